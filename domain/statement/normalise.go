@@ -1,0 +1,36 @@
+package statement
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Normalise returns the form in which names and memos are compared: NFKC, with
+// no spaces or invisible characters, in upper case.
+func Normalise(text string) string {
+	bare := strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Cf) {
+			return -1
+		}
+		return unicode.ToUpper(r)
+	}, norm.NFKC.String(text))
+	// Dropping a character can put a combining mark next to a new base.
+	return norm.NFKC.String(bare)
+}
+
+// IsFiller reports whether a serial or a reference stands for "none": it is
+// empty, all zeros or punctuation, or one of the words that banks use for that.
+func IsFiller(serial string) bool {
+	serial = strings.TrimSpace(serial)
+	if strings.Trim(serial, "0-_*/. —") == "" {
+		return true
+	}
+	for _, word := range [...]string{"NONREF", "NOTPROVIDED", "NOT PROVIDED", "N/A", "NULL", "NONE", "无"} {
+		if strings.EqualFold(serial, word) {
+			return true
+		}
+	}
+	return false
+}

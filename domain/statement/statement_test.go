@@ -1,0 +1,53 @@
+package statement_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/statement"
+)
+
+func TestNormalise(t *testing.T) {
+	for text, want := range map[string]string{
+		"张　三":                "张三",
+		" Ｚhang\u200b san\t": "ZHANGSAN",
+		"４４０１ ０００００１":        "4401000001",
+		"示例（北京）":             "示例(北京)",
+	} {
+		assert.Equal(t, want, statement.Normalise(text))
+	}
+}
+
+func TestIsFiller(t *testing.T) {
+	for _, serial := range []string{"", "000000", "--", "NONREF", "NotProvided"} {
+		assert.True(t, statement.IsFiller(serial), serial)
+	}
+	for _, serial := range []string{"0001", "A0", "100"} {
+		assert.False(t, statement.IsFiller(serial), serial)
+	}
+}
+
+func TestSpanIsAsPreciseAsTheBank(t *testing.T) {
+	line := statement.Line{BookedOn: calendar.MustParse("2026-12-01")}
+	from, until := line.Span(time.UTC)
+	assert.Equal(t, 24*time.Hour, until.Sub(from))
+
+	line.Time = statement.TimeOfDay{SinceMidnight: 9*time.Hour + 30*time.Minute, Precision: time.Minute}
+	from, until = line.Span(time.UTC)
+	assert.Equal(t, time.Date(2026, 12, 1, 9, 30, 0, 0, time.UTC), from)
+	assert.Equal(t, time.Minute, until.Sub(from))
+	assert.Equal(t, "09:30", line.Time.String())
+}
+
+func TestOnlyUnbalancedWarningsRefuse(t *testing.T) {
+	var s statement.Statement
+	s.Warn("The statement has no lines.")
+	require.NoError(t, s.CheckBalanced())
+	s.WarnUnbalanced("The statement has no lines.")
+	assert.Equal(t, "unbalanced_statement", fault.Code(s.CheckBalanced()))
+}
