@@ -1,0 +1,81 @@
+// Package db runs use cases in database transactions. The use cases themselves
+// are in a package per area, beside their SQL.
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+
+	"bursar/domain/seal"
+)
+
+const (
+	defaultMaxConns = 20
+	connectTimeout  = 10 * time.Second
+)
+
+// DB is a migrated database with the keys that seal its rows.
+type DB struct {
+	Pool *pgxpool.Pool
+	Keys *seal.Keyring
+	// Clock gives each transaction its one instant.
+	Clock func() time.Time
+
+	// queue only inserts jobs; package jobs has the client that works them.
+	queue *river.Client[pgx.Tx]
+}
+
+// Open connects to the database at url.
+func Open(ctx context.Context, url string, keys *seal.Keyring) (*DB, error) {
+	pool, err := connect(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	queue, err := river.NewClient(riverpgxv5.New(pool), &river.Config{})
+	if err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("make the job queue: %w", err)
+	}
+	return &DB{Pool: pool, Keys: keys, Clock: time.Now, queue: queue}, nil
+}
+
+// Close waits for open transactions and disconnects.
+func (d *DB) Close() { d.Pool.Close() }
+
+// At returns the same database with its clock stopped at the instant, for work
+// that is played on another day.
+func (d *DB) At(instant time.Time) *DB {
+	then := *d
+	then.Clock = func() time.Time { return instant }
+	return &then
+}
+
+func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The parser's own message may quote the password.
+		return nil, errors.New("the database URL cannot be read; write it like postgres://user:password@host:5432/name")
+	}
+	if plain, err := pgx.ParseConfig(url); err == nil && plain.RuntimeParams["pool_max_conns"] == "" {
+		config.MaxConns = defaultMaxConns
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("connect to the database: %w", err)
+	}
+	if err := pool.Ping(ctx); err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("connect to the database: %w", err)
+	}
+	return pool, nil
+}

@@ -1,0 +1,57 @@
+package db
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/domain/fault"
+)
+
+// ErrNotFound is the refusal for a record that does not exist, or belongs to
+// another institution.
+var ErrNotFound = fault.NotFound("not_found", "There is no such record.")
+
+// All returns a query's rows as structs, whose fields the columns fill in order.
+func All[T any](ctx context.Context, tx *Tx, sql string, args ...any) ([]T, error) {
+	return Collect(ctx, tx, pgx.RowToStructByPos[T], sql, args...)
+}
+
+// One is All for exactly one row. No row is ErrNotFound.
+func One[T any](ctx context.Context, tx *Tx, sql string, args ...any) (T, error) {
+	return CollectOne(ctx, tx, pgx.RowToStructByPos[T], sql, args...)
+}
+
+// Values returns the one column of a query's rows.
+func Values[T any](ctx context.Context, tx *Tx, sql string, args ...any) ([]T, error) {
+	return Collect(ctx, tx, pgx.RowTo[T], sql, args...)
+}
+
+// Value is Values for exactly one row. No row is ErrNotFound.
+func Value[T any](ctx context.Context, tx *Tx, sql string, args ...any) (T, error) {
+	return CollectOne(ctx, tx, pgx.RowTo[T], sql, args...)
+}
+
+// Collect returns a query's rows as read by scan.
+func Collect[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
+	rows, err := tx.Query(ctx, sql, args...)
+	if err != nil {
+		return nil, err
+	}
+	return pgx.CollectRows(rows, scan)
+}
+
+// CollectOne is Collect for exactly one row. No row is ErrNotFound.
+func CollectOne[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql string, args ...any) (T, error) {
+	rows, err := tx.Query(ctx, sql, args...)
+	if err != nil {
+		var none T
+		return none, err
+	}
+	row, err := pgx.CollectExactlyOneRow(rows, scan)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return row, ErrNotFound
+	}
+	return row, err
+}

@@ -1,0 +1,160 @@
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/jackc/pgerrcode"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"bursar/domain/access"
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/seal"
+	"bursar/domain/settings"
+)
+
+// Tx is one database transaction, by one actor, at one instant. No network call
+// is made while one is open.
+type Tx struct {
+	pgx.Tx
+
+	Actor access.Actor
+	Now   time.Time
+	Keys  *seal.Keyring
+
+	Currency string
+	Zone     *time.Location
+	Settings settings.Settings
+	// Day is the open accounting day, on which anything posted now falls.
+	Day calendar.Day
+	// ClosedThrough is the last closed day, if any is.
+	ClosedThrough calendar.Day
+
+	db      *DB
+	audited *[]AuditRecord
+}
+
+// Institution is the institution that every query of this transaction is
+// limited to.
+func (tx *Tx) Institution() access.InstitutionID { return tx.Actor.Institution }
+
+// ErrRaced tells Write that another transaction got in between a read and a
+// write, so that running again will see what it did.
+var ErrRaced = errors.New("another transaction wrote the same record")
+
+const maxTries = 6
+
+// Write runs work in a transaction that commits unless work returns an error.
+// It holds the institution's open day, shared, which is first in the lock order.
+//
+// After a deadlock or ErrRaced it runs work again, so work must have no effect
+// outside the transaction.
+func (d *DB) Write(ctx context.Context, actor access.Actor, work func(*Tx) error) error {
+	return d.retry(ctx, actor, shareDay, work)
+}
+
+// WriteAlone is Write with the open day held alone: it waits for the
+// institution's other writes, and later ones wait for it.
+func (d *DB) WriteAlone(ctx context.Context, actor access.Actor, work func(*Tx) error) error {
+	return d.retry(ctx, actor, takeDay, work)
+}
+
+// Read runs work on one snapshot of the database, which it cannot change.
+func (d *DB) Read(ctx context.Context, actor access.Actor, work func(*Tx) error) error {
+	return d.run(ctx, actor, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, leaveDay, work)
+}
+
+// Write is DB.Write for work that has a result.
+func Write[T any](ctx context.Context, d *DB, actor access.Actor, work func(*Tx) (T, error)) (T, error) {
+	return withResult(ctx, d.Write, actor, work)
+}
+
+// Read is DB.Read for work that has a result.
+func Read[T any](ctx context.Context, d *DB, actor access.Actor, work func(*Tx) (T, error)) (T, error) {
+	return withResult(ctx, d.Read, actor, work)
+}
+
+func withResult[T any](
+	ctx context.Context, run func(context.Context, access.Actor, func(*Tx) error) error,
+	actor access.Actor, work func(*Tx) (T, error),
+) (T, error) {
+	var result, none T
+	err := run(ctx, actor, func(tx *Tx) (err error) {
+		result, err = work(tx)
+		return err
+	})
+	if err != nil {
+		return none, err
+	}
+	return result, nil
+}
+
+// Try runs work under a savepoint: if it fails, only its own changes are undone.
+func (tx *Tx) Try(ctx context.Context, work func(*Tx) error) error {
+	before := len(*tx.audited)
+	err := pgx.BeginFunc(ctx, tx.Tx, func(savepoint pgx.Tx) error {
+		inner := *tx
+		inner.Tx = savepoint
+		return work(&inner)
+	})
+	if err != nil {
+		*tx.audited = (*tx.audited)[:before]
+	}
+	return err
+}
+
+// As returns the same transaction acting as someone else, who may be of another
+// institution.
+func (tx *Tx) As(ctx context.Context, actor access.Actor) (*Tx, error) {
+	other := *tx
+	other.Actor = actor
+	if actor.Institution == tx.Institution() {
+		return &other, nil
+	}
+	return &other, other.enter(ctx, shareDay)
+}
+
+func (d *DB) retry(ctx context.Context, actor access.Actor, lock dayLock, work func(*Tx) error) error {
+	for try := range maxTries {
+		// The isolation level is stated because each statement after a lock must
+		// see what the lock's last holder committed.
+		err := d.run(ctx, actor, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, lock, work)
+		if !errors.Is(err, ErrRaced) && sqlState(err) != pgerrcode.DeadlockDetected {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(rand.N(5 * time.Millisecond << try)): //nolint:gosec // jitter, not a secret
+		}
+	}
+	return fault.Unavailable("busy", "The books are busy. Nothing was changed; try again.")
+}
+
+func (d *DB) run(ctx context.Context, actor access.Actor, options pgx.TxOptions, lock dayLock, work func(*Tx) error) error {
+	return pgx.BeginTxFunc(ctx, d.Pool, options, func(begun pgx.Tx) error {
+		tx := &Tx{Tx: begun, Actor: actor, Keys: d.Keys, db: d, audited: new([]AuditRecord)}
+		if err := tx.enter(ctx, lock); err != nil {
+			return fmt.Errorf("begin: %w", err)
+		}
+		if err := work(tx); err != nil {
+			return err
+		}
+		return tx.writeAudit(ctx)
+	})
+}
+
+// IsUniqueViolation reports whether a unique index refused a row.
+func IsUniqueViolation(err error) bool { return sqlState(err) == pgerrcode.UniqueViolation }
+
+func sqlState(err error) string {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return failure.Code
+	}
+	return ""
+}

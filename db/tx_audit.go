@@ -1,0 +1,59 @@
+package db
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"bursar/domain/access"
+	"bursar/domain/phrase"
+	"bursar/domain/seal"
+)
+
+// Subject names the record that something happened to: "account:12".
+type Subject string
+
+// About makes a subject from a kind of record and its id.
+func About[ID any](kind string, id ID) Subject { return Subject(kind + ":" + fmt.Sprint(id)) }
+
+// AuditRecord says who did what to which record, and when. A record's timeline
+// is the audit records about it.
+type AuditRecord struct {
+	Institution access.InstitutionID
+	At          time.Time
+	Actor       string
+	Subject     Subject
+	Action      string // stable, for programs: "payout.approved"
+	Message     string // a phrase.Message as JSON
+}
+
+// Content is what the record's seal covers.
+func (r AuditRecord) Content() seal.Content {
+	return seal.Of("audit/1").Int(int64(r.Institution)).Int(r.At.UnixMicro()).
+		Text(r.Actor).Text(string(r.Subject)).Text(r.Action).Text(r.Message)
+}
+
+// Audit records what the actor did. The record is written as the transaction
+// commits, so it cannot be read back before then.
+func (tx *Tx) Audit(subject Subject, action string, message phrase.Message) {
+	encoded, _ := json.Marshal(message) //nolint:errchkjson // only strings
+	*tx.audited = append(*tx.audited, AuditRecord{
+		Institution: tx.Institution(), At: tx.Now, Actor: tx.Actor.Ref,
+		Subject: subject, Action: action, Message: string(encoded),
+	})
+}
+
+var auditTable = Table[AuditRecord]{Name: "audit_records", Columns: []Column[AuditRecord]{
+	Int("institution_id", func(r *AuditRecord) access.InstitutionID { return r.Institution }),
+	Time("at", func(r *AuditRecord) time.Time { return r.At }),
+	Text("actor", func(r *AuditRecord) string { return r.Actor }),
+	Text("subject", func(r *AuditRecord) Subject { return r.Subject }),
+	Text("action", func(r *AuditRecord) string { return r.Action }),
+	Text("message", func(r *AuditRecord) string { return r.Message }),
+}}
+
+func (tx *Tx) writeAudit(ctx context.Context) error {
+	sealed := auditTable.With(Bytes("seal", func(r *AuditRecord) []byte { return tx.Keys.Seal(r.Content()) }))
+	return sealed.Insert(ctx, tx, *tx.audited)
+}

@@ -1,0 +1,98 @@
+package db
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"sync"
+	"time"
+	_ "time/tzdata" // the installation's zone must load on a machine without zone files
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/domain/access"
+	"bursar/domain/seal"
+	"bursar/domain/settings"
+)
+
+// Classes of advisory lock.
+const (
+	lockMigration = 1
+	lockOpenDay   = 2
+)
+
+type dayLock string
+
+const (
+	leaveDay dayLock = ""
+	shareDay dayLock = `select pg_advisory_xact_lock_shared($1, $2)`
+	takeDay  dayLock = `select pg_advisory_xact_lock($1, $2)`
+)
+
+// enter locks the open day and then reads what the transaction works under.
+func (tx *Tx) enter(ctx context.Context, lock dayLock) error {
+	var (
+		zone    = "UTC"
+		version int
+		value   string
+		sealed  []byte
+		batch   pgx.Batch
+	)
+	if lock != leaveDay {
+		batch.Queue(string(lock), lockOpenDay, tx.Institution())
+	}
+	batch.Queue(`
+		select n.currency, n.time_zone, i.closed_through, coalesce(s.version, 0), coalesce(s.value, ''), s.seal
+		from installation n
+		left join institutions i on i.id = $1
+		left join (select * from settings where institution_id = $1 order by version desc limit 1) s on true`,
+		tx.Institution(),
+	).QueryRow(func(row pgx.Row) error {
+		err := row.Scan(&tx.Currency, &zone, &tx.ClosedThrough, &version, &value, &sealed)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return nil // the installation is being set up
+		}
+		return err
+	})
+	err := tx.SendBatch(ctx, &batch).Close()
+	if err != nil {
+		return err
+	}
+	if tx.Zone, err = loadZone(zone); err != nil {
+		return err
+	}
+
+	// Settings whose seal is broken give way to the defaults, under which every
+	// payout is reviewed.
+	tx.Settings = settings.Settings{}
+	if tx.Keys.Check(SettingsContent(tx.Institution(), version, value), sealed) {
+		if err := json.Unmarshal([]byte(value), &tx.Settings); err != nil {
+			return err
+		}
+	}
+	if tx.Now.IsZero() {
+		tx.Now = tx.db.Clock().Truncate(time.Microsecond) // as the database keeps it
+	}
+	tx.Day = max(tx.Settings.AccountingDay(tx.Now, tx.Zone), tx.ClosedThrough+1)
+	return nil
+}
+
+// SettingsContent is what the seal of a version of the settings covers.
+func SettingsContent(institution access.InstitutionID, version int, value string) seal.Content {
+	return seal.Of("settings/1").Int(int64(institution)).Int(int64(version)).Text(value)
+}
+
+var zones sync.Map
+
+// loadZone remembers zones, since time.LoadLocation reads a file each time.
+func loadZone(name string) (*time.Location, error) {
+	cached, _ := zones.Load(name)
+	if zone, ok := cached.(*time.Location); ok {
+		return zone, nil
+	}
+	zone, err := time.LoadLocation(name)
+	if err == nil {
+		zones.Store(name, zone)
+	}
+	return zone, err
+}

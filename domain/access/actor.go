@@ -1,0 +1,69 @@
+// Package access says who is acting and what they may do.
+package access
+
+import (
+	"slices"
+	"strings"
+
+	"bursar/domain/fault"
+)
+
+// InstitutionID names an institution. Every row belongs to one.
+type InstitutionID int64
+
+// Actor is whoever a request or a job acts as, always within one institution.
+type Actor struct {
+	Institution InstitutionID
+	// Ref names the actor for good, in the audit trail and in idempotency keys:
+	// "staff:LOGIN", "client:ID", "operator" or "system".
+	Ref     string
+	Role    Role // staff only
+	granted []Permission
+}
+
+const (
+	operatorRef = "operator"
+	systemRef   = "system"
+	staffPrefix = "staff:"
+)
+
+// Staff is a person who has signed in.
+func Staff(institution InstitutionID, login string, role Role) Actor {
+	return Actor{Institution: institution, Ref: staffPrefix + login, Role: role, granted: role.Permissions()}
+}
+
+// Client is a program that signs its requests.
+func Client(institution InstitutionID, id string, scopes []Scope) Actor {
+	actor := Actor{Institution: institution, Ref: "client:" + id}
+	for _, scope := range scopes {
+		actor.granted = append(actor.granted, scopePermissions[scope]...)
+	}
+	return actor
+}
+
+// Operator is whoever runs a command: they have the keys and the database.
+func Operator(institution InstitutionID) Actor {
+	return Actor{Institution: institution, Ref: operatorRef, granted: operatorPermissions}
+}
+
+// System is Bursar itself, in a job.
+func System(institution InstitutionID) Actor {
+	return Actor{Institution: institution, Ref: systemRef}
+}
+
+// Name returns the login of a member of staff, and Ref for anyone else.
+func (a Actor) Name() string { return strings.TrimPrefix(a.Ref, staffPrefix) }
+
+// IsStaff reports whether the actor is a person who has signed in.
+func (a Actor) IsStaff() bool { return a.Role != "" }
+
+// May reports whether the permission table allows it. The default is no.
+func (a Actor) May(permission Permission) bool { return slices.Contains(a.granted, permission) }
+
+// Require refuses an actor who lacks the permission.
+func (a Actor) Require(permission Permission) error {
+	if !a.May(permission) {
+		return fault.Forbidden("forbidden", "You do not have this permission: {0}.", permission)
+	}
+	return nil
+}

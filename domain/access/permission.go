@@ -1,0 +1,148 @@
+package access
+
+import (
+	"slices"
+
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+)
+
+// Role is a member of staff's job.
+type Role string
+
+// The roles.
+const (
+	Clerk      Role = "clerk"
+	Supervisor Role = "supervisor"
+	Auditor    Role = "auditor" // reads all, changes nothing
+	Admin      Role = "admin"   // staff and settings, no money
+)
+
+// Roles lists every role.
+var Roles = []Role{Clerk, Supervisor, Auditor, Admin}
+
+// ParseRole refuses a name that is no role.
+func ParseRole(name string) (Role, error) {
+	if !slices.Contains(Roles, Role(name)) {
+		return "", fault.Invalid("invalid_role", "“{0}” is not a role. Use clerk, supervisor, auditor or admin.", name)
+	}
+	return Role(name), nil
+}
+
+// Label names the role for people.
+func (r Role) Label() phrase.Text {
+	return map[Role]phrase.Text{Clerk: "Clerk", Supervisor: "Supervisor", Auditor: "Auditor", Admin: "Administrator"}[r]
+}
+
+// Permission is one thing that a page, a route or a command lets someone do.
+type Permission string
+
+// The permissions.
+const (
+	UseOwnLogin      Permission = "use_own_login"
+	ReadBooks        Permission = "read_books"
+	ReadReviews      Permission = "read_reviews"
+	ReadAudit        Permission = "read_audit"
+	ReadSettings     Permission = "read_settings"
+	ReadHealth       Permission = "read_health"
+	Purchase         Permission = "purchase"
+	PayOut           Permission = "pay_out"
+	ManageHolds      Permission = "manage_holds"
+	Reverse          Permission = "reverse"
+	ImportStatements Permission = "import_statements"
+	Reconcile        Permission = "reconcile"
+	CloseDay         Permission = "close_day"
+	KeepRegister     Permission = "keep_register"
+	TakeCash         Permission = "take_cash"
+	PostBatches      Permission = "post_batches"
+	HandleBills      Permission = "handle_bills"
+	Review           Permission = "review"
+	ReviewSettings   Permission = "review_settings"
+	ManageStaff      Permission = "manage_staff"
+	ManageSettings   Permission = "manage_settings"
+	OperateChannels  Permission = "operate_channels"
+	ManageJobs       Permission = "manage_jobs"
+)
+
+// Grant is a row of the permission table.
+type Grant struct {
+	Permission Permission
+	Label      phrase.Text
+	Roles      []Role
+}
+
+var (
+	finance = []Role{Clerk, Supervisor}
+	readers = []Role{Clerk, Supervisor, Auditor}
+)
+
+// Table is the one permission table.
+var Table = []Grant{
+	{UseOwnLogin, "Use one's own login", Roles},
+	{ReadBooks, "Read the books", readers},
+	{ReadReviews, "Read reviews", Roles},
+	{ReadAudit, "Read the audit trail", []Role{Supervisor, Auditor}},
+	{ReadSettings, "Read settings and staff", []Role{Supervisor, Auditor, Admin}},
+	{ReadHealth, "Read the system's health", Roles},
+	{Purchase, "Enter purchases", finance},
+	{PayOut, "Enter payouts", finance},
+	{ManageHolds, "Freeze and release money", finance},
+	{Reverse, "Ask for reversals", finance},
+	{ImportStatements, "Import statements", finance},
+	{Reconcile, "Reconcile and work on discrepancies", finance},
+	{CloseDay, "Close the day", finance},
+	{KeepRegister, "Keep the register", finance},
+	{TakeCash, "Take cash", finance},
+	{PostBatches, "Enter batches", finance},
+	{HandleBills, "Handle bills", finance},
+	{Review, "Review money matters", []Role{Supervisor}},
+	{ReviewSettings, "Review settings and roles", []Role{Supervisor, Admin}},
+	{ManageStaff, "Manage staff", []Role{Admin}},
+	{ManageSettings, "Change settings", []Role{Admin}},
+	{OperateChannels, "Pause and resume work", []Role{Supervisor, Admin}},
+	{ManageJobs, "Manage background jobs", []Role{Admin}},
+}
+
+// An operator can load and check, but neither pays out nor reviews.
+var operatorPermissions = []Permission{
+	ReadBooks, ReadAudit, ImportStatements, Reconcile, KeepRegister, HandleBills, ManageStaff, ManageSettings,
+}
+
+// Scope is what a site lets an API client do.
+type Scope string
+
+var scopePermissions = map[Scope][]Permission{
+	"read":      {ReadBooks},
+	"purchases": {Purchase},
+	"payouts":   {PayOut},
+	"bills":     {HandleBills},
+}
+
+// ParseScope refuses a name that is no scope.
+func ParseScope(name string) (Scope, error) {
+	if _, ok := scopePermissions[Scope(name)]; !ok {
+		return "", fault.Invalid("invalid_scope", "“{0}” is nothing that a client may do. Use read, purchases, payouts or bills.", name)
+	}
+	return Scope(name), nil
+}
+
+// Permissions returns the role's column of the table.
+func (r Role) Permissions() []Permission {
+	var permissions []Permission
+	for _, grant := range Table {
+		if slices.Contains(grant.Roles, r) {
+			permissions = append(permissions, grant.Permission)
+		}
+	}
+	return permissions
+}
+
+// Label names the permission for people.
+func (p Permission) Label() phrase.Text {
+	for _, grant := range Table {
+		if grant.Permission == p {
+			return grant.Label
+		}
+	}
+	return ""
+}

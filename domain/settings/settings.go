@@ -1,0 +1,61 @@
+// Package settings has the rules that differ from one institution to the next.
+package settings
+
+import (
+	"time"
+
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/money"
+)
+
+// Settings are an institution's rules. The zero value of each field is its
+// default, so settings stored before a field existed still read correctly.
+type Settings struct {
+	// ReviewOver is the amount above which a payout awaits a supervisor.
+	ReviewOver money.Amount `json:"review_over"`
+	// MonthlyLimit caps purchases per account and month, where no grade does.
+	// Nil is no limit.
+	MonthlyLimit *money.Amount `json:"monthly_limit,omitempty"`
+	// LabourFirst makes debits take labour before personal.
+	LabourFirst bool `json:"labour_first,omitempty"`
+	// ReturnToPersonal sends a bank's return to personal, and not to the buckets
+	// that paid.
+	ReturnToPersonal bool `json:"return_to_personal,omitempty"`
+	// CutOffMinute is the minute of the day from which work belongs to the next
+	// accounting day. Zero is midnight.
+	CutOffMinute int `json:"cut_off_minute,omitempty"`
+	// HoldDays is how long a hold entered with no expiry lasts. Zero is until it
+	// is released.
+	HoldDays int `json:"hold_days,omitempty"`
+}
+
+const (
+	minutesPerDay = 24 * 60
+	maxHoldDays   = 3650
+)
+
+// Check refuses a setting that is out of range.
+func (s Settings) Check() error {
+	switch {
+	case s.ReviewOver < 0:
+		return fault.Invalid("invalid_setting", "This may not be negative.").On("review_over")
+	case s.MonthlyLimit != nil && *s.MonthlyLimit < 0:
+		return fault.Invalid("invalid_setting", "This may not be negative.").On("monthly_limit")
+	case s.CutOffMinute < 0 || s.CutOffMinute >= minutesPerDay:
+		return fault.Invalid("invalid_setting", "The cut-off must be a time from 00:00 to 23:59.").On("cut_off")
+	case s.HoldDays < 0 || s.HoldDays > maxHoldDays:
+		return fault.Invalid("invalid_setting", "This must be from {0} to {1}.", 0, maxHoldDays).On("hold_days")
+	}
+	return nil
+}
+
+// AccountingDay returns the day to which work done at the instant belongs.
+func (s Settings) AccountingDay(instant time.Time, zone *time.Location) calendar.Day {
+	day := calendar.Of(instant, zone)
+	hour, minute, _ := instant.In(zone).Clock()
+	if s.CutOffMinute > 0 && hour*60+minute >= s.CutOffMinute {
+		return day + 1
+	}
+	return day
+}
