@@ -1,0 +1,37 @@
+# -trimpath keeps paths out of the binary and lets every clone share one build cache.
+export GOFLAGS := $(GOFLAGS) -trimpath
+
+PACKAGES ?= ./...
+BENCH    ?= .
+WITH_DB  := go run ./db/dbtest/withdb
+
+.PHONY: build demo test lint generate bench dist clean
+
+build: ## the one binary, ./bursar
+	go build -o bursar .
+
+demo: build ## a sample prison to click through
+	@scripts/need postgresql
+	./bursar demo
+
+test: lint ## every check: lint, then tests with the race detector, real PostgreSQL and a real browser
+	@scripts/need postgresql chromium fonts
+	$(WITH_DB) go test -race -timeout 20m $(PACKAGES)
+
+lint: ## generated code is current, go vet, golangci-lint with the import rules
+	scripts/check-generated
+	go vet $(PACKAGES)
+	go tool -modfile=tools/lint.mod golangci-lint run $(PACKAGES)
+
+generate: ## Go code from the templates
+	go tool templ generate
+
+bench: ## benchmarks, one package at a time; BENCH=pattern picks some
+	@scripts/need postgresql
+	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 60m $(PACKAGES)
+
+dist: ## archives for Linux and macOS, with checksums and licences, in dist/
+	scripts/dist
+
+clean:
+	rm -rf bursar dist
