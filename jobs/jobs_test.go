@@ -1,0 +1,50 @@
+package jobs
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"bursar/db"
+	"bursar/jobs/work"
+)
+
+// A job with no worker would be enqueued without complaint, and never done.
+func TestEveryKindOfJobHasAWorker(t *testing.T) {
+	site := work.Site{DB: new(db.DB), Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Getenv: os.Getenv}
+	require.ElementsMatch(t, declaredJobs(t), plan(site).Jobs())
+}
+
+// declaredJobs finds the types in db and jobs that have river.JobArgs's one method.
+func declaredJobs(t *testing.T) (jobs []string) {
+	t.Helper()
+	root := os.DirFS("..")
+	visit := func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path.Join("..", name), nil, parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		for _, declaration := range file.Decls {
+			method, ok := declaration.(*ast.FuncDecl)
+			if ok && method.Recv != nil && method.Name.Name == "Kind" && types.ExprString(method.Type) == "func() string" {
+				jobs = append(jobs, file.Name.Name+"."+types.ExprString(method.Recv.List[0].Type))
+			}
+		}
+		return nil
+	}
+	require.NoError(t, fs.WalkDir(root, "db", visit))
+	require.NoError(t, fs.WalkDir(root, "jobs", visit))
+	return jobs
+}

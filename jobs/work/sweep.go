@@ -1,0 +1,90 @@
+package work
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+const (
+	sweepTimeout = 30 * time.Minute
+	turnTimeout  = 10 * time.Second
+	// failurePause keeps a frequent sweep from flooding the log while the database is away.
+	failurePause = 2 * time.Second
+)
+
+// A sweep is a loop of our own, since River's periodic jobs wait for a leader, and lose the runs that they miss.
+type sweep struct {
+	name     string
+	interval time.Duration
+	do       func(context.Context) error
+}
+
+func (s sweep) repeat(ctx context.Context, turns *turns, log *slog.Logger) {
+	for ctx.Err() == nil {
+		wait := s.interval
+		if err := s.once(ctx, turns); err != nil && ctx.Err() == nil {
+			log.ErrorContext(ctx, "sweep failed", "sweep", s.name, "error", err)
+			wait = max(wait, failurePause)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(wait):
+		}
+	}
+}
+
+func (s sweep) once(ctx context.Context, turns *turns) (err error) {
+	taken, err := turns.ask(ctx, `select pg_try_advisory_lock(hashtextextended('sweep ' || $1, 0))`, s.name)
+	if !taken {
+		return err
+	}
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
+		}
+		_, unlockErr := turns.ask(ctx, `select pg_advisory_unlock(hashtextextended('sweep ' || $1, 0))`, s.name)
+		err = errors.Join(err, unlockErr)
+	}()
+	limited, cancel := context.WithTimeout(ctx, sweepTimeout)
+	defer cancel()
+	return s.do(limited)
+}
+
+// turns holds a server's sweep locks on one connection outside the pool. They end with it, so the sweeps of a
+// killed server pass to the others at once. They only spare work: rows are guarded by their own locks.
+type turns struct {
+	config *pgx.ConnConfig
+
+	mu   sync.Mutex
+	conn *pgx.Conn
+}
+
+func (t *turns) ask(ctx context.Context, sql, name string) (answer bool, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), turnTimeout)
+	defer cancel()
+	if t.conn == nil {
+		if t.conn, err = pgx.ConnectConfig(ctx, t.config); err != nil {
+			return false, err
+		}
+	}
+	if err = t.conn.QueryRow(ctx, sql, name).Scan(&answer); err != nil {
+		t.close() // so that no lock is left in doubt
+	}
+	return answer, err
+}
+
+func (t *turns) close() {
+	if t.conn != nil {
+		_ = t.conn.Close(context.Background())
+		t.conn = nil
+	}
+}
