@@ -1,0 +1,93 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"strings"
+
+	"bursar/db"
+	"bursar/db/institutiondb"
+	"bursar/domain/access"
+	"bursar/web/installation"
+)
+
+// app is what every command is given.
+type app struct {
+	Console
+	log *slog.Logger
+
+	json     bool
+	reported bool
+}
+
+func (a *app) place() installation.Place {
+	return installation.Place{Dir: cmp.Or(a.Getenv("BURSAR_DATA"), "data"), DatabaseURL: a.Getenv("DATABASE_URL")}
+}
+
+// withBooks runs work on the site's database, which it starts and stops if that is the private one.
+func (a *app) withBooks(ctx context.Context, work func(*db.DB) error) error {
+	opened, err := installation.Open(ctx, a.place())
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(opened.DB), opened.Close())
+}
+
+// report prints the command's one result: value under --json, and otherwise text for people.
+func (a *app) report(value any, text string) error {
+	a.reported = true
+	if !a.json {
+		_, err := fmt.Fprintln(a.Out, strings.TrimRight(text, "\n"))
+		return err
+	}
+	encoder := json.NewEncoder(a.Out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// progress tells the person at the terminal what is happening.
+func (a *app) progress(format string, args ...any) { fmt.Fprintf(a.Err, format+"\n", args...) }
+
+// readFile reads a file that the user named, and refuses one of more than limit bytes.
+func readFile(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, badInput("%w", err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if err != nil {
+		return nil, badInput("%w", err)
+	}
+	if int64(len(data)) > limit {
+		return nil, badInput("%s is larger than the limit of %d MiB", path, limit>>20)
+	}
+	return data, nil
+}
+
+// institutionFlag is embedded by a command that acts within one institution.
+type institutionFlag struct {
+	Institution string `placeholder:"CODE" help:"The institution, where the site has more than one."`
+}
+
+// operator returns the actor for the chosen institution.
+func (f institutionFlag) operator(ctx context.Context, books *db.DB) (access.Actor, error) {
+	institutions, err := institutiondb.List(ctx, books)
+	if err != nil {
+		return access.Actor{}, err
+	}
+	var codes []string
+	for _, institution := range institutions {
+		if institution.Code == f.Institution || (f.Institution == "" && len(institutions) == 1) {
+			return access.Operator(institution.ID), nil
+		}
+		codes = append(codes, institution.Code)
+	}
+	return access.Actor{}, badInput("--institution must be one of %s", strings.Join(codes, ", "))
+}

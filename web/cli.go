@@ -1,0 +1,92 @@
+// Package web is the top of Bursar: its commands, their settings, and the wiring of pages and jobs into a server.
+//
+// A command is a struct in a file of its own, command_NAME.go, with a method Run(context.Context, *app) error,
+// and one line in commandLine.
+package web
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type commandLine struct {
+	JSON    bool             `help:"Print the result as one JSON value."`
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Serve serveCommand `cmd:"" group:"Run a site:" help:"Serve the pages and the API, and work the jobs."`
+}
+
+const description = `Bursar keeps prisoners' money: accounts, payouts, bank statements and reconciliation.
+
+To look around, run "bursar demo". To set up a site, run "bursar init", "bursar user add", then "bursar serve".`
+
+const helpFooter = `
+Environment:
+  BURSAR_DATA        the data directory: keys, write-once files, the private database (./data)
+  DATABASE_URL       the PostgreSQL to use (a private one in the data directory)
+  BURSAR_LISTEN      the address to serve on (127.0.0.1:8080)
+  BURSAR_PUBLIC_URL  how browsers and Farm reach the server (http:// and that address)
+
+Exit status:
+  0  done
+  1  the books are not right, or the work failed
+  2  bad usage or bad input; nothing was changed
+`
+
+// Console is a command's surroundings. Tests give each command its own.
+type Console struct {
+	In     io.Reader
+	Out    io.Writer // results only
+	Err    io.Writer // logs, progress and errors
+	Getenv func(name string) string
+}
+
+// Main runs the command in os.Args and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // the first signal asks for a clean stop, and a second does not wait
+	return Run(ctx, os.Args[1:], Console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Getenv: os.Getenv})
+}
+
+// Run runs one command and returns its exit status. A server runs until ctx ends.
+func Run(ctx context.Context, args []string, console Console) int {
+	var (
+		line     commandLine
+		answered bool // by --help or --version
+	)
+	parser := kong.Must(&line,
+		kong.Name("bursar"), kong.Description(description), kong.Vars{"version": version()},
+		kong.Writers(console.Out, console.Err), kong.Exit(func(int) { answered = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}), kong.Help(printHelp),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	if len(args) == 0 {
+		parser.Stdout = console.Err
+		_, _ = parser.Parse([]string{"--help"})
+		return exitBadInput
+	}
+	command, err := parser.Parse(args)
+	if answered {
+		return exitDone
+	}
+	a := &app{Console: console, json: line.JSON, log: slog.New(slog.NewTextHandler(console.Err, nil))}
+	if err != nil {
+		return a.exitStatus(badInput("%w\nRun \"bursar --help\" for the commands and their flags.", err))
+	}
+	return a.exitStatus(command.Run(a))
+}
+
+func printHelp(options kong.HelpOptions, command *kong.Context) error {
+	if err := kong.DefaultHelpPrinter(options, command); err != nil || command.Selected() != nil {
+		return err
+	}
+	_, err := io.WriteString(command.Stdout, helpFooter)
+	return err
+}

@@ -1,0 +1,139 @@
+// Package installation opens a site: its data directory, its keys and its database.
+//
+// The data directory holds keys.json and, unless the site names a database of its own, postgres/.
+package installation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"bursar/db"
+	"bursar/db/pgserver"
+	"bursar/domain/access"
+	"bursar/domain/seal"
+)
+
+var (
+	// ErrNotSetUp says that there are no books to open.
+	ErrNotSetUp = errors.New("no site is set up")
+	// ErrKeys says that the books cannot be opened with the keys at hand.
+	ErrKeys = errors.New("the keys do not fit the database")
+)
+
+// Place says where a site keeps its state.
+type Place struct {
+	Dir         string
+	DatabaseURL string // empty: the private PostgreSQL in Dir
+}
+
+func (p Place) postgresDir() string { return filepath.Join(p.Dir, "postgres") }
+
+// Installation is an open site. The caller must Close it.
+type Installation struct {
+	DB *db.DB
+	// DatabaseURL may hold a password.
+	DatabaseURL string
+
+	private *pgserver.Server
+}
+
+// Open opens a site that has been set up, and brings its schema up to date. It makes no keys and no database.
+func Open(ctx context.Context, place Place) (*Installation, error) {
+	notSetUp := fmt.Errorf("%w in %s. Run \"bursar init SITE.yaml\", or check BURSAR_DATA and DATABASE_URL", ErrNotSetUp, place.Dir)
+	if place.DatabaseURL == "" && !pgserver.Exists(place.postgresDir()) {
+		return nil, notSetUp
+	}
+	return connect(ctx, place, func() (*seal.Keyring, error) { return nil, notSetUp })
+}
+
+// SetUp runs load in one transaction, as the operator. For a new site it first makes the database and the keys;
+// the keys are kept only if load succeeds.
+func SetUp(ctx context.Context, place Place, load func(*db.Tx) error) (*Installation, error) {
+	if err := os.MkdirAll(place.Dir, 0o700); err != nil {
+		return nil, err
+	}
+	// Two set-ups at once would each make keys.
+	dir, err := os.Open(place.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	if err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", place.Dir, err)
+	}
+
+	var unsaved *seal.Keyring
+	opened, err := connect(ctx, place, func() (*seal.Keyring, error) {
+		keys, err := readKeys(place)
+		if errors.Is(err, fs.ErrNotExist) {
+			unsaved = seal.Generate()
+			return unsaved, nil
+		}
+		return keys, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = opened.DB.Write(ctx, access.Operator(0), func(tx *db.Tx) error {
+		if err := load(tx); err != nil || unsaved == nil {
+			return err
+		}
+		return WriteKeys(place, unsaved) // on disk before anything sealed with them is committed
+	})
+	if err != nil {
+		return nil, errors.Join(err, opened.Close())
+	}
+	return opened, nil
+}
+
+// connect opens the database with the keys that sealed it. Only for one that holds no books does it ask firstKeys.
+func connect(ctx context.Context, place Place, firstKeys func() (*seal.Keyring, error)) (_ *Installation, err error) {
+	opened := &Installation{DatabaseURL: place.DatabaseURL}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, opened.Close())
+		}
+	}()
+	if place.DatabaseURL == "" {
+		if opened.private, err = pgserver.Open(ctx, place.postgresDir(), pgserver.Options{}); err != nil {
+			return nil, err
+		}
+		opened.DatabaseURL = opened.private.URL()
+	}
+	fingerprint, err := storedFingerprint(ctx, opened.DatabaseURL)
+	if err != nil {
+		return nil, err
+	}
+	var keys *seal.Keyring
+	if fingerprint == "" {
+		keys, err = firstKeys()
+	} else {
+		keys, err = keysOf(place, fingerprint)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := db.Migrate(ctx, opened.DatabaseURL); err != nil {
+		return nil, err
+	}
+	if opened.DB, err = db.Open(ctx, opened.DatabaseURL, keys); err != nil {
+		return nil, err
+	}
+	return opened, nil
+}
+
+// Close disconnects, and stops the private PostgreSQL unless another command is using it.
+func (i *Installation) Close() error {
+	if i.DB != nil {
+		i.DB.Close()
+	}
+	if i.private != nil {
+		return i.private.Close()
+	}
+	return nil
+}
