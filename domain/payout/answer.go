@@ -1,0 +1,134 @@
+package payout
+
+import (
+	"net/http"
+	"strings"
+
+	"bursar/domain/phrase"
+)
+
+// Answer is what came back from one call to Farm.
+type Answer struct {
+	Status int    // 0 if nothing came
+	Task   *Task  // nil unless the body held a readable one
+	Detail string // Farm's words for a refusal, or why there is no answer
+}
+
+// Down reports whether the answer counts against the channel's breaker.
+func (a Answer) Down() bool {
+	return a.Status == 0 || a.Status == http.StatusTooManyRequests || a.Status >= http.StatusInternalServerError
+}
+
+// Reply is what an answer means.
+type Reply string
+
+// The meanings of an answer.
+const (
+	Accepted        Reply = "accepted"         // Farm has the task: follow it
+	Unanswered      Reply = "unanswered"       // Farm may have it or not: the same key again
+	Rejected        Reply = "rejected"         // this send queued nothing, and no other would
+	Barred          Reply = "barred"           // this send queued nothing: pause, and keep the key
+	CallbackRefused Reply = "callback_refused" // this send queued nothing: the same key without callback_url
+	KeyConflict     Reply = "key_conflict"     // the key belongs to another request
+	NotFound        Reply = "not_found"        // a look-up found nothing, which proves nothing
+)
+
+// Label names the reply for people.
+func (r Reply) Label() phrase.Text {
+	switch r {
+	case Accepted:
+		return "Farm has the task"
+	case Rejected:
+		return "Farm rejected the request"
+	case Barred:
+		return "Farm would not take the request"
+	case CallbackRefused:
+		return "Farm would not take our callback address"
+	case KeyConflict:
+		return "Farm knows this key for another request"
+	case NotFound:
+		return "Farm knows no such task"
+	default:
+		return "No usable answer"
+	}
+}
+
+// QueuedNothing reports whether the send that got this reply left no task behind.
+func (r Reply) QueuedNothing() bool { return r == Rejected || r == Barred || r == CallbackRefused }
+
+// Pause is why a device or a channel takes no new tasks.
+type Pause string
+
+// The reasons for a pause.
+const (
+	DeviceLocked  Pause = "device_locked"
+	PINMissing    Pause = "pin_not_configured"
+	DeviceUnknown Pause = "device_unknown"
+	KeyRefused    Pause = "key_refused"
+)
+
+// WholeChannel reports whether the pause stops every device of the channel.
+func (p Pause) WholeChannel() bool { return p == KeyRefused }
+
+// Label says what is wrong.
+func (p Pause) Label() phrase.Text {
+	switch p {
+	case DeviceLocked:
+		return "The bank device is locked"
+	case PINMissing:
+		return "The bank device has no PIN set"
+	case DeviceUnknown:
+		return "Farm does not know this device as ours"
+	default:
+		return "Farm refuses our API key"
+	}
+}
+
+// ToPost says what the answer to a POST means, and what it pauses. Whatever is
+// not documented counts as no answer.
+func (a Answer) ToPost() (Reply, Pause) {
+	switch a.Status {
+	case http.StatusAccepted, http.StatusOK:
+		if a.Task != nil {
+			return Accepted, ""
+		}
+	case http.StatusConflict:
+		return KeyConflict, ""
+	case http.StatusUnprocessableEntity:
+		if a.blamesCallback() {
+			return CallbackRefused, ""
+		}
+		return Rejected, ""
+	case http.StatusBadRequest:
+		if a.blamesCallback() {
+			return CallbackRefused, ""
+		}
+	case http.StatusLocked:
+		return Barred, DeviceLocked
+	case http.StatusNotFound:
+		return Barred, DeviceUnknown
+	case http.StatusUnauthorized, http.StatusForbidden:
+		if a.blamesCallback() {
+			return CallbackRefused, ""
+		}
+		return Barred, KeyRefused
+	}
+	return Unanswered, ""
+}
+
+// ToLookUp says what the answer to a GET means, and what it pauses.
+func (a Answer) ToLookUp() (Reply, Pause) {
+	switch {
+	case a.Status == http.StatusOK && a.Task != nil:
+		return Accepted, ""
+	case a.Status == http.StatusNotFound:
+		return NotFound, ""
+	case a.Status == http.StatusUnauthorized, a.Status == http.StatusForbidden:
+		return Barred, KeyRefused
+	default:
+		return Unanswered, ""
+	}
+}
+
+// Farm takes only its tenant's origin, and does not document how it says no.
+func (a Answer) blamesCallback() bool { return strings.Contains(strings.ToLower(a.Detail), "callback") }

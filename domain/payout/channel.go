@@ -1,0 +1,154 @@
+// Package payout holds the rules that get a payout paid once or provably not at
+// all: what each answer of the bank link means, when a new key may be used, and
+// how an unknown outcome may end.
+package payout
+
+import (
+	"net/url"
+	"regexp"
+	"time"
+
+	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+)
+
+// ChannelKind is the way in which payouts reach a bank.
+type ChannelKind string
+
+// The kinds of channel.
+const (
+	Farm ChannelKind = "farm"
+	File ChannelKind = "file"
+)
+
+// Label names the kind for people.
+func (k ChannelKind) Label() phrase.Text {
+	if k == File {
+		return "Batch file"
+	}
+	return "Farm link"
+}
+
+// FarmCap is the largest transfer that Farm takes.
+const FarmCap = 1_000_000 * money.Yuan
+
+// CheckAmount refuses an amount that the channel cannot pay in one transfer.
+func (k ChannelKind) CheckAmount(amount money.Amount) error {
+	if k == Farm && amount > FarmCap {
+		return fault.Invalid("over_limit", "This bank link pays at most {0} at a time.", FarmCap).On("amount")
+	}
+	return fault.On("amount", amount.CheckPositive())
+}
+
+// Settings are a channel's address, clocks and limits.
+type Settings struct {
+	BaseURL          string        `json:"base_url"`
+	APIKeyEnv        string        `json:"api_key_env"` // the variable that holds the bearer key
+	Callbacks        bool          `json:"callbacks"`   // whether tasks carry callback_url
+	RequestTimeout   time.Duration `json:"request_timeout"`
+	Backoff          time.Duration `json:"backoff"`
+	PollEvery        time.Duration `json:"poll_every"`
+	Timeout          time.Duration `json:"timeout"`
+	PullEvery        time.Duration `json:"pull_every"` // 0: only on request
+	MaxAttempts      int           `json:"max_attempts"`
+	MaxCompensations int           `json:"max_compensations"`
+	CallsPerSecond   int           `json:"calls_per_second"`
+}
+
+// DefaultSettings returns what a channel of the kind has unless it says otherwise.
+func DefaultSettings(kind ChannelKind) Settings {
+	if kind == File {
+		return Settings{Timeout: 72 * time.Hour, MaxAttempts: 1}
+	}
+	return Settings{
+		APIKeyEnv:        "FARM_API_KEY",
+		Callbacks:        true,
+		RequestTimeout:   15 * time.Second,
+		Backoff:          5 * time.Second,
+		PollEvery:        15 * time.Second,
+		Timeout:          10 * time.Minute,
+		PullEvery:        30 * time.Minute,
+		MaxAttempts:      3,
+		MaxCompensations: 20,
+		CallsPerSecond:   20,
+	}
+}
+
+const (
+	shortestWait = time.Millisecond
+	longestWait  = 30 * 24 * time.Hour
+	mostTries    = 10_000
+)
+
+var variableName = regexp.MustCompile(`^[A-Za-z_]\w{0,127}$`)
+
+// Check refuses settings that a channel of the kind cannot work with. The
+// refusal's field is the setting's name.
+func (s Settings) Check(kind ChannelKind) error {
+	switch kind {
+	case File:
+		return within("timeout", s.Timeout, shortestWait, longestWait)
+	case Farm:
+		return s.checkFarm()
+	default:
+		return fault.Invalid("invalid_channel", "A channel's kind is farm or file, not “{0}”.", string(kind)).On("kind")
+	}
+}
+
+func (s Settings) checkFarm() error {
+	address, err := url.Parse(s.BaseURL)
+	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Hostname() == "" ||
+		address.User != nil || address.RawQuery != "" || address.Fragment != "" {
+		return fault.Invalid("invalid_channel", "base_url must be an http or https address with no password or query.").On("base_url")
+	}
+	if !variableName.MatchString(s.APIKeyEnv) {
+		return fault.Invalid("invalid_channel", "api_key_env is the name of an environment variable, not the key itself.").On("api_key_env")
+	}
+	for _, err := range []error{
+		within("request_timeout", s.RequestTimeout, shortestWait, 5*time.Minute),
+		within("backoff", s.Backoff, shortestWait, longestWait),
+		within("poll_every", s.PollEvery, shortestWait, longestWait),
+		within("timeout", s.Timeout, shortestWait, longestWait),
+		within("pull_every", s.PullEvery, 0, longestWait),
+		within("max_attempts", s.MaxAttempts, 1, 100),
+		within("max_compensations", s.MaxCompensations, 0, mostTries),
+		within("calls_per_second", s.CallsPerSecond, 1, mostTries),
+	} {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func within[T int | time.Duration](name string, value, least, most T) error {
+	if value < least || value > most {
+		return fault.Invalid("invalid_channel", "{0} must be from {1} to {2}, not {3}.", name, least, most, value).On(name)
+	}
+	return nil
+}
+
+const (
+	maxDoublings      = 5
+	maxProbeDoublings = 3
+
+	// BreakerFailures is how many calls in a row must go unanswered before a
+	// channel makes only one call per Backoff.
+	BreakerFailures = 5
+)
+
+// Wait returns the pause after the nth fruitless try in a row: Backoff, then
+// twice that, and so on up to 32 times Backoff.
+func (s Settings) Wait(tries int) time.Duration {
+	return s.Backoff << min(max(tries-1, 0), maxDoublings)
+}
+
+// ProbeWait is Wait for a paused device or channel. It stops at 8 times Backoff,
+// because someone is waiting for work to resume.
+func (s Settings) ProbeWait(tries int) time.Duration {
+	return s.Wait(min(tries, maxProbeDoublings+1))
+}
+
+// CallGap is the least time between two calls.
+func (s Settings) CallGap() time.Duration { return time.Second / time.Duration(s.CallsPerSecond) }

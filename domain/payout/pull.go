@@ -1,0 +1,42 @@
+package payout
+
+// WindowLines is the most lines that one pull returns.
+const WindowLines = 50
+
+// MaxPages bounds the paging that follows one gap.
+const MaxPages = 20
+
+// UsableLines reports whether a pull's lines may be taken.
+func (t Task) UsableLines() bool {
+	return t.State == Succeeded && len(t.Errors) == 0 && !t.Garbled && !t.Pull.Incomplete
+}
+
+// reachedEnd reports whether the pull saw the account's oldest line. A daily pull
+// never knows: it stops at the start of the day.
+func reachedEnd(order Order, result PullResult) bool {
+	deep := order.Recovery || order.Paging != nil
+	ranOut := result.Stop == "no_advance" || result.Stop == "empty"
+	return deep && ranOut && len(result.Lines) < WindowLines && result.NextPage == nil
+}
+
+// AfterPull decides what follows a pull whose lines were taken. joined says that
+// they meet what was known before, and pages counts the paged pulls so far. It
+// returns the next pull, if one could close a possible gap; gap is true when
+// none can, and only a statement file will do.
+func AfterPull(order Order, result PullResult, joined bool, pages int) (next *Order, gap bool) {
+	if joined || reachedEnd(order, result) {
+		return nil, false
+	}
+	deeper := Order{Type: Pull, Device: order.Device, Bank: order.Bank, Account: order.Account}
+	switch {
+	case !order.Recovery && order.Paging == nil:
+		deeper.Recovery = true
+	case order.Paging == nil && order.Bank == PagingBank:
+		deeper.Paging = &Paging{RequireDescriptions: true}
+	case order.Paging != nil && result.NextPage != nil && pages < MaxPages:
+		deeper.Paging = &Paging{RequireDescriptions: true, Cursor: result.NextPage}
+	default:
+		return nil, true
+	}
+	return &deeper, false
+}
