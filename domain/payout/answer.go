@@ -1,10 +1,23 @@
 package payout
 
 import (
-	"net/http"
 	"strings"
 
 	"bursar/domain/phrase"
+)
+
+const (
+	statusOK                  = 200
+	statusAccepted            = 202
+	statusBadRequest          = 400
+	statusUnauthorized        = 401
+	statusForbidden           = 403
+	statusNotFound            = 404
+	statusConflict            = 409
+	statusUnprocessableEntity = 422
+	statusLocked              = 423
+	statusTooManyRequests     = 429
+	statusInternalServerError = 500
 )
 
 // Answer is what came back from one call to Farm.
@@ -16,7 +29,7 @@ type Answer struct {
 
 // Down reports whether the answer counts against the channel's breaker.
 func (a Answer) Down() bool {
-	return a.Status == 0 || a.Status == http.StatusTooManyRequests || a.Status >= http.StatusInternalServerError
+	return a.Status == 0 || a.Status == statusTooManyRequests || a.Status >= statusInternalServerError
 }
 
 // Reply is what an answer means.
@@ -88,26 +101,26 @@ func (p Pause) Label() phrase.Text {
 // not documented counts as no answer.
 func (a Answer) ToPost() (Reply, Pause) {
 	switch a.Status {
-	case http.StatusAccepted, http.StatusOK:
+	case statusAccepted, statusOK:
 		if a.Task != nil {
 			return Accepted, ""
 		}
-	case http.StatusConflict:
+	case statusConflict:
 		return KeyConflict, ""
-	case http.StatusUnprocessableEntity:
+	case statusUnprocessableEntity:
 		if a.blamesCallback() {
 			return CallbackRefused, ""
 		}
 		return Rejected, ""
-	case http.StatusBadRequest:
+	case statusBadRequest:
 		if a.blamesCallback() {
 			return CallbackRefused, ""
 		}
-	case http.StatusLocked:
+	case statusLocked:
 		return Barred, DeviceLocked
-	case http.StatusNotFound:
+	case statusNotFound:
 		return Barred, DeviceUnknown
-	case http.StatusUnauthorized, http.StatusForbidden:
+	case statusUnauthorized, statusForbidden:
 		if a.blamesCallback() {
 			return CallbackRefused, ""
 		}
@@ -119,11 +132,11 @@ func (a Answer) ToPost() (Reply, Pause) {
 // ToLookUp says what the answer to a GET means, and what it pauses.
 func (a Answer) ToLookUp() (Reply, Pause) {
 	switch {
-	case a.Status == http.StatusOK && a.Task != nil:
+	case a.Status == statusOK && a.Task != nil:
 		return Accepted, ""
-	case a.Status == http.StatusNotFound:
+	case a.Status == statusNotFound:
 		return NotFound, ""
-	case a.Status == http.StatusUnauthorized, a.Status == http.StatusForbidden:
+	case a.Status == statusUnauthorized, a.Status == statusForbidden:
 		return Barred, KeyRefused
 	default:
 		return Unanswered, ""

@@ -37,7 +37,7 @@ type Options struct {
 type Farm struct {
 	options Options
 	routes  *http.ServeMux
-	closed  context.Context //nolint:containedctx // the simulator's own lifetime
+	closed  context.Context // the simulator's own lifetime
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 
@@ -73,7 +73,7 @@ func New(options Options) *Farm {
 	f := &Farm{
 		options:  options,
 		routes:   http.NewServeMux(),
-		random:   rand.New(rand.NewPCG(options.Seed, 0)), //nolint:gosec // faults must repeat for a seed
+		random:   rand.New(rand.NewPCG(options.Seed, 0)), // faults must repeat for a seed
 		accounts: map[string]*account{},
 		locked:   map[string]time.Time{},
 		tasks:    map[string]*task{},

@@ -179,6 +179,6 @@ func conflicts(a, b *task) []string {
 }
 
 func (p payload) canonical() string {
-	text, _ := json.Marshal(p) //nolint:errchkjson // plain strings, numbers and lists
+	text, _ := json.Marshal(p) // plain strings, numbers and lists
 	return string(text)
 }
