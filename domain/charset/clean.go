@@ -1,0 +1,38 @@
+package charset
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Clean returns text as one line that is fit to store and show: trimmed, with
+// single spaces, composed accents and no control characters.
+func Clean(text string) string {
+	text = strings.TrimSpace(text)
+	if isClean(text) {
+		return text
+	}
+	visible := strings.Map(func(r rune) rune {
+		if !unicode.IsSpace(r) && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\ufeff' || r == '\u200b') {
+			return -1
+		}
+		return r
+	}, text)
+	return norm.NFC.String(strings.Join(strings.Fields(visible), " "))
+}
+
+// isClean is a quick yes for the plain ASCII and Chinese that most cells hold.
+func isClean(text string) bool {
+	var last rune
+	for _, r := range text {
+		plain := r >= ' ' && r < utf8.RuneSelf-1 || r >= 0x4E00 && r <= 0x9FFF
+		if !plain || r == ' ' && last == ' ' {
+			return false
+		}
+		last = r
+	}
+	return true
+}

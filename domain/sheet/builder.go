@@ -1,0 +1,120 @@
+package sheet
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/shopspring/decimal"
+
+	"bursar/domain/charset"
+	"bursar/domain/fault"
+)
+
+// builder packs the cells that a format's reader finds, and holds the limits.
+// After a fault it takes nothing more.
+type builder struct {
+	book  Book
+	rows  []Row
+	text  []byte
+	ends  []uint32
+	count struct{ rows, sheets, bytes int }
+	err   error
+}
+
+func (b *builder) fail(err error) {
+	if b.err == nil {
+		b.err = err
+	}
+}
+
+// put sets a cell of the current row. Cells must come from left to right.
+func (b *builder) put(column int, cell Cell) {
+	if len(cell.Text) > MaxCellBytes {
+		b.fail(fault.TooLarge("cell_too_long", "A cell is longer than {0} KB.", MaxCellBytes>>10))
+		return
+	}
+	text := charset.Clean(cell.Text)
+	switch {
+	case text == "" || b.err != nil:
+		return
+	case column >= MaxColumns:
+		b.fail(fault.TooLarge("too_many_columns", "The file has more than {0} columns.", MaxColumns))
+		return
+	case column < len(b.ends):
+		b.fail(errDamaged)
+		return
+	}
+	for len(b.ends) < column {
+		b.ends = append(b.ends, uint32(len(b.text)))
+	}
+	b.text = append(b.text, text...)
+	end := uint32(len(b.text))
+	if cell.Numeric {
+		end |= numericBit
+	}
+	b.ends = append(b.ends, end)
+}
+
+func (b *builder) endRow(number, width int) {
+	if len(b.ends) == 0 || b.err != nil {
+		return
+	}
+	b.rows = append(b.rows, Row{Number: number, Width: width, text: string(b.text), ends: slices.Clone(b.ends)})
+	b.spend(len(b.text) + 4*len(b.ends))
+	b.text, b.ends = b.text[:0], b.ends[:0]
+	if b.count.rows++; b.count.rows > MaxRows {
+		b.fail(fault.TooLarge("too_many_lines", "The file has more than 500,000 lines. Export a shorter period."))
+	}
+}
+
+func (b *builder) spend(bytes int) {
+	if b.count.bytes += bytes; b.count.bytes > MaxTextBytes {
+		b.fail(errUnpacksTooLarge)
+	}
+}
+
+func (b *builder) endSheet(name string) {
+	if len(b.rows) > 0 {
+		b.book.Sheets = append(b.book.Sheets, Sheet{Name: charset.Clean(name), Rows: b.rows})
+	}
+	b.rows = nil
+	if b.count.sheets++; b.count.sheets > MaxSheets {
+		b.fail(fault.TooLarge("too_many_sheets", "The workbook has more than {0} sheets.", MaxSheets))
+	}
+}
+
+func (b *builder) finish(format Format) (*Book, error) {
+	if b.err != nil {
+		return nil, b.err
+	}
+	if len(b.book.Sheets) == 0 {
+		return nil, fault.Invalid("empty_file", "The file is empty.")
+	}
+	b.book.Format = format
+	return &b.book, nil
+}
+
+var errUnpacksTooLarge = fault.TooLarge("unpacks_too_large", "The file unpacks to far more than a real list would. Export a shorter period.")
+
+// Digits is how many digits of a number a spreadsheet program keeps.
+const Digits = 15
+
+// number returns a stored number as a spreadsheet shows it: 1234.5599999999999
+// is 1234.56. A whole number that is written out is kept digit for digit.
+func number(stored string) Cell {
+	stored = strings.TrimSpace(stored)
+	plain := strings.Trim(stored, "-.0123456789") == "" && !strings.ContainsAny(stored, "eE")
+	if plain && (len(stored) <= Digits || !strings.Contains(stored, ".")) {
+		return Cell{Text: strings.TrimSuffix(stored, ".0"), Numeric: true}
+	}
+	const longest = 64
+	if len(stored) > longest {
+		return Cell{Text: stored}
+	}
+	value, err := decimal.NewFromString(stored)
+	if err != nil || value.Exponent() > longest || value.Exponent() < -longest {
+		return Cell{Text: stored}
+	}
+	places := Digits - int32(value.NumDigits()) - value.Exponent()
+	return Cell{Text: value.Round(places).String(), Numeric: true}
+}
