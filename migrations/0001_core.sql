@@ -79,3 +79,11 @@ create table reviews (
 create unique index reviews_one_pending on reviews (institution_id, kind, subject) where state = 'pending';
 create index on reviews (institution_id, no);
 create index on reviews (subject);
+
+-- Each entry of a site file as it was loaded, to tell a rerun from a change.
+create table site_entries (
+    section text not null,
+    key     text not null,
+    fields  jsonb not null,
+    primary key (section, key)
+);

@@ -19,6 +19,7 @@ type commandLine struct {
 	JSON    bool             `help:"Print the result as one JSON value."`
 	Version kong.VersionFlag `help:"Print the version."`
 
+	Init  initCommand  `cmd:"" group:"Run a site:" help:"Set up the database and the keys, and load a site file."`
 	Serve serveCommand `cmd:"" group:"Run a site:" help:"Serve the pages and the API, and work the jobs."`
 }
 

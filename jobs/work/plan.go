@@ -60,7 +60,9 @@ func AddWorker[Args river.JobArgs](plan *Plan, worker river.Worker[Args]) {
 }
 
 // Queue adds a queue, so that slow jobs do not hold up the rest. Their InsertOpts name it.
-func (p *Plan) Queue(name string, workers int) { p.queues[name] = river.QueueConfig{MaxWorkers: workers} }
+func (p *Plan) Queue(name string, workers int) {
+	p.queues[name] = river.QueueConfig{MaxWorkers: workers}
+}
 
 // Sweep runs do as the server starts, and again each time the interval has passed since it ended. Servers never
 // run one sweep at the same time, but each keeps its own interval: what is due must be in the tables.

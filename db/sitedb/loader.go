@@ -1,0 +1,141 @@
+package sitedb
+
+import (
+	"context"
+	"encoding/json"
+
+	"bursar/db"
+	"bursar/db/institutiondb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/site"
+)
+
+const maxProblems = 20
+
+// Result counts the entries that a load added, by section.
+type Result struct {
+	Added map[string]int `json:"added"`
+	Known int            `json:"known"`
+}
+
+type entry interface{ Origin() site.Entry }
+
+type entryName struct{ Section, Key string }
+
+// A loader remembers each entry as its file gave it, so that an area only has to know how to add one. After the
+// first failure it does nothing more.
+type loader struct {
+	tx     *db.Tx
+	within map[string]*db.Tx // by institution code
+	loaded map[entryName]map[string]string
+	added  []site.Entry
+	known  int
+	err    error
+}
+
+func newLoader(ctx context.Context, tx *db.Tx) (*loader, error) {
+	type row struct {
+		Section, Key string
+		Values       map[string]string
+	}
+	rows, err := db.All[row](ctx, tx, `select section, key, fields from site_entries`)
+	l := &loader{tx: tx, within: map[string]*db.Tx{"": tx}, loaded: map[entryName]map[string]string{}}
+	for _, row := range rows {
+		l.loaded[entryName{row.Section, row.Key}] = row.Values
+	}
+	return l, err
+}
+
+// nowhere is the institution of an entry that belongs to the whole installation.
+func nowhere[T any](T) string { return "" }
+
+// addEach calls add for each new entry, within its institution.
+func addEach[T entry](ctx context.Context, l *loader, entries []T, institution func(T) string, add func(context.Context, *db.Tx, T) error) {
+	addGroups(ctx, l, entries, institution, func(ctx context.Context, tx *db.Tx, group []T) error {
+		for _, one := range group {
+			if err := add(ctx, tx, one); err != nil {
+				return placed(one.Origin(), err)
+			}
+		}
+		return nil
+	})
+}
+
+// addGroups calls add once for each institution, with all of its new entries.
+func addGroups[T entry](ctx context.Context, l *loader, entries []T, institution func(T) string, add func(context.Context, *db.Tx, []T) error) {
+	var codes []string
+	groups := map[string][]T{}
+	for _, one := range unloaded(l, entries) {
+		code := institution(one)
+		if groups[code] == nil {
+			codes = append(codes, code)
+		}
+		groups[code] = append(groups[code], one)
+	}
+	for _, code := range codes {
+		if l.err == nil {
+			l.err = l.enter(ctx, code)
+		}
+		if l.err == nil {
+			l.err = add(ctx, l.within[code], groups[code])
+		}
+	}
+}
+
+func unloaded[T entry](l *loader, entries []T) (fresh []T) {
+	var problems site.Problems
+	for _, one := range entries {
+		origin := one.Origin()
+		if before, known := l.loaded[entryName{origin.Section, origin.Key}]; known {
+			problems = append(problems, origin.Changes(before)...)
+			l.known++
+		} else {
+			fresh = append(fresh, one)
+			l.added = append(l.added, origin)
+		}
+	}
+	if l.err == nil && len(problems) > 0 {
+		l.err = problems[:min(len(problems), maxProblems)]
+	}
+	return fresh
+}
+
+func (l *loader) enter(ctx context.Context, code string) error {
+	if l.within[code] != nil {
+		return nil
+	}
+	institution, err := institutiondb.ByCode(ctx, l.tx, code)
+	if err == nil {
+		l.within[code], err = l.tx.As(ctx, access.Operator(institution.ID))
+	}
+	return err
+}
+
+// placed ties an area's refusal to the line that caused it.
+func placed(origin site.Entry, err error) error {
+	if refusal, ok := fault.As(err); ok && refusal.Kind != fault.KindUnavailable {
+		return site.Problems{origin.Problem(refusal.Field, "%s", refusal)}
+	}
+	return err
+}
+
+func (l *loader) finish(ctx context.Context) (Result, error) {
+	if l.err != nil {
+		return Result{}, l.err
+	}
+	result := Result{Added: map[string]int{}, Known: l.known}
+	var sections, keys, fields []string
+	for _, origin := range l.added {
+		values, err := json.Marshal(origin.Values)
+		if err != nil {
+			return Result{}, err
+		}
+		sections, keys, fields = append(sections, origin.Section), append(keys, origin.Key), append(fields, string(values))
+		result.Added[origin.Section]++
+	}
+	_, err := l.tx.Exec(ctx, `
+		insert into site_entries (section, key, fields) select * from unnest($1::text[], $2::text[], $3::text[]::jsonb[])`,
+		sections, keys, fields)
+	return result, err
+}

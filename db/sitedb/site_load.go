@@ -1,0 +1,45 @@
+// Package sitedb loads a site file into the database.
+package sitedb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/institutiondb"
+	"bursar/db/settingsdb"
+	"bursar/domain/site"
+)
+
+// Load adds what is new in the file. It refuses a file that gives other values for an entry than the file that
+// added it did, with site.Problems. What staff have changed since is neither undone nor held against the file.
+func Load(ctx context.Context, tx *db.Tx, file *site.Site) (Result, error) {
+	// Install also makes loads take turns.
+	if err := institutiondb.Install(ctx, tx, file.Currency, file.Zone); err != nil {
+		return Result{}, err
+	}
+	l, err := newLoader(ctx, tx)
+	if err != nil {
+		return Result{}, err
+	}
+
+	addEach(ctx, l, file.Institutions, nowhere, func(ctx context.Context, tx *db.Tx, institution site.Institution) error {
+		_, err := institutiondb.Add(ctx, tx, institution.Code, institution.Name)
+		return err
+	})
+	addEach(ctx, l, settingsOfEach(file), func(s site.Settings) string { return s.Key },
+		func(ctx context.Context, tx *db.Tx, s site.Settings) error {
+			return settingsdb.Save(ctx, tx, s.Settings)
+		})
+
+	return l.finish(ctx)
+}
+
+// settingsOfEach repeats the file's settings under each institution's code.
+func settingsOfEach(file *site.Site) []site.Settings {
+	each := make([]site.Settings, len(file.Institutions))
+	for i, institution := range file.Institutions {
+		each[i] = file.Settings
+		each[i].Key = institution.Code
+	}
+	return each
+}

@@ -1,0 +1,210 @@
+package site
+
+import (
+	"crypto/ed25519"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // a file must read the same on a machine without zone files
+
+	"golang.org/x/text/currency"
+
+	"bursar/domain/access"
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+)
+
+func readSite(top *record) *Site {
+	top.require("institutions", "bank_accounts", "accounts")
+	defaultZone, _ := parseZone("Asia/Shanghai")
+	site := &Site{
+		Currency:     read(top, "currency", "CNY", parseCurrency),
+		Zone:         read(top, "time_zone", defaultZone, parseZone),
+		Institutions: readList(top, "institutions", readInstitution),
+	}
+	if len(site.Institutions) == 0 {
+		top.refuse("institutions", "list at least one.")
+	}
+	site.Channels = readList(top, "channels", readChannel)
+	site.BankAccounts = readList(top, "bank_accounts", site.readBankAccount)
+	site.Accounts = readList(top, "accounts", readAccount)
+	site.Holders = readList(top, "holders", site.readHolder)
+	site.Clients = readList(top, "api_clients", site.readClient)
+	site.Settings = readSettings(newRecord(top.node("settings"), "settings", top.problems))
+	return site
+}
+
+func readInstitution(r *record) Institution {
+	r.require("name")
+	return Institution{Code: r.key("code"), Name: r.text("name"), Entry: r.Origin()}
+}
+
+// institutionOf reads an entry's institution, which a file with only one may leave out.
+func (s *Site) institutionOf(r *record) string {
+	only := ""
+	if len(s.Institutions) == 1 {
+		only = s.Institutions[0].Code
+	} else if len(s.Institutions) > 1 {
+		r.require("institution")
+	}
+	return read(r, "institution", only, parseCode)
+}
+
+func readChannel(r *record) Channel {
+	const instant = time.Millisecond
+	channel := Channel{
+		Code:             r.key("code"),
+		Kind:             r.choice("kind", FarmChannel, FileChannel),
+		BaseURL:          read(r, "base_url", "", parseBaseURL),
+		APIKeyEnv:        read(r, "api_key_env", "FARM_API_KEY", parseVariable),
+		RequestTimeout:   r.duration("request_timeout", 15*time.Second, instant),
+		Backoff:          r.duration("backoff", 5*time.Second, instant),
+		PollEvery:        r.duration("poll_every", 15*time.Second, instant),
+		Timeout:          r.duration("timeout", 10*time.Minute, instant),
+		PullEvery:        r.duration("pull_every", 30*time.Minute, 0),
+		MaxAttempts:      r.count("max_attempts", 3, 1, 100),
+		MaxCompensations: r.count("max_compensations", 20, 0, 1_000_000),
+		Entry:            r.Origin(),
+	}
+	if channel.Kind == FarmChannel {
+		r.require("base_url")
+	}
+	return channel
+}
+
+func (s *Site) readBankAccount(r *record) BankAccount {
+	r.require("opening_date")
+	return BankAccount{
+		Number:         r.key("number"),
+		Institution:    s.institutionOf(r),
+		Bank:           r.text("bank"),
+		Dedicated:      r.choice("kind", "pooled", "dedicated") == "dedicated",
+		Channel:        r.code("channel"),
+		DeviceCode:     r.text("device_code"),
+		OpeningDate:    read(r, "opening_date", 0, calendar.Parse),
+		OpeningBalance: r.amount("opening_balance"),
+		Entry:          r.Origin(),
+	}
+}
+
+func readAccount(r *record) Account {
+	r.require("name", "bank_account")
+	return Account{
+		Number:      r.key("number"),
+		Name:        r.text("name"),
+		Wing:        r.text("wing"),
+		BankAccount: r.code("bank_account"),
+		Personal:    r.amount("personal"),
+		Labour:      r.amount("labour"),
+		Frozen:      r.amount("frozen"),
+		Entry:       r.Origin(),
+	}
+}
+
+func (s *Site) readHolder(r *record) Holder {
+	r.require("name", "bank_account")
+	return Holder{
+		Code:        r.key("code"),
+		Institution: s.institutionOf(r),
+		Name:        r.text("name"),
+		BankAccount: r.code("bank_account"),
+		Entry:       r.Origin(),
+	}
+}
+
+func (s *Site) readClient(r *record) Client {
+	r.require("public_key", "may")
+	client := Client{ID: r.key("id"), Institution: s.institutionOf(r), PublicKey: read(r, "public_key", nil, parsePublicKey)}
+	for _, node := range r.list("may") {
+		scope, err := access.ParseScope(r.scalar("may", resolve(node)))
+		if err != nil {
+			r.refuse("may", "%s", err)
+		} else if !slices.Contains(client.May, scope) {
+			client.May = append(client.May, scope)
+		}
+	}
+	slices.Sort(client.May)
+	r.Values["may"], r.Values["public_key"] = fmt.Sprint(client.May), base64.StdEncoding.EncodeToString(client.PublicKey)
+	client.Entry = r.Origin()
+	return client
+}
+
+func readSettings(r *record) Settings {
+	var chosen Settings
+	chosen.ReviewOver = r.amount("review_over")
+	if limit := r.amount("monthly_limit"); r.given("monthly_limit") {
+		chosen.MonthlyLimit = &limit
+	} else {
+		r.Values["monthly_limit"] = ""
+	}
+	chosen.LabourFirst = r.choice("debit_first", "personal", "labour") == "labour"
+	chosen.ReturnToPersonal = r.choice("return_to", "source", "personal") == "personal"
+	cutOff, _ := time.Parse(clockLayout, read(r, "cut_off", "00:00", parseClock))
+	chosen.CutOffMinute = cutOff.Hour()*60 + cutOff.Minute()
+	chosen.HoldDays = r.count("hold_days", 0, 0, 3650)
+	if refusal, ok := fault.As(chosen.Check()); ok {
+		r.refuse(refusal.Field, "%s", refusal)
+	}
+	r.finish()
+	chosen.Entry = r.Origin()
+	return chosen
+}
+
+const clockLayout = "15:04"
+
+func parseClock(text string) (string, error) {
+	clock, err := time.Parse(clockLayout, text)
+	if err != nil {
+		return "", fmt.Errorf("“%s” must be a time of day, like 17:30.", text)
+	}
+	return clock.Format(clockLayout), nil
+}
+
+func parseCurrency(text string) (string, error) {
+	unit, err := currency.ParseISO(text)
+	if decimals, _ := currency.Standard.Rounding(unit); err != nil || unit == currency.XXX || decimals != 2 {
+		return "", fmt.Errorf("“%s” must be the code of a currency with two decimals, like CNY or THB.", text)
+	}
+	return unit.String(), nil
+}
+
+func parseZone(name string) (*time.Location, error) {
+	zone, err := time.LoadLocation(name)
+	if err != nil || zone == time.Local { // "Local" would differ from one server to the next
+		return nil, fmt.Errorf("“%s” must be the name of a time zone, like Asia/Shanghai.", name)
+	}
+	return zone, nil
+}
+
+// The next three never quote the value: what was put there by mistake may be a secret.
+
+func parseBaseURL(text string) (string, error) {
+	address, err := url.Parse(text)
+	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Hostname() == "" ||
+		address.User != nil || strings.ContainsAny(text, "?#") {
+		return "", errors.New("this must be an address like https://farm.example, with no password or query.")
+	}
+	return strings.TrimRight(text, "/"), nil
+}
+
+var variablePattern = regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`)
+
+func parseVariable(text string) (string, error) {
+	if !variablePattern.MatchString(text) {
+		return "", errors.New("this must be the name of an environment variable, like FARM_API_KEY, and not the key itself.")
+	}
+	return text, nil
+}
+
+func parsePublicKey(text string) (ed25519.PublicKey, error) {
+	key, err := base64.StdEncoding.DecodeString(text)
+	if err != nil || len(key) != ed25519.PublicKeySize {
+		return nil, errors.New("this must be the 32 bytes of an Ed25519 public key, in base64.")
+	}
+	return key, nil
+}

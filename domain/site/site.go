@@ -1,0 +1,105 @@
+// Package site reads the file that sets up an installation: its institutions, bank accounts and opening balances.
+package site
+
+import (
+	"crypto/ed25519"
+	"time"
+
+	"bursar/domain/access"
+	"bursar/domain/calendar"
+	"bursar/domain/money"
+	"bursar/domain/settings"
+)
+
+// Site is a whole file, checked, with every default filled in. Every code and number that one entry gives for
+// another is in the file.
+type Site struct {
+	Currency     string
+	Zone         *time.Location
+	Institutions []Institution
+	Channels     []Channel
+	BankAccounts []BankAccount
+	Accounts     []Account
+	Holders      []Holder
+	Clients      []Client
+	Settings     Settings
+}
+
+// Institution is one prison.
+type Institution struct {
+	Entry
+	Code string
+	Name string
+}
+
+// The kinds of channel.
+const (
+	FarmChannel = "farm"
+	FileChannel = "file"
+)
+
+// Channel is a way to reach banks. Any institution's bank account may use it.
+type Channel struct {
+	Entry
+	Code             string
+	Kind             string
+	BaseURL          string // with no slash at the end
+	APIKeyEnv        string // the variable that holds the key, never the key
+	RequestTimeout   time.Duration
+	Backoff          time.Duration
+	PollEvery        time.Duration
+	Timeout          time.Duration
+	PullEvery        time.Duration // zero: only on request
+	MaxAttempts      int
+	MaxCompensations int
+}
+
+// BankAccount is an account that a bank keeps for an institution.
+type BankAccount struct {
+	Entry
+	Number         string
+	Institution    string
+	Bank           string
+	Dedicated      bool
+	Channel        string // may be empty
+	DeviceCode     string
+	OpeningDate    calendar.Day // the opening balance is that of this day's end
+	OpeningBalance money.Amount
+}
+
+// Account is a prisoner's account with its opening balances.
+type Account struct {
+	Entry
+	Number      string
+	Name        string
+	Wing        string
+	Institution string // that of its bank account
+	BankAccount string
+	Personal    money.Amount
+	Labour      money.Amount
+	Frozen      money.Amount // on top of the other two
+}
+
+// Holder is an institution or one of its enterprises, as an owner of bills.
+type Holder struct {
+	Entry
+	Code        string
+	Institution string
+	Name        string
+	BankAccount string
+}
+
+// Client is a program that may call the API.
+type Client struct {
+	Entry
+	ID          string
+	Institution string
+	PublicKey   ed25519.PublicKey
+	May         []access.Scope
+}
+
+// Settings are what each institution starts with.
+type Settings struct {
+	Entry
+	settings.Settings
+}

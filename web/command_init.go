@@ -1,0 +1,67 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"bursar/db"
+	"bursar/db/sitedb"
+	"bursar/domain/site"
+	"bursar/web/installation"
+)
+
+type initCommand struct {
+	File string `arg:"" name:"SITE.yaml" help:"The institutions, bank accounts and opening balances."`
+}
+
+func (initCommand) Help() string {
+	return `Makes the database and the keys if there are none, and loads the file whole or not at all. A later run
+adds the entries that are new, and refuses a file that changes one. docs/site-file.md describes the format.`
+}
+
+func (c initCommand) Run(ctx context.Context, a *app) error {
+	data, err := readFile(c.File, site.MaxBytes)
+	if err != nil {
+		return err
+	}
+	file, err := site.Parse(data)
+	if err != nil {
+		return c.refusal(err)
+	}
+	var result sitedb.Result
+	opened, err := installation.SetUp(ctx, a.place(), func(tx *db.Tx) (err error) {
+		result, err = sitedb.Load(ctx, tx, file)
+		return err
+	})
+	if err != nil {
+		return c.refusal(err)
+	}
+	return errors.Join(a.report(result, c.summary(result, a.place())), opened.Close())
+}
+
+func (c initCommand) refusal(err error) error {
+	if problems, ok := errors.AsType[site.Problems](err); ok {
+		return badInput("%s was refused, and nothing was stored:\n  %s", c.File, strings.ReplaceAll(problems.Error(), "\n", "\n  "))
+	}
+	return err
+}
+
+func (c initCommand) summary(result sitedb.Result, place installation.Place) string {
+	if len(result.Added) == 0 {
+		return fmt.Sprintf("Everything in %s is already loaded. Nothing was changed.", c.File)
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "Added from %s:\n", c.File)
+	for _, section := range slices.Sorted(maps.Keys(result.Added)) {
+		fmt.Fprintf(&text, "  %-14s %d\n", section, result.Added[section])
+	}
+	if result.Known == 0 {
+		fmt.Fprintf(&text, "Keep a copy of %s apart from the database: the books cannot be opened without it.\n", place.KeyFile())
+		text.WriteString(`Next: "bursar user add NAME --role admin", then "bursar serve".`)
+	}
+	return text.String()
+}
