@@ -1,0 +1,236 @@
+package bill
+
+import (
+	"cmp"
+	"time"
+
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+)
+
+// MaxLines is the most pieces that one business may use.
+const MaxLines = 200
+
+// Business is one application on bills, or one answer to another's.
+type Business struct {
+	ID           ref.ID
+	No           int64
+	Holder       HolderID
+	Kind         Kind
+	State        BusinessState
+	Counterparty Party
+	Amount       money.Amount
+	Terms        Terms
+	Draft        Face      // the bill to be drawn, for an issue
+	Request      RequestID // the request that it answers, if it is an answer
+	Signs        bool      // an answer signs, or else rejects
+	Withdrawing  bool      // its withdrawal has been approved and sent
+	Maker        string
+	MadeAt       time.Time
+}
+
+// Terms are the particulars of a business that travel with it.
+type Terms struct {
+	Memo       string `json:"memo,omitempty"`
+	NoTransfer bool   `json:"no_transfer,omitempty"` // the endorsee may not pass it on
+
+	Rate       Rate         `json:"rate,omitempty"`
+	DiscountOn calendar.Day `json:"discount_on,omitempty"`
+	ExtraDays  int          `json:"extra_days,omitempty"`
+}
+
+// Line asks for an amount of one piece.
+type Line struct {
+	Piece  PieceID      `json:"bill"`
+	Amount money.Amount `json:"amount"`
+}
+
+// Application is what a clerk or a program asks for.
+type Application struct {
+	Kind         Kind
+	Holder       string // its code
+	Counterparty Party
+	Terms        Terms
+	Lines        []Line
+	// An issue has a draft and its amount, in place of lines.
+	Draft       Face
+	DraftAmount money.Amount
+}
+
+// Check refuses an application that is wrong whatever is in stock.
+func (a Application) Check(holder Holder, today calendar.Day) error {
+	if _, err := ParseKind(string(a.Kind)); err != nil {
+		return err
+	}
+	if err := a.Terms.Check(a.Kind); err != nil {
+		return err
+	}
+	if a.Kind == Issue {
+		if a.Draft.MaturesOn <= today {
+			return fault.Invalid("invalid_bill", "A bill must mature after the day of its issue.").On("matures_on")
+		}
+		_, err := Range{}.Units(a.DraftAmount)
+		return cmp.Or(fault.On("amount", err), a.Draft.Check())
+	}
+	if a.Kind.Flow().Other != "" {
+		if err := a.Counterparty.Check(); err != nil {
+			return err
+		}
+		// A company may accept its own bill, and so be asked to pay it.
+		if SameName(a.Counterparty.Name, holder.Name) && a.Kind != Accept && a.Kind != Present {
+			return fault.Invalid("invalid_counterparty", "The other side cannot be the holder itself.").On("counterparty.name")
+		}
+	}
+	return checkLines(a.Lines)
+}
+
+func checkLines(lines []Line) error {
+	if len(lines) == 0 || len(lines) > MaxLines {
+		return fault.Invalid("invalid_lines", "Pick from 1 to {0} bills.", MaxLines).On("lines")
+	}
+	seen := map[PieceID]bool{}
+	for _, line := range lines {
+		if seen[line.Piece] {
+			return fault.Invalid("invalid_lines", "The same piece is listed twice.").On("lines")
+		}
+		seen[line.Piece] = true
+		if err := line.Amount.CheckPositive(); err != nil {
+			return fault.On("lines", err)
+		}
+	}
+	return nil
+}
+
+// Check refuses terms that are out of range, or belong to another kind.
+func (t Terms) Check(kind Kind) error {
+	switch {
+	case t.NoTransfer && kind != Endorse:
+		return fault.Invalid("invalid_terms", "Only an endorsement can forbid further transfer.").On("no_transfer")
+	case kind != Discount && (t.Rate != 0 || t.DiscountOn != 0 || t.ExtraDays != 0):
+		return fault.Invalid("invalid_terms", "Only a discount has a rate and days of interest.").On("rate")
+	case kind != Discount:
+	case t.Rate <= 0 || t.Rate > maxRate:
+		return errRate.On("rate")
+	case t.DiscountOn == 0:
+		return fault.Invalid("required", "This must be filled in.").On("discount_on")
+	case t.ExtraDays < 0 || t.ExtraDays > maxExtraDays:
+		return fault.Invalid("invalid_terms", "This must be from {0} to {1}.", 0, maxExtraDays).On("extra_days")
+	}
+	return fault.CheckText("memo", t.Memo, MaxWords)
+}
+
+// Take locks an amount of a piece for the business, if the rules allow it.
+func (b Business) Take(p Piece, amount money.Amount, today calendar.Day) (Piece, error) {
+	if err := b.Permits(p, today); err != nil {
+		return p, err
+	}
+	if !b.Kind.Flow().Partial && amount != p.Amount() {
+		return p, fault.Invalid("whole_piece_only", "{0} takes the whole piece, {1}.", b.Kind, p.Amount()).At(p.Name())
+	}
+	return p.Lock(b.ID, amount)
+}
+
+// Permits refuses a piece that this business may not use today. It is asked on
+// application and again on approval.
+func (b Business) Permits(p Piece, today calendar.Day) error {
+	if p.Holder != b.Holder {
+		return fault.Invalid("bill_not_usable", "It belongs to another holder.").At(p.Name())
+	}
+	if err := b.Kind.Flow().Permits(p, today); err != nil {
+		return err
+	}
+	if named := p.Face.Named(b.Kind); named != "" && !SameName(named, b.Counterparty.Name) {
+		return fault.Invalid("invalid_counterparty", "This must go to {0}, whom the bill names.", named).At(p.Name()).On("counterparty.name")
+	}
+	switch {
+	case b.Kind == Discount && (b.Terms.DiscountOn < today || b.Terms.DiscountOn >= p.Face.MaturesOn):
+		return fault.Invalid("invalid_terms", "The day of discount must be from {0} to {1}.", today, p.Face.MaturesOn-1).At(p.Name()).On("discount_on")
+	case b.Kind == Recourse && today > p.RecourseEnds(b.Counterparty.Name):
+		return fault.Invalid("recourse_expired", "Recourse against {0} ended on {1}.", b.Counterparty.Name, p.RecourseEnds(b.Counterparty.Name)).At(p.Name())
+	}
+	return nil
+}
+
+// Named returns the other side that the face fixes for a kind of business, if any.
+func (f Face) Named(kind Kind) string {
+	switch kind {
+	case Accept, Present:
+		return f.Acceptor
+	case Deliver:
+		return f.Payee
+	}
+	return ""
+}
+
+// BusinessState is how far a business has got.
+type BusinessState string
+
+// The states of a business.
+const (
+	AwaitingReview BusinessState = "awaiting_review"
+	Declined       BusinessState = "declined"
+	Cancelled      BusinessState = "cancelled"
+	Underway       BusinessState = "underway"
+	Done           BusinessState = "done"
+	PartlyDone     BusinessState = "partly_done"
+	Undone         BusinessState = "not_done"
+)
+
+// BusinessStates lists every state of a business.
+var BusinessStates = []BusinessState{AwaitingReview, Underway, Done, PartlyDone, Undone, Declined, Cancelled}
+
+// Label names the state for people.
+func (s BusinessState) Label() phrase.Text {
+	return map[BusinessState]phrase.Text{
+		AwaitingReview: "Locked, awaiting review", Declined: "Declined in review", Cancelled: "Cancelled before review",
+		Underway: "With the exchange", Done: "Carried out", PartlyDone: "Partly carried out", Undone: "Not carried out",
+	}[s]
+}
+
+// Progress returns the state of an approved business whose trades stand so.
+func (b Business) Progress(trades []TradeState) BusinessState {
+	done := 0
+	for _, state := range trades {
+		switch {
+		case state.Open():
+			return Underway
+		case state == b.Aim():
+			done++
+		}
+	}
+	switch done {
+	case len(trades):
+		return Done
+	case 0:
+		return Undone
+	}
+	return PartlyDone
+}
+
+// Aim is the end that the business wants for its trades.
+func (b Business) Aim() TradeState {
+	if b.IsAnswer() && !b.Signs {
+		return Rejected
+	}
+	return Signed
+}
+
+// IsAnswer reports whether the business answers someone's request.
+func (b Business) IsAnswer() bool { return b.Request != 0 }
+
+// OneSided reports whether the exchange's confirmation ends the business's trades.
+func (b Business) OneSided() bool { return b.IsAnswer() || b.Kind.Flow().Other == "" }
+
+// Title says what the business is.
+func (b Business) Title() phrase.Message {
+	switch {
+	case !b.IsAnswer():
+		return phrase.Say(b.Kind.Label())
+	case b.Signs:
+		return phrase.Say("Signing: {0}", b.Kind)
+	}
+	return phrase.Say("Rejecting: {0}", b.Kind)
+}

@@ -1,0 +1,150 @@
+package bill
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+)
+
+// Currency is the only currency in which bills are drawn.
+const Currency = "CNY"
+
+const (
+	maxTenorMonths = 6
+	maxNameLength  = 120
+	maxCodeLength  = 40
+	// MaxWords is the length of the longest memo or reason.
+	MaxWords = 200
+)
+
+// The keys of records.
+type (
+	// ID names a bill's face.
+	ID int64
+	// HolderID names a holder.
+	HolderID int64
+	// PieceID names a piece.
+	PieceID int64
+)
+
+// Face is what is printed on a bill, and is the same on all its pieces.
+type Face struct {
+	Number     Number       `json:"number,omitempty"`
+	Type       Type         `json:"type"`
+	Drawer     string       `json:"drawer"`
+	Payee      string       `json:"payee"`
+	Acceptor   string       `json:"acceptor"`
+	IssuedOn   calendar.Day `json:"issued_on"`
+	MaturesOn  calendar.Day `json:"matures_on"`
+	Splittable bool         `json:"splittable"`
+	NoTransfer bool         `json:"no_transfer"`
+}
+
+// Check refuses a face that no bill can have. It does not look at the number,
+// which a bill lacks until it is issued.
+func (f Face) Check() error {
+	switch {
+	case f.Type.Label() == "":
+		return fault.Invalid("invalid_bill", "Choose a type of bill.").On("type")
+	case f.IssuedOn == 0 || f.MaturesOn <= f.IssuedOn:
+		return fault.Invalid("invalid_bill", "A bill must mature after the day of its issue.").On("matures_on")
+	case f.MaturesOn > f.IssuedOn.AddMonths(f.tenorMonths()):
+		return fault.Invalid("invalid_bill", "A bill issued on {0} must mature by {1}.", f.IssuedOn, f.IssuedOn.AddMonths(f.tenorMonths())).On("matures_on")
+	}
+	return cmp.Or(
+		fault.RequireText("drawer", f.Drawer, maxNameLength),
+		fault.RequireText("payee", f.Payee, maxNameLength),
+		fault.RequireText("acceptor", f.Acceptor, maxNameLength),
+	)
+}
+
+// tenorMonths allows the year that bills of the older system could run.
+func (f Face) tenorMonths() int {
+	if f.Number != "" && f.Number[0] <= '2' {
+		return 12
+	}
+	return maxTenorMonths
+}
+
+// Agrees refuses another account of the same bill that differs from this one.
+// The mark against transfer is left out: an endorser can add it to one piece.
+func (f Face) Agrees(other Face) error {
+	var differs phrase.Text
+	switch {
+	case f.IssuedOn != other.IssuedOn:
+		differs = "Issued on"
+	case f.MaturesOn != other.MaturesOn:
+		differs = "Matures on"
+	case f.Splittable != other.Splittable:
+		differs = "Can be split"
+	case !SameName(f.Drawer, other.Drawer):
+		differs = "Drawer"
+	case !SameName(f.Payee, other.Payee):
+		differs = "Payee"
+	case !SameName(f.Acceptor, other.Acceptor):
+		differs = "Acceptor"
+	default:
+		return nil
+	}
+	return fault.Invalid("face_differs", "Bill {0} is already known, and this differs: {1}.", f.Number, differs)
+}
+
+// NameKey is a name as it is compared: whole, but for width, case and spaces.
+func NameKey(name string) string {
+	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(name)), ""))
+}
+
+// SameName reports whether two names are one company's.
+func SameName(a, b string) bool { return NameKey(a) == NameKey(b) }
+
+// Party is one side of a trade.
+type Party struct {
+	Name    string `json:"name"`
+	Bank    string `json:"bank"`
+	Account string `json:"account"`
+}
+
+// Check refuses a party that a bill could not be sent to.
+func (p Party) Check() error {
+	return cmp.Or(
+		fault.RequireText("counterparty.name", p.Name, maxNameLength),
+		fault.RequireText("counterparty.bank", p.Bank, maxNameLength),
+		fault.RequireText("counterparty.account", p.Account, maxCodeLength),
+	)
+}
+
+// Holder is an institution or one of its enterprises, as the owner of bills.
+type Holder struct {
+	ID   HolderID
+	Code string
+	// Party has the bank account through which the holder's bills are paid.
+	Party
+}
+
+// Check refuses a holder with no code or name.
+func (h Holder) Check() error {
+	return cmp.Or(fault.RequireText("code", h.Code, maxCodeLength), fault.RequireText("name", h.Name, maxNameLength))
+}
+
+// Endorsement is an entry on the back of a bill. It is written once signed, and
+// belongs to every piece within its range.
+type Endorsement struct {
+	Kind       Kind         `json:"kind"`
+	From       string       `json:"from"`
+	To         string       `json:"to"`
+	On         calendar.Day `json:"on"`
+	NoTransfer bool         `json:"no_transfer,omitempty"`
+}
+
+// Check refuses an entry, sent by the exchange, that cannot be on a back.
+func (e Endorsement) Check() error {
+	if !e.Kind.Flow().OnBack || e.On == 0 {
+		return fault.Invalid("invalid_bill", "An entry on the back of the bill lacks its kind or its day.")
+	}
+	return cmp.Or(fault.RequireText("from", e.From, maxNameLength), fault.RequireText("to", e.To, maxNameLength))
+}

@@ -1,0 +1,103 @@
+package bill
+
+import (
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/money"
+)
+
+// Rate is a yearly rate in millionths: 44400 is 4.44%.
+type Rate int64
+
+const (
+	percentPlaces      = 4
+	maxRate       Rate = 360_000
+	maxExtraDays       = 30
+	daysPerYear        = 360
+	// maxRollDays ends the search for a working day in a calendar that has none.
+	maxRollDays = 60
+)
+
+var (
+	percentage = regexp.MustCompile(`^\d{1,2}(\.\d{1,4})?$`)
+	errRate    = fault.Invalid("invalid_rate", "Write the yearly rate as a percentage above 0 and up to 36, with at most four decimals, like 2.62.")
+)
+
+// ParseRate reads a percentage, with or without its sign.
+func ParseRate(text string) (Rate, error) {
+	plain := strings.TrimSuffix(compact(text), "%")
+	if !percentage.MatchString(plain) {
+		return 0, errRate
+	}
+	rate := Rate(decimal.RequireFromString(plain).Shift(percentPlaces).IntPart())
+	if rate <= 0 || rate > maxRate {
+		return 0, errRate
+	}
+	return rate, nil
+}
+
+// String returns the percentage without its sign: "4.44".
+func (r Rate) String() string { return decimal.New(int64(r), -percentPlaces).String() }
+
+// MarshalText makes a rate a string in JSON.
+func (r Rate) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// UnmarshalText reads what ParseRate reads.
+func (r *Rate) UnmarshalText(text []byte) (err error) {
+	*r, err = ParseRate(string(text))
+	return err
+}
+
+// Interest is face × rate × days / 360, rounded half up to the fen.
+func Interest(face money.Amount, rate Rate, days int) money.Amount {
+	yearly := decimal.NewFromInt(int64(face)).Mul(decimal.New(int64(rate), -percentPlaces-2))
+	return money.Amount(yearly.Mul(decimal.NewFromInt(int64(days))).DivRound(decimal.NewFromInt(daysPerYear), 0).IntPart())
+}
+
+// Holiday is an exception to the week: a day off, or a weekend day that is
+// worked to make up for one.
+type Holiday struct {
+	Day     calendar.Day
+	Working bool
+	Name    string
+}
+
+// Calendar says which of its days are worked. Any other day is worked from
+// Monday to Friday.
+type Calendar map[calendar.Day]bool
+
+// Roll returns the first working day on or after the day.
+func (c Calendar) Roll(day calendar.Day) calendar.Day {
+	for range maxRollDays {
+		working, listed := c[day]
+		if working || !listed && day.Weekday() != time.Saturday && day.Weekday() != time.Sunday {
+			break
+		}
+		day++
+	}
+	return day
+}
+
+// Quote is what discounting an amount costs.
+type Quote struct {
+	PaidOn   calendar.Day // maturity, rolled past holidays
+	Days     int
+	Interest money.Amount
+}
+
+// Quote counts the day of discount and not the day of payment. Terms with no
+// rate cost nothing.
+func (t Terms) Quote(amount money.Amount, matures calendar.Day, days Calendar) Quote {
+	quote := Quote{PaidOn: days.Roll(matures)}
+	if t.Rate != 0 {
+		quote.Days = int(quote.PaidOn-t.DiscountOn) + t.ExtraDays
+		quote.Interest = Interest(amount, t.Rate, quote.Days)
+	}
+	return quote
+}

@@ -1,0 +1,151 @@
+package bill
+
+import (
+	"slices"
+
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+)
+
+// Piece is a range of one bill in one holder's books.
+type Piece struct {
+	ID     PieceID
+	Parent PieceID // the piece that it was split from, if any
+	Bill   ID
+	Holder HolderID
+	Side   Side
+	Range  Range
+	// Available is the amount that no business has locked. It is kept, not
+	// derived from the locks, so that the two can be checked against each other.
+	Available money.Amount
+	State
+	RefusedOn calendar.Day // when payment was last refused, if it was
+	Face      Face
+	Locks     []Lock // the live ones
+}
+
+// Amount is what the piece is worth.
+func (p Piece) Amount() money.Amount { return p.Range.Amount() }
+
+// Stated returns units of the bill as the exchange writes them: a bill that
+// cannot be split has no range.
+func (f Face) Stated(units Range) Range {
+	if !f.Splittable {
+		return Range{}
+	}
+	return units
+}
+
+// Name says which units of which bill, in a message.
+func (f Face) Name(units Range) phrase.Message {
+	if !f.Splittable {
+		return phrase.Say("Bill {0}", f.Number)
+	}
+	return phrase.Say("Bill {0}, range {1}", f.Number, units)
+}
+
+// Name says which piece, in a message.
+func (p Piece) Name() phrase.Message { return p.Face.Name(p.Range) }
+
+// Lock is a business's claim on part of a piece. It is only an amount until the
+// business is approved, and then a range that one trade carries.
+type Lock struct {
+	ID       int64 // zero until stored; a lock that changes is a new lock
+	Business ref.ID
+	Amount   money.Amount
+	Range    Range
+	Trade    ref.ID
+}
+
+// Locked is the sum of the piece's locks.
+func (p Piece) Locked() money.Amount {
+	var sum money.Amount
+	for _, lock := range p.Locks {
+		sum += lock.Amount
+	}
+	return sum
+}
+
+// Lock claims an amount for a business.
+func (p Piece) Lock(business ref.ID, amount money.Amount) (Piece, error) {
+	return p.add(Lock{Business: business, Amount: amount})
+}
+
+// LockRange claims given units, as the answer to a request for them does.
+func (p Piece) LockRange(business, trade ref.ID, units Range) (Piece, error) {
+	if !slices.ContainsFunc(p.Gaps(), func(gap Range) bool { return gap.Covers(units) }) {
+		return p, fault.Invalid("range_taken", "The range {0} is not free.", units).At(p.Name())
+	}
+	return p.add(Lock{Business: business, Amount: units.Amount(), Range: units, Trade: trade})
+}
+
+func (p Piece) add(lock Lock) (Piece, error) {
+	switch {
+	case lock.Amount <= 0:
+		return p, fault.At(p.Name(), lock.Amount.CheckPositive())
+	case p.Stock != InStock:
+		return p, errLeftStock.At(p.Name())
+	case lock.Amount > p.Available:
+		return p, fault.Invalid("insufficient_bill", "Only {0} is available, and {1} was asked for.", p.Available, lock.Amount).At(p.Name())
+	case !p.Face.Splittable && lock.Amount != p.Amount():
+		return p, fault.Invalid("bill_not_splittable", "It cannot be split. Use all {0} of it, or another bill.", p.Amount()).At(p.Name())
+	}
+	p.Available -= lock.Amount
+	p.Locks = append(slices.Clone(p.Locks), lock)
+	return p, nil
+}
+
+var errLeftStock = fault.Invalid("bill_not_in_stock", "It has been split or has left stock since you saw it. Pick again.")
+
+// Unlock ends the locks that match and restores their amounts. A second call
+// finds none, so nothing is restored twice.
+func (p Piece) Unlock(matches func(Lock) bool) Piece {
+	var kept []Lock
+	for _, lock := range p.Locks {
+		if matches(lock) {
+			p.Available += lock.Amount
+		} else {
+			kept = append(kept, lock)
+		}
+	}
+	p.Locks = kept
+	return p
+}
+
+// Gaps returns the ranges that no lock has been given, lowest first.
+func (p Piece) Gaps() []Range {
+	var gaps []Range
+	next := p.Range.Start
+	for _, lock := range p.placed() {
+		if lock.Range.Start > next {
+			gaps = append(gaps, Range{next, lock.Range.Start - 1})
+		}
+		next = lock.Range.End + 1
+	}
+	if next <= p.Range.End {
+		gaps = append(gaps, Range{next, p.Range.End})
+	}
+	return gaps
+}
+
+// Check reports a piece whose balance and locks do not fit it.
+func (p Piece) Check() error {
+	held := p.Amount()
+	if p.Stock != InStock {
+		held = 0
+	}
+	if p.Available < 0 || p.Available+p.Locked() != held {
+		return fault.Invalid("bill_unbalanced", "{0} available and {1} locked do not make {2}.", p.Available, p.Locked(), held).At(p.Name())
+	}
+	next := p.Range.Start
+	for _, lock := range p.placed() {
+		if lock.Range.Start < next || !p.Range.Covers(lock.Range) || lock.Range.Amount() != lock.Amount {
+			return fault.Invalid("bill_unbalanced", "The locked range {0} overlaps another, lies outside the piece or differs from its amount.", lock.Range).At(p.Name())
+		}
+		next = lock.Range.End + 1
+	}
+	return nil
+}
