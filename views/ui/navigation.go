@@ -1,0 +1,62 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	"bursar/domain/access"
+	"bursar/domain/phrase"
+)
+
+type destination struct {
+	label phrase.Text
+	path  string
+	icon  string // a symbol of static/files/icons.svg
+	needs access.Permission
+}
+
+type menu struct {
+	label phrase.Text
+	links []destination
+}
+
+// navigation is the side menu. A group with nothing for the reader is left out.
+var navigation = []menu{
+	{"", []destination{
+		{"Today", "/", "house", access.UseOwnLogin},
+		{"Reviews", "/reviews", "inbox", access.ReadReviews},
+	}},
+	{"Prisoners’ money", []destination{
+		{"Accounts", "/accounts", "users", access.ReadBooks},
+		{"Transactions", "/transactions", "arrow-left-right", access.ReadBooks},
+	}},
+	{"Bank", []destination{
+		{"Bank accounts", "/bank-accounts", "landmark", access.ReadBooks},
+	}},
+	{"Bills", []destination{}},
+	{"Administration", []destination{}},
+}
+
+func menusFor(actor access.Actor) []menu {
+	var menus []menu
+	for _, group := range navigation {
+		group.links = slices.DeleteFunc(slices.Clone(group.links), func(d destination) bool { return !actor.May(d.needs) })
+		if len(group.links) > 0 {
+			menus = append(menus, group)
+		}
+	}
+	return menus
+}
+
+// currentDestination returns the longest path in the menu that is the page's or above it.
+func currentDestination(path string) string {
+	var current string
+	for _, group := range navigation {
+		for _, link := range group.links {
+			if (path == link.path || strings.HasPrefix(path, link.path+"/")) && len(link.path) > len(current) {
+				current = link.path
+			}
+		}
+	}
+	return current
+}

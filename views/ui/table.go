@@ -1,0 +1,110 @@
+package ui
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"bursar/domain/export"
+	"bursar/domain/phrase"
+	"bursar/views/i18n"
+)
+
+// TickName is the name under which the ticked rows of a table are sent.
+const TickName = "id"
+
+// Table describes rows of type R once, for the screen and for export.
+type Table[R any] struct {
+	// Title names the table to screen readers, and its exported file.
+	Title phrase.Text
+	// Empty is said when there are no rows. It should say what to do next.
+	Empty phrase.Text
+	// Columns returns a row's cells, the same labels in the same order for each row.
+	Columns func(R) []Fact
+	// Tick, if set, gives each row a tick box with this value; "" gives it none.
+	Tick func(R) string
+}
+
+// Grid is a table with its rows. It is a component.
+type Grid struct {
+	Pager Pager
+
+	title, empty phrase.Text
+	rows         []gridRow
+}
+
+type gridRow struct {
+	tick  string
+	cells []Fact
+}
+
+// Pager is the foot of a long list. An empty address is not offered.
+type Pager struct {
+	First, Previous, Next string
+	CSV, XLSX             string
+}
+
+func (p Pager) paged() bool { return p.First != "" || p.Next != "" }
+
+// Of returns the table with these rows.
+func (t Table[R]) Of(rows []R) Grid {
+	grid := Grid{title: t.Title, empty: t.Empty}
+	if grid.empty == "" {
+		grid.empty = "There is nothing here."
+	}
+	for _, row := range rows {
+		shown := gridRow{cells: slices.DeleteFunc(t.Columns(row), func(f Fact) bool { return f.kind == factNone || f.exportOnly })}
+		if t.Tick != nil {
+			shown.tick = t.Tick(row)
+		}
+		grid.rows = append(grid.rows, shown)
+	}
+	return grid
+}
+
+// Sheet returns the rows for a spreadsheet, in the reader's language.
+func (t Table[R]) Sheet(ctx context.Context, rows []R) export.Sheet {
+	out := export.Sheet{Name: i18n.T(ctx, t.Title)}
+	for i, row := range rows {
+		var cells []export.Cell
+		for _, fact := range t.Columns(row) {
+			if fact.kind == factNone || fact.kind == factCustom {
+				continue
+			}
+			if i == 0 {
+				out.Header = append(out.Header, i18n.Say(ctx, fact.label))
+			}
+			cells = append(cells, fact.cell(ctx))
+		}
+		out.Rows = append(out.Rows, cells)
+	}
+	return out
+}
+
+// Render makes a Grid a component.
+func (g Grid) Render(ctx context.Context, w io.Writer) error { return grid(g).Render(ctx, w) }
+
+func (g Grid) tickable() bool {
+	return slices.ContainsFunc(g.rows, func(row gridRow) bool { return row.tick != "" })
+}
+
+// totals returns the columns from the first that has a total, and how many come before it.
+func (g Grid) totals() (before int, totals []Fact) {
+	columns := g.rows[0].cells
+	before = slices.IndexFunc(columns, func(f Fact) bool { return f.total })
+	if before < 0 {
+		return 0, nil
+	}
+	totals = make([]Fact, len(columns))
+	for _, row := range g.rows {
+		for i, cell := range row.cells {
+			if cell.total {
+				totals[i] = Fact{kind: cell.kind, number: totals[i].number + cell.number}
+			}
+		}
+	}
+	if g.tickable() {
+		return before + 1, totals[before:]
+	}
+	return before, totals[before:]
+}

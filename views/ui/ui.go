@@ -1,0 +1,104 @@
+// Package ui has the components from which every page is made.
+//
+// Two descriptions do most of the work. A Fact is a labelled value, and serves
+// as a table's cell, a tile, a line of a summary or an exported cell. A Field is
+// a labelled input tied to a variable, and serves in forms and filters.
+package ui
+
+import (
+	"context"
+
+	"bursar/domain/access"
+	"bursar/domain/phrase"
+)
+
+// Tone is how a state or a notice should strike the reader. Each has an icon of
+// its own, so that colour is never the only sign.
+type Tone int
+
+// The tones.
+const (
+	Plain Tone = iota // over and done with, or of no concern
+	Good              // done as intended
+	Info              // under way
+	Warn              // needs someone's attention
+	Bad               // failed, or wrong
+)
+
+func (t Tone) class() string {
+	return [...]string{"tone-plain", "tone-good", "tone-info", "tone-warn", "tone-bad"}[t]
+}
+
+func (t Tone) icon() string {
+	return [...]string{"circle-minus", "circle-check", "clock", "triangle-alert", "circle-x"}[t]
+}
+
+// Notice is a message that stands out from the page. It is a component.
+type Notice struct {
+	Tone   Tone
+	Title  phrase.Message
+	Detail phrase.Message
+	Link   Action
+}
+
+// Shell is what the frame around every page shows.
+type Shell struct {
+	Actor       access.Actor
+	Institution string
+	Path        string         // of this request, which marks the navigation and tabs
+	URL         string         // where a GET shows this page again
+	Banners     []Notice       // about the whole site
+	Flash       Notice         // the result of the last form
+	Counts      map[string]int // shown beside the navigation's links, by path
+}
+
+type shellKey struct{}
+
+// WithShell returns a context in which pages are framed by the shell.
+func WithShell(ctx context.Context, shell Shell) context.Context {
+	return context.WithValue(ctx, shellKey{}, shell)
+}
+
+func shellOf(ctx context.Context) Shell {
+	shell, _ := ctx.Value(shellKey{}).(Shell)
+	return shell
+}
+
+// May reports whether the reader of the page has the permission.
+func May(ctx context.Context, permission access.Permission) bool {
+	return shellOf(ctx).Actor.May(permission)
+}
+
+// Action is a link that looks like a button. It is a component, and shows nothing
+// if it has no label, is Hidden, or needs a permission that the reader lacks.
+type Action struct {
+	Label   phrase.Text
+	Href    string
+	Needs   access.Permission
+	Hidden  bool
+	Primary bool
+	Danger  bool
+	Post    bool // posts to Href, for what needs neither input nor confirming
+	Submit  bool // sends the enclosing form, such as Ticked, to Href
+}
+
+func (a Action) shown(ctx context.Context) bool {
+	return a.Label != "" && !a.Hidden && (a.Needs == "" || May(ctx, a.Needs))
+}
+
+// Heading is the top of a page.
+type Heading struct {
+	Title   phrase.Text
+	Name    phrase.Message // stands in for Title where that has arguments or is someone's name
+	Lead    phrase.Message // a sentence under the title
+	State   Fact           // a badge beside it
+	Back    Action         // the page above this one
+	Actions []Action
+}
+
+func (h Heading) title() phrase.Message {
+	if h.Name.IsZero() {
+		return phrase.Say(h.Title)
+	}
+	return h.Name
+}

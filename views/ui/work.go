@@ -1,0 +1,26 @@
+package ui
+
+import (
+	"github.com/a-h/templ"
+
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+)
+
+// Work is what the home page shows. Each area appends its own part.
+type Work struct {
+	Alarms       []templ.Component // above all else, such as OutcomeUnknown
+	Figures      []Fact            // tiles
+	Awaiting     []Task            // what the reader should do
+	Late         []Task
+	Unreconciled []Task
+	Panels       []templ.Component // cards at the foot, such as charts
+}
+
+// Task is a heap of like things to see to. One with a Count of zero is left out.
+type Task struct {
+	What   phrase.Message
+	Count  int
+	Amount money.Amount // shown unless zero
+	Href   string
+}
