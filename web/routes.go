@@ -2,13 +2,24 @@ package web
 
 import (
 	"net/http"
+	"strings"
 
 	"bursar/db"
+	"bursar/handlers/loginpages"
+	"bursar/handlers/page"
 )
 
 // routes is everything that the server answers.
 func (a *app) routes(books *db.DB, publicURL string) (http.Handler, error) {
 	mux := http.NewServeMux()
 	mux.Handle("GET /healthz", health(books))
+	mux.Handle("/", pages(page.Config{DB: books, Log: a.log, Secure: strings.HasPrefix(publicURL, "https://")}))
 	return mux, nil
+}
+
+// pages is what staff use. The areas' parts of the home page appear in this order.
+func pages(config page.Config) *page.Router {
+	router := page.NewRouter(config)
+	loginpages.Register(router)
+	return router
 }

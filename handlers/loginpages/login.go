@@ -1,0 +1,70 @@
+// Package loginpages signs staff in and out, and sets their language.
+package loginpages
+
+import (
+	"net/http"
+
+	"bursar/db/staffdb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/i18n"
+	"bursar/views/ui"
+)
+
+// Register adds the routes.
+func Register(router *page.Router) {
+	router.Public("/login", func(r *page.Request) error { return signIn(router, r) }, http.MethodGet, http.MethodPost)
+	router.Handle("/logout", access.UseOwnLogin, signOut, http.MethodPost)
+	router.Public("/language", setLanguage, http.MethodGet)
+}
+
+func signIn(router *page.Router, r *page.Request) error {
+	var login, secret string
+	form := ui.Form{
+		Action: ui.Href("/login", "next", r.Query("next")),
+		Submit: "Sign in",
+		Fields: ui.Fields{
+			ui.TextField("login", "Login", &login).Autocomplete("username").Focused(),
+			ui.PasswordField("password", "Password", &secret).Autocomplete("current-password"),
+		},
+	}
+	if r.Echo.Request().Method == http.MethodGet {
+		return r.Render(http.StatusOK, ui.DoorForm("Sign in", form))
+	}
+	posted, err := r.Posted()
+	if err != nil {
+		return err
+	}
+	if !form.Fields.Read(posted.Values) {
+		return r.Render(http.StatusUnprocessableEntity, ui.DoorForm("Sign in", form))
+	}
+	member, err := staffdb.SignIn(r.Context(), router.DB, login, secret, r.Echo.RealIP())
+	if refusal, ok := fault.As(err); ok {
+		form.Problem = refusal.Message
+		return r.Render(page.Status(refusal), ui.DoorForm("Sign in", form))
+	}
+	if err == nil {
+		err = r.SignIn(member)
+	}
+	if err != nil {
+		return err
+	}
+	return r.Redirect(r.Query("next"))
+}
+
+func signOut(r *page.Request) error {
+	if err := r.SignOut(); err != nil {
+		return err
+	}
+	if err := r.Audit("staff.signed_out", phrase.Say("Signed out.")); err != nil {
+		return err
+	}
+	return r.Redirect("/login")
+}
+
+func setLanguage(r *page.Request) error {
+	r.SetLanguage(i18n.Match(r.Query("to")))
+	return r.Redirect(r.Query("next"))
+}

@@ -1,0 +1,141 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/views/ui"
+)
+
+// Form describes a form. Its fields are tied to variables, which are set by the
+// time that Summary and Run are called.
+type Form struct {
+	Heading ui.Heading      // its Back is also where Cancel leads
+	Above   templ.Component // such as the header of the account
+	Fields  ui.Fields
+	Submit  phrase.Text // the button that makes it happen
+
+	// Confirm shows a summary of the fields first. Whatever moves money needs it.
+	Confirm bool
+	// Summary adds to that summary, and may refuse.
+	Summary func(*ui.Summary) error
+	// Rehearse tries Run before the summary and undoes it, so that a refusal comes
+	// before the confirmation. Leave it off where Run is slow.
+	Rehearse bool
+
+	// Run calls the use case. A refusal undoes it and shows the form again, at the
+	// field that it names. It runs at most once for a key.
+	Run func(key string) (Done, error)
+}
+
+// FormBuilder describes a form afresh for each request, inside the transaction
+// in which the form's functions then run.
+type FormBuilder func(ctx context.Context, tx *db.Tx, r *Request) (Form, error)
+
+// Form adds a form: show, check, confirm, run once, and redirect with the result.
+// A link can fill in its fields through the query.
+func (router *Router) Form(path string, needs access.Permission, build FormBuilder) *Route {
+	route := router.Handle(path, needs, func(r *Request) error {
+		if r.Echo.Request().Method == http.MethodGet {
+			return r.showForm(build)
+		}
+		return r.receiveForm(build)
+	}, http.MethodGet, http.MethodPost)
+	route.isForm = true
+	return route
+}
+
+func (r *Request) showForm(build FormBuilder) error {
+	form, err := db.Read(r.Context(), r.router.DB, r.Actor, func(tx *db.Tx) (Form, error) { return build(r.Context(), tx, r) })
+	if err != nil {
+		return err
+	}
+	draft := r.takeDraft()
+	form.Fields.Fill(r.Echo.QueryParams())
+	form.Fields.Fill(draft)
+	return r.renderForm(submission{form: form, key: draft.Get(ui.KeyName), status: http.StatusOK})
+}
+
+// submission is a form that was sent, and how far it got.
+type submission struct {
+	form    Form
+	key     string
+	status  int // zero until the form is built
+	problem phrase.Message
+	summary *ui.Summary
+}
+
+// errShowAgain rolls back a submission that is not to take effect yet.
+var errShowAgain = errors.New("the form is shown again")
+
+func (r *Request) receiveForm(build FormBuilder) error {
+	posted, err := r.Posted()
+	if err != nil {
+		return err
+	}
+	var sent submission
+	err = r.once(posted, func(tx *db.Tx, key string) (Done, error) {
+		form, err := build(r.Context(), tx, r)
+		if err != nil {
+			sent = submission{}
+			return Done{}, err
+		}
+		sent = submission{form: form, key: key, status: http.StatusOK}
+		return sent.advance(posted)
+	})
+	if refusal, ok := fault.As(err); ok && sent.status != 0 {
+		r.auditIfForbidden(refusal)
+		if !sent.form.Fields.Refuse(refusal) {
+			sent.problem = refusal.Message
+		}
+		sent.status, sent.summary = Status(refusal), nil
+	} else if !errors.Is(err, errShowAgain) {
+		return err
+	}
+	return r.renderForm(sent)
+}
+
+func (s *submission) advance(posted Posted) (Done, error) {
+	form, step := s.form, posted.Values.Get(ui.StepName)
+	form.Fields.Attach(posted.files)
+	switch {
+	case !form.Fields.Read(posted.Values):
+		s.status = http.StatusUnprocessableEntity
+		return Done{}, errShowAgain
+	case step == ui.StepChange:
+		return Done{}, errShowAgain
+	case step == ui.StepConfirm || !form.Confirm:
+		return form.Run(s.key)
+	}
+	s.summary = &ui.Summary{Facts: form.Fields.Facts()}
+	if form.Summary != nil {
+		if err := form.Summary(s.summary); err != nil {
+			return Done{}, err
+		}
+	}
+	if form.Rehearse {
+		if _, err := form.Run(s.key); err != nil {
+			return Done{}, err
+		}
+	}
+	return Done{}, errShowAgain
+}
+
+func (r *Request) renderForm(s submission) error {
+	shown := ui.Form{
+		Action: r.shell.URL, Key: s.key, Fields: s.form.Fields, Problem: s.problem,
+		Submit: cmp.Or(s.form.Submit, "Confirm"), Cancel: s.form.Heading.Back.Href,
+	}
+	if s.form.Confirm && s.summary == nil {
+		shown.Submit = "Continue"
+	}
+	return r.Render(s.status, ui.FormPage(s.form.Heading, s.form.Above, shown, s.summary))
+}

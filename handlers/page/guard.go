@@ -1,0 +1,76 @@
+package page
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"runtime/debug"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"bursar/domain/fault"
+)
+
+const maxURLLength = 16 << 10
+
+const contentSecurityPolicy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+func setSecurityHeaders(header http.Header) {
+	header.Set("Content-Security-Policy", contentSecurityPolicy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cross-Origin-Opener-Policy", "same-origin")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+}
+
+// guard stands before every handler.
+func (router *Router) guard(route *Route, handle func(*Request) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		r, started := router.newRequest(c, route), time.Now()
+		if err := r.serve(handle); err != nil {
+			r.fail(err)
+		}
+		// The route and not the URL, whose query may hold a prisoner's name.
+		r.log.Debug("request", "method", c.Request().Method, "route", route.Path, "actor", r.Actor.Ref,
+			"status", c.Response().Status, "took", time.Since(started))
+		return nil
+	}
+}
+
+func (r *Request) serve(handle func(*Request) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	request := r.Echo.Request()
+	if new(http.CrossOriginProtection).Check(request) != nil {
+		return fault.Forbidden("cross_origin", "This was sent from another site, so nothing was done.")
+	}
+	if !readable(request.URL) {
+		return errNoPage
+	}
+	request.Body = http.MaxBytesReader(r.Echo.Response(), request.Body, r.route.maxBodyBytes)
+	if err := r.resumeSession(); err != nil {
+		return err
+	}
+	if !r.route.Public {
+		if !r.Actor.IsStaff() {
+			return r.askToSignIn()
+		}
+		if err := r.Actor.Require(r.route.Needs); err != nil {
+			return err
+		}
+	}
+	if request.ContentLength > r.route.maxBodyBytes {
+		return r.tooLarge()
+	}
+	return handle(r)
+}
+
+// readable reports whether the URL holds only text that the database can take.
+func readable(address *url.URL) bool {
+	query, err := url.QueryUnescape(address.RawQuery)
+	return err == nil && fault.CheckText("", address.Path+"?"+query, maxURLLength) == nil
+}

@@ -1,0 +1,85 @@
+package page
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+
+	"bursar/db"
+	"bursar/domain/access"
+	"bursar/domain/phrase"
+	"bursar/views/ui"
+)
+
+// Done is the result of a form: where to go, and what to say there. It is stored
+// with the form's key, so it must hold no secret.
+type Done struct {
+	To     string
+	Notice ui.Notice
+}
+
+// Success goes to a page and says there what was done.
+func Success(to string, text phrase.Text, args ...any) Done {
+	return Done{To: to, Notice: ui.Say(ui.Good, text, args...)}
+}
+
+// Link adds a link to the record that was made.
+func (d Done) Link(label phrase.Text, href string) Done {
+	d.Notice.Link = ui.Action{Label: label, Href: href}
+	return d
+}
+
+// Post adds what a ui.Action with Post does: a write that needs neither input nor confirming.
+func (router *Router) Post(path string, needs access.Permission, run func(ctx context.Context, tx *db.Tx, r *Request, key string) (Done, error)) *Route {
+	return router.Handle(path, needs, func(r *Request) error {
+		posted, err := r.Posted()
+		if err != nil {
+			return err
+		}
+		return r.once(posted, func(tx *db.Tx, key string) (Done, error) { return run(r.Context(), tx, r, key) })
+	}, http.MethodPost)
+}
+
+// once runs work in a transaction and redirects to its result. If the same was
+// sent before, as by a double click, it redirects to the first result.
+func (r *Request) once(posted Posted, work func(tx *db.Tx, key string) (Done, error)) error {
+	write := r.router.DB.Write
+	if r.route.alone {
+		write = r.router.DB.WriteAlone
+	}
+	key, request := posted.Values.Get(ui.KeyName), posted.digest(r.shell.URL)
+	var result string
+	err := write(r.Context(), r.Actor, func(tx *db.Tx) (err error) {
+		result, _, err = tx.Once(r.Context(), key, request, func() (string, error) {
+			done, err := work(tx, key)
+			if err != nil {
+				return "", err
+			}
+			encoded, err := json.Marshal(done)
+			return string(encoded), err
+		})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	var done Done
+	if err := json.Unmarshal([]byte(result), &done); err != nil {
+		return fmt.Errorf("read the result of a form: %w", err)
+	}
+	r.Flash(done.Notice)
+	return r.Redirect(done.To)
+}
+
+// digest is the same for a form and for its summary, which leaves out empty fields.
+func (p Posted) digest(address string) []byte {
+	values := maps.Clone(p.Values)
+	maps.DeleteFunc(values, func(name string, _ []string) bool { return name == ui.StepName || p.Values.Get(name) == "" })
+	for name, file := range p.files {
+		values.Set(name, fmt.Sprintf("%x", sha256.Sum256(file.Data)))
+	}
+	return []byte(address + "\n" + values.Encode())
+}

@@ -1,0 +1,118 @@
+// Package page serves the pages that staff use. An area registers each route with
+// the permission that it needs; this package does the rest: sessions, guards,
+// transactions, rendering, and the flows of forms and lists.
+package page
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/alexedwards/scs/v2"
+	"github.com/labstack/echo/v4"
+
+	"bursar/db"
+	"bursar/domain/access"
+	"bursar/static"
+)
+
+// Config is what a Router works with.
+type Config struct {
+	DB  *db.DB
+	Log *slog.Logger
+	// Secure says that browsers reach Bursar by HTTPS, so cookies go by nothing else.
+	Secure bool
+}
+
+// Router holds the routes of every area. It is an http.Handler.
+type Router struct {
+	Config
+
+	echo     *echo.Echo
+	sessions *scs.SessionManager
+	handler  http.Handler
+	routes   []*Route
+	shell    shellParts
+}
+
+// Route is one path and the permission that guards it.
+type Route struct {
+	Methods []string
+	Path    string // as Echo spells it: "/accounts/:number"
+	Needs   access.Permission
+	Public  bool
+
+	maxBodyBytes int64
+	alone        bool
+	isForm       bool
+}
+
+const defaultMaxBodyBytes = 1 << 20
+
+// Limit changes the most that may be sent to the route, from 1 MB.
+func (r *Route) Limit(bytes int64) *Route { r.maxBodyBytes = bytes; return r }
+
+// Alone has the route's Form or Post write with db.DB.WriteAlone.
+func (r *Route) Alone() *Route { r.alone = true; return r }
+
+// NewRouter returns a router with no routes.
+func NewRouter(config Config) *Router {
+	router := &Router{Config: config, echo: echo.New(), sessions: newSessions(config)}
+	router.sessions.ErrorFunc = router.sessionFailed
+	router.handler = router.sessions.LoadAndSave(router.echo)
+	router.echo.IPExtractor = echo.ExtractIPDirect()
+	router.echo.RouteNotFound("/*", router.guard(&Route{Needs: access.UseOwnLogin}, func(*Request) error { return errNoPage }))
+	router.echo.HTTPErrorHandler = func(err error, c echo.Context) { router.newRequest(c, &Route{}).fail(err) }
+	return router
+}
+
+func (router *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	setSecurityHeaders(w.Header())
+	if strings.HasPrefix(r.URL.Path, static.Prefix) {
+		static.Serve(w, r)
+		return
+	}
+	w.Header().Set("Cache-Control", "no-store")
+	router.handler.ServeHTTP(w, r)
+}
+
+// Routes lists every route, for tests that walk them all.
+func (router *Router) Routes() []*Route { return router.routes }
+
+// View reads what a page shows, on one snapshot of the database. It may return a File.
+type View func(ctx context.Context, tx *db.Tx, r *Request) (templ.Component, error)
+
+// Get adds a page.
+func (router *Router) Get(path string, needs access.Permission, view View) *Route {
+	return router.Handle(path, needs, func(r *Request) error {
+		shown, err := db.Read(r.Context(), router.DB, r.Actor, func(tx *db.Tx) (templ.Component, error) {
+			return view(r.Context(), tx, r)
+		})
+		if err != nil {
+			return err
+		}
+		if file, ok := shown.(File); ok {
+			return r.Download(file)
+		}
+		return r.Render(http.StatusOK, shown)
+	}, http.MethodGet)
+}
+
+// Handle adds a route that Get, Form and Post do not suit.
+func (router *Router) Handle(path string, needs access.Permission, handle func(*Request) error, methods ...string) *Route {
+	return router.add(&Route{Methods: methods, Path: path, Needs: needs}, handle)
+}
+
+// Public adds a route that needs no sign-in.
+func (router *Router) Public(path string, handle func(*Request) error, methods ...string) *Route {
+	return router.add(&Route{Methods: methods, Path: path, Public: true}, handle)
+}
+
+func (router *Router) add(route *Route, handle func(*Request) error) *Route {
+	route.maxBodyBytes = defaultMaxBodyBytes
+	router.routes = append(router.routes, route)
+	router.echo.Match(route.Methods, route.Path, router.guard(route, handle))
+	return route
+}

@@ -1,0 +1,83 @@
+package page
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/institutiondb"
+	"bursar/domain/access"
+	"bursar/views/ui"
+)
+
+// part is an area's addition to something that all areas share.
+type part[T any] struct {
+	needs access.Permission
+	add   func(ctx context.Context, tx *db.Tx, to *T) error
+}
+
+type shellParts struct {
+	frame []part[ui.Shell]
+	today []part[ui.Work]
+}
+
+func gather[T any](ctx context.Context, tx *db.Tx, parts []part[T], into *T) error {
+	for _, p := range parts {
+		if !tx.Actor.May(p.needs) {
+			continue
+		}
+		if err := p.add(ctx, tx, into); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Banners puts notices above every page. It runs for each, so it must be cheap.
+func (router *Router) Banners(needs access.Permission, read func(context.Context, *db.Tx) ([]ui.Notice, error)) {
+	router.shell.frame = append(router.shell.frame, part[ui.Shell]{needs, func(ctx context.Context, tx *db.Tx, shell *ui.Shell) error {
+		banners, err := read(ctx, tx)
+		shell.Banners = append(shell.Banners, banners...)
+		return err
+	}})
+}
+
+// Count puts a number beside a path in the side menu. It runs for every page, so it must be cheap.
+func (router *Router) Count(path string, needs access.Permission, read func(context.Context, *db.Tx) (int, error)) {
+	router.shell.frame = append(router.shell.frame, part[ui.Shell]{needs, func(ctx context.Context, tx *db.Tx, shell *ui.Shell) (err error) {
+		shell.Counts[path], err = read(ctx, tx)
+		return err
+	}})
+}
+
+// Today adds an area's part to the home page.
+func (router *Router) Today(needs access.Permission, add func(ctx context.Context, tx *db.Tx, work *ui.Work) error) {
+	router.shell.today = append(router.shell.today, part[ui.Work]{needs, add})
+}
+
+// Work gathers the parts of the home page that the actor may see.
+func (router *Router) Work(ctx context.Context, tx *db.Tx) (ui.Work, error) {
+	var work ui.Work
+	err := gather(ctx, tx, router.shell.today, &work)
+	return work, err
+}
+
+// framed returns the context in which the request's page is rendered.
+func (r *Request) framed() (context.Context, error) {
+	ctx, shell := r.Context(), r.shell
+	shell.Actor, shell.Counts = r.Actor, map[string]int{}
+	if !r.fromHTMX() {
+		shell.Flash = r.takeFlash()
+	}
+	if !r.Actor.IsStaff() {
+		return ui.WithShell(ctx, shell), nil
+	}
+	err := r.router.DB.Read(ctx, r.Actor, func(tx *db.Tx) error {
+		institution, err := institutiondb.Own(ctx, tx)
+		if err != nil {
+			return err
+		}
+		shell.Institution = institution.Name
+		return gather(ctx, tx, r.router.shell.frame, &shell)
+	})
+	return ui.WithShell(ctx, shell), err
+}
