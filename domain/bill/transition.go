@@ -129,3 +129,17 @@ func Fresh(status Status, circulation Circulation) State {
 func allows[T comparable](allowed []T, value T) bool {
 	return len(allowed) == 0 || slices.Contains(allowed, value)
 }
+
+// CheckImport refuses a state in which a piece cannot be brought into stock: one
+// that has ended, or is in a trade whose answer would never reach us.
+func (s State) CheckImport(side Side) error {
+	undelivered := slices.Contains(drawn, s.Status)
+	switch {
+	case slices.Contains(underway, s.Circulation) || s.Circulation == AwaitingRedemption:
+		return fault.Invalid("invalid_bill", "It is in the middle of a trade ({0}). Import it once that has ended.", s.Circulation)
+	case !slices.Contains(live, s.Status) || s.Circulation == Ended ||
+		undelivered != (s.Circulation == AwaitingReceipt) || undelivered && side != Payable:
+		return fault.Invalid("invalid_bill", "A bill in this state cannot be in stock: {0}, {1}, {2}.", side, s.Status, s.Circulation)
+	}
+	return nil
+}

@@ -4,6 +4,7 @@ package message
 
 import (
 	"encoding/json"
+	"time"
 
 	"bursar/domain/bill"
 	"bursar/domain/fault"
@@ -84,6 +85,8 @@ type Message struct {
 	Number bill.Number `json:"number,omitempty"`
 	Risk   bill.Risk   `json:"risk,omitempty"`
 	Reason string      `json:"reason,omitempty"`
+	// At is when a risk flag changed, so that a late message cannot undo a newer one.
+	At time.Time `json:"at,omitzero"`
 }
 
 // MaxBytes is the size of the largest message.

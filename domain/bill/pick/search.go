@@ -8,7 +8,7 @@ import (
 
 const (
 	// maxSteps is the most candidates that one run of a search looks at.
-	maxSteps = 200_000
+	maxSteps = 50_000
 	// maxRuns is how many counts of bills a search tries, from the least that
 	// could reach the amount, before one last run with the largest count.
 	maxRuns = 4
@@ -128,8 +128,13 @@ func (s *search) extend(from int, need money.Amount, count int) bool {
 		s.steps--
 		c := s.order[i]
 		s.chosen = append(s.chosen, Pick{c, c.Available})
-		if c.Available >= need && s.giveBack(c.Available-need) ||
-			c.Available < need && count > 1 && s.extend(i+1, need-c.Available, count-1) {
+		excess := c.Available - need
+		if excess >= 0 && s.giveBack(excess) {
+			return true
+		}
+		// One more bill can turn an excess too small to leave into one that is not.
+		wantsMore := excess < 0 || s.split && excess < s.want.MinRemainder
+		if wantsMore && count > 1 && s.extend(i+1, -excess, count-1) {
 			return true
 		}
 		s.chosen = s.chosen[:len(s.chosen)-1]
