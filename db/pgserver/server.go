@@ -30,6 +30,9 @@ const (
 	patience = 5 * time.Minute
 )
 
+// ErrInUse refuses to erase a database under another command.
+var ErrInUse = errors.New("another command is using the database")
+
 // Options say how to start the server. They have no effect on one that already runs.
 type Options struct {
 	// Disposable trades safety in a power cut for speed. It is for tests, never for a site's books.
@@ -90,6 +93,39 @@ func open(ctx context.Context, dir string, options Options) (*Server, error) {
 func Exists(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, dataDir))
 	return !errors.Is(err, os.ErrNotExist)
+}
+
+// Erase deletes the database of dir, unless a command is using it.
+func Erase(ctx context.Context, dir string) error {
+	if !Exists(dir) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	gate, err := awaitLock(ctx, filepath.Join(dir, gateLock), exclusive)
+	if err != nil {
+		return err
+	}
+	defer gate.Close()
+	cluster, err := locate(dir)
+	if err != nil {
+		return err
+	}
+	inUse, err := isHeld(cluster.path(usersLock))
+	if err != nil {
+		return err
+	}
+	if inUse {
+		return ErrInUse
+	}
+	if err := errors.Join(cluster.stop(ctx), os.RemoveAll(cluster.path(newDataDir))); err != nil {
+		return err
+	}
+	// Renamed first, a half-deleted directory is never taken for a database.
+	if err := os.Rename(cluster.path(dataDir), cluster.path(newDataDir)); err != nil {
+		return err
+	}
+	return os.RemoveAll(cluster.path(newDataDir))
 }
 
 // URL is the address of the database. It stays the same when the server restarts.

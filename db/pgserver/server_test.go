@@ -227,3 +227,18 @@ func TestSaysHowToInstall(t *testing.T) {
 	_, err := Open(t.Context(), t.TempDir(), Options{})
 	require.ErrorContains(t, err, "apt-get install postgresql")
 }
+
+func TestErasesOnlyWhatNobodyUses(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	cmd := exec.CommandContext(t.Context(), os.Args[0])
+	otherCommand(t, cmd, dir)
+	require.ErrorIs(t, Erase(t.Context(), dir), ErrInUse)
+	require.True(t, Exists(dir))
+
+	require.NoError(t, cmd.Process.Kill())
+	require.Error(t, cmd.Wait())
+	require.NoError(t, Erase(t.Context(), dir))
+	require.False(t, Exists(dir))
+	require.Equal(t, "1", query(t, join(t, dir).URL(), `SELECT 1`))
+}
