@@ -2,6 +2,8 @@ package web
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"net"
 	"net/netip"
 	"net/url"
@@ -33,6 +35,14 @@ func (a *app) address() (address, error) {
 		return at, badInput("BURSAR_PUBLIC_URL must be only a scheme and a host, like https://bursar.example")
 	}
 	return at, nil
+}
+
+func (at address) bind(ctx context.Context) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", at.listen)
+	if err != nil {
+		return nil, fmt.Errorf("%w; set BURSAR_LISTEN to another address", err)
+	}
+	return listener, nil
 }
 
 // isLoopback reports whether only this machine can reach a listen address.

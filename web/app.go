@@ -30,6 +30,17 @@ func (a *app) place() installation.Place {
 	return installation.Place{Dir: cmp.Or(a.Getenv("BURSAR_DATA"), "data"), DatabaseURL: a.Getenv("DATABASE_URL")}
 }
 
+// override gives variables other values for the rest of the command.
+func (a *app) override(values map[string]string) {
+	getenv := a.Getenv
+	a.Getenv = func(name string) string {
+		if value, ok := values[name]; ok {
+			return value
+		}
+		return getenv(name)
+	}
+}
+
 // withBooks runs work on the site's database, which it starts and stops if that is the private one.
 func (a *app) withBooks(ctx context.Context, work func(*db.DB) error) error {
 	opened, err := installation.Open(ctx, a.place())

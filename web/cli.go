@@ -19,7 +19,10 @@ type commandLine struct {
 	JSON    bool             `help:"Print the result as one JSON value."`
 	Version kong.VersionFlag `help:"Print the version."`
 
+	Demo demoCommand `cmd:"" group:"Try it out:" help:"Serve a sample prison with its simulators, ready to click through."`
+
 	Init  initCommand  `cmd:"" group:"Run a site:" help:"Set up the database and the keys, and load a site file."`
+	User  userCommands `cmd:"" group:"Run a site:" help:"Staff logins."`
 	Serve serveCommand `cmd:"" group:"Run a site:" help:"Serve the pages and the API, and work the jobs."`
 }
 

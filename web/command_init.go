@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"bursar/db"
 	"bursar/db/sitedb"
@@ -24,6 +25,9 @@ adds the entries that are new, and refuses a file that changes one. docs/site-fi
 }
 
 func (c initCommand) Run(ctx context.Context, a *app) error {
+	if a.place().IsDemo() {
+		return badInput("%s belongs to the demo, which would erase this site. Set BURSAR_DATA to another directory", a.place().Dir)
+	}
 	data, err := readFile(c.File, site.MaxBytes)
 	if err != nil {
 		return err
@@ -33,7 +37,7 @@ func (c initCommand) Run(ctx context.Context, a *app) error {
 		return c.refusal(err)
 	}
 	var result sitedb.Result
-	opened, err := installation.SetUp(ctx, a.place(), func(tx *db.Tx) (err error) {
+	opened, err := installation.SetUp(ctx, a.place(), time.Now(), func(tx *db.Tx) (err error) {
 		result, err = sitedb.Load(ctx, tx, file)
 		return err
 	})

@@ -15,12 +15,20 @@ share one database, given the same keys. There is no default login: make the fir
 }
 
 func (serveCommand) Run(ctx context.Context, a *app) error {
-	address, err := a.address()
+	at, err := a.address()
 	if err != nil {
 		return err
 	}
+	if a.place().IsDemo() && !isLoopback(at.listen) {
+		return errDemoBeyondLoopback
+	}
 	return a.withBooks(ctx, func(books *db.DB) error {
-		return a.serve(ctx, books, address, func(url string) error {
+		listener, err := at.bind(ctx)
+		if err != nil {
+			return err
+		}
+		defer listener.Close()
+		return a.serve(ctx, books, listener, at.publicURL, func(url string) error {
 			return a.report(map[string]string{"url": url}, fmt.Sprintf("Bursar is serving at %s", url))
 		})
 	})

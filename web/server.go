@@ -31,14 +31,9 @@ const (
 )
 
 // serve answers requests and works jobs until ctx ends. It calls ready once both have started.
-func (a *app) serve(ctx context.Context, books *db.DB, at address, ready func(url string) error) error {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", at.listen)
-	if err != nil {
-		return fmt.Errorf("%w; set BURSAR_LISTEN to another address", err)
-	}
-	defer listener.Close()
+func (a *app) serve(ctx context.Context, books *db.DB, listener net.Listener, publicURL string, ready func(url string) error) error {
 	url := "http://" + listener.Addr().String()
-	publicURL := cmp.Or(at.publicURL, url)
+	publicURL = cmp.Or(publicURL, url)
 
 	handler, err := a.routes(books, publicURL)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"bursar/db"
 	"bursar/db/pgserver"
@@ -53,7 +54,7 @@ func Open(ctx context.Context, place Place) (*Installation, error) {
 
 // SetUp runs load in one transaction, as the operator. For a new site it first makes the database and the keys;
 // the keys are kept only if load succeeds.
-func SetUp(ctx context.Context, place Place, load func(*db.Tx) error) (*Installation, error) {
+func SetUp(ctx context.Context, place Place, now time.Time, load func(*db.Tx) error) (*Installation, error) {
 	if err := os.MkdirAll(place.Dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -79,7 +80,7 @@ func SetUp(ctx context.Context, place Place, load func(*db.Tx) error) (*Installa
 	if err != nil {
 		return nil, err
 	}
-	err = opened.DB.Write(ctx, access.Operator(0), func(tx *db.Tx) error {
+	err = opened.DB.At(now).Write(ctx, access.Operator(0), func(tx *db.Tx) error {
 		if err := load(tx); err != nil || unsaved == nil {
 			return err
 		}

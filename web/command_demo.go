@@ -1,0 +1,117 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"bursar/db"
+	"bursar/domain/access"
+	"bursar/jobs/farmsim"
+	"bursar/web/demo"
+	"bursar/web/installation"
+)
+
+// demoBankDelay is long enough to watch a payout on its way.
+const demoBankDelay = time.Second
+
+type demoCommand struct{}
+
+func (demoCommand) Help() string {
+	return `Fills a made-up prison, starts the simulators, and serves it on loopback until it is interrupted. Each run
+starts afresh, in BURSAR_DATA or else ./demo-data. It refuses a real site's directory and ignores DATABASE_URL.`
+}
+
+func (demoCommand) Run(ctx context.Context, a *app) (err error) {
+	farmKey := rand.Text()
+	a.override(map[string]string{
+		"BURSAR_DATA": cmp.Or(a.Getenv("BURSAR_DATA"), "demo-data"), "DATABASE_URL": "", demo.FarmKeyVariable: farmKey,
+	})
+	at, err := a.address()
+	if err != nil {
+		return err
+	}
+	if !isLoopback(at.listen) {
+		return errDemoBeyondLoopback
+	}
+	listener, err := at.bind(ctx)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	if err := installation.ClearForDemo(ctx, a.place()); errors.Is(err, installation.ErrRealSite) {
+		return badInput("%w. Unset BURSAR_DATA, or point it at a new directory", err)
+	} else if err != nil {
+		return err
+	}
+
+	farm := farmsim.New(farmsim.Options{APIKey: farmKey, Delay: demoBankDelay})
+	defer farm.Close()
+	farmURL, stopFarm, err := a.serveAside(ctx, farm)
+	if err != nil {
+		return err
+	}
+	defer stopFarm()
+
+	a.progress("Filling the sample prison in %s ...", a.place().Dir)
+	prison, err := demo.New(time.Now(), farm, farmURL)
+	if err != nil {
+		return err
+	}
+	opened, err := installation.SetUp(ctx, a.place(), prison.Opened(), func(tx *db.Tx) error { return prison.Load(ctx, tx) })
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, opened.Close()) }()
+	if err := prison.Play(ctx, opened.DB); err != nil {
+		return err
+	}
+	return a.serve(ctx, opened.DB, listener, at.publicURL, func(url string) error { return reportDemo(a, url, farmURL) })
+}
+
+var errDemoBeyondLoopback = badInput("the demo's passwords are public, so it serves only on loopback; set BURSAR_LISTEN like 127.0.0.1:8080")
+
+// serveAside serves a simulator on a free loopback port. It outlasts ctx, so that jobs in hand can finish.
+func (a *app) serveAside(ctx context.Context, handler http.Handler) (url string, stop func(), err error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", nil, err
+	}
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	var serving sync.WaitGroup
+	serving.Go(func() {
+		if err := a.serveHTTP(ctx, listener, handler); err != nil {
+			a.log.Error("a simulator stopped", "error", err)
+		}
+	})
+	return "http://" + listener.Addr().String(), func() { cancel(); serving.Wait() }, nil
+}
+
+func reportDemo(a *app, url, farmURL string) error {
+	type login struct {
+		Login    string      `json:"login"`
+		Password string      `json:"password"`
+		Role     access.Role `json:"role"`
+	}
+	report := struct {
+		URL     string  `json:"url"`
+		FarmURL string  `json:"farm_url"`
+		Logins  []login `json:"logins"`
+	}{URL: url, FarmURL: farmURL}
+
+	var text strings.Builder
+	fmt.Fprintf(&text, "\nThe sample prison is at %s\n\n  %-12s %s\n", url, "Login", "Password")
+	for _, role := range access.Roles {
+		report.Logins = append(report.Logins, login{Login: string(role), Password: demo.Password, Role: role})
+		fmt.Fprintf(&text, "  %-12s %s\n", role, demo.Password)
+	}
+	fmt.Fprintf(&text, "\nEveryone in it is made up, and its bank is a simulator at %s.\nCtrl-C stops it; the next run starts afresh.", farmURL)
+	return a.report(report, text.String())
+}

@@ -1,0 +1,45 @@
+package web
+
+import (
+	"context"
+	"fmt"
+
+	"bursar/db"
+	"bursar/db/staffdb"
+	"bursar/domain/access"
+)
+
+type userCommands struct {
+	Add userAddCommand `cmd:"" help:"Make a staff login."`
+}
+
+type userAddCommand struct {
+	Name string      `arg:"" name:"NAME" help:"The login."`
+	Role access.Role `required:"" enum:"clerk,supervisor,auditor,admin" placeholder:"ROLE" help:"One of ${enum}."`
+	institutionFlag
+}
+
+func (userAddCommand) Help() string {
+	return `At a terminal it asks for the password twice. Otherwise the password is the first line of standard input.`
+}
+
+func (c userAddCommand) Run(ctx context.Context, a *app) error {
+	return a.withBooks(ctx, func(books *db.DB) error {
+		operator, err := c.operator(ctx, books)
+		if err != nil {
+			return err
+		}
+		password, err := a.newPassword(ctx)
+		if err != nil {
+			return err
+		}
+		added, err := db.Write(ctx, books, operator, func(tx *db.Tx) (staffdb.Member, error) {
+			return staffdb.Add(ctx, tx, c.Name, c.Role, password)
+		})
+		if err != nil {
+			return err
+		}
+		return a.report(map[string]string{"login": added.Login, "role": string(added.Role)},
+			fmt.Sprintf("Added the login %s, with the role %s.", added.Login, added.Role))
+	})
+}
