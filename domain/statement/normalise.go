@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -33,4 +34,10 @@ func IsFiller(serial string) bool {
 		}
 	}
 	return false
+}
+
+// JoinMemo joins the free texts of a line, less those that are empty or repeat
+// the one before.
+func JoinMemo(parts ...string) string {
+	return strings.Join(slices.Compact(slices.DeleteFunc(parts, func(part string) bool { return part == "" })), " ")
 }

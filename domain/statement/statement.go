@@ -7,11 +7,26 @@ import (
 	"time"
 
 	"bursar/domain/calendar"
+	"bursar/domain/fault"
 	"bursar/domain/money"
 )
 
-// MaxLines is the most lines that one file may hold.
-const MaxLines = 500_000
+// The most that one file may hold.
+const (
+	MaxLines      = 500_000
+	MaxStatements = 50_000
+)
+
+// CheckCounts refuses a file as soon as it is past a limit.
+func CheckCounts(statements, lines int) error {
+	if lines > MaxLines {
+		return fault.TooLarge("too_many_lines", "The file has more than 500,000 lines. Export a shorter period.")
+	}
+	if statements > MaxStatements {
+		return fault.TooLarge("too_many_statements", "The file has more than 50,000 statements. Export a shorter period.")
+	}
+	return nil
+}
 
 // Statement is what a bank reports about one account over one period. What the
 // source does not say is left zero or nil.

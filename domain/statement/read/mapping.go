@@ -3,10 +3,13 @@ package read
 import (
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
+	"bursar/domain/table"
 )
 
 // Field is what a column of a statement means.
 type Field string
+
+func (f Field) key() table.Key { return table.Key(f) }
 
 // The fields. A table needs Day, and either Amount or one of In and Out.
 const (

@@ -3,13 +3,17 @@
 package read
 
 import (
+	"bursar/domain/charset"
 	"bursar/domain/fault"
+	"bursar/domain/sheet"
 	"bursar/domain/statement"
+	"bursar/domain/statement/camt"
+	"bursar/domain/statement/mt940"
 	"bursar/domain/table"
 )
 
 // MaxBytes is the size of the largest file that is read.
-const MaxBytes = 256 << 20
+const MaxBytes = sheet.MaxBytes
 
 // Options settle what a file leaves open. They are stored as JSON.
 type Options struct {
@@ -27,6 +31,51 @@ type File struct {
 // place. Three refusals can be answered through Options: the codes
 // "ambiguous_date" and "ambiguous_amount", and an *UnknownColumnsError.
 // Balances that do not add up are a warning; see Statement.CheckBalanced.
-func Statements(_ []byte, _ Options) (File, error) {
-	return File{}, fault.Invalid("unknown_format", "This file is in no format that Bursar reads.")
+func Statements(data []byte, options Options) (File, error) {
+	if options.Mapping != nil {
+		if err := options.Mapping.Check(); err != nil {
+			return File{}, err
+		}
+	}
+	file, err := parse(data, options)
+	if err != nil {
+		return File{}, err
+	}
+	lines := 0
+	for at := range file.Statements {
+		lines += len(file.Statements[at].Lines)
+		if err := statement.CheckCounts(at+1, lines); err != nil {
+			return File{}, err
+		}
+		settle(&file.Statements[at])
+	}
+	if len(file.Statements) == 0 {
+		return File{}, errNotAStatement
+	}
+	warnGaps(file.Statements)
+	return file, nil
 }
+
+func parse(data []byte, options Options) (file File, err error) {
+	if len(data) <= MaxBytes && !sheet.IsBinary(data) {
+		switch data = charset.Decode(data); {
+		case camt.Is(data):
+			file.Format = "camt.053"
+			file.Statements, err = camt.Read(data)
+			return file, err
+		case mt940.Is(data):
+			file.Format = "MT940"
+			file.Statements, err = mt940.Read(data)
+			return file, err
+		}
+	}
+	book, err := sheet.Open(data)
+	if err != nil {
+		return file, err
+	}
+	file.Format = string(book.Format)
+	file.Statements, err = readBook(book, options)
+	return file, err
+}
+
+var errNotAStatement = fault.Invalid("not_a_statement", "This does not look like a bank statement: no table in it has a date and an amount.")

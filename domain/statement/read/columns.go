@@ -1,0 +1,185 @@
+package read
+
+import (
+	"slices"
+
+	"bursar/domain/fault"
+	"bursar/domain/sheet"
+	"bursar/domain/table"
+)
+
+// isComplete reports whether a header has the columns that a line needs.
+func isComplete(h table.Header) bool {
+	return (h.Has(Day.key()) || h.Has(Time.key())) && (h.Has(Amount.key()) || h.Has(In.key()) || h.Has(Out.key()))
+}
+
+// recognise finds a header whose names are known.
+func recognise(rows []sheet.Row) (table.Header, bool) {
+	for _, header := range known().columns.Headers(rows) {
+		if isComplete(header) && !hidesOtherSide(header, rows[header.At+header.Height:]) {
+			return header, true
+		}
+	}
+	return table.Header{}, false
+}
+
+// hidesOtherSide reports whether only one of money in and money out has a known
+// name, while a column without one has amounts where that one has none.
+func hidesOtherSide(h table.Header, rows []sheet.Row) bool {
+	side := slices.Concat(h.Columns[In.key()], h.Columns[Out.key()])
+	if len(side) == 0 || h.Has(In.key()) && h.Has(Out.key()) {
+		return false
+	}
+	for position, name := range h.Cells {
+		if key := known().columns.Key(name); key != "" && key != Amount.key() {
+			continue
+		}
+		alone, beside := 0, 0
+		for _, row := range rows {
+			if !hasMoney(row.Cell(position)) {
+				continue
+			}
+			if hasMoney(row.Cell(side[0])) {
+				beside++
+			} else {
+				alone++
+			}
+		}
+		if alone > 0 && beside <= 1 { // a row of totals has both
+			return true
+		}
+	}
+	return false
+}
+
+func hasMoney(cell sheet.Cell) bool {
+	return table.IsAmount(cell.Text) && slices.ContainsFunc([]byte(cell.Text), func(b byte) bool { return b >= '1' && b <= '9' })
+}
+
+// Check refuses a mapping by which no line could be read.
+func (m Mapping) Check() error {
+	for at, field := range m.Columns {
+		if field != "" && field != Memo && slices.Contains(m.Columns[:at], field) {
+			return fault.Invalid("invalid_mapping", "Only one column can be “{0}”.", field)
+		}
+	}
+	if !isComplete(m.header()) {
+		return fault.Invalid("invalid_mapping", "Choose the column of the date, and that of the amount or those of money in and money out.")
+	}
+	return nil
+}
+
+func (m Mapping) header() table.Header {
+	header := table.Header{Cells: m.Header, Columns: map[table.Key][]int{}}
+	for position, field := range m.Columns {
+		if slices.Contains(Fields(), field) {
+			header.Columns[field.key()] = append(header.Columns[field.key()], position)
+		}
+	}
+	return header
+}
+
+// find returns the row that has the mapping's header.
+func (m Mapping) find(rows []sheet.Row) (table.Header, bool) {
+	for at, row := range rows[:min(len(rows), table.MaxTitleRows+1)] {
+		if len(m.Header) > 0 && sameCells(row.Texts(), m.Header) {
+			header := m.header()
+			header.At, header.Height = at, 1
+			return header, true
+		}
+	}
+	return table.Header{}, false
+}
+
+// fitsBare reports whether the mapping is for a table with no header, and the
+// rows are one.
+func (m Mapping) fitsBare(rows []sheet.Row) bool {
+	return len(m.Header) == 0 && isLineLike(rows[0]) && widthOf(rows) <= len(m.Columns)
+}
+
+func sameCells(a, b []string) bool {
+	for position := range max(len(a), len(b)) {
+		if table.Fold(cellAt(a, position)) != table.Fold(cellAt(b, position)) {
+			return false
+		}
+	}
+	return true
+}
+
+func cellAt(cells []string, position int) string {
+	if position < len(cells) {
+		return cells[position]
+	}
+	return ""
+}
+
+func isLineLike(row sheet.Row) bool {
+	dates, numbers := 0, 0
+	for position := range row.Len() {
+		if cell := row.Cell(position); table.IsDate(cell) {
+			dates++
+		} else if table.IsAmount(cell.Text) {
+			numbers++
+		}
+	}
+	return dates > 0 && dates+numbers > 1
+}
+
+func widthOf(rows []sheet.Row) (width int) {
+	for _, row := range rows {
+		width = max(width, row.Len())
+	}
+	return width
+}
+
+const maxCandidates, maxSamples = 5, 5
+
+// unknownColumns offers the rows that have no values and stand over a row with
+// a date and a number.
+func unknownColumns(book *sheet.Book) error {
+	var candidates []Candidate
+	for _, s := range book.Sheets {
+		if isLineLike(s.Rows[0]) {
+			candidates = append(candidates, candidate(0, nil, s.Rows))
+		}
+		for at, row := range s.Rows[:min(len(s.Rows)-1, table.MaxTitleRows+1)] {
+			below := s.Rows[at+1:]
+			if row.Len() > 1 && !isLineLike(row) && slices.ContainsFunc(below[:min(len(below), 2)], isLineLike) {
+				candidates = append(candidates, candidate(row.Number, row.Texts(), below))
+			}
+		}
+	}
+	if len(candidates) == 0 {
+		return errNotAStatement
+	}
+	filled := func(c Candidate) int {
+		if c.Row == 0 {
+			return len(c.Mapping.Columns)
+		}
+		return len(slices.DeleteFunc(slices.Clone(c.Mapping.Header), table.IsBlank))
+	}
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return filled(b) - filled(a) })
+	return &UnknownColumnsError{
+		Candidates: candidates[:min(len(candidates), maxCandidates)],
+		refusal:    fault.Invalid("unknown_columns", "Bursar cannot tell which columns hold the date and the amounts. Say once on the import page what each column is."),
+	}
+}
+
+func candidate(number int, header []string, below []sheet.Row) Candidate {
+	width := max(len(header), widthOf(below))
+	c := Candidate{Row: number, Mapping: Mapping{Header: header, Columns: make([]Field, width)}}
+	for key, positions := range known().columns.Header(header).Columns {
+		if field := Field(key); slices.Contains(Fields(), field) {
+			if field != Memo {
+				positions = positions[:1]
+			}
+			for _, position := range positions {
+				c.Mapping.Columns[position] = field
+			}
+		}
+	}
+	for _, row := range below[:min(len(below), maxSamples)] {
+		c.Samples = append(c.Samples, append(row.Texts(), make([]string, width-row.Len())...))
+	}
+	return c
+}

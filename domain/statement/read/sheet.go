@@ -1,0 +1,227 @@
+package read
+
+import (
+	"cmp"
+	"slices"
+
+	"bursar/domain/sheet"
+	"bursar/domain/statement"
+	"bursar/domain/table"
+)
+
+// readBook reads every sheet that has a statement's table.
+func readBook(book *sheet.Book, options Options) (all []statement.Statement, err error) {
+	for _, s := range book.Sheets {
+		header, found := headerOf(s.Rows, options.Mapping)
+		if !found {
+			continue
+		}
+		statements, err := readSheet(book, s, header, options.Options)
+		if err != nil {
+			return nil, err
+		}
+		warnOverlaps(all, statements, s.Name)
+		all = append(all, statements...)
+	}
+	if len(all) == 0 {
+		return nil, unknownColumns(book)
+	}
+	return all, nil
+}
+
+func headerOf(rows []sheet.Row, mapping *Mapping) (table.Header, bool) {
+	if mapping != nil {
+		if header, found := mapping.find(rows); found {
+			return header, true
+		}
+	}
+	header, found := recognise(rows)
+	if !found && mapping != nil && mapping.fitsBare(rows) {
+		return mapping.header(), true
+	}
+	return header, found
+}
+
+// warnOverlaps keeps a copy or an extract of a sheet from counting twice.
+func warnOverlaps(earlier, later []statement.Statement, name string) {
+	for at := range later {
+		b := &later[at]
+		if slices.ContainsFunc(earlier, func(a statement.Statement) bool {
+			if a.Account != b.Account && a.Account != "" && b.Account != "" || a.Currency != b.Currency || len(a.Lines) == 0 || len(b.Lines) == 0 {
+				return false
+			}
+			first := b.Lines[0]
+			return slices.ContainsFunc(a.Lines, func(line statement.Line) bool {
+				line.Row, line.Balance = first.Row, first.Balance
+				return line == first
+			})
+		}) {
+			b.WarnUnbalanced("The sheet “{0}” repeats lines of an earlier sheet. Remove the copy.", name)
+		}
+	}
+}
+
+// sheetReader reads the lines that a sorter has kept.
+type sheetReader struct {
+	*sorter
+	layout layout
+	sided  bool // money in and money out have a column each
+	owner  table.Key
+}
+
+func readSheet(book *sheet.Book, s sheet.Sheet, header table.Header, options table.Options) ([]statement.Statement, error) {
+	findDirection(header, s.Rows[header.At+header.Height:])
+	sorted, err := sortRows(table.New(book, s, header, options), s.Rows[:header.At])
+	if err != nil {
+		return nil, err
+	}
+	if err := statement.CheckCounts(0, len(sorted.Rows)); err != nil {
+		return nil, err
+	}
+	r := sheetReader{sorter: sorted, layout: layoutOf(header)}
+	r.sided = r.Has(In.key()) && r.Has(Out.key()) || !r.Has(Amount.key())
+	r.owner = r.ownerColumn()
+	r.Hints = table.DateHints{Order: r.layout.DateOrder, Recent: true}
+	for _, f := range r.facts {
+		if f.label == labelFrom || f.label == labelTo || f.label == labelPeriod {
+			r.Hints.Others = append(r.Hints.Others, datesIn(f.value)...)
+		}
+	}
+	for _, field := range []Field{Amount, In, Out} {
+		if err := r.CheckDistinct(field.key()); err != nil && (field != Amount) == r.sided {
+			return nil, err
+		}
+	}
+	sections, err := r.sections()
+	if err != nil {
+		return nil, err
+	}
+	statements := make([]statement.Statement, len(sections))
+	for at, section := range sections {
+		if statements[at], err = r.statement(section); err != nil {
+			return nil, err
+		}
+	}
+	statements[0].WarnNotBooked(r.notBooked)
+	return statements, nil
+}
+
+// findDirection takes a column of any name for the direction if it holds nothing
+// but such words as 借 and 贷 or 来账 and 往账.
+func findDirection(header table.Header, rows []sheet.Row) {
+	if header.Has(Direction.key()) || !header.Has(Amount.key()) {
+		return
+	}
+	amount := header.Columns[Amount.key()][0]
+	for position := range max(len(header.Cells), widthOf(rows)) {
+		if key := known().columns.Key(cellAt(header.Cells, position)); key != "" && key != Memo.key() && key != status.key() {
+			continue
+		}
+		marks, others := 0, 0
+		for _, row := range rows {
+			if text := row.Cell(position).Text; text == "" || !table.IsAmount(row.Cell(amount).Text) {
+				continue
+			} else if signOf(text) != 0 {
+				marks++
+			} else if others++; others > 2 { // totals and the like
+				break
+			}
+		}
+		if marks > 2*others && others <= 2 {
+			header.Columns[Direction.key()] = []int{position}
+			return
+		}
+	}
+}
+
+// ownerColumn returns the column that names our own account, or "".
+func (r *sheetReader) ownerColumn() table.Key {
+	if r.Has(ownAccount.key()) {
+		return ownAccount.key()
+	}
+	if r.Has(anyAccount.key()) && (r.Has(Account.key()) || r.Has(Balance.key())) {
+		return anyAccount.key()
+	}
+	return ""
+}
+
+// section is the rows of one account.
+type section struct {
+	account string
+	rows    []table.Row
+	facts   []fact
+}
+
+// sections splits a sheet by the account that a column, or else the nearest
+// title above, names.
+func (r *sheetReader) sections() (sections []*section, err error) {
+	byAccount := map[string]*section{}
+	current := &section{}
+	sections = append(sections, current)
+	turnTo := func(account string) {
+		if account == "" || account == current.account {
+			return
+		}
+		if current.account == "" {
+			current.account, byAccount[account] = account, current
+		} else if current = byAccount[account]; current == nil {
+			current = &section{account: account}
+			sections, byAccount[account] = append(sections, current), current
+		}
+	}
+	facts := r.facts
+	takeFacts := func(before int) error {
+		for titled := false; len(facts) > 0 && facts[0].row < before; facts = facts[1:] {
+			if f := facts[0]; f.label == labelAccount && !titled && (r.owner == "" || len(r.Rows) == 0) {
+				account, err := accountIn(f.value)
+				if err != nil {
+					return r.atRow(f.row, err)
+				}
+				turnTo(account)
+				titled = account != "" // a title may name the card after the account
+			}
+			current.facts = append(current.facts, facts[0])
+		}
+		return nil
+	}
+	for _, row := range r.Rows {
+		if err := takeFacts(row.Number); err != nil {
+			return nil, err
+		}
+		account, err := row.ID(r.owner)
+		if err = cmp.Or(err, statement.CheckCounts(len(sections), 0)); err != nil {
+			return nil, err
+		}
+		turnTo(account)
+		current.rows = append(current.rows, row)
+	}
+	if err := takeFacts(1 << 30); err != nil {
+		return nil, err
+	}
+	if len(sections) > 1 && r.owner != "" { // titles and totals are then about all accounts together
+		for _, s := range sections {
+			s.facts = nil
+		}
+	}
+	return sections, nil
+}
+
+func (r *sheetReader) statement(sec *section) (statement.Statement, error) {
+	d := draft{sheetReader: r, Statement: statement.Statement{Account: sec.account}}
+	d.Lines, d.columns = make([]statement.Line, 0, len(sec.rows)), make([]sides, 0, len(sec.rows))
+	if err := d.takeFacts(sec.facts); err != nil {
+		return d.Statement, err
+	}
+	for at := range sec.rows {
+		if err := d.addLine(sec.rows, at); err != nil {
+			return d.Statement, err
+		}
+	}
+	if err := d.decideSigns(); err != nil {
+		return d.Statement, err
+	}
+	d.nameParties()
+	d.Currency = cmp.Or(d.Currency, d.signCurrency, currencyIn(r.Title(Amount.key())), currencyIn(r.Title(In.key())), currencyIn(r.Title(Balance.key())))
+	d.checkTotals(sec.facts)
+	return d.Statement, nil
+}

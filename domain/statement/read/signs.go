@@ -1,0 +1,87 @@
+package read
+
+import (
+	"slices"
+
+	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/statement"
+)
+
+// decideSigns gives each line its amount. A minus on money out undoes a payment
+// at some banks and merely repeats "out" at others: running balances decide, or
+// else the layout, or else what most lines have.
+func (d *draft) decideSigns() error {
+	plain, minus := 0, 0
+	for _, s := range d.columns {
+		if s.out > 0 {
+			plain++
+		} else if s.out < 0 {
+			minus++
+		}
+	}
+	outSign := money.Amount(-1)
+	if minus > plain && !d.layout.MinusReverses {
+		outSign = 1
+	}
+	d.applySign(outSign)
+	if minus > 0 {
+		usual := leastBreaks(d.Statement)
+		if d.applySign(-outSign); leastBreaks(d.Statement) >= usual {
+			d.applySign(outSign)
+		}
+	}
+	marked := d.sided || d.Has(Direction.key())
+	for at, s := range d.columns {
+		if line := &d.Lines[at]; marked && (s.out != 0 && line.Amount > 0 || s.in < 0 && d.sided) {
+			line.Reversal = true
+		}
+	}
+	if !marked && len(d.Lines) > 0 && !slices.ContainsFunc(d.columns, func(s sides) bool { return s.in < 0 }) {
+		return d.signByBalances()
+	}
+	return nil
+}
+
+func (d *draft) applySign(outSign money.Amount) {
+	for at, s := range d.columns {
+		d.Lines[at].Amount = s.in + outSign*s.out
+	}
+}
+
+// signByBalances handles amounts that have neither a sign nor a mark.
+func (d *draft) signByBalances() error {
+	checked := d.Opening != nil && d.Closing != nil
+	if slices.ContainsFunc(d.Lines, func(line statement.Line) bool { return line.Balance == nil }) || len(d.Lines) == 1 && d.Opening == nil {
+		if !checked {
+			d.Warn("Nothing in the file marks money out, so every line is read as money in.")
+		}
+		return nil
+	}
+	// Equal payments out, taken backwards, look like deposits: so dates set the order.
+	order := fileOrder(len(d.Lines))
+	if trend(d.Lines) < 0 {
+		slices.Reverse(order)
+	}
+	if trend(d.Lines) == 0 && leastBreaks(d.Statement) == 0 {
+		return nil
+	}
+	var out []int
+	before := d.Opening
+	for _, at := range order {
+		line := d.Lines[at]
+		if before != nil && *before-line.Amount == *line.Balance && line.Amount != 0 {
+			out = append(out, at)
+		} else if before != nil && *before+line.Amount != *line.Balance {
+			return nil // the check of balances will say where
+		}
+		before = line.Balance
+	}
+	if len(out) > 0 && d.Opening == nil {
+		return fault.Invalid("unknown_direction", "The amounts have no sign, and with no opening balance nothing shows whether this line is money in or out.").At(d.rows[order[0]].Place())
+	}
+	for _, at := range out {
+		d.Lines[at].Amount = -d.Lines[at].Amount
+	}
+	return nil
+}
