@@ -24,6 +24,10 @@ type commandLine struct {
 	Init  initCommand  `cmd:"" group:"Run a site:" help:"Set up the database and the keys, and load a site file."`
 	User  userCommands `cmd:"" group:"Run a site:" help:"Staff logins."`
 	Serve serveCommand `cmd:"" group:"Run a site:" help:"Serve the pages and the API, and work the jobs."`
+
+	Statement struct {
+		Read statementReadCommand `cmd:"" help:"Show what a bank's file holds. It needs no database."`
+	} `cmd:"" group:"Work on the books:" help:"Work with bank statements."`
 }
 
 const description = `Bursar keeps prisoners' money: accounts, payouts, bank statements and reconciliation.

@@ -1,0 +1,129 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"bursar/domain/calendar"
+	"bursar/domain/money"
+	"bursar/domain/statement"
+	"bursar/domain/statement/read"
+	"bursar/domain/table"
+)
+
+// readingFlags are embedded by a command that reads a statement file.
+type readingFlags struct {
+	DateOrder   table.DateOrder   `enum:",dmy,mdy,ymd" default:"" placeholder:"dmy|mdy|ymd" help:"How to read a date such as 01/02/2026, where the file does not show it."`
+	DecimalMark table.DecimalMark `enum:",point,comma" default:"" placeholder:"point|comma" help:"How to read an amount such as 1.200, where the file does not show it."`
+}
+
+func (f readingFlags) options() read.Options {
+	return read.Options{Options: table.Options(f)}
+}
+
+type statementReadCommand struct {
+	File string `arg:"" help:"CSV, TSV, XLSX, XLS, camt.053 or MT940."`
+	readingFlags
+}
+
+func (c statementReadCommand) Run(a *app) error {
+	data, err := readFile(c.File, read.MaxBytes)
+	if err != nil {
+		return err
+	}
+	file, err := read.Statements(data, c.options())
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.File, err)
+	}
+	if !a.json {
+		return a.report(nil, describeStatements(file))
+	}
+	result := struct {
+		Format     string          `json:"format"`
+		Statements []statementJSON `json:"statements"`
+	}{Format: file.Format}
+	for _, s := range file.Statements {
+		result.Statements = append(result.Statements, newStatementJSON(s))
+	}
+	return a.report(result, "")
+}
+
+type statementJSON struct {
+	Account  textOrNull    `json:"account"`
+	Currency textOrNull    `json:"currency"`
+	Opening  *money.Amount `json:"opening"`
+	Closing  *money.Amount `json:"closing"`
+	From     textOrNull    `json:"from"`
+	To       textOrNull    `json:"to"`
+	Lines    []lineJSON    `json:"lines"`
+	Warnings []string      `json:"warnings"`
+}
+
+type lineJSON struct {
+	BookedOn   calendar.Day  `json:"booked_on"`
+	Time       textOrNull    `json:"time"`
+	Amount     money.Amount  `json:"amount"`
+	Balance    *money.Amount `json:"balance"`
+	Serial     textOrNull    `json:"serial"`
+	Name       textOrNull    `json:"name"`
+	Account    textOrNull    `json:"account"`
+	SubAccount textOrNull    `json:"sub_account"`
+	Memo       textOrNull    `json:"memo"`
+	Reference  textOrNull    `json:"reference"`
+	Reversal   bool          `json:"reversal"`
+}
+
+// textOrNull is null where the file does not say.
+type textOrNull *string
+
+func orNull(text string) textOrNull {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+func newStatementJSON(s statement.Statement) statementJSON {
+	result := statementJSON{
+		Account: orNull(s.Account), Currency: orNull(s.Currency), Opening: s.Opening, Closing: s.Closing,
+		From: orNull(s.From.String()), To: orNull(s.To.String()), Lines: make([]lineJSON, len(s.Lines)), Warnings: []string{},
+	}
+	for at, line := range s.Lines {
+		result.Lines[at] = lineJSON{
+			BookedOn: line.BookedOn, Time: orNull(line.Time.String()), Amount: line.Amount, Balance: line.Balance,
+			Serial: orNull(line.Serial), Name: orNull(line.Name), Account: orNull(line.Account), SubAccount: orNull(line.SubAccount),
+			Memo: orNull(line.Memo), Reference: orNull(line.Reference), Reversal: line.Reversal,
+		}
+	}
+	for _, warning := range s.Warnings {
+		result.Warnings = append(result.Warnings, warning.Message.String())
+	}
+	return result
+}
+
+func describeStatements(file read.File) string {
+	balance := func(amount *money.Amount) string {
+		if amount == nil {
+			return "not stated"
+		}
+		return amount.Grouped()
+	}
+	var text strings.Builder
+	for _, s := range file.Statements {
+		fmt.Fprintf(&text, "%s statement, account %s, currency %s\n", file.Format, cmp.Or(s.Account, "not stated"), cmp.Or(s.Currency, "not stated"))
+		columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
+		for _, line := range s.Lines {
+			fmt.Fprintf(columns, "%s\t%s\t  %s\n", line.BookedOn, line.Amount.Grouped(), statement.JoinMemo(line.Serial, line.Name, line.Memo))
+		}
+		_ = columns.Flush() // a strings.Builder cannot fail
+		in, out := s.Totals()
+		fmt.Fprintf(&text, "Lines %d, opening %s, in %s, out %s, closing %s\n", len(s.Lines), balance(s.Opening), in.Grouped(), out.Grouped(), balance(s.Closing))
+		for _, warning := range s.Warnings {
+			fmt.Fprintf(&text, "Warning: %s\n", warning.Message)
+		}
+		text.WriteString("\n")
+	}
+	return text.String()
+}
