@@ -71,6 +71,10 @@ func (t Table[R]) QueueUpdate(batch *pgx.Batch, rows []R) {
 	}
 }
 
+// Source returns the rows as a subquery aliased given, and its arguments, one for
+// each column, for a statement that Insert and QueueUpdate cannot write.
+func (t Table[R]) Source(rows []R) (sql string, args []any) { return t.source(), t.arrays(rows) }
+
 func (t Table[R]) insertSQL() string {
 	return "insert into " + t.Name + " (" + t.names() + ") select * from " + t.source()
 }

@@ -152,6 +152,12 @@ func (d *DB) run(ctx context.Context, actor access.Actor, options pgx.TxOptions,
 // IsUniqueViolation reports whether a unique index refused a row.
 func IsUniqueViolation(err error) bool { return sqlState(err) == pgerrcode.UniqueViolation }
 
+// Violates reports whether the named constraint or index refused a row.
+func Violates(err error, constraint string) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && pgerrcode.IsIntegrityConstraintViolation(failure.Code) && failure.ConstraintName == constraint
+}
+
 func sqlState(err error) string {
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return failure.Code

@@ -37,9 +37,14 @@ func (r AuditRecord) Content() seal.Content {
 // Audit records what the actor did. The record is written as the transaction
 // commits, so it cannot be read back before then.
 func (tx *Tx) Audit(subject Subject, action string, message phrase.Message) {
+	tx.AuditAs(tx.Actor.Ref, subject, action, message)
+}
+
+// AuditAs is Audit on behalf of another actor, whose work this transaction carries.
+func (tx *Tx) AuditAs(actor string, subject Subject, action string, message phrase.Message) {
 	encoded, _ := json.Marshal(message) //nolint:errchkjson // only strings
 	*tx.audited = append(*tx.audited, AuditRecord{
-		Institution: tx.Institution(), At: tx.Now, Actor: tx.Actor.Ref,
+		Institution: tx.Institution(), At: tx.Now, Actor: actor,
 		Subject: subject, Action: action, Message: string(encoded),
 	})
 }

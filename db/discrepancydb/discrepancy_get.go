@@ -1,0 +1,29 @@
+package discrepancydb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/domain/discrepancy"
+)
+
+const selectDiscrepancies = `
+	select d.id, d.bank_account_id, d.kind, d.cause, d.amount, d.unbooked, coalesce(d.account_id, 0), d.transaction_id,
+		coalesce(d.line_id, 0), d.summary, d.evidence, d.opened_at, d.owner, d.version, d.closed_at, d.ruled, d.resolution
+	from discrepancies d where d.institution_id = $1 and `
+
+// Where returns the institution's discrepancies, aliased d, that meet a condition.
+// The condition's arguments start at $2, and it may end in ORDER BY, LIMIT and FOR UPDATE.
+func Where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]discrepancy.Discrepancy, error) {
+	return db.All[discrepancy.Discrepancy](ctx, tx, selectDiscrepancies+condition, append([]any{tx.Institution()}, args...)...)
+}
+
+// Get returns a discrepancy, or db.ErrNotFound.
+func Get(ctx context.Context, tx *db.Tx, id discrepancy.ID) (discrepancy.Discrepancy, error) {
+	return db.One[discrepancy.Discrepancy](ctx, tx, selectDiscrepancies+`d.id = $2`, tx.Institution(), id)
+}
+
+// ListOpen returns up to limit open discrepancies with ids after the given one.
+func ListOpen(ctx context.Context, tx *db.Tx, after discrepancy.ID, limit int) ([]discrepancy.Discrepancy, error) {
+	return Where(ctx, tx, `d.closed_at is null and d.id > $2 order by d.id limit $3`, after, limit)
+}

@@ -1,0 +1,81 @@
+package ledgerdb
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+)
+
+const selectBankAccounts = `
+	select id, institution_id, number, bank, kind, channel, device_code, opening_date, opening_balance
+	from bank_accounts where institution_id = $1 `
+
+// AddBankAccount stores a bank account, with its house accounts, and returns it
+// with its id. The opening balances of its accounts must add up to its own.
+func AddBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) (ledger.BankAccount, error) {
+	if err := fault.RequireText("number", bank.Number, ledger.MaxNumberLength); err != nil {
+		return bank, err
+	}
+	bank.Institution = tx.Institution()
+	err := tx.QueryRow(ctx, `
+		insert into bank_accounts (institution_id, number, bank, kind, channel, device_code, opening_date, opening_balance)
+		values ($1, $2, $3, $4, $5, $6, $7, $8) on conflict do nothing returning id`,
+		bank.Institution, bank.Number, bank.Bank, bank.Kind, bank.Channel, bank.DeviceCode, bank.OpeningDate, bank.OpeningBalance,
+	).Scan(&bank.ID)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return bank, fault.Conflict("duplicate_bank_account", "Bank account {0} already exists.", bank.Number).On("number")
+	}
+	if err != nil {
+		return bank, err
+	}
+	tx.Audit(AboutBankAccount(bank.ID), "bank_account.added", phrase.Say("Bank account {0} added, with {1} on {2}.", bank.Number, bank.OpeningBalance, bank.OpeningDate))
+	return bank, insertAccounts(ctx, tx, db.Map(ledger.HouseKinds, func(kind ledger.AccountKind) ledger.Account {
+		return ledger.Account{BankAccount: bank.ID, Kind: kind, Number: bank.Number + "-" + string(kind)}
+	}))
+}
+
+// AboutBankAccount is the subject of a bank account's timeline.
+func AboutBankAccount(id ledger.BankAccountID) db.Subject { return db.About("bank_account", id) }
+
+// BankAccounts returns the institution's bank accounts, by number.
+func BankAccounts(ctx context.Context, tx *db.Tx) ([]ledger.BankAccount, error) {
+	return db.All[ledger.BankAccount](ctx, tx, selectBankAccounts+`order by number`, tx.Institution())
+}
+
+// BankAccount returns a bank account, or db.ErrNotFound.
+func BankAccount(ctx context.Context, tx *db.Tx, id ledger.BankAccountID) (ledger.BankAccount, error) {
+	return db.One[ledger.BankAccount](ctx, tx, selectBankAccounts+`and id = $2`, tx.Institution(), id)
+}
+
+// LockBankAccount is BankAccount for work on its statement lines, of which only
+// one runs at a time. It comes before Post's locks, and stops no posting.
+func LockBankAccount(ctx context.Context, tx *db.Tx, id ledger.BankAccountID) (ledger.BankAccount, error) {
+	return db.One[ledger.BankAccount](ctx, tx, selectBankAccounts+`and id = $2 for no key update`, tx.Institution(), id)
+}
+
+// BankAccountByNumber returns the institution's bank account with the number.
+func BankAccountByNumber(ctx context.Context, tx *db.Tx, number string) (ledger.BankAccount, error) {
+	bank, err := db.One[ledger.BankAccount](ctx, tx, selectBankAccounts+`and number = $2`, tx.Institution(), number)
+	return bank, unknownBankAccount(number, err)
+}
+
+// InstitutionOfBankAccount says whose a bank account is, for a command that is
+// given only its number.
+func InstitutionOfBankAccount(ctx context.Context, tx *db.Tx, number string) (access.InstitutionID, error) {
+	id, err := db.Value[access.InstitutionID](ctx, tx, `select institution_id from bank_accounts where number = $1`, number)
+	return id, unknownBankAccount(number, err)
+}
+
+func unknownBankAccount(number string, err error) error {
+	if errors.Is(err, db.ErrNotFound) {
+		return fault.NotFound("unknown_bank_account", "There is no bank account {0}.", number).On("bank_account")
+	}
+	return err
+}

@@ -1,0 +1,52 @@
+package ledgerdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+)
+
+// Freeze opens a hold. One with no expiry gets the institution's usual term.
+func Freeze(ctx context.Context, tx *db.Tx, order ledger.Freeze) (ledger.Result, error) {
+	if order.Terms.ExpiresOn == 0 && tx.Settings.HoldDays > 0 {
+		order.Terms.ExpiresOn = tx.Day + calendar.Day(tx.Settings.HoldDays) //nolint:gosec // settings bound it
+	}
+	return PostOne(ctx, tx, order)
+}
+
+// Release ends a hold, or frees part of it. The order's memo must say why.
+func Release(ctx context.Context, tx *db.Tx, order ledger.Release) (ledger.Result, error) {
+	if err := fault.RequireText("memo", order.Memo, ledger.MaxTextLength); err != nil {
+		return ledger.Result{}, err
+	}
+	return PostOne(ctx, tx, order)
+}
+
+const lapsesPerSweep = 1000
+
+// ReleaseLapsed ends holds whose last day has passed, and says how many.
+func ReleaseLapsed(ctx context.Context, tx *db.Tx) (int, error) {
+	holds, err := HoldsWhere(ctx, tx, `h.open and h.expires_on < $2 order by h.expires_on limit $3`, tx.Day, lapsesPerSweep)
+	if err != nil {
+		return 0, err
+	}
+	// The instant is part of the id because a payout that fails can reopen a hold.
+	outcomes, err := PostEach(ctx, tx, db.Map(holds, func(hold ledger.Hold) ledger.Order {
+		return ledger.Release{
+			ID: tx.DerivedID("lapse", hold.ID.String(), tx.Now.String()), Account: hold.Account, Hold: hold.ID,
+			Details: ledger.Details{Reference: hold.Reference},
+		}
+	})...)
+	released := 0
+	for i, outcome := range outcomes {
+		if outcome.Refusal == nil && !outcome.Replayed {
+			released++
+			tx.Audit(AboutTransaction(outcome.ID), "hold.lapsed", phrase.Say("The hold lapsed after {0}.", holds[i].ExpiresOn))
+		}
+	}
+	return released, err
+}

@@ -1,0 +1,108 @@
+// Package ledgerdb keeps the books: accounts, holds, transactions and entries.
+// Post is the one function that moves money.
+package ledgerdb
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/ref"
+)
+
+// MaxOrders is the most that one call of Post takes. More can follow in the
+// same transaction.
+const MaxOrders = 100_000
+
+// Outcome is what came of one order of a batch.
+type Outcome struct {
+	ledger.Result
+	// Refusal is why the order changed nothing, or nil.
+	Refusal *fault.Error
+}
+
+// Post applies the orders in turn, all of them or none. It locks what they touch,
+// checks its seals, decides by the rules of package ledger, and writes entries,
+// states and audit records.
+//
+// Lock a bank account, or an area's own rows, before calling it, and put as much
+// as possible into one call: each call takes its locks in order, but two calls in
+// one transaction can deadlock with another, which db.Write then runs again.
+func Post(ctx context.Context, tx *db.Tx, orders ...ledger.Order) ([]ledger.Result, error) {
+	outcomes, err := post(ctx, tx, orders, true)
+	return db.Map(outcomes, func(outcome Outcome) ledger.Result { return outcome.Result }), err
+}
+
+// PostOne is Post for one order.
+func PostOne(ctx context.Context, tx *db.Tx, order ledger.Order) (ledger.Result, error) {
+	results, err := Post(ctx, tx, order)
+	if err != nil {
+		return ledger.Result{}, err
+	}
+	return results[0], nil
+}
+
+// PostEach is Post for orders that stand alone: one refusal affects no other.
+func PostEach(ctx context.Context, tx *db.Tx, orders ...ledger.Order) ([]Outcome, error) {
+	return post(ctx, tx, orders, false)
+}
+
+func post(ctx context.Context, tx *db.Tx, orders []ledger.Order, allOrNone bool) ([]Outcome, error) {
+	if len(orders) > MaxOrders {
+		return nil, fault.TooLarge("too_many_orders", "At most {0} postings can be made at once.", MaxOrders)
+	}
+	if len(orders) == 0 {
+		return nil, nil
+	}
+	book, err := lockBook(ctx, tx, ledger.NeedsOf(orders))
+	if err != nil {
+		return nil, fmt.Errorf("lock the books: %w", err)
+	}
+	outcomes := make([]Outcome, len(orders))
+	for i, order := range orders {
+		if outcomes[i].Result, err = book.Apply(order); err == nil {
+			continue
+		}
+		refusal, refused := fault.As(err)
+		if allOrNone || !refused {
+			return nil, err
+		}
+		outcomes[i].Refusal = refusal
+	}
+	return outcomes, write(ctx, tx, book.Changes())
+}
+
+func write(ctx context.Context, tx *db.Tx, changes ledger.Changes) error {
+	var batch pgx.Batch
+	sealed(tx, transactionTable).QueueInsert(&batch, changes.Made, "")
+	sealed(tx, transactionChanges).QueueUpdate(&batch, changes.Changed)
+	sealed(tx, accountChanges).QueueUpdate(&batch, changes.Accounts)
+	sealed(tx, holdTable).QueueInsert(&batch, changes.Holds, holdUpsert)
+	sealed(tx, entryTable).QueueInsert(&batch, changes.Entries, "")
+	err := tx.SendBatch(ctx, &batch).Close()
+	if db.Violates(err, "transactions_pkey") {
+		// The index, not our look-up, has the last word on a repeated key.
+		return db.ErrRaced
+	}
+	if err != nil {
+		return fmt.Errorf("write the books: %w", err)
+	}
+	for _, event := range changes.Events {
+		subject := AboutAccount(event.Account)
+		if event.Account == 0 {
+			subject = AboutTransaction(event.Transaction)
+		}
+		tx.AuditAs(event.Actor, subject, event.Action, event.Message)
+	}
+	return nil
+}
+
+// AboutAccount is the subject of an account's timeline.
+func AboutAccount(id ledger.AccountID) db.Subject { return db.About("account", id) }
+
+// AboutTransaction is the subject of a transaction's timeline.
+func AboutTransaction(id ref.ID) db.Subject { return db.About("transaction", id) }

@@ -1,0 +1,33 @@
+package ledgerdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/domain/ledger"
+	"bursar/domain/ref"
+)
+
+// TransactionsWhere returns the institution's transactions, aliased t, that meet a
+// condition. The condition's arguments start at $2, and it may end in ORDER BY and
+// LIMIT.
+func TransactionsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]ledger.Transaction, error) {
+	return db.Collect(ctx, tx, scanTransaction(tx), selectTransactions+condition, append([]any{tx.Institution()}, args...)...)
+}
+
+// Transaction returns a transaction, or db.ErrNotFound.
+func Transaction(ctx context.Context, tx *db.Tx, id ref.ID) (ledger.Transaction, error) {
+	return db.CollectOne(ctx, tx, scanTransaction(tx), selectTransactions+`t.id = $2`, tx.Institution(), id)
+}
+
+// LockTransaction is Transaction for one that is about to be decided on. Take it
+// after a bank account's lock and before Post.
+func LockTransaction(ctx context.Context, tx *db.Tx, id ref.ID) (ledger.Transaction, error) {
+	return db.CollectOne(ctx, tx, scanTransaction(tx), selectTransactions+`t.id = $2 for no key update`, tx.Institution(), id)
+}
+
+// Uncleared returns a bank account's transactions that no statement line has
+// shown in full, oldest first.
+func Uncleared(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]ledger.Transaction, error) {
+	return TransactionsWhere(ctx, tx, `t.bank_account_id = $2 and t.uncleared <> 0 order by t.no`, bank)
+}

@@ -1,0 +1,108 @@
+// Package reviewdb is the one review mechanism. An area declares a Kind, which
+// says what approval does, and lists it in package reviewdesk.
+package reviewdb
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+
+	"bursar/db"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+)
+
+// Kind is one thing that a second person approves. P, stored as JSON, is all
+// that is needed to carry it out.
+type Kind[P any] struct {
+	Name       string // stored, so it never changes
+	Label      phrase.Text
+	Permission access.Permission // the reviewer's
+	// Approve carries it out, as the reviewer and in the transaction of the
+	// approval. It checks the rules again: a refusal leaves the review pending.
+	Approve func(ctx context.Context, tx *db.Tx, decided review.Review, payload P) error
+	// Abandon, if set, frees what the request had set aside, once it is rejected
+	// or withdrawn.
+	Abandon func(ctx context.Context, tx *db.Tx, decided review.Review, payload P) error
+}
+
+// Proposal is what a maker puts to a reviewer.
+type Proposal struct {
+	// Subject is the record concerned. Its timeline shows the review, and it has
+	// at most one pending review of a kind. Empty is the review itself.
+	Subject db.Subject
+	Amount  money.Amount
+	review.Content
+}
+
+// Request opens a review. The same id again gives the first one.
+func (k Kind[P]) Request(ctx context.Context, tx *db.Tx, id ref.ID, proposal Proposal, payload P) (review.Review, error) {
+	content, err := json.Marshal(proposal.Content)
+	if err != nil {
+		return review.Review{}, err
+	}
+	encoded, err := json.Marshal(payload)
+	if err != nil {
+		return review.Review{}, err
+	}
+	asked := row{content: string(content), payload: string(encoded), Review: review.Review{
+		ID: id, Kind: k.Name, Subject: string(cmp.Or(proposal.Subject, About(id))), Amount: proposal.Amount,
+		Content: proposal.Content, Maker: tx.Actor.Ref, MadeAt: tx.Now, State: review.Pending,
+	}}
+	inserted, err := tx.Exec(ctx, `
+		insert into reviews (id, institution_id, kind, subject, amount, content, payload, maker, made_at, state, seal)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) on conflict do nothing`,
+		id, tx.Institution(), asked.Kind, asked.Subject, asked.Amount, asked.content, asked.payload,
+		asked.Maker, asked.MadeAt, asked.State, tx.Keys.Seal(asked.sealed(tx)))
+	if err != nil {
+		return review.Review{}, err
+	}
+	if inserted.RowsAffected() == 1 {
+		tx.Audit(db.Subject(asked.Subject), "review.requested", phrase.Say("Sent for review: {0}", proposal.Title))
+		return asked.Review, nil
+	}
+
+	first, err := one(ctx, tx, `id = $2`, id)
+	if errors.Is(err, db.ErrNotFound) {
+		return review.Review{}, fault.Conflict("already_in_review", "A request of this kind already awaits review for this record.")
+	}
+	if err == nil && (first.Kind != asked.Kind || first.payload != asked.payload) {
+		return review.Review{}, db.ErrKeyReused
+	}
+	return first.Review, err
+}
+
+// Handler is a Kind without its payload's type, as a Desk holds it.
+type Handler struct {
+	Name       string
+	Label      phrase.Text
+	Permission access.Permission
+	act        func(ctx context.Context, tx *db.Tx, decided row) error
+}
+
+// Handler returns the kind for a Desk.
+func (k Kind[P]) Handler() Handler {
+	return Handler{Name: k.Name, Label: k.Label, Permission: k.Permission, act: func(ctx context.Context, tx *db.Tx, decided row) error {
+		act := k.Abandon
+		if decided.State == review.Approved {
+			act = k.Approve
+		}
+		// A changed payload could point anywhere, so it is never acted on.
+		if act == nil || decided.Broken {
+			return nil
+		}
+		var payload P
+		if err := json.Unmarshal([]byte(decided.payload), &payload); err != nil {
+			return err
+		}
+		return act(ctx, tx, decided.Review, payload)
+	}}
+}
+
+// About is the subject of a review that concerns no other record.
+func About(id ref.ID) db.Subject { return db.About("review", id) }

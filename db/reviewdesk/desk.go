@@ -1,0 +1,13 @@
+// Package reviewdesk lists every kind of review. It stands apart from reviewdb,
+// which the areas that it lists import.
+package reviewdesk
+
+import (
+	"bursar/db/ledgerdb"
+	"bursar/db/reviewdb"
+)
+
+// Desk decides reviews of every kind.
+var Desk = reviewdb.Desk{
+	ledgerdb.ReversalReview.Handler(),
+}

@@ -1,0 +1,107 @@
+// Package review has the rules of a second person's approval.
+package review
+
+import (
+	"time"
+
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+)
+
+// State is where a review stands.
+type State string
+
+// The states.
+const (
+	Pending   State = "pending"
+	Approved  State = "approved"
+	Rejected  State = "rejected"
+	Withdrawn State = "withdrawn"
+)
+
+var stateLabels = map[State]phrase.Text{Pending: "Awaiting review", Approved: "Approved", Rejected: "Rejected", Withdrawn: "Withdrawn"}
+
+// Label names the state for people.
+func (s State) Label() phrase.Text { return stateLabels[s] }
+
+// Content is what the reviewer is shown, and so what they approve.
+type Content struct {
+	Title phrase.Message `json:"title"`
+	Facts []phrase.Fact  `json:"facts,omitempty"`
+	// Warnings are what the reviewer must not overlook.
+	Warnings []phrase.Message `json:"warnings,omitempty"`
+	// Link is the path of the page of the record concerned.
+	Link string `json:"link,omitempty"`
+}
+
+// Review is one request for approval. What it asks never changes: to ask for
+// something else, withdraw it and make another.
+type Review struct {
+	ID      ref.ID
+	No      int64 // its place in the inbox
+	Kind    string
+	Subject string
+	Amount  money.Amount
+	Content
+	Maker     string
+	MadeAt    time.Time
+	State     State
+	Decider   string
+	DecidedAt time.Time
+	Reason    string
+	// Broken means that its seal did not fit, so it cannot be approved.
+	Broken bool
+}
+
+// MaxReasonLength is the longest reason for a decision, in characters.
+const MaxReasonLength = 500
+
+// MayDecide refuses an actor who cannot approve or reject the review.
+func (r Review) MayDecide(actor access.Actor, needs access.Permission) error {
+	if err := r.checkPending(); err != nil {
+		return err
+	}
+	if actor.Ref == r.Maker {
+		return fault.Forbidden("own_request", "You made this request, so someone else must review it.")
+	}
+	return actor.Require(needs)
+}
+
+// Decide returns the review as the actor's decision leaves it.
+func (r Review) Decide(actor access.Actor, needs access.Permission, outcome State, reason string, now time.Time) (Review, error) {
+	if err := r.allows(actor, needs, outcome); err != nil {
+		return r, err
+	}
+	check := fault.CheckText
+	if outcome == Rejected {
+		check = fault.RequireText
+	}
+	if err := check("reason", reason, MaxReasonLength); err != nil {
+		return r, err
+	}
+	r.State, r.Decider, r.DecidedAt, r.Reason = outcome, actor.Ref, now, reason
+	return r, nil
+}
+
+func (r Review) allows(actor access.Actor, needs access.Permission, outcome State) error {
+	switch {
+	case outcome == Withdrawn && actor.Ref != r.Maker:
+		return fault.Forbidden("not_own_request", "Only whoever made a request can withdraw it.")
+	case outcome == Withdrawn:
+		return r.checkPending()
+	case outcome == Approved && r.Broken:
+		return fault.Invalid("broken_seal", "This request was changed outside Bursar, and cannot be approved.")
+	default:
+		return r.MayDecide(actor, needs)
+	}
+}
+
+func (r Review) checkPending() error {
+	if r.State != Pending {
+		return fault.Conflict("already_decided", "This request is no longer open: {0}. Nothing was changed.", r.State)
+	}
+	return nil
+}
