@@ -13,6 +13,7 @@ import (
 	_ "time/tzdata" // a file must read the same on a machine without zone files
 
 	"golang.org/x/text/currency"
+	"golang.org/x/text/width"
 
 	"bursar/domain/access"
 	"bursar/domain/calendar"
@@ -86,7 +87,7 @@ func (s *Site) readBankAccount(r *record) BankAccount {
 		Dedicated:      r.choice("kind", "pooled", "dedicated") == "dedicated",
 		Channel:        r.code("channel"),
 		DeviceCode:     r.text("device_code"),
-		OpeningDate:    read(r, "opening_date", 0, calendar.Parse),
+		OpeningDate:    read(r, "opening_date", 0, parseDay),
 		OpeningBalance: r.amount("opening_balance"),
 		Entry:          r.Origin(),
 	}
@@ -155,6 +156,14 @@ func readSettings(r *record) Settings {
 	return chosen
 }
 
+// parseDay also takes 2025/06/30. With the year last, the order of day and month would be a guess.
+func parseDay(text string) (calendar.Day, error) {
+	if day, err := calendar.Parse(strings.ReplaceAll(width.Fold.String(text), "/", "-")); err == nil {
+		return day, nil
+	}
+	return calendar.Parse(text)
+}
+
 const clockLayout = "15:04"
 
 func parseClock(text string) (string, error) {
@@ -166,7 +175,7 @@ func parseClock(text string) (string, error) {
 }
 
 func parseCurrency(text string) (string, error) {
-	unit, err := currency.ParseISO(text)
+	unit, err := currency.ParseISO(width.Fold.String(text))
 	if decimals, _ := currency.Standard.Rounding(unit); err != nil || unit == currency.XXX || decimals != 2 {
 		return "", fmt.Errorf("“%s” must be the code of a currency with two decimals, like CNY or THB.", text)
 	}

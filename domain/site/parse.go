@@ -44,6 +44,9 @@ func decode(file []byte) (*yaml.Node, error) {
 	if line := firstLineNotUnicode(file); line > 0 {
 		return nil, Problems{{Line: line, Message: "this is not UTF-8 text. Save the file as UTF-8."}}
 	}
+	if utf8.Valid(file) { // text pasted from a web page has no-break spaces, which YAML takes for letters
+		file = bytes.ReplaceAll(file, []byte("\u00A0"), []byte(" "))
+	}
 	var root *yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(file)); ; {
 		var document yaml.Node
@@ -53,8 +56,7 @@ func decode(file []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return nil, Problems{{Message: strings.TrimPrefix(err.Error(), "yaml: ") +
-				". This is not valid YAML: indent with spaces, not tabs, and put a space after each colon."}}
+			return nil, Problems{syntaxProblem(err)}
 		case document.Content[0].ShortTag() == "!!null":
 		case root != nil:
 			return nil, Problems{{Line: document.Line, Message: "a second document starts here. Remove the “---”."}}
@@ -62,6 +64,15 @@ func decode(file []byte) (*yaml.Node, error) {
 			root = document.Content[0]
 		}
 	}
+}
+
+func syntaxProblem(err error) Problem {
+	cause := strings.TrimPrefix(err.Error(), "yaml: ")
+	problem := Problem{Message: cause + ". This is not valid YAML: indent with spaces, not tabs, and put a space after each colon."}
+	if strings.HasPrefix(cause, "found ") { // the scanner names every line but the first
+		problem.Line = 1
+	}
+	return problem
 }
 
 // firstLineNotUnicode is 0 for UTF-8, and for UTF-16 with its mark, which the YAML reader decodes.

@@ -66,11 +66,14 @@ accounts: [{number: 0017, name: 张三, bank_account: *pool, personal: 900719925
 	require.Nil(t, parsed.Settings.MonthlyLimit)
 }
 
-func TestFilesAsWindowsSavesThemReadTheSame(t *testing.T) {
+func TestFilesAsPeopleSaveThemReadTheSame(t *testing.T) {
 	clean := example(t)
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	require.NoError(t, err)
-	for _, saved := range []string{"\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"), utf16, clean + "---\n"} {
+	for _, saved := range []string{
+		"\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"), utf16, clean + "---\n",
+		example(t, "currency: CNY", "currency:\u00A0ＣＮＹ", "2025-06-30", "2025/06/30"),
+	} {
 		require.Equal(t, parse(t, clean), parse(t, saved))
 	}
 
@@ -109,6 +112,8 @@ func TestRefusalsNameLineAndField(t *testing.T) {
 		{"[read, purchases]", "read", "line 49: api_clients.may: expected a list"},
 		{"public_key: ", "public_key: AAAA", "line 48: api_clients.public_key: this must be the 32 bytes"},
 		{"\naccounts:", "\nprisoners:", "accounts: this is required.\nline 26: prisoners: there is no such field"},
+		{"# A small", "```yaml\n#", "line 1: found character"},
+		{"2025-06-30", "01/06/2025", "line 23: bank_accounts.opening_date: “01/06/2025” is not a date"},
 		{"settings:", "---\nsettings:", "line 51: a second document"},
 		{"    name: 张三", "\tname: 张三", "indent with spaces"},
 	} {
