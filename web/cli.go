@@ -28,6 +28,7 @@ type commandLine struct {
 	Statement struct {
 		Read statementReadCommand `cmd:"" help:"Show what a bank's file holds. It needs no database."`
 	} `cmd:"" group:"Work on the books:" help:"Work with bank statements."`
+	Verify verifyCommand `cmd:"" group:"Work on the books:" help:"Check every invariant, seal and chain."`
 }
 
 const description = `Bursar keeps prisoners' money: accounts, payouts, bank statements and reconciliation.

@@ -101,6 +101,11 @@ func unloaded[T entry](l *loader, entries []T) (fresh []T) {
 	return fresh
 }
 
+func (l *loader) isLoaded(section, key string) bool {
+	_, known := l.loaded[entryName{section, key}]
+	return known
+}
+
 func (l *loader) enter(ctx context.Context, code string) error {
 	if l.within[code] != nil {
 		return nil

@@ -30,6 +30,8 @@ func Load(ctx context.Context, tx *db.Tx, file *site.Site) (Result, error) {
 		func(ctx context.Context, tx *db.Tx, s site.Settings) error {
 			return settingsdb.Save(ctx, tx, s.Settings)
 		})
+	addEach(ctx, l, file.BankAccounts, func(b site.BankAccount) string { return b.Institution }, addBankAccount)
+	addGroups(ctx, l, file.Accounts, func(a site.Account) string { return a.Institution }, l.openAccounts)
 
 	return l.finish(ctx)
 }

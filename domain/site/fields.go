@@ -17,7 +17,7 @@ import (
 
 	"bursar/domain/access"
 	"bursar/domain/calendar"
-	"bursar/domain/fault"
+	"bursar/domain/ledger"
 )
 
 func readSite(top *record) *Site {
@@ -95,7 +95,7 @@ func (s *Site) readBankAccount(r *record) BankAccount {
 
 func readAccount(r *record) Account {
 	r.require("name", "bank_account")
-	return Account{
+	account := Account{
 		Number:      r.key("number"),
 		Name:        r.text("name"),
 		Wing:        r.text("wing"),
@@ -105,6 +105,8 @@ func readAccount(r *record) Account {
 		Frozen:      r.amount("frozen"),
 		Entry:       r.Origin(),
 	}
+	r.refuseFault(ledger.CheckProfile(account.Number, account.Name, account.Wing))
+	return account
 }
 
 func (s *Site) readHolder(r *record) Holder {
@@ -148,9 +150,7 @@ func readSettings(r *record) Settings {
 	cutOff, _ := time.Parse(clockLayout, read(r, "cut_off", "00:00", parseClock))
 	chosen.CutOffMinute = cutOff.Hour()*60 + cutOff.Minute()
 	chosen.HoldDays = r.count("hold_days", 0, 0, 3650)
-	if refusal, ok := fault.As(chosen.Check()); ok {
-		r.refuse(refusal.Field, "%s", refusal)
-	}
+	r.refuseFault(chosen.Check())
 	r.finish()
 	chosen.Entry = r.Origin()
 	return chosen

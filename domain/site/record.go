@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/width"
 
+	"bursar/domain/fault"
 	"bursar/domain/money"
 )
 
@@ -67,6 +68,13 @@ func resolve(node *yaml.Node) *yaml.Node {
 
 func (r *record) refuse(field, format string, args ...any) {
 	r.problems.add(r.Problem(field, format, args...))
+}
+
+// refuseFault passes on a rule's refusal, if there is one, at the field that it names.
+func (r *record) refuseFault(err error) {
+	if refusal, ok := fault.As(err); ok {
+		r.refuse(refusal.Field, "%s", refusal)
+	}
 }
 
 // add keeps one problem for each field, and only the first few of a file.
@@ -153,11 +161,11 @@ func (r *record) text(field string) string {
 	return read(r, field, "", func(text string) (string, error) { return text, nil })
 }
 
-var codePattern = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z_-]{0,63}$`)
+var codePattern = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z_-]{0,39}$`)
 
 func parseCode(text string) (string, error) {
 	if text = width.Fold.String(text); !codePattern.MatchString(text) {
-		return "", fmt.Errorf("“%s” must be up to 64 letters, digits, - and _, with no spaces.", text)
+		return "", fmt.Errorf("“%s” must be up to 40 letters, digits, - and _, with no spaces.", text)
 	}
 	return text, nil
 }

@@ -22,6 +22,8 @@ import (
 
 var parts = []func(*Prison){
 	staff,
+	purchases,
+	holds,
 }
 
 // HistoryDays is how long ago the prison's books were opened.
