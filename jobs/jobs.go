@@ -1,12 +1,16 @@
 // Package jobs is the work that Bursar does in the background, and the only code that calls out.
 package jobs
 
-import "bursar/jobs/work"
+import (
+	"bursar/jobs/farmjobs"
+	"bursar/jobs/work"
+)
 
 // New returns the runner of every area's jobs and sweeps.
 func New(site work.Site) (*work.Runner, error) { return work.NewRunner(plan(site)) }
 
 func plan(site work.Site) *work.Plan {
 	plan := work.NewPlan(site)
+	farmjobs.Register(plan)
 	return plan
 }

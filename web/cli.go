@@ -21,6 +21,10 @@ type commandLine struct {
 
 	Demo demoCommand `cmd:"" group:"Try it out:" help:"Serve a sample prison with its simulators, ready to click through."`
 
+	Simulate struct {
+		Farm simulateFarmCommand `cmd:"" help:"Serve a Farm with a made-up bank behind it."`
+	} `cmd:"" group:"Try it out:" help:"Run a simulator by itself."`
+
 	Init  initCommand  `cmd:"" group:"Run a site:" help:"Set up the database and the keys, and load a site file."`
 	User  userCommands `cmd:"" group:"Run a site:" help:"Staff logins."`
 	Serve serveCommand `cmd:"" group:"Run a site:" help:"Serve the pages and the API, and work the jobs."`

@@ -21,7 +21,8 @@ type initCommand struct {
 
 func (initCommand) Help() string {
 	return `Makes the database and the keys if there are none, and loads the file whole or not at all. A later run
-adds the entries that are new, and refuses a file that changes one. docs/site-file.md describes the format.`
+adds the entries that are new, and refuses a file that changes one, except for a channel's settings.
+docs/site-file.md describes the format.`
 }
 
 func (c initCommand) Run(ctx context.Context, a *app) error {
@@ -55,10 +56,16 @@ func (c initCommand) refusal(err error) error {
 }
 
 func (c initCommand) summary(result sitedb.Result, place installation.Place) string {
+	var text strings.Builder
+	for _, code := range result.ChangedChannels {
+		fmt.Fprintf(&text, "Channel %s has new settings.\n", code)
+	}
+	if len(result.Added) == 0 && text.Len() > 0 {
+		return text.String()
+	}
 	if len(result.Added) == 0 {
 		return fmt.Sprintf("Everything in %s is already loaded. Nothing was changed.", c.File)
 	}
-	var text strings.Builder
 	fmt.Fprintf(&text, "Added from %s:\n", c.File)
 	for _, section := range slices.Sorted(maps.Keys(result.Added)) {
 		fmt.Fprintf(&text, "  %-14s %d\n", section, result.Added[section])

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bursar/db"
+	"bursar/handlers/farmcallback"
 	"bursar/handlers/loginpages"
 	"bursar/handlers/page"
 )
@@ -13,6 +14,7 @@ import (
 func (a *app) routes(books *db.DB, publicURL string) (http.Handler, error) {
 	mux := http.NewServeMux()
 	mux.Handle("GET /healthz", health(books))
+	mux.Handle(farmcallback.Pattern, farmcallback.Handler(books, a.log))
 	mux.Handle("/", pages(page.Config{DB: books, Log: a.log, Secure: strings.HasPrefix(publicURL, "https://")}))
 	return mux, nil
 }

@@ -4,10 +4,12 @@ package reviewdesk
 
 import (
 	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
 )
 
 // Desk decides reviews of every kind.
 var Desk = reviewdb.Desk{
 	ledgerdb.ReversalReview.Handler(),
+	payoutdb.Review.Handler(),
 }

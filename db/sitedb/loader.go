@@ -17,6 +17,8 @@ const maxProblems = 20
 type Result struct {
 	Added map[string]int `json:"added"`
 	Known int            `json:"known"`
+	// ChangedChannels are known channels that were given other settings.
+	ChangedChannels []string `json:"changed_channels,omitempty"`
 }
 
 type entry interface{ Origin() site.Entry }
@@ -26,12 +28,13 @@ type entryName struct{ Section, Key string }
 // A loader remembers each entry as its file gave it, so that an area only has to know how to add one. After the
 // first failure it does nothing more.
 type loader struct {
-	tx     *db.Tx
-	within map[string]*db.Tx // by institution code
-	loaded map[entryName]map[string]string
-	added  []site.Entry
-	known  int
-	err    error
+	tx      *db.Tx
+	within  map[string]*db.Tx // by institution code
+	loaded  map[entryName]map[string]string
+	added   []site.Entry
+	known   int
+	changed []string
+	err     error
 }
 
 func newLoader(ctx context.Context, tx *db.Tx) (*loader, error) {
@@ -129,7 +132,7 @@ func (l *loader) finish(ctx context.Context) (Result, error) {
 	if l.err != nil {
 		return Result{}, l.err
 	}
-	result := Result{Added: map[string]int{}, Known: l.known}
+	result := Result{Added: map[string]int{}, Known: l.known, ChangedChannels: l.changed}
 	var sections, keys, fields []string
 	for _, origin := range l.added {
 		values, err := json.Marshal(origin.Values)

@@ -3,9 +3,11 @@ package sitedb
 
 import (
 	"context"
+	"slices"
 
 	"bursar/db"
 	"bursar/db/institutiondb"
+	"bursar/db/payoutdb"
 	"bursar/db/settingsdb"
 	"bursar/domain/site"
 )
@@ -26,6 +28,7 @@ func Load(ctx context.Context, tx *db.Tx, file *site.Site) (Result, error) {
 		_, err := institutiondb.Add(ctx, tx, institution.Code, institution.Name)
 		return err
 	})
+	saveChannels(ctx, l, file.Channels)
 	addEach(ctx, l, settingsOfEach(file), func(s site.Settings) string { return s.Key },
 		func(ctx context.Context, tx *db.Tx, s site.Settings) error {
 			return settingsdb.Save(ctx, tx, s.Settings)
@@ -34,6 +37,21 @@ func Load(ctx context.Context, tx *db.Tx, file *site.Site) (Result, error) {
 	addGroups(ctx, l, file.Accounts, func(a site.Account) string { return a.Institution }, l.openAccounts)
 
 	return l.finish(ctx)
+}
+
+// saveChannels differs from the other sections: a channel's address and clocks may change.
+func saveChannels(ctx context.Context, l *loader, channels []site.Channel) {
+	fresh := unloaded(l, channels)
+	for _, channel := range channels {
+		if l.err != nil {
+			return
+		}
+		var changed bool
+		changed, l.err = payoutdb.SaveChannel(ctx, l.tx, channel.Channel)
+		if changed && !slices.ContainsFunc(fresh, func(added site.Channel) bool { return added.Code == channel.Code }) {
+			l.changed = append(l.changed, channel.Code)
+		}
+	}
 }
 
 // settingsOfEach repeats the file's settings under each institution's code.

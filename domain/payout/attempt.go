@@ -1,6 +1,7 @@
 package payout
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -103,4 +104,34 @@ func (a Attempt) CheckRuling() error {
 		return fault.Conflict("payout_too_soon", "A request may still be on its way. Farm must know nothing of it for a whole day first.")
 	}
 	return nil
+}
+
+// Learn takes in what the gate made of the attempt's task. What is proven stays so.
+func (a *Attempt) Learn(verdict Verdict, task Task) {
+	if a.Standing == Void {
+		return
+	}
+	a.MissingSince, a.MissingAt = time.Time{}, time.Time{}
+	a.Reference = cmp.Or(task.Transfer.SlipRef, a.Reference)
+	if task.Transfer.LedgerVerified {
+		a.Fingerprint = cmp.Or(task.Transfer.Fingerprint, a.Fingerprint)
+	}
+	if before := task.Transfer.Snapshot.PreFingerprints; before != nil {
+		a.PreFingerprints = before
+	}
+	// A restored database sends a key long after it first did.
+	if !task.CreatedAt.IsZero() && task.CreatedAt.Before(a.SentAt.Add(-time.Minute)) {
+		a.SentAt = task.CreatedAt
+	}
+	switch {
+	case a.Standing == Paid:
+	case verdict.Outcome == Moved:
+		a.Standing = Paid
+	case verdict.Outcome == Unmoved:
+		a.Standing = Void
+	case task.Ended():
+		a.Standing = Unclear
+	default:
+		a.Standing = Working
+	}
 }

@@ -4,8 +4,6 @@
 package payout
 
 import (
-	"net/url"
-	"regexp"
 	"time"
 
 	"bursar/domain/fault"
@@ -58,10 +56,7 @@ type Settings struct {
 
 // DefaultSettings returns what a channel of the kind has unless it says otherwise.
 func DefaultSettings(kind ChannelKind) Settings {
-	if kind == File {
-		return Settings{Timeout: 72 * time.Hour, MaxAttempts: 1}
-	}
-	return Settings{
+	settings := Settings{
 		APIKeyEnv:        "FARM_API_KEY",
 		Callbacks:        true,
 		RequestTimeout:   15 * time.Second,
@@ -73,60 +68,10 @@ func DefaultSettings(kind ChannelKind) Settings {
 		MaxCompensations: 20,
 		CallsPerSecond:   20,
 	}
-}
-
-const (
-	shortestWait = time.Millisecond
-	longestWait  = 30 * 24 * time.Hour
-	mostTries    = 10_000
-)
-
-var variableName = regexp.MustCompile(`^[A-Za-z_]\w{0,127}$`)
-
-// Check refuses settings that a channel of the kind cannot work with. The
-// refusal's field is the setting's name.
-func (s Settings) Check(kind ChannelKind) error {
-	switch kind {
-	case File:
-		return within("timeout", s.Timeout, shortestWait, longestWait)
-	case Farm:
-		return s.checkFarm()
-	default:
-		return fault.Invalid("invalid_channel", "A channel's kind is farm or file, not “{0}”.", string(kind)).On("kind")
+	if kind == File {
+		settings.Timeout = 72 * time.Hour // a person carries the file, perhaps over a weekend
 	}
-}
-
-func (s Settings) checkFarm() error {
-	address, err := url.Parse(s.BaseURL)
-	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Hostname() == "" ||
-		address.User != nil || address.RawQuery != "" || address.Fragment != "" {
-		return fault.Invalid("invalid_channel", "base_url must be an http or https address with no password or query.").On("base_url")
-	}
-	if !variableName.MatchString(s.APIKeyEnv) {
-		return fault.Invalid("invalid_channel", "api_key_env is the name of an environment variable, not the key itself.").On("api_key_env")
-	}
-	for _, err := range []error{
-		within("request_timeout", s.RequestTimeout, shortestWait, 5*time.Minute),
-		within("backoff", s.Backoff, shortestWait, longestWait),
-		within("poll_every", s.PollEvery, shortestWait, longestWait),
-		within("timeout", s.Timeout, shortestWait, longestWait),
-		within("pull_every", s.PullEvery, 0, longestWait),
-		within("max_attempts", s.MaxAttempts, 1, 100),
-		within("max_compensations", s.MaxCompensations, 0, mostTries),
-		within("calls_per_second", s.CallsPerSecond, 1, mostTries),
-	} {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func within[T int | time.Duration](name string, value, least, most T) error {
-	if value < least || value > most {
-		return fault.Invalid("invalid_channel", "{0} must be from {1} to {2}, not {3}.", name, least, most, value).On(name)
-	}
-	return nil
+	return settings
 }
 
 const (

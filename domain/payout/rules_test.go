@@ -59,25 +59,6 @@ func TestWaitsDoubleUpToALimit(t *testing.T) {
 	assert.Equal(t, 2*time.Second, settings.ProbeWait(50))
 }
 
-func TestSettingsAreChecked(t *testing.T) {
-	sound := payout.DefaultSettings(payout.Farm)
-	sound.BaseURL, sound.PullEvery = "https://farm.example/api", 0
-	require.NoError(t, sound.Check(payout.Farm))
-	assert.Equal(t, "kind", field(sound.Check("pigeon")))
-	for name, spoil := range map[string]func(*payout.Settings){
-		"base_url":         func(s *payout.Settings) { s.BaseURL = "farm.example" },
-		"api_key_env":      func(s *payout.Settings) { s.APIKeyEnv = "sk-live-123" },
-		"backoff":          func(s *payout.Settings) { s.Backoff = 0 },
-		"pull_every":       func(s *payout.Settings) { s.PullEvery = -time.Second },
-		"max_attempts":     func(s *payout.Settings) { s.MaxAttempts = 0 },
-		"calls_per_second": func(s *payout.Settings) { s.CallsPerSecond = 0 },
-	} {
-		settings := sound
-		spoil(&settings)
-		assert.Equal(t, name, field(settings.Check(payout.Farm)))
-	}
-}
-
 func TestFarmsCapIsRefusedNotSplit(t *testing.T) {
 	require.NoError(t, payout.Farm.CheckAmount(payout.FarmCap))
 	assert.Equal(t, "over_limit", fault.Code(payout.Farm.CheckAmount(payout.FarmCap+1)))

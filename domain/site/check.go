@@ -1,6 +1,9 @@
 package site
 
-import "bursar/domain/money"
+import (
+	"bursar/domain/money"
+	"bursar/domain/payout"
+)
 
 // check finds what is wrong between entries, and gives each account its institution.
 func (s *Site) check(problems *Problems) {
@@ -22,7 +25,7 @@ func (s *Site) check(problems *Problems) {
 	}
 	for _, bank := range s.BankAccounts {
 		find(problems, bank.Entry, "institution", institutions)
-		if bank.Channel != "" && find(problems, bank.Entry, "channel", channels).Kind == FarmChannel && bank.DeviceCode == "" {
+		if bank.Channel != "" && find(problems, bank.Entry, "channel", channels).Kind == payout.Farm && bank.DeviceCode == "" {
 			problems.add(bank.Problem("device_code", "this is required for a bank account that Farm operates."))
 		}
 		if bank.Dedicated && owners[bank.Number] != 1 {

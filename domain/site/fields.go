@@ -18,6 +18,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
+	"bursar/domain/payout"
 )
 
 func readSite(top *record) *Site {
@@ -58,24 +59,28 @@ func (s *Site) institutionOf(r *record) string {
 
 func readChannel(r *record) Channel {
 	const instant = time.Millisecond
-	channel := Channel{
-		Code:             r.key("code"),
-		Kind:             r.choice("kind", FarmChannel, FileChannel),
+	code, kind := r.key("code"), payout.ChannelKind(r.choice("kind", string(payout.Farm), string(payout.File)))
+	usual := payout.DefaultSettings(kind)
+	settings := payout.Settings{
 		BaseURL:          read(r, "base_url", "", parseBaseURL),
-		APIKeyEnv:        read(r, "api_key_env", "FARM_API_KEY", parseVariable),
-		RequestTimeout:   r.duration("request_timeout", 15*time.Second, instant),
-		Backoff:          r.duration("backoff", 5*time.Second, instant),
-		PollEvery:        r.duration("poll_every", 15*time.Second, instant),
-		Timeout:          r.duration("timeout", 10*time.Minute, instant),
-		PullEvery:        r.duration("pull_every", 30*time.Minute, 0),
-		MaxAttempts:      r.count("max_attempts", 3, 1, 100),
-		MaxCompensations: r.count("max_compensations", 20, 0, 1_000_000),
-		Entry:            r.Origin(),
+		APIKeyEnv:        read(r, "api_key_env", usual.APIKeyEnv, parseVariable),
+		Callbacks:        r.choice("callbacks", "true", "false") == "true",
+		RequestTimeout:   r.duration("request_timeout", usual.RequestTimeout, instant),
+		Backoff:          r.duration("backoff", usual.Backoff, instant),
+		PollEvery:        r.duration("poll_every", usual.PollEvery, instant),
+		Timeout:          r.duration("timeout", usual.Timeout, instant),
+		PullEvery:        r.duration("pull_every", usual.PullEvery, 0),
+		MaxAttempts:      r.count("max_attempts", usual.MaxAttempts, 1, 100),
+		MaxCompensations: r.count("max_compensations", usual.MaxCompensations, 0, 1_000_000),
+		CallsPerSecond:   r.count("calls_per_second", usual.CallsPerSecond, 1, 10_000),
 	}
-	if channel.Kind == FarmChannel {
+	if kind == payout.Farm {
 		r.require("base_url")
 	}
-	return channel
+	// A later file may change a channel's settings, but not its kind.
+	entry := r.Origin()
+	entry.Values = map[string]string{"kind": string(kind)}
+	return Channel{Entry: entry, Channel: payout.Channel{Code: code, Kind: kind, Settings: settings}}
 }
 
 func (s *Site) readBankAccount(r *record) BankAccount {

@@ -8,6 +8,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/money"
+	"bursar/domain/payout"
 	"bursar/domain/settings"
 )
 
@@ -32,26 +33,10 @@ type Institution struct {
 	Name string
 }
 
-// The kinds of channel.
-const (
-	FarmChannel = "farm"
-	FileChannel = "file"
-)
-
 // Channel is a way to reach banks. Any institution's bank account may use it.
 type Channel struct {
 	Entry
-	Code             string
-	Kind             string
-	BaseURL          string // with no slash at the end
-	APIKeyEnv        string // the variable that holds the key, never the key
-	RequestTimeout   time.Duration
-	Backoff          time.Duration
-	PollEvery        time.Duration
-	Timeout          time.Duration
-	PullEvery        time.Duration // zero: only on request
-	MaxAttempts      int
-	MaxCompensations int
+	payout.Channel
 }
 
 // BankAccount is an account that a bank keeps for an institution.

@@ -34,35 +34,35 @@ var transport = &http.Client{
 // Client calls one Farm. It never repeats a call by itself.
 type Client struct {
 	baseURL string
-	key     func() string // a func, so that printing a Client does not print the key
 	timeout time.Duration
+	// The secrets are funcs, so that printing a Client does not print them.
+	key, callbackURL func() string
 }
 
 // New returns a client whose calls each take at most timeout.
-func New(baseURL, apiKey string, timeout time.Duration) Client {
-	return Client{baseURL: strings.TrimRight(baseURL, "/"), key: func() string { return apiKey }, timeout: timeout}
+func New(baseURL, apiKey, callbackURL string, timeout time.Duration) Client {
+	return Client{
+		baseURL: strings.TrimRight(baseURL, "/"), timeout: timeout,
+		key: func() string { return strings.TrimSpace(apiKey) }, callbackURL: func() string { return callbackURL },
+	}
 }
 
-// Exchange is one call with its answer. It holds neither the API key nor the
-// callback address, and its text is fit to store.
-type Exchange struct {
-	Request string // method, path and body
-	Body    string // the answer, cut to 64 KiB
-	Answer  payout.Answer
-}
-
-// Submit asks for a task. callbackURL may be empty.
-func (c Client) Submit(ctx context.Context, order payout.Order, callbackURL string) Exchange {
+// Submit asks for a task, and for a callback when it ends if that is wanted.
+func (c Client) Submit(ctx context.Context, order payout.Order, callBack bool) payout.Exchange {
+	var callbackURL string
+	if callBack {
+		callbackURL = c.callbackURL()
+	}
 	path, body, err := encode(order, callbackURL)
 	if err != nil {
-		return Exchange{Answer: payout.Answer{Detail: err.Error()}}
+		return payout.Exchange{Answer: payout.Answer{Detail: err.Error()}}
 	}
-	return c.call(ctx, http.MethodPost, path, body, callbackURL)
+	return c.call(ctx, http.MethodPost, path, body)
 }
 
 // Task reads the task with Farm's id.
-func (c Client) Task(ctx context.Context, id, callbackURL string) Exchange {
-	exchange := c.call(ctx, http.MethodGet, "/v1/tasks/"+url.PathEscape(id), nil, callbackURL)
+func (c Client) Task(ctx context.Context, id string) payout.Exchange {
+	exchange := c.call(ctx, http.MethodGet, "/v1/tasks/"+url.PathEscape(id), nil)
 	if task := exchange.Answer.Task; task != nil && task.ID != id {
 		exchange.Answer.Task, exchange.Answer.Detail = nil, "the answer is about another task"
 	}
@@ -70,13 +70,13 @@ func (c Client) Task(ctx context.Context, id, callbackURL string) Exchange {
 }
 
 // TaskByKey reads the task with our idempotency key.
-func (c Client) TaskByKey(ctx context.Context, key, callbackURL string) Exchange {
-	return c.call(ctx, http.MethodGet, "/v1/tasks?idempotency_key="+url.QueryEscape(key), nil, callbackURL)
+func (c Client) TaskByKey(ctx context.Context, key string) payout.Exchange {
+	return c.call(ctx, http.MethodGet, "/v1/tasks?idempotency_key="+url.QueryEscape(key), nil)
 }
 
-func (c Client) call(ctx context.Context, method, path string, body []byte, callbackURL string) Exchange {
+func (c Client) call(ctx context.Context, method, path string, body []byte) payout.Exchange {
 	status, answer, err := c.roundTrip(ctx, method, path, body)
-	exchange := Exchange{Answer: payout.Answer{Status: status}}
+	exchange := payout.Exchange{Answer: payout.Answer{Status: status}}
 	if err != nil {
 		exchange.Answer.Detail = err.Error()
 	} else {
@@ -84,12 +84,12 @@ func (c Client) call(ctx context.Context, method, path string, body []byte, call
 	}
 	// Farm may echo what it was sent, so the secrets are taken out of both sides.
 	clean := func(text string, maxBytes int) string {
-		for _, secret := range []string{callbackURL, c.key()} {
+		for _, secret := range []string{c.callbackURL(), c.key()} {
 			if len(secret) >= minSecretBytes {
 				text = strings.ReplaceAll(text, secret, "[secret]")
 			}
 		}
-		return storable(text, maxBytes)
+		return payout.Storable(text, maxBytes)
 	}
 	exchange.Request = clean(strings.TrimSpace(method+" "+path+"\n"+string(body)), maxEvidenceBytes)
 	exchange.Body = clean(string(answer), maxEvidenceBytes)
@@ -125,12 +125,4 @@ func (c Client) roundTrip(ctx context.Context, method, path string, body []byte)
 		err = fmt.Errorf("the answer is over %d bytes", MaxBodyBytes)
 	}
 	return response.StatusCode, answer, err
-}
-
-// storable cuts text and drops what a PostgreSQL text column refuses.
-func storable(text string, maxBytes int) string {
-	if len(text) > maxBytes {
-		text = text[:maxBytes] + "…"
-	}
-	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 }

@@ -20,7 +20,10 @@ import (
 	"bursar/jobs/farmsim"
 )
 
-const apiKey = "example-api-key"
+const (
+	apiKey   = "example-api-key"
+	callback = "http://127.0.0.1/callbacks/farm/secret-part"
+)
 
 var transfer = payout.Order{
 	Type: payout.Transfer, Key: "k.1", Device: "D1", Bank: "KTB", Account: "1000000001",
@@ -30,7 +33,7 @@ var transfer = payout.Order{
 func clientOf(t *testing.T, handler http.Handler) farm.Client {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	return farm.New(server.URL+"/", apiKey, time.Minute)
+	return farm.New(server.URL+"/", apiKey, callback, time.Minute)
 }
 
 func simulated(t *testing.T) (farm.Client, *farmsim.Farm) {
@@ -49,10 +52,10 @@ func answering(t *testing.T, status int, body string) farm.Client {
 
 func finish(t *testing.T, client farm.Client, order payout.Order) (task payout.Task) {
 	t.Helper()
-	receipt := client.Submit(t.Context(), order, "")
+	receipt := client.Submit(t.Context(), order, false)
 	require.NotNil(t, receipt.Answer.Task, receipt.Body)
 	require.Eventually(t, func() bool {
-		task = *client.Task(t.Context(), receipt.Answer.Task.ID, "").Answer.Task
+		task = *client.Task(t.Context(), receipt.Answer.Task.ID).Answer.Task
 		return task.Ended()
 	}, time.Minute, time.Millisecond)
 	return task
@@ -63,8 +66,8 @@ func TestEveryTaskAndLookUp(t *testing.T) {
 	sim.Script(farmsim.Deferred)
 	paid := finish(t, client, transfer)
 	assert.Equal(t, payout.Verdict{Outcome: payout.Moved, Verify: true}, payout.Gate(transfer, "CNY", paid))
-	assert.Equal(t, paid, *client.TaskByKey(t.Context(), transfer.Key, "").Answer.Task)
-	assert.Equal(t, paid, *client.Submit(t.Context(), transfer, "").Answer.Task, "a replay")
+	assert.Equal(t, paid, *client.TaskByKey(t.Context(), transfer.Key).Answer.Task)
+	assert.Equal(t, paid, *client.Submit(t.Context(), transfer, false).Answer.Task, "a replay")
 	require.Len(t, sim.Payments(), 1)
 
 	verified := finish(t, client, payout.Verification(transfer, paid.Transfer, time.Now()))
@@ -93,7 +96,7 @@ func TestSpoiltAnswersAreNoAnswers(t *testing.T) {
 	for _, spoil := range []farmsim.Fault{farmsim.Redirect, farmsim.DropAnswer, farmsim.HTML, farmsim.CutOff, farmsim.Huge, farmsim.Nulls} {
 		sim.Script(spoil)
 		before := len(sim.Calls())
-		exchange := client.Submit(t.Context(), transfer, "")
+		exchange := client.Submit(t.Context(), transfer, false)
 		reply, _ := exchange.Answer.ToPost()
 		assert.Equal(t, payout.Unanswered, reply, spoil)
 		assert.Less(t, len(exchange.Body), 70<<10)
@@ -113,19 +116,19 @@ func TestOddTransferResults(t *testing.T) {
 		`"state":"failed","error":{"money_moved":true},"result":{"error":"device_locked"}`: payout.Unknown,
 		`"state":"succeeded","result":{},"created_at":1e999999999`:                         payout.Unknown,
 	} {
-		task := answering(t, http.StatusOK, `{"task_id":"t","type":"transfer",`+body+`}`).Task(t.Context(), "t", "").Answer.Task
+		task := answering(t, http.StatusOK, `{"task_id":"t","type":"transfer",`+body+`}`).Task(t.Context(), "t").Answer.Task
 		require.NotNil(t, task, body)
 		assert.Equal(t, want, payout.Gate(transfer, "CNY", *task).Outcome, body)
 	}
 	other := answering(t, http.StatusOK, `{"task_id":"other","state":"failed","error":"enqueue_failed"}`)
-	assert.Nil(t, other.Task(t.Context(), "t", "").Answer.Task)
+	assert.Nil(t, other.Task(t.Context(), "t").Answer.Task)
 }
 
 func TestAPullIsTakenWholeOrNotAtAll(t *testing.T) {
 	const sound = `{"amount":"1,050.17","direction":"withdraw","booked_at":"2026-08-12T10:00:00+07:00","fingerprint":"a"}`
 	pull := func(result string) payout.Task {
 		body := `{"task_id":"t","type":"transaction_pull","state":"succeeded","result":{` + result + `}}`
-		return *answering(t, http.StatusOK, body).Task(t.Context(), "t", "").Answer.Task
+		return *answering(t, http.StatusOK, body).Task(t.Context(), "t").Answer.Task
 	}
 	task := pull(`"transactions":[` + sound + `],"new_transactions":[],"expand_partial":true`)
 	require.True(t, task.UsableLines())
@@ -146,13 +149,12 @@ func TestAPullIsTakenWholeOrNotAtAll(t *testing.T) {
 }
 
 func TestEvidenceHoldsNoSecret(t *testing.T) {
-	const callback = "http://127.0.0.1/callbacks/farm/secret-part"
 	client := clientOf(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		w.WriteHeader(http.StatusUnprocessableEntity)
 		fmt.Fprintf(w, `{"detail":[{"loc":["body","amount"],"msg":%q,"input":%s}]}`, r.Header.Get("Authorization"), body)
 	}))
-	exchange := client.Submit(t.Context(), transfer, callback)
+	exchange := client.Submit(t.Context(), transfer, true)
 	printed := fmt.Sprintf("%+v %+v", exchange, client)
 	assert.NotContains(t, printed, apiKey)
 	assert.NotContains(t, printed, "secret-part")
@@ -169,7 +171,7 @@ func FuzzAnswer(f *testing.F) {
 	f.Cleanup(server.Close)
 	f.Fuzz(func(t *testing.T, body []byte) {
 		next.Store(&body)
-		exchange := farm.New(server.URL, apiKey, time.Minute).TaskByKey(t.Context(), "k", "")
+		exchange := farm.New(server.URL, apiKey, callback, time.Minute).TaskByKey(t.Context(), "k")
 		stored := exchange.Body
 		if task := exchange.Answer.Task; task != nil {
 			stored += payout.Gate(transfer, "CNY", *task).Doubt.String()

@@ -66,15 +66,15 @@ func (f fields) flag(name string) payout.Flag {
 // text takes a number as its digits, so that an amount never passes through a float.
 func (f fields) text(name string) string {
 	if raw := f.values[name]; len(raw) > 0 && (raw[0] == '-' || raw[0] >= '0' && raw[0] <= '9') {
-		return storable(string(raw), maxFieldBytes)
+		return payout.Storable(string(raw), maxFieldBytes)
 	}
-	return storable(strings.TrimSpace(read[string](f, name)), maxFieldBytes)
+	return payout.Storable(strings.TrimSpace(read[string](f, name)), maxFieldBytes)
 }
 
 func (f fields) texts(name string) []string {
 	list := read[[]string](f, name)
 	for i, text := range list {
-		list[i] = storable(text, maxFieldBytes)
+		list[i] = payout.Storable(text, maxFieldBytes)
 	}
 	return list
 }

@@ -119,6 +119,13 @@ func (f *Farm) SetAPIKey(key string) {
 	f.options.APIKey = key
 }
 
+// SetFaultPercent changes the share of transfers that get a random fault.
+func (f *Farm) SetFaultPercent(percent int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.options.FaultPercent = percent
+}
+
 // SetCallbackURL changes the tenant's default callback.
 func (f *Farm) SetCallbackURL(address string) {
 	f.mu.Lock()

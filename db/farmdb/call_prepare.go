@@ -1,0 +1,121 @@
+package farmdb
+
+import (
+	"context"
+	"encoding/json"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/domain/payout"
+	"bursar/domain/ref"
+)
+
+// Call is what to ask Farm. A look-up is by FarmID if there is one, and otherwise
+// by the order's key.
+type Call struct {
+	Turn
+	Kind     payout.CallKind // "" if no call is needed after all
+	Order    payout.Order
+	FarmID   string
+	Callback bool // whether a send carries callback_url
+
+	evidence     int64 // the record of a send
+	compensation bool
+}
+
+// Prepare decides on the call for a claimed task. A send is on record once this
+// commits, whether or not it then leaves.
+func Prepare(ctx context.Context, tx *db.Tx, turn Turn) (Call, error) {
+	p, t, err := lock(ctx, tx, turn.Task)
+	if err != nil {
+		return Call{}, err
+	}
+	link, err := readLink(ctx, tx, t.Channel)
+	if err != nil {
+		return Call{}, err
+	}
+	paused, err := pausedFor(ctx, tx, t)
+	if err != nil {
+		return Call{}, err
+	}
+	if t.Purpose == payout.ToProbe {
+		paused = ""
+	}
+	call := Call{Turn: turn, Order: t.Order, FarmID: t.FarmID, Callback: turn.Channel.Callbacks && !link.CallbackRefused}
+	maySend := t.Purpose != payout.ToPay || p.MaySend(t.Attempt)
+	switch {
+	case link.Open || paused.WholeChannel():
+	case t.FarmID != "" || t.Conflict || t.Unanswered && (t.LookUp || paused != "" || !maySend):
+		call.Kind = payout.LookUp
+	case !maySend:
+		t.rest()
+		t.LookUp = false
+		if err := heed(ctx, tx, t.ID); err != nil {
+			return Call{}, err
+		}
+	case paused == "":
+		if call.Kind, err = prepareSend(ctx, tx, &call, p, &t); err != nil {
+			return Call{}, err
+		}
+	}
+	if call.Kind == "" {
+		return call, release(ctx, tx, t)
+	}
+	call.compensation = t.Purpose == payout.ToPay && paused == "" && p.Compensating(tx.Now)
+	return call, heed(ctx, tx, t.ID)
+}
+
+// lock locks a task, and before it the payout that it is about, if any.
+func lock(ctx context.Context, tx *db.Tx, id TaskID) (*payout.Payout, task, error) {
+	var p payout.Payout
+	about, err := db.Value[ref.ID](ctx, tx, `select payout_id from farm_tasks where id = $1`, id)
+	if err == nil && !about.IsZero() {
+		p, err = payoutdb.Lock(ctx, tx, about)
+	}
+	if err != nil {
+		return nil, task{}, err
+	}
+	t, err := lockTask(ctx, tx, id)
+	return &p, t, err
+}
+
+// heed marks a hint as acted on.
+func heed(ctx context.Context, tx *db.Tx, id TaskID) error {
+	_, err := tx.Exec(ctx, `update farm_tasks set hinted = false where id = $1 and hinted`, id)
+	return err
+}
+
+func prepareSend(ctx context.Context, tx *db.Tx, call *Call, p *payout.Payout, t *task) (payout.CallKind, error) {
+	if t.Purpose == payout.ToPay {
+		sent, err := payoutdb.Guarded(ctx, tx, p, func(tx *db.Tx) error { return sendTransfer(ctx, tx, p, *t, call.Channel) })
+		if !sent {
+			t.rest()
+			return "", err
+		}
+	} else if t.Order.Type == payout.Transfer {
+		t.rest() // only an edit outside Bursar leads here
+		return "", nil
+	}
+	order, err := json.Marshal(t.Order)
+	if err != nil {
+		return "", err
+	}
+	call.evidence, err = db.Value[int64](ctx, tx, `
+		with marked as (update farm_tasks set unanswered = true where id = $1)
+		insert into farm_calls (task, kind, at, last_at, request) values ($1, 'send', $2, $2, $3) returning id`, t.ID, tx.Now, string(order))
+	return payout.Send, err
+}
+
+// sendTransfer lets the stored order go only if it is the one that the sealed
+// payout calls for.
+func sendTransfer(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, channel payout.Channel) error {
+	from, err := ledgerdb.BankAccount(ctx, tx, p.BankAccount)
+	if err != nil {
+		return err
+	}
+	if t.Order != p.Order(from) || t.Channel != p.Channel {
+		return payoutdb.ErrTampered
+	}
+	return payoutdb.Sending(ctx, tx, p, channel)
+}

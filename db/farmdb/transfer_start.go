@@ -1,0 +1,35 @@
+package farmdb
+
+import (
+	"context"
+	"time"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/domain/payout"
+)
+
+// Start gives an approved payout its first attempt, unless it has one.
+func Start(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
+	if len(p.Attempts) > 0 || !p.State.InTransit() {
+		return nil
+	}
+	_, err := payoutdb.Guarded(ctx, tx, p, func(tx *db.Tx) error { return attempt(ctx, tx, p, 0) })
+	return err
+}
+
+// attempt stores the payout's next attempt with its whole request.
+func attempt(ctx context.Context, tx *db.Tx, p *payout.Payout, wait time.Duration) error {
+	from, err := ledgerdb.BankAccount(ctx, tx, p.BankAccount)
+	if err != nil {
+		return err
+	}
+	if err := payoutdb.Begin(ctx, tx, p); err != nil {
+		return err
+	}
+	return add(ctx, tx, task{
+		Institution: p.Institution, Channel: p.Channel, Purpose: payout.ToPay, BankAccount: p.BankAccount,
+		Payout: p.ID, Attempt: len(p.Attempts), Order: p.Order(from),
+	}, wait)
+}

@@ -1,0 +1,88 @@
+package payoutdb
+
+import (
+	"context"
+	"time"
+
+	"bursar/db"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+)
+
+// The functions here are what a channel does with a locked payout. Each keeps the
+// payout that it is given up to date.
+
+// ErrTampered refuses to send a payout whose seal does not fit.
+var ErrTampered = fault.Invalid("broken_seal", "This payout was changed outside Bursar, so it is not sent.")
+
+// Begin adds the next attempt. The database refuses it unless every earlier one
+// is proven unmoved.
+func Begin(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
+	if p.Tampered {
+		return ErrTampered
+	}
+	if !p.Approved || !p.State.InTransit() {
+		return fault.Conflict("payout_not_ready", "Payout {0} is not ready for the bank.", p.ID.Short())
+	}
+	number := len(p.Attempts) + 1
+	attempt := payout.Attempt{Number: number, Key: payout.AttemptKey(p.ID.String(), number), Standing: payout.Open}
+	_, err := tx.Exec(ctx, `insert into payout_attempts (payout_id, number, key, standing) values ($1, $2, $3, $4)`,
+		p.ID, number, attempt.Key, attempt.Standing)
+	if err != nil {
+		return err
+	}
+	p.Attempts, p.Compensations, p.DeadAt = append(p.Attempts, attempt), 0, time.Time{}
+	return save(ctx, tx, p)
+}
+
+// Sending records that the current attempt is about to leave, and starts the
+// timer. Commit it first, and only then let the request go.
+func Sending(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Channel) error {
+	attempt := p.Current()
+	if p.Tampered {
+		return ErrTampered
+	}
+	if !p.MaySend(attempt.Number) || attempt.Number == 0 {
+		return fault.Conflict("payout_not_ready", "Payout {0} is not ready for the bank.", p.ID.Short())
+	}
+	if attempt.OpenSends == 0 {
+		attempt.SentAt = tx.Now
+		if p.State != ledger.BankSubmitted {
+			p.TimeoutAt = tx.Now.Add(channel.Timeout)
+		}
+	}
+	attempt.OpenSends++
+	if p.State == ledger.Pending {
+		if err := move(ctx, tx, p, ledger.BankSubmitted, phrase.Message{}); err != nil {
+			return err
+		}
+	}
+	if err := SaveAttempt(ctx, tx, p, attempt); err != nil {
+		return err
+	}
+	return save(ctx, tx, p)
+}
+
+// SaveAttempt stores what has been learnt about an attempt.
+func SaveAttempt(ctx context.Context, tx *db.Tx, p *payout.Payout, a payout.Attempt) error {
+	p.Attempts[a.Number-1] = a
+	_, err := tx.Exec(ctx, `
+		update payout_attempts set standing = $3, open_sends = $4, sent_at = $5, stopped = $6, missing_since = $7,
+			missing_at = $8, reference = $9, fingerprint = $10, pre_fingerprints = coalesce($11::text[], '{}')
+		where payout_id = $1 and number = $2`,
+		p.ID, a.Number, a.Standing, a.OpenSends, nullTime(a.SentAt), a.Stopped, nullTime(a.MissingSince),
+		nullTime(a.MissingAt), a.Reference, a.Fingerprint, a.PreFingerprints)
+	return err
+}
+
+// Explain says why a payout in transit has not ended. The zero message means that
+// nothing is wrong.
+func Explain(ctx context.Context, tx *db.Tx, p *payout.Payout, trouble phrase.Message) error {
+	if !p.State.InTransit() || p.Trouble.String() == trouble.String() {
+		return nil
+	}
+	p.Trouble = trouble
+	return save(ctx, tx, p)
+}

@@ -1,0 +1,79 @@
+package payoutdb
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"bursar/db"
+	"bursar/domain/fault"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/seal"
+)
+
+type channelRow struct {
+	Code     string
+	Kind     payout.ChannelKind
+	Settings string
+	Seal     []byte
+}
+
+func (r channelRow) content() seal.Content {
+	return seal.Of("channel/1").Text(r.Code).Text(string(r.Kind)).Text(r.Settings)
+}
+
+func (r channelRow) open(tx *db.Tx) (payout.Channel, error) {
+	if !tx.Keys.Check(r.content(), r.Seal) {
+		return payout.Channel{}, fault.Invalid("broken_seal",
+			"Channel {0} is stopped: it was changed outside Bursar. Load the site file again.", r.Code)
+	}
+	channel := payout.Channel{Code: r.Code, Kind: r.Kind}
+	return channel, json.Unmarshal([]byte(r.Settings), &channel.Settings)
+}
+
+// ChannelSubject names a channel in the audit trail.
+func ChannelSubject(code string) db.Subject { return db.About("channel", code) }
+
+// SaveChannel stores a channel's settings, unless they are stored already.
+func SaveChannel(ctx context.Context, tx *db.Tx, channel payout.Channel) (changed bool, err error) {
+	before, err := Channel(ctx, tx, channel.Code)
+	if err == nil && before == channel {
+		return false, nil
+	}
+	if err != nil && !errors.Is(err, db.ErrNotFound) && fault.Code(err) != "broken_seal" {
+		return false, err
+	}
+	settings, err := json.Marshal(channel.Settings)
+	if err != nil {
+		return false, err
+	}
+	row := channelRow{Code: channel.Code, Kind: channel.Kind, Settings: string(settings)}
+	tx.Audit(ChannelSubject(row.Code), "channel.saved", phrase.Say("Channel settings saved: {0}", row.Settings))
+	_, err = tx.Exec(ctx, `
+		insert into channels (code, kind, settings, seal) values ($1, $2, $3, $4)
+		on conflict (code) do update set kind = $2, settings = $3, seal = $4`,
+		row.Code, row.Kind, row.Settings, tx.Keys.Seal(row.content()))
+	return true, err
+}
+
+// Channel returns the channel with the code, and refuses one whose seal is broken.
+func Channel(ctx context.Context, tx *db.Tx, code string) (payout.Channel, error) {
+	row, err := db.One[channelRow](ctx, tx, `select code, kind, settings, seal from channels where code = $1`, code)
+	if err != nil {
+		return payout.Channel{}, err
+	}
+	return row.open(tx)
+}
+
+// Channels returns the channels of a kind by code, but for any whose seal is broken.
+func Channels(ctx context.Context, tx *db.Tx, kind payout.ChannelKind) ([]payout.Channel, error) {
+	rows, err := db.All[channelRow](ctx, tx, `select code, kind, settings, seal from channels where kind = $1 order by code`, kind)
+	var channels []payout.Channel
+	for _, row := range rows {
+		if channel, err := row.open(tx); err == nil {
+			channels = append(channels, channel)
+		}
+	}
+	return channels, err
+}

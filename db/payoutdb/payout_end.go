@@ -1,0 +1,85 @@
+package payoutdb
+
+import (
+	"context"
+	"time"
+
+	"bursar/db"
+	"bursar/db/reviewdb"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+)
+
+// Succeed ends a locked payout as paid. One that has succeeded already stays as
+// it is, and one that has failed is refused as a "contradiction".
+func Succeed(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
+	if p.State == ledger.Success || p.State == ledger.Reversed {
+		return nil
+	}
+	if p.State == ledger.Pending { // a restored database may not know that it was sent
+		if err := move(ctx, tx, p, ledger.BankSubmitted, phrase.Message{}); err != nil {
+			return err
+		}
+	}
+	attempt := p.Current()
+	if attempt.Standing != payout.Void && !attempt.Stopped {
+		attempt.Standing = payout.Paid
+	}
+	return end(ctx, tx, p, attempt, ledger.Success, why)
+}
+
+// Fail ends a locked payout as unpaid, and gives its money back. The caller must
+// have proof. One that has succeeded is refused as a "contradiction".
+func Fail(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
+	if p.State == ledger.Failed {
+		return nil
+	}
+	attempt := p.Current()
+	if attempt.NeverArrived() {
+		attempt.Standing = payout.Void
+	}
+	return end(ctx, tx, p, attempt, ledger.Failed, why)
+}
+
+func end(ctx context.Context, tx *db.Tx, p *payout.Payout, last payout.Attempt, state ledger.State, why phrase.Message) error {
+	if err := move(ctx, tx, p, state, why); err != nil {
+		return err
+	}
+	if last.Number > 0 {
+		if err := SaveAttempt(ctx, tx, p, last); err != nil {
+			return err
+		}
+	}
+	p.Trouble, p.DeadAt = phrase.Message{}, time.Time{}
+	if err := save(ctx, tx, p); err != nil {
+		return err
+	}
+	return Clarified(ctx, tx, p, why)
+}
+
+// Clarified closes what was opened because a payout's outcome was unknown, with any
+// review that awaited a decision on it.
+func Clarified(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
+	if err := reviewdb.Void(ctx, tx, why, Subject(p.ID)); err != nil {
+		return err
+	}
+	return Allay(ctx, tx, p, OutcomeUnknown, why)
+}
+
+// Cancel withdraws a payout that the bank cannot have, and gives its money back.
+func Cancel(ctx context.Context, tx *db.Tx, id ref.ID, reason string) error {
+	if err := fault.RequireText("reason", reason, ledger.MaxTextLength); err != nil {
+		return err
+	}
+	p, err := Lock(ctx, tx, id)
+	if err != nil {
+		return err
+	}
+	if err := p.CheckCancel(); err != nil {
+		return err
+	}
+	return Fail(ctx, tx, &p, phrase.Say("Cancelled: {0}", reason))
+}

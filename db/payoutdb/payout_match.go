@@ -1,0 +1,70 @@
+package payoutdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+)
+
+// Unseen returns a bank account's payouts that the bank may have paid and that no
+// statement line has shown yet, oldest first. Current has what a line is matched by.
+func Unseen(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]payout.Payout, error) {
+	return Where(ctx, tx, `t.bank_account_id = $2 and t.uncleared <> 0 and exists (
+		select from payout_attempts a where a.payout_id = t.id and a.open_sends > 0 and (a.standing <> 'void' or t.state = 'success')
+	) order by t.no`, bank)
+}
+
+// Refunded returns a bank account's payouts that reached the bank and failed in
+// the last 90 days, oldest first. A line that fits one was paid after all.
+func Refunded(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]payout.Payout, error) {
+	return Where(ctx, tx, `t.state = 'failed' and t.id in (
+		select a.payout_id from payout_attempts a join payouts p on p.id = a.payout_id
+		where p.bank_account_id = $2 and a.open_sends > 0 and a.standing <> 'paid'
+	) and t.updated_at > $3 order by t.no`, bank, tx.Now.AddDate(0, 0, -90))
+}
+
+// SettleByLine makes a payout succeed because the statement shows its debit, and
+// closes what doubted that. The caller posts the ledger.Clear.
+func SettleByLine(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message) error {
+	p, err := Lock(ctx, tx, id)
+	if err != nil {
+		return err
+	}
+	if err := Succeed(ctx, tx, &p, why); err != nil {
+		return err
+	}
+	return Allay(ctx, tx, &p, Unverified, why)
+}
+
+// FailByLine makes a payout in transit fail because the statement shows its return.
+// Call it before any ledger.Clear of the payout's debit.
+func FailByLine(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message) error {
+	p, err := Lock(ctx, tx, id)
+	if err != nil {
+		return err
+	}
+	if current := p.Current(); current.Number > 0 && p.State.InTransit() {
+		current.Standing = payout.Paid // and sent back, so Farm's word that it was paid is no news
+		if err := SaveAttempt(ctx, tx, &p, current); err != nil {
+			return err
+		}
+	}
+	return Fail(ctx, tx, &p, why)
+}
+
+// RepeatDays is how far back a payout counts as a repeat of another.
+const RepeatDays = 7
+
+// Repeats returns recent payouts that p may repeat by mistake: the same amount from
+// the same account to the same payee, or any to that payee whose outcome is unknown.
+func Repeats(ctx context.Context, tx *db.Tx, p payout.Payout) ([]payout.Payout, error) {
+	const most = 3
+	return Where(ctx, tx, `t.id in (select id from payouts where institution_id = $1 and to_account = $2)
+		and t.account_id = $3 and t.id is distinct from $4 and t.state not in ('failed', 'reversed')
+		and (t.state = 'timeout' or t.amount = $5 and t.created_at > $6) order by t.no desc limit $7`,
+		p.Payee.Account, p.Account, p.ID, p.Amount, tx.Now.AddDate(0, 0, -RepeatDays), most)
+}

@@ -1,0 +1,79 @@
+package payoutdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+)
+
+// Approval is what the reviewer of a payout approves.
+type Approval struct {
+	Payout    ref.ID `json:"payout"`
+	Compelled bool   `json:"compelled,omitempty"`
+}
+
+// Review is the second signature on a payout. Its money is set aside meanwhile.
+var Review = reviewdb.Kind[Approval]{Name: "payout", Label: "Payout", Permission: access.Review, Approve: approve, Abandon: abandon}
+
+func requestReview(ctx context.Context, tx *db.Tx, p payout.Payout, from ledger.Account, compelled bool) error {
+	facts := append([]phrase.Fact{phrase.Is("Account", from.Title())}, p.Facts()...)
+	earlier, err := Repeats(ctx, tx, p)
+	if err != nil {
+		return err
+	}
+	for _, twin := range earlier {
+		facts = append(facts, phrase.Is("Possible repeat", twin.AsRepeat()))
+	}
+	_, err = Review.Request(ctx, tx, tx.DerivedID("payout review", p.ID.String()), reviewdb.Proposal{
+		Subject: Subject(p.ID),
+		Amount:  p.Amount,
+		Content: review.Content{
+			Title: phrase.Say("Pay {0} to {1} from {2}", p.Amount, p.Payee.Name, from.Title()),
+			Facts: facts,
+			Link:  "/transactions/" + p.ID.String(),
+		},
+	}, Approval{Payout: p.ID, Compelled: compelled})
+	return err
+}
+
+func approve(ctx context.Context, tx *db.Tx, _ review.Review, approval Approval) error {
+	p, err := Lock(ctx, tx, approval.Payout)
+	if err != nil {
+		return err
+	}
+	if p.Tampered {
+		return ErrTampered
+	}
+	if err := p.CheckOpen(); err != nil {
+		return err
+	}
+	from, err := ledgerdb.Account(ctx, tx, p.From)
+	if err != nil {
+		return err
+	}
+	if from.Status != ledger.Active && !approval.Compelled {
+		return fault.Invalid("account_blocked", "Account {0} can no longer spend. Reject the payout, or have the account opened again.", from.Number)
+	}
+	p.Approved = true
+	return save(ctx, tx, &p)
+}
+
+func abandon(ctx context.Context, tx *db.Tx, _ review.Review, approval Approval) error {
+	p, err := Lock(ctx, tx, approval.Payout)
+	if err != nil || p.State == ledger.Failed {
+		return err
+	}
+	if err := p.CheckCancel(); err != nil {
+		return err
+	}
+	return Fail(ctx, tx, &p, phrase.Say("It was not approved."))
+}

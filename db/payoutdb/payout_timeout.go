@@ -1,0 +1,112 @@
+package payoutdb
+
+import (
+	"context"
+	"time"
+
+	"bursar/db"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+)
+
+// TimeOut marks the outcome of a payout that is with the bank as unknown. Its
+// money stays in transit.
+func TimeOut(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
+	if p.State == ledger.BankSubmitted {
+		if err := move(ctx, tx, p, ledger.Timeout, why); err != nil {
+			return err
+		}
+	}
+	if p.State != ledger.Timeout {
+		return nil
+	}
+	p.Trouble = why
+	if tx.Now.Before(p.TimeoutAt) {
+		p.TimeoutAt = tx.Now
+	}
+	return save(ctx, tx, p)
+}
+
+// Overdue returns some payouts of any institution whose timer has run out.
+func Overdue(ctx context.Context, tx *db.Tx) ([]Ref, error) {
+	return db.All[Ref](ctx, tx, `
+		select p.institution_id, p.id from payouts p join transactions t using (id)
+		where p.timeout_at <= $1 and p.dead_at is null and t.state = 'bank_submitted'
+		order by p.timeout_at limit $2`, tx.Now, sweepLimit)
+}
+
+// Expire times a payout out if its timer has run out.
+func Expire(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
+	if p.State != ledger.BankSubmitted || tx.Now.Before(p.TimeoutAt) {
+		return nil
+	}
+	why := p.Trouble
+	if why.IsZero() {
+		why = phrase.Say("The bank gave no final answer in time.")
+	}
+	return TimeOut(ctx, tx, p, why)
+}
+
+// Compensated counts one fruitless try to settle a timeout. The last that the
+// channel allows makes the payout a dead letter.
+func Compensated(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Channel) error {
+	p.Compensations++
+	if p.Compensations < channel.MaxCompensations {
+		return save(ctx, tx, p)
+	}
+	return GiveUp(ctx, tx, p, p.Trouble)
+}
+
+// GiveUp makes a payout a dead letter: Bursar stops trying by itself, the money
+// stays in transit, and a discrepancy gives it an owner.
+func GiveUp(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
+	if p.Dead() || !p.State.InTransit() {
+		return nil
+	}
+	p.DeadAt, p.Trouble = tx.Now, why
+	tx.Audit(Subject(p.ID), "payout.dead_letter", phrase.Say("Bursar has stopped trying by itself. {0}", why))
+	concern := OutcomeUnknown
+	if p.Tampered {
+		concern = brokenSeal
+	}
+	if err := Doubt(ctx, tx, p, concern, why); err != nil {
+		return err
+	}
+	return save(ctx, tx, p)
+}
+
+// Revive gives a dead letter a fresh round of compensations.
+func Revive(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
+	if !p.Dead() {
+		return nil
+	}
+	if p.Tampered {
+		return ErrTampered
+	}
+	p.DeadAt, p.Compensations = time.Time{}, 0
+	return save(ctx, tx, p)
+}
+
+// Guarded runs a channel's work on a locked payout. If the books refuse it, as
+// they do when a seal is broken, its changes are undone and the payout becomes a
+// dead letter, so that it holds up no other. It reports whether the work was done.
+func Guarded(ctx context.Context, tx *db.Tx, p *payout.Payout, work func(*db.Tx) error) (bool, error) {
+	err := tx.Try(ctx, work)
+	refusal, refused := asRefusal(err)
+	if !refused {
+		return err == nil, err
+	}
+	if *p, err = Get(ctx, tx, p.ID); err != nil {
+		return false, err
+	}
+	return false, GiveUp(ctx, tx, p, refusal)
+}
+
+func asRefusal(err error) (phrase.Message, bool) {
+	if refusal, ok := fault.As(err); ok && refusal.Kind != fault.KindUnavailable {
+		return refusal.Message, true
+	}
+	return phrase.Message{}, false
+}

@@ -1,0 +1,123 @@
+package payout
+
+import (
+	"strings"
+	"time"
+
+	"bursar/domain/phrase"
+	"bursar/domain/seal"
+)
+
+// Channel is a way to reach banks, which any institution may use.
+type Channel struct {
+	Code string
+	Kind ChannelKind
+	Settings
+}
+
+// CallbackSecret is the part of a channel's callback address that only Farm is told.
+func CallbackSecret(keys *seal.Keyring, channel string) string {
+	return keys.ID("farm callback", channel).String()
+}
+
+// CallbackPath is where Farm calls back about a channel's tasks.
+func CallbackPath(keys *seal.Keyring, channel string) string {
+	return "/callbacks/farm/" + channel + "/" + CallbackSecret(keys, channel)
+}
+
+// Purpose is why we follow a task.
+type Purpose string
+
+// The purposes.
+const (
+	ToPay     Purpose = "pay"
+	ToVerify  Purpose = "verify"
+	ToPull    Purpose = "pull"
+	ToRead    Purpose = "read"    // the balance, between two pulls
+	ToConfirm Purpose = "confirm" // the second pull, which shows that no line came meanwhile
+	ToProbe   Purpose = "probe"
+	Foreign   Purpose = "foreign" // we did not order it
+)
+
+// CallKind is the direction and verb of a call.
+type CallKind string
+
+// The kinds of call.
+const (
+	Send     CallKind = "send"
+	LookUp   CallKind = "look_up"
+	Callback CallKind = "callback"
+)
+
+// Exchange is one call with its answer. It holds neither the API key nor the
+// callback address, and its text is fit to store.
+type Exchange struct {
+	Request string // method, path and body
+	Body    string // the answer, cut to 64 KiB
+	Answer  Answer
+}
+
+// Storable cuts text from outside, and replaces what a database would refuse as text.
+func Storable(text string, maxBytes int) string {
+	if len(text) > maxBytes {
+		text = text[:maxBytes] + "…"
+	}
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// Evidence is a stored call about a payout.
+type Evidence struct {
+	Attempt    int
+	Purpose    Purpose
+	Kind       CallKind
+	At, LastAt time.Time
+	Times      int // how often the same look-up got the same answer
+	Request    string
+	Status     int
+	Body       string
+	Detail     string
+	Reply      Reply
+}
+
+// Title says what the call was.
+func (e Evidence) Title() phrase.Message {
+	switch {
+	case e.Kind == Callback:
+		return phrase.Say("Farm called back about attempt {0}", e.Attempt)
+	case e.Purpose == ToVerify:
+		return phrase.Say("Asked Farm to find attempt {0} in the bank's lines", e.Attempt)
+	case e.Kind == Send:
+		return phrase.Say("Sent attempt {0} to Farm", e.Attempt)
+	default:
+		return phrase.Say("Asked Farm about attempt {0}", e.Attempt)
+	}
+}
+
+// Link is the health of a Farm channel.
+type Link struct {
+	Channel
+	Failures        int // calls in a row that went unanswered
+	RetryAt         time.Time
+	LastFailure     string
+	AnsweredAt      time.Time
+	CalledBackAt    time.Time
+	CallbackRefused bool
+	Queued          int // tasks that still need a call
+	Devices         []Device
+}
+
+// Broken reports whether the breaker is open.
+func (l Link) Broken() bool { return l.Failures >= BreakerFailures }
+
+// Device is a phone at Farm, as one bank account uses it.
+type Device struct {
+	Code        string
+	BankAccount string
+	Pause       Pause // "" if it works
+	PausedAt    time.Time
+	Probes      int
+	Waiting     int // payouts in transit
+	PulledAt    time.Time
+	Pulling     bool
+	PullTrouble phrase.Message
+}

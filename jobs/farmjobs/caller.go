@@ -1,0 +1,100 @@
+package farmjobs
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"bursar/db"
+	"bursar/db/farmdb"
+	"bursar/db/jobargs"
+	"bursar/domain/payout"
+	"bursar/jobs/farm"
+	"bursar/jobs/work"
+)
+
+const recordTimeout = 30 * time.Second
+
+// caller makes one call to Farm.
+type caller struct {
+	river.WorkerDefaults[jobargs.FarmCall]
+	site work.Site
+}
+
+// Timeout is none: the channel's request_timeout bounds the call.
+func (*caller) Timeout(*river.Job[jobargs.FarmCall]) time.Duration { return -1 }
+
+func (c *caller) Work(ctx context.Context, job *river.Job[jobargs.FarmCall]) error {
+	books := c.site.DB
+	turn, err := db.Write(ctx, books, installation, func(tx *db.Tx) (farmdb.Turn, error) {
+		return farmdb.Claim(ctx, tx, farmdb.TaskID(job.Args.Task))
+	})
+	if errors.Is(err, db.ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer c.keepLease(ctx, turn.Task)()
+
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(turn.At.Sub(books.Clock())):
+	}
+	call, err := db.Write(ctx, books, turn.Actor, func(tx *db.Tx) (farmdb.Call, error) { return farmdb.Prepare(ctx, tx, turn) })
+	if err != nil || call.Kind == "" {
+		return err
+	}
+	exchange := c.call(ctx, call)
+
+	// An answer that has come is kept, even while the server stops.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
+	defer cancel()
+	paused, err := db.Write(ctx, books, turn.Actor, func(tx *db.Tx) (payout.Pause, error) { return farmdb.Record(ctx, tx, call, exchange) })
+	if paused != "" {
+		c.site.Log.WarnContext(ctx, "paused", "channel", turn.Channel.Code, "device", call.Order.Device, "reason", paused)
+	}
+	return err
+}
+
+func (c *caller) call(ctx context.Context, call farmdb.Call) payout.Exchange {
+	channel := call.Channel
+	callback := c.site.PublicURL + payout.CallbackPath(c.site.DB.Keys, channel.Code)
+	client := farm.New(channel.BaseURL, c.site.Getenv(channel.APIKeyEnv), callback, channel.RequestTimeout)
+	switch {
+	case call.Kind == payout.Send:
+		return client.Submit(ctx, call.Order, call.Callback && c.site.PublicURL != "")
+	case call.FarmID != "":
+		return client.Task(ctx, call.FarmID)
+	default:
+		return client.TaskByKey(ctx, call.Order.Key)
+	}
+}
+
+// keepLease renews a task's lease until the function that it returns is called.
+// A short lease that is renewed lets a killed server's work pass on quickly.
+func (c *caller) keepLease(ctx context.Context, task farmdb.TaskID) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var renewing sync.WaitGroup
+	renewing.Go(func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(farmdb.Lease / 3):
+			}
+			err := c.site.DB.Write(ctx, installation, func(tx *db.Tx) error { return farmdb.Renew(ctx, tx, task) })
+			if err != nil && ctx.Err() == nil {
+				c.site.Log.WarnContext(ctx, "a lease was not renewed", "task", task, "error", err)
+			}
+		}
+	})
+	return func() {
+		cancel()
+		renewing.Wait()
+	}
+}

@@ -1,0 +1,81 @@
+// Package farmjobs drives payouts and pulls through Farm.
+package farmjobs
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"bursar/db"
+	"bursar/db/farmdb"
+	"bursar/db/jobargs"
+	"bursar/db/payoutdb"
+	"bursar/domain/access"
+	"bursar/domain/payout"
+	"bursar/jobs/work"
+
+	"github.com/riverqueue/river"
+)
+
+// tick is how late a channel's clocks can be. River's own scheduler wakes only
+// every five seconds, so what is due is kept in our tables.
+const tick = 50 * time.Millisecond
+
+var installation = access.System(0)
+
+// Register adds the timer of every payout, and all work with Farm.
+func Register(plan *work.Plan) {
+	plan.Queue(jobargs.FarmQueue, 4*farmdb.MaxInHand)
+	work.AddWorker(plan, river.Worker[jobargs.FarmCall](&caller{site: plan.Site}))
+	books := plan.DB
+	plan.Sweep("farm calls", tick, eachChannel(books, farmdb.Probe, farmdb.Dispatch))
+	plan.Sweep("farm payouts", 2*tick, eachPayout(books, farmdb.Start,
+		func(ctx context.Context, tx *db.Tx) ([]payoutdb.Ref, error) {
+			return payoutdb.ReadyAnywhere(ctx, tx, payout.Farm)
+		}))
+	plan.Sweep("payout timers", 2*tick, eachPayout(books, expire, payoutdb.Overdue))
+	plan.Sweep("farm history", time.Hour, func(ctx context.Context) error {
+		return books.Write(ctx, installation, func(tx *db.Tx) error { return farmdb.Forget(ctx, tx) })
+	})
+}
+
+func expire(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
+	_, err := payoutdb.Guarded(ctx, tx, p, func(tx *db.Tx) error { return payoutdb.Expire(ctx, tx, p) })
+	return err
+}
+
+func eachChannel(books *db.DB, steps ...func(context.Context, *db.Tx, payout.Channel) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		return books.Write(ctx, installation, func(tx *db.Tx) error {
+			channels, err := payoutdb.Channels(ctx, tx, payout.Farm)
+			for _, channel := range channels {
+				for _, step := range steps {
+					if err := step(ctx, tx, channel); err != nil {
+						return err
+					}
+				}
+			}
+			return err
+		})
+	}
+}
+
+// eachPayout gives each payout a transaction of its own, so that one which fails
+// holds up no other.
+func eachPayout(
+	books *db.DB, do func(context.Context, *db.Tx, *payout.Payout) error, find func(context.Context, *db.Tx) ([]payoutdb.Ref, error),
+) func(context.Context) error {
+	return func(ctx context.Context) error {
+		found, err := db.Read(ctx, books, installation, func(tx *db.Tx) ([]payoutdb.Ref, error) { return find(ctx, tx) })
+		for _, one := range found {
+			err = errors.Join(err, books.Write(ctx, access.System(one.Institution), func(tx *db.Tx) error {
+				p, err := payoutdb.Lock(ctx, tx, one.ID)
+				if err != nil {
+					return err
+				}
+				return do(ctx, tx, &p)
+			}))
+		}
+		return err
+	}
+}

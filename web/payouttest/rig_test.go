@@ -1,0 +1,179 @@
+package payouttest_test
+
+import (
+	"crypto/rand"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/payout"
+	"bursar/domain/ref"
+	"bursar/jobs/farmsim"
+	"bursar/web/webtest"
+)
+
+const (
+	device  = "DEVICE-1"
+	amount  = 700 * money.Yuan // all of Zhang's personal money and some of his labour money
+	opening = 1000 * money.Yuan
+)
+
+var payee = payout.Payee{Bank: "KTB", Account: "6200000000000009", Name: "张母"}
+
+// rig is a site on which payouts up to 5,000.00 need no review.
+type rig struct {
+	*webtest.Site
+	t *testing.T
+}
+
+// siteFile is the usual site with some channel settings, each as "name: value".
+func siteFile(settings ...string) string {
+	lines := strings.Split(webtest.SiteFile, "\n")
+	for _, setting := range settings {
+		name, _, _ := strings.Cut(setting, ":")
+		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "    "+name+":") })
+		lines = slices.Insert(lines, slices.Index(lines, "  - code: farm")+1, "    "+setting)
+	}
+	return strings.Join(lines, "\n") + "\nsettings:\n  review_over: \"5000.00\"\n"
+}
+
+func load(t *testing.T, file string) rig {
+	t.Parallel()
+	return rig{webtest.NewFrom(t, file), t}
+}
+
+func start(t *testing.T, settings ...string) rig {
+	r := load(t, siteFile(settings...))
+	r.Serve()
+	return r
+}
+
+func (r rig) try(role access.Role, work func(*db.Tx) error) error {
+	institution := webtest.Value[access.InstitutionID](r.Site, `select min(id) from institutions`)
+	return r.DB.Write(r.t.Context(), access.Staff(institution, string(role), role), work)
+}
+
+func (r rig) order(key, number string, request payoutdb.Request) (id ref.ID, err error) {
+	err = r.try(access.Clerk, func(tx *db.Tx) error {
+		account, err := ledgerdb.AccountByNumber(r.t.Context(), tx, number)
+		if err != nil {
+			return err
+		}
+		id = tx.CallerID(key)
+		request.ID, request.Account, request.Payee = id, account.ID, payee
+		_, _, err = payoutdb.Create(r.t.Context(), tx, request)
+		return err
+	})
+	return id, err
+}
+
+func (r rig) payFrom(number string, amount money.Amount) ref.ID {
+	r.t.Helper()
+	id, err := r.order(rand.Text(), number, payoutdb.Request{Amount: amount})
+	require.NoError(r.t, err)
+	return id
+}
+
+// pay orders the usual payout, which meets the faults.
+func (r rig) pay(faults ...farmsim.Fault) ref.ID {
+	r.t.Helper()
+	r.Farm.Script(faults...)
+	return r.payFrom(webtest.Zhang, amount)
+}
+
+func (r rig) get(id ref.ID) (p payout.Payout) {
+	r.t.Helper()
+	r.Write(access.Auditor, func(tx *db.Tx) (err error) {
+		p, err = payoutdb.Get(r.t.Context(), tx, id)
+		return err
+	})
+	return p
+}
+
+func (r rig) await(id ref.ID, state ledger.State) payout.Payout {
+	r.t.Helper()
+	r.Await("the payout to be "+string(state), func() bool { return r.get(id).State == state })
+	return r.get(id)
+}
+
+// settle waits until Bursar has nothing more to ask Farm, so that what has not
+// happened by then never will.
+func (r rig) settle(id ref.ID) payout.Payout {
+	r.t.Helper()
+	r.Await("the payout to be taken up", func() bool { p := r.get(id); return len(p.Attempts) > 0 || p.Dead() })
+	r.idle()
+	return r.get(id)
+}
+
+func (r rig) idle() {
+	r.t.Helper()
+	r.Await("the last call to Farm", func() bool {
+		return !webtest.Value[bool](r.Site, `select exists (select from farm_tasks where due_at is not null)`)
+	})
+}
+
+func (r rig) balances(number string) (balances ledger.Balances) {
+	r.t.Helper()
+	r.Write(access.Auditor, func(tx *db.Tx) error {
+		account, err := ledgerdb.AccountByNumber(r.t.Context(), tx, number)
+		balances = account.Balances
+		return err
+	})
+	return balances
+}
+
+// requireMoney checks where the usual payout's money is in each state.
+func (r rig) requireMoney(state ledger.State) {
+	r.t.Helper()
+	want := ledger.Balances{Labour: opening - amount, Book: opening - amount}
+	if state.InTransit() {
+		want.InTransit = amount
+	} else if state == ledger.Failed {
+		want = ledger.Balances{Personal: 600 * money.Yuan, Labour: 400 * money.Yuan, Book: opening}
+	}
+	require.Equal(r.t, want, r.balances(webtest.Zhang))
+}
+
+// doubts returns the kinds of the open discrepancies about a payout.
+func (r rig) doubts(id ref.ID) []string {
+	return webtest.Value[[]string](r.Site,
+		`select coalesce(array_agg(kind order by kind), '{}') from discrepancies where transaction_id = $1 and closed_at is null`, id)
+}
+
+func (r rig) posts(taskType payout.TaskType) []farmsim.Call {
+	return slices.DeleteFunc(r.Farm.Calls(), func(call farmsim.Call) bool {
+		return call.Method != http.MethodPost || call.Type != string(taskType)
+	})
+}
+
+// keys returns the different keys under which transfers were sent.
+func (r rig) keys() []string {
+	var keys []string
+	for _, call := range r.posts(payout.Transfer) {
+		if !slices.Contains(keys, call.Key) {
+			keys = append(keys, call.Key)
+		}
+	}
+	return keys
+}
+
+func (r rig) paused() bool {
+	return webtest.Value[bool](r.Site, `select exists (select from farm_pauses)`)
+}
+
+func (r rig) callBack(body string) int {
+	r.t.Helper()
+	response, err := http.Post(r.URL+payout.CallbackPath(r.DB.Keys, "farm"), "application/json", strings.NewReader(body))
+	require.NoError(r.t, err)
+	require.NoError(r.t, response.Body.Close())
+	return response.StatusCode
+}
