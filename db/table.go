@@ -126,6 +126,16 @@ func IntOrNull[R any, V ~int64](name string, get func(*R) V) Column[R] {
 	return column(name, "bigint", func(r *R) pgtype.Int8 { return pgtype.Int8{Int64: int64(get(r)), Valid: get(r) != 0} })
 }
 
+// OptionalInt is a bigint column that is NULL for nil.
+func OptionalInt[R any, V ~int64](name string, get func(*R) *V) Column[R] {
+	return column(name, "bigint", func(r *R) pgtype.Int8 {
+		if value := get(r); value != nil {
+			return pgtype.Int8{Int64: int64(*value), Valid: true}
+		}
+		return pgtype.Int8{}
+	})
+}
+
 // Text is a text column.
 func Text[R any, V ~string](name string, get func(*R) V) Column[R] {
 	return column(name, "text", func(r *R) string { return string(get(r)) })

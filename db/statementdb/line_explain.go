@@ -1,0 +1,61 @@
+package statementdb
+
+import (
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/ref"
+	"bursar/domain/statement"
+)
+
+const linesPerStatement = 5000
+
+// Record writes how lines were explained. A line that no longer has the status
+// in which it was read is a conflict, so each is explained once.
+func Record(ctx context.Context, tx *db.Tx, explanations ...statement.Explanation) error {
+	for chunk := range slices.Chunk(explanations, linesPerStatement) {
+		var (
+			lines = make([]statement.Stored, len(chunk))
+			was   = make([]string, len(chunk))
+			links []LineLink
+		)
+		for i, explanation := range chunk {
+			if explanation.Line.Broken {
+				return errBroken(explanation.Line)
+			}
+			lines[i], was[i] = explanation.Line, string(explanation.Line.Status)
+			lines[i].Status = explanation.As
+			for _, link := range explanation.Links {
+				links = append(links, LineLink{Line: lines[i].ID, Transaction: link.Transaction, Amount: link.Amount})
+			}
+		}
+		_, columns := statusChanges(tx).Source(lines)
+		changed, err := tx.Exec(ctx, `
+			update statement_lines l set status = given.status, seal = given.seal
+			from unnest($1::bigint[], $2::text[], $3::bytea[], $4::text[]) as given (id, status, seal, was)
+			where l.id = given.id and l.id = any($1) and l.status = given.was`, append(columns, was)...)
+		if err != nil {
+			return err
+		}
+		if changed.RowsAffected() != int64(len(chunk)) {
+			return fault.Conflict("line_explained", "The statement line has been dealt with in the meantime.")
+		}
+		if err := linkTable.Insert(ctx, tx, links); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func errBroken(line statement.Stored) error {
+	return fault.Conflict("broken_seal", "The seal of statement line {0} is broken, so nothing can be done with it.", line.ID)
+}
+
+var linkTable = db.Table[LineLink]{Name: "line_links", Columns: []db.Column[LineLink]{
+	db.Int("line_id", func(l *LineLink) int64 { return l.Line }),
+	db.ID("transaction_id", func(l *LineLink) ref.ID { return l.Transaction }),
+	db.Int("amount", func(l *LineLink) money.Amount { return l.Amount }),
+}}

@@ -1,0 +1,102 @@
+package statement
+
+import (
+	"time"
+
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/seal"
+)
+
+// Status says how a stored line was explained, or why it has not been.
+type Status string
+
+// The statuses.
+const (
+	Unexplained   Status = "unexplained"
+	Held          Status = "held"           // it may be a line that we have; a person decides
+	Duplicate     Status = "duplicate"      // it was held, and is its twin
+	BeforeOpening Status = "before_opening" // the opening balance includes it
+	NoMoney       Status = "no_money"       // a line of 0.00
+	AsPayout      Status = "payout"
+	AsReceipt     Status = "receipt" // an expected receipt, or cash that was banked
+	AsReturn      Status = "return"
+	AsSync        Status = "sync"
+	AsFee         Status = "fee"
+	AsInterest    Status = "interest"
+	AsDeposit     Status = "deposit"
+	AsBankDebit   Status = "bank_debit"
+	InSuspense    Status = "suspense"
+	Assigned      Status = "assigned" // from suspense
+	Refunded      Status = "refunded" // from suspense
+	Adjusted      Status = "adjusted" // by the remedy of a discrepancy
+)
+
+// Statuses lists every status, those that need attention first.
+var Statuses = []Status{
+	Unexplained, Held, InSuspense, AsDeposit, AsPayout, AsReceipt, AsReturn, AsFee, AsInterest, AsSync, AsBankDebit,
+	Assigned, Refunded, Adjusted, BeforeOpening, NoMoney, Duplicate,
+}
+
+var statusLabels = map[Status]phrase.Text{
+	Unexplained: "Not explained", Held: "Possible duplicate", Duplicate: "Duplicate line", BeforeOpening: "Before the opening date",
+	NoMoney: "No money moved", AsPayout: "Payout", AsReceipt: "Receipt of funds", AsReturn: "Bank return", AsSync: "Balance sync",
+	AsFee: "Bank fee", AsInterest: "Interest", AsDeposit: "Deposit", AsBankDebit: "Debit by the bank", InSuspense: "In suspense",
+	Assigned: "Assigned from suspense", Refunded: "Refunded from suspense", Adjusted: "Adjustment",
+}
+
+// Label names the status for people.
+func (s Status) Label() phrase.Text { return statusLabels[s] }
+
+// Stored is one movement at the bank, however often it was seen. Its Line is the
+// first sighting, with the blanks filled in from later ones.
+type Stored struct {
+	ID          int64
+	BankAccount ledger.BankAccountID
+	// Key is the SourceKey. It follows from what the bank said and not from a
+	// sequence, so the ids of the line's transactions are derived from it.
+	Key ref.ID
+	Line
+	Fingerprint string // Farm's, if a pull has seen it
+	// Position orders the lines of a day, from 1. It grows when a line turns up
+	// that comes before this one.
+	Position int
+	Status   Status
+	// Twin is the line that a held or duplicate line is taken for.
+	Twin int64
+
+	// Broken means that its seal did not fit. Nothing is posted for it.
+	Broken bool
+}
+
+// Content is what the line's seal covers.
+func (s Stored) Content() seal.Content {
+	content := seal.Of("line/1").Int(s.ID).Int(int64(s.BankAccount)).ID(s.Key).Text(string(s.Status)).Int(s.Twin).
+		Int(int64(s.BookedOn)).Int(int64(s.Time.SinceMidnight / time.Second)).Int(int64(s.Amount)).Bool(s.Reversal).
+		Text(s.Serial).Text(s.Fingerprint).Text(s.Name).Text(s.Account).Text(s.SubAccount).Text(s.Memo).Text(s.Reference)
+	if s.Balance != nil {
+		content = content.Int(int64(*s.Balance))
+	}
+	return content
+}
+
+// Details describe a transaction that is posted for the line.
+func (s Stored) Details() ledger.Details {
+	return ledger.Details{Memo: s.Memo, Party: s.Name, Reference: s.Serial, ValueDay: s.BookedOn}
+}
+
+// Link is the part of a line that one transaction accounts for. Its amount has
+// the bank's sign.
+type Link struct {
+	Transaction ref.ID
+	Amount      money.Amount
+}
+
+// Explanation says what a line was.
+type Explanation struct {
+	Line  Stored // as it was read, in the status that it is expected to have
+	As    Status
+	Links []Link
+}
