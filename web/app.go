@@ -65,6 +65,14 @@ func (a *app) report(value any, text string) error {
 // progress tells the person at the terminal what is happening.
 func (a *app) progress(format string, args ...any) { fmt.Fprintf(a.Err, format+"\n", args...) }
 
+// counted is a number with its noun: "1 entry", "2 entries".
+func counted(count int64, one, many string) string {
+	if count == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", count, many)
+}
+
 // readFile reads a file that the user named, and refuses one of more than limit bytes.
 func readFile(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)

@@ -37,6 +37,7 @@ func (c initCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return c.refusal(err)
 	}
+	a.progress("Loading %s, with %s ...", c.File, counted(int64(len(file.Accounts)), "account", "accounts"))
 	var result sitedb.Result
 	opened, err := installation.SetUp(ctx, a.place(), time.Now(), func(tx *db.Tx) (err error) {
 		result, err = sitedb.Load(ctx, tx, file)

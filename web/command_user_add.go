@@ -15,7 +15,7 @@ type userCommands struct {
 
 type userAddCommand struct {
 	Name string      `arg:"" name:"NAME" help:"The login."`
-	Role access.Role `required:"" enum:"clerk,supervisor,auditor,admin" placeholder:"ROLE" help:"One of ${enum}."`
+	Role access.Role `required:"" enum:"clerk,supervisor,auditor,admin" placeholder:"ROLE" help:"clerk, supervisor, auditor or admin."`
 	institutionFlag
 }
 

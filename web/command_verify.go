@@ -74,10 +74,3 @@ func (r *verifyReport) text() string {
 		counted(int64(len(r.Faults)), "fault", "faults"))
 	return text.String()
 }
-
-func counted(count int64, one, many string) string {
-	if count == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", count, many)
-}
