@@ -1,0 +1,49 @@
+package receiptdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/domain/calendar"
+	"bursar/domain/phrase"
+	"bursar/domain/receipt"
+	"bursar/domain/ref"
+)
+
+// Cancel stops waiting for a receipt. Cancelling again changes nothing, and one
+// that has been received is refused as "receipt_ended".
+func Cancel(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message) error {
+	current, err := db.CollectOne(ctx, tx, scan(tx), selectReceipts+`r.id = $2 for no key update`, tx.Institution(), id)
+	if err != nil || current.State == receipt.Cancelled {
+		return err
+	}
+	if err := current.CheckExpected(); err != nil {
+		return err
+	}
+	current.State = receipt.Cancelled
+	tx.Audit(About(id), "receipt.cancelled", phrase.Say("{0}: {1}", current.State, why))
+	return end(ctx, tx, current)
+}
+
+// Receive records the credit that has been posted for an expected receipt, and
+// the day on which the bank booked it.
+func Receive(ctx context.Context, tx *db.Tx, expected receipt.Receipt, credit ref.ID, bookedOn calendar.Day) error {
+	expected.State, expected.Transaction, expected.ReceivedOn = receipt.Received, credit, bookedOn
+	tx.Audit(About(expected.ID), "receipt.received", phrase.Say("The statement shows {0} on {1}.", expected.Amount, bookedOn))
+	return end(ctx, tx, expected)
+}
+
+func end(ctx context.Context, tx *db.Tx, ended receipt.Receipt) error {
+	// Sealing a broken receipt afresh would vouch for what was changed.
+	sealed := []byte{}
+	if !ended.Broken {
+		sealed = tx.Keys.Seal(ended.Content())
+	}
+	updated, err := tx.Exec(ctx, `
+		update receipts set state = $2, transaction_id = $3, received_on = $4, seal = $5 where id = $1 and state = 'expected'`,
+		ended.ID, ended.State, ended.Transaction, ended.ReceivedOn, sealed)
+	if err == nil && updated.RowsAffected() == 0 {
+		return db.ErrRaced
+	}
+	return err
+}

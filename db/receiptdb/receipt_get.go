@@ -1,0 +1,63 @@
+// Package receiptdb keeps expected receipts. Any area can expect money and ask
+// whether it has come; reconciliation receives it when its line arrives.
+package receiptdb
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/ledger"
+	"bursar/domain/receipt"
+	"bursar/domain/ref"
+)
+
+const selectReceipts = `
+	select r.id, r.account_id, r.amount, r.labour, r.payer, r.payer_account, r.reference, r.memo, r.due_on,
+		r.no, r.bank_account_id, r.state, r.made_on, r.maker, r.transaction_id, r.received_on, r.seal
+	from receipts r where r.institution_id = $1 and `
+
+func scan(tx *db.Tx) pgx.RowToFunc[receipt.Receipt] {
+	return func(row pgx.CollectableRow) (r receipt.Receipt, err error) {
+		var sealed []byte
+		err = row.Scan(&r.ID, &r.Account, &r.Amount, &r.Labour, &r.Payer, &r.PayerAccount, &r.Reference, &r.Memo, &r.DueOn,
+			&r.No, &r.BankAccount, &r.State, &r.MadeOn, &r.Maker, &r.Transaction, &r.ReceivedOn, &sealed)
+		r.Broken = !tx.Keys.Check(r.Content(), sealed)
+		return r, err
+	}
+}
+
+func where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]receipt.Receipt, error) {
+	return db.Collect(ctx, tx, scan(tx), selectReceipts+condition, append([]any{tx.Institution()}, args...)...)
+}
+
+// Get returns a receipt, or db.ErrNotFound.
+func Get(ctx context.Context, tx *db.Tx, id ref.ID) (receipt.Receipt, error) {
+	return db.CollectOne(ctx, tx, scan(tx), selectReceipts+`r.id = $2`, tx.Institution(), id)
+}
+
+// GetEach returns those of the receipts that exist, oldest first.
+func GetEach(ctx context.Context, tx *db.Tx, ids ...ref.ID) ([]receipt.Receipt, error) {
+	return where(ctx, tx, `r.id = any($2) order by r.no`, db.IDs(ids))
+}
+
+// Expected returns what a bank account still waits for, oldest first.
+func Expected(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]receipt.Receipt, error) {
+	return where(ctx, tx, `r.bank_account_id = $2 and r.state = 'expected' order by r.no`, bank)
+}
+
+// Filter narrows a list. Its zero value is every receipt.
+type Filter struct {
+	BankAccount ledger.BankAccountID
+	State       receipt.State
+}
+
+// List returns up to limit receipts, newest first, that come before the given No.
+func List(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit int) ([]receipt.Receipt, error) {
+	return where(ctx, tx, `($2::bigint = 0 or r.no < $2) and $3::bigint in (0, r.bank_account_id) and $4 in ('', r.state)
+		order by r.no desc limit $5`, before, filter.BankAccount, filter.State, limit)
+}
+
+// About is the subject of a receipt's timeline.
+func About(id ref.ID) db.Subject { return db.About("receipt", id) }

@@ -1,0 +1,109 @@
+// Package receipt has the rules of an expected receipt: money that is on its way
+// to one of our bank accounts, and posts nothing until its statement line arrives.
+package receipt
+
+import (
+	"cmp"
+
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/seal"
+)
+
+// State is where a receipt stands.
+type State string
+
+// The states.
+const (
+	Expected  State = "expected"
+	Received  State = "received"
+	Cancelled State = "cancelled"
+)
+
+// States lists every state.
+var States = []State{Expected, Received, Cancelled}
+
+var stateLabels = map[State]phrase.Text{Expected: "Expected", Received: "Money received", Cancelled: "No longer expected"}
+
+// Label names the state for people.
+func (s State) Label() phrase.Text { return stateLabels[s] }
+
+// Terms say what is expected. A line of the right amount is taken for it when it
+// carries the reference or shows the payer, so give as many of those as are known.
+type Terms struct {
+	ID      ref.ID
+	Account ledger.AccountID // a prisoner's or a house account
+	Amount  money.Amount
+	// Labour is the part that goes to a prisoner's labour bucket.
+	Labour       money.Amount
+	Payer        string
+	PayerAccount string
+	Reference    string
+	Memo         string
+	DueOn        calendar.Day // optional
+}
+
+// Receipt is an expected receipt and what became of it.
+type Receipt struct {
+	Terms
+	No          int64
+	BankAccount ledger.BankAccountID
+	State       State
+	MadeOn      calendar.Day
+	Maker       string
+	// Transaction is the credit, and ReceivedOn the day on which the bank booked it.
+	Transaction ref.ID
+	ReceivedOn  calendar.Day
+	// Broken means that its seal did not fit, so no line is taken for it.
+	Broken bool
+}
+
+// Check refuses terms that the account could not receive.
+func (t Terms) Check(into ledger.Account) error {
+	if into.Status == ledger.Closed {
+		return fault.Invalid("account_closed", "Account {0} is closed.", into.Number).On("account")
+	}
+	if into.Kind == ledger.Suspense {
+		return fault.Invalid("invalid_house_account", "Money cannot be expected for suspense.").On("account")
+	}
+	if err := t.Amount.CheckPositive(); err != nil {
+		return fault.On("amount", err)
+	}
+	if t.Labour < 0 || t.Labour > t.Amount || t.Labour > 0 && into.Kind != ledger.Prisoner {
+		return fault.Invalid("invalid_amount", "Only a prisoner's account has labour pay, and it is at most the whole amount.").On("labour")
+	}
+	return cmp.Or(
+		fault.CheckText("payer", t.Payer, ledger.MaxTextLength), fault.CheckText("payer_account", t.PayerAccount, ledger.MaxTextLength),
+		fault.CheckText("reference", t.Reference, ledger.MaxTextLength), fault.CheckText("memo", t.Memo, ledger.MaxTextLength))
+}
+
+// CheckExpected refuses a receipt that has ended.
+func (r Receipt) CheckExpected() error {
+	if r.State != Expected {
+		return fault.Conflict("receipt_ended", "This receipt has already ended as “{0}”.", r.State)
+	}
+	return nil
+}
+
+// Overdue reports whether the money should have come before today.
+func (r Receipt) Overdue(today calendar.Day) bool {
+	return r.State == Expected && r.DueOn != 0 && r.DueOn < today
+}
+
+// Credit returns the order that books the money, which the bank booked on a day.
+func (r Receipt) Credit(id ref.ID, bookedOn calendar.Day) ledger.Credit {
+	return ledger.Credit{
+		ID: id, Kind: ledger.KindReceipt, Account: r.Account, Amount: r.Amount, Into: ledger.Into{Labour: r.Labour},
+		Details: ledger.Details{Memo: r.Memo, Party: r.Payer, Reference: r.Reference, ValueDay: bookedOn},
+	}
+}
+
+// Content is what the seal covers: all that decides who gets which money.
+func (r Receipt) Content() seal.Content {
+	return seal.Of("receipt/1").ID(r.ID).Int(int64(r.BankAccount)).Int(int64(r.Account)).Int(int64(r.Amount)).Int(int64(r.Labour)).
+		Text(r.Payer).Text(r.PayerAccount).Text(r.Reference).Text(string(r.State)).ID(r.Transaction)
+}
