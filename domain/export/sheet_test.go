@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
 
-	"bursar/domain/money"
 	"bursar/domain/export"
+	"bursar/domain/money"
 )
 
 func sample() export.Sheet {
