@@ -3,6 +3,7 @@ package jobs
 
 import (
 	"bursar/jobs/farmjobs"
+	"bursar/jobs/ledgerjobs"
 	"bursar/jobs/work"
 )
 
@@ -11,6 +12,7 @@ func New(site work.Site) (*work.Runner, error) { return work.NewRunner(plan(site
 
 func plan(site work.Site) *work.Plan {
 	plan := work.NewPlan(site)
+	ledgerjobs.Register(plan)
 	farmjobs.Register(plan)
 	return plan
 }
