@@ -47,6 +47,8 @@ func (tx *Tx) Institution() access.InstitutionID { return tx.Actor.Institution }
 // write, so that running again will see what it did.
 var ErrRaced = errors.New("another transaction wrote the same record")
 
+var errBusy = fault.Unavailable("busy", "The books are busy. Nothing was changed; try again.")
+
 const maxTries = 6
 
 // Write runs work in a transaction that commits unless work returns an error.
@@ -133,7 +135,7 @@ func (d *DB) retry(ctx context.Context, actor access.Actor, lock dayLock, work f
 		case <-time.After(rand.N(5 * time.Millisecond << try)): //nolint:gosec // jitter, not a secret
 		}
 	}
-	return fault.Unavailable("busy", "The books are busy. Nothing was changed; try again.")
+	return errBusy
 }
 
 func (d *DB) run(ctx context.Context, actor access.Actor, options pgx.TxOptions, lock dayLock, work func(*Tx) error) error {

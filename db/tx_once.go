@@ -5,6 +5,7 @@ import (
 	"context"
 	"strconv"
 
+	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ref"
 	"bursar/domain/seal"
@@ -25,7 +26,12 @@ var ErrKeyReused = fault.Conflict("idempotency_conflict", "This was already sent
 
 // CallerID turns the actor's idempotency key into the id of what it makes. Two
 // actors' keys never collide.
-func (tx *Tx) CallerID(key string) ref.ID { return tx.DerivedID("caller", tx.Actor.Ref, key) }
+func (tx *Tx) CallerID(key string) ref.ID { return tx.CallerIDOf(tx.Actor, key) }
+
+// CallerIDOf is CallerID for another actor, whose request this transaction carries.
+func (tx *Tx) CallerIDOf(caller access.Actor, key string) ref.ID {
+	return tx.DerivedID("caller", caller.Ref, key)
+}
 
 // DerivedID is the id of what is made once for a cause, whoever acts: the deposit
 // of a statement line, or the reversal of a transaction. Build it from parts that

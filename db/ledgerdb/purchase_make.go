@@ -1,9 +1,11 @@
 package ledgerdb
 
 import (
+	"cmp"
 	"context"
 
 	"bursar/db"
+	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 )
@@ -16,21 +18,73 @@ type Purchase struct {
 	Memo    string
 }
 
+// Till takes purchases from many callers at once, and lets them share commits.
+type Till = db.Gatherer[Purchase, ledger.Result]
+
+// NewTill returns a till. One serves a whole server.
+func NewTill(d *db.DB) *Till { return db.NewGatherer(d, MakePurchases) }
+
 // MakePurchase moves the price to the canteen's account, within the monthly limit.
 func MakePurchase(ctx context.Context, tx *db.Tx, purchase Purchase) (ledger.Result, error) {
-	if err := db.CheckKey(purchase.Key); err != nil {
-		return ledger.Result{}, err
-	}
-	buyer, err := Prisoner(ctx, tx, purchase.Account)
+	answers, err := MakePurchases(ctx, tx, []db.Asked[Purchase]{{By: tx.Actor, Request: purchase}})
 	if err != nil {
 		return ledger.Result{}, err
 	}
-	canteen, err := House(ctx, tx, buyer.BankAccount, ledger.Canteen)
-	if err != nil {
-		return ledger.Result{}, err
+	return answers[0].Unpack()
+}
+
+// MakePurchases is MakePurchase for many that stand alone. It makes the same few
+// queries however many there are.
+func MakePurchases(ctx context.Context, tx *db.Tx, asked []db.Asked[Purchase]) ([]db.Answer[ledger.Result], error) {
+	answers := make([]db.Answer[ledger.Result], len(asked))
+	var numbers []string
+	for i, one := range asked {
+		err := cmp.Or(db.CheckKey(one.Request.Key), fault.CheckText("account", one.Request.Account, ledger.MaxNameLength))
+		if answers[i].Refusal, _ = fault.As(err); err == nil {
+			numbers = append(numbers, one.Request.Account)
+		}
 	}
-	return PostOne(ctx, tx, ledger.Transfer{
-		ID: tx.CallerID(purchase.Key), Kind: ledger.KindPurchase, From: buyer.ID, To: canteen, Amount: purchase.Amount,
-		Limited: true, Limit: tx.Settings.MonthlyLimit, Details: ledger.Details{Memo: purchase.Memo},
-	})
+	buyers, err := findBuyers(ctx, tx, numbers)
+	if err != nil {
+		return nil, err
+	}
+
+	var (
+		orders []ledger.Order
+		places []int
+	)
+	for i, one := range asked {
+		buyer, known := buyers[one.Request.Account]
+		if answers[i].Refusal == nil && !known {
+			answers[i].Refusal = UnknownAccount(one.Request.Account)
+		}
+		if answers[i].Refusal != nil {
+			continue
+		}
+		places, orders = append(places, i), append(orders, ledger.By{Actor: one.By.Ref, Order: ledger.Transfer{
+			ID: tx.CallerIDOf(one.By, one.Request.Key), Kind: ledger.KindPurchase, From: buyer.ID, To: buyer.Canteen,
+			Amount: one.Request.Amount, Limited: true, Limit: tx.Settings.MonthlyLimit, Details: ledger.Details{Memo: one.Request.Memo},
+		}})
+	}
+	outcomes, err := PostEach(ctx, tx, orders...)
+	for i, outcome := range outcomes {
+		answers[places[i]] = db.Answer[ledger.Result]{Result: outcome.Result, Refusal: outcome.Refusal}
+	}
+	return answers, err
+}
+
+type buyer struct {
+	Number      string
+	ID, Canteen ledger.AccountID
+}
+
+func findBuyers(ctx context.Context, tx *db.Tx, numbers []string) (map[string]buyer, error) {
+	found, err := db.All[buyer](ctx, tx, `
+		select a.number, a.id, (select id from accounts where bank_account_id = a.bank_account_id and kind = 'canteen')
+		from accounts a where a.institution_id = $1 and a.number = any($2) and a.kind = 'prisoner'`, tx.Institution(), numbers)
+	buyers := make(map[string]buyer, len(found))
+	for _, one := range found {
+		buyers[one.Number] = one
+	}
+	return buyers, err
 }

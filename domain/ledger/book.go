@@ -48,7 +48,6 @@ type Event struct {
 
 // Book is the part of the books that a batch of orders works on.
 type Book struct {
-	// Terms may be changed between orders, so that one batch can serve several actors.
 	Terms Terms
 
 	accounts     map[AccountID]*Account

@@ -1,0 +1,130 @@
+package db
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"bursar/domain/access"
+	"bursar/domain/fault"
+)
+
+const (
+	// maxGathered requests share one transaction, and maxWaiting may queue for it.
+	maxGathered = 256
+	maxWaiting  = 2048
+	// gatherTimeout ends a transaction that waits for a lock which is not freed.
+	gatherTimeout = time.Minute
+)
+
+// Asked is one caller's request among those that share a transaction.
+type Asked[Request any] struct {
+	By      access.Actor
+	Request Request
+}
+
+// Answer is what came of one of them.
+type Answer[Result any] struct {
+	Result Result
+	// Refusal is why the request changed nothing, or nil.
+	Refusal *fault.Error
+}
+
+// Unpack returns the answer in the usual form.
+func (a Answer[Result]) Unpack() (Result, error) {
+	if a.Refusal != nil {
+		return a.Result, a.Refusal
+	}
+	return a.Result, nil
+}
+
+// Gatherer lets one commit serve many callers. A request that finds its
+// institution idle runs at once; those that arrive meanwhile go together in the
+// next transaction. No caller hears of success before it is committed.
+type Gatherer[Request, Result any] struct {
+	db *DB
+	// work answers each request, in order, and refuses one without affecting another.
+	work func(context.Context, *Tx, []Asked[Request]) ([]Answer[Result], error)
+
+	mutex sync.Mutex
+	// waiting has an entry for each institution whose queue is being drained.
+	waiting map[access.InstitutionID][]*gathered[Request, Result]
+}
+
+type gathered[Request, Result any] struct {
+	asked  Asked[Request]
+	result Result
+	err    error
+	done   chan struct{}
+}
+
+// NewGatherer returns a gatherer for work, which runs as the system actor.
+func NewGatherer[Request, Result any](
+	d *DB, work func(context.Context, *Tx, []Asked[Request]) ([]Answer[Result], error),
+) *Gatherer[Request, Result] {
+	return &Gatherer[Request, Result]{db: d, work: work, waiting: map[access.InstitutionID][]*gathered[Request, Result]{}}
+}
+
+// Do has the request done and waits for the outcome. If ctx ends first, the
+// request may still be done, so it must be safe to repeat.
+func (g *Gatherer[Request, Result]) Do(ctx context.Context, actor access.Actor, request Request) (Result, error) {
+	var none Result
+	own := &gathered[Request, Result]{asked: Asked[Request]{By: actor, Request: request}, done: make(chan struct{})}
+
+	g.mutex.Lock()
+	queue, draining := g.waiting[actor.Institution]
+	if len(queue) >= maxWaiting {
+		g.mutex.Unlock()
+		return none, errBusy
+	}
+	g.waiting[actor.Institution] = append(queue, own)
+	g.mutex.Unlock()
+
+	if !draining {
+		go g.drain(context.WithoutCancel(ctx), actor.Institution)
+	}
+	select {
+	case <-own.done:
+		return own.result, own.err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}
+
+func (g *Gatherer[Request, Result]) drain(ctx context.Context, institution access.InstitutionID) {
+	for batch := g.next(institution); len(batch) > 0; batch = g.next(institution) {
+		answers, err := g.run(ctx, institution, Map(batch, func(one *gathered[Request, Result]) Asked[Request] { return one.asked }))
+		for i, one := range batch {
+			if one.err = err; err == nil {
+				one.result, one.err = answers[i].Unpack()
+			}
+			close(one.done)
+		}
+	}
+}
+
+func (g *Gatherer[Request, Result]) next(institution access.InstitutionID) []*gathered[Request, Result] {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	queue := g.waiting[institution]
+	if len(queue) == 0 {
+		delete(g.waiting, institution)
+		return nil
+	}
+	taken := min(len(queue), maxGathered)
+	g.waiting[institution] = queue[taken:]
+	return queue[:taken:taken]
+}
+
+func (g *Gatherer[Request, Result]) run(ctx context.Context, institution access.InstitutionID, asked []Asked[Request]) (answers []Answer[Result], err error) {
+	// No server's recovery covers this goroutine.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in gathered work: %v", cause)
+		}
+	}()
+	ctx, cancel := context.WithTimeout(ctx, gatherTimeout)
+	defer cancel()
+	return Write(ctx, g.db, access.System(institution), func(tx *Tx) ([]Answer[Result], error) { return g.work(ctx, tx, asked) })
+}
