@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/url"
@@ -12,6 +13,8 @@ import (
 	"bursar/db"
 	"bursar/domain/export"
 	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/views/i18n"
 	"bursar/views/ui"
 )
 
@@ -50,6 +53,7 @@ type List[R any] struct {
 	Filters      ui.Fields
 	Table        ui.Table[R]
 	Ticked       []ui.Action // what can be done with ticked rows
+	FileName phrase.Message // of an export; by default the table's title
 
 	// Fetch returns up to limit rows that follow the cursor.
 	Fetch func(after Cursor, limit int) ([]R, error)
@@ -73,7 +77,9 @@ func (l List[R]) Show(ctx context.Context, tx *db.Tx, r *Request) (templ.Compone
 		if err != nil {
 			return nil, err
 		}
-		return Spreadsheet(tx, l.Table.Sheet(ctx, rows), format)
+		sheet := l.Table.Sheet(ctx, rows)
+		sheet.Name = cmp.Or(i18n.Say(ctx, l.FileName), sheet.Name)
+		return Spreadsheet(tx, sheet, format)
 	}
 
 	// The URL holds the cursors of the pages before this one too.

@@ -51,6 +51,12 @@ func (r *Request) Redirect(path string) error {
 	return r.Echo.Redirect(http.StatusSeeOther, path)
 }
 
+// Elsewhere is a path that a View may return, to send the browser there.
+type Elsewhere string
+
+// Render makes Elsewhere a component.
+func (Elsewhere) Render(context.Context, io.Writer) error { return nil }
+
 // File is a download. A View may return one in place of a page.
 type File struct {
 	Name        string

@@ -35,6 +35,8 @@ type Router struct {
 	handler  http.Handler
 	routes   []*Route
 	shell    shellParts
+	// extensions holds an extension[R] for each call of Extend.
+	extensions []any
 }
 
 // Route is one path and the permission that guards it.
@@ -81,7 +83,7 @@ func (router *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // Routes lists every route, for tests that walk them all.
 func (router *Router) Routes() []*Route { return router.routes }
 
-// View reads what a page shows, on one snapshot of the database. It may return a File.
+// View reads what a page shows, on one snapshot of the database. It may return a File or Elsewhere.
 type View func(ctx context.Context, tx *db.Tx, r *Request) (templ.Component, error)
 
 // Get adds a page.
@@ -93,10 +95,14 @@ func (router *Router) Get(path string, needs access.Permission, view View) *Rout
 		if err != nil {
 			return err
 		}
-		if file, ok := shown.(File); ok {
-			return r.Download(file)
+		switch shown := shown.(type) {
+		case File:
+			return r.Download(shown)
+		case Elsewhere:
+			return r.Redirect(string(shown))
+		default:
+			return r.Render(http.StatusOK, shown)
 		}
-		return r.Render(http.StatusOK, shown)
 	}, http.MethodGet)
 }
 

@@ -104,6 +104,15 @@ func Custom(label phrase.Text, component templ.Component) Fact {
 	return Fact{label: phrase.Say(label), kind: factCustom, custom: component}
 }
 
+// Stated returns facts that were stored or made by a use case, such as a review's.
+func Stated(facts []phrase.Fact) []Fact {
+	shown := make([]Fact, len(facts))
+	for i, fact := range facts {
+		shown[i] = Message(fact.Label, fact.Value)
+	}
+	return shown
+}
+
 // Link makes the value a link, unless href is empty.
 func (f Fact) Link(href string) Fact { f.href = href; return f }
 

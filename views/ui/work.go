@@ -10,6 +10,7 @@ import (
 // Work is what the home page shows. Each area appends its own part.
 type Work struct {
 	Alarms       []templ.Component // above all else, such as OutcomeUnknown
+	Shortcuts []Action // the everyday forms
 	Figures      []Fact            // tiles
 	Awaiting     []Task            // what the reader should do
 	Late         []Task
@@ -23,4 +24,14 @@ type Task struct {
 	Count  int
 	Amount money.Amount // shown unless zero
 	Href   string
+}
+
+// Extras are what other areas add to the page of a record.
+type Extras struct {
+	Notices []templ.Component // at the top
+	Actions []Action
+	Tabs    []Tab // on an account
+	Facts   []Fact
+	Events  []Event           // merged into the timeline
+	Panels  []templ.Component // cards at the foot
 }

@@ -1,0 +1,103 @@
+package ledgerdb
+
+import (
+	"context"
+	"strings"
+
+	"bursar/db"
+	"bursar/domain/calendar"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/ref"
+)
+
+// TransactionFilter chooses among transactions. A zero field chooses all.
+type TransactionFilter struct {
+	Account  ledger.AccountID
+	Kind     ledger.Kind
+	State    ledger.State
+	From, To calendar.Day
+	Amount   money.Amount
+	Words    string // part of the other party, the memo or the reference
+}
+
+// unfinished is spelled as in its index, so that a prepared statement uses that.
+const unfinished = `t.state in ('created', 'pending', 'bank_submitted', 'timeout')`
+
+// ListTransactions returns up to limit transactions that are older than the given
+// one, newest first. It reads no further than the filter's days, its account's
+// transactions or the unfinished ones.
+func ListTransactions(ctx context.Context, tx *db.Tx, filter TransactionFilter, after ref.ID, limit int) ([]ledger.ListedTransaction, error) {
+	var where db.Condition
+	order := "t.day desc, t.no desc"
+	if filter.Account != 0 {
+		order = "t.no desc"
+		where.And(`t.account_id = ?`, filter.Account)
+		where.AndIf(!after.IsZero(), `t.no < (select no from transactions where id = ?)`, after)
+	} else {
+		where.AndIf(!after.IsZero(), `(t.day, t.no) < (select day, no from transactions where id = ?)`, after)
+	}
+	where.AndIf(filter.Kind != "", `t.kind = ?`, filter.Kind)
+	where.AndIf(filter.State.Ended(), `t.state = ?`, filter.State)
+	where.AndIf(filter.State != "" && !filter.State.Ended(), unfinished+` and t.state = ?`, filter.State)
+	where.AndIf(filter.From != 0, `t.day >= ?`, filter.From)
+	where.AndIf(filter.To != 0, `t.day <= ?`, filter.To)
+	where.AndIf(filter.Amount != 0, `t.amount = ?`, filter.Amount)
+	where.AndIf(filter.Words != "", `strpos(lower(concat_ws(' ', t.party, t.memo, t.reference)), lower(?)) > 0`, filter.Words)
+	return listTransactions(ctx, tx, where.Page(order, limit), where.Args...)
+}
+
+const maxFollowers = 200
+
+// Followers returns what came of a transaction: its refunds, its reversal, and
+// the debts that were collected from it.
+func Followers(ctx context.Context, tx *db.Tx, id ref.ID) ([]ledger.ListedTransaction, error) {
+	return listTransactions(ctx, tx, `t.original_id = $2 order by t.no limit $3`, id, maxFollowers)
+}
+
+// FindTransaction returns the one transaction whose id starts with these digits,
+// of which there must be as many as people are shown. Otherwise it is db.ErrNotFound.
+func FindTransaction(ctx context.Context, tx *db.Tx, digits string) (ledger.Transaction, error) {
+	missing := 2*len(ref.ID{}) - len(digits)
+	if missing < 0 || len(digits) < len(ref.ID{}.Short()) {
+		return ledger.Transaction{}, db.ErrNotFound
+	}
+	low, err := ref.Parse(digits + strings.Repeat("0", missing))
+	if err != nil {
+		return ledger.Transaction{}, db.ErrNotFound
+	}
+	found, err := TransactionsWhere(ctx, tx, `t.id between $2 and $3 limit 2`, low, digits+strings.Repeat("f", missing))
+	if err != nil {
+		return ledger.Transaction{}, err
+	}
+	if len(found) != 1 {
+		return ledger.Transaction{}, db.ErrNotFound
+	}
+	return found[0], nil
+}
+
+// Backlog is the unfinished transactions in one state.
+type Backlog struct {
+	State  ledger.State
+	Count  int
+	Amount money.Amount
+
+}
+
+// Backlogs returns a Backlog for each state that has one.
+func Backlogs(ctx context.Context, tx *db.Tx) ([]Backlog, error) {
+	return db.All[Backlog](ctx, tx, `
+		select t.state, count(*), sum(t.amount)::bigint from transactions t
+		where t.institution_id = $1 and `+unfinished+` group by t.state order by t.state desc`, tx.Institution())
+}
+
+func listTransactions(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]ledger.ListedTransaction, error) {
+	transactions, err := TransactionsWhere(ctx, tx, condition, args...)
+	if err != nil {
+		return nil, err
+	}
+	accounts, err := AccountsByID(ctx, tx, db.Map(transactions, func(t ledger.Transaction) ledger.AccountID { return t.Account })...)
+	return db.Map(transactions, func(t ledger.Transaction) ledger.ListedTransaction {
+		return ledger.ListedTransaction{Transaction: t, About: accounts[t.Account]}
+	}), err
+}

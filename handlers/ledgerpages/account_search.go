@@ -1,0 +1,67 @@
+package ledgerpages
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/a-h/templ"
+	"golang.org/x/text/width"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/accountview"
+	"bursar/views/transactionview"
+	"bursar/views/ui"
+)
+
+func searchAccounts(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	if query := r.Echo.QueryParams(); len(query) == 1 && query.Has("q") {
+		if path, err := recordNamed(ctx, tx, query.Get("q")); err != nil || path != "" {
+			return page.Elsewhere(path), err
+		}
+	}
+	wings, err := ledgerdb.Wings(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	var filter ledgerdb.AccountFilter
+	return page.List[ledger.Account]{
+		Heading: ui.Heading{Title: "Accounts"},
+		Filters: ui.Fields{
+			ui.TextField("q", "Number or name", &filter.Words),
+			ui.SelectField("wing", "Wing", &filter.Wing, ui.OptionsOf(wings, func(wing string) (string, phrase.Message) { return wing, phrase.Literal(wing) })),
+			ui.SelectField("status", "Status", &filter.Status, ui.Options(ledger.Active, ledger.Blocked, ledger.Closed)),
+			ui.CodeField("bank_account", "Bank account", &filter.BankAccount),
+			ui.CheckField("frozen", "With holds", &filter.Frozen),
+		},
+		Table: accountview.Accounts,
+		Fetch: func(after page.Cursor, limit int) ([]ledger.Account, error) {
+			return ledgerdb.SearchAccounts(ctx, tx, filter, string(after), limit)
+		},
+		Cursor: func(a ledger.Account) page.Cursor { return page.Cursor(a.Number) },
+		Totals: func() ([]ui.Fact, error) {
+			totals, err := ledgerdb.TotalAccounts(ctx, tx, filter)
+			return accountview.Totals(totals), err
+		},
+	}.Show(ctx, tx, r)
+}
+
+// recordNamed lets the search box go straight to a whole account number or a
+// transaction's id. It returns "" for anything else.
+func recordNamed(ctx context.Context, tx *db.Tx, typed string) (string, error) {
+	typed = strings.TrimSpace(width.Fold.String(typed))
+	account, err := ledgerdb.AccountByNumber(ctx, tx, typed)
+	if _, refused := fault.As(err); !refused {
+		return accountview.Path(account), err
+	}
+	transaction, err := ledgerdb.FindTransaction(ctx, tx, typed)
+	if errors.Is(err, db.ErrNotFound) {
+		return "", nil
+	}
+	return transactionview.Path(transaction.ID), err
+}

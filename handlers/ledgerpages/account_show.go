@@ -1,0 +1,98 @@
+package ledgerpages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/calendar"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/handlers/page"
+	"bursar/views/accountview"
+	"bursar/views/transactionview"
+	"bursar/views/ui"
+)
+
+// AccountFrame reads the heading, balances and tabs of the account that the path's
+// :number names. Another area's tab starts with it too.
+func AccountFrame(ctx context.Context, tx *db.Tx, r *page.Request) (frame accountview.Frame, err error) {
+	if frame.Account, err = accountWithHolds(ctx, tx, r); err != nil {
+		return frame, err
+	}
+	if frame.Bank, err = ledgerdb.BankAccount(ctx, tx, frame.Account.BankAccount); err != nil {
+		return frame, err
+	}
+	if frame.Extras, err = page.Extras(ctx, tx, r, frame.Account); err != nil || frame.Account.InTransit == 0 {
+		return frame, err
+	}
+	const most = 5
+	unknown, err := ledgerdb.ListTransactions(ctx, tx, ledgerdb.TransactionFilter{Account: frame.Account.ID, State: ledger.Timeout}, ref.ID{}, most)
+	if len(unknown) > 0 {
+		frame.Extras.Notices = append([]templ.Component{transactionview.Unknown(unknown)}, frame.Extras.Notices...)
+	}
+	return frame, err
+}
+
+func accountWithHolds(ctx context.Context, tx *db.Tx, r *page.Request) (ledger.Account, error) {
+	account, err := ledgerdb.AccountByNumber(ctx, tx, r.Param("number"))
+	if err != nil {
+		return account, err
+	}
+	return ledgerdb.WithHolds(ctx, tx, account)
+}
+
+func showLedger(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	frame, err := AccountFrame(ctx, tx, r)
+	if err != nil {
+		return nil, err
+	}
+	var from, to calendar.Day
+	return page.List[ledger.ListedEntry]{
+		Heading:  frame.Heading(),
+		Above:    frame.Top(),
+		Below:    templ.Join(frame.Extras.Panels...),
+		Filters:  ui.Fields{ui.DayField("from", "From day", &from), ui.DayField("to", "To day", &to)},
+		Table:    transactionview.Ledger(frame.Account),
+		FileName: phrase.Say("Ledger of {0}", frame.Account.Title()),
+		Fetch: func(after page.Cursor, limit int) ([]ledger.ListedEntry, error) {
+			return ledgerdb.ListEntries(ctx, tx, frame.Account.ID, from, to, after.Int(), limit)
+		},
+		Cursor: func(e ledger.ListedEntry) page.Cursor { return page.IntCursor(e.Seq) },
+	}.Show(ctx, tx, r)
+}
+
+func showHolds(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	frame, err := AccountFrame(ctx, tx, r)
+	if err != nil {
+		return nil, err
+	}
+	return page.List[ledger.Hold]{
+		Heading: frame.Heading(),
+		Above:   frame.Top(),
+		Table:   accountview.Holds(frame.Account),
+		Fetch:   func(page.Cursor, int) ([]ledger.Hold, error) { return frame.Account.Holds, nil },
+	}.Show(ctx, tx, r)
+}
+
+func showAccountTransactions(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	frame, err := AccountFrame(ctx, tx, r)
+	if err != nil {
+		return nil, err
+	}
+	list := transactionList(ctx, tx, ledgerdb.TransactionFilter{Account: frame.Account.ID})
+	list.Heading, list.Above = frame.Heading(), frame.Top()
+	return list.Show(ctx, tx, r)
+}
+
+func showAccountHistory(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	frame, err := AccountFrame(ctx, tx, r)
+	if err != nil {
+		return nil, err
+	}
+	events, err := page.Timeline(ctx, tx, ledgerdb.AboutAccount(frame.Account.ID))
+	return accountview.History(frame, append(events, frame.Extras.Events...)), err
+}

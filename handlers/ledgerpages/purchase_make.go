@@ -1,0 +1,51 @@
+package ledgerpages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/ledger"
+	"bursar/handlers/page"
+	"bursar/views/accountview"
+	"bursar/views/transactionview"
+	"bursar/views/ui"
+)
+
+// purchase is for the account in the query, or else asks for its number.
+func purchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	order := ledgerdb.Purchase{Account: r.Query("account")}
+	var buyer ledger.Account
+	findBuyer := func() (err error) {
+		buyer, err = ledgerdb.Prisoner(ctx, tx, order.Account)
+		return err
+	}
+	amount := ui.MoneyField("amount", "Amount", &order.Amount)
+	form := page.Form{
+		Heading: ui.Heading{Title: "New purchase", Back: ui.Action{Label: "Today", Href: "/"}},
+		Fields:  ui.Fields{amount, ui.TextField("memo", "Memo", &order.Memo).Optional()},
+		Confirm: true,
+		Summary: func(summary *ui.Summary) error {
+			err := findBuyer()
+			summary.Facts = append([]ui.Fact{ui.Message("Account", buyer.Title()).Strong(), ui.Text("Wing", buyer.Wing)},
+				append(summary.Facts, ui.Money("Available afterwards", buyer.Available()-order.Amount))...)
+			return err
+		},
+		Rehearse: true,
+		Submit:   "Record the purchase",
+		Run: func(key string) (page.Done, error) {
+			order.Key = key
+			made, err := ledgerdb.MakePurchase(ctx, tx, order)
+			return page.Success(ui.Path("/accounts", order.Account), "Purchase of {0} recorded.", order.Amount).
+				Link("See the transaction", transactionview.Path(made.ID)), err
+		},
+	}
+	if order.Account == "" {
+		form.Fields = append(ui.Fields{ui.CodeField("account", "Prisoner number", &order.Account).Focused()}, form.Fields...)
+		return form, nil
+	}
+	err := findBuyer()
+	amount.Focused()
+	form.Heading.Back, form.Above = accountview.Back(buyer), accountview.Header(buyer)
+	return form, err
+}

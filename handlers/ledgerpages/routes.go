@@ -1,0 +1,28 @@
+// Package ledgerpages serves accounts, transactions and bank accounts.
+package ledgerpages
+
+import (
+	"bursar/domain/access"
+	"bursar/handlers/page"
+)
+
+// Register adds the routes.
+func Register(router *page.Router) {
+	router.Get("/accounts", access.ReadBooks, searchAccounts)
+	router.Get("/accounts/:number", access.ReadBooks, showLedger)
+	router.Get("/accounts/:number/holds", access.ReadBooks, showHolds)
+	router.Get("/accounts/:number/transactions", access.ReadBooks, showAccountTransactions)
+	router.Get("/accounts/:number/history", access.ReadBooks, showAccountHistory)
+	router.Form("/accounts/:number/freeze", access.ManageHolds, freeze)
+	router.Form("/accounts/:number/holds/:id/release", access.ManageHolds, release)
+	router.Form("/purchases/new", access.Purchase, purchase)
+
+	router.Get("/transactions", access.ReadBooks, listTransactions)
+	router.Get("/transactions/:id", access.ReadBooks, showTransaction)
+	router.Form("/transactions/:id/reverse", access.Reverse, reverse)
+
+	router.Get("/bank-accounts", access.ReadBooks, listBankAccounts)
+	router.Get("/bank-accounts/:number", access.ReadBooks, showBankAccount)
+
+	router.Today(access.ReadBooks, addToToday)
+}

@@ -1,0 +1,41 @@
+package ledgerpages
+
+import (
+	"context"
+	"slices"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/review"
+	"bursar/handlers/page"
+	"bursar/views/transactionview"
+)
+
+func showTransaction(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.Component, err error) {
+	var d transactionview.Detail
+	if d.Transaction, err = ledgerdb.Transaction(ctx, tx, r.ID("id")); err != nil {
+		return nil, err
+	}
+	if d.Accounts, err = ledgerdb.AccountsByID(ctx, tx, d.Account, d.From, d.To); err != nil {
+		return nil, err
+	}
+	if d.Entries, err = ledgerdb.EntriesOf(ctx, tx, d.ID); err != nil {
+		return nil, err
+	}
+	if d.Followers, err = ledgerdb.Followers(ctx, tx, d.ID); err != nil {
+		return nil, err
+	}
+	if d.Events, err = page.Timeline(ctx, tx, ledgerdb.AboutTransaction(d.ID)); err != nil {
+		return nil, err
+	}
+	reviews, err := reviewdb.Of(ctx, tx, ledgerdb.AboutTransaction(d.ID))
+	if err != nil {
+		return nil, err
+	}
+	d.Pending = slices.DeleteFunc(reviews, func(r review.Review) bool { return r.State != review.Pending })
+	d.Extras, err = page.Extras(ctx, tx, r, d.Transaction)
+	return transactionview.Page(d), err
+}

@@ -1,0 +1,103 @@
+package reviewpages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/reviewdb"
+	"bursar/db/reviewdesk"
+	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+	"bursar/handlers/page"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+// approveOne is the button on a review's page, which has shown all that it approves.
+func approveOne(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+	approved, err := reviewdesk.Desk.Approve(ctx, tx, r.ID("id"), "")
+	return decided(approved), err
+}
+
+func decided(one review.Review) page.Done {
+	done := page.Success("/reviews", "{0}: {1}", one.State, one.Title)
+	if one.Link == "" {
+		return done.Link("See the request", reviewview.Path(one))
+	}
+	return done.Link("See the record", one.Link)
+}
+
+// decision is a form that decides the ticked reviews: all of them, or none.
+type decision struct {
+	outcome review.State
+	title   phrase.Text
+	decide  func(reviewdb.Desk, context.Context, *db.Tx, ref.ID, string) (review.Review, error)
+}
+
+var (
+	approval   = decision{review.Approved, "Approve", reviewdb.Desk.Approve}
+	rejection  = decision{review.Rejected, "Reject", reviewdb.Desk.Reject}
+	withdrawal = decision{review.Withdrawn, "Withdraw the request", reviewdb.Desk.Withdraw}
+)
+
+func (d decision) form(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	ticked, err := d.ticked(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
+	var (
+		total  money.Amount
+		reason string
+	)
+	for _, one := range ticked {
+		total += one.Amount.Abs()
+	}
+	why := ui.TextArea("reason", "Reason", &reason).MaxLength(review.MaxReasonLength)
+	if d.outcome != review.Rejected {
+		why.Optional()
+	}
+	return page.Form{
+		Heading: ui.Heading{
+			Title: d.title,
+			Lead:  phrase.Say("{0|request|requests}, for {1} in all.", len(ticked), total),
+			Back:  ui.Action{Label: "Reviews", Href: "/reviews"},
+		},
+		Above:  reviewview.Contents(ticked),
+		Fields: ui.Fields{why},
+		Submit: d.title,
+		Run: func(string) (page.Done, error) {
+			for i, one := range ticked {
+				if ticked[i], err = d.decide(reviewdesk.Desk, ctx, tx, one.ID, reason); err != nil {
+					// The field that a use case names is one of the maker's form, not of this one.
+					return page.Done{}, fault.On("", fault.At(one.Title, err))
+				}
+			}
+			if len(ticked) == 1 {
+				return decided(ticked[0]), nil
+			}
+			return page.Success("/reviews", "{0}: {1|request|requests}", d.outcome, len(ticked)).Link("Past reviews", "/reviews/history"), nil
+		},
+	}, nil
+}
+
+// ticked returns the reviews to decide, or says why the actor cannot decide one.
+func (d decision) ticked(ctx context.Context, tx *db.Tx, r *page.Request) ([]review.Review, error) {
+	ids, err := r.Ticked()
+	if err != nil {
+		return nil, err
+	}
+	ticked := make([]review.Review, len(ids))
+	for i, text := range ids {
+		id, _ := ref.Parse(text) // a malformed one names no review
+		if ticked[i], err = reviewdesk.Desk.Show(ctx, tx, id); err != nil {
+			return nil, err
+		}
+		if err := ticked[i].Allows(tx.Actor, reviewdesk.Desk.Kind(ticked[i].Kind).Permission, d.outcome); err != nil {
+			return nil, fault.At(ticked[i].Title, err)
+		}
+	}
+	return ticked, nil
+}

@@ -1,0 +1,58 @@
+package reviewpages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/reviewdb"
+	"bursar/db/reviewdesk"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+	"bursar/handlers/page"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+func showReview(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	found, err := reviewdesk.Desk.Show(ctx, tx, r.ID("id"))
+	if err != nil {
+		return nil, err
+	}
+	extras, err := page.Extras(ctx, tx, r, found)
+	return reviewview.Page(requestFor(tx, found), extras), err
+}
+
+func showInbox(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var filter reviewdb.Filter
+	list := reviewList(ctx, tx, &filter, reviewdesk.Desk.Inbox)
+	list.Table = reviewview.Inbox(tx.Now)
+	list.Ticked = []ui.Action{{Label: "Approve", Href: "/reviews/approve", Primary: true}, {Label: "Reject", Href: "/reviews/reject", Danger: true}}
+	return list.Show(ctx, tx, r)
+}
+
+func showHistory(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var filter reviewdb.Filter
+	list := reviewList(ctx, tx, &filter, reviewdesk.Desk.History)
+	list.Table = reviewview.History
+	outcome := ui.SelectField("state", "State", &filter.Outcome, ui.Options(review.Approved, review.Rejected, review.Withdrawn))
+	list.Filters = append(ui.Fields{outcome}, list.Filters...)
+	return list.Show(ctx, tx, r)
+}
+
+type fetch func(ctx context.Context, tx *db.Tx, filter reviewdb.Filter, after int64, limit int) ([]review.Review, error)
+
+func reviewList(ctx context.Context, tx *db.Tx, filter *reviewdb.Filter, fetch fetch) page.List[reviewview.Request] {
+	kinds := ui.OptionsOf(reviewdesk.Desk, func(kind reviewdb.Handler) (string, phrase.Message) { return kind.Name, phrase.Say(kind.Label) })
+	return page.List[reviewview.Request]{
+		Heading: ui.Heading{Title: "Reviews"},
+		Above:   reviewview.Tabs(),
+		Filters: ui.Fields{ui.SelectField("kind", "Kind", &filter.Kind, kinds), ui.CheckField("own", "Only my requests", &filter.Own)},
+		Fetch: func(after page.Cursor, limit int) ([]reviewview.Request, error) {
+			found, err := fetch(ctx, tx, *filter, after.Int(), limit)
+			return db.Map(found, func(one review.Review) reviewview.Request { return requestFor(tx, one) }), err
+		},
+		Cursor: func(r reviewview.Request) page.Cursor { return page.IntCursor(r.No) },
+	}
+}

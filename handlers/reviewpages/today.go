@@ -1,0 +1,50 @@
+package reviewpages
+
+import (
+	"context"
+	"time"
+
+	"bursar/db"
+	"bursar/db/reviewdb"
+	"bursar/db/reviewdesk"
+	"bursar/domain/phrase"
+	"bursar/views/ui"
+)
+
+const lateAfter = 24 * time.Hour
+
+func awaits(tx *db.Tx, heap reviewdb.Heap) bool {
+	return !heap.Own && tx.Actor.May(reviewdesk.Desk.Kind(heap.Kind).Permission)
+}
+
+func countAwaiting(ctx context.Context, tx *db.Tx) (count int, err error) {
+	heaps, err := reviewdesk.Desk.Heaps(ctx, tx, tx.Now)
+	for _, heap := range heaps {
+		if awaits(tx, heap) {
+			count += heap.Count
+		}
+	}
+	return count, err
+}
+
+func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+	heaps, err := reviewdesk.Desk.Heaps(ctx, tx, tx.Now.Add(-lateAfter))
+	task := func(what phrase.Message, href string, counts func(reviewdb.Heap) bool) ui.Task {
+		sum := ui.Task{What: what, Href: href}
+		for _, heap := range heaps {
+			if counts(heap) {
+				sum.Count, sum.Amount = sum.Count+heap.Count, sum.Amount+heap.Amount
+			}
+		}
+		return sum
+	}
+	for _, kind := range reviewdesk.Desk {
+		work.Awaiting = append(work.Awaiting, task(phrase.Say("To review: {0}", kind.Label), ui.Href("/reviews", "kind", kind.Name),
+			func(heap reviewdb.Heap) bool { return heap.Kind == kind.Name && awaits(tx, heap) }))
+	}
+	work.Awaiting = append(work.Awaiting,
+		task(phrase.Say("Your requests, still with a reviewer"), "/reviews?own=true", func(heap reviewdb.Heap) bool { return heap.Own }))
+	work.Late = append(work.Late,
+		task(phrase.Say("Reviews waiting for over a day"), "/reviews", func(heap reviewdb.Heap) bool { return heap.Late }))
+	return err
+}

@@ -1,0 +1,120 @@
+// Package transactionview shows transactions and their entries.
+package transactionview
+
+import (
+	"cmp"
+
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/views/accountview"
+	"bursar/views/ui"
+)
+
+// Path is the address of a transaction's page, or of one under it.
+func Path(id ref.ID, under ...any) string {
+	return ui.Path("/transactions", append([]any{id}, under...)...)
+}
+
+// Link names a transaction by its short id and leads to it. It is empty for the zero id.
+func Link(label phrase.Text, id ref.ID) ui.Fact {
+	if id.IsZero() {
+		return ui.Code(label, "")
+	}
+	return ui.Code(label, id.Short()).Link(Path(id))
+}
+
+var tones = map[ledger.State]ui.Tone{
+	ledger.Created: ui.Info, ledger.Pending: ui.Info, ledger.BankSubmitted: ui.Info,
+	ledger.Timeout: ui.Warn, ledger.Success: ui.Good, ledger.Failed: ui.Bad, ledger.Reversed: ui.Plain,
+}
+
+// State is a transaction's badge.
+func State(state ledger.State) ui.Fact { return ui.State("State", state.Label(), tones[state]) }
+
+// details puts the other party and the memo in one cell, and exports them apart.
+func details(t ledger.Transaction) []ui.Fact {
+	cell := ui.Text("Particulars", cmp.Or(t.Party, t.Memo, t.Reference))
+	if t.Party != "" {
+		cell = cell.Note(phrase.Literal(t.Memo))
+	}
+	return []ui.Fact{cell, ui.Text("Memo", t.Memo).ExportOnly(), ui.Text("Reference number", t.Reference).ExportOnly()}
+}
+
+// Transactions lists transactions, with their accounts unless all are of one.
+func Transactions(withAccount bool) ui.Table[ledger.ListedTransaction] {
+	return ui.Table[ledger.ListedTransaction]{
+		Title: "Transactions",
+		Empty: "No transaction matches. Try other days, or clear the filters.",
+		Columns: func(t ledger.ListedTransaction) []ui.Fact {
+			cells := []ui.Fact{
+				ui.Day("Accounting day", t.Day),
+				Link("Transaction", t.ID),
+				ui.Label("Kind", t.Kind.Label()),
+				accountview.Link("Account", t.About).If(withAccount),
+			}
+			return append(append(cells, details(t.Transaction)...),
+				ui.Who("Entered by", t.Maker).ExportOnly(), ui.Time("Entered at", t.CreatedAt).ExportOnly(),
+				State(t.State), ui.Money("Amount", t.Amount).Strong())
+		},
+	}
+}
+
+// Ledger lists one account's entries.
+func Ledger(account ledger.Account) ui.Table[ledger.ListedEntry] {
+	prisoner := account.Kind == ledger.Prisoner
+	return ui.Table[ledger.ListedEntry]{
+		Title: "Ledger",
+		Empty: "Nothing was posted on these days.",
+		Columns: func(e ledger.ListedEntry) []ui.Fact {
+			day := ui.Day("Accounting day", e.Day)
+			if e.ValueDay != e.Day {
+				day = day.Note(phrase.Say("value {0}", e.ValueDay))
+			}
+			cells := []ui.Fact{
+				day, ui.Day("Value date", e.ValueDay).ExportOnly(), Link("Transaction", e.Transaction).ExportOnly(),
+				ui.Message("Kind", step(e)).Link(Path(e.Transaction)),
+				ui.Message("Account", e.Of.About.Title()).Link(accountview.Path(e.Of.About)).If(!prisoner),
+			}
+			return append(append(cells, details(e.Of.Transaction)...),
+				ui.Money("Personal", e.Personal).BlankZero().Total().If(prisoner),
+				ui.Money("Labour", e.Labour).BlankZero().Total().If(prisoner),
+				ui.Money("Frozen", e.Frozen).BlankZero().Total().If(prisoner),
+				ui.Money("Money in", max(e.Book, 0)).BlankZero().Total().If(!prisoner),
+				ui.Money("Money out", max(-e.Book, 0)).BlankZero().Total().If(!prisoner),
+				ui.Money("In transit", e.InTransit).BlankZero().Total(),
+				ui.Money("Book balance", e.BookAfter).Strong())
+		},
+	}
+}
+
+// step tells apart the entries of a payout, which posts once as it starts and once as it ends.
+func step(e ledger.ListedEntry) phrase.Message {
+	switch {
+	case e.InTransit > 0:
+		return phrase.Say("{0}: set aside", e.Of.Kind)
+	case e.InTransit < 0 && e.Book > 0:
+		return phrase.Say("{0}: given back", e.Of.Kind)
+	case e.InTransit < 0:
+		return phrase.Say("{0}: paid by the bank", e.Of.Kind)
+	default:
+		return phrase.Say(e.Of.Kind.Label())
+	}
+}
+
+var postings = ui.Table[ledger.ListedEntry]{
+	Title: "What it posted",
+	Empty: "It has posted nothing.",
+	Columns: func(e ledger.ListedEntry) []ui.Fact {
+		return []ui.Fact{
+			ui.Day("Accounting day", e.Day),
+			accountview.Link("Account", e.In),
+			ui.Message("Kind", step(e)),
+			ui.Money("Personal", e.Personal).BlankZero(),
+			ui.Money("Labour", e.Labour).BlankZero(),
+			ui.Money("Frozen", e.Frozen).BlankZero(),
+			ui.Money("In transit", e.InTransit).BlankZero(),
+			ui.Money("Book balance after", e.BookAfter),
+		}
+	},
+}
