@@ -98,7 +98,7 @@ create table transactions (
     maker           text not null,
     seal            bytea not null
 );
-create index on transactions (institution_id, no);
+create index on transactions (institution_id, day, no);
 create index on transactions (account_id, no);
 create index transactions_unfinished on transactions (institution_id, no)
     where state in ('created', 'pending', 'bank_submitted', 'timeout');

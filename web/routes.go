@@ -6,8 +6,11 @@ import (
 
 	"bursar/db"
 	"bursar/handlers/farmcallback"
+	"bursar/handlers/ledgerpages"
 	"bursar/handlers/loginpages"
 	"bursar/handlers/page"
+	"bursar/handlers/reviewpages"
+	"bursar/handlers/todaypages"
 )
 
 // routes is everything that the server answers.
@@ -23,5 +26,8 @@ func (a *app) routes(books *db.DB, publicURL string) (http.Handler, error) {
 func pages(config page.Config) *page.Router {
 	router := page.NewRouter(config)
 	loginpages.Register(router)
+	todaypages.Register(router)
+	reviewpages.Register(router)
+	ledgerpages.Register(router)
 	return router
 }

@@ -81,7 +81,6 @@ type Backlog struct {
 	State  ledger.State
 	Count  int
 	Amount money.Amount
-
 }
 
 // Backlogs returns a Backlog for each state that has one.

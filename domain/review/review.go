@@ -72,7 +72,7 @@ func (r Review) MayDecide(actor access.Actor, needs access.Permission) error {
 
 // Decide returns the review as the actor's decision leaves it.
 func (r Review) Decide(actor access.Actor, needs access.Permission, outcome State, reason string, now time.Time) (Review, error) {
-	if err := r.allows(actor, needs, outcome); err != nil {
+	if err := r.Allows(actor, needs, outcome); err != nil {
 		return r, err
 	}
 	check := fault.CheckText
@@ -86,7 +86,8 @@ func (r Review) Decide(actor access.Actor, needs access.Permission, outcome Stat
 	return r, nil
 }
 
-func (r Review) allows(actor access.Actor, needs access.Permission, outcome State) error {
+// Allows refuses an actor who cannot give the review this outcome.
+func (r Review) Allows(actor access.Actor, needs access.Permission, outcome State) error {
 	switch {
 	case outcome == Withdrawn && actor.Ref != r.Maker:
 		return fault.Forbidden("not_own_request", "Only whoever made a request can withdraw it.")

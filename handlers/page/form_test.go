@@ -109,7 +109,9 @@ func TestUploadArrivesWithinItsLimit(t *testing.T) {
 			var file ui.Upload
 			return page.Form{
 				Fields: ui.Fields{ui.FileField("file", "File", &file)},
-				Run:    func(string) (page.Done, error) { return page.Success("/upload", "{0} has {1}.", file.Name, len(file.Data)), nil },
+				Run: func(string) (page.Done, error) {
+					return page.Success("/upload", "{0} has {1}.", file.Name, len(file.Data)), nil
+				},
 			}, nil
 		}).Limit(2 << 20)
 	})

@@ -52,8 +52,8 @@ type List[R any] struct {
 	Above, Below templ.Component
 	Filters      ui.Fields
 	Table        ui.Table[R]
-	Ticked       []ui.Action // what can be done with ticked rows
-	FileName phrase.Message // of an export; by default the table's title
+	Ticked       []ui.Action    // what can be done with ticked rows
+	FileName     phrase.Message // of an export; by default the table's title
 
 	// Fetch returns up to limit rows that follow the cursor.
 	Fetch func(after Cursor, limit int) ([]R, error)

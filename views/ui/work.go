@@ -10,7 +10,7 @@ import (
 // Work is what the home page shows. Each area appends its own part.
 type Work struct {
 	Alarms       []templ.Component // above all else, such as OutcomeUnknown
-	Shortcuts []Action // the everyday forms
+	Shortcuts    []Action          // the everyday forms
 	Figures      []Fact            // tiles
 	Awaiting     []Task            // what the reader should do
 	Late         []Task
