@@ -76,13 +76,13 @@ func (t *Table) dateOrder(key Key) DateOrder {
 	}
 	order, decided := t.orders[key]
 	if !decided {
-		order = t.inferOrder(t.Position(key))
+		order = t.inferOrder(t.Columns[key])
 		t.orders[key] = order
 	}
 	return order
 }
 
-func (t *Table) inferOrder(position int) DateOrder {
+func (t *Table) inferOrder(positions []int) DateOrder {
 	var fits [len(dateOrders)]int
 	var first, last [len(dateOrders)]calendar.Day
 	hint := t.Hints.Order
@@ -105,7 +105,9 @@ func (t *Table) inferOrder(position int) DateOrder {
 		}
 	}
 	for _, row := range t.Rows {
-		count(row.Cell(position))
+		for _, position := range positions {
+			count(row.Cell(position))
+		}
 	}
 	for _, cell := range t.Hints.Others {
 		count(cell)

@@ -26,7 +26,7 @@ func describe(line *statement.Line, text string) {
 	var memo string
 	if found := numbered.FindStringSubmatch(joined); found != nil && (found[1] == "?" || strings.Count(joined, found[1]) > 1) {
 		memo = readNumbered(line, strings.Split(joined, found[1]))
-	} else if codeWord.MatchString(joined) {
+	} else if strings.HasPrefix(strings.TrimLeft(joined, "0123456789"), "/") && codeWord.MatchString(joined) {
 		memo = readNamed(line, joined)
 	} else {
 		memo = unwrap(text)
@@ -101,7 +101,7 @@ func readNamed(line *statement.Line, text string) (memo string) {
 			line.Reversal, memo = true, memo+" "+value
 		case "REMI":
 			memo += " " + strings.TrimPrefix(strings.TrimPrefix(value, "USTD//"), "STRD/CUR/")
-		case "TRTP":
+		case "TRTP", "ID", "PURP":
 			memo += " " + value
 		}
 	}

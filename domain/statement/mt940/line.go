@@ -17,8 +17,8 @@ import (
 
 var (
 	balanceSpelling = regexp.MustCompile(`^([CD])\d{6}([A-Z]{3})?(-?)([\d,.]+)-?$`)
-	// value date, booking day, mark, funds code, amount, then the type's first letter or nothing
-	lineSpelling   = regexp.MustCompile(`^(\d{6})(\d{4})? *(R?[CD]|E[CD])[A-Z]? *([\d,.]+) *(?:[A-Z]|$)`)
+	// value date, booking day, mark, funds code, amount and type; a bank may break the line between them
+	lineSpelling   = regexp.MustCompile(`^(\d{6})(\d{4})?\s*(R?[CD]|E[CD])[A-Z]?\s*([\d,.]+)(?:\s*[A-Z]([^,.\n/]{3}|[^,.\n/]{0,2}(?m:$))| *(?m:$))`)
 	amountSpelling = regexp.MustCompile(`^(\d{1,20}([,.]\d{0,20})?|,\d{1,20})$`)
 )
 
@@ -33,7 +33,7 @@ func readBalance(s *statement.Statement, into **money.Amount, text string) error
 	}
 	*into = &amount
 	if currency := found[2]; s.Currency == "" {
-		s.Currency, s.Account = currency, strings.TrimSuffix(s.Account, currency)
+		s.Currency, s.Account = currency, strings.TrimSuffix(strings.TrimSuffix(s.Account, currency), "/")
 	} else if currency != "" && currency != s.Currency {
 		s.WarnCurrency(currency)
 	}
@@ -49,9 +49,10 @@ func readAmount(text string) (money.Amount, error) {
 
 // readLine reads field 61.
 func readLine(text string) (line statement.Line, err error) {
-	first, supplement, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	found := lineSpelling.FindStringSubmatch(first)
+	text = strings.TrimSpace(text)
+	found := lineSpelling.FindStringSubmatch(text)
 	if found == nil {
+		first, _, _ := strings.Cut(text, "\n")
 		return line, fault.Invalid("invalid_line", "“{0}” is not a line of MT940: it needs a date, C or D, and an amount.", first)
 	}
 	if line.BookedOn = bookingDay(found[1], found[2]); line.BookedOn == 0 {
@@ -64,10 +65,8 @@ func readLine(text string) (line statement.Line, err error) {
 	if mark == "D" || mark == "ED" || mark == "RC" { // a reversed credit takes money out
 		line.Amount = -line.Amount
 	}
-	const typeLetters = 3 // after the first, as in NTRF
-	rest := first[len(found[0]):]
-	kind, references := rest[:min(len(rest), typeLetters)], rest[min(len(rest), typeLetters):]
-	line.Reversal = mark[0] == 'R' || kind == "RTI"
+	line.Reversal = mark[0] == 'R' || found[5] == "RTI"
+	references, supplement, _ := strings.Cut(text[len(found[0]):], "\n")
 	customers, banks, _ := strings.Cut(references, "//")
 	line.Reference, line.Serial = unlessFiller(customers), unlessFiller(banks)
 	line.Memo = charset.Clean(supplement)

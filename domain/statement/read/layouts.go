@@ -97,3 +97,13 @@ func layoutOf(header table.Header) layout {
 	}
 	return layout{}
 }
+
+// wordOf returns what a cell's value means, or "". It is asked of every line,
+// so it first rules out what is too long or is a number.
+func wordOf(text string) table.Key {
+	const longest = 40
+	if len(text) > longest || len(text) > 1 && strings.ContainsAny(text, "0123456789") {
+		return ""
+	}
+	return known().words.Key(text)
+}

@@ -9,7 +9,7 @@ columns:
     起息日, 起息日期, Value date, Value dt, Effective date, วันที่มีผล]
   # A time of day, or the date with it where there is no column of days.
   time: [记账时间, 入账时间, 交易时间, 交易日期时间, 发生时间, 时间, 交易時間, 時間, Transaction time, Posting time, Time, Timestamp, Time/Eff.Date, เวลา, เวลาทำรายการ, เวลา/วันที่มีผล]
-  amount: [记账金额, 入账金额, 交易金额, 发生额, 发生金额, 交易发生额, 交易额, 收支金额, 收入/支出金额, 收/支金额, 金额, 交易金額, 金額,
+  amount: [记账金额, 入账金额, 入账币种/金额, 交易金额, 发生额, 发生金额, 交易发生额, 交易额, 收支金额, 收入/支出金额, 收/支金额, 金额, 交易金額, 金額,
     Billing amount, Amount, Transaction amount, Trade amount, Txn amount, Amt, จำนวนเงิน, จำนวน, ยอดเงิน, ยอดทำรายการ]
   in: [贷方发生额, 贷方金额, 贷方发生金额, 贷方, 收入金额, 转入金额, 存入金额, 收款金额, 汇入金额, 来账金额, 进账金额, 收入, 存入, 转入, 进账, 貸方金額, 收入金額, 存入金額, 存款金額, 存款金额,
     Credit amount, Credit amt, Credit, Credits, Deposit amount, Deposit amt, Deposit, Deposits, Money in, Paid in, Amount in, Funds in, Inflow, Receipts, Income, Cr, In, Deposits/Credits,
@@ -36,9 +36,9 @@ columns:
   memo: [摘要, 交易摘要, 摘要说明, 摘要描述, 交易名称, 交易说明, 交易描述, 交易详情, 用途, 交易用途, 附言, 交易附言, 客户附言, 银行附言, 客户摘要, 业务摘要, 其它摘要, 扩展摘要, 摘要/附言, 附言/用途, 用途/附言, 交易地点/附言, 备注, 交易备注, 留言, 说明, 商品, 商品说明, 備註, 說明, 交易說明,
     Description, Transaction description, Descriptions, Details, Transaction details, Narrative, Narration, Particulars, Memo, Purpose, Remark, Remarks, Transaction remarks, Note, Notes, Message, Comment,
     รายการ, รายละเอียด, รายละเอียดรายการ, คำอธิบาย, หมายเหตุ, บันทึกช่วยจำ]
-  reference: [客户业务编号, 业务参考号, 企业流水号, 客户参考号, 参考号, Customer reference, Payment reference, End to end ID, Reference, Reference number, Reference no, Ref, Ref no, เลขที่อ้างอิง, หมายเลขอ้างอิง]
+  reference: [客户业务编号, 业务参考号, 企业流水号, 客户参考号, 参考号, Customer reference, Payment reference, End to end ID, Reference, Reference number, Reference no, Chq./Ref.No., Ref, Ref no, เลขที่อ้างอิง, หมายเลขอ้างอิง]
   reversal: [冲账标志, 冲正标志, 冲补账标志, 抹账标志, 退汇标志, Reversal, Reversal indicator]
-  currency: [记账币种, 入账币种, 币种, 币别, 货币, 交易币种, 交易货币, 幣別, 幣種, Billing currency, Account currency, Currency, Currency code, Ccy, สกุลเงิน]
+  currency: [记账币种, 入账币种, 入账货币, 币种, 币别, 货币, 交易币种, 交易货币, 幣別, 幣種, Billing currency, Account currency, Currency, Currency code, Ccy, สกุลเงิน]
   own_account: [本方账号, 我方账号, 本方账户, 本方帐号, 查询账号, 企业账号, Own account, Our account]
   # Ours in a bank's export, but it may be the other party's in a list made by hand.
   any_account: [账号, 帐号, 银行账号, 帳號, Account number, Account no, เลขที่บัญชี]
@@ -65,12 +65,12 @@ labels:
   opening: [期初余额, 上期余额, 起始余额, 对账单期初余额, 上期结余, 上期结转, 承前, 承前余额, 承上页, 承前页, 期初餘額,
     Opening balance, Beginning balance, Starting balance, Previous balance, Balance brought forward, Brought forward, Balance forward, Balance B/F, B/F, ยอดยกมา, ยอดเงินคงเหลือยกมา]
   closing: [期末余额, 本期余额, 对账单余额, 对账单期末余额, 期末餘額, Closing balance, Ending balance, Balance carried forward, Carried forward, Balance C/F, C/F, ยอดยกไป]
-  from: [起始日期, 开始日期, 查询开始日期, 查询起始日期, From, From date, Start date, ตั้งแต่วันที่]
-  to: [截止日期, 结束日期, 终止日期, 查询结束日期, 查询截止日期, To, To date, End date, ถึงวันที่]
-  period: [起止日期, 查询日期, 查询期间, 查询时间范围, 查询起止日期, 日期范围, 时间范围, 对账期间, 账单周期, 期间, Period, Statement period, Date range, รอบระหว่างวันที่, ช่วงวันที่, ระหว่างวันที่]
-  total_in: [总收入金额, 总收入, 收入合计, 收入总额, 收入总金额, 收入金额合计, 贷方合计, 贷方发生总额, 贷方发生额合计, 贷方累计发生额, 贷方总金额, 贷方金额合计, 贷方交易金额,
+  from: [起始日期, 起始时间, 开始日期, 查询开始日期, 查询起始日期, From, From date, Start date, ตั้งแต่วันที่]
+  to: [截止日期, 终止时间, 截至日期, 结束日期, 终止日期, 查询结束日期, 查询截止日期, To, To date, End date, ถึงวันที่]
+  period: [起止日期, 起止时间, 查询日期, 查询期间, 查询时间范围, 查询起止日期, 日期范围, 时间范围, 对账期间, 账单周期, 期间, Period, Statement period, Date range, รอบระหว่างวันที่, ช่วงวันที่, ระหว่างวันที่]
+  total_in: [总收入金额, 总收入, 收入合计, 收入总额, 收入总金额, 收入金额合计, 贷方合计, 贷方发生总额, 贷方发生额合计, 贷方累计发生额, 贷方总金额, 贷方金额合计, 贷方交易金额, 贷方发生额汇总,
     Total credits, Total credit, Total credit amount, Total deposits, Total deposit, รวมฝาก, รวมฝากเงิน]
-  total_out: [总支出金额, 总支出, 支出合计, 支出总额, 支出总金额, 支出金额合计, 借方合计, 借方发生总额, 借方发生额合计, 借方累计发生额, 借方总金额, 借方金额合计, 借方交易金额,
+  total_out: [总支出金额, 总支出, 支出合计, 支出总额, 支出总金额, 支出金额合计, 借方合计, 借方发生总额, 借方发生额合计, 借方累计发生额, 借方总金额, 借方金额合计, 借方交易金额, 借方发生额汇总,
     Total debits, Total debit, Total debit amount, Total withdrawals, Total withdrawal, รวมถอน, รวมถอนเงิน]
   count: [总笔数, 交易总笔数, 合计笔数]
   # Known only so that they are not taken for values or lines.

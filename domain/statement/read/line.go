@@ -41,7 +41,7 @@ func (d *draft) addLine(rows []table.Row, at int) error {
 		Reference: unlessFiller(row.Text(Reference.key())),
 	}
 	if mark := row.Text(Reversal.key()); mark != "" {
-		line.Reversal = known().words.Key(mark) != wordNo
+		line.Reversal = wordOf(mark) != wordNo
 	}
 	whenErr := d.readWhen(row, &line)
 	amounts, amountErr := d.readSides(row)
@@ -131,7 +131,7 @@ func (d *draft) readMarked(row table.Row) (sides, error) {
 }
 
 func signOf(mark string) money.Amount {
-	switch word := known().words.Key(mark); {
+	switch word := wordOf(mark); {
 	case word == wordIn, mark == "+":
 		return 1
 	case word == wordOut, mark == "-":

@@ -24,6 +24,7 @@ type sorter struct {
 	notBooked int
 	lastLine  int // its row; 0 once something else has come between
 	finalLine int // the row of the last row that looks like a line
+	seenLine  bool
 	others    int
 	err       error
 }
@@ -37,6 +38,7 @@ func sortRows(t *table.Table, title []sheet.Row) (*sorter, error) {
 		facts, _ := s.finder.in(row)
 		s.facts = append(s.facts, facts...)
 	}
+	s.finder.above = nil
 	for _, row := range slices.Backward(t.Rows) {
 		if s.isDated(row) {
 			s.finalLine = row.Number
@@ -48,7 +50,7 @@ func sortRows(t *table.Table, title []sheet.Row) (*sorter, error) {
 			return false
 		}
 		if s.isLine(row) {
-			s.lastLine, s.finder.above = row.Number, nil
+			s.lastLine, s.seenLine, s.finder.above = row.Number, true, nil
 			return true
 		}
 		if s.others++; s.others > maxOtherRows {
@@ -70,29 +72,32 @@ func (s *sorter) isDated(row table.Row) bool {
 }
 
 func (s *sorter) isLine(row table.Row) bool {
-	if text := row.Text(status.key()); text != "" && known().words.Key(text) == wordNotBooked {
+	if wordOf(row.Text(status.key())) == wordNotBooked {
 		s.notBooked++
 		return false
 	}
 	moves := func(field Field) bool { return hasMoney(s.cell(row, field)) }
 	hasAmount := moves(Amount) || moves(In) || moves(Out)
-	dated := s.isDated(row) && s.finder.above == nil
-	if dated && hasAmount && !s.isSubtotal(row) {
-		return true
-	}
-	if s.isSubtotal(row) || s.takeBalance(row, dated) {
+	underLabels := s.finder.above[s.Position(s.day)] != ""
+	dated := s.isDated(row) && !underLabels
+	if s.isSubtotal(row) || s.takeBalance(row, dated, hasAmount) {
 		return false
 	}
-	if dated && !slices.ContainsFunc(row.Texts()[:max(0, min(row.Len(), s.Position(s.day)))], isDateLabel) {
+	if dated && (hasAmount || !startsWithLabel(row)) {
 		return true
 	}
 	if s.isHeader(row) {
+		s.finder.above = nil
 		return false
 	}
-	facts, labelled := s.finder.in(*row.Row)
-	s.facts = append(s.facts, facts...)
+	if !hasAmount && !moves(Balance) || underLabels || startsWithLabel(row) {
+		if facts, labelled := s.finder.in(*row.Row); labelled {
+			s.facts, s.lastLine = append(s.facts, facts...), 0
+			return false
+		}
+	}
 	switch {
-	case labelled && (!hasAmount || len(facts) > 0), s.takeTotals(row):
+	case s.takeTotals(row):
 	case hasAmount, moves(Balance):
 		return true // and is refused for its date
 	case s.lastLine != 0 && row.Number < s.finalLine && row.Blank(s.day) && row.Joined(Memo.key()) != "":
@@ -105,26 +110,40 @@ func (s *sorter) isLine(row table.Row) bool {
 	return false
 }
 
-func isDateLabel(text string) bool { return text != "" && labelOf(text) != "" }
-
-// isSubtotal goes by the first text of the row, and not by what a payer may have
-// written in a memo.
-func (s *sorter) isSubtotal(row table.Row) bool {
-	if !row.Blank(Serial.key()) && s.isDated(row) || !row.Blank(Name.key()) {
-		return false
-	}
-	const longest = 16
-	for position := range row.Len() {
-		if text := row.Cell(position).Text; text != "" && (text[0] < '0' || text[0] > '9') && text[0] != '-' {
-			return len(text) <= longest && known().words.Key(text) == wordSubtotal
+// startsWithLabel looks past a first cell such as 合计.
+func startsWithLabel(row table.Row) bool {
+	for _, text := range row.Texts() {
+		if text != "" && !table.IsTotal(text) {
+			return labelOf(text) != "" || len(factsInText(text, row.Number)) > 0
 		}
 	}
 	return false
 }
 
-// takeBalance reads a row such as "Beginning Balance", whose value is under Balance.
-func (s *sorter) takeBalance(row table.Row, dated bool) bool {
+// isSubtotal goes by the first text of the row, and not by what a payer may have
+// written in a memo.
+func (s *sorter) isSubtotal(row table.Row) bool {
+	if !row.Blank(Name.key()) || !row.Blank(Account.key()) || !row.Blank(Serial.key()) && s.isDated(row) {
+		return false
+	}
+	for position := range row.Len() {
+		if text := row.Cell(position).Text; text != "" && (text[0] < '0' || text[0] > '9') && text[0] != '-' {
+			return wordOf(text) == wordSubtotal
+		}
+	}
+	return false
+}
+
+// takeBalance reads a row such as "Beginning Balance", whose value is under
+// Balance. Some banks repeat that value as an amount.
+func (s *sorter) takeBalance(row table.Row, dated, hasAmount bool) bool {
 	value := s.cell(row, Balance)
+	if hasAmount && dated {
+		repeated := value.Text != "" && (value == s.cell(row, Amount) || value == s.cell(row, In))
+		if !repeated || !row.Blank(Name.key()) || !row.Blank(Serial.key()) {
+			return false
+		}
+	}
 	if !table.IsAmount(value.Text) {
 		return false
 	}
@@ -134,7 +153,7 @@ func (s *sorter) takeBalance(row table.Row, dated bool) bool {
 			labels = append(labels, label)
 		}
 	}
-	if len(labels) != 1 && !dated || len(labels) == 0 || labels[0] != labelOpening && labels[0] != labelClosing {
+	if labels = slices.Compact(labels); len(labels) != 1 || labels[0] != labelOpening && labels[0] != labelClosing {
 		return false
 	}
 	s.facts = append(s.facts, fact{labels[0], value, row.Number})
@@ -151,7 +170,7 @@ func (s *sorter) isHeader(row table.Row) bool {
 		return false
 	}
 	for _, field := range []Field{Amount, In, Out, Balance} {
-		if other.Has(field.key()) && !slices.Contains(other.Columns[field.key()], s.Position(field.key())) && s.lastLine+len(s.facts) > 0 {
+		if other.Has(field.key()) && !slices.Contains(other.Columns[field.key()], s.Position(field.key())) && s.seenLine {
 			s.err = fault.Invalid("second_table", "Another table with other columns starts here. Put it in a file of its own.").At(row.Place())
 		}
 	}

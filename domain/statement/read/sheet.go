@@ -70,7 +70,6 @@ type sheetReader struct {
 }
 
 func readSheet(book *sheet.Book, s sheet.Sheet, header table.Header, options table.Options) ([]statement.Statement, error) {
-	findDirection(header, s.Rows[header.At+header.Height:])
 	sorted, err := sortRows(table.New(book, s, header, options), s.Rows[:header.At])
 	if err != nil {
 		return nil, err
@@ -81,6 +80,7 @@ func readSheet(book *sheet.Book, s sheet.Sheet, header table.Header, options tab
 	r := sheetReader{sorter: sorted, layout: layoutOf(header)}
 	r.sided = r.Has(In.key()) && r.Has(Out.key()) || !r.Has(Amount.key())
 	r.owner = r.ownerColumn()
+	r.findDirection()
 	r.Hints = table.DateHints{Order: r.layout.DateOrder, Recent: true}
 	for _, f := range r.facts {
 		if f.label == labelFrom || f.label == labelTo || f.label == labelPeriod {
@@ -104,34 +104,6 @@ func readSheet(book *sheet.Book, s sheet.Sheet, header table.Header, options tab
 	}
 	statements[0].WarnNotBooked(r.notBooked)
 	return statements, nil
-}
-
-// findDirection takes a column of any name for the direction if it holds nothing
-// but such words as 借 and 贷 or 来账 and 往账.
-func findDirection(header table.Header, rows []sheet.Row) {
-	if header.Has(Direction.key()) || !header.Has(Amount.key()) {
-		return
-	}
-	amount := header.Columns[Amount.key()][0]
-	for position := range max(len(header.Cells), widthOf(rows)) {
-		if key := known().columns.Key(cellAt(header.Cells, position)); key != "" && key != Memo.key() && key != status.key() {
-			continue
-		}
-		marks, others := 0, 0
-		for _, row := range rows {
-			if text := row.Cell(position).Text; text == "" || !table.IsAmount(row.Cell(amount).Text) {
-				continue
-			} else if signOf(text) != 0 {
-				marks++
-			} else if others++; others > 2 { // totals and the like
-				break
-			}
-		}
-		if marks > 2*others && others <= 2 {
-			header.Columns[Direction.key()] = []int{position}
-			return
-		}
-	}
 }
 
 // ownerColumn returns the column that names our own account, or "".

@@ -6,6 +6,7 @@ import (
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/statement"
+	"bursar/domain/table"
 )
 
 // decideSigns gives each line its amount. A minus on money out undoes a payment
@@ -84,4 +85,34 @@ func (d *draft) signByBalances() error {
 		d.Lines[at].Amount = -d.Lines[at].Amount
 	}
 	return nil
+}
+
+// findDirection takes a column of any name for the direction if it holds nothing
+// but such words as 借 and 贷. Where nothing else could show money out, one such
+// word is enough, and the lines with other words are refused.
+func (r *sheetReader) findDirection() {
+	if r.sided || r.Has(Direction.key()) || len(r.Rows) == 0 {
+		return
+	}
+	unsigned := !r.Has(Balance.key()) && !slices.ContainsFunc(r.Rows, func(row table.Row) bool {
+		amount, _ := row.Amount(Amount.key())
+		return amount < 0
+	})
+	for _, fits := range []func(position int) bool{
+		func(position int) bool {
+			return !slices.ContainsFunc(r.Rows, func(row table.Row) bool { return signOf(row.Cell(position).Text) == 0 }) &&
+				slices.ContainsFunc(r.Rows, func(row table.Row) bool { return row.Cell(position).Text != "-" })
+		},
+		func(position int) bool {
+			return unsigned && slices.ContainsFunc(r.Rows, func(row table.Row) bool { return wordOf(row.Cell(position).Text) == wordOut })
+		},
+	} {
+		for position := range max(len(r.Cells), r.Rows[0].Len()) {
+			if key := known().columns.Key(cellAt(r.Cells, position)); (key == "" || key == Memo.key() && unsigned) && fits(position) {
+				r.Columns[Direction.key()] = []int{position}
+				r.Keep(func(table.Row) bool { return true })
+				return
+			}
+		}
+	}
 }
