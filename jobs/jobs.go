@@ -2,6 +2,7 @@
 package jobs
 
 import (
+	"bursar/jobs/clientjobs"
 	"bursar/jobs/farmjobs"
 	"bursar/jobs/ledgerjobs"
 	"bursar/jobs/work"
@@ -14,5 +15,6 @@ func plan(site work.Site) *work.Plan {
 	plan := work.NewPlan(site)
 	ledgerjobs.Register(plan)
 	farmjobs.Register(plan)
+	clientjobs.Register(plan)
 	return plan
 }

@@ -25,9 +25,10 @@ type commandLine struct {
 		Farm simulateFarmCommand `cmd:"" help:"Serve a Farm with a made-up bank behind it."`
 	} `cmd:"" group:"Try it out:" help:"Run a simulator by itself."`
 
-	Init  initCommand  `cmd:"" group:"Run a site:" help:"Set up the database and the keys, and load a site file."`
-	User  userCommands `cmd:"" group:"Run a site:" help:"Staff logins."`
-	Serve serveCommand `cmd:"" group:"Run a site:" help:"Serve the pages and the API, and work the jobs."`
+	Init   initCommand    `cmd:"" group:"Run a site:" help:"Set up the database and the keys, and load a site file."`
+	User   userCommands   `cmd:"" group:"Run a site:" help:"Staff logins."`
+	Client clientCommands `cmd:"" group:"Run a site:" help:"Programs that call the API."`
+	Serve  serveCommand   `cmd:"" group:"Run a site:" help:"Serve the pages and the API, and work the jobs."`
 
 	Statement struct {
 		Read statementReadCommand `cmd:"" help:"Show what a bank's file holds. It needs no database."`

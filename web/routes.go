@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bursar/db"
+	"bursar/handlers/api"
 	"bursar/handlers/farmcallback"
 	"bursar/handlers/ledgerpages"
 	"bursar/handlers/loginpages"
@@ -18,6 +19,7 @@ func (a *app) routes(books *db.DB, publicURL string) (http.Handler, error) {
 	mux := http.NewServeMux()
 	mux.Handle("GET /healthz", health(books))
 	mux.Handle(farmcallback.Pattern, farmcallback.Handler(books, a.log))
+	mux.Handle("/api/", api.New(books, a.log))
 	mux.Handle("/", pages(page.Config{DB: books, Log: a.log, Secure: strings.HasPrefix(publicURL, "https://")}))
 	return mux, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bursar/db"
+	"bursar/db/clientdb"
 	"bursar/db/institutiondb"
 	"bursar/db/payoutdb"
 	"bursar/db/settingsdb"
@@ -35,6 +36,7 @@ func Load(ctx context.Context, tx *db.Tx, file *site.Site) (Result, error) {
 		})
 	addEach(ctx, l, file.BankAccounts, func(b site.BankAccount) string { return b.Institution }, addBankAccount)
 	addGroups(ctx, l, file.Accounts, func(a site.Account) string { return a.Institution }, l.openAccounts)
+	addEach(ctx, l, file.Clients, func(c site.Client) string { return c.Institution }, clientdb.Add)
 
 	return l.finish(ctx)
 }

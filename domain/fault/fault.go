@@ -13,12 +13,13 @@ type Kind int
 
 // The kinds of refusal.
 const (
-	KindInvalid     Kind = iota + 1 // the input or a rule says no: 422
-	KindNotFound                    // 404
-	KindForbidden                   // 403
-	KindConflict                    // someone else got there first: 409
-	KindTooLarge                    // past a stated limit: 413
-	KindUnavailable                 // not now, try later: 503
+	KindInvalid         Kind = iota + 1 // the input or a rule says no: 422
+	KindNotFound                        // 404
+	KindForbidden                       // 403
+	KindConflict                        // someone else got there first: 409
+	KindTooLarge                        // past a stated limit: 413
+	KindUnavailable                     // not now, try later: 503
+	KindUnauthenticated                 // a program's request is not believed: 401
 )
 
 // Error is a refusal. Nothing was changed by the request that got it.
@@ -53,6 +54,11 @@ func Invalid(code string, text phrase.Text, args ...any) *Error {
 // NotFound says that a record does not exist, or not for this caller.
 func NotFound(code string, text phrase.Text, args ...any) *Error {
 	return &Error{Kind: KindNotFound, Code: code, Message: phrase.Say(text, args...)}
+}
+
+// Unauthenticated says that a request has not proved who sent it.
+func Unauthenticated(code string, text phrase.Text, args ...any) *Error {
+	return &Error{Kind: KindUnauthenticated, Code: code, Message: phrase.Say(text, args...)}
 }
 
 // Forbidden says that the caller may not do this.

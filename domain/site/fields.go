@@ -1,7 +1,6 @@
 package site
 
 import (
-	"crypto/ed25519"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -17,6 +16,7 @@ import (
 
 	"bursar/domain/access"
 	"bursar/domain/calendar"
+	"bursar/domain/client"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 )
@@ -127,19 +127,20 @@ func (s *Site) readHolder(r *record) Holder {
 
 func (s *Site) readClient(r *record) Client {
 	r.require("public_key", "may")
-	client := Client{ID: r.key("id"), Institution: s.institutionOf(r), PublicKey: read(r, "public_key", nil, parsePublicKey)}
+	program := Client{ID: r.key("id"), Institution: s.institutionOf(r), PublicKey: read(r, "public_key", nil, client.ParsePublicKey)}
+	program.RateLimit = r.count("rate_limit", client.DefaultRateLimit, 1, client.MaxRateLimit)
 	for _, node := range r.list("may") {
 		scope, err := access.ParseScope(r.scalar("may", resolve(node)))
 		if err != nil {
 			r.refuse("may", "%s", err)
-		} else if !slices.Contains(client.May, scope) {
-			client.May = append(client.May, scope)
+		} else if !slices.Contains(program.May, scope) {
+			program.May = append(program.May, scope)
 		}
 	}
-	slices.Sort(client.May)
-	r.Values["may"], r.Values["public_key"] = fmt.Sprint(client.May), base64.StdEncoding.EncodeToString(client.PublicKey)
-	client.Entry = r.Origin()
-	return client
+	slices.Sort(program.May)
+	r.Values["may"], r.Values["public_key"] = fmt.Sprint(program.May), base64.StdEncoding.EncodeToString(program.PublicKey)
+	program.Entry = r.Origin()
+	return program
 }
 
 func readSettings(r *record) Settings {
@@ -213,12 +214,4 @@ func parseVariable(text string) (string, error) {
 		return "", errors.New("this must be the name of an environment variable, like FARM_API_KEY, and not the key itself.")
 	}
 	return text, nil
-}
-
-func parsePublicKey(text string) (ed25519.PublicKey, error) {
-	key, err := base64.StdEncoding.DecodeString(text)
-	if err != nil || len(key) != ed25519.PublicKeySize {
-		return nil, errors.New("this must be the 32 bytes of an Ed25519 public key, in base64.")
-	}
-	return key, nil
 }

@@ -110,7 +110,7 @@ func TestRefusalsNameLineAndField(t *testing.T) {
 		{"Asia/Shanghai", "Local", "line 3: time_zone: “Local” must be"},
 		{"[read, purchases]", "[read, all]", "line 49: api_clients.may: “all” is nothing"},
 		{"[read, purchases]", "read", "line 49: api_clients.may: expected a list"},
-		{"public_key: ", "public_key: AAAA", "line 48: api_clients.public_key: this must be the 32 bytes"},
+		{"public_key: ", "public_key: AAAA", "line 48: api_clients.public_key: A public key must be the 32 bytes"},
 		{"\naccounts:", "\nprisoners:", "accounts: this is required.\nline 26: prisoners: there is no such field"},
 		{"# A small", "```yaml\n#", "line 1: found character"},
 		{"2025-06-30", "01/06/2025", "line 23: bank_accounts.opening_date: “01/06/2025” is not a date"},

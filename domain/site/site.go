@@ -81,6 +81,7 @@ type Client struct {
 	Institution string
 	PublicKey   ed25519.PublicKey
 	May         []access.Scope
+	RateLimit   int // requests a second
 }
 
 // Settings are what each institution starts with.

@@ -20,12 +20,13 @@ type answer struct {
 }
 
 var answers = map[fault.Kind]answer{
-	fault.KindInvalid:     {http.StatusUnprocessableEntity, "This cannot be done"},
-	fault.KindNotFound:    {http.StatusNotFound, "Not found"},
-	fault.KindForbidden:   {http.StatusForbidden, "Not allowed"},
-	fault.KindConflict:    {http.StatusConflict, "This has changed"},
-	fault.KindTooLarge:    {http.StatusRequestEntityTooLarge, "Over the limit"},
-	fault.KindUnavailable: {http.StatusServiceUnavailable, "Not just now"},
+	fault.KindInvalid:         {http.StatusUnprocessableEntity, "This cannot be done"},
+	fault.KindNotFound:        {http.StatusNotFound, "Not found"},
+	fault.KindUnauthenticated: {http.StatusForbidden, "Not allowed"},
+	fault.KindForbidden:       {http.StatusForbidden, "Not allowed"},
+	fault.KindConflict:        {http.StatusConflict, "This has changed"},
+	fault.KindTooLarge:        {http.StatusRequestEntityTooLarge, "Over the limit"},
+	fault.KindUnavailable:     {http.StatusServiceUnavailable, "Not just now"},
 }
 
 // Status returns the HTTP status of a refusal.

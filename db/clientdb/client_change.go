@@ -1,0 +1,60 @@
+package clientdb
+
+import (
+	"context"
+	"crypto/ed25519"
+	"encoding/base64"
+	"errors"
+
+	"bursar/db"
+	"bursar/domain/client"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+)
+
+// Revoke shuts a client out for good, on every server, from its next request.
+func Revoke(ctx context.Context, tx *db.Tx, id string) error {
+	current, err := lock(ctx, tx, id)
+	if err != nil || current.Revoked() {
+		return err
+	}
+	current.RevokedAt = &tx.Now
+	tx.Audit(About(id), "client.revoked", phrase.Say("API client {0} revoked.", id))
+	return save(ctx, tx, current)
+}
+
+// Rekey gives a client a new key. It keeps its id, and so its idempotency keys.
+func Rekey(ctx context.Context, tx *db.Tx, id string, key ed25519.PublicKey) error {
+	current, err := lock(ctx, tx, id)
+	switch {
+	case err != nil:
+		return err
+	case !Intact(tx, current):
+		return errBrokenSeal // sealing it again would bless the change
+	case current.Revoked():
+		return client.ErrRevoked
+	}
+	current.PublicKey = key
+	if err := current.Check(); err != nil {
+		return err
+	}
+	tx.Audit(About(id), "client.rekeyed", phrase.Say("API client {0} now has the key {1}.", id, base64.StdEncoding.EncodeToString(key)))
+	return save(ctx, tx, current)
+}
+
+func lock(ctx context.Context, tx *db.Tx, id string) (client.Client, error) {
+	if err := fault.CheckText("id", id, 64); err != nil {
+		return client.Client{}, err
+	}
+	current, err := db.One[client.Client](ctx, tx, selectClients+`where institution_id = $1 and id = $2 for update`, tx.Institution(), id)
+	if errors.Is(err, db.ErrNotFound) {
+		return current, fault.NotFound("unknown_client", "There is no client {0}.", id)
+	}
+	return current, err
+}
+
+func save(ctx context.Context, tx *db.Tx, c client.Client) error {
+	_, err := tx.Exec(ctx, `update api_clients set public_key = $2, revoked_at = $3, seal = $4 where id = $1`,
+		c.ID, c.PublicKey, c.RevokedAt, tx.Keys.Seal(c.Content()))
+	return err
+}

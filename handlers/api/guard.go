@@ -1,0 +1,101 @@
+package api
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+	"golang.org/x/time/rate"
+
+	"bursar/domain/client"
+	"bursar/domain/fault"
+)
+
+const (
+	maxBodyBytes = 256 << 10
+	bodyTimeout  = 30 * time.Second
+
+	codeRateLimited = "rate_limited"
+)
+
+var errBodyTooLarge = fault.TooLarge("body_too_large", "A request's body may be at most {0} KiB.", maxBodyBytes>>10)
+
+// guarded runs a route for a request that is signed, new, within its client's rate
+// and permitted, in that order: only its own requests use up a client's rate.
+func (s *server) guarded(route route) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		sender, body, err := s.authenticate(c)
+		if err == nil {
+			err = s.limit(sender)
+		}
+		r := &request{server: s, echo: c, actor: sender.Actor(), body: body}
+		if err == nil {
+			err = r.actor.Require(route.permission)
+		}
+		if err == nil {
+			err = route.handle(c.Request().Context(), r)
+		}
+		if refusal, ok := fault.As(err); ok {
+			s.audit(c.Request(), route, sender, refusal)
+		}
+		return err
+	}
+}
+
+func (s *server) authenticate(c echo.Context) (sender client.Client, body []byte, err error) {
+	r := c.Request()
+	proof, err := client.ParseProof(func(name string) string { return single(r.Header, name) })
+	if err != nil {
+		return sender, nil, err
+	}
+	if body, err = readBody(c.Response().Writer, r); err != nil {
+		return sender, nil, err
+	}
+	target := r.RequestURI
+	if !strings.HasPrefix(target, "/") {
+		target = r.URL.RequestURI() // a proxy sent the whole URL
+	}
+	sender, err = s.gate.Admit(r.Context(), client.Request{Method: r.Method, Target: target, Body: body}, proof)
+	return sender, body, err
+}
+
+func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	if r.ContentLength > maxBodyBytes {
+		return nil, errBodyTooLarge
+	}
+	if r.ContentLength == 0 {
+		return nil, nil
+	}
+	// The server's own deadline allows for uploads. It clears this one at the body's end.
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return nil, errBodyTooLarge
+	} else if err != nil {
+		return nil, fault.Invalid("incomplete_body", "The request's body did not arrive whole.")
+	}
+	return body, nil
+}
+
+// limit lets a client send one second's worth at once.
+func (s *server) limit(sender client.Client) error {
+	stored, known := s.limiters.Load(sender.ID)
+	if !known {
+		stored, _ = s.limiters.LoadOrStore(sender.ID, rate.NewLimiter(rate.Limit(sender.RateLimit), sender.RateLimit))
+	}
+	if !stored.(*rate.Limiter).AllowN(s.books.Clock(), 1) {
+		return fault.Unavailable(codeRateLimited, "This client may send {0|request|requests} a second. Nothing was changed; try again.", sender.RateLimit)
+	}
+	return nil
+}
+
+// single returns a header that was sent exactly once, or "".
+func single(header http.Header, name string) string {
+	if values := header.Values(name); len(values) == 1 {
+		return values[0]
+	}
+	return ""
+}

@@ -1,0 +1,32 @@
+package api
+
+import (
+	"context"
+
+	"bursar/db/ledgerdb"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+)
+
+type purchaseOrder struct {
+	Account string       `json:"account"`
+	Amount  money.Amount `json:"amount"`
+	Memo    string       `json:"memo"`
+}
+
+func makePurchase(ctx context.Context, r *request, order purchaseOrder) (made[transaction], error) {
+	if err := checkDebit(order.Account, order.Amount); err != nil {
+		return made[transaction]{}, err
+	}
+	result, err := r.till.Do(ctx, r.actor, ledgerdb.Purchase{Key: r.key, Account: order.Account, Amount: order.Amount, Memo: order.Memo})
+	return madeTransaction(result, order.Account), err
+}
+
+// checkDebit refuses what needs no look at the books.
+func checkDebit(account string, amount money.Amount) error {
+	if err := fault.RequireText("account", account, ledger.MaxNameLength); err != nil {
+		return err
+	}
+	return fault.On("amount", amount.CheckPositive())
+}

@@ -1,0 +1,64 @@
+// Package api is the signed JSON API. It has no sessions and no cookies: each
+// request proves itself.
+//
+// To add a route, write its function, list it in routes.go, and describe it in openapi.yaml.
+package api
+
+import (
+	"crypto/rand"
+	_ "embed"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"sync"
+
+	"github.com/labstack/echo/v4"
+
+	"bursar/db"
+	"bursar/db/clientdb"
+	"bursar/db/ledgerdb"
+)
+
+const requestIDHeader = "X-Request-Id"
+
+//go:embed openapi.yaml
+var openAPI []byte
+
+type server struct {
+	books    *db.DB
+	log      *slog.Logger
+	gate     *clientdb.Gate
+	till     *ledgerdb.Till
+	limiters sync.Map // client's id → *rate.Limiter
+	refusals tally
+}
+
+// New returns the handler of everything under /api/.
+func New(books *db.DB, log *slog.Logger) http.Handler {
+	s := &server{books: books, log: log, gate: &clientdb.Gate{DB: books}, till: ledgerdb.NewTill(books)}
+	router := echo.New()
+	router.HTTPErrorHandler = s.fail
+	router.Use(frame)
+	router.GET("/api/v1/openapi.yaml", func(c echo.Context) error { return c.Blob(http.StatusOK, "application/yaml", openAPI) })
+	for _, route := range routes {
+		router.Add(route.method, route.path, s.guarded(route))
+	}
+	return router
+}
+
+// frame gives every answer its headers, and turns a panic into an error.
+func frame(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) (err error) {
+		header := c.Response().Header()
+		header.Set(requestIDHeader, rand.Text()[:12])
+		header.Set("Cache-Control", "no-store")
+		header.Set("X-Content-Type-Options", "nosniff")
+		defer func() {
+			if value := recover(); value != nil {
+				err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
+			}
+		}()
+		return next(c)
+	}
+}
