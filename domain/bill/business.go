@@ -28,6 +28,7 @@ type Business struct {
 	Request      RequestID // the request that it answers, if it is an answer
 	Signs        bool      // an answer signs, or else rejects
 	Withdrawing  bool      // its withdrawal has been approved and sent
+	ByPortal     bool      // staff carry it out at the bank's portal, and record the answers
 	Maker        string
 	MadeAt       time.Time
 }

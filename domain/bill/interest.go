@@ -10,6 +10,7 @@ import (
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/money"
+	"bursar/domain/phrase"
 )
 
 // Rate is a yearly rate in millionths: 44400 is 4.44%.
@@ -66,6 +67,14 @@ type Holiday struct {
 	Day     calendar.Day
 	Working bool
 	Name    string
+}
+
+// Label names the kind of exception for people.
+func (h Holiday) Label() phrase.Text {
+	if h.Working {
+		return "Make-up working day"
+	}
+	return "Holiday"
 }
 
 // Calendar says which of its days are worked. Any other day is worked from

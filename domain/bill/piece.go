@@ -149,3 +149,33 @@ func (p Piece) Check() error {
 	}
 	return nil
 }
+
+// Moved returns the piece after an event. One that leaves stock has nothing
+// available, and may not be locked.
+func (p Piece) Moved(event Event, today calendar.Day) (Piece, error) {
+	state, err := p.After(event)
+	switch {
+	case err != nil:
+		return p, fault.At(p.Name(), err)
+	case state.Stock != InStock && len(p.Locks) > 0:
+		return p, fault.Conflict("bill_locked", "A business still has a lock on it.").At(p.Name())
+	case state.Stock != InStock:
+		p.Available = 0
+	case event == OnDishonour && p.RefusedOn == 0:
+		p.RefusedOn = today
+	}
+	p.State = state
+	return p, nil
+}
+
+// Repeats reports whether the other is, or once was, this very piece.
+func (p Piece) Repeats(other Piece) bool {
+	return p.Bill == other.Bill && p.Holder == other.Holder && p.Side == other.Side && p.Range == other.Range
+}
+
+// Clashes reports whether the other's being in stock keeps this piece out. A unit
+// has one owner, but a drawer and an acceptor may both owe it.
+func (p Piece) Clashes(other Piece) bool {
+	return other.Stock == InStock && p.Bill == other.Bill && p.Side == other.Side && p.Range.Overlaps(other.Range) &&
+		(p.Side != Payable || p.Holder == other.Holder)
+}

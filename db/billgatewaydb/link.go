@@ -1,0 +1,62 @@
+// Package billgatewaydb is the outbox and the inbox of messages to and from the
+// bill exchange. It stores each once, and leaves their meaning to its caller.
+package billgatewaydb
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/access"
+	"bursar/domain/bill/message"
+	"bursar/domain/phrase"
+)
+
+// Connect takes the institution out of portal mode. Businesses that were approved
+// before stay with the portal.
+func Connect(ctx context.Context, tx *db.Tx, link message.Link) error {
+	tx.Audit(db.About("institution", tx.Institution()), "exchange.connected", phrase.Say("Connected to the bill exchange at {0}.", link.BaseURL))
+	_, err := tx.Exec(ctx, `
+		insert into bill_exchanges (institution_id, member, base_url, api_key_env, request_timeout, poll_every, query_after)
+		values ($1, $2, $3, $4, $5, $6, $7)
+		on conflict (institution_id) do update set (member, base_url, api_key_env, request_timeout, poll_every, query_after) = ($2, $3, $4, $5, $6, $7)`,
+		tx.Institution(), link.Member, link.BaseURL, link.APIKeyEnv, int64(link.RequestTimeout), int64(link.PollEvery), int64(link.QueryAfter))
+	return err
+}
+
+// Link returns how the institution reaches the exchange, if it does.
+func Link(ctx context.Context, tx *db.Tx) (message.Link, error) {
+	link, err := db.One[message.Link](ctx, tx, `
+		select member, base_url, api_key_env, request_timeout, poll_every, query_after, coalesce(polled_at, '0001-01-01Z'), failure
+		from bill_exchanges where institution_id = $1`, tx.Institution())
+	if errors.Is(err, db.ErrNotFound) {
+		return message.Link{}, nil
+	}
+	return link, err
+}
+
+// Due returns the institutions that should call the exchange now: to poll it, or
+// because a message is waiting to be sent.
+func Due(ctx context.Context, books *db.DB) ([]access.InstitutionID, error) {
+	rows, err := books.Pool.Query(ctx, `
+		select institution_id from bill_exchanges e
+		where polled_at is null or polled_at + poll_every / 1000 * interval '1 microsecond' <= $1
+			or failure = '' and exists (select from bill_messages where institution_id = e.institution_id and state = 'queued' and due_at <= $1)`,
+		books.Clock())
+	if err != nil {
+		return nil, err
+	}
+	return pgx.CollectRows(rows, pgx.RowTo[access.InstitutionID])
+}
+
+// Called notes a round of calls to the exchange, and what went wrong if anything did.
+func Called(ctx context.Context, tx *db.Tx, failure error) error {
+	var text string
+	if failure != nil {
+		text = failure.Error()
+	}
+	_, err := tx.Exec(ctx, `update bill_exchanges set polled_at = $2, failure = $3 where institution_id = $1`, tx.Institution(), tx.Now, text)
+	return err
+}
