@@ -56,19 +56,9 @@ func pieceIDs(pieces []bill.Piece) []int64 {
 	return db.Map(pieces, func(p bill.Piece) int64 { return int64(p.ID) })
 }
 
-func only(found []bill.Piece, err error) (bill.Piece, error) {
-	if err != nil {
-		return bill.Piece{}, err
-	}
-	if len(found) == 0 {
-		return bill.Piece{}, db.ErrNotFound
-	}
-	return found[0], nil
-}
-
 // Get returns a piece, in stock or not.
 func Get(ctx context.Context, tx *db.Tx, id bill.PieceID) (bill.Piece, error) {
-	return only(pieces(ctx, tx, `p.id = $2`, id))
+	return db.Only(pieces(ctx, tx, `p.id = $2`, id))
 }
 
 // OfLines returns the piece that each line names, in the lines' order.
@@ -96,7 +86,7 @@ func LockedBy(ctx context.Context, tx *db.Tx, business ref.ID) ([]bill.Piece, er
 
 // Carried returns the piece that holds a trade's range, or db.ErrNotFound.
 func Carried(ctx context.Context, tx *db.Tx, trade ref.ID) (bill.Piece, error) {
-	return only(pieces(ctx, tx, `p.id = (select piece_id from bill_locks where trade_id = $2 and ended_at is null)`, trade))
+	return db.Only(pieces(ctx, tx, `p.id = (select piece_id from bill_locks where trade_id = $2 and ended_at is null)`, trade))
 }
 
 // Overlapping returns the unsplit pieces, in stock or out, that share units with

@@ -95,7 +95,7 @@ func Cut(ctx context.Context, tx *db.Tx, piece bill.Piece, units bill.Range, cau
 		if err := Enter(ctx, tx, bill.OnBirth, cause, split.Low, split.High); err != nil {
 			return piece, err
 		}
-		piece, err = only(pieces(ctx, tx, `p.parent_id = $2 and p.range_start <= $3 and p.range_end >= $4`, piece.ID, units.Start, units.End))
+		piece, err = db.Only(pieces(ctx, tx, `p.parent_id = $2 and p.range_start <= $3 and p.range_end >= $4`, piece.ID, units.Start, units.End))
 		if err != nil {
 			return piece, err
 		}

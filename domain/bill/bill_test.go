@@ -105,7 +105,7 @@ func TestEveryFlowCanEndEveryWay(t *testing.T) {
 		for _, status := range flow.Statuses {
 			for _, circulation := range flow.Circulations {
 				before := bill.Fresh(status, circulation)
-				waiting, err := before.After(flow.Waiting())
+				waiting, err := before.After(bill.Business{Kind: flow.Kind}.Waiting())
 				require.NoError(t, err, flow.Kind)
 				assert.Error(t, flow.Permits(bill.Piece{Side: flow.Sides[0], State: waiting}, -1), "%s of a piece in a trade", flow.Kind)
 

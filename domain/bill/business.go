@@ -2,6 +2,7 @@ package bill
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"bursar/domain/calendar"
@@ -61,8 +62,24 @@ type Application struct {
 	DraftAmount money.Amount
 }
 
-// Check refuses an application that is wrong whatever is in stock.
-func (a Application) Check(holder Holder, today calendar.Day) error {
+// Open returns the business that the application asks for. It refuses one that is
+// wrong whatever is in stock.
+func (a Application) Open(id ref.ID, holder Holder, today calendar.Day) (Business, error) {
+	business := Business{ID: id, Holder: holder.ID, Kind: a.Kind, Terms: a.Terms}
+	if a.Kind.Flow().Other != "" {
+		business.Counterparty = Party{strings.TrimSpace(a.Counterparty.Name), strings.TrimSpace(a.Counterparty.Bank), compact(a.Counterparty.Account)}
+	}
+	if a.Kind == Issue {
+		a.Draft.Number, a.Draft.Drawer, a.Draft.IssuedOn = "", holder.Name, today
+		business.Draft, business.Amount = a.Draft, a.DraftAmount
+	}
+	for _, line := range a.Lines {
+		business.Amount += line.Amount
+	}
+	return business, a.check(holder)
+}
+
+func (a Application) check(holder Holder) error {
 	if _, err := ParseKind(string(a.Kind)); err != nil {
 		return err
 	}
@@ -70,8 +87,8 @@ func (a Application) Check(holder Holder, today calendar.Day) error {
 		return err
 	}
 	if a.Kind == Issue {
-		if a.Draft.MaturesOn <= today {
-			return fault.Invalid("invalid_bill", "A bill must mature after the day of its issue.").On("matures_on")
+		if len(a.Lines) > 0 {
+			return fault.Invalid("invalid_lines", "An issue draws a new bill, and uses none from stock.").On("lines")
 		}
 		_, err := Range{}.Units(a.DraftAmount)
 		return cmp.Or(fault.On("amount", err), a.Draft.Check())
@@ -235,3 +252,6 @@ func (b Business) Title() phrase.Message {
 	}
 	return phrase.Say("Rejecting: {0}", b.Kind)
 }
+
+// Withdrawable reports whether the business can still be taken back from the other side.
+func (b Business) Withdrawable() bool { return b.State == Underway && !b.OneSided() && !b.Withdrawing }

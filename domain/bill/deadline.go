@@ -2,6 +2,7 @@ package bill
 
 import (
 	"bursar/domain/calendar"
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
 )
 
@@ -65,4 +66,20 @@ var Ladder = []Rung{
 	{"8 to 30 days", 8, 30},
 	{"31 to 90 days", 31, 90},
 	{"Over 90 days", 91, farOff},
+}
+
+// Presented returns what the exchange's own presentation at maturity does to the
+// piece, or nothing if that is old news.
+func (p Piece) Presented(paid bool, today calendar.Day) (Event, error) {
+	switch {
+	case p.Status == Settled, !paid && p.RefusedOn != 0:
+		return "", nil
+	case today < p.Face.MaturesOn:
+		return "", fault.Conflict("bill_not_matured", "It does not mature until {0}.", p.Face.MaturesOn).At(p.Name())
+	case len(p.Locks) > 0:
+		return "", errLocked.At(p.Name())
+	case paid:
+		return OnPay, nil
+	}
+	return OnDishonour, nil
 }

@@ -168,9 +168,9 @@ func errMatured(face Face) *fault.Error {
 	return fault.Invalid("bill_matured", "It matured on {0}.", face.MaturesOn)
 }
 
-// Waiting is what the exchange's confirmation does to the applicant's piece.
-func (f Flow) Waiting() Event {
-	if f.Kind == Recourse {
+// Waiting is what the exchange's confirmation does to the piece that a trade carries.
+func (b Business) Waiting() Event {
+	if b.Kind == Recourse && !b.IsAnswer() {
 		return OnPursue
 	}
 	return OnSend

@@ -98,7 +98,10 @@ func (p Piece) add(lock Lock) (Piece, error) {
 	return p, nil
 }
 
-var errLeftStock = fault.Invalid("bill_not_in_stock", "It has been split or has left stock since you saw it. Pick again.")
+var (
+	errLeftStock = fault.Invalid("bill_not_in_stock", "It has been split or has left stock since you saw it. Pick again.")
+	errLocked    = fault.Conflict("bill_locked", "A business still has a lock on it.")
+)
 
 // Unlock ends the locks that match and restores their amounts. A second call
 // finds none, so nothing is restored twice.
@@ -158,7 +161,7 @@ func (p Piece) Moved(event Event, today calendar.Day) (Piece, error) {
 	case err != nil:
 		return p, fault.At(p.Name(), err)
 	case state.Stock != InStock && len(p.Locks) > 0:
-		return p, fault.Conflict("bill_locked", "A business still has a lock on it.").At(p.Name())
+		return p, errLocked.At(p.Name())
 	case state.Stock != InStock:
 		p.Available = 0
 	case event == OnDishonour && p.RefusedOn == 0:

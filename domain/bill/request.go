@@ -110,3 +110,28 @@ func (r Request) Effect(holder Holder) Effect {
 	}
 	return effect
 }
+
+// Permits refuses a piece in stock that the effect could not move.
+func (e Effect) Permits(p Piece) error {
+	if p.Risk != NoRisk {
+		return errAtRisk(p.Risk).At(p.Name())
+	}
+	sent, err := p.After(OnSend)
+	if err == nil {
+		_, err = sent.After(e.By)
+	}
+	return fault.At(p.Name(), err)
+}
+
+// Answer returns the business that signs or rejects the request.
+func (r Request) Answer(id ref.ID, signs bool, memo string) (Business, error) {
+	check := fault.RequireText
+	if signs {
+		check = fault.CheckText
+	}
+	answer := Business{
+		ID: id, Holder: r.Holder, Kind: r.Kind, Counterparty: r.From, Amount: r.Range.Amount(), Terms: r.Terms, Request: r.ID, Signs: signs,
+	}
+	answer.Terms.Memo = memo
+	return answer, cmp.Or(r.CheckOpen(id), check("memo", memo, MaxWords))
+}

@@ -89,12 +89,7 @@ func (c *Client) call(ctx context.Context, method, resource string, body []byte)
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {
-		return nil, StatusError(response.StatusCode)
+		return nil, fmt.Errorf("the exchange answered HTTP %d", response.StatusCode)
 	}
 	return io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
 }
-
-// StatusError is an HTTP answer other than success.
-type StatusError int
-
-func (e StatusError) Error() string { return fmt.Sprintf("the exchange answered HTTP %d", int(e)) }

@@ -1,0 +1,129 @@
+// Package billbusinessdb carries bill businesses through their one flow: applied
+// for and locked, reviewed, sent, confirmed, answered. It changes bills only through
+// the inventory, billstockdb, and speaks only through the gateway, billgatewaydb.
+package billbusinessdb
+
+import (
+	"context"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/db/billstockdb"
+	"bursar/domain/bill"
+	"bursar/domain/ref"
+)
+
+// About is the subject of a business's audit records and reviews.
+func About(id ref.ID) db.Subject { return db.About("bill_business", id) }
+
+func businesses(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Business, error) {
+	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (b bill.Business, err error) {
+		err = row.Scan(&b.ID, &b.No, &b.Holder, &b.Kind, &b.State, &b.Counterparty, &b.Amount, &b.Terms, &b.Draft,
+			&b.Request, &b.Signs, &b.Withdrawing, &b.ByPortal, &b.Maker, &b.MadeAt)
+		return b, err
+	}, `
+		select id, no, holder_id, kind, state, counterparty, amount, terms, draft,
+			coalesce(request_id, 0), signs, withdrawing, by_portal, maker, made_at
+		from bill_businesses where institution_id = $1 and `+where, append([]any{tx.Institution()}, args...)...)
+}
+
+// Get returns a business, or db.ErrNotFound.
+func Get(ctx context.Context, tx *db.Tx, id ref.ID) (bill.Business, error) {
+	return db.Only(businesses(ctx, tx, `id = $2`, id))
+}
+
+// Filter selects businesses. A zero field selects all.
+type Filter struct {
+	Holder       bill.HolderID
+	Kind         bill.Kind
+	State        bill.BusinessState
+	Counterparty string // any part of the name
+}
+
+// List returns up to limit businesses before the given number, newest first.
+func List(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit int) ([]bill.Business, error) {
+	return businesses(ctx, tx, `$2::bigint in (0, holder_id) and $3 in ('', kind) and $4 in ('', state)
+		and strpos(lower(counterparty->>'name'), $5) > 0 and ($6::bigint = 0 or no < $6) order by no desc limit $7`,
+		filter.Holder, filter.Kind, filter.State, strings.ToLower(filter.Counterparty), before, limit)
+}
+
+// Using returns the latest businesses that have, or once had, a lock on the piece.
+func Using(ctx context.Context, tx *db.Tx, piece bill.PieceID) ([]bill.Business, error) {
+	return businesses(ctx, tx, `id in (select business_id from bill_locks where piece_id = $2 union
+		select business_id from bill_history where piece_id = $2) order by no desc limit $3`, piece, bill.MaxLines)
+}
+
+// Lines returns what the business applied for.
+func Lines(ctx context.Context, tx *db.Tx, id ref.ID) ([]bill.Line, error) {
+	return db.All[bill.Line](ctx, tx, `select piece_id, amount from bill_lines where business_id = $1 order by piece_id`, id)
+}
+
+func insert(ctx context.Context, tx *db.Tx, b *bill.Business, lines []bill.Line) error {
+	b.State, b.Maker, b.MadeAt = bill.AwaitingReview, tx.Actor.Ref, tx.Now
+	var batch pgx.Batch
+	batch.Queue(`
+		insert into bill_businesses (id, institution_id, holder_id, kind, state, counterparty, amount, terms, draft, request_id, signs, maker, made_at)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, nullif($10::bigint, 0), $11, $12, $13) returning no`,
+		b.ID, tx.Institution(), b.Holder, b.Kind, b.State, b.Counterparty, b.Amount, b.Terms, b.Draft, b.Request, b.Signs, b.Maker, b.MadeAt,
+	).QueryRow(func(row pgx.Row) error { return row.Scan(&b.No) })
+	for _, line := range lines {
+		batch.Queue(`insert into bill_lines (business_id, piece_id, amount) values ($1, $2, $3)`, b.ID, line.Piece, line.Amount)
+	}
+	return tx.SendBatch(ctx, &batch).Close()
+}
+
+func save(ctx context.Context, tx *db.Tx, b bill.Business) error {
+	_, err := tx.Exec(ctx, `update bill_businesses set state = $2, withdrawing = $3, by_portal = $4 where id = $1`, b.ID, b.State, b.Withdrawing, b.ByPortal)
+	return err
+}
+
+// deal is a business, held for a write, with what its steps need.
+type deal struct {
+	bill.Business
+	holders billstockdb.Holders
+	holder  bill.Holder
+	request bill.Request // the one that it answers, if any
+}
+
+func hold(ctx context.Context, tx *db.Tx, id ref.ID) (d deal, err error) {
+	if err := billstockdb.Hold(ctx, tx); err != nil {
+		return d, err
+	}
+	if d.Business, err = Get(ctx, tx, id); err != nil {
+		return d, err
+	}
+	if d.holders, err = billstockdb.ListHolders(ctx, tx); err != nil {
+		return d, err
+	}
+	d.holder = d.holders.ByID(d.Holder)
+	if d.IsAnswer() {
+		d.request, err = Request(ctx, tx, d.Request)
+	}
+	return d, err
+}
+
+// inHouse returns the holder of ours who must answer the business, if one must.
+func (d deal) inHouse() (bill.Holder, bool) {
+	if d.OneSided() {
+		return bill.Holder{}, false
+	}
+	return d.holders.Named(d.Counterparty)
+}
+
+// effect is what the business does to its holder's books, if it is a signature.
+func (d deal) effect() bill.Effect {
+	if !d.Signs {
+		return bill.Effect{}
+	}
+	return d.request.Effect(d.holder)
+}
+
+// locks reports whether the business's trades carry pieces that are in stock.
+func (d deal) locks() bool {
+	if d.IsAnswer() {
+		return d.effect().Moves != ""
+	}
+	return d.Kind != bill.Issue
+}

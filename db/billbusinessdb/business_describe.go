@@ -1,0 +1,51 @@
+package billbusinessdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/billstockdb"
+	"bursar/domain/bill"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+)
+
+// Portions returns what the lines take, priced by the terms.
+func Portions(ctx context.Context, tx *db.Tx, lines []bill.Line, terms bill.Terms) ([]bill.Portion, error) {
+	pieces, err := billstockdb.OfLines(ctx, tx, lines)
+	if err != nil {
+		return nil, err
+	}
+	days, err := billstockdb.Calendar(ctx, tx)
+	portions := make([]bill.Portion, len(lines))
+	for i, line := range lines {
+		portions[i] = bill.Portion{Piece: pieces[i], Take: line.Amount, Quote: terms.Quote(line.Amount, pieces[i].Face.MaturesOn, days)}
+	}
+	return portions, err
+}
+
+// describe returns what a supervisor is shown, and so approves.
+func (d deal) describe(ctx context.Context, tx *db.Tx) (review.Content, error) {
+	content := review.Content{
+		Title: phrase.Say("{0}, {1}", d.Title(), d.holder.Name),
+		Facts: d.Facts(d.holder),
+		Link:  "/bill-businesses/" + d.ID.String(),
+	}
+	if d.IsAnswer() {
+		content.Facts = append(content.Facts, d.request.Facts()...)
+		if d.Signs && d.Kind.Flow().Paid {
+			content.Warnings = append(content.Warnings, d.request.Payment())
+		}
+		return content, nil
+	}
+	lines, err := Lines(ctx, tx, d.ID)
+	if err != nil {
+		return content, err
+	}
+	portions, err := Portions(ctx, tx, lines, d.Terms)
+	for _, portion := range portions {
+		content.Facts = append(content.Facts, phrase.Is("Bill locked", portion.Summary()))
+	}
+	content.Facts = append(content.Facts, d.Terms.Price(portions)...)
+	return content, err
+}

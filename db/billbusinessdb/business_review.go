@@ -1,0 +1,123 @@
+package billbusinessdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/billstockdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/bill"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+)
+
+// Review is a supervisor's approval of a business and its locks. It has the
+// business's id. Its payload is the business as it was made, under the review's seal.
+var Review = reviewdb.Kind[bill.Business]{
+	Name: "bill_business", Label: "Bill business", Permission: access.Review,
+	Approve: approve,
+	Abandon: func(ctx context.Context, tx *db.Tx, decided review.Review, made bill.Business) error {
+		if decided.State == review.Rejected {
+			return abandon(ctx, tx, made.ID, bill.Declined)
+		}
+		return abandon(ctx, tx, made.ID, bill.Cancelled)
+	},
+}
+
+func putToReview(ctx context.Context, tx *db.Tx, id ref.ID) error {
+	d, err := hold(ctx, tx, id)
+	if err != nil {
+		return err
+	}
+	content, err := d.describe(ctx, tx)
+	if err != nil {
+		return err
+	}
+	tx.Audit(About(id), "bill_business.applied", phrase.Say("Entered for {0}, and locked.", d.Amount))
+	_, err = Review.Request(ctx, tx, id, reviewdb.Proposal{Subject: About(id), Amount: d.Amount, Content: content}, d.Business)
+	return err
+}
+
+// abandon ends a business that was never sent, and frees what it had locked.
+func abandon(ctx context.Context, tx *db.Tx, id ref.ID, end bill.BusinessState) error {
+	d, err := hold(ctx, tx, id)
+	if err != nil || d.State != bill.AwaitingReview {
+		return err
+	}
+	d.State = end
+	if err := billstockdb.Unlock(ctx, tx, id); err != nil {
+		return err
+	}
+	if err := d.unlockRequest(ctx, tx); err != nil {
+		return err
+	}
+	return save(ctx, tx, d.Business)
+}
+
+var errChanged = fault.Conflict("business_changed", "The business is no longer what was put to review.")
+
+func approve(ctx context.Context, tx *db.Tx, _ review.Review, made bill.Business) error {
+	d, err := hold(ctx, tx, made.ID)
+	if err != nil {
+		return err
+	}
+	if made.MadeAt = d.MadeAt; made != d.Business { // an instant does not come back from JSON in its zone
+		return errChanged
+	}
+	var trades []bill.Trade
+	switch {
+	case d.IsAnswer():
+		trades, err = d.answerTrade(ctx, tx)
+	case d.Kind == bill.Issue:
+		trades, err = d.issueTrade(tx)
+	default:
+		trades, err = d.preSplit(ctx, tx)
+	}
+	if err != nil {
+		return err
+	}
+	left := d.Amount
+	for _, trade := range trades {
+		left -= trade.Range.Amount()
+	}
+	if left != 0 {
+		return errChanged
+	}
+	return d.send(ctx, tx, trades)
+}
+
+// preSplit checks the rules again, and gives each lock its ranges and their trades.
+func (d deal) preSplit(ctx context.Context, tx *db.Tx) ([]bill.Trade, error) {
+	pieces, err := billstockdb.LockedBy(ctx, tx, d.ID)
+	if err != nil {
+		return nil, err
+	}
+	days, err := billstockdb.Calendar(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	var trades []bill.Trade
+	for i, piece := range pieces {
+		if err := d.Permits(piece, billstockdb.Today(tx)); err != nil {
+			return nil, err
+		}
+		var locks []bill.Lock
+		pieces[i], locks = piece.PreSplit(d.ID, func(units bill.Range) ref.ID { return tradeID(tx, d.ID, piece.Face.Number, units) })
+		for _, lock := range locks {
+			interest := d.Terms.Quote(lock.Amount, piece.Face.MaturesOn, days).Interest
+			trades = append(trades, bill.Trade{ID: lock.Trade, Bill: piece.Bill, Range: lock.Range, Interest: interest, Face: piece.Face})
+		}
+	}
+	return trades, billstockdb.SaveLocks(ctx, tx, pieces...)
+}
+
+func (d deal) issueTrade(tx *db.Tx) ([]bill.Trade, error) {
+	if d.Draft.MaturesOn <= billstockdb.Today(tx) {
+		return nil, fault.Invalid("bill_matured", "It matured on {0}.", d.Draft.MaturesOn)
+	}
+	units, err := bill.Range{}.Units(d.Amount)
+	return []bill.Trade{{ID: tradeID(tx, d.ID, "", units), Range: units, Face: d.Draft}}, err
+}

@@ -1,0 +1,110 @@
+package billbusinessdb
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/db/billstockdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/bill"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+)
+
+// AboutRequest is the subject of a request's audit records.
+func AboutRequest(id bill.RequestID) db.Subject { return db.About("bill_request", id) }
+
+func requests(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Request, error) {
+	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (r bill.Request, err error) {
+		err = row.Scan(&r.ID, &r.Ref, &r.Holder, &r.Kind, &r.From, &r.Face, &r.Range.Start, &r.Range.End,
+			&r.Terms, &r.Interest, &r.Back, &r.State, &r.Business, &r.Origin, &r.ReceivedAt)
+		return r, err
+	}, `
+		select id, ref, holder_id, kind, from_party, face, range_start, range_end, terms, interest, back, state, business_id, origin_id, received_at
+		from bill_requests where institution_id = $1 and `+where, append([]any{tx.Institution()}, args...)...)
+}
+
+// Request returns a request, or db.ErrNotFound.
+func Request(ctx context.Context, tx *db.Tx, id bill.RequestID) (bill.Request, error) {
+	return db.Only(requests(ctx, tx, `id = $2`, id))
+}
+
+// RequestByRef returns the request that the applicant's trade made, or db.ErrNotFound.
+func RequestByRef(ctx context.Context, tx *db.Tx, trade string) (bill.Request, error) {
+	return db.Only(requests(ctx, tx, `ref = $2`, trade))
+}
+
+// Requests returns up to limit requests before the given one, newest first. An
+// empty state selects all.
+func Requests(ctx context.Context, tx *db.Tx, state bill.RequestState, before bill.RequestID, limit int) ([]bill.Request, error) {
+	return requests(ctx, tx, `$2 in ('', state) and ($3::bigint = 0 or id < $3) order by id desc limit $4`, state, before, limit)
+}
+
+// receive puts a request in the inbox, unless it is there already.
+func receive(ctx context.Context, tx *db.Tx, r bill.Request) error {
+	first, err := RequestByRef(ctx, tx, r.Ref)
+	if err == nil && (first.Kind != r.Kind || first.Face.Number != r.Face.Number || first.Range != r.Range) {
+		return fault.Invalid("request_differs", "Another request already has the reference {0}.", r.Ref).On("ref")
+	}
+	if !errors.Is(err, db.ErrNotFound) {
+		return err
+	}
+	known, err := billstockdb.Find(ctx, tx, r.Face.Number)
+	if err == nil && known.ID != 0 {
+		err = known.Agrees(r.Face)
+	}
+	if err != nil {
+		return err
+	}
+	r.ID, err = db.Value[bill.RequestID](ctx, tx, `
+		insert into bill_requests (institution_id, ref, holder_id, kind, from_party, face, range_start, range_end, terms, interest, back, state, origin_id, received_at)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 'waiting', $12, $13) returning id`,
+		tx.Institution(), r.Ref, r.Holder, r.Kind, r.From, r.Face, r.Range.Start, r.Range.End, r.Terms, r.Interest, r.Back, r.Origin, tx.Now)
+	tx.Audit(AboutRequest(r.ID), "bill_request.received", phrase.Say("Request received from {0}.", r.From.Name))
+	return err
+}
+
+func saveRequest(ctx context.Context, tx *db.Tx, r bill.Request) error {
+	_, err := tx.Exec(ctx, `update bill_requests set state = $2, business_id = $3 where id = $1`, r.ID, r.State, r.Business)
+	return err
+}
+
+// unlockRequest lets someone else answer the request, after an answer that came to nothing.
+func (d deal) unlockRequest(ctx context.Context, tx *db.Tx) error {
+	_, err := tx.Exec(ctx, `update bill_requests set business_id = null where id = $1 and business_id = $2`, d.Request, d.ID)
+	return err
+}
+
+// revoke ends a request that its applicant has taken back, and any answer to it
+// that awaits review. An answer that has been sent is for the exchange to refuse.
+func revoke(ctx context.Context, tx *db.Tx, trade, reason string) error {
+	request, err := RequestByRef(ctx, tx, trade)
+	switch {
+	case errors.Is(err, db.ErrNotFound):
+		return fault.NotFound("unknown_request", "We have had no request with the reference “{0}”.", trade)
+	case err == nil && request.State == bill.RequestSigned:
+		return request.CheckOpen(request.Business)
+	case err != nil || request.State != bill.Waiting:
+		return err
+	}
+	request.State = bill.RequestWithdrawn
+	why := because(phrase.Say("Request revoked"), reason)
+	tx.Audit(AboutRequest(request.ID), "bill_request.revoked", why)
+	if err := saveRequest(ctx, tx, request); err != nil || request.Business.IsZero() {
+		return err
+	}
+	if err := abandon(ctx, tx, request.Business, bill.Cancelled); err != nil {
+		return err
+	}
+	return reviewdb.Void(ctx, tx, why, About(request.Business))
+}
+
+func because(what phrase.Message, reason string) phrase.Message {
+	if reason == "" {
+		return what
+	}
+	return phrase.Say("{0} ({1})", what, reason)
+}

@@ -1,0 +1,100 @@
+package billbusinessdb
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/billstockdb"
+	"bursar/domain/bill"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+)
+
+// Answer locks a request for a business that signs or rejects it, and puts that to
+// a supervisor. A rejection needs its reason, which the applicant is told.
+func Answer(ctx context.Context, tx *db.Tx, id ref.ID, asked bill.RequestID, signs bool, memo string) (bill.Business, error) {
+	if err := billstockdb.Hold(ctx, tx); err != nil {
+		return bill.Business{}, err
+	}
+	request, err := Request(ctx, tx, asked)
+	if err != nil {
+		return bill.Business{}, err
+	}
+	business, err := request.Answer(id, signs, memo)
+	if err != nil {
+		return business, err
+	}
+	request.Business = id
+	if err := cmp.Or(insert(ctx, tx, &business, nil), saveRequest(ctx, tx, request)); err != nil {
+		return business, err
+	}
+
+	d, err := hold(ctx, tx, id)
+	if err != nil {
+		return business, err
+	}
+	known, err := d.checkAnswer(ctx, tx)
+	if err != nil {
+		return business, err
+	}
+	if d.locks() {
+		if err := d.lockAsked(ctx, tx, known); err != nil {
+			return business, err
+		}
+	}
+	tx.Audit(AboutRequest(asked), "bill_request.locked", phrase.Say("Locked by business {0}: {1}", business.No, business.Title()))
+	return business, putToReview(ctx, tx, id)
+}
+
+// checkAnswer is run when the answer is entered, and again when it is approved.
+func (d deal) checkAnswer(ctx context.Context, tx *db.Tx) (billstockdb.Bill, error) {
+	known, err := billstockdb.Find(ctx, tx, d.request.Face.Number)
+	if err := cmp.Or(err, d.request.CheckOpen(d.ID)); err != nil || !d.Signs {
+		return known, err
+	}
+	if err := d.request.CheckSignable(known.Risk, billstockdb.Today(tx)); err != nil {
+		return known, err
+	}
+	effect := d.effect()
+	if effect.Gains == "" || !d.request.Origin.IsZero() { // a holder of ours has the range until we sign
+		return known, nil
+	}
+	there, err := billstockdb.Overlapping(ctx, tx, known.ID, effect.Gains, d.request.Range)
+	if i := slices.IndexFunc(there, known.Piece(d.Holder, effect.Gains, d.request.Range, effect.As).Clashes); i >= 0 {
+		return known, fault.Invalid("range_overlaps", "The range {0} overlaps {1}, which is in stock.", d.request.Range, there[i].Range)
+	}
+	return known, err
+}
+
+// lockAsked locks the units that we are asked to pay for, or to hand back.
+func (d deal) lockAsked(ctx context.Context, tx *db.Tx, known billstockdb.Bill) error {
+	side, units := d.effect().Moves, d.request.Range
+	there, err := billstockdb.Overlapping(ctx, tx, known.ID, side, units)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(there, func(p bill.Piece) bool {
+		return p.Holder == d.Holder && p.Stock == bill.InStock && p.Range.Covers(units)
+	})
+	if i < 0 {
+		return fault.Invalid("unknown_bill", "It is not in stock for {0} under “{1}”. It may have been settled, or never imported.", d.holder.Name, side).
+			At(d.request.Face.Name(units))
+	}
+	if err := d.effect().Permits(there[i]); err != nil {
+		return err
+	}
+	locked, err := there[i].LockRange(d.ID, tradeID(tx, d.ID, known.Number, units), units)
+	if err != nil {
+		return err
+	}
+	return billstockdb.SaveLocks(ctx, tx, locked)
+}
+
+func (d deal) answerTrade(ctx context.Context, tx *db.Tx) ([]bill.Trade, error) {
+	known, err := d.checkAnswer(ctx, tx)
+	r := d.request
+	return []bill.Trade{{ID: tradeID(tx, d.ID, r.Face.Number, r.Range), Bill: known.ID, Range: r.Range, Interest: r.Interest, Face: r.Face}}, err
+}

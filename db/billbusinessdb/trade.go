@@ -1,0 +1,94 @@
+package billbusinessdb
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/db/billstockdb"
+	"bursar/domain/bill"
+	"bursar/domain/money"
+	"bursar/domain/ref"
+)
+
+func trades(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Trade, error) {
+	found, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (t bill.Trade, err error) {
+		err = row.Scan(&t.ID, &t.Business, &t.Bill, &t.Range.Start, &t.Range.End, &t.Interest, &t.State, &t.Reason, &t.MovedAt, &t.Face)
+		return t, err
+	}, `
+		select t.id, t.business_id, coalesce(t.bill_id, 0), t.range_start, t.range_end, t.interest, t.state, t.reason, t.moved_at, coalesce(r.face, u.draft)
+		from bill_trades t join bill_businesses u on u.id = t.business_id left join bill_requests r on r.id = u.request_id
+		where u.institution_id = $1 and `+where, append([]any{tx.Institution()}, args...)...)
+	if err != nil {
+		return nil, err
+	}
+	faces, err := billstockdb.Faces(ctx, tx, db.Map(found, func(t bill.Trade) bill.ID { return t.Bill }))
+	for i, trade := range found {
+		if trade.Bill != 0 {
+			found[i].Face = faces[trade.Bill]
+		}
+	}
+	return found, err
+}
+
+// Trades returns a business's trades. It has none before it is approved.
+func Trades(ctx context.Context, tx *db.Tx, business ref.ID) ([]bill.Trade, error) {
+	return trades(ctx, tx, `t.business_id = $2 order by t.no`, business)
+}
+
+// Trade returns a trade, or db.ErrNotFound.
+func Trade(ctx context.Context, tx *db.Tx, id ref.ID) (bill.Trade, error) {
+	return db.Only(trades(ctx, tx, `t.id = $2`, id))
+}
+
+// tradeID is the same after a restore from backup, so that the exchange takes a
+// trade that is sent again for the one that it knows.
+func tradeID(tx *db.Tx, business ref.ID, number bill.Number, units bill.Range) ref.ID {
+	return tx.DerivedID("bill trade", business.String(), string(number), fmt.Sprint(units.Start, "-", units.End))
+}
+
+// saveTrade also sets when to ask about an open trade, if nothing is heard of it.
+func saveTrade(ctx context.Context, tx *db.Tx, t bill.Trade, queryAfter time.Duration) error {
+	var queryAt *time.Time
+	if t.State.Open() && queryAfter > 0 {
+		queryAt = new(tx.Now.Add(queryAfter))
+	}
+	_, err := tx.Exec(ctx, `
+		insert into bill_trades (id, business_id, bill_id, range_start, range_end, interest, state, reason, moved_at, query_at)
+		values ($1, $2, nullif($3::bigint, 0), $4, $5, $6, $7, $8, $9, $10)
+		on conflict (id) do update set (bill_id, state, reason, moved_at, query_at) = (excluded.bill_id, $7, $8, $9, $10)`,
+		t.ID, t.Business, t.Bill, t.Range.Start, t.Range.End, t.Interest, t.State, t.Reason, tx.Now, queryAt)
+	return err
+}
+
+// Heap is a count of like things and what they are worth.
+type Heap struct {
+	Count  int
+	Amount money.Amount
+}
+
+// Backlog is the work on businesses that awaits someone.
+type Backlog struct {
+	Requests Heap // that nobody is answering
+	AtPortal Heap // businesses whose answers staff have yet to record
+	Silent   Heap // businesses with a trade that the exchange has not confirmed within an hour
+}
+
+// Pending returns the backlog.
+func Pending(ctx context.Context, tx *db.Tx) (b Backlog, err error) {
+	err = tx.QueryRow(ctx, `
+		select * from
+			(select count(*), coalesce(sum(range_end - range_start + 1), 0)::bigint from bill_requests
+				where institution_id = $1 and state = 'waiting' and business_id is null) requests,
+			(select count(*), coalesce(sum(amount), 0)::bigint from bill_businesses
+				where institution_id = $1 and state = 'underway' and by_portal) at_portal,
+			(select count(*), coalesce(sum(amount), 0)::bigint from bill_businesses u
+				where institution_id = $1 and state = 'underway' and not by_portal
+				and exists (select from bill_trades where business_id = u.id and state = 'sent' and moved_at < $2)) silent`,
+		tx.Institution(), tx.Now.Add(-time.Hour),
+	).Scan(&b.Requests.Count, &b.Requests.Amount, &b.AtPortal.Count, &b.AtPortal.Amount, &b.Silent.Count, &b.Silent.Amount)
+	return b, err
+}

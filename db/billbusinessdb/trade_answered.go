@@ -1,0 +1,113 @@
+package billbusinessdb
+
+import (
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/billstockdb"
+	"bursar/domain/bill"
+	"bursar/domain/phrase"
+)
+
+// answered ends a confirmed trade: signed, rejected or withdrawn.
+func (d deal) answered(ctx context.Context, tx *db.Tx, trade bill.Trade) error {
+	if d.IsAnswer() {
+		return d.answerTaken(ctx, tx, trade)
+	}
+	if !d.locks() {
+		return nil
+	}
+	if err := d.finishPiece(ctx, tx, trade, d.Kind.Flow().Ending(trade.State, trade.Face, billstockdb.Today(tx))); err != nil {
+		return err
+	}
+	if _, ours := d.inHouse(); ours && trade.State == bill.Withdrawn {
+		return revoke(ctx, tx, trade.ID.String(), trade.Reason)
+	}
+	if trade.State != bill.Signed {
+		return nil
+	}
+	return d.writeBack(ctx, tx, trade, d.holder.Name, d.Counterparty.Name)
+}
+
+func (d deal) finishPiece(ctx context.Context, tx *db.Tx, trade bill.Trade, event bill.Event) error {
+	piece, err := release(ctx, tx, trade)
+	if err != nil {
+		return err
+	}
+	return billstockdb.Move(ctx, tx, piece, event, d.cause(trade))
+}
+
+func (d deal) writeBack(ctx context.Context, tx *db.Tx, trade bill.Trade, from, to string) error {
+	if !d.Kind.Flow().OnBack {
+		return nil
+	}
+	return billstockdb.Endorse(ctx, tx, trade.Bill, trade.Range,
+		bill.Endorsement{Kind: d.Kind, From: from, To: to, On: billstockdb.Today(tx), NoTransfer: d.Terms.NoTransfer})
+}
+
+// answerTaken applies our own answer, once the exchange has taken it.
+func (d deal) answerTaken(ctx context.Context, tx *db.Tx, trade bill.Trade) error {
+	d.request.State = bill.RequestState(trade.State)
+	tx.Audit(AboutRequest(d.Request), "bill_request."+string(trade.State), phrase.Say(trade.State.Label()))
+	if err := saveRequest(ctx, tx, d.request); err != nil {
+		return err
+	}
+	// Between two holders of ours, the range leaves one before it reaches the other.
+	if !d.request.Origin.IsZero() {
+		origin, err := Trade(ctx, tx, d.request.Origin)
+		if err != nil {
+			return err
+		}
+		if err := advance(ctx, tx, origin, news{state: trade.State, reason: d.Terms.Memo}); err != nil {
+			return err
+		}
+	}
+	if !d.Signs {
+		return nil
+	}
+	return d.signedFor(ctx, tx, trade)
+}
+
+func (d deal) signedFor(ctx context.Context, tx *db.Tx, trade bill.Trade) error {
+	known, err := billstockdb.Register(ctx, tx, d.request.Face)
+	if err != nil {
+		return err
+	}
+	trade.Bill = known.ID
+	switch effect := d.effect(); {
+	case effect.Moves != "":
+		err = d.finishPiece(ctx, tx, trade, effect.By)
+	case effect.Gains != "":
+		gained := known.Piece(d.Holder, effect.Gains, trade.Range, effect.As)
+		if d.Kind == bill.Recourse { // the time to claim from earlier holders runs from our own payment
+			gained.RefusedOn = billstockdb.Today(tx)
+		}
+		err = billstockdb.Enter(ctx, tx, bill.OnArrival, d.cause(trade), gained)
+	}
+	if err != nil || !d.request.Origin.IsZero() { // the applicant's side has written on the back
+		return err
+	}
+	if err := d.learnBack(ctx, tx, trade); err != nil {
+		return err
+	}
+	return d.writeBack(ctx, tx, trade, d.Counterparty.Name, d.holder.Name)
+}
+
+// learnBack adds the entries that were made while others held the range.
+func (d deal) learnBack(ctx context.Context, tx *db.Tx, trade bill.Trade) error {
+	known, err := billstockdb.Back(ctx, tx, trade.Bill, trade.Range)
+	if err != nil {
+		return err
+	}
+	unknown := slices.Clone(d.request.Back)
+	for _, entry := range known {
+		same := func(e bill.Endorsement) bool {
+			return e.Kind == entry.Kind && bill.SameName(e.From, entry.From) && bill.SameName(e.To, entry.To)
+		}
+		if i := slices.IndexFunc(unknown, same); i >= 0 {
+			unknown = slices.Delete(unknown, i, i+1)
+		}
+	}
+	return billstockdb.Endorse(ctx, tx, trade.Bill, trade.Range, unknown...)
+}
