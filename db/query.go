@@ -55,3 +55,14 @@ func CollectOne[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql s
 	}
 	return row, err
 }
+
+// Only returns the one row of what a list function found. No row is ErrNotFound.
+func Only[T any](found []T, err error) (row T, _ error) {
+	if err != nil {
+		return row, err
+	}
+	if len(found) == 0 {
+		return row, ErrNotFound
+	}
+	return found[0], nil
+}

@@ -2,6 +2,7 @@
 package jobs
 
 import (
+	"bursar/jobs/billjobs"
 	"bursar/jobs/clientjobs"
 	"bursar/jobs/farmjobs"
 	"bursar/jobs/ledgerjobs"
@@ -16,5 +17,6 @@ func plan(site work.Site) *work.Plan {
 	ledgerjobs.Register(plan)
 	farmjobs.Register(plan)
 	clientjobs.Register(plan)
+	billjobs.Register(plan)
 	return plan
 }

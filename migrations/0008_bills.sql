@@ -186,6 +186,9 @@ create table bill_trades (
     state       text not null check (state in ('sent', 'confirmed', 'refused', 'signed', 'rejected', 'withdrawn')),
     reason      text not null default '',
     moved_at    timestamptz not null,
+    receipt_id  uuid references receipts,
+    payout_id   uuid references payouts,
+    owing       boolean not null default false,
     queries     integer not null default 0,
     query_at    timestamptz
 );

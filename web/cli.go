@@ -22,7 +22,8 @@ type commandLine struct {
 	Demo demoCommand `cmd:"" group:"Try it out:" help:"Serve a sample prison with its simulators, ready to click through."`
 
 	Simulate struct {
-		Farm simulateFarmCommand `cmd:"" help:"Serve a Farm with a made-up bank behind it."`
+		Farm     simulateFarmCommand     `cmd:"" help:"Serve a Farm with a made-up bank behind it."`
+		Exchange simulateExchangeCommand `cmd:"" help:"Serve a bill exchange that also plays the other side."`
 	} `cmd:"" group:"Try it out:" help:"Run a simulator by itself."`
 
 	Init   initCommand    `cmd:"" group:"Run a site:" help:"Set up the database and the keys, and load a site file."`
@@ -33,6 +34,9 @@ type commandLine struct {
 	Statement struct {
 		Read statementReadCommand `cmd:"" help:"Show what a bank's file holds. It needs no database."`
 	} `cmd:"" group:"Work on the books:" help:"Work with bank statements."`
+	Bills struct {
+		Import billsImportCommand `cmd:"" help:"Load held bills from a portal's export."`
+	} `cmd:"" group:"Work on the books:" help:"Work with commercial bills."`
 	Verify verifyCommand `cmd:"" group:"Work on the books:" help:"Check every invariant, seal and chain."`
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"net/http"
 	"time"
 
 	"bursar/domain/site"
@@ -49,14 +50,19 @@ func (c simulateFarmCommand) Run(ctx context.Context, a *app) error {
 	for _, bank := range plan.BankAccounts {
 		farm.Open(farmsim.Account{Number: bank.Number, Bank: bank.Bank, Device: bank.DeviceCode, Balance: bank.OpeningBalance})
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+	return a.serveSimulator(ctx, "Farm", c.Listen, farm)
+}
+
+// serveSimulator says where the simulator is, and serves it until ctx ends.
+func (a *app) serveSimulator(ctx context.Context, name, listen string, handler http.Handler) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", listen)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
 	url := "http://" + listener.Addr().String()
-	if err := a.report(map[string]string{"url": url}, fmt.Sprintf("The Farm simulator is at %s", url)); err != nil {
+	if err := a.report(map[string]string{"url": url}, fmt.Sprintf("The %s simulator is at %s", name, url)); err != nil {
 		return err
 	}
-	return a.serveHTTP(ctx, listener, farm)
+	return a.serveHTTP(ctx, listener, handler)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bursar/db"
+	"bursar/db/billbusinessdb"
 	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
@@ -41,6 +42,9 @@ func (verifyCommand) Run(ctx context.Context, a *app) error {
 		for _, institution := range institutions {
 			a.progress("Verifying %s %s ...", institution.Code, institution.Name)
 			err := books.Read(ctx, access.Operator(institution.ID), func(tx *db.Tx) error {
+				if err := report.addBills(ctx, tx, institution.Code); err != nil {
+					return err
+				}
 				return report.addLedger(ctx, tx, institution.Code)
 			})
 			if err != nil {
@@ -73,4 +77,12 @@ func (r *verifyReport) text() string {
 		counted(r.Transactions, "transaction", "transactions"), counted(r.Entries, "entry", "entries"),
 		counted(int64(len(r.Faults)), "fault", "faults"))
 	return text.String()
+}
+
+func (r *verifyReport) addBills(ctx context.Context, tx *db.Tx, institution string) error {
+	faults, err := billbusinessdb.Verify(ctx, tx)
+	for _, fault := range faults {
+		r.Faults = append(r.Faults, verifyFault{Institution: institution, Message: fault.String()})
+	}
+	return err
 }

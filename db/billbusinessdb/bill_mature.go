@@ -10,6 +10,7 @@ import (
 	"bursar/domain/bill/message"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
+	"bursar/domain/receipt"
 )
 
 // handleMaturity applies the outcome of the exchange's own presentation of a range.
@@ -34,6 +35,15 @@ func handleMaturity(ctx context.Context, tx *db.Tx, m message.Message) error {
 			return err
 		}
 		tx.Audit(db.About("bill", m.Number), "bill."+string(m.Type), phrase.Say("{0}: {1}", piece.Name(), m.Type))
+		if event != bill.OnPay {
+			continue
+		}
+		err = expect(ctx, tx, holder, receipt.Terms{
+			ID: MaturityReceipt(tx, holder, piece), Amount: piece.Amount(), Payer: piece.Face.Acceptor, Reference: string(m.Number),
+		})
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }

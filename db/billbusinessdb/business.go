@@ -40,13 +40,15 @@ type Filter struct {
 	Kind         bill.Kind
 	State        bill.BusinessState
 	Counterparty string // any part of the name
+	Owing        bool   // only signatures with no payout
 }
 
 // List returns up to limit businesses before the given number, newest first.
 func List(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit int) ([]bill.Business, error) {
 	return businesses(ctx, tx, `$2::bigint in (0, holder_id) and $3 in ('', kind) and $4 in ('', state)
-		and strpos(lower(counterparty->>'name'), $5) > 0 and ($6::bigint = 0 or no < $6) order by no desc limit $7`,
-		filter.Holder, filter.Kind, filter.State, strings.ToLower(filter.Counterparty), before, limit)
+		and strpos(lower(counterparty->>'name'), $5) > 0 and ($6::bigint = 0 or no < $6)
+		and (not $8 or id in (select business_id from bill_trades where owing)) order by no desc limit $7`,
+		filter.Holder, filter.Kind, filter.State, strings.ToLower(filter.Counterparty), before, limit, filter.Owing)
 }
 
 // Using returns the latest businesses that have, or once had, a lock on the piece.

@@ -16,10 +16,12 @@ import (
 
 func trades(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Trade, error) {
 	found, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (t bill.Trade, err error) {
-		err = row.Scan(&t.ID, &t.Business, &t.Bill, &t.Range.Start, &t.Range.End, &t.Interest, &t.State, &t.Reason, &t.MovedAt, &t.Face)
+		err = row.Scan(&t.ID, &t.Business, &t.Bill, &t.Range.Start, &t.Range.End, &t.Interest, &t.State, &t.Reason, &t.MovedAt,
+			&t.Receipt, &t.Payout, &t.Owing, &t.Face)
 		return t, err
 	}, `
-		select t.id, t.business_id, coalesce(t.bill_id, 0), t.range_start, t.range_end, t.interest, t.state, t.reason, t.moved_at, coalesce(r.face, u.draft)
+		select t.id, t.business_id, coalesce(t.bill_id, 0), t.range_start, t.range_end, t.interest, t.state, t.reason, t.moved_at,
+			t.receipt_id, t.payout_id, t.owing, coalesce(r.face, u.draft)
 		from bill_trades t join bill_businesses u on u.id = t.business_id left join bill_requests r on r.id = u.request_id
 		where u.institution_id = $1 and `+where, append([]any{tx.Institution()}, args...)...)
 	if err != nil {
@@ -59,8 +61,9 @@ func saveTrade(ctx context.Context, tx *db.Tx, t bill.Trade, queryAfter time.Dur
 	_, err := tx.Exec(ctx, `
 		insert into bill_trades (id, business_id, bill_id, range_start, range_end, interest, state, reason, moved_at, query_at)
 		values ($1, $2, nullif($3::bigint, 0), $4, $5, $6, $7, $8, $9, $10)
-		on conflict (id) do update set (bill_id, state, reason, moved_at, query_at) = (excluded.bill_id, $7, $8, $9, $10)`,
-		t.ID, t.Business, t.Bill, t.Range.Start, t.Range.End, t.Interest, t.State, t.Reason, tx.Now, queryAt)
+		on conflict (id) do update set (bill_id, state, reason, moved_at, query_at, receipt_id, payout_id, owing)
+			= (excluded.bill_id, $7, $8, $9, $10, $11, $12, $13)`,
+		t.ID, t.Business, t.Bill, t.Range.Start, t.Range.End, t.Interest, t.State, t.Reason, tx.Now, queryAt, t.Receipt, t.Payout, t.Owing)
 	return err
 }
 
@@ -75,6 +78,7 @@ type Backlog struct {
 	Requests Heap // that nobody is answering
 	AtPortal Heap // businesses whose answers staff have yet to record
 	Silent   Heap // businesses with a trade that the exchange has not confirmed within an hour
+	Owing    Heap // signatures with no payout
 }
 
 // Pending returns the backlog.
@@ -87,8 +91,10 @@ func Pending(ctx context.Context, tx *db.Tx) (b Backlog, err error) {
 				where institution_id = $1 and state = 'underway' and by_portal) at_portal,
 			(select count(*), coalesce(sum(amount), 0)::bigint from bill_businesses u
 				where institution_id = $1 and state = 'underway' and not by_portal
-				and exists (select from bill_trades where business_id = u.id and state = 'sent' and moved_at < $2)) silent`,
+				and exists (select from bill_trades where business_id = u.id and state = 'sent' and moved_at < $2)) silent,
+			(select count(*), coalesce(sum(u.amount - t.interest), 0)::bigint from bill_trades t join bill_businesses u on u.id = t.business_id
+				where u.institution_id = $1 and t.owing) owing`,
 		tx.Institution(), tx.Now.Add(-time.Hour),
-	).Scan(&b.Requests.Count, &b.Requests.Amount, &b.AtPortal.Count, &b.AtPortal.Amount, &b.Silent.Count, &b.Silent.Amount)
+	).Scan(&b.Requests.Count, &b.Requests.Amount, &b.AtPortal.Count, &b.AtPortal.Amount, &b.Silent.Count, &b.Silent.Amount, &b.Owing.Count, &b.Owing.Amount)
 	return b, err
 }

@@ -41,12 +41,15 @@ func advance(ctx context.Context, tx *db.Tx, trade bill.Trade, heard news) error
 		case bill.Confirmed:
 			trade, err = d.confirmed(ctx, tx, trade, heard.number)
 		default:
-			err = d.answered(ctx, tx, trade)
+			trade.Bill, err = d.answered(ctx, tx, trade)
 		}
 		if err != nil {
 			return err
 		}
 		tx.Audit(About(d.ID), "bill_trade."+string(trade.State), phrase.Say("{0}: {1}", d.name(trade), said))
+	}
+	if trade, err = d.settle(ctx, tx, trade); err != nil {
+		return err
 	}
 
 	var queryAfter time.Duration

@@ -10,11 +10,23 @@ import (
 	"bursar/domain/phrase"
 )
 
-// answered ends a confirmed trade: signed, rejected or withdrawn.
-func (d deal) answered(ctx context.Context, tx *db.Tx, trade bill.Trade) error {
-	if d.IsAnswer() {
-		return d.answerTaken(ctx, tx, trade)
+// answered ends a confirmed trade: signed, rejected or withdrawn. It returns the
+// trade's bill, which a signature of ours may have brought into the books.
+func (d deal) answered(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.ID, error) {
+	if !d.IsAnswer() {
+		return trade.Bill, d.applicationAnswered(ctx, tx, trade)
 	}
+	if err := d.answerTaken(ctx, tx, trade); err != nil || !d.Signs {
+		return trade.Bill, err
+	}
+	known, err := billstockdb.Register(ctx, tx, d.request.Face)
+	if trade.Bill = known.ID; err != nil {
+		return 0, err
+	}
+	return known.ID, d.signedFor(ctx, tx, trade, known)
+}
+
+func (d deal) applicationAnswered(ctx context.Context, tx *db.Tx, trade bill.Trade) error {
 	if !d.locks() {
 		return nil
 	}
@@ -53,28 +65,18 @@ func (d deal) answerTaken(ctx context.Context, tx *db.Tx, trade bill.Trade) erro
 	if err := saveRequest(ctx, tx, d.request); err != nil {
 		return err
 	}
-	// Between two holders of ours, the range leaves one before it reaches the other.
-	if !d.request.Origin.IsZero() {
-		origin, err := Trade(ctx, tx, d.request.Origin)
-		if err != nil {
-			return err
-		}
-		if err := advance(ctx, tx, origin, news{state: trade.State, reason: d.Terms.Memo}); err != nil {
-			return err
-		}
-	}
-	if !d.Signs {
+	if d.request.Origin.IsZero() {
 		return nil
 	}
-	return d.signedFor(ctx, tx, trade)
-}
-
-func (d deal) signedFor(ctx context.Context, tx *db.Tx, trade bill.Trade) error {
-	known, err := billstockdb.Register(ctx, tx, d.request.Face)
+	// Between two holders of ours, the range leaves one before it reaches the other.
+	origin, err := Trade(ctx, tx, d.request.Origin)
 	if err != nil {
 		return err
 	}
-	trade.Bill = known.ID
+	return advance(ctx, tx, origin, news{state: trade.State, reason: d.Terms.Memo})
+}
+
+func (d deal) signedFor(ctx context.Context, tx *db.Tx, trade bill.Trade, known billstockdb.Bill) (err error) {
 	switch effect := d.effect(); {
 	case effect.Moves != "":
 		err = d.finishPiece(ctx, tx, trade, effect.By)

@@ -16,14 +16,18 @@ import (
 
 // Connect takes the institution out of portal mode. Businesses that were approved
 // before stay with the portal.
-func Connect(ctx context.Context, tx *db.Tx, link message.Link) error {
+func Connect(ctx context.Context, tx *db.Tx, link message.Link) (changed bool, err error) {
+	before, err := Link(ctx, tx)
+	if link.PolledAt, link.Failure = before.PolledAt, before.Failure; err != nil || link == before {
+		return false, err
+	}
 	tx.Audit(db.About("institution", tx.Institution()), "exchange.connected", phrase.Say("Connected to the bill exchange at {0}.", link.BaseURL))
-	_, err := tx.Exec(ctx, `
+	_, err = tx.Exec(ctx, `
 		insert into bill_exchanges (institution_id, member, base_url, api_key_env, request_timeout, poll_every, query_after)
 		values ($1, $2, $3, $4, $5, $6, $7)
 		on conflict (institution_id) do update set (member, base_url, api_key_env, request_timeout, poll_every, query_after) = ($2, $3, $4, $5, $6, $7)`,
 		tx.Institution(), link.Member, link.BaseURL, link.APIKeyEnv, int64(link.RequestTimeout), int64(link.PollEvery), int64(link.QueryAfter))
-	return err
+	return true, err
 }
 
 // Link returns how the institution reaches the exchange, if it does.

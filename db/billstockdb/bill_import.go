@@ -24,9 +24,13 @@ type Imported struct {
 
 // Import brings a portal's rows into one side of a holder's books, all or none.
 // A piece that the holder has, or once had, is skipped.
-func Import(ctx context.Context, tx *db.Tx, holder bill.Holder, side bill.Side, rows []export.Row) (Imported, error) {
+func Import(ctx context.Context, tx *db.Tx, holderCode string, side bill.Side, rows []export.Row) (Imported, error) {
 	result := Imported{Rows: len(rows)}
 	if err := Hold(ctx, tx); err != nil {
+		return result, err
+	}
+	holder, err := HolderByCode(ctx, tx, holderCode)
+	if err != nil {
 		return result, err
 	}
 	bills, err := registerAll(ctx, tx, db.Map(rows, func(row export.Row) bill.Face { return row.Face }))

@@ -3,6 +3,7 @@
 package reviewdesk
 
 import (
+	"bursar/db/billbusinessdb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
@@ -12,4 +13,7 @@ import (
 var Desk = reviewdb.Desk{
 	ledgerdb.ReversalReview.Handler(),
 	payoutdb.Review.Handler(),
+	billbusinessdb.Review.Handler(),
+	billbusinessdb.WithdrawalReview.Handler(),
+	billbusinessdb.UnflagReview.Handler(),
 }

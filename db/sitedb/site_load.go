@@ -37,6 +37,8 @@ func Load(ctx context.Context, tx *db.Tx, file *site.Site) (Result, error) {
 	addEach(ctx, l, file.BankAccounts, func(b site.BankAccount) string { return b.Institution }, addBankAccount)
 	addGroups(ctx, l, file.Accounts, func(a site.Account) string { return a.Institution }, l.openAccounts)
 	addEach(ctx, l, file.Clients, func(c site.Client) string { return c.Institution }, clientdb.Add)
+	addEach(ctx, l, file.Holders, func(h site.Holder) string { return h.Institution }, addHolder)
+	saveExchanges(ctx, l, file.Exchanges)
 
 	return l.finish(ctx)
 }

@@ -103,3 +103,11 @@ var Types = []Type{BankAccepted, Commercial}
 func (t Type) Label() phrase.Text {
 	return map[Type]phrase.Text{BankAccepted: "Bank-accepted bill", Commercial: "Commercial bill"}[t]
 }
+
+// Doubt warns of a check digit that does not fit, and is otherwise empty.
+func (n Number) Doubt() phrase.Message {
+	if n.CheckDigitFits() {
+		return phrase.Message{}
+	}
+	return phrase.Say("The check digit of bill {0} does not fit. Compare the number with the portal's.", n)
+}

@@ -19,7 +19,11 @@ type Trade struct {
 	State    TradeState
 	Reason   string // the exchange's or the other side's
 	MovedAt  time.Time
-	Face     Face
+	// A signed trade of a paid kind has a receipt or a payout, or is owing because
+	// its payout was refused.
+	Receipt, Payout ref.ID
+	Owing           bool
+	Face            Face
 }
 
 // Proceeds is the money that changes hands, where the business is a paid one.

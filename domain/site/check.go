@@ -20,6 +20,7 @@ func (s *Site) check(problems *Problems) {
 			problems.add(holder.Problem("bank_account", "%s must be a pooled bank account of %s.", holder.BankAccount, holder.Institution))
 		}
 	}
+	s.checkExchanges(problems)
 	for _, client := range s.Clients {
 		find(problems, client.Entry, "institution", institutions)
 	}

@@ -36,6 +36,7 @@ func readSite(top *record) *Site {
 	site.BankAccounts = readList(top, "bank_accounts", site.readBankAccount)
 	site.Accounts = readList(top, "accounts", readAccount)
 	site.Holders = readList(top, "holders", site.readHolder)
+	site.Exchanges = readList(top, "exchanges", site.readExchange)
 	site.Clients = readList(top, "api_clients", site.readClient)
 	site.Settings = readSettings(newRecord(top.node("settings"), "settings", top.problems))
 	return site

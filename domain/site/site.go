@@ -22,6 +22,7 @@ type Site struct {
 	BankAccounts []BankAccount
 	Accounts     []Account
 	Holders      []Holder
+	Exchanges    []Exchange
 	Clients      []Client
 	Settings     Settings
 }

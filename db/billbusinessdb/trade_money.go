@@ -1,0 +1,117 @@
+package billbusinessdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/billstockdb"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/db/receiptdb"
+	"bursar/domain/bill"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/receipt"
+	"bursar/domain/ref"
+)
+
+// proceedsAccount is the house account through which a holder's bills are paid.
+func proceedsAccount(ctx context.Context, tx *db.Tx, holder bill.Holder) (ledger.AccountID, error) {
+	bank, err := ledgerdb.BankAccountByNumber(ctx, tx, holder.Account)
+	if err != nil {
+		return 0, err
+	}
+	return ledgerdb.House(ctx, tx, bank.ID, ledger.BillProceeds)
+}
+
+func expect(ctx context.Context, tx *db.Tx, holder bill.Holder, terms receipt.Terms) (err error) {
+	if terms.Account, err = proceedsAccount(ctx, tx, holder); err != nil {
+		return err
+	}
+	days, err := billstockdb.Calendar(ctx, tx)
+	if err != nil {
+		return err
+	}
+	terms.DueOn = days.Roll(max(terms.DueOn, billstockdb.Today(tx)))
+	_, err = receiptdb.Expect(ctx, tx, terms)
+	return err
+}
+
+// settle starts the money that a signature sets moving: a receipt to expect if we
+// applied, a payout if we signed.
+func (d deal) settle(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Trade, error) {
+	other, ours := d.holders.Named(d.Counterparty)
+	if trade.State != bill.Signed || !d.Kind.Flow().Paid || ours && other.Account == d.holder.Account {
+		return trade, nil // two holders at one bank account share its house account
+	}
+	if d.IsAnswer() {
+		return d.pay(ctx, tx, trade)
+	}
+	trade.Receipt = tx.DerivedID("bill receipt", trade.ID.String())
+	return trade, expect(ctx, tx, d.holder, receipt.Terms{
+		ID: trade.Receipt, Amount: trade.Proceeds(), Payer: d.Counterparty.Name, PayerAccount: d.Counterparty.Account,
+		Reference: string(trade.Face.Number), Memo: d.Terms.Memo, DueOn: d.Terms.DiscountOn,
+	})
+}
+
+// pay marks the trade as owing if its payout is refused. The signature stands at
+// the exchange whether or not we can pay.
+func (d deal) pay(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Trade, error) {
+	paid := trade
+	err := tx.Try(ctx, func(tx *db.Tx) (err error) {
+		paid, err = d.createPayout(ctx, tx, trade)
+		return err
+	})
+	if refusal, ok := fault.As(err); ok {
+		trade.Owing = true
+		tx.Audit(About(d.ID), "bill_trade.owing", phrase.Say("No payout could be made: {0}", refusal.Message))
+		return trade, nil
+	}
+	return paid, err
+}
+
+func (d deal) createPayout(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Trade, error) {
+	from, err := proceedsAccount(ctx, tx, d.holder)
+	if err != nil {
+		return trade, err
+	}
+	trade.Payout, trade.Owing = tx.DerivedID("bill payout", trade.ID.String()), false
+	_, _, err = payoutdb.Create(ctx, tx, payoutdb.Request{
+		ID: trade.Payout, Account: from, Amount: trade.Proceeds(),
+		Payee:   payout.Payee{Bank: d.Counterparty.Bank, Account: d.Counterparty.Account, Name: d.Counterparty.Name},
+		Details: ledger.Details{Reference: string(trade.Face.Number), Memo: string(trade.Face.Number)},
+	})
+	tx.Audit(About(d.ID), "bill_trade.payout", phrase.Say("A payout of {0} was entered.", trade.Proceeds()))
+	return trade, err
+}
+
+// PayOwing enters the payout of a signature whose first payout was refused. With
+// paidHow, it records that the money was paid some other way, and enters none.
+func PayOwing(ctx context.Context, tx *db.Tx, business ref.ID, paidHow string) error {
+	d, err := hold(ctx, tx, business)
+	if err != nil {
+		return err
+	}
+	owing, err := trades(ctx, tx, `t.business_id = $2 and t.owing`, business)
+	if err != nil {
+		return err
+	}
+	if len(owing) == 0 {
+		return fault.Conflict("nothing_owing", "Nothing is owing on this business.")
+	}
+	trade := owing[0] // an answer has one trade
+	if paidHow != "" {
+		trade.Owing = false
+		tx.Audit(About(business), "bill_trade.paid_otherwise", phrase.Say("Recorded as paid another way: {0}", paidHow))
+	} else if trade, err = d.createPayout(ctx, tx, trade); err != nil {
+		return err
+	}
+	return saveTrade(ctx, tx, trade, 0)
+}
+
+// MaturityReceipt is the id that the receipt has, if the exchange collects the piece at maturity.
+func MaturityReceipt(tx *db.Tx, holder bill.Holder, piece bill.Piece) ref.ID {
+	return tx.DerivedID("bill maturity", holder.Code, string(piece.Face.Number), piece.Range.String())
+}

@@ -1,0 +1,90 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"bursar/db"
+	"bursar/db/billstockdb"
+	"bursar/db/institutiondb"
+	"bursar/domain/access"
+	"bursar/domain/bill"
+	"bursar/domain/bill/export"
+	"bursar/domain/money"
+	"bursar/domain/sheet"
+	"bursar/domain/table"
+)
+
+type billsImportCommand struct {
+	File   string `arg:"" help:"A portal's export: CSV, XLSX or XLS."`
+	Holder string `required:"" placeholder:"CODE" help:"Whose bills they are."`
+	Owed   bool   `help:"The file lists bills that the holder must pay, and not bills that it holds."`
+	institutionFlag
+	readingFlags
+}
+
+func (billsImportCommand) Help() string {
+	return `Takes the file whole or not at all. A piece that is already known is skipped. One that overlaps another, or
+whose amount differs from its range, refuses the file. docs/bills.md lists the columns.`
+}
+
+type billsImportReport struct {
+	Rows     int          `json:"rows"`
+	New      int          `json:"new"`
+	Known    int          `json:"known"`
+	Amount   money.Amount `json:"amount"`
+	Warnings []string     `json:"warnings"`
+}
+
+func (c billsImportCommand) Run(ctx context.Context, a *app) error {
+	data, err := readFile(c.File, sheet.MaxBytes)
+	if err != nil {
+		return err
+	}
+	side := bill.Receivable
+	if c.Owed {
+		side = bill.Payable
+	}
+	rows, err := export.Read(data, side, table.Options(c.readingFlags))
+	if err != nil {
+		return err
+	}
+	return a.withBooks(ctx, func(books *db.DB) error {
+		operator, err := c.holdersOperator(ctx, books)
+		if err != nil {
+			return err
+		}
+		done, err := db.Write(ctx, books, operator, func(tx *db.Tx) (billstockdb.Imported, error) {
+			return billstockdb.Import(ctx, tx, c.Holder, side, rows)
+		})
+		if err != nil {
+			return err
+		}
+		report := billsImportReport{Rows: done.Rows, New: done.New, Known: done.Known, Amount: done.Amount, Warnings: []string{}}
+		text := []string{fmt.Sprintf("%s: %d new, worth %s, and %d already known.", counted(int64(done.Rows), "row", "rows"), done.New, done.Amount.Grouped(), done.Known)}
+		for _, number := range done.Doubtful {
+			report.Warnings = append(report.Warnings, number.Doubt().String())
+		}
+		return a.report(report, strings.Join(append(text, report.Warnings...), "\n"))
+	})
+}
+
+// holdersOperator needs no --institution where only one has a holder with the code.
+func (c billsImportCommand) holdersOperator(ctx context.Context, books *db.DB) (access.Actor, error) {
+	institutions, err := institutiondb.List(ctx, books)
+	if err != nil {
+		return access.Actor{}, err
+	}
+	var owners []access.Actor
+	for _, institution := range institutions {
+		operator := access.Operator(institution.ID)
+		if _, err := db.Read(ctx, books, operator, func(tx *db.Tx) (bill.Holder, error) { return billstockdb.HolderByCode(ctx, tx, c.Holder) }); err == nil {
+			owners = append(owners, operator)
+		}
+	}
+	if c.Institution == "" && len(owners) == 1 {
+		return owners[0], nil
+	}
+	return c.operator(ctx, books)
+}
