@@ -37,6 +37,7 @@ create table payout_attempts (
     standing         text not null check (standing in ('open', 'working', 'unclear', 'paid', 'void')),
     open_sends       integer not null default 0 check (open_sends >= 0),
     sent_at          timestamptz,
+    ended_at         timestamptz,
     stopped          boolean not null default false,
     missing_since    timestamptz,
     missing_at       timestamptz,
@@ -139,7 +140,15 @@ create index on farm_calls (task, id);
 create table farm_pulls (
     bank_account_id bigint primary key references bank_accounts,
     ordered_at      timestamptz not null,
-    -- When a pull last left no gap behind it.
-    joined_at       timestamptz,
+    pulled_at       timestamptz,
+    -- The newest line with no gap behind it that is not on record, and the one
+    -- that takes its place once the pulls under way have reached back to it.
+    anchor          text not null default '',
+    anchor_day      date,
+    next_anchor     text not null default '',
+    next_anchor_day date,
+    -- Days that only a statement file can vouch for.
+    gap_from        date,
+    gap_through     date,
     trouble         jsonb not null default '{}'
 );

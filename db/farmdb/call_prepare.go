@@ -3,6 +3,7 @@ package farmdb
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
@@ -42,6 +43,11 @@ func Prepare(ctx context.Context, tx *db.Tx, turn Turn) (Call, error) {
 	if t.Purpose == payout.ToProbe {
 		paused = ""
 	}
+	if t.Purpose == payout.Foreign {
+		if ours, err := handOver(ctx, tx, t); err != nil || ours {
+			return Call{}, errors.Join(err, drop(ctx, tx, t))
+		}
+	}
 	call := Call{Turn: turn, Order: t.Order, FarmID: t.FarmID, Callback: turn.Channel.Callbacks && !link.CallbackRefused}
 	maySend := t.Purpose != payout.ToPay || p.MaySend(t.Attempt)
 	switch {
@@ -49,11 +55,7 @@ func Prepare(ctx context.Context, tx *db.Tx, turn Turn) (Call, error) {
 	case t.FarmID != "" || t.Conflict || t.Unanswered && (t.LookUp || paused != "" || !maySend):
 		call.Kind = payout.LookUp
 	case !maySend:
-		t.rest()
-		t.LookUp = false
-		if err := heed(ctx, tx, t.ID); err != nil {
-			return Call{}, err
-		}
+		return call, drop(ctx, tx, t)
 	case paused == "":
 		if call.Kind, err = prepareSend(ctx, tx, &call, p, &t); err != nil {
 			return Call{}, err
@@ -84,6 +86,15 @@ func lock(ctx context.Context, tx *db.Tx, id TaskID) (*payout.Payout, task, erro
 func heed(ctx context.Context, tx *db.Tx, id TaskID) error {
 	_, err := tx.Exec(ctx, `update farm_tasks set hinted = false where id = $1 and hinted`, id)
 	return err
+}
+
+// drop ends a task that needs no call, hinted or not.
+func drop(ctx context.Context, tx *db.Tx, t task) error {
+	if err := heed(ctx, tx, t.ID); err != nil {
+		return err
+	}
+	t.rest()
+	return release(ctx, tx, t)
 }
 
 func prepareSend(ctx context.Context, tx *db.Tx, call *Call, p *payout.Payout, t *task) (payout.CallKind, error) {

@@ -122,7 +122,7 @@ func followOther(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, h he
 	case payout.ToVerify:
 		return verified(ctx, tx, channel, p, t, ended)
 	case payout.Foreign:
-		return takeForeign(ctx, tx, channel, *t, ended)
+		return takeForeign(ctx, tx, channel, ended)
 	default:
 		return nil
 	}

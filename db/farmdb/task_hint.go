@@ -70,19 +70,22 @@ func adopt(ctx context.Context, tx *db.Tx, t task) error {
 	return err
 }
 
-// takeForeign uses an ended task that we did not order, or not knowingly.
-func takeForeign(ctx context.Context, tx *db.Tx, channel payout.Channel, t task, ended payout.Task) error {
+// handOver reports whether a task that a callback named has turned out to be ours,
+// and passes the hint on.
+func handOver(ctx context.Context, tx *db.Tx, t task) (bool, error) {
 	ours, err := tx.Exec(ctx, `
-		update farm_tasks set hinted = true, due_at = least(due_at, $3)
-		where channel = $1 and task_id = $2 and purpose <> 'foreign' and outcome = ''`, channel.Code, t.FarmID, tx.Now)
-	if err != nil || ours.RowsAffected() > 0 {
-		return err
-	}
+		update farm_tasks set hinted = true, due_at = least(due_at, $3) where channel = $1 and task_id = $2 and purpose <> 'foreign'`,
+		t.Channel, t.FarmID, tx.Now)
+	return ours.RowsAffected() > 0, err
+}
+
+// takeForeign uses an ended task that we did not order, or not knowingly.
+func takeForeign(ctx context.Context, tx *db.Tx, channel payout.Channel, ended payout.Task) error {
 	if ended.Type != payout.Transfer {
 		return nil
 	}
 	// Farm does not say a task's key, so any send that went unanswered may be this one.
-	_, err = tx.Exec(ctx, `
+	_, err := tx.Exec(ctx, `
 		update farm_tasks set hinted = true, look_up = true, due_at = least(due_at, $2) where id in (
 			select id from farm_tasks where channel = $1 and task_id = '' and purpose = 'pay' and unanswered
 			order by id desc limit $3 for no key update skip locked)`, channel.Code, tx.Now, MaxInHand)
@@ -100,10 +103,11 @@ func AskAgain(ctx context.Context, tx *db.Tx, id ref.ID) error {
 		return err
 	}
 	tx.Audit(payoutdb.Subject(id), "payout.asked_again", phrase.Say("Asked the bank again."))
-	return wake(ctx, tx, p)
+	return Wake(ctx, tx, p)
 }
 
-func wake(ctx context.Context, tx *db.Tx, p payout.Payout) error {
+// Wake makes the current attempt of a locked payout due now, if it is at Farm.
+func Wake(ctx context.Context, tx *db.Tx, p payout.Payout) error {
 	_, err := tx.Exec(ctx, `
 		update farm_tasks set hinted = true, tries = 0, due_at = $3 where payout_id = $1 and attempt = $2 and purpose = 'pay'`,
 		p.ID, len(p.Attempts), tx.Now)

@@ -70,12 +70,6 @@ func confirm(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, ended pay
 var errNothingToVerify = fault.Conflict("nothing_to_verify",
 	"Farm took no snapshot for this payout, so it cannot verify it. Read the bank's lines instead.")
 
-// CanVerify reports whether VerifyAgain has a snapshot to send.
-func CanVerify(ctx context.Context, tx *db.Tx, p payout.Payout) (bool, error) {
-	return db.Value[bool](ctx, tx, `select exists (select from farm_tasks where payout_id = $1 and attempt = $2 and purpose = 'verify')`,
-		p.ID, len(p.Attempts))
-}
-
 // VerifyAgain has Farm look for a payout in the bank's lines once more, unless it
 // is looking already.
 func VerifyAgain(ctx context.Context, tx *db.Tx, id ref.ID) error {

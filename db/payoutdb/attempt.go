@@ -67,13 +67,16 @@ func Sending(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Ch
 
 // SaveAttempt stores what has been learnt about an attempt.
 func SaveAttempt(ctx context.Context, tx *db.Tx, p *payout.Payout, a payout.Attempt) error {
+	if a.Standing == payout.Unclear && a.EndedAt.IsZero() {
+		a.EndedAt = tx.Now
+	}
 	p.Attempts[a.Number-1] = a
 	_, err := tx.Exec(ctx, `
 		update payout_attempts set standing = $3, open_sends = $4, sent_at = $5, stopped = $6, missing_since = $7,
-			missing_at = $8, reference = $9, fingerprint = $10, pre_fingerprints = coalesce($11::text[], '{}')
+			missing_at = $8, reference = $9, fingerprint = $10, pre_fingerprints = coalesce($11::text[], '{}'), ended_at = $12
 		where payout_id = $1 and number = $2`,
 		p.ID, a.Number, a.Standing, a.OpenSends, nullTime(a.SentAt), a.Stopped, nullTime(a.MissingSince),
-		nullTime(a.MissingAt), a.Reference, a.Fingerprint, a.PreFingerprints)
+		nullTime(a.MissingAt), a.Reference, a.Fingerprint, a.PreFingerprints, nullTime(a.EndedAt))
 	return err
 }
 

@@ -93,12 +93,12 @@ func attemptsOf(ctx context.Context, tx *db.Tx, ids []ref.ID) (map[ref.ID][]payo
 	_, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (id ref.ID, err error) {
 		var a payout.Attempt
 		err = row.Scan(&id, &a.Number, &a.Key, &a.Standing, &a.OpenSends, orZero{&a.SentAt}, &a.Stopped,
-			orZero{&a.MissingSince}, orZero{&a.MissingAt}, &a.Reference, &a.Fingerprint, &a.PreFingerprints)
+			orZero{&a.MissingSince}, orZero{&a.MissingAt}, &a.Reference, &a.Fingerprint, &a.PreFingerprints, orZero{&a.EndedAt})
 		attempts[id] = append(attempts[id], a)
 		return id, err
 	}, `
 		select payout_id, number, key, standing, open_sends, sent_at, stopped, missing_since, missing_at, reference, fingerprint,
-			pre_fingerprints
+			pre_fingerprints, ended_at
 		from payout_attempts where payout_id = any($1::uuid[]) order by payout_id, number`, ids)
 	return attempts, err
 }

@@ -46,6 +46,7 @@ type Attempt struct {
 	// leaves, so a crash can only make it too high.
 	OpenSends int
 	SentAt    time.Time // of the first send
+	EndedAt   time.Time // when it was found Unclear
 	Stopped   bool      // it is never sent again
 	// The first and the latest look-up that found nothing since it was stopped.
 	MissingSince, MissingAt time.Time

@@ -2,8 +2,10 @@ package payout
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
+	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
@@ -142,4 +144,47 @@ func (p Payout) Facts() []phrase.Fact {
 func (p Payout) AsRepeat() phrase.Message {
 	return phrase.Say("This account already has a payout of {0} to the same payee, entered on {1}: {2}, “{3}”.",
 		p.Amount, p.Day, p.ID.Short(), p.State)
+}
+
+// clockRoom allows for the bank's clock differing from ours.
+const clockRoom = 10 * time.Minute
+
+// DaysInDoubt returns the days on which the bank could have booked the payout. A
+// ruling needs statements that show all of them.
+func (p Payout) DaysInDoubt(zone *time.Location) (from, through calendar.Day) {
+	a := p.Current()
+	last := slices.MaxFunc([]time.Time{a.SentAt, a.EndedAt, a.MissingSince.Add(MissingFor)}, time.Time.Compare)
+	first := cmp.Or(p.Attempts[0].SentAt, a.SentAt)
+	return calendar.Of(first.Add(-clockRoom), zone), calendar.Of(last.Add(clockRoom), zone)
+}
+
+// Stage says in a clerk's words where a payout stands.
+func (p Payout) Stage() phrase.Text {
+	switch {
+	case p.State.Ended():
+		return p.State.Label()
+	case !p.Approved:
+		return "Awaiting a supervisor"
+	case p.State == ledger.Pending:
+		return "Approved, not yet sent"
+	case p.State.InTransit() && p.Current().NeverArrived():
+		return "Waiting for the bank link"
+	default:
+		return p.State.Label()
+	}
+}
+
+// Listed is a payout with the account that pays it.
+type Listed struct {
+	Payout
+	Payer ledger.Account
+	Age   time.Duration
+}
+
+// SavedPayee is someone whom an account has paid before.
+type SavedPayee struct {
+	ID int64
+	Payee
+	SavedBy string
+	SavedAt time.Time
 }

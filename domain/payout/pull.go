@@ -15,8 +15,8 @@ func (t Task) UsableLines() bool {
 // never knows: it stops at the start of the day.
 func reachedEnd(order Order, result PullResult) bool {
 	deep := order.Recovery || order.Paging != nil
-	ranOut := result.Stop == "no_advance" || result.Stop == "empty"
-	return deep && ranOut && len(result.Lines) < WindowLines && result.NextPage == nil
+	cutShort := result.Stop == "limit" || result.Stop == "max_scrolls" || result.Stop == "wda_error"
+	return deep && !cutShort && len(result.Lines) < WindowLines && result.NextPage == nil
 }
 
 // AfterPull decides what follows a pull whose lines were taken. joined says that

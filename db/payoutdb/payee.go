@@ -1,0 +1,69 @@
+package payoutdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/seal"
+)
+
+// MaxPayees is how many payees an account can have saved.
+const MaxPayees = 20
+
+func payeeContent(account ledger.AccountID, payee payout.Payee) seal.Content {
+	return seal.Of("payee/1").Int(int64(account)).Text(payee.Bank).Text(payee.Account).Text(payee.Name)
+}
+
+// SavePayee remembers a payee of the account, or gives a known one its new name.
+func SavePayee(ctx context.Context, tx *db.Tx, account ledger.AccountID, payee payout.Payee) error {
+	saved, err := Payees(ctx, tx, account)
+	if err != nil {
+		return err
+	}
+	for _, known := range saved {
+		if known.Payee == payee {
+			return nil
+		}
+	}
+	if len(saved) >= MaxPayees {
+		return fault.Invalid("too_many_payees", "An account can have {0} saved payees. Remove one first.", MaxPayees).On("save")
+	}
+	tx.Audit(ledgerdb.AboutAccount(account), "payee.saved", phrase.Say("Payee saved: {0}, {1} {2}", payee.Name, payee.Bank, payee.Account))
+	_, err = tx.Exec(ctx, `
+		insert into payees (institution_id, account_id, bank, number, name, saved_by, saved_at, seal) values ($1, $2, $3, $4, $5, $6, $7, $8)
+		on conflict (account_id, bank, number) do update set name = $5, saved_by = $6, saved_at = $7, seal = $8`,
+		tx.Institution(), account, payee.Bank, payee.Account, payee.Name, tx.Actor.Ref, tx.Now, tx.Keys.Seal(payeeContent(account, payee)))
+	return err
+}
+
+// Payees returns an account's saved payees by name, but for any whose seal is broken.
+func Payees(ctx context.Context, tx *db.Tx, account ledger.AccountID) ([]payout.SavedPayee, error) {
+	rows, err := db.All[struct {
+		payout.SavedPayee
+		Seal []byte
+	}](ctx, tx, `
+		select id, bank, number, name, saved_by, saved_at, seal from payees where institution_id = $1 and account_id = $2 order by name, id`,
+		tx.Institution(), account)
+	var saved []payout.SavedPayee
+	for _, row := range rows {
+		if tx.Keys.Check(payeeContent(account, row.Payee), row.Seal) {
+			saved = append(saved, row.SavedPayee)
+		}
+	}
+	return saved, err
+}
+
+// RemovePayee forgets a saved payee. Payouts to it are not affected.
+func RemovePayee(ctx context.Context, tx *db.Tx, account ledger.AccountID, id int64) error {
+	payee, err := db.One[payout.Payee](ctx, tx, `
+		delete from payees where institution_id = $1 and account_id = $2 and id = $3 returning bank, number, name`, tx.Institution(), account, id)
+	if err == nil {
+		tx.Audit(ledgerdb.AboutAccount(account), "payee.removed", phrase.Say("Payee removed: {0}, {1} {2}", payee.Name, payee.Bank, payee.Account))
+	}
+	return err
+}

@@ -1,0 +1,52 @@
+// Package channelpages serves the health of the Farm links and their devices.
+package channelpages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/farmdb"
+	"bursar/db/payoutdb"
+	"bursar/domain/access"
+	"bursar/domain/payout"
+	"bursar/handlers/page"
+	"bursar/views/payoutview"
+	"bursar/views/ui"
+)
+
+// Register adds the routes. publicURL is how Farm reaches the server.
+func Register(router *page.Router, publicURL string) {
+	router.Get("/channels", access.ReadHealth, func(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+		return show(ctx, tx, publicURL)
+	})
+	router.Post("/channels/:code/probe", access.OperateChannels, probe)
+	router.Banners(access.ReadHealth, banners)
+}
+
+func show(ctx context.Context, tx *db.Tx, publicURL string) (templ.Component, error) {
+	links, err := farmdb.Links(ctx, tx)
+	callbacks := map[string]string{}
+	for _, link := range links {
+		if tx.Actor.May(access.ManageSettings) {
+			callbacks[link.Code] = publicURL + payout.CallbackPath(tx.Keys, link.Code)
+		}
+	}
+	return payoutview.Channels(links, callbacks), err
+}
+
+func probe(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+	channel, err := payoutdb.Channel(ctx, tx, r.Param("code"))
+	if err != nil {
+		return page.Done{}, err
+	}
+	return page.Success("/channels", "Bursar is asking Farm. Reload this page for the answer."), farmdb.ProbeNow(ctx, tx, channel.Code)
+}
+
+func banners(ctx context.Context, tx *db.Tx) ([]ui.Notice, error) {
+	outages, err := farmdb.Outages(ctx, tx)
+	return db.Map(outages, func(outage farmdb.Outage) ui.Notice {
+		return ui.Notice{Tone: ui.Warn, Title: outage.Say(), Link: ui.Action{Label: "Bank links", Href: "/channels"}}
+	}), err
+}

@@ -1,0 +1,129 @@
+package payoutpages
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/accountview"
+	"bursar/views/payoutview"
+	"bursar/views/transactionview"
+	"bursar/views/ui"
+)
+
+// draft is a new payout as its form has it.
+type draft struct {
+	payoutdb.Request
+	number string
+	payer  ledger.Account
+	saved  []payout.SavedPayee
+	save   bool
+}
+
+func (d *draft) findPayer(ctx context.Context, tx *db.Tx) (err error) {
+	if d.payer, err = ledgerdb.AccountByNumber(ctx, tx, d.number); err != nil {
+		return err
+	}
+	d.Account = d.payer.ID
+	d.saved, err = payoutdb.Payees(ctx, tx, d.Account)
+	return err
+}
+
+// create is for the account in the query, or else asks for its number.
+func create(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	d := &draft{number: r.Query("account")}
+	form := page.Form{
+		Heading: ui.Heading{Title: "New payout", Back: ui.Action{Label: "Payouts", Href: "/payouts"}},
+		Confirm: true, Rehearse: true, Submit: "Enter the payout",
+		Summary: func(summary *ui.Summary) error { return d.summarise(ctx, tx, summary) },
+		Run:     func(key string) (page.Done, error) { return d.enter(ctx, tx, key) },
+	}
+	if d.number == "" {
+		form.Fields = append(ui.Fields{ui.CodeField("account", "Prisoner number", &d.number).Focused()}, d.fields()...)
+		return form, nil
+	}
+	if err := d.findPayer(ctx, tx); err != nil {
+		return form, err
+	}
+	for _, saved := range d.saved {
+		if strconv.FormatInt(saved.ID, 10) == r.Query("payee") {
+			d.Payee = saved.Payee
+		}
+	}
+	form.Fields = d.fields()
+	form.Fields[0].Focused()
+	offered := d.saved
+	if d.Payee != (payout.Payee{}) {
+		offered = nil
+	}
+	form.Heading.Back, form.Above = accountview.Back(d.payer), payoutview.Payer(d.payer, offered)
+	return form, nil
+}
+
+func (d *draft) fields() ui.Fields {
+	fields := ui.Fields{
+		ui.MoneyField("amount", "Amount", &d.Amount),
+		ui.TextField("to_name", "Payee's name", &d.Payee.Name),
+		ui.CodeField("to_bank", "Payee's bank", &d.Payee.Bank).Hint("The bank's code, such as KTB."),
+		ui.TextField("to_account", "Payee's account", &d.Payee.Account),
+		ui.TextField("memo", "Memo", &d.Memo).Optional(),
+		ui.CheckField("save", "Save this payee", &d.save),
+	}
+	if d.payer.ID == 0 || d.payer.Kind == ledger.Prisoner {
+		fields = append(fields, ui.CheckField("wait", "If there is too little, hold what there is and pay once the rest has come in", &d.Source.Wait))
+	}
+	return fields
+}
+
+func (d *draft) summarise(ctx context.Context, tx *db.Tx, summary *ui.Summary) error {
+	if err := d.findPayer(ctx, tx); err != nil {
+		return err
+	}
+	payee, err := payout.ParsePayee(d.Payee.Bank, d.Payee.Account, d.Payee.Name)
+	if err != nil {
+		return err
+	}
+	next := phrase.Text("It goes to the bank without a review.")
+	if d.NeedsReview(tx) {
+		next = "A supervisor must approve it. The money is set aside meanwhile."
+	}
+	left := d.payer.Available() - d.Amount
+	summary.Facts = []ui.Fact{
+		ui.Message("Account", d.payer.Title()).Strong(), ui.Money("Amount", d.Amount).Strong(),
+		ui.Text("Payee's name", payee.Name), ui.Text("Payee's bank", payee.Bank), ui.Code("Payee's account", payee.Account),
+		ui.Text("Memo", d.Memo), ui.Money("Available afterwards", max(left, 0)), ui.Label("What next", next),
+	}
+
+	repeats, err := payoutdb.Repeats(ctx, tx, payout.Payout{Transaction: ledger.Transaction{Account: d.Account, Amount: d.Amount}, Payee: payee})
+	summary.Warnings = db.Map(repeats, payout.Payout.AsRepeat)
+	if left < 0 {
+		summary.Warnings = append(summary.Warnings, phrase.Say("The account is {0} short, so the payout will wait for funds.", -left))
+	}
+	known := slices.ContainsFunc(d.saved, func(saved payout.SavedPayee) bool { return saved.Account == payee.Account })
+	if !known && slices.ContainsFunc(d.saved, func(saved payout.SavedPayee) bool { return saved.Name == payee.Name }) {
+		summary.Warnings = append(summary.Warnings, phrase.Say("{0} is saved with another account number. Check this one.", payee.Name))
+	}
+	return err
+}
+
+func (d *draft) enter(ctx context.Context, tx *db.Tx, key string) (page.Done, error) {
+	if err := d.findPayer(ctx, tx); err != nil {
+		return page.Done{}, err
+	}
+	d.ID = tx.CallerID(key)
+	made, _, err := payoutdb.Create(ctx, tx, d.Request)
+	if err == nil && d.save {
+		err = payoutdb.SavePayee(ctx, tx, d.Account, made.Payee)
+	}
+	if made.Approved {
+		return page.Success(transactionview.Path(made.ID), "Payout of {0} entered.", d.Amount), err
+	}
+	return page.Success(transactionview.Path(made.ID), "Payout of {0} entered. It awaits a supervisor.", d.Amount), err
+}

@@ -1,0 +1,99 @@
+package payoutpages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/payoutdb"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/handlers/page"
+	"bursar/views/payoutview"
+	"bursar/views/ui"
+)
+
+func listInTransit(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	stuck, err := countStuck(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	var filter payoutdb.Filter
+	start := payoutview.New("")
+	start.Primary = true
+	return page.List[payout.Listed]{
+		Heading: ui.Heading{Title: "Payouts", Lead: phrase.Say("Money in transit, oldest first."), Actions: []ui.Action{start}},
+		Above:   payoutview.Tabs(stuck),
+		Filters: ui.Fields{
+			ui.SelectField("state", "State", &filter.State, ui.Options(ledger.Created, ledger.Pending, ledger.BankSubmitted, ledger.Timeout)),
+		},
+		Table: payoutview.InTransit,
+		Fetch: func(after page.Cursor, limit int) ([]payout.Listed, error) {
+			return payoutdb.Unfinished(ctx, tx, filter, idOf(string(after)), limit)
+		},
+		Cursor: func(p payout.Listed) page.Cursor { return page.Cursor(p.ID.String()) },
+		Totals: func() ([]ui.Fact, error) {
+			bands, err := payoutdb.ByAge(ctx, tx)
+			return payoutview.Ages(bands), err
+		},
+	}.Show(ctx, tx, r)
+}
+
+// idOf reads a cursor. One that names nothing is the start of the list.
+func idOf(cursor string) ref.ID {
+	id, _ := ref.Parse(cursor)
+	return id
+}
+
+const stuckPerPage = 20
+
+func listStuck(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	troubles, err := payoutdb.CountTroubles(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	stuck, err := payoutdb.Unfinished(ctx, tx, payoutdb.Filter{Stuck: true}, idOf(r.Query("after")), stuckPerPage+1)
+	if err != nil {
+		return nil, err
+	}
+	var next string
+	if len(stuck) > stuckPerPage {
+		stuck = stuck[:stuckPerPage]
+		next = ui.Href("/payouts/stuck", "after", stuck[stuckPerPage-1].ID.String())
+	}
+	cases := make([]payoutview.Case, len(stuck))
+	for i, listed := range stuck {
+		if cases[i], err = caseOf(ctx, tx, listed); err != nil {
+			return nil, err
+		}
+	}
+	return payoutview.Stuck(cases, troubles.Stuck, []ui.Fact{
+		ui.Money("Money held up", troubles.StuckAmount).Note(phrase.Say("{0|payout|payouts}", troubles.Stuck)),
+		ui.Money("Needs a person", troubles.DeadAmount).Note(phrase.Say("{0|payout|payouts}", troubles.Dead)).Flag(troubles.Dead > 0, ui.Bad),
+	}, next), nil
+}
+
+func countStuck(ctx context.Context, tx *db.Tx) (int, error) {
+	troubles, err := payoutdb.CountTroubles(ctx, tx)
+	return troubles.Stuck, err
+}
+
+func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+	troubles, err := payoutdb.CountTroubles(ctx, tx)
+	if err != nil {
+		return err
+	}
+	bands, err := payoutdb.ByAge(ctx, tx)
+	old := ui.Task{What: phrase.Say("Payouts in transit for over a day"), Href: "/payouts"}
+	for _, band := range bands[len(bands)/2:] {
+		old.Count, old.Amount = old.Count+band.Count, old.Amount+band.Amount
+	}
+	work.Shortcuts = append(work.Shortcuts, payoutview.New(""))
+	work.Awaiting = append(work.Awaiting,
+		ui.Task{What: phrase.Say("Payouts that Bursar could not settle"), Count: troubles.Dead, Amount: troubles.DeadAmount, Href: "/payouts/stuck"})
+	work.Late = append(work.Late, old)
+	return err
+}

@@ -1,0 +1,62 @@
+package payoutpages
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/farmdb"
+	"bursar/db/payoutdb"
+	"bursar/db/reviewdb"
+	"bursar/db/rulingdb"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/review"
+	"bursar/views/payoutview"
+	"bursar/views/ui"
+)
+
+func extendTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
+	if t.Kind != ledger.KindPayout {
+		return nil
+	}
+	p, err := payoutdb.Get(ctx, tx, t.ID)
+	if errors.Is(err, db.ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	shown, err := caseOf(ctx, tx, payout.Listed{Payout: p})
+	if err != nil {
+		return err
+	}
+	evidence, err := farmdb.Evidence(ctx, tx, p.ID)
+	shown.Extend(extras, evidence)
+	return err
+}
+
+// caseOf finds out what can be done about a payout.
+func caseOf(ctx context.Context, tx *db.Tx, listed payout.Listed) (payoutview.Case, error) {
+	c := payoutview.Case{Listed: listed}
+	history, err := farmdb.HistoryOf(ctx, tx, listed.Payout)
+	if err != nil {
+		return c, err
+	}
+	c.ViaFarm, c.Calls = history.ViaFarm, history.Calls
+	c.CanVerify = history.Verifiable && c.Uncleared != 0 && c.Current().Fingerprint == ""
+
+	reviews, err := reviewdb.Of(ctx, tx, payoutdb.Subject(c.ID))
+	if err != nil {
+		return c, err
+	}
+	c.InReview = slices.ContainsFunc(reviews, func(r review.Review) bool { return r.State == review.Pending })
+
+	err = rulingdb.CheckFail(ctx, tx, c.Payout)
+	if refusal, ok := fault.As(err); ok {
+		c.NoRuling, err = refusal.Message, nil
+	}
+	return c, err
+}

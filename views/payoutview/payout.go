@@ -1,0 +1,199 @@
+// Package payoutview shows payouts, their attempts and the channels that carry them.
+package payoutview
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/views/accountview"
+	"bursar/views/transactionview"
+	"bursar/views/ui"
+)
+
+// Path is where something is done to a payout. Its page is its transaction's.
+func Path(id ref.ID, action string) string { return ui.Path("/payouts", id, action) }
+
+// New is the button that starts a payout, from the account with the number if any.
+func New(account string) ui.Action {
+	return ui.Action{Label: "New payout", Href: ui.Href("/payouts/new", "account", account), Needs: access.PayOut}
+}
+
+// Stage is the badge of a payout.
+func Stage(p payout.Payout) ui.Fact {
+	switch {
+	case p.Dead():
+		return ui.State("State", "Needs a person", ui.Bad)
+	case p.State == ledger.Timeout || !p.Trouble.IsZero():
+		return ui.State("State", p.Stage(), ui.Warn)
+	default:
+		return ui.State("State", p.Stage(), ui.Info)
+	}
+}
+
+func payee(p payout.Payee) ui.Fact {
+	return ui.Text("Payee", p.Name).Note(phrase.Literal(p.Bank + " " + p.Account))
+}
+
+// InTransit lists payouts that have not ended.
+var InTransit = ui.Table[payout.Listed]{
+	Title: "Payouts",
+	Empty: "No payout is on its way. Those that have ended are under Transactions.",
+	Columns: func(p payout.Listed) []ui.Fact {
+		return []ui.Fact{
+			transactionview.Link("Transaction", p.ID),
+			ui.Time("Entered at", p.CreatedAt).ExportOnly(),
+			ui.Age("Age", p.Age),
+			accountview.Link("Account", p.Payer),
+			payee(p.Payee),
+			ui.Code("Payee's bank", p.Payee.Bank).ExportOnly(),
+			ui.Code("Payee's account", p.Payee.Account).ExportOnly(),
+			Stage(p.Payout),
+			ui.Money("Amount", p.Amount).Total(),
+		}
+	},
+}
+
+// Ages are the tiles of the money in transit. The older half is flagged.
+func Ages(bands []payout.AgeBand) []ui.Fact {
+	var tiles []ui.Fact
+	for i, band := range bands {
+		tiles = append(tiles, ui.Money(band.Label, band.Amount).
+			Note(phrase.Say("{0|payout|payouts}", band.Count)).Flag(band.Count > 0 && i >= len(bands)/2, ui.Warn))
+	}
+	return tiles
+}
+
+// Case is a payout with what can safely be done about it.
+type Case struct {
+	payout.Listed
+	ViaFarm   bool
+	CanVerify bool
+	InReview  bool
+	// NoRuling is why it cannot be ruled failed now; it is zero if it can.
+	NoRuling phrase.Message
+	Calls    int
+}
+
+// Actions offers nothing that could pay twice, or release money on one person's word
+// once the bank may have the payout.
+func (c Case) Actions() []ui.Action {
+	open, sent := !c.State.Ended() && !c.Tampered, len(c.Attempts) > 0
+	return []ui.Action{
+		{Label: "Ask the bank again", Href: Path(c.ID, "ask"), Post: true, Needs: access.PayOut, Hidden: !open || !c.ViaFarm || !sent && !c.Dead()},
+		{Label: "Verify again", Href: Path(c.ID, "verify"), Post: true, Needs: access.PayOut, Hidden: !c.CanVerify},
+		{Label: "Read the bank's lines", Href: Path(c.ID, "pull"), Post: true, Needs: access.PayOut, Hidden: !c.ViaFarm || c.State != ledger.Timeout},
+		{Label: "Ask to stop sending", Href: Path(c.ID, "stop"), Needs: access.PayOut, Hidden: c.InReview || c.Trouble.IsZero() || c.CheckStop() != nil},
+		{Label: "Ask to rule it failed", Href: Path(c.ID, "rule"), Needs: access.PayOut, Hidden: c.InReview || !c.NoRuling.IsZero()},
+		{Label: "Cancel the payout", Href: Path(c.ID, "cancel"), Needs: access.PayOut, Danger: true, Hidden: c.CheckCancel() != nil},
+	}
+}
+
+// Advice says what happens next, or what a person should do.
+func (c Case) Advice() phrase.Message {
+	switch {
+	case c.Tampered:
+		return phrase.Say("Tell a supervisor. It will not be sent.")
+	case c.InReview:
+		return phrase.Say("A supervisor has been asked to decide.")
+	case c.CheckCancel() == nil:
+		return phrase.Say("The bank does not have it, so it can still be cancelled.")
+	case c.NoRuling.IsZero():
+		return phrase.Say("The statements show no such debit. Two people may rule it failed.")
+	case c.State != ledger.Timeout:
+		return phrase.Say("Bursar keeps trying by itself. It cannot be paid twice.")
+	default:
+		return phrase.Say("If the bank paid, its statement will settle it. To fail it: {0}", c.NoRuling)
+	}
+}
+
+func (c Case) tried() phrase.Message {
+	tried := phrase.Say("{0|attempt|attempts}, {1|call|calls} to the bank link, {2|compensation|compensations}.", len(c.Attempts), c.Calls, c.Compensations)
+	if c.Dead() {
+		return phrase.Say("{0} Bursar has stopped trying by itself.", tried)
+	}
+	return tried
+}
+
+func (c Case) trouble() []ui.Fact {
+	return []ui.Fact{ui.Message("Why it is stuck", c.Trouble), ui.Message("What was tried", c.tried()), ui.Message("What next", c.Advice())}
+}
+
+var standingTones = map[payout.Standing]ui.Tone{payout.Open: ui.Info, payout.Working: ui.Info, payout.Unclear: ui.Warn, payout.Paid: ui.Good}
+
+var attempts = ui.Table[payout.Attempt]{
+	Title: "Attempts at the bank",
+	Columns: func(a payout.Attempt) []ui.Fact {
+		return []ui.Fact{
+			ui.Code("Attempt", strconv.Itoa(a.Number)),
+			ui.State("State", a.Standing.Label(), standingTones[a.Standing]),
+			ui.Time("Sent at", a.SentAt),
+			ui.Code("Bank's reference", a.Reference),
+			ui.Code("Key at the bank", a.Key),
+		}
+	},
+}
+
+// Extend adds a payout's own part to the page of its transaction.
+func (c Case) Extend(extras *ui.Extras, evidence []payout.Evidence) {
+	extras.Actions = append(extras.Actions, c.Actions()...)
+	extras.Facts = append(extras.Facts,
+		ui.Text("Payee's bank", c.Payee.Bank), ui.Code("Payee's account", c.Payee.Account), ui.Code("Channel", c.Channel))
+	if !c.State.Ended() && !c.Trouble.IsZero() {
+		extras.Notices = append(extras.Notices, ui.Notice{Tone: ui.Warn, Title: c.Trouble, Detail: c.Advice()})
+	}
+	if len(c.Attempts) > 0 {
+		extras.Panels = append(extras.Panels, attemptsCard(c.Attempts))
+	}
+	for _, call := range evidence {
+		extras.Events = append(extras.Events, event(call))
+	}
+}
+
+func event(call payout.Evidence) ui.Event {
+	shown := ui.Event{At: call.LastAt, What: call.Title(), Tone: ui.Plain}
+	parts := []string{call.Request}
+	if call.Kind != payout.Callback {
+		shown.Why = phrase.Say(call.Reply.Label())
+		status := ""
+		if call.Status != 0 {
+			status = "HTTP " + strconv.Itoa(call.Status)
+		}
+		parts = append(parts, status, call.Detail, call.Body)
+	}
+	// An answer sorts before what was done about it, which has the same instant.
+	shown.At = shown.At.Add(-1)
+	if call.Times > 1 {
+		shown.Why = phrase.Say("{0} (the same answer {1} times)", shown.Why, call.Times)
+	}
+	if call.Kind != payout.Callback && call.Reply != payout.Accepted {
+		shown.Tone = ui.Warn
+	}
+	text := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
+	shown.Detail = ui.Evidence(phrase.Say("What was said"), text)
+	return shown
+}
+
+// Payees lists an account's saved payees. Only on the account's own tab can they be removed.
+func Payees(account ledger.Account, removable bool) ui.Table[payout.SavedPayee] {
+	return ui.Table[payout.SavedPayee]{
+		Title: "Saved payees",
+		Empty: "No payee is saved. Tick “Save this payee” on a new payout.",
+		Columns: func(saved payout.SavedPayee) []ui.Fact {
+			id := strconv.FormatInt(saved.ID, 10)
+			buttons := ui.Actions(
+				ui.Action{Label: "Pay this payee", Href: ui.Href("/payouts/new", "account", account.Number, "payee", id), Needs: access.PayOut},
+				ui.Action{Label: "Remove", Href: accountview.Path(account, "payees", id, "remove"), Post: true, Needs: access.PayOut, Hidden: !removable},
+			)
+			return []ui.Fact{
+				ui.Text("Payee's name", saved.Name), ui.Text("Payee's bank", saved.Bank), ui.Code("Payee's account", saved.Account),
+				ui.Who("Saved by", saved.SavedBy).If(removable), ui.Time("Saved at", saved.SavedAt).If(removable), ui.Custom("Actions", buttons),
+			}
+		},
+	}
+}
