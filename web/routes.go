@@ -6,10 +6,12 @@ import (
 
 	"bursar/db"
 	"bursar/handlers/api"
+	"bursar/handlers/channelpages"
 	"bursar/handlers/farmcallback"
 	"bursar/handlers/ledgerpages"
 	"bursar/handlers/loginpages"
 	"bursar/handlers/page"
+	"bursar/handlers/payoutpages"
 	"bursar/handlers/reviewpages"
 	"bursar/handlers/todaypages"
 )
@@ -20,7 +22,7 @@ func (a *app) routes(books *db.DB, publicURL string) (http.Handler, error) {
 	mux.Handle("GET /healthz", health(books))
 	mux.Handle(farmcallback.Pattern, farmcallback.Handler(books, a.log))
 	mux.Handle("/api/", api.New(books, a.log))
-	mux.Handle("/", pages(page.Config{DB: books, Log: a.log, Secure: strings.HasPrefix(publicURL, "https://")}))
+	mux.Handle("/", pages(page.Config{DB: books, Log: a.log, PublicURL: publicURL, Secure: strings.HasPrefix(publicURL, "https://")}))
 	return mux, nil
 }
 
@@ -31,5 +33,7 @@ func pages(config page.Config) *page.Router {
 	todaypages.Register(router)
 	reviewpages.Register(router)
 	ledgerpages.Register(router)
+	payoutpages.Register(router)
+	channelpages.Register(router)
 	return router
 }

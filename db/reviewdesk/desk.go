@@ -7,12 +7,15 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
+	"bursar/db/rulingdb"
 )
 
 // Desk decides reviews of every kind.
 var Desk = reviewdb.Desk{
 	ledgerdb.ReversalReview.Handler(),
 	payoutdb.Review.Handler(),
+	rulingdb.StopReview.Handler(),
+	rulingdb.FailReview.Handler(),
 	billbusinessdb.Review.Handler(),
 	billbusinessdb.WithdrawalReview.Handler(),
 	billbusinessdb.UnflagReview.Handler(),

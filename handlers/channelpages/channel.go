@@ -16,10 +16,10 @@ import (
 	"bursar/views/ui"
 )
 
-// Register adds the routes. publicURL is how Farm reaches the server.
-func Register(router *page.Router, publicURL string) {
+// Register adds the routes.
+func Register(router *page.Router) {
 	router.Get("/channels", access.ReadHealth, func(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
-		return show(ctx, tx, publicURL)
+		return show(ctx, tx, router.PublicURL)
 	})
 	router.Post("/channels/:code/probe", access.OperateChannels, probe)
 	router.Banners(access.ReadHealth, banners)

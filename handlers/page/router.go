@@ -24,6 +24,8 @@ type Config struct {
 	Log *slog.Logger
 	// Secure says that browsers reach Bursar by HTTPS, so cookies go by nothing else.
 	Secure bool
+	// PublicURL is how others reach the server.
+	PublicURL string
 }
 
 // Router holds the routes of every area. It is an http.Handler.

@@ -29,9 +29,12 @@ var navigation = []menu{
 	{"Prisoners’ money", []destination{
 		{"Accounts", "/accounts", "users", access.ReadBooks},
 		{"Transactions", "/transactions", "arrow-left-right", access.ReadBooks},
+		{"Payouts", "/payouts", "send", access.ReadBooks},
+		{"Stuck payouts", "/payouts/stuck", "triangle-alert", access.ReadBooks},
 	}},
 	{"Bank", []destination{
 		{"Bank accounts", "/bank-accounts", "landmark", access.ReadBooks},
+		{"Bank links", "/channels", "plug", access.ReadHealth},
 	}},
 	{"Bills", []destination{}},
 	{"Administration", []destination{}},
