@@ -83,7 +83,7 @@ func showAccountTransactions(ctx context.Context, tx *db.Tx, r *page.Request) (t
 	if err != nil {
 		return nil, err
 	}
-	list := transactionList(ctx, tx, ledgerdb.TransactionFilter{Account: frame.Account.ID})
+	list := transactionList(ctx, tx, r, ledgerdb.TransactionFilter{Account: frame.Account.ID})
 	list.Heading, list.Above = frame.Heading(), frame.Top()
 	return list.Show(ctx, tx, r)
 }

@@ -23,12 +23,12 @@ func listTransactions(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Co
 	if state := ledger.State(r.Query("state")); state == "" || state.Ended() {
 		filter.From = tx.Day.AddMonths(-recentMonths)
 	}
-	list := transactionList(ctx, tx, filter)
+	list := transactionList(ctx, tx, r, filter)
 	list.Heading = ui.Heading{Title: "Transactions"}
 	return list.Show(ctx, tx, r)
 }
 
-func transactionList(ctx context.Context, tx *db.Tx, filter ledgerdb.TransactionFilter) page.List[ledger.ListedTransaction] {
+func transactionList(ctx context.Context, tx *db.Tx, r *page.Request, filter ledgerdb.TransactionFilter) page.List[ledger.ListedTransaction] {
 	return page.List[ledger.ListedTransaction]{
 		Filters: ui.Fields{
 			ui.DayField("from", "From day", &filter.From),
@@ -38,7 +38,7 @@ func transactionList(ctx context.Context, tx *db.Tx, filter ledgerdb.Transaction
 			ui.MoneyField("amount", "Amount", &filter.Amount),
 			ui.TextField("words", "Particulars", &filter.Words),
 		},
-		Table: transactionview.Transactions(filter.Account == 0),
+		Table: transactionview.Transactions(transactionview.Shown{Account: filter.Account == 0, Total: r.Query("kind") != ""}),
 		Fetch: func(after page.Cursor, limit int) ([]ledger.ListedTransaction, error) {
 			last, _ := ref.Parse(string(after)) // zero on the first page
 			return ledgerdb.ListTransactions(ctx, tx, filter, last, limit)

@@ -3,6 +3,7 @@ package page
 import (
 	"errors"
 	"net/http"
+	"net/url"
 
 	"github.com/labstack/echo/v4"
 
@@ -51,9 +52,19 @@ func (r *Request) fail(err error) {
 	if r.Echo.Response().Committed {
 		return
 	}
-	if r.Render(shown.status, ui.Problem(shown.title, message)) != nil {
+	if r.Render(shown.status, ui.Problem(shown.title, message, r.cameFrom())) != nil {
 		_ = r.Echo.String(shown.status, i18n.Say(r.Context(), message)) // nothing more can be done
 	}
+}
+
+// cameFrom returns the other page of this site that led here, if there is one.
+func (r *Request) cameFrom() string {
+	request := r.Echo.Request()
+	from, err := url.Parse(request.Referer())
+	if err != nil || from.Host != request.Host || from.Path == request.URL.Path || !isLocal(from.RequestURI()) {
+		return ""
+	}
+	return from.RequestURI()
 }
 
 func (r *Request) auditIfForbidden(refusal *fault.Error) {

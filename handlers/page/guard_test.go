@@ -20,7 +20,7 @@ import (
 
 func guarded(router *page.Router) {
 	echo := func(_ context.Context, _ *db.Tx, r *page.Request) (templ.Component, error) {
-		return ui.Problem("Today", phrase.Literal("got "+r.Param("word"))), nil
+		return ui.Problem("Today", phrase.Literal("got "+r.Param("word")), ""), nil
 	}
 	router.Get("/books/:word", access.ReadBooks, echo)
 	router.Get("/staff", access.ManageStaff, echo)
@@ -39,6 +39,8 @@ func TestRoutesNeedTheirPermission(t *testing.T) {
 	assert.Equal(t, http.StatusForbidden, s.get("/staff").status)
 	assert.Equal(t, http.StatusForbidden, s.get("/unguarded").status)
 	assert.Equal(t, 2, s.audited("access.refused"))
+	assert.Equal(t, "/books/a", s.get("/staff", "Referer", s.url+"/books/a").link("Go back"))
+	assert.Empty(t, s.get("/staff", "Referer", "http://other.example/books/a").link("Go back"))
 	for _, path := range []string{"/nowhere", "/logout", "/books/%00", "/books/a?q=%ff"} {
 		assert.Equal(t, http.StatusNotFound, s.get(path).status, path)
 	}

@@ -40,8 +40,7 @@ func (r *Request) Render(status int, component templ.Component) error {
 
 // Redirect sends the browser to a path of this site. Anything else means the home page.
 func (r *Request) Redirect(path string) error {
-	odd := func(r rune) bool { return r == '\\' || unicode.IsControl(r) }
-	if !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.ContainsFunc(path, odd) {
+	if !isLocal(path) {
 		path = "/"
 	}
 	if r.fromHTMX() {
@@ -49,6 +48,12 @@ func (r *Request) Redirect(path string) error {
 		return r.Echo.NoContent(http.StatusNoContent)
 	}
 	return r.Echo.Redirect(http.StatusSeeOther, path)
+}
+
+// isLocal reports whether no browser would read the path as another site's address.
+func isLocal(path string) bool {
+	odd := func(r rune) bool { return r == '\\' || unicode.IsControl(r) }
+	return strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") && !strings.ContainsFunc(path, odd)
 }
 
 // Elsewhere is a path that a View may return, to send the browser there.

@@ -34,7 +34,19 @@ function tick(changed) {
   all.indeterminate = !all.checked && rows.some((row) => row.checked);
 }
 
-document.addEventListener("DOMContentLoaded", focusErrors);
+/** Scrolls a long side menu, and nothing else, until the current page's entry shows. */
+function revealCurrent() {
+  const menu = document.querySelector(".side");
+  const current = menu?.querySelector("[aria-current]");
+  if (!menu || !current) return;
+  const margin = 48;
+  menu.scrollTop = current.getBoundingClientRect().bottom + margin - menu.clientHeight;
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  revealCurrent();
+  focusErrors();
+});
 
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.ctrlKey || event.metaKey || event.altKey) return;

@@ -12,6 +12,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"slices"
 	"time"
 
 	"bursar/domain/phrase"
@@ -141,12 +142,7 @@ func content(r review.Review) templ.Component {
 }
 
 func states(r review.Review, label phrase.Text) bool {
-	for _, fact := range r.Facts {
-		if fact.Label == label {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.Facts, func(fact phrase.Fact) bool { return fact.Label == label })
 }
 
 func (r Request) actions() []ui.Action {

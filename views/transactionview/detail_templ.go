@@ -37,7 +37,7 @@ func (d Detail) heading() ui.Heading {
 		Hidden: d.Broken || d.CheckReversible() != nil || len(d.Pending) > 0,
 	}
 	return ui.Heading{
-		Name:    phrase.Say("{0} for {1}", d.Kind, d.Amount),
+		Name:    phrase.Say("{0}: {1}", d.Kind, d.Amount),
 		State:   State(d.State),
 		Back:    accountview.Back(d.Accounts[d.Account]),
 		Actions: append(slices.Clone(d.Extras.Actions), reverse),
@@ -235,7 +235,7 @@ func Page(d Detail) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = Transactions(true).Of(d.Followers).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = Transactions(Shown{Account: true}).Of(d.Followers).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

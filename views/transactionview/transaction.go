@@ -41,21 +41,31 @@ func details(t ledger.Transaction) []ui.Fact {
 	return []ui.Fact{cell, ui.Text("Memo", t.Memo).ExportOnly(), ui.Text("Reference number", t.Reference).ExportOnly()}
 }
 
-// Transactions lists transactions, with their accounts unless all are of one.
-func Transactions(withAccount bool) ui.Table[ledger.ListedTransaction] {
+// Shown says which optional parts a table of transactions has.
+type Shown struct {
+	Account bool // pointless where all are of one account
+	Total   bool // meaningless across kinds
+}
+
+// Transactions lists transactions.
+func Transactions(shown Shown) ui.Table[ledger.ListedTransaction] {
 	return ui.Table[ledger.ListedTransaction]{
 		Title: "Transactions",
 		Empty: "No transaction matches. Try other days, or clear the filters.",
 		Columns: func(t ledger.ListedTransaction) []ui.Fact {
+			amount := ui.Money("Amount", t.Amount).Strong()
+			if shown.Total {
+				amount = amount.Total()
+			}
 			cells := []ui.Fact{
 				ui.Day("Accounting day", t.Day),
 				Link("Transaction", t.ID),
 				ui.Label("Kind", t.Kind.Label()),
-				accountview.Link("Account", t.About).If(withAccount),
+				accountview.Link("Account", t.About).If(shown.Account),
 			}
 			return append(append(cells, details(t.Transaction)...),
 				ui.Who("Entered by", t.Maker).ExportOnly(), ui.Time("Entered at", t.CreatedAt).ExportOnly(),
-				State(t.State), ui.Money("Amount", t.Amount).Strong())
+				State(t.State), amount)
 		},
 	}
 }

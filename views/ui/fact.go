@@ -180,6 +180,11 @@ func groupCount(count int64) string {
 // empty reports whether a list of facts has nothing to say on this one.
 func (f Fact) empty(ctx context.Context) bool { return f.kind != factCustom && f.text(ctx) == "" }
 
+// repeats reports whether the fact carries on under the label of the one before.
+func (f Fact) repeats(before Fact) bool {
+	return f.kind == factWords && !before.words.IsZero() && f.label.String() == before.label.String()
+}
+
 func (f Fact) cell(ctx context.Context) export.Cell {
 	switch f.kind {
 	case factMoney:
@@ -192,6 +197,9 @@ func (f Fact) cell(ctx context.Context) export.Cell {
 }
 
 func (f Fact) columnClass() string {
+	if f.kind == factCustom && f.label.IsZero() {
+		return "number" // a row's buttons, at its right edge
+	}
 	switch f.kind {
 	case factMoney, factCount:
 		return "number"

@@ -53,6 +53,7 @@ func TextArea(name string, label phrase.Text, into *string) *Field {
 }
 
 // PasswordField is never shown again, so it cannot be in a form that is confirmed.
+// Its name must hold "password", which keeps it out of an expired session's draft.
 func PasswordField(name string, label phrase.Text, into *string) *Field {
 	f := single(name, label, controlPassword, into, asText[string])
 	f.fact = nil

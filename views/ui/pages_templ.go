@@ -129,8 +129,8 @@ func DoorForm(title phrase.Text, form Form) templ.Component {
 	})
 }
 
-// Problem is the page for a request that was refused or failed.
-func Problem(title phrase.Text, message phrase.Message) templ.Component {
+// Problem is the page for a request that was refused or failed. Back may be empty.
+func Problem(title phrase.Text, message phrase.Message, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -160,7 +160,7 @@ func Problem(title phrase.Text, message phrase.Message) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = problemBody(message).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = problemBody(message, back).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -183,7 +183,7 @@ func Problem(title phrase.Text, message phrase.Message) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = problemBody(message).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = problemBody(message, back).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -198,7 +198,7 @@ func Problem(title phrase.Text, message phrase.Message) templ.Component {
 	})
 }
 
-func problemBody(message phrase.Message) templ.Component {
+func problemBody(message phrase.Message, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -227,7 +227,7 @@ func problemBody(message phrase.Message) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Actions(Action{Label: "Go to today’s work", Href: "/"}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Actions(Action{Label: "Go back", Href: back, Primary: true, Hidden: back == ""}, Action{Label: "Go to today’s work", Href: "/"}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

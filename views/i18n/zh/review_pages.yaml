@@ -1,4 +1,4 @@
-"Approve": "复核通过"
+"Approve": "批准"
 "Only my requests": "只看我的申请"
 "Past reviews": "复核记录"
 "Reject": "驳回"
