@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"bursar/domain/calendar"
+	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/statement"
 	"bursar/domain/statement/read"
@@ -23,6 +24,11 @@ func (f readingFlags) options() read.Options {
 	return read.Options{Options: table.Options(f)}
 }
 
+var flagThatSettles = map[string]string{
+	"ambiguous_date":   " Use --date-order dmy or mdy.",
+	"ambiguous_amount": " Use --decimal-mark point or comma.",
+}
+
 type statementReadCommand struct {
 	File string `arg:"" help:"CSV, TSV, XLSX, XLS, camt.053 or MT940."`
 	readingFlags
@@ -35,7 +41,7 @@ func (c statementReadCommand) Run(a *app) error {
 	}
 	file, err := read.Statements(data, c.options())
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.File, err)
+		return fmt.Errorf("%s: %w%s", c.File, err, flagThatSettles[fault.Code(err)])
 	}
 	if !a.json {
 		return a.report(nil, describeStatements(file))

@@ -1,12 +1,15 @@
 package charset
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
+
+var colourCode = regexp.MustCompile(`\x1b\[[\d;]*m`)
 
 // Clean returns text as one line that is fit to store and show: trimmed, with
 // single spaces, composed accents and no control characters.
@@ -20,7 +23,7 @@ func Clean(text string) string {
 			return -1
 		}
 		return r
-	}, text)
+	}, colourCode.ReplaceAllString(text, ""))
 	return norm.NFC.String(strings.Join(strings.Fields(visible), " "))
 }
 
@@ -35,4 +38,14 @@ func isClean(text string) bool {
 		last = r
 	}
 	return true
+}
+
+// Excerpt returns enough of a file's text to quote in a message.
+func Excerpt(text string) string {
+	const longest = 64
+	runes := []rune(Clean(text))
+	if len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return string(runes)
 }

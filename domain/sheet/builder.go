@@ -13,12 +13,13 @@ import (
 // builder packs the cells that a format's reader finds, and holds the limits.
 // After a fault it takes nothing more.
 type builder struct {
-	book  Book
-	rows  []Row
-	text  []byte
-	ends  []uint32
-	count struct{ rows, sheets, bytes int }
-	err   error
+	book    Book
+	strings []string // that a workbook's cells refer to
+	rows    []Row
+	text    []byte
+	ends    []uint32
+	count   struct{ rows, sheets, bytes int }
+	err     error
 }
 
 func (b *builder) fail(err error) {
@@ -33,9 +34,12 @@ func (b *builder) put(column int, cell Cell) {
 		b.fail(fault.TooLarge("cell_too_long", "A cell is longer than {0} KB.", MaxCellBytes>>10))
 		return
 	}
+	if b.spend(len(cell.Text)); b.err != nil {
+		return
+	}
 	text := charset.Clean(cell.Text)
 	switch {
-	case text == "" || b.err != nil:
+	case text == "":
 		return
 	case column >= MaxColumns:
 		b.fail(fault.TooLarge("too_many_columns", "The file has more than {0} columns.", MaxColumns))
@@ -60,11 +64,17 @@ func (b *builder) endRow(number, width int) {
 		return
 	}
 	b.rows = append(b.rows, Row{Number: number, Width: width, text: string(b.text), ends: slices.Clone(b.ends)})
-	b.spend(len(b.text) + 4*len(b.ends))
+	b.spend(4 * len(b.ends))
 	b.text, b.ends = b.text[:0], b.ends[:0]
 	if b.count.rows++; b.count.rows > MaxRows {
 		b.fail(fault.TooLarge("too_many_lines", "The file has more than 500,000 lines. Export a shorter period."))
 	}
+}
+
+func (b *builder) share(text string) {
+	const stringHeaderBytes = 16
+	b.strings = append(b.strings, text)
+	b.spend(len(text) + stringHeaderBytes)
 }
 
 func (b *builder) spend(bytes int) {

@@ -37,11 +37,13 @@ const (
 
 var errOldExcel = fault.Invalid("unknown_format", "This workbook is from Excel 95 or earlier. Save it as .xlsx.")
 
+// maxLegacyCells is a full sheet of 64 columns.
+const maxLegacyCells = 64 << 16
+
 // legacyBook reads Excel 97 to 2003. The libraries for it misread amounts.
 type legacyBook struct {
 	builder
-	strings []string
-	cells   []placedCell // of the current sheet; writers need not order them
+	cells []placedCell // of the current sheet; writers need not order them
 }
 
 type placedCell struct {
@@ -76,8 +78,8 @@ func readXLS(data []byte) (*Book, error) {
 			}
 		case recordSST:
 			in.skip(8) // two counts, which some writers get wrong
-			for in.more() && !in.damaged {
-				b.strings = append(b.strings, in.text(in.uint(2)))
+			for in.more() && !in.damaged && b.err == nil {
+				b.share(in.text(in.uint(2)))
 			}
 		}
 	}
@@ -142,7 +144,10 @@ func soundCompoundHeader(data []byte) bool {
 }
 
 func (b *legacyBook) readCells(in *records) {
-	for depth := 0; !in.damaged; {
+	for depth := 0; !in.damaged && b.err == nil; {
+		if len(b.cells) > maxLegacyCells {
+			b.fail(errUnpacksTooLarge)
+		}
 		switch kind := in.next(); {
 		case kind == recordBOF:
 			depth++

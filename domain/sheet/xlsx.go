@@ -25,9 +25,8 @@ const (
 // whole file unpacked, and does not say which cells are numbers.
 type workbook struct {
 	builder
-	parts   map[string]*zip.File
-	budget  uint64 // bytes that may still be unpacked
-	strings []string
+	parts  map[string]*zip.File
+	budget uint64 // bytes that may still be unpacked
 }
 
 func readXLSX(data []byte) (*Book, error) {
@@ -111,9 +110,7 @@ func (w *workbook) scan(name string, visit func(*xmlscan.Scanner, xmlscan.Elemen
 
 func (w *workbook) sharedString(s *xmlscan.Scanner, element xmlscan.Element) {
 	if element.Name == "si" {
-		text := richText(s)
-		w.strings = append(w.strings, text)
-		w.spend(len(text) + 16)
+		w.share(richText(s))
 	}
 }
 

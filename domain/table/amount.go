@@ -9,6 +9,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/sheet"
@@ -52,7 +53,7 @@ func (t *Table) ParseAmount(cell sheet.Cell, key Key) (money.Amount, error) {
 	written, ok := splitAmount(cell.Text)
 	point, comma := ok && written.fits(DecimalPoint), ok && written.fits(DecimalComma)
 	if !point && !comma {
-		return 0, fault.Invalid("invalid_amount", "“{0}” is not an amount. Write it like 1,020.50.", excerpt(cell.Text))
+		return 0, fault.Invalid("invalid_amount", "“{0}” is not an amount. Write it like 1,020.50.", charset.Excerpt(cell.Text))
 	}
 	if cell.Numeric || !strings.ContainsAny(written.digits, ".,") {
 		return written.value(DecimalPoint, cell.Numeric)
@@ -246,12 +247,4 @@ func atoi(digits string) (value int) {
 		value = 10*value + int(digit-'0')
 	}
 	return value
-}
-
-// excerpt keeps a long cell from filling a message.
-func excerpt(text string) string {
-	if runes := []rune(text); len(runes) > longestValueBytes {
-		return string(runes[:longestValueBytes]) + "…"
-	}
-	return text
 }

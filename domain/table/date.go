@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bursar/domain/calendar"
+	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/sheet"
 )
@@ -62,7 +63,7 @@ func (t *Table) ParseMoment(cell sheet.Cell, key Key) (calendar.Day, Clock, erro
 		}
 	}
 	if day == 0 {
-		return 0, Clock{}, fault.Invalid("invalid_date", "“{0}” is not a date. Write it like 2026-12-01.", excerpt(cell.Text))
+		return 0, Clock{}, fault.Invalid("invalid_date", "“{0}” is not a date. Write it like 2026-12-01.", charset.Excerpt(cell.Text))
 	}
 	return day, written.clock, nil
 }

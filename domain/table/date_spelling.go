@@ -81,6 +81,9 @@ func splitDate(cell sheet.Cell) (written writtenDate, ok bool) {
 		return written, false
 	}
 	text := plain(cell.Text)
+	if len(text) == len("20,261,201") && text[2] == text[6] && !allDigits(text[2:3]) { // formatted as a quantity
+		text = text[:2] + text[3:6] + text[7:]
+	}
 	if whole, fraction, _ := strings.Cut(strings.Replace(text, ",", ".", 1), "."); allDigits(whole) && allDigits(fraction) {
 		return splitNumber(whole, fraction)
 	}

@@ -33,6 +33,9 @@ type reader struct {
 
 // Read returns the booked entries of each statement, in the file's order.
 func Read(text []byte) ([]statement.Statement, error) {
+	if err := statement.CheckCounts(0, bytes.Count(text, []byte("<Ntry>"))); err != nil {
+		return nil, err
+	}
 	r := reader{Scanner: xmlscan.New(bytes.NewReader(text))}
 	r.search()
 	if r.Err() == nil && len(r.statements) == 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"bursar/domain/calendar"
+	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/statement"
@@ -177,7 +178,7 @@ var amountSpelling = regexp.MustCompile(`^\+?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})$
 func signedAmount(node *xmlscan.Node, direction string) (amount money.Amount, currency string, err error) {
 	text := node.Text("")
 	if !amountSpelling.MatchString(text) {
-		return 0, "", fault.Invalid("invalid_amount", "“{0}” is not an amount.", text)
+		return 0, "", fault.Invalid("invalid_amount", "“{0}” is not an amount.", charset.Excerpt(text))
 	}
 	if amount, err = money.FromDecimal(decimal.RequireFromString("0" + strings.Trim(text, "+"))); err != nil {
 		return 0, "", err

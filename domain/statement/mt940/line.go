@@ -25,7 +25,7 @@ var (
 func readBalance(s *statement.Statement, into **money.Amount, text string) error {
 	found := balanceSpelling.FindStringSubmatch(strings.ReplaceAll(charset.Clean(text), " ", ""))
 	if found == nil || found[3] == "-" && found[1] == "C" {
-		return fault.Invalid("invalid_amount", "“{0}” is not a balance of MT940.", text)
+		return fault.Invalid("invalid_amount", "“{0}” is not a balance of MT940.", charset.Excerpt(text))
 	}
 	amount, err := readAmount(found[4])
 	if found[1] == "D" {
@@ -42,7 +42,7 @@ func readBalance(s *statement.Statement, into **money.Amount, text string) error
 
 func readAmount(text string) (money.Amount, error) {
 	if !amountSpelling.MatchString(text) {
-		return 0, fault.Invalid("invalid_amount", "“{0}” is not an amount.", text)
+		return 0, fault.Invalid("invalid_amount", "“{0}” is not an amount.", charset.Excerpt(text))
 	}
 	return money.FromDecimal(decimal.RequireFromString("0" + strings.Replace(text, ",", ".", 1)))
 }
@@ -53,7 +53,7 @@ func readLine(text string) (line statement.Line, err error) {
 	found := lineSpelling.FindStringSubmatch(text)
 	if found == nil {
 		first, _, _ := strings.Cut(text, "\n")
-		return line, fault.Invalid("invalid_line", "“{0}” is not a line of MT940: it needs a date, C or D, and an amount.", first)
+		return line, fault.Invalid("invalid_line", "“{0}” is not a line of MT940: it needs a date, C or D, and an amount.", charset.Excerpt(first))
 	}
 	if line.BookedOn = bookingDay(found[1], found[2]); line.BookedOn == 0 {
 		return line, fault.Invalid("invalid_date", "“{0}” is not a date.", found[1]+found[2])

@@ -37,6 +37,9 @@ type reader struct {
 
 // Read returns each message as a statement, in the file's order.
 func Read(text []byte) ([]statement.Statement, error) {
+	if err := statement.CheckCounts(0, bytes.Count(text, []byte("\n:61:"))); err != nil {
+		return nil, err
+	}
 	var r reader
 	for f := range fields(text) {
 		if err := r.field(f); err != nil {

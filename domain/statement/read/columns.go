@@ -2,6 +2,8 @@ package read
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"bursar/domain/fault"
 	"bursar/domain/sheet"
@@ -16,11 +18,24 @@ func isComplete(h table.Header) bool {
 // recognise finds a header whose names are known.
 func recognise(rows []sheet.Row) (table.Header, bool) {
 	for _, header := range known().columns.Headers(rows) {
-		if isComplete(header) && !hidesOtherSide(header, rows[header.At+header.Height:]) {
-			return header, true
+		if isComplete(header) {
+			dropAnnotations(header)
+			return header, !hidesOtherSide(header, rows[header.At+header.Height:])
 		}
 	}
 	return table.Header{}, false
+}
+
+// dropAnnotations leaves out a column such as "Remarks" beside the bank's own
+// 摘要. A bank heads its columns in one language, so someone added it, and what
+// they wrote must not decide whose money a line is.
+func dropAnnotations(h table.Header) {
+	english := func(position int) bool {
+		return !strings.ContainsFunc(h.Cells[position], func(r rune) bool { return r > unicode.MaxLatin1 })
+	}
+	if banks := slices.DeleteFunc(slices.Clone(h.Columns[Memo.key()]), english); len(banks) > 0 {
+		h.Columns[Memo.key()] = banks
+	}
 }
 
 // hidesOtherSide reports whether only one of money in and money out has a known

@@ -36,12 +36,12 @@ type fact struct {
 // factFinder reads rows from top to bottom. A value may follow its label in the
 // same cell, in the next, or under it.
 type factFinder struct {
-	above map[int]table.Key // the labels of the row before, if it had nothing else
+	above map[int]table.Key // the labels of the row before, if it had no values
 }
 
 // in returns the facts of a row, and whether it has to do with any label.
 func (f *factFinder) in(row sheet.Row) (facts []fact, labelled bool) {
-	above, labels, others := f.above, map[int]table.Key{}, 0
+	above, labels := f.above, map[int]table.Key{}
 	var waiting table.Key
 	for position := range row.Len() {
 		cell := row.Cell(position)
@@ -52,19 +52,18 @@ func (f *factFinder) in(row sheet.Row) (facts []fact, labelled bool) {
 			labels[position], waiting = label, label
 			continue
 		}
-		others++
 		inside := factsInText(cell.Text, row.Number)
 		switch {
 		case len(inside) > 0:
 			facts = append(facts, inside...)
-		case waiting != "":
+		case waiting != "" && (len(labels) == 1 || len(facts) > 0 || strings.ContainsAny(cell.Text, "0123456789") || waiting == labelCurrency):
 			facts = append(facts, fact{waiting, cell, row.Number})
 		case above[position] != "":
 			facts = append(facts, fact{above[position], cell, row.Number})
 		}
 		waiting = ""
 	}
-	if f.above = nil; others == 0 && len(labels) > 1 {
+	if f.above = nil; len(facts) == 0 && len(labels) > 1 {
 		f.above = labels
 	}
 	return facts, len(facts)+len(labels) > 0
@@ -151,7 +150,7 @@ func accountIn(cell sheet.Cell) (string, error) {
 
 // currencyIn picks the currency out of a value such as "001 活期 人民币" or a header's unit.
 func currencyIn(text string) string {
-	for word := range strings.FieldsFuncSeq(width.Fold.String(text), func(r rune) bool { return strings.ContainsRune(" ()[]/-:,", r) }) {
+	for word := range strings.FieldsFuncSeq(width.Fold.String(text), func(r rune) bool { return strings.ContainsRune(" ()[]/-:,.", r) }) {
 		// "All" and "try" are words before they are currencies.
 		if code := table.Currency(word); code != "" && (word != code && !strings.EqualFold(word, code) || word == code && code != "ALL") {
 			return code

@@ -198,14 +198,12 @@ func (d *draft) account(row table.Row, field Field) string {
 // nameParties picks the payer of money in and the payee of money out, where a
 // file has columns for both.
 func (d *draft) nameParties() {
+	payeeIsAnyone := !d.Has(payerName.key()) && table.Fold(d.Title(payeeName.key())) == "payee"
 	for at, row := range d.rows {
 		line := &d.Lines[at]
-		name, account, ours := payerName, payerAccount, payeeName
-		if line.Amount < 0 {
-			name, account, ours = payeeName, payeeAccount, payerName
-		}
-		if !d.Has(name.key()) { // a lone "Payee" is whoever is on the other side
-			name = ours
+		name, account := payerName, payerAccount
+		if line.Amount < 0 || payeeIsAnyone {
+			name, account = payeeName, payeeAccount
 		}
 		line.Name = cmp.Or(line.Name, row.Text(name.key()))
 		line.Account = cmp.Or(line.Account, d.account(row, account))

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/domain/fault"
+	"bursar/domain/sheet"
 	"bursar/domain/sheet/sheettest"
 	"bursar/domain/statement"
 	"bursar/domain/statement/read"
@@ -106,6 +107,8 @@ func TestRowsAroundTheLines(t *testing.T) {
 		{"pages", "日期,摘要,收入,支出|D1,a,5,|D1,本日合计,5,|日期,摘要,收入,支出|D2,b,,7|,本页小计,,7", "12-01 5.00, 12-02 -7.00"},
 		{"a payer who writes a total's word", "日期,摘要,对方户名,收入|D1,小计,张三,5|D2,Total,,6", "12-01 5.00, 12-02 6.00"},
 		{"a balance row with an amount", "Date,Description,Amount,Balance|D1,Opening balance,10,10|D2,a,-5,5", "12-02 -5.00"},
+		{"balances as amounts", "Date,Description,Amount|D1,Opening balance,10|D2,a,-5|D3,Closing balance,5", "12-02 -5.00"},
+		{"a line under a row of labels", "日期,摘要,收入|D1,a,5|,笔数,总收入|D2,b,6", "12-01 5.00, 12-02 6.00"},
 		{"a notice", "Date,Description,Amount,Balance|D1,a,-5,5|D2,New rates,,5", "12-01 -5.00"},
 		{"a pending line", "Date,Amount,Status|D1,-5,Completed|D2,-6,Pending", "12-01 -5.00, ?"},
 		{"a footer with a date", "日期,收入,支出|D1,5,|打印日期,D2", "12-01 5.00"},
@@ -143,6 +146,10 @@ func TestAMemoRunsOnInTheNextRow(t *testing.T) {
 	assert.Empty(t, file.Statements[0].Lines[1].Memo)
 }
 
+func TestAnAddedColumnIsNoMemo(t *testing.T) {
+	assert.Equal(t, "生活费", linesOf(t, "日期,收入,摘要,Remarks\n2026-12-01,5,生活费,not 4401000001")[0].Memo)
+}
+
 func TestSheets(t *testing.T) {
 	month := func(day string) []byte { return sheettest.XLSCells([][]string{{"日期", "收入"}, {day, "5"}}) }
 	notes := sheettest.XLSCells([][]string{{"说明"}})
@@ -170,9 +177,11 @@ func TestAClerkMapsUnknownColumnsOnce(t *testing.T) {
 	}
 }
 
-func TestOneLineTooMany(t *testing.T) {
-	lines := strings.Repeat("20261201,5\n", statement.MaxLines+1)
+func TestTooManyLines(t *testing.T) {
+	lines := strings.Repeat("20261201,5\n", sheet.MaxRows)
 	assert.Equal(t, "too_many_lines", outcome("日期,收入\n"+lines, read.Options{}))
+	assert.Equal(t, "too_many_lines", outcome(camtFile(strings.Repeat("<Ntry></Ntry>", statement.MaxLines+1)), read.Options{}))
+	assert.Equal(t, "too_many_lines", outcome(mt940File(strings.Repeat(":61:261201C1,\n", statement.MaxLines+1), "0,"), read.Options{}))
 }
 
 func FuzzStatements(f *testing.F) {

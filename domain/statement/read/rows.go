@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -78,8 +79,8 @@ func (s *sorter) isLine(row table.Row) bool {
 	}
 	moves := func(field Field) bool { return hasMoney(s.cell(row, field)) }
 	hasAmount := moves(Amount) || moves(In) || moves(Out)
-	underLabels := s.finder.above[s.Position(s.day)] != ""
-	dated := s.isDated(row) && !underLabels
+	underLabels := s.finder.above != nil
+	dated := s.isDated(row) && s.finder.above[s.Position(s.day)] == ""
 	if s.isSubtotal(row) || s.takeBalance(row, dated, hasAmount) {
 		return false
 	}
@@ -90,7 +91,7 @@ func (s *sorter) isLine(row table.Row) bool {
 		s.finder.above = nil
 		return false
 	}
-	if !hasAmount && !moves(Balance) || underLabels || startsWithLabel(row) {
+	if !hasAmount && !moves(Balance) || underLabels || startsWithLabel(row) || labelOf(row.Text(s.day)) != "" {
 		if facts, labelled := s.finder.in(*row.Row); labelled {
 			s.facts, s.lastLine = append(s.facts, facts...), 0
 			return false
@@ -135,9 +136,12 @@ func (s *sorter) isSubtotal(row table.Row) bool {
 }
 
 // takeBalance reads a row such as "Beginning Balance", whose value is under
-// Balance. Some banks repeat that value as an amount.
+// Balance. Some banks give that value as an amount.
 func (s *sorter) takeBalance(row table.Row, dated, hasAmount bool) bool {
 	value := s.cell(row, Balance)
+	if atEdge := !s.seenLine || row.Number >= s.finalLine; atEdge && !s.Has(Balance.key()) {
+		value = cmp.Or(s.cell(row, Amount), s.cell(row, In))
+	}
 	if hasAmount && dated {
 		repeated := value.Text != "" && (value == s.cell(row, Amount) || value == s.cell(row, In))
 		if !repeated || !row.Blank(Name.key()) || !row.Blank(Serial.key()) {

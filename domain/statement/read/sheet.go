@@ -2,7 +2,6 @@ package read
 
 import (
 	"cmp"
-	"slices"
 
 	"bursar/domain/sheet"
 	"bursar/domain/statement"
@@ -44,19 +43,22 @@ func headerOf(rows []sheet.Row, mapping *Mapping) (table.Header, bool) {
 
 // warnOverlaps keeps a copy or an extract of a sheet from counting twice.
 func warnOverlaps(earlier, later []statement.Statement, name string) {
+	identity := func(line statement.Line) statement.Line {
+		line.Row, line.Balance = 0, nil
+		return line
+	}
+	startingWith := map[statement.Line]*statement.Statement{}
 	for at := range later {
-		b := &later[at]
-		if slices.ContainsFunc(earlier, func(a statement.Statement) bool {
-			if a.Account != b.Account && a.Account != "" && b.Account != "" || a.Currency != b.Currency || len(a.Lines) == 0 || len(b.Lines) == 0 {
-				return false
+		if len(later[at].Lines) > 0 {
+			startingWith[identity(later[at].Lines[0])] = &later[at]
+		}
+	}
+	for _, a := range earlier {
+		for _, line := range a.Lines {
+			if b := startingWith[identity(line)]; b != nil && (a.Account == b.Account || a.Account == "" || b.Account == "") {
+				b.WarnUnbalanced("The sheet “{0}” repeats lines of an earlier sheet. Remove the copy.", name)
+				return
 			}
-			first := b.Lines[0]
-			return slices.ContainsFunc(a.Lines, func(line statement.Line) bool {
-				line.Row, line.Balance = first.Row, first.Balance
-				return line == first
-			})
-		}) {
-			b.WarnUnbalanced("The sheet “{0}” repeats lines of an earlier sheet. Remove the copy.", name)
 		}
 	}
 }
