@@ -137,7 +137,7 @@ func Stuck(cases []Case, count int, totals []ui.Fact, next string) templ.Compone
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = ui.NamedCard(phrase.Say("{0} to {1}", c.Amount, c.Payee.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.NamedCard(phrase.Say("Payout of {0} to {1}", c.Amount, c.Payee.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
