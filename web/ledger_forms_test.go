@@ -1,0 +1,45 @@
+package web_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"bursar/domain/access"
+	"bursar/web/webtest"
+)
+
+func TestPurchaseByNumberNamesTheBuyerFirst(t *testing.T) {
+	t.Parallel()
+	site := webtest.Start(t)
+	site.SignIn(access.Clerk).Get("/").Follow("New purchase").
+		Submit("Continue", webtest.Fields{"account": "404", "amount": "5"}).Expect("Prisoner number: There is no account 404.").
+		Submit("Continue", webtest.Fields{"account": webtest.BankAccount + "-canteen"}).Expect("There is no account").
+		Submit("Continue", webtest.Fields{"account": "３３０１ 000001"}).Expect("张三", "Available afterwards 995.00").
+		Submit("Record the purchase", nil).Follow("See the transaction").Expect("Paid into Canteen", "Entered by clerk")
+	assert.Equal(t, "59500 40000 0", balancesOf(site, webtest.Zhang))
+	assert.Equal(t, http.StatusForbidden, site.SignIn(access.Auditor).Get("/purchases/new").Status)
+}
+
+func TestHoldCanWaitForLaterCredits(t *testing.T) {
+	t.Parallel()
+	site := webtest.Start(t)
+	site.SignIn(access.Clerk).Get("/accounts/"+webtest.Zhang+"/freeze").
+		Submit("Continue", webtest.Fields{"amount": "1200", "reason": "court", "reference": "示例-2", "take": "2"}).
+		Expect("the rest from later credits").Submit("Freeze money", nil).Expect("Frozen 1,000.00", "Still to collect 200.00")
+}
+
+func TestReversingBankedMoneyNamesAHouseAccount(t *testing.T) {
+	t.Parallel()
+	site := webtest.Start(t)
+	clerk, supervisor := site.SignIn(access.Clerk), site.SignIn(access.Supervisor)
+	buy(t, site, 2500)
+	request := clerk.Get("/accounts/"+webtest.Zhang).Follow("Opening balance").Follow("Ask for a reversal").
+		Submit("Continue", webtest.Fields{"reason": "Someone else's"}).Expect("House account: This money went through the bank.").
+		Submit("Continue", webtest.Fields{"against": "suspense"}).Expect("Left as a debt 25.00").
+		Submit("Send for review", nil)
+	supervisor.Get(request.URL.Path).Submit("Approve", nil).Expect("Approved")
+	clerk.Get("/").Expect("debt to the pool 25.00")
+	assert.NotContains(t, clerk.Get("/accounts/"+webtest.Zhang+"/holds").Expect("Debt to the pool").Text(), "Release the money")
+}
