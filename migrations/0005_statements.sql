@@ -6,9 +6,11 @@ create table statement_files (
     name            text not null,
     size            bigint not null,
     sha256          text not null,
-    state           text not null check (state in ('uploaded', 'importing', 'imported', 'refused')),
+    state           text not null check (state in ('checking', 'previewed', 'importing', 'imported', 'refused')),
+    step            integer not null default 0,
     options         jsonb not null,
-    result          jsonb not null default '{}',
+    report          jsonb not null default '{}',
+    refusal_code    text not null default '',
     refusal         jsonb not null default '{}',
     uploaded_by     text not null,
     uploaded_at     timestamptz not null,
@@ -18,6 +20,7 @@ create table statement_files (
     unique (bank_account_id, sha256)
 );
 create index on statement_files (institution_id, id);
+create index statement_files_busy on statement_files (institution_id) where state in ('checking', 'importing');
 
 -- How a bank account's files are read: its column mapping, date order and decimal mark.
 create table statement_readings (
@@ -143,9 +146,11 @@ create table registered_payers (
 create table suspense_credits (
     line_id        bigint primary key,
     institution_id bigint not null,
+    amount         bigint not null check (amount > 0),
     reason         jsonb not null,
     named_id       bigint,
-    -- Counts the refunds that failed, so that each new one has its own id.
+    entered_by     uuid not null,
+    -- Counts the times that it came back, so that each way out has its own id.
     round          bigint not null default 0,
     review_id      uuid,
     transaction_id uuid

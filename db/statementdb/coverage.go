@@ -4,7 +4,9 @@ import (
 	"context"
 
 	"bursar/db"
+	"bursar/domain/calendar"
 	"bursar/domain/ledger"
+	"bursar/domain/money"
 	"bursar/domain/statement"
 )
 
@@ -15,4 +17,64 @@ func Coverage(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) (statemen
 		from statements s left join statement_lines first on first.id = s.first_line_id and first.booked_on = s.from_day
 		where s.bank_account_id = $1 order by s.from_day, first.position nulls first, s.id`, bank.ID)
 	return statement.Chain(bank.OpeningDate, extents), err
+}
+
+type statementRow struct {
+	statement.Extent
+	opening, closing *money.Amount
+	first, last      int64
+}
+
+// AddStatements records a file's statements. The ids are those of their lines, in order.
+func AddStatements(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, file int64, statements []statement.Statement, ids []int64) error {
+	var rows []statementRow
+	for _, s := range statements {
+		extent, placed := s.Extent(calendar.Of(tx.Now, tx.Zone))
+		row := statementRow{Extent: extent, opening: s.Opening, closing: s.Closing}
+		if count := len(s.Lines); count > 0 {
+			row.first, row.last, ids = ids[0], ids[count-1], ids[count:]
+		}
+		if placed {
+			rows = append(rows, row)
+		}
+	}
+	return db.Table[statementRow]{Name: "statements", Columns: []db.Column[statementRow]{
+		db.Int("bank_account_id", func(*statementRow) ledger.BankAccountID { return bank }),
+		db.Int("file_id", func(*statementRow) int64 { return file }),
+		db.Day("from_day", func(r *statementRow) calendar.Day { return r.From }),
+		db.Day("to_day", func(r *statementRow) calendar.Day { return r.To }),
+		db.Day("whole_through", func(r *statementRow) calendar.Day { return max(r.WholeThrough, r.From-1) }),
+		db.Bool("dated", func(r *statementRow) bool { return r.Dated }),
+		db.OptionalInt("opening", func(r *statementRow) *money.Amount { return r.opening }),
+		db.OptionalInt("closing", func(r *statementRow) *money.Amount { return r.closing }),
+		db.IntOrNull("first_line_id", func(r *statementRow) int64 { return r.first }),
+		db.IntOrNull("last_line_id", func(r *statementRow) int64 { return r.last }),
+	}}.Insert(ctx, tx, rows)
+}
+
+// Rechain measures again how each statement follows on from the lines before it,
+// after the lines of the given day or later ones have changed.
+func Rechain(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, changedFrom calendar.Day) error {
+	// One that starts by the opening date is measured backwards from it.
+	_, err := tx.Exec(ctx, `
+		with starts as (
+			select s.id, s.opening, coalesce(first.booked_on, s.from_day) as day, coalesce(first.position, 0) as position
+			from statements s left join statement_lines first on first.id = s.first_line_id
+			where s.bank_account_id = $1 and s.opening is not null and s.to_day >= $4 and s.to_day > $2
+		), counted as (
+			select booked_on as day, position, amount from statement_lines
+			where bank_account_id = $1 and status not in ('held', 'duplicate') and exists (select from starts)
+		), sums as (
+			select id, opening, sum(amount) over (order by day, position, id nulls last rows unbounded preceding) as before
+			from (select id, opening, day, position, 0 as amount from starts
+				union all select null, null, day, position, amount from counted where day in (select day from starts)
+				union all select null, null, day, 0, sum(amount) from counted where day not in (select day from starts) group by day
+			) points
+		), drifts as (
+			select id, opening - $3 - before + (select coalesce(sum(amount), 0) from counted where day <= $2) as drift
+			from sums where id is not null
+		)
+		update statements s set drift = drifts.drift from drifts where s.id = drifts.id and s.drift <> drifts.drift`,
+		bank.ID, bank.OpeningDate, bank.OpeningBalance, changedFrom)
+	return err
 }

@@ -28,6 +28,13 @@ type Settings struct {
 	// HoldDays is how long a hold entered with no expiry lasts. Zero is until it
 	// is released.
 	HoldDays int `json:"hold_days,omitempty"`
+	// A deposit through the bank goes to suspense if it is over DepositCap, or takes
+	// an account's month or book balance over their caps. Nil is no cap.
+	DepositCap        *money.Amount `json:"deposit_cap,omitempty"`
+	MonthlyDepositCap *money.Amount `json:"monthly_deposit_cap,omitempty"`
+	BalanceCap        *money.Amount `json:"balance_cap,omitempty"`
+	// RegisteredPayersOnly sends a deposit from anyone else to suspense.
+	RegisteredPayersOnly bool `json:"registered_payers_only,omitempty"`
 }
 
 const (
@@ -37,11 +44,16 @@ const (
 
 // Check refuses a setting that is out of range.
 func (s Settings) Check() error {
+	for field, limit := range map[string]*money.Amount{
+		"monthly_limit": s.MonthlyLimit, "deposit_cap": s.DepositCap, "monthly_deposit_cap": s.MonthlyDepositCap, "balance_cap": s.BalanceCap,
+	} {
+		if limit != nil && *limit < 0 {
+			return fault.Invalid("invalid_setting", "This may not be negative.").On(field)
+		}
+	}
 	switch {
 	case s.ReviewOver < 0:
 		return fault.Invalid("invalid_setting", "This may not be negative.").On("review_over")
-	case s.MonthlyLimit != nil && *s.MonthlyLimit < 0:
-		return fault.Invalid("invalid_setting", "This may not be negative.").On("monthly_limit")
 	case s.CutOffMinute < 0 || s.CutOffMinute >= minutesPerDay:
 		return fault.Invalid("invalid_setting", "The cut-off must be a time from 00:00 to 23:59.").On("cut_off")
 	case s.HoldDays < 0 || s.HoldDays > maxHoldDays:

@@ -18,6 +18,7 @@ import (
 	"bursar/domain/calendar"
 	"bursar/domain/client"
 	"bursar/domain/ledger"
+	"bursar/domain/money"
 	"bursar/domain/payout"
 )
 
@@ -144,14 +145,22 @@ func (s *Site) readClient(r *record) Client {
 	return program
 }
 
+// readLimit reads an amount whose absence means no limit.
+func readLimit(r *record, name string) *money.Amount {
+	if limit := r.amount(name); r.given(name) {
+		return &limit
+	}
+	r.Values[name] = ""
+	return nil
+}
+
 func readSettings(r *record) Settings {
 	var chosen Settings
 	chosen.ReviewOver = r.amount("review_over")
-	if limit := r.amount("monthly_limit"); r.given("monthly_limit") {
-		chosen.MonthlyLimit = &limit
-	} else {
-		r.Values["monthly_limit"] = ""
-	}
+	chosen.MonthlyLimit = readLimit(r, "monthly_limit")
+	chosen.DepositCap, chosen.MonthlyDepositCap = readLimit(r, "deposit_cap"), readLimit(r, "monthly_deposit_cap")
+	chosen.BalanceCap = readLimit(r, "balance_cap")
+	chosen.RegisteredPayersOnly = r.choice("payers", "anyone", "registered") == "registered"
 	chosen.LabourFirst = r.choice("debit_first", "personal", "labour") == "labour"
 	chosen.ReturnToPersonal = r.choice("return_to", "source", "personal") == "personal"
 	cutOff, _ := time.Parse(clockLayout, read(r, "cut_off", "00:00", parseClock))

@@ -5,6 +5,7 @@ import (
 
 	"bursar/domain/calendar"
 	"bursar/domain/money"
+	"bursar/domain/phrase"
 )
 
 // Period is a run of days, both ends included.
@@ -106,4 +107,13 @@ func Chain(openingDate calendar.Day, extents []Extent) Coverage {
 	}
 	endRun()
 	return coverage
+}
+
+// Describe says what is missing.
+func (g Gap) Describe() phrase.Message {
+	if g.Missing == 0 {
+		return phrase.Say("No statement covers the days between {0} and {1}. Import one that does.", g.After, g.Before)
+	}
+	return phrase.Say("The statement from {1} does not follow on from what we have up to {0}: lines that come to {2} are missing. Import the statement between them.",
+		g.After, g.Before, g.Missing)
 }

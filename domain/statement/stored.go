@@ -1,6 +1,8 @@
 package statement
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"bursar/domain/ledger"
@@ -84,7 +86,7 @@ func (s Stored) Content() seal.Content {
 
 // Details describe a transaction that is posted for the line.
 func (s Stored) Details() ledger.Details {
-	return ledger.Details{Memo: s.Memo, Party: s.Name, Reference: s.Serial, ValueDay: s.BookedOn}
+	return ledger.Details{Memo: s.Memo, Party: s.Name, Reference: cmp.Or(s.Serial, s.Fingerprint), ValueDay: s.BookedOn}
 }
 
 // Link is the part of a line that one transaction accounts for. Its amount has
@@ -99,4 +101,12 @@ type Explanation struct {
 	Line  Stored // as it was read, in the status that it is expected to have
 	As    Status
 	Links []Link
+}
+
+// Facts describe the line as evidence, less what the bank left blank.
+func (s Stored) Facts() []phrase.Fact {
+	return slices.DeleteFunc([]phrase.Fact{
+		phrase.Is("Booking date", s.BookedOn), phrase.Is("Amount", s.Amount), phrase.Is("Bank serial", cmp.Or(s.Serial, s.Fingerprint)),
+		phrase.Is("Other party’s name", s.Name), phrase.Is("Other party’s account", s.Account), phrase.Is("Memo", s.Memo),
+	}, func(fact phrase.Fact) bool { return fact.Value.IsZero() })
 }

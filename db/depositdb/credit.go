@@ -1,0 +1,69 @@
+package depositdb
+
+import (
+	"context"
+	"encoding/json"
+
+	"bursar/db"
+	"bursar/db/discrepancydb"
+	"bursar/db/statementdb"
+	"bursar/domain/deposit"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/statement"
+)
+
+// suspend records credits that have come to suspense, for the first time or again.
+func suspend(ctx context.Context, tx *db.Tx, credits []deposit.Credit) error {
+	if len(credits) == 0 {
+		return nil
+	}
+	source, arrays := db.Table[deposit.Credit]{Columns: []db.Column[deposit.Credit]{
+		db.Int("line_id", func(c *deposit.Credit) int64 { return c.Line.ID }),
+		db.Int("amount", func(c *deposit.Credit) money.Amount { return c.Amount }),
+		db.IntOrNull("named_id", func(c *deposit.Credit) ledger.AccountID { return c.Named }),
+		db.ID("entered_by", func(c *deposit.Credit) ref.ID { return c.Entered }),
+		db.Text("reason", func(c *deposit.Credit) string {
+			encoded, _ := json.Marshal(c.Reason) //nolint:errchkjson // only strings
+			return string(encoded)
+		}),
+	}}.Source(credits)
+	_, err := tx.Exec(ctx, `
+		insert into suspense_credits as c (line_id, amount, named_id, entered_by, reason, institution_id)
+		select line_id, amount, named_id, entered_by, reason::jsonb, $6 from `+source+`
+		on conflict (line_id) do update set amount = excluded.amount, named_id = excluded.named_id, entered_by = excluded.entered_by,
+			reason = excluded.reason, round = c.round + 1, review_id = null, transaction_id = null`, append(arrays, tx.Institution())...)
+	if err != nil {
+		return err
+	}
+	return discrepancydb.Open(ctx, tx, db.Map(credits, deposit.Credit.Finding)...)
+}
+
+// CreditsWhere is statementdb.LinesWhere for the lines that are in suspense.
+func CreditsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]deposit.Credit, error) {
+	lines, err := statementdb.LinesWhere(ctx, tx, `l.status = 'suspense' and `+condition, args...)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := db.All[struct {
+		At              int
+		Amount          money.Amount
+		Reason          phrase.Message
+		Named           ledger.AccountID
+		Round           int
+		Entered, Review ref.ID
+	}](ctx, tx, `
+		select given.at - 1, c.amount, c.reason, coalesce(c.named_id, 0), c.round, c.entered_by, r.id
+		from unnest($1::bigint[]) with ordinality as given (id, at) join suspense_credits c on c.line_id = given.id
+		left join reviews r on r.id = c.review_id and r.state = 'pending'
+		order by given.at`, db.Map(lines, func(line statement.Stored) int64 { return line.ID }))
+	credits := make([]deposit.Credit, len(rows))
+	for i, row := range rows {
+		credits[i] = deposit.Credit{
+			Line: lines[row.At], Amount: row.Amount, Reason: row.Reason, Named: row.Named, Round: row.Round, Entered: row.Entered, Review: row.Review,
+		}
+	}
+	return credits, err
+}

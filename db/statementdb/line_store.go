@@ -1,0 +1,158 @@
+package statementdb
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/access"
+	"bursar/domain/calendar"
+	"bursar/domain/ledger"
+	"bursar/domain/ref"
+	"bursar/domain/statement"
+	"bursar/domain/statement/identity"
+)
+
+// Intake is what storing a file's or a pull's lines did.
+type Intake struct {
+	// Of is the id of the stored line that each given line is.
+	Of []int64
+	// New are the ids of the lines that were added, and Held those of them that
+	// may be duplicates.
+	New  []int64
+	Held []statement.Stored
+}
+
+// Store adds the lines that are new, and records where the others were seen again.
+// The file is 0 for a pull, which leaves no trace of a line that Farm has shown before.
+func Store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file int64, source statement.Source, lines []statement.Line) (stored Intake, err error) {
+	batch := identity.Batch{Source: source, Lines: lines}
+	if batch.Earlier, err = Coverage(ctx, tx, bank); err != nil {
+		return stored, err
+	}
+	known, err := knownOn(ctx, tx, bank.ID, batch.Days())
+	if err != nil {
+		return stored, err
+	}
+	pulled := map[int64]bool{}
+	for i := range known {
+		if file == 0 && slices.ContainsFunc(known[i].Sightings, func(s statement.Sighting) bool { return s.Source == source }) {
+			pulled[known[i].ID] = true
+		}
+	}
+
+	merged := identity.Merge(bank, known, batch)
+	stored.New, err = db.Values[int64](ctx, tx, `select nextval('statement_lines_id_seq') from generate_series(1, $1)`, len(merged.New))
+	if err != nil {
+		return stored, err
+	}
+	for i, id := range stored.New {
+		if merged.New[i].ID = id; merged.New[i].Status == statement.Held {
+			stored.Held = append(stored.Held, merged.New[i])
+		}
+	}
+	stored.Of = db.Map(merged.Of, func(line *statement.Stored) int64 { return line.ID })
+	var sightings []sighting
+	for i, id := range stored.Of {
+		if !pulled[id] {
+			sightings = append(sightings, sighting{id, &lines[i]})
+		}
+	}
+	if err := lineTable(tx).Insert(ctx, tx, merged.New); err != nil {
+		return stored, err
+	}
+	if err := update(ctx, tx, merged.Changed); err != nil {
+		return stored, err
+	}
+	return stored, sightingTable(tx, file, source).Insert(ctx, tx, sightings)
+}
+
+func knownOn(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, days []calendar.Day) ([]identity.Known, error) {
+	const onDays = `l.bank_account_id = $2 and l.booked_on = any($3::text[]::date[]) `
+	var (
+		args = []any{tx.Institution(), bank, db.Map(days, calendar.Day.String)}
+		scan = scanLine(tx)
+		at   = map[int64]int{}
+	)
+	known, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (identity.Known, error) {
+		line, err := scan(row)
+		at[line.ID] = len(at)
+		return identity.Known{Stored: line}, err
+	}, selectLines+onDays+`order by l.booked_on, l.position, l.id`, args...)
+	if err != nil || len(known) == 0 {
+		return nil, err
+	}
+	_, err = db.Collect(ctx, tx, func(row pgx.CollectableRow) (done struct{}, err error) {
+		var (
+			seen statement.Sighting
+			id   int64
+		)
+		if err = scanReported(row, &seen.Line, &seen.Source, &id); err == nil {
+			known[at[id]].Sightings = append(known[at[id]].Sightings, seen)
+		}
+		return done, err
+	}, `select distinct `+sightingColumns+`, s.line_id
+		from line_sightings s join statement_lines l on l.id = s.line_id where l.institution_id = $1 and `+onDays, args...)
+	return known, err
+}
+
+// update writes lines back. A broken one can only have moved, and keeps its seal.
+func update(ctx context.Context, tx *db.Tx, lines []statement.Stored) error {
+	for chunk := range slices.Chunk(lines, linesPerStatement) {
+		var (
+			batch         pgx.Batch
+			whole, broken []statement.Stored
+		)
+		for _, line := range chunk {
+			if line.Broken {
+				broken = append(broken, line)
+			} else {
+				whole = append(whole, line)
+			}
+		}
+		table := lineChanges(tx)
+		table.QueueUpdate(&batch, whole)
+		table.Columns = []db.Column[statement.Stored]{table.Columns[0], positionColumn}
+		table.QueueUpdate(&batch, broken)
+		if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var positionColumn = db.Int("position", func(l *statement.Stored) int { return l.Position })
+
+func lineChanges(tx *db.Tx) db.Table[statement.Stored] {
+	return statusChanges(tx).With(reportedColumns(func(l *statement.Stored) *statement.Line { return &l.Line })...).With(
+		positionColumn,
+		db.Text("fingerprint", func(l *statement.Stored) string { return l.Fingerprint }),
+		db.IntOrNull("twin_id", func(l *statement.Stored) int64 { return l.Twin }),
+	)
+}
+
+func lineTable(tx *db.Tx) db.Table[statement.Stored] {
+	return lineChanges(tx).With(
+		db.Int("institution_id", func(*statement.Stored) access.InstitutionID { return tx.Institution() }),
+		db.Int("bank_account_id", func(l *statement.Stored) ledger.BankAccountID { return l.BankAccount }),
+		db.ID("source_key", func(l *statement.Stored) ref.ID { return l.Key }),
+	)
+}
+
+type sighting struct {
+	line int64
+	seen *statement.Line
+}
+
+func sightingTable(tx *db.Tx, file int64, source statement.Source) db.Table[sighting] {
+	return db.Table[sighting]{Name: "line_sightings", Columns: reportedColumns(func(s *sighting) *statement.Line { return s.seen })}.With(
+		db.Int("line_id", func(s *sighting) int64 { return s.line }),
+		db.Int("row", func(s *sighting) int { return s.seen.Row }),
+		db.IntOrNull("file_id", func(*sighting) int64 { return file }),
+		db.Text("source", func(*sighting) statement.Source { return source }),
+		db.Time("seen_at", func(*sighting) time.Time { return tx.Now }),
+	)
+}

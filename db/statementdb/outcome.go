@@ -1,0 +1,48 @@
+package statementdb
+
+import (
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/domain/phrase"
+	"bursar/domain/statement"
+	"bursar/domain/statement/intake"
+)
+
+// OutcomesWhere is LinesWhere with whose money each line became.
+func OutcomesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]intake.Outcome, error) {
+	lines, err := LinesWhere(ctx, tx, condition, args...)
+	if err != nil {
+		return nil, err
+	}
+	found, err := db.All[struct {
+		BankNumber, Number, Holder string
+		Reason                     phrase.Message
+	}](ctx, tx, `
+		select b.number, coalesce(a.number, ''), coalesce(a.name, ''), coalesce(c.reason, '{}')
+		from unnest($1::bigint[]) with ordinality as given (id, at)
+		join statement_lines l on l.id = given.id
+		join bank_accounts b on b.id = l.bank_account_id
+		left join suspense_credits c on c.line_id = l.id
+		left join accounts a on a.kind = 'prisoner' and l.status <> 'suspense' and a.id = coalesce(
+			(select account_id from transactions where id = c.transaction_id),
+			(select min(t.account_id) from line_links k join transactions t on t.id = k.transaction_id
+			where k.line_id = l.id having min(t.account_id) = max(t.account_id)))
+		order by given.at`, db.Map(lines, func(line statement.Stored) int64 { return line.ID }))
+	outcomes := make([]intake.Outcome, len(found))
+	for i, one := range found {
+		outcomes[i] = intake.Outcome{Stored: lines[i], BankNumber: one.BankNumber, Number: one.Number, Holder: one.Holder, Reason: one.Reason}
+	}
+	return outcomes, err
+}
+
+// Tally sums up lines by their status, those that need attention first.
+func Tally(ctx context.Context, tx *db.Tx, ids []int64) ([]intake.Tally, error) {
+	tallies, err := db.All[intake.Tally](ctx, tx, `
+		select status, count(*), sum(amount)::bigint from statement_lines where id = any($1) group by status`, ids)
+	slices.SortFunc(tallies, func(a, b intake.Tally) int {
+		return slices.Index(statement.Statuses, a.Status) - slices.Index(statement.Statuses, b.Status)
+	})
+	return tallies, err
+}

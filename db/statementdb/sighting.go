@@ -1,0 +1,80 @@
+package statementdb
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/fault"
+	"bursar/domain/statement"
+)
+
+const sightingColumns = `s.booked_on, s.second_of_day, s.precision, s.amount, s.balance, s.serial, s.name, s.account, s.sub_account,
+	s.memo, s.reference, s.reversal, s.source`
+
+// Seen is a sighting with where and when it was made.
+type Seen struct {
+	statement.Sighting
+	File     int64 // 0 for a pull
+	FileName string
+	At       time.Time
+}
+
+const maxSightings = 100
+
+// Sightings returns the first sightings of a line.
+func Sightings(ctx context.Context, tx *db.Tx, line statement.Stored) ([]Seen, error) {
+	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (s Seen, err error) {
+		err = scanReported(row, &s.Line, &s.Source, &s.Row, &s.File, &s.FileName, &s.At)
+		return s, err
+	}, `select `+sightingColumns+`, s.row, coalesce(s.file_id, 0), coalesce(f.name, ''), s.seen_at
+		from line_sightings s left join statement_files f on f.id = s.file_id
+		where s.line_id = $1 order by s.seen_at, s.file_id limit $2`, line.ID, maxSightings)
+}
+
+// Unite records that a held line is its twin, which takes over its sightings.
+func Unite(ctx context.Context, tx *db.Tx, held statement.Stored) error {
+	twin, err := Line(ctx, tx, held.Twin)
+	if err != nil {
+		return err
+	}
+	if twin.Broken {
+		return errBroken(twin)
+	}
+	together, err := db.Value[bool](ctx, tx, `
+		select exists (select from line_sightings a join line_sightings b on a.file_id = b.file_id where a.line_id = $1 and b.line_id = $2)`,
+		held.ID, twin.ID)
+	if err != nil {
+		return err
+	}
+	if together {
+		return fault.Invalid("seen_together", "One file shows these as two rows, so they are two movements.")
+	}
+	sightings, err := Sightings(ctx, tx, held)
+	if err != nil {
+		return err
+	}
+	for _, seen := range sightings {
+		twin = twin.With(seen.Sighting)
+	}
+	if twin.BookedOn == held.BookedOn && held.Balance != nil {
+		twin.Position = held.Position // where its balance belongs
+	}
+	if err := Record(ctx, tx, statement.Explanation{Line: held, As: statement.Duplicate}); err != nil {
+		return err
+	}
+	if _, err := tx.Exec(ctx, `update line_sightings set line_id = $2 where line_id = $1`, held.ID, twin.ID); err != nil {
+		return err
+	}
+	// Lines that were taken for the held one are now taken for its twin.
+	waiting, err := LinesWhere(ctx, tx, `l.status = 'held' and l.twin_id = $2`, held.ID)
+	if err != nil {
+		return err
+	}
+	for i := range waiting {
+		waiting[i].Twin = twin.ID
+	}
+	return update(ctx, tx, append(waiting, twin))
+}

@@ -1,0 +1,48 @@
+package deposit
+
+import (
+	"bursar/domain/discrepancy"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/statement"
+)
+
+// Credit is a line whose money is, or was, in suspense.
+type Credit struct {
+	Line statement.Stored
+	// Amount is the line's, unless a refund of it came back short.
+	Amount money.Amount
+	Reason phrase.Message
+	// Named is the prisoner whom it is for, but who could not be credited.
+	Named ledger.AccountID
+	// Round counts the times that it left suspense and came back.
+	Round int
+	// Entered is the transaction that brought it to suspense.
+	Entered ref.ID
+	// Review is the pending request to assign or refund it, if there is one.
+	Review ref.ID
+}
+
+// NewCredit is a line that a decision sends to suspense.
+func NewCredit(line statement.Stored, decision Decision, entered ref.ID) Credit {
+	credit := Credit{Line: line, Amount: line.Amount, Reason: decision.Reason, Entered: entered}
+	if decision.Prisoner != nil {
+		credit.Named = decision.Prisoner.ID
+	}
+	return credit
+}
+
+// Key names the discrepancy that stays open while the credit is in suspense.
+func (c Credit) Key() discrepancy.Key {
+	return discrepancy.Key{BankAccount: c.Line.BankAccount, Kind: discrepancy.UnidentifiedCredit, Cause: c.Line.Key.String()}
+}
+
+// Finding is that discrepancy. The money is booked, so it is no part of the difference.
+func (c Credit) Finding() discrepancy.Finding {
+	return discrepancy.Finding{
+		Key: c.Key(), Amount: c.Amount, Account: c.Named, Transaction: c.Entered, Line: c.Line.ID, Evidence: c.Line.Facts(),
+		Summary: phrase.Say("{0} of {1} is in suspense. {2}", c.Amount, c.Line.BookedOn, c.Reason),
+	}
+}

@@ -1,0 +1,125 @@
+// Package identity decides which lines of a file or a Farm pull are movements
+// that we already have. Where it cannot tell, it holds the line for a person: a
+// deposit that waits can be credited later, but one credited twice gets spent.
+package identity
+
+import (
+	"slices"
+
+	"bursar/domain/calendar"
+	"bursar/domain/ledger"
+	"bursar/domain/ref"
+	"bursar/domain/seal"
+	"bursar/domain/statement"
+)
+
+// Known is a stored line with the ways in which it has been seen.
+type Known struct {
+	statement.Stored
+	Sightings []statement.Sighting
+}
+
+// Batch is the lines of one file or one pull, oldest first.
+type Batch struct {
+	Source statement.Source
+	Lines  []statement.Line
+	// Earlier is what the files before this batch cover.
+	Earlier statement.Coverage
+}
+
+// Filed reports whether files, this one included, have shown the day and gone past it.
+func (b Batch) Filed(day calendar.Day) bool {
+	inThis := b.Source != statement.FromFarm && b.Lines[0].BookedOn <= day && day < b.Lines[len(b.Lines)-1].BookedOn
+	return inThis || b.Earlier.Covers(day, day)
+}
+
+// Days returns the days whose known lines Merge needs, in order.
+func (b Batch) Days() []calendar.Day {
+	var days []calendar.Day
+	for i := range b.Lines {
+		if day := b.Lines[i].BookedOn; i == 0 || day != b.Lines[i-1].BookedOn {
+			for near := day - MaxLateDays; near <= day+MaxLateDays; near++ {
+				days = append(days, near)
+			}
+		}
+	}
+	slices.Sort(days)
+	return slices.Compact(days)
+}
+
+// Merged is what a batch does to the stored lines.
+type Merged struct {
+	// Of is the stored line that each line of the batch is.
+	Of []*statement.Stored
+	// New are the lines to add, which have no ID yet. Some may be held.
+	New []statement.Stored
+	// Changed are known lines that gained a detail or moved within their day.
+	Changed []statement.Stored
+}
+
+// Merge works a batch into the known lines, which come in the bank's order.
+func Merge(bank ledger.BankAccount, known []Known, batch Batch) Merged {
+	is, mayBe := pair(known, batch)
+	var (
+		current = make([]statement.Stored, len(known))
+		keys    = keyMaker{bank: bank.Number, used: make(map[ref.ID]bool, len(known)), next: map[ref.ID]int64{}}
+		fresh   int
+	)
+	for k := range known {
+		current[k], keys.used[known[k].Key] = known[k].Stored, true
+	}
+	for _, k := range is {
+		fresh += choose(k == none, 1, 0)
+	}
+	// New never grows past its capacity, so the pointers into it hold.
+	merged := Merged{Of: make([]*statement.Stored, len(batch.Lines)), New: make([]statement.Stored, 0, fresh)}
+	for i, line := range batch.Lines {
+		seen := statement.Sighting{Line: line, Source: batch.Source}
+		if k := is[i]; k != none {
+			// Sealing a broken line afresh would vouch for what was changed.
+			if !current[k].Broken {
+				current[k] = current[k].With(seen)
+			}
+			merged.Of[i] = &current[k]
+			continue
+		}
+		added := statement.Stored{BankAccount: bank.ID, Key: keys.of(seen), Status: statement.Unexplained}
+		added.BookedOn, added.Amount = line.BookedOn, line.Amount
+		switch {
+		case line.BookedOn <= bank.OpeningDate:
+			added.Status = statement.BeforeOpening
+		case line.Amount == 0:
+			added.Status = statement.NoMoney
+		case mayBe[i] != none:
+			added.Status, added.Twin = statement.Held, known[mayBe[i]].ID
+		}
+		merged.New = append(merged.New, added.With(seen))
+		merged.Of[i] = &merged.New[len(merged.New)-1]
+	}
+	arrange(current, merged.Of, batch.Source != statement.FromFarm)
+	for k := range current {
+		if current[k] != known[k].Stored {
+			merged.Changed = append(merged.Changed, current[k])
+		}
+	}
+	return merged
+}
+
+// keyMaker makes SourceKeys: bank account, serial, day, amount and name, and a
+// count of the lines that are equal in all of those.
+type keyMaker struct {
+	bank string
+	used map[ref.ID]bool
+	next map[ref.ID]int64
+}
+
+func (m keyMaker) of(seen statement.Sighting) ref.ID {
+	base := ref.ID(seal.Of("source key/1").Text(m.bank).Text(plainSerial(seen.Serial, seen.Source)).
+		Int(int64(seen.BookedOn)).Int(int64(seen.Amount)).Text(statement.Normalise(seen.Name)).Hash())
+	for {
+		m.next[base]++
+		if key := ref.ID(seal.Of("source key/1").ID(base).Int(m.next[base]).Hash()); !m.used[key] {
+			return key
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package identity
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"bursar/domain/calendar"
+	"bursar/domain/money"
+	"bursar/domain/statement"
+)
+
+// traits are a sighting in the form in which sightings are compared.
+type traits struct {
+	source                      statement.Source
+	day                         calendar.Day
+	amount                      money.Amount
+	hasBalance                  bool
+	balance                     money.Amount
+	time                        statement.TimeOfDay
+	serial, name, account, memo string
+	subAccount, reference       string
+}
+
+func traitsOf(line *statement.Line, source statement.Source) traits {
+	t := traits{
+		source: source, day: line.BookedOn, amount: line.Amount, time: line.Time, serial: plainSerial(line.Serial, source),
+		name: statement.Normalise(line.Name), account: statement.PlainAccount(line.Account), memo: statement.Normalise(line.Memo),
+		subAccount: statement.PlainAccount(line.SubAccount), reference: statement.Normalise(line.Reference),
+	}
+	if line.Balance != nil {
+		t.hasBalance, t.balance = true, *line.Balance
+	}
+	return t
+}
+
+// plainSerial drops the leading zeros that a spreadsheet would. A fingerprint is opaque.
+func plainSerial(serial string, source statement.Source) string {
+	switch {
+	case statement.IsFiller(serial):
+		return ""
+	case source == statement.FromFarm:
+		return serial
+	}
+	return strings.TrimLeft(statement.Normalise(serial), "0")
+}
+
+type verdict int
+
+const (
+	different verdict = iota
+	unsure
+	same
+)
+
+// evidence is what the batch as a whole says about how to read one pair.
+type evidence struct {
+	// sharedSerials: the two sources are seen to number lines alike.
+	sharedSerials bool
+	// steadyBalances: both sides' running balances belong to one unbroken account
+	// of the day, so that a line has only one.
+	steadyBalances bool
+}
+
+// judge compares two sightings of one day and amount.
+func judge(a, b *traits, given evidence) verdict {
+	var (
+		oneSource    = a.source == b.source
+		sameBalance  = a.hasBalance && b.hasBalance && a.balance == b.balance
+		otherBalance = a.hasBalance && b.hasBalance && !sameBalance
+	)
+	switch {
+	case a.serial != "" && a.serial == b.serial:
+		return choose(otherBalance && given.steadyBalances, unsure, same)
+	case a.serial != "" && b.serial != "" && (oneSource || given.sharedSerials):
+		// With one balance, two layouts may be showing two kinds of number.
+		return choose(sameBalance && !namesDiffer(a.name, b.name), unsure, different)
+	case otherBalance && given.steadyBalances:
+		return different
+	}
+
+	otherName, otherAccount := namesDiffer(a.name, b.name), accountsDiffer(a.account, b.account)
+	otherTime := timesDiffer(a.time, b.time, choose(oneSource, 0, clockRoom))
+	otherPurpose := accountsDiffer(a.subAccount, b.subAccount) || textsDiffer(a.reference, b.reference) ||
+		numbersDiffer(a.memo, b.memo)
+	switch {
+	case otherName && otherAccount:
+		return different
+	case sameBalance:
+		return choose(otherAccount || otherTime || otherPurpose || otherName && oneSource, unsure, same)
+	case oneSource && (otherName || otherAccount || otherTime):
+		return different
+	case otherBalance, otherAccount, otherTime, otherPurpose, oneSource && textsDiffer(a.memo, b.memo):
+		return unsure
+	case otherName:
+		// One source may write the name in another script.
+		return choose(a.account != "" && a.account == b.account, same, unsure)
+	}
+	return same
+}
+
+func choose[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+// clockRoom is how far two sources' clocks may differ.
+const clockRoom = 5 * time.Minute
+
+func timesDiffer(a, b statement.TimeOfDay, room time.Duration) bool {
+	return !a.IsZero() && !b.IsZero() &&
+		(a.SinceMidnight+a.Precision+room <= b.SinceMidnight || b.SinceMidnight+b.Precision+room <= a.SinceMidnight)
+}
+
+// namesDiffer allows for a name that is cut short or masked.
+func namesDiffer(a, b string) bool {
+	if !textsDiffer(strings.TrimRight(a, "."), strings.TrimRight(b, ".")) {
+		return false
+	}
+	return !strings.Contains(a+b, "*") || !statement.MaskedAgree(a, b)
+}
+
+func textsDiffer(a, b string) bool { return !strings.Contains(a, b) && !strings.Contains(b, a) }
+
+func accountsDiffer(a, b string) bool { return a != "" && b != "" && !statement.AccountsAgree(a, b) }
+
+var longNumber = regexp.MustCompile(`\d{5,}`)
+
+// numbersDiffer reports whether both memos have long numbers, such as a prisoner's,
+// and share none. Their words vary too much between sources to compare.
+func numbersDiffer(a, b string) bool {
+	if !textsDiffer(a, b) {
+		return false
+	}
+	x, y := longNumber.FindAllString(a, -1), longNumber.FindAllString(b, -1)
+	in := func(memo string) func(string) bool {
+		return func(number string) bool { return strings.Contains(memo, number) }
+	}
+	return len(x) > 0 && len(y) > 0 && !slices.ContainsFunc(x, in(b)) && !slices.ContainsFunc(y, in(a))
+}

@@ -1,0 +1,121 @@
+package identity
+
+import (
+	"cmp"
+	"slices"
+
+	"bursar/domain/calendar"
+	"bursar/domain/money"
+	"bursar/domain/statement"
+)
+
+type dayLines = []*statement.Stored
+
+// arrange gives the lines of each day that the batch touches their positions. A
+// file's order overrules the known one, and a pull's does not.
+func arrange(known []statement.Stored, batch []*statement.Stored, overrules bool) {
+	had, got := map[calendar.Day]dayLines{}, map[calendar.Day]dayLines{}
+	for _, line := range batch {
+		got[line.BookedOn] = append(got[line.BookedOn], line)
+	}
+	for k := range known {
+		had[known[k].BookedOn] = append(had[known[k].BookedOn], &known[k])
+	}
+	for day, lines := range got {
+		if len(had[day]) > 0 {
+			lines = byBalances(weave(had[day], lines, overrules))
+		}
+		for i, line := range lines {
+			line.Position = i + 1
+		}
+	}
+}
+
+// weave puts each new line after the known line that it follows in the batch.
+func weave(had, got dayLines, overrules bool) dayLines {
+	var (
+		paired  dayLines
+		leading dayLines
+		after   = map[*statement.Stored]dayLines{}
+	)
+	for _, line := range got {
+		switch {
+		case line.Position != 0:
+			paired, after[line] = append(paired, line), nil
+		case len(paired) == 0:
+			leading = append(leading, line)
+		default:
+			last := paired[len(paired)-1]
+			after[last] = append(after[last], line)
+		}
+	}
+	if len(paired) == 0 {
+		all := slices.Concat(had, got)
+		if !slices.ContainsFunc(all, func(line *statement.Stored) bool { return line.Time.IsZero() }) {
+			slices.SortStableFunc(all, func(a, b *statement.Stored) int { return cmp.Compare(a.Time.SinceMidnight, b.Time.SinceMidnight) })
+		}
+		return all
+	}
+	var woven dayLines
+	for _, line := range had {
+		if _, isPaired := after[line]; isPaired {
+			if overrules {
+				line, paired = paired[0], paired[1:]
+			}
+			woven, leading = append(woven, leading...), nil
+		}
+		woven = append(append(woven, line), after[line]...)
+	}
+	return woven
+}
+
+// byBalances reorders a day whose running balances do not follow on, if that
+// mends it. Files of one day can arrive in any order.
+func byBalances(lines dayLines) dayLines {
+	if slices.ContainsFunc(lines, func(line *statement.Stored) bool { return line.Balance == nil }) || breaks(lines) == 0 {
+		return lines
+	}
+	leaving, surplus := map[money.Amount]dayLines{}, map[money.Amount]int{}
+	for _, line := range lines {
+		leaving[before(line)] = append(leaving[before(line)], line)
+		surplus[before(line)]++
+		surplus[*line.Balance]--
+	}
+	var chained dayLines
+	for _, first := range lines {
+		if surplus[before(first)] > 0 {
+			surplus[before(first)]--
+			chained = append(chained, trail(leaving, before(first))...)
+		}
+	}
+	if len(chained) == len(lines) && breaks(chained) < breaks(lines) {
+		return chained
+	}
+	return lines
+}
+
+// trail uses up the lines that lead on from a balance. A balance can recur, so this
+// is Hierholzer's walk, which takes in the loops.
+func trail(leaving map[money.Amount]dayLines, at money.Amount) (walked dayLines) {
+	var path dayLines
+	for len(leaving[at]) > 0 || len(path) > 0 {
+		if next := leaving[at]; len(next) > 0 {
+			path, leaving[at] = append(path, next[0]), next[1:]
+			at = *next[0].Balance
+			continue
+		}
+		last := path[len(path)-1]
+		path, walked, at = path[:len(path)-1], append(walked, last), before(last)
+	}
+	slices.Reverse(walked)
+	return walked
+}
+
+func before(line *statement.Stored) money.Amount { return *line.Balance - line.Amount }
+
+func breaks(lines dayLines) (count int) {
+	for i := 1; i < len(lines); i++ {
+		count += choose(before(lines[i]) != *lines[i-1].Balance, 1, 0)
+	}
+	return count
+}

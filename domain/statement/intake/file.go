@@ -1,0 +1,134 @@
+package intake
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"bursar/domain/calendar"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/statement"
+	"bursar/domain/statement/read"
+)
+
+// State is how far an uploaded file has got.
+type State string
+
+// The states. Only an imported file has changed the books.
+const (
+	Checking  State = "checking"
+	Previewed State = "previewed"
+	Importing State = "importing"
+	Imported  State = "imported"
+	Refused   State = "refused"
+)
+
+var stateLabels = map[State]phrase.Text{
+	Checking: "Being checked", Previewed: "Not imported yet", Importing: "Being imported", Imported: "Imported", Refused: "File refused",
+}
+
+// Label names the state for people.
+func (s State) Label() phrase.Text { return stateLabels[s] }
+
+// Busy reports whether a job is at work on the file.
+func (s State) Busy() bool { return s == Checking || s == Importing }
+
+// Step is the part of the work that a busy file is in.
+type Step int
+
+// The steps, in order.
+const (
+	Reading Step = iota
+	Comparing
+	Posting
+	Steps
+)
+
+// Label names the step for people.
+func (s Step) Label() phrase.Text {
+	return map[Step]phrase.Text{Reading: "Reading the file", Comparing: "Comparing its lines with those we have", Posting: "Matching and posting"}[s]
+}
+
+// File is a bank's file as it was given to us.
+type File struct {
+	ID          int64
+	BankAccount ledger.BankAccountID
+	BankNumber  string
+	Name        string
+	Size        int
+	SHA256      string
+	State       State
+	Step        Step
+	Options     read.Options
+	// Report is what importing did or, before that, would do.
+	Report      Report
+	RefusalCode string
+	Refusal     phrase.Message
+	UploadedBy  string
+	UploadedAt  time.Time
+	ImportedBy  string
+	ImportedAt  *time.Time
+}
+
+// Report is the outcome of an import. Held lines are among the new ones.
+type Report struct {
+	Lines int `json:"lines"`
+	New   int `json:"new"`
+	Known int `json:"known"`
+
+	Format  string        `json:"format"`
+	From    calendar.Day  `json:"from"`
+	To      calendar.Day  `json:"to"`
+	Opening *money.Amount `json:"opening"`
+	In      money.Amount  `json:"in"`
+	Out     money.Amount  `json:"out"`
+	Closing *money.Amount `json:"closing"`
+
+	// Tallies sum up the new lines, and Sample shows some, problems first.
+	Tallies  []Tally          `json:"tallies"`
+	Sample   []Outcome        `json:"sample,omitempty"`
+	Gaps     []statement.Gap  `json:"gaps,omitempty"`
+	Warnings []phrase.Message `json:"warnings,omitempty"`
+}
+
+// SampleSize is the most lines that a report shows.
+const SampleSize = 100
+
+// Tally counts the lines that ended in one status.
+type Tally struct {
+	Status statement.Status `json:"status"`
+	Lines  int              `json:"lines"`
+	Amount money.Amount     `json:"amount"`
+}
+
+// Outcome is a line with whose money it became.
+type Outcome struct {
+	statement.Stored
+	BankNumber string
+	// Number and Holder are the prisoner's, where the line concerns exactly one.
+	Number, Holder string
+	// Reason is why it went to suspense.
+	Reason phrase.Message
+}
+
+// Again returns the report of importing the same file once more.
+func (r Report) Again() Report {
+	r.New, r.Known, r.Tallies, r.Sample, r.Gaps = 0, r.Lines, nil, nil, nil
+	return r
+}
+
+func (r *Report) warn(message phrase.Message) {
+	repeated := slices.ContainsFunc(r.Warnings, func(m phrase.Message) bool { return m.String() == message.String() })
+	if len(r.Warnings) < maxWarnings && !repeated {
+		r.Warnings = append(r.Warnings, message)
+	}
+}
+
+// Overlay returns the options, with what they leave open taken from the fallback.
+func Overlay(options, fallback read.Options) read.Options {
+	options.Mapping = cmp.Or(options.Mapping, fallback.Mapping)
+	options.DateOrder, options.DecimalMark = cmp.Or(options.DateOrder, fallback.DateOrder), cmp.Or(options.DecimalMark, fallback.DecimalMark)
+	return options
+}

@@ -1,0 +1,112 @@
+package statement
+
+import (
+	"cmp"
+	"strings"
+
+	"bursar/domain/phrase"
+)
+
+// Source is a way in which a bank reports. Two sources may give one movement
+// different serials and spell it differently.
+type Source string
+
+// The sources.
+const (
+	FromTable Source = "table" // CSV or a spreadsheet
+	FromCamt  Source = "camt.053"
+	FromMT940 Source = "MT940"
+	FromFarm  Source = "farm"
+)
+
+// SourceOf returns the source of a file of the given format.
+func SourceOf(format string) Source {
+	if source := Source(format); source == FromCamt || source == FromMT940 {
+		return source
+	}
+	return FromTable
+}
+
+// Label names the source for people.
+func (s Source) Label() phrase.Text {
+	if s == FromFarm {
+		return "Farm pull"
+	}
+	return "Statement file"
+}
+
+// Sighting is a line as one source showed it. Farm's fingerprint is its serial.
+type Sighting struct {
+	Line
+	Source Source
+}
+
+// With returns the line with its blanks filled in from a sighting of it.
+func (s Stored) With(seen Sighting) Stored {
+	if seen.Source == FromFarm {
+		s.Fingerprint = cmp.Or(s.Fingerprint, seen.Serial)
+	} else {
+		s.Serial = cmp.Or(s.Serial, seen.Serial)
+	}
+	if seen.BookedOn == s.BookedOn {
+		s.Time = cmp.Or(s.Time, seen.Time)
+		// A bank that books a line late restates the balances after it.
+		if seen.Balance != nil && (s.Balance == nil || *s.Balance != *seen.Balance) {
+			s.Balance = seen.Balance
+		}
+	}
+	s.Name, s.Account, s.Memo = cmp.Or(s.Name, seen.Name), cmp.Or(s.Account, seen.Account), cmp.Or(s.Memo, seen.Memo)
+	s.SubAccount, s.Reference = cmp.Or(s.SubAccount, seen.SubAccount), cmp.Or(s.Reference, seen.Reference)
+	s.Reversal = s.Reversal || seen.Reversal
+	return s
+}
+
+var accountSpelling = strings.NewReplacer("-", "", ".", "", "•", "*")
+
+// PlainAccount returns an account number without what groups it, and with * for
+// each hidden digit.
+func PlainAccount(number string) string {
+	plain := accountSpelling.Replace(Normalise(number))
+	if strings.Contains(plain, "XX") {
+		plain = strings.ReplaceAll(plain, "X", "*")
+	}
+	return plain
+}
+
+// AccountsAgree reports whether two plain account numbers can be one account.
+// Either may be masked, lack its leading zeros, or be part of an IBAN.
+func AccountsAgree(a, b string) bool {
+	if strings.Contains(a, "*") || strings.Contains(b, "*") {
+		return MaskedAgree(a, b)
+	}
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	const lastDigits = 4
+	before, ends := strings.CutSuffix(a, b)
+	isIBAN := len(a) >= 15 && a[0] >= 'A' && a[1] >= 'A' && len(b) >= 6
+	return ends && (strings.Trim(before, "0") == "" || strings.HasSuffix(before, "/") || isIBAN || len(b) == lastDigits)
+}
+
+// MaskedAgree reports whether two texts, in which * hides characters, can be the same.
+func MaskedAgree(a, b string) bool {
+	x, y := []rune(a), []rune(b)
+	if len(x) == len(y) {
+		for i := range x {
+			if x[i] != y[i] && x[i] != '*' && y[i] != '*' {
+				return false
+			}
+		}
+		return true
+	}
+	// A mask need not be as long as what it hides, so only the ends can be compared.
+	end := func(at func(text []rune, i int) rune) bool {
+		for i := range min(len(x), len(y)) {
+			if p, q := at(x, i), at(y, i); p != q || p == '*' {
+				return p == '*' || q == '*'
+			}
+		}
+		return false
+	}
+	return end(func(text []rune, i int) rune { return text[i] }) && end(func(text []rune, i int) rune { return text[len(text)-1-i] })
+}
