@@ -41,7 +41,7 @@ type Names struct {
 
 type match struct {
 	key  Key
-	rank int
+	rank int // the lower the better; odd if a remark in brackets was ignored
 }
 
 // Names indexes the schema.
@@ -50,7 +50,7 @@ func (s Schema) Names() Names {
 	for _, column := range s {
 		for rank, name := range column.Names {
 			if _, taken := byName[Fold(name)]; !taken {
-				byName[Fold(name)] = match{column.Key, rank}
+				byName[Fold(name)] = match{column.Key, 2 * rank}
 			}
 		}
 	}
@@ -83,10 +83,14 @@ func (n Names) find(name string) match {
 	}
 	// The brackets go from the right: 交易金额(收入)(元) is 交易金额(收入).
 	spans := bracketed.FindAllStringIndex(name, -1)
+	remark := 0
 	for at := len(spans) - 1; at >= 0; at-- {
+		if Currency(Fold(name[spans[at][0]:spans[at][1]])) == "" {
+			remark = 1
+		}
 		name = name[:spans[at][0]] + name[spans[at][1]:]
 		if found, ok := n.byName[Fold(name)]; ok {
-			return found
+			return match{found.key, found.rank + remark}
 		}
 	}
 	folded := Fold(unit.ReplaceAllString(strings.TrimSpace(name), ""))

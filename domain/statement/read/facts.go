@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/width"
 
@@ -23,6 +24,7 @@ const (
 	labelTotalIn  table.Key = "total_in"
 	labelTotalOut table.Key = "total_out"
 	labelCount    table.Key = "count"
+	labelOther    table.Key = "other"
 	labelTotalNet table.Key = "total_net" // under the one column of amounts
 )
 
@@ -56,17 +58,24 @@ func (f *factFinder) in(row sheet.Row) (facts []fact, labelled bool) {
 		switch {
 		case len(inside) > 0:
 			facts = append(facts, inside...)
-		case waiting != "" && (len(labels) == 1 || len(facts) > 0 || strings.ContainsAny(cell.Text, "0123456789") || waiting == labelCurrency):
+		case waiting != "" && canFollow(waiting, cell.Text):
 			facts = append(facts, fact{waiting, cell, row.Number})
 		case above[position] != "":
 			facts = append(facts, fact{above[position], cell, row.Number})
 		}
-		waiting = ""
+		if waiting != labelTotalIn && waiting != labelTotalOut { // a count may come before the sum
+			waiting = ""
+		}
 	}
 	if f.above = nil; len(facts) == 0 && len(labels) > 1 {
 		f.above = labels
 	}
 	return facts, len(facts)+len(labels) > 0
+}
+
+// canFollow keeps the next heading in a row of headings from passing for a value.
+func canFollow(label table.Key, text string) bool {
+	return label == labelCurrency || label == labelOther || strings.ContainsFunc(text, unicode.IsDigit)
 }
 
 var asOf = regexp.MustCompile(`(?i) (as of|as at|on) \d.*$`)

@@ -10,7 +10,7 @@ columns:
   # A time of day, or the date with it where there is no column of days.
   time: [记账时间, 入账时间, 交易时间, 交易日期时间, 发生时间, 时间, 交易時間, 時間, Transaction time, Posting time, Time, Timestamp, Time/Eff.Date, เวลา, เวลาทำรายการ, เวลา/วันที่มีผล]
   amount: [记账金额, 入账金额, 入账币种/金额, 交易金额, 发生额, 发生金额, 交易发生额, 交易额, 收支金额, 收入/支出金额, 收/支金额, 金额, 交易金額, 金額,
-    Billing amount, Amount, Transaction amount, Trade amount, Txn amount, Amt, จำนวนเงิน, จำนวน, ยอดเงิน, ยอดทำรายการ]
+    Billing amount, Amount, Transaction amount, Trade amount, Txn amount, Amt, Value, จำนวนเงิน, จำนวน, ยอดเงิน, ยอดทำรายการ]
   in: [贷方发生额, 贷方金额, 贷方发生金额, 贷方, 收入金额, 转入金额, 存入金额, 收款金额, 汇入金额, 来账金额, 进账金额, 收入, 存入, 转入, 进账, 貸方金額, 收入金額, 存入金額, 存款金額, 存款金额,
     Credit amount, Credit amt, Credit, Credits, Deposit amount, Deposit amt, Deposit, Deposits, Money in, Paid in, Amount in, Funds in, Inflow, Receipts, Income, Cr, In, Deposits/Credits,
     ฝาก/โอนเข้า, ฝาก, ฝากเงิน, เงินฝาก, เงินเข้า, รายการฝาก, ยอดฝาก, จำนวนเงินฝาก, จำนวนเงินเข้าบัญชี, จำนวนเงินนำเข้าบัญชี, รายรับ, เครดิต]
@@ -64,7 +64,7 @@ labels:
   currency: [币种, 币别, 货币, 账户币种, 卡内账户, 幣別, Currency, Account currency, Ccy, สกุลเงิน]
   opening: [期初余额, 上期余额, 起始余额, 对账单期初余额, 上期结余, 上期结转, 承前, 承前余额, 承上页, 承前页, 期初餘額,
     Opening balance, Beginning balance, Starting balance, Previous balance, Balance brought forward, Brought forward, Balance forward, Balance B/F, B/F, ยอดยกมา, ยอดเงินคงเหลือยกมา]
-  closing: [期末余额, 本期余额, 对账单余额, 对账单期末余额, 期末餘額, Closing balance, Ending balance, Balance carried forward, Carried forward, Balance C/F, C/F, ยอดยกไป]
+  closing: [期末余额, 本期余额, 对账单余额, 对账单期末余额, 期末餘額, Closing balance, Closing bal, Ending balance, Balance carried forward, Carried forward, Balance C/F, C/F, ยอดยกไป]
   from: [起始日期, 起始时间, 开始日期, 查询开始日期, 查询起始日期, From, From date, Start date, ตั้งแต่วันที่]
   to: [截止日期, 终止时间, 截至日期, 结束日期, 终止日期, 查询结束日期, 查询截止日期, To, To date, End date, ถึงวันที่]
   period: [起止日期, 起止时间, 查询日期, 查询期间, 查询时间范围, 查询起止日期, 日期范围, 时间范围, 对账期间, 账单周期, 期间, Period, Statement period, Date range, รอบระหว่างวันที่, ช่วงวันที่, ระหว่างวันที่]

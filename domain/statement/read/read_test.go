@@ -68,6 +68,7 @@ func TestHeaders(t *testing.T) {
 		{"only money in", "到账日期,汇款人,收入金额|D1,张三,5", "12-01 5.00"},
 		{"one side under an unknown name", "日期,收入,花销|D1,5,|D2,,7", "unknown_columns"},
 		{"two columns of one name", "日期,金额,金额|D1,-5,-7", "ambiguous_column"},
+		{"a remark makes a worse name", "Date,Amount (foreign),Amount (EUR)|D1,-6,-5", "12-01 -5.00"},
 		{"no lines", "日期,收入,支出", ""},
 		{"no table", "亲爱的客户|您好", "not_a_statement"},
 	})
@@ -102,6 +103,8 @@ func TestRowsAroundTheLines(t *testing.T) {
 	runTables(t, []tableCase{
 		{"totals that agree", "日期,收入,支出|D1,5,|D2,,7|合计,5,7|打印时间：2026-12-31 第1页", "12-01 5.00, 12-02 -7.00"},
 		{"totals that do not", "日期,收入,支出|D1,5,|合计,6,", "12-01 5.00, !"},
+		{"a count before a total", "รวมฝากเงิน,1,รายการ,5|日期,收入|D1,5", "12-01 5.00"},
+		{"a summary under its labels", "Date,Debit,Credit|D1,,5|Opening balance,Debits,Credits,Closing bal|1,0,5,6", "12-01 5.00"},
 		{"totals with no label", "日期,收入,支出|D1,5,|D2,,7|,5,7", "12-01 5.00, 12-02 -7.00"},
 		{"a count that does not agree", "总笔数,2|日期,收入,支出|D1,5,", "12-01 5.00, !"},
 		{"pages", "日期,摘要,收入,支出|D1,a,5,|D1,本日合计,5,|日期,摘要,收入,支出|D2,b,,7|,本页小计,,7", "12-01 5.00, 12-02 -7.00"},

@@ -2,6 +2,7 @@ package read
 
 import (
 	"cmp"
+	"strings"
 
 	"bursar/domain/sheet"
 	"bursar/domain/statement"
@@ -84,9 +85,11 @@ func readSheet(book *sheet.Book, s sheet.Sheet, header table.Header, options tab
 	r.owner = r.ownerColumn()
 	r.findDirection()
 	r.Hints = table.DateHints{Order: r.layout.DateOrder, Recent: true}
-	for _, f := range r.facts {
-		if f.label == labelFrom || f.label == labelTo || f.label == labelPeriod {
-			r.Hints.Others = append(r.Hints.Others, datesIn(f.value)...)
+	for _, row := range s.Rows[:header.At] {
+		for _, text := range row.Texts() {
+			if strings.ContainsAny(text, "/-.") { // a bare number in a title is seldom a date
+				r.Hints.Others = append(r.Hints.Others, datesIn(sheet.Cell{Text: text})...)
+			}
 		}
 	}
 	for _, field := range []Field{Amount, In, Out} {

@@ -78,6 +78,9 @@ func (d *draft) checkTotals(facts []fact) {
 		inColumn, outColumn = inColumn+s.in, outColumn+s.out
 	}
 	check := func(label table.Key, sums ...money.Amount) {
+		agrees := func(stated money.Amount) bool {
+			return slices.ContainsFunc(sums, func(sum money.Amount) bool { return sum.Abs() == stated.Abs() })
+		}
 		var last, all money.Amount
 		row := 0
 		for _, f := range facts {
@@ -85,10 +88,13 @@ func (d *draft) checkTotals(facts []fact) {
 				continue
 			}
 			if amount, err := d.stated(f.value); err == nil {
+				if agrees(amount) {
+					return
+				}
 				last, all, row = amount.Abs(), all+amount, f.row
 			}
 		}
-		if row != 0 && !slices.ContainsFunc(sums, func(sum money.Amount) bool { return sum.Abs() == last || sum.Abs() == all.Abs() }) {
+		if row != 0 && !agrees(all) {
 			d.WarnUnbalanced("Row {0} states a total of {1}, but the lines come to {2}.", row, last, sums[0].Abs())
 		}
 	}
