@@ -34,6 +34,9 @@ type Tx struct {
 	Day calendar.Day
 	// ClosedThrough is the last closed day, if any is.
 	ClosedThrough calendar.Day
+	// Behind means that the database is older than a checkpoint, as after a
+	// restore. It may not know of payouts that have left, so none is sent or cancelled.
+	Behind bool
 
 	db      *DB
 	audited *[]AuditRecord

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"bursar/domain/access"
 	"bursar/domain/phrase"
 	"bursar/domain/seal"
@@ -59,6 +61,28 @@ var auditTable = Table[AuditRecord]{Name: "audit_records", Columns: []Column[Aud
 }}
 
 func (tx *Tx) writeAudit(ctx context.Context) error {
-	sealed := auditTable.With(Bytes("seal", func(r *AuditRecord) []byte { return tx.Keys.Seal(r.Content()) }))
-	return sealed.Insert(ctx, tx, *tx.audited)
+	if len(*tx.audited) == 0 {
+		return nil
+	}
+	var batch pgx.Batch
+	batch.Queue(`select pg_advisory_xact_lock_shared($1, 0)`, lockAuditIDs)
+	auditTable.With(Bytes("seal", func(r *AuditRecord) []byte { return tx.Keys.Seal(r.Content()) })).QueueInsert(&batch, *tx.audited, "")
+	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
+		return fmt.Errorf("write the audit trail: %w", err)
+	}
+	return nil
+}
+
+// SettledAuditID returns an id at or below which no audit record will yet appear.
+// Ids are drawn before their commits, so a reader that follows the trail must not
+// go past it. Writers share a lock from drawing to committing, and this takes it
+// alone for an instant.
+func (d *DB) SettledAuditID(ctx context.Context) (id int64, err error) {
+	err = pgx.BeginTxFunc(ctx, d.Pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, `select pg_advisory_xact_lock($1, 0)`, lockAuditIDs); err != nil {
+			return err
+		}
+		return tx.QueryRow(ctx, `select coalesce(max(id), 0) from audit_records`).Scan(&id)
+	})
+	return id, err
 }

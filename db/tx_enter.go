@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"bursar/domain/access"
+	"bursar/domain/fault"
 	"bursar/domain/seal"
 	"bursar/domain/settings"
 )
@@ -19,6 +20,7 @@ import (
 const (
 	lockMigration = 1
 	lockOpenDay   = 2
+	lockAuditIDs  = 1001
 )
 
 type dayLock string
@@ -33,6 +35,7 @@ const (
 func (tx *Tx) enter(ctx context.Context, lock dayLock) error {
 	var (
 		zone    = "UTC"
+		keys    int
 		version int
 		value   string
 		sealed  []byte
@@ -42,13 +45,14 @@ func (tx *Tx) enter(ctx context.Context, lock dayLock) error {
 		batch.Queue(string(lock), lockOpenDay, tx.Institution())
 	}
 	batch.Queue(`
-		select n.currency, n.time_zone, i.closed_through, coalesce(s.version, 0), coalesce(s.value, ''), s.seal
+		select n.currency, n.time_zone, n.sealing_keys, i.closed_through, i.behind_since is not null,
+			coalesce(s.version, 0), coalesce(s.value, ''), s.seal
 		from installation n
 		left join institutions i on i.id = $1
 		left join (select * from settings where institution_id = $1 order by version desc limit 1) s on true`,
 		tx.Institution(),
 	).QueryRow(func(row pgx.Row) error {
-		err := row.Scan(&tx.Currency, &zone, &tx.ClosedThrough, &version, &value, &sealed)
+		err := row.Scan(&tx.Currency, &zone, &keys, &tx.ClosedThrough, &tx.Behind, &version, &value, &sealed)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return nil // the installation is being set up
 		}
@@ -58,6 +62,9 @@ func (tx *Tx) enter(ctx context.Context, lock dayLock) error {
 	if err != nil {
 		return err
 	}
+	if lock != leaveDay && keys > tx.Keys.SealingKeys() {
+		return fault.Unavailable("keys_rotated", "The keys have been rotated. Start this server again with the new key file.")
+	}
 	if tx.Zone, err = loadZone(zone); err != nil {
 		return err
 	}
@@ -65,7 +72,7 @@ func (tx *Tx) enter(ctx context.Context, lock dayLock) error {
 	// Settings whose seal is broken give way to the defaults, under which every
 	// payout is reviewed.
 	tx.Settings = settings.Settings{}
-	if tx.Keys.Check(SettingsContent(tx.Institution(), version, value), sealed) {
+	if version > 0 && tx.Keys.Check(SettingsContent(tx.Institution(), version, value), sealed) {
 		if err := json.Unmarshal([]byte(value), &tx.Settings); err != nil {
 			return err
 		}

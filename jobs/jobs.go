@@ -4,6 +4,7 @@ package jobs
 import (
 	"bursar/jobs/billjobs"
 	"bursar/jobs/clientjobs"
+	"bursar/jobs/evidencejobs"
 	"bursar/jobs/farmjobs"
 	"bursar/jobs/ledgerjobs"
 	"bursar/jobs/work"
@@ -15,6 +16,7 @@ func New(site work.Site) (*work.Runner, error) { return work.NewRunner(plan(site
 func plan(site work.Site) *work.Plan {
 	plan := work.NewPlan(site)
 	ledgerjobs.Register(plan)
+	evidencejobs.Register(plan)
 	farmjobs.Register(plan)
 	clientjobs.Register(plan)
 	billjobs.Register(plan)

@@ -13,14 +13,17 @@ create table installation (
     only_row        boolean primary key default true check (only_row),
     currency        text not null,
     time_zone       text not null,
-    key_fingerprint text not null
+    key_fingerprint text not null,
+    sealing_keys    integer not null default 1
 );
 
 create table institutions (
     id             bigint generated always as identity primary key,
     code           text not null unique,
     name           text not null,
-    closed_through date
+    closed_through date,
+    -- When the database was found to be older than a checkpoint, until that is accepted.
+    behind_since   timestamptz
 );
 
 -- Sealed JSON is text and not jsonb, which would change its bytes.

@@ -31,6 +31,7 @@ create table accounts (
     owed            bigint not null,
     spent           bigint not null,
     spent_month     date,
+    stopped         boolean not null,
     entries         bigint not null,
     head            bytea,
     seal            bytea not null,
@@ -129,6 +130,17 @@ create table entries (
 create index on entries (transaction_id);
 create index on entries (bank_account_id, day);
 create trigger append_only before update or delete or truncate on entries
+    for each statement execute function refuse_change();
+
+-- Where the chain of an account that was stopped goes on, after review.
+create table account_restarts (
+    account_id bigint not null references accounts,
+    no         bigint not null,
+    content    text not null,
+    seal       bytea not null,
+    primary key (account_id, no)
+);
+create trigger append_only before update or delete or truncate on account_restarts
     for each statement execute function refuse_change();
 
 create table discrepancies (

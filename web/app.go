@@ -41,8 +41,19 @@ func (a *app) override(values map[string]string) {
 	}
 }
 
-// withBooks runs work on the site's database, which it starts and stops if that is the private one.
+// withBooks is readBooks for work that may write, which a checkpoint then signs.
 func (a *app) withBooks(ctx context.Context, work func(*db.DB) error) error {
+	return a.readBooks(ctx, func(books *db.DB) error {
+		err := work(books)
+		if err == nil || errors.Is(err, errBooksNotRight) {
+			a.checkpoint(ctx, books)
+		}
+		return err
+	})
+}
+
+// readBooks runs work on the site's database, which it starts and stops if that is the private one.
+func (a *app) readBooks(ctx context.Context, work func(*db.DB) error) error {
 	opened, err := installation.Open(ctx, a.place())
 	if err != nil {
 		return err

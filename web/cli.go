@@ -29,6 +29,7 @@ type commandLine struct {
 	Init   initCommand    `cmd:"" group:"Run a site:" help:"Set up the database and the keys, and load a site file."`
 	User   userCommands   `cmd:"" group:"Run a site:" help:"Staff logins."`
 	Client clientCommands `cmd:"" group:"Run a site:" help:"Programs that call the API."`
+	Keys   keysCommands   `cmd:"" group:"Run a site:" help:"The keys that seal and sign."`
 	Serve  serveCommand   `cmd:"" group:"Run a site:" help:"Serve the pages and the API, and work the jobs."`
 
 	Statement struct {

@@ -46,6 +46,7 @@ func (c initCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return c.refusal(err)
 	}
+	a.checkpoint(ctx, opened.DB)
 	return errors.Join(a.report(result, c.summary(result, a.place())), opened.Close())
 }
 

@@ -1,21 +1,35 @@
 package web
 
 import (
+	"cmp"
 	"context"
+	"crypto/ed25519"
+	"encoding/base64"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"bursar/db"
 	"bursar/db/billbusinessdb"
+	"bursar/db/evidencedb"
 	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
+	"bursar/domain/phrase"
+	"bursar/web/installation"
 )
 
-type verifyCommand struct{}
+type verifyCommand struct {
+	PublicKey   string `placeholder:"BASE64" help:"Verify with this key alone, as \"bursar keys public\" prints it. No key file is read."`
+	Checkpoints string `placeholder:"DIR" help:"A copy of the checkpoint files, in place of those in the data directory."`
+}
 
 func (verifyCommand) Help() string {
-	return `Reads every institution's books and changes nothing, so it can run beside a server. Exits with 1 on a fault.`
+	return `Reads every institution's books and changes nothing, so it can run beside a server. Exits with 1 on a fault.
+With --public-key it checks no keyed seal, so it vouches for entries and audit records up to the last checkpoint.`
 }
 
 type verifyReport struct {
@@ -24,6 +38,9 @@ type verifyReport struct {
 	Accounts     int64         `json:"accounts"`
 	Transactions int64         `json:"transactions"`
 	Entries      int64         `json:"entries"`
+	Checkpoints  int           `json:"checkpoints"`
+	// Notices tell of restores and restarts that were accepted under review.
+	Notices []string `json:"notices"`
 }
 
 type verifyFault struct {
@@ -32,31 +49,80 @@ type verifyFault struct {
 	Message     string `json:"message"`
 }
 
-func (verifyCommand) Run(ctx context.Context, a *app) error {
-	return a.withBooks(ctx, func(books *db.DB) error {
-		institutions, err := institutiondb.List(ctx, books)
+func (c verifyCommand) Run(ctx context.Context, a *app) error {
+	if c.PublicKey == "" {
+		return a.readBooks(ctx, func(books *db.DB) error {
+			return c.run(ctx, a, books, evidencedb.FolderIn(a.place().Dir, books.Keys))
+		})
+	}
+	key, err := base64.StdEncoding.DecodeString(c.PublicKey)
+	if err != nil || len(key) != ed25519.PublicKeySize {
+		return badInput("--public-key must be 32 bytes in base64, as \"bursar keys public\" prints them")
+	}
+	opened, err := installation.OpenBlind(ctx, a.place())
+	if err != nil {
+		return err
+	}
+	folder := evidencedb.Folder{Path: filepath.Join(a.place().Dir, evidencedb.FolderName), Key: key}
+	return errors.Join(c.run(ctx, a, opened.DB, folder), opened.Close())
+}
+
+func (c verifyCommand) run(ctx context.Context, a *app, books *db.DB, folder evidencedb.Folder) error {
+	folder.Path = cmp.Or(c.Checkpoints, folder.Path)
+	report, err := verifyAll(ctx, a, books, folder)
+	if err != nil {
+		return err
+	}
+	if report.Checkpoints == 0 && (c.PublicKey != "" || c.Checkpoints != "") {
+		return badInput("there is no checkpoint in %s to verify against", folder.Path)
+	}
+	if err := a.report(report, report.text()); err != nil || report.OK {
+		return err
+	}
+	return errBooksNotRight
+}
+
+// verifyAll checks the books and, at the same time, what the checkpoints signed.
+func verifyAll(ctx context.Context, a *app, books *db.DB, folder evidencedb.Folder) (verifyReport, error) {
+	var (
+		report = verifyReport{Faults: []verifyFault{}, Notices: []string{}}
+		signed evidencedb.Report
+	)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		signed, err = evidencedb.Verify(ctx, books, folder)
+		return err
+	})
+	group.Go(func() error { return report.addInstitutions(ctx, a, books) })
+	if err := group.Wait(); err != nil {
+		return report, err
+	}
+	for _, fault := range signed.Faults {
+		report.Faults = append(report.Faults, verifyFault{Account: fault.Account, Message: fault.Message.String()})
+	}
+	report.Notices = append(report.Notices, db.Map(signed.Notices, phrase.Message.String)...)
+	report.OK, report.Checkpoints = len(report.Faults) == 0, signed.Checkpoints
+	return report, nil
+}
+
+func (r *verifyReport) addInstitutions(ctx context.Context, a *app, books *db.DB) error {
+	institutions, err := institutiondb.List(ctx, books)
+	if err != nil {
+		return err
+	}
+	for _, institution := range institutions {
+		a.progress("Verifying %s %s ...", institution.Code, institution.Name)
+		err := books.Read(ctx, access.Operator(institution.ID), func(tx *db.Tx) error {
+			if err := r.addLedger(ctx, tx, institution.Code); err != nil {
+				return err
+			}
+			return r.addBills(ctx, tx, institution.Code)
+		})
 		if err != nil {
 			return err
 		}
-		report := verifyReport{Faults: []verifyFault{}}
-		for _, institution := range institutions {
-			a.progress("Verifying %s %s ...", institution.Code, institution.Name)
-			err := books.Read(ctx, access.Operator(institution.ID), func(tx *db.Tx) error {
-				if err := report.addBills(ctx, tx, institution.Code); err != nil {
-					return err
-				}
-				return report.addLedger(ctx, tx, institution.Code)
-			})
-			if err != nil {
-				return err
-			}
-		}
-		report.OK = len(report.Faults) == 0
-		if err := a.report(report, report.text()); err != nil || report.OK {
-			return err
-		}
-		return errBooksNotRight
-	})
+	}
+	return nil
 }
 
 func (r *verifyReport) addLedger(ctx context.Context, tx *db.Tx, institution string) error {
@@ -71,11 +137,14 @@ func (r *verifyReport) addLedger(ctx context.Context, tx *db.Tx, institution str
 func (r *verifyReport) text() string {
 	var text strings.Builder
 	for _, fault := range r.Faults {
-		fmt.Fprintf(&text, "%s: %s\n", strings.TrimSpace(fault.Institution+" "+fault.Account), fault.Message)
+		fmt.Fprintf(&text, "%s: %s\n", cmp.Or(strings.TrimSpace(fault.Institution+" "+fault.Account), "Fault"), fault.Message)
 	}
-	fmt.Fprintf(&text, "Checked %s, %s and %s: %s.", counted(r.Accounts, "account", "accounts"),
+	for _, notice := range r.Notices {
+		fmt.Fprintf(&text, "Notice: %s\n", notice)
+	}
+	fmt.Fprintf(&text, "Checked %s, %s, %s and %s: %s.", counted(r.Accounts, "account", "accounts"),
 		counted(r.Transactions, "transaction", "transactions"), counted(r.Entries, "entry", "entries"),
-		counted(int64(len(r.Faults)), "fault", "faults"))
+		counted(int64(r.Checkpoints), "checkpoint", "checkpoints"), counted(int64(len(r.Faults)), "fault", "faults"))
 	return text.String()
 }
 

@@ -7,6 +7,7 @@ import (
 	"bursar/db"
 	"bursar/handlers/api"
 	"bursar/handlers/channelpages"
+	"bursar/handlers/evidencepages"
 	"bursar/handlers/farmcallback"
 	"bursar/handlers/ledgerpages"
 	"bursar/handlers/loginpages"
@@ -22,7 +23,7 @@ func (a *app) routes(books *db.DB, publicURL string) (http.Handler, error) {
 	mux.Handle("GET /healthz", health(books))
 	mux.Handle(farmcallback.Pattern, farmcallback.Handler(books, a.log))
 	mux.Handle("/api/", api.New(books, a.log))
-	mux.Handle("/", pages(page.Config{DB: books, Log: a.log, PublicURL: publicURL, Secure: strings.HasPrefix(publicURL, "https://")}))
+	mux.Handle("/", pages(page.Config{DB: books, Log: a.log, DataDir: a.place().Dir, PublicURL: publicURL, Secure: strings.HasPrefix(publicURL, "https://")}))
 	return mux, nil
 }
 
@@ -35,5 +36,6 @@ func pages(config page.Config) *page.Router {
 	ledgerpages.Register(router)
 	payoutpages.Register(router)
 	channelpages.Register(router)
+	evidencepages.Register(router)
 	return router
 }

@@ -44,6 +44,9 @@ func (a *app) serve(ctx context.Context, books *db.DB, listener net.Listener, pu
 		return err
 	}
 
+	// Before any job, so that a restored database is known for one before it sends anything.
+	a.checkpoint(ctx, books)
+
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return runner.Run(ctx) })
 	select {

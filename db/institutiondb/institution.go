@@ -76,6 +76,22 @@ func Own(ctx context.Context, tx *db.Tx) (Institution, error) {
 	return db.One[Institution](ctx, tx, selectAll+` where id = $1`, tx.Institution())
 }
 
+// SetBehind says whether the database is older than a checkpoint.
+func SetBehind(ctx context.Context, tx *db.Tx, behind bool) error {
+	_, err := tx.Exec(ctx, `update institutions set behind_since = case when $2 then coalesce(behind_since, $3) end where id = $1`,
+		tx.Institution(), behind, tx.Now)
+	tx.Behind = behind
+	return err
+}
+
+// NoteRotation makes servers that lack the newest sealing key refuse to write,
+// since they would take its seals for broken ones.
+func NoteRotation(ctx context.Context, tx *db.Tx, sealingKeys int) error {
+	_, err := tx.Exec(ctx, `update installation set sealing_keys = $1`, sealingKeys)
+	tx.Audit("installation", "keys.rotated", phrase.Say("The sealing key was rotated; there are now {0}.", sealingKeys))
+	return err
+}
+
 // CloseThrough ends posting on every day up to this one. The transaction must
 // come from db.DB.WriteAlone.
 func CloseThrough(ctx context.Context, tx *db.Tx, day calendar.Day) error {

@@ -21,14 +21,16 @@ func sealed[R interface{ Content() seal.Content }](tx *db.Tx, table db.Table[R])
 
 const selectAccounts = `
 	select a.id, a.institution_id, a.bank_account_id, a.kind, a.number, a.name, a.wing, a.status,
-		a.personal, a.labour, a.frozen, a.book, a.in_transit, a.owed, a.spent, a.spent_month, a.entries, a.head, a.seal
+		a.personal, a.labour, a.frozen, a.book, a.in_transit, a.owed, a.spent, a.spent_month,
+		a.stopped, a.entries, a.head, a.seal
 	from accounts a where a.institution_id = $1 and `
 
 func scanAccount(tx *db.Tx) pgx.RowToFunc[ledger.Account] {
 	return func(row pgx.CollectableRow) (a ledger.Account, err error) {
 		var sealed []byte
 		err = row.Scan(&a.ID, &a.Institution, &a.BankAccount, &a.Kind, &a.Number, &a.Name, &a.Wing, &a.Status,
-			&a.Personal, &a.Labour, &a.Frozen, &a.Book, &a.InTransit, &a.Owed, &a.Spent, &a.SpentMonth, &a.Entries, &a.Head, &sealed)
+			&a.Personal, &a.Labour, &a.Frozen, &a.Book, &a.InTransit, &a.Owed, &a.Spent, &a.SpentMonth,
+			&a.Stopped, &a.Entries, &a.Head, &sealed)
 		a.Broken = !tx.Keys.Check(a.Content(), sealed)
 		return a, err
 	}
@@ -47,6 +49,7 @@ var accountChanges = db.Table[ledger.Account]{Name: "accounts", Columns: []db.Co
 	db.Int("owed", func(a *ledger.Account) money.Amount { return a.Owed }),
 	db.Int("spent", func(a *ledger.Account) money.Amount { return a.Spent }),
 	db.Day("spent_month", func(a *ledger.Account) calendar.Day { return a.SpentMonth }),
+	db.Bool("stopped", func(a *ledger.Account) bool { return a.Stopped }),
 	db.Int("entries", func(a *ledger.Account) int64 { return a.Entries }),
 	db.Bytes("head", func(a *ledger.Account) []byte { return a.Head }),
 }}

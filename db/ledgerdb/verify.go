@@ -1,16 +1,14 @@
 package ledgerdb
 
 import (
-	"bytes"
 	"context"
-
-	"github.com/jackc/pgx/v5"
 
 	"bursar/db"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
 )
 
 // Fault is something in the books that Bursar cannot have written.
@@ -18,6 +16,7 @@ type Fault struct {
 	BankAccount ledger.BankAccountID
 	AccountID   ledger.AccountID
 	Account     string // its number
+	Transaction ref.ID // if it is about one
 	Message     phrase.Message
 }
 
@@ -32,19 +31,25 @@ type Report struct {
 	Faults                          []Fault
 }
 
+// FaultIn returns a fault in the account.
+func FaultIn(account ledger.Account, text phrase.Text, args ...any) Fault {
+	return Fault{BankAccount: account.BankAccount, AccountID: account.ID, Account: account.Number, Message: phrase.Say(text, args...)}
+}
+
 func (r *Report) add(account ledger.Account, text phrase.Text, args ...any) {
+	r.note(FaultIn(account, text, args...))
+}
+
+func (r *Report) note(fault Fault) {
 	if len(r.Faults) < MaxFaults {
-		r.Faults = append(r.Faults, Fault{account.BankAccount, account.ID, account.Number, phrase.Say(text, args...)})
+		r.Faults = append(r.Faults, fault)
 	}
 }
 
 // Verify checks every invariant, seal and chain in the institution's books, in
 // constant memory. Run it in db.Read, so that it sees one snapshot.
 func Verify(ctx context.Context, tx *db.Tx) (Report, error) {
-	var report Report
-	err := eachPage(ctx, tx, &report, `$3`, true, func(accounts []ledger.Account) error {
-		return verifyChains(ctx, tx, &report, accounts)
-	})
+	report, err := VerifyPast(ctx, tx, nil, func(ledger.Mark) {})
 	if err == nil {
 		err = verifyTransactionSeals(ctx, tx, &report, `true`)
 	}
@@ -57,11 +62,12 @@ func Verify(ctx context.Context, tx *db.Tx) (Report, error) {
 	return report, err
 }
 
-// VerifyAccounts is Verify for the seals, holds and chains of some accounts.
-func VerifyAccounts(ctx context.Context, tx *db.Tx, ids ...ledger.AccountID) (Report, error) {
+// VerifyPast checks every account's seal and holds, and its chain from where it was
+// last known to be good. It hands each sound account to visit.
+func VerifyPast(ctx context.Context, tx *db.Tx, known map[ledger.AccountID]ledger.Mark, visit func(ledger.Mark)) (Report, error) {
 	var report Report
-	err := eachPage(ctx, tx, &report, `a.id = any($3)`, ids, func(accounts []ledger.Account) error {
-		return verifyChains(ctx, tx, &report, accounts)
+	err := eachPage(ctx, tx, &report, `$3`, true, func(accounts []ledger.Account) error {
+		return verifyChains(ctx, tx, &report, accounts, known, visit)
 	})
 	return report, err
 }
@@ -99,6 +105,8 @@ func eachPage[Arg any](ctx context.Context, tx *db.Tx, report *Report, condition
 				report.add(account, "The seal on the account's balances is broken.")
 			} else if account.Broken {
 				report.add(account, "The account's holds were changed, or do not add up to its frozen balance.")
+			} else if account.Stopped {
+				report.add(account, "The account is stopped, because its history was found changed.")
 			}
 		}
 		if err := visit(accounts); err != nil {
@@ -107,60 +115,6 @@ func eachPage[Arg any](ctx context.Context, tx *db.Tx, report *Report, condition
 		report.Accounts += int64(len(accounts))
 		after = accounts[len(accounts)-1].ID
 	}
-}
-
-// chain follows one account's entries.
-type chain struct {
-	head   []byte
-	count  int64
-	sum    ledger.Balances
-	broken bool
-}
-
-func verifyChains(ctx context.Context, tx *db.Tx, report *Report, accounts []ledger.Account) error {
-	rows, err := tx.Query(ctx, selectEntries+`e.account_id = any($1) order by e.account_id, e.seq`, idsOf(accounts))
-	if err != nil {
-		return err
-	}
-	var (
-		entry  ledger.Entry
-		sealed []byte
-		at     int
-		chains = make([]chain, len(accounts))
-	)
-	_, err = pgx.ForEachRow(rows, entryFields(&entry, &sealed), func() error {
-		for accounts[at].ID != entry.Account {
-			at++
-		}
-		c := &chains[at]
-		report.Entries++
-		entry.Hash = entry.Link(c.head)
-		c.head, c.count, c.sum = entry.Hash, c.count+1, c.sum.Plus(entry.Balances)
-		switch {
-		case c.broken:
-			// Each seal covers the chain before it, so the rest would fail too.
-		case entry.Seq != c.count:
-			c.broken = true
-			report.add(accounts[at], "Entry {0} of the account is missing.", c.count)
-		case !tx.Keys.Check(entry.Content(), sealed) || entry.BookAfter != c.sum.Book:
-			c.broken = true
-			report.add(accounts[at], "The seal on entry {0} of the account is broken.", entry.Seq)
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	for i, c := range chains {
-		switch account := accounts[i]; {
-		case c.broken:
-		case c.count != account.Entries || !bytes.Equal(c.head, account.Head):
-			report.add(account, "The account's chain should end at entry {0}, and ends at {1}.", account.Entries, c.count)
-		case c.sum != account.Balances:
-			report.add(account, "The account's balances differ from its entries: the book balance is {0} and the entries come to {1}.", account.Book, c.sum.Book)
-		}
-	}
-	return nil
 }
 
 func verifyLastEntries(ctx context.Context, tx *db.Tx, report *Report, accounts []ledger.Account) error {
@@ -174,8 +128,15 @@ func verifyLastEntries(ctx context.Context, tx *db.Tx, report *Report, accounts 
 		from unnest($1::bigint[]) with ordinality a (id, n)
 		left join lateral (select * from entries where account_id = a.id order by seq desc limit 1) e on true
 		order by a.n`, idsOf(accounts))
+	if err != nil {
+		return err
+	}
+	restarts, err := lastRestarts(ctx, tx, idsOf(accounts))
 	for i, last := range lasts {
 		account := accounts[i]
+		if restart, ok := restarts[account.ID]; ok && restart.Entries == account.Entries && restart.Balances == account.Balances {
+			continue
+		}
 		if last.Seq != account.Entries || last.BookAfter != account.Book ||
 			last.Seq > 0 && !tx.Keys.Check(ledger.Entry{Hash: account.Head}.Content(), last.Seal) {
 			report.add(account, "The account's balances do not follow from its last entry.")
@@ -197,7 +158,7 @@ func verifyNoAccountIsGone(ctx context.Context, tx *db.Tx, report *Report) error
 		where not exists (select from accounts where id = account_id)
 			and not exists (select from bank_accounts where id = firsts.bank_account_id and institution_id <> $1)`, tx.Institution())
 	for _, id := range gone {
-		report.add(ledger.Account{ID: id}, "There are entries of an account, with the id {0}, that no longer exists.", id)
+		report.add(ledger.Account{}, "There are entries of an account, with the id {0}, that no longer exists.", id)
 	}
 	return err
 }

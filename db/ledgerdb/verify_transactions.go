@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"bursar/db"
 	"bursar/domain/ledger"
@@ -11,7 +12,10 @@ import (
 	"bursar/domain/ref"
 )
 
-const postedSince = `select distinct transaction_id from entries where bank_account_id = $2 and day >= $3`
+const (
+	postedSince = `select distinct transaction_id from entries where bank_account_id = $2 and day >= $3`
+	postedTo    = `select transaction_id from entries where account_id = $2 union select id from transactions where account_id = $2`
+)
 
 // scope limits the comparison of transactions with entries, by a condition on each.
 type scope struct{ transactions, entries string }
@@ -19,6 +23,7 @@ type scope struct{ transactions, entries string }
 var (
 	allBooks    = scope{`true`, `bank_account_id in (select id from bank_accounts where institution_id = $1)`}
 	recentBooks = scope{`id = any(array(` + postedSince + `))`, `transaction_id = any(array(` + postedSince + `))`}
+	oneAccount  = scope{`id in (` + postedTo + `)`, `transaction_id in (` + postedTo + `)`}
 )
 
 // suspect is a transaction that fails a check.
@@ -77,7 +82,15 @@ func blame(ctx context.Context, tx *db.Tx, report *Report, suspects []suspect, t
 		if err != nil && !errors.Is(err, db.ErrNotFound) {
 			return err
 		}
-		report.add(account, text, suspect.ID)
+		restarts, err := lastRestarts(ctx, tx, []int64{int64(account.ID)})
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(restarts[account.ID].Excused, suspect.ID) {
+			fault := FaultIn(account, text, suspect.ID)
+			fault.Transaction = suspect.ID
+			report.note(fault)
+		}
 	}
 	return nil
 }

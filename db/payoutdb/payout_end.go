@@ -1,6 +1,7 @@
 package payoutdb
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -78,7 +79,7 @@ func Cancel(ctx context.Context, tx *db.Tx, id ref.ID, reason string) error {
 	if err != nil {
 		return err
 	}
-	if err := p.CheckCancel(); err != nil {
+	if err := cmp.Or(p.CheckCancel(), CheckKnown(tx)); err != nil {
 		return err
 	}
 	return Fail(ctx, tx, &p, phrase.Say("Cancelled: {0}", reason))

@@ -1,6 +1,7 @@
 package payoutdb
 
 import (
+	"cmp"
 	"context"
 
 	"bursar/db"
@@ -72,7 +73,7 @@ func abandon(ctx context.Context, tx *db.Tx, _ review.Review, approval Approval)
 	if err != nil || p.State == ledger.Failed {
 		return err
 	}
-	if err := p.CheckCancel(); err != nil {
+	if err := cmp.Or(p.CheckCancel(), CheckKnown(tx)); err != nil {
 		return err
 	}
 	return Fail(ctx, tx, &p, phrase.Say("It was not approved."))

@@ -4,6 +4,7 @@ package reviewdesk
 
 import (
 	"bursar/db/billbusinessdb"
+	"bursar/db/evidencedb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
@@ -13,6 +14,8 @@ import (
 // Desk decides reviews of every kind.
 var Desk = reviewdb.Desk{
 	ledgerdb.ReversalReview.Handler(),
+	evidencedb.RestartReview.Handler(),
+	evidencedb.RestoreReview.Handler(),
 	payoutdb.Review.Handler(),
 	rulingdb.StopReview.Handler(),
 	rulingdb.FailReview.Handler(),

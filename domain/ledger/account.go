@@ -66,11 +66,13 @@ func (s Status) Label() phrase.Text { return statusLabels[s] }
 
 // Balances are an account's money, or in an Entry the change to it.
 type Balances struct {
-	Personal  money.Amount
-	Labour    money.Amount
-	Frozen    money.Amount
-	Book      money.Amount // personal + labour + frozen, computed apart from them
-	InTransit money.Amount // on its way out, and outside Book
+	Personal money.Amount `json:"personal"`
+	Labour   money.Amount `json:"labour"`
+	Frozen   money.Amount `json:"frozen"`
+	// Book is the sum of those three, computed apart from them.
+	Book money.Amount `json:"book"`
+	// InTransit is on its way out, and outside Book.
+	InTransit money.Amount `json:"in_transit"`
 }
 
 // Available is what can be spent.
@@ -100,6 +102,8 @@ type Account struct {
 	// Spent is what counts against the limit of the month that starts on SpentMonth.
 	Spent      money.Amount
 	SpentMonth calendar.Day
+	// Stopped means that a sweep found its history changed. Only a review restarts it.
+	Stopped bool
 	// Entries counts the account's entries, and Head is the hash of the last.
 	Entries int64
 	Head    []byte
@@ -109,6 +113,9 @@ type Account struct {
 	// Broken means that a seal did not fit, which stops the account.
 	Broken bool
 }
+
+// Usable reports whether anything may be posted to the account.
+func (a Account) Usable() bool { return !a.Broken && !a.Stopped }
 
 // Title names the account for people.
 func (a Account) Title() phrase.Message {

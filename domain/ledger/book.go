@@ -136,7 +136,7 @@ func (b *Book) account(id AccountID) (*Account, error) {
 	if account == nil {
 		return nil, fault.NotFound("unknown_account", "There is no such account.").On("account")
 	}
-	if account.Broken {
+	if !account.Usable() {
 		return nil, fault.Invalid("broken_seal", "Account {0} is stopped: its records were changed outside Bursar.", account.Number)
 	}
 	if _, ok := b.before.accounts[id]; !ok {

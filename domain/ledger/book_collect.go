@@ -55,7 +55,7 @@ func (b *Book) collect(source *Transaction, account *Account, arrived Parts, how
 // canServe passes over a hold that has lapsed or leads to a stopped record, so
 // that the credit itself is never refused on its account.
 func (b *Book) canServe(account *Account, hold Hold) bool {
-	usable := func(id AccountID) bool { return b.accounts[id] != nil && !b.accounts[id].Broken }
+	usable := func(id AccountID) bool { return b.accounts[id] != nil && b.accounts[id].Usable() }
 	switch hold.Reason {
 	case HoldDebt:
 		return usable(b.shortfalls[account.BankAccount])

@@ -7,7 +7,7 @@ func (a Account) Content() seal.Content {
 	return a.Balances.addTo(seal.Of("account/1")).
 		Int(int64(a.ID)).Int(int64(a.Institution)).Int(int64(a.BankAccount)).Text(string(a.Kind)).
 		Text(a.Number).Text(a.Name).Text(string(a.Status)).
-		Int(int64(a.Owed)).Int(int64(a.Spent)).Int(int64(a.SpentMonth)).Int(a.Entries).Bytes(a.Head)
+		Int(int64(a.Owed)).Int(int64(a.Spent)).Int(int64(a.SpentMonth)).Bool(a.Stopped).Int(a.Entries).Bytes(a.Head)
 }
 
 // Content is what the hold's seal covers.

@@ -31,6 +31,7 @@ type Keyring struct {
 	secrets secrets
 	naming  *mac
 	sealing []*mac
+	blind   bool
 }
 
 // secrets is the key file's format.
@@ -44,6 +45,14 @@ type secrets struct {
 func Generate() *Keyring {
 	return newKeyring(secrets{Naming: randomKey(), Sealing: [][]byte{randomKey()}, Signing: randomKey()})
 }
+
+// Blind returns a keyring that takes every seal on trust, for an auditor who has
+// no secrets and checks hashes and signed checkpoints in their place. The database
+// refuses its writes.
+func Blind() *Keyring { return &Keyring{naming: newMAC(nil), blind: true} }
+
+// SealingKeys counts the keys, which grows with each rotation.
+func (k *Keyring) SealingKeys() int { return len(k.sealing) }
 
 // Parse reads what Export wrote.
 func Parse(file []byte) (*Keyring, error) {
@@ -81,6 +90,9 @@ func (k *Keyring) Seal(content Content) []byte {
 
 // Check reports whether seal is the content's, under any of the keys.
 func (k *Keyring) Check(content Content, seal []byte) bool {
+	if k.blind {
+		return true
+	}
 	if len(seal) != 1+macBytes || int(seal[0]) >= len(k.sealing) {
 		return false
 	}

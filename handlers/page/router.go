@@ -22,6 +22,8 @@ import (
 type Config struct {
 	DB  *db.DB
 	Log *slog.Logger
+	// DataDir is the server's data directory.
+	DataDir string
 	// Secure says that browsers reach Bursar by HTTPS, so cookies go by nothing else.
 	Secure bool
 	// PublicURL is how others reach the server.

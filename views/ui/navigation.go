@@ -37,7 +37,9 @@ var navigation = []menu{
 		{"Bank links", "/channels", "plug", access.ReadHealth},
 	}},
 	{"Bills", []destination{}},
-	{"Administration", []destination{}},
+	{"Administration", []destination{
+		{"Seals and checkpoints", "/evidence", "shield-check", access.ReadBooks},
+	}},
 }
 
 func menusFor(actor access.Actor) []menu {

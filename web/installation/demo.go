@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"bursar/db/evidencedb"
 	"bursar/db/pgserver"
 )
 
@@ -19,7 +20,9 @@ const demoNotice = "This directory belongs to \"bursar demo\", which erases its 
 func (p Place) demoMarker() string { return filepath.Join(p.Dir, "DEMO") }
 
 // state lists what Bursar keeps in a data directory.
-func (p Place) state() []string { return []string{p.KeyFile(), p.postgresDir()} }
+func (p Place) state() []string {
+	return []string{p.KeyFile(), p.postgresDir(), filepath.Join(p.Dir, evidencedb.FolderName)}
+}
 
 // IsDemo reports whether the place holds the demo, whose passwords are public and whose books do not last.
 func (p Place) IsDemo() bool { return exists(p.demoMarker()) }

@@ -1,6 +1,6 @@
 // Package installation opens a site: its data directory, its keys and its database.
 //
-// The data directory holds keys.json and, unless the site names a database of its own, postgres/.
+// The data directory holds keys.json, checkpoints/ and, unless the site names a database of its own, postgres/.
 package installation
 
 import (
@@ -45,11 +45,32 @@ type Installation struct {
 
 // Open opens a site that has been set up, and brings its schema up to date. It makes no keys and no database.
 func Open(ctx context.Context, place Place) (*Installation, error) {
+	return openExisting(ctx, place, func(url, fingerprint string) (*seal.Keyring, error) {
+		keys, err := keysOf(place, fingerprint)
+		if err != nil {
+			return nil, err
+		}
+		return keys, db.Migrate(ctx, url)
+	})
+}
+
+// OpenBlind is Open for an auditor who has no keys. It reads no key file, leaves the schema as it is, and can
+// check no seal and write nothing.
+func OpenBlind(ctx context.Context, place Place) (*Installation, error) {
+	return openExisting(ctx, place, func(_, _ string) (*seal.Keyring, error) { return seal.Blind(), nil })
+}
+
+func openExisting(ctx context.Context, place Place, prepare preparation) (*Installation, error) {
 	notSetUp := fmt.Errorf("%w in %s. Run \"bursar init SITE.yaml\", or check BURSAR_DATA and DATABASE_URL", ErrNotSetUp, place.Dir)
 	if place.DatabaseURL == "" && !pgserver.Exists(place.postgresDir()) {
 		return nil, notSetUp
 	}
-	return connect(ctx, place, func() (*seal.Keyring, error) { return nil, notSetUp })
+	return connect(ctx, place, func(url, fingerprint string) (*seal.Keyring, error) {
+		if fingerprint == "" {
+			return nil, notSetUp
+		}
+		return prepare(url, fingerprint)
+	})
 }
 
 // SetUp runs load in one transaction, as the operator. For a new site it first makes the database and the keys;
@@ -69,13 +90,17 @@ func SetUp(ctx context.Context, place Place, now time.Time, load func(*db.Tx) er
 	}
 
 	var unsaved *seal.Keyring
-	opened, err := connect(ctx, place, func() (*seal.Keyring, error) {
-		keys, err := readKeys(place)
-		if errors.Is(err, fs.ErrNotExist) {
+	opened, err := connect(ctx, place, func(url, fingerprint string) (keys *seal.Keyring, err error) {
+		if fingerprint != "" {
+			keys, err = keysOf(place, fingerprint)
+		} else if keys, err = readKeys(place); errors.Is(err, fs.ErrNotExist) {
 			unsaved = seal.Generate()
-			return unsaved, nil
+			keys, err = unsaved, nil
 		}
-		return keys, err
+		if err != nil {
+			return nil, err
+		}
+		return keys, db.Migrate(ctx, url)
 	})
 	if err != nil {
 		return nil, err
@@ -92,8 +117,10 @@ func SetUp(ctx context.Context, place Place, now time.Time, load func(*db.Tx) er
 	return opened, nil
 }
 
-// connect opens the database with the keys that sealed it. Only for one that holds no books does it ask firstKeys.
-func connect(ctx context.Context, place Place, firstKeys func() (*seal.Keyring, error)) (_ *Installation, err error) {
+// preparation readies a database and returns its keys. The fingerprint is empty for one that holds no books.
+type preparation func(url, fingerprint string) (*seal.Keyring, error)
+
+func connect(ctx context.Context, place Place, prepare preparation) (_ *Installation, err error) {
 	opened := &Installation{DatabaseURL: place.DatabaseURL}
 	defer func() {
 		if err != nil {
@@ -110,16 +137,8 @@ func connect(ctx context.Context, place Place, firstKeys func() (*seal.Keyring, 
 	if err != nil {
 		return nil, err
 	}
-	var keys *seal.Keyring
-	if fingerprint == "" {
-		keys, err = firstKeys()
-	} else {
-		keys, err = keysOf(place, fingerprint)
-	}
+	keys, err := prepare(opened.DatabaseURL, fingerprint)
 	if err != nil {
-		return nil, err
-	}
-	if err := db.Migrate(ctx, opened.DatabaseURL); err != nil {
 		return nil, err
 	}
 	if opened.DB, err = db.Open(ctx, opened.DatabaseURL, keys); err != nil {

@@ -1,0 +1,75 @@
+package evidencedb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"bursar/db"
+	"bursar/db/institutiondb"
+	"bursar/db/ledgerdb"
+	"bursar/domain/access"
+	"bursar/domain/checkpoint"
+	"bursar/domain/ledger"
+)
+
+// Take checks every account's seal and all that was written since the last
+// checkpoint, stops what it finds changed, and signs the rest. If the database is
+// behind the last checkpoint, it signs nothing and holds payouts until that is
+// accepted. Its cost follows the number of accounts and the new work.
+func Take(ctx context.Context, d *db.DB, folder Folder) error {
+	dir, err := folder.lock()
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	state, err := folder.State()
+	if err != nil {
+		return fmt.Errorf("read the last checkpoint: %w", err)
+	}
+	institutions, err := institutiondb.List(ctx, d)
+	if err != nil {
+		return err
+	}
+	behind, err := db.Read(ctx, d, access.System(0), func(tx *db.Tx) (bool, error) { return isBehind(ctx, tx, state.Last.Audit) })
+	if err != nil {
+		return err
+	}
+	if behind {
+		if accepted, err := holdUntilAccepted(ctx, d, institutions, state.Last); err != nil || !accepted {
+			return err
+		}
+		state = state.Afresh()
+	}
+
+	var sound []ledger.Mark
+	for _, institution := range institutions {
+		system := access.System(institution.ID)
+		report, err := db.Read(ctx, d, system, func(tx *db.Tx) (ledgerdb.Report, error) {
+			return ledgerdb.VerifyPast(ctx, tx, state.Marks, func(mark ledger.Mark) { sound = append(sound, mark) })
+		})
+		if err = errors.Join(err, Quarantine(ctx, d, system, report.Faults)); err != nil {
+			return err
+		}
+	}
+	// After the accounts, so that the trail covers every entry that is signed.
+	settled, err := d.SettledAuditID(ctx)
+	if err != nil {
+		return err
+	}
+	trail, err := db.Read(ctx, d, access.System(0), func(tx *db.Tx) (checkpoint.Audit, error) {
+		return chainTrail(ctx, tx, state.Last.Audit.Next(), settled)
+	})
+	if err != nil {
+		return err
+	}
+	next, news := state.Next(d.Clock(), sound, trail)
+	if !news {
+		return nil
+	}
+	file, err := next.Sign(d.Keys.SigningKey())
+	if err != nil {
+		return err
+	}
+	return folder.add(dir, next.No, file)
+}

@@ -1,0 +1,156 @@
+package evidencedb
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/access"
+	"bursar/domain/checkpoint"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+)
+
+// Report is how the database compares with its checkpoints.
+type Report struct {
+	Checkpoints int
+	// Behind means that the database is older than the last one.
+	Behind bool
+	Faults []ledgerdb.Fault
+	// Notices tell of restores and restarts that were accepted under review.
+	Notices []phrase.Message
+}
+
+func (r *Report) add(mark ledger.Mark, text phrase.Text, args ...any) {
+	if len(r.Faults) < ledgerdb.MaxFaults {
+		r.Faults = append(r.Faults, ledgerdb.FaultIn(ledger.Account{ID: mark.Account, Number: mark.Number}, text, args...))
+	}
+}
+
+// Verify checks the series of files, and that the entries and the audit trail still
+// lead to what each of them signed. It needs no secret, and its memory follows the
+// number of accounts.
+func Verify(ctx context.Context, d *db.DB, folder Folder) (Report, error) {
+	var report Report
+	// The files are listed before the snapshot is taken, so none is newer than it.
+	numbers, restarts, err := verifySeries(folder, &report)
+	if err != nil {
+		return report, err
+	}
+	err = d.Read(ctx, access.System(0), func(tx *db.Tx) error {
+		v := verifier{tx: tx, report: &report, restarts: restarts, marks: map[ledger.AccountID]ledger.Mark{}, damaged: map[ledger.AccountID]bool{}}
+		var last checkpoint.Checkpoint
+		for _, no := range numbers {
+			if last, _, err = folder.read(no); err != nil {
+				return err
+			}
+			if err := v.compareAccounts(ctx, last); err != nil {
+				return err
+			}
+			if err := v.compareTrail(ctx, last); err != nil {
+				return err
+			}
+		}
+		return v.finish(ctx, last)
+	})
+	return report, err
+}
+
+// verifySeries returns the files that describe today's database, and how often each
+// account has been restarted by the last of them.
+func verifySeries(folder Folder, report *Report) (current []int, restarts map[ledger.AccountID]int, err error) {
+	numbers, err := folder.numbers()
+	if err != nil {
+		return nil, nil, err
+	}
+	var state checkpoint.State
+	for _, no := range numbers {
+		read, file, err := folder.read(no)
+		if err != nil {
+			report.add(ledger.Mark{}, "Checkpoint {0} cannot be trusted: {1}.", no, err)
+			state.Last.No, state.Hash = no, nil
+			continue
+		}
+		if no != state.Last.No+1 || state.Hash != nil && !bytes.Equal(read.Previous, state.Hash) {
+			report.add(ledger.Mark{}, "The checkpoint before number {0} is missing or was replaced.", no)
+		}
+		if read.Fresh && no > 1 {
+			report.Notices = append(report.Notices, phrase.Say("Checkpoint {0} starts afresh, after a restore from backup was accepted.", no))
+			current = nil
+		}
+		state.Apply(read, file)
+		current = append(current, no)
+	}
+	report.Checkpoints, restarts = len(numbers), map[ledger.AccountID]int{}
+	for _, id := range slices.Sorted(maps.Keys(state.Marks)) {
+		if mark := state.Marks[id]; mark.Restarts > 0 {
+			restarts[id] = mark.Restarts
+			report.Notices = append(report.Notices, phrase.Say("Account {0} was stopped, and restarted under review.", mark.Number))
+		}
+	}
+	return current, restarts, nil
+}
+
+type verifier struct {
+	tx       *db.Tx
+	report   *Report
+	restarts map[ledger.AccountID]int
+	// marks is how far each account has been borne out.
+	marks   map[ledger.AccountID]ledger.Mark
+	damaged map[ledger.AccountID]bool
+}
+
+func (v *verifier) compareAccounts(ctx context.Context, signed checkpoint.Checkpoint) error {
+	marks := slices.DeleteFunc(signed.Accounts, func(mark ledger.Mark) bool {
+		return v.damaged[mark.Account] || mark.Restarts < v.restarts[mark.Account]
+	})
+	heads, err := ledgerdb.HashSpans(ctx, v.tx, db.Map(marks, func(mark ledger.Mark) ledgerdb.Span {
+		known := v.marks[mark.Account]
+		return ledgerdb.Span{Account: mark.Account, After: known.Entries, Through: mark.Entries, Head: known.Head}
+	}))
+	if err != nil {
+		return err
+	}
+	for i, mark := range marks {
+		if v.marks[mark.Account] = mark; !bytes.Equal(heads[i], mark.Head) {
+			v.damaged[mark.Account] = true
+			v.report.add(mark, "Checkpoint {0} signed the account's first {1|entry|entries}, and some are now missing or changed.", signed.No, mark.Entries)
+		}
+	}
+	return nil
+}
+
+func (v *verifier) compareTrail(ctx context.Context, signed checkpoint.Checkpoint) error {
+	found, err := chainTrail(ctx, v.tx, checkpoint.Audit{Through: signed.Audit.After}, signed.Audit.Through)
+	if err == nil && !bytes.Equal(found.Chain, signed.Audit.Chain) {
+		v.report.add(ledger.Mark{}, "Checkpoint {0} signed audit records {1} to {2}, and some are now missing or changed.",
+			signed.No, signed.Audit.After+1, signed.Audit.Through)
+	}
+	v.reportUnsealed(signed.Audit)
+	return err
+}
+
+func (v *verifier) finish(ctx context.Context, last checkpoint.Checkpoint) (err error) {
+	if v.report.Behind, err = isBehind(ctx, v.tx, last.Audit); err != nil {
+		return err
+	}
+	if v.report.Behind {
+		behind := ledgerdb.FaultIn(ledger.Account{}, "The database is older than checkpoint {0}, of {1}: it was restored from a backup, or its end was cut off.",
+			last.No, last.At.Format(time.RFC3339))
+		v.report.Faults = append([]ledgerdb.Fault{behind}, v.report.Faults...)
+	}
+	unsigned, err := chainTrail(ctx, v.tx, last.Audit.Next(), math.MaxInt64)
+	v.reportUnsealed(unsigned)
+	return err
+}
+
+func (v *verifier) reportUnsealed(stretch checkpoint.Audit) {
+	for _, id := range stretch.Unsealed {
+		v.report.add(ledger.Mark{}, "The seal on audit record {0} is broken.", id)
+	}
+}

@@ -1,0 +1,119 @@
+// Package evidencedb shows that the books have not been changed behind Bursar's
+// back. It writes and checks checkpoints, stops what it finds changed, and has the
+// reviewed ways back.
+package evidencedb
+
+import (
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"bursar/domain/checkpoint"
+	"bursar/domain/seal"
+)
+
+// Folder holds one series of checkpoint files, none of which is ever rewritten.
+type Folder struct {
+	Path string
+	Key  ed25519.PublicKey
+}
+
+// FolderIn returns the checkpoints of a data directory.
+func FolderIn(dataDir string, keys *seal.Keyring) Folder {
+	public, _ := keys.SigningKey().Public().(ed25519.PublicKey)
+	return Folder{Path: filepath.Join(dataDir, FolderName), Key: public}
+}
+
+// FolderName is the folder's name in the data directory.
+const FolderName = "checkpoints"
+
+func (f Folder) file(no int) string { return filepath.Join(f.Path, fmt.Sprintf("%09d.json", no)) }
+
+// numbers lists the files, in order.
+func (f Folder) numbers() ([]int, error) {
+	entries, err := os.ReadDir(f.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var numbers []int
+	for _, entry := range entries {
+		if no, err := strconv.Atoi(strings.TrimSuffix(entry.Name(), ".json")); err == nil && filepath.Base(f.file(no)) == entry.Name() {
+			numbers = append(numbers, no)
+		}
+	}
+	return numbers, err
+}
+
+func (f Folder) read(no int) (checkpoint.Checkpoint, []byte, error) {
+	file, err := os.ReadFile(f.file(no))
+	if err != nil {
+		return checkpoint.Checkpoint{}, nil, err
+	}
+	read, err := checkpoint.Open(file, f.Key)
+	if err == nil && read.No != no {
+		err = fmt.Errorf("it calls itself number %d", read.No)
+	}
+	if err != nil {
+		return read, nil, fmt.Errorf("%s: %w", f.file(no), err)
+	}
+	return read, file, nil
+}
+
+// State reads back to the last full checkpoint.
+func (f Folder) State() (state checkpoint.State, err error) {
+	numbers, err := f.numbers()
+	if err != nil || len(numbers) == 0 {
+		return state, err
+	}
+	var steps []func()
+	for no, full := numbers[len(numbers)-1], false; !full; no-- {
+		read, file, err := f.read(no)
+		if err != nil {
+			return state, err
+		}
+		steps, full = append(steps, func() { state.Apply(read, file) }), read.Full
+	}
+	for _, step := range slices.Backward(steps) {
+		step()
+	}
+	return state, nil
+}
+
+// lock makes the processes that share the folder take turns.
+func (f Folder) lock() (*os.File, error) {
+	if err := os.MkdirAll(f.Path, 0o750); err != nil {
+		return nil, err
+	}
+	dir, err := os.Open(f.Path)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX); err != nil {
+		return nil, errors.Join(err, dir.Close())
+	}
+	return dir, nil
+}
+
+// add makes the file appear whole, read-only, and never over another.
+func (f Folder) add(dir *os.File, no int, content []byte) error {
+	draft, err := os.CreateTemp(f.Path, ".draft")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.Write(content)
+	if err = errors.Join(err, draft.Chmod(0o444), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	if err := os.Link(draft.Name(), f.file(no)); err != nil {
+		return err
+	}
+	return dir.Sync()
+}

@@ -1,0 +1,85 @@
+package evidencedb
+
+import (
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/institutiondb"
+	"bursar/db/jobargs"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/checkpoint"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+)
+
+const aboutRestore db.Subject = "restore"
+
+// holdUntilAccepted marks as behind each institution that has not accepted a
+// restore since the checkpoint, and reports whether all have.
+func holdUntilAccepted(ctx context.Context, d *db.DB, institutions []institutiondb.Institution, ahead checkpoint.Checkpoint) (bool, error) {
+	all := true
+	for _, institution := range institutions {
+		err := d.Write(ctx, access.System(institution.ID), func(tx *db.Tx) error {
+			reviews, err := reviewdb.Of(ctx, tx, aboutRestore)
+			accepted := slices.ContainsFunc(reviews, func(r review.Review) bool {
+				return r.State == review.Approved && !r.Broken && r.DecidedAt.After(ahead.At)
+			})
+			all = all && accepted
+			if err != nil || accepted || tx.Behind {
+				return err
+			}
+			tx.Audit(aboutRestore, "restore.found", phrase.Say("The database is older than checkpoint {0}. Payouts are held.", ahead.No))
+			return institutiondb.SetBehind(ctx, tx, true)
+		})
+		if err != nil {
+			return false, err
+		}
+	}
+	return all, nil
+}
+
+type acceptance struct {
+	Reason string `json:"reason"`
+}
+
+// RestoreReview lets payouts go on in a database that is behind its checkpoints.
+var RestoreReview = reviewdb.Kind[acceptance]{
+	Name: "restore", Label: "Acceptance of a restored database", Permission: access.Review,
+	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, _ acceptance) error {
+		if _, err := reconciledSinceRestore(ctx, tx); err != nil {
+			return err
+		}
+		if err := institutiondb.SetBehind(ctx, tx, false); err != nil {
+			return err
+		}
+		return tx.Enqueue(ctx, jobargs.TakeCheckpoint{})
+	},
+}
+
+// RequestAcceptance sends a restore to review, once every bank account has been
+// reconciled since it was found.
+func RequestAcceptance(ctx context.Context, tx *db.Tx, key, reason string) (review.Review, error) {
+	if err := fault.RequireText("reason", reason, review.MaxReasonLength); err != nil {
+		return review.Review{}, err
+	}
+	facts, err := reconciledSinceRestore(ctx, tx)
+	if err != nil {
+		return review.Review{}, err
+	}
+	return RestoreReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: aboutRestore, Content: review.Content{
+		Title: phrase.Say("Accept the restored database and let payouts go on"), Link: "/evidence",
+		Facts: append([]phrase.Fact{phrase.Is("Reason", reason)}, facts...),
+		Warnings: []phrase.Message{phrase.Say(
+			"Work done after the backup is not in this database. A payout that is entered again by hand is a new payout: check the statement first.")},
+	}}, acceptance{Reason: reason})
+}
+
+func reconciledSinceRestore(ctx context.Context, tx *db.Tx) ([]phrase.Fact, error) {
+	if !tx.Behind {
+		return nil, fault.Conflict("not_behind", "The database is not behind its checkpoints.")
+	}
+	return nil, nil
+}

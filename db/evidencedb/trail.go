@@ -1,0 +1,41 @@
+package evidencedb
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/checkpoint"
+)
+
+// chainTrail extends a stretch of the audit trail to a record, across all institutions.
+func chainTrail(ctx context.Context, tx *db.Tx, stretch checkpoint.Audit, through int64) (checkpoint.Audit, error) {
+	rows, err := tx.Query(ctx, `
+		select id, institution_id, at, actor, subject, action, message, seal from audit_records
+		where id > $1 and id <= $2 order by id`, stretch.Through, through)
+	if err != nil {
+		return stretch, err
+	}
+	var (
+		id     int64
+		r      db.AuditRecord
+		sealed []byte
+	)
+	fields := []any{&id, (*int64)(&r.Institution), &r.At, &r.Actor, (*string)(&r.Subject), &r.Action, &r.Message, &sealed}
+	_, err = pgx.ForEachRow(rows, fields, func() error {
+		content := r.Content()
+		stretch.Add(id, content, tx.Keys.Check(content, sealed))
+		return nil
+	})
+	return stretch, err
+}
+
+// isBehind reports whether the database lacks the last thing that the checkpoint
+// saw. Every change is audited, so an older copy always does, and later work
+// cannot make up for it.
+func isBehind(ctx context.Context, tx *db.Tx, last checkpoint.Audit) (bool, error) {
+	found, err := chainTrail(ctx, tx, checkpoint.Audit{Through: last.Through - 1}, last.Through)
+	return !bytes.Equal(found.Last, last.Last), err
+}

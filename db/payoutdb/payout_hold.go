@@ -1,0 +1,16 @@
+package payoutdb
+
+import (
+	"bursar/db"
+	"bursar/domain/fault"
+)
+
+// CheckKnown refuses to send a payout, or to give its money back on a person's word,
+// while the database may have forgotten what was sent.
+func CheckKnown(tx *db.Tx) error {
+	if tx.Behind {
+		return fault.Unavailable("database_behind",
+			"The database was restored from a backup. No payout is sent or cancelled until it has been reconciled and accepted.")
+	}
+	return nil
+}

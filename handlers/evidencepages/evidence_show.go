@@ -1,0 +1,57 @@
+// Package evidencepages shows what vouches for the books, and has the ways back
+// after a restore or a stopped account.
+package evidencepages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/evidencedb"
+	"bursar/db/ledgerdb"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/evidenceview"
+	"bursar/views/ui"
+)
+
+type pages struct{ folder evidencedb.Folder }
+
+// Register adds the pages.
+func Register(router *page.Router) {
+	p := pages{folder: evidencedb.FolderIn(router.DataDir, router.DB.Keys)}
+	router.Get(evidenceview.Path, access.ReadBooks, p.show)
+	router.Form(evidenceview.AcceptPath, access.Reconcile, accept)
+	router.Form("/accounts/:number/restart", access.Reconcile, p.restart)
+	router.Banners(access.UseOwnLogin, banner)
+	page.Extend(router, access.Reconcile, func(_ context.Context, _ *db.Tx, account ledger.Account, extras *ui.Extras) error {
+		extras.Actions = append(extras.Actions, evidenceview.Restart(account))
+		return nil
+	})
+}
+
+const maxStoppedShown = 200
+
+func (p pages) show(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+	stopped, err := ledgerdb.AccountsWhere(ctx, tx, `a.id in (
+		select account_id from discrepancies where institution_id = $1 and kind = 'broken_seal' and closed_at is null and cause like 'account:%')
+		order by a.number limit $2`, maxStoppedShown)
+	state, unreadable := p.folder.State()
+	return evidenceview.Evidence(evidenceview.Standing{
+		Last: state.Last, Hash: state.Hash, Unreadable: unreadable != nil, PublicKey: p.folder.Key, Behind: tx.Behind, Stopped: stopped,
+	}), err
+}
+
+func banner(_ context.Context, tx *db.Tx) ([]ui.Notice, error) {
+	if !tx.Behind {
+		return nil, nil
+	}
+	return []ui.Notice{{
+		Tone: ui.Bad, Title: phrase.Say("The database was restored from a backup"),
+		Detail: phrase.Say("No payout is sent or cancelled until it has been reconciled and accepted."),
+		Link:   ui.Action{Label: "What to do", Href: evidenceview.Path, Needs: access.ReadBooks},
+	}}, nil
+}
