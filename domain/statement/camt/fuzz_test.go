@@ -1,0 +1,30 @@
+package camt_test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"bursar/domain/charset"
+	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/statement/camt"
+)
+
+// The cases are in package read, which also checks the balances.
+func FuzzRead(f *testing.F) {
+	fixture, err := os.ReadFile("../read/testdata/statement.xml")
+	require.NoError(f, err)
+	f.Add(fixture)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		statements, err := camt.Read(charset.Decode(data))
+		require.Equal(t, err == nil, fault.Code(err) == "", err)
+		for _, s := range statements {
+			for _, line := range s.Lines {
+				require.NotZero(t, line.BookedOn)
+				require.LessOrEqual(t, line.Amount.Abs(), money.Max)
+			}
+		}
+	})
+}
