@@ -40,6 +40,7 @@ type Tx struct {
 
 	db      *DB
 	audited *[]AuditRecord
+	lock    dayLock
 }
 
 // Institution is the institution that every query of this transaction is
@@ -67,6 +68,19 @@ func (d *DB) Write(ctx context.Context, actor access.Actor, work func(*Tx) error
 // institution's other writes, and later ones wait for it.
 func (d *DB) WriteAlone(ctx context.Context, actor access.Actor, work func(*Tx) error) error {
 	return d.retry(ctx, actor, takeDay, work)
+}
+
+var errDayShared = errors.New("the open day must be held alone")
+
+// TakeDay is for work that finds out on the way that it needs the open day alone.
+// Return its error: Write then rolls back and runs the work again as WriteAlone
+// would. Two transactions that waited for the day with their shares in hand would
+// deadlock.
+func (tx *Tx) TakeDay() error {
+	if tx.lock != takeDay {
+		return errDayShared
+	}
+	return nil
 }
 
 // Read runs work on one snapshot of the database, which it cannot change.
@@ -129,6 +143,10 @@ func (d *DB) retry(ctx context.Context, actor access.Actor, lock dayLock, work f
 		// The isolation level is stated because each statement after a lock must
 		// see what the lock's last holder committed.
 		err := d.run(ctx, actor, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, lock, work)
+		if errors.Is(err, errDayShared) {
+			lock = takeDay
+			continue
+		}
 		if !errors.Is(err, ErrRaced) && sqlState(err) != pgerrcode.DeadlockDetected {
 			return err
 		}

@@ -41,7 +41,7 @@ func (tx *Tx) enter(ctx context.Context, lock dayLock) error {
 		sealed  []byte
 		batch   pgx.Batch
 	)
-	if lock != leaveDay {
+	if tx.lock = lock; lock != leaveDay {
 		batch.Queue(string(lock), lockOpenDay, tx.Institution())
 	}
 	batch.Queue(`
