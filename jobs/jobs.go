@@ -7,6 +7,7 @@ import (
 	"bursar/jobs/evidencejobs"
 	"bursar/jobs/farmjobs"
 	"bursar/jobs/ledgerjobs"
+	"bursar/jobs/reconcilejobs"
 	"bursar/jobs/work"
 )
 
@@ -20,5 +21,6 @@ func plan(site work.Site) *work.Plan {
 	farmjobs.Register(plan)
 	clientjobs.Register(plan)
 	billjobs.Register(plan)
+	reconcilejobs.Register(plan)
 	return plan
 }

@@ -38,7 +38,8 @@ type commandLine struct {
 	Bills struct {
 		Import billsImportCommand `cmd:"" help:"Load held bills from a portal's export."`
 	} `cmd:"" group:"Work on the books:" help:"Work with commercial bills."`
-	Verify verifyCommand `cmd:"" group:"Work on the books:" help:"Check every invariant, seal and chain."`
+	Reconcile reconcileCommand `cmd:"" group:"Work on the books:" help:"Reconcile every bank account now."`
+	Verify    verifyCommand    `cmd:"" group:"Work on the books:" help:"Check every invariant, seal and chain."`
 }
 
 const description = `Bursar keeps prisoners' money: accounts, payouts, bank statements and reconciliation.

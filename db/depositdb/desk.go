@@ -13,7 +13,8 @@ import (
 	"bursar/domain/money"
 )
 
-func directory(ctx context.Context, tx *db.Tx) (*deposit.Directory, error) {
+// Directory returns what finds the institution's prisoners by what a line says.
+func Directory(ctx context.Context, tx *db.Tx) (*deposit.Directory, error) {
 	accounts, err := ledgerdb.AccountsWhere(ctx, tx, `a.kind = 'prisoner' order by a.id`)
 	if err != nil {
 		return nil, err
@@ -27,7 +28,7 @@ func directory(ctx context.Context, tx *db.Tx) (*deposit.Directory, error) {
 // equip gives a desk what it needs to decide credits of the given day or later.
 func equip(ctx context.Context, tx *db.Tx, desk *deposit.Desk, from calendar.Day) (err error) {
 	desk.Settings, desk.Received = tx.Settings, map[deposit.Month]money.Amount{}
-	if desk.Directory, err = directory(ctx, tx); err != nil {
+	if desk.Directory, err = Directory(ctx, tx); err != nil {
 		return err
 	}
 	if tx.Settings.RegisteredPayersOnly {

@@ -9,6 +9,7 @@ import (
 	"bursar/db/statementdb"
 	"bursar/domain/deposit"
 	"bursar/domain/ledger"
+	"bursar/domain/phrase"
 	"bursar/domain/statement"
 )
 
@@ -43,6 +44,16 @@ func Book(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, lines []state
 		}
 	}
 	return b.left, nil
+}
+
+// Suspend is Book for a credit that must go to suspense, whatever number it carries.
+func Suspend(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, line statement.Stored, reason phrase.Message) (left []statement.Stored, err error) {
+	b := booker{tx: tx}
+	if b.suspense, err = ledgerdb.House(ctx, tx, bank.ID, ledger.Suspense); err != nil {
+		return nil, err
+	}
+	err = b.post(ctx, []booking{{&line, deposit.Decision{As: statement.InSuspense, Reason: reason}}})
+	return b.left, err
 }
 
 type booker struct {

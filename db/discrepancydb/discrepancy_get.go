@@ -9,7 +9,7 @@ import (
 
 const selectDiscrepancies = `
 	select d.id, d.bank_account_id, d.kind, d.cause, d.amount, d.unbooked, coalesce(d.account_id, 0), d.transaction_id,
-		coalesce(d.line_id, 0), d.summary, d.evidence, d.opened_at, d.owner, d.version, d.closed_at, d.ruled, d.resolution
+		coalesce(d.line_id, 0), d.summary, d.evidence, string_to_array(d.candidates, ' '), d.opened_at, d.owner, d.version, d.closed_at, d.ruled, d.resolution
 	from discrepancies d where d.institution_id = $1 and `
 
 // Where returns the institution's discrepancies, aliased d, that meet a condition.

@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"strings"
 
 	"bursar/db"
+	"bursar/db/reviewdb"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -18,36 +20,62 @@ import (
 
 const findingsPerStatement = 5000
 
-// Open records findings. One that is open already is brought up to date, one that
-// a person has ruled on stays closed, and one whose cause has come back reopens.
+// Open records findings. One that is open already is brought up to date, and one
+// whose cause has come back reopens. One that a person has ruled on stays closed,
+// unless it now has money that the books lack.
 func Open(ctx context.Context, tx *db.Tx, findings ...discrepancy.Finding) error {
 	for chunk := range slices.Chunk(latestOfEach(findings), findingsPerStatement) {
 		source, arrays := findingTable.Source(chunk)
-		opened, err := db.All[struct {
+		written, err := db.All[struct {
 			ID      discrepancy.ID
 			Summary phrase.Message
+			WasOpen bool
+			Changed bool
 		}](ctx, tx, `
-			with found as (select given.*, $11::bigint as institution_id, $12::timestamptz as now from `+source+`),
-			was_open as (select d.id from found join discrepancies d using (bank_account_id, kind, cause) where d.closed_at is null),
+			with found as (select given.*, $12::bigint as institution_id, $13::timestamptz as now from `+source+`),
+			was_open as (
+				select d.id, d.version from found join discrepancies d using (bank_account_id, kind, cause) where d.closed_at is null),
 			written as (
 				insert into discrepancies as d (bank_account_id, kind, cause, amount, unbooked, account_id, transaction_id, line_id,
-					summary, evidence, institution_id, opened_at)
+					summary, evidence, candidates, institution_id, opened_at)
 				select bank_account_id, kind, cause, amount, unbooked, account_id, transaction_id, line_id,
-					summary::jsonb, evidence::jsonb, institution_id, now
+					summary::jsonb, evidence::jsonb, candidates, institution_id, now
 				from found
 				on conflict (bank_account_id, kind, cause) do update
-				set amount = excluded.amount, unbooked = excluded.unbooked, summary = excluded.summary, evidence = excluded.evidence,
-					closed_at = null, resolution = '{}', version = d.version + 1
-				where not d.ruled and (d.closed_at is not null or (d.amount, d.unbooked, d.summary, d.evidence)
-					is distinct from (excluded.amount, excluded.unbooked, excluded.summary, excluded.evidence))
-				returning id, summary
+				set amount = excluded.amount, unbooked = excluded.unbooked, account_id = excluded.account_id,
+					transaction_id = excluded.transaction_id, line_id = excluded.line_id, summary = excluded.summary,
+					evidence = excluded.evidence, candidates = excluded.candidates, closed_at = null, ruled = false, resolution = '{}',
+					opened_at = case when d.closed_at is null then d.opened_at else excluded.opened_at end,
+					version = d.version + (d.closed_at is not null or (d.amount, d.transaction_id, d.line_id)
+						is distinct from (excluded.amount, excluded.transaction_id, excluded.line_id))::int
+				where case
+					when d.ruled then excluded.unbooked <> 0
+					when d.closed_at is not null then true
+					-- The channel's word adds nothing once the statement shows the line.
+					when d.line_id is not null and excluded.line_id is null then false
+					else (d.amount, d.unbooked, d.line_id, d.summary, d.evidence, d.candidates) is distinct from
+						(excluded.amount, excluded.unbooked, excluded.line_id, excluded.summary, excluded.evidence, excluded.candidates)
+				end
+				returning id, summary, version
 			)
-			select * from written where id not in (select id from was_open)`, append(arrays, tx.Institution(), tx.Now)...)
+			select w.id, w.summary, was.id is not null, coalesce(w.version <> was.version, false)
+			from written w left join was_open was using (id)`, append(arrays, tx.Institution(), tx.Now)...)
 		if err != nil {
 			return err
 		}
-		for _, one := range opened {
-			tx.Audit(About(one.ID), "discrepancy.opened", phrase.Say("Found: {0}", one.Summary))
+		var changed []db.Subject
+		for _, one := range written {
+			if !one.WasOpen {
+				tx.Audit(About(one.ID), "discrepancy.opened", phrase.Say("Found: {0}", one.Summary))
+			} else if one.Changed {
+				tx.Audit(About(one.ID), "discrepancy.changed", phrase.Say("Changed: {0}", one.Summary))
+				changed = append(changed, About(one.ID))
+			}
+		}
+		if len(changed) > 0 {
+			if err := reviewdb.Void(ctx, tx, phrase.Say("The discrepancy has changed since this was asked for."), changed...); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -80,6 +108,7 @@ var findingTable = db.Table[discrepancy.Finding]{Columns: []db.Column[discrepanc
 	db.IntOrNull("line_id", func(f *discrepancy.Finding) int64 { return f.Line }),
 	db.Text("summary", func(f *discrepancy.Finding) string { return asJSON(f.Summary) }),
 	db.Text("evidence", func(f *discrepancy.Finding) string { return asJSON(f.Evidence) }),
+	db.Text("candidates", func(f *discrepancy.Finding) string { return strings.Join(f.Candidates, " ") }),
 }}
 
 // asJSON drops the one character that jsonb cannot hold, which a bank may send.

@@ -27,6 +27,7 @@ const (
 	AmbiguousMatch     Kind = "ambiguous_match"
 	ShortReturn        Kind = "short_return"
 	SyncShortfall      Kind = "sync_shortfall"
+	SyncToReview       Kind = "sync_to_review"
 	StatementGap       Kind = "statement_gap"
 	Unaccounted        Kind = "unaccounted_difference"
 	UnidentifiedCredit Kind = "unidentified_credit"
@@ -35,7 +36,7 @@ const (
 // Kinds lists every kind, the gravest first.
 var Kinds = []Kind{
 	PaidAfterRefund, PaidTwice, BrokenSeal, BooksInconsistent, OutcomeUnknown, ChannelConflict, WrongAmount, UnexplainedDebit,
-	NotOnStatement, AmbiguousMatch, ShortReturn, SyncShortfall, StatementGap, Unaccounted, UnidentifiedCredit,
+	NotOnStatement, AmbiguousMatch, ShortReturn, SyncShortfall, SyncToReview, StatementGap, Unaccounted, UnidentifiedCredit,
 }
 
 var kindLabels = map[Kind]phrase.Text{
@@ -43,7 +44,7 @@ var kindLabels = map[Kind]phrase.Text{
 	BooksInconsistent: "Books inconsistent", OutcomeUnknown: "Outcome unknown", ChannelConflict: "The bank's answers conflict",
 	WrongAmount: "Wrong amount", UnexplainedDebit: "Unexplained debit", NotOnStatement: "Paid but not on the statement",
 	AmbiguousMatch: "Ambiguous match", ShortReturn: "Short return", SyncShortfall: "Balance sync shortfall",
-	StatementGap: "Statement gap", Unaccounted: "Difference with no known cause", UnidentifiedCredit: "Unidentified credit",
+	SyncToReview: "Balance sync to review", StatementGap: "Statement gap", Unaccounted: "Difference with no known cause", UnidentifiedCredit: "Unidentified credit",
 }
 
 // Label names the kind for people.
@@ -71,6 +72,8 @@ type Finding struct {
 	Line        int64
 	Summary     phrase.Message
 	Evidence    []phrase.Fact
+	// Candidates are the records that its line may belong to: ids, or numbers of batches.
+	Candidates []string
 }
 
 // ID names a discrepancy.
@@ -82,7 +85,7 @@ type Discrepancy struct {
 	Finding
 	OpenedAt time.Time
 	Owner    string // an actor's Ref
-	// Version grows with each change, so that a stale form can be told.
+	// Version grows when its amount changes and when it closes or reopens, so that a stale form can be told.
 	Version  int
 	ClosedAt *time.Time
 	// Ruled means that a person closed it, and finding it again does not reopen it.

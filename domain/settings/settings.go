@@ -28,6 +28,11 @@ type Settings struct {
 	// HoldDays is how long a hold entered with no expiry lasts. Zero is until it
 	// is released.
 	HoldDays int `json:"hold_days,omitempty"`
+	// ReviewSyncs makes a balance sync await a supervisor.
+	ReviewSyncs bool `json:"review_syncs,omitempty"`
+	// StatementDays is how old the bank's last figure may be before a statement is
+	// overdue. Zero is three days.
+	StatementDays int `json:"statement_days,omitempty"`
 	// A deposit through the bank goes to suspense if it is over DepositCap, or takes
 	// an account's month or book balance over their caps. Nil is no cap.
 	DepositCap        *money.Amount `json:"deposit_cap,omitempty"`
@@ -38,8 +43,9 @@ type Settings struct {
 }
 
 const (
-	minutesPerDay = 24 * 60
-	maxHoldDays   = 3650
+	minutesPerDay    = 24 * 60
+	maxHoldDays      = 3650
+	maxStatementDays = 366
 )
 
 // Check refuses a setting that is out of range.
@@ -56,6 +62,8 @@ func (s Settings) Check() error {
 		return fault.Invalid("invalid_setting", "This may not be negative.").On("review_over")
 	case s.CutOffMinute < 0 || s.CutOffMinute >= minutesPerDay:
 		return fault.Invalid("invalid_setting", "The cut-off must be a time from 00:00 to 23:59.").On("cut_off")
+	case s.StatementDays < 0 || s.StatementDays > maxStatementDays:
+		return fault.Invalid("invalid_setting", "This must be from {0} to {1}.", 0, maxStatementDays).On("statement_days")
 	case s.HoldDays < 0 || s.HoldDays > maxHoldDays:
 		return fault.Invalid("invalid_setting", "This must be from {0} to {1}.", 0, maxHoldDays).On("hold_days")
 	}

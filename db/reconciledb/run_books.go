@@ -1,0 +1,55 @@
+package reconciledb
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/db/statementdb"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/reconcile"
+	"bursar/domain/statement"
+)
+
+// readBooks reads the three books as they stand at one instant. The bank account's
+// lock holds the lines and the bank's figure still. Payouts and cash go on meanwhile,
+// so balances and transactions are read by one statement, which has one snapshot.
+func (w *work) readBooks(ctx context.Context) (books reconcile.Books, err error) {
+	if books.Figure, err = w.figure(ctx); err != nil {
+		return books, err
+	}
+	rows, err := w.tx.Query(ctx, `
+		select total.book, t.id, coalesce(t.kind, ''), coalesce(t.state, ''), coalesce(t.uncleared, 0), t.value_day, coalesce(t.party, '')
+		from (select coalesce(sum(book), 0)::bigint as book from accounts where bank_account_id = $1) total
+		left join transactions t on t.bank_account_id = $1 and t.uncleared <> 0
+		order by t.no`, w.bank.ID)
+	if err != nil {
+		return books, err
+	}
+	var t ledger.Transaction
+	_, err = pgx.ForEachRow(rows, []any{&books.GeneralLedger, &t.ID, &t.Kind, &t.State, &t.Uncleared, &t.ValueDay, &t.Party}, func() error {
+		books.AddUncleared(t)
+		return nil
+	})
+	if err != nil {
+		return books, err
+	}
+
+	later, err := w.linesAfter(ctx, books.Figure)
+	if err != nil || len(later) == 0 {
+		return books, err
+	}
+	links, err := statementdb.LinksWhere(ctx, w.tx, `k.line_id = any($2) and l.status in ('sync', 'adjusted')
+		and (select kind from transactions where id = k.transaction_id) = 'sync'`,
+		db.Map(later, func(line statement.Stored) int64 { return line.ID }))
+	synced := map[int64]money.Amount{}
+	for _, link := range links {
+		synced[link.Line] += link.Amount
+	}
+	for _, line := range later {
+		books.AddLater(line, synced[line.ID])
+	}
+	return books, err
+}

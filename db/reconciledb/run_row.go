@@ -1,0 +1,102 @@
+package reconciledb
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/reconcile"
+)
+
+const (
+	selectRuns = `
+		select r.id, r.bank_account_id, r.day, r.at, r.actor, r.repeats, r.checked_at, r.general_ledger, r.bank_balance, r.net_in_transit,
+			r.difference, r.gross, r.open_discrepancies, r.figure_day, r.figure_opening, r.figure_read_at, r.verified_from, r.repairs, `
+	fromRuns = ` from reconciliations r where r.institution_id = $1 and `
+)
+
+func scanRun(row pgx.CollectableRow) (r reconcile.Run, err error) {
+	var readAt *time.Time
+	err = row.Scan(&r.ID, &r.BankAccount, &r.Day, &r.At, &r.Actor, &r.Repeats, &r.CheckedAt, &r.GeneralLedger, &r.Figure.Balance, &r.NetInTransit,
+		&r.Difference, &r.Gross, &r.OpenDiscrepancies, &r.Figure.Day, &r.Figure.Opening, &readAt, &r.VerifiedFrom, &r.Repairs, &r.Items)
+	if readAt != nil {
+		r.Figure.ReadAt = *readAt
+	}
+	return r, err
+}
+
+// RunsWhere returns the institution's runs, aliased r, that meet a condition, without
+// their items. The condition's arguments start at $2, and it may end in ORDER BY and LIMIT.
+func RunsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]reconcile.Run, error) {
+	return db.Collect(ctx, tx, scanRun, selectRuns+`'[]'::jsonb`+fromRuns+condition, append([]any{tx.Institution()}, args...)...)
+}
+
+// GetRun returns a run with its items, or db.ErrNotFound.
+func GetRun(ctx context.Context, tx *db.Tx, id int64) (reconcile.Run, error) {
+	return db.CollectOne(ctx, tx, scanRun, selectRuns+`r.items`+fromRuns+`r.id = $2`, tx.Institution(), id)
+}
+
+// LatestRuns returns the latest run of each bank account that has one, without its items.
+func LatestRuns(ctx context.Context, tx *db.Tx) (map[ledger.BankAccountID]reconcile.Run, error) {
+	runs, err := RunsWhere(ctx, tx, `r.id = any(array(
+		select (select max(id) from reconciliations where bank_account_id = b.id) from bank_accounts b where b.institution_id = $1))`)
+	latest := map[ledger.BankAccountID]reconcile.Run{}
+	for _, run := range runs {
+		latest[run.BankAccount] = run
+	}
+	return latest, err
+}
+
+// lastRun returns the zero run for a bank account that has none.
+func lastRun(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) (reconcile.Run, error) {
+	runs, err := RunsWhere(ctx, tx, `r.bank_account_id = $2 order by r.id desc limit 1`, bank)
+	if len(runs) == 0 {
+		return reconcile.Run{}, err
+	}
+	return runs[0], err
+}
+
+// keep stores a run. One that Bursar made by itself and that only repeats the last
+// is counted with that, so that a quiet day is one row and not hundreds.
+func (w *work) keep(ctx context.Context, run reconcile.Run) (reconcile.Run, error) {
+	last, err := lastRun(ctx, w.tx, w.bank.ID)
+	if err != nil {
+		return run, err
+	}
+	if run.VerifiedFrom == 0 {
+		run.VerifiedFrom = last.VerifiedFrom
+	}
+	items, err := json.Marshal(run.Items)
+	if err != nil {
+		return run, err
+	}
+	var readAt *time.Time
+	if run.Figure.IsReading() {
+		readAt = &run.Figure.ReadAt
+	}
+	if run.Actor == access.System(w.tx.Institution()).Ref && run.SameAs(last) {
+		counted, err := w.tx.Exec(ctx, `
+			update reconciliations set repeats = repeats + 1, checked_at = $2, verified_from = $3 where id = $1 and items = $4::text::jsonb`,
+			last.ID, run.At, run.VerifiedFrom, string(items))
+		if err != nil || counted.RowsAffected() == 1 {
+			run.ID = last.ID
+			return run, err
+		}
+	}
+	run.ID, err = db.Value[int64](ctx, w.tx, `
+		insert into reconciliations (institution_id, bank_account_id, day, at, actor, checked_at, general_ledger, bank_balance, net_in_transit,
+			difference, gross, open_discrepancies, figure_day, figure_opening, figure_read_at, verified_from, items, repairs)
+		values ($1, $2, $3, $4, $5, $4, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16::text::jsonb, coalesce($17::jsonb, '[]')) returning id`,
+		w.tx.Institution(), run.BankAccount, run.Day, run.At, run.Actor, run.GeneralLedger, run.Figure.Balance, run.NetInTransit,
+		run.Difference, run.Gross, run.OpenDiscrepancies, run.Figure.Day, run.Figure.Opening, readAt, run.VerifiedFrom, string(items), run.Repairs)
+	w.tx.Audit(ledgerdb.AboutBankAccount(w.bank.ID), "reconciliation.run", phrase.Say(
+		"Reconciled: books {0}, bank {1}, in transit {2}, difference {3}.", run.GeneralLedger, run.Figure.Balance, run.NetInTransit, run.Difference))
+	return run, err
+}
