@@ -45,10 +45,24 @@ type Filter struct {
 
 // List returns up to limit businesses before the given number, newest first.
 func List(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit int) ([]bill.Business, error) {
-	return businesses(ctx, tx, `$2::bigint in (0, holder_id) and $3 in ('', kind) and $4 in ('', state)
-		and strpos(lower(counterparty->>'name'), $5) > 0 and ($6::bigint = 0 or no < $6)
-		and (not $8 or id in (select business_id from bill_trades where owing)) order by no desc limit $7`,
-		filter.Holder, filter.Kind, filter.State, strings.ToLower(filter.Counterparty), before, limit, filter.Owing)
+	var c db.Condition
+	c.AndIf(filter.Holder != 0, `holder_id = ?`, filter.Holder)
+	c.AndIf(filter.Kind != "", `kind = ?`, filter.Kind)
+	c.AndIf(filter.State != "", `state = ?`, filter.State)
+	c.AndIf(filter.Counterparty != "", `strpos(lower(counterparty->>'name'), ?) > 0`, strings.ToLower(filter.Counterparty))
+	c.AndIf(filter.Owing, `id in (select business_id from bill_trades where owing = ?)`, true)
+	c.AndIf(before != 0, `no < ?`, before)
+	return businesses(ctx, tx, c.Page(`no desc`, limit), c.Args...)
+}
+
+const maxRecentParties = 5
+
+// RecentParties returns the other sides that the holder last applied to, in this kind of business.
+func RecentParties(ctx context.Context, tx *db.Tx, holder bill.HolderID, kind bill.Kind) ([]bill.Party, error) {
+	return db.Values[bill.Party](ctx, tx, `
+		select counterparty from bill_businesses
+		where institution_id = $1 and holder_id = $2 and kind = $3 and request_id is null and state in ('underway', 'done', 'partly_done')
+		group by counterparty order by max(no) desc limit $4`, tx.Institution(), holder, kind, maxRecentParties)
 }
 
 // Using returns the latest businesses that have, or once had, a lock on the piece.
@@ -84,7 +98,7 @@ func save(ctx context.Context, tx *db.Tx, b bill.Business) error {
 // deal is a business, held for a write, with what its steps need.
 type deal struct {
 	bill.Business
-	holders billstockdb.Holders
+	holders bill.Holders
 	holder  bill.Holder
 	request bill.Request // the one that it answers, if any
 }

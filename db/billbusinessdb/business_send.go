@@ -29,7 +29,7 @@ func (d deal) send(ctx context.Context, tx *db.Tx, trades []bill.Trade) error {
 		if err := billgatewaydb.Send(ctx, tx, d.opening(trade), d.route()); err != nil {
 			return err
 		}
-		tx.Audit(About(d.ID), "bill_trade.sent", phrase.Say("{0}: {1}", d.name(trade), bill.Sent))
+		tx.Audit(About(d.ID), "bill_trade.sent", phrase.Say("{0}: {1}", trade.Name(), bill.Sent))
 	}
 	return save(ctx, tx, d.Business)
 }
@@ -52,13 +52,6 @@ func (d deal) opening(trade bill.Trade) message.Message {
 		m.Type, m.Request, m.Sign = message.Reply, d.request.Ref, d.Signs
 	}
 	return m
-}
-
-func (d deal) name(trade bill.Trade) phrase.Message {
-	if trade.Face.Number == "" {
-		return phrase.Say("The new bill")
-	}
-	return trade.Face.Name(trade.Range)
 }
 
 const maxQueriesPerRound = 200

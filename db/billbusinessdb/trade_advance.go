@@ -46,7 +46,7 @@ func advance(ctx context.Context, tx *db.Tx, trade bill.Trade, heard news) error
 		if err != nil {
 			return err
 		}
-		tx.Audit(About(d.ID), "bill_trade."+string(trade.State), phrase.Say("{0}: {1}", d.name(trade), said))
+		tx.Audit(About(d.ID), "bill_trade."+string(trade.State), phrase.Say("{0}: {1}", trade.Name(), said))
 	}
 	if trade, err = d.settle(ctx, tx, trade); err != nil {
 		return err

@@ -2,7 +2,6 @@ package billstockdb
 
 import (
 	"context"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -34,11 +33,8 @@ func AddHolder(ctx context.Context, tx *db.Tx, holder bill.Holder) error {
 	return nil
 }
 
-// Holders is all of an institution's holders, by code.
-type Holders []bill.Holder
-
 // ListHolders returns every holder.
-func ListHolders(ctx context.Context, tx *db.Tx) (Holders, error) {
+func ListHolders(ctx context.Context, tx *db.Tx) (bill.Holders, error) {
 	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (h bill.Holder, err error) {
 		err = row.Scan(&h.ID, &h.Code, &h.Name, &h.Bank, &h.Account)
 		return h, err
@@ -51,27 +47,9 @@ func ListHolders(ctx context.Context, tx *db.Tx) (Holders, error) {
 // HolderByCode refuses a code that is no holder's.
 func HolderByCode(ctx context.Context, tx *db.Tx, code string) (bill.Holder, error) {
 	holders, err := ListHolders(ctx, tx)
-	holder, found := holders.find(func(h bill.Holder) bool { return h.Code == code })
+	holder, found := holders.ByCode(code)
 	if err == nil && !found {
 		err = fault.Invalid("unknown_holder", "There is no holder with the code “{0}”.", code).On("holder")
 	}
 	return holder, err
-}
-
-// ByID returns the holder that a record names.
-func (holders Holders) ByID(id bill.HolderID) bill.Holder {
-	holder, _ := holders.find(func(h bill.Holder) bool { return h.ID == id })
-	return holder
-}
-
-// Named returns the holder that a party is, if it is one of ours.
-func (holders Holders) Named(party bill.Party) (bill.Holder, bool) {
-	return holders.find(func(h bill.Holder) bool { return bill.SameName(h.Name, party.Name) })
-}
-
-func (holders Holders) find(matches func(bill.Holder) bool) (bill.Holder, bool) {
-	if i := slices.IndexFunc(holders, matches); i >= 0 {
-		return holders[i], true
-	}
-	return bill.Holder{}, false
 }

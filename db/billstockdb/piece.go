@@ -61,9 +61,14 @@ func Get(ctx context.Context, tx *db.Tx, id bill.PieceID) (bill.Piece, error) {
 	return db.Only(pieces(ctx, tx, `p.id = $2`, id))
 }
 
+// GetEach returns those of the pieces that exist, nearest maturity first.
+func GetEach(ctx context.Context, tx *db.Tx, ids []bill.PieceID) ([]bill.Piece, error) {
+	return pieces(ctx, tx, `p.id = any($2) order by b.matures_on, p.id`, ids)
+}
+
 // OfLines returns the piece that each line names, in the lines' order.
 func OfLines(ctx context.Context, tx *db.Tx, lines []bill.Line) ([]bill.Piece, error) {
-	found, err := pieces(ctx, tx, `p.id = any($2)`, db.Map(lines, func(l bill.Line) int64 { return int64(l.Piece) }))
+	found, err := GetEach(ctx, tx, db.Map(lines, func(l bill.Line) bill.PieceID { return l.Piece }))
 	if err != nil {
 		return nil, err
 	}

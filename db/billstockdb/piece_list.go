@@ -2,8 +2,6 @@ package billstockdb
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"bursar/db"
 	"bursar/domain/bill"
@@ -20,6 +18,7 @@ type Filter struct {
 	Status       bill.Status
 	Circulation  bill.Circulation
 	Risk         bill.Risk
+	Flagged bool // any risk
 	Type         bill.Type
 	Number       string // any part of it
 	Acceptor     string // the whole name
@@ -31,54 +30,40 @@ type Filter struct {
 	For bill.Kind
 }
 
-// condition is SQL with its arguments, which are numbered from $2.
-type condition struct {
-	parts []string
-	args  []any
-}
-
-func (c *condition) add(applies bool, sql string, arg any) {
-	if applies {
-		c.args = append(c.args, arg)
-		c.parts = append(c.parts, strings.ReplaceAll(sql, "?", fmt.Sprint("$", len(c.args)+1)))
-	}
-}
-
-func (c *condition) sql() string { return strings.Join(append(c.parts, "true"), " and ") }
-
-func (c *condition) with(tx *db.Tx) []any { return append([]any{tx.Institution()}, c.args...) }
-
-func (f Filter) condition(tx *db.Tx) *condition {
-	c := &condition{}
-	c.add(f.Holder != 0, `p.holder_id = ?`, f.Holder)
-	c.add(f.Side != "", `p.side = ?`, f.Side)
-	c.add(f.Stock != "", `p.stock = ?`, f.Stock)
-	c.add(f.Status != "", `p.status = ?`, f.Status)
-	c.add(f.Circulation != "", `p.circulation = ?`, f.Circulation)
-	c.add(f.Risk != "", `p.risk = ?`, f.Risk)
-	c.add(f.Type != "", `b.type = ?`, f.Type)
-	c.add(f.Number != "", `strpos(b.number, ?) > 0`, f.Number)
-	c.add(f.Acceptor != "", `b.acceptor_key = ?`, bill.NameKey(f.Acceptor))
-	c.add(f.MaturesFrom != 0, `b.matures_on >= ?`, f.MaturesFrom)
-	c.add(f.MaturesTo != 0, `b.matures_on <= ?`, f.MaturesTo)
-	c.add(f.MinAvailable != 0, `p.available >= ?`, f.MinAvailable)
-	c.add(f.MaxAvailable != 0, `p.available <= ?`, f.MaxAvailable)
+func (f Filter) condition(tx *db.Tx) *db.Condition {
+	c := &db.Condition{}
+	c.AndIf(f.Holder != 0, `p.holder_id = ?`, f.Holder)
+	c.AndIf(f.Side != "", `p.side = ?`, f.Side)
+	c.AndIf(f.Stock != "", `p.stock = ?`, f.Stock)
+	c.AndIf(f.Status != "", `p.status = ?`, f.Status)
+	c.AndIf(f.Circulation != "", `p.circulation = ?`, f.Circulation)
+	c.AndIf(f.Risk != "", `p.risk = ?`, f.Risk)
+	c.AndIf(f.Flagged, `p.risk <> ?`, bill.NoRisk)
+	c.AndIf(f.Type != "", `b.type = ?`, f.Type)
+	c.AndIf(f.Number != "", `strpos(b.number, ?) > 0`, f.Number)
+	c.AndIf(f.Acceptor != "", `b.acceptor_key = ?`, bill.NameKey(f.Acceptor))
+	c.AndIf(f.MaturesFrom != 0, `b.matures_on >= ?`, f.MaturesFrom)
+	c.AndIf(f.MaturesTo != 0, `b.matures_on <= ?`, f.MaturesTo)
+	c.AndIf(f.MinAvailable != 0, `p.available >= ?`, f.MinAvailable)
+	c.AndIf(f.MaxAvailable != 0, `p.available <= ?`, f.MaxAvailable)
 	if flow := f.For.Flow(); f.For != "" {
-		c.add(true, `p.stock = 'in' and p.available > 0 and (p.available = p.amount or b.splittable and ?)`, flow.Partial)
-		c.add(true, `p.risk = ?`, bill.NoRisk)
-		c.add(true, `p.side = any(?)`, flow.Sides)
-		c.add(true, `p.status = any(?)`, flow.Statuses)
-		c.add(true, `p.circulation = any(?)`, flow.Circulations)
-		c.add(flow.Unmatured, `b.matures_on > ?`, Today(tx))
+		c.And(`p.stock = 'in' and p.available > 0 and (p.available = p.amount or b.splittable and ?)`, flow.Partial)
+		c.And(`p.risk = ?`, bill.NoRisk)
+		c.And(`p.side = any(?)`, flow.Sides)
+		c.And(`p.status = any(?)`, flow.Statuses)
+		c.And(`p.circulation = any(?)`, flow.Circulations)
+		c.AndIf(flow.Unmatured, `b.matures_on > ?`, Today(tx))
 	}
 	return c
 }
 
+func arguments(tx *db.Tx, c *db.Condition) []any { return append([]any{tx.Institution()}, c.Args...) }
+
 // List returns up to limit pieces that follow the given one, nearest maturity first.
 func List(ctx context.Context, tx *db.Tx, filter Filter, after bill.PieceID, limit int) ([]bill.Piece, error) {
 	c := filter.condition(tx)
-	c.add(after != 0, `(b.matures_on, p.id) > (select matures_on, q.id from bill_pieces q join bills on bills.id = q.bill_id where q.id = ?)`, after)
-	return pieces(ctx, tx, fmt.Sprint(c.sql(), ` order by b.matures_on, p.id limit `, limit), c.args...)
+	c.AndIf(after != 0, `(b.matures_on, p.id) > (select matures_on, q.id from bill_pieces q join bills on bills.id = q.bill_id where q.id = ?)`, after)
+	return pieces(ctx, tx, c.Page(`b.matures_on, p.id`, limit), c.Args...)
 }
 
 // Totals sums up some pieces.
@@ -93,7 +78,7 @@ const sums = `count(*), coalesce(sum(p.amount), 0)::bigint, coalesce(sum(p.avail
 // Total sums up the pieces that the filter selects.
 func Total(ctx context.Context, tx *db.Tx, filter Filter) (Totals, error) {
 	c := filter.condition(tx)
-	return db.One[Totals](ctx, tx, `select `+sums+fromPieces+c.sql(), c.with(tx)...)
+	return db.One[Totals](ctx, tx, `select `+sums+fromPieces+c.String(), arguments(tx, c)...)
 }
 
 // Ladder sums up the pieces that the filter selects, for each rung of bill.Ladder.
@@ -103,7 +88,7 @@ func Ladder(ctx context.Context, tx *db.Tx, filter Filter) ([]Totals, error) {
 		Totals
 	}
 	c := filter.condition(tx)
-	days, err := db.All[day](ctx, tx, `select b.matures_on, `+sums+fromPieces+c.sql()+` group by b.matures_on`, c.with(tx)...)
+	days, err := db.All[day](ctx, tx, `select b.matures_on, `+sums+fromPieces+c.String()+` group by b.matures_on`, arguments(tx, c)...)
 	return db.Map(bill.Ladder, func(rung bill.Rung) (sum Totals) {
 		for _, d := range days {
 			if left := int(d.Matures - Today(tx)); rung.First <= left && left <= rung.Last {
@@ -123,8 +108,8 @@ func Propose(ctx context.Context, tx *db.Tx, filter Filter, want pick.Want) ([]p
 		return nil, err
 	}
 	c := filter.condition(tx)
-	candidates, err := db.All[pick.Candidate](ctx, tx, fmt.Sprint(
-		`select p.id, p.amount, p.available, b.matures_on, b.splittable and `, filter.For.Flow().Partial, fromPieces, c.sql(),
-		` order by b.matures_on limit `, maxCandidates), c.with(tx)...)
+	divisible := c.Arg(filter.For.Flow().Partial)
+	candidates, err := db.All[pick.Candidate](ctx, tx, 
+		`select p.id, p.amount, p.available, b.matures_on, b.splittable and `+divisible+fromPieces+c.Page(`b.matures_on`, maxCandidates), arguments(tx, c)...)
 	return pick.Propose(candidates, want), err
 }

@@ -44,12 +44,6 @@ type Terms struct {
 	ExtraDays  int          `json:"extra_days,omitempty"`
 }
 
-// Line asks for an amount of one piece.
-type Line struct {
-	Piece  PieceID      `json:"bill"`
-	Amount money.Amount `json:"amount"`
-}
-
 // Application is what a clerk or a program asks for.
 type Application struct {
 	Kind         Kind
@@ -105,23 +99,6 @@ func (a Application) check(holder Holder) error {
 	return checkLines(a.Lines)
 }
 
-func checkLines(lines []Line) error {
-	if len(lines) == 0 || len(lines) > MaxLines {
-		return fault.Invalid("invalid_lines", "Pick from 1 to {0} bills.", MaxLines).On("lines")
-	}
-	seen := map[PieceID]bool{}
-	for _, line := range lines {
-		if seen[line.Piece] {
-			return fault.Invalid("invalid_lines", "The same piece is listed twice.").On("lines")
-		}
-		seen[line.Piece] = true
-		if err := line.Amount.CheckPositive(); err != nil {
-			return fault.On("lines", err)
-		}
-	}
-	return nil
-}
-
 // Check refuses terms that are out of range, or belong to another kind.
 func (t Terms) Check(kind Kind) error {
 	switch {
@@ -145,8 +122,8 @@ func (b Business) Take(p Piece, amount money.Amount, today calendar.Day) (Piece,
 	if err := b.Permits(p, today); err != nil {
 		return p, err
 	}
-	if !b.Kind.Flow().Partial && amount != p.Amount() {
-		return p, fault.Invalid("whole_piece_only", "{0} takes the whole piece, {1}.", b.Kind, p.Amount()).At(p.Name())
+	if err := b.Kind.Flow().Allows(p, amount, today); err != nil {
+		return p, err
 	}
 	return p.Lock(b.ID, amount)
 }
@@ -181,51 +158,6 @@ func (f Face) Named(kind Kind) string {
 		return f.Payee
 	}
 	return ""
-}
-
-// BusinessState is how far a business has got.
-type BusinessState string
-
-// The states of a business.
-const (
-	AwaitingReview BusinessState = "awaiting_review"
-	Declined       BusinessState = "declined"
-	Cancelled      BusinessState = "cancelled"
-	Underway       BusinessState = "underway"
-	Done           BusinessState = "done"
-	PartlyDone     BusinessState = "partly_done"
-	Undone         BusinessState = "not_done"
-)
-
-// BusinessStates lists every state of a business.
-var BusinessStates = []BusinessState{AwaitingReview, Underway, Done, PartlyDone, Undone, Declined, Cancelled}
-
-// Label names the state for people.
-func (s BusinessState) Label() phrase.Text {
-	return map[BusinessState]phrase.Text{
-		AwaitingReview: "Locked, awaiting review", Declined: "Declined in review", Cancelled: "Cancelled before review",
-		Underway: "With the exchange", Done: "Carried out", PartlyDone: "Partly carried out", Undone: "Not carried out",
-	}[s]
-}
-
-// Progress returns the state of an approved business whose trades stand so.
-func (b Business) Progress(trades []TradeState) BusinessState {
-	done := 0
-	for _, state := range trades {
-		switch {
-		case state.Open():
-			return Underway
-		case state == b.Aim():
-			done++
-		}
-	}
-	switch done {
-	case len(trades):
-		return Done
-	case 0:
-		return Undone
-	}
-	return PartlyDone
 }
 
 // Aim is the end that the business wants for its trades.

@@ -59,6 +59,17 @@ type Rung struct {
 
 const farOff = 36500
 
+// Days returns the rung's first and last maturity. An open end is no day.
+func (r Rung) Days(today calendar.Day) (first, last calendar.Day) {
+	if r.First > -farOff {
+		first = today + calendar.Day(r.First)
+	}
+	if r.Last < farOff {
+		last = today + calendar.Day(r.Last)
+	}
+	return first, last
+}
+
 // Ladder lists the rungs, nearest first.
 var Ladder = []Rung{
 	{"Due or overdue", -farOff, 0},

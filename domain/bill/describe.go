@@ -14,6 +14,15 @@ type Portion struct {
 	Quote
 }
 
+// LinesOf returns the lines that ask for the portions.
+func LinesOf(portions []Portion) []Line {
+	lines := make([]Line, len(portions))
+	for i, portion := range portions {
+		lines[i] = Line{Piece: portion.Piece.ID, Amount: portion.Take}
+	}
+	return lines
+}
+
 // Summary says what is taken, for a reviewer.
 func (p Portion) Summary() phrase.Message {
 	if p.Take == p.Piece.Amount() {

@@ -102,35 +102,6 @@ func NameKey(name string) string {
 // SameName reports whether two names are one company's.
 func SameName(a, b string) bool { return NameKey(a) == NameKey(b) }
 
-// Party is one side of a trade.
-type Party struct {
-	Name    string `json:"name"`
-	Bank    string `json:"bank"`
-	Account string `json:"account"`
-}
-
-// Check refuses a party that a bill could not be sent to.
-func (p Party) Check() error {
-	return cmp.Or(
-		fault.RequireText("counterparty.name", p.Name, maxNameLength),
-		fault.RequireText("counterparty.bank", p.Bank, maxNameLength),
-		fault.RequireText("counterparty.account", p.Account, maxCodeLength),
-	)
-}
-
-// Holder is an institution or one of its enterprises, as the owner of bills.
-type Holder struct {
-	ID   HolderID
-	Code string
-	// Party has the bank account through which the holder's bills are paid.
-	Party
-}
-
-// Check refuses a holder with no code or name.
-func (h Holder) Check() error {
-	return cmp.Or(fault.RequireText("code", h.Code, maxCodeLength), fault.RequireText("name", h.Name, maxNameLength))
-}
-
 // Endorsement is an entry on the back of a bill. It is written once signed, and
 // belongs to every piece within its range.
 type Endorsement struct {

@@ -5,6 +5,7 @@ import (
 
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
+	"bursar/domain/money"
 	"bursar/domain/phrase"
 )
 
@@ -158,6 +159,18 @@ func (f Flow) Permits(p Piece, today calendar.Day) error {
 		return nil
 	}
 	return refusal.At(p.Name())
+}
+
+// Allows is Permits for an amount of the piece, which must also be there to lock.
+func (f Flow) Allows(p Piece, amount money.Amount, today calendar.Day) error {
+	if err := f.Permits(p, today); err != nil {
+		return err
+	}
+	if !f.Partial && amount != p.Amount() {
+		return fault.Invalid("whole_piece_only", "{0} takes the whole piece, {1}.", f.Label, p.Amount()).At(p.Name())
+	}
+	_, err := p.add(Lock{Amount: amount})
+	return err
 }
 
 func errAtRisk(risk Risk) *fault.Error {

@@ -97,3 +97,16 @@ func (n Node) Stretches() []Stretch {
 func (u Use) Label() phrase.Text {
 	return map[Use]phrase.Text{Free: "Free to use", Claimed: "Locked for review", Away: "Sent out", Gone: "Out of stock"}[u]
 }
+
+// Find returns the node of a piece, which is zero if the tree lacks it.
+func (n Node) Find(id PieceID) Node {
+	if n.ID == id {
+		return n
+	}
+	for _, child := range n.Children {
+		if found := child.Find(id); found.ID == id {
+			return found
+		}
+	}
+	return Node{}
+}

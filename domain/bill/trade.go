@@ -26,6 +26,14 @@ type Trade struct {
 	Face            Face
 }
 
+// Name says which range of which bill, in a message.
+func (t Trade) Name() phrase.Message {
+	if t.Face.Number == "" {
+		return phrase.Say("The new bill")
+	}
+	return t.Face.Name(t.Range)
+}
+
 // Proceeds is the money that changes hands, where the business is a paid one.
 func (t Trade) Proceeds() money.Amount { return t.Range.Amount() - t.Interest }
 

@@ -31,14 +31,17 @@ type Want struct {
 }
 
 // Check refuses a want that is out of range.
-func (w Want) Check() error {
+func (w Want) Check() error { return cmp.Or(w.CheckLimits(), fault.On("want", w.Amount.CheckPositive())) }
+
+// CheckLimits is Check without the amount.
+func (w Want) CheckLimits() error {
 	switch {
 	case w.MaxCount < 0 || w.MaxCount > bill.MaxLines:
 		return fault.Invalid("invalid_count", "This must be from {0} to {1}.", 1, bill.MaxLines).On("max_count")
 	case w.MinRemainder < 0:
 		return fault.Invalid("invalid_amount", "This may not be negative.").On("min_remainder")
 	}
-	return fault.On("want", w.Amount.CheckPositive())
+	return nil
 }
 
 // Strategy is a way to choose.

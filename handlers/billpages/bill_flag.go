@@ -1,0 +1,52 @@
+package billpages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/billbusinessdb"
+	"bursar/db/billstockdb"
+	"bursar/domain/bill"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/billview"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+func pieceHeading(title phrase.Text, piece bill.Piece) ui.Heading {
+	return ui.Heading{Title: title, Lead: piece.Name(), Back: ui.Action{Label: "Bill", Href: billview.PiecePath(piece.ID)}}
+}
+
+func flagBill(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	piece, err := pieceOf(ctx, tx, r)
+	var (
+		risk   bill.Risk
+		reason string
+	)
+	return page.Form{
+		Heading: pieceHeading("Flag a risk", piece),
+		Fields: ui.Fields{
+			ui.RadioField("risk", "Risk flag", &risk, ui.Options(bill.Risks[1:]...)).Hint("It stops new business on every piece of this bill."),
+			ui.TextField("reason", "Reason", &reason),
+		},
+		Submit: "Set the flag",
+		Run: func(string) (page.Done, error) {
+			return page.Success(billview.PiecePath(piece.ID), "The bill is flagged."), billstockdb.Flag(ctx, tx, piece.Face.Number, risk, tx.Now, reason)
+		},
+	}, err
+}
+
+func unflagBill(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	piece, err := pieceOf(ctx, tx, r)
+	var reason string
+	return page.Form{
+		Heading: pieceHeading("Clear the flag", piece),
+		Fields:  ui.Fields{ui.TextField("reason", "Reason", &reason)},
+		Submit:  "Send for review",
+		Run: func(key string) (page.Done, error) {
+			asked, err := billbusinessdb.AskToUnflag(ctx, tx, tx.CallerID(key), piece, reason)
+			return page.Success(billview.PiecePath(piece.ID), "The flag stays until a supervisor approves.").Link("Open the review", reviewview.Path(asked.ID)), err
+		},
+	}, err
+}

@@ -1,0 +1,55 @@
+package billpages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/billbusinessdb"
+	"bursar/domain/bill"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/billview"
+	"bursar/views/ui"
+)
+
+func businessHeading(title phrase.Text, b bill.Business) ui.Heading {
+	return ui.Heading{Title: title, Lead: phrase.Say("{0}, no. {1}", b.Title(), b.No), Back: billview.BackTo(b)}
+}
+
+func withdrawBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	business, err := billbusinessdb.Get(ctx, tx, r.ID("id"))
+	var reason string
+	return page.Form{
+		Heading: businessHeading("Ask to withdraw", business),
+		Fields:  ui.Fields{ui.TextField("reason", "Reason", &reason).Hint("Only trades that the other side has not answered can be withdrawn.")},
+		Submit:  "Send for review",
+		Run: func(key string) (page.Done, error) {
+			_, err := billbusinessdb.AskToWithdraw(ctx, tx, tx.CallerID(key), business.ID, reason)
+			return page.Success(billview.BusinessPath(business.ID), "The withdrawal is sent once a supervisor approves."), err
+		},
+	}, err
+}
+
+func queryBusiness(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+	return page.Success(billview.BusinessPath(r.ID("id")), "The exchange will be asked about each open trade."), billbusinessdb.QueryNow(ctx, tx, r.ID("id"))
+}
+
+func payOwing(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	business, err := billbusinessdb.Get(ctx, tx, r.ID("id"))
+	var paidHow string
+	return page.Form{
+		Heading: businessHeading("Pay it", business),
+		Fields: ui.Fields{
+			ui.TextField("paid_how", "Paid another way", &paidHow).Optional().Hint("Say how, if it has been paid. Left empty, a payout is entered from bill proceeds."),
+		},
+		Confirm: true, Rehearse: true,
+		Summary: func(summary *ui.Summary) error {
+			summary.Facts = append(summary.Facts, ui.Stated(business.Counterparty.Facts("Applicant"))...)
+			summary.Facts = append(summary.Facts, ui.Money("Amount", business.Amount))
+			return nil
+		},
+		Run: func(string) (page.Done, error) {
+			return page.Success(billview.BusinessPath(business.ID), "Nothing is owing on this business."), billbusinessdb.PayOwing(ctx, tx, business.ID, paidHow)
+		},
+	}, err
+}

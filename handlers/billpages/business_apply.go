@@ -1,0 +1,106 @@
+package billpages
+
+import (
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/billbusinessdb"
+	"bursar/db/billstockdb"
+	"bursar/domain/bill"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/billview"
+	"bursar/views/ui"
+)
+
+func applyForBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	flow, holder, err := kindAndHolder(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
+	application := bill.Application{Kind: flow.Kind, Holder: holder.Code}
+	form := page.Form{
+		Heading: ui.Heading{Title: flow.Label, Lead: phrase.Literal(holder.Name), Back: ui.Action{Label: "New bill business", Href: "/bill-businesses/new"}},
+		Confirm: true, Rehearse: true, Submit: "Lock and send for review",
+		Run: func(key string) (page.Done, error) {
+			made, err := billbusinessdb.Apply(ctx, tx, tx.CallerID(key), application)
+			return page.Success(billview.BusinessPath(made.ID), "Entered for {0}. Nothing is sent until a supervisor approves.", made.Amount), err
+		},
+	}
+	if flow.Kind == bill.Issue {
+		form.Fields, form.Submit = issueFields(&application), "Send for review"
+		return form, nil
+	}
+
+	if application.Lines, err = bill.ParseLines(r.Query("lines")); err != nil {
+		return form, err
+	}
+	portions, err := billbusinessdb.Portions(ctx, tx, application.Lines, bill.Terms{})
+	if err != nil {
+		return form, err
+	}
+	application.Counterparty.Name = portions[0].Piece.Face.Named(flow.Kind)
+	if flow.Kind == bill.Discount {
+		application.Terms.DiscountOn = billstockdb.Today(tx)
+	}
+	parties, err := likelyParties(ctx, tx, flow, holder, application.Counterparty.Name)
+	form.Heading.Back = ui.Action{Label: "Pick bills", Href: billview.TickedPath(flow.Kind, holder, portions, 0)}
+	form.Above = billview.Picked(billview.ApplyPath(flow.Kind, holder, application.Lines), portions, parties)
+	form.Fields = applicationFields(flow, &application)
+	form.Summary = func(summary *ui.Summary) error {
+		priced, err := billbusinessdb.Portions(ctx, tx, application.Lines, application.Terms)
+		summary.Facts = append(summary.Facts, ui.Stated(application.Terms.Price(priced))...)
+		if flow.Kind == bill.Discount {
+			summary.Detail = billview.Portions(application.Terms).Of(priced)
+		}
+		return err
+	}
+	return form, err
+}
+
+func applicationFields(flow bill.Flow, application *bill.Application) (fields ui.Fields) {
+	if flow.Other != "" {
+		fields = partyFields(flow.Other, &application.Counterparty)
+	}
+	switch flow.Kind {
+	case bill.Discount:
+		fields = append(fields, discountFields(&application.Terms, false)...)
+	case bill.Endorse:
+		fields = append(fields, ui.CheckField("no_transfer", "Forbid further transfer", &application.Terms.NoTransfer))
+	}
+	return append(fields, ui.TextField("memo", "Memo", &application.Terms.Memo).Optional())
+}
+
+func issueFields(application *bill.Application) ui.Fields {
+	draft := &application.Draft
+	draft.Splittable = true
+	return ui.Fields{
+		ui.RadioField("type", "Type of bill", &draft.Type, ui.Options(bill.Types...)),
+		ui.MoneyField("amount", "Amount", &application.DraftAmount),
+		ui.TextField("payee", "Payee", &draft.Payee),
+		ui.TextField("acceptor", "Acceptor", &draft.Acceptor),
+		ui.DayField("matures_on", "Matures on", &draft.MaturesOn).Hint("At most six months from today."),
+		ui.CheckField("splittable", "Can be split", &draft.Splittable),
+		ui.CheckField("no_transfer", "Forbid further transfer", &draft.NoTransfer),
+		ui.TextField("memo", "Memo", &application.Terms.Memo).Optional(),
+	}
+}
+
+// likelyParties are recent other sides and our other holders, or only the one that the bill names.
+func likelyParties(ctx context.Context, tx *db.Tx, flow bill.Flow, holder bill.Holder, named string) ([]bill.Party, error) {
+	if flow.Other == "" {
+		return nil, nil
+	}
+	parties, err := billbusinessdb.RecentParties(ctx, tx, holder.ID, flow.Kind)
+	if err != nil {
+		return nil, err
+	}
+	holders, err := billstockdb.ListHolders(ctx, tx)
+	for _, other := range holders {
+		if (other.ID != holder.ID || named != "") && !slices.Contains(parties, other.Party) {
+			parties = append(parties, other.Party)
+		}
+	}
+	return slices.DeleteFunc(parties, func(party bill.Party) bool { return named != "" && !bill.SameName(party.Name, named) }), err
+}

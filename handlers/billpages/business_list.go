@@ -1,0 +1,46 @@
+package billpages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/billbusinessdb"
+	"bursar/db/billstockdb"
+	"bursar/domain/access"
+	"bursar/domain/bill"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/billview"
+	"bursar/views/ui"
+)
+
+func kindOptions(flows []bill.Flow) []ui.Option[bill.Kind] {
+	return ui.OptionsOf(flows, func(flow bill.Flow) (bill.Kind, phrase.Message) { return flow.Kind, phrase.Say(flow.Label) })
+}
+
+func listBusinesses(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	holders, err := billstockdb.ListHolders(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	var filter billbusinessdb.Filter
+	return page.List[bill.Business]{
+		Heading: ui.Heading{Title: "Bill businesses", Actions: []ui.Action{
+			{Label: "New bill business", Href: "/bill-businesses/new", Needs: access.HandleBills, Primary: true},
+		}},
+		Filters: ui.Fields{
+			holderFilter(holders, &filter.Holder),
+			ui.SelectField("kind", "Business", &filter.Kind, kindOptions(bill.Flows)),
+			ui.SelectField("state", "State", &filter.State, ui.Options(bill.BusinessStates...)),
+			ui.TextField("party", "Other side", &filter.Counterparty),
+			ui.CheckField("owing", "Signed and not paid", &filter.Owing),
+		},
+		Table: billview.Businesses(holders),
+		Fetch: func(after page.Cursor, limit int) ([]bill.Business, error) {
+			return billbusinessdb.List(ctx, tx, filter, after.Int(), limit)
+		},
+		Cursor: func(b bill.Business) page.Cursor { return page.IntCursor(b.No) },
+	}.Show(ctx, tx, r)
+}

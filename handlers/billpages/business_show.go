@@ -1,0 +1,81 @@
+package billpages
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/billbusinessdb"
+	"bursar/db/billgatewaydb"
+	"bursar/db/billstockdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/bill"
+	"bursar/domain/review"
+	"bursar/handlers/page"
+	"bursar/views/billview"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+// freshFor is how long after a trade's last news its page keeps itself up to date.
+// The other side may take days, and polling would keep a session alive.
+const freshFor = time.Minute
+
+func businessView(ctx context.Context, tx *db.Tx, r *page.Request) (v billview.BusinessView, err error) {
+	if v.Business, err = billbusinessdb.Get(ctx, tx, r.ID("id")); err != nil {
+		return v, err
+	}
+	holders, err := billstockdb.ListHolders(ctx, tx)
+	if err != nil {
+		return v, err
+	}
+	v.Owner = holders.ByID(v.Holder)
+	v.Trades, err = billbusinessdb.Trades(ctx, tx, v.ID)
+	return v, err
+}
+
+func showVoucher(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	v, err := businessView(ctx, tx, r)
+	return billview.Voucher(v), err
+}
+
+func showBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	v, err := businessView(ctx, tx, r)
+	if err != nil {
+		return nil, err
+	}
+	lines, err := billbusinessdb.Lines(ctx, tx, v.ID)
+	if err != nil {
+		return nil, err
+	}
+	if v.Portions, err = billbusinessdb.Portions(ctx, tx, lines, v.Terms); err != nil {
+		return nil, err
+	}
+	if v.Messages, err = billgatewaydb.About(ctx, tx, db.Map(v.Trades, func(t bill.Trade) string { return t.ID.String() })); err != nil {
+		return nil, err
+	}
+	if v.Events, err = page.Timeline(ctx, tx, billbusinessdb.About(v.ID)); err != nil {
+		return nil, err
+	}
+	v.Fresh = !v.ByPortal && slices.ContainsFunc(v.Trades, func(t bill.Trade) bool { return t.State.Open() && tx.Now.Sub(t.MovedAt) < freshFor })
+
+	reviews, err := reviewdb.Of(ctx, tx, billbusinessdb.About(v.ID))
+	if len(reviews) > 0 && reviews[0].State == review.Pending && reviews[0].ID != v.ID {
+		v.Pending = reviewview.Path(reviews[0].ID)
+	}
+	return billview.Business(v), err
+}
+
+func addLocksToReview(ctx context.Context, tx *db.Tx, asked review.Review, extras *ui.Extras) error {
+	if asked.Kind != billbusinessdb.Review.Name || asked.State != review.Pending {
+		return nil
+	}
+	pieces, err := billstockdb.LockedBy(ctx, tx, asked.ID)
+	if len(pieces) > 0 {
+		extras.Panels = append(extras.Panels, billview.Locks(asked.ID, pieces))
+	}
+	return err
+}

@@ -1,0 +1,81 @@
+package billpages
+
+import (
+	"context"
+	"maps"
+	"net/url"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/billstockdb"
+	"bursar/domain/access"
+	"bursar/domain/bill"
+	"bursar/handlers/page"
+	"bursar/views/billview"
+	"bursar/views/ui"
+)
+
+// pieceFilters are those that holdings and the picker share.
+func pieceFilters(filter *billstockdb.Filter) ui.Fields {
+	return ui.Fields{
+		ui.CodeField("number", "Bill number", &filter.Number),
+		ui.TextField("acceptor", "Acceptor's whole name", &filter.Acceptor),
+		ui.SelectField("type", "Type of bill", &filter.Type, ui.Options(bill.Types...)),
+		ui.DayField("from", "Matures from", &filter.MaturesFrom),
+		ui.DayField("to", "Matures by", &filter.MaturesTo),
+		ui.MoneyField("least", "Available from", &filter.MinAvailable),
+		ui.MoneyField("most", "Available up to", &filter.MaxAvailable),
+	}
+}
+
+func listPieces(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	holders, err := billstockdb.ListHolders(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	filter := billstockdb.Filter{Side: bill.Receivable, Stock: bill.InStock}
+	filters := append(ui.Fields{
+		holderFilter(holders, &filter.Holder),
+		ui.SelectField("side", "Side of the books", &filter.Side, ui.Options(bill.Sides...)),
+		ui.SelectField("stock", "Stock state", &filter.Stock, ui.Options(bill.Stocks...)),
+		ui.SelectField("status", "Bill status", &filter.Status, ui.Options(bill.Statuses...)),
+		ui.SelectField("circulation", "Circulation", &filter.Circulation, ui.Options(bill.Circulations...)),
+		ui.SelectField("risk", "Risk flag", &filter.Risk, ui.Options(bill.Risks...)),
+		ui.CheckField("flagged", "Any risk flag", &filter.Flagged),
+	}, pieceFilters(&filter)...)
+
+	var ladder templ.Component
+	if query := r.Echo.QueryParams(); filters.Filter(query) && filter.Stock == bill.InStock {
+		if ladder, err = maturityLadder(ctx, tx, filter, query); err != nil {
+			return nil, err
+		}
+	}
+	return page.List[bill.Piece]{
+		Heading: ui.Heading{Title: "Bill holdings", Actions: []ui.Action{
+			{Label: "Import bills", Href: "/bills/import", Needs: access.HandleBills},
+			{Label: "New bill business", Href: "/bill-businesses/new", Needs: access.HandleBills, Primary: true},
+		}},
+		Above: ladder, Filters: filters, Table: billview.Pieces(holders, billstockdb.Today(tx)),
+		Fetch: func(after page.Cursor, limit int) ([]bill.Piece, error) {
+			return billstockdb.List(ctx, tx, filter, bill.PieceID(after.Int()), limit)
+		},
+		Cursor: func(p bill.Piece) page.Cursor { return page.IntCursor(p.ID) },
+	}.Show(ctx, tx, r)
+}
+
+// maturityLadder covers every maturity, and each step links to the list of its own.
+func maturityLadder(ctx context.Context, tx *db.Tx, filter billstockdb.Filter, query url.Values) (templ.Component, error) {
+	filter.MaturesFrom, filter.MaturesTo = 0, 0
+	totals, err := billstockdb.Ladder(ctx, tx, filter)
+	steps, today := make([]billview.Step, len(totals)), billstockdb.Today(tx)
+	for i, rung := range bill.Ladder {
+		link := maps.Clone(query)
+		link.Del("after")
+		from, to := rung.Days(today)
+		link.Set("from", from.String())
+		link.Set("to", to.String())
+		steps[i] = billview.Step{Label: rung.Label, Count: totals[i].Count, Amount: totals[i].Amount, Href: "/bills?" + link.Encode()}
+	}
+	return billview.Ladder(steps), err
+}

@@ -1,0 +1,95 @@
+package billpages
+
+import (
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/billbusinessdb"
+	"bursar/db/billstockdb"
+	"bursar/domain/bill"
+	"bursar/domain/bill/message"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/handlers/page"
+	"bursar/views/billview"
+	"bursar/views/ui"
+)
+
+// outcomes are what a portal can say of the business's trades.
+func outcomes(b bill.Business) []message.Type {
+	switch {
+	case b.OneSided():
+		return []message.Type{message.Confirmed, message.Refused}
+	case b.Withdrawing:
+		return []message.Type{message.Withdrawn, message.Signed, message.Rejected, message.Refused}
+	}
+	return []message.Type{message.Confirmed, message.Signed, message.Rejected, message.Refused}
+}
+
+func recordAnswer(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	v, err := businessView(ctx, tx, r)
+	open := slices.DeleteFunc(v.Trades, func(t bill.Trade) bool { return !t.State.Open() })
+	chosen, said := db.Map(open, func(t bill.Trade) ref.ID { return t.ID }), message.Message{}
+	if err == nil && len(open) == 0 {
+		err = fault.Conflict("nothing_open", "This business has no open trade.")
+	}
+	fields := ui.Fields{
+		ui.ChecksField("trades", "Trades", &chosen, ui.OptionsOf(open, func(t bill.Trade) (ref.ID, phrase.Message) {
+			return t.ID, phrase.Say("{0}: {1}", t.Name(), t.Range.Amount())
+		})),
+		ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(outcomes(v.Business)...)),
+	}
+	if v.Kind == bill.Issue {
+		fields = append(fields, ui.CodeField("number", "Bill number", &said.Number).Optional().Hint("The number that the portal gave the new bill."))
+	}
+	return page.Form{
+		Heading: businessHeading("Record the portal's answer", v.Business),
+		Fields:  append(fields, ui.TextField("reason", "Portal's remark", &said.Reason).Optional()),
+		Confirm: true, Rehearse: true, Submit: "Record it",
+		Run: func(key string) (page.Done, error) {
+			for _, trade := range chosen {
+				said.Trade = trade.String()
+				if err := billbusinessdb.Record(ctx, tx, tx.CallerID(key+said.Trade), said); err != nil {
+					return page.Done{}, err
+				}
+			}
+			return page.Success(billview.BusinessPath(v.ID), "Recorded: {0}.", said.Type), nil
+		},
+	}, err
+}
+
+func recordMaturity(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	piece, err := pieceOf(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
+	holders, err := billstockdb.ListHolders(ctx, tx)
+	said := message.Message{To: holders.ByID(piece.Holder).Party, Number: piece.Face.Number, Range: piece.Face.Stated(piece.Range), Amount: piece.Amount()}
+	return page.Form{
+		Heading: pieceHeading("Record the outcome at maturity", piece),
+		Fields: ui.Fields{
+			ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(message.Paid, message.Unpaid)).
+				Hint("The exchange presents a bill by itself on the day it matures. A paid one becomes an expected receipt."),
+			ui.TextField("reason", "Portal's remark", &said.Reason).Optional(),
+		},
+		Confirm: true, Rehearse: true, Submit: "Record it",
+		Run: func(key string) (page.Done, error) {
+			return page.Success(billview.PiecePath(piece.ID), "Recorded: {0}.", said.Type), billbusinessdb.Record(ctx, tx, tx.CallerID(key), said)
+		},
+	}, err
+}
+
+func recordRevocation(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	request, err := requestOf(ctx, tx, r)
+	said := message.Message{Type: message.Revoked, Trade: request.Ref}
+	return page.Form{
+		Heading: requestHeading("Record that it was revoked", request),
+		Fields:  ui.Fields{ui.TextField("reason", "Portal's remark", &said.Reason)},
+		Submit:  "Record it",
+		Run: func(key string) (page.Done, error) {
+			return page.Success(billview.RequestPath(request.ID), "Recorded: {0}.", said.Type), billbusinessdb.Record(ctx, tx, tx.CallerID(key), said)
+		},
+	}, err
+}

@@ -1,0 +1,91 @@
+package billpages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/billbusinessdb"
+	"bursar/db/billgatewaydb"
+	"bursar/db/billstockdb"
+	"bursar/domain/access"
+	"bursar/domain/bill"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/billview"
+	"bursar/views/ui"
+)
+
+func requestOf(ctx context.Context, tx *db.Tx, r *page.Request) (bill.Request, error) {
+	return billbusinessdb.Request(ctx, tx, bill.RequestID(r.Int("id")))
+}
+
+func requestHeading(title phrase.Text, request bill.Request) ui.Heading {
+	return ui.Heading{Title: title, Lead: billview.RequestName(request), Back: ui.Action{Label: "Request to sign", Href: billview.RequestPath(request.ID)}}
+}
+
+func listRequests(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	holders, err := billstockdb.ListHolders(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	link, err := billgatewaydb.Link(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	state := bill.Waiting
+	return page.List[bill.Request]{
+		Heading: ui.Heading{Title: "Requests to sign", Actions: []ui.Action{
+			{Label: "Record a request", Href: "/bill-requests/new", Needs: access.HandleBills, Primary: true, Hidden: !link.Portal()},
+		}},
+		Filters: ui.Fields{ui.SelectField("state", "State", &state, ui.Options(bill.Waiting, bill.RequestSigned, bill.RequestRejected, bill.RequestWithdrawn))},
+		Table:   billview.Requests(holders),
+		Fetch: func(after page.Cursor, limit int) ([]bill.Request, error) {
+			return billbusinessdb.Requests(ctx, tx, state, bill.RequestID(after.Int()), limit)
+		},
+		Cursor: func(request bill.Request) page.Cursor { return page.IntCursor(request.ID) },
+	}.Show(ctx, tx, r)
+}
+
+func showRequest(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	request, err := requestOf(ctx, tx, r)
+	if err != nil {
+		return nil, err
+	}
+	holders, err := billstockdb.ListHolders(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	link, err := billgatewaydb.Link(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	events, err := page.Timeline(ctx, tx, billbusinessdb.AboutRequest(request.ID))
+	return billview.Request(request, holders.ByID(request.Holder), events, link.Portal()), err
+}
+
+func answerRequest(signs bool) page.FormBuilder {
+	return func(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+		request, err := requestOf(ctx, tx, r)
+		var memo string
+		heading, field := requestHeading("Sign for it", request), ui.TextField("memo", "Memo", &memo).Optional()
+		if !signs {
+			heading.Title, field = "Refuse to sign", ui.TextField("memo", "Reason", &memo).Hint("The applicant is told this.")
+		}
+		return page.Form{
+			Heading: heading, Fields: ui.Fields{field}, Confirm: true, Rehearse: true, Submit: "Lock and send for review",
+			Summary: func(summary *ui.Summary) error {
+				summary.Facts = append(append(ui.Stated(request.Facts()), ui.Money("Amount", request.Range.Amount()).Strong()), summary.Facts...)
+				if signs && request.Kind.Flow().Paid {
+					summary.Warnings = append(summary.Warnings, request.Payment())
+				}
+				return nil
+			},
+			Run: func(key string) (page.Done, error) {
+				made, err := billbusinessdb.Answer(ctx, tx, tx.CallerID(key), request.ID, signs, memo)
+				return page.Success(billview.BusinessPath(made.ID), "Entered for {0}. Nothing is sent until a supervisor approves.", made.Amount), err
+			},
+		}, err
+	}
+}

@@ -1,0 +1,85 @@
+// Package billpages serves the pages of commercial bills.
+package billpages
+
+import (
+	"bursar/domain/access"
+	"bursar/domain/bill"
+	"bursar/domain/phrase"
+	"bursar/domain/sheet"
+	"bursar/handlers/page"
+	"bursar/views/ui"
+)
+
+// Register adds the pages, and the bills' part of the home page and of reviews.
+func Register(router *page.Router) {
+	router.Get("/bills", access.ReadBooks, listPieces)
+	router.Form("/bills/import", access.HandleBills, importBills).Limit(sheet.MaxBytes + 1<<20)
+	router.Get("/bills/:id", access.ReadBooks, showPiece)
+	router.Form("/bills/:id/flag", access.HandleBills, flagBill)
+	router.Form("/bills/:id/unflag", access.HandleBills, unflagBill)
+	router.Form("/bills/:id/maturity", access.HandleBills, recordMaturity)
+
+	router.Get("/bill-businesses", access.ReadBooks, listBusinesses)
+	router.Get("/bill-businesses/new", access.HandleBills, chooseKind)
+	router.Get("/bill-businesses/new/:kind/:holder", access.HandleBills, pickBills)
+	router.Form("/bill-businesses/new/:kind/:holder/details", access.HandleBills, applyForBusiness)
+	router.Get("/bill-businesses/:id", access.ReadBooks, showBusiness)
+	router.Get("/bill-businesses/:id/voucher", access.ReadBooks, showVoucher)
+	router.Form("/bill-businesses/:id/record", access.HandleBills, recordAnswer)
+	router.Form("/bill-businesses/:id/withdraw", access.HandleBills, withdrawBusiness)
+	router.Form("/bill-businesses/:id/pay", access.HandleBills, payOwing)
+	router.Post("/bill-businesses/:id/query", access.HandleBills, queryBusiness)
+
+	router.Get("/bill-requests", access.ReadBooks, listRequests)
+	router.Form("/bill-requests/new", access.HandleBills, recordRequest)
+	router.Get("/bill-requests/:id", access.ReadBooks, showRequest)
+	router.Form("/bill-requests/:id/sign", access.HandleBills, answerRequest(true))
+	router.Form("/bill-requests/:id/reject", access.HandleBills, answerRequest(false))
+	router.Form("/bill-requests/:id/revoke", access.HandleBills, recordRevocation)
+
+	router.Get("/bill-messages", access.ReadBooks, listMessages)
+	router.Post("/bill-messages/:no/retry", access.HandleBills, retryMessage)
+	router.Form("/bill-messages/:no/dismiss", access.HandleBills, dismissMessage)
+
+	router.Get("/bill-holidays", access.ReadBooks, listHolidays)
+	router.Form("/bill-holidays/new", access.HandleBills, setHolidays)
+	router.Post("/bill-holidays/:day/clear", access.HandleBills, clearHoliday)
+
+	router.Today(access.ReadBooks, addToToday)
+	router.Count("/bill-requests", access.HandleBills, countRequests)
+	page.Extend(router, access.ReadBooks, addLocksToReview)
+}
+
+func holderLabel(h bill.Holder) phrase.Message { return phrase.Literal(h.Code + " " + h.Name) }
+
+// holderFilter is the holder's field in a list.
+func holderFilter(holders bill.Holders, into *bill.HolderID) *ui.Field {
+	return ui.SelectField("holder", "Holder", into, ui.OptionsOf(holders, func(h bill.Holder) (bill.HolderID, phrase.Message) { return h.ID, holderLabel(h) }))
+}
+
+// holderField is the holder's field in a form.
+func holderField(holders bill.Holders, code *string) *ui.Field {
+	return ui.SelectField("holder", "Holder", code, ui.OptionsOf(holders, func(h bill.Holder) (string, phrase.Message) { return h.Code, holderLabel(h) }))
+}
+
+func partyFields(role phrase.Text, party *bill.Party) ui.Fields {
+	return ui.Fields{
+		ui.TextField("counterparty.name", role, &party.Name),
+		ui.TextField("counterparty.bank", "Their bank", &party.Bank),
+		ui.CodeField("counterparty.account", "Their account", &party.Account),
+	}
+}
+
+// discountFields are optional where the form serves other kinds too.
+func discountFields(terms *bill.Terms, optional bool) ui.Fields {
+	var typed string
+	rate := ui.TextField("rate", "Yearly rate (%)", &typed).Check(func() (err error) {
+		terms.Rate, err = bill.ParseRate(typed)
+		return err
+	})
+	day := ui.DayField("discount_on", "Day of discount", &terms.DiscountOn)
+	if optional {
+		rate, day = rate.Optional().Hint("For a discount only."), day.Optional()
+	}
+	return ui.Fields{rate, day, ui.NumberField("extra_days", "Extra days", &terms.ExtraDays).Optional().Hint("Days of interest that the bank adds, as for a bill payable in another city.")}
+}

@@ -1,0 +1,75 @@
+package billpages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/billbusinessdb"
+	"bursar/db/billgatewaydb"
+	"bursar/db/billstockdb"
+	"bursar/domain/bill"
+	"bursar/domain/phrase"
+	"bursar/views/billview"
+	"bursar/views/ui"
+)
+
+func countRequests(ctx context.Context, tx *db.Tx) (int, error) {
+	backlog, err := billbusinessdb.Pending(ctx, tx)
+	return backlog.Requests.Count, err
+}
+
+func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+	backlog, err := billbusinessdb.Pending(ctx, tx)
+	if err != nil {
+		return err
+	}
+	parked, err := billgatewaydb.CountParked(ctx, tx)
+	if err != nil {
+		return err
+	}
+	link, err := billgatewaydb.Link(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if link.Failure != "" {
+		work.Alarms = append(work.Alarms, billview.LinkNotice(link))
+	}
+	task := func(what phrase.Text, heap billbusinessdb.Heap, href string) ui.Task {
+		return ui.Task{What: phrase.Say(what), Count: heap.Count, Amount: heap.Amount, Href: href}
+	}
+	work.Awaiting = append(work.Awaiting,
+		task("Requests to sign for bills", backlog.Requests, billview.ToInbox.Href),
+		task("Bill businesses to follow at the portal", backlog.AtPortal, "/bill-businesses?state=underway"),
+		task("Parked messages from the bill exchange", billbusinessdb.Heap{Count: parked}, parkedMessages))
+	work.Late = append(work.Late,
+		task("Bills that we signed to pay, with no payout", backlog.Owing, "/bill-businesses?owing=true"),
+		task("Bill businesses unconfirmed after an hour", backlog.Silent, "/bill-businesses?state=underway"))
+	return addReminders(ctx, tx, work)
+}
+
+func addReminders(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+	today := billstockdb.Today(tx)
+	soon := today + bill.ReminderDays
+	for _, reminder := range []struct {
+		list   *[]ui.Task
+		what   phrase.Text
+		filter billstockdb.Filter
+	}{
+		{&work.Awaiting, "Bills that mature within 7 days", billstockdb.Filter{Side: bill.Receivable, MaturesFrom: today, MaturesTo: soon}},
+		{&work.Awaiting, "Bills that we must pay within 7 days", billstockdb.Filter{Side: bill.Payable, MaturesFrom: today, MaturesTo: soon}},
+		{&work.Late, "Matured bills not yet collected", billstockdb.Filter{Side: bill.Receivable, MaturesTo: today - 1}},
+		{&work.Late, "Matured bills that we have not paid", billstockdb.Filter{Side: bill.Payable, MaturesTo: today - 1}},
+	} {
+		filter := reminder.filter
+		filter.Stock = bill.InStock
+		total, err := billstockdb.Total(ctx, tx, filter)
+		if err != nil {
+			return err
+		}
+		*reminder.list = append(*reminder.list, ui.Task{
+			What: phrase.Say(reminder.what), Count: total.Count, Amount: total.Amount,
+			Href: ui.Href("/bills", "side", string(filter.Side), "from", filter.MaturesFrom.String(), "to", filter.MaturesTo.String()),
+		})
+	}
+	return nil
+}

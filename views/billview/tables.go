@@ -1,0 +1,167 @@
+package billview
+
+import (
+	"strconv"
+	"strings"
+
+	"bursar/domain/access"
+	"bursar/domain/bill"
+	"bursar/domain/bill/message"
+	"bursar/domain/calendar"
+	"bursar/domain/phrase"
+	"bursar/views/ui"
+)
+
+func units(face bill.Face, r bill.Range) phrase.Message {
+	if !face.Splittable {
+		return phrase.Say("Cannot be split")
+	}
+	return phrase.Literal(r.String())
+}
+
+// number is a bill's number with its range in small print.
+func number(face bill.Face, r bill.Range) ui.Fact {
+	if face.Number == "" {
+		return ui.Label("Bill number", "The new bill")
+	}
+	return ui.Code("Bill number", string(face.Number)).Note(units(face, r))
+}
+
+// exportedRange is the range as an import reads it.
+func exportedRange(face bill.Face, r bill.Range) ui.Fact {
+	text := "0"
+	if face.Splittable {
+		text = strings.Replace(r.String(), "–", "-", 1)
+	}
+	return ui.Code("Range", text).ExportOnly()
+}
+
+// Pieces is the table of holdings.
+func Pieces(holders bill.Holders, today calendar.Day) ui.Table[bill.Piece] {
+	return ui.Table[bill.Piece]{
+		Title: "Bill holdings", Empty: "No bill matches. Try fewer filters, or import a portal's export.",
+		Columns: func(p bill.Piece) []ui.Fact {
+			return []ui.Fact{
+				number(p.Face, p.Range).Link(PiecePath(p.ID)), exportedRange(p.Face, p.Range),
+				ui.Code("Holder", holders.ByID(p.Holder).Code).If(len(holders) > 1),
+				ui.Text("Drawer", p.Face.Drawer).ExportOnly(), ui.Text("Payee", p.Face.Payee).ExportOnly(),
+				ui.Text("Acceptor", p.Face.Acceptor).Note(phrase.Say(p.Face.Type.Label())),
+				ui.Day("Issued on", p.Face.IssuedOn).ExportOnly(),
+				ui.Day("Matures on", p.Face.MaturesOn).Flag(!p.Reminder(today).IsZero(), ui.Warn),
+				standing(p),
+				ui.Code("Bill status", string(p.Status)).ExportOnly(), ui.Code("Circulation", string(p.Circulation)).ExportOnly(),
+				ui.Code("Risk flag", string(p.Risk)).ExportOnly(),
+				ui.Money("Amount", p.Amount()).Total(), ui.Money("Available", p.Available).Total(),
+			}
+		},
+	}
+}
+
+// Portions is the table of what a business takes from each piece.
+func Portions(terms bill.Terms) ui.Table[bill.Portion] {
+	priced := terms.Rate != 0
+	return ui.Table[bill.Portion]{Title: "Bills picked", Columns: func(p bill.Portion) []ui.Fact {
+		var split phrase.Message
+		if p.Take < p.Piece.Amount() {
+			split = phrase.Say("split from {0}", p.Piece.Amount())
+		}
+		matures := ui.Day("Matures on", p.Piece.Face.MaturesOn)
+		if priced && p.PaidOn != p.Piece.Face.MaturesOn {
+			matures = matures.Note(phrase.Say("paid on {0}", p.PaidOn))
+		}
+		return []ui.Fact{
+			number(p.Piece.Face, p.Piece.Range).Link(PiecePath(p.Piece.ID)), ui.Text("Acceptor", p.Piece.Face.Acceptor), matures,
+			ui.Count("Days of interest", p.Days).If(priced),
+			ui.Money("Amount used", p.Take).Note(split).Total(),
+			ui.Money("Discount interest", p.Interest).Total().If(priced), ui.Money("Proceeds", p.Take-p.Interest).Total().If(priced),
+		}
+	}}
+}
+
+// Businesses is the table of businesses.
+func Businesses(holders bill.Holders) ui.Table[bill.Business] {
+	return ui.Table[bill.Business]{
+		Title: "Bill businesses", Empty: "There is no bill business to show.",
+		Columns: func(b bill.Business) []ui.Fact {
+			return []ui.Fact{
+				ui.Code("Business no.", strconv.FormatInt(b.No, 10)).Link(BusinessPath(b.ID)), ui.Time("Entered", b.MadeAt),
+				ui.Message("Business", b.Title()).Link(BusinessPath(b.ID)), ui.Code("Holder", holders.ByID(b.Holder).Code).If(len(holders) > 1),
+				ui.Text("Other side", b.Counterparty.Name), businessState(b), ui.Money("Amount", b.Amount),
+			}
+		},
+	}
+}
+
+func trades(b bill.Business) ui.Table[bill.Trade] {
+	return ui.Table[bill.Trade]{Title: "Trades", Columns: func(t bill.Trade) []ui.Fact {
+		bank := ui.Text("Money at the bank", "")
+		switch {
+		case !t.Receipt.IsZero():
+			bank = ui.Label("Money at the bank", "Expected receipt").Link(ui.Path("/receipts", t.Receipt))
+		case !t.Payout.IsZero():
+			bank = ui.Label("Money at the bank", "Payout").Link(ui.Path("/transactions", t.Payout))
+		}
+		shown := number(t.Face, t.Range)
+		if t.Bill != 0 {
+			shown = shown.Link("/bills?side=&stock=&number=" + string(t.Face.Number))
+		}
+		return []ui.Fact{
+			shown, tradeState(t.State).Note(phrase.Literal(t.Reason)), ui.Time("Last news", t.MovedAt), bank.If(b.Kind.Flow().Paid),
+			ui.Money("Amount", t.Range.Amount()).Total(),
+			ui.Money("Discount interest", t.Interest).Total().If(b.Kind == bill.Discount), ui.Money("Proceeds", t.Proceeds()).Total().If(b.Kind == bill.Discount),
+		}
+	}}
+}
+
+// Requests is the table of the inbox.
+func Requests(holders bill.Holders) ui.Table[bill.Request] {
+	return ui.Table[bill.Request]{
+		Title: "Requests to sign", Empty: "Nobody is waiting for our signature.",
+		Columns: func(r bill.Request) []ui.Fact {
+			return []ui.Fact{
+				ui.Label("Business", r.Kind.Label()).Link(RequestPath(r.ID)), ui.Text("Applicant", r.From.Name),
+				ui.Code("Holder", holders.ByID(r.Holder).Code).If(len(holders) > 1), number(r.Face, r.Range), exportedRange(r.Face, r.Range),
+				ui.Day("Matures on", r.Face.MaturesOn), requestState(r), ui.Money("Amount", r.Range.Amount()).Total(),
+			}
+		},
+	}
+}
+
+var back = ui.Table[bill.Endorsement]{
+	Title: "Back of the bill", Empty: "Nothing that we know of is written on its back.",
+	Columns: func(e bill.Endorsement) []ui.Fact {
+		kind := ui.Label("Business", e.Kind.Label())
+		if e.NoTransfer {
+			kind = kind.Note(phrase.Say("Not transferable"))
+		}
+		return []ui.Fact{ui.Day("Signed on", e.On), kind, ui.Text("Applicant", e.From), ui.Text("Other side", e.To)}
+	},
+}
+
+// Messages is the table of the gateway's outbox and inbox.
+var Messages = ui.Table[message.Record]{
+	Title: "Exchange messages", Empty: "There is no message to show.",
+	Columns: func(m message.Record) []ui.Fact {
+		settled := m.State != message.Parked
+		return []ui.Fact{
+			ui.Code("Message no.", strconv.FormatInt(m.No, 10)), ui.Time("Time", m.At), ui.Label("Type of message", m.Type.Label()),
+			messageState(m.State), ui.Message("Reason", m.Reason),
+			ui.Custom("Text of the message", ui.Evidence(phrase.Say("Show the text"), strings.ToValidUTF8(string(m.Body), "�"))),
+			ui.Custom("", ui.Actions(
+				ui.Action{Label: "Handle again", Href: ui.Path(ToMessages.Href, m.No, "retry"), Post: true, Needs: access.HandleBills, Hidden: settled},
+				ui.Action{Label: "Set aside", Href: ui.Path(ToMessages.Href, m.No, "dismiss"), Needs: access.HandleBills, Hidden: settled},
+			)),
+		}
+	},
+}
+
+// Holidays is the table of exceptions to the working week.
+var Holidays = ui.Table[bill.Holiday]{
+	Title: "Holiday calendar", Empty: "No holiday is entered, so only Saturdays and Sundays put off a maturity.",
+	Columns: func(h bill.Holiday) []ui.Fact {
+		return []ui.Fact{
+			ui.Day("Day", h.Day), ui.Label("Kind of day", h.Label()), ui.Text("Occasion", h.Name),
+			ui.Custom("", ui.Action{Label: "Make ordinary", Href: ui.Path(ToHolidays.Href, h.Day, "clear"), Post: true, Needs: access.HandleBills}),
+		}
+	},
+}
