@@ -6,6 +6,7 @@ import (
 
 	"bursar/db"
 	"bursar/handlers/api"
+	"bursar/handlers/billpages"
 	"bursar/handlers/channelpages"
 	"bursar/handlers/evidencepages"
 	"bursar/handlers/farmcallback"
@@ -37,5 +38,6 @@ func pages(config page.Config) *page.Router {
 	payoutpages.Register(router)
 	channelpages.Register(router)
 	evidencepages.Register(router)
+	billpages.Register(router)
 	return router
 }

@@ -18,7 +18,7 @@ type Filter struct {
 	Status       bill.Status
 	Circulation  bill.Circulation
 	Risk         bill.Risk
-	Flagged bool // any risk
+	Flagged      bool // any risk
 	Type         bill.Type
 	Number       string // any part of it
 	Acceptor     string // the whole name
@@ -109,7 +109,7 @@ func Propose(ctx context.Context, tx *db.Tx, filter Filter, want pick.Want) ([]p
 	}
 	c := filter.condition(tx)
 	divisible := c.Arg(filter.For.Flow().Partial)
-	candidates, err := db.All[pick.Candidate](ctx, tx, 
+	candidates, err := db.All[pick.Candidate](ctx, tx,
 		`select p.id, p.amount, p.available, b.matures_on, b.splittable and `+divisible+fromPieces+c.Page(`b.matures_on`, maxCandidates), arguments(tx, c)...)
 	return pick.Propose(candidates, want), err
 }

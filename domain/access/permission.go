@@ -55,6 +55,7 @@ const (
 	KeepRegister     Permission = "keep_register"
 	TakeCash         Permission = "take_cash"
 	PostBatches      Permission = "post_batches"
+	ReadBills        Permission = "read_bills"
 	HandleBills      Permission = "handle_bills"
 	Review           Permission = "review"
 	ReviewSettings   Permission = "review_settings"
@@ -94,6 +95,7 @@ var Table = []Grant{
 	{KeepRegister, "Keep the register", finance},
 	{TakeCash, "Take cash", finance},
 	{PostBatches, "Enter batches", finance},
+	{ReadBills, "Read bills", readers},
 	{HandleBills, "Handle bills", finance},
 	{Review, "Review money matters", []Role{Supervisor}},
 	{ReviewSettings, "Review settings and roles", []Role{Supervisor, Admin}},
@@ -112,10 +114,10 @@ var operatorPermissions = []Permission{
 type Scope string
 
 var scopePermissions = map[Scope][]Permission{
-	"read":      {ReadBooks},
+	"read":      {ReadBooks, ReadBills},
 	"purchases": {Purchase},
 	"payouts":   {PayOut},
-	"bills":     {HandleBills},
+	"bills":     {ReadBills, HandleBills},
 }
 
 // ParseScope refuses a name that is no scope.

@@ -46,4 +46,3 @@ func (b Business) Progress(trades []TradeState) BusinessState {
 	}
 	return PartlyDone
 }
-

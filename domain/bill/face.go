@@ -17,7 +17,7 @@ const Currency = "CNY"
 const (
 	maxTenorMonths = 6
 	maxNameLength  = 120
-	maxCodeLength  = 40
+	maxCodeLength  = 64
 	// MaxWords is the length of the longest memo or reason.
 	MaxWords = 200
 )

@@ -11,7 +11,7 @@ import (
 
 // Line asks for an amount of one piece.
 type Line struct {
-	Piece  PieceID     
+	Piece  PieceID
 	Amount money.Amount
 }
 
@@ -57,4 +57,3 @@ func checkLines(lines []Line) error {
 	}
 	return nil
 }
-

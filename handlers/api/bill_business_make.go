@@ -60,12 +60,12 @@ func makeBillBusiness(ctx context.Context, r *request, order billOrder) (made[bi
 			return made[billBusiness]{}, err
 		}
 		business, err := billBusinessByID(ctx, tx, id)
-		return made[billBusiness]{business, replayed}, err
+		return made[billBusiness]{answer: business, replayed: replayed, location: "/api/v1/bill-businesses/" + id.String()}, err
 	})
 }
 
 func showBillBusiness(ctx context.Context, tx *db.Tx, r *request) (billBusiness, error) {
-	id, err := ref.Parse(r.echo.Param("id"))
+	id, err := ref.Parse(r.param("id"))
 	if err != nil {
 		return billBusiness{}, err
 	}

@@ -129,6 +129,106 @@ paths:
                         summary: { type: string }
         default: { $ref: "#/components/responses/Problem" }
 
+  /api/v1/bills:
+    get:
+      operationId: listBills
+      summary: List a holder's pieces in stock, nearest maturity first
+      x-may: read
+      parameters:
+        - { name: holder, in: query, required: true, description: The holder's code., schema: { type: string } }
+        - { name: side, in: query, schema: { type: string, enum: [receivable, payable, security], default: receivable } }
+        - $ref: "#/components/parameters/After"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next]
+                properties:
+                  next: { $ref: "#/components/schemas/Next" }
+                  items:
+                    type: array
+                    maxItems: 100
+                    items:
+                      type: object
+                      required: [id, number, range_start, range_end, amount, available, splittable, acceptor, matures_on, status, circulation, risk]
+                      properties:
+                        id: { type: string, description: The piece. Its children get new ids when it is split. }
+                        number: { type: string, description: "30 digits, shared by every piece of the bill." }
+                        range_start: { type: integer, description: 0 for a bill that cannot be split. }
+                        range_end: { type: integer, description: Included in the range. 0 for a bill that cannot be split. }
+                        amount: { $ref: "#/components/schemas/Amount" }
+                        available: { $ref: "#/components/schemas/Amount", description: What no business has locked. }
+                        splittable: { type: boolean }
+                        acceptor: { type: string }
+                        matures_on: { type: string, format: date }
+                        status: { type: string, examples: [CS03] }
+                        circulation: { type: string, examples: [TF0301] }
+                        risk: { type: string, examples: [RS00] }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/bill-businesses:
+    post:
+      operationId: makeBillBusiness
+      summary: Apply for a business on bills
+      description: The amounts are locked at once, all or none. Nothing is sent until a supervisor approves.
+      x-may: bills
+      parameters: [$ref: "#/components/parameters/IdempotencyKey"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [kind, holder, lines]
+              properties:
+                kind: { type: string, enum: [endorse, discount, pledge, release, guarantee, present, recourse, accept, deliver, void] }
+                holder: { type: string, description: The holder's code. }
+                counterparty:
+                  type: object
+                  description: Required for every kind but void.
+                  additionalProperties: false
+                  required: [name, bank, account]
+                  properties:
+                    name: { type: string, maxLength: 120 }
+                    bank: { type: string, maxLength: 120 }
+                    account: { type: string, maxLength: 64 }
+                lines:
+                  type: array
+                  minItems: 1
+                  maxItems: 200
+                  items:
+                    type: object
+                    additionalProperties: false
+                    required: [bill, amount]
+                    properties:
+                      bill: { type: string, description: A piece's id. }
+                      amount: { $ref: "#/components/schemas/Amount" }
+                memo: { type: string, maxLength: 200 }
+                no_transfer: { type: boolean, description: An endorsement that forbids further transfer. }
+                rate: { type: string, examples: ["2.62"], description: A discount's yearly rate in per cent. }
+                discount_on: { type: string, format: date, description: A discount's first day of interest. }
+                extra_days: { type: integer, description: Days that a discount adds. }
+      responses:
+        "201": { $ref: "#/components/responses/BillBusiness", description: Locked. }
+        "200": { $ref: "#/components/responses/BillBusiness", description: Locked when this key was first sent. }
+        "409": { $ref: "#/components/responses/KeyReused" }
+        "422": { $ref: "#/components/responses/Refused" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/bill-businesses/{id}:
+    get:
+      operationId: showBillBusiness
+      summary: Read a bill business as it now stands
+      x-may: read
+      parameters: [{ name: id, in: path, required: true, schema: { type: string } }]
+      responses:
+        "200": { $ref: "#/components/responses/BillBusiness" }
+        default: { $ref: "#/components/responses/Problem" }
+
 components:
   securitySchemes:
     client: { type: apiKey, in: header, name: Bursar-Client, description: The client's id. }
@@ -171,6 +271,18 @@ components:
               state: { type: string, enum: [created, pending, bank_submitted, timeout, success, failed, reversed] }
               memo: { type: string }
               day: { type: string, format: date, description: The accounting day. }
+    BillBusiness:
+      description: A bill business.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [id, state, kind, amount]
+            properties:
+              id: { type: string }
+              state: { type: string, enum: [awaiting_review, underway, done, partly_done, not_done, declined, cancelled] }
+              kind: { type: string }
+              amount: { $ref: "#/components/schemas/Amount" }
     KeyReused:
       description: The key was first sent with another request. Nothing was changed.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }

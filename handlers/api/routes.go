@@ -8,4 +8,7 @@ var routes = []route{
 	get("/api/v1/transactions/:id", access.ReadBooks, showTransaction),
 	get("/api/v1/accounts/:number", access.ReadBooks, showAccount),
 	get("/api/v1/discrepancies", access.ReadBooks, listDiscrepancies),
+	get("/api/v1/bills", access.ReadBills, listBills),
+	post("/api/v1/bill-businesses", access.HandleBills, makeBillBusiness),
+	get("/api/v1/bill-businesses/:id", access.ReadBills, showBillBusiness),
 }

@@ -64,7 +64,7 @@ func showBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 
 	reviews, err := reviewdb.Of(ctx, tx, billbusinessdb.About(v.ID))
 	if len(reviews) > 0 && reviews[0].State == review.Pending && reviews[0].ID != v.ID {
-		v.Pending = reviewview.Path(reviews[0].ID)
+		v.Pending = reviewview.Path(reviews[0])
 	}
 	return billview.Business(v), err
 }

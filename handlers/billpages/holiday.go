@@ -20,7 +20,7 @@ func listHolidays(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	from := billstockdb.Today(tx).MonthStart()
 	return page.List[bill.Holiday]{
 		Heading: ui.Heading{
-			Title: "Holiday calendar", Lead: phrase.Say("A bill that matures on a day off is paid on the next working day, and a discount's interest runs until then."),
+			Title: "Holiday calendar", Back: billview.ToHoldings, Lead: phrase.Say("A bill that matures on a day off is paid on the next working day, and a discount's interest runs until then."),
 			Actions: []ui.Action{{Label: "Mark days", Href: "/bill-holidays/new", Needs: access.HandleBills, Primary: true}},
 		},
 		Filters: ui.Fields{ui.DayField("from", "From", &from)},

@@ -19,9 +19,9 @@ import (
 func recordRequest(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	holders, err := billstockdb.ListHolders(ctx, tx)
 	var (
-		said                = message.Message{Type: message.Request, Kind: bill.Endorse}
+		said                   = message.Message{Type: message.Request, Kind: bill.Endorse}
 		holderCode, typedRange string
-		askable             = slices.DeleteFunc(slices.Clone(bill.Flows), func(flow bill.Flow) bool { return flow.Other == "" })
+		askable                = slices.DeleteFunc(slices.Clone(bill.Flows), func(flow bill.Flow) bool { return flow.Other == "" })
 	)
 	fields := slices.Concat(
 		ui.Fields{holderField(holders, &holderCode), ui.SelectField("kind", "Business", &said.Kind, kindOptions(askable))},

@@ -18,7 +18,9 @@ var (
 )
 
 // PiecePath is the page of a piece, or one under it.
-func PiecePath(id bill.PieceID, below ...any) string { return ui.Path(ui.Path(ToHoldings.Href, id), below...) }
+func PiecePath(id bill.PieceID, below ...any) string {
+	return ui.Path(ui.Path(ToHoldings.Href, id), below...)
+}
 
 // BusinessPath is the page of a business, or one under it. It is empty for none.
 func BusinessPath(id ref.ID, below ...any) string {
@@ -29,7 +31,9 @@ func BusinessPath(id ref.ID, below ...any) string {
 }
 
 // RequestPath is the page of a request, or one under it.
-func RequestPath(id bill.RequestID, below ...any) string { return ui.Path(ui.Path(ToInbox.Href, id), below...) }
+func RequestPath(id bill.RequestID, below ...any) string {
+	return ui.Path(ui.Path(ToInbox.Href, id), below...)
+}
 
 // PickerPath is where bills are picked for a kind of business.
 func PickerPath(kind bill.Kind, holder bill.Holder) string {

@@ -36,7 +36,12 @@ var navigation = []menu{
 		{"Bank accounts", "/bank-accounts", "landmark", access.ReadBooks},
 		{"Bank links", "/channels", "plug", access.ReadHealth},
 	}},
-	{"Bills", []destination{}},
+	{"Bills", []destination{
+		{"Bill holdings", "/bills", "scroll-text", access.ReadBills},
+		{"Bill businesses", "/bill-businesses", "layers", access.ReadBills},
+		{"Requests to sign", "/bill-requests", "inbox", access.ReadBills},
+		{"Exchange messages", "/bill-messages", "plug", access.ReadBills},
+	}},
 	{"Administration", []destination{
 		{"Seals and checkpoints", "/evidence", "shield-check", access.ReadBooks},
 	}},

@@ -31,7 +31,9 @@ type Want struct {
 }
 
 // Check refuses a want that is out of range.
-func (w Want) Check() error { return cmp.Or(w.CheckLimits(), fault.On("want", w.Amount.CheckPositive())) }
+func (w Want) Check() error {
+	return cmp.Or(w.CheckLimits(), fault.On("want", w.Amount.CheckPositive()))
+}
 
 // CheckLimits is Check without the amount.
 func (w Want) CheckLimits() error {
