@@ -153,7 +153,7 @@ func (d *DB) retry(ctx context.Context, actor access.Actor, lock dayLock, work f
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(rand.N(5 * time.Millisecond << try)): //nolint:gosec // jitter, not a secret
+		case <-time.After(rand.N(5 * time.Millisecond << try)):
 		}
 	}
 	return errBusy

@@ -44,7 +44,7 @@ func (tx *Tx) Audit(subject Subject, action string, message phrase.Message) {
 
 // AuditAs is Audit on behalf of another actor, whose work this transaction carries.
 func (tx *Tx) AuditAs(actor string, subject Subject, action string, message phrase.Message) {
-	encoded, _ := json.Marshal(message) //nolint:errchkjson // only strings
+	encoded, _ := json.Marshal(message) // only strings
 	*tx.audited = append(*tx.audited, AuditRecord{
 		Institution: tx.Institution(), At: tx.Now, Actor: actor,
 		Subject: subject, Action: action, Message: string(encoded),

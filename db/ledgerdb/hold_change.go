@@ -13,7 +13,7 @@ import (
 // Freeze opens a hold. One with no expiry gets the institution's usual term.
 func Freeze(ctx context.Context, tx *db.Tx, order ledger.Freeze) (ledger.Result, error) {
 	if order.Terms.ExpiresOn == 0 && tx.Settings.HoldDays > 0 {
-		order.Terms.ExpiresOn = tx.Day + calendar.Day(tx.Settings.HoldDays) //nolint:gosec // settings bound it
+		order.Terms.ExpiresOn = tx.Day + calendar.Day(tx.Settings.HoldDays)
 	}
 	return PostOne(ctx, tx, order)
 }

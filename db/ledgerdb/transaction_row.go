@@ -40,7 +40,7 @@ func encodeParts(parts ledger.Parts, side ledger.AccountID, amount money.Amount)
 	if side == 0 || len(parts) == 1 && parts[0] == (ledger.Part{Personal: amount}) {
 		return ""
 	}
-	encoded, _ := json.Marshal(parts) //nolint:errchkjson // amounts and ids always encode
+	encoded, _ := json.Marshal(parts) // amounts and ids always encode
 	return string(encoded)
 }
 

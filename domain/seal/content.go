@@ -20,7 +20,7 @@ func Of(purpose string) Content { return make(Content, 0, 256).Text(purpose) }
 
 // Int adds a number.
 func (c Content) Int(value int64) Content {
-	return binary.BigEndian.AppendUint64(c, uint64(value)) //nolint:gosec // the bits are wanted as they are
+	return binary.BigEndian.AppendUint64(c, uint64(value))
 }
 
 // Bool adds a flag.

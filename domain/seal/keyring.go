@@ -85,7 +85,7 @@ func (k *Keyring) Rotated() (*Keyring, error) {
 // Seal returns the seal of the content under the newest key.
 func (k *Keyring) Seal(content Content) []byte {
 	newest := len(k.sealing) - 1
-	return k.sealing[newest].sum([]byte{byte(newest)}, content)[:1+macBytes] //nolint:gosec // under maxSealingKeys
+	return k.sealing[newest].sum([]byte{byte(newest)}, content)[:1+macBytes]
 }
 
 // Check reports whether seal is the content's, under any of the keys.

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"bursar/db"
+	"bursar/db/evidencedb"
+	"bursar/db/ledgerdb"
+)
+
+// purchasesPerDay make 10,000 entries, so that a million entries are 100 days.
+const purchasesPerDay = 5000
+
+// history plays days of purchases, each ending in a checkpoint, on the days before end.
+func (s *site) history(ctx context.Context, days int, end time.Time) error {
+	for day := range days {
+		then := s.DB.At(end.AddDate(0, 0, day-days))
+		asked := db.Map(make([]int, purchasesPerDay), func(int) db.Asked[ledgerdb.Purchase] {
+			return db.Asked[ledgerdb.Purchase]{By: s.clerk, Request: randomPurchase()}
+		})
+		err := then.Write(ctx, s.clerk, func(tx *db.Tx) error {
+			_, err := ledgerdb.MakePurchases(ctx, tx, asked)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if (day+1)%10 == 0 {
+			fmt.Fprintf(os.Stderr, "history: day %d of %d\r", day+1, days)
+			if err := evidencedb.Take(ctx, then, evidencedb.FolderIn(s.place.Dir, s.DB.Keys)); err != nil {
+				return err
+			}
+		}
+	}
+	return s.analyse(ctx)
+}
+
+// verify runs the whole command, audit trail and checkpoints too, on a million entries.
+func verify(ctx context.Context, b *bench) (round, error) {
+	s, err := b.newSite(ctx, 1)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.history(ctx, 100, time.Now()); err != nil {
+		return nil, err
+	}
+	entries, err := s.count(ctx, `select count(*) from entries`)
+	return func(ctx context.Context) (measured, error) { return s.timed(ctx, entries, "verify") }, err
+}
