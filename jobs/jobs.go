@@ -6,6 +6,7 @@ import (
 	"bursar/jobs/clientjobs"
 	"bursar/jobs/evidencejobs"
 	"bursar/jobs/farmjobs"
+	"bursar/jobs/filejobs"
 	"bursar/jobs/ledgerjobs"
 	"bursar/jobs/reconcilejobs"
 	"bursar/jobs/work"
@@ -22,5 +23,6 @@ func plan(site work.Site) *work.Plan {
 	clientjobs.Register(plan)
 	billjobs.Register(plan)
 	reconcilejobs.Register(plan)
+	filejobs.Register(plan)
 	return plan
 }

@@ -10,6 +10,7 @@ import (
 	"bursar/handlers/channelpages"
 	"bursar/handlers/evidencepages"
 	"bursar/handlers/farmcallback"
+	"bursar/handlers/filepages"
 	"bursar/handlers/ledgerpages"
 	"bursar/handlers/loginpages"
 	"bursar/handlers/page"
@@ -36,6 +37,7 @@ func pages(config page.Config) *page.Router {
 	reviewpages.Register(router)
 	ledgerpages.Register(router)
 	payoutpages.Register(router)
+	filepages.Register(router)
 	channelpages.Register(router)
 	evidencepages.Register(router)
 	billpages.Register(router)

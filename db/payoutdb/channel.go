@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"reflect"
 
 	"bursar/db"
 	"bursar/domain/fault"
@@ -38,7 +39,7 @@ func ChannelSubject(code string) db.Subject { return db.About("channel", code) }
 // SaveChannel stores a channel's settings, unless they are stored already.
 func SaveChannel(ctx context.Context, tx *db.Tx, channel payout.Channel) (changed bool, err error) {
 	before, err := Channel(ctx, tx, channel.Code)
-	if err == nil && before == channel {
+	if err == nil && reflect.DeepEqual(before, channel) {
 		return false, nil
 	}
 	if err != nil && !errors.Is(err, db.ErrNotFound) && fault.Code(err) != "broken_seal" {

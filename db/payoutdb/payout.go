@@ -132,20 +132,21 @@ type Ref struct {
 
 const sweepLimit = 200
 
-const isReady = `t.state = 'pending' and p.approved and p.attempts = 0 and p.dead_at is null`
+// IsReady is the condition of Ready, on a transaction t and its payout p.
+const IsReady = `t.state = 'pending' and p.approved and p.attempts = 0 and p.dead_at is null`
 
 // Ready returns up to limit payouts of a bank account that are approved and funded
 // and that no channel has taken yet, oldest first.
 func Ready(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, limit int) ([]payout.Payout, error) {
 	return Where(ctx, tx, `t.bank_account_id = $2 and t.state = 'pending' and exists (
-		select from payouts p where p.id = t.id and `+isReady+`) order by t.no limit $3`, bank, limit)
+		select from payouts p where p.id = t.id and `+IsReady+`) order by t.no limit $3`, bank, limit)
 }
 
 // ReadyAnywhere names some Ready payouts of any institution, on channels of a kind.
 func ReadyAnywhere(ctx context.Context, tx *db.Tx, kind payout.ChannelKind) ([]Ref, error) {
 	return db.All[Ref](ctx, tx, `
 		select t.institution_id, t.id from transactions t join payouts p using (id) join channels c on c.code = p.channel
-		where `+isReady+` and c.kind = $1 order by t.no limit $2`, kind, sweepLimit)
+		where `+IsReady+` and c.kind = $1 order by t.no limit $2`, kind, sweepLimit)
 }
 
 // orZero scans NULL as the zero time, and nullTime stores it so.

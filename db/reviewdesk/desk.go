@@ -5,6 +5,7 @@ package reviewdesk
 import (
 	"bursar/db/billbusinessdb"
 	"bursar/db/evidencedb"
+	"bursar/db/filedb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
@@ -17,6 +18,7 @@ var Desk = reviewdb.Desk{
 	evidencedb.RestartReview.Handler(),
 	evidencedb.RestoreReview.Handler(),
 	payoutdb.Review.Handler(),
+	filedb.Review.Handler(),
 	rulingdb.StopReview.Handler(),
 	rulingdb.FailReview.Handler(),
 	billbusinessdb.Review.Handler(),

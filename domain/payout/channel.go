@@ -52,6 +52,7 @@ type Settings struct {
 	MaxAttempts      int           `json:"max_attempts"`
 	MaxCompensations int           `json:"max_compensations"`
 	CallsPerSecond   int           `json:"calls_per_second"`
+	Layout           *Layout       `json:"layout,omitempty"` // of a file channel
 }
 
 // DefaultSettings returns what a channel of the kind has unless it says otherwise.

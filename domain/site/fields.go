@@ -78,6 +78,8 @@ func readChannel(r *record) Channel {
 	}
 	if kind == payout.Farm {
 		r.require("base_url")
+	} else {
+		settings.Layout = readLayout(r)
 	}
 	// A later file may change a channel's settings, but not its kind.
 	entry := r.Origin()

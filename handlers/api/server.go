@@ -36,7 +36,7 @@ type server struct {
 
 // New returns the handler of everything under /api/.
 func New(books *db.DB, log *slog.Logger) http.Handler {
-	s := &server{books: books, log: log, gate: &clientdb.Gate{DB: books}, till: ledgerdb.NewTill(books)}
+	s := &server{books: books, log: log, gate: clientdb.NewGate(books), till: ledgerdb.NewTill(books)}
 	router := echo.New()
 	router.HTTPErrorHandler = s.fail
 	router.Use(frame)

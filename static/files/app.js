@@ -63,6 +63,8 @@ document.addEventListener("change", (event) => {
 
 document.addEventListener("click", (event) => {
   if (event.target instanceof Element && event.target.closest("[data-print]")) window.print();
+  // A second click would drop the first one's answer, which may be a file that is given only once.
+  if (event.detail > 1 && event.target instanceof Element && event.target.closest("form[method=post] button")) event.preventDefault();
 });
 
 // htmx swaps nothing in after a failure, so whatever was typed is still there.

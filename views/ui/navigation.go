@@ -30,6 +30,7 @@ var navigation = []menu{
 		{"Accounts", "/accounts", "users", access.ReadBooks},
 		{"Transactions", "/transactions", "arrow-left-right", access.ReadBooks},
 		{"Payouts", "/payouts", "send", access.ReadBooks},
+		{"Payout files", "/payout-files", "file-text", access.ReadBooks},
 		{"Stuck payouts", "/payouts/stuck", "triangle-alert", access.ReadBooks},
 	}},
 	{"Bank", []destination{

@@ -1,0 +1,159 @@
+// Package filedb is the file channel: payouts leave in a batch file for the bank's
+// portal, and its result file or the statement settles them.
+package filedb
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/payoutfile"
+	"bursar/domain/ref"
+	"bursar/domain/seal"
+)
+
+const selectSummaries = `
+	select f.id, f.no, f.bank_account_id, b.number, f.day, f.count, f.total, f.exported_by, f.exported_at, f.downloads, s.*
+	from payout_files f join bank_accounts b on b.id = f.bank_account_id, lateral (
+		select count(*) filter (where t.state in ('success', 'reversed')), count(*) filter (where t.state = 'failed'),
+			count(*) filter (where t.state = 'timeout'),
+			coalesce(sum(t.amount) filter (where t.state in ('bank_submitted', 'timeout')), 0)::bigint
+		from payout_file_lines l join transactions t on t.id = l.payout_id where l.file_id = f.id
+	) s
+	where f.institution_id = $1 and `
+
+// uncleared names the files with a payout that no statement has shown and that has
+// not failed. There are few, however long the history.
+const uncleared = `
+	select l.file_id from transactions t join payout_file_lines l on l.payout_id = t.id
+	where t.institution_id = $1 and t.uncleared <> 0`
+
+const unsettled = `f.id in (` + uncleared + ` and t.state in ('bank_submitted', 'timeout'))`
+
+// About is the subject of a file's timeline.
+func About(id ref.ID) db.Subject { return db.About("payout_file", id) }
+
+// List returns up to limit files, newest first, from before the one with the No.
+func List(ctx context.Context, tx *db.Tx, onlyUnsettled bool, before int64, limit int) ([]payoutfile.Summary, error) {
+	var where db.Condition
+	where.AndIf(before != 0, `f.no < ?`, before)
+	condition := where.Page(`f.no desc`, limit)
+	if onlyUnsettled {
+		condition = unsettled + ` and ` + condition
+	}
+	return summaries(ctx, tx, condition, where.Args...)
+}
+
+// Of returns the file in which a payout left, or db.ErrNotFound.
+func Of(ctx context.Context, tx *db.Tx, payoutID ref.ID) (payoutfile.Summary, error) {
+	return db.One[payoutfile.Summary](ctx, tx,
+		selectSummaries+`f.id = (select file_id from payout_file_lines where payout_id = $2)`, tx.Institution(), payoutID)
+}
+
+func summaries(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]payoutfile.Summary, error) {
+	return db.All[payoutfile.Summary](ctx, tx, selectSummaries+condition, append([]any{tx.Institution()}, args...)...)
+}
+
+// Get returns a file with its lines, or db.ErrNotFound.
+func Get(ctx context.Context, tx *db.Tx, id ref.ID) (file payoutfile.File, err error) {
+	if file.Summary, err = db.One[payoutfile.Summary](ctx, tx, selectSummaries+`f.id = $2`, tx.Institution(), id); err != nil {
+		return file, err
+	}
+	var (
+		layout string
+		sealed []byte
+	)
+	if err := tx.QueryRow(ctx, `select layout, seal from payout_files where id = $1`, id).Scan(&layout, &sealed); err != nil {
+		return file, err
+	}
+	if file.Lines, err = linesOf(ctx, tx, id); err != nil {
+		return file, err
+	}
+	file.Broken = json.Unmarshal([]byte(layout), &file.Layout) != nil || !tx.Keys.Check(content(file, layout), sealed) ||
+		slices.ContainsFunc(file.Lines, func(line payoutfile.Line) bool { return line.Tampered })
+	return file, nil
+}
+
+func linesOf(ctx context.Context, tx *db.Tx, file ref.ID) ([]payoutfile.Line, error) {
+	type row struct {
+		Payout, Review ref.ID
+		Position       int
+	}
+	rows, err := db.All[row](ctx, tx, `
+		select l.payout_id, r.id, l.position
+		from payout_file_lines l left join reviews r on r.id = l.review_id and r.state = 'pending'
+		where l.file_id = $1 order by l.position`, file)
+	if err != nil {
+		return nil, err
+	}
+	payouts, err := payoutdb.Where(ctx, tx, `t.id = any($2)`, db.IDs(db.Map(rows, func(r row) ref.ID { return r.Payout })))
+	byID := map[ref.ID]payout.Payout{}
+	for _, p := range payouts {
+		byID[p.ID] = p
+	}
+	return db.Map(rows, func(r row) payoutfile.Line {
+		return payoutfile.Line{Payout: byID[r.Payout], Position: r.Position, Review: r.Review}
+	}), err
+}
+
+// lock is Get for a file that is about to be acted on. Like all work on a bank
+// account's statement it holds that account's lock, and then each payout's.
+func lock(ctx context.Context, tx *db.Tx, id ref.ID) (payoutfile.File, error) {
+	bank, err := db.Value[ledger.BankAccountID](ctx, tx,
+		`select bank_account_id from payout_files where institution_id = $1 and id = $2`, tx.Institution(), id)
+	if err != nil {
+		return payoutfile.File{}, err
+	}
+	if _, err := ledgerdb.LockBankAccount(ctx, tx, bank); err != nil {
+		return payoutfile.File{}, err
+	}
+	_, err = ledgerdb.TransactionsWhere(ctx, tx,
+		`t.id in (select payout_id from payout_file_lines where file_id = $2) order by t.id for no key update of t`, id)
+	if err != nil {
+		return payoutfile.File{}, err
+	}
+	file, err := Get(ctx, tx, id)
+	if err == nil && file.Broken {
+		err = payoutfile.ErrBroken
+	}
+	return file, err
+}
+
+// content is what a file's seal covers. Its payouts have seals of their own.
+func content(file payoutfile.File, layout string) seal.Content {
+	sealed := seal.Of("payout file/1").ID(file.ID).Text(file.From).Int(int64(file.Day)).Int(int64(file.Count)).Int(int64(file.Total)).
+		Int(int64(file.Downloads)).Text(layout)
+	for _, line := range file.Lines {
+		sealed = sealed.ID(line.ID)
+	}
+	return sealed
+}
+
+// Group is a file as reconciliation sees it, where one statement line may cover it.
+type Group struct {
+	Number  string
+	Payouts []ref.ID
+}
+
+// Exported returns a bank account's files that the statement has not shown in full,
+// oldest first, each with all of its payouts.
+func Exported(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]Group, error) {
+	files, err := summaries(ctx, tx, `f.id in (`+uncleared+` and t.bank_account_id = $2) order by f.no`, bank)
+	if err != nil {
+		return nil, err
+	}
+	groups := make([]Group, len(files))
+	for i, file := range files {
+		groups[i].Number = file.Number()
+		groups[i].Payouts, err = db.Values[ref.ID](ctx, tx, `select payout_id from payout_file_lines where file_id = $1 order by position`, file.ID)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return groups, nil
+}

@@ -1,0 +1,99 @@
+package filedb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/payoutdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/payoutfile"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+)
+
+// Release is what the reviewer of a result file's failures approves.
+type Release struct {
+	File ref.ID `json:"file"`
+	// Why has the bank's words for each payout.
+	Why map[ref.ID]phrase.Message `json:"why"`
+}
+
+// Review is the second signature on giving money back. Anyone can edit a result
+// file, so one person's upload is no proof.
+var Review = reviewdb.Kind[Release]{Name: "payout_file_failures", Label: "Failures in a result file", Permission: access.Review, Approve: release}
+
+func requestRelease(ctx context.Context, tx *db.Tx, applied Preview, failed []payoutfile.Finding) error {
+	asked := Release{File: applied.File.ID, Why: map[ref.ID]phrase.Message{}}
+	facts := []phrase.Fact{phrase.Is("Bank account", applied.File.From), phrase.Is("Result file", applied.Result.Name)}
+	for _, finding := range failed {
+		line := finding.Line
+		asked.Why[line.ID] = reported(applied.Result.Name, finding.Words)
+		tx.Audit(payoutdb.Subject(line.ID), "payout.reported", asked.Why[line.ID])
+		facts = append(facts, phrase.Is("Payout", phrase.Say("{0} to {1}, {2} ({3}): “{4}”",
+			line.Amount, line.Payee.Name, line.Payee.Account, payoutfile.Reference(line.ID), finding.Words)))
+	}
+	count, total := applied.Sum(payoutfile.Release)
+	id := tx.DerivedID("payout result review", applied.Result.ID.String())
+	_, err := Review.Request(ctx, tx, id, reviewdb.Proposal{
+		Subject: AboutResult(applied.Result.ID),
+		Amount:  total,
+		Content: review.Content{
+			Title:    phrase.Say("Give back {0} for {1|failed payout|failed payouts} of {2}", total, count, applied.File.Number()),
+			Facts:    facts,
+			Warnings: []phrase.Message{phrase.Say("Check in the bank's own portal that each of these has failed. A result file can be edited.")},
+			Link:     "/payout-files/" + applied.File.ID.String(),
+		},
+	}, asked)
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec(ctx, `update payout_file_lines set review_id = $1 where payout_id = any($2)`,
+		id, db.IDs(db.Map(failed, func(finding payoutfile.Finding) ref.ID { return finding.Line.ID })))
+	return err
+}
+
+// release fails the payouts that were shown, but none of which other word has come since.
+func release(ctx context.Context, tx *db.Tx, decided review.Review, asked Release) error {
+	file, err := lock(ctx, tx, asked.File)
+	if err != nil {
+		return err
+	}
+	undisputed, err := db.Values[ref.ID](ctx, tx, `select payout_id from payout_file_lines where file_id = $1 and review_id = $2`, file.ID, decided.ID)
+	if err != nil {
+		return err
+	}
+	stands := map[ref.ID]bool{}
+	for _, id := range undisputed {
+		stands[id] = true
+	}
+	for _, line := range file.Lines {
+		why, shown := asked.Why[line.ID]
+		switch {
+		case !shown:
+		case line.State == ledger.Success:
+			err = payoutdb.Contradicted(ctx, tx, &line.Payout, false, phrase.Say("The payout has succeeded since, so nothing was given back. {0}", why))
+		case line.State.InTransit() && !stands[line.ID]:
+			tx.Audit(About(file.ID), "payout_file.release_skipped",
+				phrase.Say("Nothing was given back for {0}: a later result file puts it in doubt.", payoutfile.Reference(line.ID)))
+		case line.State.InTransit():
+			err = fail(ctx, tx, &line.Payout, why)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func fail(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
+	attempt := p.Current()
+	attempt.Standing = payout.Void
+	if err := payoutdb.SaveAttempt(ctx, tx, p, attempt); err != nil {
+		return err
+	}
+	return payoutdb.Fail(ctx, tx, p, why)
+}

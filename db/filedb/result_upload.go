@@ -1,0 +1,87 @@
+package filedb
+
+import (
+	"context"
+	"crypto/sha256"
+	"slices"
+
+	"bursar/db"
+	"bursar/domain/fault"
+	"bursar/domain/payoutfile"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/seal"
+)
+
+const (
+	selectResults = `
+		select r.id, r.file_id, r.name, r.uploaded_by, r.uploaded_at, r.applied_at
+		from payout_file_results r join payout_files f on f.id = r.file_id where f.institution_id = $1 and `
+	maxNameLetters = 255
+)
+
+// AboutResult is the subject of the review that a result file leads to.
+func AboutResult(id ref.ID) db.Subject { return db.About("payout_result", id) }
+
+// Upload keeps the bank's result file for a preview. It settles nothing yet.
+func Upload(ctx context.Context, tx *db.Tx, id, fileID ref.ID, name string, data []byte) error {
+	if err := fault.CheckText("", name, maxNameLetters); err != nil {
+		return err
+	}
+	file, err := Get(ctx, tx, fileID)
+	if err != nil {
+		return err
+	}
+	if file.Downloads == 0 {
+		return fault.Invalid("not_downloaded", "Nobody has downloaded {0} yet, so the bank cannot have a result for it.", file.Number())
+	}
+	digest := sha256.Sum256(data)
+	if err := refuseAnothers(ctx, tx, fileID, digest[:]); err != nil {
+		return err
+	}
+	rows, err := payoutfile.ReadResult(data, file.Layout)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(file.Judge(rows).Findings, func(finding payoutfile.Finding) bool { return finding.Line != nil }) {
+		return fault.Invalid("foreign_result",
+			"No row can be tied to one payout of {0}, by its reference or by its account and amount. Is this the result of another file?", file.Number())
+	}
+	tx.Audit(About(fileID), "payout_file.result_uploaded", phrase.Say("Uploaded the result file {0}.", name))
+	_, err = tx.Exec(ctx, `
+		insert into payout_file_results (id, file_id, name, digest, uploaded_by, uploaded_at, data, seal) values ($1, $2, $3, $4, $5, $6, $7, $8)`,
+		id, fileID, name, digest[:], tx.Actor.Ref, tx.Now, data, tx.Keys.Seal(resultContent(id, fileID, data)))
+	return err
+}
+
+// refuseAnothers catches last month's result, whose accounts and amounts may well fit again.
+func refuseAnothers(ctx context.Context, tx *db.Tx, file ref.ID, digest []byte) error {
+	others, err := summaries(ctx, tx,
+		`f.id <> $2 and f.id in (select file_id from payout_file_results where digest = $3 and applied_at is not null) limit 1`, file, digest)
+	if err == nil && len(others) > 0 {
+		return fault.Invalid("foreign_result", "This very result file has been applied to {0}.", others[0].Number())
+	}
+	return err
+}
+
+// Results returns a file's result files, oldest first.
+func Results(ctx context.Context, tx *db.Tx, file ref.ID) ([]payoutfile.Result, error) {
+	return db.All[payoutfile.Result](ctx, tx, selectResults+`f.id = $2 order by r.uploaded_at`, tx.Institution(), file)
+}
+
+// Result returns a result file with its bytes, or db.ErrNotFound.
+func Result(ctx context.Context, tx *db.Tx, id ref.ID) (result payoutfile.Result, data []byte, err error) {
+	if result, err = db.One[payoutfile.Result](ctx, tx, selectResults+`r.id = $2`, tx.Institution(), id); err != nil {
+		return result, nil, err
+	}
+	var sealed []byte
+	err = tx.QueryRow(ctx, `select data, seal from payout_file_results where id = $1`, id).Scan(&data, &sealed)
+	if err == nil && !tx.Keys.Check(resultContent(id, result.File, data), sealed) {
+		err = payoutfile.ErrBroken
+	}
+	return result, data, err
+}
+
+func resultContent(id, file ref.ID, data []byte) seal.Content {
+	return seal.Of("payout result/1").ID(id).ID(file).Bytes(seal.Content(data).Hash())
+}

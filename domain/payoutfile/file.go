@@ -1,0 +1,90 @@
+// Package payoutfile holds the rules of the file channel: what a batch file for a
+// bank's portal contains, and what the bank's result file may be taken to say.
+package payoutfile
+
+import (
+	"strings"
+	"time"
+
+	"bursar/domain/calendar"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/payout"
+	"bursar/domain/ref"
+)
+
+// Summary is a batch of payouts that has been exported, without its lines.
+type Summary struct {
+	ID          ref.ID
+	No          int64 // its place in the list
+	BankAccount ledger.BankAccountID
+	From        string // that bank account's number
+	Day         calendar.Day
+	Count       int
+	Total       money.Amount
+	ExportedBy  string
+	ExportedAt  time.Time
+	Downloads   int
+
+	// How its payouts stand. Unknown are those of the unsettled that have timed out.
+	Paid, Failed, Unknown int
+	InTransit             money.Amount
+}
+
+// Number is what people and the file's name call it: P261225-7F3A9C.
+func (s Summary) Number() string {
+	return "P" + s.Day.Start(time.UTC).Format("060102") + "-" + strings.ToUpper(s.ID.Short()[:6])
+}
+
+// Unsettled counts the payouts that have not ended.
+func (s Summary) Unsettled() int { return s.Count - s.Paid - s.Failed }
+
+// File is a batch with its lines.
+type File struct {
+	Summary
+	Layout payout.Layout
+	Lines  []Line
+	// Broken means that a seal does not fit, of the batch or of one of its payouts.
+	Broken bool
+}
+
+// Line is one payout of a file.
+type Line struct {
+	payout.Payout
+	Position int // from 1
+	// Review is the pending review of the bank's report that it failed, if there is one.
+	Review ref.ID
+}
+
+// Reference is what names a payout to the bank. Its letters keep a spreadsheet
+// from taking it for a number.
+func Reference(id ref.ID) string { return referencePrefix + strings.ToUpper(id.Short()) }
+
+const referencePrefix = "PO"
+
+// Queue is the payouts that a bank account's next file would take.
+type Queue struct {
+	From    ledger.BankAccount
+	Channel payout.Channel
+	Payouts []payout.Payout
+	// More means that others are ready too, but would make the file too long.
+	More bool
+}
+
+// Total is what they come to.
+func (q Queue) Total() (total money.Amount) {
+	for _, p := range q.Payouts {
+		total += p.Amount
+	}
+	return total
+}
+
+// Result is a file that the bank gave back.
+type Result struct {
+	ID         ref.ID
+	File       ref.ID
+	Name       string
+	UploadedBy string
+	UploadedAt time.Time
+	AppliedAt  *time.Time
+}

@@ -1,0 +1,114 @@
+package payoutfile
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/encoding/simplifiedchinese"
+
+	"bursar/domain/export"
+	"bursar/domain/fault"
+	"bursar/domain/payout"
+)
+
+// maxMemoLetters is within what interbank transfers carry.
+const maxMemoLetters = 30
+
+// ErrBroken refuses to act on a file whose seal does not fit.
+var ErrBroken = fault.Invalid("broken_seal", "This file or one of its payouts was changed outside Bursar, so it cannot be used.")
+
+// Download is a file's bytes, for one taking.
+type Download struct {
+	Name   string
+	Format export.Format
+	Data   []byte
+	Copy   bool
+}
+
+// NextIsCopy reports whether the next download is marked as a copy. Even the first
+// is, once a payout has ended: the bank must not be asked to pay that one.
+func (f File) NextIsCopy() bool {
+	return f.Downloads > 0 || slices.ContainsFunc(f.Lines, func(line Line) bool { return !line.State.InTransit() })
+}
+
+// Next returns the next download. A copy says so in its name and in a row above all
+// others, which also makes a portal that reads by position refuse it.
+func (f File) Next() (Download, error) {
+	if f.Broken {
+		return Download{}, ErrBroken
+	}
+	next := Download{Name: fmt.Sprintf("%s_%d_%s.%s", f.Number(), f.Count, f.Total, f.Layout.Format), Format: f.Layout.Format, Copy: f.NextIsCopy()}
+	content := export.Sheet{Name: f.Number()}
+	if next.Copy {
+		next.Name, content.Name = "COPY_"+next.Name, "COPY "+content.Name
+		content.Rows = append(content.Rows, []export.Cell{export.Text("副本 请勿提交银行 COPY: DO NOT SEND TO THE BANK " + f.Number())})
+	}
+	if slices.ContainsFunc(f.Layout.Columns, func(c payout.Column) bool { return c.Heading != "" }) {
+		content.Rows = append(content.Rows, f.row(func(c payout.Column) export.Cell { return export.Text(c.Heading) }))
+	}
+	for _, line := range f.Lines {
+		content.Rows = append(content.Rows, f.row(func(c payout.Column) export.Cell { return f.cell(line, c) }))
+	}
+	var err error
+	next.Data, err = encode(content, f.Layout)
+	return next, err
+}
+
+func (f File) row(cell func(payout.Column) export.Cell) []export.Cell {
+	row := make([]export.Cell, len(f.Layout.Columns))
+	for i, column := range f.Layout.Columns {
+		row[i] = cell(column)
+	}
+	return row
+}
+
+func (f File) cell(line Line, column payout.Column) export.Cell {
+	switch column.Field {
+	case payout.FieldLine:
+		return export.Text(fmt.Sprint(line.Position))
+	case payout.FieldReference:
+		return export.Text(Reference(line.ID))
+	case payout.FieldToAccount:
+		return export.Text(line.Payee.Account)
+	case payout.FieldToName:
+		return export.Text(line.Payee.Name)
+	case payout.FieldToBank:
+		return export.Text(line.Payee.Bank)
+	case payout.FieldAmount:
+		return export.Money(line.Amount)
+	case payout.FieldMemo:
+		return export.Text(memo(line))
+	case payout.FieldFromAccount:
+		return export.Text(f.From)
+	case payout.FieldDay:
+		return export.Text(f.Day.String())
+	case payout.FieldFile:
+		return export.Text(f.Number())
+	default:
+		return export.Text(column.Text)
+	}
+}
+
+// memo leads with the reference, so that it reaches the statement even if the bank
+// cuts the memo short. It has nothing that a careless reader of CSV would split on.
+func memo(line Line) string {
+	words := strings.FieldsFunc(Reference(line.ID)+" "+line.Memo, func(letter rune) bool {
+		return unicode.IsSpace(letter) || !unicode.IsGraphic(letter) || strings.ContainsRune(`,;"|`, letter)
+	})
+	return strings.TrimSpace(fmt.Sprintf("%.*s", maxMemoLetters, strings.Join(words, " ")))
+}
+
+func encode(content export.Sheet, layout payout.Layout) ([]byte, error) {
+	var data bytes.Buffer
+	if layout.Format == export.XLSX {
+		err := content.Write(&data, export.XLSX)
+		return data.Bytes(), err
+	}
+	if err := content.WritePlainCSV(&data); err != nil || !layout.GB18030 {
+		return data.Bytes(), err
+	}
+	return simplifiedchinese.GB18030.NewEncoder().Bytes(data.Bytes())
+}
