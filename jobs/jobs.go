@@ -7,6 +7,7 @@ import (
 	"bursar/jobs/evidencejobs"
 	"bursar/jobs/farmjobs"
 	"bursar/jobs/filejobs"
+	"bursar/jobs/importjobs"
 	"bursar/jobs/ledgerjobs"
 	"bursar/jobs/reconcilejobs"
 	"bursar/jobs/work"
@@ -24,5 +25,6 @@ func plan(site work.Site) *work.Plan {
 	billjobs.Register(plan)
 	reconcilejobs.Register(plan)
 	filejobs.Register(plan)
+	importjobs.Register(plan)
 	return plan
 }

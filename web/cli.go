@@ -33,7 +33,8 @@ type commandLine struct {
 	Serve  serveCommand   `cmd:"" group:"Run a site:" help:"Serve the pages and the API, and work the jobs."`
 
 	Statement struct {
-		Read statementReadCommand `cmd:"" help:"Show what a bank's file holds. It needs no database."`
+		Read   statementReadCommand   `cmd:"" help:"Show what a bank's file holds. It needs no database."`
+		Import statementImportCommand `cmd:"" help:"Import a bank's file, and explain its lines."`
 	} `cmd:"" group:"Work on the books:" help:"Work with bank statements."`
 	Bills struct {
 		Import billsImportCommand `cmd:"" help:"Load held bills from a portal's export."`

@@ -8,9 +8,11 @@ import (
 	"bursar/handlers/api"
 	"bursar/handlers/billpages"
 	"bursar/handlers/channelpages"
+	"bursar/handlers/depositpages"
 	"bursar/handlers/evidencepages"
 	"bursar/handlers/farmcallback"
 	"bursar/handlers/filepages"
+	"bursar/handlers/importpages"
 	"bursar/handlers/ledgerpages"
 	"bursar/handlers/loginpages"
 	"bursar/handlers/page"
@@ -38,6 +40,8 @@ func pages(config page.Config) *page.Router {
 	ledgerpages.Register(router)
 	payoutpages.Register(router)
 	filepages.Register(router)
+	importpages.Register(router)
+	depositpages.Register(router)
 	channelpages.Register(router)
 	evidencepages.Register(router)
 	billpages.Register(router)

@@ -4,6 +4,7 @@ package reviewdesk
 
 import (
 	"bursar/db/billbusinessdb"
+	"bursar/db/depositdb"
 	"bursar/db/evidencedb"
 	"bursar/db/filedb"
 	"bursar/db/ledgerdb"
@@ -24,4 +25,7 @@ var Desk = reviewdb.Desk{
 	billbusinessdb.Review.Handler(),
 	billbusinessdb.WithdrawalReview.Handler(),
 	billbusinessdb.UnflagReview.Handler(),
+	depositdb.ClearingReview.Handler(),
+	depositdb.RuleReview.Handler(),
+	depositdb.SubAccountReview.Handler(),
 }

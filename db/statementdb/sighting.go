@@ -2,7 +2,6 @@ package statementdb
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -14,19 +13,11 @@ import (
 const sightingColumns = `s.booked_on, s.second_of_day, s.precision, s.amount, s.balance, s.serial, s.name, s.account, s.sub_account,
 	s.memo, s.reference, s.reversal, s.source`
 
-// Seen is a sighting with where and when it was made.
-type Seen struct {
-	statement.Sighting
-	File     int64 // 0 for a pull
-	FileName string
-	At       time.Time
-}
-
 const maxSightings = 100
 
 // Sightings returns the first sightings of a line.
-func Sightings(ctx context.Context, tx *db.Tx, line statement.Stored) ([]Seen, error) {
-	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (s Seen, err error) {
+func Sightings(ctx context.Context, tx *db.Tx, line statement.Stored) ([]statement.Seen, error) {
+	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (s statement.Seen, err error) {
 		err = scanReported(row, &s.Line, &s.Source, &s.Row, &s.File, &s.FileName, &s.At)
 		return s, err
 	}, `select `+sightingColumns+`, s.row, coalesce(s.file_id, 0), coalesce(f.name, ''), s.seen_at

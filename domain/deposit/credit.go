@@ -46,3 +46,11 @@ func (c Credit) Finding() discrepancy.Finding {
 		Summary: phrase.Say("{0} of {1} is in suspense. {2}", c.Amount, c.Line.BookedOn, c.Reason),
 	}
 }
+
+// Describe tells the credit from others in a few words.
+func (c Credit) Describe() phrase.Message {
+	if said := statement.JoinMemo(c.Line.Name, c.Line.Memo); said != "" {
+		return phrase.Say("{0} on {1} (“{2}”)", c.Amount, c.Line.BookedOn, said)
+	}
+	return phrase.Say("{0} on {1}", c.Amount, c.Line.BookedOn)
+}

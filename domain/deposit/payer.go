@@ -36,5 +36,5 @@ func (p Payer) Paid(line statement.Line) bool {
 			return agree
 		}
 	}
-	return statement.Normalise(p.Name) == statement.Normalise(line.Name)
+	return p.Name != "" && statement.Normalise(p.Name) == statement.Normalise(line.Name)
 }

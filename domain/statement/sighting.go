@@ -3,6 +3,7 @@ package statement
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"bursar/domain/phrase"
 )
@@ -109,4 +110,12 @@ func MaskedAgree(a, b string) bool {
 		return false
 	}
 	return end(func(text []rune, i int) rune { return text[i] }) && end(func(text []rune, i int) rune { return text[len(text)-1-i] })
+}
+
+// Seen is a sighting with where and when it was made.
+type Seen struct {
+	Sighting
+	File     int64 // 0 for a pull
+	FileName string
+	At       time.Time
 }

@@ -29,11 +29,15 @@ var navigation = []menu{
 	{"Prisoners’ money", []destination{
 		{"Accounts", "/accounts", "users", access.ReadBooks},
 		{"Transactions", "/transactions", "arrow-left-right", access.ReadBooks},
+		{"Deposit slips", "/deposit-slips", "receipt", access.ReadBooks},
 		{"Payouts", "/payouts", "send", access.ReadBooks},
 		{"Payout files", "/payout-files", "file-text", access.ReadBooks},
 		{"Stuck payouts", "/payouts/stuck", "triangle-alert", access.ReadBooks},
 	}},
 	{"Bank", []destination{
+		{"Statements", "/statements", "upload", access.ReadBooks},
+		{"Statement lines", "/statement-lines", "list", access.ReadBooks},
+		{"Suspense", "/suspense", "circle-help", access.ReadBooks},
 		{"Bank accounts", "/bank-accounts", "landmark", access.ReadBooks},
 		{"Bank links", "/channels", "plug", access.ReadHealth},
 	}},

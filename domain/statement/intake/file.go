@@ -2,6 +2,7 @@ package intake
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -9,6 +10,8 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/seal"
 	"bursar/domain/statement"
 	"bursar/domain/statement/read"
 )
@@ -131,4 +134,17 @@ func Overlay(options, fallback read.Options) read.Options {
 	options.Mapping = cmp.Or(options.Mapping, fallback.Mapping)
 	options.DateOrder, options.DecimalMark = cmp.Or(options.DateOrder, fallback.DateOrder), cmp.Or(options.DecimalMark, fallback.DecimalMark)
 	return options
+}
+
+// Reading names the options with which the file is read, so that a confirmation
+// can be tied to the preview that was seen.
+func (f File) Reading() string {
+	encoded, _ := json.Marshal(f.Options) //nolint:errchkjson // only strings
+	return ref.ID(seal.Content(encoded).Hash()).Short()
+}
+
+// HasQuestion reports whether the file was refused for something that a person can
+// settle: its columns, its date order or its decimal mark.
+func (f File) HasQuestion() bool {
+	return slices.Contains([]string{"unknown_columns", "ambiguous_date", "ambiguous_amount"}, f.RefusalCode)
 }

@@ -1,0 +1,47 @@
+package depositdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/domain/deposit"
+	"bursar/domain/statement"
+)
+
+// payerMemoryDays is how far back a payer's earlier deposits count.
+const payerMemoryDays = 400
+
+// Suggest returns, for each credit, the prisoners whom it may be for.
+func Suggest(ctx context.Context, tx *db.Tx, credits []deposit.Credit) ([][]deposit.Suggestion, error) {
+	if len(credits) == 0 {
+		return nil, nil
+	}
+	accounts, err := Directory(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		clues   deposit.Clues
+		names   = db.Map(credits, func(c deposit.Credit) string { return c.Line.Name })
+		numbers = db.Map(credits, func(c deposit.Credit) string { return c.Line.Account })
+		from    = credits[0].Line.BookedOn
+	)
+	for _, credit := range credits {
+		from = min(from, credit.Line.BookedOn)
+	}
+	if clues.Registered, err = payersWhere(ctx, tx, `true`); err != nil {
+		return nil, err
+	}
+	clues.Earlier, err = db.All[deposit.Payer](ctx, tx, `
+		select distinct 0, t.to_id, l.name, l.account, '' from statement_lines l
+		join line_links k on k.line_id = l.id left join suspense_credits c on c.line_id = l.id
+		join transactions t on t.id = coalesce(c.transaction_id, k.transaction_id) and t.state = 'success'
+		where l.bank_account_id = any($1) and l.booked_on >= $2 and l.status in ('deposit', 'assigned')
+			and (l.name <> '' and l.name = any($3) or l.account <> '' and l.account = any($4))
+		order by 2, 3, 4`,
+		db.Map(credits, func(c deposit.Credit) int64 { return int64(c.Line.BankAccount) }), from-payerMemoryDays, names, numbers)
+	for i := range clues.Earlier {
+		clues.Earlier[i].Number = statement.PlainAccount(clues.Earlier[i].Number)
+	}
+	return accounts.Suggest(credits, clues), err
+}

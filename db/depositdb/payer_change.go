@@ -1,0 +1,55 @@
+package depositdb
+
+import (
+	"context"
+	"strings"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/deposit"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/statement"
+)
+
+// Payers returns those who are registered to pay in for an account.
+func Payers(ctx context.Context, tx *db.Tx, account ledger.AccountID) ([]deposit.Payer, error) {
+	return payersWhere(ctx, tx, `p.account_id = $2`, account)
+}
+
+// AddPayer registers a payer.
+func AddPayer(ctx context.Context, tx *db.Tx, payer deposit.Payer) error {
+	if err := payer.Check(); err != nil {
+		return err
+	}
+	if _, err := ledgerdb.Account(ctx, tx, payer.Account); err != nil {
+		return err
+	}
+	payers, err := Payers(ctx, tx, payer.Account)
+	if err != nil {
+		return err
+	}
+	if len(payers) >= deposit.MaxPayers {
+		return fault.TooLarge("too_many_payers", "An account can have at most {0} registered payers.", deposit.MaxPayers)
+	}
+	added, err := tx.Exec(ctx, `insert into registered_payers (account_id, name, number, relation) values ($1, $2, $3, $4) on conflict do nothing`,
+		payer.Account, payer.Name, statement.PlainAccount(payer.Number), payer.Relation)
+	if err != nil {
+		return err
+	}
+	if added.RowsAffected() == 0 {
+		return fault.Conflict("duplicate_payer", "This payer is already registered.").On("name")
+	}
+	tx.Audit(ledgerdb.AboutAccount(payer.Account), "payer.added", phrase.Say("Payer registered: {0}", strings.TrimSpace(payer.Name+" "+payer.Number)))
+	return nil
+}
+
+// RemovePayer takes a payer off an account's register.
+func RemovePayer(ctx context.Context, tx *db.Tx, account ledger.Account, id int64) error {
+	name, err := db.Value[string](ctx, tx, `delete from registered_payers where account_id = $1 and id = $2 returning trim(name || ' ' || number)`, account.ID, id)
+	if err == nil {
+		tx.Audit(ledgerdb.AboutAccount(account.ID), "payer.removed", phrase.Say("Payer removed: {0}", name))
+	}
+	return err
+}

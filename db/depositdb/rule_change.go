@@ -1,0 +1,84 @@
+package depositdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/reviewdb"
+	"bursar/db/statementdb"
+	"bursar/domain/access"
+	"bursar/domain/deposit"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+)
+
+// RuleReview is the review of a new rule, which will post without anyone looking.
+var RuleReview = reviewdb.Kind[deposit.Rule]{
+	Name: "line_rule", Label: "Fee or interest rule", Permission: access.Review,
+	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, rule deposit.Rule) error {
+		return AddRule(ctx, tx, rule)
+	},
+}
+
+// AboutRules is the subject of the timeline of an institution's rules.
+func AboutRules(tx *db.Tx) db.Subject { return db.About("line_rules", tx.Institution()) }
+
+// RequestRule sends a new rule to review.
+func RequestRule(ctx context.Context, tx *db.Tx, key string, rule deposit.Rule) (review.Review, error) {
+	if err := rule.Check(); err != nil {
+		return review.Review{}, err
+	}
+	where := phrase.Say("Every bank account")
+	if rule.BankAccount != 0 {
+		bank, err := ledgerdb.BankAccount(ctx, tx, rule.BankAccount)
+		if err != nil {
+			return review.Review{}, err
+		}
+		where = phrase.Literal(bank.Number)
+	}
+	waiting, err := statementdb.LinesWhere(ctx, tx, `l.status = 'unexplained' and l.amount between $2 and -1`, -rule.UpTo)
+	if err != nil {
+		return review.Review{}, err
+	}
+	fitting := 0
+	for _, line := range waiting {
+		if rule.Fits(line) {
+			fitting++
+		}
+	}
+	return RuleReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Content: review.Content{
+		Title: rule.Describe(), Link: "/statements/rules",
+		Facts: []phrase.Fact{phrase.Is("Bank account", where), phrase.Is("Unexplained debits that it fits", fitting)},
+	}}, rule)
+}
+
+// AddRule stores a rule that has been approved. Lines that it fits are booked when
+// their bank account is next reconciled.
+func AddRule(ctx context.Context, tx *db.Tx, rule deposit.Rule) error {
+	rules, err := Rules(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if len(rules) >= deposit.MaxRules {
+		return fault.TooLarge("too_many_rules", "There can be at most {0} rules. Remove one first.", deposit.MaxRules)
+	}
+	if err := rule.Check(); err != nil {
+		return err
+	}
+	tx.Audit(AboutRules(tx), "line_rule.added", phrase.Say("Rule added: {0}", rule.Describe()))
+	_, err = tx.Exec(ctx, `insert into line_rules (institution_id, bank_account_id, kind, words, up_to) values ($1, nullif($2::bigint, 0), $3, $4, $5)`,
+		tx.Institution(), rule.BankAccount, rule.Kind, rule.Words, rule.UpTo)
+	return err
+}
+
+// RemoveRule needs no review: without it, lines wait for a person. What it booked stays.
+func RemoveRule(ctx context.Context, tx *db.Tx, id int64) error {
+	rule, err := db.One[deposit.Rule](ctx, tx, `
+		delete from line_rules where institution_id = $1 and id = $2 returning id, coalesce(bank_account_id, 0), kind, words, up_to`, tx.Institution(), id)
+	if err == nil {
+		tx.Audit(AboutRules(tx), "line_rule.removed", phrase.Say("Rule removed: {0}", rule.Describe()))
+	}
+	return err
+}

@@ -1,0 +1,92 @@
+package importdb
+
+import (
+	"context"
+	"fmt"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/statementdb"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/statement"
+	"bursar/domain/statement/intake"
+	"bursar/domain/statement/read"
+)
+
+// File imports a bank's file and explains its lines. The same bytes again change nothing.
+func File(ctx context.Context, tx *db.Tx, bankID ledger.BankAccountID, name string, data []byte, options read.Options) (intake.Report, error) {
+	bank, err := ledgerdb.LockBankAccount(ctx, tx, bankID)
+	if err != nil {
+		return intake.Report{}, err
+	}
+	file, err := keep(ctx, tx, bank.ID, name, data, options)
+	if err != nil || file.State == intake.Imported {
+		return file.Report.Again(), err
+	}
+	if file.Report, err = take(ctx, tx, bank, file, data, func(intake.Step) {}); err != nil {
+		return intake.Report{}, err
+	}
+	file.ImportedBy = tx.Actor.Ref
+	return file.Report, finish(ctx, tx, file)
+}
+
+// take reads a file, stores its lines and explains them.
+func take(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file intake.File, data []byte, begin func(intake.Step)) (intake.Report, error) {
+	accepted, err := accept(ctx, tx, bank, data, file.Options)
+	if err != nil {
+		return intake.Report{}, err
+	}
+	report := accepted.Report
+	begin(intake.Comparing)
+	stored, err := statementdb.Store(ctx, tx, bank, file.ID, accepted.Source, accepted.Lines)
+	if err != nil {
+		return report, fmt.Errorf("store the lines: %w", err)
+	}
+	if err := statementdb.AddStatements(ctx, tx, bank.ID, file.ID, accepted.Statements, stored.Of); err != nil {
+		return report, err
+	}
+	begin(intake.Posting)
+	gaps, err := settle(ctx, tx, bank, stored.Held, bank.OpeningDate)
+	if err != nil {
+		return report, err
+	}
+	for _, gap := range gaps {
+		if gap.Before >= report.From && gap.After <= report.To {
+			report.Gaps = append(report.Gaps, gap)
+		}
+	}
+	report.New, report.Known = len(stored.New), report.Lines-len(stored.New)
+	if report.Tallies, err = statementdb.Tally(ctx, tx, stored.New); err != nil {
+		return report, err
+	}
+	report.Sample, err = statementdb.OutcomesWhere(ctx, tx, `l.id = any($2) order by array_position($3::text[], l.status), l.id limit $4`,
+		stored.New, statement.Statuses, intake.SampleSize)
+	return report, err
+}
+
+func accept(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, data []byte, options read.Options) (intake.Accepted, error) {
+	parsed, err := read.Statements(data, options)
+	if err != nil {
+		return intake.Accepted{}, err
+	}
+	banks, err := ledgerdb.BankAccounts(ctx, tx)
+	if err != nil {
+		return intake.Accepted{}, err
+	}
+	return intake.Accept(parsed, bank, banks, tx.Currency)
+}
+
+// finish marks a file as imported, and remembers how it was read for the next one.
+func finish(ctx context.Context, tx *db.Tx, file intake.File) error {
+	file.State, file.ImportedAt, file.RefusalCode, file.Refusal = intake.Imported, &tx.Now, "", phrase.Message{}
+	if err := save(ctx, tx, file); err != nil {
+		return err
+	}
+	tx.AuditAs(file.ImportedBy, About(file.ID), "statement.imported", phrase.Say("Imported {0}: {1|line|lines}, {2} new. SHA-256 {3}",
+		file.Name, file.Report.Lines, file.Report.New, file.SHA256))
+	_, err := tx.Exec(ctx, `
+		insert into statement_readings values ($1, $2) on conflict (bank_account_id) do update set options = excluded.options`,
+		file.BankAccount, file.Options)
+	return err
+}

@@ -1,0 +1,36 @@
+package importdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/domain/access"
+	"bursar/domain/statement/intake"
+)
+
+// Work previews or imports a file that is waiting for it, and otherwise does nothing.
+func Work(ctx context.Context, books *db.DB, actor access.Actor, id int64) error {
+	// Progress goes round the transaction, since nobody could see it there. It is only
+	// for show, so it waits for no lock and its failure does not matter.
+	begin := func(step intake.Step) {
+		_, _ = books.Pool.Exec(ctx, `
+			update statement_files set step = $2 where id = (select id from statement_files where id = $1 for no key update skip locked)`, id, step)
+	}
+	return books.Write(ctx, actor, func(tx *db.Tx) error {
+		bank, file, err := lock(ctx, tx, id)
+		if err != nil || !file.State.Busy() {
+			return err
+		}
+		data, err := Content(ctx, tx, id)
+		if err == nil {
+			_, err = attempt(ctx, tx, bank, file, data, begin)
+		}
+		return err
+	})
+}
+
+// Waiting returns the files that Work has yet to finish.
+func Waiting(ctx context.Context, tx *db.Tx) ([]int64, error) {
+	return db.Values[int64](ctx, tx, `
+		select id from statement_files where institution_id = $1 and state in ('checking', 'importing') order by id`, tx.Institution())
+}

@@ -1,0 +1,19 @@
+package deposit
+
+import (
+	"bursar/domain/calendar"
+	"bursar/domain/money"
+	"bursar/domain/ref"
+)
+
+// Slip tells a prisoner of one deposit.
+type Slip struct {
+	Wing, Number, Name string
+	Transaction        ref.ID
+	PaidOn, PostedOn   calendar.Day
+	Payer              string
+	Amount             money.Amount
+}
+
+// MaxSlips is how many slips are printed at once.
+const MaxSlips = 2000

@@ -1,0 +1,107 @@
+package depositpages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/depositdb"
+	"bursar/db/ledgerdb"
+	"bursar/domain/access"
+	"bursar/domain/deposit"
+	"bursar/domain/ledger"
+	"bursar/handlers/ledgerpages"
+	"bursar/handlers/page"
+	"bursar/views/accountview"
+	"bursar/views/statementview"
+	"bursar/views/ui"
+)
+
+func showPayers(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	frame, err := ledgerpages.AccountFrame(ctx, tx, r)
+	if err != nil {
+		return nil, err
+	}
+	account := frame.Account
+	payers, err := depositdb.Payers(ctx, tx, account.ID)
+	if err != nil {
+		return nil, err
+	}
+	subAccounts, err := depositdb.SubAccounts(ctx, tx, account)
+	var notice ui.Notice
+	if tx.Settings.RegisteredPayersOnly {
+		notice = ui.Say(ui.Info, "A deposit from anyone who is not registered here goes to suspense.")
+	}
+	payerTable := ui.Table[deposit.Payer]{
+		Title: "Registered payers", Empty: "No payer is registered. Registering one helps to place a deposit that lacks the prisoner’s number.",
+		Columns: func(p deposit.Payer) []ui.Fact {
+			return []ui.Fact{
+				ui.Text("Payer’s name", p.Name), ui.Code("Payer’s account", p.Number), ui.Text("Relation to the prisoner", p.Relation),
+				removal(accountview.Path(account, "payers", p.ID, "remove"), access.KeepRegister),
+			}
+		},
+	}
+	subAccountTable := ui.Table[string]{
+		Title: "Bank sub-accounts", Empty: "There is none. Where the bank gives each prisoner a sub-account, a deposit to it needs no memo.",
+		Columns: func(number string) []ui.Fact {
+			return []ui.Fact{ui.Code("Bank sub-account", number), removal(accountview.Path(account, "sub-accounts", number, "remove"), access.KeepRegister)}
+		},
+	}
+	return statementview.PayersPage(frame, notice, payerTable.Of(payers), subAccountTable.Of(subAccounts),
+		ui.Action{Label: "Register a payer", Href: accountview.Path(account, "payers", "new"), Needs: access.KeepRegister},
+		ui.Action{Label: "Add a sub-account", Href: accountview.Path(account, "sub-accounts", "new"), Needs: access.KeepRegister}), err
+}
+
+func backToPayers(account ledger.Account) ui.Action {
+	return ui.Action{Label: "Payers", Href: accountview.Path(account, "payers")}
+}
+
+func addPayer(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	payer, back := deposit.Payer{Account: account.ID}, backToPayers(account)
+	return page.Form{
+		Heading: ui.Heading{Title: "Register a payer", Back: back},
+		Above:   accountview.Header(account),
+		Fields: ui.Fields{
+			ui.TextField("name", "Payer’s name", &payer.Name).Hint("As the bank’s statement spells it."),
+			ui.CodeField("number", "Payer’s account", &payer.Number).Optional(),
+			ui.TextField("relation", "Relation to the prisoner", &payer.Relation).Optional(),
+		},
+		Submit: "Register a payer",
+		Run: func(string) (page.Done, error) {
+			return page.Success(back.Href, "Payer registered: {0}", payer.Name), depositdb.AddPayer(ctx, tx, payer)
+		},
+	}, err
+}
+
+func removePayer(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	if err != nil {
+		return page.Done{}, err
+	}
+	return page.Success(backToPayers(account).Href, "The payer is removed."), depositdb.RemovePayer(ctx, tx, account, r.Int("id"))
+}
+
+func addSubAccount(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	grant, back := depositdb.SubAccountGrant{Account: account.Number}, backToPayers(account)
+	return page.Form{
+		Heading: ui.Heading{Title: "Add a sub-account", Back: back},
+		Above:   accountview.Header(account),
+		Fields:  ui.Fields{ui.CodeField("number", "Bank sub-account", &grant.Number).Hint("As the bank’s statement spells it.")},
+		Submit:  "Send for review",
+		Run: func(key string) (page.Done, error) {
+			requested, err := depositdb.RequestSubAccount(ctx, tx, key, grant)
+			return sentForReview(back.Href, requested), err
+		},
+	}, err
+}
+
+func removeSubAccount(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	if err != nil {
+		return page.Done{}, err
+	}
+	return page.Success(backToPayers(account).Href, "Sub-account {0} removed.", r.Param("id")), depositdb.RemoveSubAccount(ctx, tx, account, r.Param("id"))
+}

@@ -1,0 +1,78 @@
+package depositpages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/depositdb"
+	"bursar/db/ledgerdb"
+	"bursar/domain/access"
+	"bursar/domain/deposit"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/statementview"
+	"bursar/views/ui"
+)
+
+const rulesPath = "/statements/rules"
+
+func listRules(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+	rules, err := depositdb.Rules(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	banks, err := ledgerdb.BankAccounts(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	names := map[ledger.BankAccountID]phrase.Message{0: phrase.Say("Every bank account")}
+	for _, bank := range banks {
+		names[bank.ID] = phrase.Literal(bank.Number)
+	}
+	table := ui.Table[deposit.Rule]{
+		Title: "Fee and interest rules", Empty: "There is no rule, so every fee is a discrepancy and all interest goes to suspense.",
+		Columns: func(rule deposit.Rule) []ui.Fact {
+			return []ui.Fact{
+				ui.Text("Words in the memo or name", rule.Words), ui.Label("Booked as", rule.Kind.Label()),
+				ui.Message("Bank account", names[rule.BankAccount]), ui.Money("Largest amount", rule.UpTo),
+				removal(ui.Path(rulesPath, rule.ID, "remove"), access.Reconcile),
+			}
+		},
+	}
+	events, err := page.Timeline(ctx, tx, depositdb.AboutRules(tx))
+	return statementview.RulesPage(ui.Heading{
+		Title: "Fee and interest rules", Actions: []ui.Action{{Label: "Add a rule", Href: rulesPath + "/new", Needs: access.Reconcile, Primary: true}},
+	}, table.Of(rules), events), err
+}
+
+func removal(path string, needs access.Permission) ui.Fact {
+	return ui.Custom("Remove", ui.Action{Label: "Remove", Href: path, Needs: needs, Post: true})
+}
+
+func addRule(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+	rule := deposit.Rule{Kind: ledger.KindFee}
+	banks, err := ledgerdb.BankAccounts(ctx, tx)
+	return page.Form{
+		Heading: ui.Heading{Title: "Add a rule", Back: ui.Action{Label: "Fee and interest rules", Href: rulesPath}},
+		Fields: ui.Fields{
+			ui.RadioField("kind", "Booked as", &rule.Kind, ui.Options(ledger.KindFee, ledger.KindInterest)),
+			ui.TextField("words", "Words in the memo or name", &rule.Words).Hint("Copy them from the bank’s line. Spaces and case do not matter."),
+			ui.MoneyField("up_to", "Largest amount", &rule.UpTo).Hint("A larger line waits for a person, whatever it says."),
+			ui.SelectField("bank_account", "Bank account", &rule.BankAccount, ui.OptionsOf(banks, func(b ledger.BankAccount) (ledger.BankAccountID, phrase.Message) {
+				return b.ID, phrase.Literal(b.Number)
+			})).Optional().Hint("Leave it empty for every bank account."),
+		},
+		Submit: "Send for review",
+		Run: func(key string) (page.Done, error) {
+			requested, err := depositdb.RequestRule(ctx, tx, key, rule)
+			return sentForReview(rulesPath, requested), err
+		},
+	}, err
+}
+
+func removeRule(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+	return page.Success(rulesPath, "The rule is removed. What it has booked stays."), depositdb.RemoveRule(ctx, tx, r.Int("id"))
+}

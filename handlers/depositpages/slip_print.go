@@ -1,0 +1,38 @@
+package depositpages
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/depositdb"
+	"bursar/db/ledgerdb"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/statementview"
+	"bursar/views/ui"
+)
+
+func printSlips(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	wings, err := ledgerdb.Wings(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	from, through, wing := tx.Day, tx.Day, ""
+	filters := ui.Fields{
+		ui.DayField("from", "From", &from), ui.DayField("to", "To", &through),
+		ui.SelectField("wing", "Wing", &wing, ui.OptionsOf(wings, func(name string) (string, phrase.Message) { return name, phrase.Literal(name) })),
+	}
+	if !filters.Filter(r.Echo.QueryParams()) {
+		return statementview.SlipsPage(filters, nil), nil
+	}
+	through = cmp.Or(through, tx.Day)
+	slips, err := depositdb.Slips(ctx, tx, cmp.Or(from, through), through, wing)
+	if refusal, ok := fault.As(err); ok && filters.Refuse(refusal.On("wing")) {
+		err = nil
+	}
+	return statementview.SlipsPage(filters, slips), err
+}

@@ -1,0 +1,71 @@
+package depositpages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/depositdb"
+	"bursar/domain/deposit"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/statementview"
+	"bursar/views/ui"
+)
+
+func assign(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	return clearingForm(ctx, tx, r, "Assign to a prisoner", func(w statementview.Waiting, exit *depositdb.Exit) ui.Fields {
+		exit.Account = deposit.Favourite(w.Suggestions)
+		return ui.Fields{ui.CodeField(exit.Field("account"), "", &exit.Account).Named(phrase.Say("Prisoner’s number for {0}", w.Describe()))}
+	})
+}
+
+func refund(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	return clearingForm(ctx, tx, r, "Refund to the payer", func(w statementview.Waiting, exit *depositdb.Exit) ui.Fields {
+		exit.Payee.Name, exit.Payee.Account = w.Line.Name, w.Line.Account
+		return ui.Fields{
+			ui.TextField(exit.Field("to_name"), "", &exit.Payee.Name).Named(phrase.Say("Refund {0} to", w.Describe())),
+			ui.CodeField(exit.Field("to_account"), "Payer’s account", &exit.Payee.Account),
+			ui.TextField(exit.Field("to_bank"), "Payer’s bank", &exit.Payee.Bank),
+		}
+	})
+}
+
+// clearingForm asks, by the given fields, where each ticked credit is to go.
+func clearingForm(
+	ctx context.Context, tx *db.Tx, r *page.Request, title phrase.Text, fields func(statementview.Waiting, *depositdb.Exit) ui.Fields,
+) (page.Form, error) {
+	ticked, err := r.Ticked()
+	if err != nil {
+		return page.Form{}, err
+	}
+	credits, err := depositdb.CreditsWhere(ctx, tx, `l.id = any($2) order by l.id`, db.Map(ticked, func(id string) int64 { return page.Cursor(id).Int() }))
+	if err != nil {
+		return page.Form{}, err
+	}
+	if len(credits) != len(ticked) {
+		return page.Form{}, fault.Conflict("left_suspense", "A credit that you ticked is no longer in suspense. Go back and load the list again.")
+	}
+	waiting, err := suggest(ctx, tx, credits)
+	clearing := depositdb.Clearing{Exits: make([]depositdb.Exit, len(waiting))}
+	form := page.Form{
+		Heading: ui.Heading{Title: title, Back: ui.Action{Label: "Suspense", Href: "/suspense"}},
+		Above:   statementview.Suspense(tx.Day, false).Of(waiting),
+		Confirm: true, Submit: "Send for review",
+		Summary: func(summary *ui.Summary) error {
+			proposal, err := depositdb.DescribeClearing(ctx, tx, clearing)
+			summary.Facts, summary.Warnings = ui.Stated(proposal.Facts), proposal.Warnings
+			return err
+		},
+		Run: func(key string) (page.Done, error) {
+			requested, err := depositdb.RequestClearing(ctx, tx, key, clearing)
+			return sentForReview("/suspense", requested), err
+		},
+	}
+	for i, w := range waiting {
+		clearing.Exits[i] = depositdb.Exit{Line: w.Line.ID, Round: w.Round, Amount: w.Amount}
+		form.Fields = append(form.Fields, fields(w, &clearing.Exits[i])...)
+	}
+	form.Fields = append(form.Fields, ui.TextField("reason", "Reason", &clearing.Reason))
+	return form, err
+}

@@ -1,0 +1,57 @@
+package depositpages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/depositdb"
+	"bursar/db/statementdb"
+	"bursar/domain/access"
+	"bursar/domain/deposit"
+	"bursar/domain/phrase"
+	"bursar/domain/statement"
+	"bursar/handlers/page"
+	"bursar/views/statementview"
+	"bursar/views/ui"
+)
+
+func listSuspense(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var filter statementdb.Filter
+	return page.List[statementview.Waiting]{
+		Heading: ui.Heading{Title: "Suspense", Lead: phrase.Say("Money that has reached the bank but no prisoner. Tick credits to assign or refund them; a supervisor approves.")},
+		Filters: ui.Fields{
+			ui.TextField("q", "Name, memo or serial", &filter.Text), ui.MoneyField("amount", "Amount", &filter.Amount),
+			ui.DayField("from", "From", &filter.From), ui.DayField("to", "To", &filter.To),
+		},
+		Table: statementview.Suspense(tx.Day, r.Actor.May(access.Reconcile)),
+		Ticked: []ui.Action{
+			{Label: "Assign to a prisoner", Href: "/suspense/assign", Needs: access.Reconcile},
+			{Label: "Refund to the payer", Href: "/suspense/refund", Needs: access.Reconcile},
+		},
+		Fetch: func(after page.Cursor, limit int) ([]statementview.Waiting, error) {
+			where := filter.Condition()
+			where.And(`l.id > ?`, after.Int())
+			credits, err := depositdb.CreditsWhere(ctx, tx, where.Page(`l.id`, limit), where.Args...)
+			if err != nil || r.Query("export") != "" {
+				return db.Map(credits, func(c deposit.Credit) statementview.Waiting { return statementview.Waiting{Credit: c} }), err
+			}
+			return suggest(ctx, tx, credits)
+		},
+		Cursor: func(w statementview.Waiting) page.Cursor { return page.IntCursor(w.Line.ID) },
+		Totals: func() ([]ui.Fact, error) {
+			all, err := statementdb.Waiting(ctx, tx, statement.InSuspense)
+			return []ui.Fact{ui.Count("Credits in suspense", all.Lines), ui.Money("Money in suspense", all.Amount)}, err
+		},
+	}.Show(ctx, tx, r)
+}
+
+func suggest(ctx context.Context, tx *db.Tx, credits []deposit.Credit) ([]statementview.Waiting, error) {
+	ranked, err := depositdb.Suggest(ctx, tx, credits)
+	waiting := make([]statementview.Waiting, len(ranked))
+	for i := range ranked {
+		waiting[i] = statementview.Waiting{Credit: credits[i], Suggestions: ranked[i]}
+	}
+	return waiting, err
+}

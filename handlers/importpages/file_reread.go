@@ -1,0 +1,88 @@
+package importpages
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	"bursar/db"
+	"bursar/db/importdb"
+	"bursar/domain/phrase"
+	"bursar/domain/statement/intake"
+	"bursar/domain/statement/read"
+	"bursar/domain/table"
+	"bursar/handlers/page"
+	"bursar/views/statementview"
+	"bursar/views/ui"
+)
+
+// reread asks how a file is to be read. The answer is remembered for the bank
+// account once the file is imported.
+func reread(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	file, err := importdb.Get(ctx, tx, r.Int("id"))
+	if err != nil {
+		return page.Form{}, err
+	}
+	data, err := importdb.Content(ctx, tx, file.ID)
+	options := file.Options
+	form := page.Form{
+		Heading: ui.Heading{
+			Title: "Say how to read it", Back: ui.Action{Label: "Statement file", Href: statementview.FilePath(file.ID)},
+			Lead: phrase.Say("Once {0} is imported, Bursar reads later files of bank account {1} the same way.", file.Name, file.BankNumber),
+		},
+		Above:  ui.Notice{Tone: ui.Warn, Title: file.Refusal},
+		Submit: "Preview the file",
+		Run: func(string) (page.Done, error) {
+			read, err := importdb.Reread(ctx, tx, file.ID, options)
+			return next(read), err
+		},
+	}
+	_, unmapped := read.Statements(data, read.Options{Options: options.Options})
+	if unknown, ok := errors.AsType[*read.UnknownColumnsError](unmapped); ok && len(unknown.Candidates) > 0 {
+		options.Mapping = askColumns(&form, file, unknown.Candidates, r.Query("header"))
+	}
+	form.Fields = append(form.Fields,
+		ui.SelectField("date_order", "Order of dates", &options.DateOrder, ui.Options(table.DayFirst, table.MonthFirst, table.YearFirst)).
+			Optional().Hint("Needed only for dates such as 01/02/2026."),
+		ui.SelectField("decimal_mark", "Decimal mark", &options.DecimalMark, ui.Options(table.DecimalPoint, table.DecimalComma)).
+			Optional().Hint("Needed only for amounts such as 1.200."))
+	return form, err
+}
+
+// askColumns adds a field for each column under the chosen header row, and returns
+// the mapping that they fill in.
+func askColumns(form *page.Form, file intake.File, candidates []read.Candidate, headerRow string) *read.Mapping {
+	stored := file.Options.Mapping
+	isStored := func(c read.Candidate) bool {
+		return stored != nil && slices.Equal(stored.Header, c.Mapping.Header) && len(stored.Columns) == len(c.Mapping.Columns)
+	}
+	at := slices.IndexFunc(candidates, func(c read.Candidate) bool { return strconv.Itoa(c.Row) == headerRow || headerRow == "" && isStored(c) })
+	at = max(at, 0)
+	chosen := candidates[at]
+	if isStored(chosen) {
+		chosen.Mapping.Columns = slices.Clone(stored.Columns)
+	}
+	title := func(column int) phrase.Message {
+		if column < len(chosen.Mapping.Header) && chosen.Mapping.Header[column] != "" {
+			return phrase.Say("Column {0}: {1}", column+1, chosen.Mapping.Header[column])
+		}
+		return phrase.Say("Column {0}", column+1)
+	}
+	for column := range chosen.Mapping.Columns {
+		form.Fields = append(form.Fields,
+			ui.SelectField("column_"+strconv.Itoa(column+1), "", &chosen.Mapping.Columns[column], ui.Options(read.Fields()...)).Optional().Named(title(column)))
+	}
+	samples := ui.Table[[]string]{Title: "The top of the file", Columns: func(row []string) (cells []ui.Fact) {
+		for column, cell := range row {
+			cells = append(cells, ui.Text("", cell).Named(title(column)))
+		}
+		return cells
+	}}
+	another := ui.Action{
+		Label: "Try another row as the header", Hidden: len(candidates) == 1,
+		Href: ui.Href(statementview.FilePath(file.ID, "reading"), "header", strconv.Itoa(candidates[(at+1)%len(candidates)].Row)),
+	}
+	form.Above = statementview.Samples(ui.Notice{Tone: ui.Warn, Title: file.Refusal}, samples.Of(chosen.Samples), []ui.Action{another})
+	return &chosen.Mapping
+}

@@ -1,0 +1,77 @@
+package importpages
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/importdb"
+	"bursar/db/statementdb"
+	"bursar/domain/access"
+	"bursar/domain/phrase"
+	"bursar/domain/statement/intake"
+	"bursar/handlers/page"
+	"bursar/views/statementview"
+	"bursar/views/ui"
+)
+
+func withTwins(ctx context.Context, tx *db.Tx, held []intake.Outcome) ([]statementview.Pair, error) {
+	twins, err := statementdb.OutcomesWhere(ctx, tx, `l.id = any($2)`, db.Map(held, func(o intake.Outcome) int64 { return o.Twin }))
+	byID := map[int64]intake.Outcome{}
+	for _, twin := range twins {
+		byID[twin.ID] = twin
+	}
+	return db.Map(held, func(o intake.Outcome) statementview.Pair { return statementview.Pair{Held: o, Twin: byID[o.Twin]} }), err
+}
+
+func heldWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]statementview.Pair, error) {
+	held, err := statementdb.OutcomesWhere(ctx, tx, `l.status = 'held' and `+condition, args...)
+	if err != nil {
+		return nil, err
+	}
+	return withTwins(ctx, tx, held)
+}
+
+func listHeld(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var tick func(statementview.Pair) string
+	if r.Actor.May(access.Reconcile) {
+		tick = func(p statementview.Pair) string { return strconv.FormatInt(p.Held.ID, 10) }
+	}
+	return page.List[statementview.Pair]{
+		Heading: ui.Heading{Title: "Possible duplicates", Lead: phrase.Say("Each of these is like a line that we have, but not the same in everything. Nothing is posted for it until you decide.")},
+		Above:   statementview.Tabs(),
+		Table:   statementview.Pairs(tick),
+		Ticked:  []ui.Action{{Label: "Decide", Href: "/statements/held/decide", Needs: access.Reconcile}},
+		Fetch: func(after page.Cursor, limit int) ([]statementview.Pair, error) {
+			return heldWhere(ctx, tx, `l.id > $2 order by l.id limit $3`, after.Int(), limit)
+		},
+		Cursor: func(p statementview.Pair) page.Cursor { return page.IntCursor(p.Held.ID) },
+	}.Show(ctx, tx, r)
+}
+
+func decideHeld(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	ticked, err := r.Ticked()
+	if err != nil {
+		return page.Form{}, err
+	}
+	ids := db.Map(ticked, func(id string) int64 { return page.Cursor(id).Int() })
+	pairs, err := heldWhere(ctx, tx, `l.id = any($2) order by l.id`, ids)
+	var answer, reason string
+	return page.Form{
+		Heading: ui.Heading{Title: "Is it the same movement?", Back: ui.Action{Label: "Possible duplicates", Href: "/statements/held"}},
+		Above:   statementview.Pairs(nil).Of(pairs),
+		Fields: ui.Fields{
+			ui.RadioField("answer", "Your answer", &answer, []ui.Option[string]{
+				{Value: "same", Label: phrase.Say("The same movement: post nothing")},
+				{Value: "separate", Label: phrase.Say("A separate movement: post it")},
+			}),
+			ui.TextField("reason", "Reason", &reason).Hint("Say how you know, such as what the bank’s own page shows."),
+		},
+		Confirm: true, Rehearse: true, Submit: "Record the answer",
+		Run: func(string) (page.Done, error) {
+			return page.Success("/statements/held", "Decided: {0|line|lines}.", len(ids)), importdb.DecideHeld(ctx, tx, ids, answer == "same", reason)
+		},
+	}, err
+}

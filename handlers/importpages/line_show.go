@@ -1,0 +1,80 @@
+package importpages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/depositdb"
+	"bursar/db/ledgerdb"
+	"bursar/db/statementdb"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/statement"
+	"bursar/domain/statement/intake"
+	"bursar/handlers/page"
+	"bursar/views/statementview"
+	"bursar/views/ui"
+)
+
+func listLines(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var filter statementdb.Filter
+	banks, err := ledgerdb.BankAccounts(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	heading := ui.Heading{Title: "Statement lines", Actions: []ui.Action{statementview.Import}}
+	if file := page.Cursor(r.Query("file")).Int(); file != 0 {
+		heading.Lead, heading.Back = phrase.Say("Only the lines of one file are shown."), ui.Action{Label: "Statement file", Href: statementview.FilePath(file)}
+	}
+	return page.List[intake.Outcome]{
+		Heading: heading,
+		Filters: ui.Fields{
+			ui.TextField("q", "Name, memo or serial", &filter.Text), ui.MoneyField("amount", "Amount", &filter.Amount),
+			bankField(banks, &filter.BankNumber), ui.SelectField("status", "Explained as", &filter.Status, ui.Options(statement.Statuses...)),
+			ui.DayField("from", "From", &filter.From), ui.DayField("to", "To", &filter.To), ui.HiddenNumber("file", &filter.File),
+		},
+		Table: statementview.Lines(true),
+		Fetch: func(after page.Cursor, limit int) ([]intake.Outcome, error) {
+			return statementdb.List(ctx, tx, filter, after.Int(), limit)
+		},
+		Cursor: func(o intake.Outcome) page.Cursor { return page.IntCursor(o.ID) },
+	}.Show(ctx, tx, r)
+}
+
+func showLine(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var detail statementview.LineDetail
+	found, err := statementdb.OutcomesWhere(ctx, tx, `l.id = $2`, r.Int("id"))
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 {
+		return nil, db.ErrNotFound
+	}
+	detail.Outcome = found[0]
+	if detail.Status == statement.Held || detail.Status == statement.Duplicate {
+		pairs, err := withTwins(ctx, tx, found)
+		if err != nil {
+			return nil, err
+		}
+		detail.Twin = pairs[0].Twin
+	}
+	credits, err := depositdb.CreditsWhere(ctx, tx, `l.id = $2`, detail.ID)
+	if err != nil {
+		return nil, err
+	}
+	for _, credit := range credits {
+		detail.Review = credit.Review
+	}
+	if detail.Transactions, err = db.Values[ref.ID](ctx, tx, `
+		select transaction_id from line_links where line_id = $1
+		union all select transaction_id from suspense_credits where line_id = $1 and transaction_id is not null`, detail.ID); err != nil {
+		return nil, err
+	}
+	if detail.Sightings, err = statementdb.Sightings(ctx, tx, detail.Stored); err != nil {
+		return nil, err
+	}
+	detail.Events, err = page.Timeline(ctx, tx, statementdb.AboutLine(detail.ID))
+	return statementview.LinePage(detail), err
+}

@@ -1,0 +1,77 @@
+// Package importpages has the pages that import statements and show their lines.
+package importpages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/importdb"
+	"bursar/db/statementdb"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/statement"
+	"bursar/domain/statement/read"
+	"bursar/handlers/page"
+	"bursar/views/statementview"
+	"bursar/views/ui"
+)
+
+// formRoom is what the upload form may weigh besides its file.
+const formRoom = 1 << 20
+
+// Register adds the area's routes, and its parts of other pages.
+func Register(router *page.Router) {
+	router.Get("/statements", access.ReadBooks, listFiles)
+	router.Form("/statements/import", access.ImportStatements, upload).Limit(read.MaxBytes + formRoom)
+	router.Get("/statements/:id", access.ReadBooks, showFile)
+	router.Get("/statements/:id/original", access.ReadBooks, download)
+	router.Form("/statements/:id/reading", access.ImportStatements, reread)
+	router.Post("/statements/:id/confirm", access.ImportStatements, confirm)
+	router.Get("/statements/held", access.ReadBooks, listHeld)
+	router.Form("/statements/held/decide", access.Reconcile, decideHeld)
+	router.Get("/statement-lines", access.ReadBooks, listLines)
+	router.Get("/statement-lines/:id", access.ReadBooks, showLine)
+
+	router.Today(access.ImportStatements, addToToday)
+	page.Extend(router, access.ReadBooks, extendTransaction)
+	page.Extend(router, access.ReadBooks, extendBankAccount)
+}
+
+func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+	held, err := statementdb.Waiting(ctx, tx, statement.Held)
+	if err != nil {
+		return err
+	}
+	previewed, err := importdb.CountPreviewed(ctx, tx)
+	shortcut := statementview.Import
+	shortcut.Primary = false
+	work.Shortcuts = append(work.Shortcuts, shortcut)
+	work.Awaiting = append(work.Awaiting,
+		ui.Task{What: phrase.Say("Statement lines that may be duplicates"), Count: held.Lines, Href: "/statements/held"},
+		ui.Task{What: phrase.Say("Statements uploaded but not imported"), Count: previewed, Href: "/statements?state=previewed"})
+	return err
+}
+
+func extendTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
+	const most = 20
+	lines, err := statementdb.LinesWhere(ctx, tx, `l.id in (
+		select line_id from line_links where transaction_id = $2 union all select line_id from suspense_credits where transaction_id = $2)
+		order by l.id limit $3`, t.ID, most)
+	for _, line := range lines {
+		extras.Facts = append(extras.Facts,
+			ui.Message("Statement line", phrase.Say("{0} on {1}", line.Amount, line.BookedOn)).Link(statementview.LinePath(line.ID)))
+	}
+	return err
+}
+
+func extendBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, extras *ui.Extras) error {
+	coverage, err := statementdb.Coverage(ctx, tx, bank)
+	extras.Actions = append(extras.Actions,
+		ui.Action{Label: "Import a statement", Href: ui.Href("/statements/import", "bank_account", bank.Number), Needs: access.ImportStatements},
+		ui.Action{Label: "Statement lines", Href: ui.Href("/statement-lines", "bank_account", bank.Number)})
+	for _, run := range coverage.Gapless[max(0, len(coverage.Gapless)-3):] {
+		extras.Facts = append(extras.Facts, ui.Code("Statements with no gap", run.From.String()+" – "+run.Through.String()))
+	}
+	return err
+}

@@ -1,0 +1,109 @@
+package statementview
+
+import (
+	"strconv"
+
+	"bursar/domain/access"
+	"bursar/domain/phrase"
+	"bursar/domain/statement"
+	"bursar/domain/statement/intake"
+	"bursar/views/ui"
+)
+
+// FilePath is the address of a file's page, or of one under it.
+func FilePath(id int64, under ...any) string {
+	return ui.Path("/statements", append([]any{id}, under...)...)
+}
+
+// Back leads to the list of files.
+var Back = ui.Action{Label: "Statements", Href: "/statements"}
+
+// Import leads to the upload form.
+var Import = ui.Action{Label: "Import a statement", Href: "/statements/import", Needs: access.ImportStatements, Primary: true}
+
+func fileState(f intake.File) ui.Fact {
+	tones := map[intake.State]ui.Tone{
+		intake.Checking: ui.Info, intake.Previewed: ui.Warn, intake.Importing: ui.Info, intake.Imported: ui.Good, intake.Refused: ui.Bad,
+	}
+	return ui.State("State", f.State.Label(), tones[f.State])
+}
+
+func period(r intake.Report) ui.Fact {
+	if r.From == 0 {
+		return ui.Text("Days covered", "")
+	}
+	return ui.Code("Days covered", r.From.String()+" – "+r.To.String())
+}
+
+// Files is the history of imports.
+var Files = ui.Table[intake.File]{
+	Title: "Statements", Empty: "No statement has been imported. Export one from the bank and import it as it is.",
+	Columns: func(f intake.File) []ui.Fact {
+		return []ui.Fact{
+			ui.Text("Statement file", f.Name).Link(FilePath(f.ID)), ui.Code("Bank account", f.BankNumber), period(f.Report), fileState(f),
+			ui.Who("Uploaded by", f.UploadedBy), ui.Time("Uploaded at", f.UploadedAt), ui.Count("Lines in the file", f.Report.Lines),
+			ui.Count("New lines", f.Report.New), ui.Code("SHA-256", f.SHA256).ExportOnly(),
+		}
+	},
+}
+
+// FileHeading is the top of a file's page.
+func FileHeading(f intake.File) ui.Heading {
+	open := f.State == intake.Previewed || f.State == intake.Refused
+	return ui.Heading{
+		Name: phrase.Literal(f.Name), State: fileState(f), Back: Back, Lead: phrase.Say("Statement of bank account {0}", f.BankNumber),
+		Actions: []ui.Action{
+			{
+				Label: "Import these lines", Href: ui.Href(FilePath(f.ID, "confirm"), "reading", f.Reading()), Needs: access.ImportStatements,
+				Post: true, Primary: true, Hidden: f.State != intake.Previewed,
+			},
+			{Label: "Say how to read it", Href: FilePath(f.ID, "reading"), Needs: access.ImportStatements, Primary: f.HasQuestion(), Hidden: !open},
+			{Label: "All its lines", Href: ui.Href("/statement-lines", "file", strconv.FormatInt(f.ID, 10)), Hidden: f.State != intake.Imported},
+			{Label: "Download the original", Href: FilePath(f.ID, "original")},
+		},
+	}
+}
+
+func verdict(f intake.File) ui.Notice {
+	switch r := f.Report; {
+	case f.State == intake.Refused:
+		return ui.Notice{Tone: ui.Bad, Title: phrase.Say("Nothing was imported."), Detail: f.Refusal}
+	case f.State == intake.Imported:
+		return ui.Say(ui.Good, "Imported: {0|new line|new lines}, and {1} that we already had.", r.New, r.Known)
+	case r.New == 0:
+		return ui.Say(ui.Info, "We already have every line of this file. Importing it posts nothing, and keeps the file and its balances.")
+	}
+	return ui.Say(ui.Info, "This is a preview. Nothing is posted until you import these lines.")
+}
+
+func balanceCheck(r intake.Report) []ui.Fact {
+	check := ui.State("Balance check", "The file has no balances to check", ui.Warn)
+	if r.Opening != nil && r.Closing != nil {
+		check = ui.State("Balance check", "The balances add up", ui.Good)
+	}
+	return []ui.Fact{
+		period(r), optionalMoney("Balance at the start", r.Opening), ui.Money("Money in", r.In), ui.Money("Money out", r.Out),
+		optionalMoney("Balance at the end", r.Closing), check,
+	}
+}
+
+func tallies(f intake.File) ui.Grid {
+	return ui.Table[intake.Tally]{
+		Title: "The new lines", Empty: "The file has no new line.",
+		Columns: func(t intake.Tally) []ui.Fact {
+			count := ui.Count("New lines", t.Lines).Total()
+			if next := map[statement.Status]string{statement.InSuspense: "/suspense", statement.Held: "/statements/held"}[t.Status]; f.State == intake.Imported {
+				count = count.Link(next)
+			}
+			return []ui.Fact{Status(t.Status), count, ui.Money("Amount", t.Amount).Total()}
+		},
+	}.Of(f.Report.Tallies)
+}
+
+func provenance(f intake.File) []ui.Fact {
+	return []ui.Fact{
+		ui.Code("File format", f.Report.Format), ui.Count("Size in bytes", f.Size), ui.Text("SHA-256", f.SHA256),
+		ui.Label("Order of dates", f.Options.DateOrder.Label()).If(f.Options.DateOrder != ""),
+		ui.Label("Decimal mark", f.Options.DecimalMark.Label()).If(f.Options.DecimalMark != ""),
+	}
+}

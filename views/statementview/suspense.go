@@ -1,0 +1,62 @@
+package statementview
+
+import (
+	"strconv"
+
+	"bursar/domain/calendar"
+	"bursar/domain/deposit"
+	"bursar/domain/phrase"
+	"bursar/views/ui"
+)
+
+// Waiting is a credit in suspense with the prisoners whom it may be for.
+type Waiting struct {
+	deposit.Credit
+	Suggestions []deposit.Suggestion
+}
+
+// Suspense is the table of credits in suspense.
+func Suspense(today calendar.Day, tickable bool) ui.Table[Waiting] {
+	return ui.Table[Waiting]{
+		Title: "Suspense", Empty: "Nothing is in suspense. Every credit has reached its owner.",
+		Tick: func(w Waiting) string {
+			if !tickable || !w.Review.IsZero() || w.Line.Broken {
+				return ""
+			}
+			return strconv.FormatInt(w.Line.ID, 10)
+		},
+		Columns: func(w Waiting) []ui.Fact {
+			next := ui.Custom("Suggestions", suggestions(w.Suggestions))
+			if !w.Review.IsZero() {
+				next = ui.Custom("Suggestions", ui.State("State", "Awaiting review", ui.Info).Link(ui.Path("/reviews", w.Review)))
+			}
+			return []ui.Fact{
+				ui.Day("Booking date", w.Line.BookedOn).Link(LinePath(w.Line.ID)).Note(phrase.Say("{0|day|days} ago", int(max(today-w.Line.BookedOn, 0)))),
+				party(w.Line.Line), ui.Code("Other party’s account", w.Line.Account).ExportOnly(), ui.Text("Memo", w.Line.Memo),
+				ui.Message("Why it went to suspense", w.Reason), next, ui.Money("Amount", w.Amount).Total(),
+			}
+		},
+	}
+}
+
+// byWing splits slips, which come ordered by wing.
+func byWing(slips []deposit.Slip) (wings [][]deposit.Slip) {
+	for i, slip := range slips {
+		if i == 0 || slip.Wing != slips[i-1].Wing {
+			wings = append(wings, nil)
+		}
+		wings[len(wings)-1] = append(wings[len(wings)-1], slip)
+	}
+	return wings
+}
+
+func wingHead(slips []deposit.Slip) ui.Letterhead {
+	return ui.Letterhead{Title: phrase.Say("Deposit slips"), Facts: []ui.Fact{ui.Text("Wing", slips[0].Wing), ui.Count("Number of slips", len(slips))}}
+}
+
+func slipFacts(s deposit.Slip) []ui.Fact {
+	return []ui.Fact{
+		ui.Money("Amount", s.Amount).Strong(), ui.Text("Paid in by", s.Payer), ui.Day("Paid in on", s.PaidOn), ui.Day("Credited on", s.PostedOn),
+		ui.Code("Transaction", s.Transaction.Short()),
+	}
+}

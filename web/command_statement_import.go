@@ -1,0 +1,66 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"bursar/db"
+	"bursar/db/importdb"
+	"bursar/db/ledgerdb"
+	"bursar/domain/access"
+	"bursar/domain/phrase"
+	"bursar/domain/statement/intake"
+	"bursar/domain/statement/read"
+)
+
+type statementImportCommand struct {
+	File        string `arg:"" help:"CSV, TSV, XLSX, XLS, camt.053 or MT940."`
+	BankAccount string `required:"" placeholder:"NUMBER" help:"The bank account that the statement is of."`
+	readingFlags
+}
+
+func (c statementImportCommand) Run(ctx context.Context, a *app) error {
+	data, err := readFile(c.File, read.MaxBytes)
+	if err != nil {
+		return err
+	}
+	return a.withBooks(ctx, func(books *db.DB) error {
+		institution, err := db.Read(ctx, books, access.Operator(0), func(tx *db.Tx) (access.InstitutionID, error) {
+			return ledgerdb.InstitutionOfBankAccount(ctx, tx, c.BankAccount)
+		})
+		if err != nil {
+			return err
+		}
+		report, err := db.Write(ctx, books, access.Operator(institution), func(tx *db.Tx) (intake.Report, error) {
+			bank, err := ledgerdb.BankAccountByNumber(ctx, tx, c.BankAccount)
+			if err != nil {
+				return intake.Report{}, err
+			}
+			return importdb.File(ctx, tx, bank.ID, c.File, data, c.options())
+		})
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.File, err)
+		}
+		return reportImport(a, report)
+	})
+}
+
+func reportImport(a *app, report intake.Report) error {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Lines %d, new %d, known %d\n", report.Lines, report.New, report.Known)
+	for _, tally := range report.Tallies {
+		fmt.Fprintf(&text, "  %s\n", phrase.Say("{0}: {1|line|lines}, {2}", tally.Status, tally.Lines, tally.Amount))
+	}
+	for _, gap := range report.Gaps {
+		a.progress("Warning: %s", gap.Describe())
+	}
+	for _, warning := range report.Warnings {
+		a.progress("Warning: %s", warning)
+	}
+	return a.report(struct {
+		Lines int `json:"lines"`
+		New   int `json:"new"`
+		Known int `json:"known"`
+	}{report.Lines, report.New, report.Known}, text.String())
+}
