@@ -13,6 +13,7 @@ import (
 	"bursar/handlers/farmcallback"
 	"bursar/handlers/filepages"
 	"bursar/handlers/importpages"
+	"bursar/handlers/jobpages"
 	"bursar/handlers/ledgerpages"
 	"bursar/handlers/loginpages"
 	"bursar/handlers/page"
@@ -43,6 +44,7 @@ func pages(config page.Config) *page.Router {
 	importpages.Register(router)
 	depositpages.Register(router)
 	channelpages.Register(router)
+	jobpages.Register(router)
 	evidencepages.Register(router)
 	billpages.Register(router)
 	return router

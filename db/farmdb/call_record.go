@@ -17,7 +17,7 @@ type heard struct {
 
 // Record keeps a call's answer, acts on it, and says when the task is next due.
 // It returns the pause that the answer called for, if any.
-func Record(ctx context.Context, tx *db.Tx, call Call, exchange payout.Exchange) (payout.Pause, error) {
+func Record(ctx context.Context, tx *db.Tx, call Call, exchange payout.Exchange, intake Intake) (payout.Pause, error) {
 	p, t, err := lock(ctx, tx, call.Task)
 	if err != nil {
 		return "", err
@@ -46,7 +46,7 @@ func Record(ctx context.Context, tx *db.Tx, call Call, exchange payout.Exchange)
 	case payout.ToProbe:
 		err = followProbe(ctx, tx, call.Channel, &t, h.Reply, h.Task)
 	default:
-		err = followOther(ctx, tx, p, &t, h)
+		err = followOther(ctx, tx, intake, p, &t, h)
 	}
 	if err != nil {
 		return "", err
@@ -96,7 +96,7 @@ func keep(ctx context.Context, tx *db.Tx, call Call, exchange payout.Exchange, r
 }
 
 // followOther follows a task that moves no money to its end, or gives it up.
-func followOther(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, h heard) error {
+func followOther(ctx context.Context, tx *db.Tx, intake Intake, p *payout.Payout, t *task, h heard) error {
 	channel, ended := h.Call.Channel, payout.Task{}
 	switch {
 	case t.Outcome != "" && t.Purpose != payout.Foreign:
@@ -122,8 +122,8 @@ func followOther(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, h he
 	case payout.ToVerify:
 		return verified(ctx, tx, channel, p, t, ended)
 	case payout.Foreign:
-		return takeForeign(ctx, tx, channel, ended)
+		return takeForeign(ctx, tx, intake, channel, ended)
 	default:
-		return nil
+		return pulled(ctx, tx, intake, *t, ended)
 	}
 }

@@ -90,9 +90,6 @@ func health(ctx context.Context, tx *db.Tx, channel payout.Channel) (payout.Link
 	return link, err
 }
 
-// openPull lacks only the bank account's id.
-const openPull = `select from farm_tasks where payout_id is null and due_at is not null and bank_account_id = `
-
 // Outage is a reason why some of the institution's payouts cannot go out.
 type Outage struct {
 	Channel string

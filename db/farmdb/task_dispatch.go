@@ -18,10 +18,30 @@ const (
 	MaxInHand = 32
 )
 
-// Dispatch makes a job for each task of the channel that is due, as far as the
-// channel can take them. Payouts go first.
+// Idle reports whether neither Dispatch nor Probe has anything to do. It takes one
+// query, so that it can be asked many times a second.
+func Idle(ctx context.Context, books *db.DB) (idle bool, err error) {
+	err = books.Pool.QueryRow(ctx, `
+		select not exists (select from farm_tasks where due_at <= $1 and (leased_until is null or leased_until <= $1))
+			and not exists (select from farm_pauses)`, books.Clock()).Scan(&idle)
+	return idle, err
+}
+
+// Dispatch makes a job for each task that TakeDue returns.
 func Dispatch(ctx context.Context, tx *db.Tx, channel payout.Channel) error {
-	due, err := db.Values[TaskID](ctx, tx, `
+	due, err := TakeDue(ctx, tx, channel)
+	for _, id := range due {
+		if err := tx.Enqueue(ctx, jobargs.FarmCall{Task: int64(id)}); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// TakeDue leases the tasks of the channel that are due, as far as the channel can
+// take them. Payouts go first.
+func TakeDue(ctx context.Context, tx *db.Tx, channel payout.Channel) ([]TaskID, error) {
+	return db.Values[TaskID](ctx, tx, `
 		with room as (
 			select case when l.channel is null then $3::integer when l.retry_at <= $2 then 1 else 0 end
 				- (select count(*) from farm_tasks where channel = $1 and leased_until > $2) as calls
@@ -37,12 +57,6 @@ func Dispatch(ctx context.Context, tx *db.Tx, channel payout.Channel) error {
 		)
 		update farm_tasks t set leased_until = $5, claimed = false from due where t.id = due.id returning t.id`,
 		channel.Code, tx.Now, min(MaxInHand, 2*channel.CallsPerSecond), payout.BreakerFailures, tx.Now.Add(Lease))
-	for _, id := range due {
-		if err := tx.Enqueue(ctx, jobargs.FarmCall{Task: int64(id)}); err != nil {
-			return err
-		}
-	}
-	return err
 }
 
 // Turn is a claimed task's place in its channel's line.

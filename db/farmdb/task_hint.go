@@ -80,9 +80,9 @@ func handOver(ctx context.Context, tx *db.Tx, t task) (bool, error) {
 }
 
 // takeForeign uses an ended task that we did not order, or not knowingly.
-func takeForeign(ctx context.Context, tx *db.Tx, channel payout.Channel, ended payout.Task) error {
+func takeForeign(ctx context.Context, tx *db.Tx, intake Intake, channel payout.Channel, ended payout.Task) error {
 	if ended.Type != payout.Transfer {
-		return nil
+		return takeUnasked(ctx, tx, intake, channel, ended)
 	}
 	// Farm does not say a task's key, so any send that went unanswered may be this one.
 	_, err := tx.Exec(ctx, `

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bursar/db"
+	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
@@ -133,7 +134,11 @@ func compensate(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, h hear
 	if err := payoutdb.Compensated(ctx, tx, p, channel); err != nil || channel.PullEvery == 0 || p.Compensations%pullEveryCompensations != 0 {
 		return err
 	}
-	return nil
+	from, err := ledgerdb.BankAccount(ctx, tx, p.BankAccount)
+	if err != nil {
+		return err
+	}
+	return startPull(ctx, tx, from)
 }
 
 const (

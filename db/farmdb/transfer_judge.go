@@ -14,10 +14,12 @@ import (
 
 // judge puts a transfer task through the gate, and acts on each verdict once.
 func judge(ctx context.Context, tx *db.Tx, channel payout.Channel, p *payout.Payout, t *task, seen payout.Task) error {
-	verdict := payout.Gate(t.Order, tx.Currency, seen)
+	verdict := payout.Gate(t.Order, seen)
 	before, _, _ := strings.Cut(t.Outcome, " ")
-	t.Tries = 0
 	a := p.Attempts[t.Attempt-1]
+	if p.State.InTransit() && !a.Stopped {
+		t.Tries = 0
+	}
 	a.Learn(verdict, seen)
 	if verdict.Outcome == payout.Unfinished {
 		if t.Outcome != "" || a.Standing != payout.Working {

@@ -3,6 +3,7 @@ package payoutdb
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
@@ -83,7 +84,7 @@ func channelFor(ctx context.Context, tx *db.Tx, account ledger.Account, payee pa
 	if err != nil {
 		return payout.Channel{}, err
 	}
-	if payee.Account == payout.PlainNumber(from.Number) {
+	if payee.Account == payout.PlainNumber(from.Number) && strings.EqualFold(payee.Bank, from.Bank) {
 		return payout.Channel{}, fault.Invalid("invalid_payee", "This is the bank account that would pay.").On("to_account")
 	}
 	channel, err := Channel(ctx, tx, from.Channel)

@@ -56,21 +56,17 @@ func Compensated(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payou
 	if p.Compensations < channel.MaxCompensations {
 		return save(ctx, tx, p)
 	}
-	return GiveUp(ctx, tx, p, p.Trouble)
+	return giveUp(ctx, tx, p, OutcomeUnknown, p.Trouble)
 }
 
-// GiveUp makes a payout a dead letter: Bursar stops trying by itself, the money
+// giveUp makes a payout a dead letter: Bursar stops trying by itself, the money
 // stays in transit, and a discrepancy gives it an owner.
-func GiveUp(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
+func giveUp(ctx context.Context, tx *db.Tx, p *payout.Payout, concern Concern, why phrase.Message) error {
 	if p.Dead() || !p.State.InTransit() {
 		return nil
 	}
 	p.DeadAt, p.Trouble = tx.Now, why
 	tx.Audit(Subject(p.ID), "payout.dead_letter", phrase.Say("Bursar has stopped trying by itself. {0}", why))
-	concern := OutcomeUnknown
-	if p.Tampered {
-		concern = brokenSeal
-	}
 	if err := Doubt(ctx, tx, p, concern, why); err != nil {
 		return err
 	}
@@ -94,19 +90,16 @@ func Revive(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 // dead letter, so that it holds up no other. It reports whether the work was done.
 func Guarded(ctx context.Context, tx *db.Tx, p *payout.Payout, work func(*db.Tx) error) (bool, error) {
 	err := tx.Try(ctx, work)
-	refusal, refused := asRefusal(err)
-	if !refused {
+	refusal, refused := fault.As(err)
+	if !refused || refusal.Kind == fault.KindUnavailable {
 		return err == nil, err
 	}
 	if *p, err = Get(ctx, tx, p.ID); err != nil {
 		return false, err
 	}
-	return false, GiveUp(ctx, tx, p, refusal)
-}
-
-func asRefusal(err error) (phrase.Message, bool) {
-	if refusal, ok := fault.As(err); ok && refusal.Kind != fault.KindUnavailable {
-		return refusal.Message, true
+	concern := OutcomeUnknown
+	if refusal.Code == ErrTampered.Code {
+		concern = brokenSeal
 	}
-	return phrase.Message{}, false
+	return false, giveUp(ctx, tx, p, concern, refusal.Message)
 }

@@ -43,7 +43,7 @@ func TestGate(t *testing.T) {
 		"running, with error": {task: payout.Task{State: payout.Running, Errors: []string{"review_mismatch"}}, want: payout.Unfinished},
 		"paid":                {task: succeeded(result{MoneyMoved: yes}), want: payout.Moved},
 		"paid, echo spelt otherwise": {
-			task: succeeded(result{MoneyMoved: yes, Amount: "50.170", ToAccount: "620-000000-1", ToBank: "ktb", Currency: "THB"}), want: payout.Moved,
+			task: succeeded(result{MoneyMoved: yes, Amount: "50.170", ToAccount: "620-000000-1", ToBank: "ktb"}), want: payout.Moved,
 		},
 		"paid, deferred":         {task: succeeded(result{MoneyMoved: yes, Deferred: true}), want: payout.Moved, verify: true},
 		"paid, but failed":       {task: failed(result{MoneyMoved: yes}, "slip_account_mismatch"), want: payout.Moved, doubt: "slip_account_mismatch"},
@@ -55,7 +55,6 @@ func TestGate(t *testing.T) {
 		"paid another payee":     {task: succeeded(result{MoneyMoved: yes, ToAccount: "999"}), want: payout.Moved, doubt: "999"},
 		"paid at another bank":   {task: succeeded(result{MoneyMoved: yes, ToBank: "BBL"}), want: payout.Moved, doubt: "BBL"},
 		"paid from elsewhere":    {task: succeeded(result{MoneyMoved: yes, Account: "777"}), want: payout.Moved, doubt: "777"},
-		"paid another currency":  {task: succeeded(result{MoneyMoved: yes, Currency: "USD"}), want: payout.Moved, doubt: "USD"},
 		"flagged":                {task: failed(result{NeedsReconciliation: true}), want: payout.Unknown, doubt: "reconciliation"},
 		"flag beats a safe code": {task: failed(result{MoneyMoved: no, NeedsReconciliation: true}, "review_mismatch"), want: payout.Unknown, doubt: "reconciliation"},
 		"flag beats deferred":    {task: failed(result{NeedsReconciliation: true, Deferred: true}), want: payout.Unknown, doubt: "reconciliation"},
@@ -78,7 +77,7 @@ func TestGate(t *testing.T) {
 		"not a transfer":         {task: payout.Task{Type: payout.Pull, State: payout.Failed, Errors: []string{"device_locked"}}, want: payout.Unknown, doubt: "not a transfer"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := payout.Gate(transfer, "THB", c.task)
+			got := payout.Gate(transfer, c.task)
 			assert.Equal(t, c.want, got.Outcome)
 			assert.Equal(t, c.verify, got.Verify)
 			assert.Equal(t, c.pause, got.Pause)
@@ -106,7 +105,7 @@ func TestNoSignOfPaymentEverAllowsANewKey(t *testing.T) {
 		for _, sign := range rapid.SliceOfN(rapid.IntRange(0, len(signs)-1), 1, 4).Draw(t, "signs") {
 			signs[sign]()
 		}
-		assert.NotEqual(t, payout.Unmoved, payout.Gate(transfer, "THB", task).Outcome)
+		assert.NotEqual(t, payout.Unmoved, payout.Gate(transfer, task).Outcome)
 	})
 }
 

@@ -133,7 +133,7 @@ type TransferResult struct {
 	Partial             bool // the lines were not all read
 
 	// What Farm echoes; "" where it echoes nothing.
-	ToBank, ToAccount, Account, Amount, Currency string
+	ToBank, ToAccount, Account, Amount string
 
 	HasSlip     bool
 	SlipRef     string

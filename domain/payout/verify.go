@@ -50,5 +50,5 @@ func Confirms(transfer Order, task Task) bool {
 	result := task.Transfer
 	return task.State == Succeeded && !task.Garbled && len(task.Errors) == 0 &&
 		result.LedgerVerified && !result.Partial && !result.Snapshot.Degraded &&
-		echoDiffers(transfer, "", result).IsZero()
+		echoDiffers(transfer, result).IsZero()
 }

@@ -22,6 +22,8 @@ func Register(router *page.Router) {
 		return show(ctx, tx, router.PublicURL)
 	})
 	router.Post("/channels/:code/probe", access.OperateChannels, probe)
+	router.Post("/bank-accounts/:number/pull", access.ImportStatements, pull)
+	page.Extend(router, access.ImportStatements, extendBankAccount)
 	router.Banners(access.ReadHealth, banners)
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/farmdb"
+	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
 	"bursar/db/rulingdb"
@@ -40,7 +41,11 @@ func extendTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, ext
 
 // caseOf finds out what can be done about a payout.
 func caseOf(ctx context.Context, tx *db.Tx, listed payout.Listed) (payoutview.Case, error) {
-	c := payoutview.Case{Listed: listed}
+	bank, err := ledgerdb.BankAccount(ctx, tx, listed.BankAccount)
+	c := payoutview.Case{Listed: listed, BankNumber: bank.Number}
+	if err != nil {
+		return c, err
+	}
 	history, err := farmdb.HistoryOf(ctx, tx, listed.Payout)
 	if err != nil {
 		return c, err

@@ -65,7 +65,7 @@ func TestEveryTaskAndLookUp(t *testing.T) {
 	client, sim := simulated(t)
 	sim.Script(farmsim.Deferred)
 	paid := finish(t, client, transfer)
-	assert.Equal(t, payout.Verdict{Outcome: payout.Moved, Verify: true}, payout.Gate(transfer, "CNY", paid))
+	assert.Equal(t, payout.Verdict{Outcome: payout.Moved, Verify: true}, payout.Gate(transfer, paid))
 	assert.Equal(t, paid, *client.TaskByKey(t.Context(), transfer.Key).Answer.Task)
 	assert.Equal(t, paid, *client.Submit(t.Context(), transfer, false).Answer.Task, "a replay")
 	require.Len(t, sim.Payments(), 1)
@@ -118,7 +118,7 @@ func TestOddTransferResults(t *testing.T) {
 	} {
 		task := answering(t, http.StatusOK, `{"task_id":"t","type":"transfer",`+body+`}`).Task(t.Context(), "t").Answer.Task
 		require.NotNil(t, task, body)
-		assert.Equal(t, want, payout.Gate(transfer, "CNY", *task).Outcome, body)
+		assert.Equal(t, want, payout.Gate(transfer, *task).Outcome, body)
 	}
 	other := answering(t, http.StatusOK, `{"task_id":"other","state":"failed","error":"enqueue_failed"}`)
 	assert.Nil(t, other.Task(t.Context(), "t").Answer.Task)
@@ -174,7 +174,7 @@ func FuzzAnswer(f *testing.F) {
 		exchange := farm.New(server.URL, apiKey, callback, time.Minute).TaskByKey(t.Context(), "k")
 		stored := exchange.Body
 		if task := exchange.Answer.Task; task != nil {
-			stored += payout.Gate(transfer, "CNY", *task).Doubt.String()
+			stored += payout.Gate(transfer, *task).Doubt.String()
 		}
 		assert.True(t, utf8.ValidString(stored) && !strings.Contains(stored, "\x00"), "the database would refuse %q", stored)
 	})

@@ -91,7 +91,6 @@ func decodeTransfer(result fields) payout.TransferResult {
 		ToAccount:           result.text("to_account"),
 		Account:             result.text("account_number"),
 		Amount:              result.text("amount"),
-		Currency:            result.text("currency"),
 		HasSlip:             len(slip.values) > 0,
 		SlipRef:             slip.text("ref_id"),
 		SlipAmount:          slip.text("amount"),
@@ -147,7 +146,7 @@ func decodeLine(row fields) (payout.Line, bool) {
 	switch direction := row.text("direction"); {
 	case direction == "withdraw":
 		line.Amount = -amount.Abs()
-	case direction == "deposit" && amount > 0:
+	case (direction == "deposit" || direction == "credit") && amount > 0:
 		line.Amount = amount
 	}
 	return line, amountErr == nil && timeErr == nil && line.Amount != 0 && line.Fingerprint != ""

@@ -10,7 +10,10 @@ import (
 
 	"bursar/db"
 	"bursar/db/farmdb"
+	"bursar/db/importdb"
 	"bursar/db/jobargs"
+	"bursar/db/reconciledb"
+	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/jobs/farm"
 	"bursar/jobs/work"
@@ -28,9 +31,13 @@ type caller struct {
 func (*caller) Timeout(*river.Job[jobargs.FarmCall]) time.Duration { return -1 }
 
 func (c *caller) Work(ctx context.Context, job *river.Job[jobargs.FarmCall]) error {
+	return c.work(ctx, farmdb.TaskID(job.Args.Task))
+}
+
+func (c *caller) work(ctx context.Context, task farmdb.TaskID) error {
 	books := c.site.DB
 	turn, err := db.Write(ctx, books, installation, func(tx *db.Tx) (farmdb.Turn, error) {
-		return farmdb.Claim(ctx, tx, farmdb.TaskID(job.Args.Task))
+		return farmdb.Claim(ctx, tx, task)
 	})
 	if errors.Is(err, db.ErrNotFound) {
 		return nil
@@ -54,11 +61,21 @@ func (c *caller) Work(ctx context.Context, job *river.Job[jobargs.FarmCall]) err
 	// An answer that has come is kept, even while the server stops.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 	defer cancel()
-	paused, err := db.Write(ctx, books, turn.Actor, func(tx *db.Tx) (payout.Pause, error) { return farmdb.Record(ctx, tx, call, exchange) })
+	paused, err := db.Write(ctx, books, turn.Actor, func(tx *db.Tx) (payout.Pause, error) {
+		return farmdb.Record(ctx, tx, call, exchange, intake)
+	})
 	if paused != "" {
 		c.site.Log.WarnContext(ctx, "paused", "channel", turn.Channel.Code, "device", call.Order.Device, "reason", paused)
 	}
 	return err
+}
+
+var intake = farmdb.Intake{
+	Lines: func(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, lines []payout.Line) error {
+		_, err := importdb.Pull(ctx, tx, bank, lines)
+		return err
+	},
+	RoundEnded: reconciledb.RoundEnded,
 }
 
 func (c *caller) call(ctx context.Context, call farmdb.Call) payout.Exchange {

@@ -13,11 +13,9 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/payout"
 	"bursar/jobs/work"
-
-	"github.com/riverqueue/river"
 )
 
-// tick is how late a channel's clocks can be. River's own scheduler wakes only
+// tick is how late a call can be. River's own scheduler wakes only
 // every five seconds, so what is due is kept in our tables.
 const tick = 50 * time.Millisecond
 
@@ -26,17 +24,43 @@ var installation = access.System(0)
 // Register adds the timer of every payout, and all work with Farm.
 func Register(plan *work.Plan) {
 	plan.Queue(jobargs.FarmQueue, 4*farmdb.MaxInHand)
-	work.AddWorker(plan, river.Worker[jobargs.FarmCall](&caller{site: plan.Site}))
+	work.AddWorker(plan, &caller{site: plan.Site})
 	books := plan.DB
-	plan.Sweep("farm calls", tick, eachChannel(books, farmdb.Probe, farmdb.Dispatch))
-	plan.Sweep("farm payouts", 2*tick, eachPayout(books, farmdb.Start,
-		func(ctx context.Context, tx *db.Tx) ([]payoutdb.Ref, error) {
-			return payoutdb.ReadyAnywhere(ctx, tx, payout.Farm)
-		}))
-	plan.Sweep("payout timers", 2*tick, eachPayout(books, expire, payoutdb.Overdue))
+	plan.Sweep("farm calls", tick, func(ctx context.Context) error {
+		if idle, err := farmdb.Idle(ctx, books); err != nil || idle {
+			return err
+		}
+		return eachChannel(books, farmdb.Probe, farmdb.Dispatch)(ctx)
+	})
+	plan.Sweep("farm pulls", 5*tick, eachChannel(books, farmdb.SchedulePulls))
+	plan.Sweep("farm payouts", 3*tick, eachPayout(books, farmdb.Start, ready))
+	plan.Sweep("payout timers", 3*tick, eachPayout(books, expire, payoutdb.Overdue))
+	plan.SweepEach("farm gaps", 5*time.Second, func(ctx context.Context, system access.Actor) error {
+		return books.Write(ctx, system, func(tx *db.Tx) error { return farmdb.CloseGaps(ctx, tx) })
+	})
 	plan.Sweep("farm history", time.Hour, func(ctx context.Context) error {
 		return books.Write(ctx, installation, func(tx *db.Tx) error { return farmdb.Forget(ctx, tx) })
 	})
+}
+
+// Step starts the payouts that are ready and makes the calls that are due, once and
+// with no job. It is for playing payouts on a clock that stands in the past.
+func Step(ctx context.Context, site work.Site) error {
+	var due []farmdb.TaskID
+	take := func(ctx context.Context, tx *db.Tx, channel payout.Channel) error {
+		taken, err := farmdb.TakeDue(ctx, tx, channel)
+		due = append(due, taken...)
+		return err
+	}
+	err := errors.Join(eachPayout(site.DB, farmdb.Start, ready)(ctx), eachChannel(site.DB, take)(ctx))
+	for _, task := range due {
+		err = errors.Join(err, (&caller{site: site}).work(ctx, task))
+	}
+	return err
+}
+
+func ready(ctx context.Context, tx *db.Tx) ([]payoutdb.Ref, error) {
+	return payoutdb.ReadyAnywhere(ctx, tx, payout.Farm)
 }
 
 func expire(ctx context.Context, tx *db.Tx, p *payout.Payout) error {

@@ -90,7 +90,7 @@ func (f *Farm) book(held *account, movement Movement) Movement {
 	f.serial++
 	held.Balance += movement.Amount
 	if movement.At.IsZero() {
-		movement.At = time.Now()
+		movement.At = f.now()
 	}
 	movement.Account, movement.Balance = held.Number, held.Balance
 	movement.Serial = cmp.Or(movement.Serial, fmt.Sprintf("S%s%05d", movement.At.In(f.options.Zone).Format("060102150405"), f.serial))

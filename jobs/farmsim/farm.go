@@ -52,6 +52,7 @@ type Farm struct {
 	calls    []Call
 	down     bool
 	serial   int
+	stopped  time.Time
 }
 
 // Call is a request that reached the task API.
@@ -105,6 +106,28 @@ func (f *Farm) Calls() []Call {
 	return slices.Clone(f.calls)
 }
 
+// StopClock has the bank's clock stand at an instant, and tasks take no time, so
+// that a past can be played. The zero time starts it again.
+func (f *Farm) StopClock(at time.Time) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.stopped = at
+}
+
+func (f *Farm) now() time.Time {
+	if f.stopped.IsZero() {
+		return time.Now()
+	}
+	return f.stopped
+}
+
+// APIKey returns the key that is taken.
+func (f *Farm) APIKey() string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.options.APIKey
+}
+
 // SetDown makes every call to the task API answer 503, or ends that.
 func (f *Farm) SetDown(down bool) {
 	f.mu.Lock()
@@ -117,6 +140,13 @@ func (f *Farm) SetAPIKey(key string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.options.APIKey = key
+}
+
+// SetAutoPull turns Options.AutoPull on or off.
+func (f *Farm) SetAutoPull(on bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.options.AutoPull = on
 }
 
 // SetFaultPercent changes the share of transfers that get a random fault.
@@ -194,6 +224,10 @@ func (f *Farm) api(handle func(*http.Request, taskRequest) reply) http.HandlerFu
 
 // later runs work under the lock after the delay. The caller holds the lock.
 func (f *Farm) later(delay time.Duration, work func()) {
+	if !f.stopped.IsZero() {
+		work()
+		return
+	}
 	f.spawn(func() {
 		select {
 		case <-f.closed.Done():

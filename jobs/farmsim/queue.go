@@ -82,7 +82,7 @@ func (f *Farm) postTask(_ *http.Request, request taskRequest) reply {
 	case fault == LateRequest:
 		f.held = append(f.held, func() { f.submit(request) })
 	case fault == Locked && f.byKey[request.Key] == nil:
-		return lockedReply(time.Now())
+		return lockedReply(f.now())
 	case fault == KeyTaken:
 		other := request
 		other.Payload.Amount = "0.01"
@@ -170,7 +170,7 @@ func (f *Farm) mayCall(address string) bool {
 }
 
 func (f *Farm) enqueue(t *task) {
-	t.id, t.state, t.created, t.updated = "task-"+strings.ToLower(rand.Text()), "queued", time.Now(), time.Now()
+	t.id, t.state, t.created, t.updated = "task-"+strings.ToLower(rand.Text()), "queued", f.now(), f.now()
 	f.tasks[t.id] = t
 	if t.key != "" {
 		f.byKey[t.key] = t
@@ -182,7 +182,10 @@ func (f *Farm) enqueue(t *task) {
 	t.fault = f.take(family, taskFaults[t.taskType])
 	finish := func() { f.later(f.options.Delay/2, func() { f.run(t) }) }
 	f.later(f.options.Delay/2, func() {
-		t.state, t.updated = "running", time.Now()
+		if t.state != "queued" {
+			return // released before it had started
+		}
+		t.state, t.updated = "running", f.now()
 		if t.fault != Stuck {
 			finish()
 		}
@@ -193,7 +196,7 @@ func (f *Farm) enqueue(t *task) {
 }
 
 func (f *Farm) run(t *task) {
-	t.state, t.updated = stateSucceeded, time.Now()
+	t.state, t.updated = stateSucceeded, f.now()
 	held := f.accounts[t.payload.AccountNumber]
 	switch _, locked := f.locked[t.device]; {
 	case locked:
@@ -235,7 +238,7 @@ func (f *Farm) Rewrite(key, state, failure, resultJSON string) error {
 	if err := json.Unmarshal([]byte(resultJSON), &result); err != nil {
 		return fmt.Errorf("read the result: %w", err)
 	}
-	t.state, t.failure, t.result, t.updated = state, failure, result, time.Now()
+	t.state, t.failure, t.result, t.updated = state, failure, result, f.now()
 	f.callBack(t.callbackURL, t.body())
 	return nil
 }

@@ -73,7 +73,7 @@ func (f *Farm) runPull(t *task, held *account) {
 		}
 	}
 	result["new_transactions"], result["new_count"] = fresh, len(fresh)
-	result["cursor"] = object{"account_number": held.Number, "seen_count": len(held.stored), "updated_at": unixSeconds(time.Now())}
+	result["cursor"] = object{"account_number": held.Number, "seen_count": len(held.stored), "updated_at": unixSeconds(f.now())}
 	if t.payload.asked() {
 		result["tx_store_cursor"], result["cursor"] = result["cursor"], nil
 		if stop == "limit" {
@@ -92,7 +92,7 @@ func (f *Farm) scroll(order payload, held *account) ([]Movement, string) {
 	if order.Cursor != nil {
 		list = list[1+slices.IndexFunc(list, func(line Movement) bool { return line.Fingerprint == order.Cursor.After }):]
 	}
-	today := time.Now().In(f.options.Zone).Format(time.DateOnly)
+	today := f.now().In(f.options.Zone).Format(time.DateOnly)
 	var lines []Movement
 	for _, line := range list {
 		day := line.At.In(f.options.Zone).Format(time.DateOnly)

@@ -29,7 +29,7 @@ func (f *Farm) runTransfer(t *task, held *account) {
 	for _, line := range newest(held.lines, *order.VerifyLimit) {
 		before = append(before, line.Fingerprint)
 	}
-	notBefore := time.Now().UTC().Format(isoSeconds)
+	notBefore := f.now().UTC().Format(isoSeconds)
 	paid := f.book(held, Movement{Amount: -amount, PartyBank: order.ToBank, PartyAccount: order.ToAccount, Memo: "转账", Key: t.key})
 
 	order.Amount = amount.String()
@@ -65,7 +65,7 @@ func (f *Farm) runTransfer(t *task, held *account) {
 func (f *Farm) endsUnpaid(t *task) bool {
 	switch t.fault {
 	case DeviceLocked:
-		f.locked[t.device] = time.Now()
+		f.locked[t.device] = f.now()
 		t.state, t.failure = stateFailed, string(t.fault)
 	case EnqueueFailed, PINNotConfigured:
 		t.state, t.failure = stateFailed, string(t.fault)

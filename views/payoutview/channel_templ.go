@@ -10,6 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"time"
+
 	"bursar/domain/access"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
@@ -42,14 +44,22 @@ func linkFacts(link payout.Link) []ui.Fact {
 	}
 }
 
+// span shows a setting in whole minutes or hours where it has them, and otherwise as it is written.
+func span(label phrase.Text, length time.Duration) ui.Fact {
+	if length%time.Minute == 0 && length < time.Hour || length%time.Hour == 0 && length < 48*time.Hour {
+		return ui.Age(label, length)
+	}
+	return ui.Code(label, length.String())
+}
+
 func settingsFacts(link payout.Link) []ui.Fact {
-	pulls := ui.Code("Lines are read every", link.PullEvery.String())
+	pulls := span("Lines are read every", link.PullEvery)
 	if link.PullEvery == 0 {
 		pulls = ui.Label("Lines are read every", "Only on request")
 	}
 	return []ui.Fact{
 		ui.Code("Farm's address", link.BaseURL),
-		ui.Code("Outcome unknown after", link.Timeout.String()),
+		span("Outcome unknown after", link.Timeout),
 		ui.Count("Attempts for each payout", link.MaxAttempts),
 		ui.Count("Compensations before a person is needed", link.MaxCompensations),
 		ui.Count("Calls a second", link.CallsPerSecond),
@@ -70,6 +80,9 @@ var devices = ui.Table[payout.Device]{
 			state = ui.State("State", "Paused", ui.Bad).Note(phrase.Say("{0}. Probed {1|time|times}.", d.Pause, d.Probes))
 		}
 		pulled := ui.Time("Lines last read", d.PulledAt).Note(d.PullTrouble)
+		if d.PulledAt.IsZero() {
+			pulled = ui.Label("Lines last read", "Not read yet").Note(d.PullTrouble)
+		}
 		if d.Pulling {
 			pulled = pulled.Note(phrase.Say("Reading now"))
 		}

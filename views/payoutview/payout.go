@@ -72,9 +72,10 @@ func Ages(bands []payout.AgeBand) []ui.Fact {
 // Case is a payout with what can safely be done about it.
 type Case struct {
 	payout.Listed
-	ViaFarm   bool
-	CanVerify bool
-	InReview  bool
+	BankNumber string
+	ViaFarm    bool
+	CanVerify  bool
+	InReview   bool
 	// NoRuling is why it cannot be ruled failed now; it is zero if it can.
 	NoRuling phrase.Message
 	Calls    int
@@ -84,10 +85,12 @@ type Case struct {
 // once the bank may have the payout.
 func (c Case) Actions() []ui.Action {
 	open, sent := !c.State.Ended() && !c.Tampered, len(c.Attempts) > 0
+	pull := PullAction(c.BankNumber)
+	pull.Hidden = !c.ViaFarm || c.State != ledger.Timeout
 	return []ui.Action{
 		{Label: "Ask the bank again", Href: Path(c.ID, "ask"), Post: true, Needs: access.PayOut, Hidden: !open || !c.ViaFarm || !sent && !c.Dead()},
 		{Label: "Verify again", Href: Path(c.ID, "verify"), Post: true, Needs: access.PayOut, Hidden: !c.CanVerify},
-		{Label: "Read the bank's lines", Href: Path(c.ID, "pull"), Post: true, Needs: access.PayOut, Hidden: !c.ViaFarm || c.State != ledger.Timeout},
+		pull,
 		{Label: "Ask to stop sending", Href: Path(c.ID, "stop"), Needs: access.PayOut, Hidden: c.InReview || c.Trouble.IsZero() || c.CheckStop() != nil},
 		{Label: "Ask to rule it failed", Href: Path(c.ID, "rule"), Needs: access.PayOut, Hidden: c.InReview || !c.NoRuling.IsZero()},
 		{Label: "Cancel the payout", Href: Path(c.ID, "cancel"), Needs: access.PayOut, Danger: true, Hidden: c.CheckCancel() != nil},

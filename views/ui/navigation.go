@@ -49,6 +49,7 @@ var navigation = []menu{
 	}},
 	{"Administration", []destination{
 		{"Seals and checkpoints", "/evidence", "shield-check", access.ReadBooks},
+		{"Background jobs", "/jobs", "wrench", access.ManageJobs},
 	}},
 }
 

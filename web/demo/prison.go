@@ -24,6 +24,7 @@ var parts = []func(*Prison){
 	staff,
 	purchases,
 	holds,
+	payouts,
 }
 
 // HistoryDays is how long ago the prison's books were opened.

@@ -62,7 +62,9 @@ func (s scene) exec(sql string) {
 	require.NoError(s.t, err)
 }
 
-func (s scene) folder() evidencedb.Folder { return evidencedb.FolderIn(s.Env["BURSAR_DATA"], s.DB.Keys) }
+func (s scene) folder() evidencedb.Folder {
+	return evidencedb.FolderIn(s.Env["BURSAR_DATA"], s.DB.Keys)
+}
 
 func (s scene) checkpoint() { require.NoError(s.t, evidencedb.Take(s.t.Context(), s.DB, s.folder())) }
 

@@ -1,0 +1,112 @@
+package payouttest_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bursar/db"
+	"bursar/db/farmdb"
+	"bursar/db/ledgerdb"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/payout"
+	sim "bursar/jobs/farmsim"
+	"bursar/web/webtest"
+)
+
+// deposit has the bank take some deposits for Wang, of different sizes, and returns their sum.
+func (r rig) deposit(count int, ago time.Duration) (sum money.Amount) {
+	for range count {
+		line, err := r.Farm.Book(sim.Movement{
+			Account: webtest.BankAccount, Amount: money.Yuan + money.Amount(len(r.Farm.Ledger())), Memo: webtest.Wang, At: time.Now().Add(-ago),
+		})
+		require.NoError(r.t, err)
+		sum += line.Amount
+	}
+	return sum
+}
+
+func (r rig) pull() {
+	r.Write(access.Clerk, func(tx *db.Tx) error {
+		bank, err := ledgerdb.BankAccountByNumber(r.t.Context(), tx, webtest.BankAccount)
+		if err != nil {
+			return err
+		}
+		return farmdb.RequestPull(r.t.Context(), tx, bank.ID)
+	})
+	r.idle()
+}
+
+func (r rig) deposited() money.Amount { return r.balances(webtest.Wang).Book - 7000*money.Yuan }
+
+func (r rig) gaps() int {
+	return webtest.Value[int](r.Site, `select count(*) from discrepancies where cause like 'pull:%' and closed_at is null`)
+}
+
+func TestAPullTakesEachLineOnceAndOnlyFromAWholeList(t *testing.T) {
+	r := start(t)
+	sum := r.deposit(2, 3*day) + r.deposit(2, 0)
+	for _, spoil := range faults(sim.ListPartial, sim.Collision) {
+		r.Farm.Script(spoil)
+		r.pull()
+		assert.Zero(t, r.deposited())
+	}
+	r.pull()
+	assert.Equal(t, sum, r.deposited(), "a recovery finds the earlier days")
+	assert.Equal(t, r.Farm.Accounts()[0].Balance, webtest.Value[money.Amount](r.Site, `select balance from balance_readings`))
+
+	sum += r.deposit(1, 0)
+	r.Farm.Script(sim.BalanceNull)
+	r.pull()
+	assert.Equal(t, sum, r.deposited())
+	assert.Equal(t, 1, webtest.Value[int](r.Site, `select count(*) from balance_readings where balance is null`))
+	assert.Zero(t, r.gaps())
+}
+
+func TestPullsComeByThemselves(t *testing.T) {
+	r := start(t, "pull_every: 0.2s")
+	id := r.pay(sim.UnknownPaid)
+	sum := r.deposit(1, 0)
+	r.Await("the deposit", func() bool { return r.deposited() == sum })
+	r.await(id, ledger.Success) // by its line
+	assert.Empty(t, r.doubts(id))
+	assert.Len(t, r.Farm.Payments(), 1)
+}
+
+func TestAPullThatWeDidNotOrderIsWelcome(t *testing.T) {
+	r := start(t)
+	r.Farm.SetCallbackURL(r.URL + payout.CallbackPath(r.DB.Keys, "farm"))
+	r.Farm.SetAutoPull(true)
+	sum := r.deposit(1, 0)
+	r.Await("the deposit", func() bool { return r.deposited() == sum })
+	r.idle()
+	assert.Equal(t, sum, r.deposited())
+}
+
+func TestAGapBeyondTheWindowAsksForAFile(t *testing.T) {
+	r := start(t)
+	sum := r.deposit(1, 9*day)
+	r.pull()
+	sum += r.deposit(10, 6*day) + r.deposit(45, 4*day) + r.deposit(5, 3*day)
+	r.pull()
+	assert.Less(t, r.deposited(), sum)
+	assert.Equal(t, 1, r.gaps())
+
+	r.importStatement()
+	r.Await("the gap to close", func() bool { return r.gaps() == 0 })
+	assert.Equal(t, sum, r.deposited())
+}
+
+func TestPagingClosesAGapAtKTB(t *testing.T) {
+	r := load(t, strings.Replace(siteFile(), "bank: SCB", "bank: KTB", 1))
+	r.Serve()
+	sum := r.deposit(120, 3*day)
+	r.pull()
+	assert.Equal(t, sum, r.deposited())
+	assert.Zero(t, r.gaps())
+}
