@@ -1,0 +1,58 @@
+// Package gradedb keeps each prisoner's grades and the days on which they start.
+package gradedb
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/calendar"
+	"bursar/domain/grade"
+	"bursar/domain/ledger"
+)
+
+// SQL is an expression for the grade of an account's id on a day, both given as SQL.
+// It costs one index probe for each row, and is empty for a prisoner with no grade.
+func SQL(account, day string) string {
+	return `coalesce((select g.grade from grades g where g.account_id = ` + account + ` and g.from_day <= ` + day +
+		` order by g.from_day desc limit 1), '')`
+}
+
+// On returns the accounts' grades on a day, with one query.
+func On(ctx context.Context, tx *db.Tx, day calendar.Day, accounts []ledger.AccountID) (map[ledger.AccountID]grade.Grade, error) {
+	rows, err := db.All[struct {
+		Account ledger.AccountID
+		Grade   grade.Grade
+	}](ctx, tx, `select id, `+SQL("id", "$2")+` from unnest($1::bigint[]) id`, accounts, day)
+	grades := make(map[ledger.AccountID]grade.Grade, len(rows))
+	for _, row := range rows {
+		grades[row.Account] = row.Grade
+	}
+	return grades, err
+}
+
+// History returns an account's changes of grade, past and planned, latest first.
+func History(ctx context.Context, tx *db.Tx, account ledger.AccountID) ([]grade.Change, error) {
+	return db.All[grade.Change](ctx, tx, `select from_day, grade from grades where account_id = $1 order by from_day desc`, account)
+}
+
+// Grading is a change of one account's grade.
+type Grading struct {
+	Account ledger.AccountID
+	grade.Change
+}
+
+var table = db.Table[Grading]{Name: "grades", Columns: []db.Column[Grading]{
+	db.Int("account_id", func(g *Grading) ledger.AccountID { return g.Account }),
+	db.Day("from_day", func(g *Grading) calendar.Day { return g.From }),
+	db.Text("grade", func(g *Grading) grade.Grade { return g.Grade }),
+}}
+
+// Save stores changes, each in place of any other from the same day. The caller
+// writes the audit trail.
+func Save(ctx context.Context, tx *db.Tx, gradings ...Grading) error {
+	var batch pgx.Batch
+	table.QueueInsert(&batch, gradings, `on conflict (account_id, from_day) do update set grade = excluded.grade`)
+	return tx.SendBatch(ctx, &batch).Close()
+}

@@ -1,0 +1,56 @@
+// Package grade names the regimes that prisoners are kept under, which decide what
+// they may spend.
+package grade
+
+import (
+	"strings"
+
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+)
+
+// Grade is a regime. The zero value is a prisoner who has not been graded.
+type Grade string
+
+// The grades.
+const (
+	Lenient   Grade = "lenient"
+	Ordinary  Grade = "ordinary"
+	Probation Grade = "probation"
+	Strict    Grade = "strict"
+)
+
+// All lists the grades from the mildest.
+var All = []Grade{Lenient, Ordinary, Probation, Strict}
+
+var grades = map[Grade]struct {
+	label   phrase.Text
+	chinese string
+}{
+	"":        {"Not graded", "未定"},
+	Lenient:   {"Lenient grade", "宽管"},
+	Ordinary:  {"Ordinary grade", "普管"},
+	Probation: {"Probation grade", "考察"},
+	Strict:    {"Strict grade", "严管"},
+}
+
+// Label names the grade for people. It is empty for a code that is no grade.
+func (g Grade) Label() phrase.Text { return grades[g].label }
+
+// Parse reads a grade by its code, or its name in either language.
+func Parse(text string) (Grade, error) {
+	bare := strings.TrimSuffix(strings.Join(strings.Fields(text), ""), "级")
+	for grade, known := range grades {
+		if strings.EqualFold(bare, string(grade)) || strings.EqualFold(text, string(known.label)) || bare == known.chinese {
+			return grade, nil
+		}
+	}
+	return "", fault.Invalid("invalid_grade", "“{0}” is not a grade. Use lenient, ordinary, probation or strict.", text).On("grade")
+}
+
+// Change gives a prisoner a grade from a day until the next change.
+type Change struct {
+	From  calendar.Day
+	Grade Grade
+}

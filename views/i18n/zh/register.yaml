@@ -1,0 +1,6 @@
+"Not graded": "未定级"
+"Lenient grade": "宽管级"
+"Ordinary grade": "普管级"
+"Probation grade": "考察级"
+"Strict grade": "严管级"
+"“{0}” is not a grade. Use lenient, ordinary, probation or strict.": "“{0}”不是处遇等级。请填写宽管、普管、考察或严管。"
