@@ -14,6 +14,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/billbusinessdb"
+	"bursar/db/daydb"
 	"bursar/db/evidencedb"
 	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
@@ -38,6 +39,7 @@ type verifyReport struct {
 	Accounts     int64         `json:"accounts"`
 	Transactions int64         `json:"transactions"`
 	Entries      int64         `json:"entries"`
+	ClosedDays   int           `json:"closed_days"`
 	Checkpoints  int           `json:"checkpoints"`
 	// Notices tell of restores and restarts that were accepted under review.
 	Notices []string `json:"notices"`
@@ -93,7 +95,7 @@ func verifyAll(ctx context.Context, a *app, books *db.DB, folder evidencedb.Fold
 		signed, err = evidencedb.Verify(ctx, books, folder)
 		return err
 	})
-	group.Go(func() error { return report.addInstitutions(ctx, a, books) })
+	group.Go(func() error { return report.addInstitutions(ctx, a, books, folder.Key) })
 	if err := group.Wait(); err != nil {
 		return report, err
 	}
@@ -105,7 +107,7 @@ func verifyAll(ctx context.Context, a *app, books *db.DB, folder evidencedb.Fold
 	return report, nil
 }
 
-func (r *verifyReport) addInstitutions(ctx context.Context, a *app, books *db.DB) error {
+func (r *verifyReport) addInstitutions(ctx context.Context, a *app, books *db.DB, key ed25519.PublicKey) error {
 	institutions, err := institutiondb.List(ctx, books)
 	if err != nil {
 		return err
@@ -114,6 +116,9 @@ func (r *verifyReport) addInstitutions(ctx context.Context, a *app, books *db.DB
 		a.progress("Verifying %s %s ...", institution.Code, institution.Name)
 		err := books.Read(ctx, access.Operator(institution.ID), func(tx *db.Tx) error {
 			if err := r.addLedger(ctx, tx, institution.Code); err != nil {
+				return err
+			}
+			if err := r.addDays(ctx, tx, institution.Code, key); err != nil {
 				return err
 			}
 			return r.addBills(ctx, tx, institution.Code)
@@ -134,6 +139,15 @@ func (r *verifyReport) addLedger(ctx context.Context, tx *db.Tx, institution str
 	return err
 }
 
+func (r *verifyReport) addDays(ctx context.Context, tx *db.Tx, institution string, key ed25519.PublicKey) error {
+	found, err := daydb.Verify(ctx, tx, key)
+	r.ClosedDays += found.Days
+	for _, fault := range found.Faults {
+		r.Faults = append(r.Faults, verifyFault{Institution: institution, Message: fault.String()})
+	}
+	return err
+}
+
 func (r *verifyReport) text() string {
 	var text strings.Builder
 	for _, fault := range r.Faults {
@@ -141,6 +155,9 @@ func (r *verifyReport) text() string {
 	}
 	for _, notice := range r.Notices {
 		fmt.Fprintf(&text, "Notice: %s\n", notice)
+	}
+	if r.ClosedDays > 0 {
+		fmt.Fprintf(&text, "Checked the signed sheets of %s.\n", counted(int64(r.ClosedDays), "closed day", "closed days"))
 	}
 	fmt.Fprintf(&text, "Checked %s, %s, %s and %s: %s.", counted(r.Accounts, "account", "accounts"),
 		counted(r.Transactions, "transaction", "transactions"), counted(r.Entries, "entry", "entries"),

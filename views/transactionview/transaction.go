@@ -83,7 +83,7 @@ func Ledger(account ledger.Account) ui.Table[ledger.ListedEntry] {
 			}
 			cells := []ui.Fact{
 				day, ui.Day("Value date", e.ValueDay).ExportOnly(), Link("Transaction", e.Transaction).ExportOnly(),
-				ui.Message("Kind", step(e)).Link(Path(e.Transaction)),
+				ui.Message("Kind", Step(e)).Link(Path(e.Transaction)),
 				ui.Message("Account", e.Of.About.Title()).Link(accountview.Path(e.Of.About)).If(!prisoner),
 			}
 			return append(append(cells, details(e.Of.Transaction)...),
@@ -99,7 +99,8 @@ func Ledger(account ledger.Account) ui.Table[ledger.ListedEntry] {
 }
 
 // step tells apart the entries of a payout, which posts once as it starts and once as it ends.
-func step(e ledger.ListedEntry) phrase.Message {
+// Step says which step of its transaction an entry is.
+func Step(e ledger.ListedEntry) phrase.Message {
 	switch {
 	case e.InTransit > 0:
 		return phrase.Say("{0}: set aside", e.Of.Kind)
@@ -119,7 +120,7 @@ var postings = ui.Table[ledger.ListedEntry]{
 		return []ui.Fact{
 			ui.Day("Accounting day", e.Day),
 			accountview.Link("Account", e.In),
-			ui.Message("Kind", step(e)),
+			ui.Message("Kind", Step(e)),
 			ui.Money("Personal", e.Personal).BlankZero(),
 			ui.Money("Labour", e.Labour).BlankZero(),
 			ui.Money("Frozen", e.Frozen).BlankZero(),

@@ -1,0 +1,65 @@
+package daydb
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/calendar"
+	"bursar/domain/closing"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+)
+
+// draft is a run of days as their entries make them.
+type draft struct {
+	days     []closing.Figures
+	balances []closing.Balance
+	// held is what the accounts that changed hold at its end.
+	held Held
+}
+
+// work returns the draft of the days that follow the given figures. It reads those days'
+// entries and one stored balance of each account that they touch, and no other history.
+func work(ctx context.Context, tx *db.Tx, before closing.Figures, from, through calendar.Day) (d draft, err error) {
+	days, err := activity(ctx, tx, from, through)
+	if err != nil {
+		return d, err
+	}
+	var accounts []ledger.AccountID
+	for _, day := range days {
+		accounts = append(accounts, db.Map(day.Changes, func(b closing.Balance) ledger.AccountID { return b.Account })...)
+	}
+	slices.Sort(accounts)
+	if d.held, err = closedBalances(ctx, tx, from-1, slices.Compact(accounts)); err != nil {
+		return d, err
+	}
+	for i, day := range days {
+		figures, balances := before.Next(from+calendar.Day(i), day, d.held)
+		d.days, d.balances, before = append(d.days, figures), append(d.balances, balances...), figures
+	}
+	return d, nil
+}
+
+func (d draft) last() closing.Figures { return d.days[len(d.days)-1] }
+
+// faults says where the days do not balance, or do not lead to the accounts' own balances.
+func (d draft) faults(ctx context.Context, tx *db.Tx) (faults []phrase.Message, err error) {
+	for _, day := range d.days {
+		for _, fault := range day.Trial().Faults() {
+			faults = append(faults, phrase.Say("{0}: {1}", day.Day, fault))
+		}
+	}
+	accounts := slices.Sorted(maps.Keys(d.held))
+	own, err := BalancesAt(ctx, tx, d.last().Day, accounts...)
+	if err != nil {
+		return nil, err
+	}
+	if at := slices.IndexFunc(accounts, func(id ledger.AccountID) bool { return own[id] != d.held[id] }); at >= 0 {
+		account, err := ledgerdb.Account(ctx, tx, accounts[at])
+		return append(faults, phrase.Say("The entries of {0} do not lead to its balance.", account.Title())), err
+	}
+	return faults, nil
+}

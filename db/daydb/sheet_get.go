@@ -1,0 +1,76 @@
+package daydb
+
+import (
+	"context"
+	"crypto/ed25519"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/calendar"
+	"bursar/domain/closing"
+	"bursar/domain/fault"
+)
+
+// About is the subject of a day's timeline.
+func About(tx *db.Tx, day calendar.Day) db.Subject {
+	return db.About("day", fmt.Sprintf("%d/%s", tx.Institution(), day))
+}
+
+// Sheet returns a closed day, or db.ErrNotFound.
+func Sheet(ctx context.Context, tx *db.Tx, day calendar.Day) (closing.Signed, error) {
+	return db.Only(sheetsWhere(ctx, tx, publicKey(tx), `day = $2`, day))
+}
+
+// Sheets returns up to limit closed days up to the given one, newest first.
+func Sheets(ctx context.Context, tx *db.Tx, through calendar.Day, limit int) ([]closing.Signed, error) {
+	return sheetsWhere(ctx, tx, publicKey(tx), `day <= $2 order by day desc limit $3`, through, limit)
+}
+
+// Due returns the days that have ended and are not closed.
+func Due(ctx context.Context, tx *db.Tx) (due closing.Due, err error) {
+	due = closing.Due{First: tx.ClosedThrough + 1, Last: tx.Day - 1}
+	if tx.ClosedThrough == 0 {
+		due.First, err = firstPosting(ctx, tx)
+	}
+	return due, err
+}
+
+func firstPosting(ctx context.Context, tx *db.Tx) (calendar.Day, error) {
+	return db.Value[calendar.Day](ctx, tx, `
+		select min((select min(day) from entries where bank_account_id = b.id)) from bank_accounts b where institution_id = $1`, tx.Institution())
+}
+
+// lastSheet returns the last closed day up to the given one, or the zero sheet.
+func lastSheet(ctx context.Context, tx *db.Tx, through calendar.Day) (closing.Signed, error) {
+	found, err := Sheets(ctx, tx, through, 1)
+	if err != nil || len(found) == 0 {
+		return closing.Signed{}, err
+	}
+	if found[0].Broken {
+		return closing.Signed{}, brokenSheet(found[0].Day)
+	}
+	return found[0], nil
+}
+
+func brokenSheet(day calendar.Day) *fault.Error {
+	return fault.Invalid("broken_sheet", "The day sheet of {0} does not fit its signature: it was changed outside Bursar.", day)
+}
+
+func publicKey(tx *db.Tx) ed25519.PublicKey {
+	key, _ := tx.Keys.SigningKey().Public().(ed25519.PublicKey)
+	return key
+}
+
+func sheetsWhere(ctx context.Context, tx *db.Tx, key ed25519.PublicKey, condition string, args ...any) ([]closing.Signed, error) {
+	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (closing.Signed, error) {
+		var (
+			day       calendar.Day
+			text      string
+			signature []byte
+		)
+		err := row.Scan(&day, &text, &signature)
+		return closing.Read(tx.Institution(), day, text, signature, key), err
+	}, `select day, sheet, signature from closed_days where institution_id = $1 and `+condition, append([]any{tx.Institution()}, args...)...)
+}

@@ -1,0 +1,55 @@
+// Package paperdb reads what the printed papers show. It writes nothing.
+package paperdb
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/daydb"
+	"bursar/db/ledgerdb"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/paper"
+	"bursar/domain/ref"
+)
+
+// maxCertificateMonths is a lifetime. A longer period is a mistyped year.
+const maxCertificateMonths = 1200
+
+// Statement returns a prisoner's account over a period.
+func Statement(ctx context.Context, tx *db.Tx, number string, period paper.Period) (paper.Statement, error) {
+	account, err := ledgerdb.Prisoner(ctx, tx, number)
+	if err = cmp.Or(fault.On("account", err), period.Check(tx.Day)); err != nil {
+		return paper.Statement{}, err
+	}
+	entries, err := ledgerdb.ListEntries(ctx, tx, account.ID, period.From, period.To, 0, paper.MaxEntries+1)
+	if err != nil {
+		return paper.Statement{}, err
+	}
+	if len(entries) > paper.MaxEntries {
+		return paper.Statement{}, fault.TooLarge("too_many_entries", "A paper covers at most {0} entries. Choose a shorter period.", paper.MaxEntries).On("from")
+	}
+	// Around the cut-off, an account's entries may be numbered out of the order of their days.
+	slices.SortFunc(entries, func(a, b ledger.ListedEntry) int { return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Seq, b.Seq)) })
+	opening, err := daydb.BalancesAt(ctx, tx, period.From-1, account.ID)
+	return paper.NewStatement(account, period, opening[account.ID], entries), err
+}
+
+// Certificate returns a prisoner's income and spending over a period.
+func Certificate(ctx context.Context, tx *db.Tx, number string, period paper.Period) (paper.Certificate, error) {
+	statement, err := Statement(ctx, tx, number, period)
+	if err != nil {
+		return paper.Certificate{}, err
+	}
+	if period.From.AddMonths(maxCertificateMonths) < period.To {
+		return paper.Certificate{}, fault.Invalid("period_too_long", "A certificate covers at most {0} months.", maxCertificateMonths).On("from")
+	}
+	undone, err := ledgerdb.TransactionsWhere(ctx, tx, `t.id = any($2)`, db.IDs(db.Map(statement.Lines, func(l paper.Line) ref.ID { return l.Of.Original })))
+	originals := make(map[ref.ID]ledger.Transaction, len(undone))
+	for _, t := range undone {
+		originals[t.ID] = t
+	}
+	return paper.NewCertificate(statement, originals), err
+}

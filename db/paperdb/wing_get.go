@@ -1,0 +1,44 @@
+package paperdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/daydb"
+	"bursar/db/ledgerdb"
+	"bursar/domain/ledger"
+	"bursar/domain/paper"
+)
+
+// Wings returns the sheet of one wing, or of each if none is named. Prisoners are listed
+// where they are now; a closed account only if it held or moved money in the period.
+func Wings(ctx context.Context, tx *db.Tx, wing string, period paper.Period) (wings []paper.Wing, _ error) {
+	if err := period.CheckShort(tx.Day); err != nil {
+		return nil, err
+	}
+	accounts, err := ledgerdb.AccountsWhere(ctx, tx, `a.kind = $2 and $3 in ('', a.wing) order by a.wing, a.number`, ledger.Prisoner, wing)
+	if err != nil {
+		return nil, err
+	}
+	ids := db.Map(accounts, func(a ledger.Account) ledger.AccountID { return a.ID })
+	opening, err := daydb.BalancesAt(ctx, tx, period.From-1, ids...)
+	if err != nil {
+		return nil, err
+	}
+	closing, err := daydb.BalancesAt(ctx, tx, period.To, ids...)
+	if err != nil {
+		return nil, err
+	}
+	flows, err := daydb.Flows(ctx, tx, period.From, period.To)
+	for _, account := range accounts {
+		row := paper.WingRow{Account: account, Opening: opening[account.ID], Closing: closing[account.ID], Flow: flows[account.ID]}
+		if account.Status == ledger.Closed && row.Opening.Book == 0 && row.In == 0 {
+			continue
+		}
+		if len(wings) == 0 || wings[len(wings)-1].Name != account.Wing {
+			wings = append(wings, paper.Wing{Name: account.Wing})
+		}
+		wings[len(wings)-1].Rows = append(wings[len(wings)-1].Rows, row)
+	}
+	return wings, err
+}

@@ -1,0 +1,112 @@
+package daypages
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/daydb"
+	"bursar/db/ledgerdb"
+	"bursar/domain/access"
+	"bursar/domain/calendar"
+	"bursar/domain/closing"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/accountview"
+	"bursar/views/dayview"
+	"bursar/views/paperview"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+func listDays(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	due, err := daydb.Due(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	pending, err := daydb.Pending(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	notice := ui.Say(ui.Good, "Every day that has ended is closed.")
+	switch {
+	case len(pending) > 0:
+		notice = ui.Say(ui.Info, "The close awaits a second signature.")
+		notice.Link = ui.Action{Label: "See the request", Href: reviewview.Path(pending[0])}
+	case due.Count() > 0:
+		notice = ui.Say(ui.Warn, "Still to close: {0|day|days}, from {1}. Work goes on meanwhile.", due.Count(), due.First)
+	}
+	var upTo calendar.Day
+	return page.List[closing.Signed]{
+		Heading: ui.Heading{
+			Title: "Accounting days", Lead: phrase.Say("The open day is {0}.", tx.Day),
+			Actions: []ui.Action{{Label: "Close days", Href: "/days/close", Primary: true, Needs: access.CloseDay, Hidden: due.Count() == 0 || len(pending) > 0}},
+		},
+		Above:   notice,
+		Filters: ui.Fields{ui.DayField("to", "To", &upTo)},
+		Table:   dayview.Closed,
+		Fetch: func(after page.Cursor, limit int) ([]closing.Signed, error) {
+			if day, err := calendar.Parse(string(after)); err == nil {
+				return daydb.Sheets(ctx, tx, day-1, limit)
+			}
+			return daydb.Sheets(ctx, tx, cmp.Or(upTo, tx.Day), limit)
+		},
+		Cursor: func(s closing.Signed) page.Cursor { return page.Cursor(s.Day.String()) },
+	}.Show(ctx, tx, r)
+}
+
+func showSheet(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	day, err := calendar.Parse(r.Param("day"))
+	if err != nil {
+		return nil, db.ErrNotFound
+	}
+	balances := ui.Action{Label: "Closing balances", Href: dayview.Path(day, "balances"), Hidden: day > tx.ClosedThrough}
+	return page.Documents{
+		Heading: ui.Heading{Name: phrase.Say("Accounting day {0}", day), Back: backToDays, Actions: []ui.Action{balances}},
+		Make: func() ([]ui.Document, error) {
+			if day <= tx.ClosedThrough {
+				sheet, err := daydb.Sheet(ctx, tx, day)
+				return []ui.Document{dayview.Sheet(tx.Currency, sheet)}, err
+			}
+			outlook, err := daydb.Survey(ctx, tx, day)
+			if err != nil {
+				return nil, err
+			}
+			return []ui.Document{dayview.Draft(tx.Currency, outlook.Days[len(outlook.Days)-1])}, nil
+		},
+	}.Show(ctx, tx, r)
+}
+
+// listBalances lists what every account held at the end of a closed day.
+func listBalances(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	day, err := calendar.Parse(r.Param("day"))
+	if err != nil || day > tx.ClosedThrough {
+		return nil, db.ErrNotFound
+	}
+	return page.List[ledger.Account]{
+		Heading:  ui.Heading{Title: "Closing balances", Lead: phrase.Say("Accounting day {0}", day), Back: ui.Action{Label: "Day sheet", Href: dayview.Path(day)}},
+		FileName: phrase.Say("Closing balances of {0}", day),
+		Table: ui.Table[ledger.Account]{Title: "Closing balances", Columns: func(a ledger.Account) []ui.Fact {
+			name := ui.Text("Name", a.Name)
+			if a.Kind != ledger.Prisoner {
+				name = ui.Label("Name", a.Kind.Label())
+			}
+			return append([]ui.Fact{ui.Code("Number", a.Number).Link(accountview.Path(a)), name}, paperview.Buckets(a.Balances)...)
+		}},
+		Fetch: func(after page.Cursor, limit int) ([]ledger.Account, error) {
+			accounts, err := ledgerdb.AccountsWhere(ctx, tx, `a.number > $2 order by a.number limit $3`, string(after), limit)
+			if err != nil {
+				return nil, err
+			}
+			held, err := daydb.BalancesAt(ctx, tx, day, db.Map(accounts, func(a ledger.Account) ledger.AccountID { return a.ID })...)
+			for i := range accounts {
+				accounts[i].Balances = held[accounts[i].ID]
+			}
+			return accounts, err
+		},
+		Cursor: func(a ledger.Account) page.Cursor { return page.Cursor(a.Number) },
+	}.Show(ctx, tx, r)
+}

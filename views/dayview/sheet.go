@@ -1,0 +1,101 @@
+// Package dayview shows the accounting days: the checklist, the day sheet and the trends.
+package dayview
+
+import (
+	"encoding/hex"
+	"fmt"
+
+	"bursar/domain/calendar"
+	"bursar/domain/closing"
+	"bursar/domain/phrase"
+	"bursar/views/paperview"
+	"bursar/views/ui"
+)
+
+// Path is the page of a day's sheet, or one under it.
+func Path(day calendar.Day, under ...any) string { return ui.Path(ui.Path("/days", day), under...) }
+
+var banks = ui.Table[closing.Bank]{
+	Title: "Against the bank",
+	Empty: "No bank account has been reconciled yet.",
+	Columns: func(b closing.Bank) []ui.Fact {
+		return []ui.Fact{
+			ui.Message("Bank account", b.Title()), ui.Day("Bank’s balance of", b.FigureDay),
+			ui.Money("General ledger", b.GeneralLedger), ui.Money("Bank balance", b.BankBalance), ui.Money("Net in transit", b.NetInTransit),
+			ui.Money("Difference", b.Difference), ui.Money("Gross difference", b.Gross),
+		}
+	},
+}
+
+var carried = ui.Table[closing.Carried]{
+	Title: "Discrepancies carried forward",
+	Empty: "None is carried forward.",
+	Columns: func(c closing.Carried) []ui.Fact {
+		return []ui.Fact{
+			ui.Code("Number", fmt.Sprint(c.ID)).Link(ui.Path("/discrepancies", c.ID)), ui.Label("Kind", c.Kind.Label()),
+			ui.Message("What it was", c.Summary), ui.Day("Open since", c.Since), ui.Message("Owned by", c.OwnedBy()), ui.Money("Amount", c.Amount),
+		}
+	},
+}
+
+var late = ui.Table[closing.Late]{
+	Title: "Late items, posted after their value date",
+	Columns: func(l closing.Late) []ui.Fact {
+		return []ui.Fact{ui.Day("Value date", l.ValueDay), ui.Label("Kind of business", l.Kind.Label()), ui.Count("Number of items", l.Count), ui.Money("Amount", l.Amount)}
+	},
+}
+
+func figures(f closing.Figures) []ui.Section {
+	prisoners := ui.Table[closing.Figures]{Title: "Prisoners’ money at the end of the day", Columns: func(f closing.Figures) []ui.Fact {
+		return paperview.Buckets(f.Prisoners)
+	}}
+	sections := []ui.Section{
+		{Title: "By ledger head", Grid: paperview.TrialRows.Of(f.Trial())},
+		{Title: prisoners.Title, Grid: prisoners.Of([]closing.Figures{f})},
+		{Title: "By kind of business", Grid: paperview.JournalLines(f.Lines)},
+	}
+	if len(f.Late) > 0 {
+		sections = append(sections, ui.Section{Title: late.Title, Grid: late.Of(f.Late)})
+	}
+	return sections
+}
+
+// Draft is the sheet of a day that is not closed.
+func Draft(currency string, f closing.Figures) ui.Document {
+	return ui.Document{
+		Letterhead: ui.Letterhead{Title: phrase.Say("Day sheet"), Facts: []ui.Fact{ui.Day("Accounting day", f.Day), ui.Code("Currency", currency)}},
+		Sections:   append([]ui.Section{{Notice: ui.Say(ui.Warn, "A draft: this day is not closed.")}}, figures(f)...),
+	}
+}
+
+// Sheet is a closed day. It shows nothing that was not signed.
+func Sheet(currency string, s closing.Signed) ui.Document {
+	var sections []ui.Section
+	if s.Broken {
+		sections = append(sections, ui.Section{Notice: ui.Say(ui.Bad, "The day sheet of {0} does not fit its signature: it was changed outside Bursar.", s.Day)})
+	}
+	reconciled := ui.Section{Title: banks.Title, Text: phrase.Say("Closed in one run with {0}, whose sheet has the reconciliation.", s.Through)}
+	if s.Day == s.Through {
+		reconciled.Grid, reconciled.Text = banks.Of(s.Banks), phrase.Say("As the books stood when the close was asked for, with what had been posted by then.")
+	}
+	var signing []ui.Fact
+	for _, warning := range s.Warnings {
+		signing = append(signing, ui.Message("Closed in spite of", warning))
+	}
+	signing = append(signing, ui.Text("Note for the sheet", s.Note),
+		ui.Count("Accounts that changed", s.Changed), ui.Text("This sheet’s hash", hex.EncodeToString(s.Hash)),
+		ui.Text("The day before’s hash", hex.EncodeToString(s.Previous)))
+
+	return ui.Document{
+		Letterhead: ui.Letterhead{
+			Title: phrase.Say("Day sheet"),
+			Facts: []ui.Fact{
+				ui.Day("Accounting day", s.Day), ui.Code("Currency", currency),
+				ui.Who("Prepared by", s.Maker), ui.Time("Close asked for", s.MadeAt), ui.Who("Checked by", s.Reviewer), ui.Time("Day closed at", s.ClosedAt),
+			},
+			Signatures: []phrase.Text{"Prepared by", "Checked by"},
+		},
+		Sections: append(append(sections, figures(s.Figures)...),
+			reconciled, ui.Section{Title: carried.Title, Grid: carried.Of(s.Carried)}, ui.Section{Facts: signing}),
+	}
+}

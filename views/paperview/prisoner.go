@@ -1,0 +1,121 @@
+package paperview
+
+import (
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"bursar/domain/ledger"
+	"bursar/domain/paper"
+	"bursar/domain/phrase"
+	"bursar/views/transactionview"
+	"bursar/views/ui"
+)
+
+func whose(a ledger.Account) []ui.Fact {
+	return []ui.Fact{ui.Code("Number", a.Number), ui.Text("Name", a.Name), ui.Text("Wing", a.Wing)}
+}
+
+// Buckets are the columns of an account's balances.
+func Buckets(b ledger.Balances) []ui.Fact {
+	return []ui.Fact{
+		ui.Money("Personal", b.Personal), ui.Money("Labour", b.Labour), ui.Money("Frozen", b.Frozen),
+		ui.Money("Book balance", b.Book).Strong(), ui.Money("In transit", b.InTransit),
+	}
+}
+
+// ends is the balances at the two ends of a statement, under a warning if they cannot be trusted.
+func ends(s paper.Statement) ui.Section {
+	section := ui.Section{Grid: ui.Table[[]ui.Fact]{Title: "Balances at both ends", Columns: func(row []ui.Fact) []ui.Fact { return row }}.Of([][]ui.Fact{
+		append([]ui.Fact{ui.Label("Balance at", "Start of the period")}, Buckets(s.Opening)...),
+		append([]ui.Fact{ui.Label("Balance at", "End of the period")}, Buckets(s.Closing)...),
+	})}
+	if s.Account.Broken {
+		section.Notice = ui.Say(ui.Bad, "Account {0} is stopped: its records were changed outside Bursar.", s.Account.Number)
+	}
+	return section
+}
+
+var statementLines = ui.Table[paper.Line]{
+	Title: "Prisoner’s statement",
+	Empty: "Nothing was posted.",
+	Columns: func(l paper.Line) []ui.Fact {
+		what := transactionview.Step(l.ListedEntry)
+		if l.ValueDay != l.Day {
+			what = phrase.Say("{0} (value date {1})", what, l.ValueDay)
+		}
+		return []ui.Fact{
+			ui.Day("Accounting day", l.Day), ui.Message("What it was", what), ui.Text("Memo", strings.TrimSpace(l.Of.Party+" "+l.Of.Memo)),
+			ui.Money("Money in", max(l.Book, 0)).BlankZero().Total(), ui.Money("Money out", max(-l.Book, 0)).BlankZero().Total(),
+			ui.Money("Change in frozen", l.Frozen).BlankZero(), ui.Money("Book balance", l.Balance),
+		}
+	},
+}
+
+// Statement is a prisoner's account over a period.
+func Statement(cover Cover, s paper.Statement) ui.Document {
+	return ui.Document{
+		Letterhead: ui.Letterhead{
+			Title: phrase.Say("Prisoner’s statement"), Facts: cover.facts(whose(s.Account)...), Signatures: []phrase.Text{"Prepared by", "Prisoner’s signature"},
+		},
+		Sections: []ui.Section{ends(s), {Grid: statementLines.Of(s.Lines)}},
+	}
+}
+
+var months = ui.Table[paper.Month]{
+	Title: "Income and spending certificate",
+	Columns: func(m paper.Month) []ui.Fact {
+		return []ui.Fact{
+			ui.Code("Calendar month", m.Start.String()[:len("2006-01")]),
+			ui.Money("Wages and allowances", m.Wages).Total(), ui.Money("Deposits received", m.Deposits).Total(), ui.Money("Other income", m.OtherIncome).Total(),
+			ui.Money("Purchases and charges", m.Purchases).Total(), ui.Money("Paid out by bank", m.Payouts).Total(), ui.Money("Other spending", m.OtherSpent).Total(),
+			ui.Money("Book balance", m.Closing),
+		}
+	},
+}
+
+// Certificate states a prisoner's income and spending for a court, which may be unnamed.
+func Certificate(cover Cover, c paper.Certificate, court string) ui.Document {
+	income, spending, _ := c.Totals()
+	return ui.Document{
+		Letterhead: ui.Letterhead{
+			Title:      phrase.Say("Income and spending certificate"),
+			Facts:      cover.facts(append(whose(c.Account), ui.Text("Addressed to", court))...),
+			Signatures: []phrase.Text{"Prepared by", "Head of finance", "Seal and date"},
+		},
+		Sections: []ui.Section{
+			{Text: phrase.Say("We certify that from {1} to {2} the account of {0} received {3} and spent {4}, and that it then held {5}.",
+				c.Account.Title(), c.From, c.To, income.Grouped(), spending.Grouped(), c.Closing.Book.Grouped())},
+			{Facts: []ui.Fact{
+				ui.Money("Purchases and charges a month", c.MonthlyPurchases()), ui.Count("Months counted", len(c.Months)),
+				ui.Capitals(cover.Currency, c.Closing.Book).Named(phrase.Say("Closing balance in capitals")),
+			}},
+			ends(c.Statement),
+			{Grid: months.Of(c.Months), Text: phrase.Say("Refunds, reversals and failed payouts are taken off what they undo. A balance brought from earlier books is other income.")},
+		},
+	}
+}
+
+var wingRows = ui.Table[paper.WingRow]{
+	Title: "Wing sheets",
+	Columns: func(r paper.WingRow) []ui.Fact {
+		return []ui.Fact{
+			ui.Code("Number", r.Account.Number), ui.Text("Name", r.Account.Name),
+			ui.Money("Start of the period", r.Opening.Book).Total(), ui.Money("Money in", r.In).Total(), ui.Money("Money out", r.Out).Total(),
+			ui.Money("End of the period", r.Closing.Book).Total(), ui.Money("Of which frozen", r.Closing.Frozen).BlankZero().Total(),
+			ui.Custom("Prisoner’s signature", templ.Raw(`<span class="sign-here"></span>`)),
+		}
+	},
+}
+
+// Wing is the sheet on which a wing's prisoners sign for their balances.
+func Wing(cover Cover, wing paper.Wing) ui.Document {
+	return ui.Document{
+		Letterhead: ui.Letterhead{
+			Title:      phrase.Say("Wing sheets"),
+			Facts:      cover.facts(ui.Text("Wing", wing.Name), ui.Count("Number of accounts", len(wing.Rows))),
+			Signatures: []phrase.Text{"Prepared by", "Wing officer"},
+		},
+		Sections: []ui.Section{{Grid: wingRows.Of(wing.Rows)}},
+	}
+}

@@ -1,0 +1,52 @@
+package paperview
+
+import (
+	"bursar/domain/journal"
+	"bursar/domain/ledger"
+	"bursar/domain/paper"
+	"bursar/domain/phrase"
+	"bursar/views/transactionview"
+	"bursar/views/ui"
+)
+
+var voucherLines = ui.Table[paper.VoucherLine]{
+	Title: "Voucher",
+	Empty: "It made no debit or credit: no money left or reached the account.",
+	Columns: func(l paper.VoucherLine) []ui.Fact {
+		var whose phrase.Message
+		if l.Head != journal.Bank && (l.Entry.In.Kind == ledger.Prisoner || l.Head == journal.InTransit) {
+			whose = l.Entry.In.Title()
+		}
+		return []ui.Fact{
+			ui.Day("Accounting day", l.Entry.Day), ui.Message("What it was", transactionview.Step(l.Entry)),
+			ui.Label("Ledger head", l.Head.Label()), ui.Message("Account", whose),
+			ui.Money("Debits", l.Debit).BlankZero().Total(), ui.Money("Credits", l.Credit).BlankZero().Total(),
+		}
+	},
+}
+
+// Voucher is the paper of one transaction. The reviewer is empty if it needed none.
+func Voucher(currency string, t ledger.ListedTransaction, lines []paper.VoucherLine, reviewer string) ui.Document {
+	var sections []ui.Section
+	if t.Broken {
+		sections = append(sections, ui.Section{Notice: ui.Say(ui.Bad, "Transaction {0} is stopped: it was changed outside Bursar.", t.ID.Short())})
+	}
+	if t.State != ledger.Success {
+		sections = append(sections, ui.Section{Notice: ui.Say(ui.Warn, "This is no proof of payment: the transaction is “{0}”.", t.State)})
+	}
+	return ui.Document{
+		Letterhead: ui.Letterhead{
+			Title:      phrase.Say("Voucher"),
+			Facts:      []ui.Fact{ui.Code("Transaction", t.ID.Short()), ui.Day("Accounting day", t.Day), ui.Day("Value date", t.ValueDay), ui.Code("Currency", currency)},
+			Signatures: []phrase.Text{"Prepared by", "Checked by", "Cashier", "Head of finance"},
+		},
+		Sections: append(sections,
+			ui.Section{Facts: []ui.Fact{
+				ui.Label("Kind of business", t.Kind.Label()), ui.Message("Account", t.About.Title()),
+				ui.Money("Amount", t.Amount).Strong(), ui.Capitals(currency, t.Amount), ui.Money("Refunded", t.Refunded).BlankZero(),
+				ui.Text("Other party", t.Party), ui.Text("Reference", t.Reference), ui.Text("Memo", t.Memo), ui.Label("State", t.State.Label()),
+				ui.Who("Entered by", t.Maker), ui.Who("Approved by", reviewer),
+			}},
+			ui.Section{Grid: voucherLines.Of(lines)}),
+	}
+}
