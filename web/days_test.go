@@ -1,7 +1,6 @@
 package web_test
 
 import (
-	"bytes"
 	"net/http"
 	"strings"
 	"testing"
@@ -73,7 +72,7 @@ func TestAClerkClosesMissedDaysAndASupervisorSigns(t *testing.T) {
 	assert.Contains(t, site.MustRun("verify", "--public-key", key), "3 closed days")
 	_, err := site.DB.Pool.Exec(t.Context(), `alter table closed_days disable trigger user; update closed_days set sheet = replace(sheet, '8400', '8300')`)
 	require.NoError(t, err)
-	assert.Contains(t, site.Run("verify", "--public-key", key).Stdout, "does not fit its signature")
+	assert.Contains(t, site.Run("verify", "--public-key", key).Out, "does not fit its signature")
 	auditor.Get("/days/" + last).Expect("does not fit its signature")
 }
 
@@ -108,7 +107,7 @@ func TestPapersExportTextAsTextAndRefuseBadChoices(t *testing.T) {
 	first, cash := postEarlier(t, site, 1)
 	auditor := site.SignIn(access.Auditor)
 
-	book, err := excelize.OpenReader(bytes.NewReader(auditor.Get("/accounts/" + webtest.Zhang).Follow("Print a statement").Follow("XLSX").Body))
+	book, err := excelize.OpenReader(strings.NewReader(auditor.Get("/accounts/" + webtest.Zhang).Follow("Print a statement").Follow("XLSX").Body))
 	require.NoError(t, err)
 	name := book.GetSheetName(0)
 	for _, text := range []string{"=1+1", webtest.Zhang} {

@@ -57,7 +57,7 @@ func showWings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 	}
 	var wing string
 	options := ui.OptionsOf(names, func(name string) (string, phrase.Message) { return name, phrase.Literal(name) })
-	return ofPeriod(tx, "Wing sheets", usualMonth(tx), ui.Fields{ui.SelectField("wing", "Wing", &wing, options)},
+	return ofPeriod(tx, "Wing sheet", usualMonth(tx), ui.Fields{ui.SelectField("wing", "Wing", &wing, options)},
 		func(cover paperview.Cover) ([]ui.Document, error) {
 			wings, err := paperdb.Wings(ctx, tx, wing, cover.Period)
 			return db.Map(wings, func(w paper.Wing) ui.Document { return paperview.Wing(cover, w) }), err

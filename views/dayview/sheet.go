@@ -32,7 +32,7 @@ var carried = ui.Table[closing.Carried]{
 	Empty: "None is carried forward.",
 	Columns: func(c closing.Carried) []ui.Fact {
 		return []ui.Fact{
-			ui.Code("Number", fmt.Sprint(c.ID)).Link(ui.Path("/discrepancies", c.ID)), ui.Label("Kind", c.Kind.Label()),
+			ui.Code("Discrepancy no.", fmt.Sprint(c.ID)).Link(ui.Path("/discrepancies", c.ID)), ui.Label("Kind", c.Kind.Label()),
 			ui.Message("What it was", c.Summary), ui.Day("Open since", c.Since), ui.Message("Owned by", c.OwnedBy()), ui.Money("Amount", c.Amount),
 		}
 	},

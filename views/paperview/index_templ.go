@@ -21,7 +21,7 @@ type offer struct {
 
 var offers = []offer{
 	{"Prisoner’s statement", "One account over any period, with every entry and the running balance.", "/papers/statement"},
-	{"Wing sheets", "Each prisoner’s balance, with a place to sign.", "/papers/wings"},
+	{"Wing sheet", "Each prisoner’s balance, with a place to sign.", "/papers/wings"},
 	{"Income and spending certificate", "For a court: one prisoner’s income and spending, month by month.", "/papers/certificate"},
 	{"Voucher", "Any transaction’s debits and credits, with the amount in capitals.", "/papers/voucher"},
 	{"Day sheet", "A closed day’s signed figures, and the discrepancies carried forward.", "/days"},

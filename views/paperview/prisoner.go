@@ -13,7 +13,7 @@ import (
 )
 
 func whose(a ledger.Account) []ui.Fact {
-	return []ui.Fact{ui.Code("Number", a.Number), ui.Text("Name", a.Name), ui.Text("Wing", a.Wing)}
+	return []ui.Fact{ui.Code("Prisoner’s number", a.Number), ui.Text("Prisoner’s name", a.Name), ui.Text("Wing", a.Wing)}
 }
 
 // Buckets are the columns of an account's balances.
@@ -97,10 +97,10 @@ func Certificate(cover Cover, c paper.Certificate, court string) ui.Document {
 }
 
 var wingRows = ui.Table[paper.WingRow]{
-	Title: "Wing sheets",
+	Title: "Wing sheet",
 	Columns: func(r paper.WingRow) []ui.Fact {
 		return []ui.Fact{
-			ui.Code("Number", r.Account.Number), ui.Text("Name", r.Account.Name),
+			ui.Code("Prisoner’s number", r.Account.Number), ui.Text("Prisoner’s name", r.Account.Name),
 			ui.Money("Start of the period", r.Opening.Book).Total(), ui.Money("Money in", r.In).Total(), ui.Money("Money out", r.Out).Total(),
 			ui.Money("End of the period", r.Closing.Book).Total(), ui.Money("Of which frozen", r.Closing.Frozen).BlankZero().Total(),
 			ui.Custom("Prisoner’s signature", templ.Raw(`<span class="sign-here"></span>`)),
@@ -112,7 +112,7 @@ var wingRows = ui.Table[paper.WingRow]{
 func Wing(cover Cover, wing paper.Wing) ui.Document {
 	return ui.Document{
 		Letterhead: ui.Letterhead{
-			Title:      phrase.Say("Wing sheets"),
+			Title:      phrase.Say("Wing sheet"),
 			Facts:      cover.facts(ui.Text("Wing", wing.Name), ui.Count("Number of accounts", len(wing.Rows))),
 			Signatures: []phrase.Text{"Prepared by", "Wing officer"},
 		},

@@ -43,7 +43,7 @@ func Voucher(currency string, t ledger.ListedTransaction, lines []paper.VoucherL
 		Sections: append(sections,
 			ui.Section{Facts: []ui.Fact{
 				ui.Label("Kind of business", t.Kind.Label()), ui.Message("Account", t.About.Title()),
-				ui.Money("Amount", t.Amount).Strong(), ui.Capitals(currency, t.Amount), ui.Money("Refunded", t.Refunded).BlankZero(),
+				ui.Money("Amount", t.Amount).Strong(), ui.Capitals(currency, t.Amount), ui.Money("Refunded so far", t.Refunded).BlankZero(),
 				ui.Text("Other party", t.Party), ui.Text("Reference", t.Reference), ui.Text("Memo", t.Memo), ui.Label("State", t.State.Label()),
 				ui.Who("Entered by", t.Maker), ui.Who("Approved by", reviewer),
 			}},
