@@ -18,6 +18,7 @@ import (
 	"bursar/handlers/loginpages"
 	"bursar/handlers/page"
 	"bursar/handlers/payoutpages"
+	"bursar/handlers/reconcilepages"
 	"bursar/handlers/reviewpages"
 	"bursar/handlers/todaypages"
 )
@@ -43,6 +44,7 @@ func pages(config page.Config) *page.Router {
 	filepages.Register(router)
 	importpages.Register(router)
 	depositpages.Register(router)
+	reconcilepages.Register(router)
 	channelpages.Register(router)
 	jobpages.Register(router)
 	evidencepages.Register(router)

@@ -7,10 +7,13 @@ import (
 	"bursar/domain/discrepancy"
 )
 
-const selectDiscrepancies = `
+const (
+	columns = `
 	select d.id, d.bank_account_id, d.kind, d.cause, d.amount, d.unbooked, coalesce(d.account_id, 0), d.transaction_id,
-		coalesce(d.line_id, 0), d.summary, d.evidence, string_to_array(d.candidates, ' '), d.opened_at, d.owner, d.version, d.closed_at, d.ruled, d.resolution
-	from discrepancies d where d.institution_id = $1 and `
+		coalesce(d.line_id, 0), d.summary, d.evidence, string_to_array(d.candidates, ' '), d.opened_at, d.owner, d.version, d.closed_at, d.ruled, d.resolution`
+	from                = ` from discrepancies d where d.institution_id = $1 and `
+	selectDiscrepancies = columns + from
+)
 
 // Where returns the institution's discrepancies, aliased d, that meet a condition.
 // The condition's arguments start at $2, and it may end in ORDER BY, LIMIT and FOR UPDATE.
@@ -21,6 +24,11 @@ func Where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]dis
 // Get returns a discrepancy, or db.ErrNotFound.
 func Get(ctx context.Context, tx *db.Tx, id discrepancy.ID) (discrepancy.Discrepancy, error) {
 	return db.One[discrepancy.Discrepancy](ctx, tx, selectDiscrepancies+`d.id = $2`, tx.Institution(), id)
+}
+
+// Lock is Get for a discrepancy that is about to change.
+func Lock(ctx context.Context, tx *db.Tx, id discrepancy.ID) (discrepancy.Discrepancy, error) {
+	return db.One[discrepancy.Discrepancy](ctx, tx, selectDiscrepancies+`d.id = $2 for no key update`, tx.Institution(), id)
 }
 
 // ListOpen returns up to limit open discrepancies with ids after the given one.

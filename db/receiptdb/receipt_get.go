@@ -9,6 +9,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/ledger"
+	"bursar/domain/money"
 	"bursar/domain/receipt"
 	"bursar/domain/ref"
 )
@@ -45,6 +46,13 @@ func GetEach(ctx context.Context, tx *db.Tx, ids ...ref.ID) ([]receipt.Receipt, 
 // Expected returns what a bank account still waits for, oldest first.
 func Expected(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]receipt.Receipt, error) {
 	return where(ctx, tx, `r.bank_account_id = $2 and r.state = 'expected' order by r.no`, bank)
+}
+
+// Overdue counts and sums the receipts that should have come before today.
+func Overdue(ctx context.Context, tx *db.Tx) (count int, amount money.Amount, err error) {
+	err = tx.QueryRow(ctx, `select count(*), coalesce(sum(amount), 0)::bigint from receipts where institution_id = $1 and state = 'expected' and due_on < $2`,
+		tx.Institution(), tx.Day).Scan(&count, &amount)
+	return count, amount, err
 }
 
 // Filter narrows a list. Its zero value is every receipt.

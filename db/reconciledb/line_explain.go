@@ -142,6 +142,15 @@ func (w *work) reportHeld(ctx context.Context, lines []statement.Stored) error {
 		if later[finding.Line] { // it is in neither book yet, so no part of the difference
 			w.held[i].Unbooked = 0
 		}
+		if finding.Kind == discrepancy.PaidAfterRefund {
+			payer, err := ledgerdb.Account(ctx, w.tx, finding.Account)
+			if err != nil {
+				return err
+			}
+			if short := -finding.Amount - payer.Available(); short > 0 {
+				w.held[i].Summary = phrase.Say("{0} The account is {1} short of it.", finding.Summary, short)
+			}
+		}
 	}
 	return w.report(ctx, w.held, reconcile.HoldsLine, phrase.Say("Its statement line has been explained."))
 }

@@ -7,6 +7,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/depositdb"
+	"bursar/db/filedb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/receiptdb"
@@ -46,8 +47,18 @@ func (w *work) loadPayouts(ctx context.Context, lines []statement.Stored) ([]rec
 	if err != nil {
 		return nil, err
 	}
+	files, err := filedb.Exported(ctx, w.tx, w.bank.ID)
+	if err != nil {
+		return nil, err
+	}
 	var inFiles []ref.ID
 	fileOf := map[ref.ID]string{}
+	for _, file := range files {
+		for _, id := range file.Payouts {
+			fileOf[id], inFiles = file.Number, append(inFiles, id)
+		}
+	}
+
 	amounts := db.Map(lines, func(line statement.Stored) int64 { return int64(line.Amount.Abs()) })
 	slices.Sort(amounts)
 	ofAmount := `amount = any($4)`

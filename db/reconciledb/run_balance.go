@@ -54,7 +54,11 @@ func (w *work) balance(ctx context.Context) (reconcile.Books, error) {
 	if s.leftOver != 0 {
 		findings = append(findings, s.LeftOver(w.bank.ID, kind, s.leftOver, why))
 	}
-	return s.Books, w.report(ctx, findings, reconcile.IsLeftOver, phrase.Say("This part of the difference is explained."))
+	err = w.report(ctx, findings, reconcile.IsLeftOver, phrase.Say("This part of the difference is explained."))
+	if err == nil && kind == discrepancy.SyncToReview && s.leftOver != 0 {
+		err = w.proposeSync(ctx, findings[0].Key)
+	}
+	return s.Books, err
 }
 
 // sync follows a dedicated account's balance at the bank as far as the rules allow.
@@ -69,14 +73,16 @@ func (w *work) sync(ctx context.Context, s standing) (discrepancy.Kind, phrase.M
 	}
 	order := reconcile.Sync(w.bank, s.Figure, owner, s.leftOver, w.tx.DerivedID)
 	if w.tx.Settings.ReviewSyncs {
-		_, err = ledgerdb.Preview(ctx, w.tx, order)
+		if _, err = ledgerdb.Preview(ctx, w.tx, order); err == nil {
+			return discrepancy.SyncToReview, phrase.Message{}, nil
+		}
 	} else {
 		err = w.post(ctx, phrase.Say("Balance sync: took {0} that has gone from the bank, until its lines arrive.", order.Amount), order)
 	}
 	refusal, refused := fault.As(err)
 	switch {
 	case !refused:
-		return discrepancy.SyncToReview, phrase.Message{}, err
+		return discrepancy.Unaccounted, phrase.Message{}, err
 	case refusal.Code == "insufficient_funds":
 		return discrepancy.SyncShortfall, refusal.Message, nil
 	default:

@@ -2,18 +2,32 @@ package reconciledb
 
 import (
 	"context"
+	"slices"
 
 	"bursar/db"
+	"bursar/db/farmdb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/statementdb"
 	"bursar/domain/discrepancy"
+	"bursar/domain/fault"
+	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
 )
 
 // reportFaults keeps a discrepancy open for each thing in the books that Bursar cannot have written.
 func (w *work) reportFaults(ctx context.Context, faults []ledgerdb.Fault) error {
+	open, err := w.open(ctx)
+	if err != nil {
+		return err
+	}
+	// A stopped account has one discrepancy for all that is wrong with it.
+	faults = slices.DeleteFunc(slices.Clone(faults), func(f ledgerdb.Fault) bool {
+		return slices.ContainsFunc(open, func(d discrepancy.Discrepancy) bool {
+			return d.Account == f.AccountID && reconcile.StopsAccount(d.Finding)
+		})
+	})
 	findings := db.Map(faults, func(f ledgerdb.Fault) discrepancy.Finding {
 		return reconcile.Fault(w.bank.ID, f.AccountID, f.Account, f.Message)
 	})
@@ -36,4 +50,24 @@ func (w *work) reportMissing(ctx context.Context, figure reconcile.Figure) error
 		findings = reconcile.Missing(unseen, w.held, coverage, figure, w.tx.Zone)
 	}
 	return w.report(ctx, findings, reconcile.IsMissing, phrase.Say("The statement shows the payout."))
+}
+
+// orderLines has Farm read the lines again when this run has found something that
+// a missing line would explain. A channel that pulls only on request is left alone.
+func (w *work) orderLines(ctx context.Context, open []discrepancy.Discrepancy) error {
+	if w.bank.Channel == "" || !slices.ContainsFunc(open, func(d discrepancy.Discrepancy) bool {
+		return d.OpenedAt.Equal(w.tx.Now) && (reconcile.IsLeftOver(d.Finding) || reconcile.IsMissing(d.Finding))
+	}) {
+		return nil
+	}
+	channel, err := payoutdb.Channel(ctx, w.tx, w.bank.Channel)
+	if err == nil && channel.Kind == payout.Farm && channel.PullEvery > 0 {
+		if err = farmdb.RequestPull(ctx, w.tx, w.bank.ID); err == nil {
+			w.repairs = append(w.repairs, phrase.Say("Asked Farm to read the lines and the balance again."))
+		}
+	}
+	if _, refused := fault.As(err); refused {
+		return nil
+	}
+	return err
 }

@@ -6,14 +6,13 @@ import (
 	"slices"
 
 	"bursar/db"
+	"bursar/db/evidencedb"
 	"bursar/db/ledgerdb"
 	"bursar/db/receiptdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
-	"bursar/domain/phrase"
-	"bursar/domain/receipt"
 	"bursar/domain/reconcile"
 )
 
@@ -22,6 +21,10 @@ import (
 func Run(ctx context.Context, books *db.DB, actor access.Actor, bank ledger.BankAccountID) (reconcile.Run, error) {
 	verified, err := db.Read(ctx, books, actor, func(tx *db.Tx) (Verified, error) { return Verify(ctx, tx, bank) })
 	if err != nil {
+		return reconcile.Run{}, err
+	}
+	tampered := slices.DeleteFunc(slices.Clone(verified.Faults), func(f ledgerdb.Fault) bool { return !reconcile.BreaksSeal(f.Message) || f.AccountID == 0 })
+	if err := evidencedb.Quarantine(ctx, books, actor, tampered); err != nil {
 		return reconcile.Run{}, err
 	}
 	return db.Write(ctx, books, actor, func(tx *db.Tx) (reconcile.Run, error) { return Reconcile(ctx, tx, bank, verified) })
@@ -83,12 +86,15 @@ func (w *work) reconcile(ctx context.Context, verified Verified) (run reconcile.
 	if err != nil {
 		return run, err
 	}
+	if err := w.orderLines(ctx, open); err != nil {
+		return run, err
+	}
 	expected, err := receiptdb.Expected(ctx, w.tx, w.bank.ID)
 	if err != nil {
 		return run, err
 	}
 
-	run = reconcile.NewRun(books, open, db.Map(expected, expectedItem), w.tx.Zone)
+	run = reconcile.NewRun(books, open, db.Map(expected, reconcile.Expected), w.tx.Zone)
 	run.BankAccount, run.Day, run.At, run.CheckedAt, run.Actor, run.Repairs = w.bank.ID, w.tx.Day, w.tx.Now, w.tx.Now, w.tx.Actor.Ref, w.repairs
 	// A fault is looked for again until it is mended or ruled on.
 	run.VerifiedFrom = verified.Today
@@ -96,8 +102,4 @@ func (w *work) reconcile(ctx context.Context, verified Verified) (run reconcile.
 		run.VerifiedFrom = verified.From
 	}
 	return w.keep(ctx, run)
-}
-
-func expectedItem(r receipt.Receipt) reconcile.Item {
-	return reconcile.Item{Group: reconcile.StillExpected, Day: r.DueOn, Amount: r.Amount, Party: r.Payer, Receipt: r.ID, What: phrase.Say("Expected receipt {0}", r.ID.Short())}
 }

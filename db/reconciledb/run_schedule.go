@@ -64,3 +64,8 @@ func Overdue(ctx context.Context, tx *db.Tx) ([]ledger.BankAccountID, error) {
 			select from discrepancies where bank_account_id = b.id and closed_at is null))
 		order by r.checked_at nulls first`, tx.Institution(), tx.Day, tx.Now.Add(-RunEvery), tx.Now.Add(-RunTroubledEvery))
 }
+
+// Queue asks for a run of a bank account in the background.
+func Queue(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) error {
+	return (&work{tx: tx, bank: bank}).queueRun(ctx)
+}

@@ -9,6 +9,8 @@ import (
 	"bursar/db/filedb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
+	"bursar/db/receiptdb"
+	"bursar/db/reconciledb"
 	"bursar/db/reviewdb"
 	"bursar/db/rulingdb"
 )
@@ -25,6 +27,8 @@ var Desk = reviewdb.Desk{
 	billbusinessdb.Review.Handler(),
 	billbusinessdb.WithdrawalReview.Handler(),
 	billbusinessdb.UnflagReview.Handler(),
+	reconciledb.RemedyReview.Handler(),
+	receiptdb.Review.Handler(),
 	depositdb.ClearingReview.Handler(),
 	depositdb.RuleReview.Handler(),
 	depositdb.SubAccountReview.Handler(),

@@ -1,12 +1,14 @@
 package reconcile
 
 import (
+	"cmp"
 	"time"
 
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
+	"bursar/domain/settings"
 	"bursar/domain/statement"
 )
 
@@ -46,6 +48,14 @@ func (f Figure) Source() phrase.Text {
 	default:
 		return "From a statement"
 	}
+}
+
+// defaultStatementDays lets a weekend pass.
+const defaultStatementDays = 3
+
+// OverdueBefore returns the day before which the bank's last figure is overdue.
+func OverdueBefore(today calendar.Day, rules settings.Settings) calendar.Day {
+	return today - calendar.Day(cmp.Or(rules.StatementDays, defaultStatementDays)) //nolint:gosec // at most a year
 }
 
 // Latest returns the later of a statement's figure and a reading. On one day the

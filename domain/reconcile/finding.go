@@ -58,10 +58,13 @@ func (b Books) LeftOver(bank ledger.BankAccountID, kind discrepancy.Kind, amount
 	}
 }
 
+// BreaksSeal reports whether a fault of the books is a seal that does not fit.
+func BreaksSeal(what phrase.Message) bool { return strings.HasPrefix(string(what.Text), "The seal") }
+
 // Fault describes something in an account's records that Bursar cannot have written.
 func Fault(bank ledger.BankAccountID, account ledger.AccountID, number string, what phrase.Message) discrepancy.Finding {
 	kind := discrepancy.BooksInconsistent
-	if strings.HasPrefix(string(what.Text), "The seal") {
+	if BreaksSeal(what) {
 		kind = discrepancy.BrokenSeal
 	}
 	const digestBytes = 8

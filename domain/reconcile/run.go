@@ -9,6 +9,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
+	"bursar/domain/receipt"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
 )
@@ -57,6 +58,11 @@ type Item struct {
 	Line        int64          `json:"line,omitempty"`
 	Discrepancy discrepancy.ID `json:"discrepancy,omitempty"`
 	Receipt     ref.ID         `json:"receipt,omitzero"`
+}
+
+// Expected returns the item for a receipt that has not come.
+func Expected(r receipt.Receipt) Item {
+	return Item{Group: StillExpected, Day: r.DueOn, Amount: r.Amount, Party: r.Payer, Receipt: r.ID, What: phrase.Say("Expected receipt {0}", r.ID.Short())}
 }
 
 // Books are the three books of a bank account at one instant. None is worked out

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -34,6 +35,8 @@ func (s *Step) takeDebit(line *Line, syncs []ledger.Transaction, order ledger.De
 	as := statement.AsBankDebit
 	if len(syncs) > 0 {
 		as = statement.AsSync
+	} else if order.Kind == ledger.KindFee {
+		as = statement.AsFee
 	}
 	s.explain(line, as)
 	left := line.Amount
@@ -45,7 +48,7 @@ func (s *Step) takeDebit(line *Line, syncs []ledger.Transaction, order ledger.De
 		}
 	}
 	if left < 0 {
-		order.ID, order.Kind, order.Amount, order.Details = lineID(ids, line), ledger.KindBankDebit, -left, line.Details()
+		order.ID, order.Kind, order.Amount, order.Details = lineID(ids, line), cmp.Or(order.Kind, ledger.KindBankDebit), -left, line.Details()
 		s.Orders = append(s.Orders, order)
 		s.link(order.ID, left)
 	}

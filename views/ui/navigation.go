@@ -35,6 +35,8 @@ var navigation = []menu{
 		{"Stuck payouts", "/payouts/stuck", "triangle-alert", access.ReadBooks},
 	}},
 	{"Bank", []destination{
+		{"Reconciliation", "/reconciliation", "scale", access.ReadBooks},
+		{"Discrepancies", "/discrepancies", "octagon-alert", access.ReadBooks},
 		{"Statements", "/statements", "upload", access.ReadBooks},
 		{"Statement lines", "/statement-lines", "list", access.ReadBooks},
 		{"Suspense", "/suspense", "circle-help", access.ReadBooks},

@@ -1,0 +1,80 @@
+package discrepancydb
+
+import (
+	"context"
+	"time"
+
+	"bursar/db"
+	"bursar/domain/discrepancy"
+	"bursar/domain/money"
+)
+
+// Nobody is the Filter's owner for discrepancies that have none.
+const Nobody = "nobody"
+
+// Filter narrows the queue. Its zero value is every open discrepancy.
+type Filter struct {
+	Closed       bool
+	Kind         discrepancy.Kind
+	BankAccount  string // its number
+	Owner        string // an actor's Ref
+	AtLeast      money.Amount
+	OpenedBefore time.Time
+}
+
+func (f Filter) condition() *db.Condition {
+	var c db.Condition
+	if f.Closed {
+		c.And(`d.closed_at is not null and ?`, true)
+	} else {
+		c.And(`d.closed_at is null and ?`, true)
+	}
+	c.AndIf(f.Kind != "", `d.kind = ?`, f.Kind)
+	c.AndIf(f.BankAccount != "", `d.bank_account_id = (select id from bank_accounts where number = ?)`, f.BankAccount)
+	c.AndIf(f.Owner != "", `coalesce(nullif(d.owner, ''), '`+Nobody+`') = ?`, f.Owner)
+	c.AndIf(f.AtLeast > 0, `abs(d.amount) >= ?`, f.AtLeast)
+	c.AndIf(!f.OpenedBefore.IsZero(), `d.opened_at < ?`, f.OpenedBefore)
+	return &c
+}
+
+// List returns up to limit discrepancies that follow the given one in an order.
+func List(ctx context.Context, tx *db.Tx, filter Filter, order discrepancy.Order, after discrepancy.ID, limit int) ([]discrepancy.Listed, error) {
+	c := filter.condition()
+	key, sorted := map[discrepancy.Order]string{
+		discrepancy.Oldest: `d.opened_at`, discrepancy.Newest: `-extract(epoch from d.opened_at)`, discrepancy.Largest: `-abs(d.amount)`,
+	}[order]
+	if !sorted {
+		key = `array_position(` + c.Arg(discrepancy.Kinds) + `::text[], d.kind)`
+	}
+	c.AndIf(after != 0, `(`+key+`, d.id) > (select `+key+`, d.id from discrepancies d where d.id = ? and d.institution_id = $1)`, after)
+	return db.All[discrepancy.Listed](ctx, tx, selectListed+c.Page(key+`, d.id`, limit), append([]any{tx.Institution()}, c.Args...)...)
+}
+
+const selectListed = columns + `, (select number from bank_accounts where id = d.bank_account_id),
+	exists (select from reviews where subject = 'discrepancy:' || d.id and state = 'pending')` + from
+
+// GetListed is Get for a discrepancy as the queue shows it.
+func GetListed(ctx context.Context, tx *db.Tx, id discrepancy.ID) (discrepancy.Listed, error) {
+	return db.One[discrepancy.Listed](ctx, tx, selectListed+`d.id = $2`, tx.Institution(), id)
+}
+
+// Count sums up the discrepancies that pass the filter.
+func Count(ctx context.Context, tx *db.Tx, filter Filter) (discrepancy.Tally, error) {
+	c := filter.condition()
+	return db.One[discrepancy.Tally](ctx, tx, `
+		select count(*), coalesce(sum(abs(amount)), 0)::bigint, coalesce(sum(amount), 0)::bigint, coalesce(sum(unbooked), 0)::bigint`+from+c.String(),
+		append([]any{tx.Institution()}, c.Args...)...)
+}
+
+// Heap is the open discrepancies of one kind.
+type Heap struct {
+	Kind  discrepancy.Kind
+	Count int
+	Gross money.Amount
+}
+
+// Heaps sums up the open discrepancies by kind, the gravest first.
+func Heaps(ctx context.Context, tx *db.Tx) ([]Heap, error) {
+	return db.All[Heap](ctx, tx, `select kind, count(*), sum(abs(amount))::bigint`+from+`d.closed_at is null
+		group by kind order by array_position($2::text[], kind)`, tx.Institution(), discrepancy.Kinds)
+}

@@ -1,0 +1,76 @@
+package discrepancy
+
+import (
+	"time"
+
+	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+)
+
+// CheckOpen refuses a discrepancy that has closed, and says how it did.
+func (d Discrepancy) CheckOpen() error {
+	if !d.IsOpen() {
+		return fault.Conflict("discrepancy_closed", "Discrepancy {0} has closed in the meantime, so nothing was done. {1}", d.ID, d.Resolution)
+	}
+	return nil
+}
+
+// CheckUnchanged is CheckOpen for one that must also be as someone saw it.
+func (d Discrepancy) CheckUnchanged(seen int) error {
+	if err := d.CheckOpen(); err != nil || d.Version == seen {
+		return err
+	}
+	return fault.Conflict("stale", "Discrepancy {0} has changed since you opened it, so nothing was done. Look at it again.", d.ID)
+}
+
+// Grave reports whether money may be lost or the books cannot be trusted.
+func (k Kind) Grave() bool {
+	return k == PaidAfterRefund || k == PaidTwice || k == BrokenSeal || k == BooksInconsistent
+}
+
+// Order is how the queue is sorted. The zero value is the gravest first.
+type Order string
+
+// The other orders.
+const (
+	Oldest  Order = "oldest"
+	Newest  Order = "newest"
+	Largest Order = "largest"
+)
+
+// Label names the order for people.
+func (o Order) Label() phrase.Text {
+	return map[Order]phrase.Text{Oldest: "Oldest first", Newest: "Newest first", Largest: "Largest first"}[o]
+}
+
+// Listed is a discrepancy as the queue shows it.
+type Listed struct {
+	Discrepancy
+	BankNumber string
+	// InReview means that a remedy awaits review.
+	InReview bool
+}
+
+// Tally sums up discrepancies. Gross leaves out the signs, so that two which cancel are still seen.
+type Tally struct {
+	Count                int
+	Gross, Net, Unbooked money.Amount
+}
+
+// Limits on the documents of one discrepancy.
+const (
+	MaxDocuments     = 20
+	MaxDocumentBytes = 10 << 20
+)
+
+// Document is a file that someone attached as evidence.
+type Document struct {
+	ID          int64
+	Discrepancy ID
+	Name        string
+	SHA256      string
+	Size        int64
+	AddedBy     string
+	AddedAt     time.Time
+}

@@ -1,0 +1,70 @@
+package reconcilepages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/discrepancydb"
+	"bursar/domain/access"
+	"bursar/domain/discrepancy"
+	"bursar/domain/phrase"
+	"bursar/domain/reconcile"
+	"bursar/handlers/page"
+	"bursar/views/reconcileview"
+	"bursar/views/ui"
+)
+
+func ownerOptions(ctx context.Context, tx *db.Tx) ([]ui.Option[string], error) {
+	owners, err := discrepancydb.Owners(ctx, tx)
+	options := ui.OptionsOf(owners, func(owner access.Actor) (string, phrase.Message) { return owner.Ref, phrase.Literal(owner.Name()) })
+	return append(options, ui.Option[string]{Value: discrepancydb.Nobody, Label: phrase.Say("Nobody")}), err
+}
+
+func listDiscrepancies(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	owners, err := ownerOptions(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		filter discrepancydb.Filter
+		order  discrepancy.Order
+		table  = reconcileview.Queue(tx.Now)
+	)
+	if r.Actor.May(access.Reconcile) {
+		table.Tick = func(d discrepancy.Listed) string {
+			if !d.IsOpen() {
+				return ""
+			}
+			return reconcileview.Tick(d.Discrepancy)
+		}
+	}
+	onTicked := func(label phrase.Text, form ...any) ui.Action {
+		return ui.Action{Label: label, Href: ui.Path(reconcileview.QueuePath, form...), Needs: access.Reconcile, Submit: true}
+	}
+	return page.List[discrepancy.Listed]{
+		Heading: ui.Heading{Title: "Discrepancies", Lead: phrase.Say("The gravest come first. Each closes by itself once its cause is gone.")},
+		Filters: ui.Fields{
+			ui.SelectField("kind", "Kind", &filter.Kind, ui.Options(discrepancy.Kinds...)),
+			ui.SelectField("owner", "In the hands of", &filter.Owner, owners),
+			ui.CodeField("bank_account", "Bank account", &filter.BankAccount),
+			ui.MoneyField("at_least", "Amount of at least", &filter.AtLeast),
+			ui.SelectField("order", "Sort by", &order, ui.Options(discrepancy.Oldest, discrepancy.Newest, discrepancy.Largest)),
+			ui.CheckField("closed", "Resolved", &filter.Closed),
+		},
+		Table: table,
+		Ticked: []ui.Action{
+			onTicked("Assign to someone", "assign"), onTicked("Add a comment", "comment"),
+			onTicked(reconcile.Charge.Label(), "remedy", reconcile.Charge), onTicked(reconcile.Accept.Label(), "remedy", reconcile.Accept),
+		},
+		Fetch: func(after page.Cursor, limit int) ([]discrepancy.Listed, error) {
+			return discrepancydb.List(ctx, tx, filter, order, discrepancy.ID(after.Int()), limit)
+		},
+		Cursor: func(d discrepancy.Listed) page.Cursor { return page.IntCursor(d.ID) },
+		Totals: func() ([]ui.Fact, error) {
+			tally, err := discrepancydb.Count(ctx, tx, filter)
+			return reconcileview.Totals(tally), err
+		},
+	}.Show(ctx, tx, r)
+}

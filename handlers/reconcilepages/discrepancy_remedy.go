@@ -1,0 +1,131 @@
+package reconcilepages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/reconciledb"
+	"bursar/domain/discrepancy"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/reconcile"
+	"bursar/handlers/page"
+	"bursar/views/reconcileview"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+// remedy is the form of any remedy. For several discrepancies it makes the same
+// choice for each, and a review for each.
+func remedy(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	t, err := readTicked(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
+	choice := reconcile.Choice{Remedy: reconcile.Remedy(r.Param("remedy"))}
+	choiceFor := func(i int) reconcile.Choice {
+		one := choice
+		one.Discrepancy, one.Version = t.all[i].ID, t.seen[i]
+		return one
+	}
+	for i, d := range t.all {
+		if err := choiceFor(i).CheckApplies(d.Discrepancy); err != nil {
+			return page.Form{}, err
+		}
+	}
+	form := page.Form{
+		Heading: ui.Heading{Title: choice.Remedy.Label(), Lead: phrase.Say(choice.Remedy.Does()), Back: t.back()},
+		Confirm: true, Rehearse: true, Submit: "Send for review",
+	}
+	var line []phrase.Fact
+	if len(t.all) == 1 && t.all[0].Line != 0 {
+		line = t.all[0].Evidence
+	}
+	form.Above = reconcileview.Brief(reconcileview.Queue(tx.Now).Of(t.all), line)
+	if choice.Remedy == reconcile.Match {
+		form.Submit = choice.Remedy.Label()
+	}
+	if form.Fields, err = remedyFields(ctx, tx, t, &choice); err != nil {
+		return form, err
+	}
+
+	form.Summary = func(summary *ui.Summary) error {
+		summary.Facts = nil
+		for i := range t.all {
+			proposal, reviewed, err := reconciledb.DescribeRemedy(ctx, tx, choiceFor(i))
+			if err != nil {
+				return err
+			}
+			summary.Facts, summary.Warnings = append(summary.Facts, ui.Stated(proposal.Facts)...), append(summary.Warnings, proposal.Warnings...)
+			if reviewed && i == len(t.all)-1 {
+				summary.Warnings = append(summary.Warnings, phrase.Say("Nothing moves until a supervisor approves it."))
+			}
+		}
+		return nil
+	}
+	form.Run = func(key string) (done page.Done, err error) {
+		for i := range t.all {
+			asked, err := reconciledb.Remedy(ctx, tx, key, choiceFor(i))
+			if err != nil {
+				return done, err
+			}
+			done = page.Success(t.back().Href, "The line is matched.")
+			if !asked.ID.IsZero() {
+				done = page.Success(t.back().Href, "Sent for review: {0|remedy|remedies}.", len(t.all)).Link("See the remedy", reviewview.Path(asked))
+			}
+		}
+		return done, nil
+	}
+	return form, nil
+}
+
+func remedyFields(ctx context.Context, tx *db.Tx, t ticked, choice *reconcile.Choice) (fields ui.Fields, err error) {
+	first := t.all[0].Discrepancy
+	if choice.Remedy == reconcile.Match {
+		picks, err := picksField(ctx, tx, t, choice)
+		if err != nil {
+			return nil, err
+		}
+		fields = append(fields, picks)
+	}
+	house := ui.SelectField("house", "House account", &choice.House, ui.Options(choice.Remedy.Houses()...))
+	prisoner := ui.CodeField("account", "Or a prisoner's number", &choice.Prisoner).Optional()
+	if first.Account != 0 && len(t.all) == 1 {
+		payer, err := ledgerdb.Account(ctx, tx, first.Account)
+		if err != nil {
+			return nil, err
+		}
+		if payer.Kind == ledger.Prisoner {
+			prisoner.Hint("The payout was that of {0}, who has {1} available.", payer.Title(), payer.Available())
+		}
+	}
+	switch {
+	case choice.Remedy == reconcile.Match:
+		fields = append(fields, house.Optional().Hint("Needed only where the amounts differ."), prisoner)
+	case choice.Remedy == reconcile.Charge:
+		fields = append(fields, house.Optional(), prisoner)
+	case len(choice.Remedy.Houses()) > 0:
+		fields = append(fields, house)
+	}
+	return append(fields, ui.TextArea("reason", "Reason", &choice.Reason).MaxLength(ledger.MaxTextLength)), nil
+}
+
+func picksField(ctx context.Context, tx *db.Tx, t ticked, choice *reconcile.Choice) (*ui.Field, error) {
+	if len(t.all) > 1 {
+		return nil, fault.Invalid("invalid_ticks", "Lines are matched one at a time.")
+	}
+	candidates, err := candidatesOf(ctx, tx, t.all[0].Discrepancy)
+	if err == nil && len(candidates) == 0 {
+		return nil, fault.Invalid("no_candidates", "None of our records is waiting for a line like this one.")
+	}
+	return ui.ChecksField("picks", "What the line is", &choice.Picks, ui.OptionsOf(candidates, func(one reconcile.Candidate) (string, phrase.Message) {
+		return one.Key, phrase.Say("{0}: {1}", one.What, one.Amount.Grouped()+" · "+one.Day.String()+" · "+one.Party)
+	})), err
+}
+
+func candidatesOf(ctx context.Context, tx *db.Tx, d discrepancy.Discrepancy) ([]reconcile.Candidate, error) {
+	c, err := reconciledb.Case(ctx, tx, d)
+	return c.Candidates(), err
+}

@@ -1,0 +1,118 @@
+package reconcilepages
+
+import (
+	"context"
+	"time"
+
+	"bursar/db"
+	"bursar/db/discrepancydb"
+	"bursar/db/receiptdb"
+	"bursar/db/reconciledb"
+	"bursar/domain/discrepancy"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/receipt"
+	"bursar/domain/reconcile"
+	"bursar/views/reconcileview"
+	"bursar/views/ui"
+)
+
+func countOpen(ctx context.Context, tx *db.Tx) (int, error) {
+	tally, err := discrepancydb.Count(ctx, tx, discrepancydb.Filter{})
+	return tally.Count, err
+}
+
+// lateAfter is how long a discrepancy may stay open before the home page calls it late.
+const lateAfter = 7 * 24 * time.Hour
+
+func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+	heaps, err := discrepancydb.Heaps(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for _, heap := range heaps {
+		href := ui.Href(reconcileview.QueuePath, "kind", string(heap.Kind))
+		work.Unreconciled = append(work.Unreconciled, ui.Task{What: phrase.Say(heap.Kind.Label()), Count: heap.Count, Amount: heap.Gross, Href: href})
+		if heap.Kind == discrepancy.PaidAfterRefund || heap.Kind == discrepancy.PaidTwice {
+			work.Alarms = append(work.Alarms, ui.Notice{
+				Tone: ui.Bad, Title: phrase.Say("{0}: {1}", heap.Kind, heap.Gross), Link: ui.Action{Label: "Work the queue", Href: href},
+			})
+		}
+	}
+	for _, pile := range []struct {
+		into   *[]ui.Task
+		what   phrase.Text
+		filter discrepancydb.Filter
+		query  []string
+	}{
+		{&work.Awaiting, "Discrepancies in my hands", discrepancydb.Filter{Owner: tx.Actor.Ref}, []string{"owner", tx.Actor.Ref}},
+		{&work.Awaiting, "Discrepancies that nobody has taken", discrepancydb.Filter{Owner: discrepancydb.Nobody}, []string{"owner", discrepancydb.Nobody}},
+		{&work.Late, "Discrepancies open for over a week", discrepancydb.Filter{OpenedBefore: tx.Now.Add(-lateAfter)}, []string{"order", string(discrepancy.Oldest)}},
+	} {
+		tally, err := discrepancydb.Count(ctx, tx, pile.filter)
+		if err != nil {
+			return err
+		}
+		*pile.into = append(*pile.into, ui.Task{What: phrase.Say(pile.what), Count: tally.Count, Amount: tally.Gross, Href: ui.Href(reconcileview.QueuePath, pile.query...)})
+	}
+	return addStandings(ctx, tx, work)
+}
+
+func addStandings(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+	all, err := standings(ctx, tx)
+	if err != nil {
+		return err
+	}
+	var net, gross money.Amount
+	overdue := ui.Task{What: phrase.Say("Bank accounts whose statement is overdue"), Href: reconcileview.OverviewPath}
+	for _, s := range all {
+		net, gross = net+s.Run.Difference, gross+s.Run.Gross
+		if s.Overdue {
+			overdue.Count++
+		}
+	}
+	difference := ui.Money("Difference from the bank", net).Link(reconcileview.OverviewPath).Flag(gross != 0, ui.Bad)
+	if gross != net.Abs() {
+		difference = difference.Note(phrase.Say("{0} gross", gross))
+	}
+	count, amount, err := receiptdb.Overdue(ctx, tx)
+	work.Figures = append(work.Figures, difference)
+	work.Late = append(work.Late, overdue, ui.Task{
+		What: phrase.Say("Expected receipts that have not come"), Count: count, Amount: amount, Href: ui.Href(reconcileview.ReceiptsPath, "state", string(receipt.Expected)),
+	})
+	return err
+}
+
+func addToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
+	// The page has its own words for an unknown outcome.
+	return addOpen(ctx, tx, extras, `d.transaction_id = $2 and d.kind <> 'outcome_unknown'`, t.ID)
+}
+
+func addToAccount(ctx context.Context, tx *db.Tx, account ledger.Account, extras *ui.Extras) error {
+	return addOpen(ctx, tx, extras, `d.account_id = $2 and d.kind in ('paid_after_refund', 'paid_twice', 'wrong_amount', 'short_return')`, account.ID)
+}
+
+func addOpen(ctx context.Context, tx *db.Tx, extras *ui.Extras, condition string, args ...any) error {
+	open, err := discrepancydb.Where(ctx, tx, `d.closed_at is null and `+condition+` order by d.id limit 3`, args...)
+	for _, d := range open {
+		extras.Notices = append(extras.Notices, ui.Notice{
+			Tone: ui.Warn, Title: phrase.Say("Discrepancy {0}: {1}", d.ID, d.Kind), Detail: d.Summary,
+			Link: ui.Action{Label: "See the discrepancy", Href: reconcileview.Path(d.ID)},
+		})
+	}
+	return err
+}
+
+func addToBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, extras *ui.Extras) error {
+	runs, err := reconciledb.RunsWhere(ctx, tx, `r.bank_account_id = $2 order by r.id desc limit 1`, bank.ID)
+	var latest reconcile.Run
+	if len(runs) > 0 {
+		latest = runs[0]
+		extras.Panels = append(extras.Panels, reconcileview.LatestRun(latest))
+	}
+	if s := standing(tx, bank, latest); s.Overdue {
+		extras.Notices = append(extras.Notices, overdueNotice(s))
+	}
+	return err
+}

@@ -1,0 +1,103 @@
+package reconcilepages
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/receiptdb"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/receipt"
+	"bursar/handlers/page"
+	"bursar/views/reconcileview"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+func listReceipts(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var filter receiptdb.Filter
+	return page.List[reconcileview.Receipt]{
+		Heading: ui.Heading{
+			Title: "Expected receipts", Lead: phrase.Say("Money that is on its way. Nothing is posted until its statement line arrives."),
+			Actions: []ui.Action{{Label: "Expect a receipt", Href: reconcileview.ReceiptsPath + "/new", Needs: access.Reconcile, Primary: true}},
+		},
+		Above: reconcileview.Tabs(), Table: reconcileview.Receipts(tx.Day),
+		Filters: ui.Fields{ui.SelectField("state", "State", &filter.State, ui.Options(receipt.States...))},
+		Fetch: func(after page.Cursor, limit int) ([]reconcileview.Receipt, error) {
+			receipts, err := receiptdb.List(ctx, tx, filter, after.Int(), limit)
+			if err != nil {
+				return nil, err
+			}
+			accounts, err := ledgerdb.AccountsByID(ctx, tx, db.Map(receipts, func(r receipt.Receipt) ledger.AccountID { return r.Account })...)
+			return db.Map(receipts, func(r receipt.Receipt) reconcileview.Receipt {
+				return reconcileview.Receipt{Receipt: r, Into: accounts[r.Account]}
+			}), err
+		},
+		Cursor: func(r reconcileview.Receipt) page.Cursor { return page.IntCursor(r.No) },
+	}.Show(ctx, tx, r)
+}
+
+func showReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	expected, err := receiptdb.Get(ctx, tx, r.ID("id"))
+	if err != nil {
+		return nil, err
+	}
+	into, err := ledgerdb.Account(ctx, tx, expected.Account)
+	if err != nil {
+		return nil, err
+	}
+	events, err := page.Timeline(ctx, tx, receiptdb.About(expected.ID))
+	return reconcileview.ReceiptPage(reconcileview.Receipt{Receipt: expected, Into: into}, events), err
+}
+
+func expect(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+	var (
+		number string
+		terms  receipt.Terms
+	)
+	return page.Form{
+		Heading: ui.Heading{
+			Title: "Expect a receipt", Back: ui.Action{Label: "Expected receipts", Href: reconcileview.ReceiptsPath},
+			Lead: phrase.Say("A line of this amount is credited to the account when it carries the reference or shows the payer."),
+		},
+		Fields: ui.Fields{
+			ui.CodeField("account", "Account", &number).Focused().Hint("A prisoner's number, or that of a house account, such as 1000000001-payroll."),
+			ui.MoneyField("amount", "Amount", &terms.Amount), ui.TextField("payer", "Payer", &terms.Payer),
+			ui.CodeField("payer_account", "Payer's account number", &terms.PayerAccount).Optional(),
+			ui.TextField("reference", "Reference", &terms.Reference).Optional(), ui.DayField("due_on", "Expected by", &terms.DueOn).Optional(),
+			ui.TextField("memo", "Memo", &terms.Memo).Optional(),
+		},
+		Confirm: true, Rehearse: true, Submit: "Send for review",
+		Run: func(key string) (page.Done, error) {
+			into, err := ledgerdb.AccountByNumber(ctx, tx, number)
+			if err != nil {
+				return page.Done{}, err
+			}
+			terms.ID, terms.Account = tx.CallerID(key), into.ID
+			asked, err := receiptdb.Request(ctx, tx, terms)
+			return page.Success(reviewview.Path(asked), "The receipt awaits review."), err
+		},
+	}, nil
+}
+
+func cancelReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	var reason string
+	expected, err := receiptdb.Get(ctx, tx, r.ID("id"))
+	path := ui.Path(reconcileview.ReceiptsPath, expected.ID)
+	return page.Form{
+		Heading: ui.Heading{
+			Title: "Stop expecting it", Back: ui.Action{Label: "Back to the receipt", Href: path},
+			Lead: phrase.Say("If the {0} comes after all, it is treated like any other credit.", expected.Amount),
+		},
+		Fields: ui.Fields{ui.TextArea("reason", "Reason", &reason).MaxLength(ledger.MaxTextLength).Focused()},
+		Submit: "Stop expecting it",
+		Run: func(string) (page.Done, error) {
+			return page.Success(path, "It is no longer expected."), receiptdb.Cancel(ctx, tx, expected.ID, phrase.Literal(reason))
+		},
+	}, cmp.Or(err, expected.CheckExpected())
+}

@@ -1,0 +1,155 @@
+package reconcilepages
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/discrepancydb"
+	"bursar/db/ledgerdb"
+	"bursar/db/reconciledb"
+	"bursar/domain/access"
+	"bursar/domain/calendar"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/reconcile"
+	"bursar/handlers/page"
+	"bursar/views/reconcileview"
+	"bursar/views/ui"
+)
+
+// standings returns each bank account with its latest run, those that need attention first.
+func standings(ctx context.Context, tx *db.Tx) ([]reconcileview.Standing, error) {
+	banks, err := ledgerdb.BankAccounts(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	latest, err := reconciledb.LatestRuns(ctx, tx)
+	all := db.Map(banks, func(bank ledger.BankAccount) reconcileview.Standing { return standing(tx, bank, latest[bank.ID]) })
+	slices.SortStableFunc(all, func(a, b reconcileview.Standing) int {
+		return cmp.Or(cmp.Compare(b.Run.Gross, a.Run.Gross), cmp.Compare(b.Run.OpenDiscrepancies, a.Run.OpenDiscrepancies))
+	})
+	return all, err
+}
+
+func standing(tx *db.Tx, bank ledger.BankAccount, latest reconcile.Run) reconcileview.Standing {
+	return reconcileview.Standing{Bank: bank, Run: latest, Overdue: max(latest.Figure.Day, bank.OpeningDate) < reconcile.OverdueBefore(tx.Day, tx.Settings)}
+}
+
+func overdueNotice(s reconcileview.Standing) ui.Notice {
+	return reconcileview.OverdueNotice(s.Bank, max(s.Run.Figure.Day, s.Bank.OpeningDate))
+}
+
+const (
+	maxNotices = 3
+	firstOpen  = 10
+)
+
+func showOverview(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	all, err := standings(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		notices []ui.Notice
+		number  string
+		filters ui.Fields
+	)
+	for _, s := range all {
+		if s.Overdue && len(notices) < maxNotices {
+			notices = append(notices, overdueNotice(s))
+		}
+	}
+	if len(all) > firstOpen {
+		filters = ui.Fields{ui.CodeField("bank_account", "Bank account", &number)}
+	}
+	open, err := discrepancydb.List(ctx, tx, discrepancydb.Filter{}, "", 0, firstOpen)
+	if err != nil {
+		return nil, err
+	}
+	return page.List[reconcileview.Standing]{
+		Heading: ui.Heading{
+			Title: "Reconciliation", Lead: phrase.Say("General ledger = bank balance + net in transit + difference."),
+			Actions: []ui.Action{{Label: "Reconcile now", Href: reconcileview.OverviewPath + "/run", Post: true, Primary: true, Needs: access.Reconcile}},
+		},
+		Above: reconcileview.Notices(notices), Below: reconcileview.FirstOpen(reconcileview.Queue(tx.Now).Of(open)),
+		Filters: filters, Table: reconcileview.Standings,
+		Fetch: func(after page.Cursor, limit int) ([]reconcileview.Standing, error) {
+			found := slices.DeleteFunc(slices.Clone(all), func(s reconcileview.Standing) bool { return !strings.Contains(s.Bank.Number, number) })
+			found = found[1+slices.IndexFunc(found, func(s reconcileview.Standing) bool { return s.Bank.Number == string(after) }):]
+			return found[:min(limit, len(found))], nil
+		},
+		Cursor: func(s reconcileview.Standing) page.Cursor { return page.Cursor(s.Bank.Number) },
+	}.Show(ctx, tx, r)
+}
+
+func listRuns(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	banks, err := ledgerdb.BankAccounts(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	byID := map[ledger.BankAccountID]ledger.BankAccount{}
+	for _, bank := range banks {
+		byID[bank.ID] = bank
+	}
+	var (
+		number   string
+		from, to calendar.Day
+	)
+	return page.List[reconcileview.Standing]{
+		Heading: ui.Heading{Title: "All runs"}, Above: reconcileview.Tabs(), Table: reconcileview.Standings,
+		Filters: ui.Fields{ui.CodeField("bank_account", "Bank account", &number), ui.DayField("from", "From", &from), ui.DayField("to", "To", &to)},
+		Fetch: func(after page.Cursor, limit int) ([]reconcileview.Standing, error) {
+			var c db.Condition
+			c.AndIf(number != "", `r.bank_account_id = (select id from bank_accounts where number = ?)`, number)
+			c.AndIf(from != 0, `r.day >= ?`, from)
+			c.AndIf(to != 0, `r.day <= ?`, to)
+			c.AndIf(after != "", `r.id < ?`, after.Int())
+			runs, err := reconciledb.RunsWhere(ctx, tx, c.Page(`r.id desc`, limit), c.Args...)
+			return db.Map(runs, func(run reconcile.Run) reconcileview.Standing {
+				return reconcileview.Standing{Bank: byID[run.BankAccount], Run: run}
+			}), err
+		},
+		Cursor: func(s reconcileview.Standing) page.Cursor { return page.IntCursor(s.Run.ID) },
+	}.Show(ctx, tx, r)
+}
+
+func showRun(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	run, err := reconciledb.GetRun(ctx, tx, r.Int("id"))
+	if err != nil {
+		return nil, err
+	}
+	bank, err := ledgerdb.BankAccount(ctx, tx, run.BankAccount)
+	if err != nil {
+		return nil, err
+	}
+	later, err := reconciledb.RunsWhere(ctx, tx, `r.bank_account_id = $2 and r.id > $3 order by r.id desc limit 1`, bank.ID, run.ID)
+	if err != nil {
+		return nil, err
+	}
+	distrust, err := reconciledb.Distrust(ctx, tx, bank.ID)
+	if err != nil {
+		return nil, err
+	}
+	var notices []ui.Notice
+	s := standing(tx, bank, run)
+	switch {
+	case len(later) > 0:
+		notices = append(notices, ui.Notice{
+			Tone: ui.Info, Title: phrase.Say("This is not the latest run."), Link: ui.Action{Label: "See the latest run", Href: ui.Path(reconcileview.RunsPath, later[0].ID)},
+		})
+	case s.Overdue:
+		notices = append(notices, overdueNotice(s))
+	}
+	if len(later) == 0 && !distrust.IsZero() {
+		notices = append(notices, ui.Notice{Tone: ui.Info, Title: phrase.Say("Farm's latest reading of the balance was not used."), Detail: distrust})
+	}
+	return page.Documents{
+		Heading: reconcileview.RunHeading(s), Above: reconcileview.RunSummary(run, notices),
+		Make: func() ([]ui.Document, error) { return []ui.Document{reconcileview.Paper(s)}, nil },
+	}.Show(ctx, tx, r)
+}

@@ -1,0 +1,183 @@
+package reconcileview
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"bursar/domain/access"
+	"bursar/domain/discrepancy"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/reconcile"
+	"bursar/domain/review"
+	"bursar/domain/statement"
+	"bursar/views/accountview"
+	"bursar/views/statementview"
+	"bursar/views/transactionview"
+	"bursar/views/ui"
+)
+
+// Path is the address of a discrepancy, or of something under it.
+func Path(id discrepancy.ID, under ...any) string {
+	return ui.Path(QueuePath, append([]any{id}, under...)...)
+}
+
+// Tick names a discrepancy, as it was seen, in the address of a form.
+func Tick(d discrepancy.Discrepancy) string {
+	return strconv.FormatInt(int64(d.ID), 10) + "." + strconv.Itoa(d.Version)
+}
+
+// FormPath is the address of a form about the discrepancy as it now stands.
+func FormPath(d discrepancy.Discrepancy, form ...any) string {
+	return ui.Href(ui.Path(QueuePath, form...), ui.TickName, Tick(d))
+}
+
+func state(d discrepancy.Listed) ui.Fact {
+	switch {
+	case !d.IsOpen():
+		return ui.State("State", "Resolved", ui.Good)
+	case d.InReview:
+		return ui.State("State", "Awaiting review", ui.Info)
+	case d.Kind.Grave():
+		return ui.State("State", "Urgent", ui.Bad)
+	default:
+		return ui.State("State", "To explain", ui.Warn)
+	}
+}
+
+func owner(d discrepancy.Discrepancy) ui.Fact {
+	if d.Owner == "" {
+		return ui.Label("In the hands of", "Nobody")
+	}
+	return ui.Who("In the hands of", d.Owner)
+}
+
+func age(d discrepancy.Discrepancy, now time.Time) ui.Fact {
+	if !d.IsOpen() {
+		now = *d.ClosedAt
+	}
+	return ui.Age("Open for", now.Sub(d.OpenedAt))
+}
+
+// Queue is a table of discrepancies.
+func Queue(now time.Time) ui.Table[discrepancy.Listed] {
+	return ui.Table[discrepancy.Listed]{
+		Title: "Discrepancies",
+		Empty: "No discrepancy is here. Those that Bursar finds appear by themselves.",
+		Columns: func(d discrepancy.Listed) []ui.Fact {
+			return []ui.Fact{
+				ui.Code("No.", strconv.FormatInt(int64(d.ID), 10)),
+				ui.Label("Kind", d.Kind.Label()).Link(Path(d.ID)).Note(d.Summary), ui.Message("Finding", d.Summary).ExportOnly(),
+				ui.Code("Bank account", d.BankNumber), ui.Money("Amount", d.Amount).BlankZero(), ui.Money("Part of the difference", d.Unbooked).ExportOnly(),
+				age(d.Discrepancy, now), ui.Time("Found at", d.OpenedAt).ExportOnly(), owner(d.Discrepancy), state(d),
+				ui.Message("How it ended", d.Resolution).ExportOnly(),
+			}
+		},
+	}
+}
+
+// Totals are the tiles above the queue.
+func Totals(tally discrepancy.Tally) []ui.Fact {
+	return []ui.Fact{
+		ui.Count("Discrepancies", tally.Count), ui.Money("Gross amount", tally.Gross), ui.Money("Net amount", tally.Net),
+		ui.Money("Part of the difference", tally.Unbooked),
+	}
+}
+
+// Candidates is a table of what a line could be.
+var Candidates = ui.Table[reconcile.Candidate]{Title: "What the line could be", Columns: func(one reconcile.Candidate) []ui.Fact {
+	what := ui.Message("Record", one.What).Note(phrase.Literal(one.Party))
+	if !one.Transaction.IsZero() {
+		what = what.Link(transactionview.Path(one.Transaction))
+	} else if !one.Receipt.IsZero() {
+		what = what.Link(ui.Path(ReceiptsPath, one.Receipt))
+	}
+	return []ui.Fact{what, ui.Day("Day", one.Day), ui.Money("Amount", one.Amount)}
+}}
+
+var documents = ui.Table[discrepancy.Document]{Title: "Attached documents", Columns: func(d discrepancy.Document) []ui.Fact {
+	return []ui.Fact{ui.Text("File name", d.Name).Link(Path(d.Discrepancy, "documents", d.ID)), ui.Who("Attached by", d.AddedBy), ui.Time("Attached at", d.AddedAt)}
+}}
+
+// Shown is all that the page of a discrepancy shows. What it is not about is zero.
+type Shown struct {
+	discrepancy.Listed
+	Now time.Time
+
+	Holder  ledger.Account
+	Ours    ledger.Transaction
+	Bank    statement.Stored
+	Fitting []reconcile.Candidate
+
+	// Elsewhere are the steps that are taken on other pages.
+	Elsewhere []ui.Action
+	Pending   review.Review
+	Documents []discrepancy.Document
+	Events    []ui.Event
+	Extras    ui.Extras
+}
+
+func (s Shown) heading() ui.Heading {
+	closed := !s.IsOpen()
+	return ui.Heading{
+		Name: phrase.Say("Discrepancy {0}: {1}", s.ID, s.Kind), State: state(s.Listed), Back: ui.Action{Label: "Discrepancies", Href: QueuePath},
+		Actions: []ui.Action{
+			{Label: "Take it", Href: FormPath(s.Discrepancy, "take"), Post: true, Needs: access.Reconcile, Hidden: closed || s.Owner != ""},
+			{Label: "Assign to someone", Href: FormPath(s.Discrepancy, "assign"), Needs: access.Reconcile, Hidden: closed},
+			{Label: "Add a comment", Href: FormPath(s.Discrepancy, "comment"), Needs: access.Reconcile},
+			{Label: "Attach a document", Href: Path(s.ID, "attach"), Needs: access.Reconcile},
+		},
+	}
+}
+
+func (s Shown) notice() ui.Notice {
+	switch {
+	case !s.IsOpen():
+		return ui.Notice{Tone: ui.Good, Title: phrase.Say("Closed: {0}", s.Resolution), Detail: s.Summary}
+	case s.Kind.Grave():
+		return ui.Notice{Tone: ui.Bad, Title: s.Summary}
+	default:
+		return ui.Notice{Tone: ui.Warn, Title: s.Summary}
+	}
+}
+
+func (s Shown) tiles() []ui.Fact {
+	return []ui.Fact{
+		ui.Money("Amount", s.Amount).If(s.Amount != 0), ui.Money("Part of the difference", s.Unbooked).If(s.IsOpen()),
+		ui.Code("Bank account", s.BankNumber).Link(ui.Path("/bank-accounts", s.BankNumber)), age(s.Discrepancy, s.Now), owner(s.Discrepancy),
+	}
+}
+
+func (s Shown) remedies() (actions []ui.Action) {
+	for i, remedy := range reconcile.Remedies(s.Finding) {
+		actions = append(actions, ui.Action{
+			Label: remedy.Label(), Href: FormPath(s.Discrepancy, "remedy", remedy), Needs: access.Reconcile, Hidden: s.InReview,
+			Primary: i == 0 && s.Line != 0,
+		})
+	}
+	return actions
+}
+
+func (s Shown) ours() (facts []ui.Fact) {
+	if t := s.Ours; !t.ID.IsZero() {
+		facts = append(facts, transactionview.Link("Transaction", t.ID), ui.Label("Kind", t.Kind.Label()), transactionview.State(t.State),
+			ui.Day("Day", t.Day), ui.Money("Amount", t.Amount), ui.Text("Other party", t.Party), ui.Text("Memo", t.Memo))
+	}
+	if s.Holder.ID != 0 {
+		facts = append(facts, accountview.Link("Account", s.Holder), ui.Money("Available", s.Holder.Available()))
+	}
+	return facts
+}
+
+func (s Shown) banks() []ui.Fact {
+	return append([]ui.Fact{ui.Label("Statement line", s.Bank.Status.Label()).Link(statementview.LinePath(s.Bank.ID))}, ui.Stated(s.Bank.Facts())...)
+}
+
+// steps puts the remedies last where a missing line is likelier to end it.
+func (s Shown) steps() []ui.Action {
+	if s.Line == 0 {
+		return slices.Concat(s.Elsewhere, s.Extras.Actions, s.remedies())
+	}
+	return slices.Concat(s.remedies(), s.Elsewhere, s.Extras.Actions)
+}
