@@ -53,8 +53,8 @@ func TestKeysAreOnesThatFarmTakes(t *testing.T) {
 
 func TestWaitsDoubleUpToALimit(t *testing.T) {
 	settings := payout.Settings{Backoff: 250 * time.Millisecond}
-	for tries, want := range map[int]time.Duration{0: 250, 1: 250, 2: 500, 3: 1000, 6: 8000, 10_000: 8000} {
-		assert.Equal(t, want*time.Millisecond, settings.Wait(tries))
+	for tries, want := range map[int]int64{0: 250, 1: 250, 2: 500, 3: 1000, 6: 8000, 10_000: 8000} {
+		assert.Equal(t, want, settings.Wait(tries).Milliseconds())
 	}
 	assert.Equal(t, 2*time.Second, settings.ProbeWait(50))
 }

@@ -60,8 +60,8 @@ func TestTheBackoffDoubles(t *testing.T) {
 	r := start(t, "backoff: 150ms")
 	r.await(r.pay(sim.ServerError, sim.ServerError, sim.ServerError), ledger.Success)
 	calls := r.Farm.Calls()
-	for i, least := range []time.Duration{150, 300, 600} {
-		assert.GreaterOrEqual(t, calls[i+1].At.Sub(calls[i].At), least*time.Millisecond)
+	for i, least := range []int64{150, 300, 600} {
+		assert.GreaterOrEqual(t, calls[i+1].At.Sub(calls[i].At).Milliseconds(), least)
 	}
 }
 
