@@ -113,7 +113,9 @@ func TestPartsOfOneDayInAnyOrderGiveItsLastBalance(t *testing.T) {
 	for _, row := range []string{"2025-12-01,C,丙,30.00,3060.00,", "2025-12-01,A,甲,10.00,3010.00,", "2025-12-01,B,乙,20.00,3030.00,"} {
 		f.load(withBalances, row)
 	}
-	figure := booktest.Get(f.Books, func(tx *db.Tx) (statement.Figure, error) { return statementdb.LastFigure(t.Context(), tx, f.Bank, tx.Day) })
+	figure := booktest.Get(f.Books, func(tx *db.Tx) (statement.Figure, error) {
+		return statementdb.LastFigure(t.Context(), tx, f.Bank, tx.Day)
+	})
 	assert.Equal(t, "3060.00", figure.Balance.String())
 	assert.Empty(t, f.open(discrepancy.StatementGap))
 }
@@ -142,7 +144,9 @@ func TestUnsureLineWaitsForAPerson(t *testing.T) {
 			assert.Equal(t, "1200.00", f.balance(zhang))
 			assert.Len(t, f.open(discrepancy.AmbiguousMatch), 1)
 
-			decide := func(tx *db.Tx) error { return importdb.DecideHeld(t.Context(), tx, []int64{held[0].ID}, duplicate, "asked the bank") }
+			decide := func(tx *db.Tx) error {
+				return importdb.DecideHeld(t.Context(), tx, []int64{held[0].ID}, duplicate, "asked the bank")
+			}
 			f.Do(f.Clerk, decide)
 			assert.Equal(t, "line_explained", fault.Code(f.DB.Write(t.Context(), f.Clerk, decide)))
 			assert.Zero(t, f.load("again", plain, "2025-12-01,,王五,200.00,4401000001").New, "the answer is remembered")
@@ -159,6 +163,13 @@ func TestLineChangedOutsideIsNeverPosted(t *testing.T) {
 	f.load(plain, "2025-12-04,A4,王五,1.00,4401000002")
 	assert.Equal(t, "1200.00", f.balance(zhang))
 	assert.True(t, f.lines(statement.Unexplained)[0].Broken)
+}
+
+func TestLineThatLostItsSightingsIsStillKnown(t *testing.T) {
+	f := setup(t)
+	f.load(ordinary...)
+	f.exec(`delete from line_sightings`)
+	assert.Zero(t, f.load(append([]string{"exported again"}, ordinary...)...).New)
 }
 
 func TestPreviewPostsNothingAndTheJobPostsOnce(t *testing.T) {

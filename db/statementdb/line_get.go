@@ -33,6 +33,20 @@ func LinesOf(ctx context.Context, tx *db.Tx, transaction ref.ID) ([]statement.St
 	return LinesWhere(ctx, tx, `l.id in (select line_id from line_links where transaction_id = $2) order by l.booked_on, l.position`, transaction)
 }
 
+// LinesBehind is LinesOf with the credit that a transaction took out of suspense.
+func LinesBehind(ctx context.Context, tx *db.Tx, transaction ref.ID) ([]statement.Stored, error) {
+	return LinesWhere(ctx, tx, `l.id in (
+		select line_id from line_links where transaction_id = $2 union all select line_id from suspense_credits where transaction_id = $2)
+		order by l.booked_on, l.position`, transaction)
+}
+
+// TransactionsOf returns what was posted for a line, and what took it out of suspense.
+func TransactionsOf(ctx context.Context, tx *db.Tx, line statement.Stored) ([]ref.ID, error) {
+	return db.Values[ref.ID](ctx, tx, `
+		select transaction_id from line_links where line_id = $1
+		union all select transaction_id from suspense_credits where line_id = $1 and transaction_id is not null`, line.ID)
+}
+
 // LineLink is a link with its line.
 type LineLink struct {
 	Line        int64

@@ -10,7 +10,6 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/statementdb"
 	"bursar/domain/phrase"
-	"bursar/domain/ref"
 	"bursar/domain/statement"
 	"bursar/domain/statement/intake"
 	"bursar/handlers/page"
@@ -67,9 +66,7 @@ func showLine(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 	for _, credit := range credits {
 		detail.Review = credit.Review
 	}
-	if detail.Transactions, err = db.Values[ref.ID](ctx, tx, `
-		select transaction_id from line_links where line_id = $1
-		union all select transaction_id from suspense_credits where line_id = $1 and transaction_id is not null`, detail.ID); err != nil {
+	if detail.Transactions, err = statementdb.TransactionsOf(ctx, tx, detail.Stored); err != nil {
 		return nil, err
 	}
 	if detail.Sightings, err = statementdb.Sightings(ctx, tx, detail.Stored); err != nil {

@@ -54,10 +54,7 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 }
 
 func extendTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
-	const most = 20
-	lines, err := statementdb.LinesWhere(ctx, tx, `l.id in (
-		select line_id from line_links where transaction_id = $2 union all select line_id from suspense_credits where transaction_id = $2)
-		order by l.id limit $3`, t.ID, most)
+	lines, err := statementdb.LinesBehind(ctx, tx, t.ID)
 	for _, line := range lines {
 		extras.Facts = append(extras.Facts,
 			ui.Message("Statement line", phrase.Say("{0} on {1}", line.Amount, line.BookedOn)).Link(statementview.LinePath(line.ID)))

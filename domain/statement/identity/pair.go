@@ -76,6 +76,10 @@ func pair(known []Known, batch Batch) (is, mayBe []int) {
 		for i := range known[k].Sightings {
 			p.known[k] = append(p.known[k], traitsOf(&known[k].Sightings[i].Line, known[k].Sightings[i].Source))
 		}
+		// Sightings are not sealed. Losing them must not make a sealed line look new.
+		if len(p.known[k]) == 0 && known[k].Status != statement.Duplicate {
+			p.known[k] = []traits{traitsOf(&known[k].Line, "")}
+		}
 	}
 
 	p.match(byEverything, false)

@@ -1,0 +1,49 @@
+package statement_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"bursar/domain/calendar"
+	"bursar/domain/money"
+	"bursar/domain/statement"
+)
+
+func TestChainJoinsByBalancesOrByDays(t *testing.T) {
+	const opened = 100
+	dated := func(from, to calendar.Day, drift *money.Amount) statement.Extent {
+		return statement.Extent{From: from, To: to, WholeThrough: to, Dated: true, Drift: drift}
+	}
+	meets, short := new(money.Amount(0)), new(money.Amount(50))
+	type periods = []statement.Period
+	for name, c := range map[string]struct {
+		extents []statement.Extent
+		gapless periods
+		gaps    []statement.Gap
+	}{
+		"days follow on":    {[]statement.Extent{dated(90, 105, nil), dated(106, 110, nil)}, periods{{From: 101, Through: 110}}, nil},
+		"days are left out": {[]statement.Extent{dated(101, 105, nil), dated(108, 110, nil)}, periods{{From: 101, Through: 105}, {From: 108, Through: 110}}, []statement.Gap{{After: 105, Before: 108, Missing: 0}}},
+		"balances bridge quiet days": {
+			[]statement.Extent{{From: 103, To: 104, WholeThrough: 103, Drift: meets}, {From: 108, To: 110, WholeThrough: 109, Drift: meets}}, periods{{From: 101, Through: 109}}, nil,
+		},
+		"lines between two periods may cancel out": {[]statement.Extent{dated(101, 105, meets), dated(108, 110, meets)}, periods{{From: 101, Through: 105}, {From: 108, Through: 110}}, nil},
+		"a gap is reported once": {
+			[]statement.Extent{dated(101, 105, meets), dated(106, 107, short), dated(108, 110, short)}, periods{{From: 101, Through: 105}, {From: 106, Through: 110}}, []statement.Gap{{After: 105, Before: 106, Missing: 50}},
+		},
+	} {
+		coverage := statement.Chain(opened, c.extents)
+		assert.Equal(t, c.gapless, coverage.Gapless, name)
+		assert.Equal(t, c.gaps, coverage.Gaps, name)
+	}
+}
+
+func TestAccountNumbersAgreeAsBanksWriteThem(t *testing.T) {
+	for written, want := range map[string]bool{
+		"100-0-00000-1": true, "001000000001": true, "1000****0001": true, "10**01": true, "xxx-x-x0000-x": true, "0001": true,
+		"DE89370400441000000001": true, "37040044/1000000001": true,
+		"1000000002": false, "21000000001": false, "1000****0002": false, "20**01": false, "100000000": false,
+	} {
+		assert.Equal(t, want, statement.AccountsAgree(statement.PlainAccount(written), "1000000001"), written)
+	}
+}
