@@ -125,8 +125,8 @@ func TestPullsAndFilesShowOneMovement(t *testing.T) {
 	first, second := pulled("f1", "2025-12-01 10:00", "200", "王五", zhang), pulled("f2", "2025-12-02 09:30", "150", "", "")
 	assert.Equal(t, importdb.Result{Lines: 1, New: 1}, f.pull(first))
 	assert.Equal(t, 2, f.load(ordinary...).New)
-	assert.Equal(t, importdb.Result{Lines: 2, Known: 2, Joined: true}, f.pull(second, first))
-	assert.Equal(t, importdb.Result{Lines: 2, New: 1, Known: 1, Joined: true}, f.pull(pulled("f3", "2025-12-02 11:00", "150", "", zhang), second))
+	assert.Equal(t, importdb.Result{Lines: 2, Known: 2}, f.pull(second, first))
+	assert.Equal(t, importdb.Result{Lines: 2, New: 1, Known: 1}, f.pull(pulled("f3", "2025-12-02 11:00", "150", "", zhang), second))
 
 	assert.Equal(t, "1350.00", f.balance(zhang))
 	line := f.lines(statement.AsDeposit)[0]

@@ -1,0 +1,102 @@
+package web_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"bursar/domain/access"
+	"bursar/web/webtest"
+)
+
+// familyStatement has a deposit with a number, two without, and a fee.
+const familyStatement = `交易日期,流水号,对方户名,对方账号,交易金额,摘要
+2099-12-01,A1,示例甲,6200000000000001,200.00,` + webtest.Zhang + ` 生活费
+2099-12-02,A2,示例甲,6200000000000001,150.00,给弟弟
+2099-12-02,A3,示例乙,6200000000000002,80.00,
+2099-12-03,A4,,,-5.00,账户管理费
+`
+
+func depositsTo(site *webtest.Site, number string) int64 {
+	return webtest.Value[int64](site, `select coalesce(sum(t.amount), 0)::bigint from transactions t join accounts a on a.id = t.to_id
+		where t.kind in ('deposit', 'assignment') and a.number = '`+number+`'`)
+}
+
+func TestClerkImportsAStatementAndClearsSuspense(t *testing.T) {
+	t.Parallel()
+	site := webtest.Start(t)
+	clerk := site.Browser(access.Clerk)
+	clerk.Go("/statements/import").Upload("Statement file", site.File("december.csv", familyStatement)).Click("Preview the file").
+		Expect("This is a preview").Expect("It carries no prisoner’s number.").Accessible().Screenshot("statement-preview")
+	assert.Zero(t, depositsTo(site, webtest.Zhang))
+	clerk.Click("Import these lines").ReloadUntil("Imported: 4 new lines")
+	assert.EqualValues(t, 20000, depositsTo(site, webtest.Zhang))
+
+	clerk.Go("/suspense").Expect("示例甲 has paid in for this account before.").Accessible().Screenshot("suspense").
+		Click("2099-12-02").Expect("december.csv").Accessible().Screenshot("statement-line").
+		Click("Assign to a prisoner").Fill("Reason", "The payer rang").Screenshot("suspense-assign").Click("Continue").Click("Send for review").Expect("Awaiting review")
+	site.SignIn(access.Supervisor).Get("/reviews").Follow("Assign 1 credit from suspense, 150.00 in all").Submit("Approve", webtest.Fields{})
+	assert.EqualValues(t, 35000, depositsTo(site, webtest.Zhang))
+
+	clerk.Go("/suspense").Click("2099-12-02").Click("Refund to the payer").Fill("Payer’s bank", "KTB").Fill("Reason", "Paid in error").
+		Click("Continue").Expect("6200000000000002").Click("Send for review")
+	site.SignIn(access.Supervisor).Get("/reviews").Follow("Refund 1 credit from suspense, 80.00 in all").Submit("Approve", webtest.Fields{})
+	site.Await("the refund to be paid", func() bool { return len(site.Farm.Payments()) == 1 })
+
+	clerk.Go("/deposit-slips").Expect("150.00").Accessible().Screenshot("deposit-slips").
+		Go("/language?to=zh").Go("/statements/1").Expect("入账去向").Screenshot("statement-result-zh").
+		Go("/statement-lines?file=1").Expect("挂账款已退还").Accessible().Screenshot("statement-lines-zh")
+}
+
+func TestClerkMapsColumnsOnce(t *testing.T) {
+	t.Parallel()
+	site := webtest.Start(t)
+	clerk := site.SignIn(access.Clerk)
+	upload := func(name, text string) *webtest.Page {
+		return clerk.Get("/statements/import").Submit("Preview the file", webtest.Fields{"file": site.File(name, text)})
+	}
+	upload("first.csv", "Qa,Qb,Qc\n01/02/2099,20.00,"+webtest.Zhang+"\n03/02/2099,30.00,"+webtest.Li+"\n").Expect("Column 2: Qb").
+		Submit("Preview the file", webtest.Fields{"column_1": "day", "column_2": "amount", "column_3": "memo", "date_order": "dmy"}).
+		Expect("2099-02-03").Submit("Import these lines", webtest.Fields{})
+	site.Await("the import", func() bool { return depositsTo(site, webtest.Li) == 3000 })
+
+	upload("second.csv", "Qa,Qb,Qc\n04/02/2099,40.00,"+webtest.Zhang+"\n").Expect("This is a preview").Expect("2099-02-04")
+	upload("bad.csv", strings.Replace(familyStatement, "80.00", "abc", 1)).Expect("Row 4")
+	assert.EqualValues(t, 2, webtest.Value[int64](site, `select count(*) from statement_files`))
+}
+
+func TestLongFileIsPreviewedByAJob(t *testing.T) {
+	t.Parallel()
+	site := webtest.Start(t)
+	long := "交易日期,交易金额,摘要\n" + strings.Repeat("2099-12-01,1.00,"+webtest.Zhang+strings.Repeat("生活费", 50)+"\n", 300)
+	clerk := site.SignIn(access.Clerk)
+	clerk.Get("/statements/import").Submit("Preview the file", webtest.Fields{"file": site.File("long.csv", long)})
+	site.Await("the preview", func() bool { return webtest.Value[string](site, `select state from statement_files`) == "previewed" })
+	clerk.Get("/statements/1").Expect("These are 100 of the 300 new lines")
+	assert.Equal(t, long, webtest.Value[string](site, `select convert_from(content, 'UTF8') from statement_files`))
+	assert.Zero(t, depositsTo(site, webtest.Zhang))
+}
+
+func TestClerkDecidesAHeldLineAndKeepsTheRegisters(t *testing.T) {
+	t.Parallel()
+	site := webtest.Start(t)
+	for _, to := range []string{webtest.Zhang, webtest.Li} {
+		site.MustRun("statement", "import", site.File(to+".csv", "交易日期,对方户名,交易金额,摘要\n2099-12-01,示例甲,200.00,"+to+"\n"), "--bank-account", webtest.BankAccount)
+	}
+	clerk := site.SignIn(access.Clerk)
+	clerk.Get("/").Follow("Statement lines that may be duplicates").Follow("2099-12-01 示例甲").Follow("Decide").
+		Submit("Continue", webtest.Fields{"answer": "separate", "reason": "The bank shows two"}).Submit("Record the answer", webtest.Fields{}).Expect("No line is held")
+	assert.EqualValues(t, 20000, depositsTo(site, webtest.Li))
+
+	payers := "/accounts/" + webtest.Li + "/payers"
+	clerk.Get(payers).Follow("Register a payer").Submit("Register a payer", webtest.Fields{"name": "示例丙"}).Expect("示例丙").
+		Submit("Remove", webtest.Fields{}).Expect("No payer is registered").
+		Follow("Add a sub-account").Submit("Send for review", webtest.Fields{"number": "900002"})
+	clerk.Get("/statements/rules").Follow("Add a rule").Submit("Send for review", webtest.Fields{"words": "管理费", "up_to": "10"})
+	supervisor := site.SignIn(access.Supervisor)
+	supervisor.Get("/reviews").Follow("Credit what is paid to sub-account 900002").Submit("Approve", webtest.Fields{})
+	supervisor.Get("/reviews").Follow("Book a line of up to 10.00").Submit("Approve", webtest.Fields{})
+	clerk.Get(payers).Expect("900002")
+	clerk.Get("/statements/rules").Submit("Remove", webtest.Fields{}).Expect("There is no rule")
+}
