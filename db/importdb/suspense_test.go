@@ -112,7 +112,8 @@ func TestCreditsAreAssignedOnceUnderReview(t *testing.T) {
 func TestFailedRefundComesBackToSuspense(t *testing.T) {
 	f := setup(t)
 	f.Do(f.System, func(tx *db.Tx) error {
-		return payoutdb.SaveChannel(t.Context(), tx, payout.Channel{Code: "farm", Kind: payout.Farm, Settings: payout.DefaultSettings(payout.Farm)})
+		_, err := payoutdb.SaveChannel(t.Context(), tx, payout.Channel{Code: "farm", Kind: payout.Farm, Settings: payout.DefaultSettings(payout.Farm)})
+		return err
 	})
 	f.load(plain, "2025-12-02,A1,赵六,150.00,给弟弟")
 	credit := f.credits()[0]

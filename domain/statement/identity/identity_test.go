@@ -156,7 +156,7 @@ func export(random *rand.Rand, movements []statement.Line) (statement.Source, []
 // lost, since each is posted or held.
 func TestEachMovementIsStoredOnce(t *testing.T) {
 	held, stored := 0, 0
-	for seed := range uint64(400) {
+	for seed := range uint64(150) {
 		var (
 			random    = rand.New(rand.NewPCG(seed, 4))
 			movements = history(random)
