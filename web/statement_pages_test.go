@@ -46,7 +46,7 @@ func TestClerkImportsAStatementAndClearsSuspense(t *testing.T) {
 
 	clerk.Go("/deposit-slips").Expect("150.00").Accessible().Screenshot("deposit-slips").
 		Go("/language?to=zh").Go("/statements/1").Expect("入账去向").Screenshot("statement-result-zh").
-		Go("/statement-lines?file=1").Expect("挂账款已退还").Accessible().Screenshot("statement-lines-zh")
+		Go("/statement-lines?file=1").Expect("待认领款已退还").Accessible().Screenshot("statement-lines-zh")
 }
 
 func TestClerkMapsColumnsOnce(t *testing.T) {
