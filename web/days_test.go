@@ -88,7 +88,7 @@ func TestPapersPrintInBothLanguages(t *testing.T) {
 		clerk.Go("/language?to=" + language)
 		for name, want := range map[string][]string{
 			"statement?account=" + webtest.Zhang:     {"8,400.00", "肥皂", "17,800.00"},
-			"certificate?account=" + webtest.Zhang:   {"9,409.00", "人民币壹万柒仟捌佰元整"},
+			"certificate?account=" + webtest.Zhang:   {"9,400.00", "8,409.00", "人民币壹万柒仟捌佰元整"},
 			"voucher?transaction=" + cash.ID.Short(): {"人民币捌仟肆佰零玖元整"},
 			"wings?":                                 {"一监区", "二监区", "19,800.00"},
 			"trial-balance?":                         {"26,818.00"},
@@ -122,16 +122,16 @@ func TestPapersExportTextAsTextAndRefuseBadChoices(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, rows, []string{"Total", "", "", "9,409.00", "9.00"})
 
-	auditor.Get("/transactions/"+cash.ID.String()).Follow("Print the voucher").Expect("Money at the bank", "Total 8,409.00 8,409.00")
+	auditor.Get("/transactions/"+cash.ID.String()).Follow("Print the voucher").Expect("Bank, by our books", "Total 8,409.00 8,409.00")
 	auditor.Get("/papers").Follow("Trial balance").Expect("The books balance")
 	for path, want := range map[string]string{
-		"statement?account=404":                                        "404",
-		"statement?account=" + webtest.Zhang + "&from=":                "Enter the period’s first day.",
-		"certificate?account=" + webtest.Zhang + "&from=1900-01-01":    "at most 1200 months",
-		"journal?from=" + first.String() + "&to=2001-01-01":            "ends before it starts",
-		"wings?from=" + first.String() + "&to=" + (first + 5).String(): "cannot go past the open day",
-		"trial-balance?from=2001-01-01":                                "at most 366 days",
-		"voucher?transaction=zz":                                       "There is no such record.",
+		"statement?account=404":                                                   "404",
+		"statement?account=" + webtest.Zhang + "&from=":                           "Enter the period’s first day.",
+		"certificate?account=" + webtest.Zhang + "&from=1900-01-01&to=2001-01-01": "has no entry up to 2001-01-01",
+		"journal?from=" + first.String() + "&to=2001-01-01":                       "ends before it starts",
+		"wings?from=" + first.String() + "&to=" + (first + 5).String():            "cannot go past the open day",
+		"trial-balance?from=2001-01-01":                                           "at most 366 days",
+		"voucher?transaction=zz":                                                  "There is no such record.",
 	} {
 		assert.NotContains(t, auditor.Get("/papers/"+path).Expect(want).Text(), "Prepared by", path)
 	}

@@ -93,7 +93,7 @@ func (o Outlook) proposal(tx *db.Tx, note string) reviewdb.Proposal {
 		}
 	}
 	content.Facts = []phrase.Fact{
-		phrase.Is("Money at the bank", phrase.Say("from {0} to {1}", first.Opening[journal.Bank], last.Closing[journal.Bank])),
+		phrase.Is("Bank, by our books", phrase.Say("from {0} to {1}", first.Opening[journal.Bank], last.Closing[journal.Bank])),
 		phrase.Is("Debits", debits), phrase.Is("Credits", credits),
 		phrase.Is("Prisoners’ money", last.Prisoners.Book), phrase.Is("Payouts in transit", -last.Closing[journal.InTransit]),
 	}

@@ -123,7 +123,7 @@ func TestACertificateNetsWhatWasGivenBack(t *testing.T) {
 	r.post(func(*db.Tx) ledger.Order { return out.Move(ledger.Failed, phrase.Literal("示例")) })
 
 	certificate := read(r.on(first+40), func(tx *db.Tx) (paper.Certificate, error) {
-		return paperdb.Certificate(t.Context(), tx, "A", paper.Period{From: first, To: first + 40})
+		return paperdb.Certificate(t.Context(), tx, "A", paper.Period{From: first - 400, To: first + 40})
 	})
 	assert.Equal(t, []paper.Month{
 		{Start: day("2026-01-01"), Deposits: 500 * money.Yuan, Purchases: 100 * money.Yuan, Closing: 400 * money.Yuan},

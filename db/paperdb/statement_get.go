@@ -15,9 +15,6 @@ import (
 	"bursar/domain/ref"
 )
 
-// maxCertificateMonths is a lifetime. A longer period is a mistyped year.
-const maxCertificateMonths = 1200
-
 // Statement returns a prisoner's account over a period.
 func Statement(ctx context.Context, tx *db.Tx, number string, period paper.Period) (paper.Statement, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, number)
@@ -37,15 +34,21 @@ func Statement(ctx context.Context, tx *db.Tx, number string, period paper.Perio
 	return paper.NewStatement(account, period, opening[account.ID], entries), err
 }
 
-// Certificate returns a prisoner's income and spending over a period.
+// Certificate returns a prisoner's income and spending over a period. It starts no earlier than
+// the account's first entry, since months that the books know nothing of would lower the average.
 func Certificate(ctx context.Context, tx *db.Tx, number string, period paper.Period) (paper.Certificate, error) {
 	statement, err := Statement(ctx, tx, number, period)
 	if err != nil {
 		return paper.Certificate{}, err
 	}
-	if period.From.AddMonths(maxCertificateMonths) < period.To {
-		return paper.Certificate{}, fault.Invalid("period_too_long", "A certificate covers at most {0} months.", maxCertificateMonths).On("from")
+	first, err := ledgerdb.EntriesWhere(ctx, tx, `e.account_id = $1 and e.seq = 1`, statement.Account.ID)
+	if err != nil {
+		return paper.Certificate{}, err
 	}
+	if len(first) == 0 || first[0].Day > period.To {
+		return paper.Certificate{}, fault.Invalid("no_entries", "Account {0} has no entry up to {1}.", statement.Account.Number, period.To).On("to")
+	}
+	statement.From = max(period.From, first[0].Day)
 	undone, err := ledgerdb.TransactionsWhere(ctx, tx, `t.id = any($2)`, db.IDs(db.Map(statement.Lines, func(l paper.Line) ref.ID { return l.Of.Original })))
 	originals := make(map[ref.ID]ledger.Transaction, len(undone))
 	for _, t := range undone {

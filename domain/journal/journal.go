@@ -27,7 +27,7 @@ var Heads = []Head{
 	Head(ledger.Fees), Head(ledger.BillProceeds), Head(ledger.Shortfall), InTransit,
 }
 
-var headLabels = map[Head]phrase.Text{Bank: "Money at the bank", InTransit: "Payouts in transit", Head(ledger.Prisoner): "Prisoners’ money"}
+var headLabels = map[Head]phrase.Text{Bank: "Bank, by our books", InTransit: "Payouts in transit", Head(ledger.Prisoner): "Prisoners’ money"}
 
 // Label names the head for people.
 func (h Head) Label() phrase.Text { return cmp.Or(headLabels[h], ledger.AccountKind(h).Label()) }

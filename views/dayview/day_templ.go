@@ -23,7 +23,7 @@ func dayColumns(f closing.Figures) []ui.Fact {
 		turnover += line.Debit
 	}
 	return []ui.Fact{
-		ui.Day("Accounting day", f.Day).Link(Path(f.Day)), ui.Money("Debits", turnover), ui.Money("Money at the bank", f.Closing[journal.Bank]),
+		ui.Day("Accounting day", f.Day).Link(Path(f.Day)), ui.Money("Debits", turnover), ui.Money("Bank, by our books", f.Closing[journal.Bank]),
 		ui.Money("Prisoners’ money", f.Prisoners.Book), ui.Money("Payouts in transit", -f.Closing[journal.InTransit]),
 	}
 }

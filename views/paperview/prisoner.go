@@ -77,6 +77,7 @@ var months = ui.Table[paper.Month]{
 // Certificate states a prisoner's income and spending for a court, which may be unnamed.
 func Certificate(cover Cover, c paper.Certificate, court string) ui.Document {
 	income, spending, _ := c.Totals()
+	cover.Period = c.Period
 	return ui.Document{
 		Letterhead: ui.Letterhead{
 			Title:      phrase.Say("Income and spending certificate"),
@@ -91,7 +92,7 @@ func Certificate(cover Cover, c paper.Certificate, court string) ui.Document {
 				ui.Capitals(cover.Currency, c.Closing.Book).Named(phrase.Say("Closing balance in capitals")),
 			}},
 			ends(c.Statement),
-			{Grid: months.Of(c.Months), Text: phrase.Say("Refunds, reversals and failed payouts are taken off what they undo. A balance brought from earlier books is other income.")},
+			{Grid: months.Of(c.Months), Text: phrase.Say("Refunds, reversals and failed payouts are taken off what they undo. The period starts no earlier than the account’s first entry.")},
 		},
 	}
 }
