@@ -46,7 +46,7 @@ func TestAClerkClosesMissedDaysAndASupervisorSigns(t *testing.T) {
 	first, _ := postEarlier(t, site, 3)
 	last := (first + 2).String()
 
-	clerk := site.Browser(access.Clerk).Go("/").Expect("Open discrepancies by age").Click("Days that have ended and are not closed").Click("Close days").
+	clerk := site.Browser(access.Clerk).Go("/").Expect("Open discrepancies by age").Screenshot("home").Click("Days that have ended and are not closed").Click("Close days").
 		Expect("Closing checklist", "The bank’s last balance is from before").Accessible().Screenshot("days-checklist").
 		Fill("Close up to and including", (first+9).String()).Click("Send for review").Expect("has not ended yet").
 		Fill("Close up to and including", last).Fill("Note for the sheet", "对账单未到").Click("Send for review").
@@ -88,7 +88,7 @@ func TestPapersPrintInBothLanguages(t *testing.T) {
 		clerk.Go("/language?to=" + language)
 		for name, want := range map[string][]string{
 			"statement?account=" + webtest.Zhang:     {"8,400.00", "肥皂", "17,800.00"},
-			"certificate?account=" + webtest.Zhang:   {"9,400.00", "8,409.00", "人民币壹万柒仟捌佰元整"},
+			"certificate?account=" + webtest.Zhang:   {(first + 1).String(), "9,400.00", "8,409.00", "人民币壹万柒仟捌佰元整"},
 			"voucher?transaction=" + cash.ID.Short(): {"人民币捌仟肆佰零玖元整"},
 			"wings?":                                 {"一监区", "二监区", "19,800.00"},
 			"trial-balance?":                         {"26,818.00"},

@@ -41,7 +41,7 @@ func Certificate(ctx context.Context, tx *db.Tx, number string, period paper.Per
 	if err != nil {
 		return paper.Certificate{}, err
 	}
-	first, err := ledgerdb.EntriesWhere(ctx, tx, `e.account_id = $1 and e.seq = 1`, statement.Account.ID)
+	first, err := ledgerdb.EntriesWhere(ctx, tx, `e.account_id = $1 order by e.day limit 1`, statement.Account.ID)
 	if err != nil {
 		return paper.Certificate{}, err
 	}
