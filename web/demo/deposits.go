@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	"bursar/db"
@@ -75,8 +76,16 @@ func (p *Prison) atBank(movement farmsim.Movement) {
 	})
 }
 
-// Statement is the bank's export of the pooled account as it stands.
-func (p *Prison) Statement() ([]byte, error) {
+// SaveStatement writes the bank's export of the pooled account, as it stands, to a file.
+func (p *Prison) SaveStatement(path string) error {
+	file, err := p.statement()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, file, 0o600)
+}
+
+func (p *Prison) statement() ([]byte, error) {
 	var file bytes.Buffer
 	err := p.Farm.WriteStatement(&file, PooledAccount)
 	return file.Bytes(), err
@@ -87,7 +96,7 @@ func (p *Prison) importStatement(ctx context.Context, tx *db.Tx) error {
 	if err != nil {
 		return err
 	}
-	file, err := p.Statement()
+	file, err := p.statement()
 	if err == nil {
 		_, err = importdb.File(ctx, tx, bank.ID, "示例银行明细-"+tx.Day.String()+".csv", file, read.Options{})
 	}
