@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"bursar/db"
+	"bursar/db/payoutdb"
 	"bursar/domain/payoutfile"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -14,6 +15,10 @@ import (
 // Download returns a file's bytes: once as the original, and ever after as a copy.
 // Commit before handing them over.
 func Download(ctx context.Context, tx *db.Tx, id ref.ID) (payoutfile.Download, error) {
+	// A restored database may have forgotten that the original was taken.
+	if err := payoutdb.CheckKnown(tx); err != nil {
+		return payoutfile.Download{}, err
+	}
 	file, err := lock(ctx, tx, id)
 	if err != nil {
 		return payoutfile.Download{}, err

@@ -58,6 +58,9 @@ func requestRelease(ctx context.Context, tx *db.Tx, applied Preview, failed []pa
 
 // release fails the payouts that were shown, but none of which other word has come since.
 func release(ctx context.Context, tx *db.Tx, decided review.Review, asked Release) error {
+	if err := payoutdb.CheckKnown(tx); err != nil {
+		return err
+	}
 	file, err := lock(ctx, tx, asked.File)
 	if err != nil {
 		return err

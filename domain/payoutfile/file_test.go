@@ -1,0 +1,121 @@
+package payoutfile_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/simplifiedchinese"
+
+	"bursar/domain/calendar"
+	"bursar/domain/export"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/payout"
+	. "bursar/domain/payoutfile" //nolint:staticcheck // the tables read better with bare effects
+	"bursar/domain/ref"
+	"bursar/domain/table"
+)
+
+// sample has the references PO010000000000 and so on. Its last two payouts are alike.
+func sample() File {
+	file := File{Layout: payout.DefaultLayout(), Summary: Summary{
+		ID: ref.ID{0xab}, Day: calendar.Of(time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC), time.UTC), Count: 3, Total: 2020_50,
+	}}
+	for i, amount := range []money.Amount{1020_50, 500_00, 500_00} {
+		file.Lines = append(file.Lines, Line{Position: i + 1, Payout: payout.Payout{
+			Transaction: ledger.Transaction{ID: ref.ID{byte(i + 1)}, Amount: amount, State: ledger.BankSubmitted},
+			Payee:       payout.Payee{Bank: "示例银行", Name: "张三", Account: []string{"0620000000000001111", "62002222", "62002222"}[i]},
+		}})
+	}
+	return file
+}
+
+func effects(t *testing.T, file File, result string) (got []Effect) {
+	t.Helper()
+	rows, err := ReadResult([]byte(result), file.Layout)
+	require.NoError(t, err)
+	for _, finding := range file.Judge(rows).Findings {
+		got = append(got, finding.Effect)
+	}
+	return got
+}
+
+func TestOnlyAPlainStatusSettles(t *testing.T) {
+	t.Parallel()
+	file := sample()
+	file.Layout.PaidStatuses, file.Layout.FailedStatuses = []string{"1"}, []string{"-1"}
+	for status, want := range map[string]Effect{
+		"交易成功,": Settle, " SUCCESS ,": Settle, "成功,成功": Settle, "1,": Settle, "-1,": Release, "不成功,": Release, "失败,账号不存在": Release,
+		",": Nothing, "提交成功,": Nothing, "部分成功,": Nothing, "处理中,": Nothing, "成功？,": Nothing, "退汇,": Nothing, "not paid,": Nothing,
+		"成功,处理中": Nothing, "失败,成功": Nothing,
+	} {
+		require.Equal(t, []Effect{want}, effects(t, file, "用途,金额,交易状态,处理结果\nPO010000000000,1020.50,"+status+"\n"), status)
+	}
+	require.NoError(t, CheckStatuses(file.Layout))
+	require.Error(t, CheckStatuses(payout.Layout{PaidStatuses: []string{"失败"}}))
+}
+
+func TestARowMustFitOnePayout(t *testing.T) {
+	t.Parallel()
+	for rows, want := range map[string][]Effect{
+		"po010000000000 家用,0620000000000001111,1020.50,成功,":                {Settle},
+		",0620****1111,1020.50,成功,2026-03-10":                              {Settle},
+		",0620****1111,1020.50,成功,2026-02-10":                              {Nothing},
+		",****,1020.50,成功,":                                                {Nothing},
+		",,1020.50,成功,":                                                    {Nothing},
+		"POFF0000000000,0620000000000001111,1020.50,成功,":                   {Nothing},
+		"PO010000000000,0620000000000001111,1020.00,成功,":                   {Doubt},
+		"PO010000000000,62002222,1020.50,失败,":                              {Doubt},
+		"PO010000000000,,1020.50,失败,\nPO010000000000,,1020.50,成功,":         {Doubt, Doubt},
+		",62002222,500.00,成功,":                                             {Nothing},
+		",62002222,500.00,成功,\n,62002222,500.00,失败,":                       {Nothing, Nothing},
+		",62002222,500.00,成功,\n,62002222,500.00,成功,":                       {Settle, Settle},
+		"PO020000000000,62002222,500,成功,\nPO030000000000,62002222,500,失败,": {Settle, Release},
+	} {
+		require.Equal(t, want, effects(t, sample(), "附言,收款账号,金额,状态,日期\n"+rows+"\n"), rows)
+	}
+}
+
+func TestAnUnreadableResultIsRefusedWithItsPlace(t *testing.T) {
+	t.Parallel()
+	for result, cause := range map[string]string{
+		"收款账号,金额\n62002222,500.00\n":          "交易状态",
+		"收款账号,金额,状态\n62002222,abc,成功\n":       "Row 2",
+		"收款账号,金额,状态\n6.20002E+18,500.00,成功\n": "dropped its last digits",
+		"收款账号,金额,状态\n":                        "must have from 1",
+	} {
+		_, err := ReadResult([]byte(result), payout.DefaultLayout())
+		require.ErrorContains(t, err, cause)
+	}
+}
+
+func TestTheFileFollowsItsLayout(t *testing.T) {
+	t.Parallel()
+	file := sample()
+	next, err := file.Next()
+	require.NoError(t, err)
+	require.Equal(t, "P260310-AB0000_3_2020.50.xlsx", next.Name)
+	list, err := table.Read(next.Data, table.Schema{{Key: "to", Names: []string{"收款账号"}}, {Key: "sum", Names: []string{"金额"}}}, table.Options{})
+	require.NoError(t, err)
+	require.Equal(t, "0620000000000001111", list.Rows[0].Text("to"))
+	require.Equal(t, "1020.5", strings.TrimRight(list.Rows[0].Text("sum"), "0"))
+
+	file.Layout = payout.Layout{Format: export.CSV, GB18030: true, Columns: []payout.Column{
+		{Field: payout.FieldToAccount}, {Field: payout.FieldToName}, {Field: payout.FieldAmount}, {Field: payout.FieldText, Text: "人民币"}, {Field: payout.FieldMemo},
+	}}
+	file.Lines = file.Lines[:1]
+	file.Lines[0].Payee.Name, file.Lines[0].Memo = "=1+1", "家用,\r\n\"学费\""
+	text := func() string {
+		next, err = file.Next()
+		require.NoError(t, err)
+		decoded, err := simplifiedchinese.GB18030.NewDecoder().Bytes(next.Data)
+		require.NoError(t, err)
+		return string(decoded)
+	}
+	require.Equal(t, "0620000000000001111,'=1+1,1020.50,人民币,PO010000000000 家用 学费\r\n", text())
+
+	file.Lines[0].State = ledger.Failed
+	require.True(t, strings.HasPrefix(text(), "副本"), "a payout that was given back never leaves in an original")
+}

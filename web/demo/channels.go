@@ -1,0 +1,168 @@
+package demo
+
+import (
+	"context"
+	"crypto/ed25519"
+	"fmt"
+	"log/slog"
+	"net/http/httptest"
+	"strings"
+
+	"bursar/db"
+	"bursar/db/clientdb"
+	"bursar/db/filedb"
+	"bursar/db/importdb"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/db/reviewdesk"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/payout"
+	"bursar/domain/payoutfile"
+	"bursar/domain/ref"
+	"bursar/domain/site"
+	"bursar/domain/statement/read"
+	"bursar/handlers/api"
+	"bursar/web/apiclient"
+)
+
+// TillID is the demo's API client.
+const TillID = "till"
+
+// TillKey signs its requests. It is as public as the demo's passwords.
+var TillKey = ed25519.NewKeyFromSeed([]byte("the sample prison's canteen till"))
+
+// annexe is a wing whose bank has no Farm link, and whose canteen has a till of its own.
+type annexe struct {
+	*Prison
+	bank     ledger.BankAccount
+	accounts []ledgerdb.NewAccount
+	ids      []ledger.AccountID
+	file     ref.ID
+}
+
+func channels(p *Prison) {
+	a := &annexe{Prison: p}
+	p.Do(p.Opened(), access.Admin, a.open)
+	p.Scene(p.Ago(2, 9, 10), func(ctx context.Context, books *db.DB) error { return a.order(ctx, books, "first", 0, 4) })
+	p.Do(p.Ago(2, 10, 30), access.Clerk, a.export)
+	p.Do(p.Ago(1, 9, 20), access.Clerk, a.applyResult)
+	p.Do(p.Ago(1, 9, 30), access.Clerk, a.importStatement)
+	p.Scene(p.Ago(1, 11, 0), a.sell)
+	p.Scene(p.Ago(0, 8, 40), func(ctx context.Context, books *db.DB) error { return a.order(ctx, books, "second", 4, 6) })
+}
+
+func (a *annexe) open(ctx context.Context, tx *db.Tx) (err error) {
+	names := []string{"陈一", "陈二", "林一", "林二", "黄一", "黄二"}
+	const each = 1500 * money.Yuan
+	channel := payout.Channel{Code: "portal", Kind: payout.File, Settings: payout.DefaultSettings(payout.File)}
+	if _, err := payoutdb.SaveChannel(ctx, tx, channel); err != nil {
+		return err
+	}
+	a.bank, err = ledgerdb.AddBankAccount(ctx, tx, ledger.BankAccount{
+		Number: "9000000070", Bank: "示例银行", Kind: ledger.Pooled, Channel: channel.Code,
+		OpeningDate: tx.Day - 1, OpeningBalance: each * money.Amount(len(names)),
+	})
+	if err != nil {
+		return err
+	}
+	for i, name := range names {
+		a.accounts = append(a.accounts, ledgerdb.NewAccount{
+			BankAccount: a.bank.ID, Number: fmt.Sprint("330700000", i+1), Name: name, Wing: "七监区", Personal: each,
+		})
+	}
+	if a.ids, err = ledgerdb.OpenAccounts(ctx, tx, a.accounts...); err != nil {
+		return err
+	}
+	return clientdb.Add(ctx, tx, site.Client{
+		ID: TillID, PublicKey: TillKey.Public().(ed25519.PublicKey), May: []access.Scope{"read", "purchases", "payouts"},
+	})
+}
+
+// order has some of the prisoners send money home, and a supervisor approve it.
+func (a *annexe) order(ctx context.Context, books *db.DB, round string, from, to int) error {
+	for i := from; i < to; i++ {
+		created, err := db.Write(ctx, books, a.Staff(access.Clerk), func(tx *db.Tx) (payout.Payout, error) {
+			created, _, err := payoutdb.Create(ctx, tx, payoutdb.Request{
+				ID: tx.CallerID(fmt.Sprint("annexe ", round, i)), Account: a.ids[i], Amount: money.Amount(200+50*i) * money.Yuan,
+				Payee:   payout.Payee{Bank: "示例银行", Account: fmt.Sprint("620000000000070000", i), Name: a.accounts[i].Name + "家属"},
+				Details: ledger.Details{Memo: "家用"},
+			})
+			return created, err
+		})
+		if err == nil && !created.Approved {
+			err = books.Write(ctx, a.Staff(access.Supervisor), func(tx *db.Tx) error {
+				_, err := reviewdesk.Desk.Approve(ctx, tx, tx.DerivedID("payout review", created.ID.String()), "")
+				return err
+			})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *annexe) export(ctx context.Context, tx *db.Tx) (err error) {
+	if _, a.file, err = filedb.QueueOf(ctx, tx, a.bank); err != nil {
+		return err
+	}
+	if _, err = filedb.Export(ctx, tx, a.bank.ID, a.file); err == nil {
+		_, err = filedb.Download(ctx, tx, a.file)
+	}
+	return err
+}
+
+// applyResult has the bank pay all but one, whose failure is left for the supervisor.
+func (a *annexe) applyResult(ctx context.Context, tx *db.Tx) error {
+	file, err := filedb.Get(ctx, tx, a.file)
+	if err != nil {
+		return err
+	}
+	var result strings.Builder
+	result.WriteString("收款账号,金额,用途,交易状态,失败原因\n")
+	for _, line := range file.Lines {
+		status := "交易成功,"
+		if line.Position == file.Count {
+			status = "交易失败,账号与户名不符"
+		}
+		fmt.Fprintf(&result, "%s,%s,%s,%s\n", line.Payee.Account, line.Amount, payoutfile.Reference(line.ID), status)
+	}
+	id := tx.CallerID("annexe result")
+	if err = filedb.Upload(ctx, tx, id, file.ID, "批量转账结果.csv", []byte(result.String())); err == nil {
+		_, err = filedb.Apply(ctx, tx, id)
+	}
+	return err
+}
+
+func (a *annexe) importStatement(ctx context.Context, tx *db.Tx) error {
+	file, err := filedb.Get(ctx, tx, a.file)
+	if err != nil {
+		return err
+	}
+	var statement strings.Builder
+	statement.WriteString("交易日期,流水号,对方户名,对方账号,借方发生额,贷方发生额,余额,摘要\n")
+	balance := a.bank.OpeningBalance
+	for _, line := range file.Lines[:file.Count-1] {
+		balance -= line.Amount
+		fmt.Fprintf(&statement, "%s,B700%d,%s,%s,%s,,%s,%s\n",
+			file.Day, line.Position, line.Payee.Name, line.Payee.Account, line.Amount, balance, payoutfile.Reference(line.ID))
+	}
+	_, err = importdb.File(ctx, tx, a.bank.ID, "示例银行明细.csv", []byte(statement.String()), read.Options{})
+	return err
+}
+
+// sell rings up purchases as a till does: signed, over HTTP.
+func (a *annexe) sell(ctx context.Context, books *db.DB) error {
+	server := httptest.NewServer(api.New(books, slog.Default()))
+	defer server.Close()
+	till := apiclient.Client{URL: server.URL, ID: TillID, Key: TillKey, HTTP: server.Client(), Now: books.Clock}
+	for i, account := range a.accounts {
+		order := apiclient.Order{Account: account.Number, Amount: money.Amount(1250 + 380*i).String(), Memo: "日用品"}
+		if _, err := till.Purchase(ctx, fmt.Sprint("receipt-", i+1), order); err != nil {
+			return err
+		}
+	}
+	return nil
+}
