@@ -5,6 +5,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
 	"bursar/db/statementdb"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
@@ -24,6 +25,12 @@ func Case(ctx context.Context, tx *db.Tx, d discrepancy.Discrepancy) (reconcile.
 	case !d.IsOpen():
 	case reconcile.HoldsLine(d.Finding):
 		err = w.loadHeld(ctx, &c)
+	case reconcile.IsMissing(d.Finding):
+		if c.Unseen.Payout, err = payoutdb.Get(ctx, tx, d.Transaction); err == nil {
+			unseen := []reconcile.Payout{c.Unseen}
+			err = w.addHistory(ctx, unseen)
+			c.Unseen = unseen[0]
+		}
 	case reconcile.IsLeftOver(d.Finding):
 		var s standing
 		if s, err = w.stand(ctx); err == nil {

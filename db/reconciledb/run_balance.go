@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bursar/db"
+	"bursar/db/discrepancydb"
 	"bursar/db/ledgerdb"
 	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
@@ -20,6 +21,7 @@ type standing struct {
 	// leftOver is the part of the difference that those do not explain.
 	leftOver money.Amount
 	gapless  bool
+	open     []discrepancy.Discrepancy
 }
 
 func (w *work) stand(ctx context.Context) (s standing, err error) {
@@ -31,13 +33,26 @@ func (w *work) stand(ctx context.Context) (s standing, err error) {
 	open = slices.DeleteFunc(open, func(d discrepancy.Discrepancy) bool { return reconcile.IsLeftOver(d.Finding) })
 	s.gapless = !slices.ContainsFunc(open, func(d discrepancy.Discrepancy) bool { return d.Kind == discrepancy.StatementGap })
 	s.Books, s.leftOver = books.Against(open)
+	s.open = open
 	return s, err
+}
+
+func (w *work) standWithDuplicates(ctx context.Context) (standing, error) {
+	s, err := w.stand(ctx)
+	changed := reconcile.WeighDuplicates(s.open, s.leftOver)
+	if err != nil || len(changed) == 0 {
+		return s, err
+	}
+	if err := discrepancydb.Open(ctx, w.tx, changed...); err != nil {
+		return s, err
+	}
+	return w.stand(ctx)
 }
 
 // balance returns the three books, once a dedicated account's balance is synced and
 // whatever is left of the difference has a discrepancy of its own.
 func (w *work) balance(ctx context.Context) (reconcile.Books, error) {
-	s, err := w.stand(ctx)
+	s, err := w.standWithDuplicates(ctx)
 	if err != nil {
 		return s.Books, err
 	}

@@ -29,11 +29,12 @@ func (k Kind) Grave() bool {
 	return k == PaidAfterRefund || k == PaidTwice || k == BrokenSeal || k == BooksInconsistent
 }
 
-// Order is how the queue is sorted. The zero value is the gravest first.
+// Order is how the queue is sorted. The zero value stands for Gravest.
 type Order string
 
-// The other orders.
+// The orders.
 const (
+	Gravest Order = "gravest"
 	Oldest  Order = "oldest"
 	Newest  Order = "newest"
 	Largest Order = "largest"
@@ -41,7 +42,7 @@ const (
 
 // Label names the order for people.
 func (o Order) Label() phrase.Text {
-	return map[Order]phrase.Text{Oldest: "Oldest first", Newest: "Newest first", Largest: "Largest first"}[o]
+	return map[Order]phrase.Text{Gravest: "Gravest first", Oldest: "Oldest first", Newest: "Newest first", Largest: "Largest first"}[o]
 }
 
 // Listed is a discrepancy as the queue shows it.

@@ -96,7 +96,7 @@ func (m *matcher) takeReturn(line *Line, named, fits []*Payout) {
 	switch {
 	case len(fits) == 0:
 		m.sendToSuspense(line, named[len(named)-1])
-	case len(fits) > 1, len(named) == 0 && shown.compare(m.payees[fits[0]]) == differs:
+	case len(fits) > 1, len(named) == 0 && (shown.compare(m.payees[fits[0]]) == differs || line.Prisoner != 0 && line.Prisoner != fits[0].From):
 		m.ask(line, payoutIDs(fits))
 	default:
 		m.giveBack(line, fits[0])

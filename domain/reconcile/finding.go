@@ -21,6 +21,8 @@ const (
 	leftOverCause = "difference"
 	faultPrefix   = "books:"
 	missingPrefix = "missing:"
+	// An import opens these, for lines that may be ones that we have.
+	duplicatePrefix = "held:"
 )
 
 // HoldsLine reports whether the finding is about a line that is left unbooked.
@@ -37,6 +39,33 @@ func IsFault(f discrepancy.Finding) bool { return strings.HasPrefix(f.Cause, fau
 
 // IsMissing reports whether the finding is a paid payout that statements lack.
 func IsMissing(f discrepancy.Finding) bool { return strings.HasPrefix(f.Cause, missingPrefix) }
+
+// WeighDuplicates returns the possible duplicates whose part of the difference has
+// changed. Such lines are in it only if the bank's balance counts them, which shows
+// in their being just what is left over: all of them together, or one alone.
+func WeighDuplicates(open []discrepancy.Discrepancy, leftOver money.Amount) (changed []discrepancy.Finding) {
+	var (
+		duplicates []discrepancy.Finding
+		all        money.Amount
+	)
+	for _, d := range open {
+		if strings.HasPrefix(d.Cause, duplicatePrefix) {
+			duplicates, all, leftOver = append(duplicates, d.Finding), all-d.Amount, leftOver+d.Unbooked
+		}
+	}
+	together := all == leftOver && all != 0
+	for _, finding := range duplicates {
+		var unbooked money.Amount
+		if together || -finding.Amount == leftOver {
+			unbooked, leftOver = -finding.Amount, leftOver+finding.Amount
+		}
+		if finding.Unbooked != unbooked {
+			finding.Unbooked = unbooked
+			changed = append(changed, finding)
+		}
+	}
+	return changed
+}
 
 // LeftOver describes the part of the difference that no other discrepancy explains.
 // For a sync that fell short, refusal says by how much.

@@ -23,6 +23,8 @@ type Case struct {
 	// Held is the line that it leaves unbooked, and Ours what that could be.
 	Held Line
 	Ours Ours
+	// Unseen is the payout that statements lack.
+	Unseen Payout
 	// Books, Prisoner and LeftOver are needed for what is left of the difference.
 	Books    Books
 	Prisoner ledger.AccountID
@@ -131,9 +133,7 @@ func (c Case) Decide(choice Choice, account ledger.Account) (step Step, err erro
 	case MakeGood:
 		step.Orders = append(step.Orders, ledger.Transfer{ID: id, Kind: ledger.KindAdjustment, From: account.ID, To: c.Account, Amount: -c.Amount, Details: details})
 	case NeverPaid:
-		step.Orders = append(step.Orders,
-			ledger.Clear{Transaction: c.Transaction, Amount: c.Amount, Why: phrase.Say("The bank has confirmed that it never paid this.")},
-			ledger.Reverse{ID: RepaymentID(c.Ours.IDs, c.Transaction), Original: c.Transaction, Returned: -c.Amount, Details: details})
+		step.Orders = c.neverPaid(details)
 	case TakeSync, WriteOff:
 		if c.LeftOver != c.Unbooked || choice.Remedy == TakeSync && !c.Books.Fresh() {
 			return step, fault.Conflict("stale", "The books or the bank's balance have moved since this was found. Reconcile again first.")
@@ -148,6 +148,18 @@ func (c Case) Decide(choice Choice, account ledger.Account) (step Step, err erro
 	case Deposit, Accept:
 	}
 	return step, err
+}
+
+// neverPaid gives the money back to the account that paid or, if the payout has been
+// reversed already, to the house account that bore that.
+func (c Case) neverPaid(details ledger.Details) []ledger.Order {
+	clearing := ledger.Clear{Transaction: c.Transaction, Amount: c.Amount, Why: phrase.Say("The bank has confirmed that it never paid this.")}
+	for _, loss := range c.Unseen.Losses {
+		if loss.OwnDebit {
+			return []ledger.Order{clearing, ledger.Credit{ID: loss.Repayment, Kind: ledger.KindReturn, Account: loss.Account, Amount: loss.Amount, Details: details}}
+		}
+	}
+	return []ledger.Order{clearing, ledger.Reverse{ID: RepaymentID(c.Ours.IDs, c.Transaction), Original: c.Transaction, Returned: -c.Amount, Details: details}}
 }
 
 // adjust returns the order that books an amount, with the bank's sign, to an account.

@@ -29,7 +29,7 @@ func listDiscrepancies(ctx context.Context, tx *db.Tx, r *page.Request) (templ.C
 	}
 	var (
 		filter discrepancydb.Filter
-		order  discrepancy.Order
+		order  = discrepancy.Gravest
 		table  = reconcileview.Queue(tx.Now)
 	)
 	if r.Actor.May(access.Reconcile) {
@@ -50,7 +50,7 @@ func listDiscrepancies(ctx context.Context, tx *db.Tx, r *page.Request) (templ.C
 			ui.SelectField("owner", "In the hands of", &filter.Owner, owners),
 			ui.CodeField("bank_account", "Bank account", &filter.BankAccount),
 			ui.MoneyField("at_least", "Amount of at least", &filter.AtLeast),
-			ui.SelectField("order", "Sort by", &order, ui.Options(discrepancy.Oldest, discrepancy.Newest, discrepancy.Largest)),
+			ui.SelectField("order", "Sort by", &order, ui.Options(discrepancy.Gravest, discrepancy.Oldest, discrepancy.Newest, discrepancy.Largest)),
 			ui.CheckField("closed", "Resolved", &filter.Closed),
 		},
 		Table: table,

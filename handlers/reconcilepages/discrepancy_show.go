@@ -43,7 +43,9 @@ func showDiscrepancy(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 	if err != nil {
 		return nil, err
 	}
-	s.Fitting = slices.DeleteFunc(c.Candidates(), func(one reconcile.Candidate) bool { return !one.Fits || one.Key == d.Transaction.String() })
+	candidates := c.Candidates()
+	s.Matchable = len(candidates) > 0
+	s.Fitting = slices.DeleteFunc(candidates, func(one reconcile.Candidate) bool { return !one.Fits || one.Key == d.Transaction.String() })
 	s.Elsewhere = elsewhere(s, pullAction(ctx, tx, c.Bank))
 	if s.Documents, err = discrepancydb.Documents(ctx, tx, d.ID); err != nil {
 		return nil, err

@@ -105,10 +105,12 @@ type Shown struct {
 	discrepancy.Listed
 	Now time.Time
 
-	Holder  ledger.Account
-	Ours    ledger.Transaction
-	Bank    statement.Stored
-	Fitting []reconcile.Candidate
+	Holder ledger.Account
+	Ours   ledger.Transaction
+	Bank   statement.Stored
+	// Fitting are the records that the line fits, and Matchable means that it could be any at all.
+	Fitting   []reconcile.Candidate
+	Matchable bool
 
 	// Elsewhere are the steps that are taken on other pages.
 	Elsewhere []ui.Action
@@ -152,7 +154,8 @@ func (s Shown) tiles() []ui.Fact {
 func (s Shown) remedies() (actions []ui.Action) {
 	for i, remedy := range reconcile.Remedies(s.Finding) {
 		actions = append(actions, ui.Action{
-			Label: remedy.Label(), Href: FormPath(s.Discrepancy, "remedy", remedy), Needs: access.Reconcile, Hidden: s.InReview,
+			Label: remedy.Label(), Href: FormPath(s.Discrepancy, "remedy", remedy), Needs: access.Reconcile,
+			Hidden:  s.InReview || remedy == reconcile.Match && !s.Matchable,
 			Primary: i == 0 && s.Line != 0,
 		})
 	}

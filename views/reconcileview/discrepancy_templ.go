@@ -265,7 +265,7 @@ func sideBySide(s Shown) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				} else if len(s.Fitting) == 0 {
-					templ_7745c5c3_Err = ui.Empty("No one record of ours stands for this.").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Empty("No record of ours stands for this.").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

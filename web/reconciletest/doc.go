@@ -1,0 +1,2 @@
+// Package reconciletest holds the whole-system tests of reconciliation.
+package reconciletest
