@@ -32,7 +32,7 @@ func listBusinesses(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Comp
 		}},
 		Filters: ui.Fields{
 			holderFilter(holders, &filter.Holder),
-			ui.SelectField("kind", "Business", &filter.Kind, kindOptions(bill.Flows)),
+			ui.SelectField("kind", "Kind of business", &filter.Kind, kindOptions(bill.Flows)),
 			ui.SelectField("state", "State", &filter.State, ui.Options(bill.BusinessStates...)),
 			ui.TextField("party", "Other side", &filter.Counterparty),
 			ui.CheckField("owing", "Signed and not paid", &filter.Owing),

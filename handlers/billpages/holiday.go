@@ -23,7 +23,7 @@ func listHolidays(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 			Title: "Holiday calendar", Back: billview.ToHoldings, Lead: phrase.Say("A bill that matures on a day off is paid on the next working day, and a discount's interest runs until then."),
 			Actions: []ui.Action{{Label: "Mark days", Href: "/bill-holidays/new", Needs: access.HandleBills, Primary: true}},
 		},
-		Filters: ui.Fields{ui.DayField("from", "From", &from)},
+		Filters: ui.Fields{ui.DayField("from", "From day", &from)},
 		Table:   billview.Holidays,
 		Fetch:   func(page.Cursor, int) ([]bill.Holiday, error) { return billstockdb.Holidays(ctx, tx, from) },
 	}.Show(ctx, tx, r)

@@ -50,9 +50,9 @@ func dismissMessage(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 	parked, err := billgatewaydb.Get(ctx, tx, r.Int("no"))
 	var reason string
 	return page.Form{
-		Heading: ui.Heading{Title: "Set aside", Lead: parked.Reason, Back: billview.ToMessages},
+		Heading: ui.Heading{Title: "Set the message aside", Lead: parked.Reason, Back: billview.ToMessages},
 		Fields:  ui.Fields{ui.TextField("reason", "Reason", &reason).Hint("The message is kept, and is never acted on.")},
-		Submit:  "Set aside",
+		Submit:  "Set the message aside",
 		Run: func(string) (page.Done, error) {
 			return page.Success(parkedMessages, "Message {0} set aside: {1}", parked.No, reason), billgatewaydb.Dismiss(ctx, tx, parked.No, reason)
 		},

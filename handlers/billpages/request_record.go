@@ -24,7 +24,7 @@ func recordRequest(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 		askable                = slices.DeleteFunc(slices.Clone(bill.Flows), func(flow bill.Flow) bool { return flow.Other == "" })
 	)
 	fields := slices.Concat(
-		ui.Fields{holderField(holders, &holderCode), ui.SelectField("kind", "Business", &said.Kind, kindOptions(askable))},
+		ui.Fields{holderField(holders, &holderCode), ui.SelectField("kind", "Kind of business", &said.Kind, kindOptions(askable))},
 		partyFields("Applicant", &said.From),
 		ui.Fields{
 			ui.TextField("ref", "Applicant's reference", &said.Trade).Optional(),

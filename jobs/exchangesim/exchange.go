@@ -188,3 +188,23 @@ func (e *Exchange) due(member string) []delivery {
 	}
 	return due[:min(len(due), maxBatch)]
 }
+
+// Deliver puts any JSON in a member's inbox: a request, a notice or nonsense.
+func (e *Exchange) Deliver(member string, body []byte) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.repeat(member, body)
+}
+
+func (e *Exchange) repeat(member string, body []byte) {
+	for range 1 + e.options.Repeat {
+		e.queue(member, body)
+	}
+}
+
+// SetPace changes Options.Delay and Options.AnswerAfter, for trades to come.
+func (e *Exchange) SetPace(delay, answerAfter time.Duration) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.options.Delay, e.options.AnswerAfter = delay, answerAfter
+}

@@ -69,15 +69,12 @@ func (e *Exchange) postAcks(w http.ResponseWriter, r *http.Request, body []byte)
 	w.WriteHeader(http.StatusNoContent)
 }
 
-// inject puts any JSON in a member's inbox: a request, a notice or nonsense.
 func (e *Exchange) inject(w http.ResponseWriter, r *http.Request, body []byte) {
 	if !json.Valid(body) {
 		http.Error(w, "expected JSON", http.StatusBadRequest)
 		return
 	}
-	for range 1 + e.options.Repeat {
-		e.queue(r.PathValue("member"), body)
-	}
+	e.repeat(r.PathValue("member"), body)
 	w.WriteHeader(http.StatusAccepted)
 }
 

@@ -51,7 +51,7 @@ func Pieces(holders bill.Holders, today calendar.Day) ui.Table[bill.Piece] {
 				standing(p),
 				ui.Code("Bill status", string(p.Status)).ExportOnly(), ui.Code("Circulation", string(p.Circulation)).ExportOnly(),
 				ui.Code("Risk flag", string(p.Risk)).ExportOnly(),
-				ui.Money("Amount", p.Amount()).Total(), ui.Money("Available", p.Available).Total(),
+				ui.Money("Amount", p.Amount()).Total(), ui.Money("Available amount", p.Available).Total(),
 			}
 		},
 	}
@@ -85,7 +85,7 @@ func Businesses(holders bill.Holders) ui.Table[bill.Business] {
 		Columns: func(b bill.Business) []ui.Fact {
 			return []ui.Fact{
 				ui.Code("Business no.", strconv.FormatInt(b.No, 10)).Link(BusinessPath(b.ID)), ui.Time("Entered", b.MadeAt),
-				ui.Message("Business", b.Title()).Link(BusinessPath(b.ID)), ui.Code("Holder", holders.ByID(b.Holder).Code).If(len(holders) > 1),
+				ui.Message("Kind of business", b.Title()).Link(BusinessPath(b.ID)), ui.Code("Holder", holders.ByID(b.Holder).Code).If(len(holders) > 1),
 				ui.Text("Other side", b.Counterparty.Name), businessState(b), ui.Money("Amount", b.Amount),
 			}
 		},
@@ -119,7 +119,7 @@ func Requests(holders bill.Holders) ui.Table[bill.Request] {
 		Title: "Requests to sign", Empty: "Nobody is waiting for our signature.",
 		Columns: func(r bill.Request) []ui.Fact {
 			return []ui.Fact{
-				ui.Label("Business", r.Kind.Label()).Link(RequestPath(r.ID)), ui.Text("Applicant", r.From.Name),
+				ui.Label("Kind of business", r.Kind.Label()).Link(RequestPath(r.ID)), ui.Text("Applicant", r.From.Name),
 				ui.Code("Holder", holders.ByID(r.Holder).Code).If(len(holders) > 1), number(r.Face, r.Range), exportedRange(r.Face, r.Range),
 				ui.Day("Matures on", r.Face.MaturesOn), requestState(r), ui.Money("Amount", r.Range.Amount()).Total(),
 			}
@@ -130,7 +130,7 @@ func Requests(holders bill.Holders) ui.Table[bill.Request] {
 var back = ui.Table[bill.Endorsement]{
 	Title: "Back of the bill", Empty: "Nothing that we know of is written on its back.",
 	Columns: func(e bill.Endorsement) []ui.Fact {
-		kind := ui.Label("Business", e.Kind.Label())
+		kind := ui.Label("Kind of business", e.Kind.Label())
 		if e.NoTransfer {
 			kind = kind.Note(phrase.Say("Not transferable"))
 		}
@@ -149,7 +149,7 @@ var Messages = ui.Table[message.Record]{
 			ui.Custom("Text of the message", ui.Evidence(phrase.Say("Show the text"), strings.ToValidUTF8(string(m.Body), "�"))),
 			ui.Custom("", ui.Actions(
 				ui.Action{Label: "Handle again", Href: ui.Path(ToMessages.Href, m.No, "retry"), Post: true, Needs: access.HandleBills, Hidden: settled},
-				ui.Action{Label: "Set aside", Href: ui.Path(ToMessages.Href, m.No, "dismiss"), Needs: access.HandleBills, Hidden: settled},
+				ui.Action{Label: "Set the message aside", Href: ui.Path(ToMessages.Href, m.No, "dismiss"), Needs: access.HandleBills, Hidden: settled},
 			)),
 		}
 	},
