@@ -14,6 +14,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/access"
+	"bursar/jobs/exchangesim"
 	"bursar/jobs/farmsim"
 	"bursar/web/demo"
 	"bursar/web/installation"
@@ -59,12 +60,19 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 		return err
 	}
 	defer stopFarm()
+	exchange := exchangesim.New(exchangesim.Options{})
+	exchangeURL, stopExchange, err := a.serveAside(ctx, exchange.Handler())
+	if err != nil {
+		return err
+	}
+	defer stopExchange()
 
 	a.progress("Filling the sample prison in %s ...", a.place().Dir)
 	prison, err := demo.New(time.Now(), farm, farmURL)
 	if err != nil {
 		return err
 	}
+	prison.Exchange, prison.ExchangeURL = exchange, exchangeURL
 	opened, err := installation.SetUp(ctx, a.place(), prison.Opened(), func(tx *db.Tx) error { return prison.Load(ctx, tx) })
 	if err != nil {
 		return err

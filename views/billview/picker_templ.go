@@ -82,7 +82,7 @@ func (v PickerView) table() ui.Table[Choice] {
 		return []ui.Fact{
 			ui.Custom("Pick", tickBox(c)), number(c.Face, c.Range).Link(PiecePath(c.ID)),
 			ui.Text("Acceptor", c.Face.Acceptor).Note(phrase.Say(c.Face.Type.Label())), ui.Day("Matures on", c.Face.MaturesOn), standing(c.Piece),
-			ui.Money("Available", c.Available), ui.Custom("Use only this much", takeBox(c)).If(v.Flow.Partial),
+			ui.Money("Available amount", c.Available), ui.Custom("Use only this much", takeBox(c)).If(v.Flow.Partial),
 		}
 	}}
 }
@@ -578,7 +578,7 @@ func (v PickerView) proposal(proposal pick.Proposal) templ.Component {
 
 func (v PickerView) picks() ui.Table[pick.Pick] {
 	return ui.Table[pick.Pick]{Title: "Bills proposed", Columns: func(p pick.Pick) []ui.Fact {
-		piece, how := v.Proposed[p.Piece], ui.State("How it is used", "Whole", ui.Good)
+		piece, how := v.Proposed[p.Piece], ui.State("How it is used", "Used whole", ui.Good)
 		if p.Splits() {
 			how = ui.State("How it is used", "To be split", ui.Warn)
 		}

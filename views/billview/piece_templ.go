@@ -190,7 +190,7 @@ func Piece(v PieceView) templ.Component {
 						templ_7745c5c3_Err = ui.Facts(
 							ui.Label("Bill status", v.Status.Label()), ui.Label("Circulation", v.Circulation.Label()),
 							ui.Label("Risk flag", v.Risk.Label()), ui.Label("Stock state", v.Stock.Label()),
-							ui.Money("Available", v.Available).Strong(), ui.Money("Locked", v.Locked()),
+							ui.Money("Available amount", v.Available).Strong(), ui.Money("Amount locked", v.Locked()),
 							ui.Label("Money at the bank", "Expected receipt").Link(v.Receipt).If(v.Receipt != ""),
 						).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {

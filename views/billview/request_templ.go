@@ -20,7 +20,7 @@ import (
 
 // RequestName says who asks for what.
 func RequestName(r bill.Request) phrase.Message {
-	return phrase.Say("{0} from {1}", r.Kind, r.From.Name)
+	return phrase.Say("{0}, asked by {1}", r.Kind, r.From.Name)
 }
 
 func requestHeading(r bill.Request, portal bool) ui.Heading {

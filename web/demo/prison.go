@@ -17,6 +17,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/site"
+	"bursar/jobs/exchangesim"
 	"bursar/jobs/farmsim"
 )
 
@@ -25,6 +26,7 @@ var parts = []func(*Prison){
 	purchases,
 	holds,
 	payouts,
+	bills,
 }
 
 // HistoryDays is how long ago the prison's books were opened.
@@ -36,6 +38,9 @@ type Prison struct {
 	Site  *site.Site
 	Farm  *farmsim.Farm
 	Today calendar.Day
+	// Exchange is the bill exchange's simulator, served at ExchangeURL. Set both before Play.
+	Exchange    *exchangesim.Exchange
+	ExchangeURL string
 	// Rand is seeded, so that every demo tells the same story.
 	Rand *rand.Rand
 	// Institution is known once the scenes play.

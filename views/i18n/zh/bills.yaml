@@ -124,7 +124,6 @@
 "For entry at the portal": "待在网银录入"
 "Forbid further transfer": "不得再转让"
 "Free to use": "可用"
-"From day": "起始日期"
 "Frozen by a court": "司法冻结"
 "Give bills as security. They stay in stock.": "以票据设定质押，票据仍在库。"
 "Guarantee": "保证"
