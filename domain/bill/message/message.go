@@ -3,6 +3,7 @@
 package message
 
 import (
+	"bytes"
 	"encoding/json"
 	"time"
 
@@ -118,6 +119,10 @@ func Decode(body []byte) (Message, error) {
 	var m Message
 	if len(body) > MaxBytes {
 		return m, fault.TooLarge("unreadable_message", "The message is over {0} bytes long.", MaxBytes)
+	}
+	// JSON can spell NUL, which the database cannot hold in any field.
+	if bytes.Contains(bytes.ReplaceAll(body, []byte(`\\`), nil), []byte(`\u0000`)) {
+		return m, fault.Invalid("unreadable_message", "This holds characters that are not text.")
 	}
 	if err := json.Unmarshal(body, &m); err != nil {
 		if refusal, ok := fault.As(err); ok {

@@ -1,0 +1,114 @@
+package billbusinessdb_test
+
+import (
+	"context"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bursar/db"
+	"bursar/db/billbusinessdb"
+	"bursar/db/billstockdb"
+	"bursar/db/booktest"
+	"bursar/db/payoutdb"
+	"bursar/db/receiptdb"
+	"bursar/domain/bill"
+	"bursar/domain/bill/message"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/payout"
+	"bursar/domain/receipt"
+	"bursar/jobs/exchangesim"
+)
+
+func (r *rig) expected() []receipt.Receipt {
+	return read(r, func(ctx context.Context, tx *db.Tx) ([]receipt.Receipt, error) {
+		return receiptdb.Expected(ctx, tx, r.Bank.ID)
+	})
+}
+
+func TestADiscountsProceedsAreExpectedOnce(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, exchangesim.Options{Repeat: 2})
+	require.NoError(t, r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		return billstockdb.SetHolidays(ctx, tx, bill.Holiday{Day: matures + 2, Name: "示例假日"}, matures+3)
+	}))
+	discount := application(bill.Discount, acceptor, r.hold(800_000*money.Yuan), 500_000*money.Yuan, "")
+	discount.Terms = bill.Terms{Rate: 36_000, DiscountOn: today, ExtraDays: 3}
+	id := r.run(discount)
+
+	// 89 days to a Saturday, 4 more past the weekend and two holidays, and 3 extra, at 50.00 a day.
+	assert.Equal(t, "4,800.00", r.trades(id)[0].Interest.Grouped())
+	require.Len(t, r.expected(), 1)
+	assert.Equal(t, "495,200.00", r.expected()[0].Amount.Grouped())
+	assert.Equal(t, r.House(ledger.BillProceeds).ID, r.expected()[0].Account)
+	assert.Zero(t, r.House(ledger.BillProceeds).Available(), "nothing posts until the bank's line comes")
+}
+
+func TestMaturityRefusalAndRecourse(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, exchangesim.Options{})
+	paid, unpaid := r.hold(1000), r.hold(700)
+	r.run(application(bill.Present, acceptor, unpaid, 700, exchangesim.Reject))
+	assert.Equal(t, bill.Negotiable, r.inStock()[1].Circulation, "declining to pay early is no dishonour")
+
+	r.waitUntil(matures)
+	require.NoError(t, r.try(r.System, billstockdb.Mature))
+	assert.Len(t, r.pieces(billstockdb.Filter{Status: bill.Matured}), 2)
+	for range 2 {
+		r.hear(message.Message{Type: message.Paid, To: first, Number: paid.Face.Number, Range: paid.Range, Amount: 1000})
+	}
+	r.run(application(bill.Present, acceptor, unpaid, 700, exchangesim.Reject))
+	assert.Equal(t, []string{"H01 receivable 1–700 CS04 TF0401 700"}, r.shelf())
+
+	claim := r.run(application(bill.Recourse, supplier, unpaid, 700, exchangesim.Silent))
+	assert.Equal(t, []string{"H01 receivable 1–700 CS04 TF0402 0"}, r.shelf())
+	r.hear(message.Message{Type: message.Signed, Trade: r.trades(claim)[0].ID.String()})
+	assert.Len(t, r.pieces(billstockdb.Filter{Status: bill.Settled}), 2)
+	assert.ElementsMatch(t, []money.Amount{1000, 700}, db.Map(r.expected(), func(e receipt.Receipt) money.Amount { return e.Amount }))
+	assert.Empty(t, r.parked())
+}
+
+func TestABillThatWeOweBecomesOnePayout(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, exchangesim.Options{Repeat: 2})
+	r.Do(r.System, func(tx *db.Tx) error {
+		_, err := payoutdb.SaveChannel(t.Context(), tx, payout.Channel{Code: "farm", Kind: payout.Farm, Settings: payout.DefaultSettings(payout.Farm)})
+		return err
+	})
+	fund := func(amount money.Amount) {
+		r.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindReceipt, Account: r.House(ledger.BillProceeds).ID, Amount: amount})
+	}
+	owed := r.stock(bill.Payable, r.face(), 1000)
+	fund(300)
+	r.hear(request(bill.Present, owed.Face, 201, 500))
+	trade := r.trades(r.answer(true))[0]
+	r.call()
+	assert.Equal(t, []string{"H01 payable 1–200 CS03 TF0301 200", "H01 payable 501–1000 CS03 TF0301 500"}, r.shelf())
+	made := read(r, func(ctx context.Context, tx *db.Tx) (payout.Payout, error) {
+		return payoutdb.Get(ctx, tx, r.trades(trade.Business)[0].Payout)
+	})
+	assert.Equal(t, money.Amount(300), made.Amount)
+	assert.Equal(t, supplier.Account, made.Payee.Account)
+
+	r.hear(request(bill.Present, owed.Face, 401, 600))
+	_, err := r.tryAnswer(r.waiting()[0], true)
+	assert.Equal(t, "unknown_bill", fault.Code(err), "units that are paid cannot be paid again")
+	r.answer(false)
+	r.call()
+
+	r.hear(request(bill.Present, owed.Face, 501, 1000))
+	short := r.answer(true)
+	r.call()
+	assert.Equal(t, billbusinessdb.Heap{Count: 1, Amount: 500}, read(r, billbusinessdb.Pending).Owing)
+	pay := func() error {
+		return r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error { return billbusinessdb.PayOwing(ctx, tx, short, "") })
+	}
+	assert.Equal(t, "insufficient_funds", fault.Code(pay()))
+	fund(2000)
+	require.NoError(t, pay())
+	assert.Equal(t, "nothing_owing", fault.Code(pay()))
+	assert.Equal(t, money.Amount(1500), r.House(ledger.BillProceeds).Available())
+}

@@ -1,0 +1,120 @@
+package billtest_test
+
+import (
+	"net/http"
+	"path"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"bursar/domain/access"
+	"bursar/domain/bill"
+	"bursar/web/webtest"
+)
+
+var bank = webtest.Fields{"counterparty.name": "示例银行", "counterparty.bank": "示例银行", "counterparty.account": "8800000003"}
+
+func with(base, more webtest.Fields) webtest.Fields {
+	for name, value := range base {
+		more[name] = value
+	}
+	return more
+}
+
+// approveLatest approves the newest review, and returns the path of the newest business.
+func approveLatest(site *webtest.Site) string {
+	site.SignIn(access.Supervisor).Get("/reviews/"+webtest.Value[string](site, `select id::text from reviews order by no desc limit 1`)).Submit("Approve", nil)
+	return path.Join("/bill-businesses", webtest.Value[string](site, `select coalesce((select id::text from bill_businesses order by no desc limit 1), '')`))
+}
+
+func record(clerk *webtest.Client, business string, fields webtest.Fields) *webtest.Page {
+	return clerk.Get(business).Follow("Record the portal's answer").Submit("Continue", fields).Submit("Record it", nil)
+}
+
+func TestADiscountAtThePortalIsMatchedOnTheStatement(t *testing.T) {
+	t.Parallel()
+	site := stocked(webtest.Start(t))
+	clerk := site.SignIn(access.Clerk)
+	clerk.Get("/bill-holidays").Follow("Mark days").
+		Submit("Mark days", webtest.Fields{"working": "true", "first": (today + 90).String(), "name": "示例调休"}).Expect("Make-up working day")
+
+	form := clerk.Get("/bill-businesses/new/discount/H01?want=600").Follow("Use these")
+	form.Submit("Continue", with(bank, webtest.Fields{"rate": "360"})).Expect("Write the yearly rate")
+	form.Submit("Continue", with(bank, webtest.Fields{"rate": "3.6", "discount_on": (today + 10).String()})).
+		Expect("4.80", "595.20").Submit("Lock and send for review", nil)
+	business := approveLatest(site)
+	clerk.Get("/").Expect("Bill businesses to follow at the portal", "Bills that mature within 7 days")
+	clerk.Get(business).Expect("with exactly this range", "101–60100").Follow("Voucher").Expect("陆佰元整")
+	record(clerk, business, webtest.Fields{"outcome": "signed"}).Expect("Carried out").Follow("Expected receipt").Expect("595.20")
+
+	statement := "交易日期,交易金额,余额,流水号,对方户名,摘要\n" + today.String() + ",595.20,10595.20,A1,示例银行,贴现\n"
+	site.MustRun("statement", "import", site.File("statement.csv", statement), "--bank-account", webtest.BankAccount)
+	clerk.Get(business).Follow("Expected receipt").Expect("Money received")
+	site.MustRun("verify")
+}
+
+func TestARequestAndAnIssueAtThePortal(t *testing.T) {
+	t.Parallel()
+	site := webtest.Start(t)
+	clerk := site.SignIn(access.Clerk)
+	asked := with(bank, webtest.Fields{
+		"number": large, "range": "1-5000", "amount": "51", "drawer": "示例贸易有限公司", "payee": "示例银行", "acceptor": "示例银行",
+		"issued_on": issued.String(), "matures_on": (today + 30).String(),
+	})
+	form := clerk.Get("/bill-requests").Follow("Record a request")
+	form.Submit("Continue", asked).Expect("is worth 50.00, but the amount is 51.00")
+	asked["amount"] = "50"
+	form.Submit("Continue", asked).Submit("Record it", nil).
+		Follow("Sign for it").Submit("Continue", nil).Submit("Lock and send for review", nil)
+	clerk.Get("/bill-requests").Expect("Being answered")
+	record(clerk, approveLatest(site), webtest.Fields{"outcome": "confirmed"}).Expect("Carried out")
+
+	flagged := clerk.Get("/bills").Follow(large).Expect("Signed for", "伍拾元整").
+		Follow("Flag a risk").Submit("Set the flag", webtest.Fields{"risk": "RS03", "reason": "示例法院裁定"}).Expect("stops new business", "示例法院裁定")
+	clerk.Get("/bill-businesses/new/endorse/H01").Expect("0 bills can be used")
+	flagged.Follow("Clear the flag").Submit("Send for review", webtest.Fields{"reason": "已解冻"})
+	approveLatest(site)
+	clerk.Get("/bill-businesses/new/endorse/H01").Expect("1 bill can be used")
+
+	clerk.Get("/bill-businesses/new").Follow("Issue of a bill").Submit("Continue", webtest.Fields{
+		"type": string(bill.BankAccepted), "amount": "900", "payee": "示例面料有限公司", "acceptor": "示例银行", "matures_on": (today + 60).String(),
+	}).Submit("Send for review", nil)
+	issue := approveLatest(site)
+	clerk.Get(issue+"/record").Submit("Continue", webtest.Fields{"outcome": "confirmed", "number": large}).Expect("is the number of another bill")
+	record(clerk, issue, webtest.Fields{"outcome": "confirmed", "number": small}).Expect("Carried out")
+	clerk.Get("/bills?side=payable").Expect(small, "900.00")
+	site.MustRun("verify")
+}
+
+func TestAMaturityAndAWithdrawalAtThePortal(t *testing.T) {
+	t.Parallel()
+	site := stocked(webtest.Start(t))
+	site.MustRun("bills", "import", site.File("old.csv", header+row(number(4), "1-700", "7.00", -2)), "--holder", "H01")
+	clerk := site.SignIn(access.Clerk)
+	clerk.Get("/").Follow("Matured bills not yet collected").Follow(number(4)).Expect("Present it by").
+		Follow("Record the outcome at maturity").Submit("Continue", webtest.Fields{"outcome": "paid"}).Submit("Record it", nil).
+		Expect("Paid off").Follow("Expected receipt").Expect("7.00")
+
+	clerk.Get("/bill-businesses/new/pledge/H01?want=80").Follow("Use these").Submit("Continue", bank).Submit("Lock and send for review", nil)
+	business := approveLatest(site)
+	clerk.Get(business).Follow("Ask to withdraw").Submit("Send for review", webtest.Fields{"reason": "选错票据"}).Expect("Its withdrawal awaits review")
+	approveLatest(site)
+	record(clerk, business, webtest.Fields{"outcome": "withdrawn"}).Expect("Not carried out", "Withdrawn unanswered")
+	clerk.Get("/bills").Follow(whole).Expect("Back in stock as before", "Free to use 80.00")
+}
+
+func TestAParkedMessageAwaitsAPerson(t *testing.T) {
+	t.Parallel()
+	site, exchange := withExchange(t)
+	exchange.Deliver("T01", []byte(`{"id": "1", "type": "<b>telegram</b>"}`))
+	site.Serve()
+	site.Await("the message", func() bool { return webtest.Value[bool](site, `select exists (select from bill_messages)`) })
+
+	auditor := site.SignIn(access.Auditor)
+	assert.NotContains(t, auditor.Get("/bill-messages").Expect("“<b>telegram</b>” is not a type").Text(), "Handle again")
+	assert.Equal(t, http.StatusForbidden, auditor.Get("/bill-messages/1/dismiss").Status)
+
+	site.SignIn(access.Clerk).Get("/").Follow("Parked messages from the bill exchange").
+		Submit("Handle again", nil).Expect("is still parked").
+		Follow("Set the message aside").Submit("Set the message aside", webtest.Fields{"reason": "测试报文"}).Expect("There is no message to show")
+}
