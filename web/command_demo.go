@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -81,7 +82,11 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 	if err := prison.Play(ctx, opened.DB); err != nil {
 		return err
 	}
-	return a.serve(ctx, opened.DB, listener, at.publicURL, func(url string) error { return reportDemo(a, url, farmURL) })
+	statementFile := filepath.Join(a.place().Dir, "statement-to-import.csv")
+	if err := prison.SaveStatement(statementFile); err != nil {
+		return err
+	}
+	return a.serve(ctx, opened.DB, listener, at.publicURL, func(url string) error { return reportDemo(a, url, statementFile, farmURL) })
 }
 
 var errDemoBeyondLoopback = badInput("the demo's passwords are public, so it serves only on loopback; set BURSAR_LISTEN like 127.0.0.1:8080")
@@ -102,17 +107,18 @@ func (a *app) serveAside(ctx context.Context, handler http.Handler) (url string,
 	return "http://" + listener.Addr().String(), func() { cancel(); serving.Wait() }, nil
 }
 
-func reportDemo(a *app, url, farmURL string) error {
+func reportDemo(a *app, url, statementFile, farmURL string) error {
 	type login struct {
 		Login    string      `json:"login"`
 		Password string      `json:"password"`
 		Role     access.Role `json:"role"`
 	}
 	report := struct {
-		URL     string  `json:"url"`
-		FarmURL string  `json:"farm_url"`
-		Logins  []login `json:"logins"`
-	}{URL: url, FarmURL: farmURL}
+		URL       string  `json:"url"`
+		FarmURL   string  `json:"farm_url"`
+		Statement string  `json:"statement"`
+		Logins    []login `json:"logins"`
+	}{URL: url, FarmURL: farmURL, Statement: statementFile}
 
 	var text strings.Builder
 	fmt.Fprintf(&text, "\nThe sample prison is at %s\n\n  %-12s %s\n", url, "Login", "Password")
@@ -120,6 +126,7 @@ func reportDemo(a *app, url, farmURL string) error {
 		report.Logins = append(report.Logins, login{Login: string(role), Password: demo.Password, Role: role})
 		fmt.Fprintf(&text, "  %-12s %s\n", role, demo.Password)
 	}
+	fmt.Fprintf(&text, "\nThe bank's latest statement, for the clerk to import: %s\n", statementFile)
 	fmt.Fprintf(&text, "\nEveryone in it is made up, and its bank is a simulator at %s.\nCtrl-C stops it; the next run starts afresh.", farmURL)
 	return a.report(report, text.String())
 }

@@ -26,6 +26,7 @@ var parts = []func(*Prison){
 	purchases,
 	holds,
 	payouts,
+	deposits,
 	bills,
 }
 
