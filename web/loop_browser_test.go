@@ -52,5 +52,6 @@ func TestADepositIsPaidOutAndReconciledInTheBrowser(t *testing.T) {
 	}, reconcileOnly(t, site, 0))
 	importStatement()
 	require.Equal(t, reconciled{Number: webtest.BankAccount, GeneralLedger: books, BankBalance: books}, reconcileOnly(t, site, 0))
+	clerk.Go("/reconciliation").Click("Reconcile now").Expect("There is nothing to explain.", "Reconciles", "9,349.75", "0.00").Accessible()
 	site.MustRun("verify")
 }

@@ -67,3 +67,15 @@ func CreditsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any)
 	}
 	return credits, err
 }
+
+// TakenBy records that a transaction of another area has moved a credit out of suspense.
+func TakenBy(ctx context.Context, tx *db.Tx, line int64, transaction ref.ID, outcome phrase.Message) error {
+	credit, err := db.Only(CreditsWhere(ctx, tx, `l.id = $2`, line))
+	if err != nil {
+		return err
+	}
+	if _, err := tx.Exec(ctx, `update suspense_credits set transaction_id = $2 where line_id = $1`, line, transaction); err != nil {
+		return err
+	}
+	return leave(ctx, tx, credit, statement.Assigned, outcome)
+}

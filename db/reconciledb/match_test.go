@@ -225,6 +225,12 @@ func TestExpectedReceiptPostsWhenItsLineArrives(t *testing.T) {
 	w.only(discrepancy.UnidentifiedCredit)
 	require.Equal(t, yuan("1600"), w.House(ledger.BillProceeds).Book)
 	require.Empty(t, w.run().In(reconcile.StillExpected))
+
+	late := expect("700", "") // its money is in suspense already
+	w.remedy(w.only(discrepancy.UnidentifiedCredit), reconcile.Choice{Remedy: reconcile.Match, Picks: []string{late.String()}})
+	w.clean()
+	require.Equal(t, yuan("2300"), w.House(ledger.BillProceeds).Book)
+	require.Zero(t, w.House(ledger.Suspense).Book)
 }
 
 func TestBankedCashIsNotCreditedAgain(t *testing.T) {

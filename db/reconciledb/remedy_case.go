@@ -6,6 +6,7 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
+	"bursar/db/receiptdb"
 	"bursar/db/statementdb"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
@@ -25,6 +26,8 @@ func Case(ctx context.Context, tx *db.Tx, d discrepancy.Discrepancy) (reconcile.
 	case !d.IsOpen():
 	case reconcile.HoldsLine(d.Finding):
 		err = w.loadHeld(ctx, &c)
+	case d.Kind == discrepancy.UnidentifiedCredit:
+		err = w.loadSuspended(ctx, &c)
 	case reconcile.IsMissing(d.Finding):
 		if c.Unseen.Payout, err = payoutdb.Get(ctx, tx, d.Transaction); err == nil {
 			unseen := []reconcile.Payout{c.Unseen}
@@ -52,6 +55,23 @@ func (w *work) loadHeld(ctx context.Context, c *reconcile.Case) error {
 	lines, err := w.describe(ctx, []statement.Stored{line}, c.Ours)
 	if err == nil {
 		c.Held = lines[0]
+	}
+	return err
+}
+
+// loadSuspended offers a credit in suspense the receipts of its very amount.
+func (w *work) loadSuspended(ctx context.Context, c *reconcile.Case) (err error) {
+	if c.Held.Stored, err = statementdb.Line(ctx, w.tx, c.Line); err != nil || c.Held.Status != statement.InSuspense {
+		return err
+	}
+	if c.Suspense, err = ledgerdb.House(ctx, w.tx, w.bank.ID, ledger.Suspense); err != nil {
+		return err
+	}
+	expected, err := receiptdb.Expected(ctx, w.tx, w.bank.ID)
+	for _, r := range expected {
+		if r.Amount == c.Amount {
+			c.Ours.Receipts, c.Finding.Candidates = append(c.Ours.Receipts, r), append(c.Finding.Candidates, r.ID.String())
+		}
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bursar/db"
+	"bursar/db/depositdb"
 	"bursar/db/discrepancydb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
@@ -93,7 +94,7 @@ func apply(ctx context.Context, tx *db.Tx, step reconcile.Step) error {
 		}
 	}
 	for _, received := range step.Received {
-		if err := receiptdb.Receive(ctx, tx, received.Receipt, received.Credit, received.BookedOn); err != nil {
+		if err := receive(ctx, tx, received); err != nil {
 			return err
 		}
 	}
@@ -110,6 +111,13 @@ func apply(ctx context.Context, tx *db.Tx, step reconcile.Step) error {
 		return err
 	}
 	return discrepancydb.Open(ctx, tx, step.Opens...)
+}
+
+func receive(ctx context.Context, tx *db.Tx, r reconcile.Received) error {
+	if err := receiptdb.Receive(ctx, tx, r.Receipt, r.Credit, r.BookedOn); err != nil || r.FromSuspense == 0 {
+		return err
+	}
+	return depositdb.TakenBy(ctx, tx, r.FromSuspense, r.Credit, reconcile.Expected(r.Receipt).What)
 }
 
 // confirmPaid tells the channel of lines for payouts that had succeeded and were still doubted.

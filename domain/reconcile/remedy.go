@@ -56,9 +56,9 @@ func (r Remedy) Houses() []ledger.AccountKind {
 }
 
 // Remedies lists what can be done here about a discrepancy, the likeliest first.
-// One with money that the books lack can never be merely accepted. Credits in
-// suspense, possible duplicates, unknown outcomes and stopped accounts are ended
-// on the pages of their own records.
+// One with money that the books lack can never be merely accepted. Possible
+// duplicates, unknown outcomes, stopped accounts and most credits in suspense are
+// ended on the pages of their own records.
 func Remedies(f discrepancy.Finding) []Remedy {
 	switch {
 	case HoldsLine(f):
@@ -69,6 +69,8 @@ func Remedies(f discrepancy.Finding) []Remedy {
 		return []Remedy{TakeSync}
 	case IsMissing(f):
 		return []Remedy{NeverPaid}
+	case f.Kind == discrepancy.UnidentifiedCredit:
+		return []Remedy{Match}
 	case f.Kind == discrepancy.ShortReturn:
 		return []Remedy{MakeGood, Accept}
 	case f.Unbooked != 0, f.Line != 0, f.Kind == discrepancy.OutcomeUnknown, StopsAccount(f):

@@ -23,6 +23,8 @@ type Case struct {
 	// Held is the line that it leaves unbooked, and Ours what that could be.
 	Held Line
 	Ours Ours
+	// Suspense is the house account that holds the line, where it is booked there.
+	Suspense ledger.AccountID
 	// Unseen is the payout that statements lack.
 	Unseen Payout
 	// Books, Prisoner and LeftOver are needed for what is left of the difference.
@@ -127,7 +129,7 @@ func (c Case) Decide(choice Choice, account ledger.Account) (step Step, err erro
 
 	switch choice.Remedy {
 	case Match:
-		err = c.match(&step, choice, account)
+		err = c.match(&step, id, choice, account)
 	case Charge:
 		c.charge(&step, account)
 	case MakeGood:
@@ -186,13 +188,23 @@ func (c Case) charge(step *Step, account ledger.Account) {
 	}
 }
 
-func (c Case) match(step *Step, choice Choice, account ledger.Account) error {
+func (c Case) match(step *Step, id ref.ID, choice Choice, account ledger.Account) error {
 	picked := keep(c.Candidates(), func(one Candidate) bool { return slices.Contains(choice.Picks, one.Key) })
 	switch {
 	case len(choice.Picks) == 0:
 		return fault.Invalid("required", "Tick at least one record.").On("picks")
 	case len(picked) != len(choice.Picks):
 		return fault.Conflict("stale", "One of these records has been matched, or has ended, in the meantime.").On("picks")
+	case c.Held.Status == statement.InSuspense && len(picked) > 1:
+		return fault.Invalid("invalid_match", "A credit in suspense can be only one expected receipt.").On("picks")
+	case c.Held.Status == statement.InSuspense:
+		expected := *picked[0].expected
+		credit := expected.Credit(id, c.Held.BookedOn)
+		step.Orders = append(step.Orders, ledger.Transfer{
+			ID: id, Kind: credit.Kind, From: c.Suspense, To: credit.Account, Amount: credit.Amount, Into: credit.Into, Details: credit.Details,
+		})
+		step.Received = append(step.Received, Received{Receipt: expected, Credit: id, BookedOn: c.Held.BookedOn, FromSuspense: c.Held.ID})
+		return nil
 	case picked[0].returned != nil && len(picked) == 1:
 		step.giveBack(&c.Held, picked[0].returned, c.Ours.IDs)
 		return nil
@@ -225,7 +237,7 @@ func (c Case) match(step *Step, choice Choice, account ledger.Account) error {
 	if account.ID == 0 {
 		return fault.Invalid("amounts_differ", "The line and these records differ by {0}. Say which account takes that.", rest.Abs()).On("house")
 	}
-	id := lineID(c.Ours.IDs, line)
+	id = lineID(c.Ours.IDs, line)
 	step.Orders = append(step.Orders, adjust(id, account, rest, line.Details()))
 	step.link(id, rest)
 	return nil

@@ -42,6 +42,8 @@ type Received struct {
 	Receipt  receipt.Receipt
 	Credit   ref.ID
 	BookedOn calendar.Day
+	// FromSuspense is the line, if its money came before the receipt was expected.
+	FromSuspense int64
 }
 
 // Borne ties a debit to the payout that caused it.

@@ -168,6 +168,8 @@ func readSettings(r *record) Settings {
 	cutOff, _ := time.Parse(clockLayout, read(r, "cut_off", "00:00", parseClock))
 	chosen.CutOffMinute = cutOff.Hour()*60 + cutOff.Minute()
 	chosen.HoldDays = r.count("hold_days", 0, 0, 3650)
+	chosen.ReviewSyncs = r.choice("sync", "automatic", "review") == "review"
+	chosen.StatementDays = r.count("statement_days", 0, 0, 366)
 	r.refuseFault(chosen.Check())
 	r.finish()
 	chosen.Entry = r.Origin()

@@ -27,6 +27,7 @@ var parts = []func(*Prison){
 	holds,
 	payouts,
 	deposits,
+	reconciliation,
 	bills,
 }
 

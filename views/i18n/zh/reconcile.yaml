@@ -1,3 +1,4 @@
+"A credit in suspense can be only one expected receipt.": "一笔待认领款只能对应一笔预期收款。"
 "A discrepancy holds at most {0} documents.": "一项差异最多可附 {0} 份附件。"
 "A document may not be empty, or larger than {0} MB.": "附件不能为空，也不能大于 {0} MB。"
 "A house account pays what the bank kept.": "由内部账户补足银行少退的部分。"
