@@ -146,9 +146,10 @@ create table bill_requests (
     unique (institution_id, ref)
 );
 
+-- no has no gaps, since it is printed on vouchers.
 create table bill_businesses (
     id             uuid primary key,
-    no             bigint generated always as identity,
+    no             bigint not null,
     institution_id bigint not null references institutions,
     holder_id      bigint not null references bill_holders,
     kind           text not null,
@@ -164,7 +165,7 @@ create table bill_businesses (
     maker          text not null,
     made_at        timestamptz not null
 );
-create index on bill_businesses (institution_id, no);
+create unique index on bill_businesses (institution_id, no);
 create unique index bill_businesses_one_answer on bill_businesses (request_id) where state in ('awaiting_review', 'underway');
 
 -- What was applied for. The locks themselves move on as pieces split.

@@ -80,8 +80,9 @@ func insert(ctx context.Context, tx *db.Tx, b *bill.Business, lines []bill.Line)
 	b.State, b.Maker, b.MadeAt = bill.AwaitingReview, tx.Actor.Ref, tx.Now
 	var batch pgx.Batch
 	batch.Queue(`
-		insert into bill_businesses (id, institution_id, holder_id, kind, state, counterparty, amount, terms, draft, request_id, signs, maker, made_at)
-		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, nullif($10::bigint, 0), $11, $12, $13) returning no`,
+		insert into bill_businesses (id, institution_id, holder_id, kind, state, counterparty, amount, terms, draft, request_id, signs, maker, made_at, no)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, nullif($10::bigint, 0), $11, $12, $13,
+			(select coalesce(max(no), 0) + 1 from bill_businesses where institution_id = $2)) returning no`,
 		b.ID, tx.Institution(), b.Holder, b.Kind, b.State, b.Counterparty, b.Amount, b.Terms, b.Draft, b.Request, b.Signs, b.Maker, b.MadeAt,
 	).QueryRow(func(row pgx.Row) error { return row.Scan(&b.No) })
 	for _, line := range lines {

@@ -34,7 +34,7 @@ func Handle(ctx context.Context, tx *db.Tx, m message.Message) error {
 		}
 		return billstockdb.Flag(ctx, tx, m.Number, m.Risk, m.At, m.Reason)
 	}
-	return fault.Invalid("unknown_message", "“{0}” is not a type of message that the exchange sends.", m.Type)
+	return fault.Invalid("unknown_message", "“{0}” is not a type of message that the exchange sends.", string(m.Type))
 }
 
 func tradeOf(ctx context.Context, tx *db.Tx, m message.Message) (bill.Trade, error) {

@@ -36,7 +36,7 @@ func TestAClerkPicksASupervisorApprovesAndTheBillSplits(t *testing.T) {
 
 	clerk.Click("Continue with the ticked bills").Expect("split from 1,000.00").
 		Fill("Endorsee", "示例面料有限公司").Fill("Their bank", "示例银行").Fill("Their account", "8800000001").
-		Click("Continue").Click("Lock and send for review").Expect("Locked, awaiting review").Accessible()
+		Click("Continue").Click("Lock and send for review").Expect("Endorsement, no. 1", "Locked, awaiting review").Accessible()
 	business := clerk.Path()
 
 	site.Browser(access.Supervisor).Go(strings.Replace(business, "bill-businesses", "reviews", 1)).
@@ -47,5 +47,7 @@ func TestAClerkPicksASupervisorApprovesAndTheBillSplits(t *testing.T) {
 	clerk.Go("/bills").Click(large).Expect("Split history", "捌佰柒拾玖元整").Accessible().Screenshot("bill-piece")
 	tree := webtest.Evaluate[[]string](clerk, `[...document.querySelectorAll("[data-split-tree] .split-node")].map(node => node.innerText.replace(/\s+/g, " ").trim())`)
 	assert.Equal(t, []string{"101–100100 Split in two 1,000.00", "101–12200 Out of stock 121.00", "12201–100100 Negotiable 879.00"}, tree)
+	clerk.Click("中文").Expect("拆票历史").Go("/bills").Expect("票据库存").Screenshot("bill-holdings-zh")
+	clerk.Go(business).Expect("已办结").Screenshot("bill-business-zh")
 	site.MustRun("verify")
 }
