@@ -9,6 +9,7 @@ create table receipts (
     account_id      bigint not null references accounts,
     amount          bigint not null check (amount > 0),
     labour          bigint not null check (labour between 0 and amount),
+    reserve         bigint not null check (reserve between 0 and labour),
     payer           text not null,
     payer_account   text not null,
     reference       text not null,

@@ -56,3 +56,9 @@ func Save(ctx context.Context, tx *db.Tx, gradings ...Grading) error {
 	table.QueueInsert(&batch, gradings, `on conflict (account_id, from_day) do update set grade = excluded.grade`)
 	return tx.SendBatch(ctx, &batch).Close()
 }
+
+// DropAfter forgets an account's changes that start after the day.
+func DropAfter(ctx context.Context, tx *db.Tx, account ledger.AccountID, day calendar.Day) error {
+	_, err := tx.Exec(ctx, `delete from grades where account_id = $1 and from_day > $2`, account, day)
+	return err
+}

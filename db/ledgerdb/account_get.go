@@ -46,6 +46,11 @@ func Prisoner(ctx context.Context, tx *db.Tx, number string) (ledger.Account, er
 	return account, err
 }
 
+// LockPrisoner returns a prisoner's account, without its holds, under the lock that Post takes.
+func LockPrisoner(ctx context.Context, tx *db.Tx, id ledger.AccountID) (ledger.Account, error) {
+	return accountWhere(ctx, tx, `a.id = $2 and a.kind = 'prisoner' for no key update`, id)
+}
+
 // UnknownAccount is the refusal for a number that names no account.
 func UnknownAccount(number string) *fault.Error {
 	return fault.NotFound("unknown_account", "There is no account {0}.", number).On("account")

@@ -68,7 +68,8 @@ const (
 		from holds h where `
 	oldestHoldFirst = ` order by h.opened_at, h.id`
 	holdUpsert      = `on conflict (id) do update
-		set personal = excluded.personal, labour = excluded.labour, wanted = excluded.wanted, seal = excluded.seal`
+		set personal = excluded.personal, labour = excluded.labour, wanted = excluded.wanted,
+			expires_on = excluded.expires_on, seal = excluded.seal`
 )
 
 type sealedHold struct {

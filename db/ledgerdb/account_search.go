@@ -2,9 +2,6 @@ package ledgerdb
 
 import (
 	"context"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"bursar/db"
 	"bursar/domain/ledger"
@@ -12,18 +9,19 @@ import (
 
 // AccountFilter chooses among prisoners' accounts. A zero field chooses all.
 type AccountFilter struct {
-	Words       string // part of a number or a name, in any case or width
+	Among       []ledger.AccountID // nil is all, and empty is none
 	Wing        string
 	Status      ledger.Status
 	BankAccount string
 	Frozen      bool // only those with frozen money or a debt
+	WithMoney   bool
 }
 
 func (f AccountFilter) condition() *db.Condition {
 	var where db.Condition
-	words := strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(f.Words)), ""))
 	where.And(`a.kind = ?`, ledger.Prisoner)
-	where.AndIf(words != "", `strpos(lower(a.number), ?) > 0 or strpos(replace(lower(normalize(a.name, NFKC)), ' ', ''), ?) > 0`, words)
+	where.AndIf(f.Among != nil, `a.id = any(?)`, f.Among)
+	where.AndIf(f.WithMoney, `a.book > ?`, 0)
 	where.AndIf(f.Wing != "", `a.wing = ?`, f.Wing)
 	where.AndIf(f.Status != "", `a.status = ?`, f.Status)
 	where.AndIf(f.BankAccount != "", `a.bank_account_id = (select id from bank_accounts where number = ?)`, f.BankAccount)
@@ -61,4 +59,16 @@ func AccountsByID(ctx context.Context, tx *db.Tx, ids ...ledger.AccountID) (map[
 		byID[account.ID] = account
 	}
 	return byID, err
+}
+
+const maxNamesakes = 5
+
+// Namesakes returns other prisoners of the account's name. Those who have left count
+// only for an account that is yet to be opened, since it may be the same person.
+func Namesakes(ctx context.Context, tx *db.Tx, account ledger.Account) ([]ledger.Account, error) {
+	if account.Kind != ledger.Prisoner {
+		return nil, nil
+	}
+	return AccountsWhere(ctx, tx, `replace(lower(normalize(a.name, NFKC)), ' ', '') = replace(lower(normalize($2, NFKC)), ' ', '')
+		and a.id <> $3::bigint and ($3 = 0 or a.status <> 'closed') order by a.number limit $4`, account.Name, account.ID, maxNamesakes)
 }

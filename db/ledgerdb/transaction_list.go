@@ -32,7 +32,8 @@ func ListTransactions(ctx context.Context, tx *db.Tx, filter TransactionFilter, 
 	order := "t.day desc, t.no desc"
 	if filter.Account != 0 {
 		order = "t.no desc"
-		where.And(`t.account_id = ?`, filter.Account)
+		// Between two prisoners, a transaction is about the payer. The second term is spelled as in its index.
+		where.And(`t.account_id = ? or t.to_id = ? and t.to_id <> t.account_id and t.kind not in ('purchase', 'charge')`, filter.Account)
 		where.AndIf(!after.IsZero(), `t.no < (select no from transactions where id = ?)`, after)
 	} else {
 		where.AndIf(!after.IsZero(), `(t.day, t.no) < (select day, no from transactions where id = ?)`, after)

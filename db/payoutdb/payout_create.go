@@ -28,10 +28,14 @@ type Request struct {
 	// Approved is for a payout that is part of something that two people have just
 	// approved, payee and amount included. It needs no review of its own.
 	Approved bool
+	// AlwaysReview sends it to a supervisor however small it is.
+	AlwaysReview bool
 }
 
 // NeedsReview reports whether the payout would await a supervisor.
-func (r Request) NeedsReview(tx *db.Tx) bool { return !r.Approved && r.Amount > tx.Settings.ReviewOver }
+func (r Request) NeedsReview(tx *db.Tx) bool {
+	return !r.Approved && (r.AlwaysReview || r.Amount > tx.Settings.ReviewOver)
+}
 
 // Create sets a payout's money aside, and passes it to review or to its channel.
 // The same request again gives the first payout, and replayed.

@@ -20,6 +20,7 @@ const (
 	HoldInvestigation HoldReason = "investigation"
 	HoldDiscipline    HoldReason = "discipline"
 	HoldOther         HoldReason = "other"
+	HoldJudgment      HoldReason = "judgment" // collects a fine, compensation or debt for a creditor
 	HoldReserve       HoldReason = "reserve"
 	HoldOpening       HoldReason = "opening"
 	HoldOrder         HoldReason = "order" // gathers the price of a transaction that waits
@@ -29,10 +30,13 @@ const (
 // StaffHoldReasons lists the reasons that staff choose from.
 var StaffHoldReasons = []HoldReason{HoldCourt, HoldInvestigation, HoldDiscipline, HoldOther}
 
+// ListedHoldReasons lists every reason but the release reserve, which nearly all prisoners have.
+var ListedHoldReasons = []HoldReason{HoldCourt, HoldInvestigation, HoldDiscipline, HoldOther, HoldJudgment, HoldOpening, HoldOrder, HoldDebt}
+
 var holdReasonLabels = map[HoldReason]phrase.Text{
 	HoldCourt: "Court order", HoldInvestigation: "Investigation", HoldDiscipline: "Disciplinary measure",
 	HoldOther: "Other reason", HoldReserve: "Release reserve", HoldOpening: "Frozen at opening",
-	HoldOrder: "Waiting for funds", HoldDebt: "Debt to the pool",
+	HoldOrder: "Waiting for funds", HoldDebt: "Debt to the pool", HoldJudgment: "Collected for a creditor",
 }
 
 // Label names the reason for people.

@@ -33,3 +33,9 @@ func (b ListedBankAccount) GeneralLedger() money.Amount { return b.Prisoners.Boo
 
 // InTransit is the money on its way out of all its accounts.
 func (b ListedBankAccount) InTransit() money.Amount { return b.Prisoners.InTransit + b.House.InTransit }
+
+// ListedHold is a hold with its account.
+type ListedHold struct {
+	Hold
+	About Account
+}

@@ -39,7 +39,9 @@ type Terms struct {
 	Account ledger.AccountID // a prisoner's or a house account
 	Amount  money.Amount
 	// Labour is the part that goes to a prisoner's labour bucket.
-	Labour       money.Amount
+	Labour money.Amount
+	// Reserve is the part of Labour that is frozen until release.
+	Reserve      money.Amount
 	Payer        string
 	PayerAccount string
 	Reference    string
@@ -73,7 +75,7 @@ func (t Terms) Check(into ledger.Account) error {
 	if err := t.Amount.CheckPositive(); err != nil {
 		return fault.On("amount", err)
 	}
-	if t.Labour < 0 || t.Labour > t.Amount || t.Labour > 0 && into.Kind != ledger.Prisoner {
+	if t.Reserve < 0 || t.Labour < t.Reserve || t.Labour > t.Amount || t.Labour > 0 && into.Kind != ledger.Prisoner {
 		return fault.Invalid("invalid_amount", "Only a prisoner's account has labour pay, and it is at most the whole amount.").On("labour")
 	}
 	return cmp.Or(
@@ -97,13 +99,13 @@ func (r Receipt) Overdue(today calendar.Day) bool {
 // Credit returns the order that books the money, which the bank booked on a day.
 func (r Receipt) Credit(id ref.ID, bookedOn calendar.Day) ledger.Credit {
 	return ledger.Credit{
-		ID: id, Kind: ledger.KindReceipt, Account: r.Account, Amount: r.Amount, Into: ledger.Into{Labour: r.Labour},
+		ID: id, Kind: ledger.KindReceipt, Account: r.Account, Amount: r.Amount, Into: ledger.Into{Labour: r.Labour, Reserve: r.Reserve},
 		Details: ledger.Details{Memo: r.Memo, Party: r.Payer, Reference: r.Reference, ValueDay: bookedOn},
 	}
 }
 
 // Content is what the seal covers: all that decides who gets which money.
 func (r Receipt) Content() seal.Content {
-	return seal.Of("receipt/1").ID(r.ID).Int(int64(r.BankAccount)).Int(int64(r.Account)).Int(int64(r.Amount)).Int(int64(r.Labour)).
+	return seal.Of("receipt/1").ID(r.ID).Int(int64(r.BankAccount)).Int(int64(r.Account)).Int(int64(r.Amount)).Int(int64(r.Labour)).Int(int64(r.Reserve)).
 		Text(r.Payer).Text(r.PayerAccount).Text(r.Reference).Text(string(r.State)).ID(r.Transaction)
 }

@@ -10,7 +10,10 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/registerdb"
+	"bursar/domain/access"
 	"bursar/domain/fault"
+	"bursar/domain/grade"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
@@ -29,18 +32,31 @@ func searchAccounts(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Comp
 	if err != nil {
 		return nil, err
 	}
-	var filter ledgerdb.AccountFilter
+	var (
+		filter ledgerdb.AccountFilter
+		search registerdb.Search
+	)
 	return page.List[ledger.Account]{
-		Heading: ui.Heading{Title: "Accounts"},
+		Heading: ui.Heading{Title: "Accounts", Actions: []ui.Action{
+			{Label: "Admit a prisoner", Href: "/admissions/new", Needs: access.KeepRegister, Primary: true},
+			{Label: "Import the roster", Href: "/rosters/new", Needs: access.KeepRegister},
+			{Label: "Closed accounts with money", Href: "/closed-accounts"},
+		}},
 		Filters: ui.Fields{
-			ui.TextField("q", "Number or name", &filter.Words),
+			ui.TextField("q", "Number, name or pinyin", &search.Words),
+			ui.MoneyField("amount", "Amount paid in or out", &search.Amount),
+			ui.TextField("party", "Payer or payee", &search.Party),
 			ui.SelectField("wing", "Wing", &filter.Wing, ui.OptionsOf(wings, func(wing string) (string, phrase.Message) { return wing, phrase.Literal(wing) })),
+			ui.SelectField("grade", "Grade", &search.Grade, ui.Options(grade.All...)),
 			ui.SelectField("status", "Status", &filter.Status, ui.Options(ledger.Active, ledger.Blocked, ledger.Closed)),
 			ui.CodeField("bank_account", "Bank account", &filter.BankAccount),
 			ui.CheckField("frozen", "With holds", &filter.Frozen),
 		},
 		Table: accountview.Accounts,
 		Fetch: func(after page.Cursor, limit int) ([]ledger.Account, error) {
+			if filter.Among, err = registerdb.Find(ctx, tx, search); err != nil {
+				return nil, err
+			}
 			return ledgerdb.SearchAccounts(ctx, tx, filter, string(after), limit)
 		},
 		Cursor: func(a ledger.Account) page.Cursor { return page.Cursor(a.Number) },

@@ -15,19 +15,27 @@ import (
 	"bursar/views/ui"
 )
 
-func release(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+// openHold returns the account and the hold that the path names.
+func openHold(ctx context.Context, tx *db.Tx, r *page.Request) (ledger.Account, ledger.Hold, error) {
 	account, err := accountWithHolds(ctx, tx, r)
 	if err != nil {
-		return page.Form{}, err
+		return account, ledger.Hold{}, err
 	}
-	hold := account.Hold(r.ID("id"))
-	if hold == nil {
-		return page.Form{}, fault.Conflict("hold_closed", "This hold is no longer open.")
+	if hold := account.Hold(r.ID("id")); hold != nil {
+		return account, *hold, nil
+	}
+	return account, ledger.Hold{}, fault.Conflict("hold_closed", "This hold is no longer open.")
+}
+
+func release(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	account, hold, err := openHold(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
 	}
 	order := ledger.Release{ID: tx.DerivedID("preview"), Account: account.ID, Hold: hold.ID, Details: ledger.Details{Reference: hold.Reference}}
 	return page.Form{
 		Heading: ui.Heading{Title: "Release frozen money", Back: accountview.Back(account)},
-		Above:   templ.Join(accountview.Header(account), ui.InlineFacts(accountview.Hold(*hold)...)),
+		Above:   templ.Join(accountview.Header(account), ui.InlineFacts(accountview.Hold(hold)...)),
 		Fields: ui.Fields{
 			ui.MoneyField("amount", "Amount", &order.Amount).Optional().Hint("Leave it empty to end the whole hold."),
 			ui.TextField("memo", "Why it is released", &order.Memo).Focused(),

@@ -15,14 +15,19 @@ func Register(router *page.Router) {
 	router.Get("/accounts/:number/history", access.ReadBooks, showAccountHistory)
 	router.Form("/accounts/:number/freeze", access.ManageHolds, freeze)
 	router.Form("/accounts/:number/holds/:id/release", access.ManageHolds, release)
+	router.Form("/accounts/:number/holds/:id/extend", access.ManageHolds, extend)
+	router.Get("/holds", access.ReadBooks, listHolds)
 	router.Form("/purchases/new", access.Purchase, purchase)
 
 	router.Get("/transactions", access.ReadBooks, listTransactions)
 	router.Get("/transactions/:id", access.ReadBooks, showTransaction)
 	router.Form("/transactions/:id/reverse", access.Reverse, reverse)
+	router.Form("/transactions/:id/cancel", access.ManageHolds, cancelWaiting)
+	page.Extend(router, access.ManageHolds, offerCancelling)
 
 	router.Get("/bank-accounts", access.ReadBooks, listBankAccounts)
 	router.Get("/bank-accounts/:number", access.ReadBooks, showBankAccount)
 
 	router.Today(access.ReadBooks, addToToday)
+	router.Today(access.ReadBooks, addLapsingToToday)
 }

@@ -11,6 +11,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
+	"bursar/handlers/ledgerpages"
 	"bursar/handlers/page"
 	"bursar/views/accountview"
 	"bursar/views/payoutview"
@@ -68,14 +69,8 @@ func create(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 }
 
 func (d *draft) fields() ui.Fields {
-	fields := ui.Fields{
-		ui.MoneyField("amount", "Amount", &d.Amount),
-		ui.TextField("to_name", "Payee's name", &d.Payee.Name),
-		ui.CodeField("to_bank", "Payee's bank", &d.Payee.Bank).Hint("The bank's code, such as KTB."),
-		ui.TextField("to_account", "Payee's account", &d.Payee.Account),
-		ui.TextField("memo", "Memo", &d.Memo).Optional(),
-		ui.CheckField("save", "Save this payee", &d.save),
-	}
+	fields := append(ui.Fields{ui.MoneyField("amount", "Amount", &d.Amount)}, payoutview.PayeeFields(&d.Payee)...)
+	fields = append(fields, ui.TextField("memo", "Memo", &d.Memo).Optional(), ui.CheckField("save", "Save this payee", &d.save))
 	if d.payer.ID == 0 || d.payer.Kind == ledger.Prisoner {
 		fields = append(fields, ui.CheckField("wait", "If there is too little, hold what there is and pay once the rest has come in", &d.Source.Wait))
 	}
@@ -110,7 +105,10 @@ func (d *draft) summarise(ctx context.Context, tx *db.Tx, summary *ui.Summary) e
 	if !known && slices.ContainsFunc(d.saved, func(saved payout.SavedPayee) bool { return saved.Name == payee.Name }) {
 		summary.Warnings = append(summary.Warnings, phrase.Say("{0} is saved with another account number. Check this one.", payee.Name))
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return ledgerpages.WarnOfNamesakes(ctx, tx, summary, d.payer)
 }
 
 func (d *draft) enter(ctx context.Context, tx *db.Tx, key string) (page.Done, error) {

@@ -2,7 +2,8 @@
 package accountview
 
 import (
-	"bursar/domain/access"
+	"strings"
+
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/views/ui"
@@ -70,36 +71,14 @@ func tiles(a ledger.Account) []ui.Fact {
 	return append(balances(a.Balances), ui.Money("Still to collect", a.Owed).Flag(true, ui.Warn).If(a.Owed > 0))
 }
 
-// Holds lists an account's open holds.
-func Holds(account ledger.Account) ui.Table[ledger.Hold] {
-	return ui.Table[ledger.Hold]{
-		Title: "Holds",
-		Empty: "No money is frozen on this account.",
-		Columns: func(h ledger.Hold) []ui.Fact {
-			release := ui.Action{
-				Label: "Release the money", Href: Path(account, "holds", h.ID, "release"), Needs: access.ManageHolds,
-				Hidden: h.Reason == ledger.HoldOrder || h.Reason == ledger.HoldDebt,
-			}
-			return []ui.Fact{
-				ui.Time("Frozen on", h.OpenedAt),
-				ui.Label("Reason", h.Reason.Label()).Link(ui.Path("/transactions", h.ID)),
-				ui.Text("Document number", h.Reference).Note(phrase.Literal(h.Authority)),
-				ui.Text("Ordered by", h.Authority).ExportOnly(),
-				ui.Day("Last day", h.ExpiresOn),
-				ui.Money("From personal", h.Personal).Total(),
-				ui.Money("From labour", h.Labour).Total(),
-				ui.Money("Held", h.Held()).Strong().Total(),
-				ui.Money("Still to collect", h.Wanted).BlankZero().Total().If(account.Owed > 0),
-				ui.Custom("", release),
-			}
-		},
+// Namesakes are warnings of other prisoners who have the same name.
+func Namesakes(others []ledger.Account) (warnings []phrase.Message) {
+	for _, other := range others {
+		warning := phrase.Say("{0} has the same name. Check the number.", strings.TrimSpace(other.Number+" "+other.Name+" "+other.Wing))
+		if other.Status == ledger.Closed {
+			warning = phrase.Say("{0} has the same name, and has left. If this is the same person, readmit them from that account.", other.Title())
+		}
+		warnings = append(warnings, warning)
 	}
-}
-
-// Hold describes one hold.
-func Hold(h ledger.Hold) []ui.Fact {
-	return []ui.Fact{
-		ui.Label("Reason", h.Reason.Label()), ui.Text("Document number", h.Reference), ui.Text("Ordered by", h.Authority),
-		ui.Money("Held", h.Held()).Strong(), ui.Money("Still to collect", h.Wanted).BlankZero(),
-	}
+	return warnings
 }

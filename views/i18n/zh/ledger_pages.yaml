@@ -17,7 +17,6 @@
 "Left empty, it holds until someone releases it.": "留空则一直冻结，直至人工解冻。"
 "New purchase": "录入消费"
 "Nothing moves until a supervisor approves it.": "主管复核通过后才会记账。"
-"Number or name": "编号或姓名"
 "Ordered by": "决定机关"
 "Orders waiting for funds": "等待资金补足的业务"
 "Particulars": "对方及摘要"

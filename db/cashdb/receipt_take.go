@@ -1,0 +1,76 @@
+// Package cashdb keeps the counter's cash: numbered receipts, and the sheets on
+// which they go to the bank.
+package cashdb
+
+import (
+	"context"
+	"errors"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/cash"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/ref"
+)
+
+// Deposit is cash handed over for a prisoner.
+type Deposit struct {
+	Account string // the prisoner's number
+	Amount  money.Amount
+	Payer   string
+	Memo    string
+}
+
+// lockCounter returns the last number given out. Whatever changes a sheet holds this
+// lock, which comes before any transaction's or account's.
+func lockCounter(ctx context.Context, tx *db.Tx) (int64, error) {
+	return db.Value[int64](ctx, tx, `insert into cash_counters as c values ($1, 0)
+		on conflict (institution_id) do update set last_no = c.last_no returning last_no`, tx.Institution())
+}
+
+// Take credits the cash at once, under the next receipt number, and puts it on the
+// actor's sheet. The same key again gives the first receipt.
+func Take(ctx context.Context, tx *db.Tx, key string, deposit Deposit) (cash.Receipt, error) {
+	if err := fault.RequireText("payer", deposit.Payer, ledger.MaxNameLength); err != nil {
+		return cash.Receipt{}, err
+	}
+	account, err := ledgerdb.Prisoner(ctx, tx, deposit.Account)
+	if err != nil {
+		return cash.Receipt{}, err
+	}
+	last, err := lockCounter(ctx, tx)
+	if err != nil {
+		return cash.Receipt{}, err
+	}
+	order := ledger.Credit{
+		ID: tx.CallerID(key), Kind: ledger.KindCash, Account: account.ID, Amount: deposit.Amount, Unbanked: true,
+		Details: ledger.Details{Party: deposit.Payer, Memo: deposit.Memo, Reference: cash.Number(last + 1)},
+	}
+	first, err := Receipt(ctx, tx, order.ID)
+	switch {
+	case err == nil:
+		order.Reference, order.Batch = first.Reference, first.Batch
+	case errors.Is(err, db.ErrNotFound):
+		if order.Batch, err = number(ctx, tx, order.ID, last+1, account.BankAccount); err != nil {
+			return cash.Receipt{}, err
+		}
+	default:
+		return cash.Receipt{}, err
+	}
+	posted, err := ledgerdb.PostOne(ctx, tx, order)
+	return cash.Receipt{Transaction: posted.Transaction, Prisoner: account}, err
+}
+
+// number uses up a receipt number, and returns the sheet that it goes on.
+func number(ctx context.Context, tx *db.Tx, receipt ref.ID, no int64, bank ledger.BankAccountID) (ref.ID, error) {
+	return db.Value[ref.ID](ctx, tx, `
+		with counted as (update cash_counters set last_no = $2 where institution_id = $1),
+		sheet as (
+			insert into cash_sheets as s (id, institution_id, bank_account_id, clerk, day) values ($4, $1, $5, $6, $7)
+			on conflict (institution_id, bank_account_id, clerk, day) where banked_on is null do update set clerk = s.clerk
+			returning id)
+		insert into cash_receipts select $1, $2, $3, id from sheet returning sheet_id`,
+		tx.Institution(), no, receipt, tx.DerivedID("cash sheet", receipt.String()), bank, tx.Actor.Ref, tx.Day)
+}

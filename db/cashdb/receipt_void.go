@@ -1,0 +1,31 @@
+package cashdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/fault"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+)
+
+// RequestVoid asks for the reversal of a receipt whose cash is still in the drawer.
+func RequestVoid(ctx context.Context, tx *db.Tx, key string, id ref.ID, reason string) (review.Review, error) {
+	if _, err := lockCounter(ctx, tx); err != nil {
+		return review.Review{}, err
+	}
+	receipt, err := Receipt(ctx, tx, id)
+	if err != nil {
+		return review.Review{}, err
+	}
+	sheet, err := Sheet(ctx, tx, receipt.Batch)
+	if err != nil {
+		return review.Review{}, err
+	}
+	if !receipt.Void() && (sheet.BankedOn != 0 || receipt.Uncleared == 0) {
+		return review.Review{}, fault.Conflict("already_banked",
+			"This cash has gone to the bank. Ask for a reversal of the transaction, and name the house account that takes the money.")
+	}
+	return ledgerdb.RequestReversal(ctx, tx, key, ledgerdb.Reversal{Transaction: id, Reason: reason})
+}

@@ -1,0 +1,50 @@
+package cashdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/domain/calendar"
+	"bursar/domain/cash"
+	"bursar/domain/ref"
+)
+
+// A reversal with no receiving account is one whose cash was handed back.
+const selectSheets = `
+	select s.id, s.no, s.bank_account_id, s.clerk, s.day, s.banked_on, s.banked, s.slip, sums.*
+	from cash_sheets s, lateral (
+		select min(r.no), max(r.no), count(*), sum(t.amount - coalesce(back.amount, 0))::bigint, sum(t.uncleared)::bigint
+		from cash_receipts r join transactions t on t.id = r.transaction_id
+		left join transactions back on back.original_id = t.id and back.kind = 'reversal' and back.to_id is null
+		where r.sheet_id = s.id) sums
+	where s.institution_id = $1 and `
+
+// Sheet returns a sheet, or db.ErrNotFound.
+func Sheet(ctx context.Context, tx *db.Tx, id ref.ID) (cash.Sheet, error) {
+	return db.One[cash.Sheet](ctx, tx, selectSheets+`s.id = $2`, tx.Institution(), id)
+}
+
+// Filter chooses among sheets. A zero field chooses all.
+type Filter struct {
+	From, To calendar.Day
+	Own      bool
+	Unbanked bool
+	Receipt  string // a receipt's number
+}
+
+// Sheets returns up to limit sheets numbered below before, newest first.
+func Sheets(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit int) ([]cash.Sheet, error) {
+	var where db.Condition
+	where.AndIf(before != 0, `s.no < ?`, before)
+	where.AndIf(filter.From != 0, `s.day >= ?`, filter.From)
+	where.AndIf(filter.To != 0, `s.day <= ?`, filter.To)
+	where.AndIf(filter.Own, `s.clerk = ?`, tx.Actor.Ref)
+	where.AndIf(filter.Unbanked, `s.banked_on is null and s.id in (
+		select batch_id from transactions where kind = ? and uncleared <> 0)`, "cash")
+	where.AndIf(filter.Receipt != "", `s.id in (
+		select sheet_id from cash_receipts where institution_id = $1 and no::text = ltrim(?, 'Cc0'))`, filter.Receipt)
+	return db.All[cash.Sheet](ctx, tx, selectSheets+where.Page("s.no desc", limit), append([]any{tx.Institution()}, where.Args...)...)
+}
+
+// AboutSheet is the subject of a sheet's timeline.
+func AboutSheet(id ref.ID) db.Subject { return db.About("cash_sheet", id) }

@@ -1,0 +1,94 @@
+// Package courtdb keeps court orders. The ledger's holds collect the money; an order
+// adds its total and its creditor.
+package courtdb
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/court"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/ref"
+)
+
+const selectOrders = `
+	select o.id, o.no, o.account_id, o.kind, o.total, o.to_bank, o.to_account, o.to_name, o.seal,
+		h.reason, h.reference, h.authority, h.priority, h.share_percent, h.floor, h.personal + h.labour, h.wanted, sums.*
+	from court_orders o join holds h on h.id = o.id, lateral (
+		select coalesce(sum(t.amount - coalesce(back.amount, 0)) filter (where t.state in ('success', 'reversed')), 0)::bigint,
+			coalesce(sum(t.amount) filter (where t.state in ('pending', 'bank_submitted', 'timeout')), 0)::bigint
+		from court_payments p join transactions t on t.id = p.payout_id
+		left join transactions back on back.original_id = t.id and back.kind in ('reversal', 'return')
+		where p.order_id = o.id) sums
+	where o.institution_id = $1 and `
+
+func where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]court.Order, error) {
+	orders, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (o court.Order, err error) {
+		var sealed []byte
+		err = row.Scan(&o.ID, &o.No, &o.Prisoner.ID, &o.Kind, &o.Total, &o.Creditor.Bank, &o.Creditor.Account, &o.Creditor.Name, &sealed,
+			&o.Reason, &o.Reference, &o.Authority, &o.Priority, &o.SharePercent, &o.Floor, &o.Held, &o.Wanted, &o.Paid, &o.Paying)
+		o.Broken = !tx.Keys.Check(o.Content(), sealed)
+		return o, err
+	}, selectOrders+condition, append([]any{tx.Institution()}, args...)...)
+	if err != nil {
+		return nil, err
+	}
+	accounts, err := ledgerdb.AccountsByID(ctx, tx, db.Map(orders, func(o court.Order) ledger.AccountID { return o.Prisoner.ID })...)
+	for i := range orders {
+		orders[i].Prisoner = accounts[orders[i].Prisoner.ID]
+	}
+	return orders, err
+}
+
+// Get returns an order, or db.ErrNotFound.
+func Get(ctx context.Context, tx *db.Tx, id ref.ID) (court.Order, error) {
+	return db.Only(where(ctx, tx, `o.id = $2`, id))
+}
+
+// lock is Get under the lock of the prisoner's account, which guards the hold.
+func lock(ctx context.Context, tx *db.Tx, id ref.ID) (court.Order, error) {
+	order, err := Get(ctx, tx, id)
+	if err != nil {
+		return order, err
+	}
+	if _, err := ledgerdb.LockPrisoner(ctx, tx, order.Prisoner.ID); err != nil {
+		return order, err
+	}
+	return Get(ctx, tx, id)
+}
+
+// Filter chooses among orders. A zero field chooses all.
+type Filter struct {
+	Account ledger.AccountID
+	Kind    court.Kind
+	Open    bool
+	Payable bool // with money held for the creditor
+}
+
+// List returns up to limit orders numbered below before, newest first.
+func List(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit int) ([]court.Order, error) {
+	var c db.Condition
+	c.AndIf(before != 0, `o.no < ?`, before)
+	c.AndIf(filter.Account != 0, `o.account_id = ?`, filter.Account)
+	c.AndIf(filter.Kind != "", `o.kind = ?`, filter.Kind)
+	c.AndIf(filter.Open, `h.open = ?`, true)
+	c.AndIf(filter.Payable, `h.personal + h.labour > ?`, 0)
+	return where(ctx, tx, c.Page("o.no desc", limit), c.Args...)
+}
+
+// Payments returns the payouts made under an order, newest first.
+func Payments(ctx context.Context, tx *db.Tx, id ref.ID) ([]ledger.Transaction, error) {
+	return ledgerdb.TransactionsWhere(ctx, tx, `t.id = any(array(select payout_id from court_payments where order_id = $2)) order by t.no desc`, id)
+}
+
+// Payable counts the orders that hold money for their creditors, and adds it up.
+func Payable(ctx context.Context, tx *db.Tx) (count int, held money.Amount, err error) {
+	err = tx.QueryRow(ctx, `
+		select count(*), coalesce(sum(h.personal + h.labour), 0)::bigint from court_orders o join holds h on h.id = o.id
+		where o.institution_id = $1 and h.personal + h.labour > 0`, tx.Institution()).Scan(&count, &held)
+	return count, held, err
+}

@@ -1,0 +1,29 @@
+package ledgerdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/domain/calendar"
+	"bursar/domain/ledger"
+)
+
+// HoldFilter chooses among open holds other than release reserves. A zero field chooses all.
+type HoldFilter struct {
+	Reason   ledger.HoldReason
+	LapsesBy calendar.Day
+}
+
+// ListHolds returns up to limit open holds, those that lapse soonest first.
+func ListHolds(ctx context.Context, tx *db.Tx, filter HoldFilter, limit int) ([]ledger.ListedHold, error) {
+	var where db.Condition
+	where.And(`h.open and h.reason <> ?`, ledger.HoldReserve)
+	where.AndIf(filter.Reason != "", `h.reason = ?`, filter.Reason)
+	where.AndIf(filter.LapsesBy != 0, `h.expires_on <= ?`, filter.LapsesBy)
+	holds, err := HoldsWhere(ctx, tx, where.Page("h.expires_on, h.opened_at, h.id", limit), where.Args...)
+	if err != nil {
+		return nil, err
+	}
+	accounts, err := AccountsByID(ctx, tx, db.Map(holds, func(h ledger.Hold) ledger.AccountID { return h.Account })...)
+	return db.Map(holds, func(h ledger.Hold) ledger.ListedHold { return ledger.ListedHold{Hold: h, About: accounts[h.Account]} }), err
+}

@@ -1,0 +1,114 @@
+package registerdb
+
+import (
+	"cmp"
+	"context"
+
+	"bursar/db"
+	"bursar/db/gradedb"
+	"bursar/db/ledgerdb"
+	"bursar/domain/fault"
+	"bursar/domain/grade"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/register"
+)
+
+var errNoChange = fault.Invalid("no_change", "The register already says this.")
+
+// lockPresent locks the account of a prisoner who has not left.
+func lockPresent(ctx context.Context, tx *db.Tx, id ledger.AccountID) (ledger.Account, error) {
+	account, err := ledgerdb.LockPrisoner(ctx, tx, id)
+	if err == nil && account.Status == ledger.Closed {
+		err = register.ErrClosed(account.Number)
+	}
+	return account, err
+}
+
+func amend(ctx context.Context, tx *db.Tx, id ledger.AccountID, describe func(ledger.Account) ledger.Amend) error {
+	account, err := lockPresent(ctx, tx, id)
+	if err != nil {
+		return err
+	}
+	order := describe(account)
+	order.Account = id
+	amended, err := ledgerdb.PostOne(ctx, tx, order)
+	if amended.Replayed {
+		return errNoChange
+	}
+	return err
+}
+
+func checkReason(reason string) error {
+	return fault.RequireText("reason", reason, ledger.MaxTextLength)
+}
+
+// Rename corrects a prisoner's name.
+func Rename(ctx context.Context, tx *db.Tx, id ledger.AccountID, name, reason string) error {
+	if err := cmp.Or(fault.RequireText("name", name, ledger.MaxNameLength), checkReason(reason)); err != nil {
+		return err
+	}
+	return amend(ctx, tx, id, func(was ledger.Account) ledger.Amend {
+		return ledger.Amend{Name: name, Action: "account.renamed", Why: phrase.Say("Renamed from {0} to {1}: {2}", was.Name, name, reason)}
+	})
+}
+
+// Move puts a prisoner in another wing.
+func Move(ctx context.Context, tx *db.Tx, id ledger.AccountID, wing string) error {
+	if err := fault.RequireText("wing", wing, ledger.MaxNameLength); err != nil {
+		return err
+	}
+	return amend(ctx, tx, id, func(was ledger.Account) ledger.Amend { return moving(id, was.Wing, wing) })
+}
+
+func moving(id ledger.AccountID, from, to string) ledger.Amend {
+	return ledger.Amend{Account: id, Wing: to, Action: "account.moved", Why: phrase.Say("Moved from wing {0} to {1}.", cmp.Or(from, "–"), to)}
+}
+
+// Block stops an account from spending. It still receives.
+func Block(ctx context.Context, tx *db.Tx, id ledger.AccountID, reason string) error {
+	return setStatus(ctx, tx, id, reason, ledger.Amend{Status: ledger.Blocked, Action: "account.blocked", Why: phrase.Say("Account blocked: {0}", reason)})
+}
+
+// Unblock lets an account spend again.
+func Unblock(ctx context.Context, tx *db.Tx, id ledger.AccountID, reason string) error {
+	return setStatus(ctx, tx, id, reason, ledger.Amend{Status: ledger.Active, Action: "account.unblocked", Why: phrase.Say("Account unblocked: {0}", reason)})
+}
+
+func setStatus(ctx context.Context, tx *db.Tx, id ledger.AccountID, reason string, order ledger.Amend) error {
+	if err := checkReason(reason); err != nil {
+		return err
+	}
+	return amend(ctx, tx, id, func(ledger.Account) ledger.Amend { return order })
+}
+
+// maxPlannedMonths is how far ahead a grade can be set. It catches a mistyped year.
+const maxPlannedMonths = 12
+
+// Regrade gives a prisoner a grade from a day on, in place of any change that was
+// planned for later. Months that are over keep the grade that their limits went by.
+func Regrade(ctx context.Context, tx *db.Tx, id ledger.AccountID, change grade.Change, reason string) error {
+	first, last := tx.Day.MonthStart(), tx.Day.AddMonths(maxPlannedMonths)
+	switch {
+	case change.Grade.Label() == "":
+		return fault.Invalid("invalid_grade", "Choose a grade.").On("grade")
+	case change.From < first || change.From > last:
+		return fault.Invalid("invalid_day", "Choose a day from {0} to {1}.", first, last).On("from")
+	}
+	if err := checkReason(reason); err != nil {
+		return err
+	}
+	if _, err := lockPresent(ctx, tx, id); err != nil {
+		return err
+	}
+	if err := gradedb.DropAfter(ctx, tx, id, change.From); err != nil {
+		return err
+	}
+	grading := gradedb.Grading{Account: id, Change: change}
+	auditGrading(tx, grading, reason)
+	return gradedb.Save(ctx, tx, grading)
+}
+
+func auditGrading(tx *db.Tx, g gradedb.Grading, why string) {
+	tx.Audit(ledgerdb.AboutAccount(g.Account), "account.regraded", phrase.Say("{0} from {1}: {2}", g.Grade, g.From, why))
+}

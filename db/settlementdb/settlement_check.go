@@ -1,0 +1,70 @@
+// Package settlementdb closes prisoners' accounts on release, death or transfer,
+// and pays out what reaches them afterwards.
+package settlementdb
+
+import (
+	"context"
+	"net/url"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/receiptdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+	"bursar/domain/settlement"
+)
+
+const reviewName = "settlement"
+
+func pathOf(account ledger.Account) string { return "/accounts/" + url.PathEscape(account.Number) }
+
+// Obstacles returns all that is in the way of settling an account, which needs its holds.
+func Obstacles(ctx context.Context, tx *db.Tx, account ledger.Account) ([]settlement.Obstacle, error) {
+	found := settlement.Obstacles(account, pathOf(account))
+	pending, err := reviewdb.Where(ctx, tx, `state = 'pending' and kind <> $2 and (subject = $3 or exists (
+		select from transactions t where $4 in (t.from_id, t.to_id)
+			and t.id = case when subject like 'transaction:%' then substr(subject, 13)::uuid end)) order by no`,
+		reviewName, ledgerdb.AboutAccount(account.ID), account.ID)
+	if err != nil {
+		return nil, err
+	}
+	for _, waiting := range pending {
+		found = append(found, settlement.Obstacle{What: phrase.Say("This must be decided first: {0}", waiting.Title), Link: "/reviews/" + waiting.ID.String()})
+	}
+	expected, err := receiptdb.Expected(ctx, tx, account.BankAccount)
+	for _, receipt := range expected {
+		if receipt.Account == account.ID {
+			found = append(found, settlement.Obstacle{
+				What: phrase.Say("{0} is expected for this account. Wait for it, or stop expecting it.", receipt.Amount), Link: "/receipts/" + receipt.ID.String(),
+			})
+		}
+	}
+	return found, err
+}
+
+// Pending returns the account's settlement that awaits review, if there is one.
+func Pending(ctx context.Context, tx *db.Tx, account ledger.AccountID) ([]review.Review, error) {
+	return reviewdb.Where(ctx, tx, `state = 'pending' and kind = $2 and subject = $3`, reviewName, ledgerdb.AboutAccount(account))
+}
+
+// lockReady locks the account, and refuses unless it can be settled on the terms.
+func lockReady(ctx context.Context, tx *db.Tx, terms settlement.Terms) (ledger.Account, error) {
+	account, err := ledgerdb.LockPrisoner(ctx, tx, terms.Account)
+	if err != nil {
+		return account, err
+	}
+	if account, err = ledgerdb.WithHolds(ctx, tx, account); err != nil {
+		return account, err
+	}
+	obstacles, err := Obstacles(ctx, tx, account)
+	if err != nil {
+		return account, err
+	}
+	if len(obstacles) > 0 {
+		return account, fault.Conflict("not_settleable", "The account cannot be settled yet. {0}", obstacles[0].What)
+	}
+	return account, terms.Check(account, tx.Day)
+}

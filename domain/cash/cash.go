@@ -1,0 +1,109 @@
+// Package cash has the rules of money taken at the counter.
+package cash
+
+import (
+	"fmt"
+
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/settings"
+)
+
+// Number is a receipt's number as it is printed.
+func Number(no int64) string { return fmt.Sprintf("C%08d", no) }
+
+// Receipt is one deposit of cash. Its Reference is its number, and its Batch its sheet.
+type Receipt struct {
+	ledger.Transaction
+	Prisoner ledger.Account
+}
+
+// Void reports whether the receipt has been reversed. It keeps its number.
+func (r Receipt) Void() bool { return r.State == ledger.Reversed }
+
+// Sheet is the cash that one clerk took on one day for one bank account. Cash taken
+// after it was banked starts another.
+type Sheet struct {
+	ID          ref.ID
+	No          int64
+	BankAccount ledger.BankAccountID
+	Clerk       string
+	Day         calendar.Day
+	BankedOn    calendar.Day
+	Banked      money.Amount
+	Slip        string
+	First, Last int64 // its receipts' numbers; other clerks' may lie between
+	Receipts    int
+	// Total leaves out cash that was handed back for a void receipt.
+	Total money.Amount
+	// InTransit is the part that no statement line has shown.
+	InTransit money.Amount
+}
+
+// State is where a sheet's cash is.
+type State string
+
+// The states.
+const (
+	InDrawer State = "in_drawer"
+	Banked   State = "banked"
+	Shown    State = "shown"
+	Empty    State = "empty"
+)
+
+var stateLabels = map[State]phrase.Text{
+	InDrawer: "Not yet banked", Banked: "Banked, awaiting the statement", Shown: "Cash on the statement", Empty: "Nothing to bank",
+}
+
+// Label names the state for people.
+func (s State) Label() phrase.Text { return stateLabels[s] }
+
+// State says where the sheet's cash is.
+func (s Sheet) State() State {
+	switch {
+	case s.Total == 0:
+		return Empty
+	case s.InTransit == 0:
+		return Shown
+	case s.BankedOn != 0:
+		return Banked
+	}
+	return InDrawer
+}
+
+// Banking is a clerk's word that a sheet's cash went to the bank.
+type Banking struct {
+	Day     calendar.Day
+	Counted money.Amount
+	Slip    string // the number of the bank's paying-in slip
+}
+
+// CheckBanking refuses a banking that does not fit the sheet.
+func (s Sheet) CheckBanking(b Banking, today calendar.Day) error {
+	switch {
+	case s.BankedOn != 0:
+		return fault.Conflict("already_banked", "This sheet was banked on {0}.", s.BankedOn)
+	case b.Counted != s.Total:
+		return fault.Invalid("wrong_total", "The receipts add up to {0}, which differs from the count by {1}. Count again, or void the receipt that is wrong.",
+			s.Total, (s.Total - b.Counted).Abs()).On("counted")
+	case b.Day < s.Day || b.Day > today:
+		return fault.Invalid("invalid_day", "Choose a day from {0} to {1}.", s.Day, today).On("day")
+	}
+	return fault.RequireText("slip", b.Slip, ledger.MaxNameLength)
+}
+
+// Warnings are the caps that a deposit would pass. The payer is at the counter, so
+// the clerk can hand the cash back and nothing needs to go to suspense.
+func Warnings(rules settings.Settings, account ledger.Account, amount money.Amount) (warnings []phrase.Message) {
+	if limit := rules.DepositCap; limit != nil && amount > *limit {
+		warnings = append(warnings, phrase.Say("This is over the cap of {0} for one deposit.", *limit))
+	}
+	if limit := rules.BalanceCap; limit != nil && account.Book+amount > *limit {
+		warnings = append(warnings, phrase.Say("This takes the balance over its cap of {0}.", *limit))
+	}
+	return warnings
+}

@@ -1,0 +1,220 @@
+package register
+
+import (
+	"cmp"
+	"encoding/hex"
+	"strings"
+
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/grade"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/seal"
+	"bursar/domain/table"
+)
+
+// MaxRosterRows is the longest roster.
+const MaxRosterRows = 50_000
+
+// Prisoner is what the register says of someone.
+type Prisoner struct {
+	Number     string       `json:"number"`
+	Name       string       `json:"name"`
+	Wing       string       `json:"wing"`
+	Grade      grade.Grade  `json:"grade"`
+	AdmittedOn calendar.Day `json:"admitted_on,omitzero"`
+}
+
+// Check refuses a prisoner whom the register cannot take today.
+func (p Prisoner) Check(today calendar.Day) error {
+	if p.Grade.Label() == "" {
+		return fault.Invalid("invalid_grade", "Choose a grade.").On("grade")
+	}
+	if p.AdmittedOn > today {
+		return fault.Invalid("invalid_day", "{0} has not come yet.", p.AdmittedOn).On("admitted_on")
+	}
+	return ledger.CheckProfile(p.Number, p.Name, p.Wing)
+}
+
+// Effect is what importing a row does.
+type Effect string
+
+// The effects.
+const (
+	Bad       Effect = "bad"
+	Admit     Effect = "admit"
+	Change    Effect = "change"
+	Unchanged Effect = "unchanged"
+)
+
+// Effects lists the effects, those that most need a look first.
+var Effects = []Effect{Bad, Admit, Change, Unchanged}
+
+var effectLabels = map[Effect]phrase.Text{Bad: "Must be mended", Admit: "New admission", Change: "Wing or grade changes", Unchanged: "Stays as it is"}
+
+// Label names the effect for people.
+func (e Effect) Label() phrase.Text { return effectLabels[e] }
+
+// Row is a row of a roster. An empty wing or grade leaves the register's as it is.
+type Row struct {
+	No int
+	Prisoner
+	Effect Effect
+	// Remark is what is wrong with a bad row, or a warning about a good one.
+	Remark phrase.Message
+	Was    Known
+}
+
+// Known is a prisoner who has an account.
+type Known struct {
+	Account ledger.AccountID
+	Status  ledger.Status
+	Number  string
+	Name    string
+	Wing    string
+	Grade   grade.Grade
+}
+
+var rosterSchema = table.Schema{
+	{Key: "number", Required: true, Names: []string{"罪犯编号", "服刑人员编号", "人员编号", "囚号", "编号", "Prisoner number", "Number", "Account"}},
+	{Key: "name", Required: true, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Name"}},
+	{Key: "wing", Names: []string{"监区", "所在监区", "队别", "Wing"}},
+	{Key: "grade", Names: []string{"处遇等级", "分级处遇", "分管等级", "处遇", "等级", "Grade"}},
+	{Key: "admitted_on", Names: []string{"入监日期", "收押日期", "入监时间", "Admitted on", "Admitted"}},
+}
+
+// Roster is the rows of a file.
+type Roster []Row
+
+// ReadRoster reads a file. A row that cannot be read is Bad, and does not stop the rest.
+func ReadRoster(data []byte) (Roster, error) {
+	list, err := table.Read(data, rosterSchema, table.Options{})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(list.Rows) == 0:
+		return nil, fault.Invalid("empty_roster", "The roster has a header and no prisoners.")
+	case len(list.Rows) > MaxRosterRows:
+		return nil, fault.TooLarge("too_many_rows", "A roster has at most {0} rows.", MaxRosterRows)
+	}
+	roster := make(Roster, len(list.Rows))
+	for i, row := range list.Rows {
+		roster[i].No = row.Number
+		roster[i].Prisoner, err = readPrisoner(row)
+		roster[i].refuse(err)
+	}
+	return roster, nil
+}
+
+func readPrisoner(row table.Row) (p Prisoner, err error) {
+	p.Name, p.Wing = row.Text("name"), row.Text("wing")
+	if p.Number, err = row.ID("number"); err != nil {
+		return p, err
+	}
+	if err := row.CheckWidth(); err != nil {
+		return p, err
+	}
+	if p.Grade, err = grade.Parse(row.Text("grade")); err != nil {
+		return p, row.At("grade", err)
+	}
+	if !row.Blank("admitted_on") {
+		if p.AdmittedOn, err = row.Day("admitted_on"); err != nil {
+			return p, err
+		}
+	}
+	err = ledger.CheckProfile(p.Number, p.Name, p.Wing)
+	if refusal, ok := fault.As(err); ok {
+		err = row.At(table.Key(refusal.Field), err)
+	}
+	return p, err
+}
+
+func (r *Row) refuse(err error) {
+	if err == nil {
+		return
+	}
+	r.Effect, r.Remark = Bad, phrase.Literal(err.Error())
+	if refusal, ok := fault.As(err); ok {
+		r.Remark = refusal.Message
+	}
+}
+
+// Plan gives each row its effect. A roster never renames, readmits or closes: a
+// row whose name differs may be a column that has slipped by one.
+func (r Roster) Plan(register []Known, today calendar.Day) {
+	byNumber, bearers, rowOf := map[string]Known{}, map[string]int{}, map[string]int{}
+	unpadded := map[string]string{}
+	for _, known := range register {
+		byNumber[known.Number], unpadded[withoutZeros(known.Number)] = known, known.Number
+		if known.Status != ledger.Closed {
+			bearers[Fold(known.Name)]++
+		}
+	}
+	for i := range r {
+		row := &r[i]
+		if row.Effect == Bad {
+			continue
+		}
+		was, isKnown := byNumber[row.Number]
+		row.Was = was
+		switch first, lookalike := rowOf[row.Number], unpadded[withoutZeros(row.Number)]; {
+		case first != 0:
+			row.refuse(fault.Invalid("repeated_prisoner", "Number {0} is also in row {1}.", row.Number, first))
+		case !isKnown && lookalike != "":
+			row.refuse(fault.Invalid("lost_zeros", "Number {0} differs from account {1} only by zeros in front or by case. Save the column as text.", row.Number, lookalike))
+		case !isKnown:
+			row.Effect = Admit
+			row.refuse(row.Check(today))
+			bearers[Fold(row.Name)]++
+		case Fold(was.Name) != Fold(row.Name):
+			row.refuse(fault.Invalid("other_name", "Account {0} belongs to {1}. Mend the row, or rename the account first.", was.Number, was.Name))
+		case was.Status == ledger.Closed:
+			row.refuse(ErrClosed(was.Number))
+		case row.Moves() || row.Regrades():
+			row.Effect = Change
+		default:
+			row.Effect = Unchanged
+		}
+		rowOf[row.Number] = cmp.Or(rowOf[row.Number], row.No)
+	}
+	for i, row := range r {
+		if row.Effect == Admit && bearers[Fold(row.Name)] > 1 {
+			r[i].Remark = phrase.Say("Another prisoner has the same name.")
+		}
+	}
+}
+
+func withoutZeros(number string) string {
+	return strings.TrimLeft(Fold(number), "0")
+}
+
+// ErrClosed refuses to treat a prisoner who has left as one who is here.
+func ErrClosed(number string) *fault.Error {
+	return fault.Conflict("account_closed", "Account {0} is closed. If the prisoner is back, readmit them from that account.", number).On("number")
+}
+
+// Moves reports whether the row puts a known prisoner in another wing.
+func (r Row) Moves() bool { return r.Was.Account != 0 && r.Wing != "" && r.Wing != r.Was.Wing }
+
+// Regrades reports whether the row gives a known prisoner another grade.
+func (r Row) Regrades() bool { return r.Was.Account != 0 && r.Grade != "" && r.Grade != r.Was.Grade }
+
+// With returns the rows that have the effect.
+func (r Roster) With(effect Effect) (rows Roster) {
+	for _, row := range r {
+		if row.Effect == effect {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// Digest changes whenever importing would do something else.
+func (r Roster) Digest() string {
+	content := seal.Of("roster/1")
+	for _, row := range r {
+		content = content.Text(row.Number).Text(string(row.Effect)).Text(row.Was.Wing).Text(string(row.Was.Grade))
+	}
+	return hex.EncodeToString(content.Hash())
+}

@@ -1,0 +1,54 @@
+package registerpages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/registerdb"
+	"bursar/domain/grade"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/ui"
+)
+
+func rename(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	name, reason := account.Name, ""
+	fields := ui.Fields{ui.TextField("name", "Prisoner’s name", &name), ui.TextField("reason", "Reason", &reason)}
+	return change(account, "Correct the name", fields, func() error { return registerdb.Rename(ctx, tx, account.ID, name, reason) }), err
+}
+
+func move(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	var wing string
+	fields := ui.Fields{ui.TextField("wing", "New wing", &wing)}
+	return change(account, "Move to another wing", fields, func() error { return registerdb.Move(ctx, tx, account.ID, wing) }), err
+}
+
+func regrade(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	next, reason := grade.Change{From: tx.Day}, ""
+	fields := ui.Fields{
+		ui.SelectField("grade", "Grade", &next.Grade, ui.Options(grade.All...)),
+		ui.DayField("from", "Applies from", &next.From).Hint("It replaces any change from this day or later. Purchases already made stand."),
+		ui.TextField("reason", "Reason", &reason),
+	}
+	return change(account, "Change the grade", fields, func() error { return registerdb.Regrade(ctx, tx, account.ID, next, reason) }), err
+}
+
+func block(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	var reason string
+	form := change(account, "Block the account", ui.Fields{ui.TextField("reason", "Reason", &reason)},
+		func() error { return registerdb.Block(ctx, tx, account.ID, reason) })
+	form.Heading.Lead = phrase.Say("A blocked account receives money and cannot spend it.")
+	return form, err
+}
+
+func unblock(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	var reason string
+	return change(account, "Unblock the account", ui.Fields{ui.TextField("reason", "Reason", &reason)},
+		func() error { return registerdb.Unblock(ctx, tx, account.ID, reason) }), err
+}

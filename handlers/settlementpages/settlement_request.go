@@ -1,0 +1,83 @@
+package settlementpages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/settlementdb"
+	"bursar/domain/phrase"
+	"bursar/domain/settlement"
+	"bursar/handlers/ledgerpages"
+	"bursar/handlers/page"
+	"bursar/views/accountview"
+	"bursar/views/payoutview"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+func request(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	account, err := prisonerWithHolds(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
+	terms := settlement.Terms{Account: account.ID, Kind: settlement.Kind(r.Param("kind")), Day: tx.Day}
+	switch terms.Kind {
+	case settlement.Release:
+		terms.Payee.Name = account.Name
+	case settlement.Remainder:
+		earlier, err := settlementdb.Of(ctx, tx, account.ID)
+		if err != nil {
+			return page.Form{}, err
+		}
+		if len(earlier) > 0 && !earlier[0].Broken {
+			terms.Day, terms.Reference, terms.Payee = earlier[0].Day, earlier[0].Reference, earlier[0].Payee
+		}
+	case settlement.Death, settlement.Transfer:
+	default:
+		return page.Form{}, db.ErrNotFound
+	}
+	fields, err := fieldsFor(ctx, tx, &terms, settlement.Of(account))
+	return page.Form{
+		Heading: ui.Heading{
+			Title: terms.Kind.Label(), Lead: phrase.Say("Nothing moves until a supervisor approves it."),
+			Back: ui.Action{Label: "Settle and close", Href: accountview.Path(account, "settle")},
+		},
+		Above: accountview.Header(account), Fields: fields,
+		Confirm: true, Submit: "Send for review",
+		Summary: func(summary *ui.Summary) error {
+			proposal, err := settlementdb.Describe(ctx, tx, terms)
+			if err != nil {
+				return err
+			}
+			summary.Facts, summary.Warnings = ui.Stated(proposal.Facts), proposal.Warnings
+			return ledgerpages.WarnOfNamesakes(ctx, tx, summary, account)
+		},
+		Run: func(key string) (page.Done, error) {
+			asked, err := settlementdb.Request(ctx, tx, key, terms)
+			return page.Success(reviewview.Path(asked), "The settlement awaits review."), err
+		},
+	}, err
+}
+
+func fieldsFor(ctx context.Context, tx *db.Tx, terms *settlement.Terms, figures settlement.Figures) (ui.Fields, error) {
+	fields := ui.Fields{ui.TextField("reference", "Document number", &terms.Reference).Focused(), ui.DayField("day", "Day of leaving", &terms.Day)}
+	payee := payoutview.PayeeFields(&terms.Payee)
+	others, err := settlementdb.Destinations(ctx, tx)
+	if terms.Kind == settlement.Transfer && len(others) > 0 {
+		fields = append(fields, ui.SelectField("destination", "Institution of this installation", &terms.Destination,
+			ui.OptionsOf(others, func(d settlementdb.Destination) (string, phrase.Message) {
+				return d.Account, phrase.Literal(d.Name + " " + d.Account)
+			})).
+			Optional().Hint("For any other institution, leave this empty and give its bank account below."))
+		for _, field := range payee {
+			field.Optional()
+		}
+	}
+	if figures.Payable() > 0 {
+		fields = append(fields, payee...)
+	}
+	if figures.Unpaid > 0 {
+		fields = append(fields, ui.CheckField("write_off", "Write off the debt that the reserve does not cover", &terms.WriteOff))
+	}
+	return fields, err
+}

@@ -1,0 +1,54 @@
+// Package registerview shows the register and rosters.
+package registerview
+
+import (
+	"context"
+
+	"bursar/domain/export"
+	"bursar/domain/phrase"
+	"bursar/domain/register"
+	"bursar/views/i18n"
+	"bursar/views/ui"
+)
+
+var tones = map[register.Effect]ui.Tone{register.Bad: ui.Bad, register.Admit: ui.Good, register.Change: ui.Info}
+
+// Roster lists a roster's rows and what importing does with each.
+var Roster = ui.Table[register.Row]{
+	Title: "Roster",
+	Empty: "No row has this effect.",
+	Columns: func(r register.Row) []ui.Fact {
+		wing, grade := ui.Text("Wing", r.Wing), ui.Text("Grade", "")
+		if r.Grade != "" {
+			grade = ui.Label("Grade", r.Grade.Label())
+		}
+		if r.Moves() && r.Was.Wing != "" {
+			wing = wing.Note(phrase.Say("until now {0}", r.Was.Wing))
+		}
+		if r.Regrades() {
+			grade = grade.Note(phrase.Say("until now {0}", r.Was.Grade))
+		}
+		return []ui.Fact{
+			ui.Count("Row of the file", r.No), ui.Code("Prisoner number", r.Number), ui.Text("Prisoner’s name", r.Name), wing, grade,
+			ui.Day("Admitted on", r.AdmittedOn), ui.State("Effect of the row", r.Effect.Label(), tones[r.Effect]), ui.Message("What to check", r.Remark),
+		}
+	},
+}
+
+// Counts are tiles of how many rows have each effect.
+func Counts(roster register.Roster) (counts []ui.Fact) {
+	for _, effect := range register.Effects {
+		count := len(roster.With(effect))
+		counts = append(counts, ui.Count(effect.Label(), count).Flag(effect == register.Bad && count > 0, ui.Bad))
+	}
+	return counts
+}
+
+// Template is an empty roster in the reader's language.
+func Template(ctx context.Context) export.Sheet {
+	sheet := export.Sheet{Name: i18n.T(ctx, "Roster")}
+	for _, column := range []phrase.Text{"Prisoner number", "Prisoner’s name", "Wing", "Grade", "Admitted on"} {
+		sheet.Header = append(sheet.Header, i18n.T(ctx, column))
+	}
+	return sheet
+}

@@ -1,0 +1,79 @@
+// Package settlementview shows the settlement of an account, before and after.
+package settlementview
+
+import (
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/settlement"
+	"bursar/views/accountview"
+	"bursar/views/transactionview"
+	"bursar/views/ui"
+)
+
+func figures(f settlement.Figures) []ui.Fact {
+	return []ui.Fact{
+		ui.Money("Personal", f.Personal), ui.Money("Labour", f.Labour), ui.Money("Release reserve", f.Reserve),
+		ui.Money("Kept for a debt to the pool", -f.Recovered).If(f.Recovered > 0), ui.Money("To be paid out", f.Payable()).Strong(),
+	}
+}
+
+var owing = ui.Table[settlement.Owing]{
+	Title: "Court orders not paid in full",
+	Columns: func(o settlement.Owing) []ui.Fact {
+		return []ui.Fact{ui.Text("Document number", o.Reference), ui.Text("Creditor", o.Creditor), ui.Money("Still to collect", o.Amount).Total()}
+	},
+}
+
+// Paper is the statement that is signed when a prisoner leaves. Payouts has its
+// payout, if it made one.
+func Paper(currency string, account ledger.Account, s settlement.Settlement, payouts []ledger.Transaction) ui.Document {
+	sums := ui.Section{
+		Title: "Money on the account",
+		Facts: append(figures(s.Figures), ui.Capitals(currency, s.Payable()), ui.Money("Debt written off", s.Unpaid).If(s.Unpaid > 0)),
+	}
+	if s.Broken {
+		sums.Notice = ui.Notice{Tone: ui.Bad, Title: phrase.Say("Do not rely on these figures. Tell a supervisor.")}
+	}
+	sections := []ui.Section{sums}
+	for _, payout := range payouts {
+		sections = append(sections, ui.Section{Title: "Payout", Facts: []ui.Fact{
+			ui.Text("Payee's name", s.Payee.Name), ui.Text("Payee's bank", s.Payee.Bank), ui.Code("Payee's account", s.Payee.Account),
+			ui.Code("Transaction", payout.ID.Short()).Link(transactionview.Path(payout.ID)), transactionview.State(payout.State),
+		}})
+	}
+	if len(s.Owing) > 0 {
+		sections = append(sections, ui.Section{Title: owing.Title, Grid: owing.Of(s.Owing)})
+	}
+	sections = append(sections, ui.Section{Title: "Approval of the settlement", Facts: []ui.Fact{
+		ui.Day("Settled on", s.SettledOn), ui.Who("Settlement made by", s.Maker), ui.Who("Settlement approved by", s.Reviewer),
+	}})
+	return ui.Document{
+		Letterhead: ui.Letterhead{
+			Title: phrase.Say("Settlement statement"),
+			Facts: []ui.Fact{
+				ui.Code("Prisoner number", account.Number), ui.Text("Prisoner’s name", s.Name), ui.Text("Wing", s.Wing),
+				ui.Label("Why it is settled", s.Kind.Label()), ui.Day("Day of leaving", s.Day), ui.Text("Document number", s.Reference),
+			},
+			Signatures: []phrase.Text{"Prisoner or recipient", "Settlement made by", "Settlement approved by"},
+		},
+		Sections: sections,
+	}
+}
+
+// PayAgain leads to paying out what is left on a closed account.
+func PayAgain(account ledger.Account) ui.Action {
+	return ui.Action{Label: "Pay out what is left", Href: accountview.Path(account, "settle"), Needs: access.PayOut}
+}
+
+// Closed lists closed accounts that still hold money.
+var Closed = ui.Table[ledger.Account]{
+	Title: "Closed accounts with money",
+	Empty: "No closed account holds any money.",
+	Columns: func(a ledger.Account) []ui.Fact {
+		return []ui.Fact{
+			accountview.Link("Account", a), ui.Text("Wing", a.Wing), ui.Money("Frozen", a.Frozen).BlankZero().Total(),
+			ui.Money("Book balance", a.Book).Strong().Total(), ui.Custom("", PayAgain(a)),
+		}
+	},
+}
