@@ -411,3 +411,4 @@
 "“{0}” is not a type of message that the exchange sends.": "“{0}”不是票交所发送的报文类型。"
 "“{0}” is not a value that this column can have.": "“{0}”不是这一列的有效值。"
 "“{0}” is nothing that we can be asked to sign.": "“{0}”不是需要我方签收的业务。"
+"A bill is issued by staff, in the browser.": "出票须由工作人员在页面上办理。"
