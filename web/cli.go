@@ -32,6 +32,10 @@ type commandLine struct {
 	Keys   keysCommands   `cmd:"" group:"Run a site:" help:"The keys that seal and sign."`
 	Serve  serveCommand   `cmd:"" group:"Run a site:" help:"Serve the pages and the API, and work the jobs."`
 
+	Backup  backupCommand  `cmd:"" group:"Run a site:" help:"Write the database, the keys and the checkpoints to one file."`
+	Restore restoreCommand `cmd:"" group:"Run a site:" help:"Load a backup into an empty place, and verify it."`
+	Export  exportCommand  `cmd:"" group:"Run a site:" help:"Write everything out in open formats."`
+
 	Statement struct {
 		Read   statementReadCommand   `cmd:"" help:"Show what a bank's file holds. It needs no database."`
 		Import statementImportCommand `cmd:"" help:"Import a bank's file, and explain its lines."`

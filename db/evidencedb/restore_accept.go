@@ -9,13 +9,19 @@ import (
 	"bursar/db/jobargs"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
+	"bursar/domain/calendar"
 	"bursar/domain/checkpoint"
 	"bursar/domain/fault"
+	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/review"
 )
 
-const aboutRestore db.Subject = "restore"
+const (
+	aboutRestore db.Subject = "restore"
+	// The reviewer sees those with the largest differences.
+	bankAccountsShown = 20
+)
 
 // holdUntilAccepted marks as behind each institution that has not accepted a
 // restore since the checkpoint, and reports whether all have.
@@ -81,5 +87,24 @@ func reconciledSinceRestore(ctx context.Context, tx *db.Tx) ([]phrase.Fact, erro
 	if !tx.Behind {
 		return nil, fault.Conflict("not_behind", "The database is not behind its checkpoints.")
 	}
-	return nil, nil
+	runs, err := db.All[struct {
+		Number     string
+		Difference *money.Amount
+		Through    calendar.Day
+	}](ctx, tx, `
+		select b.number, r.difference, r.figure_day from bank_accounts b
+		join institutions i on i.id = b.institution_id
+		left join lateral (
+			select * from reconciliations where bank_account_id = b.id order by id desc limit 1
+		) r on r.checked_at >= i.behind_since
+		where b.institution_id = $1 order by r.difference is not null, abs(r.difference) desc, b.number limit $2`, tx.Institution(), bankAccountsShown)
+	var facts []phrase.Fact
+	for _, run := range runs {
+		if run.Difference == nil {
+			return nil, fault.Invalid("not_reconciled", "Bank account {0} has not been reconciled since the restore.", run.Number)
+		}
+		facts = append(facts, phrase.Is("Reconciled since",
+			phrase.Say("{0}: a difference of {1}, on the bank's figure of {2}", run.Number, *run.Difference, run.Through)))
+	}
+	return facts, err
 }

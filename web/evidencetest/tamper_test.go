@@ -210,6 +210,9 @@ func TestAnOldBackupHoldsPayoutsUntilItIsAccepted(t *testing.T) {
 	ask := func() *webtest.Page {
 		return clerk.Get("/evidence").Follow("Accept the restored database").Submit("Send for review", webtest.Fields{"reason": "disk failure"})
 	}
+	s.exec(`update institutions set behind_since = now()`) // after any run that the server made as it started
+	ask().Expect("has not been reconciled since the restore")
+	s.MustRun("reconcile")
 	ask()
 	s.approve("Accept the restored database and let payouts go on")
 	s.Await("the payout is paid", func() bool { return webtest.Value[string](s.Site, state) == "success" })
