@@ -20,6 +20,7 @@ import (
 	"bursar/handlers/payoutpages"
 	"bursar/handlers/reconcilepages"
 	"bursar/handlers/reviewpages"
+	"bursar/handlers/rulepages"
 	"bursar/handlers/todaypages"
 )
 
@@ -48,6 +49,7 @@ func pages(config page.Config) *page.Router {
 	channelpages.Register(router)
 	jobpages.Register(router)
 	evidencepages.Register(router)
+	rulepages.Register(router)
 	billpages.Register(router)
 	return router
 }

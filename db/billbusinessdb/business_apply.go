@@ -37,6 +37,9 @@ func Apply(ctx context.Context, tx *db.Tx, id ref.ID, application bill.Applicati
 	if err := insert(ctx, tx, &business, application.Lines); err != nil {
 		return business, err
 	}
+	if err := tx.Settings.Rules.Apply(caseOf(tx, business, holder)); err != nil {
+		return business, err
+	}
 	if err := billstockdb.SaveLocks(ctx, tx, pieces...); err != nil {
 		return business, err
 	}

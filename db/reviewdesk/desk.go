@@ -12,12 +12,14 @@ import (
 	"bursar/db/receiptdb"
 	"bursar/db/reconciledb"
 	"bursar/db/reviewdb"
+	"bursar/db/ruledb"
 	"bursar/db/rulingdb"
 )
 
 // Desk decides reviews of every kind.
 var Desk = reviewdb.Desk{
 	ledgerdb.ReversalReview.Handler(),
+	ruledb.Review.Handler(),
 	evidencedb.RestartReview.Handler(),
 	evidencedb.RestoreReview.Handler(),
 	payoutdb.Review.Handler(),

@@ -32,6 +32,7 @@ type Result struct {
 // Terms are what orders are applied under.
 type Terms struct {
 	Now      time.Time
+	Zone     *time.Location
 	Day      calendar.Day
 	Actor    string
 	Settings settings.Settings

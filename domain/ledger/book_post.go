@@ -41,6 +41,9 @@ func (b *Book) once(asked Transaction, post func(t *Transaction, from, to *Accou
 	t.Day, t.ValueDay = b.Terms.Day, cmp.Or(t.ValueDay, b.Terms.Day)
 	b.transactions[t.ID], b.made = t, append(b.made, t)
 
+	if err := b.applyRules(t, about); err != nil {
+		return Result{}, err
+	}
 	err = post(t, from, to)
 	return Result{Transaction: *t}, cmp.Or(err, t.Amount.CheckPositive())
 }

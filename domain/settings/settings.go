@@ -7,6 +7,7 @@ import (
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/money"
+	"bursar/domain/rule"
 )
 
 // Settings are an institution's rules. The zero value of each field is its
@@ -40,6 +41,8 @@ type Settings struct {
 	BalanceCap        *money.Amount `json:"balance_cap,omitempty"`
 	// RegisteredPayersOnly sends a deposit from anyone else to suspense.
 	RegisteredPayersOnly bool `json:"registered_payers_only,omitempty"`
+	// Rules are the institution's own checks before a business.
+	Rules rule.Rules `json:"rules,omitempty"`
 }
 
 const (

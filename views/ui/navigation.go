@@ -50,6 +50,7 @@ var navigation = []menu{
 		{"Exchange messages", "/bill-messages", "plug", access.ReadBills},
 	}},
 	{"Administration", []destination{
+		{"Checks", "/rules", "gavel", access.ReadSettings},
 		{"Seals and checkpoints", "/evidence", "shield-check", access.ReadBooks},
 		{"Background jobs", "/jobs", "wrench", access.ManageJobs},
 	}},

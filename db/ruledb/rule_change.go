@@ -1,0 +1,67 @@
+// Package ruledb changes a site's checks under review. They are stored with the
+// settings, and so are sealed and versioned with them.
+package ruledb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/reviewdb"
+	"bursar/db/settingsdb"
+	"bursar/domain/access"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+	"bursar/domain/rule"
+)
+
+// Change puts a rule in, in place of any of its name, or takes it out.
+type Change struct {
+	Rule   rule.Rule `json:"rule"`
+	Remove bool      `json:"remove,omitempty"`
+}
+
+func (c Change) applyTo(rules rule.Rules) (rule.Rules, error) {
+	if !c.Remove {
+		return rules.With(c.Rule)
+	}
+	if _, found := rules.Find(c.Rule.Name); !found {
+		return nil, db.ErrNotFound
+	}
+	return rules.Without(c.Rule.Name), nil
+}
+
+// Review is the second signature on a change of the checks.
+var Review = reviewdb.Kind[Change]{
+	Name: "rule", Label: "Change of a check", Permission: access.ReviewSettings,
+	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, change Change) (err error) {
+		next := tx.Settings
+		if next.Rules, err = change.applyTo(next.Rules); err != nil {
+			return err
+		}
+		return settingsdb.Save(ctx, tx, next)
+	},
+}
+
+// Request sends a change to review, with what the rule would have done lately.
+func Request(ctx context.Context, tx *db.Tx, key string, change Change) (review.Review, error) {
+	if _, err := change.applyTo(tx.Settings.Rules); err != nil {
+		return review.Review{}, err
+	}
+	r := change.Rule
+	content := review.Content{Title: phrase.Say("Remove the check “{0}”", r.Name), Link: "/rules"}
+	for _, business := range r.Businesses {
+		content.Facts = append(content.Facts, phrase.Is("Applies to", business))
+	}
+	content.Facts = append(content.Facts, phrase.Is("Goes ahead only if", r.Condition), phrase.Is("Message on refusal", r.Message))
+	if !change.Remove {
+		trial, err := Try(ctx, tx, r)
+		if err != nil {
+			return review.Review{}, err
+		}
+		content.Title, content.Facts = phrase.Say("Apply the check “{0}”", r.Name), append(content.Facts, trial.Facts()...)
+		if old, found := tx.Settings.Rules.Find(r.Name); found {
+			content.Facts = append(content.Facts, phrase.Is("Replaces the condition", old.Condition))
+		}
+	}
+	return Review.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: db.About("rule", r.Name), Content: content}, change)
+}
