@@ -187,6 +187,7 @@ func TestGapClosesWhenTheMissedDepositIsPosted(t *testing.T) {
 	require.Equal(t, yuan("-200"), w.statement().Difference)
 	w.only(discrepancy.StatementGap)
 	w.load(w.rows)
+	require.Equal(t, "Posted 1 credit that earlier statements had missed.", w.run().Repairs[0].String())
 	w.clean()
 	require.Equal(t, yuan("700"), w.Account(zhang).Book)
 }

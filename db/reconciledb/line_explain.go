@@ -80,17 +80,31 @@ func (w *work) book(ctx context.Context, stored []statement.Stored) error {
 		left = append(left, refused...)
 	}
 
+	if err := w.noteMissed(ctx, plan.Rest); err != nil {
+		return err
+	}
 	if w.bank.Kind == ledger.Dedicated {
 		plan.Rest, err = w.bookDedicated(ctx, plan.Rest, ours.Syncs)
 	} else {
 		plan.Rest, err = depositdb.Book(ctx, w.tx, w.bank, plan.Rest)
 	}
 	for _, line := range append(left, plan.Rest...) {
-		w.held = append(w.held, reconcile.Unbooked(line, discrepancy.UnexplainedDebit,
-			phrase.Say("The bank took {0} on {1}, and nothing in our books accounts for it.", -line.Amount, line.BookedOn)))
-		if line.Amount > 0 {
-			w.held[len(w.held)-1] = reconcile.Unbooked(line, discrepancy.BrokenSeal, phrase.Say("This credit cannot be posted while the house account for it is stopped."))
+		w.held = append(w.held, reconcile.Unclaimed(line))
+	}
+	return err
+}
+
+// noteMissed says so when credits turn up for days that had been reconciled without them.
+func (w *work) noteMissed(ctx context.Context, lines []statement.Stored) error {
+	last, err := lastRun(ctx, w.tx, w.bank.ID)
+	missed := 0
+	for _, line := range lines {
+		if line.Amount > 0 && line.BookedOn < last.Figure.Day {
+			missed++
 		}
+	}
+	if missed > 0 {
+		w.repairs = append(w.repairs, phrase.Say("Posted {0|credit|credits} that earlier statements had missed.", missed))
 	}
 	return err
 }

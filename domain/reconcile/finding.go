@@ -40,6 +40,14 @@ func IsFault(f discrepancy.Finding) bool { return strings.HasPrefix(f.Cause, fau
 // IsMissing reports whether the finding is a paid payout that statements lack.
 func IsMissing(f discrepancy.Finding) bool { return strings.HasPrefix(f.Cause, missingPrefix) }
 
+// Unclaimed describes a line that no rule has taken. A credit is left only when suspense itself is stopped.
+func Unclaimed(line statement.Stored) discrepancy.Finding {
+	if line.Amount > 0 {
+		return Unbooked(line, discrepancy.BrokenSeal, phrase.Say("This credit cannot be posted while the house account for it is stopped."))
+	}
+	return Unbooked(line, discrepancy.UnexplainedDebit, phrase.Say("The bank took {0} on {1}, and nothing in our books accounts for it.", -line.Amount, line.BookedOn))
+}
+
 // WeighDuplicates returns the possible duplicates whose part of the difference has
 // changed. Such lines are in it only if the bank's balance counts them, which shows
 // in their being just what is left over: all of them together, or one alone.

@@ -144,6 +144,7 @@
 "Payout {0} was with the bank, and its line has not been seen.": "当时付款 {0} 已提交银行，其明细尚未出现。"
 "Post it to a house account, or to a prisoner. What a prisoner lacks becomes a debt, collected from later credits.": "记入内部账户或个人账户。个人余额不足的部分转为欠款，从以后的入账中扣收。"
 "Post the balance sync": "执行余额同步"
+"Posted {0|credit|credits} that earlier statements had missed.": "已补单：此前对账单遗漏的来款 {0} 笔。"
 "Put back in the queue.": "已放回待处理队列。"
 "Put right by Bursar": "系统自动处理"
 "Read by Farm": "由 Farm 读取"
