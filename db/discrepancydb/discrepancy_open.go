@@ -36,9 +36,12 @@ func Open(ctx context.Context, tx *db.Tx, findings ...discrepancy.Finding) error
 			was_open as (
 				select d.id, d.version from found join discrepancies d using (bank_account_id, kind, cause) where d.closed_at is null),
 			written as (
-				insert into discrepancies as d (bank_account_id, kind, cause, amount, unbooked, account_id, transaction_id, line_id,
-					summary, evidence, candidates, institution_id, opened_at)
-				select bank_account_id, kind, cause, amount, unbooked, account_id, transaction_id, line_id,
+				insert into discrepancies as d (id, bank_account_id, kind, cause, amount, unbooked, account_id, transaction_id, line_id,
+					summary, evidence, candidates, institution_id, opened_at) overriding system value
+				-- Finding one again uses up no number, so that people see few gaps in them.
+				select coalesce((select id from discrepancies known
+						where (known.bank_account_id, known.kind, known.cause) = (found.bank_account_id, found.kind, found.cause)),
+					nextval('discrepancies_id_seq')), bank_account_id, kind, cause, amount, unbooked, account_id, transaction_id, line_id,
 					summary::jsonb, evidence::jsonb, candidates, institution_id, now
 				from found
 				on conflict (bank_account_id, kind, cause) do update

@@ -168,7 +168,7 @@ func (s Shown) ours() (facts []ui.Fact) {
 			ui.Day("Day", t.Day), ui.Money("Amount", t.Amount), ui.Text("Other party", t.Party), ui.Text("Memo", t.Memo))
 	}
 	if s.Holder.ID != 0 {
-		facts = append(facts, accountview.Link("Account", s.Holder), ui.Money("Available", s.Holder.Available()))
+		facts = append(facts, accountview.Link("Account", s.Holder), ui.Money("Available to spend", s.Holder.Available()))
 	}
 	return facts
 }
