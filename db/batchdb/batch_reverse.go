@@ -1,0 +1,118 @@
+package batchdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/batch"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+)
+
+// Reversal asks for all that still stands of a posted batch to be undone.
+type Reversal struct {
+	Batch  ref.ID `json:"batch"`
+	Reason string `json:"reason"`
+}
+
+// ReversalReview is the review that a batch's reversal goes through.
+var ReversalReview = reviewdb.Kind[Reversal]{
+	Name: "batch_reversal", Label: "Reversal of a batch", Permission: access.Review,
+	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, reversal Reversal) error {
+		if _, err := DescribeReversal(ctx, tx, reversal); err != nil {
+			return err
+		}
+		b, err := Get(ctx, tx, reversal.Batch)
+		if err != nil {
+			return err
+		}
+		b.State, b.Maker, b.Reason, b.Failure = batch.Reversing, decided.Maker, reversal.Reason, phrase.Message{}
+		return handOver(ctx, tx, b)
+	},
+}
+
+// RequestReversal sends a batch's reversal to review, if it could be posted now.
+func RequestReversal(ctx context.Context, tx *db.Tx, key string, reversal Reversal) (review.Review, error) {
+	proposal, err := DescribeReversal(ctx, tx, reversal)
+	if err != nil {
+		return review.Review{}, err
+	}
+	return ReversalReview.Request(ctx, tx, tx.CallerID(key), proposal, reversal)
+}
+
+// DescribeReversal says what a reversal would undo, or why it would be refused. It
+// locks the batch, and writes nothing.
+func DescribeReversal(ctx context.Context, tx *db.Tx, reversal Reversal) (reviewdb.Proposal, error) {
+	b, err := lockIn(ctx, tx, reversal.Batch, batch.Posted)
+	if err != nil {
+		return reviewdb.Proposal{}, err
+	}
+	if err := fault.RequireText("reason", reversal.Reason, ledger.MaxTextLength); err != nil {
+		return reviewdb.Proposal{}, err
+	}
+	b.Reason = reversal.Reason
+	orders, err := reversalsOf(ctx, tx, b)
+	if err != nil {
+		return reviewdb.Proposal{}, err
+	}
+	outcomes, err := ledgerdb.Rehearse(ctx, tx, orders...)
+	var undone, debts batch.Sum
+	for _, outcome := range outcomes {
+		if outcome.Refusal != nil {
+			return reviewdb.Proposal{}, outcome.Refusal
+		}
+		undone.Count, undone.Total = undone.Count+1, undone.Total+outcome.Amount
+		if debt := outcome.Debt(); debt > 0 {
+			debts.Count, debts.Total = debts.Count+1, debts.Total+debt
+		}
+	}
+
+	content := review.Content{
+		Title: phrase.Say("Reverse the batch “{0}”", b.Title), Link: "/batches/" + b.ID.String(),
+		Facts: []phrase.Fact{
+			phrase.Is("Kind", b.Kind), phrase.Is("Posted on", b.PostedOn), phrase.Is("To be reversed", undone.Say()), phrase.Is("Reason", b.Reason),
+		},
+	}
+	if done := b.Good.Count - undone.Count; done > 0 {
+		content.Warnings = append(content.Warnings, phrase.Say("Already reversed or refunded, and so passed over: {0|row|rows}.", done))
+	}
+	if debts.Count > 0 {
+		content.Warnings = append(content.Warnings, phrase.Say("Some of the money is no longer there, and will be owed to the pool: {0}.", debts.Say()))
+	}
+	return reviewdb.Proposal{Subject: About(b.ID), Amount: undone.Total, Content: content}, err
+}
+
+// reversalsOf undoes what still stands, last first.
+func reversalsOf(ctx context.Context, tx *db.Tx, b batch.Batch) ([]ledger.Order, error) {
+	standing, err := db.Values[ref.ID](ctx, tx, `
+		select id from transactions
+		where institution_id = $1 and batch_id = $2 and original_id is null and state = 'success' and refunded < amount
+		order by no desc`, tx.Institution(), b.ID)
+	if err == nil && len(standing) == 0 {
+		err = fault.Conflict("already_reversed", "Every row of this batch has already been reversed or refunded.")
+	}
+	return db.Map(standing, func(id ref.ID) ledger.Order {
+		return ledger.By{Actor: b.Maker, Order: ledger.Reverse{
+			ID: tx.DerivedID("reversal", id.String()), Original: id, Details: ledger.Details{Memo: b.Reason, Batch: b.ID},
+		}}
+	}), err
+}
+
+func reverse(ctx context.Context, tx *db.Tx, b batch.Batch) error {
+	orders, err := reversalsOf(ctx, tx, b)
+	if err != nil {
+		return err
+	}
+	if _, err := ledgerdb.Post(ctx, tx, orders...); err != nil {
+		return err
+	}
+	b.State = batch.Reversed
+	tx.Audit(About(b.ID), "batch.reversed", phrase.Say("Reversed {0|row|rows}.", len(orders)))
+	return save(ctx, tx, &b)
+}

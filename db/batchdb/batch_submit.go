@@ -1,0 +1,144 @@
+package batchdb
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+
+	"bursar/db"
+	"bursar/db/jobargs"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/batch"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+)
+
+// sealedRows is what a reviewer approves: these lines of this batch, and no others.
+type sealedRows struct {
+	Batch  ref.ID `json:"batch"`
+	Digest []byte `json:"digest"`
+}
+
+// Review is the review that every batch goes through. Turned down, it is a draft again.
+var Review = reviewdb.Kind[sealedRows]{
+	Name: "batch", Label: "Batch", Permission: access.Review, Approve: approve,
+	Abandon: func(ctx context.Context, tx *db.Tx, _ review.Review, rows sealedRows) error {
+		b, err := lock(ctx, tx, rows.Batch)
+		if err != nil || b.Expect(batch.InReview) != nil {
+			return err
+		}
+		b.State = batch.Draft
+		return save(ctx, tx, &b)
+	},
+}
+
+// Submit sends a draft's good lines to review, if all of them could be posted now.
+func Submit(ctx context.Context, tx *db.Tx, key string, seen Seen) (review.Review, error) {
+	b, err := lockDraft(ctx, tx, seen)
+	if err != nil {
+		return review.Review{}, err
+	}
+	if err := checkPostable(ctx, tx, b); err != nil {
+		return review.Review{}, err
+	}
+	proposal, err := Describe(ctx, tx, b)
+	if err != nil {
+		return review.Review{}, err
+	}
+	b.State, b.Maker, b.Failure = batch.InReview, tx.Actor.Ref, phrase.Message{}
+	if err := save(ctx, tx, &b); err != nil {
+		return review.Review{}, err
+	}
+	return Review.Request(ctx, tx, tx.CallerID(key), proposal, sealedRows{Batch: b.ID, Digest: b.Digest})
+}
+
+// Describe says what a reviewer of the batch is shown.
+func Describe(ctx context.Context, tx *db.Tx, b batch.Batch) (reviewdb.Proposal, error) {
+	content := review.Content{
+		Title: phrase.Say("{0}: {1}", b.Kind, b.Title), Link: "/batches/" + b.ID.String(),
+		Facts: []phrase.Fact{
+			phrase.Is("File", b.FileName), phrase.Is("Control figures", b.Control.Say()),
+			phrase.Is("To be posted", b.Good.Say()), phrase.Is("House account", b.House()),
+		},
+	}
+	if b.ReservePercent > 0 {
+		content.Facts = append(content.Facts, phrase.Is("Release reserve", phrase.Say("{0}% of each wage", b.ReservePercent)))
+	}
+	if b.LeftOut.Count > 0 {
+		content.Warnings = append(content.Warnings, phrase.Say("Left out on purpose: {0}.", b.LeftOut.Say()))
+	}
+	// Adjustments may cancel out, so their weight is what they move either way.
+	moved, err := db.One[batch.Sum](ctx, tx, `
+		select count(*), coalesce(sum(abs(amount)), 0)::bigint from batch_lines where batch_id = $1 and problem = '' and not left_out`, b.ID)
+	if err != nil {
+		return reviewdb.Proposal{}, err
+	}
+	if b.Kind == batch.Adjustments {
+		given := (moved.Total + b.Good.Total) / 2
+		content.Facts = append(content.Facts, phrase.Is("Given to prisoners", given.Grouped()), phrase.Is("Taken from prisoners", (moved.Total-given).Grouped()))
+	}
+	twins, err := Twins(ctx, tx, b)
+	content.Warnings = append(content.Warnings, db.Map(twins, func(twin batch.Batch) phrase.Message { return twin.AsTwin(tx.Zone) })...)
+	return reviewdb.Proposal{Subject: About(b.ID), Amount: moved.Total, Content: content}, err
+}
+
+func approve(ctx context.Context, tx *db.Tx, _ review.Review, rows sealedRows) error {
+	b, err := lockIn(ctx, tx, rows.Batch, batch.InReview)
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(b.Digest, rows.Digest) {
+		return batch.ErrTampered
+	}
+	if err := checkPostable(ctx, tx, b); err != nil {
+		return err
+	}
+	b.State = batch.Posting
+	return handOver(ctx, tx, b)
+}
+
+// handOver saves a batch that has been approved, and leaves the rest to the job.
+func handOver(ctx context.Context, tx *db.Tx, b batch.Batch) error {
+	if err := save(ctx, tx, &b); err != nil {
+		return err
+	}
+	return tx.Enqueue(ctx, jobargs.WorkBatch{Institution: tx.Institution(), Batch: b.ID})
+}
+
+// checkPostable refuses a batch unless the lines of its digest, all of them and no
+// others, could be posted now.
+func checkPostable(ctx context.Context, tx *db.Tx, b batch.Batch) error {
+	funding, err := Funding(ctx, tx, b)
+	if err = cmp.Or(err, cmp.Or(b.Obstacles(funding)...)); err != nil {
+		return err
+	}
+	lines, err := sealedLines(ctx, tx, b)
+	if err != nil {
+		return err
+	}
+	now := b
+	if err := judge(ctx, tx, &now, lines); err != nil {
+		return err
+	}
+	for _, line := range lines {
+		if !line.Good() {
+			return fault.Conflict("bad_rows", "Since the batch was checked, row {0} has gone bad: {1}", line.Row, line.Problem)
+		}
+	}
+	if !bytes.Equal(now.Digest, b.Digest) {
+		return fault.Conflict("batch_changed", "The share held as the release reserve has changed since the batch was checked.")
+	}
+	return nil
+}
+
+// sealedLines returns the good lines, if they are still those of the batch's digest.
+func sealedLines(ctx context.Context, tx *db.Tx, b batch.Batch) ([]batch.Line, error) {
+	lines, err := Lines(ctx, tx, b.ID, LineFilter{Show: ShowGood}, 0, batch.MaxLines)
+	if err == nil && !bytes.Equal(b.DigestOf(lines), b.Digest) {
+		err = batch.ErrTampered
+	}
+	return lines, err
+}

@@ -1,0 +1,92 @@
+package batchdb
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/batch"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/spending"
+)
+
+// Show picks lines by what would become of them. Its zero value is all.
+type Show string
+
+// The choices.
+const (
+	ShowGood    Show = "good"
+	ShowBad     Show = "bad"
+	ShowLeftOut Show = "left_out"
+	ShowRejects Show = "rejects" // bad or left out
+)
+
+var shows = map[Show]struct {
+	label phrase.Text
+	term  string
+}{
+	ShowGood:    {"Good rows", `problem = '' and not left_out`},
+	ShowBad:     {"Bad rows", `problem <> '' and not left_out`},
+	ShowLeftOut: {"Rows left out", `left_out`},
+	ShowRejects: {"Rejected rows", `(problem <> '' or left_out)`},
+}
+
+// Label names the choice for people.
+func (s Show) Label() phrase.Text { return shows[s].label }
+
+// LineFilter narrows a batch's lines.
+type LineFilter struct {
+	Show Show
+	// Search is a prisoner's number, or part of a name.
+	Search string
+}
+
+// Lines returns up to limit of a batch's lines that follow a row.
+func Lines(ctx context.Context, tx *db.Tx, id ref.ID, filter LineFilter, afterRow int64, limit int) ([]batch.Line, error) {
+	var c db.Condition
+	c.And(`batch_id = (select id from batches where institution_id = $1 and id = ?)`, id)
+	c.And(`row_no > ?`, afterRow)
+	c.AndIf(filter.Search != "", `number = ? or strpos(name, ?) > 0`, filter.Search)
+	term := ""
+	if show, ok := shows[filter.Show]; ok {
+		term = show.term + " and "
+	}
+	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (l batch.Line, err error) {
+		var problem string
+		err = row.Scan(&l.Row, &l.Number, &l.Name, (*int64)(&l.Amount), (*string)(&l.Category), &l.Memo,
+			&l.Unreadable, &l.Typed, &l.TypedCategory, (*int64)(&l.Account), &problem, &l.LeftOut)
+		l.Problem = decode(problem)
+		return l, err
+	}, `
+		select row_no, number, name, amount, category, memo, unreadable, typed, typed_category, account_id, problem, left_out
+		from batch_lines where `+term+c.Page("row_no", limit), append([]any{tx.Institution()}, c.Args...)...)
+}
+
+func allLines(ctx context.Context, tx *db.Tx, id ref.ID) ([]batch.Line, error) {
+	return Lines(ctx, tx, id, LineFilter{}, 0, batch.MaxLines)
+}
+
+func saveLines(ctx context.Context, tx *db.Tx, id ref.ID, lines []batch.Line) error {
+	var queued pgx.Batch
+	db.Table[batch.Line]{Name: "batch_lines", Columns: []db.Column[batch.Line]{
+		db.ID("batch_id", func(*batch.Line) ref.ID { return id }),
+		db.Int("row_no", func(l *batch.Line) int { return l.Row }),
+		db.Text("number", func(l *batch.Line) string { return l.Number }),
+		db.Text("name", func(l *batch.Line) string { return l.Name }),
+		db.Int("amount", func(l *batch.Line) money.Amount { return l.Amount }),
+		db.Text("category", func(l *batch.Line) spending.Category { return l.Category }),
+		db.Text("memo", func(l *batch.Line) string { return l.Memo }),
+		db.Bool("unreadable", func(l *batch.Line) bool { return l.Unreadable }),
+		db.Text("typed", func(l *batch.Line) string { return l.Typed }),
+		db.Text("typed_category", func(l *batch.Line) string { return l.TypedCategory }),
+		db.Int("account_id", func(l *batch.Line) ledger.AccountID { return l.Account }),
+		db.Text("problem", func(l *batch.Line) string { return encode(l.Problem) }),
+		db.Bool("left_out", func(l *batch.Line) bool { return l.LeftOut }),
+	}}.QueueInsert(&queued, lines, `on conflict (batch_id, row_no) do update
+		set account_id = excluded.account_id, problem = excluded.problem, left_out = excluded.left_out`)
+	return tx.SendBatch(ctx, &queued).Close()
+}

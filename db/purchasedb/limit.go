@@ -1,0 +1,63 @@
+package purchasedb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/spending"
+)
+
+// Limits are the monthly limits of some prisoners on the open day.
+type Limits struct {
+	tx     *db.Tx
+	grades map[ledger.AccountID]string
+}
+
+// LimitsOf returns the accounts' limits.
+func LimitsOf(_ context.Context, tx *db.Tx, _ []ledger.AccountID) (Limits, error) {
+	return Limits{tx: tx}, nil
+}
+
+// Of returns what the account's month may come to, or nil for no limit.
+func (l Limits) Of(id ledger.AccountID) *money.Amount { return l.tx.Settings.LimitOn(l.tx.Day, l.grades[id]) }
+
+// On puts a purchase under its payer's limit, unless its category is exempt. The
+// ledger then counts it under the account's lock, whichever way it came in.
+func (l Limits) On(order ledger.Transfer) ledger.Transfer {
+	if !l.tx.Settings.Exempts(spending.Category(order.Category)) {
+		order.Limited, order.Limit = true, l.Of(order.From)
+	}
+	return order
+}
+
+// Headroom is what one prisoner may still spend this month.
+type Headroom struct {
+	Account ledger.Account
+	Limit   *money.Amount // nil is none
+	Spent   money.Amount
+}
+
+// Left is the least of what the limit and the money allow.
+func (h Headroom) Left() money.Amount {
+	switch {
+	case h.Account.Status != ledger.Active || !h.Account.Usable():
+		return 0
+	case h.Limit == nil:
+		return h.Account.Available()
+	default:
+		return max(0, min(*h.Limit-h.Spent, h.Account.Available()))
+	}
+}
+
+// HeadroomOf returns the headroom of each account.
+func HeadroomOf(ctx context.Context, tx *db.Tx, accounts ...ledger.Account) ([]Headroom, error) {
+	limits, err := LimitsOf(ctx, tx, db.Map(accounts, func(a ledger.Account) ledger.AccountID { return a.ID }))
+	if err != nil {
+		return nil, err
+	}
+	return db.Map(accounts, func(a ledger.Account) Headroom {
+		return Headroom{Account: a, Limit: limits.Of(a.ID), Spent: a.SpentIn(tx.Day)}
+	}), nil
+}

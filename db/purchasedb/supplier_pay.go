@@ -1,0 +1,103 @@
+package purchasedb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/payoutdb"
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/payout"
+	"bursar/domain/ref"
+	"bursar/domain/spending"
+)
+
+// MaxPeriodDays is the longest period whose takings are added up.
+const MaxPeriodDays = 366
+
+// Period is the takings of one canteen account between two accounting days.
+type Period struct {
+	Canteen       ledger.AccountID
+	From, Through calendar.Day
+}
+
+// Check refuses a period that is incomplete, backwards or too long.
+func (p Period) Check() error {
+	if p.From == 0 || p.Through < p.From || p.Through-p.From >= MaxPeriodDays {
+		return fault.Invalid("invalid_period", "Give a first and a last day, in that order and at most {0} days apart.", MaxPeriodDays).On("through")
+	}
+	return nil
+}
+
+// Takings returns what was sold and given back in the period, by category.
+func Takings(ctx context.Context, tx *db.Tx, period Period) ([]spending.Takings, error) {
+	if err := period.Check(); err != nil {
+		return nil, err
+	}
+	return db.All[spending.Takings](ctx, tx, `
+		select category, count(*) filter (where sold > 0), sum(sold)::bigint, sum(back)::bigint from (
+			select category, amount as sold, 0 as back from transactions
+			where institution_id = $1 and day between $3 and $4 and to_id = $2 and kind in ('purchase', 'charge') and state in ('success', 'reversed')
+			union all
+			select sale.category, 0, t.amount from transactions t join transactions sale on sale.id = t.original_id
+			where t.institution_id = $1 and t.day between $3 and $4 and t.from_id = $2 and sale.kind in ('purchase', 'charge')
+		) moves group by category order by sum(sold) desc, category`, tx.Institution(), period.Canteen, period.From, period.Through)
+}
+
+// SupplierOrder asks for a supplier to be paid in one sum for a period.
+type SupplierOrder struct {
+	Period
+	Amount money.Amount
+	Payee  payout.Payee
+	Memo   string
+}
+
+// PaySupplier makes an ordinary payout from the canteen's account, and notes the
+// period that it settles.
+func PaySupplier(ctx context.Context, tx *db.Tx, key string, order SupplierOrder) (payout.Payout, error) {
+	if err := order.Check(); err != nil {
+		return payout.Payout{}, err
+	}
+	made, _, err := payoutdb.Create(ctx, tx, payoutdb.Request{
+		ID: tx.CallerID(key), Account: order.Canteen, Amount: order.Amount, Payee: order.Payee,
+		Details: ledger.Details{Memo: order.Memo, Reference: order.From.String() + " – " + order.Through.String()},
+	})
+	if err != nil {
+		return made, err
+	}
+	_, err = tx.Exec(ctx, `insert into supplier_payments values ($1, $2, $3, $4) on conflict do nothing`, made.ID, tx.Institution(), order.From, order.Through)
+	return made, err
+}
+
+// SupplierPayment is a payout to a supplier, and the period that it settles.
+type SupplierPayment struct {
+	ID ref.ID
+	Period
+	Supplier string
+	Amount   money.Amount
+	State    ledger.State
+	Day      calendar.Day
+}
+
+// Stands reports whether the money has gone, or may yet go.
+func (p SupplierPayment) Stands() bool { return p.State != ledger.Failed && p.State != ledger.Reversed }
+
+// SupplierPayments returns the newest payments whose periods overlap this one.
+func SupplierPayments(ctx context.Context, tx *db.Tx, period Period) ([]SupplierPayment, error) {
+	return paymentsWhere(ctx, tx, `t.from_id = $2 and s.through_day >= $3 and s.from_day <= $4 order by t.no desc limit 500`,
+		period.Canteen, period.From, period.Through)
+}
+
+// SupplierPaymentOf returns what a payout settles, or db.ErrNotFound if it is no supplier's.
+func SupplierPaymentOf(ctx context.Context, tx *db.Tx, id ref.ID) (SupplierPayment, error) {
+	return db.Only(paymentsWhere(ctx, tx, `s.payout_id = $2`, id))
+}
+
+func paymentsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]SupplierPayment, error) {
+	return db.All[SupplierPayment](ctx, tx, `
+		select t.id, t.from_id, s.from_day, s.through_day, t.party, t.amount, t.state, t.day
+		from supplier_payments s join transactions t on t.id = s.payout_id
+		where s.institution_id = $1 and `+condition, append([]any{tx.Institution()}, args...)...)
+}
