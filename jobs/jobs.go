@@ -2,6 +2,7 @@
 package jobs
 
 import (
+	"bursar/jobs/batchjobs"
 	"bursar/jobs/billjobs"
 	"bursar/jobs/clientjobs"
 	"bursar/jobs/evidencejobs"
@@ -26,5 +27,6 @@ func plan(site work.Site) *work.Plan {
 	reconcilejobs.Register(plan)
 	filejobs.Register(plan)
 	importjobs.Register(plan)
+	batchjobs.Register(plan)
 	return plan
 }

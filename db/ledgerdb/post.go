@@ -51,16 +51,31 @@ func PostEach(ctx context.Context, tx *db.Tx, orders ...ledger.Order) ([]Outcome
 	return post(ctx, tx, orders, false)
 }
 
+// Rehearse says what PostEach would make of each order, and writes nothing. It takes
+// the same locks, so it needs a transaction that can write.
+func Rehearse(ctx context.Context, tx *db.Tx, orders ...ledger.Order) ([]Outcome, error) {
+	outcomes, _, err := decide(ctx, tx, orders, false)
+	return outcomes, err
+}
+
 func post(ctx context.Context, tx *db.Tx, orders []ledger.Order, allOrNone bool) ([]Outcome, error) {
+	outcomes, book, err := decide(ctx, tx, orders, allOrNone)
+	if err != nil || len(orders) == 0 {
+		return nil, err
+	}
+	return outcomes, write(ctx, tx, book.Changes())
+}
+
+func decide(ctx context.Context, tx *db.Tx, orders []ledger.Order, allOrNone bool) ([]Outcome, *ledger.Book, error) {
 	if len(orders) > MaxOrders {
-		return nil, fault.TooLarge("too_many_orders", "At most {0} postings can be made at once.", MaxOrders)
+		return nil, nil, fault.TooLarge("too_many_orders", "At most {0} postings can be made at once.", MaxOrders)
 	}
 	if len(orders) == 0 {
-		return nil, nil
+		return nil, nil, nil
 	}
 	book, err := lockBook(ctx, tx, ledger.NeedsOf(orders))
 	if err != nil {
-		return nil, fmt.Errorf("lock the books: %w", err)
+		return nil, nil, fmt.Errorf("lock the books: %w", err)
 	}
 	outcomes := make([]Outcome, len(orders))
 	for i, order := range orders {
@@ -69,11 +84,11 @@ func post(ctx context.Context, tx *db.Tx, orders []ledger.Order, allOrNone bool)
 		}
 		refusal, refused := fault.As(err)
 		if allOrNone || !refused {
-			return nil, err
+			return nil, nil, err
 		}
 		outcomes[i].Refusal = refusal
 	}
-	return outcomes, write(ctx, tx, book.Changes())
+	return outcomes, book, nil
 }
 
 func write(ctx context.Context, tx *db.Tx, changes ledger.Changes) error {

@@ -2,17 +2,16 @@ package ledgerdb_test
 
 import (
 	"fmt"
-	"sync"
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
 	"bursar/db/auditdb"
 	"bursar/db/booktest"
 	"bursar/db/ledgerdb"
+	"bursar/db/purchasedb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -25,7 +24,7 @@ const yuan = money.Yuan
 func buy(t *testing.T, books *booktest.Books, database *db.DB, key, number string, amount money.Amount) (ledger.Result, error) {
 	t.Helper()
 	return db.Write(t.Context(), database, books.Clerk, func(tx *db.Tx) (ledger.Result, error) {
-		return ledgerdb.MakePurchase(t.Context(), tx, ledgerdb.Purchase{Key: key, Account: number, Amount: amount})
+		return purchasedb.MakePurchase(t.Context(), tx, purchasedb.Purchase{Key: key, Account: number, Amount: amount})
 	})
 }
 
@@ -33,33 +32,12 @@ func deposit(books *booktest.Books, number string, amount money.Amount) ledger.T
 	return books.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindDeposit, Account: books.Account(number).ID, Amount: amount})
 }
 
-// together runs n calls at once and returns the code of each refusal, or "" for none.
-func together(t *testing.T, n int, call func(i int) error) map[string]int {
-	t.Helper()
-	var (
-		group sync.WaitGroup
-		mutex sync.Mutex
-		codes = map[string]int{}
-	)
-	for i := range n {
-		group.Go(func() {
-			err := call(i)
-			assert.Equal(t, err == nil, fault.Code(err) == "", "not a refusal: %v", err)
-			mutex.Lock()
-			defer mutex.Unlock()
-			codes[fault.Code(err)]++
-		})
-	}
-	group.Wait()
-	return codes
-}
-
 func TestPayoutsNotYetSentCannotOverdraw(t *testing.T) {
 	t.Parallel()
 	books := booktest.New(t, booktest.Prisoner("1", "3000", "2000"))
 	id := books.Account("1").ID
 
-	codes := together(t, 6, func(int) error {
+	codes := booktest.Together(t, 6, func(int) error {
 		_, err := books.Post(ledger.Payout{ID: booktest.NewID(), Account: id, Amount: 1000 * yuan})
 		return err
 	})
@@ -77,7 +55,7 @@ func TestAPurchaseIsReversedOnce(t *testing.T) {
 		return err
 	}
 
-	require.Equal(t, map[string]int{"": 1, "already_reversed": 1}, together(t, 2, reverse))
+	require.Equal(t, map[string]int{"": 1, "already_reversed": 1}, booktest.Together(t, 2, reverse))
 	require.Equal(t, "already_reversed", fault.Code(reverse(0)))
 	require.Equal(t, ledger.Balances{Personal: 50 * yuan, Labour: 450 * yuan, Book: 500 * yuan}, books.Account("1").Balances)
 	require.Equal(t, ledger.Reversed, books.Transaction(bought.ID).State)
@@ -91,7 +69,7 @@ func TestFiftyAccountsPayAtOnce(t *testing.T) {
 	}
 	books := booktest.New(t, accounts...)
 
-	codes := together(t, 50, func(i int) error {
+	codes := booktest.Together(t, 50, func(i int) error {
 		_, err := buy(t, books, books.DB, fmt.Sprint(i), fmt.Sprint(i), 10*yuan)
 		return err
 	})
@@ -123,7 +101,7 @@ func TestOneKeyServesOneRequestEvenAcrossBankAccounts(t *testing.T) {
 	for i := range 8 {
 		books.AddBank(ledger.BankAccount{Number: fmt.Sprint("B", i), Kind: ledger.Dedicated}, booktest.Prisoner(fmt.Sprint(i), "10", "0"))
 	}
-	codes := together(t, 8, func(i int) error {
+	codes := booktest.Together(t, 8, func(i int) error {
 		_, err := buy(t, books, books.DB, "k", fmt.Sprint(i), yuan)
 		return err
 	})

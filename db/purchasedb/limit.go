@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"bursar/db"
+	"bursar/db/gradedb"
+	"bursar/domain/grade"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/spending"
@@ -12,16 +14,23 @@ import (
 // Limits are the monthly limits of some prisoners on the open day.
 type Limits struct {
 	tx     *db.Tx
-	grades map[ledger.AccountID]string
+	grades map[ledger.AccountID]grade.Grade
 }
 
-// LimitsOf returns the accounts' limits.
-func LimitsOf(_ context.Context, tx *db.Tx, _ []ledger.AccountID) (Limits, error) {
-	return Limits{tx: tx}, nil
+// LimitsOf returns the accounts' limits. It makes one query, and none where no grade
+// has a limit of its own.
+func LimitsOf(ctx context.Context, tx *db.Tx, ids []ledger.AccountID) (Limits, error) {
+	if len(tx.Settings.GradeLimits) == 0 {
+		return Limits{tx: tx}, nil
+	}
+	grades, err := gradedb.On(ctx, tx, tx.Day, ids)
+	return Limits{tx: tx, grades: grades}, err
 }
 
 // Of returns what the account's month may come to, or nil for no limit.
-func (l Limits) Of(id ledger.AccountID) *money.Amount { return l.tx.Settings.LimitOn(l.tx.Day, l.grades[id]) }
+func (l Limits) Of(id ledger.AccountID) *money.Amount {
+	return l.tx.Settings.LimitOn(l.tx.Day, l.grades[id])
+}
 
 // On puts a purchase under its payer's limit, unless its category is exempt. The
 // ledger then counts it under the account's lock, whichever way it came in.

@@ -3,6 +3,7 @@
 package reviewdesk
 
 import (
+	"bursar/db/batchdb"
 	"bursar/db/billbusinessdb"
 	"bursar/db/depositdb"
 	"bursar/db/evidencedb"
@@ -26,6 +27,8 @@ var Desk = reviewdb.Desk{
 	filedb.Review.Handler(),
 	rulingdb.StopReview.Handler(),
 	rulingdb.FailReview.Handler(),
+	batchdb.Review.Handler(),
+	batchdb.ReversalReview.Handler(),
 	billbusinessdb.Review.Handler(),
 	billbusinessdb.WithdrawalReview.Handler(),
 	billbusinessdb.UnflagReview.Handler(),

@@ -111,7 +111,9 @@ type Sum struct {
 }
 
 // Say puts the sum in words.
-func (s Sum) Say() phrase.Message { return phrase.Say("{0|row|rows}, {1} in all", s.Count, s.Total.Grouped()) }
+func (s Sum) Say() phrase.Message {
+	return phrase.Say("{0|row|rows}, {1} in all", s.Count, s.Total.Grouped())
+}
 
 // Tally sorts a batch's lines into those that would post, and those that would not.
 type Tally struct {

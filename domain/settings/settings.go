@@ -6,8 +6,10 @@ import (
 
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
+	"bursar/domain/grade"
 	"bursar/domain/money"
 	"bursar/domain/rule"
+	"bursar/domain/spending"
 )
 
 // Settings are an institution's rules. The zero value of each field is its
@@ -18,6 +20,16 @@ type Settings struct {
 	// MonthlyLimit caps purchases per account and month, where no grade does.
 	// Nil is no limit.
 	MonthlyLimit *money.Amount `json:"monthly_limit,omitempty"`
+	// GradeLimits are the monthly limits of the grades that have their own.
+	GradeLimits map[grade.Grade]money.Amount `json:"grade_limits,omitempty"`
+	// FestivalExtra raises every limit in FestivalMonths. Each is a month's first day,
+	// since festivals move from year to year.
+	FestivalExtra  money.Amount   `json:"festival_extra,omitempty"`
+	FestivalMonths []calendar.Day `json:"festival_months,omitempty"`
+	// ExemptCategories are outside the limit, and do not count towards it.
+	ExemptCategories []spending.Category `json:"exempt_categories,omitempty"`
+	// WageReservePercent is the share of each wage that is held until release.
+	WageReservePercent int `json:"wage_reserve_percent,omitempty"`
 	// LabourFirst makes debits take labour before personal.
 	LabourFirst bool `json:"labour_first,omitempty"`
 	// ReturnToPersonal sends a bank's return to personal, and not to the buckets
@@ -70,7 +82,7 @@ func (s Settings) Check() error {
 	case s.HoldDays < 0 || s.HoldDays > maxHoldDays:
 		return fault.Invalid("invalid_setting", "This must be from {0} to {1}.", 0, maxHoldDays).On("hold_days")
 	}
-	return nil
+	return s.checkSpending()
 }
 
 // AccountingDay returns the day to which work done at the instant belongs.

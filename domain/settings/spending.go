@@ -5,6 +5,7 @@ import (
 
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
+	"bursar/domain/grade"
 	"bursar/domain/money"
 	"bursar/domain/spending"
 )
@@ -13,8 +14,8 @@ const maxFestivalMonths = 60
 
 // LimitOn returns what a prisoner of the grade may spend in the day's month, or nil
 // for no limit.
-func (s Settings) LimitOn(day calendar.Day, grade string) *money.Amount {
-	limit, graded := s.GradeLimits[grade]
+func (s Settings) LimitOn(day calendar.Day, of grade.Grade) *money.Amount {
+	limit, graded := s.GradeLimits[of]
 	if !graded {
 		if s.MonthlyLimit == nil {
 			return nil

@@ -28,9 +28,39 @@ paths:
                 account: { type: string, description: The prisoner's number. }
                 amount: { $ref: "#/components/schemas/Amount" }
                 memo: { type: string, maxLength: 500 }
+                category:
+                  type: string
+                  enum: ["", food, daily, books, postage, phone, medical]
+                  description: Left out, it is the canteen's goods at large. An exempt category is outside the monthly limit.
       responses:
         "201": { $ref: "#/components/responses/Transaction", description: Charged. }
         "200": { $ref: "#/components/responses/Transaction", description: Charged when this key was first sent. }
+        "409": { $ref: "#/components/responses/KeyReused" }
+        "422": { $ref: "#/components/responses/Refused" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/refunds:
+    post:
+      operationId: makeRefund
+      summary: Give back part or all of a purchase that this client made
+      description: Together, refunds never come to more than was paid (over_refund). Anyone else's purchase is not found.
+      x-may: purchases
+      parameters: [$ref: "#/components/parameters/IdempotencyKey"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [purchase, amount]
+              properties:
+                purchase: { type: string, format: uuid, description: The id of the purchase. }
+                amount: { $ref: "#/components/schemas/Amount" }
+                memo: { type: string, maxLength: 500 }
+      responses:
+        "201": { $ref: "#/components/responses/Transaction", description: Refunded. }
+        "200": { $ref: "#/components/responses/Transaction", description: Refunded when this key was first sent. }
         "409": { $ref: "#/components/responses/KeyReused" }
         "422": { $ref: "#/components/responses/Refused" }
         default: { $ref: "#/components/responses/Problem" }

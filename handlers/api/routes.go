@@ -4,6 +4,7 @@ import "bursar/domain/access"
 
 var routes = []route{
 	post("/api/v1/purchases", access.Purchase, makePurchase),
+	post("/api/v1/refunds", access.Purchase, makeRefund),
 	post("/api/v1/payouts", access.PayOut, makePayout),
 	get("/api/v1/transactions/:id", access.ReadBooks, showTransaction),
 	get("/api/v1/accounts/:number", access.ReadBooks, showAccount),

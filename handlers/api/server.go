@@ -17,7 +17,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/clientdb"
-	"bursar/db/ledgerdb"
+	"bursar/db/purchasedb"
 )
 
 const requestIDHeader = "X-Request-Id"
@@ -29,14 +29,14 @@ type server struct {
 	books    *db.DB
 	log      *slog.Logger
 	gate     *clientdb.Gate
-	till     *ledgerdb.Till
+	till     *purchasedb.Till
 	limiters sync.Map // client's id → *rate.Limiter
 	refusals tally
 }
 
 // New returns the handler of everything under /api/.
 func New(books *db.DB, log *slog.Logger) http.Handler {
-	s := &server{books: books, log: log, gate: clientdb.NewGate(books), till: ledgerdb.NewTill(books)}
+	s := &server{books: books, log: log, gate: clientdb.NewGate(books), till: purchasedb.NewTill(books)}
 	router := echo.New()
 	router.HTTPErrorHandler = s.fail
 	router.Use(frame)

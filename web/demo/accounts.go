@@ -6,6 +6,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/purchasedb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
@@ -19,12 +20,12 @@ func purchases(p *Prison) {
 	goods := []string{"日用品", "食品", "水果", "书籍", "文具", "亲情电话"}
 	for i, prisoner := range p.Site.Accounts {
 		for daysAgo := i / wingSize; daysAgo < HistoryDays; daysAgo += week {
-			purchase := ledgerdb.Purchase{
+			purchase := purchasedb.Purchase{
 				Key: fmt.Sprintf("purchase %d %d", i, daysAgo), Account: prisoner.Number,
 				Amount: 8*money.Yuan + money.Amount(p.Rand.IntN(900))*10, Memo: goods[p.Rand.IntN(len(goods))],
 			}
 			p.Do(p.Ago(daysAgo, 9, 3*(i%wingSize)), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
-				_, err := ledgerdb.MakePurchase(ctx, tx, purchase)
+				_, err := purchasedb.MakePurchase(ctx, tx, purchase)
 				return err
 			})
 		}
@@ -34,8 +35,8 @@ func purchases(p *Prison) {
 	p.Do(p.Ago(1, 15, 20), access.Clerk, func(ctx context.Context, tx *db.Tx) (err error) {
 		var twin ledger.Result
 		for _, key := range []string{"keyed once", "keyed twice"} {
-			purchase := ledgerdb.Purchase{Key: key, Account: p.Site.Accounts[1].Number, Amount: 36 * money.Yuan, Memo: "食品"}
-			if twin, err = ledgerdb.MakePurchase(ctx, tx, purchase); err != nil {
+			purchase := purchasedb.Purchase{Key: key, Account: p.Site.Accounts[1].Number, Amount: 36 * money.Yuan, Memo: "食品"}
+			if twin, err = purchasedb.MakePurchase(ctx, tx, purchase); err != nil {
 				return err
 			}
 		}

@@ -13,7 +13,7 @@ import (
 	"bursar/db"
 	"bursar/db/evidencedb"
 	"bursar/db/institutiondb"
-	"bursar/db/ledgerdb"
+	"bursar/db/purchasedb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/money"
@@ -52,7 +52,7 @@ func (s scene) buy(number string) error {
 	institutions, err := institutiondb.List(s.t.Context(), s.DB)
 	require.NoError(s.t, err)
 	return s.DB.Write(s.t.Context(), access.Staff(institutions[0].ID, "clerk", access.Clerk), func(tx *db.Tx) error {
-		_, err := ledgerdb.MakePurchase(s.t.Context(), tx, ledgerdb.Purchase{Key: rand.Text(), Account: number, Amount: 10 * money.Yuan})
+		_, err := purchasedb.MakePurchase(s.t.Context(), tx, purchasedb.Purchase{Key: rand.Text(), Account: number, Amount: 10 * money.Yuan})
 		return err
 	})
 }

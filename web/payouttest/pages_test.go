@@ -11,6 +11,7 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
+	"bursar/db/purchasedb"
 	"bursar/db/reviewdb"
 	"bursar/db/reviewdesk"
 	"bursar/domain/access"
@@ -145,7 +146,7 @@ func TestAShortPayoutIsRefusedOrWaitsForFunds(t *testing.T) {
 func TestTakingsLeaveFromAHouseAccount(t *testing.T) {
 	r := start(t)
 	r.Write(access.Clerk, func(tx *db.Tx) error {
-		_, err := ledgerdb.MakePurchase(t.Context(), tx, ledgerdb.Purchase{Key: "soap", Account: webtest.Wang, Amount: amount})
+		_, err := purchasedb.MakePurchase(t.Context(), tx, purchasedb.Purchase{Key: "soap", Account: webtest.Wang, Amount: amount})
 		return err
 	})
 	canteen := webtest.Value[string](r.Site, `select number from accounts where kind = 'canteen'`)

@@ -1,11 +1,13 @@
-package ledgerpages
+package purchasepages
 
 import (
 	"context"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/purchasedb"
 	"bursar/domain/ledger"
+	"bursar/domain/spending"
 	"bursar/handlers/page"
 	"bursar/views/accountview"
 	"bursar/views/transactionview"
@@ -14,7 +16,7 @@ import (
 
 // purchase is for the account in the query, or else asks for its number.
 func purchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
-	order := ledgerdb.Purchase{Account: r.Query("account")}
+	order := purchasedb.Purchase{Account: r.Query("account")}
 	var buyer ledger.Account
 	findBuyer := func() (err error) {
 		buyer, err = ledgerdb.Prisoner(ctx, tx, order.Account)
@@ -23,7 +25,7 @@ func purchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 	amount := ui.MoneyField("amount", "Amount", &order.Amount)
 	form := page.Form{
 		Heading: ui.Heading{Title: "New purchase", Back: ui.Action{Label: "Today", Href: "/"}},
-		Fields:  ui.Fields{amount, ui.TextField("memo", "Memo", &order.Memo).Optional()},
+		Fields:  ui.Fields{amount, ui.SelectField("category", "Category", &order.Category, ui.Options(spending.Named...)).Optional(), ui.TextField("memo", "Memo", &order.Memo).Optional()},
 		Confirm: true,
 		Summary: func(summary *ui.Summary) error {
 			err := findBuyer()
@@ -35,7 +37,7 @@ func purchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		Submit:   "Record the purchase",
 		Run: func(key string) (page.Done, error) {
 			order.Key = key
-			made, err := ledgerdb.MakePurchase(ctx, tx, order)
+			made, err := purchasedb.MakePurchase(ctx, tx, order)
 			return page.Success(ui.Path("/accounts", order.Account), "Purchase of {0} recorded.", order.Amount).
 				Link("See the transaction", transactionview.Path(made.ID)), err
 		},

@@ -1,21 +1,26 @@
-package ledgerdb
+// Package purchasedb is the canteen: purchases within the monthly limits, refunds,
+// and payment of suppliers.
+package purchasedb
 
 import (
 	"cmp"
 	"context"
 
 	"bursar/db"
+	"bursar/db/ledgerdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
+	"bursar/domain/spending"
 )
 
 // Purchase is a prisoner's spending at the canteen.
 type Purchase struct {
-	Key     string // the caller's idempotency key
-	Account string // the prisoner's number
-	Amount  money.Amount
-	Memo    string
+	Key      string // the caller's idempotency key
+	Account  string // the prisoner's number
+	Amount   money.Amount
+	Memo     string
+	Category spending.Category
 }
 
 // Till takes purchases from many callers at once, and lets them share commits.
@@ -39,12 +44,20 @@ func MakePurchases(ctx context.Context, tx *db.Tx, asked []db.Asked[Purchase]) (
 	answers := make([]db.Answer[ledger.Result], len(asked))
 	var numbers []string
 	for i, one := range asked {
-		err := cmp.Or(db.CheckKey(one.Request.Key), fault.CheckText("account", one.Request.Account, ledger.MaxNameLength))
+		err := cmp.Or(db.CheckKey(one.Request.Key), fault.CheckText("account", one.Request.Account, ledger.MaxNameLength), one.Request.Category.Check())
 		if answers[i].Refusal, _ = fault.As(err); err == nil {
 			numbers = append(numbers, one.Request.Account)
 		}
 	}
 	buyers, err := findBuyers(ctx, tx, numbers)
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]ledger.AccountID, 0, len(buyers))
+	for _, buyer := range buyers {
+		ids = append(ids, buyer.ID)
+	}
+	limits, err := LimitsOf(ctx, tx, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -56,17 +69,17 @@ func MakePurchases(ctx context.Context, tx *db.Tx, asked []db.Asked[Purchase]) (
 	for i, one := range asked {
 		buyer, known := buyers[one.Request.Account]
 		if answers[i].Refusal == nil && !known {
-			answers[i].Refusal = UnknownAccount(one.Request.Account)
+			answers[i].Refusal = ledgerdb.UnknownAccount(one.Request.Account)
 		}
 		if answers[i].Refusal != nil {
 			continue
 		}
-		places, orders = append(places, i), append(orders, ledger.By{Actor: one.By.Ref, Order: ledger.Transfer{
+		places, orders = append(places, i), append(orders, ledger.By{Actor: one.By.Ref, Order: limits.On(ledger.Transfer{
 			ID: tx.CallerIDOf(one.By, one.Request.Key), Kind: ledger.KindPurchase, From: buyer.ID, To: buyer.Canteen,
-			Amount: one.Request.Amount, Limited: true, Limit: tx.Settings.MonthlyLimit, Details: ledger.Details{Memo: one.Request.Memo},
-		}})
+			Amount: one.Request.Amount, Details: ledger.Details{Memo: one.Request.Memo, Category: string(one.Request.Category)},
+		})})
 	}
-	outcomes, err := PostEach(ctx, tx, orders...)
+	outcomes, err := ledgerdb.PostEach(ctx, tx, orders...)
 	for i, outcome := range outcomes {
 		answers[places[i]] = db.Answer[ledger.Result]{Result: outcome.Result, Refusal: outcome.Refusal}
 	}

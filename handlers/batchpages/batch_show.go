@@ -1,0 +1,165 @@
+package batchpages
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/batchdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/batch"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+	"bursar/handlers/page"
+	"bursar/views/batchview"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+func list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var filter batchdb.Filter
+	return page.List[batch.Batch]{
+		Heading: ui.Heading{Title: "Batches", Actions: []ui.Action{{Label: "New batch", Href: "/batches/new", Needs: access.PostBatches, Primary: true}}},
+		Filters: ui.Fields{
+			ui.SelectField("kind", "Kind", &filter.Kind, ui.Options(batch.Kinds...)),
+			ui.SelectField("state", "State", &filter.State, ui.Options(batch.States...)),
+		},
+		Table: batchview.Batches,
+		Fetch: func(after page.Cursor, limit int) ([]batch.Batch, error) {
+			return batchdb.List(ctx, tx, filter, after.Int(), limit)
+		},
+		Cursor: func(b batch.Batch) page.Cursor { return page.IntCursor(b.No) },
+	}.Show(ctx, tx, r)
+}
+
+func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	b, err := batchdb.Get(ctx, tx, r.ID("id"))
+	if err != nil {
+		return nil, err
+	}
+	above, ready, err := notices(ctx, tx, b)
+	if err != nil {
+		return nil, err
+	}
+	events, err := page.Timeline(ctx, tx, batchdb.About(b.ID))
+	if err != nil {
+		return nil, err
+	}
+	var filter batchdb.LineFilter
+	lines := page.List[batch.Line]{
+		Heading: ui.Heading{
+			Name: phrase.Say("{0}: {1}", b.Kind, b.Title), State: batchview.State(b),
+			Back: ui.Action{Label: "Batches", Href: "/batches"}, Actions: actions(b, ready),
+		},
+		Above: templ.Join(append(above, ui.Stats(
+			tile("Control figures", b.Control).Flag(b.CheckControl() != nil, ui.Bad), tile("Good rows", b.Good),
+			tile("Bad rows", b.Bad).Flag(b.Bad.Count > 0, ui.Bad), tile("Rows left out", b.LeftOut),
+		))...),
+		Below: batchview.Record([]ui.Fact{
+			ui.Text("File", b.FileName), ui.Label("House account", b.House().Label()),
+			ui.Message("Release reserve", phrase.Say("{0}% of each wage", b.ReservePercent)).If(b.ReservePercent > 0),
+			ui.Day("Posted on", b.PostedOn), ui.Text("Reason", b.Reason),
+		}, events),
+		Filters: ui.Fields{
+			ui.SelectField("show", "State", &filter.Show, ui.Options(batchdb.ShowBad, batchdb.ShowLeftOut, batchdb.ShowGood)),
+			ui.TextField("q", "Number or name", &filter.Search),
+		},
+		Table: batchview.Lines(b),
+		Fetch: func(after page.Cursor, limit int) ([]batch.Line, error) {
+			return batchdb.Lines(ctx, tx, b.ID, filter, after.Int(), limit)
+		},
+		Cursor: func(line batch.Line) page.Cursor { return page.IntCursor(line.Row) },
+	}
+	if b.State == batch.Draft && r.Actor.May(access.PostBatches) {
+		lines.Ticked = []ui.Action{{Label: "Leave out the ticked rows", Href: batchview.Path(b.ID, "leave-out")}}
+		lines.Table.Tick = func(line batch.Line) string {
+			if line.LeftOut {
+				return ""
+			}
+			return strconv.Itoa(line.Row)
+		}
+	}
+	return lines.Show(ctx, tx, r)
+}
+
+func tile(label phrase.Text, sum batch.Sum) ui.Fact {
+	return ui.Money(label, sum.Total).Note(phrase.Say("{0|row|rows}", sum.Count))
+}
+
+func actions(b batch.Batch, ready bool) []ui.Action {
+	onDraft := func(label phrase.Text, path string, shown, post bool) ui.Action {
+		return ui.Action{Label: label, Href: batchview.Path(b.ID, path), Needs: access.PostBatches, Hidden: b.State != batch.Draft || !shown, Post: post}
+	}
+	send := onDraft("Send for review", "submit", ready, false)
+	send.Primary = true
+	return []ui.Action{
+		send, onDraft("Check again", "check", true, true), onDraft("Put the rows back", "put-back", b.LeftOut.Count > 0, true),
+		{Label: "Download the rejects", Href: batchview.Path(b.ID, "rejects"), Hidden: b.Bad.Count+b.LeftOut.Count == 0},
+		onDraft("Discard the batch", "discard", true, false),
+		{Label: "Reverse the batch", Href: batchview.Path(b.ID, "reverse"), Needs: access.Reverse, Danger: true, Hidden: b.State != batch.Posted},
+	}
+}
+
+// notices says what the batch waits for, and reports whether it is a draft that waits for nothing.
+func notices(ctx context.Context, tx *db.Tx, b batch.Batch) (shown []templ.Component, ready bool, err error) {
+	if b.Broken {
+		return []templ.Component{ui.Notice{Tone: ui.Bad, Title: batch.ErrTampered.Message}}, false, nil
+	}
+	shown = append(shown, ui.Notice{Tone: ui.Bad, Title: b.Failure})
+	if b.State.Working() {
+		shown = append(shown, ui.Progress(phrase.Say("{0}: {1}", b.State, b.Good.Say()), 0, 0))
+	}
+	reviews, err := reviewdb.Of(ctx, tx, batchdb.About(b.ID))
+	if err != nil {
+		return nil, false, err
+	}
+	for _, asked := range reviews {
+		if asked.State == review.Pending {
+			shown = append(shown, ui.Notice{
+				Tone: ui.Info, Title: phrase.Say("{0}: {1}", asked.State, asked.Title), Link: ui.Action{Label: "See the review", Href: reviewview.Path(asked.ID)},
+			})
+		}
+	}
+	if b.State != batch.Draft && b.State != batch.InReview {
+		return shown, false, nil
+	}
+	twins, err := batchdb.Twins(ctx, tx, b)
+	if err != nil {
+		return nil, false, err
+	}
+	for _, twin := range twins {
+		shown = append(shown, ui.Notice{Tone: ui.Warn, Title: twin.AsTwin(tx.Zone), Link: ui.Action{Label: "See that batch", Href: batchview.Path(twin.ID)}})
+	}
+	funding, err := batchdb.Funding(ctx, tx, b)
+	obstacles := b.Obstacles(funding)
+	unfunded := slices.DeleteFunc(funding, func(funds batch.Funds) bool { return funds.Missing() == 0 })
+	for _, obstacle := range obstacles {
+		refusal, _ := fault.As(obstacle)
+		notice := ui.Notice{Tone: ui.Warn, Title: refusal.Message}
+		switch refusal.Code {
+		case "bad_rows":
+			notice.Link = ui.Action{Label: "Leave out the bad rows", Href: batchview.Path(b.ID, "leave-out")}
+		case "wrong_control":
+			notice.Link = ui.Action{Label: "Correct the control figures", Href: batchview.Path(b.ID, "control")}
+		case "unfunded":
+			notice.Detail, notice.Link = fundingAdvice(b, unfunded[0])
+			unfunded = unfunded[1:]
+		}
+		notice.Link.Needs, notice.Link.Hidden = access.PostBatches, b.State != batch.Draft
+		shown = append(shown, notice)
+	}
+	return shown, len(obstacles) == 0, err
+}
+
+func fundingAdvice(b batch.Batch, funds batch.Funds) (phrase.Message, ui.Action) {
+	if funds.Unexpected() == 0 {
+		return phrase.Say("{0} is expected. It arrives when the statement that shows it is imported.", funds.Expected.Grouped()), ui.Action{}
+	}
+	return phrase.Say("Have the money paid into that bank account, and say here who sends it, so that its statement line is recognised."),
+		ui.Action{Label: "Expect the funding", Href: ui.Href(batchview.Path(b.ID, "fund"), "bank_account", funds.BankAccount)}
+}

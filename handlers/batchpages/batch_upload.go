@@ -1,0 +1,105 @@
+package batchpages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/batchdb"
+	"bursar/db/ledgerdb"
+	"bursar/domain/batch"
+	"bursar/domain/export"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/spending"
+	"bursar/domain/table"
+	"bursar/handlers/page"
+	"bursar/views/batchview"
+	"bursar/views/ui"
+)
+
+var leads = map[batch.Kind]phrase.Text{
+	batch.Wages:       "Wages are paid from the payroll account into labour.",
+	batch.Allowances:  "Allowances are paid from the payroll account into personal.",
+	batch.Charges:     "Charges go to the canteen account, and count towards the monthly limit unless their category is exempt.",
+	batch.Adjustments: "An amount above zero is given to the prisoner, and one below zero is taken.",
+}
+
+func kindOf(r *page.Request) batch.Kind {
+	if kind := batch.Kind(r.Query("kind")); kind.Label() != "" {
+		return kind
+	}
+	return batch.Wages
+}
+
+func controlFields(control *batch.Sum) ui.Fields {
+	return ui.Fields{
+		ui.NumberField("count", "Control count", &control.Count).Hint("The number of rows, from the signed paper that came with the file."),
+		ui.SignedMoneyField("total", "Control total", &control.Total),
+	}
+}
+
+func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	var sent ui.Upload
+	file := batchdb.File{Terms: batch.Terms{Kind: kindOf(r)}}
+	fields := ui.Fields{ui.TextField("title", "Title of the batch", &file.Title).Hint("It is the memo of every row that has none.")}
+	if file.Kind == batch.Charges {
+		fields = append(fields, ui.SelectField("category", "Category", &file.Category, ui.Options(spending.Named...)).
+			Optional().Hint("For rows that name none. Left empty, they are canteen goods."))
+	}
+	if file.Kind == batch.Adjustments {
+		fields = append(fields, ui.SelectField("against", "House account", &file.Against, ui.Options(batch.AgainstKinds...)))
+	}
+	fields = append(append(fields, controlFields(&file.Control)...),
+		ui.FileField("file", "File", &sent).Hint("XLSX or CSV, with up to {0} rows.", batch.MaxLines),
+		ui.SelectField("decimal_mark", "Decimal mark", &file.Options.DecimalMark, ui.Options(table.DecimalPoint, table.DecimalComma)).
+			Optional().Hint("Needed only if the file is refused as ambiguous."))
+	return page.Form{
+		Heading: ui.Heading{
+			Title: "New batch", Lead: phrase.Say(leads[file.Kind]), Back: ui.Action{Label: "Batches", Href: "/batches"},
+			Actions: []ui.Action{{Label: "Download the template", Href: ui.Href("/batches/template", "kind", string(file.Kind))}},
+		},
+		Above: ui.Tabs(db.Map(batch.Kinds, func(kind batch.Kind) ui.Tab {
+			return ui.Tab{Label: kind.Label(), Href: ui.Href("/batches/new", "kind", string(kind)), Current: kind == file.Kind}
+		})...),
+		Fields: fields,
+		Submit: "Check the file",
+		Run: func(key string) (page.Done, error) {
+			file.Name, file.Data = sent.Name, sent.Data
+			b, err := batchdb.Upload(ctx, tx, key, file)
+			to := batchview.Path(b.ID)
+			if b.Bad.Count > 0 {
+				to = ui.Href(to, "show", string(batchdb.ShowBad))
+			}
+			return page.Success(to, "The file has been read. Nothing is posted yet."), err
+		},
+	}, nil
+}
+
+// template lists everyone present for wages and allowances, so that only amounts are left to fill in.
+func template(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	kind := kindOf(r)
+	var present []ledger.Account
+	if kind == batch.Wages || kind == batch.Allowances {
+		var err error
+		present, err = ledgerdb.AccountsWhere(ctx, tx, `a.kind = 'prisoner' and a.status <> 'closed' order by a.wing, a.number limit $2`, batch.MaxLines)
+		if err != nil {
+			return nil, err
+		}
+	}
+	lines := db.Map(present, func(a ledger.Account) batch.Line { return batch.Line{Number: a.Number, Name: a.Name} })
+	return page.Spreadsheet(tx, batchview.File(ctx, kind, false).Sheet(ctx, lines), export.XLSX)
+}
+
+func rejects(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	b, err := batchdb.Get(ctx, tx, r.ID("id"))
+	if err != nil {
+		return nil, err
+	}
+	lines, err := batchdb.Lines(ctx, tx, b.ID, batchdb.LineFilter{Show: batchdb.ShowRejects}, 0, batch.MaxLines)
+	if err != nil {
+		return nil, err
+	}
+	return page.Spreadsheet(tx, batchview.File(ctx, b.Kind, true).Sheet(ctx, lines), export.XLSX)
+}

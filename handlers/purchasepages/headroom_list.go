@@ -1,0 +1,52 @@
+package purchasepages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/purchasedb"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/ui"
+)
+
+var headroomTable = ui.Table[purchasedb.Headroom]{
+	Title: "What each may still spend",
+	Empty: "No row matches.",
+	Columns: func(h purchasedb.Headroom) []ui.Fact {
+		limit := ui.Label("Limit this month", "No limit")
+		if h.Limit != nil {
+			limit = ui.Money("Limit this month", *h.Limit)
+		}
+		return []ui.Fact{
+			ui.Code("Prisoner number", h.Account.Number).Link(ui.Path("/accounts", h.Account.Number)),
+			ui.Text("Name", h.Account.Name), ui.Text("Wing", h.Account.Wing), ui.Label("Status", h.Account.Status.Label()),
+			limit, ui.Money("Spent this month", h.Spent), ui.Money("Available", h.Account.Available()),
+			ui.Money("May still spend this month", h.Left()).Strong(),
+		}
+	},
+}
+
+func listHeadroom(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var wing string
+	return page.List[purchasedb.Headroom]{
+		Heading: ui.Heading{
+			Title: headroomTable.Title, Back: ui.Action{Label: "Canteen", Href: "/canteen"},
+			Lead: phrase.Say("The least of what the monthly limit and the balance allow. Exempt categories are outside the limit."),
+		},
+		Filters: ui.Fields{ui.TextField("wing", "Wing", &wing)},
+		Table:   headroomTable,
+		Fetch: func(after page.Cursor, limit int) ([]purchasedb.Headroom, error) {
+			accounts, err := ledgerdb.AccountsWhere(ctx, tx,
+				`a.kind = 'prisoner' and a.status <> 'closed' and $2 in ('', a.wing) and a.number > $3 order by a.number limit $4`, wing, string(after), limit)
+			if err != nil {
+				return nil, err
+			}
+			return purchasedb.HeadroomOf(ctx, tx, accounts...)
+		},
+		Cursor: func(h purchasedb.Headroom) page.Cursor { return page.Cursor(h.Account.Number) },
+	}.Show(ctx, tx, r)
+}

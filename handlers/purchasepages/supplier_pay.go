@@ -1,0 +1,135 @@
+package purchasepages
+
+import (
+	"context"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/purchasedb"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/spending"
+	"bursar/handlers/page"
+	"bursar/views/transactionview"
+	"bursar/views/ui"
+)
+
+var takingsTable = ui.Table[spending.Takings]{
+	Title: "Takings by category",
+	Empty: "Nothing was sold in this period.",
+	Columns: func(t spending.Takings) []ui.Fact {
+		return []ui.Fact{
+			ui.Label("Category", t.Category.Label()), ui.Count("Sales", t.Count).Total(), ui.Money("Sold", t.Sold).Total(),
+			ui.Money("Refunded or reversed", t.GivenBack).Total(), ui.Money("Net takings", t.Net()).Total(),
+		}
+	},
+}
+
+var paymentsTable = ui.Table[purchasedb.SupplierPayment]{
+	Title: "Paid to suppliers for this period",
+	Empty: "No supplier has been paid for this period.",
+	Columns: func(p purchasedb.SupplierPayment) []ui.Fact {
+		return []ui.Fact{
+			ui.Day("Day", p.Day), ui.Text("Supplier", p.Supplier).Link(transactionview.Path(p.ID)), ui.Day("From", p.From),
+			ui.Day("Through", p.Through), ui.Label("State", p.State.Label()), ui.Money("Amount", p.Amount),
+		}
+	},
+}
+
+func card(title phrase.Text, content templ.Component) templ.Component {
+	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
+		return ui.Card(title).Render(templ.WithChildren(ctx, content), w)
+	})
+}
+
+// periodFields starts the period on this month of the fullest canteen account, and asks which only if there are several.
+func periodFields(ctx context.Context, tx *db.Tx, period *purchasedb.Period) (ui.Fields, error) {
+	canteens, err := ledgerdb.AccountsWhere(ctx, tx, `a.kind = 'canteen' order by a.book desc, a.id`)
+	fullest, err := db.Only(canteens, err)
+	*period = purchasedb.Period{Canteen: fullest.ID, From: tx.Day.MonthStart(), Through: tx.Day}
+	fields := ui.Fields{ui.DayField("from", "From", &period.From), ui.DayField("through", "Through", &period.Through)}
+	if len(canteens) > 1 {
+		fields = append(fields, ui.SelectField("canteen", "House account", &period.Canteen,
+			ui.OptionsOf(canteens, func(a ledger.Account) (ledger.AccountID, phrase.Message) {
+				return a.ID, phrase.Say("{0}: {1}", a.Kind, strings.TrimSuffix(a.Number, "-"+string(a.Kind)))
+			})))
+	}
+	return fields, err
+}
+
+func showTakings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var period purchasedb.Period
+	filters, err := periodFields(ctx, tx, &period)
+	if err != nil {
+		return nil, err
+	}
+	filters.Fill(r.Echo.QueryParams())
+	paid, err := purchasedb.SupplierPayments(ctx, tx, period)
+	if err != nil {
+		return nil, err
+	}
+	pay := ui.Href("/canteen/pay", "from", period.From.String(), "through", period.Through.String(), "canteen", strconv.FormatInt(int64(period.Canteen), 10))
+	return page.List[spending.Takings]{
+		Heading: ui.Heading{Title: "Canteen", Actions: []ui.Action{
+			{Label: "Pay a supplier", Href: pay, Needs: access.PayOut, Primary: true},
+			{Label: "New purchase", Href: "/purchases/new", Needs: access.Purchase}, {Label: headroomTable.Title, Href: "/canteen/limits"},
+		}},
+		Filters: filters, Table: takingsTable, Below: card(paymentsTable.Title, paymentsTable.Of(paid)),
+		Fetch: func(page.Cursor, int) ([]spending.Takings, error) { return purchasedb.Takings(ctx, tx, period) },
+		Totals: func() ([]ui.Fact, error) {
+			canteen, err := ledgerdb.Account(ctx, tx, period.Canteen)
+			return []ui.Fact{ui.Money("In the canteen account now", canteen.Available())}, err
+		},
+	}.Show(ctx, tx, r)
+}
+
+func paySupplier(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+	var order purchasedb.SupplierOrder
+	fields, err := periodFields(ctx, tx, &order.Period)
+	return page.Form{
+		Heading: ui.Heading{Title: "Pay a supplier", Back: ui.Action{Label: "Canteen", Href: "/canteen"}},
+		Fields: append(fields,
+			ui.MoneyField("amount", "Amount", &order.Amount), ui.TextField("to_name", "Payee's name", &order.Payee.Name),
+			ui.TextField("to_bank", "Payee's bank", &order.Payee.Bank), ui.CodeField("to_account", "Payee's account", &order.Payee.Account),
+			ui.TextField("memo", "Memo", &order.Memo).Optional()),
+		Confirm: true, Rehearse: true, Submit: "Enter the payout",
+		Summary: func(summary *ui.Summary) error { return summarise(ctx, tx, order, summary) },
+		Run: func(key string) (page.Done, error) {
+			made, err := purchasedb.PaySupplier(ctx, tx, key, order)
+			return page.Success(transactionview.Path(made.ID), "The payment of {0} to the supplier is entered.", order.Amount), err
+		},
+	}, err
+}
+
+// summarise puts the period's takings beside a payment, and warns of one that they do not bear out.
+func summarise(ctx context.Context, tx *db.Tx, order purchasedb.SupplierOrder, summary *ui.Summary) error {
+	takings, err := purchasedb.Takings(ctx, tx, order.Period)
+	if err != nil {
+		return err
+	}
+	earlier, err := purchasedb.SupplierPayments(ctx, tx, order.Period)
+	var unpaid money.Amount
+	for _, category := range takings {
+		unpaid += category.Net()
+	}
+	for _, payment := range earlier {
+		if !payment.Stands() {
+			continue
+		}
+		if unpaid -= payment.Amount; payment.Supplier == order.Payee.Name {
+			summary.Warnings = append(summary.Warnings, phrase.Say("This supplier already has a payment of {0} for {1} to {2}.", payment.Amount, payment.From, payment.Through))
+		}
+	}
+	if order.Amount > unpaid {
+		summary.Warnings = append(summary.Warnings, phrase.Say("This is more than the {0} of the period’s takings that is still unpaid.", max(0, unpaid)))
+	}
+	summary.Detail = takingsTable.Of(takings)
+	return err
+}
