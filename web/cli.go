@@ -40,6 +40,9 @@ type commandLine struct {
 		Read   statementReadCommand   `cmd:"" help:"Show what a bank's file holds. It needs no database."`
 		Import statementImportCommand `cmd:"" help:"Import a bank's file, and explain its lines."`
 	} `cmd:"" group:"Work on the books:" help:"Work with bank statements."`
+	Batch struct {
+		Read batchReadCommand `cmd:"" help:"Show what a batch's file holds. It needs no database."`
+	} `cmd:"" group:"Work on the books:" help:"Work with batches of wages and charges."`
 	Bills struct {
 		Import billsImportCommand `cmd:"" help:"Load held bills from a portal's export."`
 	} `cmd:"" group:"Work on the books:" help:"Work with commercial bills."`

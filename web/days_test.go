@@ -11,6 +11,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/purchasedb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
@@ -34,7 +35,7 @@ func postEarlier(t *testing.T, site *webtest.Site, daysAgo int) (day calendar.Da
 			Details: ledger.Details{Party: "=1+1", ValueDay: day - 1},
 		})
 		require.NoError(t, err)
-		_, err = ledgerdb.MakePurchase(t.Context(), tx, ledgerdb.Purchase{Key: day.String(), Account: webtest.Zhang, Amount: 9 * money.Yuan, Memo: "肥皂"})
+		_, err = purchasedb.MakePurchase(t.Context(), tx, purchasedb.Purchase{Key: day.String(), Account: webtest.Zhang, Amount: 9 * money.Yuan, Memo: "肥皂"})
 		return err
 	}))
 	return day, cash

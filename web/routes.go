@@ -6,6 +6,7 @@ import (
 
 	"bursar/db"
 	"bursar/handlers/api"
+	"bursar/handlers/batchpages"
 	"bursar/handlers/billpages"
 	"bursar/handlers/channelpages"
 	"bursar/handlers/depositpages"
@@ -18,6 +19,7 @@ import (
 	"bursar/handlers/loginpages"
 	"bursar/handlers/page"
 	"bursar/handlers/payoutpages"
+	"bursar/handlers/purchasepages"
 	"bursar/handlers/reconcilepages"
 	"bursar/handlers/reviewpages"
 	"bursar/handlers/rulepages"
@@ -41,6 +43,8 @@ func pages(config page.Config) *page.Router {
 	todaypages.Register(router)
 	reviewpages.Register(router)
 	ledgerpages.Register(router)
+	purchasepages.Register(router)
+	batchpages.Register(router)
 	payoutpages.Register(router)
 	filepages.Register(router)
 	importpages.Register(router)

@@ -13,7 +13,7 @@ import (
 	"bursar/db"
 	"bursar/db/daydb"
 	"bursar/db/discrepancydb"
-	"bursar/db/ledgerdb"
+	"bursar/db/purchasedb"
 	"bursar/domain/access"
 	"bursar/domain/closing"
 	"bursar/domain/discrepancy"
@@ -103,7 +103,7 @@ func TestTwoApproversCloseOnceWhilePurchasesGoOn(t *testing.T) {
 	for range 8 {
 		group.Go(func() {
 			assert.NoError(t, r.DB.Write(t.Context(), r.Clerk, func(tx *db.Tx) error {
-				_, err := ledgerdb.MakePurchase(t.Context(), tx, ledgerdb.Purchase{Key: rand.Text(), Account: "A", Amount: money.Yuan})
+				_, err := purchasedb.MakePurchase(t.Context(), tx, purchasedb.Purchase{Key: rand.Text(), Account: "A", Amount: money.Yuan})
 				return err
 			}))
 		})

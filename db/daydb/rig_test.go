@@ -12,6 +12,7 @@ import (
 	"bursar/db/booktest"
 	"bursar/db/daydb"
 	"bursar/db/ledgerdb"
+	"bursar/db/purchasedb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
@@ -71,7 +72,7 @@ func (r rig) cash(number, amount string, valueDay calendar.Day) ledger.Result {
 func (r rig) buy(number, amount string) (bought ledger.Result) {
 	r.tb.Helper()
 	r.Do(r.Clerk, func(tx *db.Tx) (err error) {
-		bought, err = ledgerdb.MakePurchase(r.tb.Context(), tx, ledgerdb.Purchase{Key: rand.Text(), Account: number, Amount: money.MustParse(amount)})
+		bought, err = purchasedb.MakePurchase(r.tb.Context(), tx, purchasedb.Purchase{Key: rand.Text(), Account: number, Amount: money.MustParse(amount)})
 		return err
 	})
 	return bought

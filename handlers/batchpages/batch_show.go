@@ -121,7 +121,7 @@ func notices(ctx context.Context, tx *db.Tx, b batch.Batch) (shown []templ.Compo
 	for _, asked := range reviews {
 		if asked.State == review.Pending {
 			shown = append(shown, ui.Notice{
-				Tone: ui.Info, Title: phrase.Say("{0}: {1}", asked.State, asked.Title), Link: ui.Action{Label: "See the review", Href: reviewview.Path(asked.ID)},
+				Tone: ui.Info, Title: phrase.Say("{0}: {1}", asked.State, asked.Title), Link: ui.Action{Label: "See the review", Href: reviewview.Path(asked)},
 			})
 		}
 	}

@@ -17,7 +17,6 @@ func Register(router *page.Router) {
 	router.Form("/accounts/:number/holds/:id/release", access.ManageHolds, release)
 	router.Form("/accounts/:number/holds/:id/extend", access.ManageHolds, extend)
 	router.Get("/holds", access.ReadBooks, listHolds)
-	router.Form("/purchases/new", access.Purchase, purchase)
 
 	router.Get("/transactions", access.ReadBooks, listTransactions)
 	router.Get("/transactions/:id", access.ReadBooks, showTransaction)

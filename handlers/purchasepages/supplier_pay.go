@@ -97,7 +97,7 @@ func paySupplier(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 		Heading: ui.Heading{Title: "Pay a supplier", Back: ui.Action{Label: "Canteen", Href: "/canteen"}},
 		Fields: append(fields,
 			ui.MoneyField("amount", "Amount", &order.Amount), ui.TextField("to_name", "Payee's name", &order.Payee.Name),
-			ui.TextField("to_bank", "Payee's bank", &order.Payee.Bank), ui.CodeField("to_account", "Payee's account", &order.Payee.Account),
+			ui.CodeField("to_bank", "Payee's bank", &order.Payee.Bank).Hint("The bank's code, such as KTB."), ui.CodeField("to_account", "Payee's account", &order.Payee.Account),
 			ui.TextField("memo", "Memo", &order.Memo).Optional()),
 		Confirm: true, Rehearse: true, Submit: "Enter the payout",
 		Summary: func(summary *ui.Summary) error { return summarise(ctx, tx, order, summary) },

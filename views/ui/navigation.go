@@ -30,6 +30,8 @@ var navigation = []menu{
 		{"Accounts", "/accounts", "users", access.ReadBooks},
 		{"Transactions", "/transactions", "arrow-left-right", access.ReadBooks},
 		{"Deposit slips", "/deposit-slips", "receipt", access.ReadBooks},
+		{"Batches", "/batches", "layers", access.ReadBooks},
+		{"Canteen", "/canteen", "shopping-basket", access.ReadBooks},
 		{"Payouts", "/payouts", "send", access.ReadBooks},
 		{"Payout files", "/payout-files", "file-text", access.ReadBooks},
 		{"Stuck payouts", "/payouts/stuck", "triangle-alert", access.ReadBooks},

@@ -12,18 +12,24 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/ref"
+	"bursar/domain/spending"
 )
 
 // purchases has each prisoner shop once a week, a wing a day, well within the monthly limit.
 func purchases(p *Prison) {
 	const week, wingSize = 7, 15
-	goods := []string{"日用品", "食品", "水果", "书籍", "文具", "亲情电话"}
+	goods := []struct {
+		memo     string
+		category spending.Category
+	}{{"洗漱用品", spending.Daily}, {"方便面", spending.Food}, {"水果", spending.Food}, {"书籍", spending.Books}, {"文具", spending.Books}, {"", spending.Canteen}}
 	for i, prisoner := range p.Site.Accounts {
 		for daysAgo := i / wingSize; daysAgo < HistoryDays; daysAgo += week {
 			purchase := purchasedb.Purchase{
 				Key: fmt.Sprintf("purchase %d %d", i, daysAgo), Account: prisoner.Number,
-				Amount: 8*money.Yuan + money.Amount(p.Rand.IntN(900))*10, Memo: goods[p.Rand.IntN(len(goods))],
+				Amount: 8*money.Yuan + money.Amount(p.Rand.IntN(900))*10,
 			}
+			bought := goods[p.Rand.IntN(len(goods))]
+			purchase.Memo, purchase.Category = bought.memo, bought.category
 			p.Do(p.Ago(daysAgo, 9, 3*(i%wingSize)), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
 				_, err := purchasedb.MakePurchase(ctx, tx, purchase)
 				return err

@@ -28,6 +28,8 @@ var parts = []func(*Prison){
 	payouts,
 	deposits,
 	reconciliation,
+	batches,
+	canteen,
 	bills,
 }
 

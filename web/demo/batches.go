@@ -1,0 +1,148 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"bursar/db"
+	"bursar/db/batchdb"
+	"bursar/db/ledgerdb"
+	"bursar/db/purchasedb"
+	"bursar/db/reviewdb"
+	"bursar/db/reviewdesk"
+	"bursar/db/settingsdb"
+	"bursar/domain/access"
+	"bursar/domain/batch"
+	"bursar/domain/calendar"
+	"bursar/domain/grade"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/payout"
+	"bursar/domain/receipt"
+	"bursar/domain/ref"
+	"bursar/domain/spending"
+	"bursar/jobs/farmsim"
+)
+
+// batches pays a month's wages once their funding has come, charges for phone calls,
+// and leaves a list with mistakes for the visitor.
+func batches(p *Prison) {
+	const employer, workers = "示例劳务公司", 48
+	p.Do(p.Ago(HistoryDays, 8, 0), access.Admin, func(ctx context.Context, tx *db.Tx) error {
+		next := tx.Settings
+		next.WageReservePercent, next.ExemptCategories = 30, []spending.Category{spending.Medical, spending.Phone}
+		next.FestivalExtra, next.FestivalMonths = 200*money.Yuan, []calendar.Day{p.Today.MonthStart().AddMonths(1)}
+		next.GradeLimits = map[grade.Grade]money.Amount{
+			grade.Lenient: 800 * money.Yuan, grade.Ordinary: 600 * money.Yuan, grade.Probation: 500 * money.Yuan, grade.Strict: 400 * money.Yuan,
+		}
+		return settingsdb.Save(ctx, tx, next)
+	})
+
+	wages := p.list(batch.Terms{Kind: batch.Wages, Title: "上月劳动报酬"}, workers, 80*money.Yuan)
+	var wagesID, callsID ref.ID
+	p.Do(p.Ago(16, 9, 40), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		b, err := batchdb.Upload(ctx, tx, "wages", wages)
+		if err != nil {
+			return err
+		}
+		wagesID = b.ID
+		funds, err := db.Only(batchdb.Funding(ctx, tx, b))
+		if err == nil {
+			_, err = batchdb.ExpectFunding(ctx, tx, b.ID, receipt.Terms{ID: tx.CallerID("funding"), Account: funds.House.ID, Amount: funds.Needs, Payer: employer})
+		}
+		return err
+	})
+	p.atBank(farmsim.Movement{
+		At: p.Ago(15, 11, 0), Amount: wages.Control.Total, PartyBank: "ICBC", PartyName: employer, PartyAccount: "6200000000009001", Memo: "劳动报酬",
+	})
+	p.postBatch(p.Ago(13, 10, 0), &wagesID)
+
+	calls := p.list(batch.Terms{Kind: batch.Charges, Title: "亲情电话费", Category: spending.Phone}, 30, 3*money.Yuan)
+	p.Do(p.Ago(9, 14, 0), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		b, err := batchdb.Upload(ctx, tx, "calls", calls)
+		callsID = b.ID
+		return err
+	})
+	p.postBatch(p.Ago(9, 14, 30), &callsID)
+
+	medical := p.list(batch.Terms{Kind: batch.Charges, Title: "自费药品", Category: spending.Medical}, 8, 10*money.Yuan)
+	medical.Data = fmt.Appendf(medical.Data, "3301009999,示例某,18.00\n%s,示例某,24.50\n", p.Site.Accounts[20].Number)
+	medical.Control = batch.Sum{Count: medical.Control.Count + 2, Total: medical.Control.Total + money.MustParse("42.50")}
+	p.Do(p.Ago(1, 16, 0), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		_, err := batchdb.Upload(ctx, tx, "medical", medical)
+		return err
+	})
+}
+
+// list makes a file for the first so many prisoners, with amounts from least to three times that.
+func (p *Prison) list(terms batch.Terms, prisoners int, least money.Amount) batchdb.File {
+	file := batchdb.File{Terms: terms, Name: terms.Title + ".csv", Data: []byte("编号,姓名,金额\n")}
+	for _, prisoner := range p.Site.Accounts[:prisoners] {
+		amount := least + money.Amount(p.Rand.IntN(int(least)/5))*10
+		file.Data = fmt.Appendf(file.Data, "%s,%s,%s\n", prisoner.Number, prisoner.Name, amount)
+		file.Control.Count, file.Control.Total = file.Control.Count+1, file.Control.Total+amount
+	}
+	return file
+}
+
+// postBatch has a draft sent for review, approved and posted.
+func (p *Prison) postBatch(at time.Time, id *ref.ID) {
+	var asked ref.ID
+	p.Do(at, access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		b, err := batchdb.Recheck(ctx, tx, *id)
+		if err != nil {
+			return err
+		}
+		request, err := batchdb.Submit(ctx, tx, "submit "+id.String(), batchdb.Seen{ID: b.ID, Version: b.Version})
+		asked = request.ID
+		return err
+	})
+	p.Do(at.Add(25*time.Minute), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
+		if _, err := reviewdesk.Desk.Approve(ctx, tx, asked, ""); err != nil {
+			return err
+		}
+		return batchdb.Work(ctx, tx, *id)
+	})
+}
+
+// canteen refunds part of a purchase, and pays the supplier for the first ten days.
+func canteen(p *Prison) {
+	var sale ledger.Result
+	p.Do(p.Ago(12, 9, 50), access.Clerk, func(ctx context.Context, tx *db.Tx) (err error) {
+		sale, err = purchasedb.MakePurchase(ctx, tx, purchasedb.Purchase{
+			Key: "fruit", Account: p.Site.Accounts[7].Number, Amount: 42 * money.Yuan, Memo: "水果", Category: spending.Food,
+		})
+		return err
+	})
+	p.Do(p.Ago(11, 10, 15), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		_, err := purchasedb.MakeRefund(ctx, tx, purchasedb.Refund{Key: "short weight", Purchase: sale.ID, Amount: 12 * money.Yuan, Memo: "缺货退款"})
+		return err
+	})
+
+	var paid ref.ID
+	p.Do(p.Ago(10, 10, 0), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		order := purchasedb.SupplierOrder{
+			Period: purchasedb.Period{Canteen: sale.To, From: p.Today - HistoryDays, Through: tx.Day - 1},
+			Payee:  payout.Payee{Bank: "KTB", Account: "6200009002", Name: "示例商贸公司"}, Memo: "超市货款",
+		}
+		takings, err := purchasedb.Takings(ctx, tx, order.Period)
+		if err != nil {
+			return err
+		}
+		for _, category := range takings {
+			order.Amount += category.Net()
+		}
+		made, err := purchasedb.PaySupplier(ctx, tx, "supplier", order)
+		paid = made.ID
+		return err
+	})
+	p.Do(p.Ago(10, 10, 40), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
+		asked, err := db.Only(reviewdb.Of(ctx, tx, ledgerdb.AboutTransaction(paid)))
+		if err == nil {
+			_, err = reviewdesk.Desk.Approve(ctx, tx, asked.ID, "")
+		}
+		return err
+	})
+	p.Scene(p.Ago(10, 10, 41), p.WorkFarm)
+}
