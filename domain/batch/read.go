@@ -25,7 +25,7 @@ const (
 
 var schema = table.Schema{
 	{Key: number, Required: true, Names: []string{
-		"Prisoner number", "罪犯编号", "编号", "服刑人员编号", "囚号", "犯号", "Prisoner no", "Prisoner ID", "Account", "Account number", "账号", "Number",
+		"Prisoner number", "人员编号", "罪犯编号", "编号", "服刑人员编号", "囚号", "犯号", "Prisoner no", "Prisoner ID", "Account", "Account number", "账号", "Number",
 	}},
 	{Key: name, Names: []string{"Name", "姓名", "罪犯姓名", "服刑人员姓名", "Prisoner name", "名称"}},
 	{Key: amount, Required: true, Names: []string{

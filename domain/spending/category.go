@@ -30,7 +30,7 @@ var categories = map[Category]struct {
 	label phrase.Text
 	names []string // as lists spell it
 }{
-	Canteen: {"Canteen goods", []string{"canteen", "超市", "超市商品", "购物", "小卖部"}},
+	Canteen: {"Canteen goods", []string{"canteen", "超市", "供应站商品", "超市商品", "购物", "小卖部"}},
 	Food:    {"Food", []string{"食品", "水果", "加餐"}},
 	Daily:   {"Daily necessities", []string{"日用品", "生活用品"}},
 	Books:   {"Books and study", []string{"书籍", "书报", "书报学习", "文具"}},

@@ -32,7 +32,7 @@ func TestAClerkPostsChargesRefundsOneAndPaysTheSupplier(t *testing.T) {
 	clerk.ReloadUntil("Posted in full")
 
 	rejects := site.File("rejects.xlsx", site.SignIn(access.Clerk).Get(path+"/rejects").Body)
-	require.Contains(t, site.Run("batch", "read", rejects, "--kind", "charges").Stderr, "abc", "the rejects are a batch file, with cells as they were typed")
+	require.Contains(t, site.Run("batch", "read", rejects, "--kind", "charges").Err, "abc", "the rejects are a batch file, with cells as they were typed")
 
 	sale := webtest.Value[ref.ID](site, `select id from transactions where kind = 'purchase'`)
 	clerk.Go("/transactions/"+sale.String()).Click("Give a refund").Fill("Amount", "2.50").Fill("Reason", "缺货").
@@ -47,6 +47,11 @@ func TestAClerkPostsChargesRefundsOneAndPaysTheSupplier(t *testing.T) {
 		Click("Check the file").Expect("100.01 is missing").Click("Expect the funding").Fill("Payer", "示例劳务").Click("Expect the funding").Expect("100.01 is expected")
 	path = clerk.Path()
 	clerk.Go("/language?to=zh").Go(path).Expect("尚缺 100.01").Screenshot("batch-unfunded-zh")
+
+	chinese := site.SignIn(access.Clerk)
+	chinese.Get("/language?to=zh")
+	template := site.File("template.xlsx", chinese.Get("/batches/template").Body)
+	require.Contains(t, site.Run("batch", "read", template).Err, "column “金额”: The cell is empty.", "only the amounts are left to fill in")
 	site.MustRun("verify")
 }
 
