@@ -9,6 +9,7 @@ import (
 	"bursar/handlers/batchpages"
 	"bursar/handlers/billpages"
 	"bursar/handlers/channelpages"
+	"bursar/handlers/daypages"
 	"bursar/handlers/depositpages"
 	"bursar/handlers/evidencepages"
 	"bursar/handlers/farmcallback"
@@ -18,6 +19,7 @@ import (
 	"bursar/handlers/ledgerpages"
 	"bursar/handlers/loginpages"
 	"bursar/handlers/page"
+	"bursar/handlers/paperpages"
 	"bursar/handlers/payoutpages"
 	"bursar/handlers/purchasepages"
 	"bursar/handlers/reconcilepages"
@@ -55,5 +57,7 @@ func pages(config page.Config) *page.Router {
 	evidencepages.Register(router)
 	rulepages.Register(router)
 	billpages.Register(router)
+	daypages.Register(router)
+	paperpages.Register(router)
 	return router
 }

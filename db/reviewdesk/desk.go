@@ -5,6 +5,7 @@ package reviewdesk
 import (
 	"bursar/db/batchdb"
 	"bursar/db/billbusinessdb"
+	"bursar/db/daydb"
 	"bursar/db/depositdb"
 	"bursar/db/evidencedb"
 	"bursar/db/filedb"
@@ -23,6 +24,7 @@ var Desk = reviewdb.Desk{
 	ruledb.Review.Handler(),
 	evidencedb.RestartReview.Handler(),
 	evidencedb.RestoreReview.Handler(),
+	daydb.CloseReview.Handler(),
 	payoutdb.Review.Handler(),
 	filedb.Review.Handler(),
 	rulingdb.StopReview.Handler(),

@@ -45,6 +45,10 @@ var navigation = []menu{
 		{"Bank accounts", "/bank-accounts", "landmark", access.ReadBooks},
 		{"Bank links", "/channels", "plug", access.ReadHealth},
 	}},
+	{"Closing and papers", []destination{
+		{"Accounting days", "/days", "calendar-check", access.ReadBooks},
+		{"Papers", "/papers", "printer", access.ReadBooks},
+	}},
 	{"Bills", []destination{
 		{"Bill holdings", "/bills", "scroll-text", access.ReadBills},
 		{"Bill businesses", "/bill-businesses", "layers", access.ReadBills},

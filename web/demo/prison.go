@@ -31,6 +31,7 @@ var parts = []func(*Prison){
 	batches,
 	canteen,
 	bills,
+	days,
 }
 
 // HistoryDays is how long ago the prison's books were opened.
