@@ -86,6 +86,9 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 	if err := prison.SaveStatement(statementFile); err != nil {
 		return err
 	}
+	if err := writeClientKey(a.place().DemoClientKeyFile(), demo.TillKey); err != nil {
+		return err
+	}
 	return a.serve(ctx, opened.DB, listener, at.publicURL, func(url string) error { return reportDemo(a, url, statementFile, farmURL) })
 }
 

@@ -25,6 +25,7 @@ var parts = []func(*Prison){
 	staff,
 	purchases,
 	holds,
+	channels,
 	payouts,
 	deposits,
 	reconciliation,

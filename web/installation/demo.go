@@ -19,6 +19,9 @@ const demoNotice = "This directory belongs to \"bursar demo\", which erases its 
 
 func (p Place) demoMarker() string { return filepath.Join(p.Dir, "DEMO") }
 
+// DemoClientKeyFile holds the private key of the demo's API client.
+func (p Place) DemoClientKeyFile() string { return filepath.Join(p.Dir, "till.pem") }
+
 // state lists what Bursar keeps in a data directory.
 func (p Place) state() []string {
 	return []string{p.KeyFile(), p.postgresDir(), filepath.Join(p.Dir, evidencedb.FolderName)}
@@ -41,7 +44,7 @@ func ClearForDemo(ctx context.Context, place Place) error {
 	if err := pgserver.Erase(ctx, place.postgresDir()); err != nil {
 		return fmt.Errorf("clear the last demo from %s: %w", place.Dir, err)
 	}
-	for _, path := range place.state() {
+	for _, path := range append(place.state(), place.DemoClientKeyFile()) {
 		if err := os.RemoveAll(path); err != nil {
 			return err
 		}
