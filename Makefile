@@ -26,8 +26,9 @@ lint: ## generated code is current, go vet, golangci-lint with the import rules
 generate: ## Go code from the templates
 	go tool templ generate
 
-bench: ## benchmarks, one package at a time; BENCH=pattern picks some
+bench: ## the ratios to pgbench, then each package's benchmarks; BENCH=pattern picks some of both
 	@scripts/need postgresql
+	go run ./web/bench -only '$(BENCH)'
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 60m $(PACKAGES)
 
 dist: ## archives for Linux and macOS, with checksums and licences, in dist/

@@ -9,7 +9,6 @@ import (
 	"bursar/db/importdb"
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
-	"bursar/domain/phrase"
 	"bursar/domain/statement/intake"
 	"bursar/domain/statement/read"
 )
@@ -50,7 +49,7 @@ func reportImport(a *app, report intake.Report) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Lines %d, new %d, known %d\n", report.Lines, report.New, report.Known)
 	for _, tally := range report.Tallies {
-		fmt.Fprintf(&text, "  %s\n", phrase.Say("{0}: {1|line|lines}, {2}", tally.Status, tally.Lines, tally.Amount))
+		fmt.Fprintf(&text, "  %s: %s, %s\n", tally.Status.Label(), counted(int64(tally.Lines), "line", "lines"), tally.Amount.Grouped())
 	}
 	for _, gap := range report.Gaps {
 		a.progress("Warning: %s", gap.Describe())

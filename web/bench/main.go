@@ -49,6 +49,8 @@ type measured struct {
 var rows = []row{
 	{"purchases over 100 bank accounts", 0.6, purchases(100)},
 	{"purchases into one canteen", 0.6, purchases(1)},
+	{"wage batches, postings", 6, wages},
+	{"statement import, lines", 3, statement},
 	{"verify, entries", 30, verify},
 }
 

@@ -21,7 +21,7 @@
 "The account was restarted under review.": "账户已经复核恢复启用。"
 "{0}, in place of the {1} found": "{0}（现存记录为 {1}）"
 "Restart {0}": "恢复启用 {0}"
-"Still to collect": "尚待扣收"
+"Still to collect": "待补足"
 "Damaged transactions": "受损交易"
 "The balances are the last that a seal or a checkpoint bears out. Check the name, the status and the holds against the papers: they stay as found.": "余额取自签封或检查点能证实的最后状态。姓名、状态和冻结保持现状，请对照纸质材料核实。"
 "The database is older than checkpoint {0}. Payouts are held.": "数据库落后于检查点 {0}，付款已暂停。"
