@@ -10,6 +10,7 @@ create table receipts (
     amount          bigint not null check (amount > 0),
     labour          bigint not null check (labour between 0 and amount),
     reserve         bigint not null check (reserve between 0 and labour),
+    carried         boolean not null,
     payer           text not null,
     payer_account   text not null,
     reference       text not null,

@@ -95,7 +95,7 @@ func TestClerkDecidesAHeldLineAndKeepsTheRegisters(t *testing.T) {
 		Follow("Add a sub-account").Submit("Send for review", webtest.Fields{"number": "900002"})
 	clerk.Get("/statements/rules").Follow("Add a rule").Submit("Send for review", webtest.Fields{"words": "管理费", "up_to": "10"})
 	supervisor := site.SignIn(access.Supervisor)
-	supervisor.Get("/reviews").Follow("Credit what is paid to sub-account 900002 to " + webtest.Li + " 李四").Submit("Approve", webtest.Fields{})
+	supervisor.Get("/reviews").Follow("Credit what is paid to sub-account 900002 to "+webtest.Li+" 李四").Submit("Approve", webtest.Fields{})
 	supervisor.Get("/reviews").Follow("Book a line of up to 10.00 that says “管理费” as “Bank fee”").Submit("Approve", webtest.Fields{})
 	clerk.Get(payers).Expect("900002")
 	clerk.Get("/statements/rules").Submit("Remove", webtest.Fields{}).Expect("There is no rule")

@@ -22,10 +22,10 @@ func Expect(ctx context.Context, tx *db.Tx, terms receipt.Terms) (receipt.Receip
 	asked := receipt.Receipt{Terms: terms, BankAccount: into.BankAccount, State: receipt.Expected}
 	inserted, err := tx.Exec(ctx, `
 		insert into receipts (id, institution_id, bank_account_id, account_id, amount, labour, payer, payer_account, reference,
-			memo, due_on, state, made_on, maker, seal, reserve)
-		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16) on conflict do nothing`,
+			memo, due_on, state, made_on, maker, seal, reserve, carried)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17) on conflict do nothing`,
 		terms.ID, tx.Institution(), asked.BankAccount, terms.Account, terms.Amount, terms.Labour, terms.Payer, terms.PayerAccount,
-		terms.Reference, terms.Memo, terms.DueOn, asked.State, tx.Day, tx.Actor.Ref, tx.Keys.Seal(asked.Content()), terms.Reserve)
+		terms.Reference, terms.Memo, terms.DueOn, asked.State, tx.Day, tx.Actor.Ref, tx.Keys.Seal(asked.Content()), terms.Reserve, terms.Carried)
 	if err != nil {
 		return receipt.Receipt{}, err
 	}

@@ -15,14 +15,14 @@ import (
 )
 
 const selectReceipts = `
-	select r.id, r.account_id, r.amount, r.labour, r.reserve, r.payer, r.payer_account, r.reference, r.memo, r.due_on,
+	select r.id, r.account_id, r.amount, r.labour, r.reserve, r.carried, r.payer, r.payer_account, r.reference, r.memo, r.due_on,
 		r.no, r.bank_account_id, r.state, r.made_on, r.maker, r.transaction_id, r.received_on, r.seal
 	from receipts r where r.institution_id = $1 and `
 
 func scan(tx *db.Tx) pgx.RowToFunc[receipt.Receipt] {
 	return func(row pgx.CollectableRow) (r receipt.Receipt, err error) {
 		var sealed []byte
-		err = row.Scan(&r.ID, &r.Account, &r.Amount, &r.Labour, &r.Reserve, &r.Payer, &r.PayerAccount, &r.Reference, &r.Memo, &r.DueOn,
+		err = row.Scan(&r.ID, &r.Account, &r.Amount, &r.Labour, &r.Reserve, &r.Carried, &r.Payer, &r.PayerAccount, &r.Reference, &r.Memo, &r.DueOn,
 			&r.No, &r.BankAccount, &r.State, &r.MadeOn, &r.Maker, &r.Transaction, &r.ReceivedOn, &sealed)
 		r.Broken = !tx.Keys.Check(r.Content(), sealed)
 		return r, err

@@ -93,7 +93,7 @@ func handOver(ctx context.Context, tx *db.Tx, done settlement.Settlement, from l
 	reserve := done.Reserve - done.Recovered
 	_, err = receiptdb.Expect(ctx, there, receipt.Terms{
 		ID: there.DerivedID("transfer", done.ID.String()), Account: account, Amount: done.Payable(), Labour: done.Labour + reserve, Reserve: reserve,
-		Payer: sender.Name, PayerAccount: bank.Number, Reference: remittance(done.ID), Memo: done.Reference, DueOn: there.Day + transferDays,
+		Carried: true, Payer: sender.Name, PayerAccount: bank.Number, Reference: remittance(done.ID), Memo: done.Reference, DueOn: there.Day + transferDays,
 	})
 	return err
 }

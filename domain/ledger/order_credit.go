@@ -55,6 +55,9 @@ type Credit struct {
 	// Unbanked means that the bank has yet to show it, as with cash. It stays
 	// uncleared until a Clear.
 	Unbanked bool
+	// Carried means that it was already the prisoner's, at another institution, so
+	// holds take no share of it as income.
+	Carried bool
 	Details
 }
 
@@ -78,6 +81,6 @@ func (o Credit) apply(b *Book) (Result, error) {
 		if err := b.settle(t, nil, to); err != nil {
 			return err
 		}
-		return b.collect(t, to, t.Got, asIncome)
+		return b.collect(t, to, t.Got, arrival(!o.Carried))
 	})
 }

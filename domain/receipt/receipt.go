@@ -41,7 +41,9 @@ type Terms struct {
 	// Labour is the part that goes to a prisoner's labour bucket.
 	Labour money.Amount
 	// Reserve is the part of Labour that is frozen until release.
-	Reserve      money.Amount
+	Reserve money.Amount
+	// Carried means that it comes with the prisoner, and is no new income.
+	Carried      bool
 	Payer        string
 	PayerAccount string
 	Reference    string
@@ -99,13 +101,13 @@ func (r Receipt) Overdue(today calendar.Day) bool {
 // Credit returns the order that books the money, which the bank booked on a day.
 func (r Receipt) Credit(id ref.ID, bookedOn calendar.Day) ledger.Credit {
 	return ledger.Credit{
-		ID: id, Kind: ledger.KindReceipt, Account: r.Account, Amount: r.Amount, Into: ledger.Into{Labour: r.Labour, Reserve: r.Reserve},
+		ID: id, Kind: ledger.KindReceipt, Account: r.Account, Amount: r.Amount, Into: ledger.Into{Labour: r.Labour, Reserve: r.Reserve}, Carried: r.Carried,
 		Details: ledger.Details{Memo: r.Memo, Party: r.Payer, Reference: r.Reference, ValueDay: bookedOn},
 	}
 }
 
 // Content is what the seal covers: all that decides who gets which money.
 func (r Receipt) Content() seal.Content {
-	return seal.Of("receipt/1").ID(r.ID).Int(int64(r.BankAccount)).Int(int64(r.Account)).Int(int64(r.Amount)).Int(int64(r.Labour)).Int(int64(r.Reserve)).
+	return seal.Of("receipt/1").ID(r.ID).Int(int64(r.BankAccount)).Int(int64(r.Account)).Int(int64(r.Amount)).Int(int64(r.Labour)).Int(int64(r.Reserve)).Bool(r.Carried).
 		Text(r.Payer).Text(r.PayerAccount).Text(r.Reference).Text(string(r.State)).ID(r.Transaction)
 }

@@ -28,7 +28,7 @@ func take(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 		Heading: ui.Heading{Title: "Take cash", Back: ui.Action{Label: "Cash at the counter", Href: "/cash"}},
 		Fields: ui.Fields{
 			ui.MoneyField("amount", "Amount", &deposit.Amount),
-			ui.TextField("payer", "Paid in by", &deposit.Payer),
+			ui.TextField("payer", "Handed in by", &deposit.Payer),
 			ui.TextField("memo", "Memo", &deposit.Memo).Optional(),
 		},
 		Confirm: true, Rehearse: true, Submit: "Issue the receipt",
@@ -39,7 +39,7 @@ func take(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 			}
 			summary.Facts = []ui.Fact{
 				ui.Message("Account", account.Title()).Strong(), ui.Text("Wing", account.Wing), ui.Money("Amount", deposit.Amount).Strong(),
-				ui.Capitals(tx.Currency, deposit.Amount), ui.Text("Paid in by", deposit.Payer), ui.Text("Memo", deposit.Memo),
+				ui.Capitals(tx.Currency, deposit.Amount), ui.Text("Handed in by", deposit.Payer), ui.Text("Memo", deposit.Memo),
 			}
 			summary.Warnings = cash.Warnings(tx.Settings, account, deposit.Amount)
 			return ledgerpages.WarnOfNamesakes(ctx, tx, summary, account)

@@ -50,7 +50,7 @@ var Sheets = ui.Table[cash.Sheet]{
 // Receipt is the paper for the payer. It shows no balance, which is the prisoner's own business.
 func Receipt(currency string, r cash.Receipt) ui.Document {
 	section := ui.Section{Facts: []ui.Fact{
-		ui.Text("Paid in by", r.Party), accountview.Link("For the account of", r.Prisoner), ui.Text("Wing", r.Prisoner.Wing),
+		ui.Text("Handed in by", r.Party), accountview.Link("For the account of", r.Prisoner), ui.Text("Wing", r.Prisoner.Wing),
 		ui.Money("Amount", r.Amount).Strong(), ui.Capitals(currency, r.Amount), ui.Text("Memo", r.Memo), ui.Who("Taken by", r.Maker),
 	}}
 	if r.Broken {
@@ -61,7 +61,7 @@ func Receipt(currency string, r cash.Receipt) ui.Document {
 	return ui.Document{
 		Letterhead: ui.Letterhead{
 			Title: phrase.Say("Cash receipt"), Facts: []ui.Fact{ui.Code("Receipt number", r.Reference).Strong(), ui.Time("Issued at", r.CreatedAt)},
-			Signatures: []phrase.Text{"Paid in by", "Taken by"},
+			Signatures: []phrase.Text{"Handed in by", "Taken by"},
 		},
 		Sections: []ui.Section{section},
 	}
@@ -75,7 +75,7 @@ var receipts = ui.Table[cash.Receipt]{
 			valid = 0
 		}
 		return []ui.Fact{
-			ui.Code("Receipt number", r.Reference).Link(ReceiptPath(r.ID)), ui.Message("Account", r.Prisoner.Title()), ui.Text("Paid in by", r.Party),
+			ui.Code("Receipt number", r.Reference).Link(ReceiptPath(r.ID)), ui.Message("Account", r.Prisoner.Title()), ui.Text("Handed in by", r.Party),
 			ui.Money("Amount", valid).BlankZero().Total(), ui.Money("Voided", void-valid).BlankZero().Total(),
 		}
 	},

@@ -40,3 +40,4 @@
 "This receipt is void.": "此收据已作废。"
 "Voided": "作废金额"
 "{0} was banked, and a receipt was reversed afterwards. The statement will show the difference.": "已缴存 {0}，此后有收据被冲正。对账时将显示该差额。"
+"Handed in by": "缴款人"

@@ -1,0 +1,137 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"bursar/db"
+	"bursar/db/cashdb"
+	"bursar/db/courtdb"
+	"bursar/db/gradedb"
+	"bursar/db/ledgerdb"
+	"bursar/db/registerdb"
+	"bursar/db/reviewdesk"
+	"bursar/db/settlementdb"
+	"bursar/domain/access"
+	"bursar/domain/calendar"
+	"bursar/domain/cash"
+	"bursar/domain/court"
+	"bursar/domain/grade"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/payout"
+	"bursar/domain/ref"
+	"bursar/domain/register"
+	"bursar/domain/settlement"
+	"bursar/jobs/farmsim"
+)
+
+// The prisoners who arrive during the story. No other area's scene touches them.
+const (
+	shortStay = "3301000061"
+	namesake  = "3301000062"
+	fined     = "3301000063"
+)
+
+// withPrisoner schedules a clerk's work on one account.
+func (p *Prison) withPrisoner(at time.Time, number string, work func(context.Context, *db.Tx, ledger.AccountID) error) {
+	p.Do(at, access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		account, err := ledgerdb.Prisoner(ctx, tx, number)
+		if err != nil {
+			return err
+		}
+		return work(ctx, tx, account.ID)
+	})
+}
+
+// admissions grades everyone, admits three, and makes the register's usual changes.
+func admissions(p *Prison) {
+	grades := []grade.Grade{grade.Ordinary, grade.Lenient, grade.Ordinary, grade.Probation, grade.Ordinary}
+	p.Do(p.Ago(HistoryDays, 7, 30), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		accounts, err := ledgerdb.SearchAccounts(ctx, tx, ledgerdb.AccountFilter{}, "", len(p.Site.Accounts))
+		if err != nil {
+			return err
+		}
+		gradings := make([]gradedb.Grading, len(accounts))
+		for i, account := range accounts {
+			gradings[i] = gradedb.Grading{Account: account.ID, Change: grade.Change{From: tx.Day, Grade: grades[i%len(grades)]}}
+		}
+		return gradedb.Save(ctx, tx, gradings...)
+	})
+	admit := func(daysAgo int, number, name string) {
+		p.Do(p.Ago(daysAgo, 8, 30), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+			bank, err := ledgerdb.BankAccountByNumber(ctx, tx, PooledAccount)
+			if err == nil {
+				_, err = registerdb.Admit(ctx, tx, bank.ID, register.Prisoner{Number: number, Name: name, Wing: "入监队", Grade: grade.Probation})
+			}
+			return err
+		})
+	}
+	admit(20, shortStay, "单示例")
+	admit(19, fined, "曾示例")
+	admit(15, namesake, p.Site.Accounts[len(p.Site.Accounts)-1].Name)
+
+	p.withPrisoner(p.Ago(6, 10, 0), fined, func(ctx context.Context, tx *db.Tx, id ledger.AccountID) error {
+		if err := registerdb.Move(ctx, tx, id, "二监区"); err != nil {
+			return err
+		}
+		return registerdb.Regrade(ctx, tx, id, grade.Change{From: p.Today.MonthStart().AddMonths(1), Grade: grade.Ordinary}, "入监教育期满")
+	})
+	const soon calendar.Day = 6
+	p.withPrisoner(p.Ago(8, 10, 0), namesake, func(ctx context.Context, tx *db.Tx, id ledger.AccountID) error {
+		_, err := ledgerdb.Freeze(ctx, tx, ledger.Freeze{ID: tx.CallerID("hold that lapses"), Account: id, Amount: 60 * money.Yuan, Terms: ledger.HoldTerms{
+			Reason: ledger.HoldInvestigation, Reference: "示例调字第5号", Authority: "狱内侦查科", ExpiresOn: p.Today + soon,
+		}})
+		return err
+	})
+}
+
+// counter takes cash on three visiting days. Today's is still in the drawer.
+func counter(p *Prison) {
+	for visit, daysAgo := range []int{14, 7, 0} {
+		var sheet ref.ID
+		var total money.Amount
+		for i, number := range []string{fined, namesake, shortStay}[:3-visit/2] {
+			deposit := cashdb.Deposit{Account: number, Amount: money.Amount(410-90*i+20*visit) * money.Yuan, Payer: "示例家属", Memo: "会见时存入"}
+			total += deposit.Amount
+			p.Do(p.Ago(daysAgo, 10, 10*i), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+				receipt, err := cashdb.Take(ctx, tx, fmt.Sprint("cash ", daysAgo, number), deposit)
+				sheet = receipt.Batch
+				return err
+			})
+		}
+		if daysAgo == 0 {
+			continue
+		}
+		p.atBank(farmsim.Movement{At: p.Ago(daysAgo, 16, 0), Amount: total, Memo: "现金存入"})
+		p.Do(p.Ago(daysAgo, 16, 30), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+			return cashdb.Bank(ctx, tx, sheet, cash.Banking{Day: tx.Day, Counted: total, Slip: fmt.Sprintf("JK%04d", visit+1)})
+		})
+	}
+}
+
+// courtAndRelease has a fine being collected, and one prisoner released and paid.
+func courtAndRelease(p *Prison) {
+	p.withPrisoner(p.Ago(18, 10, 0), fined, func(ctx context.Context, tx *db.Tx, id ledger.AccountID) error {
+		_, err := courtdb.Open(ctx, tx, tx.CallerID("fine"), courtdb.Request{Account: id, Terms: court.Terms{
+			Kind: court.Fine, Total: 3000 * money.Yuan, Creditor: payout.Payee{Bank: "SCB", Account: "9200000001", Name: "示例县人民法院"},
+			HoldTerms: ledger.HoldTerms{Reference: "示例执字第21号", Authority: "示例县人民法院", Priority: 1, SharePercent: 30, Floor: 200 * money.Yuan},
+		}})
+		return err
+	})
+
+	var asked ref.ID
+	p.withPrisoner(p.Ago(6, 9, 0), shortStay, func(ctx context.Context, tx *db.Tx, id ledger.AccountID) error {
+		review, err := settlementdb.Request(ctx, tx, "release of "+shortStay, settlement.Terms{
+			Account: id, Kind: settlement.Release, Day: tx.Day, Reference: "示例释字第4号", Payee: payout.Payee{Bank: "SCB", Account: "9100000061", Name: "单示例"},
+		})
+		asked = review.ID
+		return err
+	})
+	p.Do(p.Ago(6, 9, 20), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
+		_, err := reviewdesk.Desk.Approve(ctx, tx, asked, "")
+		return err
+	})
+	p.Scene(p.Ago(6, 9, 25), p.WorkFarm)
+}

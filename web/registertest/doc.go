@@ -1,0 +1,2 @@
+// Package registertest follows prisoners through the pages, from admission to release.
+package registertest
