@@ -43,6 +43,9 @@ type commandLine struct {
 	Batch struct {
 		Read batchReadCommand `cmd:"" help:"Show what a batch's file holds. It needs no database."`
 	} `cmd:"" group:"Work on the books:" help:"Work with batches of wages and charges."`
+	Roster struct {
+		Import rosterImportCommand `cmd:"" help:"Admit, move and regrade prisoners from a roster."`
+	} `cmd:"" group:"Work on the books:" help:"Keep the register."`
 	Bills struct {
 		Import billsImportCommand `cmd:"" help:"Load held bills from a portal's export."`
 	} `cmd:"" group:"Work on the books:" help:"Work with commercial bills."`

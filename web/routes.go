@@ -8,7 +8,9 @@ import (
 	"bursar/handlers/api"
 	"bursar/handlers/batchpages"
 	"bursar/handlers/billpages"
+	"bursar/handlers/cashpages"
 	"bursar/handlers/channelpages"
+	"bursar/handlers/courtpages"
 	"bursar/handlers/daypages"
 	"bursar/handlers/depositpages"
 	"bursar/handlers/evidencepages"
@@ -23,8 +25,10 @@ import (
 	"bursar/handlers/payoutpages"
 	"bursar/handlers/purchasepages"
 	"bursar/handlers/reconcilepages"
+	"bursar/handlers/registerpages"
 	"bursar/handlers/reviewpages"
 	"bursar/handlers/rulepages"
+	"bursar/handlers/settlementpages"
 	"bursar/handlers/todaypages"
 )
 
@@ -48,6 +52,10 @@ func pages(config page.Config) *page.Router {
 	purchasepages.Register(router)
 	batchpages.Register(router)
 	payoutpages.Register(router)
+	registerpages.Register(router)
+	cashpages.Register(router)
+	courtpages.Register(router)
+	settlementpages.Register(router)
 	filepages.Register(router)
 	importpages.Register(router)
 	depositpages.Register(router)

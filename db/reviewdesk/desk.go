@@ -5,6 +5,7 @@ package reviewdesk
 import (
 	"bursar/db/batchdb"
 	"bursar/db/billbusinessdb"
+	"bursar/db/courtdb"
 	"bursar/db/daydb"
 	"bursar/db/depositdb"
 	"bursar/db/evidencedb"
@@ -16,6 +17,7 @@ import (
 	"bursar/db/reviewdb"
 	"bursar/db/ruledb"
 	"bursar/db/rulingdb"
+	"bursar/db/settlementdb"
 )
 
 // Desk decides reviews of every kind.
@@ -26,6 +28,8 @@ var Desk = reviewdb.Desk{
 	evidencedb.RestoreReview.Handler(),
 	daydb.CloseReview.Handler(),
 	payoutdb.Review.Handler(),
+	courtdb.EndReview.Handler(),
+	settlementdb.Review.Handler(),
 	filedb.Review.Handler(),
 	rulingdb.StopReview.Handler(),
 	rulingdb.FailReview.Handler(),

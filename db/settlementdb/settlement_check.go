@@ -13,6 +13,7 @@ import (
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
 	"bursar/domain/review"
 	"bursar/domain/settlement"
 )
@@ -33,6 +34,19 @@ func Obstacles(ctx context.Context, tx *db.Tx, account ledger.Account) ([]settle
 	}
 	for _, waiting := range pending {
 		found = append(found, settlement.Obstacle{What: phrase.Say("This must be decided first: {0}", waiting.Title), Link: "/reviews/" + waiting.ID.String()})
+	}
+	batches, err := db.All[struct {
+		ID    ref.ID
+		Title string
+	}](ctx, tx, `select b.id, b.title from batches b where b.institution_id = $1 and b.state in ('in_review', 'posting', 'reversing')
+		and exists (select from batch_lines l where l.batch_id = b.id and l.account_id = $2 and not l.left_out) order by b.no`, tx.Institution(), account.ID)
+	if err != nil {
+		return nil, err
+	}
+	for _, batch := range batches {
+		found = append(found, settlement.Obstacle{
+			What: phrase.Say("The batch “{0}” names this prisoner and is not finished.", batch.Title), Link: "/batches/" + batch.ID.String(),
+		})
 	}
 	expected, err := receiptdb.Expected(ctx, tx, account.BankAccount)
 	for _, receipt := range expected {

@@ -5,9 +5,11 @@ import (
 
 	"bursar/db"
 	"bursar/db/depositdb"
+	"bursar/db/ledgerdb"
 	"bursar/domain/deposit"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
+	"bursar/handlers/ledgerpages"
 	"bursar/handlers/page"
 	"bursar/views/statementview"
 	"bursar/views/ui"
@@ -55,6 +57,16 @@ func clearingForm(
 		Summary: func(summary *ui.Summary) error {
 			proposal, err := depositdb.DescribeClearing(ctx, tx, clearing)
 			summary.Facts, summary.Warnings = ui.Stated(proposal.Facts), proposal.Warnings
+			if err != nil {
+				return err
+			}
+			chosen, err := ledgerdb.AccountsWhere(ctx, tx, `a.number = any($2) order by a.number`,
+				db.Map(clearing.Exits, func(exit depositdb.Exit) string { return exit.Account }))
+			for _, account := range chosen {
+				if err := ledgerpages.WarnOfNamesakes(ctx, tx, summary, account); err != nil {
+					return err
+				}
+			}
 			return err
 		},
 		Run: func(key string) (page.Done, error) {

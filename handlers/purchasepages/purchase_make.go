@@ -8,6 +8,7 @@ import (
 	"bursar/db/purchasedb"
 	"bursar/domain/ledger"
 	"bursar/domain/spending"
+	"bursar/handlers/ledgerpages"
 	"bursar/handlers/page"
 	"bursar/views/accountview"
 	"bursar/views/transactionview"
@@ -28,10 +29,12 @@ func purchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		Fields:  ui.Fields{amount, ui.SelectField("category", "Category", &order.Category, ui.Options(spending.Named...)).Optional(), ui.TextField("memo", "Memo", &order.Memo).Optional()},
 		Confirm: true,
 		Summary: func(summary *ui.Summary) error {
-			err := findBuyer()
+			if err := findBuyer(); err != nil {
+				return err
+			}
 			summary.Facts = append([]ui.Fact{ui.Message("Account", buyer.Title()).Strong(), ui.Text("Wing", buyer.Wing)},
 				append(summary.Facts, ui.Money("Available afterwards", buyer.Available()-order.Amount))...)
-			return err
+			return ledgerpages.WarnOfNamesakes(ctx, tx, summary, buyer)
 		},
 		Rehearse: true,
 		Submit:   "Record the purchase",

@@ -29,6 +29,9 @@ var navigation = []menu{
 	{"Prisoners’ money", []destination{
 		{"Accounts", "/accounts", "users", access.ReadBooks},
 		{"Transactions", "/transactions", "arrow-left-right", access.ReadBooks},
+		{"Cash at the counter", "/cash", "banknote", access.ReadBooks},
+		{"Holds", "/holds", "clock", access.ReadBooks},
+		{"Court orders", "/court-orders", "gavel", access.ReadBooks},
 		{"Deposit slips", "/deposit-slips", "receipt", access.ReadBooks},
 		{"Batches", "/batches", "layers", access.ReadBooks},
 		{"Canteen", "/canteen", "shopping-basket", access.ReadBooks},

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"bursar/db"
+	"bursar/db/settingsdb"
 	"bursar/domain/access"
 	"bursar/domain/money"
 	"bursar/jobs/farmsim"
@@ -16,6 +18,11 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 	t.Parallel()
 	const number, account = "3301000100", "/accounts/3301000100"
 	site := webtest.Start(t)
+	site.Write(access.Admin, func(tx *db.Tx) error {
+		next := tx.Settings
+		next.WageReservePercent = 20
+		return settingsdb.Save(t.Context(), tx, next)
+	})
 	clerk, supervisor := site.Browser(access.Clerk), site.Browser(access.Supervisor)
 	approve := func(amount string) { supervisor.Go("/reviews").Click(amount).Click("Approve") }
 	atBank := func(movement farmsim.Movement) {
@@ -48,7 +55,16 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 		Click("Continue").Click("Start collecting").Expect("Being collected")
 	order := clerk.Path()
 
-	payWages(t, site, number, atBank, importStatement)
+	clerk.Go("/batches/new?kind=wages").Fill("Title of the batch", "劳动报酬").Upload("File", site.File("wages.csv", "编号,金额\n"+number+",500.00\n")).
+		Fill("Control count", "1").Fill("Control total", "500").Click("Check the file")
+	wages := clerk.Path()
+	clerk.Click("Expect the funding").Fill("Payer", "示例劳务公司").Click("Expect the funding").Expect("劳动报酬", number)
+	atBank(farmsim.Movement{Amount: 500 * money.Yuan, PartyName: "示例劳务公司", Memo: "劳动报酬"})
+	importStatement()
+	clerk.Go(wages + "/submit").Click("Send for review")
+	clerk.Go(account + "/settle").Expect("The batch “劳动报酬” names this prisoner")
+	approve("500.00")
+	clerk.Go(order).ReloadUntil("Collected, to be paid")
 	clerk.Go(sheet).Expect("Cash on the statement")
 
 	clerk.Go(account).Click("New purchase").Fill("Amount", "45.50").Click("Continue").Click("Record the purchase").Expect("45.50")
@@ -66,7 +82,7 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 		Click("Continue").Expect("654.50").Screenshot("stay-summary").Click("Send for review")
 	approve("654.50")
 	clerk.Go(account).Expect("Account closed").Click("Settlement statement").ReloadUntil("Succeeded").
-		Expect("654.50", "陆佰伍拾肆元伍角").Accessible().Screenshot("stay-settlement")
+		Expect("Release reserve 100.00", "654.50", "陆佰伍拾肆元伍角").Accessible().Screenshot("stay-settlement")
 	require.Len(t, site.Farm.Payments(), 2)
 
 	importStatement()

@@ -51,3 +51,4 @@
 "Settled on": "结算日期"
 "Settlement approved by": "结算复核人"
 "Settlement made by": "结算经办人"
+"The batch “{0}” names this prisoner and is not finished.": "批次“{0}”涉及该人员，尚未处理完毕。"
