@@ -87,6 +87,6 @@ func saveLines(ctx context.Context, tx *db.Tx, id ref.ID, lines []batch.Line) er
 		db.Text("problem", func(l *batch.Line) string { return encode(l.Problem) }),
 		db.Bool("left_out", func(l *batch.Line) bool { return l.LeftOut }),
 	}}.QueueInsert(&queued, lines, `on conflict (batch_id, row_no) do update
-		set account_id = excluded.account_id, problem = excluded.problem, left_out = excluded.left_out`)
+		set account_id = excluded.account_id, name = excluded.name, problem = excluded.problem, left_out = excluded.left_out`)
 	return tx.SendBatch(ctx, &queued).Close()
 }

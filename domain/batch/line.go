@@ -108,7 +108,8 @@ func Identify(lines []Line, prisoners map[string]ledger.Account) {
 			}
 			problem = phrase.Say("The same prisoner is also in row {0}.", other)
 		}
-		lines[i].Account, lines[i].Problem = account.ID, problem
+		// Where the file has no name, the reviewer still sees whose number it is.
+		lines[i].Account, lines[i].Name, lines[i].Problem = account.ID, cmp.Or(line.Name, account.Name), problem
 	}
 }
 

@@ -3,6 +3,7 @@ package purchasepages
 import (
 	"context"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 	"bursar/domain/phrase"
 	"bursar/domain/spending"
 	"bursar/handlers/page"
+	"bursar/views/payoutview"
 	"bursar/views/transactionview"
 	"bursar/views/ui"
 )
@@ -95,10 +97,8 @@ func paySupplier(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 	fields, err := periodFields(ctx, tx, &order.Period)
 	return page.Form{
 		Heading: ui.Heading{Title: "Pay a supplier", Back: ui.Action{Label: "Canteen", Href: "/canteen"}},
-		Fields: append(fields,
-			ui.MoneyField("amount", "Amount", &order.Amount), ui.TextField("to_name", "Payee's name", &order.Payee.Name),
-			ui.CodeField("to_bank", "Payee's bank", &order.Payee.Bank).Hint("The bank's code, such as KTB."), ui.CodeField("to_account", "Payee's account", &order.Payee.Account),
-			ui.TextField("memo", "Memo", &order.Memo).Optional()),
+		Fields: slices.Concat(fields, ui.Fields{ui.MoneyField("amount", "Amount", &order.Amount)},
+			payoutview.PayeeFields(&order.Payee), ui.Fields{ui.TextField("memo", "Memo", &order.Memo).Optional()}),
 		Confirm: true, Rehearse: true, Submit: "Enter the payout",
 		Summary: func(summary *ui.Summary) error { return summarise(ctx, tx, order, summary) },
 		Run: func(key string) (page.Done, error) {
