@@ -24,7 +24,7 @@ var headroomTable = ui.Table[purchasedb.Headroom]{
 		return []ui.Fact{
 			ui.Code("Prisoner number", h.Account.Number).Link(ui.Path("/accounts", h.Account.Number)),
 			ui.Text("Name", h.Account.Name), ui.Text("Wing", h.Account.Wing), ui.Label("Status", h.Account.Status.Label()),
-			limit, ui.Money("Spent this month", h.Spent), ui.Money("Available", h.Account.Available()),
+			limit, ui.Money("Spent this month", h.Spent), ui.Money("Available to spend", h.Account.Available()),
 			ui.Money("May still spend this month", h.Left()).Strong(),
 		}
 	},

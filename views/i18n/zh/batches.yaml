@@ -138,7 +138,6 @@
 "Paid to suppliers for this period": "该期间的供应商货款"
 "No supplier has been paid for this period.": "尚未支付该期间的供应商货款。"
 "Supplier": "供应商"
-"Through": "截止日期"
 "Pay a supplier": "支付供应商货款"
 "In the canteen account now": "商品供应站账户当前余额"
 "The payment of {0} to the supplier is entered.": "已录入供应商货款 {0}。"
