@@ -120,6 +120,8 @@ func TestOddTransferResults(t *testing.T) {
 		require.NotNil(t, task, body)
 		assert.Equal(t, want, payout.Gate(transfer, *task).Outcome, body)
 	}
+	twice := answering(t, http.StatusOK, `{"task_id":"t","state":"failed","error":"review_mismatch","result":{"money_moved":true,"money_moved":false}}`)
+	assert.Nil(t, twice.Task(t.Context(), "t").Answer.Task)
 	other := answering(t, http.StatusOK, `{"task_id":"other","state":"failed","error":"enqueue_failed"}`)
 	assert.Nil(t, other.Task(t.Context(), "t").Answer.Task)
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"bursar/domain/money"
 	"bursar/domain/payout"
 )
@@ -17,6 +19,10 @@ func decode(status int, body []byte) (*payout.Task, string) {
 	top := fields{garbled: new(bool)}
 	if json.Unmarshal(body, &top.values) != nil {
 		return nil, "the answer is not a JSON object"
+	}
+	// encoding/json lets the last of two names win, which could hide money_moved.
+	if !jsontext.Value(body).IsValid(jsontext.AllowInvalidUTF8(true)) {
+		return nil, "the answer gives a field twice"
 	}
 	var task *payout.Task
 	switch status {
