@@ -41,9 +41,11 @@ create table payout_attempts (
     stopped          boolean not null default false,
     missing_since    timestamptz,
     missing_at       timestamptz,
+    task_id          text not null default '',
     reference        text not null default '',
     fingerprint      text not null default '',
     pre_fingerprints text[] not null default '{}',
+    seal             bytea not null,
     primary key (payout_id, number)
 );
 create unique index payout_attempts_one_live on payout_attempts (payout_id) where standing <> 'void';

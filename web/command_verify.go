@@ -18,7 +18,9 @@ import (
 	"bursar/db/evidencedb"
 	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
 	"bursar/domain/access"
+	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/web/installation"
 )
@@ -41,7 +43,8 @@ type verifyReport struct {
 	Entries      int64         `json:"entries"`
 	ClosedDays   int           `json:"closed_days"`
 	Checkpoints  int           `json:"checkpoints"`
-	// Notices tell of restores and restarts that were accepted under review.
+	// Notices tell of restores and restarts that were accepted under review, and of changed
+	// payouts that were cancelled unsent.
 	Notices []string `json:"notices"`
 }
 
@@ -118,6 +121,9 @@ func (r *verifyReport) addInstitutions(ctx context.Context, a *app, books *db.DB
 			if err := r.addLedger(ctx, tx, institution.Code); err != nil {
 				return err
 			}
+			if err := r.addPayouts(ctx, tx, institution.Code); err != nil {
+				return err
+			}
 			if err := r.addDays(ctx, tx, institution.Code, key); err != nil {
 				return err
 			}
@@ -135,6 +141,22 @@ func (r *verifyReport) addLedger(ctx context.Context, tx *db.Tx, institution str
 	r.Accounts, r.Transactions, r.Entries = r.Accounts+found.Accounts, r.Transactions+found.Transactions, r.Entries+found.Entries
 	for _, fault := range found.Faults {
 		r.Faults = append(r.Faults, verifyFault{Institution: institution, Account: fault.Account, Message: fault.Message.String()})
+	}
+	return err
+}
+
+func (r *verifyReport) addPayouts(ctx context.Context, tx *db.Tx, institution string) error {
+	changes, err := payoutdb.Verify(ctx, tx)
+	if err != nil {
+		return err
+	}
+	payers, err := ledgerdb.AccountsByID(ctx, tx, db.Map(changes, func(c payoutdb.Change) ledger.AccountID { return c.From })...)
+	for _, change := range changes {
+		if change.Harmless {
+			r.Notices = append(r.Notices, change.Message.String()+" It was cancelled unsent.")
+		} else {
+			r.Faults = append(r.Faults, verifyFault{Institution: institution, Account: payers[change.From].Number, Message: change.Message.String()})
+		}
 	}
 	return err
 }

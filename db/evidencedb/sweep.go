@@ -10,6 +10,7 @@ import (
 	"bursar/db/discrepancydb"
 	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
 	"bursar/domain/access"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
@@ -33,11 +34,19 @@ func Sweep(ctx context.Context, d *db.DB, folder Folder) error {
 	for _, institution := range institutions {
 		system := access.System(institution.ID)
 		report, err := db.Read(ctx, d, system, func(tx *db.Tx) (ledgerdb.Report, error) { return ledgerdb.Verify(ctx, tx) })
-		if err = errors.Join(err, Quarantine(ctx, d, system, slices.Concat(report.Faults, signed.Faults))); err != nil {
+		if err = errors.Join(err, Quarantine(ctx, d, system, slices.Concat(report.Faults, signed.Faults)), sweepPayouts(ctx, d, system)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func sweepPayouts(ctx context.Context, d *db.DB, actor access.Actor) error {
+	changes, err := db.Read(ctx, d, actor, func(tx *db.Tx) ([]payoutdb.Change, error) { return payoutdb.Verify(ctx, tx) })
+	if err != nil || len(changes) == 0 {
+		return err
+	}
+	return d.Write(ctx, actor, func(tx *db.Tx) error { return payoutdb.Report(ctx, tx, changes) })
 }
 
 // Quarantine stops the institution's accounts that have faults, and opens a

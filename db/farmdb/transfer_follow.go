@@ -14,9 +14,12 @@ import (
 
 // followTransfer acts on an answer about an attempt.
 func followTransfer(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, h heard) error {
+	if err := noteTask(ctx, tx, p, *t, h); err != nil {
+		return err
+	}
 	before := *t
 	done, err := payoutdb.Guarded(ctx, tx, p, func(tx *db.Tx) error {
-		if t.Attempt > len(p.Attempts) {
+		if !aboutAttempt(*p, *t, h.Call) {
 			return payoutdb.ErrTampered
 		}
 		if err := hear(ctx, tx, p, t, h); err != nil {
@@ -35,6 +38,26 @@ func followTransfer(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, h
 		t.rest()
 	}
 	return nil
+}
+
+// aboutAttempt reports whether a call asked about the sealed attempt. The row of a
+// task has no seal, and another task's failure must not pass for this one's.
+func aboutAttempt(p payout.Payout, t task, call Call) bool {
+	if t.Attempt < 1 || t.Attempt > len(p.Attempts) {
+		return false
+	}
+	a := p.Attempts[t.Attempt-1]
+	return call.Order.Key == a.Key && (call.FarmID == "" || call.FarmID == a.TaskID)
+}
+
+// noteTask seals the id that Farm gave for the attempt's key.
+func noteTask(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, h heard) error {
+	if h.Task == nil || !aboutAttempt(*p, t, h.Call) || p.Attempts[t.Attempt-1].TaskID != "" {
+		return nil
+	}
+	a := p.Attempts[t.Attempt-1]
+	a.TaskID = h.Task.ID
+	return payoutdb.SaveAttempt(ctx, tx, p, a)
 }
 
 func hear(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, h heard) error {
@@ -62,7 +85,7 @@ func hear(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, h heard) er
 	case h.Reply == payout.NotFound:
 		return missing(ctx, tx, p, a, *t)
 	case h.Reply == payout.Barred:
-		return explain(phrase.Say("{0}. The payout waits, and goes out once that is put right.", h.Pause))
+		return explain(h.Pause.Waiting())
 	case h.Reply == payout.Unanswered:
 		return explain(phrase.Say("Farm gave no usable answer ({0}).", describe(h.Answer)))
 	default:

@@ -28,8 +28,8 @@ func Begin(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	}
 	number := len(p.Attempts) + 1
 	attempt := payout.Attempt{Number: number, Key: payout.AttemptKey(p.ID.String(), number), Standing: payout.Open}
-	_, err := tx.Exec(ctx, `insert into payout_attempts (payout_id, number, key, standing) values ($1, $2, $3, $4)`,
-		p.ID, number, attempt.Key, attempt.Standing)
+	_, err := tx.Exec(ctx, `insert into payout_attempts (payout_id, number, key, standing, seal) values ($1, $2, $3, $4, $5)`,
+		p.ID, number, attempt.Key, attempt.Standing, tx.Keys.Seal(attempt.Sealed(p.ID)))
 	if err != nil {
 		return err
 	}
@@ -68,18 +68,24 @@ func Sending(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Ch
 	return save(ctx, tx, p)
 }
 
-// SaveAttempt stores what has been learnt about an attempt.
+// SaveAttempt stores what has been learnt about an attempt. It never seals one that
+// has been tampered with.
 func SaveAttempt(ctx context.Context, tx *db.Tx, p *payout.Payout, a payout.Attempt) error {
 	if a.Standing == payout.Unclear && a.EndedAt.IsZero() {
 		a.EndedAt = tx.Now
 	}
+	var sealed []byte
+	if !a.Broken {
+		sealed = tx.Keys.Seal(a.Sealed(p.ID))
+	}
 	p.Attempts[a.Number-1] = a
 	_, err := tx.Exec(ctx, `
 		update payout_attempts set standing = $3, open_sends = $4, sent_at = $5, stopped = $6, missing_since = $7,
-			missing_at = $8, reference = $9, fingerprint = $10, pre_fingerprints = coalesce($11::text[], '{}'), ended_at = $12
+			missing_at = $8, reference = $9, fingerprint = $10, pre_fingerprints = coalesce($11::text[], '{}'), ended_at = $12,
+			task_id = $13, seal = coalesce($14, seal)
 		where payout_id = $1 and number = $2`,
 		p.ID, a.Number, a.Standing, a.OpenSends, nullTime(a.SentAt), a.Stopped, nullTime(a.MissingSince),
-		nullTime(a.MissingAt), a.Reference, a.Fingerprint, a.PreFingerprints, nullTime(a.EndedAt))
+		nullTime(a.MissingAt), a.Reference, a.Fingerprint, a.PreFingerprints, nullTime(a.EndedAt), a.TaskID, sealed)
 	return err
 }
 

@@ -8,6 +8,7 @@ package payoutdb
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -81,7 +82,8 @@ func complete(ctx context.Context, tx *db.Tx, transactions []ledger.Transaction)
 		}
 		p.Transaction = transactions[at-1]
 		p.Attempts = attempts[p.ID]
-		p.Tampered = p.Broken || !tx.Keys.Check(p.Sealed(), sealed)
+		p.Tampered = p.Broken || !tx.Keys.Check(p.Sealed(), sealed) ||
+			slices.ContainsFunc(p.Attempts, func(a payout.Attempt) bool { return a.Broken })
 		return p, nil
 	}, `
 		select at, channel, to_bank, to_account, to_name, approved, seal, timeout_at, compensations, dead_at, trouble
@@ -91,14 +93,20 @@ func complete(ctx context.Context, tx *db.Tx, transactions []ledger.Transaction)
 func attemptsOf(ctx context.Context, tx *db.Tx, ids []ref.ID) (map[ref.ID][]payout.Attempt, error) {
 	attempts := map[ref.ID][]payout.Attempt{}
 	_, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (id ref.ID, err error) {
-		var a payout.Attempt
+		var (
+			a      payout.Attempt
+			sealed []byte
+		)
 		err = row.Scan(&id, &a.Number, &a.Key, &a.Standing, &a.OpenSends, orZero{&a.SentAt}, &a.Stopped,
-			orZero{&a.MissingSince}, orZero{&a.MissingAt}, &a.Reference, &a.Fingerprint, &a.PreFingerprints, orZero{&a.EndedAt})
+			orZero{&a.MissingSince}, orZero{&a.MissingAt}, &a.Reference, &a.Fingerprint, &a.PreFingerprints, orZero{&a.EndedAt},
+			&a.TaskID, &sealed)
+		a.Broken = !tx.Keys.Check(a.Sealed(id), sealed)
+		a.Number = len(attempts[id]) + 1 // it is used as an index, whatever the row says
 		attempts[id] = append(attempts[id], a)
 		return id, err
 	}, `
 		select payout_id, number, key, standing, open_sends, sent_at, stopped, missing_since, missing_at, reference, fingerprint,
-			pre_fingerprints, ended_at
+			pre_fingerprints, ended_at, task_id, seal
 		from payout_attempts where payout_id = any($1::uuid[]) order by payout_id, number`, ids)
 	return attempts, err
 }

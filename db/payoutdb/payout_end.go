@@ -35,6 +35,13 @@ func Succeed(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Messag
 // Fail ends a locked payout as unpaid, and gives its money back. The caller must
 // have proof. One that has succeeded is refused as a "contradiction".
 func Fail(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
+	if err := p.CheckRefund(); err != nil {
+		return err
+	}
+	return fail(ctx, tx, p, why)
+}
+
+func fail(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
 	if p.State == ledger.Failed {
 		return nil
 	}

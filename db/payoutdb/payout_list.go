@@ -2,6 +2,7 @@ package payoutdb
 
 import (
 	"context"
+	"strconv"
 	"time"
 
 	"bursar/db"
@@ -9,20 +10,45 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/payout"
+	"bursar/domain/phrase"
 	"bursar/domain/ref"
 )
 
 // Filter chooses among the payouts that have not ended. A zero field chooses all.
 type Filter struct {
 	State ledger.State
-	// Stuck chooses those that timed out or met trouble.
+	// Stuck chooses those that timed out, met trouble, or wait for their channel.
 	Stuck bool
 }
 
-const (
-	unfinished = `t.state in ('created', 'pending', 'bank_submitted', 'timeout')`
-	stuck      = `(t.state = 'timeout' or exists (select from payouts p where p.id = t.id and p.trouble <> '{}'))`
-)
+const unfinished = `t.state in ('created', 'pending', 'bank_submitted', 'timeout')`
+
+// heldUp lists the payouts whose next call waits behind a pause or an open breaker.
+// That is read off the channel and not stored, so it ends the moment the channel is back.
+var heldUp = `
+	select k.payout_id, coalesce(pause.reason, '') as reason from farm_tasks k
+	left join farm_pauses pause on pause.channel = k.channel and (pause.whole_channel or pause.device = k.device and k.task_id = '')
+	left join farm_links link on link.channel = k.channel and link.failures >= ` + strconv.Itoa(payout.BreakerFailures) + `
+	where k.purpose = 'pay' and k.due_at is not null and coalesce(pause.channel, link.channel) is not null`
+
+var stuck = `(t.state = 'timeout' or exists (select from payouts p where p.id = t.id and p.trouble <> '{}')
+	or t.id in (select payout_id from (` + heldUp + `) held))`
+
+// WhyStuck returns a payout's own trouble, or else what it waits behind, if anything.
+func WhyStuck(ctx context.Context, tx *db.Tx, p payout.Payout) (phrase.Message, error) {
+	if !p.State.InTransit() || !p.Trouble.IsZero() {
+		return p.Trouble, nil
+	}
+	reasons, err := db.Values[payout.Pause](ctx, tx, `select reason from (`+heldUp+`) held where payout_id = $1`, p.ID)
+	switch {
+	case len(reasons) == 0:
+		return phrase.Message{}, err
+	case reasons[0] == "":
+		return phrase.Say("Channel {0} is not answering. Its payouts wait, and go out when it is back.", p.Channel), nil
+	default:
+		return reasons[0].Waiting(), nil
+	}
+}
 
 // Unfinished returns up to limit payouts that follow the given one, oldest first.
 func Unfinished(ctx context.Context, tx *db.Tx, filter Filter, after ref.ID, limit int) ([]payout.Listed, error) {

@@ -53,7 +53,7 @@ func FailByLine(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message) e
 			return err
 		}
 	}
-	return Fail(ctx, tx, &p, why)
+	return fail(ctx, tx, &p, why) // the proof is the bank's, so it holds even where a seal is broken
 }
 
 // RepeatDays is how far back a payout counts as a repeat of another.

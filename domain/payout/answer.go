@@ -97,6 +97,11 @@ func (p Pause) Label() phrase.Text {
 	}
 }
 
+// Waiting says why a payout behind the pause has not gone out.
+func (p Pause) Waiting() phrase.Message {
+	return phrase.Say("{0}. The payout waits, and goes out once that is put right.", p)
+}
+
 // ToPost says what the answer to a POST means, and what it pauses. Whatever is
 // not documented counts as no answer.
 func (a Answer) ToPost() (Reply, Pause) {

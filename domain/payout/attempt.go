@@ -7,6 +7,8 @@ import (
 
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/seal"
 )
 
 // Standing is what is known of one attempt at the bank.
@@ -51,9 +53,26 @@ type Attempt struct {
 	// The first and the latest look-up that found nothing since it was stopped.
 	MissingSince, MissingAt time.Time
 
+	TaskID          string   // Farm's, once it has named one
 	Reference       string   // the bank's, from the slip or the result file
 	Fingerprint     string   // of the line that Farm matched
 	PreFingerprints []string // lines that were there before it
+
+	// Broken means that its seal does not fit.
+	Broken bool
+}
+
+// Sealed is what an attempt's seal covers: all that says whether the bank may have paid.
+func (a Attempt) Sealed(payout ref.ID) seal.Content {
+	content := seal.Of("attempt/1").ID(payout).Int(int64(a.Number)).Text(a.Key).Text(string(a.Standing)).
+		Int(int64(a.OpenSends)).Bool(a.Stopped).Text(a.TaskID).Text(a.Reference).Text(a.Fingerprint)
+	for _, instant := range []time.Time{a.SentAt, a.EndedAt, a.MissingSince, a.MissingAt} {
+		content = content.Int(instant.UnixMicro())
+	}
+	for _, fingerprint := range a.PreFingerprints {
+		content = content.Text(fingerprint)
+	}
+	return content
 }
 
 // AttemptKey returns the idempotency key of a transaction's nth attempt. It has

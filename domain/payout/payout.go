@@ -27,7 +27,8 @@ type Payout struct {
 	DeadAt        time.Time      // when it became a dead letter
 	Trouble       phrase.Message // why it has not ended yet
 
-	// Tampered means that a seal does not fit, so it must not be sent.
+	// Tampered means that its seal, its transaction's or an attempt's does not fit,
+	// so it must not be sent.
 	Tampered bool
 }
 
@@ -73,12 +74,18 @@ func (p Payout) Order(from ledger.BankAccount) Order {
 	}
 }
 
+// CheckRefund refuses to give money back on a record that was changed, unless the
+// transaction's own sealed state shows that the payout never left.
+func (p Payout) CheckRefund() error {
+	if p.Tampered && (p.State == ledger.BankSubmitted || p.State == ledger.Timeout) {
+		return fault.Invalid("broken_seal", "This payout was changed outside Bursar after it was sent, so its money cannot be given back.")
+	}
+	return nil
+}
+
 // CheckCancel refuses to cancel a payout that has ended or that the bank may have.
 func (p Payout) CheckCancel() error {
-	if err := p.CheckOpen(); err != nil {
-		return err
-	}
-	return p.Current().CheckCancel()
+	return cmp.Or(p.CheckOpen(), p.CheckRefund(), p.Current().CheckCancel())
 }
 
 // CheckStop refuses to stop the sending of a payout that is not being resent.
@@ -92,10 +99,7 @@ func (p Payout) CheckStop() error {
 // CheckRuling refuses to let two people fail a payout, unless its outcome is
 // unknown and the bank can no longer pay it.
 func (p Payout) CheckRuling() error {
-	if err := p.CheckOpen(); err != nil {
-		return err
-	}
-	if err := p.Current().CheckRuling(); err != nil {
+	if err := cmp.Or(p.CheckOpen(), p.CheckRefund(), p.Current().CheckRuling()); err != nil {
 		return err
 	}
 	if p.State != ledger.Timeout {

@@ -46,6 +46,9 @@ func caseOf(ctx context.Context, tx *db.Tx, listed payout.Listed) (payoutview.Ca
 	if err != nil {
 		return c, err
 	}
+	if c.Trouble, err = payoutdb.WhyStuck(ctx, tx, c.Payout); err != nil {
+		return c, err
+	}
 	history, err := farmdb.HistoryOf(ctx, tx, listed.Payout)
 	if err != nil {
 		return c, err

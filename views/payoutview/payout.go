@@ -100,6 +100,8 @@ func (c Case) Actions() []ui.Action {
 // Advice says what happens next, or what a person should do.
 func (c Case) Advice() phrase.Message {
 	switch {
+	case c.CheckRefund() != nil:
+		return phrase.Say("Tell a supervisor, and do not enter it again: the bank may have paid.")
 	case c.Tampered:
 		return phrase.Say("Tell a supervisor. It will not be sent.")
 	case c.InReview:

@@ -13,6 +13,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/filedb"
+	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/domain/access"
@@ -92,9 +93,9 @@ func (o office) discrepancies() string {
 	return webtest.Value[string](o.Site, `select coalesce(string_agg(kind, ' ' order by kind), '') from discrepancies where closed_at is null`)
 }
 
-func (o office) approveFailures() {
+func (o office) approveFailures() *webtest.Page {
 	id := webtest.Value[ref.ID](o.Site, `select id from reviews where kind = 'payout_file_failures' and state = 'pending'`)
-	o.SignIn(access.Supervisor).Get("/reviews/"+id.String()).Submit("Approve", nil)
+	return o.SignIn(access.Supervisor).Get("/reviews/"+id.String()).Submit("Approve", nil)
 }
 
 func TestAPayoutLeavesInOneFileAndOneOriginal(t *testing.T) {
@@ -178,6 +179,33 @@ func TestLaterWordStopsAReleaseThatAwaitsReview(t *testing.T) {
 	o.preview(file, row(paid, "100,成功"), row(doubted, "20,成功")).Submit("Apply this result", nil)
 	o.approveFailures()
 	require.Equal(t, "success timeout failed", o.states())
+}
+
+func TestARestoredDatabaseLetsNoFileOutAndGivesNothingBack(t *testing.T) {
+	o := open(t, "72h")
+	setBehind := func(behind bool) {
+		o.Write(access.Admin, func(tx *db.Tx) error { return institutiondb.SetBehind(t.Context(), tx, behind) })
+	}
+	failed := o.pay(100)
+	o.preview(o.send(), row(failed, "100.00,失败")).Submit("Apply this result", nil)
+	o.pay(200)
+	untaken := o.clerk.Get(exportPage).Submit("Export these payouts", nil)
+	o.pay(300)
+	ready := o.clerk.Get(exportPage)
+
+	setBehind(true)
+	const refusal = "No payout is sent or cancelled until"
+	for _, refused := range []*webtest.Page{ready.Submit("Export these payouts", nil), untaken.Submit("Download the file", nil), o.approveFailures()} {
+		refused.Expect(refusal)
+	}
+	require.Equal(t, "bank_submitted bank_submitted pending", o.states())
+	require.Equal(t, 2, webtest.Value[int](o.Site, `select count(*) from payout_files`))
+
+	setBehind(false)
+	require.NotContains(t, untaken.Submit("Download the file", nil).Body, "COPY")
+	o.send()
+	o.approveFailures()
+	require.Equal(t, "failed bank_submitted bank_submitted", o.states())
 }
 
 func TestAnUnsettledLineTimesOutAndCanStillBeSettled(t *testing.T) {

@@ -2,15 +2,21 @@ package payouttest_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"bursar/domain/ledger"
+	"bursar/domain/money"
 	"bursar/domain/payout"
 	sim "bursar/jobs/farmsim"
+	"bursar/web/webtest"
 )
 
 const (
@@ -19,6 +25,8 @@ const (
 	paidTwice    = "paid_twice"
 	paidAfterAll = "paid_after_refund"
 )
+
+const firstPayer = 3309000001
 
 type row struct {
 	faults   []sim.Fault
@@ -31,40 +39,55 @@ type row struct {
 
 func faults(list ...sim.Fault) []sim.Fault { return list }
 
+// runRows plays the rows in turn on one site, which takes longer to set up than any of
+// them to play. Each has a payer of its own, and must use up its faults.
 func runRows(t *testing.T, rows map[string]row) {
-	t.Parallel()
-	for name, want := range rows {
+	var payers strings.Builder
+	for i := range len(rows) {
+		fmt.Fprintf(&payers, "  - { number: \"%d\", name: 张三, bank_account: %q, personal: \"600.00\", labour: \"400.00\" }\n", firstPayer+i, webtest.BankAccount)
+	}
+	site := load(t, strings.NewReplacer(
+		"\naccounts:\n", "\naccounts:\n"+payers.String(),
+		`"10000.00"`, fmt.Sprintf("%q", 10_000*money.Yuan+opening*money.Amount(len(rows))),
+	).Replace(siteFile("backoff: 10ms", "max_compensations: 2")))
+	site.Serve()
+	for i, name := range slices.Sorted(maps.Keys(rows)) {
 		t.Run(name, func(t *testing.T) {
-			r := start(t, "backoff: 10ms", "max_compensations: 2")
+			r := rig{Site: site.Site, t: t, payer: strconv.Itoa(firstPayer + i), firstCall: len(site.Farm.Calls())}
+			want, paid := rows[name], len(r.Farm.Payments())
 			id := r.pay(want.faults...)
 			assert.Equal(t, want.state, r.settle(id).State)
-			assert.Len(t, r.Farm.Payments(), want.payments)
+			assert.Len(t, r.Farm.Payments()[paid:], want.payments)
 			assert.Len(t, r.keys(), want.keys)
 			assert.ElementsMatch(t, want.doubts, r.doubts(id))
 			assert.Len(t, r.posts(payout.Verify), want.verifies)
 			r.requireMoney(want.state)
 		})
 	}
+	site.MustRun("verify")
+}
+
+func TestALookUpFindsATaskThatEverySendHides(t *testing.T) {
+	runRows(t, map[string]row{"nulls": {faults: slices.Repeat(faults(sim.Nulls), 50), state: ledger.Success, payments: 1, keys: 1}})
 }
 
 func TestEveryAnswerToASend(t *testing.T) {
 	paidOnce := func(list ...sim.Fault) row { return row{faults: list, state: ledger.Success, payments: 1, keys: 1} }
 	runRows(t, map[string]row{
-		"202":                         paidOnce(),
-		"no answer, then replayed":    paidOnce(sim.DropAnswer),
-		"nothing arrived":             paidOnce(sim.DropRequest, sim.ServerError, sim.TooMany, sim.Redirect),
-		"502 after it was queued":     paidOnce(sim.BadGateway),
-		"unreadable":                  paidOnce(sim.HTML, sim.CutOff, sim.Huge),
-		"nulls until it is looked up": paidOnce(slices.Repeat(faults(sim.Nulls), 50)...),
-		"422":                         {faults: faults(sim.Reject), state: ledger.Failed, keys: 1},
-		"422 after a refusal":         {faults: faults(sim.Locked, sim.Reject), state: ledger.Failed, keys: 1},
-		"422 after no answer":         paidOnce(sim.DropAnswer, sim.Reject, sim.Reject),
-		"422 after a lost request":    paidOnce(sim.DropRequest, sim.Reject),
-		"423":                         paidOnce(sim.Locked),
-		"401":                         paidOnce(sim.Unauthorized),
-		"403":                         paidOnce(sim.Forbidden),
-		"404":                         paidOnce(sim.NotOurs),
-		"409":                         {faults: faults(sim.KeyTaken), state: ledger.Timeout, keys: 1, doubts: []string{unknown}},
+		"202":                      paidOnce(),
+		"no answer, then replayed": paidOnce(sim.DropAnswer),
+		"nothing arrived":          paidOnce(sim.DropRequest, sim.ServerError, sim.TooMany, sim.Redirect),
+		"502 after it was queued":  paidOnce(sim.BadGateway),
+		"unreadable":               paidOnce(sim.HTML, sim.CutOff, sim.Huge),
+		"422":                      {faults: faults(sim.Reject), state: ledger.Failed, keys: 1},
+		"422 after a refusal":      {faults: faults(sim.Locked, sim.Reject), state: ledger.Failed, keys: 1},
+		"422 after no answer":      paidOnce(sim.DropAnswer, sim.Reject),
+		"422 after a lost request": paidOnce(sim.DropRequest, sim.Reject),
+		"423":                      paidOnce(sim.Locked),
+		"401":                      paidOnce(sim.Unauthorized),
+		"403":                      paidOnce(sim.Forbidden),
+		"404":                      paidOnce(sim.NotOurs),
+		"409":                      {faults: faults(sim.KeyTaken), state: ledger.Timeout, keys: 1, doubts: []string{unknown}},
 	})
 }
 

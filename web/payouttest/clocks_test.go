@@ -94,6 +94,10 @@ func TestTheBreakerLetsOneCallThroughAtATime(t *testing.T) {
 	r.Await("three probes", func() bool { return len(r.Farm.Calls()) >= before+3 })
 	probes := r.Farm.Calls()[before:]
 	assert.GreaterOrEqual(t, probes[2].At.Sub(probes[0].At), 2*backoff)
+	stuck := r.SignIn(access.Clerk).Get("/payouts/stuck")
+	for _, id := range ids {
+		stuck.Expect(id.Short())
+	}
 
 	r.Farm.SetDown(false)
 	for _, id := range ids {
@@ -156,6 +160,10 @@ func TestOnlyAPayoutThatWasAlwaysRefusedCanBeCancelled(t *testing.T) {
 	r.Await("the pause", r.paused)
 	refused := r.pay()
 	r.Await("it to wait", func() bool { return len(r.get(refused).Attempts) == 1 })
+
+	clerk := r.SignIn(access.Clerk)
+	clerk.Get("/payouts/stuck").Expect(refused.Short(), "1,400.00")
+	clerk.Get("/transactions/" + refused.String()).Expect("The bank device is locked. The payout waits")
 
 	assert.Equal(t, "payout_with_bank", fault.Code(r.cancel(doubted)))
 	require.NoError(t, r.cancel(refused))

@@ -175,27 +175,3 @@ func TestAJobRunAgainMakesNoCall(t *testing.T) {
 	})
 	assert.Len(t, r.Farm.Calls(), calls)
 }
-
-func TestAPayoutChangedInTheDatabaseIsNotSent(t *testing.T) {
-	r := load(t, siteFile())
-	exec := func(sql string, id ref.ID) {
-		_, err := r.DB.Pool.Exec(t.Context(), sql, id)
-		require.NoError(t, err)
-	}
-	redirected, unreviewed := r.pay(), r.payFrom(webtest.Wang, 6000*money.Yuan)
-	exec(`update payouts set to_account = '9999999999' where id = $1`, redirected)
-	exec(`update payouts set approved = true where id = $1`, unreviewed)
-	r.Farm.SetLocked(device, true)
-	r.Serve()
-	raised := r.payFrom(webtest.Li, amount)
-	r.Await("the pause", r.paused)
-	exec(`update farm_tasks set request = jsonb_set(request, '{amount}', '"7000.00"') where payout_id = $1`, raised)
-	r.Farm.SetLocked(device, false)
-
-	for _, id := range []ref.ID{redirected, unreviewed, raised} {
-		assert.True(t, r.settle(id).Dead())
-		assert.Equal(t, []string{"broken_seal"}, r.doubts(id))
-	}
-	assert.Empty(t, r.Farm.Payments())
-	r.await(r.payFrom(webtest.Li, amount), ledger.Success)
-}

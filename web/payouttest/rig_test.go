@@ -33,6 +33,9 @@ var payee = payout.Payee{Bank: "KTB", Account: "6200000000000009", Name: "张母
 type rig struct {
 	*webtest.Site
 	t *testing.T
+	// payer makes the usual payout. Calls to Farm before the one at firstCall are not counted.
+	payer     string
+	firstCall int
 }
 
 // siteFile is the usual site with some channel settings, each as "name: value".
@@ -48,7 +51,7 @@ func siteFile(settings ...string) string {
 
 func load(t *testing.T, file string) rig {
 	t.Parallel()
-	return rig{webtest.NewFrom(t, file), t}
+	return rig{Site: webtest.NewFrom(t, file), t: t, payer: webtest.Zhang}
 }
 
 func start(t *testing.T, settings ...string) rig {
@@ -87,7 +90,7 @@ func (r rig) payFrom(number string, amount money.Amount) ref.ID {
 func (r rig) pay(faults ...farmsim.Fault) ref.ID {
 	r.t.Helper()
 	r.Farm.Script(faults...)
-	return r.payFrom(webtest.Zhang, amount)
+	return r.payFrom(r.payer, amount)
 }
 
 func (r rig) get(id ref.ID) (p payout.Payout) {
@@ -140,7 +143,7 @@ func (r rig) requireMoney(state ledger.State) {
 	} else if state == ledger.Failed {
 		want = ledger.Balances{Personal: 600 * money.Yuan, Labour: 400 * money.Yuan, Book: opening}
 	}
-	require.Equal(r.t, want, r.balances(webtest.Zhang))
+	require.Equal(r.t, want, r.balances(r.payer))
 }
 
 // doubts returns the kinds of the open discrepancies about a payout.
@@ -150,7 +153,7 @@ func (r rig) doubts(id ref.ID) []string {
 }
 
 func (r rig) posts(taskType payout.TaskType) []farmsim.Call {
-	return slices.DeleteFunc(r.Farm.Calls(), func(call farmsim.Call) bool {
+	return slices.DeleteFunc(r.Farm.Calls()[r.firstCall:], func(call farmsim.Call) bool {
 		return call.Method != http.MethodPost || call.Type != string(taskType)
 	})
 }

@@ -1,0 +1,76 @@
+package payoutdb
+
+import (
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+)
+
+// Change is a payout whose record was changed or removed outside Bursar.
+type Change struct {
+	payout.Payout
+	Message phrase.Message
+	// Harmless means that it was cancelled unsent, which is all that can be done about it.
+	Harmless bool
+}
+
+const verifiedPerPage = 1000
+
+// Verify checks the seals of the institution's payouts and their attempts, and leaves
+// their transactions' to ledgerdb. Run it in db.Read, so that it sees one snapshot.
+func Verify(ctx context.Context, tx *db.Tx) (changes []Change, err error) {
+	for after := (ref.ID{}); len(changes) < ledgerdb.MaxFaults; {
+		transactions, err := ledgerdb.TransactionsWhere(ctx, tx,
+			`t.kind = 'payout' and t.id > coalesce($2::uuid, '00000000-0000-0000-0000-000000000000') order by t.id limit $3`, after, verifiedPerPage)
+		if err != nil || len(transactions) == 0 {
+			return changes, err
+		}
+		payouts, err := complete(ctx, tx, transactions)
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range transactions {
+			if len(payouts) == 0 || payouts[0].ID != t.ID {
+				changes = append(changes, Change{Payout: payout.Payout{Transaction: t}, Message: phrase.Say("The record of payout {0} is gone.", t.ID)})
+				continue
+			}
+			if p := payouts[0]; p.Tampered && !p.Broken {
+				changes = append(changes, changeOf(p))
+			}
+			payouts = payouts[1:]
+		}
+		after = transactions[len(transactions)-1].ID
+	}
+	return changes, nil
+}
+
+func changeOf(p payout.Payout) Change {
+	if at := slices.IndexFunc(p.Attempts, func(a payout.Attempt) bool { return a.Broken }); at >= 0 {
+		return Change{Payout: p, Message: phrase.Say("The seal on attempt {0} of payout {1} is broken.", at+1, p.ID)}
+	}
+	return Change{
+		Payout: p,
+		Message: phrase.Say("The seal on payout {0} is broken: its payee, approval or attempts were changed. It now names {1}, {2} {3}.",
+			p.ID, p.Payee.Name, p.Payee.Bank, p.Payee.Account),
+		Harmless: p.State == ledger.Failed && !slices.ContainsFunc(p.Attempts, func(a payout.Attempt) bool { return !a.SentAt.IsZero() }),
+	}
+}
+
+// Report opens a discrepancy for each change that still matters.
+func Report(ctx context.Context, tx *db.Tx, changes []Change) error {
+	for _, change := range changes {
+		if change.Harmless {
+			continue
+		}
+		if err := Doubt(ctx, tx, &change.Payout, brokenSeal, change.Message); err != nil {
+			return err
+		}
+	}
+	return nil
+}
