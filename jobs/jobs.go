@@ -10,7 +10,9 @@ import (
 	"bursar/jobs/filejobs"
 	"bursar/jobs/importjobs"
 	"bursar/jobs/ledgerjobs"
+	"bursar/jobs/monitorjobs"
 	"bursar/jobs/reconcilejobs"
+	"bursar/jobs/webhookjobs"
 	"bursar/jobs/work"
 )
 
@@ -28,5 +30,7 @@ func plan(site work.Site) *work.Plan {
 	filejobs.Register(plan)
 	importjobs.Register(plan)
 	batchjobs.Register(plan)
+	monitorjobs.Register(plan)
+	webhookjobs.Register(plan)
 	return plan
 }

@@ -63,6 +63,15 @@ Environment:
   DATABASE_URL       the PostgreSQL to use (a private one in the data directory)
   BURSAR_LISTEN      the address to serve on (127.0.0.1:8080)
   BURSAR_PUBLIC_URL  how browsers and Farm reach the server (http:// and that address)
+  BURSAR_LOG_FORMAT  text or json (text)
+  BURSAR_LOG_LEVEL   debug, which logs every request, info, warn or error (info)
+
+Environment of a server:
+  BURSAR_TLS_CERT, BURSAR_TLS_KEY  PEM files, to serve HTTPS (plain HTTP)
+  BURSAR_TRUSTED_PROXIES           addresses and networks whose X-Forwarded-For is believed (none)
+  BURSAR_MAX_REQUESTS              the most in hand, for the pages and for the API each (512)
+  BURSAR_METRICS_LISTEN            a private address on which to serve /metrics (off)
+  BURSAR_WEBHOOK_ALLOW             origins and networks that webhooks may go to (none)
 
 Exit status:
   0  done
@@ -110,6 +119,9 @@ func Run(ctx context.Context, args []string, console Console) int {
 	a := &app{Console: console, json: line.JSON, log: slog.New(slog.NewTextHandler(console.Err, nil))}
 	if err != nil {
 		return a.exitStatus(badInput("%w\nRun \"bursar --help\" for the commands and their flags.", err))
+	}
+	if err := a.openLog(); err != nil {
+		return a.exitStatus(err)
 	}
 	return a.exitStatus(command.Run(a))
 }

@@ -36,14 +36,14 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 	a.override(map[string]string{
 		"BURSAR_DATA": cmp.Or(a.Getenv("BURSAR_DATA"), "demo-data"), "DATABASE_URL": "", demo.FarmKeyVariable: farmKey,
 	})
-	at, err := a.address()
+	c, err := a.config()
 	if err != nil {
 		return err
 	}
-	if !isLoopback(at.listen) {
+	if !isLoopback(c.listen) {
 		return errDemoBeyondLoopback
 	}
-	listener, err := at.bind(ctx)
+	listener, err := bind(ctx, "BURSAR_LISTEN", c.listen)
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 	if err := writeClientKey(a.place().DemoClientKeyFile(), demo.TillKey); err != nil {
 		return err
 	}
-	return a.serve(ctx, opened.DB, listener, at.publicURL, func(url string) error { return reportDemo(a, url, statementFile, farmURL) })
+	return a.serve(ctx, opened, listener, c, func(url string) error { return reportDemo(a, url, statementFile, farmURL) })
 }
 
 var errDemoBeyondLoopback = badInput("the demo's passwords are public, so it serves only on loopback; set BURSAR_LISTEN like 127.0.0.1:8080")

@@ -2,9 +2,10 @@ package web
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
-	"bursar/db"
+	"bursar/web/installation"
 )
 
 type serveCommand struct{}
@@ -14,22 +15,29 @@ func (serveCommand) Help() string {
 share one database, given the same keys. There is no default login: make the first with "bursar user add".`
 }
 
-func (serveCommand) Run(ctx context.Context, a *app) error {
-	at, err := a.address()
+func (serveCommand) Run(ctx context.Context, a *app) (err error) {
+	c, err := a.config()
 	if err != nil {
 		return err
 	}
-	if a.place().IsDemo() && !isLoopback(at.listen) {
+	if a.place().IsDemo() && !isLoopback(c.listen) {
 		return errDemoBeyondLoopback
 	}
-	return a.withBooks(ctx, func(books *db.DB) error {
-		listener, err := at.bind(ctx)
-		if err != nil {
-			return err
-		}
-		defer listener.Close()
-		return a.serve(ctx, books, listener, at.publicURL, func(url string) error {
-			return a.report(map[string]string{"url": url}, fmt.Sprintf("Bursar is serving at %s", url))
-		})
+	opened, err := installation.Open(ctx, a.place())
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, opened.Close()) }()
+	listener, err := bind(ctx, "BURSAR_LISTEN", c.listen)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	err = a.serve(ctx, opened, listener, c, func(url string) error {
+		return a.report(map[string]string{"url": url}, fmt.Sprintf("Bursar is serving at %s", url))
 	})
+	if err == nil {
+		a.checkpoint(ctx, opened.DB)
+	}
+	return err
 }

@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"strings"
 
 	"bursar/db"
 	"bursar/handlers/api"
@@ -16,10 +15,12 @@ import (
 	"bursar/handlers/evidencepages"
 	"bursar/handlers/farmcallback"
 	"bursar/handlers/filepages"
+	"bursar/handlers/front"
 	"bursar/handlers/importpages"
 	"bursar/handlers/jobpages"
 	"bursar/handlers/ledgerpages"
 	"bursar/handlers/loginpages"
+	"bursar/handlers/monitorpages"
 	"bursar/handlers/page"
 	"bursar/handlers/paperpages"
 	"bursar/handlers/payoutpages"
@@ -30,16 +31,20 @@ import (
 	"bursar/handlers/rulepages"
 	"bursar/handlers/settlementpages"
 	"bursar/handlers/todaypages"
+	"bursar/handlers/webhookpages"
 )
 
-// routes is everything that the server answers.
-func (a *app) routes(books *db.DB, publicURL string) (http.Handler, error) {
+// routes is everything that the server answers. Programs and staff have a limit each, so that a flood of one
+// does not shut out the other.
+func (a *app) routes(books *db.DB, c config) *http.ServeMux {
+	site := pages(page.Config{DB: books, Log: a.log, DataDir: a.place().Dir, PublicURL: c.publicURL, Secure: c.secure(), Webhooks: c.webhooks})
 	mux := http.NewServeMux()
-	mux.Handle("GET /healthz", health(books))
+	mux.Handle("GET /healthz", probe(books, health))
+	mux.Handle("GET /readyz", probe(books, readiness))
 	mux.Handle(farmcallback.Pattern, farmcallback.Handler(books, a.log))
-	mux.Handle("/api/", api.New(books, a.log))
-	mux.Handle("/", pages(page.Config{DB: books, Log: a.log, DataDir: a.place().Dir, PublicURL: publicURL, Secure: strings.HasPrefix(publicURL, "https://")}))
-	return mux, nil
+	mux.Handle("/api/", front.Limit(c.maxRequests, a.log, api.New(books, a.log), api.Overloaded()))
+	mux.Handle("/", front.Limit(c.maxRequests, a.log, site, front.SayOverloaded))
+	return mux
 }
 
 // pages is what staff use. The areas' parts of the home page appear in this order.
@@ -67,5 +72,7 @@ func pages(config page.Config) *page.Router {
 	billpages.Register(router)
 	daypages.Register(router)
 	paperpages.Register(router)
+	monitorpages.Register(router)
+	webhookpages.Register(router)
 	return router
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -13,9 +12,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"bursar/db"
+	"bursar/handlers/front"
 	"bursar/jobs"
 	"bursar/jobs/work"
+	"bursar/web/installation"
+	"bursar/web/metrics"
 )
 
 const (
@@ -27,19 +28,19 @@ const (
 	maxHeaderBytes = 64 << 10
 
 	shutdownGrace = 20 * time.Second
-	healthTimeout = 3 * time.Second
 )
 
 // serve answers requests and works jobs until ctx ends. It calls ready once both have started.
-func (a *app) serve(ctx context.Context, books *db.DB, listener net.Listener, publicURL string, ready func(url string) error) error {
-	url := "http://" + listener.Addr().String()
-	publicURL = cmp.Or(publicURL, url)
-
-	handler, err := a.routes(books, publicURL)
-	if err != nil {
-		return err
+func (a *app) serve(ctx context.Context, site *installation.Installation, listener net.Listener, c config, ready func(url string) error) error {
+	books, url := site.DB, "http://"+listener.Addr().String()
+	if c.certificate != nil {
+		listener, url = c.certificate.protect(listener), "https://"+listener.Addr().String()
 	}
-	runner, err := jobs.New(work.Site{DB: books, Log: a.log, DataDir: a.place().Dir, PublicURL: publicURL, Getenv: a.Getenv})
+	c.publicURL = cmp.Or(c.publicURL, url)
+
+	measures := metrics.New(books, a.log)
+	handler := front.Front{Log: a.log, Proxies: c.proxies, Secure: c.secure(), Observe: measures.Observe}.Before(a.routes(books, c))
+	runner, err := jobs.New(work.Site{DB: books, Log: a.log, DataDir: a.place().Dir, PublicURL: c.publicURL, Webhooks: c.webhooks, Getenv: a.Getenv})
 	if err != nil {
 		return err
 	}
@@ -48,6 +49,18 @@ func (a *app) serve(ctx context.Context, books *db.DB, listener net.Listener, pu
 	a.checkpoint(ctx, books)
 
 	group, ctx := errgroup.WithContext(ctx)
+	if c.metrics != "" {
+		private, err := bind(ctx, "BURSAR_METRICS_LISTEN", c.metrics)
+		if err != nil {
+			return err
+		}
+		a.log.Info("serving metrics", "url", "http://"+private.Addr().String()+"/metrics")
+		group.Go(func() error { return a.serveHTTP(ctx, private, measures) })
+	}
+	group.Go(func() error {
+		site.Keep(ctx, a.log)
+		return nil
+	})
 	group.Go(func() error { return runner.Run(ctx) })
 	select {
 	case <-ctx.Done():
@@ -104,19 +117,5 @@ func (s *silentConnections) track(conn net.Conn, state http.ConnState) {
 func (s *silentConnections) close() {
 	for conn := range s.open.Range {
 		_ = conn.(net.Conn).Close()
-	}
-}
-
-// health answers 200 while the database does.
-func health(books *db.DB) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), healthTimeout)
-		defer cancel()
-		w.Header().Set("Cache-Control", "no-store")
-		if books.Pool.Ping(ctx) != nil {
-			http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
-			return
-		}
-		fmt.Fprintln(w, "ok")
 	}
 }

@@ -42,6 +42,7 @@ type Options struct {
 // Server is one user's hold on a running PostgreSQL.
 type Server struct {
 	cluster *cluster
+	options Options
 	users   *os.File
 	leave   sync.Once
 }
@@ -79,7 +80,7 @@ func open(ctx context.Context, dir string, options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	server := &Server{cluster: cluster, users: users}
+	server := &Server{cluster: cluster, options: options, users: users}
 	if err := cluster.ensureRunning(ctx, options); err != nil {
 		// An interrupted start must not leave a server behind.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)

@@ -11,6 +11,7 @@ import (
 	"bursar/db/evidencedb"
 	"bursar/db/filedb"
 	"bursar/db/ledgerdb"
+	"bursar/db/monitordb"
 	"bursar/db/payoutdb"
 	"bursar/db/receiptdb"
 	"bursar/db/reconciledb"
@@ -18,12 +19,15 @@ import (
 	"bursar/db/ruledb"
 	"bursar/db/rulingdb"
 	"bursar/db/settlementdb"
+	"bursar/db/webhookdb"
 )
 
 // Desk decides reviews of every kind.
 var Desk = reviewdb.Desk{
 	ledgerdb.ReversalReview.Handler(),
 	ruledb.Review.Handler(),
+	monitordb.Review.Handler(),
+	webhookdb.Review.Handler(),
 	evidencedb.RestartReview.Handler(),
 	evidencedb.RestoreReview.Handler(),
 	daydb.CloseReview.Handler(),

@@ -12,6 +12,7 @@ import (
 
 	"bursar/domain/client"
 	"bursar/domain/fault"
+	"bursar/handlers/front"
 )
 
 const (
@@ -32,6 +33,7 @@ func (s *server) guarded(route route) echo.HandlerFunc {
 			err = s.limit(sender)
 		}
 		r := &request{server: s, echo: c, actor: sender.Actor(), body: body}
+		front.Describe(c.Request().Context(), route.path, r.actor.Ref)
 		if err == nil {
 			err = r.actor.Require(route.permission)
 		}

@@ -9,6 +9,7 @@ import (
 	"bursar/db"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
+	"bursar/handlers/front"
 )
 
 // problem is an error as RFC 9457 has it.
@@ -46,7 +47,7 @@ func (s *server) fail(err error, c echo.Context) {
 	default:
 		refusal = errInternal
 		if c.Request().Context().Err() == nil {
-			s.log.Error("request failed", "request", header.Get(requestIDHeader), "route", c.Path(), "error", err)
+			s.log.Error("request failed", "request", front.RequestID(header), "route", c.Path(), "error", err)
 		}
 	}
 	status := statusOf(refusal, c.Request().Method)
@@ -58,7 +59,7 @@ func (s *server) fail(err error, c echo.Context) {
 	}
 	_ = send(c, status, "application/problem+json", problem{ // it fails only if the client has gone
 		Title: http.StatusText(status), Status: status, Code: refusal.Code, Detail: refusal.Error(),
-		Field: refusal.Field, Request: header.Get(requestIDHeader),
+		Field: refusal.Field, Request: front.RequestID(header),
 	})
 }
 

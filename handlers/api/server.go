@@ -5,7 +5,6 @@
 package api
 
 import (
-	"crypto/rand"
 	_ "embed"
 	"fmt"
 	"log/slog"
@@ -18,9 +17,8 @@ import (
 	"bursar/db"
 	"bursar/db/clientdb"
 	"bursar/db/purchasedb"
+	"bursar/handlers/front"
 )
-
-const requestIDHeader = "X-Request-Id"
 
 //go:embed openapi.yaml
 var openAPI []byte
@@ -47,11 +45,19 @@ func New(books *db.DB, log *slog.Logger) http.Handler {
 	return router
 }
 
+// Overloaded refuses a request for which the server has no room.
+func Overloaded() http.HandlerFunc {
+	router := echo.New()
+	return func(w http.ResponseWriter, r *http.Request) {
+		new(server).fail(front.ErrOverloaded, router.NewContext(r, w))
+	}
+}
+
 // frame gives every answer its headers, and turns a panic into an error.
 func frame(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) (err error) {
 		header := c.Response().Header()
-		header.Set(requestIDHeader, rand.Text()[:12])
+		front.RequestID(header)
 		header.Set("Cache-Control", "no-store")
 		header.Set("X-Content-Type-Options", "nosniff")
 		defer func() {

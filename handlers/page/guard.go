@@ -5,11 +5,11 @@ import (
 	"net/http"
 	"net/url"
 	"runtime/debug"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"bursar/domain/fault"
+	"bursar/handlers/front"
 )
 
 const maxURLLength = 16 << 10
@@ -27,13 +27,11 @@ func setSecurityHeaders(header http.Header) {
 // guard stands before every handler.
 func (router *Router) guard(route *Route, handle func(*Request) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		r, started := router.newRequest(c, route), time.Now()
+		r := router.newRequest(c, route)
 		if err := r.serve(handle); err != nil {
 			r.fail(err)
 		}
-		// The route and not the URL, whose query may hold a prisoner's name.
-		r.log.Debug("request", "method", c.Request().Method, "route", route.Path, "actor", r.Actor.Ref,
-			"status", c.Response().Status, "took", time.Since(started))
+		front.Describe(r.Context(), route.Path, r.Actor.Ref)
 		return nil
 	}
 }

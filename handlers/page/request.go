@@ -2,7 +2,6 @@ package page
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"io"
 	"log/slog"
@@ -17,6 +16,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ref"
+	"bursar/handlers/front"
 	"bursar/views/i18n"
 	"bursar/views/ui"
 )
@@ -35,8 +35,7 @@ type Request struct {
 }
 
 func (router *Router) newRequest(c echo.Context, route *Route) *Request {
-	id := rand.Text()[:12]
-	c.Response().Header().Set(echo.HeaderXRequestID, id)
+	id := front.RequestID(c.Response().Header())
 	request := c.Request()
 	r := &Request{
 		Echo: c, router: router, route: route, id: id, log: router.Log.With("request", id),

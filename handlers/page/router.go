@@ -15,6 +15,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/access"
+	"bursar/domain/webhook"
 	"bursar/static"
 )
 
@@ -28,6 +29,8 @@ type Config struct {
 	Secure bool
 	// PublicURL is how others reach the server.
 	PublicURL string
+	// Webhooks says where they may be sent.
+	Webhooks webhook.AllowList
 }
 
 // Router holds the routes of every area. It is an http.Handler.

@@ -16,6 +16,7 @@ import (
 	"bursar/db"
 	"bursar/db/institutiondb"
 	"bursar/domain/access"
+	"bursar/domain/webhook"
 )
 
 // defaultWorkers leaves half of the database's connections to the pages.
@@ -27,6 +28,7 @@ type Site struct {
 	Log       *slog.Logger
 	DataDir   string
 	PublicURL string
+	Webhooks  webhook.AllowList
 	// Getenv reads the variables that hold secrets, such as a channel's key.
 	Getenv func(name string) string
 }

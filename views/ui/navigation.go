@@ -25,6 +25,7 @@ var navigation = []menu{
 	{"", []destination{
 		{"Today", "/", "house", access.UseOwnLogin},
 		{"Reviews", "/reviews", "inbox", access.ReadReviews},
+		{"Alerts", "/alerts", "bell", access.ReadHealth},
 	}},
 	{"Prisoners’ money", []destination{
 		{"Accounts", "/accounts", "users", access.ReadBooks},
@@ -61,6 +62,8 @@ var navigation = []menu{
 	{"Administration", []destination{
 		{"Checks", "/rules", "gavel", access.ReadSettings},
 		{"Seals and checkpoints", "/evidence", "shield-check", access.ReadBooks},
+		{"Monitoring", "/monitoring", "activity", access.ReadHealth},
+		{"Webhooks", "/webhooks", "send", access.ReadSettings},
 		{"Background jobs", "/jobs", "wrench", access.ManageJobs},
 	}},
 }

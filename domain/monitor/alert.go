@@ -1,0 +1,113 @@
+package monitor
+
+import (
+	"slices"
+	"time"
+
+	"bursar/domain/phrase"
+)
+
+// Kind is what an alert is about.
+type Kind string
+
+// The kinds. The last three are notices: patterns that may well be innocent.
+const (
+	LongInTransit    Kind = "long_in_transit"
+	ManyTimeouts     Kind = "timeout_rate"
+	ManyReturns      Kind = "return_rate"
+	FewCompensations Kind = "compensation_rate"
+	OldDiscrepancy   Kind = "old_discrepancy"
+	DeadLetter       Kind = "dead_letter"
+	PausedChannel    Kind = "paused_channel"
+	OverdueStatement Kind = "overdue_statement"
+	DaysUnclosed     Kind = "unclosed_days"
+	FailingWebhook   Kind = "failing_webhook"
+	OnePayer         Kind = "one_payer"
+	ManyPayers       Kind = "many_payers"
+	OnePayee         Kind = "one_payee"
+)
+
+// Notices are the kinds that name people, and so are for readers of the books alone.
+var Notices = []Kind{OnePayer, ManyPayers, OnePayee}
+
+// Kinds lists every kind.
+var Kinds = append([]Kind{
+	LongInTransit, ManyTimeouts, ManyReturns, FewCompensations, OldDiscrepancy, DeadLetter, PausedChannel,
+	OverdueStatement, DaysUnclosed, FailingWebhook,
+}, Notices...)
+
+var kindLabels = map[Kind]phrase.Text{
+	LongInTransit: "Long in transit", ManyTimeouts: "Many timeouts", ManyReturns: "Many returns",
+	FewCompensations: "Compensation is failing", OldDiscrepancy: "Discrepancy long open", DeadLetter: "Payout given up on",
+	PausedChannel: "Channel at a standstill", OverdueStatement: "No recent statement", DaysUnclosed: "Days left unclosed",
+	FailingWebhook: "Webhook not getting through", OnePayer: "One payer, many prisoners",
+	ManyPayers: "Many payers, one prisoner", OnePayee: "Many prisoners, one payee",
+}
+
+// Label names the kind for people.
+func (k Kind) Label() phrase.Text { return kindLabels[k] }
+
+// IsNotice reports whether the kind is one of Notices.
+func (k Kind) IsNotice() bool { return slices.Contains(Notices, k) }
+
+// Finding is something that holds now. Its kind and cause tell it from the others.
+type Finding struct {
+	Kind    Kind
+	Cause   string
+	Message phrase.Message
+	Link    string // the page that deals with it
+}
+
+// Alert is a finding from when it was first made until it no longer holds.
+type Alert struct {
+	ID int64
+	Finding
+	RaisedAt  time.Time
+	ClearedAt *time.Time
+}
+
+// Findings returns the rates that are past their thresholds. Timeouts come in
+// bursts, so their window is the shorter.
+func (m Measures) Findings(t Thresholds) (found []Finding) {
+	add := func(kind Kind, rate Rate, past bool, text phrase.Text) {
+		if past && rate.Whole >= t.Of(Sample) {
+			found = append(found, Finding{Kind: kind, Message: phrase.Say(text, rate.Part, rate.Whole), Link: "/monitoring"})
+		}
+	}
+	day, week := m.Last(Day), m.Last(Week)
+	add(ManyTimeouts, day.Timeouts, day.Timeouts.Over(t.Of(TimeoutRate)), "{0} of {1} payouts sent timed out in 24 hours.")
+	add(ManyReturns, week.Returns, week.Returns.Over(t.Of(ReturnRate)), "{0} of {1} payouts paid came back in 7 days.")
+	add(FewCompensations, week.Compensations, week.Compensations.Under(t.Of(SettledRate)),
+		"Only {0} of {1} timeouts were settled before Bursar gave up, in 7 days.")
+	return found
+}
+
+// Changes bring the open alerts into line with the findings.
+type Changes struct {
+	Raise         []Finding
+	Reword, Clear []Alert
+}
+
+// None reports whether the alerts are already right.
+func (c Changes) None() bool { return len(c.Raise)+len(c.Reword)+len(c.Clear) == 0 }
+
+// Compare raises what is new and clears what is over. What still holds stays one
+// alert, however its figures move.
+func Compare(open []Alert, found []Finding) (changes Changes) {
+	for _, alert := range open {
+		if i := slices.IndexFunc(found, alert.is); i < 0 {
+			changes.Clear = append(changes.Clear, alert)
+		} else if found[i].Message.String() != alert.Message.String() {
+			alert.Finding = found[i]
+			changes.Reword = append(changes.Reword, alert)
+		}
+	}
+	for _, finding := range found {
+		if !slices.ContainsFunc(open, func(alert Alert) bool { return alert.is(finding) }) {
+			changes.Raise = append(changes.Raise, finding)
+		}
+	}
+	return changes
+}
+
+func (f Finding) is(other Finding) bool { return f.Kind == other.Kind && f.Cause == other.Cause }

@@ -1,0 +1,90 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"bursar/domain/webhook"
+	"bursar/handlers/front"
+)
+
+const (
+	defaultMaxRequests = 512
+	maxMaxRequests     = 100_000
+)
+
+// config is what the variables ask of a server.
+type config struct {
+	listen      string
+	publicURL   string       // empty: the address that was bound
+	metrics     string       // where to serve them, if anywhere
+	certificate *certificate // nil: plain HTTP
+	proxies     front.Proxies
+	maxRequests int
+	webhooks    webhook.AllowList
+}
+
+func (a *app) config() (c config, err error) {
+	c.listen, c.metrics = cmp.Or(a.Getenv("BURSAR_LISTEN"), "127.0.0.1:8080"), a.Getenv("BURSAR_METRICS_LISTEN")
+	c.publicURL = strings.TrimRight(a.Getenv("BURSAR_PUBLIC_URL"), "/")
+	switch {
+	case !isListenAddress(c.listen):
+		return c, badInput("BURSAR_LISTEN is %q; write it like 127.0.0.1:8080", c.listen)
+	case c.metrics != "" && !isListenAddress(c.metrics):
+		return c, badInput("BURSAR_METRICS_LISTEN is %q; write it like 127.0.0.1:9464", c.metrics)
+	case c.publicURL != "" && !isOrigin(c.publicURL):
+		return c, badInput("BURSAR_PUBLIC_URL must be only a scheme and a host, like https://bursar.example")
+	}
+	c.maxRequests, err = strconv.Atoi(cmp.Or(a.Getenv("BURSAR_MAX_REQUESTS"), strconv.Itoa(defaultMaxRequests)))
+	if err != nil || c.maxRequests < 1 || c.maxRequests > maxMaxRequests {
+		return c, badInput("BURSAR_MAX_REQUESTS must be a number from 1 to %d", maxMaxRequests)
+	}
+	if c.webhooks, err = webhook.ParseAllowList(a.Getenv(webhook.AllowVariable)); err != nil {
+		return c, badInput("%w", err)
+	}
+	if c.proxies, err = front.ParseProxies(a.Getenv("BURSAR_TRUSTED_PROXIES")); err != nil {
+		return c, badInput("BURSAR_TRUSTED_PROXIES: %w", err)
+	}
+	if len(c.proxies) > 0 && c.publicURL == "" {
+		return c, badInput("BURSAR_TRUSTED_PROXIES needs BURSAR_PUBLIC_URL, the proxy's address, which says whether cookies are secure")
+	}
+	if c.certificate, err = a.certificate(); c.certificate != nil && strings.HasPrefix(c.publicURL, "http://") {
+		return c, badInput("with BURSAR_TLS_CERT, BURSAR_PUBLIC_URL must start with https://")
+	}
+	return c, err
+}
+
+func isListenAddress(text string) bool {
+	_, port, err := net.SplitHostPort(text)
+	_, badPort := strconv.ParseUint(port, 10, 16)
+	return err == nil && badPort == nil
+}
+
+func isOrigin(text string) bool {
+	public, err := url.Parse(text)
+	return err == nil && public.Host != "" && (public.Scheme == "http" || public.Scheme == "https") && text == public.Scheme+"://"+public.Host
+}
+
+func (c config) secure() bool { return strings.HasPrefix(c.publicURL, "https://") }
+
+// bind listens on an address that came from a variable.
+func bind(ctx context.Context, variable, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; set %s to another address", err, variable)
+	}
+	return listener, nil
+}
+
+// isLoopback reports whether only this machine can reach a listen address.
+func isLoopback(listen string) bool {
+	host, _, _ := net.SplitHostPort(listen)
+	ip, err := netip.ParseAddr(host)
+	return host == "localhost" || (err == nil && ip.IsLoopback())
+}

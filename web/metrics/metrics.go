@@ -1,0 +1,43 @@
+// Package metrics serves a server's measures to Prometheus. No label holds a person or an account.
+package metrics
+
+import (
+	"log/slog"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"bursar/db"
+)
+
+// Metrics is one server's registry. It is an http.Handler.
+type Metrics struct {
+	http.Handler
+	requests *prometheus.HistogramVec
+}
+
+// New returns the metrics of a server on the books.
+func New(books *db.DB, log *slog.Logger) *Metrics {
+	requests := prometheus.NewHistogramVec(prometheus.HistogramOpts{
+		Name: "bursar_request_duration_seconds", Help: "Time to answer a request.", Buckets: []float64{.01, .05, .25, 1, 5, 30},
+	}, []string{"route", "status"})
+	connections := prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "bursar_database_connections_in_use", Help: "Connections of the pool that are in use.",
+	}, func() float64 { return float64(books.Pool.Stat().AcquiredConns()) })
+
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(requests, connections, booksCollector{books, log},
+		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 2}))
+	return &Metrics{Handler: mux, requests: requests}
+}
+
+// Observe counts an answer.
+func (m *Metrics) Observe(route string, status int, took time.Duration) {
+	m.requests.WithLabelValues(route, strconv.Itoa(status)).Observe(took.Seconds())
+}
