@@ -4,11 +4,13 @@ import (
 	"context"
 
 	"bursar/db"
+	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/payout"
+	"bursar/domain/phrase"
 	"bursar/domain/ref"
 )
 
@@ -29,7 +31,7 @@ func Pay(ctx context.Context, tx *db.Tx, key string, id ref.ID, amount money.Amo
 	if payee, err = payout.ParsePayee(payee.Bank, payee.Account, payee.Name); err != nil {
 		return payout.Payout{}, err
 	}
-	made, _, err := payoutdb.Create(ctx, tx, payoutdb.Request{
+	made, replayed, err := payoutdb.Create(ctx, tx, payoutdb.Request{
 		ID: tx.CallerID(key), Account: order.Prisoner.ID, Amount: amount, Payee: payee, AlwaysReview: payee != order.Creditor,
 		Source:  ledger.Source{Hold: id, Compelled: true},
 		Details: ledger.Details{Reference: order.Reference, Memo: order.Prisoner.Name + " " + order.Reference},
@@ -37,9 +39,10 @@ func Pay(ctx context.Context, tx *db.Tx, key string, id ref.ID, amount money.Amo
 	if fault.Code(err) == "insufficient_funds" {
 		return made, fault.Invalid("insufficient_funds", "This hold has only {0}.", order.Held).On("amount")
 	}
-	if err != nil {
+	if err != nil || replayed {
 		return made, err
 	}
-	_, err = tx.Exec(ctx, `insert into court_payments values ($1, $2) on conflict do nothing`, made.ID, id)
+	tx.Audit(ledgerdb.AboutTransaction(id), "court_order.paying", phrase.Say("Payout of {0} entered.", amount))
+	_, err = tx.Exec(ctx, `insert into court_payments values ($1, $2)`, made.ID, id)
 	return made, err
 }

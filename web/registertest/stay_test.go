@@ -9,6 +9,7 @@ import (
 	"bursar/db"
 	"bursar/db/settingsdb"
 	"bursar/domain/access"
+	"bursar/domain/export"
 	"bursar/domain/money"
 	"bursar/jobs/farmsim"
 	"bursar/web/webtest"
@@ -24,7 +25,7 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 		return settingsdb.Save(t.Context(), tx, next)
 	})
 	clerk, supervisor := site.Browser(access.Clerk), site.Browser(access.Supervisor)
-	approve := func(amount string) { supervisor.Go("/reviews").Click(amount).Click("Approve") }
+	approve := func(title string) { supervisor.Go("/reviews").Click(title).Click("Approve") }
 	atBank := func(movement farmsim.Movement) {
 		movement.Account = webtest.BankAccount
 		_, err := site.Farm.Book(movement)
@@ -63,7 +64,7 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 	importStatement()
 	clerk.Go(wages + "/submit").Click("Send for review")
 	clerk.Go(account + "/settle").Expect("The batch “劳动报酬” names this prisoner")
-	approve("500.00")
+	approve("Wages: 劳动报酬")
 	clerk.Go(order).ReloadUntil("Collected, to be paid")
 	clerk.Go(sheet).Expect("Cash on the statement")
 
@@ -84,6 +85,7 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 	clerk.Go(account).Expect("Account closed").Click("Settlement statement").ReloadUntil("Succeeded").
 		Expect("Release reserve 100.00", "654.50", "陆佰伍拾肆元伍角").Accessible().Screenshot("stay-settlement")
 	require.Len(t, site.Farm.Payments(), 2)
+	require.Equal(t, export.XLSX.ContentType(), site.SignIn(access.Auditor).Get(account+"/settlement?export=xlsx").Header.Get("Content-Type"))
 
 	importStatement()
 	clerk.Go("/reconciliation").Click("Reconcile now").Expect("10,045.50").Screenshot("stay-reconciled")

@@ -8,7 +8,7 @@
 "Choose another institution of this installation.": "请选择本系统内的其他单位。"
 "Court orders still want {0}. Collecting ends here: tell the court.": "判项尚有 {0} 未扣收。扣收到此终止，请通知法院。"
 "Court orders still want {0}. They go with the prisoner.": "判项尚有 {0} 未扣收，将随人员一并移交。"
-"Day of leaving": "出监或死亡日期"
+"Day of leaving": "离监日期"
 "Kept for a debt to the pool": "抵还集中账户欠款"
 "Settlement of an account": "账户结算"
 "The account cannot be settled yet. {0}": "账户暂不能结算。{0}"
