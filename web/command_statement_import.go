@@ -9,6 +9,7 @@ import (
 	"bursar/db/importdb"
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
+	"bursar/domain/fault"
 	"bursar/domain/statement/intake"
 	"bursar/domain/statement/read"
 )
@@ -16,6 +17,7 @@ import (
 type statementImportCommand struct {
 	File        string `arg:"" help:"CSV, TSV, XLSX, XLS, camt.053 or MT940."`
 	BankAccount string `required:"" placeholder:"NUMBER" help:"The bank account that the statement is of."`
+	AllMoneyIn  bool   `help:"Vouch that every line is money in, where the amounts have no sign, mark or balance."`
 	readingFlags
 }
 
@@ -36,10 +38,14 @@ func (c statementImportCommand) Run(ctx context.Context, a *app) error {
 			if err != nil {
 				return intake.Report{}, err
 			}
-			return importdb.File(ctx, tx, bank.ID, c.File, data, c.options())
+			report, err := importdb.File(ctx, tx, bank.ID, c.File, data, c.options())
+			if err == nil && report.NeedsWord() && !c.AllMoneyIn {
+				err = fault.Invalid("unsigned_amounts", "The amounts have no sign, mark or balance, so a payment out would be credited as a deposit.")
+			}
+			return report, err
 		})
 		if err != nil {
-			return fmt.Errorf("%s: %w", c.File, err)
+			return fmt.Errorf("%s: %w%s", c.File, err, flagThatSettles[fault.Code(err)])
 		}
 		return reportImport(a, report)
 	})

@@ -19,6 +19,7 @@ import (
 	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
+	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
@@ -127,6 +128,9 @@ func (r *verifyReport) addInstitutions(ctx context.Context, a *app, books *db.DB
 			if err := r.addDays(ctx, tx, institution.Code, key); err != nil {
 				return err
 			}
+			if err := r.addStatements(ctx, tx, institution.Code); err != nil {
+				return err
+			}
 			return r.addBills(ctx, tx, institution.Code)
 		})
 		if err != nil {
@@ -157,6 +161,14 @@ func (r *verifyReport) addPayouts(ctx context.Context, tx *db.Tx, institution st
 		} else {
 			r.Faults = append(r.Faults, verifyFault{Institution: institution, Account: payers[change.From].Number, Message: change.Message.String()})
 		}
+	}
+	return err
+}
+
+func (r *verifyReport) addStatements(ctx context.Context, tx *db.Tx, institution string) error {
+	faults, err := statementdb.Verify(ctx, tx)
+	for _, fault := range faults {
+		r.Faults = append(r.Faults, verifyFault{Institution: institution, Message: fault.Message.String()})
 	}
 	return err
 }

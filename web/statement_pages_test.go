@@ -58,10 +58,10 @@ func TestClerkMapsColumnsOnce(t *testing.T) {
 	}
 	upload("first.csv", "Qa,Qb,Qc\n01/02/2099,20.00,"+webtest.Zhang+"\n03/02/2099,30.00,"+webtest.Li+"\n").Expect("Column 2: Qb").
 		Submit("Preview the file", webtest.Fields{"column_1": "day", "column_2": "amount", "column_3": "memo", "date_order": "dmy"}).
-		Expect("2099-02-03").Submit("Import these lines", webtest.Fields{})
+		Expect("2099-02-03", "Is every line money in?").Submit("Import these lines as money in", webtest.Fields{})
 	site.Await("the import", func() bool { return depositsTo(site, webtest.Li) == 3000 })
 
-	upload("second.csv", "Qa,Qb,Qc\n04/02/2099,40.00,"+webtest.Zhang+"\n").Expect("This is a preview").Expect("2099-02-04")
+	upload("second.csv", "Qa,Qb,Qc\n04/02/2099,40.00,"+webtest.Zhang+"\n").Expect("Import these lines").Expect("2099-02-04")
 	upload("bad.csv", strings.Replace(familyStatement, "80.00", "abc", 1)).Expect("Row 4")
 	assert.EqualValues(t, 2, webtest.Value[int64](site, `select count(*) from statement_files`))
 }
@@ -82,7 +82,7 @@ func TestClerkDecidesAHeldLineAndKeepsTheRegisters(t *testing.T) {
 	t.Parallel()
 	site := webtest.Start(t)
 	for _, to := range []string{webtest.Zhang, webtest.Li} {
-		site.MustRun("statement", "import", site.File(to+".csv", "交易日期,对方户名,交易金额,摘要\n2099-12-01,示例甲,200.00,"+to+"\n"), "--bank-account", webtest.BankAccount)
+		site.MustRun("statement", "import", site.File(to+".csv", "交易日期,对方户名,收入金额,摘要\n2099-12-01,示例甲,200.00,"+to+"\n"), "--bank-account", webtest.BankAccount)
 	}
 	clerk := site.SignIn(access.Clerk)
 	clerk.Get("/").Follow("Statement lines that may be duplicates").Follow("2099-12-01 示例甲").Follow("Decide").

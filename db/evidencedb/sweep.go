@@ -11,6 +11,7 @@ import (
 	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
+	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
@@ -34,7 +35,8 @@ func Sweep(ctx context.Context, d *db.DB, folder Folder) error {
 	for _, institution := range institutions {
 		system := access.System(institution.ID)
 		report, err := db.Read(ctx, d, system, func(tx *db.Tx) (ledgerdb.Report, error) { return ledgerdb.Verify(ctx, tx) })
-		if err = errors.Join(err, Quarantine(ctx, d, system, slices.Concat(report.Faults, signed.Faults)), sweepPayouts(ctx, d, system)); err != nil {
+		lines, linesErr := db.Read(ctx, d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return statementdb.Verify(ctx, tx) })
+		if err = errors.Join(err, linesErr, Quarantine(ctx, d, system, slices.Concat(report.Faults, lines, signed.Faults)), sweepPayouts(ctx, d, system)); err != nil {
 			return err
 		}
 	}

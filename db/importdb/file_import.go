@@ -15,6 +15,7 @@ import (
 )
 
 // File imports a bank's file and explains its lines. The same bytes again change nothing.
+// If the report NeedsWord and nobody has given it, the caller must not commit.
 func File(ctx context.Context, tx *db.Tx, bankID ledger.BankAccountID, name string, data []byte, options read.Options) (intake.Report, error) {
 	bank, err := ledgerdb.LockBankAccount(ctx, tx, bankID)
 	if err != nil {
@@ -38,6 +39,7 @@ func take(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file intake.F
 		return intake.Report{}, err
 	}
 	report := accepted.Report
+	report.WarnAhead(accepted.Lines, tx.Day)
 	begin(intake.Comparing)
 	stored, err := statementdb.Store(ctx, tx, bank, file.ID, accepted.Source, accepted.Lines)
 	if err != nil {
@@ -48,6 +50,9 @@ func take(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file intake.F
 	}
 	begin(intake.Posting)
 	gaps, err := settle(ctx, tx, bank, stored.Held, bank.OpeningDate)
+	if err == nil {
+		err = accepted.CheckAgainst(gaps)
+	}
 	if err != nil {
 		return report, err
 	}

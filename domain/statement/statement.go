@@ -41,7 +41,20 @@ type Statement struct {
 
 	Lines    []Line // booked lines only, oldest first
 	Warnings []Warning
+	// Unsigned is set where no amount has a sign or a mark, and so a line counts as
+	// money in unless balances show otherwise.
+	Unsigned Unsigned
 }
+
+// Unsigned says which lines are read as money in for lack of anything to go by.
+type Unsigned int
+
+// The cases.
+const (
+	NoneUnsigned  Unsigned = iota
+	FirstUnsigned          // running balances bear out the others
+	AllUnsigned
+)
 
 // Line is one movement as the bank reports it.
 type Line struct {

@@ -13,6 +13,9 @@ type Warning struct {
 	Unbalanced bool `json:"unbalanced,omitempty"`
 }
 
+// AllMoneyIn is the warning on a statement that is AllUnsigned.
+const AllMoneyIn phrase.Text = "Nothing in the file marks money out, so every line is read as money in."
+
 // Warn adds a warning that does not stand in the way of an import.
 func (s *Statement) Warn(text phrase.Text, args ...any) {
 	s.Warnings = append(s.Warnings, Warning{Message: phrase.Say(text, args...)})

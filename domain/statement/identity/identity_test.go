@@ -86,6 +86,10 @@ func TestSecondSighting(t *testing.T) {
 		{"booked after midnight", farm, table, line{Serial: "f1", Time: at(23, 50)}, line{BookedOn: 1}, "held"},
 		{"pulled after it was booked", table, farm, line{BookedOn: 1}, line{Serial: "f1", Time: at(23, 50)}, "held"},
 		{"again the next day", farm, table, line{Serial: "f1", Time: at(10, 0)}, line{BookedOn: 1}, "new"},
+		{"one long serial, dated two ways", table, table, line{Serial: "2026030200017"}, line{Serial: "2026030200017", BookedOn: 2}, "held"},
+		{"one serial and balance, dated two ways", table, camt, line{Serial: "4", Balance: balance(1200), BookedOn: 1}, line{Serial: "4", Balance: balance(1200)}, "held"},
+		{"a serial that starts again each day", table, table, line{Serial: "A0001"}, line{Serial: "A0001", BookedOn: 1}, "new"},
+		{"a long serial used again", table, table, line{Serial: "2026030200017", Balance: balance(1200)}, line{Serial: "2026030200017", Balance: balance(1400), BookedOn: 1}, "new"},
 	} {
 		var s store
 		c.a.BookedOn, c.b.BookedOn, c.a.Amount, c.b.Amount = day+c.a.BookedOn, day+c.b.BookedOn, 200*money.Yuan, 200*money.Yuan

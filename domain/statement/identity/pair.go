@@ -95,6 +95,7 @@ func pair(known []Known, batch Batch) (is, mayBe []int) {
 	p.doubt(byBalance, false)
 	p.doubt(byNothing, true)
 	p.doubtOtherDays()
+	p.doubtRedated()
 	return p.is, p.mayBe
 }
 

@@ -50,6 +50,7 @@ func Accept(file read.File, bank ledger.BankAccount, all []ledger.BankAccount, c
 		for _, warning := range s.Warnings {
 			accepted.Report.warn(warning.Message)
 		}
+		accepted.Report.Unsigned = accepted.Report.Unsigned || s.Unsigned == statement.AllUnsigned
 		accepted.Statements = append(accepted.Statements, s)
 	}
 	if len(accepted.Statements) == 0 {
@@ -58,6 +59,33 @@ func Accept(file read.File, bank ledger.BankAccount, all []ledger.BankAccount, c
 	accepted.dropRepeats()
 	accepted.join()
 	return accepted, nil
+}
+
+// CheckAgainst refuses a file whose first amount, which has no sign, was read as money
+// in although it leaves a gap that is just what money out would close.
+func (a *Accepted) CheckAgainst(gaps []statement.Gap) error {
+	for _, s := range a.Statements {
+		if s.Unsigned != statement.FirstUnsigned {
+			continue
+		}
+		first := s.Lines[0]
+		if slices.ContainsFunc(gaps, func(gap statement.Gap) bool {
+			return gap.Before == cmp.Or(s.From, first.BookedOn) && first.Amount > 0 && gap.Missing == -2*first.Amount
+		}) {
+			return fault.Invalid("unknown_direction",
+				"Row {0} has {1} with no sign, and our last balance suggests that it is money out. Export the statement with signs, marks or an opening balance.",
+				first.Row, first.Amount)
+		}
+	}
+	return nil
+}
+
+// WarnAhead says so if a line is dated after any day that the bank can have booked it for.
+func (r *Report) WarnAhead(lines []statement.Line, today calendar.Day) {
+	const longestHoliday = 10
+	if at := slices.IndexFunc(lines, func(line statement.Line) bool { return line.BookedOn > today+longestHoliday }); at >= 0 {
+		r.warn(phrase.Say("The file has a line dated {0}, which is in the future. Check how its dates are read.", lines[at].BookedOn))
+	}
 }
 
 func isOf(s statement.Statement, bank ledger.BankAccount) bool {

@@ -94,6 +94,8 @@ type Report struct {
 	Sample   []Outcome        `json:"sample,omitempty"`
 	Gaps     []statement.Gap  `json:"gaps,omitempty"`
 	Warnings []phrase.Message `json:"warnings,omitempty"`
+	// Unsigned means that only a person can say that the lines are money in.
+	Unsigned bool `json:"unsigned,omitempty"`
 }
 
 // SampleSize is the most lines that a report shows.
@@ -114,6 +116,11 @@ type Outcome struct {
 	Number, Holder string
 	// Reason is why it went to suspense.
 	Reason phrase.Message
+}
+
+// NeedsWord reports whether the import credits money on nothing but its importer's word.
+func (r Report) NeedsWord() bool {
+	return r.Unsigned && slices.ContainsFunc(r.Tallies, func(t Tally) bool { return t.Status != statement.BeforeOpening && t.Amount > 0 })
 }
 
 // Again returns the report of importing the same file once more.

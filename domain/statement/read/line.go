@@ -19,6 +19,7 @@ type draft struct {
 	columns      []sides     // of each line
 	lineCurrency string      // as a column names it
 	signCurrency string      // as the amounts show it
+	plus         bool        // an amount is written with a plus
 	warnedMasked bool
 	warnedRound  bool
 }
@@ -117,6 +118,7 @@ func (d *draft) readSides(row table.Row) (s sides, err error) {
 // readMarked reads the one amount, and the mark beside it if there is one.
 func (d *draft) readMarked(row table.Row) (sides, error) {
 	amount, err := d.amount(row, Amount)
+	d.plus = d.plus || strings.ContainsAny(row.Text(Amount.key()), "+＋")
 	if err != nil || amount == 0 || !d.Has(Direction.key()) {
 		return sides{in: amount}, err
 	}

@@ -38,7 +38,7 @@ func (d *draft) decideSigns() error {
 			line.Reversal = true
 		}
 	}
-	if !marked && len(d.Lines) > 0 && !slices.ContainsFunc(d.columns, func(s sides) bool { return s.in < 0 }) {
+	if !marked && !d.plus && len(d.Lines) > 0 && !slices.ContainsFunc(d.columns, func(s sides) bool { return s.in < 0 }) {
 		return d.signByBalances()
 	}
 	return nil
@@ -52,12 +52,15 @@ func (d *draft) applySign(outSign money.Amount) {
 
 // signByBalances handles amounts that have neither a sign nor a mark.
 func (d *draft) signByBalances() error {
-	checked := d.Opening != nil && d.Closing != nil
-	if slices.ContainsFunc(d.Lines, func(line statement.Line) bool { return line.Balance == nil }) || len(d.Lines) == 1 && d.Opening == nil {
-		if !checked {
-			d.Warn("Nothing in the file marks money out, so every line is read as money in.")
+	if slices.ContainsFunc(d.Lines, func(line statement.Line) bool { return line.Balance == nil }) {
+		if d.Opening == nil || d.Closing == nil {
+			d.Unsigned = statement.AllUnsigned
+			d.Warn(statement.AllMoneyIn)
 		}
 		return nil
+	}
+	if d.Opening == nil {
+		d.Unsigned = statement.FirstUnsigned
 	}
 	// Equal payments out, taken backwards, look like deposits: so dates set the order.
 	order := fileOrder(len(d.Lines))

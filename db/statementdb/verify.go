@@ -1,0 +1,54 @@
+package statementdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/phrase"
+)
+
+// Verify finds the institution's lines that were changed or removed, and the kept
+// files that are not as they were given. Run it in db.Read.
+func Verify(ctx context.Context, tx *db.Tx) (faults []ledgerdb.Fault, err error) {
+	add := func(text phrase.Text, args ...any) {
+		if len(faults) < ledgerdb.MaxFaults {
+			faults = append(faults, ledgerdb.Fault{Message: phrase.Say(text, args...)})
+		}
+	}
+	for after := int64(0); ; {
+		lines, err := LinesWhere(ctx, tx, `l.id > $2 order by l.id limit $3`, after, linesPerStatement)
+		if err != nil {
+			return nil, err
+		}
+		if len(lines) == 0 {
+			break
+		}
+		for _, line := range lines {
+			if after = line.ID; line.Broken {
+				add("The seal of statement line {0}, booked on {1}, is broken.", line.ID, line.BookedOn)
+			}
+		}
+	}
+
+	gone, err := db.Values[int64](ctx, tx, `
+		select k.line_id from line_links k join transactions t on t.id = k.transaction_id
+		where t.institution_id = $1 and not exists (select from statement_lines l where l.id = k.line_id and l.institution_id = $1)
+		union
+		select s.line_id from line_sightings s join statement_files f on f.id = s.file_id
+		where f.institution_id = $1 and not exists (select from statement_lines l where l.id = s.line_id and l.institution_id = $1)
+		order by 1 limit $2`, tx.Institution(), ledgerdb.MaxFaults)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range gone {
+		add("Statement line {0} has been removed.", id)
+	}
+
+	changed, err := db.Values[string](ctx, tx, `
+		select name from statement_files where institution_id = $1 and sha256 <> encode(sha256(content), 'hex') order by id`, tx.Institution())
+	for _, name := range changed {
+		add("The kept statement file {0} no longer has its SHA-256.", name)
+	}
+	return faults, err
+}

@@ -1,0 +1,42 @@
+package identity
+
+import "bursar/domain/statement"
+
+// longSerial is the length from which a serial is taken not to start again each day.
+const longSerial = 10
+
+// doubtRedated catches a movement that one export dates by its transaction and
+// another by its booking, which its serial gives away.
+func (p *pairing) doubtRedated() {
+	type candidate struct {
+		known int
+		seen  *traits
+	}
+	free := map[bucket]candidate{}
+	for k, sightings := range p.known {
+		for i := range sightings {
+			if t := &sightings[i]; !p.taken[k] && t.serial != "" && t.source != statement.FromFarm {
+				free[bucket{day: t.day, amount: t.amount, clue: t.serial}] = candidate{k, t}
+			}
+		}
+	}
+	for i := range p.lines {
+		line := &p.lines[i]
+		for day := line.day - MaxLateDays; day <= line.day+MaxLateDays && p.is[i] == none && p.mayBe[i] == none; day++ {
+			other, found := free[bucket{day: day, amount: line.amount, clue: line.serial}]
+			if found && redated(line, other.seen) {
+				p.mayBe[i] = other.known
+			}
+		}
+	}
+}
+
+func redated(a, b *traits) bool {
+	if a.day == b.day || accountsDiffer(a.account, b.account) || numbersDiffer(a.memo, b.memo) {
+		return false
+	}
+	if a.hasBalance && b.hasBalance {
+		return a.balance == b.balance
+	}
+	return len(a.serial) >= longSerial
+}

@@ -1,0 +1,62 @@
+package web_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bursar/domain/access"
+	"bursar/web/webtest"
+)
+
+func importStatement(site *webtest.Site, text string, flags ...string) webtest.Result {
+	return site.Run(append([]string{"statement", "import", site.File("statement.csv", text), "--bank-account", webtest.BankAccount}, flags...)...)
+}
+
+func TestUnsignedAmountsAreCreditedOnlyOnTheOperatorsWord(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	const unsigned = "交易日期,交易金额,摘要\n2099-12-01,200.00," + webtest.Zhang + "\n"
+	refusal := importStatement(site, unsigned)
+	assert.Equal(t, 2, refusal.Status)
+	assert.Contains(t, refusal.Err, "--all-money-in")
+	assert.Zero(t, webtest.Value[int64](site, `select (select count(*) from statement_files) + (select count(*) from statement_lines)`))
+
+	vouched := importStatement(site, unsigned, "--all-money-in")
+	require.Zero(t, vouched.Status)
+	assert.Contains(t, vouched.Err, "2099-12-01, which is in the future")
+	assert.Zero(t, importStatement(site, unsigned).Status, "the same file credits nothing")
+	assert.Zero(t, importStatement(site, unsigned+"\n").Status, "nor do the same lines")
+	assert.Zero(t, importStatement(site, "交易日期,交易金额,摘要\n2099-12-02,+50.00,"+webtest.Zhang+"\n").Status, "a plus is a sign")
+	assert.EqualValues(t, 25000, depositsTo(site, webtest.Zhang))
+}
+
+func TestVerifyFindsStatementsThatWereChanged(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	require.Zero(t, importStatement(site, familyStatement).Status)
+	site.MustRun("verify")
+	_, err := site.DB.Pool.Exec(t.Context(), `
+		update statement_lines set amount = amount + 1 where serial = 'A1';
+		delete from statement_lines where serial = 'A4';
+		update statement_files set content = content || 'x'`)
+	require.NoError(t, err)
+
+	result := site.Run("verify")
+	assert.Equal(t, 1, result.Status)
+	for _, fault := range []string{"line 1, booked on 2099-12-01, is broken", "line 4 has been removed", "statement.csv no longer has", "3 faults"} {
+		assert.Contains(t, result.Out, fault)
+	}
+}
+
+func TestOriginalIsDownloadedByteForByte(t *testing.T) {
+	t.Parallel()
+	site := webtest.Start(t)
+	const original = "\ufeff交易日期,收入金额,摘要\r\n2099-12-01,1.00,<b>生活费</b>\r\n"
+	require.Zero(t, importStatement(site, original).Status)
+	download := site.SignIn(access.Auditor).Get("/statements/1").Follow("Download the original")
+	assert.Equal(t, original, download.Body)
+	assert.Regexp(t, `^attachment;.*statement\.csv`, download.Header.Get("Content-Disposition"))
+	assert.Equal(t, "/login", site.Visitor().Get("/statements/1/original").URL.Path)
+}
