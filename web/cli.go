@@ -46,6 +46,9 @@ type commandLine struct {
 	Roster struct {
 		Import rosterImportCommand `cmd:"" help:"Admit, move and regrade prisoners from a roster."`
 	} `cmd:"" group:"Work on the books:" help:"Keep the register."`
+	Opening struct {
+		Import openingImportCommand `cmd:"" help:"Load opening balances from a spreadsheet."`
+	} `cmd:"" group:"Work on the books:" help:"Move in from another system."`
 	Bills struct {
 		Import billsImportCommand `cmd:"" help:"Load held bills from a portal's export."`
 	} `cmd:"" group:"Work on the books:" help:"Work with commercial bills."`

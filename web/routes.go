@@ -21,6 +21,7 @@ import (
 	"bursar/handlers/ledgerpages"
 	"bursar/handlers/loginpages"
 	"bursar/handlers/monitorpages"
+	"bursar/handlers/movingpages"
 	"bursar/handlers/page"
 	"bursar/handlers/paperpages"
 	"bursar/handlers/payoutpages"
@@ -69,6 +70,7 @@ func pages(config page.Config) *page.Router {
 	jobpages.Register(router)
 	evidencepages.Register(router)
 	rulepages.Register(router)
+	movingpages.Register(router)
 	billpages.Register(router)
 	daypages.Register(router)
 	paperpages.Register(router)

@@ -23,7 +23,7 @@ func Begin(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	if p.Tampered {
 		return ErrTampered
 	}
-	if !p.Approved || !p.State.InTransit() {
+	if !p.Approved || p.Parallel || !p.State.InTransit() {
 		return fault.Conflict("payout_not_ready", "Payout {0} is not ready for the bank.", p.ID.Short())
 	}
 	number := len(p.Attempts) + 1

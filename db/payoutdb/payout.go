@@ -75,7 +75,7 @@ func complete(ctx context.Context, tx *db.Tx, transactions []ledger.Transaction)
 			at     int
 			sealed []byte
 		)
-		err = row.Scan(&at, &p.Channel, &p.Payee.Bank, &p.Payee.Account, &p.Payee.Name, &p.Approved, &sealed,
+		err = row.Scan(&at, &p.Channel, &p.Payee.Bank, &p.Payee.Account, &p.Payee.Name, &p.Approved, &p.Parallel, &sealed,
 			orZero{&p.TimeoutAt}, &p.Compensations, orZero{&p.DeadAt}, &p.Trouble)
 		if err != nil {
 			return p, err
@@ -86,7 +86,7 @@ func complete(ctx context.Context, tx *db.Tx, transactions []ledger.Transaction)
 			slices.ContainsFunc(p.Attempts, func(a payout.Attempt) bool { return a.Broken })
 		return p, nil
 	}, `
-		select at, channel, to_bank, to_account, to_name, approved, seal, timeout_at, compensations, dead_at, trouble
+		select at, channel, to_bank, to_account, to_name, approved, parallel, seal, timeout_at, compensations, dead_at, trouble
 		from unnest($1::uuid[]) with ordinality given (id, at) join payouts using (id) order by at`, ids)
 }
 
@@ -141,7 +141,7 @@ type Ref struct {
 const sweepLimit = 200
 
 // IsReady is the condition of Ready, on a transaction t and its payout p.
-const IsReady = `t.state = 'pending' and p.approved and p.attempts = 0 and p.dead_at is null`
+const IsReady = `t.state = 'pending' and p.approved and not p.parallel and p.attempts = 0 and p.dead_at is null`
 
 // Ready returns up to limit payouts of a bank account that are approved and funded
 // and that no channel has taken yet, oldest first.

@@ -7,6 +7,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/paralleldb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -72,11 +73,14 @@ func Create(ctx context.Context, tx *db.Tx, request Request) (created payout.Pay
 	}
 
 	created = payout.Payout{Transaction: posted.Transaction, Channel: channel.Code, Payee: payee, Approved: !request.NeedsReview(tx)}
+	if created.Parallel, err = paralleldb.Parallel(ctx, tx, account.Wing); err != nil {
+		return created, false, err
+	}
 	_, err = tx.Exec(ctx, `
-		insert into payouts (id, institution_id, bank_account_id, channel, to_bank, to_account, to_name, approved, seal)
-		values ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+		insert into payouts (id, institution_id, bank_account_id, channel, to_bank, to_account, to_name, approved, parallel, seal)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
 		created.ID, tx.Institution(), created.BankAccount, created.Channel, payee.Bank, payee.Account, payee.Name,
-		created.Approved, tx.Keys.Seal(created.Sealed()))
+		created.Approved, created.Parallel, tx.Keys.Seal(created.Sealed()))
 	if err != nil || created.Approved {
 		return created, false, err
 	}

@@ -10,12 +10,16 @@ import (
 	"bursar/domain/ref"
 )
 
+// LeftToOldSystem is the condition, on a transaction t, that it is an approved payout
+// which the old system is to pay.
+const LeftToOldSystem = `exists (select from payouts p where p.id = t.id and p.parallel and p.approved)`
+
 // Unseen returns a bank account's payouts that the bank may have paid and that no
 // statement line has shown yet, oldest first. Current has what a line is matched by.
 func Unseen(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]payout.Payout, error) {
-	return Where(ctx, tx, `t.bank_account_id = $2 and t.uncleared <> 0 and exists (
+	return Where(ctx, tx, `t.bank_account_id = $2 and t.uncleared <> 0 and (exists (
 		select from payout_attempts a where a.payout_id = t.id and a.open_sends > 0 and (a.standing <> 'void' or t.state = 'success')
-	) order by t.no`, bank)
+	) or `+LeftToOldSystem+`) order by t.no`, bank)
 }
 
 // Refunded returns a bank account's payouts that reached the bank and failed in

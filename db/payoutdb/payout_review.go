@@ -10,6 +10,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
+	"bursar/domain/moving"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -27,6 +28,9 @@ var Review = reviewdb.Kind[Approval]{Name: "payout", Label: "Payout", Permission
 
 func requestReview(ctx context.Context, tx *db.Tx, p payout.Payout, from ledger.Account, compelled bool) error {
 	facts := append([]phrase.Fact{phrase.Is("Account", from.Title())}, p.Facts()...)
+	if p.Parallel {
+		facts = append(facts, phrase.Is("Payouts are made by", moving.OldSystem))
+	}
 	earlier, err := Repeats(ctx, tx, p)
 	if err != nil {
 		return err

@@ -67,7 +67,8 @@ func (w *work) loadPayouts(ctx context.Context, lines []statement.Stored) ([]rec
 	}
 	ended, err := payoutdb.Where(ctx, w.tx, `t.id = any($5::uuid[] || array(
 			select id from transactions where kind = 'payout' and bank_account_id = $2 and day >= $3 and `+ofAmount+`
-		)) and t.uncleared = 0 and exists (select from payout_attempts a where a.payout_id = t.id and a.open_sends > 0) order by t.no`,
+		)) and t.uncleared = 0 and (exists (select from payout_attempts a where a.payout_id = t.id and a.open_sends > 0)
+			or t.state <> 'created' and `+payoutdb.LeftToOldSystem+`) order by t.no`,
 		w.bank.ID, lines[0].BookedOn-reconcile.LookBackDays, slices.Compact(amounts), db.IDs(inFiles))
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"bursar/db/filedb"
 	"bursar/db/ledgerdb"
 	"bursar/db/monitordb"
+	"bursar/db/movingdb"
 	"bursar/db/payoutdb"
 	"bursar/db/receiptdb"
 	"bursar/db/reconciledb"
@@ -35,6 +36,8 @@ var Desk = reviewdb.Desk{
 	courtdb.EndReview.Handler(),
 	settlementdb.Review.Handler(),
 	filedb.Review.Handler(),
+	movingdb.OpeningReview.Handler(),
+	movingdb.SwitchReview.Handler(),
 	rulingdb.StopReview.Handler(),
 	rulingdb.FailReview.Handler(),
 	batchdb.Review.Handler(),

@@ -55,6 +55,7 @@ const (
 	KeepRegister     Permission = "keep_register"
 	TakeCash         Permission = "take_cash"
 	PostBatches      Permission = "post_batches"
+	MoveIn           Permission = "move_in"
 	ReadBills        Permission = "read_bills"
 	HandleBills      Permission = "handle_bills"
 	Review           Permission = "review"
@@ -95,6 +96,7 @@ var Table = []Grant{
 	{KeepRegister, "Keep the register", finance},
 	{TakeCash, "Take cash", finance},
 	{PostBatches, "Enter batches", finance},
+	{MoveIn, "Propose opening balances", []Role{Clerk, Supervisor, Admin}},
 	{ReadBills, "Read bills", readers},
 	{HandleBills, "Handle bills", finance},
 	{Review, "Review money matters", []Role{Supervisor}},

@@ -19,6 +19,9 @@ type Payout struct {
 	Channel  string
 	Payee    Payee
 	Approved bool
+	// Parallel means that it was entered while the old system ran its wing. That system
+	// pays it, so it never has an attempt.
+	Parallel bool
 	// Attempts are oldest first. All but the last are Void.
 	Attempts []Attempt
 
@@ -36,12 +39,19 @@ type Payout struct {
 // whose word, and under which key.
 func (p Payout) Sealed() seal.Content {
 	return seal.Of("payout/1").ID(p.ID).Int(int64(p.BankAccount)).Int(int64(p.Amount)).Text(p.Channel).
-		Text(p.Payee.Bank).Text(p.Payee.Account).Text(p.Payee.Name).Bool(p.Approved).Int(int64(len(p.Attempts)))
+		Text(p.Payee.Bank).Text(p.Payee.Account).Text(p.Payee.Name).Bool(p.Approved).Int(int64(len(p.Attempts))).Bool(p.Parallel)
 }
+
+// ParallelLead is how long before a parallel payout was entered here the old system
+// may have paid it.
+const ParallelLead = 3 * 24 * time.Hour
 
 // Current returns the latest attempt. Before the first, it is an Open one that
 // was never sent.
 func (p Payout) Current() Attempt {
+	if p.Parallel {
+		return Attempt{Standing: Open, SentAt: p.CreatedAt.Add(-ParallelLead)}
+	}
 	if len(p.Attempts) == 0 {
 		return Attempt{Standing: Open}
 	}
@@ -61,7 +71,7 @@ func (p Payout) Compensating(now time.Time) bool {
 // the first time or again.
 func (p Payout) MaySend(number int) bool {
 	current := p.Current()
-	return p.State.InTransit() && p.Uncleared == -p.Amount && p.Approved && !p.Dead() &&
+	return p.State.InTransit() && p.Uncleared == -p.Amount && p.Approved && !p.Parallel && !p.Dead() &&
 		current.Number == number && current.Standing == Open && !current.Stopped
 }
 
@@ -169,6 +179,8 @@ func (p Payout) Stage() phrase.Text {
 		return p.State.Label()
 	case !p.Approved:
 		return "Awaiting a supervisor"
+	case p.Parallel:
+		return "Left to the old system"
 	case p.State == ledger.Pending:
 		return "Approved, not yet sent"
 	case p.State.InTransit() && p.Current().NeverArrived():

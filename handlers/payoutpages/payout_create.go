@@ -7,6 +7,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/paralleldb"
 	"bursar/db/payoutdb"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
@@ -88,6 +89,11 @@ func (d *draft) summarise(ctx context.Context, tx *db.Tx, summary *ui.Summary) e
 	next := phrase.Text("It goes to the bank without a review.")
 	if d.NeedsReview(tx) {
 		next = "A supervisor must approve it. The money is set aside meanwhile."
+	}
+	if parallel, err := paralleldb.Parallel(ctx, tx, d.payer.Wing); err != nil {
+		return err
+	} else if parallel {
+		next = "It is booked here and never sent. Pay it in the old system."
 	}
 	left := d.payer.Available() - d.Amount
 	summary.Facts = []ui.Fact{

@@ -8,6 +8,7 @@ import (
 
 	"bursar/domain/access"
 	"bursar/domain/ledger"
+	"bursar/domain/moving"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -151,6 +152,15 @@ func (c Case) Extend(extras *ui.Extras, evidence []payout.Evidence) {
 		ui.Text("Payee's bank", c.Payee.Bank), ui.Code("Payee's account", c.Payee.Account), ui.Code("Channel", c.Channel))
 	if !c.State.Ended() && !c.Trouble.IsZero() {
 		extras.Notices = append(extras.Notices, ui.Notice{Tone: ui.Warn, Title: c.Trouble, Detail: c.Advice()})
+	}
+	if c.Parallel && !c.State.Ended() {
+		extras.Notices = append(extras.Notices, ui.Notice{
+			Tone: ui.Info, Title: phrase.Say("This payout is left to the old system. Bursar will never send it."),
+			Detail: phrase.Say("The statement line of that payment settles it. Cancel it only if the old system has not paid it, and will not."),
+		})
+	}
+	if c.Parallel {
+		extras.Facts = append(extras.Facts, ui.Label("Payouts are made by", moving.OldSystem.Label()))
 	}
 	if len(c.Attempts) > 0 {
 		extras.Panels = append(extras.Panels, attemptsCard(c.Attempts))

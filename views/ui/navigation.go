@@ -59,6 +59,10 @@ var navigation = []menu{
 		{"Requests to sign", "/bill-requests", "inbox", access.ReadBills},
 		{"Exchange messages", "/bill-messages", "plug", access.ReadBills},
 	}},
+	{"Moving in", []destination{
+		{"Opening balances", "/openings/new", "book-open", access.MoveIn},
+		{"Parallel run", "/moving", "arrow-left-right", access.ReadBooks},
+	}},
 	{"Administration", []destination{
 		{"Checks", "/rules", "gavel", access.ReadSettings},
 		{"Seals and checkpoints", "/evidence", "shield-check", access.ReadBooks},

@@ -1,0 +1,137 @@
+// Package movingdb moves a site in: opening balances, comparisons with the old
+// system, and the switch from it.
+package movingdb
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/moving"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+)
+
+// File is a spreadsheet of opening balances, with what is stated about it.
+type File struct {
+	Terms moving.Terms
+	Name  string
+	Data  []byte
+}
+
+// DryRun says what loading the file would do now, and what stands in its way.
+func DryRun(ctx context.Context, tx *db.Tx, file File) (moving.Opening, error) {
+	opening, _, err := dryRun(ctx, tx, file)
+	return opening, err
+}
+
+func dryRun(ctx context.Context, tx *db.Tx, file File) (opening moving.Opening, bank ledger.BankAccount, err error) {
+	if err := cmp.Or(file.Terms.Check(tx.Day), fault.CheckText("file", file.Name, ledger.MaxTextLength)); err != nil {
+		return opening, bank, err
+	}
+	if bank, err = bankFor(ctx, tx, file.Terms); err != nil {
+		return opening, bank, err
+	}
+	opening = moving.Opening{Terms: file.Terms, NewBank: bank.ID == 0}
+	if opening.List, err = moving.Read(file.Data, file.Terms.Options); err != nil {
+		return opening, bank, fault.On("file", err)
+	}
+	accounts, err := ledgerdb.AccountsWhere(ctx, tx, `a.number = any($2)`, db.Map(opening.Rows, func(row moving.Row) string { return row.Number }))
+	known := map[string]ledger.Account{}
+	for _, account := range accounts {
+		known[account.Number] = account
+	}
+	opening.Judge(bank.ID, known)
+	return opening, bank, err
+}
+
+// bankFor returns the unused bank account that the terms name, without an id if it is new.
+func bankFor(ctx context.Context, tx *db.Tx, terms moving.Terms) (ledger.BankAccount, error) {
+	bank, err := ledgerdb.BankAccountByNumber(ctx, tx, terms.BankAccount)
+	switch {
+	case fault.Code(err) == "unknown_bank_account":
+		return newBank(ctx, tx, terms)
+	case err != nil:
+		return bank, err
+	case bank.Kind != ledger.Pooled:
+		return bank, fault.Invalid("dedicated_in_use", "Bank account {0} is dedicated to one prisoner.", bank.Number).On("bank_account")
+	case cmp.Or(terms.Bank, bank.Bank) != bank.Bank || cmp.Or(terms.Channel, bank.Channel) != bank.Channel || cmp.Or(terms.Device, bank.DeviceCode) != bank.DeviceCode:
+		return bank, fault.Conflict("bank_account_differs", "Bank account {0} exists with another bank, channel or device. Leave those empty.", bank.Number).On("bank_account")
+	}
+	return bank, ledgerdb.CheckUnused(ctx, tx, bank)
+}
+
+func newBank(ctx context.Context, tx *db.Tx, terms moving.Terms) (ledger.BankAccount, error) {
+	bank := ledger.BankAccount{
+		Number: terms.BankAccount, Bank: terms.Bank, Kind: ledger.Pooled, Channel: terms.Channel, DeviceCode: terms.Device, OpeningDate: terms.Day,
+	}
+	if _, err := ledgerdb.InstitutionOfBankAccount(ctx, tx, bank.Number); fault.Code(err) != "unknown_bank_account" {
+		return bank, cmp.Or[error](err, fault.Conflict("duplicate_bank_account", "Bank account {0} already exists.", bank.Number).On("bank_account"))
+	}
+	if bank.Bank == "" {
+		return bank, fault.Invalid("missing_bank", "Bank account {0} is new, so name its bank.", bank.Number).On("bank")
+	}
+	if bank.Channel == "" {
+		return bank, nil
+	}
+	channel, err := payoutdb.Channel(ctx, tx, bank.Channel)
+	if errors.Is(err, db.ErrNotFound) {
+		err = fault.Invalid("unknown_channel", "The site file has no channel {0}.", bank.Channel).On("channel")
+	} else if channel.Kind == payout.Farm && bank.DeviceCode == "" {
+		err = fault.Invalid("missing_device", "A bank account that Farm operates needs its device.").On("device")
+	}
+	return bank, err
+}
+
+func checkClear(opening moving.Opening) error {
+	if obstacles := opening.Obstacles(); len(obstacles) > 0 {
+		return fault.Invalid("bad_opening", "Nothing was loaded. {0}", obstacles[0])
+	}
+	return nil
+}
+
+// Load opens the bank account and its accounts with their balances: all of it, or nothing.
+func Load(ctx context.Context, tx *db.Tx, file File) error {
+	if err := tx.TakeDay(); err != nil {
+		return err
+	}
+	opening, bank, err := dryRun(ctx, tx, file)
+	if err = cmp.Or(err, checkClear(opening)); err != nil {
+		return err
+	}
+	if opening.NewBank {
+		if bank, err = ledgerdb.AddBankAccount(ctx, tx, bank); err != nil {
+			return err
+		}
+	}
+	shares := db.Map(opening.Rows, func(row moving.Row) ledgerdb.NewAccount {
+		return ledgerdb.NewAccount{Number: row.Number, Name: row.Name, Wing: row.Wing, Personal: row.Personal, Labour: row.Labour, Frozen: row.Frozen}
+	})
+	houses, err := ledgerdb.AccountsWhere(ctx, tx, `a.bank_account_id = $2 and a.kind <> 'prisoner' order by a.id`, bank.ID)
+	if err != nil {
+		return err
+	}
+	held := map[ledger.AccountKind]money.Amount{ledger.Canteen: opening.Canteen, ledger.Payroll: opening.Payroll, ledger.Fees: opening.Interest}
+	for _, house := range houses {
+		shares = append(shares, ledgerdb.NewAccount{Number: house.Number, Personal: held[house.Kind]})
+	}
+	if err := ledgerdb.ShareOut(ctx, tx, bank, opening.Day, shares); err != nil {
+		return err
+	}
+	tx.Audit(Subject, "opening.loaded", phrase.Say("Opening balances of {0} loaded from {1}: {2|prisoner|prisoners} with {3}.",
+		bank.Number, file.Name, opening.Count, opening.Total))
+	if !opening.Parallel {
+		return nil
+	}
+	err = apply(ctx, tx, SwitchRequest{Switch: moving.Switch{To: moving.OldSystem, Whole: true}, Reason: file.Name})
+	if fault.Code(err) == errNoChange.Code {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,93 @@
+package movingdb
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+
+	"bursar/db"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/moving"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+)
+
+// Upload is a file that is kept for its dry run and its review.
+type Upload struct {
+	File
+	Loaded bool
+}
+
+// AboutOpening is the subject of an upload's reviews.
+func AboutOpening(id ref.ID) db.Subject { return db.About("opening", id) }
+
+// Keep stores a file, unless it cannot be read at all. It loads nothing.
+func Keep(ctx context.Context, tx *db.Tx, id ref.ID, file File) error {
+	if _, err := DryRun(ctx, tx, file); err != nil {
+		return err
+	}
+	_, err := tx.Exec(ctx, `insert into openings values ($1, $2, $3, $4, $5) on conflict do nothing`, id, tx.Institution(), file.Terms, file.Name, file.Data)
+	return err
+}
+
+// Kept returns what Keep has stored.
+func Kept(ctx context.Context, tx *db.Tx, id ref.ID) (Upload, error) {
+	return db.One[Upload](ctx, tx, `select terms, file_name, data, loaded from openings where institution_id = $1 and id = $2`, tx.Institution(), id)
+}
+
+// sealedFile is what a reviewer approves: these terms and these very bytes.
+type sealedFile struct {
+	Upload ref.ID       `json:"upload"`
+	Terms  moving.Terms `json:"terms"`
+	Digest []byte       `json:"digest"`
+}
+
+func digest(data []byte) []byte {
+	sum := sha256.Sum256(data)
+	return sum[:]
+}
+
+// OpeningReview is the second signature on opening balances.
+var OpeningReview = reviewdb.Kind[sealedFile]{
+	Name: "opening", Label: "Opening balances", Permission: access.Review,
+	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, sealed sealedFile) error {
+		upload, err := Kept(ctx, tx, sealed.Upload)
+		if err != nil {
+			return err
+		}
+		if upload.Terms != sealed.Terms || !bytes.Equal(digest(upload.Data), sealed.Digest) {
+			return fault.Invalid("broken_seal", "The file was changed outside Bursar, so it is not loaded.")
+		}
+		if err := Load(ctx, tx, upload.File); err != nil {
+			return err
+		}
+		_, err = tx.Exec(ctx, `update openings set loaded = true where id = $1`, sealed.Upload)
+		return err
+	},
+}
+
+// RequestOpening sends a kept file to review, if it could be loaded now.
+func RequestOpening(ctx context.Context, tx *db.Tx, key string, id ref.ID) (review.Review, error) {
+	upload, err := Kept(ctx, tx, id)
+	if err != nil {
+		return review.Review{}, err
+	}
+	opening, err := DryRun(ctx, tx, upload.File)
+	if err = cmp.Or(err, checkClear(opening)); err != nil {
+		return review.Review{}, err
+	}
+	content := review.Content{
+		Title: phrase.Say("Opening balances of {0}", opening.BankAccount), Link: "/openings/" + id.String(),
+		Facts:    append(opening.Facts(), phrase.Is("File", upload.Name)),
+		Warnings: []phrase.Message{phrase.Say("Opening balances are loaded once. Hold these figures against the bank’s statement and the signed list.")},
+	}
+	if opening.NewBank {
+		content.Warnings = append(content.Warnings, phrase.Say("This also adds bank account {0}.", opening.BankAccount))
+	}
+	return OpeningReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: AboutOpening(id), Amount: opening.Balance, Content: content},
+		sealedFile{Upload: id, Terms: upload.Terms, Digest: digest(upload.Data)})
+}

@@ -1,0 +1,131 @@
+package movingdb
+
+import (
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/paralleldb"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/moving"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+)
+
+// Subject is the timeline of an institution's moving in.
+const Subject db.Subject = "moving:in"
+
+// Wings returns where each wing stands, by name. The last is the one named "".
+func Wings(ctx context.Context, tx *db.Tx, plan moving.Plan, latest moving.Comparison) ([]moving.Wing, error) {
+	wings, err := db.All[moving.Wing](ctx, tx, `
+		select wing, sum(prisoners)::bigint, sum(unsent)::bigint, sum(with_bank)::bigint, sum(awaited)::bigint, sum(amount)::bigint,
+			sum(differences)::bigint, false, ''
+		from (
+			select wing, (kind = 'prisoner' and status <> 'closed')::int, 0, 0, 0, 0::bigint, 0 from accounts where institution_id = $1
+			union all
+			select a.wing, 0, (not p.parallel and t.state in ('created', 'pending'))::int,
+				(not p.parallel and t.state in ('bank_submitted', 'timeout'))::int, p.parallel::int, t.amount * p.parallel::int, 0
+			from transactions t join payouts p using (id) join accounts a on a.id = t.from_id
+			where t.institution_id = $1 and t.state in ('created', 'pending', 'bank_submitted', 'timeout')
+			union all
+			select wing, 0, 0, 0, 0, 0, 1 from comparison_differences where comparison_id = $2
+			union all
+			select unnest($3::text[] || ''::text), 0, 0, 0, 0, 0, 0
+		) parts (wing, prisoners, unsent, with_bank, awaited, amount, differences)
+		group by wing order by wing = '', wing`, tx.Institution(), latest.ID, plan.Exceptions)
+	for i := range wings {
+		wings[i].System, wings[i].Compared = plan.System(wings[i].Name), slices.Contains(latest.Wings, wings[i].Name)
+	}
+	return wings, err
+}
+
+// SwitchRequest asks for a switch.
+type SwitchRequest struct {
+	moving.Switch
+	Reason string `json:"reason"`
+	// Accepted is how many differences may remain.
+	Accepted int `json:"accepted"`
+}
+
+var errNoChange = fault.Conflict("no_change", "That system already makes these payouts.")
+
+// CheckSwitch refuses a switch that is not safe now, and says what else its reviewer must know.
+func CheckSwitch(ctx context.Context, tx *db.Tx, request SwitchRequest) (warnings []phrase.Message, err error) {
+	if err := fault.RequireText("reason", request.Reason, ledger.MaxTextLength); err != nil {
+		return nil, err
+	}
+	plan, err := paralleldb.Plan(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	latest, err := Latest(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	wings, err := Wings(ctx, tx, plan, latest)
+	switch {
+	case err != nil:
+		return nil, err
+	case plan.Broken && !request.Whole:
+		return nil, paralleldb.ErrBroken
+	case request.Whole == (len(request.Wings) > 0):
+		return nil, fault.Invalid("invalid_switch", "Choose either some wings or the whole institution.").On("wings")
+	}
+	for _, name := range request.Wings {
+		if name == "" || !slices.ContainsFunc(wings, func(wing moving.Wing) bool { return wing.Name == name }) {
+			return nil, fault.Invalid("unknown_wing", "There is no wing {0}.", name).On("wings")
+		}
+	}
+	wingless := wings[len(wings)-1]
+	wings = slices.DeleteFunc(wings, func(wing moving.Wing) bool {
+		return wing.System == request.To && !plan.Broken || !request.Whole && !slices.Contains(request.Wings, wing.Name)
+	})
+	if len(wings) == 0 {
+		return nil, errNoChange
+	}
+	if request.To == moving.OldSystem {
+		return moving.CheckLeaving(wings)
+	}
+	// A prisoner whom only the old system knows, in no stated wing, may belong to any.
+	if wings[len(wings)-1].Name != "" && wingless.Differences > 0 {
+		wings = append(wings, moving.Wing{Differences: wingless.Differences})
+	}
+	return moving.CheckTakingOver(wings, latest.Day, tx.Day, request.Accepted)
+}
+
+// SwitchReview is the second signature on a switch, either way.
+var SwitchReview = reviewdb.Kind[SwitchRequest]{
+	Name: "switch", Label: "Switch of system", Permission: access.Review,
+	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, request SwitchRequest) error {
+		return apply(ctx, tx, request)
+	},
+}
+
+// RequestSwitch sends a switch to review.
+func RequestSwitch(ctx context.Context, tx *db.Tx, key string, request SwitchRequest) (review.Review, error) {
+	warnings, err := CheckSwitch(ctx, tx, request)
+	if err != nil {
+		return review.Review{}, err
+	}
+	return SwitchReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: Subject, Content: review.Content{
+		Title: request.Title(), Facts: []phrase.Fact{phrase.Is("Reason", request.Reason)}, Warnings: warnings, Link: "/moving",
+	}}, request)
+}
+
+func apply(ctx context.Context, tx *db.Tx, request SwitchRequest) error {
+	if err := tx.TakeDay(); err != nil {
+		return err
+	}
+	if _, err := CheckSwitch(ctx, tx, request); err != nil {
+		return err
+	}
+	plan, err := paralleldb.Plan(ctx, tx)
+	if err != nil {
+		return err
+	}
+	tx.Audit(Subject, "wing.switched", phrase.Say("Now in force: {0}", request.Title()))
+	return paralleldb.Save(ctx, tx, plan.After(request.Switch))
+}

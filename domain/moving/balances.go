@@ -1,0 +1,162 @@
+// Package moving has the rules of moving in from another system: its lists of
+// balances, the opening of the books, and the parallel run.
+package moving
+
+import (
+	"cmp"
+	"slices"
+
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/table"
+)
+
+// MaxRows is the longest list of balances.
+const MaxRows = 50_000
+
+const (
+	number   table.Key = "number"
+	name     table.Key = "name"
+	wing     table.Key = "wing"
+	personal table.Key = "personal"
+	labour   table.Key = "labour"
+	frozen   table.Key = "frozen"
+	total    table.Key = "total"
+)
+
+var schema = table.Schema{
+	{Key: number, Required: true, Names: []string{"罪犯编号", "人员编号", "Prisoner number", "服刑人员编号", "囚号", "编号", "账号", "Number", "Account"}},
+	{Key: name, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Prisoner name", "Name"}},
+	{Key: wing, Names: []string{"监区", "所在监区", "队别", "Wing"}},
+	{Key: personal, Names: []string{"个人款", "个人钱款", "个人资金", "个人余额", "个人", "零花钱", "Personal"}},
+	{Key: labour, Names: []string{"劳动报酬", "劳动报酬余额", "劳酬", "Labour", "Labor"}},
+	{Key: frozen, Names: []string{"冻结", "冻结金额", "冻结余额", "冻结款", "Frozen"}},
+	{Key: total, Names: []string{"账面余额", "总余额", "账户余额", "期末余额", "余额", "合计", "Book balance", "Balance", "Total"}},
+}
+
+// Row is one prisoner in a list of balances.
+type Row struct {
+	No                 int
+	Number, Name, Wing string
+	ledger.Balances
+	// Problem is why the row cannot be used.
+	Problem phrase.Message
+}
+
+// Bad reports whether the row has a problem.
+func (r Row) Bad() bool { return !r.Problem.IsZero() }
+
+func (r *Row) refuse(err error) {
+	if refusal, ok := fault.As(err); ok && !r.Bad() {
+		r.Problem = refusal.Message
+	}
+}
+
+func (r *Row) reject(text phrase.Text, args ...any) {
+	if !r.Bad() {
+		r.Problem = phrase.Say("Row {0}: {1}", r.No, phrase.Say(text, args...))
+	}
+}
+
+// List is a file of balances.
+type List struct {
+	Rows []Row
+	// Split means that the file tells personal from labour and frozen.
+	Split bool
+}
+
+// Bad returns the rows that have a problem.
+func (l List) Bad() []Row {
+	return slices.DeleteFunc(slices.Clone(l.Rows), func(row Row) bool { return !row.Bad() })
+}
+
+// Sum adds up the rows, as far as they could be read.
+func (l List) Sum() (sum ledger.Balances) {
+	for _, row := range l.Rows {
+		sum = sum.Plus(row.Balances)
+	}
+	return sum
+}
+
+// Read returns every row of a file, each with its problem if it has one. Only a file
+// that holds no such list, or can be read in two ways, is refused.
+func Read(data []byte, options table.Options) (List, error) {
+	found, err := table.Read(data, schema, options)
+	if err != nil {
+		return List{}, err
+	}
+	has := func(key table.Key) bool { return found.Position(key) >= 0 }
+	switch {
+	case !has(personal) && !has(total):
+		return List{}, fault.Invalid("missing_column", "The file has no column headed “{0}”.", "余额” / “个人款” / “Balance” / “Personal")
+	case len(found.Rows) == 0:
+		return List{}, fault.Invalid("empty_list", "The file has no rows under its header.")
+	case len(found.Rows) > MaxRows:
+		return List{}, fault.TooLarge("too_many_rows", "A list of balances has at most {0} rows.", MaxRows)
+	}
+	list := List{Rows: make([]Row, len(found.Rows)), Split: has(personal) && has(labour) && has(frozen)}
+	seen := map[string]int{}
+	for i, cells := range found.Rows {
+		row := &list.Rows[i]
+		row.No = cells.Number
+		row.refuse(row.readPrisoner(cells))
+		err := row.readBalances(cells, has(personal))
+		if fault.Code(err) == "ambiguous_amount" {
+			return List{}, err
+		}
+		row.refuse(err)
+		if first, twice := seen[row.Number]; twice {
+			row.reject("{0} is also in row {1}.", row.Number, first)
+		} else {
+			seen[row.Number] = row.No
+		}
+	}
+	return list, nil
+}
+
+func (r *Row) readPrisoner(cells table.Row) error {
+	id, err := cells.ID(number)
+	if err == nil && id == "" {
+		err = cells.At(number, fault.Invalid("blank_cell", "The cell is empty."))
+	}
+	// Text that cannot be stored is dropped, and the row is refused for it.
+	text := func(key table.Key, value string) string {
+		if unfit := fault.CheckText("", value, ledger.MaxNameLength); unfit != nil {
+			err = cmp.Or(err, cells.At(key, unfit))
+			return ""
+		}
+		return value
+	}
+	r.Number, r.Name, r.Wing = text(number, id), text(name, cells.Text(name)), text(wing, cells.Text(wing))
+	return err
+}
+
+// readBalances takes personal as what the total leaves, if the file has no column for it.
+func (r *Row) readBalances(cells table.Row, hasPersonal bool) error {
+	var read ledger.Balances
+	keys := []table.Key{personal, labour, frozen, total}
+	for i, into := range []*money.Amount{&read.Personal, &read.Labour, &read.Frozen, &read.Book} {
+		if cells.Blank(keys[i]) && (hasPersonal || keys[i] != total) {
+			continue
+		}
+		var err error
+		if *into, err = cells.Amount(keys[i]); err != nil {
+			return err
+		}
+	}
+	parts := read.Personal + read.Labour + read.Frozen
+	switch {
+	case !slices.ContainsFunc(keys, func(key table.Key) bool { return !cells.Blank(key) }):
+		r.reject("The row has no balance. Write 0 if there is no money.")
+	case !hasPersonal:
+		read.Personal = read.Book - parts
+	case cells.Blank(total):
+		read.Book = parts
+	case read.Book != parts:
+		r.reject("Personal, labour and frozen add up to {0}, but the balance is {1}.", parts, read.Book)
+	}
+	r.Balances = read
+	return nil
+}

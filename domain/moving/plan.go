@@ -1,0 +1,75 @@
+package moving
+
+import (
+	"maps"
+	"slices"
+
+	"bursar/domain/phrase"
+)
+
+// System is who makes the payments.
+type System string
+
+// The systems.
+const (
+	Bursar    System = "bursar"
+	OldSystem System = "old"
+)
+
+// Label names the system for people.
+func (s System) Label() phrase.Text {
+	if s == OldSystem {
+		return "The old system"
+	}
+	return "This system"
+}
+
+// Plan says which wings the old system still runs. In the zero value it runs none.
+type Plan struct {
+	// Old is the rule for the house accounts, and for every wing but the Exceptions.
+	Old        bool     `json:"old"`
+	Exceptions []string `json:"exceptions"`
+
+	Version int `json:"-"`
+	// Broken means that its seal does not fit, so nobody knows who pays.
+	Broken bool `json:"-"`
+}
+
+// Parallel reports whether the old system pays for the wing. House accounts have the wing "".
+func (p Plan) Parallel(wing string) bool { return p.Old != slices.Contains(p.Exceptions, wing) }
+
+// Running reports whether the old system pays for anything.
+func (p Plan) Running() bool { return p.Old || len(p.Exceptions) > 0 }
+
+// System returns who pays for the wing.
+func (p Plan) System(wing string) System {
+	if p.Parallel(wing) {
+		return OldSystem
+	}
+	return Bursar
+}
+
+// Switch hands some wings, or the whole institution, to a system.
+type Switch struct {
+	To    System   `json:"to"`
+	Whole bool     `json:"whole"`
+	Wings []string `json:"wings"`
+}
+
+// After returns the next version of the plan.
+func (p Plan) After(s Switch) Plan {
+	old := s.To == OldSystem
+	if s.Whole {
+		return Plan{Old: old, Version: p.Version + 1}
+	}
+	exceptions := map[string]bool{}
+	for _, wing := range p.Exceptions {
+		exceptions[wing] = true
+	}
+	for _, wing := range s.Wings {
+		if exceptions[wing] = true; old == p.Old {
+			delete(exceptions, wing)
+		}
+	}
+	return Plan{Old: p.Old, Exceptions: slices.Sorted(maps.Keys(exceptions)), Version: p.Version + 1}
+}

@@ -1,0 +1,86 @@
+package moving
+
+import (
+	"strings"
+
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+)
+
+// Wing is where a wing stands. The one named "" is the house accounts, and prisoners without a wing.
+type Wing struct {
+	Name      string
+	Prisoners int
+	// Unsent and WithBank count Bursar's own payouts that have not ended.
+	Unsent, WithBank int
+	// Awaited counts the payouts that await the old system's payment.
+	Awaited       int
+	AwaitedAmount money.Amount
+	// Differences are those of the latest comparison, if that Compared the wing.
+	Differences int
+	Compared    bool
+	System      System
+}
+
+// Title names the wing for people.
+func (w Wing) Title() phrase.Message {
+	if w.Name == "" {
+		return phrase.Say("House accounts and all others")
+	}
+	return phrase.Literal(w.Name)
+}
+
+// Title says what the switch does.
+func (s Switch) Title() phrase.Message {
+	what := phrase.Literal(strings.Join(s.Wings, ", "))
+	if s.Whole {
+		what = phrase.Say("the whole institution")
+	}
+	if s.To == OldSystem {
+		return phrase.Say("Leave the payouts of {0} to the old system", what)
+	}
+	return phrase.Say("Switch the payouts of {0} to Bursar", what)
+}
+
+// CheckLeaving refuses to leave wings to the old system while Bursar has payouts of
+// theirs that it would still send, and returns the warnings.
+func CheckLeaving(wings []Wing) ([]phrase.Message, error) {
+	warnings := []phrase.Message{phrase.Say("From then on Bursar sends no new payout for them. The old system must have their balances, and pay.")}
+	for _, w := range wings {
+		if w.Unsent > 0 {
+			return nil, fault.Conflict("payouts_unsent", "{0}: Bursar has yet to send {1|payout|payouts}. Let them end, or cancel them, first.", w.Title(), w.Unsent)
+		}
+		if w.WithBank > 0 {
+			warnings = append(warnings, phrase.Say("{0}: the bank has {1|payout|payouts} from Bursar, which follows them to their end. Do not pay them in the old system.", w.Title(), w.WithBank))
+		}
+	}
+	return warnings, nil
+}
+
+// CheckTakingOver refuses to switch wings to Bursar while more differences remain than
+// are accepted, and returns the warnings. compared is the day of the latest comparison.
+func CheckTakingOver(wings []Wing, compared, today calendar.Day, accepted int) ([]phrase.Message, error) {
+	warnings := []phrase.Message{phrase.Say("From then on Bursar pays what is entered for them. Stop their payments in the old system first.")}
+	var differences int
+	for _, w := range wings {
+		if differences += w.Differences; w.Differences > 0 {
+			warnings = append(warnings, phrase.Say("{0}: the comparison of {1} still shows {2|difference|differences}.", w.Title(), compared, w.Differences))
+		}
+		if !w.Compared && w.Prisoners > 0 {
+			warnings = append(warnings, phrase.Say("{0}: no current comparison covers these balances.", w.Title()))
+		}
+		if w.Awaited > 0 {
+			warnings = append(warnings, phrase.Say("{0}: the old system has yet to pay {1|payout|payouts} of {2} in all. Bursar will never send them.", w.Title(), w.Awaited, w.AwaitedAmount))
+		}
+	}
+	if differences > accepted {
+		return nil, fault.Conflict("differences_remain",
+			"The latest comparison shows {0|difference|differences} in these wings. Mend them and compare again, or state that many as accepted.", differences).On("accepted")
+	}
+	if compared != 0 && compared < today-1 {
+		warnings = append(warnings, phrase.Say("The latest comparison is of {0}.", compared))
+	}
+	return warnings, nil
+}

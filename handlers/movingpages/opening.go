@@ -1,0 +1,150 @@
+package movingpages
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/movingdb"
+	"bursar/db/payoutdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/export"
+	"bursar/domain/money"
+	"bursar/domain/moving"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+	"bursar/handlers/page"
+	"bursar/views/i18n"
+	"bursar/views/movingview"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+func uploadOpening(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+	var (
+		terms moving.Terms
+		sent  ui.Upload
+	)
+	farms, farmErr := payoutdb.Channels(ctx, tx, payout.Farm)
+	files, fileErr := payoutdb.Channels(ctx, tx, payout.File)
+	channels := ui.OptionsOf(append(farms, files...), func(c payout.Channel) (string, phrase.Message) { return c.Code, phrase.Say("{0}: {1}", c.Kind, c.Code) })
+	return page.Form{
+		Heading: ui.Heading{
+			Title:   "Opening balances",
+			Lead:    phrase.Say("One file lists everyone whose money a pooled bank account holds. It is checked first, and loaded once a supervisor approves."),
+			Actions: []ui.Action{{Label: "Download the template", Href: "/openings/template"}},
+		},
+		Fields: ui.Fields{
+			ui.CodeField("bank_account", "Bank account", &terms.BankAccount),
+			ui.TextField("bank", "Bank", &terms.Bank).Optional().Hint("The bank, channel and device are needed only if the bank account is new."),
+			ui.SelectField("channel", "Channel", &terms.Channel, channels).Optional(),
+			ui.CodeField("device", "Device at Farm", &terms.Device).Optional(),
+			ui.DayField("day", "Balances at the end of", &terms.Day),
+			ui.SignedMoneyField("balance", "Balance at the bank", &terms.Balance).Hint("From the bank’s statement. It must equal the prisoners’ money plus the three sums below."),
+			ui.MoneyField("canteen", "Canteen takings held", &terms.Canteen).Optional(),
+			ui.MoneyField("payroll", "Payroll funding held", &terms.Payroll).Optional(),
+			ui.MoneyField("interest", "Interest held", &terms.Interest).Optional(),
+			ui.NumberField("count", "Control count", &terms.Count).Hint("The number of rows, from the signed paper that came with the file."),
+			ui.SignedMoneyField("total", "Control total", &terms.Total),
+			ui.CheckField("parallel", "Start a parallel run: the old system goes on making all payments", &terms.Parallel),
+			ui.FileField("file", "File", &sent).Hint("XLSX or CSV, with up to {0} rows.", moving.MaxRows),
+			markField(&terms.Options),
+		},
+		Submit: "Check the file",
+		Run: func(key string) (page.Done, error) {
+			id := tx.CallerID(key)
+			return page.Success(ui.Path("/openings", id), "The file has been read. Nothing is posted yet."),
+				movingdb.Keep(ctx, tx, id, movingdb.File{Terms: terms, Name: sent.Name, Data: sent.Data})
+		},
+	}, cmp.Or(farmErr, fileErr)
+}
+
+func template(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+	const title phrase.Text = "Opening balances"
+	name := i18n.T(ctx, title)
+	return page.Spreadsheet(tx, movingview.Template(name, name != string(title)), export.XLSX)
+}
+
+func showOpening(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	id := r.ID("id")
+	upload, err := movingdb.Kept(ctx, tx, id)
+	if err != nil {
+		return nil, err
+	}
+	opening := moving.Opening{Terms: upload.Terms}
+	if upload.Loaded {
+		opening.List, err = moving.Read(upload.Data, upload.Terms.Options)
+	} else {
+		opening, err = movingdb.DryRun(ctx, tx, upload.File)
+	}
+	if err != nil {
+		return nil, err
+	}
+	reviews, err := reviewdb.Of(ctx, tx, movingdb.AboutOpening(id))
+	if err != nil {
+		return nil, err
+	}
+	notices, ready := standing(opening, upload.Loaded, reviews)
+	rows := opening.Rows
+	if bad := opening.Bad(); len(bad) > 0 {
+		rows = bad
+	}
+	return page.List[moving.Row]{
+		Heading: ui.Heading{
+			Name: phrase.Say("Opening balances of {0}", opening.BankAccount), Lead: phrase.Say("{0}, at the end of {1}.", upload.Name, opening.Day),
+			Actions: []ui.Action{
+				{Label: "Send for review", Href: ui.Path("/openings", id, "submit"), Post: true, Primary: true, Needs: access.MoveIn, Hidden: !ready},
+				{Label: "Upload the mended file", Href: again(upload.Terms), Needs: access.MoveIn, Hidden: len(opening.Obstacles()) == 0},
+			},
+		},
+		Above: templ.Join(append(notices, ui.Stats(movingview.Controls(opening)...))...),
+		Table: movingview.Rows,
+		Fetch: func(after page.Cursor, limit int) ([]moving.Row, error) {
+			rest := slices.DeleteFunc(slices.Clone(rows), func(row moving.Row) bool { return int64(row.No) <= after.Int() })
+			return rest[:min(limit, len(rest))], nil
+		},
+		Cursor: func(row moving.Row) page.Cursor { return page.IntCursor(row.No) },
+	}.Show(ctx, tx, r)
+}
+
+// standing says how far an upload has got, and whether it can go to review.
+func standing(opening moving.Opening, loaded bool, reviews []review.Review) (notices []templ.Component, ready bool) {
+	if loaded {
+		return []templ.Component{ui.Say(ui.Good, "These balances have been loaded.")}, false
+	}
+	if obstacles := opening.Obstacles(); len(obstacles) > 0 {
+		return db.Map(obstacles, func(obstacle phrase.Message) templ.Component { return ui.Notice{Tone: ui.Bad, Title: obstacle} }), false
+	}
+	if slices.ContainsFunc(reviews, func(r review.Review) bool { return r.State == review.Pending }) {
+		return []templ.Component{ui.Say(ui.Info, "A supervisor has been asked to decide.")}, false
+	}
+	return []templ.Component{ui.Say(ui.Good, "Every row is good, and the file agrees with the control figures and the bank.")}, true
+}
+
+// again is the address of the form, filled in as before.
+func again(t moving.Terms) string {
+	pairs := []string{
+		"bank_account", t.BankAccount, "bank", t.Bank, "channel", t.Channel, "device", t.Device, "day", t.Day.String(),
+		"balance", t.Balance.String(), "count", strconv.Itoa(t.Count), "total", t.Total.String(),
+	}
+	for field, amount := range map[string]money.Amount{"canteen": t.Canteen, "payroll": t.Payroll, "interest": t.Interest} {
+		if amount != 0 {
+			pairs = append(pairs, field, amount.String())
+		}
+	}
+	if t.Parallel {
+		pairs = append(pairs, "parallel", "on")
+	}
+	return ui.Href("/openings/new", pairs...)
+}
+
+func submitOpening(ctx context.Context, tx *db.Tx, r *page.Request, key string) (page.Done, error) {
+	asked, err := movingdb.RequestOpening(ctx, tx, key, r.ID("id"))
+	return page.Success(reviewview.Path(asked), "A supervisor has been asked to decide."), err
+}

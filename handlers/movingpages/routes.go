@@ -1,0 +1,36 @@
+// Package movingpages serves moving in: opening balances and the parallel run.
+package movingpages
+
+import (
+	"bursar/domain/access"
+	"bursar/domain/sheet"
+	"bursar/domain/table"
+	"bursar/handlers/page"
+	"bursar/views/ui"
+)
+
+// maxUpload leaves room for the rest of the form.
+const maxUpload = sheet.MaxBytes + 1<<16
+
+// Register adds the routes.
+func Register(router *page.Router) {
+	router.Form("/openings/new", access.MoveIn, uploadOpening).Limit(maxUpload)
+	router.Get("/openings/template", access.MoveIn, template)
+	router.Get("/openings/:id", access.ReadReviews, showOpening)
+	router.Post("/openings/:id/submit", access.MoveIn, submitOpening)
+
+	router.Get("/moving", access.ReadBooks, showRun)
+	router.Form("/moving/switch", access.Reconcile, switchWings)
+	router.Get("/moving/comparisons", access.ReadBooks, listComparisons)
+	router.Form("/moving/comparisons/new", access.Reconcile, compare).Limit(maxUpload)
+	router.Get("/moving/comparisons/:id", access.ReadBooks, showComparison)
+	router.Get("/moving/comparisons/:id/adjustments", access.ReadBooks, downloadRepairs)
+	router.Form("/moving/comparisons/:id/repair", access.PostBatches, draftRepairs)
+
+	router.Banners(access.ReadBooks, banner)
+}
+
+func markField(options *table.Options) *ui.Field {
+	return ui.SelectField("decimal_mark", "Decimal mark", &options.DecimalMark, ui.Options(table.DecimalPoint, table.DecimalComma)).
+		Optional().Hint("Needed only if the file is refused as ambiguous.")
+}
