@@ -3,9 +3,10 @@ export GOFLAGS := $(GOFLAGS) -trimpath
 
 PACKAGES ?= ./...
 BENCH    ?= .
+TORTURE  ?= -seed=1 -operations=100000 -kills=200
 WITH_DB  := go run ./db/dbtest/withdb
 
-.PHONY: build demo test lint generate bench dist clean
+.PHONY: build demo test lint generate bench torture dist clean
 
 build: ## the one binary, ./bursar
 	go build -o bursar .
@@ -30,6 +31,10 @@ bench: ## the ratios to pgbench, then each package's benchmarks; BENCH=pattern p
 	@scripts/need postgresql
 	go run ./web/bench -only '$(BENCH)'
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 60m $(PACKAGES)
+
+torture: ## a long seeded workload on two servers that are killed; TORTURE=flags changes it
+	@scripts/need postgresql
+	go test ./web/torturetest -v -count=1 -timeout 4h $(TORTURE)
 
 dist: ## archives for Linux and macOS, with checksums and licences, in dist/
 	scripts/dist
