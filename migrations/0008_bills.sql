@@ -160,6 +160,7 @@ create table bill_businesses (
     draft          jsonb not null,
     request_id     bigint references bill_requests,
     signs          boolean not null,
+    paid_how       text not null default '',
     withdrawing    boolean not null default false,
     by_portal      boolean not null default false,
     maker          text not null,
@@ -224,6 +225,7 @@ create table bill_messages (
     due_at         timestamptz,
     reason         jsonb not null default '{}',
     body           bytea not null,
+    seal           bytea, -- of an outgoing message
     unique (institution_id, incoming, id)
 );
 create index on bill_messages (institution_id, trade);

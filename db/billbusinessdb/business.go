@@ -21,11 +21,11 @@ func About(id ref.ID) db.Subject { return db.About("bill_business", id) }
 func businesses(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Business, error) {
 	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (b bill.Business, err error) {
 		err = row.Scan(&b.ID, &b.No, &b.Holder, &b.Kind, &b.State, &b.Counterparty, &b.Amount, &b.Terms, &b.Draft,
-			&b.Request, &b.Signs, &b.Withdrawing, &b.ByPortal, &b.Maker, &b.MadeAt)
+			&b.Request, &b.Signs, &b.PaidHow, &b.Withdrawing, &b.ByPortal, &b.Maker, &b.MadeAt)
 		return b, err
 	}, `
 		select id, no, holder_id, kind, state, counterparty, amount, terms, draft,
-			coalesce(request_id, 0), signs, withdrawing, by_portal, maker, made_at
+			coalesce(request_id, 0), signs, paid_how, withdrawing, by_portal, maker, made_at
 		from bill_businesses where institution_id = $1 and `+where, append([]any{tx.Institution()}, args...)...)
 }
 
@@ -80,10 +80,10 @@ func insert(ctx context.Context, tx *db.Tx, b *bill.Business, lines []bill.Line)
 	b.State, b.Maker, b.MadeAt = bill.AwaitingReview, tx.Actor.Ref, tx.Now
 	var batch pgx.Batch
 	batch.Queue(`
-		insert into bill_businesses (id, institution_id, holder_id, kind, state, counterparty, amount, terms, draft, request_id, signs, maker, made_at, no)
-		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, nullif($10::bigint, 0), $11, $12, $13,
+		insert into bill_businesses (id, institution_id, holder_id, kind, state, counterparty, amount, terms, draft, request_id, signs, maker, made_at, paid_how, no)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, nullif($10::bigint, 0), $11, $12, $13, $14,
 			(select coalesce(max(no), 0) + 1 from bill_businesses where institution_id = $2)) returning no`,
-		b.ID, tx.Institution(), b.Holder, b.Kind, b.State, b.Counterparty, b.Amount, b.Terms, b.Draft, b.Request, b.Signs, b.Maker, b.MadeAt,
+		b.ID, tx.Institution(), b.Holder, b.Kind, b.State, b.Counterparty, b.Amount, b.Terms, b.Draft, b.Request, b.Signs, b.Maker, b.MadeAt, b.PaidHow,
 	).QueryRow(func(row pgx.Row) error { return row.Scan(&b.No) })
 	for _, line := range lines {
 		batch.Queue(`insert into bill_lines (business_id, piece_id, amount) values ($1, $2, $3)`, b.ID, line.Piece, line.Amount)

@@ -24,6 +24,14 @@ func Portions(ctx context.Context, tx *db.Tx, lines []bill.Line, terms bill.Term
 	return portions, err
 }
 
+func (d deal) portions(ctx context.Context, tx *db.Tx) ([]bill.Portion, error) {
+	lines, err := Lines(ctx, tx, d.ID)
+	if err != nil {
+		return nil, err
+	}
+	return Portions(ctx, tx, lines, d.Terms)
+}
+
 // describe returns what a supervisor is shown, and so approves.
 func (d deal) describe(ctx context.Context, tx *db.Tx) (review.Content, error) {
 	content := review.Content{
@@ -34,15 +42,11 @@ func (d deal) describe(ctx context.Context, tx *db.Tx) (review.Content, error) {
 	if d.IsAnswer() {
 		content.Facts = append(content.Facts, d.request.Facts()...)
 		if d.Signs && d.Kind.Flow().Paid {
-			content.Warnings = append(content.Warnings, d.request.Payment())
+			content.Warnings = append(content.Warnings, d.request.Payment(d.PaidHow))
 		}
 		return content, nil
 	}
-	lines, err := Lines(ctx, tx, d.ID)
-	if err != nil {
-		return content, err
-	}
-	portions, err := Portions(ctx, tx, lines, d.Terms)
+	portions, err := d.portions(ctx, tx)
 	for _, portion := range portions {
 		content.Facts = append(content.Facts, phrase.Is("Bill locked", portion.Summary()))
 	}

@@ -1,6 +1,7 @@
 package billbusinessdb
 
 import (
+	"cmp"
 	"context"
 
 	"bursar/db"
@@ -14,16 +15,18 @@ import (
 	"bursar/domain/review"
 )
 
-// Review is a supervisor's approval of a business and its locks. It has the
-// business's id. Its payload is the business as it was made, under the review's seal.
-var Review = reviewdb.Kind[bill.Business]{
-	Name: "bill_business", Label: "Bill business", Permission: access.Review,
+// reviewKind is Review without its actions, for those of them that read it back.
+var reviewKind = reviewdb.Kind[reviewed]{Name: "bill_business"}
+
+// Review is a supervisor's approval of a business and its locks. It has the business's id.
+var Review = reviewdb.Kind[reviewed]{
+	Name: reviewKind.Name, Label: "Bill business", Permission: access.Review,
 	Approve: approve,
-	Abandon: func(ctx context.Context, tx *db.Tx, decided review.Review, made bill.Business) error {
+	Abandon: func(ctx context.Context, tx *db.Tx, decided review.Review, _ reviewed) error {
 		if decided.State == review.Rejected {
-			return abandon(ctx, tx, made.ID, bill.Declined)
+			return abandon(ctx, tx, decided.ID, bill.Declined)
 		}
-		return abandon(ctx, tx, made.ID, bill.Cancelled)
+		return abandon(ctx, tx, decided.ID, bill.Cancelled)
 	},
 }
 
@@ -36,8 +39,12 @@ func putToReview(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	if err != nil {
 		return err
 	}
+	made, err := d.toReview(ctx, tx)
+	if err != nil {
+		return err
+	}
 	tx.Audit(About(id), "bill_business.applied", phrase.Say("Entered for {0}, and locked.", d.Amount))
-	_, err = Review.Request(ctx, tx, id, reviewdb.Proposal{Subject: About(id), Amount: d.Amount, Content: content}, d.Business)
+	_, err = Review.Request(ctx, tx, id, reviewdb.Proposal{Subject: About(id), Amount: d.Amount, Content: content}, made)
 	return err
 }
 
@@ -57,15 +64,17 @@ func abandon(ctx context.Context, tx *db.Tx, id ref.ID, end bill.BusinessState) 
 	return save(ctx, tx, d.Business)
 }
 
-var errChanged = fault.Conflict("business_changed", "The business is no longer what was put to review.")
-
-func approve(ctx context.Context, tx *db.Tx, _ review.Review, made bill.Business) error {
-	d, err := hold(ctx, tx, made.ID)
+func approve(ctx context.Context, tx *db.Tx, decided review.Review, made reviewed) error {
+	d, err := hold(ctx, tx, decided.ID)
 	if err != nil {
 		return err
 	}
-	if made.MadeAt = d.MadeAt; made != d.Business { // an instant does not come back from JSON in its zone
+	if d.State != bill.AwaitingReview {
 		return errChanged
+	}
+	now, err := d.toReview(ctx, tx)
+	if err := cmp.Or(err, made.check(now)); err != nil {
+		return err
 	}
 	var trades []bill.Trade
 	switch {
@@ -76,15 +85,8 @@ func approve(ctx context.Context, tx *db.Tx, _ review.Review, made bill.Business
 	default:
 		trades, err = d.preSplit(ctx, tx)
 	}
-	if err != nil {
+	if err := cmp.Or(err, made.checkTrades(trades)); err != nil {
 		return err
-	}
-	left := d.Amount
-	for _, trade := range trades {
-		left -= trade.Range.Amount()
-	}
-	if left != 0 {
-		return errChanged
 	}
 	return d.send(ctx, tx, trades)
 }

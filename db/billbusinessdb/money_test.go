@@ -20,6 +20,8 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/payout"
 	"bursar/domain/receipt"
+	"bursar/domain/ref"
+	"bursar/domain/settings"
 	"bursar/jobs/exchangesim"
 )
 
@@ -71,18 +73,28 @@ func TestMaturityRefusalAndRecourse(t *testing.T) {
 	assert.Empty(t, r.parked())
 }
 
+func (r *rig) openChannel() {
+	r.Do(r.System, func(tx *db.Tx) error {
+		_, err := payoutdb.SaveChannel(r.t.Context(), tx, payout.Channel{Code: "farm", Kind: payout.Farm, Settings: payout.DefaultSettings(payout.Farm)})
+		return err
+	})
+}
+
+func (r *rig) fund(amount money.Amount) {
+	r.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindReceipt, Account: r.House(ledger.BillProceeds).ID, Amount: amount})
+}
+
+func (r *rig) payOwing(id ref.ID) error {
+	return r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error { return billbusinessdb.PayOwing(ctx, tx, id, "") })
+}
+
 func TestABillThatWeOweBecomesOnePayout(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, exchangesim.Options{Repeat: 2})
-	r.Do(r.System, func(tx *db.Tx) error {
-		_, err := payoutdb.SaveChannel(t.Context(), tx, payout.Channel{Code: "farm", Kind: payout.Farm, Settings: payout.DefaultSettings(payout.Farm)})
-		return err
-	})
-	fund := func(amount money.Amount) {
-		r.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindReceipt, Account: r.House(ledger.BillProceeds).ID, Amount: amount})
-	}
+	r.openChannel()
+	r.Set(func(s *settings.Settings) { s.ReviewOver = 5000 * money.Yuan })
 	owed := r.stock(bill.Payable, r.face(), 1000)
-	fund(300)
+	r.fund(300)
 	r.hear(request(bill.Present, owed.Face, 201, 500))
 	trade := r.trades(r.answer(true))[0]
 	r.call()
@@ -92,6 +104,7 @@ func TestABillThatWeOweBecomesOnePayout(t *testing.T) {
 	})
 	assert.Equal(t, money.Amount(300), made.Amount)
 	assert.Equal(t, supplier.Account, made.Payee.Account)
+	assert.False(t, made.Approved, "the bank may have debited us meanwhile")
 
 	r.hear(request(bill.Present, owed.Face, 401, 600))
 	_, err := r.tryAnswer(r.waiting()[0], true)
@@ -103,12 +116,43 @@ func TestABillThatWeOweBecomesOnePayout(t *testing.T) {
 	short := r.answer(true)
 	r.call()
 	assert.Equal(t, billbusinessdb.Heap{Count: 1, Amount: 500}, read(r, billbusinessdb.Pending).Owing)
-	pay := func() error {
-		return r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error { return billbusinessdb.PayOwing(ctx, tx, short, "") })
-	}
-	assert.Equal(t, "insufficient_funds", fault.Code(pay()))
-	fund(2000)
-	require.NoError(t, pay())
-	assert.Equal(t, "nothing_owing", fault.Code(pay()))
+	assert.Equal(t, "insufficient_funds", fault.Code(r.payOwing(short)))
+	r.fund(2000)
+	require.NoError(t, r.payOwing(short))
+	assert.Equal(t, "nothing_owing", fault.Code(r.payOwing(short)))
 	assert.Equal(t, money.Amount(1500), r.House(ledger.BillProceeds).Available())
+}
+
+func TestTheAcceptorsPaymentPaysOffTheDrawerToo(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, exchangesim.Options{})
+	face := r.face()
+	face.Drawer, face.Payee, face.Acceptor = first.Name, supplier.Name, second.Name
+	r.stock(bill.Payable, face, 1000)
+	_, err := r.tryImport("H02", bill.Payable, face, bill.Range{Start: 1, End: 1000})
+	require.NoError(t, err)
+
+	presented := request(bill.Present, face, 201, 500)
+	presented.To = second
+	r.hear(presented)
+	r.answer(true)
+	r.call()
+	assert.ElementsMatch(t, []string{
+		"H01 payable 1–200 CS03 TF0301 200", "H01 payable 501–1000 CS03 TF0301 500",
+		"H02 payable 1–200 CS03 TF0301 200", "H02 payable 501–1000 CS03 TF0301 500",
+	}, r.shelf())
+
+	presented = request(bill.Present, face, 501, 1000)
+	presented.To = second
+	r.hear(presented)
+	paying, err := r.tryAnswer(r.waiting()[0], true)
+	require.NoError(t, err)
+	r.hear(request(bill.Recourse, face, 501, 600))
+	claim := r.waiting()[0]
+	_, err = r.tryAnswer(claim, true)
+	assert.Equal(t, "range_taken", fault.Code(err), "the acceptor is paying these units")
+	r.approve(paying)
+	r.call()
+	_, err = r.tryAnswer(claim, true)
+	assert.Equal(t, "unknown_bill", fault.Code(err), "the acceptor has paid them")
 }

@@ -14,8 +14,8 @@ import (
 )
 
 // Answer locks a request for a business that signs or rejects it, and puts that to
-// a supervisor. A rejection needs its reason, which the applicant is told.
-func Answer(ctx context.Context, tx *db.Tx, id ref.ID, asked bill.RequestID, signs bool, memo string) (bill.Business, error) {
+// a supervisor.
+func Answer(ctx context.Context, tx *db.Tx, id ref.ID, asked bill.RequestID, reply bill.Reply) (bill.Business, error) {
 	if err := billstockdb.Hold(ctx, tx); err != nil {
 		return bill.Business{}, err
 	}
@@ -23,7 +23,7 @@ func Answer(ctx context.Context, tx *db.Tx, id ref.ID, asked bill.RequestID, sig
 	if err != nil {
 		return bill.Business{}, err
 	}
-	business, err := request.Answer(id, signs, memo)
+	business, err := request.Answer(id, reply)
 	if err != nil {
 		return business, err
 	}
@@ -85,6 +85,11 @@ func (d deal) lockAsked(ctx context.Context, tx *db.Tx, known billstockdb.Bill) 
 	}
 	if err := d.effect().Permits(there[i]); err != nil {
 		return err
+	}
+	if side == bill.Payable {
+		if err := d.checkNobodyElsePays(ctx, tx, known.ID); err != nil {
+			return err
+		}
 	}
 	locked, err := there[i].LockRange(d.ID, tradeID(tx, d.ID, known.Number, units), units)
 	if err != nil {

@@ -255,7 +255,7 @@ func (r *rig) waiting() []bill.Request {
 func (r *rig) tryAnswer(asked bill.Request, signs bool) (ref.ID, error) {
 	id := booktest.NewID()
 	return id, r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error {
-		_, err := billbusinessdb.Answer(ctx, tx, id, asked.ID, signs, "as agreed")
+		_, err := billbusinessdb.Answer(ctx, tx, id, asked.ID, bill.Reply{Signs: signs, Memo: "as agreed"})
 		return err
 	})
 }

@@ -79,7 +79,9 @@ func (d deal) answerTaken(ctx context.Context, tx *db.Tx, trade bill.Trade) erro
 func (d deal) signedFor(ctx context.Context, tx *db.Tx, trade bill.Trade, known billstockdb.Bill) (err error) {
 	switch effect := d.effect(); {
 	case effect.Moves != "":
-		err = d.finishPiece(ctx, tx, trade, effect.By)
+		if err = d.finishPiece(ctx, tx, trade, effect.By); err == nil && effect.Moves == bill.Payable {
+			err = d.discharge(ctx, tx, trade)
+		}
 	case effect.Gains != "":
 		gained := known.Piece(d.Holder, effect.Gains, trade.Range, effect.As)
 		if d.Kind == bill.Recourse { // the time to claim from earlier holders runs from our own payment

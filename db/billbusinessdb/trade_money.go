@@ -61,7 +61,7 @@ func (d deal) settle(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Tra
 func (d deal) pay(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Trade, error) {
 	paid := trade
 	err := tx.Try(ctx, func(tx *db.Tx) (err error) {
-		paid, err = d.createPayout(ctx, tx, trade)
+		paid, err = d.payBy(ctx, tx, trade, d.PaidHow)
 		return err
 	})
 	if refusal, ok := fault.As(err); ok {
@@ -72,14 +72,23 @@ func (d deal) pay(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Trade,
 	return paid, err
 }
 
-func (d deal) createPayout(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Trade, error) {
+// payBy enters the trade's payout, or with paidHow records why it needs none. The
+// payout always awaits a supervisor, since the bank may have debited us by itself.
+func (d deal) payBy(ctx context.Context, tx *db.Tx, trade bill.Trade, paidHow string) (bill.Trade, error) {
+	if err := d.checkApproved(ctx, tx, trade); err != nil {
+		return trade, err
+	}
+	if trade.Owing = false; paidHow != "" {
+		tx.Audit(About(d.ID), "bill_trade.paid_otherwise", phrase.Say("Recorded as paid another way: {0}", paidHow))
+		return trade, nil
+	}
 	from, err := proceedsAccount(ctx, tx, d.holder)
 	if err != nil {
 		return trade, err
 	}
-	trade.Payout, trade.Owing = tx.DerivedID("bill payout", trade.ID.String()), false
+	trade.Payout = tx.DerivedID("bill payout", trade.ID.String())
 	_, _, err = payoutdb.Create(ctx, tx, payoutdb.Request{
-		ID: trade.Payout, Account: from, Amount: trade.Proceeds(),
+		ID: trade.Payout, Account: from, Amount: trade.Proceeds(), AlwaysReview: true,
 		Payee:   payout.Payee{Bank: d.Counterparty.Bank, Account: d.Counterparty.Account, Name: d.Counterparty.Name},
 		Details: ledger.Details{Reference: string(trade.Face.Number), Memo: string(trade.Face.Number)},
 	})
@@ -90,6 +99,9 @@ func (d deal) createPayout(ctx context.Context, tx *db.Tx, trade bill.Trade) (bi
 // PayOwing enters the payout of a signature whose first payout was refused. With
 // paidHow, it records that the money was paid some other way, and enters none.
 func PayOwing(ctx context.Context, tx *db.Tx, business ref.ID, paidHow string) error {
+	if err := fault.CheckText("paid_how", paidHow, bill.MaxWords); err != nil {
+		return err
+	}
 	d, err := hold(ctx, tx, business)
 	if err != nil {
 		return err
@@ -101,11 +113,8 @@ func PayOwing(ctx context.Context, tx *db.Tx, business ref.ID, paidHow string) e
 	if len(owing) == 0 {
 		return fault.Conflict("nothing_owing", "Nothing is owing on this business.")
 	}
-	trade := owing[0] // an answer has one trade
-	if paidHow != "" {
-		trade.Owing = false
-		tx.Audit(About(business), "bill_trade.paid_otherwise", phrase.Say("Recorded as paid another way: {0}", paidHow))
-	} else if trade, err = d.createPayout(ctx, tx, trade); err != nil {
+	trade, err := d.payBy(ctx, tx, owing[0], paidHow) // an answer has one trade
+	if err != nil {
 		return err
 	}
 	return saveTrade(ctx, tx, trade, 0)

@@ -78,7 +78,7 @@ func try(ctx context.Context, tx *db.Tx, record message.Record, handle Handler) 
 
 // Early returns the parked messages that are due to be tried again.
 func Early(ctx context.Context, tx *db.Tx) ([]message.Record, error) {
-	return due(ctx, tx, message.Parked)
+	return db.All[message.Record](ctx, tx, selectRecords+whereDue, tx.Institution(), message.Parked, tx.Now, maxDue)
 }
 
 // ErrNotParked refuses work on a message that someone else has seen to.
@@ -92,10 +92,14 @@ func lockParked(ctx context.Context, tx *db.Tx, no int64) (message.Record, error
 	return record, err
 }
 
-// Retry handles a parked message again. It may stay parked.
+// Retry handles a parked message again, or queues one of our own again. It may stay parked.
 func Retry(ctx context.Context, tx *db.Tx, no int64, handle Handler) error {
 	record, err := lockParked(ctx, tx, no)
 	if err != nil {
+		return err
+	}
+	ours, err := tx.Exec(ctx, `update bill_messages set state = 'queued', reason = default, due_at = $2 where no = $1 and not incoming`, no, tx.Now)
+	if err != nil || ours.RowsAffected() > 0 {
 		return err
 	}
 	return try(ctx, tx, record, handle)

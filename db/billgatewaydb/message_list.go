@@ -10,15 +10,11 @@ import (
 const (
 	recordColumns = `no, at, type, trade, state, tries, reason, body`
 	selectRecords = `select ` + recordColumns + ` from bill_messages where institution_id = $1 and `
+	whereDue      = `state in ('queued', 'parked') and state = $2 and due_at <= $3 order by no limit $4`
 
 	maxDue   = 200
 	maxAbout = 1000
 )
-
-func due(ctx context.Context, tx *db.Tx, state message.State) ([]message.Record, error) {
-	return db.All[message.Record](ctx, tx, selectRecords+`state in ('queued', 'parked') and state = $2 and due_at <= $3 order by no limit $4`,
-		tx.Institution(), state, tx.Now, maxDue)
-}
 
 // Get returns a message.
 func Get(ctx context.Context, tx *db.Tx, no int64) (message.Record, error) {

@@ -77,6 +77,19 @@ func (k Kind[P]) Request(ctx context.Context, tx *db.Tx, id ref.ID, proposal Pro
 	return first.Review, err
 }
 
+// Approved returns what an intact review of this kind approved, for work that is
+// carried out after the approval.
+func (k Kind[P]) Approved(ctx context.Context, tx *db.Tx, id ref.ID) (payload P, err error) {
+	found, err := one(ctx, tx, `id = $2`, id)
+	if errors.Is(err, db.ErrNotFound) || err == nil && (found.Broken || found.Kind != k.Name || found.State != review.Approved) {
+		err = fault.Conflict("not_approved", "No intact approval of this is on record.")
+	}
+	if err == nil {
+		err = json.Unmarshal([]byte(found.payload), &payload)
+	}
+	return payload, err
+}
+
 // Handler is a Kind without its payload's type, as a Desk holds it.
 type Handler struct {
 	Name       string

@@ -28,6 +28,7 @@ type Business struct {
 	Draft        Face      // the bill to be drawn, for an issue
 	Request      RequestID // the request that it answers, if it is an answer
 	Signs        bool      // an answer signs, or else rejects
+	PaidHow      string    // how the money that a signature costs was paid, if it needs no payout
 	Withdrawing  bool      // its withdrawal has been approved and sent
 	ByPortal     bool      // staff carry it out at the bank's portal, and record the answers
 	Maker        string

@@ -44,6 +44,9 @@ func (b Business) Facts(holder Holder) []phrase.Fact {
 	if b.Kind == Issue {
 		facts = append(facts, b.Draft.Facts()...)
 	}
+	if b.PaidHow != "" {
+		facts = append(facts, phrase.Is("Paid another way", b.PaidHow))
+	}
 	return append(facts, b.Terms.Facts()...)
 }
 
@@ -104,6 +107,9 @@ func (r Request) Facts() []phrase.Fact {
 }
 
 // Payment says what signing a paid kind of request costs us.
-func (r Request) Payment() phrase.Message {
+func (r Request) Payment(paidHow string) phrase.Message {
+	if paidHow != "" {
+		return phrase.Say("No payout will be entered. Check that {0} has been paid to {1}.", r.Range.Amount()-r.Interest, r.From.Name)
+	}
 	return phrase.Say("Signing commits us to pay {0} to {1}, account {2}.", r.Range.Amount()-r.Interest, r.From.Name, r.From.Account)
 }

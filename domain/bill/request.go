@@ -123,15 +123,26 @@ func (e Effect) Permits(p Piece) error {
 	return fault.At(p.Name(), err)
 }
 
+// Reply is what a clerk answers to a request.
+type Reply struct {
+	Signs bool
+	// Memo is told to the applicant. A rejection needs one.
+	Memo string
+	// PaidHow says how the money has been paid already, as when the bank debits us by itself.
+	PaidHow string
+}
+
 // Answer returns the business that signs or rejects the request.
-func (r Request) Answer(id ref.ID, signs bool, memo string) (Business, error) {
+func (r Request) Answer(id ref.ID, reply Reply) (Business, error) {
 	check := fault.RequireText
-	if signs {
+	if reply.Signs {
 		check = fault.CheckText
 	}
 	answer := Business{
-		ID: id, Holder: r.Holder, Kind: r.Kind, Counterparty: r.From, Amount: r.Range.Amount(), Terms: r.Terms, Request: r.ID, Signs: signs,
+		ID: id, Holder: r.Holder, Kind: r.Kind, Counterparty: r.From, Amount: r.Range.Amount(), Terms: r.Terms, Request: r.ID, Signs: reply.Signs,
 	}
-	answer.Terms.Memo = memo
-	return answer, cmp.Or(r.CheckOpen(id), check("memo", memo, MaxWords))
+	if answer.Terms.Memo = reply.Memo; reply.Signs && r.Kind.Flow().Paid {
+		answer.PaidHow = reply.PaidHow
+	}
+	return answer, cmp.Or(r.CheckOpen(id), check("memo", reply.Memo, MaxWords), fault.CheckText("paid_how", reply.PaidHow, MaxWords))
 }

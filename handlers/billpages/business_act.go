@@ -34,14 +34,17 @@ func queryBusiness(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (p
 	return page.Success(billview.BusinessPath(r.ID("id")), "The exchange will be asked about each open trade."), billbusinessdb.QueryNow(ctx, tx, r.ID("id"))
 }
 
+func paidHowField(paidHow *string) *ui.Field {
+	return ui.TextField("paid_how", "Paid another way", paidHow).Optional().
+		Hint("Say how, if it has been paid or the bank debits us by itself. Left empty, a payout is entered from bill proceeds.")
+}
+
 func payOwing(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	business, err := billbusinessdb.Get(ctx, tx, r.ID("id"))
 	var paidHow string
 	return page.Form{
 		Heading: businessHeading("Pay it", business),
-		Fields: ui.Fields{
-			ui.TextField("paid_how", "Paid another way", &paidHow).Optional().Hint("Say how, if it has been paid. Left empty, a payout is entered from bill proceeds."),
-		},
+		Fields:  ui.Fields{paidHowField(&paidHow)},
 		Confirm: true, Rehearse: true,
 		Summary: func(summary *ui.Summary) error {
 			summary.Facts = append(summary.Facts, ui.Stated(business.Counterparty.Facts("Applicant"))...)

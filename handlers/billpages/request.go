@@ -68,22 +68,25 @@ func showRequest(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 func answerRequest(signs bool) page.FormBuilder {
 	return func(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 		request, err := requestOf(ctx, tx, r)
-		var memo string
-		heading, field := requestHeading("Sign for it", request), ui.TextField("memo", "Memo", &memo).Optional()
-		if !signs {
-			heading.Title, field = "Refuse to sign", ui.TextField("memo", "Reason", &memo).Hint("The applicant is told this.")
+		reply, pays := bill.Reply{Signs: signs}, signs && request.Kind.Flow().Paid
+		heading, fields := requestHeading("Sign for it", request), ui.Fields{ui.TextField("memo", "Memo", &reply.Memo).Optional()}
+		switch {
+		case !signs:
+			heading.Title, fields = "Refuse to sign", ui.Fields{ui.TextField("memo", "Reason", &reply.Memo).Hint("The applicant is told this.")}
+		case pays:
+			fields = append(fields, paidHowField(&reply.PaidHow))
 		}
 		return page.Form{
-			Heading: heading, Fields: ui.Fields{field}, Confirm: true, Rehearse: true, Submit: "Lock and send for review",
+			Heading: heading, Fields: fields, Confirm: true, Rehearse: true, Submit: "Lock and send for review",
 			Summary: func(summary *ui.Summary) error {
 				summary.Facts = append(append(ui.Stated(request.Facts()), ui.Money("Amount", request.Range.Amount()).Strong()), summary.Facts...)
-				if signs && request.Kind.Flow().Paid {
-					summary.Warnings = append(summary.Warnings, request.Payment())
+				if pays {
+					summary.Warnings = append(summary.Warnings, request.Payment(reply.PaidHow))
 				}
 				return nil
 			},
 			Run: func(key string) (page.Done, error) {
-				made, err := billbusinessdb.Answer(ctx, tx, tx.CallerID(key), request.ID, signs, memo)
+				made, err := billbusinessdb.Answer(ctx, tx, tx.CallerID(key), request.ID, reply)
 				return page.Success(billview.BusinessPath(made.ID), "Entered for {0}. Nothing is sent until a supervisor approves.", made.Amount), err
 			},
 		}, err

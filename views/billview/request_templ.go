@@ -64,7 +64,7 @@ func Request(r bill.Request, holder bill.Holder, events []ui.Event, portal bool)
 			}
 			ctx = templ.InitializeContext(ctx)
 			if r.State == bill.Waiting && r.Kind.Flow().Paid {
-				templ_7745c5c3_Err = ui.Notice{Tone: ui.Warn, Title: r.Payment()}.Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Notice{Tone: ui.Warn, Title: r.Payment("")}.Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

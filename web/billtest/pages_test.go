@@ -118,3 +118,19 @@ func TestAParkedMessageAwaitsAPerson(t *testing.T) {
 		Submit("Handle again", nil).Expect("is still parked").
 		Follow("Set the message aside").Submit("Set the message aside", webtest.Fields{"reason": "测试报文"}).Expect("There is no message to show")
 }
+
+func TestABillThatTheBankHasDebitedIsNotPaidAgain(t *testing.T) {
+	t.Parallel()
+	site := webtest.Start(t)
+	clerk := site.SignIn(access.Clerk)
+	asked := with(bank, webtest.Fields{
+		"kind": "discount", "number": large, "range": "1-5000", "amount": "50", "drawer": "示例贸易有限公司", "payee": "示例银行", "acceptor": "示例银行",
+		"issued_on": issued.String(), "matures_on": (today + 30).String(), "rate": "3.6", "discount_on": today.String(), "interest": "0.15",
+	})
+	clerk.Get("/bill-requests").Follow("Record a request").Submit("Continue", asked).Submit("Record it", nil).
+		Follow("Sign for it").Submit("Continue", webtest.Fields{"paid_how": "银行已扣款"}).Expect("No payout will be entered", "49.85").
+		Submit("Lock and send for review", nil).Follow("Open the review").Expect("银行已扣款", "No payout will be entered")
+	record(clerk, approveLatest(site), webtest.Fields{"outcome": "confirmed"}).Expect("Carried out", "Recorded as paid another way: 银行已扣款")
+	assert.False(t, webtest.Value[bool](site, `select exists (select from payouts) or exists (select from bill_trades where owing)`))
+	site.MustRun("verify")
+}
