@@ -40,6 +40,7 @@ func batches(p *Prison) {
 	})
 
 	wages := p.list(batch.Terms{Kind: batch.Wages, Title: "上月劳动报酬"}, workers, 80*money.Yuan)
+	funding := wages.Control.Total + 5000*money.Yuan // the rest pays for a batch of the visitor's own
 	var wagesID, callsID ref.ID
 	p.Do(p.Ago(16, 9, 40), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
 		b, err := batchdb.Upload(ctx, tx, "wages", wages)
@@ -49,12 +50,12 @@ func batches(p *Prison) {
 		wagesID = b.ID
 		funds, err := db.Only(batchdb.Funding(ctx, tx, b))
 		if err == nil {
-			_, err = batchdb.ExpectFunding(ctx, tx, b.ID, receipt.Terms{ID: tx.CallerID("funding"), Account: funds.House.ID, Amount: funds.Needs, Payer: employer})
+			_, err = batchdb.ExpectFunding(ctx, tx, b.ID, receipt.Terms{ID: tx.CallerID("funding"), Account: funds.House.ID, Amount: funding, Payer: employer})
 		}
 		return err
 	})
 	p.atBank(farmsim.Movement{
-		At: p.Ago(15, 11, 0), Amount: wages.Control.Total, PartyBank: "ICBC", PartyName: employer, PartyAccount: "6200000000009001", Memo: "劳动报酬",
+		At: p.Ago(15, 11, 0), Amount: funding, PartyBank: "ICBC", PartyName: employer, PartyAccount: "6200000000009001", Memo: "劳动报酬",
 	})
 	p.postBatch(p.Ago(13, 10, 0), &wagesID)
 
