@@ -40,7 +40,7 @@ type Filter struct {
 	Kind         bill.Kind
 	State        bill.BusinessState
 	Counterparty string // any part of the name
-	Owing        bool   // only signatures with no payout
+	Owing        bool   // only signatures with no payout that stands
 }
 
 // List returns up to limit businesses before the given number, newest first.
@@ -50,7 +50,7 @@ func List(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit int
 	c.AndIf(filter.Kind != "", `kind = ?`, filter.Kind)
 	c.AndIf(filter.State != "", `state = ?`, filter.State)
 	c.AndIf(filter.Counterparty != "", `strpos(lower(counterparty->>'name'), ?) > 0`, strings.ToLower(filter.Counterparty))
-	c.AndIf(filter.Owing, `id in (select business_id from bill_trades where owing = ?)`, true)
+	c.AndIf(filter.Owing, `id in (select business_id from bill_trades t where `+isOwing+` = ?)`, true)
 	c.AndIf(before != 0, `no < ?`, before)
 	return businesses(ctx, tx, c.Page(`no desc`, limit), c.Args...)
 }

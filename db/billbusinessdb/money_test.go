@@ -13,6 +13,7 @@ import (
 	"bursar/db/booktest"
 	"bursar/db/payoutdb"
 	"bursar/db/receiptdb"
+	"bursar/db/reviewdb"
 	"bursar/domain/bill"
 	"bursar/domain/bill/message"
 	"bursar/domain/fault"
@@ -21,6 +22,7 @@ import (
 	"bursar/domain/payout"
 	"bursar/domain/receipt"
 	"bursar/domain/ref"
+	"bursar/domain/review"
 	"bursar/domain/settings"
 	"bursar/jobs/exchangesim"
 )
@@ -121,6 +123,23 @@ func TestABillThatWeOweBecomesOnePayout(t *testing.T) {
 	require.NoError(t, r.payOwing(short))
 	assert.Equal(t, "nothing_owing", fault.Code(r.payOwing(short)))
 	assert.Equal(t, money.Amount(1500), r.House(ledger.BillProceeds).Available())
+
+	rejectPayout := func() {
+		asked := read(r, func(ctx context.Context, tx *db.Tx) ([]review.Review, error) {
+			return reviewdb.Where(ctx, tx, `state = 'pending' order by no desc`)
+		})
+		require.NoError(t, r.decline(asked[0].ID))
+		assert.Equal(t, billbusinessdb.Heap{Count: 1, Amount: 500}, read(r, billbusinessdb.Pending).Owing, "a failed payout leaves the bill unpaid")
+	}
+	rejectPayout()
+	require.NoError(t, r.payOwing(short))
+	assert.Equal(t, money.Amount(1500), r.House(ledger.BillProceeds).Available())
+	rejectPayout()
+	require.NoError(t, r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error { return billbusinessdb.PayOwing(ctx, tx, short, "debited") }))
+	assert.Empty(t, read(r, func(ctx context.Context, tx *db.Tx) ([]bill.Business, error) {
+		return billbusinessdb.List(ctx, tx, billbusinessdb.Filter{Owing: true}, 0, 10)
+	}))
+	assert.Equal(t, money.Amount(2000), r.House(ledger.BillProceeds).Available())
 }
 
 func TestTheAcceptorsPaymentPaysOffTheDrawerToo(t *testing.T) {

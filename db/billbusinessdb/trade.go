@@ -14,6 +14,9 @@ import (
 	"bursar/domain/ref"
 )
 
+// isOwing is true of a signed trade t whose payout could not be entered, has failed or has come back.
+const isOwing = `(t.owing or exists (select from transactions where id = t.payout_id and state in ('failed', 'reversed')))`
+
 func trades(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Trade, error) {
 	found, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (t bill.Trade, err error) {
 		err = row.Scan(&t.ID, &t.Business, &t.Bill, &t.Range.Start, &t.Range.End, &t.Interest, &t.State, &t.Reason, &t.MovedAt,
@@ -21,7 +24,7 @@ func trades(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.T
 		return t, err
 	}, `
 		select t.id, t.business_id, coalesce(t.bill_id, 0), t.range_start, t.range_end, t.interest, t.state, t.reason, t.moved_at,
-			t.receipt_id, t.payout_id, t.owing, coalesce(r.face, u.draft)
+			t.receipt_id, t.payout_id, `+isOwing+`, coalesce(r.face, u.draft)
 		from bill_trades t join bill_businesses u on u.id = t.business_id left join bill_requests r on r.id = u.request_id
 		where u.institution_id = $1 and `+where, append([]any{tx.Institution()}, args...)...)
 	if err != nil {
@@ -78,7 +81,7 @@ type Backlog struct {
 	Requests Heap // that nobody is answering
 	AtPortal Heap // businesses whose answers staff have yet to record
 	Silent   Heap // businesses with a trade that the exchange has not confirmed within an hour
-	Owing    Heap // signatures with no payout
+	Owing    Heap // signatures with no payout that stands
 }
 
 // Pending returns the backlog.
@@ -93,7 +96,7 @@ func Pending(ctx context.Context, tx *db.Tx) (b Backlog, err error) {
 				where institution_id = $1 and state = 'underway' and not by_portal
 				and exists (select from bill_trades where business_id = u.id and state = 'sent' and moved_at < $2)) silent,
 			(select count(*), coalesce(sum(u.amount - t.interest), 0)::bigint from bill_trades t join bill_businesses u on u.id = t.business_id
-				where u.institution_id = $1 and t.owing) owing`,
+				where u.institution_id = $1 and `+isOwing+`) owing`,
 		tx.Institution(), tx.Now.Add(-time.Hour),
 	).Scan(&b.Requests.Count, &b.Requests.Amount, &b.AtPortal.Count, &b.AtPortal.Amount, &b.Silent.Count, &b.Silent.Amount, &b.Owing.Count, &b.Owing.Amount)
 	return b, err

@@ -79,6 +79,7 @@ func (d deal) payBy(ctx context.Context, tx *db.Tx, trade bill.Trade, paidHow st
 		return trade, err
 	}
 	if trade.Owing = false; paidHow != "" {
+		trade.Payout = ref.ID{}
 		tx.Audit(About(d.ID), "bill_trade.paid_otherwise", phrase.Say("Recorded as paid another way: {0}", paidHow))
 		return trade, nil
 	}
@@ -86,7 +87,8 @@ func (d deal) payBy(ctx context.Context, tx *db.Tx, trade bill.Trade, paidHow st
 	if err != nil {
 		return trade, err
 	}
-	trade.Payout = tx.DerivedID("bill payout", trade.ID.String())
+	// Each follows from the one that failed before it, so a restore repeats the same ids.
+	trade.Payout = tx.DerivedID("bill payout", trade.ID.String(), trade.Payout.String())
 	_, _, err = payoutdb.Create(ctx, tx, payoutdb.Request{
 		ID: trade.Payout, Account: from, Amount: trade.Proceeds(), AlwaysReview: true,
 		Payee:   payout.Payee{Bank: d.Counterparty.Bank, Account: d.Counterparty.Account, Name: d.Counterparty.Name},
@@ -96,7 +98,7 @@ func (d deal) payBy(ctx context.Context, tx *db.Tx, trade bill.Trade, paidHow st
 	return trade, err
 }
 
-// PayOwing enters the payout of a signature whose first payout was refused. With
+// PayOwing enters the payout of a signature whose last one was refused or failed. With
 // paidHow, it records that the money was paid some other way, and enters none.
 func PayOwing(ctx context.Context, tx *db.Tx, business ref.ID, paidHow string) error {
 	if err := fault.CheckText("paid_how", paidHow, bill.MaxWords); err != nil {
@@ -106,7 +108,7 @@ func PayOwing(ctx context.Context, tx *db.Tx, business ref.ID, paidHow string) e
 	if err != nil {
 		return err
 	}
-	owing, err := trades(ctx, tx, `t.business_id = $2 and t.owing`, business)
+	owing, err := trades(ctx, tx, `t.business_id = $2 and `+isOwing, business)
 	if err != nil {
 		return err
 	}

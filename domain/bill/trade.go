@@ -20,7 +20,7 @@ type Trade struct {
 	Reason   string // the exchange's or the other side's
 	MovedAt  time.Time
 	// A signed trade of a paid kind has a receipt or a payout, or is owing because
-	// its payout was refused.
+	// its payout was refused or has failed.
 	Receipt, Payout ref.ID
 	Owing           bool
 	Face            Face

@@ -57,7 +57,7 @@ func (v BusinessView) notice() ui.Notice {
 	switch {
 	case slices.ContainsFunc(v.Trades, func(t bill.Trade) bool { return t.Owing }):
 		return ui.Notice{
-			Tone: ui.Bad, Title: phrase.Say("We have signed, and no payout has been entered. The timeline says why."),
+			Tone: ui.Bad, Title: phrase.Say("We have signed, and its payout has failed or could not be entered."),
 			Link: ui.Action{Label: "Pay it", Href: BusinessPath(v.ID, "pay"), Needs: access.HandleBills},
 		}
 	case v.Pending != "":

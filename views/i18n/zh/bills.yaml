@@ -379,7 +379,7 @@
 "Voiding": "撤票"
 "Waiting to be sent": "待发送"
 "We have had no request with the reference “{0}”.": "未收到过编号为“{0}”的申请。"
-"We have signed, and no payout has been entered. The timeline says why.": "我方已签收，但尚未录入付款，原因见时间线。"
+"We have signed, and its payout has failed or could not be entered.": "我方已签收，但付款已失败或未能录入。"
 "We must pay it in {0|day|days}.": "我方须在 {0} 天后付款。"
 "We sent no trade with the id “{0}”.": "未发出过编号为“{0}”的交易。"
 "What the portal says": "网银显示的结果"
