@@ -6,6 +6,7 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
+	"bursar/db/courtdb"
 	"bursar/db/ledgerdb"
 	"bursar/db/paperdb"
 	"bursar/domain/paper"
@@ -34,7 +35,7 @@ func showStatement(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compo
 }
 
 func showCertificate(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	const usualMonths = 12
+	const usualMonths, maxOrders = 12, 1000
 	var number, court string
 	period := paper.Period{From: tx.Day.MonthStart().AddMonths(1 - usualMonths), To: tx.Day}
 	fields := ui.Fields{ui.CodeField("account", "Prisoner’s number", &number), ui.TextField("court", "Addressed to", &court)}
@@ -46,7 +47,8 @@ func showCertificate(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 		if err != nil {
 			return nil, err
 		}
-		return []ui.Document{paperview.Certificate(cover, certificate, court)}, nil
+		orders, err := courtdb.List(ctx, tx, courtdb.Filter{Account: certificate.Account.ID}, 0, maxOrders)
+		return []ui.Document{paperview.Certificate(cover, certificate, orders, court)}, err
 	}).Show(ctx, tx, r)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"bursar/domain/court"
 	"bursar/domain/ledger"
 	"bursar/domain/paper"
 	"bursar/domain/phrase"
@@ -74,14 +75,26 @@ var months = ui.Table[paper.Month]{
 	},
 }
 
-// Certificate states a prisoner's income and spending for a court, which may be unnamed.
-func Certificate(cover Cover, c paper.Certificate, court string) ui.Document {
+var courtOrders = ui.Table[court.Order]{
+	Title: "Court orders",
+	Columns: func(o court.Order) []ui.Fact {
+		return []ui.Fact{
+			ui.Text("Document number", o.Reference), ui.Label("What is owed", o.Kind.Label()), ui.Money("Total ordered", o.Total).Total(),
+			ui.Money("Paid to the creditor", o.Paid).Total(), ui.Money("Collected, to be paid", o.Held+o.Paying).Total(),
+			ui.Money("Not collected", o.Wanted+o.Dropped()).Total(),
+		}
+	},
+}
+
+// Certificate states a prisoner's income and spending for a court, which may be
+// unnamed, and how far each court order has been met.
+func Certificate(cover Cover, c paper.Certificate, orders []court.Order, addressee string) ui.Document {
 	income, spending, _ := c.Totals()
 	cover.Period = c.Period
-	return ui.Document{
+	document := ui.Document{
 		Letterhead: ui.Letterhead{
 			Title:      phrase.Say("Income and spending certificate"),
-			Facts:      cover.facts(append(whose(c.Account), ui.Text("Addressed to", court))...),
+			Facts:      cover.facts(append(whose(c.Account), ui.Text("Addressed to", addressee))...),
 			Signatures: []phrase.Text{"Prepared by", "Head of finance", "Seal and date"},
 		},
 		Sections: []ui.Section{
@@ -95,6 +108,10 @@ func Certificate(cover Cover, c paper.Certificate, court string) ui.Document {
 			{Grid: months.Of(c.Months), Text: phrase.Say("Refunds, reversals and failed payouts are taken off what they undo. The period starts no earlier than the account’s first entry.")},
 		},
 	}
+	if len(orders) > 0 {
+		document.Sections = append(document.Sections, ui.Section{Title: "Court orders as they stand today", Grid: courtOrders.Of(orders)})
+	}
+	return document
 }
 
 var wingRows = ui.Table[paper.WingRow]{
