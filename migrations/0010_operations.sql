@@ -1,7 +1,7 @@
 -- +goose Up
 
 -- These keep the measures to a recent window. A purchase is in neither.
-create index transactions_payouts on transactions (institution_id, created_at) where kind = 'payout';
+create index transactions_payouts_by_time on transactions (institution_id, created_at) where kind = 'payout';
 create index transactions_deposits on transactions (institution_id, created_at) where kind in ('deposit', 'cash', 'assignment');
 
 create table alert_thresholds (
