@@ -8,6 +8,11 @@ create table staff (
     -- Raising it ends the member's sessions.
     generation     integer not null,
     password_hash  text not null,
+    -- When the password was issued, until the member chooses their own.
+    issued_at      timestamptz,
+    -- Encrypted; empty without an authenticator.
+    totp_secret    bytea not null,
+    totp_last_step bigint not null,
     seal           bytea not null
 );
 
@@ -26,3 +31,9 @@ create table sessions (
     expiry timestamptz not null
 );
 create index on sessions (expiry);
+
+-- A request in flight writes its session back, even after a sign-out has deleted it.
+create table sign_outs (
+    session uuid primary key,
+    at      timestamptz not null
+);

@@ -10,7 +10,8 @@ import (
 )
 
 type userCommands struct {
-	Add userAddCommand `cmd:"" help:"Make a staff login."`
+	Add   userAddCommand   `cmd:"" help:"Make a staff login."`
+	Reset userResetCommand `cmd:"" help:"Let someone who is locked out sign in again."`
 }
 
 type userAddCommand struct {

@@ -19,6 +19,7 @@ import (
 	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
+	"bursar/db/settingsdb"
 	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
@@ -131,6 +132,9 @@ func (r *verifyReport) addInstitutions(ctx context.Context, a *app, books *db.DB
 			if err := r.addStatements(ctx, tx, institution.Code); err != nil {
 				return err
 			}
+			if err := r.addSettings(ctx, tx, institution.Code); err != nil {
+				return err
+			}
 			return r.addBills(ctx, tx, institution.Code)
 		})
 		if err != nil {
@@ -176,9 +180,7 @@ func (r *verifyReport) addStatements(ctx context.Context, tx *db.Tx, institution
 func (r *verifyReport) addDays(ctx context.Context, tx *db.Tx, institution string, key ed25519.PublicKey) error {
 	found, err := daydb.Verify(ctx, tx, key)
 	r.ClosedDays += found.Days
-	for _, fault := range found.Faults {
-		r.Faults = append(r.Faults, verifyFault{Institution: institution, Message: fault.String()})
-	}
+	r.addFaults(institution, found.Faults)
 	return err
 }
 
@@ -201,8 +203,18 @@ func (r *verifyReport) text() string {
 
 func (r *verifyReport) addBills(ctx context.Context, tx *db.Tx, institution string) error {
 	faults, err := billbusinessdb.Verify(ctx, tx)
+	r.addFaults(institution, faults)
+	return err
+}
+
+func (r *verifyReport) addSettings(ctx context.Context, tx *db.Tx, institution string) error {
+	faults, err := settingsdb.Verify(ctx, tx)
+	r.addFaults(institution, faults)
+	return err
+}
+
+func (r *verifyReport) addFaults(institution string, faults []phrase.Message) {
 	for _, fault := range faults {
 		r.Faults = append(r.Faults, verifyFault{Institution: institution, Message: fault.String()})
 	}
-	return err
 }

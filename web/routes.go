@@ -5,6 +5,7 @@ import (
 
 	"bursar/db"
 	"bursar/handlers/api"
+	"bursar/handlers/auditpages"
 	"bursar/handlers/batchpages"
 	"bursar/handlers/billpages"
 	"bursar/handlers/cashpages"
@@ -24,13 +25,16 @@ import (
 	"bursar/handlers/movingpages"
 	"bursar/handlers/page"
 	"bursar/handlers/paperpages"
+	"bursar/handlers/pausepages"
 	"bursar/handlers/payoutpages"
 	"bursar/handlers/purchasepages"
 	"bursar/handlers/reconcilepages"
 	"bursar/handlers/registerpages"
 	"bursar/handlers/reviewpages"
 	"bursar/handlers/rulepages"
+	"bursar/handlers/settingspages"
 	"bursar/handlers/settlementpages"
+	"bursar/handlers/staffpages"
 	"bursar/handlers/todaypages"
 	"bursar/handlers/webhookpages"
 )
@@ -71,6 +75,10 @@ func pages(config page.Config) *page.Router {
 	evidencepages.Register(router)
 	rulepages.Register(router)
 	movingpages.Register(router)
+	staffpages.Register(router)
+	settingspages.Register(router)
+	pausepages.Register(router)
+	auditpages.Register(router)
 	billpages.Register(router)
 	daypages.Register(router)
 	paperpages.Register(router)

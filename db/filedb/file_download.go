@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"bursar/db"
+	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/domain/payoutfile"
 	"bursar/domain/phrase"
@@ -21,6 +22,13 @@ func Download(ctx context.Context, tx *db.Tx, id ref.ID) (payoutfile.Download, e
 	}
 	file, err := lock(ctx, tx, id)
 	if err != nil {
+		return payoutfile.Download{}, err
+	}
+	bank, err := ledgerdb.BankAccount(ctx, tx, file.BankAccount)
+	if err != nil {
+		return payoutfile.Download{}, err
+	}
+	if err := tx.Settings.Pauses.CheckSending(bank.Channel); err != nil {
 		return payoutfile.Download{}, err
 	}
 	next, err := file.Next()

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"bursar/db"
+	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/ref"
@@ -72,6 +73,10 @@ func decide(ctx context.Context, tx *db.Tx, orders []ledger.Order, allOrNone boo
 	}
 	if len(orders) == 0 {
 		return nil, nil, nil
+	}
+	// Jobs go on, so that what the bank has done is booked even now.
+	if err := tx.Settings.Pauses.CheckWritable(); err != nil && tx.Actor.Ref != access.System(0).Ref {
+		return nil, nil, err
 	}
 	book, err := lockBook(ctx, tx, ledger.NeedsOf(orders))
 	if err != nil {

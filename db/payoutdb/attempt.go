@@ -40,7 +40,7 @@ func Begin(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 // Sending records that the current attempt is about to leave, and starts the
 // timer. Commit it first, and only then let the request go.
 func Sending(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Channel) error {
-	if err := CheckKnown(tx); err != nil {
+	if err := CheckSending(tx, channel.Code); err != nil {
 		return err
 	}
 	attempt := p.Current()

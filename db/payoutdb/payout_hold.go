@@ -1,6 +1,8 @@
 package payoutdb
 
 import (
+	"cmp"
+
 	"bursar/db"
 	"bursar/domain/fault"
 )
@@ -13,4 +15,10 @@ func CheckKnown(tx *db.Tx) error {
 			"The database was restored from a backup. No payout is sent or cancelled until it has been reconciled and accepted.")
 	}
 	return nil
+}
+
+// CheckSending refuses to let a payout leave through the channel: when CheckKnown
+// does, and while someone has paused it.
+func CheckSending(tx *db.Tx, channel string) error {
+	return cmp.Or(CheckKnown(tx), tx.Settings.Pauses.CheckSending(channel))
 }

@@ -41,6 +41,10 @@ func MakePurchase(ctx context.Context, tx *db.Tx, purchase Purchase) (ledger.Res
 // MakePurchases is MakePurchase for many that stand alone. It makes the same few
 // queries however many there are.
 func MakePurchases(ctx context.Context, tx *db.Tx, asked []db.Asked[Purchase]) ([]db.Answer[ledger.Result], error) {
+	// A till posts as the system, which the ledger would let through.
+	if err := tx.Settings.Pauses.CheckWritable(); err != nil {
+		return nil, err
+	}
 	answers := make([]db.Answer[ledger.Result], len(asked))
 	var numbers []string
 	for i, one := range asked {

@@ -5,6 +5,7 @@ package reviewdesk
 import (
 	"bursar/db/batchdb"
 	"bursar/db/billbusinessdb"
+	"bursar/db/channeldb"
 	"bursar/db/courtdb"
 	"bursar/db/daydb"
 	"bursar/db/depositdb"
@@ -19,7 +20,9 @@ import (
 	"bursar/db/reviewdb"
 	"bursar/db/ruledb"
 	"bursar/db/rulingdb"
+	"bursar/db/settingsdb"
 	"bursar/db/settlementdb"
+	"bursar/db/staffdb"
 	"bursar/db/webhookdb"
 )
 
@@ -29,6 +32,9 @@ var Desk = reviewdb.Desk{
 	ruledb.Review.Handler(),
 	monitordb.Review.Handler(),
 	webhookdb.Review.Handler(),
+	staffdb.Review.Handler(),
+	settingsdb.Review.Handler(),
+	channeldb.Review.Handler(),
 	evidencedb.RestartReview.Handler(),
 	evidencedb.RestoreReview.Handler(),
 	daydb.CloseReview.Handler(),

@@ -34,6 +34,9 @@ func (c Change) applyTo(rules rule.Rules) (rule.Rules, error) {
 var Review = reviewdb.Kind[Change]{
 	Name: "rule", Label: "Change of a check", Permission: access.ReviewSettings,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, change Change) (err error) {
+		if err := tx.TakeDay(); err != nil {
+			return err
+		}
 		next := tx.Settings
 		if next.Rules, err = change.applyTo(next.Rules); err != nil {
 			return err

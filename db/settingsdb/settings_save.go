@@ -7,14 +7,20 @@ import (
 	"encoding/json"
 
 	"bursar/db"
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/domain/settings"
 )
 
-// Save makes next the institution's settings, unless they already are.
+// Save makes next the institution's settings, unless they already are. Where others
+// may save at the same time, call tx.TakeDay before working next out.
 func Save(ctx context.Context, tx *db.Tx, next settings.Settings) error {
 	if err := next.Check(); err != nil {
 		return err
+	}
+	if max(next.AccountingDay(tx.Now, tx.Zone), tx.ClosedThrough+1) < tx.Day {
+		return fault.Conflict("day_would_go_back",
+			"Work already falls on {0}, and this cut-off would move it back a day. Approve it after midnight, before the present cut-off.", tx.Day)
 	}
 	value, err := json.Marshal(next)
 	if err != nil {
@@ -39,6 +45,8 @@ func Save(ctx context.Context, tx *db.Tx, next settings.Settings) error {
 		return err
 	}
 	tx.Settings = next
-	tx.Audit(db.About("settings", tx.Institution()), "settings.changed", phrase.Say("Settings changed to version {0}.", version))
+	tx.Audit(about(tx), "settings.changed", phrase.Say("Settings changed to version {0}.", version))
 	return nil
 }
+
+func about(tx *db.Tx) db.Subject { return db.About("settings", tx.Institution()) }

@@ -3,13 +3,15 @@ package staffdb
 
 import (
 	"context"
-	"strconv"
 	"strings"
+	"time"
 
+	"github.com/jackc/pgx/v5"
 	"golang.org/x/text/unicode/norm"
 
 	"bursar/db"
 	"bursar/domain/access"
+	"bursar/domain/fault"
 	"bursar/domain/seal"
 )
 
@@ -21,6 +23,11 @@ type Member struct {
 	Active      bool
 	// Generation is kept in each session. Raising it ends them all.
 	Generation int
+	// IssuedAt is when others set the password. It is zero once the member has chosen one.
+	IssuedAt         time.Time
+	HasAuthenticator bool
+	// Broken means that the seal did not fit, so the login cannot be used or changed.
+	Broken bool
 }
 
 // Actor returns the member as the actor of a request.
@@ -29,40 +36,86 @@ func (m Member) Actor() access.Actor { return access.Staff(m.Institution, m.Logi
 // Subject names the member in the audit trail.
 func (m Member) Subject() db.Subject { return db.About("staff", m.Login) }
 
+// MustChangePassword reports whether the member has yet to choose their own password.
+func (m Member) MustChangePassword() bool { return !m.IssuedAt.IsZero() }
+
+func (m Member) usable() bool { return m.Active && !m.Broken }
+
 type row struct {
 	Member
-	PasswordHash string
-	Seal         []byte
+	passwordHash string
+	totpSecret   []byte
+	totpLastStep int64
 }
 
 // content is sealed so that nobody can make themselves a supervisor, or set
 // another's password, by editing the table.
 func (r row) content() seal.Content {
-	return seal.Of("staff/1").Int(int64(r.Institution)).Text(r.Login).Text(string(r.Role)).
-		Text(strconv.FormatBool(r.Active)).Int(int64(r.Generation)).Text(r.PasswordHash)
+	return seal.Of("staff/1").Int(int64(r.Institution)).Text(r.Login).Text(string(r.Role)).Bool(r.Active).
+		Int(int64(r.Generation)).Text(r.passwordHash).Int(r.IssuedAt.UnixMicro()).Bytes(r.totpSecret).Int(r.totpLastStep)
 }
 
-func (r row) usable(tx *db.Tx) bool { return r.Active && tx.Keys.Check(r.content(), r.Seal) }
+func where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]row, error) {
+	return db.Collect(ctx, tx, func(source pgx.CollectableRow) (r row, err error) {
+		var (
+			issuedAt *time.Time
+			sealed   []byte
+		)
+		err = source.Scan(&r.Institution, &r.Login, &r.Role, &r.Active, &r.Generation, &r.passwordHash, &issuedAt, &r.totpSecret, &r.totpLastStep, &sealed)
+		if issuedAt != nil {
+			r.IssuedAt = *issuedAt
+		}
+		r.HasAuthenticator, r.Broken = len(r.totpSecret) > 0, !tx.Keys.Check(r.content(), sealed)
+		return r, err
+	}, `select institution_id, login, role, active, generation, password_hash, issued_at, totp_secret, totp_last_step, seal
+		from staff where `+condition, args...)
+}
 
 // byLogin looks in every institution: the login is what tells which one is meant.
 func byLogin(ctx context.Context, tx *db.Tx, login string) (row, error) {
-	return db.One[row](ctx, tx, `
-		select institution_id, login, role, active, generation, password_hash, seal from staff where login = $1`, login)
+	return db.Only(where(ctx, tx, `login = $1`, login))
+}
+
+// Get returns a member of the institution's staff.
+func Get(ctx context.Context, tx *db.Tx, login string) (Member, error) {
+	found, err := db.Only(where(ctx, tx, `institution_id = $1 and login = $2`, tx.Institution(), normalise(login)))
+	return found.Member, err
+}
+
+// List returns the institution's staff, by login.
+func List(ctx context.Context, tx *db.Tx) ([]Member, error) {
+	rows, err := where(ctx, tx, `institution_id = $1 order by login`, tx.Institution())
+	return db.Map(rows, func(r row) Member { return r.Member }), err
+}
+
+// lock refuses a broken login, since sealing it afresh would vouch for what was changed.
+func lock(ctx context.Context, tx *db.Tx, login string) (row, error) {
+	found, err := db.Only(where(ctx, tx, `institution_id = $1 and login = $2 for no key update`, tx.Institution(), normalise(login)))
+	if err == nil && found.Broken {
+		err = fault.Invalid("broken_seal", "The login {0} was changed outside Bursar, and cannot be used again. Add a new one.", found.Login)
+	}
+	return found, err
+}
+
+func save(ctx context.Context, tx *db.Tx, r row) error {
+	var issuedAt *time.Time
+	if r.MustChangePassword() {
+		issuedAt = &r.IssuedAt
+	}
+	_, err := tx.Exec(ctx, `
+		update staff set role = $2, active = $3, generation = $4, password_hash = $5, issued_at = $6,
+			totp_secret = coalesce($7, ''::bytea), totp_last_step = $8, seal = $9
+		where login = $1`,
+		r.Login, r.Role, r.Active, r.Generation, r.passwordHash, issuedAt, r.totpSecret, r.totpLastStep, tx.Keys.Seal(r.content()))
+	return err
+}
+
+// saveAndSignOut also ends every session of the member.
+func saveAndSignOut(ctx context.Context, tx *db.Tx, r row) error {
+	r.Generation++
+	return save(ctx, tx, r)
 }
 
 func normalise(login string) string {
 	return strings.ToLower(strings.TrimSpace(norm.NFKC.String(login)))
-}
-
-// Resume returns the member whom a session names, as they are now. If they may
-// no longer use that session, it returns db.ErrNotFound.
-func Resume(ctx context.Context, tx *db.Tx, login string, generation int) (Member, error) {
-	found, err := byLogin(ctx, tx, login)
-	if err != nil {
-		return Member{}, err
-	}
-	if !found.usable(tx) || found.Generation != generation {
-		return Member{}, db.ErrNotFound
-	}
-	return found.Member, nil
 }

@@ -17,23 +17,17 @@ var loginSpelling = regexp.MustCompile(`^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@-]{0,63}
 // institutions share one.
 func Add(ctx context.Context, tx *db.Tx, login string, role access.Role, secret string) (Member, error) {
 	added := row{Member: Member{Institution: tx.Institution(), Login: normalise(login), Role: role, Active: true, Generation: 1}}
-	if !loginSpelling.MatchString(added.Login) {
-		return Member{}, fault.Invalid("invalid_login", "A login is 1 to 64 letters and digits. It may also have . _ - and @.").On("login")
-	}
-	// Timelines show a login beside these two, which are nobody.
-	if added.Login == access.Operator(0).Name() || added.Login == access.System(0).Name() {
-		return Member{}, taken(added.Login)
-	}
-	_, err := access.ParseRole(string(role))
+	err := checkNew(ctx, tx, added.Login, role)
 	if err != nil {
-		return Member{}, fault.On("role", err)
+		return Member{}, err
 	}
-	if added.PasswordHash, err = password.Hash(secret); err != nil {
+	if added.passwordHash, err = password.Hash(secret); err != nil {
 		return Member{}, err
 	}
 	_, err = tx.Exec(ctx, `
-		insert into staff (institution_id, login, role, active, generation, password_hash, seal) values ($1, $2, $3, $4, $5, $6, $7)`,
-		added.Institution, added.Login, added.Role, added.Active, added.Generation, added.PasswordHash, tx.Keys.Seal(added.content()))
+		insert into staff (institution_id, login, role, active, generation, password_hash, totp_secret, totp_last_step, seal)
+		values ($1, $2, $3, $4, $5, $6, '', 0, $7)`,
+		added.Institution, added.Login, added.Role, added.Active, added.Generation, added.passwordHash, tx.Keys.Seal(added.content()))
 	if db.IsUniqueViolation(err) {
 		return Member{}, taken(added.Login)
 	}
@@ -42,6 +36,21 @@ func Add(ctx context.Context, tx *db.Tx, login string, role access.Role, secret 
 	}
 	tx.Audit(added.Subject(), "staff.added", phrase.Say("Login {0} added, with the role {1}.", added.Login, role))
 	return added.Member, nil
+}
+
+func checkNew(ctx context.Context, tx *db.Tx, login string, role access.Role) error {
+	if !loginSpelling.MatchString(login) {
+		return fault.Invalid("invalid_login", "A login is 1 to 64 letters and digits. It may also have . _ - and @.").On("login")
+	}
+	if _, err := access.ParseRole(string(role)); err != nil {
+		return fault.On("role", err)
+	}
+	exists, err := db.Value[bool](ctx, tx, `select exists (select from staff where login = $1)`, login)
+	// Timelines show a login beside the operator and the system, which are nobody.
+	if exists || login == access.Operator(0).Name() || login == access.System(0).Name() {
+		return taken(login)
+	}
+	return err
 }
 
 func taken(login string) error {

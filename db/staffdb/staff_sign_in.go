@@ -18,14 +18,19 @@ const (
 	AttemptWindow = 10 * time.Minute
 )
 
-// SignIn checks a login and its password, and audits the outcome. It runs its
+// Credentials are what someone types to sign in.
+type Credentials struct {
+	Login, Password string
+	Code            string // from their authenticator, if they have one
+}
+
+// SignIn checks the credentials, and audits the outcome. It runs its
 // own transactions, because a refusal must still be counted and recorded.
-func SignIn(ctx context.Context, d *db.DB, login, secret, address string) (Member, error) {
-	login = normalise(login)
+func SignIn(ctx context.Context, d *db.DB, given Credentials, address string) (Member, error) {
+	login := normalise(given.Login)
 	var (
 		found    row
 		attempts int
-		usable   bool
 	)
 	// The attempt is counted first, so that guesses sent together count too.
 	err := d.Write(ctx, access.System(0), func(tx *db.Tx) (err error) {
@@ -35,7 +40,6 @@ func SignIn(ctx context.Context, d *db.DB, login, secret, address string) (Membe
 		if found, err = byLogin(ctx, tx, login); errors.Is(err, db.ErrNotFound) {
 			return nil
 		}
-		usable = found.usable(tx)
 		return err
 	})
 	if err != nil {
@@ -49,18 +53,47 @@ func SignIn(ctx context.Context, d *db.DB, login, secret, address string) (Membe
 		}
 		return Member{}, refuse(ctx, d, found.Member, refusal, phrase.Say("Sign-in blocked after too many attempts, from {0}.", address))
 	}
-	if !password.Matches(found.PasswordHash, secret) || !usable {
-		refusal := fault.Invalid("sign_in_refused", "The login or the password is wrong.")
-		return Member{}, refuse(ctx, d, found.Member, refusal, phrase.Say("Sign-in refused, from {0}.", address))
+	if !password.Matches(found.passwordHash, given.Password) || !found.usable() {
+		return Member{}, refuse(ctx, d, found.Member, errWrong, phrase.Say("Sign-in refused, from {0}.", address))
 	}
-	return found.Member, d.Write(ctx, found.Actor(), func(tx *db.Tx) error {
-		tx.Audit(found.Subject(), "staff.signed_in", phrase.Say("Signed in from {0}.", address))
-		if _, err := tx.Exec(ctx, `delete from sign_in_attempts where login_key = $1`, tx.Keys.ID("login", login)); err != nil {
+	err = d.Write(ctx, found.Actor(), func(tx *db.Tx) error { return admit(ctx, tx, found.Member, given.Code, address) })
+	if refusal, ok := fault.As(err); ok {
+		return Member{}, refuse(ctx, d, found.Member, refusal, phrase.Say("Sign-in refused, from {0}: {1}", address, refusal.Message))
+	}
+	return found.Member, err
+}
+
+var errWrong = fault.Invalid("sign_in_refused", "The login or the password is wrong.")
+
+// admit finishes the sign-in of a member whose password was right. The lock lets
+// only one of two sign-ins use a code.
+func admit(ctx context.Context, tx *db.Tx, member Member, code, address string) error {
+	current, err := lock(ctx, tx, member.Login)
+	switch {
+	case err != nil:
+		return err
+	case current.Generation != member.Generation:
+		return errWrong
+	case current.MustChangePassword() && tx.Now.Sub(current.IssuedAt) > IssuedPasswordLife:
+		return fault.Invalid("password_expired", "This first password has expired. Ask an administrator for a new one.")
+	case current.HasAuthenticator:
+		if err := current.useCode(tx, code); err != nil {
 			return err
 		}
-		_, err := tx.Exec(ctx, `delete from sessions where expiry < now()`)
+		if err := save(ctx, tx, current); err != nil {
+			return err
+		}
+	}
+	tx.Audit(member.Subject(), "staff.signed_in", phrase.Say("Signed in from {0}.", address))
+	if err := forgetAttempts(ctx, tx, member.Login); err != nil {
 		return err
-	})
+	}
+	return sweepSessions(ctx, tx)
+}
+
+func forgetAttempts(ctx context.Context, tx *db.Tx, login string) error {
+	_, err := tx.Exec(ctx, `delete from sign_in_attempts where login_key = $1`, tx.Keys.ID("login", login))
+	return err
 }
 
 func countAttempt(ctx context.Context, tx *db.Tx, login string) (int, error) {

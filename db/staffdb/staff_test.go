@@ -43,16 +43,16 @@ func TestAddRefusesBadLogins(t *testing.T) {
 
 func TestSignInIsAudited(t *testing.T) {
 	books, _ := setup(t)
-	_, unknown := staffdb.SignIn(t.Context(), books.DB, "nobody", secret, "127.0.0.1")
-	_, wrong := staffdb.SignIn(t.Context(), books.DB, "clerk1", "wrong horse", "127.0.0.1")
+	_, unknown := staffdb.SignIn(t.Context(), books.DB, staffdb.Credentials{Login: "nobody", Password: secret}, "127.0.0.1")
+	_, wrong := staffdb.SignIn(t.Context(), books.DB, staffdb.Credentials{Login: "clerk1", Password: "wrong horse"}, "127.0.0.1")
 	assert.Equal(t, "sign_in_refused", fault.Code(wrong))
 	assert.Equal(t, unknown, wrong)
 
-	member, err := staffdb.SignIn(t.Context(), books.DB, " CLERK1", secret, "127.0.0.1")
+	member, err := staffdb.SignIn(t.Context(), books.DB, staffdb.Credentials{Login: " CLERK1", Password: secret}, "127.0.0.1")
 	require.NoError(t, err)
 	assert.Equal(t, access.Staff(books.Clerk.Institution, "clerk1", access.Clerk), member.Actor())
 	require.NoError(t, books.DB.Read(t.Context(), member.Actor(), func(tx *db.Tx) error {
-		_, err := staffdb.Resume(t.Context(), tx, member.Login, member.Generation-1)
+		_, err := staffdb.Resume(t.Context(), tx, staffdb.Session{ID: tx.DerivedID("session"), Login: member.Login, Generation: member.Generation - 1})
 		assert.ErrorIs(t, err, db.ErrNotFound)
 		events, err := auditdb.Timeline(t.Context(), tx, member.Subject())
 		assert.Equal(t, []string{"staff.added", "staff.sign_in_refused", "staff.signed_in"},
@@ -65,7 +65,7 @@ func TestGuessingIsThrottledForAWhile(t *testing.T) {
 	books, _ := setup(t)
 	start := time.Now()
 	signIn := func(after time.Duration, secret string) error {
-		_, err := staffdb.SignIn(t.Context(), books.DB.At(start.Add(after)), "clerk1", secret, "127.0.0.1")
+		_, err := staffdb.SignIn(t.Context(), books.DB.At(start.Add(after)), staffdb.Credentials{Login: "clerk1", Password: secret}, "127.0.0.1")
 		return err
 	}
 	for range staffdb.MaxAttempts {

@@ -4,6 +4,7 @@ package settings
 import (
 	"time"
 
+	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/grade"
@@ -53,14 +54,20 @@ type Settings struct {
 	BalanceCap        *money.Amount `json:"balance_cap,omitempty"`
 	// RegisteredPayersOnly sends a deposit from anyone else to suspense.
 	RegisteredPayersOnly bool `json:"registered_payers_only,omitempty"`
+	// AuthenticatorRoles must sign in with a code from an app.
+	AuthenticatorRoles []access.Role `json:"authenticator_roles,omitempty"`
+	// Pauses are switched at once, where all else is reviewed.
+	Pauses Pauses `json:"pauses,omitempty"`
 	// Rules are the institution's own checks before a business.
 	Rules rule.Rules `json:"rules,omitempty"`
 }
 
+const minutesPerDay = 24 * 60
+
+// The longest terms that can be set, in days.
 const (
-	minutesPerDay    = 24 * 60
-	maxHoldDays      = 3650
-	maxStatementDays = 366
+	MaxHoldDays      = 3650
+	MaxStatementDays = 366
 )
 
 // Check refuses a setting that is out of range.
@@ -77,10 +84,10 @@ func (s Settings) Check() error {
 		return fault.Invalid("invalid_setting", "This may not be negative.").On("review_over")
 	case s.CutOffMinute < 0 || s.CutOffMinute >= minutesPerDay:
 		return fault.Invalid("invalid_setting", "The cut-off must be a time from 00:00 to 23:59.").On("cut_off")
-	case s.StatementDays < 0 || s.StatementDays > maxStatementDays:
-		return fault.Invalid("invalid_setting", "This must be from {0} to {1}.", 0, maxStatementDays).On("statement_days")
-	case s.HoldDays < 0 || s.HoldDays > maxHoldDays:
-		return fault.Invalid("invalid_setting", "This must be from {0} to {1}.", 0, maxHoldDays).On("hold_days")
+	case s.StatementDays < 0 || s.StatementDays > MaxStatementDays:
+		return fault.Invalid("invalid_setting", "This must be from {0} to {1}.", 0, MaxStatementDays).On("statement_days")
+	case s.HoldDays < 0 || s.HoldDays > MaxHoldDays:
+		return fault.Invalid("invalid_setting", "This must be from {0} to {1}.", 0, MaxHoldDays).On("hold_days")
 	}
 	return s.checkSpending()
 }

@@ -53,6 +53,9 @@ func makeBillBusiness(ctx context.Context, r *request, order billOrder) (made[bi
 	return db.Write(ctx, r.books, r.actor, func(tx *db.Tx) (made[billBusiness], error) {
 		id := tx.CallerID(r.key)
 		_, replayed, err := tx.Once(ctx, r.key, asked, func() (string, error) {
+			if err := tx.Settings.Pauses.CheckWritable(); err != nil {
+				return "", err
+			}
 			_, err := billbusinessdb.Apply(ctx, tx, id, application)
 			return "", err
 		})

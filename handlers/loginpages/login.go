@@ -1,4 +1,4 @@
-// Package loginpages signs staff in and out, and sets their language.
+// Package loginpages signs staff in and out, and keeps their own password, authenticator and language.
 package loginpages
 
 import (
@@ -7,7 +7,6 @@ import (
 	"bursar/db/staffdb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
-	"bursar/domain/phrase"
 	"bursar/handlers/page"
 	"bursar/views/i18n"
 	"bursar/views/ui"
@@ -16,18 +15,23 @@ import (
 // Register adds the routes.
 func Register(router *page.Router) {
 	router.Public("/login", func(r *page.Request) error { return signIn(router, r) }, http.MethodGet, http.MethodPost)
-	router.Handle("/logout", access.UseOwnLogin, signOut, http.MethodPost)
+	router.Handle("/logout", access.UseOwnLogin, signOut, http.MethodPost).Always()
 	router.Public("/language", setLanguage, http.MethodGet)
+	router.Get(page.OwnLoginPath, access.UseOwnLogin, showOwn)
+	router.Form(page.PasswordPath, access.UseOwnLogin, changePassword).Always()
+	router.Form(page.AuthenticatorPath, access.UseOwnLogin, addAuthenticator).Always()
+	router.Form(page.AuthenticatorPath+"/remove", access.UseOwnLogin, removeAuthenticator).Always()
 }
 
 func signIn(router *page.Router, r *page.Request) error {
-	var login, secret string
+	var given staffdb.Credentials
 	form := ui.Form{
 		Action: ui.Href("/login", "next", r.Query("next")),
 		Submit: "Sign in",
 		Fields: ui.Fields{
-			ui.TextField("login", "Login", &login).Autocomplete("username").Focused(),
-			ui.PasswordField("password", "Password", &secret).Autocomplete("current-password"),
+			ui.TextField("login", "Login", &given.Login).Autocomplete("username").Focused(),
+			ui.PasswordField("password", "Password", &given.Password).Autocomplete("current-password"),
+			codeField(&given.Code).Optional().Hint("Only if you have set up an authenticator app."),
 		},
 	}
 	if r.Echo.Request().Method == http.MethodGet {
@@ -40,7 +44,7 @@ func signIn(router *page.Router, r *page.Request) error {
 	if !form.Fields.Read(posted.Values) {
 		return r.Render(http.StatusUnprocessableEntity, ui.DoorForm("Sign in", form))
 	}
-	member, err := staffdb.SignIn(r.Context(), router.DB, login, secret, r.Echo.RealIP())
+	member, err := staffdb.SignIn(r.Context(), router.DB, given, r.Echo.RealIP())
 	if refusal, ok := fault.As(err); ok {
 		form.Problem = refusal.Message
 		return r.Render(page.Status(refusal), ui.DoorForm("Sign in", form))
@@ -56,9 +60,6 @@ func signIn(router *page.Router, r *page.Request) error {
 
 func signOut(r *page.Request) error {
 	if err := r.SignOut(); err != nil {
-		return err
-	}
-	if err := r.Audit("staff.signed_out", phrase.Say("Signed out.")); err != nil {
 		return err
 	}
 	return r.Redirect("/login")

@@ -60,6 +60,11 @@ func (r *Request) serve(handle func(*Request) error) (err error) {
 		if err := r.Actor.Require(r.route.Needs); err != nil {
 			return err
 		}
+		if first, err := r.admit(); err != nil {
+			return err
+		} else if first != "" {
+			return r.Redirect(first)
+		}
 	}
 	if request.ContentLength > r.route.maxBodyBytes {
 		return r.tooLarge()

@@ -54,6 +54,9 @@ func (r *Request) once(posted Posted, work func(tx *db.Tx, key string) (Done, er
 	var result string
 	err := write(r.Context(), r.Actor, func(tx *db.Tx) (err error) {
 		result, _, err = tx.Once(r.Context(), key, request, func() (string, error) {
+			if err := r.checkWritable(tx); err != nil { // again, now that the switch cannot move
+				return "", err
+			}
 			done, err := work(tx, key)
 			if err != nil {
 				return "", err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"bursar/db/staffdb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ref"
@@ -27,6 +28,7 @@ type Request struct {
 	// Actor is who is signed in. On a public route it may be nobody.
 	Actor access.Actor
 
+	member staffdb.Member
 	router *Router
 	route  *Route
 	id     string

@@ -55,6 +55,7 @@ type Route struct {
 
 	maxBodyBytes int64
 	alone        bool
+	always       bool
 	isForm       bool
 }
 
@@ -65,6 +66,9 @@ func (r *Route) Limit(bytes int64) *Route { r.maxBodyBytes = bytes; return r }
 
 // Alone has the route's Form or Post write with db.DB.WriteAlone.
 func (r *Route) Alone() *Route { r.alone = true; return r }
+
+// Always lets the route write while the institution is read-only.
+func (r *Route) Always() *Route { r.always = true; return r }
 
 // NewRouter returns a router with no routes.
 func NewRouter(config Config) *Router {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -15,13 +16,14 @@ import (
 	"bursar/db/staffdb"
 	"bursar/domain/access"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
 	"bursar/views/i18n"
 	"bursar/views/ui"
 )
 
 const (
 	sessionCookie   = "bursar_session"
-	sessionLifetime = 12 * time.Hour
+	sessionLifetime = staffdb.SessionLife
 	sessionIdle     = 30 * time.Minute
 	maxDraftBytes   = 32 << 10
 )
@@ -55,27 +57,33 @@ func (router *Router) sessionFailed(w http.ResponseWriter, r *http.Request, err 
 
 // proof ties a session to its token with the keys, so that one written straight
 // into the database signs nobody in.
-func (r *Request) proof(login string) string {
-	return r.router.DB.Keys.ID("session", r.router.sessions.Token(r.Context()), login).String()
+func (r *Request) proof() ref.ID {
+	ctx, sessions := r.Context(), r.router.sessions
+	return r.router.DB.Keys.ID("session", sessions.Token(ctx), sessions.GetString(ctx, keyLogin), strconv.Itoa(sessions.GetInt(ctx, keyGeneration)))
+}
+
+// SessionSecret returns 32 bytes that stay the same throughout this session, and are stored nowhere.
+func (r *Request) SessionSecret(purpose string) []byte {
+	return r.router.DB.Keys.Secret("session/" + purpose + "/" + r.router.sessions.Token(r.Context()))
 }
 
 // resumeSession finds who is signed in. Their role and state are read afresh each time.
 func (r *Request) resumeSession() error {
 	ctx, sessions := r.Context(), r.router.sessions
 	login := sessions.GetString(ctx, keyLogin)
-	if login == "" || sessions.GetString(ctx, keyProof) != r.proof(login) {
+	if login == "" || sessions.GetString(ctx, keyProof) != r.proof().String() {
 		return nil
 	}
 	member, err := db.Read(ctx, r.router.DB, access.System(0), func(tx *db.Tx) (staffdb.Member, error) {
 		r.setContext(i18n.WithZone(ctx, tx.Zone))
-		return staffdb.Resume(ctx, tx, login, sessions.GetInt(ctx, keyGeneration))
+		return staffdb.Resume(ctx, tx, staffdb.Session{ID: r.proof(), Login: login, Generation: sessions.GetInt(ctx, keyGeneration)})
 	})
 	if errors.Is(err, db.ErrNotFound) {
 		sessions.Remove(ctx, keyLogin)
 		return nil
 	}
 	if err == nil {
-		r.Actor = member.Actor()
+		r.Actor, r.member = member.Actor(), member
 	}
 	return err
 }
@@ -88,12 +96,18 @@ func (r *Request) SignIn(member staffdb.Member) error {
 	}
 	sessions.Put(ctx, keyLogin, member.Login)
 	sessions.Put(ctx, keyGeneration, member.Generation)
-	sessions.Put(ctx, keyProof, r.proof(member.Login))
+	sessions.Put(ctx, keyProof, r.proof().String())
 	return nil
 }
 
 // SignOut ends the session.
-func (r *Request) SignOut() error { return r.router.sessions.Destroy(r.Context()) }
+func (r *Request) SignOut() error {
+	ctx := r.Context()
+	if err := r.router.DB.Write(ctx, r.Actor, func(tx *db.Tx) error { return staffdb.SignOut(ctx, tx, r.proof()) }); err != nil {
+		return err
+	}
+	return r.router.sessions.Destroy(ctx)
+}
 
 // askToSignIn sends the browser to the sign-in page, and from there back to this one.
 func (r *Request) askToSignIn() error {

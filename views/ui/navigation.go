@@ -64,6 +64,10 @@ var navigation = []menu{
 		{"Parallel run", "/moving", "arrow-left-right", access.ReadBooks},
 	}},
 	{"Administration", []destination{
+		{"Staff", "/staff", "users", access.ReadSettings},
+		{"Settings", "/settings", "settings", access.ReadSettings},
+		{"Pauses", "/pauses", "circle-minus", access.ReadHealth},
+		{"Audit trail", "/audit", "scroll-text", access.ReadAudit},
 		{"Checks", "/rules", "gavel", access.ReadSettings},
 		{"Seals and checkpoints", "/evidence", "shield-check", access.ReadBooks},
 		{"Monitoring", "/monitoring", "activity", access.ReadHealth},

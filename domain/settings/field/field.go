@@ -1,0 +1,129 @@
+// Package field describes each setting once, for its form, its review and its history.
+package field
+
+import (
+	"slices"
+	"strings"
+
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+)
+
+// Field is one setting within a struct S. As text, each value has one spelling.
+type Field[S any] struct {
+	Name        string
+	Label, Hint phrase.Text
+	Kind
+	get func(S) string
+	set func(*S, string) error
+}
+
+// Kind is how a field is entered.
+type Kind struct {
+	// Choices, if any, are all that may be chosen: one, or Many joined by Separator.
+	Choices []Choice
+	Many    bool
+	// Blank is what an empty value means. Without it a value must be given.
+	Blank phrase.Text
+}
+
+// Separator stands between the values of a list.
+const Separator = ", "
+
+// Choice is one thing that may be chosen.
+type Choice struct {
+	Value string
+	Label phrase.Text
+}
+
+// Text returns the field's value, as it is typed.
+func (f Field[S]) Text(from S) string { return f.get(from) }
+
+// Show returns a value as it is read.
+func (k Kind) Show(text string) (shown phrase.Message) {
+	if text == "" {
+		return phrase.Say(k.Blank)
+	}
+	if k.Choices == nil {
+		return phrase.Literal(text)
+	}
+	for _, choice := range k.Choices {
+		switch {
+		case !slices.Contains(strings.Split(text, Separator), choice.Value):
+		case shown.IsZero():
+			shown = phrase.Say(choice.Label)
+		default:
+			shown = phrase.Say("{0}, {1}", shown, choice.Label)
+		}
+	}
+	return shown
+}
+
+// Change takes a field from one value to another.
+type Change struct {
+	Field string `json:"field"`
+	From  string `json:"from"`
+	To    string `json:"to"`
+}
+
+// Fields are some fields of one struct.
+type Fields[S any] []Field[S]
+
+// Read returns the changes that typed values, one for each field, ask for.
+func (fields Fields[S]) Read(current S, typed []string) ([]Change, error) {
+	next := current
+	for i, f := range fields {
+		if err := f.set(&next, typed[i]); err != nil {
+			return nil, fault.On(f.Name, err)
+		}
+	}
+	changes := fields.Compare(current, next)
+	if len(changes) == 0 {
+		return nil, fault.Invalid("no_change", "These are the values in force. Change at least one.")
+	}
+	return changes, nil
+}
+
+// Compare returns the changes that lead from one state to another.
+func (fields Fields[S]) Compare(before, after S) (changes []Change) {
+	for _, f := range fields {
+		if from, to := f.get(before), f.get(after); from != to {
+			changes = append(changes, Change{Field: f.Name, From: from, To: to})
+		}
+	}
+	return changes
+}
+
+// ErrChanged refuses a change that was made from values no longer in force.
+var ErrChanged = fault.Conflict("settings_changed", "These settings have been changed meanwhile. Start again from the present values.")
+
+// Apply makes the changes, if each field still has the value that its change starts from.
+func (fields Fields[S]) Apply(current S, changes []Change) (S, error) {
+	next := current
+	for _, change := range changes {
+		f, known := fields.find(change.Field)
+		if !known || f.get(current) != change.From {
+			return current, ErrChanged
+		}
+		if err := f.set(&next, change.To); err != nil {
+			return current, fault.On(f.Name, err)
+		}
+	}
+	return next, nil
+}
+
+// Describe returns each change with its old and new value.
+func (fields Fields[S]) Describe(changes []Change) (facts []phrase.Fact) {
+	for _, change := range changes {
+		f, _ := fields.find(change.Field)
+		facts = append(facts, phrase.Is(f.Label, phrase.Say("was {0}, becomes {1}", f.Show(change.From), f.Show(change.To))))
+	}
+	return facts
+}
+
+func (fields Fields[S]) find(name string) (Field[S], bool) {
+	if at := slices.IndexFunc(fields, func(f Field[S]) bool { return f.Name == name }); at >= 0 {
+		return fields[at], true
+	}
+	return Field[S]{}, false
+}

@@ -1,0 +1,43 @@
+package field_test
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bursar/domain/settings"
+	"bursar/domain/settings/field"
+)
+
+func TestEverySettingHasAField(t *testing.T) {
+	special := map[string]string{"cut_off": "16:30", "festival_months": "2027-02"}
+	var typed []string
+	for _, f := range field.Institution {
+		text := "7"
+		if own, ok := special[f.Name]; ok {
+			text = own
+		} else if f.Choices != nil {
+			text = f.Choices[1].Value
+		}
+		typed = append(typed, text)
+	}
+	changes, err := field.Institution.Read(settings.Settings{}, typed)
+	require.NoError(t, err)
+	require.Len(t, changes, len(field.Institution))
+	next, err := field.Institution.Apply(settings.Settings{}, changes)
+	require.NoError(t, err)
+	require.NoError(t, next.Check())
+
+	var unset []string
+	for described, value := range reflect.ValueOf(next).Fields() {
+		if value.IsZero() {
+			unset = append(unset, described.Name)
+		}
+	}
+	assert.Equal(t, "Pauses Rules", strings.Join(unset, " "), "only these have pages of their own")
+	_, err = field.Institution.Apply(next, changes)
+	assert.ErrorIs(t, err, field.ErrChanged)
+}

@@ -1,0 +1,92 @@
+package field
+
+import (
+	"maps"
+	"slices"
+
+	"bursar/domain/access"
+	"bursar/domain/calendar"
+	"bursar/domain/grade"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/settings"
+	"bursar/domain/spending"
+)
+
+type site = settings.Settings
+
+// Group is the settings of an institution that share a form.
+type Group struct {
+	Name   string
+	Title  phrase.Text
+	Fields Fields[site]
+}
+
+// Groups hold every setting of an institution, but for its checks and pauses.
+var Groups = []Group{
+	{"payouts", "Payouts and holds", Fields[site]{
+		of("review_over", "Review payouts over", "With 0.00, every payout is reviewed.", amount, func(s *site) *money.Amount { return &s.ReviewOver }),
+		of("labour_first", "Debits take first", "", either("Personal money", "Labour pay"), func(s *site) *bool { return &s.LabourFirst }),
+		of("return_to_personal", "A bank’s return goes", "", either("Back where it came from", "To personal money"), func(s *site) *bool { return &s.ReturnToPersonal }),
+		of("hold_days", "Days that a hold lasts", "For a hold with no expiry of its own. With 0, it lasts until it is released.",
+			number(0, settings.MaxHoldDays), func(s *site) *int { return &s.HoldDays }),
+	}},
+	{"days", "The day and the bank", Fields[site]{
+		of("cut_off", "Cut-off time", "Work from this time on belongs to the next day. 00:00 is midnight.", minuteOfDay, func(s *site) *int { return &s.CutOffMinute }),
+		of("review_syncs", "A balance sync is", "", either("Posted automatically", "Reviewed first"), func(s *site) *bool { return &s.ReviewSyncs }),
+		of("statement_days", "Days until a statement is overdue", "0 stands for three days.",
+			number(0, settings.MaxStatementDays), func(s *site) *int { return &s.StatementDays }),
+	}},
+	{"spending", "Spending and wages", slices.Concat(Fields[site]{
+		of("monthly_limit", "General monthly limit", "Leave it empty for no limit.", limit("Unlimited"), func(s *site) **money.Amount { return &s.MonthlyLimit }),
+	}, gradeLimits(), Fields[site]{
+		of("festival_extra", "Extra in a festival month", "", amount, func(s *site) *money.Amount { return &s.FestivalExtra }),
+		of("festival_months", "Festival months", "Such as 2027-02, 2027-09.", months, func(s *site) *[]calendar.Day { return &s.FestivalMonths }),
+		of("exempt_categories", "Outside the monthly limit", "", someOf(spending.Named), func(s *site) *[]spending.Category { return &s.ExemptCategories }),
+		of("wage_reserve_percent", "Percent of wages kept for release", "", number(0, 100), func(s *site) *int { return &s.WageReservePercent }),
+	})},
+	{"deposits", "Deposits that go to suspense", Fields[site]{
+		of("deposit_cap", "Cap on one deposit", "Leave it empty for no limit.", limit("Unlimited"), func(s *site) **money.Amount { return &s.DepositCap }),
+		of("monthly_deposit_cap", "Cap on a month’s deposits", "Leave it empty for no limit.", limit("Unlimited"), func(s *site) **money.Amount { return &s.MonthlyDepositCap }),
+		of("balance_cap", "Cap on a balance", "Leave it empty for no limit.", limit("Unlimited"), func(s *site) **money.Amount { return &s.BalanceCap }),
+		of("registered_payers_only", "Deposits are taken from", "", either("Any payer", "Registered payers only"), func(s *site) *bool { return &s.RegisteredPayersOnly }),
+	}},
+	{"sign-in", "Signing in", Fields[site]{
+		of("authenticator_roles", "Roles that need an authenticator", "They must set one up before they can do anything else.",
+			someOf(access.Roles), func(s *site) *[]access.Role { return &s.AuthenticatorRoles }),
+	}},
+}
+
+// Institution is the fields of all Groups.
+var Institution = func() (all Fields[site]) {
+	for _, group := range Groups {
+		all = append(all, group.Fields...)
+	}
+	return all
+}()
+
+func gradeLimits() (fields Fields[site]) {
+	c := limit("The general limit")
+	for _, held := range grade.All {
+		fields = append(fields, Field[site]{
+			Name: "limit_" + string(held), Label: held.Label(), Hint: "This grade’s monthly limit. Leave it empty for the general one.", Kind: c.Kind,
+			get: func(s site) string {
+				if own, set := s.GradeLimits[held]; set {
+					return c.format(&own)
+				}
+				return ""
+			},
+			set: func(s *site, text string) error {
+				own, err := c.parse(text)
+				limits := map[grade.Grade]money.Amount{} // the old map belongs to the settings in force
+				maps.Copy(limits, s.GradeLimits)
+				if delete(limits, held); own != nil {
+					limits[held] = *own
+				}
+				s.GradeLimits = limits
+				return err
+			},
+		})
+	}
+	return fields
+}

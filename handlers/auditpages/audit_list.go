@@ -1,0 +1,107 @@
+// Package auditpages serves the audit trail.
+package auditpages
+
+import (
+	"context"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/auditdb"
+	"bursar/domain/access"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/ui"
+)
+
+// Register adds the route.
+func Register(router *page.Router) { router.Get("/audit", access.ReadAudit, list) }
+
+// topic is a family of audited actions.
+type topic struct {
+	name    string
+	label   phrase.Text
+	actions []string
+}
+
+var topics = []topic{
+	{"sign-ins", "Sign-ins and sign-outs", []string{"staff.sign%"}},
+	{"refusals", "Refusals", []string{"%refused"}},
+	{"exports", "Exports and downloads", []string{"export.%", "backup.%", "payout_file.downloaded", "payout_file.copied"}},
+	{"reviews", "Reviews", []string{"review.%"}},
+	{"staff", "Staff", []string{"staff.added", "staff.disabled", "staff.role%", "staff.password%", "staff.authenticator%"}},
+	{"settings", "Settings", []string{"settings.%", "channel.%", "client.%", "keys.%", "jobs.%"}},
+	{"pauses", "Pauses", []string{"pause.%"}},
+	{"accounts", "Accounts", []string{"account.%", "hold.%", "roster.%", "court_order.%"}},
+	{"payouts", "Payouts", []string{"payout%", "payee.%"}},
+	{"statements", "Statements", []string{"statement%", "suspense.%", "pull.%"}},
+	{"reconciliation", "Reconciliation", []string{"reconciliation.%", "discrepancy.%", "receipt.%"}},
+	{"bills", "Bills", []string{"bill%"}},
+}
+
+// records names the kinds of subject that people look up.
+var records = map[string]phrase.Text{
+	"account": "Account", "transaction": "Transaction", "staff": "Login", "bank_account": "Bank account",
+	"review": "Reviews", "settings": "Settings", "pauses": "Pauses", "discrepancy": "Discrepancies",
+}
+
+var table = ui.Table[auditdb.Record]{
+	Title: "Audit trail",
+	Empty: "No record matches. Try fewer filters.",
+	Columns: func(r auditdb.Record) []ui.Fact {
+		what := ui.Message("What happened", r.Message)
+		if r.Broken {
+			what = ui.Message("What happened", phrase.Say("{0}: {1}", phrase.Say("Changed outside Bursar"), r.Message)).Flag(true, ui.Bad)
+		}
+		return []ui.Fact{
+			ui.Time("Time", r.At),
+			ui.Who("Done by", r.Actor),
+			what,
+			ui.Message("Record concerned", recordName(r)).Link(ui.Href("/audit", "record", string(r.Subject))),
+			ui.Code("Record code", string(r.Subject)).ExportOnly(),
+			ui.Code("Action code", r.Action).ExportOnly(),
+		}
+	},
+}
+
+func recordName(r auditdb.Record) phrase.Message {
+	kind, id, _ := strings.Cut(string(r.Subject), ":")
+	switch label, known := records[kind]; {
+	case !known:
+		return phrase.Say("Other record")
+	case r.Account != "":
+		return phrase.Say("{0}: {1}", label, r.Account)
+	case kind == "staff" && id != "":
+		return phrase.Say("{0}: {1}", label, id)
+	default:
+		return phrase.Say(label)
+	}
+}
+
+func list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var (
+		filter auditdb.Filter
+		chosen string
+	)
+	return page.List[auditdb.Record]{
+		Heading: ui.Heading{Title: "Audit trail", Lead: phrase.Say("Find a record by an account’s number, a login or a transaction’s full id, or follow a link in the list.")},
+		Filters: ui.Fields{
+			ui.TextField("actor", "Done by", &filter.Actor),
+			ui.SelectField("action", "What happened", &chosen, ui.OptionsOf(topics, func(t topic) (string, phrase.Message) { return t.name, phrase.Say(t.label) })),
+			ui.TextField("record", "Record concerned", &filter.Record),
+			ui.DayField("from", "From", &filter.From),
+			ui.DayField("to", "To", &filter.To),
+		},
+		Table: table,
+		Fetch: func(after page.Cursor, limit int) ([]auditdb.Record, error) {
+			for _, t := range topics {
+				if t.name == chosen {
+					filter.Actions = t.actions
+				}
+			}
+			return auditdb.Search(ctx, tx, filter, after.Int(), limit)
+		},
+		Cursor: func(record auditdb.Record) page.Cursor { return page.IntCursor(record.ID) },
+	}.Show(ctx, tx, r)
+}

@@ -1,0 +1,94 @@
+package settingspages
+
+import (
+	"context"
+	"strings"
+
+	"bursar/db"
+	"bursar/db/channeldb"
+	"bursar/db/settingsdb"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+	"bursar/domain/settings/field"
+	"bursar/handlers/page"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+func editGroup(group field.Group) page.FormBuilder {
+	return func(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+		heading := ui.Heading{Name: phrase.Say("Change the settings: {0}", group.Title), Back: back}
+		return form(tx, heading, group.Fields, tx.Settings, func(key string, changes []field.Change, reason string) (review.Review, error) {
+			return settingsdb.Request(ctx, tx, key, group, changes, reason)
+		}), nil
+	}
+}
+
+func editChannel(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	channel, err := channeldb.Get(ctx, tx, r.Param("code"))
+	heading := ui.Heading{Name: phrase.Say("Change the channel {0}", channel.Code), Back: back}
+	return form(tx, heading, field.Channel(channel.Kind), channel.Settings, func(key string, changes []field.Change, reason string) (review.Review, error) {
+		return channeldb.Request(ctx, tx, key, channeldb.Edit{Channel: channel.Code, Changes: changes}, reason)
+	}), err
+}
+
+type request func(key string, changes []field.Change, reason string) (review.Review, error)
+
+func form[S any](tx *db.Tx, heading ui.Heading, fields field.Fields[S], current S, send request) page.Form {
+	var (
+		inputs ui.Fields
+		typed  []func() string
+		reason string
+	)
+	// A form opened before someone else's change would ask to undo it.
+	inForce := tx.DerivedID("settings seen", db.Map(fields, func(f field.Field[S]) string { return f.Text(current) })...).String()
+	seen := inForce
+	for _, f := range fields {
+		in, read := input(f.Name, f.Label, f.Kind, f.Text(current))
+		if f.Blank != "" {
+			in.Optional()
+		}
+		inputs, typed = append(inputs, in.Hint(f.Hint)), append(typed, read)
+	}
+	changes := func() ([]field.Change, error) {
+		if seen != inForce {
+			return nil, field.ErrChanged
+		}
+		return fields.Read(current, db.Map(typed, func(read func() string) string { return read() }))
+	}
+	return page.Form{
+		Heading: heading,
+		Fields:  append(inputs, ui.TextArea("reason", "Reason", &reason).MaxLength(review.MaxReasonLength), ui.HiddenField("seen", &seen)),
+		Confirm: true, Rehearse: true, Submit: "Send for review",
+		Summary: func(summary *ui.Summary) error {
+			asked, err := changes()
+			summary.Facts = append(ui.Stated(fields.Describe(asked)), ui.Text("Reason", reason))
+			return err
+		},
+		Run: func(key string) (page.Done, error) {
+			asked, err := changes()
+			if err != nil {
+				return page.Done{}, err
+			}
+			sent, err := send(key, asked, reason)
+			return page.Success(reviewview.Path(sent), "Sent for review: {0}", sent.Title), err
+		},
+	}
+}
+
+// input returns a field's input, and a function that gives what was entered there.
+func input(name string, label phrase.Text, kind field.Kind, text string) (*ui.Field, func() string) {
+	options := ui.OptionsOf(kind.Choices, func(c field.Choice) (string, phrase.Message) { return c.Value, phrase.Say(c.Label) })
+	switch {
+	case kind.Many:
+		chosen := strings.Split(text, field.Separator)
+		return ui.ChecksField(name, label, &chosen, options), func() string { return strings.Join(chosen, field.Separator) }
+	case len(options) > 0:
+		return ui.RadioField(name, label, &text, options), func() string { return text }
+	default:
+		return ui.TextField(name, label, &text).MaxLength(maxTyped), func() string { return text }
+	}
+}
+
+// maxTyped has room for the longest list of months.
+const maxTyped = 600

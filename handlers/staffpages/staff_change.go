@@ -1,0 +1,77 @@
+package staffpages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/staffdb"
+	"bursar/domain/access"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+	"bursar/handlers/page"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+var halves = phrase.Say("Once this is approved, the request’s page shows you one half of a first password, and the reviewer the other.")
+
+func reasonField(into *string) *ui.Field {
+	return ui.TextArea("reason", "Reason", into).MaxLength(review.MaxReasonLength)
+}
+
+func roleField(into *access.Role) *ui.Field {
+	return ui.RadioField("role", "Role", into, ui.Options(access.Roles...))
+}
+
+func headingAbout(member staffdb.Member, title phrase.Text) ui.Heading {
+	return ui.Heading{Name: phrase.Say(title, member.Login), Back: ui.Action{Label: "Go back", Href: ui.Path(logins, member.Login)}}
+}
+
+func request(ctx context.Context, tx *db.Tx, heading ui.Heading, change *staffdb.Change, fields ...*ui.Field) page.Form {
+	var reason string
+	if change.Act != staffdb.ChangeRole {
+		heading.Lead = halves
+	}
+	return page.Form{
+		Heading: heading, Fields: append(fields, reasonField(&reason)), Submit: "Send for review",
+		Run: func(key string) (page.Done, error) {
+			asked, err := staffdb.Request(ctx, tx, key, *change, reason)
+			return page.Success(reviewview.Path(asked), "Sent for review: {0}", asked.Title), err
+		},
+	}
+}
+
+func add(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+	change := staffdb.Change{Act: staffdb.AddLogin}
+	return request(ctx, tx, ui.Heading{Title: "Add a login", Back: back}, &change,
+		ui.TextField("login", "Login", &change.Login), roleField(&change.Role)), nil
+}
+
+func changeRole(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	member, err := staffdb.Get(ctx, tx, r.Param("login"))
+	change := staffdb.Change{Act: staffdb.ChangeRole, Login: member.Login, Role: member.Role}
+	return request(ctx, tx, headingAbout(member, "Change the role of {0}"), &change, roleField(&change.Role)), err
+}
+
+func reset(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	member, err := staffdb.Get(ctx, tx, r.Param("login"))
+	change := staffdb.Change{Act: staffdb.ResetLogin, Login: member.Login}
+	var fields ui.Fields
+	if member.HasAuthenticator {
+		fields = append(fields, ui.CheckField("drop_authenticator", "Remove the authenticator", &change.DropAuthenticator))
+	}
+	return request(ctx, tx, headingAbout(member, "Reset the login {0}"), &change, fields...), err
+}
+
+func disable(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	member, err := staffdb.Get(ctx, tx, r.Param("login"))
+	heading := headingAbout(member, "Disable the login {0}")
+	heading.Lead = phrase.Say("This signs them out at once. Enabling the login again needs review.")
+	var reason string
+	return page.Form{
+		Heading: heading, Fields: ui.Fields{reasonField(&reason)}, Submit: "Disable the login",
+		Run: func(string) (page.Done, error) {
+			return page.Success(heading.Back.Href, "Login disabled: {0}", reason), staffdb.Disable(ctx, tx, member.Login, reason)
+		},
+	}, err
+}

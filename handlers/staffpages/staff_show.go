@@ -1,0 +1,106 @@
+// Package staffpages serves the logins of staff and the role matrix.
+package staffpages
+
+import (
+	"context"
+	"slices"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/staffdb"
+	"bursar/domain/access"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+	"bursar/handlers/page"
+	"bursar/views/staffview"
+	"bursar/views/ui"
+)
+
+const logins = "/staff/logins"
+
+var back = ui.Action{Label: "Staff", Href: "/staff"}
+
+// Register adds the routes.
+func Register(router *page.Router) {
+	router.Get("/staff", access.ReadSettings, list)
+	router.Get("/staff/roles", access.ReadSettings, matrix)
+	router.Form("/staff/new", access.ManageStaff, add)
+	router.Get(logins+"/:login", access.ReadSettings, show)
+	router.Form(logins+"/:login/role", access.ManageStaff, changeRole)
+	router.Form(logins+"/:login/reset", access.ManageStaff, reset)
+	router.Form(logins+"/:login/disable", access.ManageStaff, disable).Always()
+	page.Extend(router, access.ReadReviews, showOwnHalf)
+}
+
+func facts(m staffdb.Member) []ui.Fact {
+	state := ui.State("State", "Enabled", ui.Good)
+	switch {
+	case m.Broken:
+		state = ui.State("State", "Changed outside Bursar", ui.Bad)
+	case !m.Active:
+		state = ui.State("State", "Disabled", ui.Plain)
+	case m.MustChangePassword():
+		state = ui.State("State", "Has a first password", ui.Warn)
+	}
+	return append(staffview.Facts(m.Login, m.Role, m.HasAuthenticator), state)
+}
+
+func list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	return page.List[staffdb.Member]{
+		Heading: ui.Heading{Title: "Staff", Actions: []ui.Action{{Label: "Add a login", Href: "/staff/new", Needs: access.ManageStaff, Primary: true}}},
+		Above:   staffview.Tabs(),
+		Table: ui.Table[staffdb.Member]{Title: "Staff logins", Columns: func(m staffdb.Member) []ui.Fact {
+			cells := facts(m)
+			cells[0] = cells[0].Link(ui.Path(logins, m.Login))
+			return cells
+		}},
+		Fetch: func(page.Cursor, int) ([]staffdb.Member, error) { return staffdb.List(ctx, tx) },
+	}.Show(ctx, tx, r)
+}
+
+func matrix(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	return page.List[access.Grant]{
+		Heading: ui.Heading{Title: "Staff"}, Above: staffview.Tabs(), Table: staffview.Matrix,
+		Fetch: func(page.Cursor, int) ([]access.Grant, error) { return access.Table, nil },
+	}.Show(ctx, tx, r)
+}
+
+func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	member, err := staffdb.Get(ctx, tx, r.Param("login"))
+	if err != nil {
+		return nil, err
+	}
+	action := func(label phrase.Text, verb string, offered bool) ui.Action {
+		return ui.Action{
+			Label: label, Href: ui.Path(logins, member.Login, verb), Needs: access.ManageStaff, Danger: verb == "disable",
+			Hidden: !offered || member.Broken || member.Login == tx.Actor.Name(),
+		}
+	}
+	heading := ui.Heading{Name: phrase.Literal(member.Login), Back: back, Actions: []ui.Action{
+		action("Change the role", "role", true),
+		action("Reset the login", "reset", member.Active),
+		action("Enable the login", "reset", !member.Active),
+		action("Disable the login", "disable", member.Active),
+	}}
+	events, err := page.Timeline(ctx, tx, member.Subject())
+	if !tx.Actor.May(access.ReadAudit) {
+		// What a member did may name a prisoner; what was done to the login does not.
+		events = slices.DeleteFunc(events, func(event ui.Event) bool { return event.Who == member.Actor().Ref })
+	}
+	return staffview.Login(heading, facts(member), events), err
+}
+
+func showOwnHalf(ctx context.Context, tx *db.Tx, decided review.Review, extras *ui.Extras) error {
+	half, err := staffdb.OwnHalf(ctx, tx, decided)
+	if half == "" {
+		return err
+	}
+	title := phrase.Say("The second half of the first password is {0}", half)
+	if tx.Actor.Ref == decided.Maker {
+		title = phrase.Say("The first half of the first password is {0}", half)
+	}
+	extras.Notices = append(extras.Notices, ui.Notice{Tone: ui.Warn, Title: title,
+		Detail: phrase.Say("Give it to the login’s owner and to nobody else. They type both halves, with no space, within three days.")})
+	return nil
+}

@@ -1,0 +1,4 @@
+package web
+
+// Pages lets the tests list the routes.
+var Pages = pages
