@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"bursar/db"
+	"bursar/db/discrepancydb"
 	"bursar/db/ledgerdb"
 	"bursar/db/reconciledb"
 	"bursar/db/reviewdb"
@@ -27,6 +28,7 @@ const (
 
 // RequestClose reconciles, and asks a second person to close every day that is due up to
 // the given one. It takes the open day alone, so that no posting of those days is under way.
+// No discrepancy is carried forward without an owner: those that have none become the asker's.
 func RequestClose(ctx context.Context, tx *db.Tx, key string, through calendar.Day, note string) (review.Review, error) {
 	if err := cmp.Or(fault.CheckText("note", note, MaxNoteLength), tx.TakeDay()); err != nil {
 		return review.Review{}, err
@@ -37,6 +39,9 @@ func RequestClose(ctx context.Context, tx *db.Tx, key string, through calendar.D
 	}
 	if err == nil {
 		err = reconcileSince(ctx, tx, through)
+	}
+	if err == nil {
+		err = discrepancydb.TakeUnowned(ctx, tx)
 	}
 	if err != nil {
 		return review.Review{}, err

@@ -151,7 +151,8 @@ func TestOpenDiscrepanciesAreCarriedForwardByName(t *testing.T) {
 	require.Len(t, sheet.Carried, 1)
 	assert.Equal(t, sheet.Carried, r.sheet(first+1).Carried)
 	assert.Equal(t, finding.Kind, sheet.Carried[0].Kind)
-	assert.Contains(t, db.Map(sheet.Warnings, phrase.Message.String), "Nobody owns 1 discrepancy.")
+	assert.Equal(t, sheet.Maker, sheet.Carried[0].Owner)
+	assert.Contains(t, db.Map(sheet.Warnings, phrase.Message.String), "Carried forward: 1 open discrepancy.")
 }
 
 func TestBooksThatDoNotAddUpCannotBeClosed(t *testing.T) {

@@ -38,6 +38,16 @@ func Take(ctx context.Context, tx *db.Tx, id discrepancy.ID) error {
 	return setOwner(ctx, tx, id, tx.Actor.Ref, phrase.Say("Taken."))
 }
 
+// TakeUnowned makes the actor the owner of every open discrepancy that has none.
+func TakeUnowned(ctx context.Context, tx *db.Tx) error {
+	taken, err := db.Values[discrepancy.ID](ctx, tx, `
+		update discrepancies set owner = $2 where institution_id = $1 and closed_at is null and owner = '' returning id`, tx.Institution(), tx.Actor.Ref)
+	for _, id := range taken {
+		tx.Audit(About(id), "discrepancy.assigned", phrase.Say("Taken."))
+	}
+	return err
+}
+
 // Assign gives a discrepancy to a member of staff, by their Ref, or to Nobody.
 func Assign(ctx context.Context, tx *db.Tx, id discrepancy.ID, to string) error {
 	d, err := Lock(ctx, tx, id)

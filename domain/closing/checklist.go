@@ -88,7 +88,7 @@ func (s Survey) Checklist() Checklist {
 	return Checklist{
 		books, behind,
 		{What: "No discrepancy is open", Found: unless(len(s.Carried), "Carried forward: {0|open discrepancy|open discrepancies}."), Link: "/discrepancies"},
-		{What: "Every discrepancy has an owner", Found: unless(unowned, "Nobody owns {0|discrepancy|discrepancies}."), Link: "/discrepancies"},
+		{What: "Every discrepancy has an owner", Found: unless(unowned, "Nobody owns {0|discrepancy|discrepancies}. Whoever asks for the close becomes the owner."), Link: "/discrepancies"},
 		{What: "Every payout’s outcome is known", Found: unless(s.UnknownOutcomes, "The outcome of {0|payout|payouts} is unknown."), Link: "/payouts/stuck"},
 		{What: "The day’s reviews are decided", Found: unless(s.Reviews, "Still with a reviewer: {0|request|requests}."), Link: "/reviews"},
 	}

@@ -183,7 +183,7 @@
 "Outcome unknown after": "超时时限"
 "Paused": "已暂停"
 "Pay this payee": "向其付款"
-"Payouts in transit": "在途笔数"
+"Payouts in transit": "在途付款"
 "Read the bank's lines": "拉取银行明细"
 "Reading now": "正在拉取"
 "Remove": "删除"
