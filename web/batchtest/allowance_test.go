@@ -55,6 +55,6 @@ func TestAllowancesGoToPersonalAndAreReversedFromThePage(t *testing.T) {
 	require.Equal(t, "62001 40000 0 999", balances())
 	approveUntil("reversed")
 	require.Equal(t, "60000 40000 0 5000", balances())
-	require.NotContains(t, clerk.Get(path).Expect("Reversed", "月份有误").Text(), "Reverse the batch")
+	require.NotContains(t, clerk.Get(path).Expect("Reversed", "月份有误").Body, path+"/reverse")
 	site.MustRun("verify")
 }
