@@ -1,0 +1,2 @@
+// Package operationstest tests the running of a server: its front, alerts and webhooks.
+package operationstest
