@@ -78,8 +78,8 @@ func TestAnAlertIsRaisedOnceAndClearedWhenOver(t *testing.T) {
 	site := webtest.New(t)
 	id := payOut(t, site, webtest.Zhang)
 	after := func(span time.Duration) *db.DB { return site.DB.At(time.Now().Add(span)) }
-	always := []monitor.Kind{monitor.OverdueStatement, monitor.DaysUnclosed} // the books opened long ago
-	require.ElementsMatch(t, always, watch(t, after(23*time.Hour)))
+	require.Equal(t, []monitor.Kind{monitor.OverdueStatement}, watch(t, after(23*time.Hour)), "the books opened long ago")
+	always := []monitor.Kind{monitor.OverdueStatement, monitor.DaysUnclosed}
 
 	move(t, after(2*time.Hour), id, ledger.BankSubmitted)
 	move(t, after(3*time.Hour), id, ledger.Timeout)
@@ -124,11 +124,11 @@ func TestThresholdsChangeUnderReviewAndNoticesStayWithReadersOfTheBooks(t *testi
 	supervisor.Get("/reviews").Follow("Change of alert thresholds").Expect("2, in place of 4").Submit("Approve", nil)
 	require.Subset(t, watch(t, site.DB), monitor.Notices)
 	supervisor.Get("/").Follow("Open alerts").Expect("示例汇款人 paid 3 prisoners", "from 4 payers", "3 prisoners paid out to 1234567890")
-	require.NotContains(t, admin.Get("/alerts").Expect("Days left unclosed").Text(), "示例汇款人")
+	require.NotContains(t, admin.Get("/alerts").Expect("The bank's last figure").Text(), "示例汇款人")
 
 	browser := site.Browser(access.Supervisor)
 	browser.Go("/monitoring").Expect("Age of money in transit").Accessible().Screenshot("monitoring")
-	browser.Go("/alerts").Accessible().Click("中文").Expect("一人汇给多名罪犯").Screenshot("alerts-zh")
+	browser.Go("/alerts").Accessible().Click("中文").Expect("向 3 名罪犯汇款").Screenshot("alerts-zh")
 
 	require.NotContains(t, watch(t, site.DB.At(time.Now().Add(8*monitor.Day))), monitor.OnePayer)
 	supervisor.Get("/alerts/cleared").Expect("示例汇款人 paid 3 prisoners")

@@ -154,7 +154,7 @@ func TestFinishesTheRequestInHandWhenStopped(t *testing.T) {
 		conn, err := net.Dial("tcp", strings.TrimPrefix(site.URL, "http://"))
 		return err != nil || conn.Close() != nil
 	})
-	require.Equal(t, http.StatusForbidden, finish(), "the database still refused the password")
+	require.Equal(t, http.StatusUnprocessableEntity, finish(), "the database still refused the password")
 	stopping.Wait()
 }
 
