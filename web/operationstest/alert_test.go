@@ -128,7 +128,7 @@ func TestThresholdsChangeUnderReviewAndNoticesStayWithReadersOfTheBooks(t *testi
 
 	browser := site.Browser(access.Supervisor)
 	browser.Go("/monitoring").Expect("Age of money in transit").Accessible().Screenshot("monitoring")
-	browser.Go("/alerts").Accessible().Click("中文").Expect("向 3 名罪犯汇款").Screenshot("alerts-zh")
+	browser.Go("/alerts").Accessible().Click("中文").Expect("向 3 名服刑人员汇款").Screenshot("alerts-zh")
 
 	require.NotContains(t, watch(t, site.DB.At(time.Now().Add(8*monitor.Day))), monitor.OnePayer)
 	supervisor.Get("/alerts/cleared").Expect("示例汇款人 paid 3 prisoners")
