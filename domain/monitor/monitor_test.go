@@ -13,7 +13,7 @@ import (
 
 var noon = time.Date(2025, time.March, 3, 12, 0, 0, 0, time.UTC)
 
-func at(minutes time.Duration) *time.Time { return new(noon.Add(minutes * time.Minute)) }
+func at(minutes int) *time.Time { return new(noon.Add(time.Duration(minutes) * time.Minute)) }
 
 func TestSumsCourses(t *testing.T) {
 	sum := Sum([]Course{
