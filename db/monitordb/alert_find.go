@@ -91,6 +91,9 @@ func (s *search) channels(ctx context.Context) error {
 	for _, code := range paused {
 		s.add(monitor.PausedChannel, code, "/channels", "Channel {0}, or a device of it, is paused. Its payouts wait.", code)
 	}
+	for _, pause := range s.tx.Settings.Pauses {
+		s.found = append(s.found, monitor.Finding{Kind: monitor.PausedChannel, Cause: "switch " + string(pause.Scope), Message: pause.Scope.Effect()})
+	}
 	return err
 }
 

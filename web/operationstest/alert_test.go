@@ -14,12 +14,14 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/monitordb"
 	"bursar/db/payoutdb"
+	"bursar/db/settingsdb"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/monitor"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
+	"bursar/domain/settings"
 	"bursar/web/webtest"
 )
 
@@ -105,6 +107,17 @@ func TestAnAlertIsRaisedOnceAndClearedWhenOver(t *testing.T) {
 	week := measured.Last(monitor.Week)
 	require.Equal(t, []monitor.Rate{{Part: 1, Whole: 1}, {Whole: 1}}, []monitor.Rate{week.Timeouts, week.Compensations})
 	require.Equal(t, time.Hour, week.Stays[ledger.BankSubmitted][0].Round(time.Hour))
+}
+
+func TestAPauseOnPurposeIsAnAlertToo(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	site.Write(access.Admin, func(tx *db.Tx) error {
+		next := tx.Settings
+		next.Pauses = settings.Pauses{{Scope: settings.ReadOnly}}
+		return settingsdb.Save(t.Context(), tx, next)
+	})
+	require.Contains(t, watch(t, site.DB), monitor.PausedChannel)
 }
 
 func TestThresholdsChangeUnderReviewAndNoticesStayWithReadersOfTheBooks(t *testing.T) {
