@@ -126,8 +126,8 @@ func TestARoleCanBeMadeToUseAnAuthenticator(t *testing.T) {
 
 	form := clerk.Get("/accounts").Expect("Scan this")
 	secret, now := find(t, form, `([A-Z2-7]{32})`), time.Now()
-	code := func(steps time.Duration) string {
-		made, err := totp.GenerateCode(secret, now.Add(steps*30*time.Second))
+	code := func(steps int) string {
+		made, err := totp.GenerateCode(secret, now.Add(time.Duration(steps)*30*time.Second))
 		require.NoError(t, err)
 		return made
 	}
