@@ -17,7 +17,6 @@ import (
 type statementImportCommand struct {
 	File        string `arg:"" help:"CSV, TSV, XLSX, XLS, camt.053 or MT940."`
 	BankAccount string `required:"" placeholder:"NUMBER" help:"The bank account that the statement is of."`
-	AllMoneyIn  bool   `help:"Vouch that every line is money in, where the amounts have no sign, mark or balance."`
 	readingFlags
 }
 
@@ -38,11 +37,7 @@ func (c statementImportCommand) Run(ctx context.Context, a *app) error {
 			if err != nil {
 				return intake.Report{}, err
 			}
-			report, err := importdb.File(ctx, tx, bank.ID, c.File, data, c.options())
-			if err == nil && report.NeedsWord() && !c.AllMoneyIn {
-				err = fault.Invalid("unsigned_amounts", "The amounts have no sign, mark or balance, so a payment out would be credited as a deposit.")
-			}
-			return report, err
+			return importdb.File(ctx, tx, bank.ID, c.File, data, c.options())
 		})
 		if err != nil {
 			return fmt.Errorf("%s: %w%s", c.File, err, flagThatSettles[fault.Code(err)])

@@ -27,7 +27,6 @@ func (f readingFlags) options() read.Options {
 var flagThatSettles = map[string]string{
 	"ambiguous_date":   " Use --date-order dmy or mdy.",
 	"ambiguous_amount": " Use --decimal-mark point or comma.",
-	"unsigned_amounts": " Export it with one of those, or use --all-money-in if every line is money in.",
 }
 
 type statementReadCommand struct {

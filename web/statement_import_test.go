@@ -14,21 +14,17 @@ func importStatement(site *webtest.Site, text string, flags ...string) webtest.R
 	return site.Run(append([]string{"statement", "import", site.File("statement.csv", text), "--bank-account", webtest.BankAccount}, flags...)...)
 }
 
-func TestUnsignedAmountsAreCreditedOnlyOnTheOperatorsWord(t *testing.T) {
+func TestAFileOfDepositsAloneImportsWithAWarning(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
 	const unsigned = "交易日期,交易金额,摘要\n2099-12-01,200.00," + webtest.Zhang + "\n"
-	refusal := importStatement(site, unsigned)
-	assert.Equal(t, 2, refusal.Status)
-	assert.Contains(t, refusal.Err, "--all-money-in")
-	assert.Zero(t, webtest.Value[int64](site, `select (select count(*) from statement_files) + (select count(*) from statement_lines)`))
-
-	vouched := importStatement(site, unsigned, "--all-money-in")
-	require.Zero(t, vouched.Status)
-	assert.Contains(t, vouched.Err, "2099-12-01, which is in the future")
+	first := importStatement(site, unsigned)
+	require.Zero(t, first.Status)
+	assert.Contains(t, first.Err, "every line is read as money in")
+	assert.Contains(t, first.Err, "2099-12-01, which is in the future")
 	assert.Zero(t, importStatement(site, unsigned).Status, "the same file credits nothing")
 	assert.Zero(t, importStatement(site, unsigned+"\n").Status, "nor do the same lines")
-	assert.Zero(t, importStatement(site, "交易日期,交易金额,摘要\n2099-12-02,+50.00,"+webtest.Zhang+"\n").Status, "a plus is a sign")
+	assert.NotContains(t, importStatement(site, "交易日期,交易金额,摘要\n2099-12-02,+50.00,"+webtest.Zhang+"\n").Err, "money in", "a plus is a sign")
 	assert.EqualValues(t, 25000, depositsTo(site, webtest.Zhang))
 }
 

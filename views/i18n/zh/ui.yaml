@@ -100,5 +100,3 @@
 "Status": "状态"
 "From day": "起始日期"
 "To day": "截止日期"
-"From": "起始日期"
-"Available": "可用余额"
