@@ -57,7 +57,9 @@ func Take(ctx context.Context, d *db.DB, folder Folder) error {
 	if err != nil {
 		return err
 	}
-	trail, err := db.Read(ctx, d, access.System(0), func(tx *db.Tx) (checkpoint.Audit, error) {
+	// As a write, which a server with old keys is refused: it would sign records that
+	// have the new key's seals as broken, and for good.
+	trail, err := db.Write(ctx, d, access.System(0), func(tx *db.Tx) (checkpoint.Audit, error) {
 		return chainTrail(ctx, tx, state.Last.Audit.Next(), settled)
 	})
 	if err != nil {

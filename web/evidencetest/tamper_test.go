@@ -222,6 +222,29 @@ func TestAnOldBackupHoldsPayoutsUntilItIsAccepted(t *testing.T) {
 	require.Contains(t, s.MustRun("verify"), "after a restore from backup was accepted")
 }
 
+func TestOldKeysNeverCallANewSealBroken(t *testing.T) {
+	s := setup(t)
+	keyFile := filepath.Join(s.Env["BURSAR_DATA"], "keys.json")
+	oldKeys, err := os.ReadFile(keyFile)
+	require.NoError(t, err)
+	s.MustRun("keys", "rotate")
+	s.AddUser("later", access.Clerk)
+
+	// A second server, with a data directory of its own, has yet to be restarted.
+	second := evidencedb.FolderIn(t.TempDir(), s.DB.Keys)
+	require.Equal(t, "keys_rotated", fault.Code(evidencedb.Take(t.Context(), s.DB, second)))
+	s.Connect()
+	require.NoError(t, evidencedb.Take(t.Context(), s.DB, second))
+	require.Empty(t, s.faults("--checkpoints", second.Path))
+
+	for content, want := range map[string]string{string(oldKeys): "from before the last rotation", "{": "the key file is damaged"} {
+		require.NoError(t, os.WriteFile(keyFile, []byte(content), 0o600))
+		refused := s.Run("verify")
+		require.Equal(t, 2, refused.Status)
+		require.Contains(t, refused.Err, want)
+	}
+}
+
 func TestRotationKeepsOldSealsAndStopsAServerWithTheOldKeys(t *testing.T) {
 	s := setup(t)
 	s.MustRun("keys", "rotate")

@@ -50,7 +50,10 @@ func Open(ctx context.Context, place Place) (*Installation, error) {
 		if err != nil {
 			return nil, err
 		}
-		return keys, db.Migrate(ctx, url)
+		if err := db.Migrate(ctx, url); err != nil {
+			return nil, err
+		}
+		return keys, requireNewest(ctx, place, url, keys)
 	})
 }
 

@@ -38,11 +38,26 @@ func keysOf(place Place, fingerprint string) (*seal.Keyring, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%w: it holds books, and %s is missing. %s", ErrKeys, place.KeyFile(), advice)
 	case err != nil:
-		return nil, err
+		return nil, fmt.Errorf("%w: %w. %s", ErrKeys, err, advice)
 	case keys.Fingerprint() != fingerprint:
 		return nil, fmt.Errorf("%w: %s is another site's. %s", ErrKeys, place.KeyFile(), advice)
 	}
 	return keys, nil
+}
+
+// requireNewest refuses a key file from before a rotation, under which sound seals would seem broken.
+func requireNewest(ctx context.Context, place Place, url string, keys *seal.Keyring) error {
+	books, err := db.Open(ctx, url, keys)
+	if err != nil {
+		return err
+	}
+	defer books.Close()
+	var rotated bool
+	err = books.Pool.QueryRow(ctx, `select sealing_keys > $1 from installation`, keys.SealingKeys()).Scan(&rotated)
+	if rotated {
+		return fmt.Errorf("%w: %s is from before the last rotation. Copy the newest one here", ErrKeys, place.KeyFile())
+	}
+	return err
 }
 
 // WriteKeys replaces the key file in one durable step. A new file is for its owner's eyes alone.
