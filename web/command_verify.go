@@ -19,7 +19,6 @@ import (
 	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
-	"bursar/db/settingsdb"
 	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
@@ -132,7 +131,7 @@ func (r *verifyReport) addInstitutions(ctx context.Context, a *app, books *db.DB
 			if err := r.addStatements(ctx, tx, institution.Code); err != nil {
 				return err
 			}
-			if err := r.addSettings(ctx, tx, institution.Code); err != nil {
+			if err := r.addControls(ctx, tx, institution.Code); err != nil {
 				return err
 			}
 			return r.addBills(ctx, tx, institution.Code)
@@ -207,8 +206,13 @@ func (r *verifyReport) addBills(ctx context.Context, tx *db.Tx, institution stri
 	return err
 }
 
-func (r *verifyReport) addSettings(ctx context.Context, tx *db.Tx, institution string) error {
-	faults, err := settingsdb.Verify(ctx, tx)
+func (r *verifyReport) addControls(ctx context.Context, tx *db.Tx, institution string) error {
+	faults, err := evidencedb.VerifyControls(ctx, tx)
+	if err != nil {
+		return err
+	}
+	r.addFaults(institution, faults)
+	faults, err = evidencedb.VerifyReviews(ctx, tx)
 	r.addFaults(institution, faults)
 	return err
 }

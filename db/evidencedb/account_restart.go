@@ -67,6 +67,12 @@ func RequestRestart(ctx context.Context, tx *db.Tx, folder Folder, key string, i
 		return phrase.Say("{0}, in place of the {1} found", trusted, found)
 	}
 	before, after := plan.Before, plan.After
+	warnings := []phrase.Message{phrase.Say(
+		"The balances are the last that a seal or a checkpoint bears out. Check the name, the status and the holds against the papers: they stay as found.")}
+	if len(plan.Restart.Excused) > 0 {
+		warnings = append(warnings, phrase.Say(
+			"A restart mends no entry. A day whose entries were changed or removed cannot be closed or verified until they are put back from a backup."))
+	}
 	return RestartReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
 		Subject: ledgerdb.AboutAccount(id), Amount: after.Book,
 		Content: review.Content{
@@ -77,8 +83,7 @@ func RequestRestart(ctx context.Context, tx *db.Tx, folder Folder, key string, i
 				phrase.Is("Frozen", change(before.Frozen, after.Frozen)), phrase.Is("In transit", change(before.InTransit, after.InTransit)),
 				phrase.Is("Still to collect", change(before.Owed, after.Owed)), phrase.Is("Damaged transactions", len(plan.Restart.Excused)),
 			},
-			Warnings: []phrase.Message{phrase.Say(
-				"The balances are the last that a seal or a checkpoint bears out. Check the name, the status and the holds against the papers: they stay as found.")},
+			Warnings: warnings,
 		},
 	}, restartRequest{Account: id, Signed: state.Marks[id], Shown: digest(plan)})
 }

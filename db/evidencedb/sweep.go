@@ -36,7 +36,9 @@ func Sweep(ctx context.Context, d *db.DB, folder Folder) error {
 		system := access.System(institution.ID)
 		report, err := db.Read(ctx, d, system, func(tx *db.Tx) (ledgerdb.Report, error) { return ledgerdb.Verify(ctx, tx) })
 		lines, linesErr := db.Read(ctx, d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return statementdb.Verify(ctx, tx) })
-		if err = errors.Join(err, linesErr, Quarantine(ctx, d, system, slices.Concat(report.Faults, lines, signed.Faults)), sweepPayouts(ctx, d, system)); err != nil {
+		err = errors.Join(err, linesErr, Quarantine(ctx, d, system, slices.Concat(report.Faults, lines, signed.Faults)),
+			sweepPayouts(ctx, d, system), watch(ctx, d, system, VerifyReviews))
+		if err != nil {
 			return err
 		}
 	}

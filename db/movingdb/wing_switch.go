@@ -16,7 +16,7 @@ import (
 )
 
 // Subject is the timeline of an institution's moving in.
-const Subject db.Subject = "moving:in"
+const Subject = paralleldb.Subject
 
 // Wings returns where each wing stands, by name. The last is the one named "".
 func Wings(ctx context.Context, tx *db.Tx, plan moving.Plan, latest moving.Comparison) ([]moving.Wing, error) {
@@ -126,6 +126,6 @@ func apply(ctx context.Context, tx *db.Tx, request SwitchRequest) error {
 	if err != nil {
 		return err
 	}
-	tx.Audit(Subject, "wing.switched", phrase.Say("Now in force: {0}", request.Title()))
+	tx.Audit(Subject, paralleldb.Switched, phrase.Say("Now in force: {0}", request.Title()))
 	return paralleldb.Save(ctx, tx, plan.After(request.Switch))
 }

@@ -16,6 +16,12 @@ import (
 var ErrBroken = fault.Invalid("broken_seal",
 	"The record of the parallel run was changed outside Bursar. No payout can be entered until the whole institution is switched again.")
 
+// The audit trail has a record of each version of the plan.
+const (
+	Subject  db.Subject = "moving:in"
+	Switched            = "wing.switched"
+)
+
 type row struct {
 	Version int
 	Plan    string
@@ -28,13 +34,19 @@ func (r row) content(tx *db.Tx) seal.Content {
 
 // Plan returns the plan in force.
 func Plan(ctx context.Context, tx *db.Tx) (moving.Plan, error) {
-	rows, err := db.All[row](ctx, tx, `select version, plan, seal from parallel_plans where institution_id = $1 order by version desc limit 1`, tx.Institution())
+	// A version that was removed has no seal, and so is broken too.
+	rows, err := db.All[row](ctx, tx, `
+		select version, plan, seal from parallel_plans where institution_id = $1
+		union all
+		select count(*)::integer, '', null from audit_records where institution_id = $1 and subject = $2 and action = $3 having count(*) > 0
+		order by 1 desc, 3 nulls last limit 1`, tx.Institution(), Subject, Switched)
 	if err != nil || len(rows) == 0 {
 		return moving.Plan{}, err
 	}
-	plan := moving.Plan{Version: rows[0].Version, Broken: !tx.Keys.Check(rows[0].content(tx), rows[0].Seal)}
+	latest := rows[0]
+	plan := moving.Plan{Version: latest.Version, Broken: latest.Seal == nil || !tx.Keys.Check(latest.content(tx), latest.Seal)}
 	if !plan.Broken {
-		err = json.Unmarshal([]byte(rows[0].Plan), &plan)
+		err = json.Unmarshal([]byte(latest.Plan), &plan)
 	}
 	return plan, err
 }

@@ -19,7 +19,7 @@ import (
 
 func extendAccount(_ context.Context, _ *db.Tx, account ledger.Account, extras *ui.Extras) error {
 	start := payoutview.New(account.Number)
-	start.Hidden = account.Status != ledger.Active || account.Broken
+	start.Hidden = account.Status != ledger.Active || !account.Usable()
 	extras.Actions = append(extras.Actions, start)
 	extras.Tabs = append(extras.Tabs, ui.Tab{Label: "Saved payees", Href: accountview.Path(account, "payees")})
 	return nil

@@ -26,7 +26,7 @@ func Back(account ledger.Account) ui.Action {
 
 // Status is an account's badge.
 func Status(account ledger.Account) ui.Fact {
-	if account.Broken {
+	if !account.Usable() {
 		return ui.State("Status", "Seal broken", ui.Bad)
 	}
 	tones := map[ledger.Status]ui.Tone{ledger.Active: ui.Good, ledger.Blocked: ui.Warn, ledger.Closed: ui.Plain}

@@ -63,7 +63,7 @@ func standing(a ledger.Account) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if a.Broken {
+		if !a.Usable() {
 			templ_7745c5c3_Err = ui.Notice{
 				Tone:   ui.Bad,
 				Title:  phrase.Say("This account was changed outside Bursar, and is stopped."),
@@ -94,7 +94,7 @@ func (f Frame) Heading() ui.Heading {
 	heading := ui.Heading{Name: a.Title(), State: Status(a), Back: ui.Action{Label: "Accounts", Href: "/accounts"}}
 	if a.Kind != ledger.Prisoner {
 		heading.Back = ui.Action{Label: "Bank account", Href: ui.Path("/bank-accounts", f.Bank.Number)}
-	} else if !a.Broken {
+	} else if a.Usable() {
 		heading.Actions = []ui.Action{
 			{Label: "New purchase", Href: ui.Href("/purchases/new", "account", a.Number), Needs: access.Purchase, Primary: true, Hidden: a.Status != ledger.Active},
 			{Label: "Freeze money", Href: Path(a, "freeze"), Needs: access.ManageHolds, Hidden: a.Status == ledger.Closed},

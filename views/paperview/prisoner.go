@@ -31,7 +31,7 @@ func ends(s paper.Statement) ui.Section {
 		append([]ui.Fact{ui.Label("Balance at", "Start of the period")}, Buckets(s.Opening)...),
 		append([]ui.Fact{ui.Label("Balance at", "End of the period")}, Buckets(s.Closing)...),
 	})}
-	if s.Account.Broken {
+	if !s.Account.Usable() {
 		section.Notice = ui.Say(ui.Bad, "Account {0} is stopped: its records were changed outside Bursar.", s.Account.Number)
 	}
 	return section

@@ -96,6 +96,12 @@ func (s scene) approve(title string) {
 	s.SignIn(access.Supervisor).Get("/reviews").Follow(title).Submit("Approve", nil)
 }
 
+func (s scene) restart() {
+	s.SignIn(access.Clerk).Get("/evidence").Follow(webtest.Zhang+" 张三").Expect("was changed outside Bursar, and is stopped").
+		Follow("Ask to restart").Submit("Send for review", webtest.Fields{"reason": "checked against the vouchers"})
+	s.approve("Restart " + webtest.Zhang + " 张三")
+}
+
 // putBackRows gives accounts their older rows, whose seals are good.
 const putBackRows = `
 	update accounts a set (personal, book, spent, entries, head, seal) = (o.personal, o.book, o.spent, o.entries, o.head, o.seal)
@@ -137,9 +143,7 @@ func TestAChangedAccountIsNamedStoppedAndRestarted(t *testing.T) {
 			require.Equal(t, "broken_seal", fault.Code(s.buy(webtest.Zhang)))
 			require.NoError(t, s.buy(webtest.Wang))
 
-			s.SignIn(access.Clerk).Get("/evidence").Follow(webtest.Zhang+" 张三").Follow("Ask to restart").
-				Submit("Send for review", webtest.Fields{"reason": "checked against the vouchers"})
-			s.approve("Restart " + webtest.Zhang + " 张三")
+			s.restart()
 			require.NoError(t, s.buy(webtest.Zhang))
 			require.EqualValues(t, 970*money.Yuan, webtest.Value[int64](s.Site, `select book from accounts where id = `+zhang))
 
