@@ -13,7 +13,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/payout"
-	. "bursar/domain/payoutfile" //nolint:staticcheck // the tables read better with bare effects
+	. "bursar/domain/payoutfile"
 	"bursar/domain/ref"
 	"bursar/domain/table"
 )

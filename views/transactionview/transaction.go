@@ -98,7 +98,7 @@ func Ledger(account ledger.Account) ui.Table[ledger.ListedEntry] {
 	}
 }
 
-// step tells apart the entries of a payout, which posts once as it starts and once as it ends.
+// Step tells apart the entries of a payout, which posts once as it starts and once as it ends.
 // Step says which step of its transaction an entry is.
 func Step(e ledger.ListedEntry) phrase.Message {
 	switch {

@@ -256,7 +256,7 @@ func TestRotationKeepsOldSealsAndStopsAServerWithTheOldKeys(t *testing.T) {
 
 	s.Connect()
 	require.NoError(t, s.buy(webtest.Zhang))
-	require.EqualValues(t, 1, webtest.Value[int](s.Site, `select get_byte(seal, 0) from accounts where id = `+zhang))
+	require.Equal(t, 1, webtest.Value[int](s.Site, `select get_byte(seal, 0) from accounts where id = `+zhang))
 	s.checkpoint()
 	require.Empty(t, s.faults()+s.publicFaults())
 }
