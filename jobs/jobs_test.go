@@ -15,12 +15,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
+	"bursar/domain/seal"
 	"bursar/jobs/work"
 )
 
 // A job with no worker would be enqueued without complaint, and never done.
 func TestEveryKindOfJobHasAWorker(t *testing.T) {
-	site := work.Site{DB: new(db.DB), Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Getenv: os.Getenv}
+	site := work.Site{DB: &db.DB{Keys: seal.Generate()}, Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Getenv: os.Getenv}
 	require.ElementsMatch(t, declaredJobs(t), plan(site).Jobs())
 }
 
