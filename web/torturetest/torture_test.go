@@ -23,7 +23,7 @@ import (
 
 var (
 	seed       = flag.Uint64("seed", 1, "of the workload and the faults")
-	operations = flag.Int64("operations", 1200, "how many to make")
+	operations = flag.Int64("operations", 0, "how many to make")
 	kills      = flag.Int64("kills", 4, "how many times a server is killed; the database crashes with every fourth")
 )
 
@@ -99,6 +99,9 @@ accounts:
 }
 
 func TestTorture(t *testing.T) {
+	if *operations == 0 {
+		t.Skip(`run it with "make torture"`)
+	}
 	t.Logf("seed %d: run it again with -seed=%[1]d -operations=%d -kills=%d", *seed, *operations, *kills)
 	w := newWorld(t)
 
