@@ -17,9 +17,10 @@ var ErrBroken = fault.Invalid("broken_seal",
 	"The record of the parallel run was changed outside Bursar. No payout can be entered until the whole institution is switched again.")
 
 // The audit trail has a record of each version of the plan.
+const Subject db.Subject = "moving:in"
+
 const (
-	Subject  db.Subject = "moving:in"
-	Switched            = "wing.switched"
+	Switched = "wing.switched"
 )
 
 type row struct {
