@@ -3,10 +3,12 @@ package torturetest_test
 import (
 	"syscall"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
 	"bursar/db/daydb"
+	"bursar/db/importdb"
 	"bursar/db/reviewdb"
 	"bursar/db/reviewdesk"
 	"bursar/db/settingsdb"
@@ -98,4 +100,38 @@ func (w *world) calm() {
 				and not exists (select from discrepancies where transaction_id = t.id and closed_at is null))`)
 	})
 	require.True(w.t, w.importStatement(0), "the last statement")
+	w.answerHeldLines()
+}
+
+// answerHeldLines plays the clerk who looks in the bank's own ledger: a held line is
+// new while the bank has more movements like it than the books do.
+func (w *world) answerHeldLines() {
+	type look struct {
+		fen           int64
+		account, memo string
+	}
+	missing := map[look]int{}
+	for _, movement := range w.Farm.Ledger() {
+		missing[look{int64(movement.Amount), movement.PartyAccount, movement.Memo}]++
+	}
+	rows, err := w.DB.Pool.Query(w.t.Context(),
+		`select id, status = 'held', amount, account, memo from statement_lines where status <> 'duplicate' order by 2, id`)
+	require.NoError(w.t, err)
+	var (
+		id          int64
+		held        bool
+		line        look
+		byDuplicate = map[bool][]int64{}
+	)
+	_, err = pgx.ForEachRow(rows, []any{&id, &held, &line.fen, &line.account, &line.memo}, func() error {
+		if missing[line]--; held {
+			byDuplicate[missing[line] < 0] = append(byDuplicate[missing[line] < 0], id)
+		}
+		return nil
+	})
+	require.NoError(w.t, err)
+	w.t.Logf("held lines: %d new, %d duplicates", len(byDuplicate[false]), len(byDuplicate[true]))
+	for duplicate, ids := range byDuplicate {
+		require.Empty(w.t, w.write(clerk, func(tx *db.Tx) error { return importdb.DecideHeld(w.t.Context(), tx, ids, duplicate, "torture") }))
+	}
 }
