@@ -16,12 +16,11 @@ import (
 var ErrBroken = fault.Invalid("broken_seal",
 	"The record of the parallel run was changed outside Bursar. No payout can be entered until the whole institution is switched again.")
 
-// The audit trail has a record of each version of the plan.
+// Subject is where the audit trail has a record of each version of the plan.
 const Subject db.Subject = "moving:in"
 
-const (
-	Switched = "wing.switched"
-)
+// Switched is the action of those records.
+const Switched = "wing.switched"
 
 type row struct {
 	Version int
