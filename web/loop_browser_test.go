@@ -31,7 +31,7 @@ func TestADepositIsPaidOutAndReconciledInTheBrowser(t *testing.T) {
 	importStatement()
 
 	clerk.Go("/accounts/"+webtest.Zhang).Expect("张三", "1,200.00").Click("New payout").
-		Fill("Amount", "850.25").Fill("Payee's name", "赵六").Fill("Payee's bank", "SCB").Fill("Payee's account", "9100000001").
+		Fill("Amount", "850.25").Fill("Payee’s name", "赵六").Fill("Payee’s bank", "SCB").Fill("Payee’s account", "9100000001").
 		Click("Continue").Expect("850.25").Accessible().Screenshot("loop-payout-summary").Click("Enter the payout")
 	payout := clerk.Path()
 

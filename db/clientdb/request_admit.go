@@ -12,7 +12,7 @@ import (
 	"bursar/domain/fault"
 )
 
-var errBrokenSeal = fault.Unauthenticated("client_broken_seal", "This client's record was changed outside Bursar. Revoke it and add another.")
+var errBrokenSeal = fault.Unauthenticated("client_broken_seal", "This client’s record was changed outside Bursar. Revoke it and add another.")
 
 // Gate decides which requests are believed. It remembers clients, so that a good
 // request costs only its share of one insert, which also notices a client that has changed.

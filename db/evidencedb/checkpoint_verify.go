@@ -119,7 +119,7 @@ func (v *verifier) compareAccounts(ctx context.Context, signed checkpoint.Checkp
 	for i, mark := range marks {
 		if v.marks[mark.Account] = mark; !bytes.Equal(heads[i], mark.Head) {
 			v.damaged[mark.Account] = true
-			v.report.add(mark, "Checkpoint {0} signed the account's first {1|entry|entries}, and some are now missing or changed.", signed.No, mark.Entries)
+			v.report.add(mark, "Checkpoint {0} signed the account’s first {1|entry|entries}, and some are now missing or changed.", signed.No, mark.Entries)
 		}
 	}
 	return nil

@@ -104,7 +104,7 @@ func reconciledSinceRestore(ctx context.Context, tx *db.Tx) ([]phrase.Fact, erro
 			return nil, fault.Invalid("not_reconciled", "Bank account {0} has not been reconciled since the restore.", run.Number)
 		}
 		facts = append(facts, phrase.Is("Reconciled since",
-			phrase.Say("{0}: a difference of {1}, on the bank's figure of {2}", run.Number, *run.Difference, run.Through)))
+			phrase.Say("{0}: a difference of {1}, on the bank’s figure of {2}", run.Number, *run.Difference, run.Through)))
 	}
 	return facts, err
 }

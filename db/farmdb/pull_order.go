@@ -32,7 +32,7 @@ func RequestPull(ctx context.Context, tx *db.Tx, id ledger.BankAccountID) error 
 		return err
 	}
 	if tx.Actor.Ref != access.System(0).Ref {
-		tx.Audit(ledgerdb.AboutBankAccount(id), "pull.asked", phrase.Say("Asked Farm for the bank's lines."))
+		tx.Audit(ledgerdb.AboutBankAccount(id), "pull.asked", phrase.Say("Asked Farm for the bank’s lines."))
 	}
 	return startPull(ctx, tx, bank)
 }

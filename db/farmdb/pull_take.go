@@ -77,7 +77,7 @@ func takeLines(ctx context.Context, tx *db.Tx, intake Intake, bank ledger.BankAc
 	case len(ended.Errors) > 0:
 		return phrase.Say("Farm could not read the lines ({0}).", ended.Cause()), nil
 	case ended.Type != payout.Pull || !ended.UsableLines():
-		return phrase.Say("Farm's list of lines was incomplete or unreadable, so none of it was taken."), nil
+		return phrase.Say("Farm’s list of lines was incomplete or unreadable, so none of it was taken."), nil
 	case other != "" && other != payout.PlainNumber(bank.Number):
 		return phrase.Say("Farm sent the lines of another account, {0}.", other), nil
 	}

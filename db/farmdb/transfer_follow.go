@@ -124,7 +124,7 @@ func conflicted(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, other
 	if known {
 		return nil
 	}
-	return payoutdb.Unknown(ctx, tx, p, phrase.Say("Farm already has another request under this payout's key."))
+	return payoutdb.Unknown(ctx, tx, p, phrase.Say("Farm already has another request under this payout’s key."))
 }
 
 // missing notes a look-up that found nothing. It counts only once the sending has

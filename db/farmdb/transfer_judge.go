@@ -59,7 +59,7 @@ func judge(ctx context.Context, tx *db.Tx, channel payout.Channel, p *payout.Pay
 		}
 		return unmoved(ctx, tx, channel, p, seen.Cause())
 	case payout.Unverified:
-		return payoutdb.Explain(ctx, tx, p, phrase.Say("Farm has yet to find the transfer in the bank's lines."))
+		return payoutdb.Explain(ctx, tx, p, phrase.Say("Farm has yet to find the transfer in the bank’s lines."))
 	default:
 		return payoutdb.Unknown(ctx, tx, p, verdict.Doubt)
 	}
@@ -74,7 +74,7 @@ func stillWorking(p payout.Payout, now time.Time) phrase.Message {
 
 func moved(ctx context.Context, tx *db.Tx, p *payout.Payout, doubt phrase.Message) error {
 	if p.State.InTransit() {
-		if err := payoutdb.Succeed(ctx, tx, p, phrase.Say("Farm saw the bank's slip.")); err != nil {
+		if err := payoutdb.Succeed(ctx, tx, p, phrase.Say("Farm saw the bank’s slip.")); err != nil {
 			return err
 		}
 	}

@@ -37,7 +37,7 @@ func verified(ctx context.Context, tx *db.Tx, channel payout.Channel, p *payout.
 	if t.Number < payout.MaxVerifications {
 		return verify(ctx, tx, *t, t.Order, t.Number+1, channel.Wait(t.Number))
 	}
-	why := phrase.Say("Farm looked {0} times and could not confirm the transfer in the bank's lines ({1}).", t.Number, cmp.Or(ended.Cause(), "-"))
+	why := phrase.Say("Farm looked {0} times and could not confirm the transfer in the bank’s lines ({1}).", t.Number, cmp.Or(ended.Cause(), "-"))
 	if p.State.InTransit() {
 		return payoutdb.Unknown(ctx, tx, p, why)
 	}
@@ -48,9 +48,9 @@ func confirm(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, ended pay
 	// What was verified is what Farm echoed, which need not be what was ordered.
 	if t.Order.Amount != p.Amount || payout.PlainNumber(t.Order.ToAccount) != p.Payee.Account {
 		return payoutdb.Doubt(ctx, tx, p, payoutdb.PaidWithDoubt,
-			phrase.Say("The bank's lines show {0} paid to {1}, which is not what was ordered.", t.Order.Amount, t.Order.ToAccount))
+			phrase.Say("The bank’s lines show {0} paid to {1}, which is not what was ordered.", t.Order.Amount, t.Order.ToAccount))
 	}
-	why := phrase.Say("Farm found the transfer in the bank's lines.")
+	why := phrase.Say("Farm found the transfer in the bank’s lines.")
 	if contradiction := p.Contradiction(t.Attempt, "", payout.Verdict{Outcome: payout.Moved}, ended); !contradiction.IsZero() {
 		return payoutdb.Contradicted(ctx, tx, p, true, contradiction)
 	}
@@ -68,7 +68,7 @@ func confirm(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, ended pay
 }
 
 var errNothingToVerify = fault.Conflict("nothing_to_verify",
-	"Farm took no snapshot for this payout, so it cannot verify it. Read the bank's lines instead.")
+	"Farm took no snapshot for this payout, so it cannot verify it. Read the bank’s lines instead.")
 
 // VerifyAgain has Farm look for a payout in the bank's lines once more, unless it
 // is looking already.

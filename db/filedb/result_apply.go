@@ -93,5 +93,5 @@ func act(ctx context.Context, tx *db.Tx, finding payoutfile.Finding, source stri
 }
 
 func reported(source, words string) phrase.Message {
-	return phrase.Say("The bank's result file {0} says “{1}”.", source, words)
+	return phrase.Say("The bank’s result file {0} says “{1}”.", source, words)
 }

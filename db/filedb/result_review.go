@@ -44,7 +44,7 @@ func requestRelease(ctx context.Context, tx *db.Tx, applied Preview, failed []pa
 		Content: review.Content{
 			Title:    phrase.Say("Give back {0} for {1|failed payout|failed payouts} of {2}", total, count, applied.File.Number()),
 			Facts:    facts,
-			Warnings: []phrase.Message{phrase.Say("Check in the bank's own portal that each of these has failed. A result file can be edited.")},
+			Warnings: []phrase.Message{phrase.Say("Check in the bank’s own portal that each of these has failed. A result file can be edited.")},
 			Link:     "/payout-files/" + applied.File.ID.String(),
 		},
 	}, asked)

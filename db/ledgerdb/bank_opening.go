@@ -19,7 +19,7 @@ func CheckUnused(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) error 
 			or exists (select from statement_lines where bank_account_id = $1)`, bank.ID)
 	if err == nil && (used || bank.OpeningBalance != 0) {
 		err = fault.Conflict("bank_account_in_use",
-			"Bank account {0} already has money or statements in the books. Mend its balances with an adjustment batch.", bank.Number).On("bank_account")
+			"Bank account {0} already has money or statements in the books. Correct its balances with an adjustment batch.", bank.Number).On("bank_account")
 	}
 	return err
 }

@@ -21,7 +21,7 @@ func CancelWaiting(ctx context.Context, tx *db.Tx, id ref.ID, reason string) err
 		return err
 	}
 	if waiting.State != ledger.Created || waiting.Kind == ledger.KindPayout {
-		return fault.Conflict("not_waiting", "This is not an order that waits for funds.")
+		return fault.Conflict("not_waiting", "This transaction is not waiting for funds.")
 	}
 	_, err = PostOne(ctx, tx, waiting.Move(ledger.Failed, phrase.Say("Cancelled: {0}", reason)))
 	return err

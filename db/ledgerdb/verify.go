@@ -102,9 +102,9 @@ func eachPage[Arg any](ctx context.Context, tx *db.Tx, report *Report, condition
 		}
 		for i, account := range accounts {
 			if sealBroken[i] {
-				report.add(account, "The seal on the account's balances is broken.")
+				report.add(account, "The seal on the account’s balances is broken.")
 			} else if account.Broken {
-				report.add(account, "The account's holds were changed, or do not add up to its frozen balance.")
+				report.add(account, "The account’s holds were changed, or do not add up to its frozen balance.")
 			} else if account.Stopped {
 				report.add(account, "The account is stopped, because its history was found changed.")
 			}
@@ -139,7 +139,7 @@ func verifyLastEntries(ctx context.Context, tx *db.Tx, report *Report, accounts 
 		}
 		if last.Seq != account.Entries || last.BookAfter != account.Book ||
 			last.Seq > 0 && !tx.Keys.Check(ledger.Entry{Hash: account.Head}.Content(), last.Seal) {
-			report.add(account, "The account's balances do not follow from its last entry.")
+			report.add(account, "The account’s balances do not follow from its last entry.")
 		}
 	}
 	return err

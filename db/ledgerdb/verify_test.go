@@ -21,15 +21,15 @@ func TestVerifyNamesEachChangeMadeBehindItsBack(t *testing.T) {
 		sql, want     string
 		stops, recent bool
 	}{
-		"a balance":       {`update accounts set personal = personal + 1, book = book + 1 where number = '1'`, "1: The seal on the account's balances", true, true},
-		"a hold":          {`update holds set expires_on = '2020-01-01'`, "1: The account's holds were changed", true, true},
-		"a deleted hold":  {`delete from holds`, "1: The account's holds were changed", true, true},
+		"a balance":       {`update accounts set personal = personal + 1, book = book + 1 where number = '1'`, "1: The seal on the account’s balances", true, true},
+		"a hold":          {`update holds set expires_on = '2020-01-01'`, "1: The account’s holds were changed", true, true},
+		"a deleted hold":  {`delete from holds`, "1: The account’s holds were changed", true, true},
 		"a transaction":   {`update transactions set memo = 'x' where kind = 'purchase'`, "1: The seal on transaction", false, true},
 		"an amount":       {`update transactions set amount = amount + 1 where kind = 'purchase'`, "and its entries do not agree", false, true},
 		"no transaction":  {`delete from transactions where kind = 'purchase'`, "and its entries do not agree", false, true},
 		"an entry's day":  {`update entries set value_day = value_day - 1 where seq = 2 and account_id = ` + first, "1: The seal on entry 2", false, false},
 		"a deleted entry": {`delete from entries where seq = 2 and account_id = ` + first, "1: Entry 2 of the account is missing", false, true},
-		"a cut tail":      {`delete from entries where seq = 3 and account_id = ` + first, "1: The account's chain should end at entry 3", false, true},
+		"a cut tail":      {`delete from entries where seq = 3 and account_id = ` + first, "1: The account’s chain should end at entry 3", false, true},
 		"no account":      {`delete from holds; delete from accounts where number = '1'`, "that no longer exists", false, false},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -106,7 +106,7 @@ func (s *search) statements(ctx context.Context) error {
 	for _, bank := range banks {
 		if day := max(latest[bank.ID].Figure.Day, bank.OpeningDate); day < reconcile.OverdueBefore(s.tx.Day, s.tx.Settings) {
 			s.add(monitor.OverdueStatement, bank.Number, "/bank-accounts/"+url.PathEscape(bank.Number),
-				"The bank's last figure for {0} is of {1}.", bank.Number, day)
+				"The bank’s last figure for {0} is of {1}.", bank.Number, day)
 		}
 	}
 	return err

@@ -63,7 +63,7 @@ func readExport(tx *db.Tx, file Export) (moving.List, error) {
 	}
 	list, err := moving.Read(file.Data, file.Options)
 	if bad := list.Bad(); len(bad) > 0 {
-		said := phrase.Say("{0|row|rows} must be mended.", len(bad))
+		said := phrase.Say("{0|row|rows} must be corrected.", len(bad))
 		for _, row := range bad[:min(len(bad), maxBadRowsNamed)] {
 			said = phrase.Say("{0} {1}", said, row.Problem)
 		}

@@ -83,7 +83,7 @@ func RequestOpening(ctx context.Context, tx *db.Tx, key string, id ref.ID) (revi
 	content := review.Content{
 		Title: phrase.Say("Opening balances of {0}", opening.BankAccount), Link: "/openings/" + id.String(),
 		Facts:    append(opening.Facts(), phrase.Is("File", upload.Name)),
-		Warnings: []phrase.Message{phrase.Say("Opening balances are loaded once. Hold these figures against the bank’s statement and the signed list.")},
+		Warnings: []phrase.Message{phrase.Say("Opening balances are loaded once. Check these figures against the bank’s statement and the signed list.")},
 	}
 	if opening.NewBank {
 		content.Warnings = append(content.Warnings, phrase.Say("This also adds bank account {0}.", opening.BankAccount))

@@ -108,7 +108,7 @@ func (w *world) send(from, amount string, to payout.Payee, state ledger.State) r
 
 func (w *world) end(id ref.ID, state ledger.State) {
 	w.tb.Helper()
-	ctx, why := w.tb.Context(), phrase.Literal("the bank's word")
+	ctx, why := w.tb.Context(), phrase.Literal("the bank’s word")
 	w.Do(w.System, func(tx *db.Tx) error {
 		p, err := payoutdb.Lock(ctx, tx, id)
 		require.NoError(w.tb, err)
@@ -207,7 +207,7 @@ func (w *world) clean() {
 
 // ask has the clerk choose a remedy.
 func (w *world) ask(d discrepancy.Discrepancy, choice reconcile.Choice) (review.Review, error) {
-	choice.Discrepancy, choice.Version, choice.Reason = d.ID, d.Version, "as the bank's letter says"
+	choice.Discrepancy, choice.Version, choice.Reason = d.ID, d.Version, "as the bank’s letter says"
 	return db.Write(w.tb.Context(), w.DB, w.Clerk, func(tx *db.Tx) (review.Review, error) {
 		return reconciledb.Remedy(w.tb.Context(), tx, booktest.NewID().String(), choice)
 	})

@@ -158,7 +158,7 @@ func (r *remedy) deposit(ctx context.Context, tx *db.Tx) error {
 
 func (r *remedy) describe(ctx context.Context) (reviewdb.Proposal, error) {
 	d := r.of.Discrepancy
-	facts := []phrase.Fact{phrase.Is("Bank account", r.bank.Number), phrase.Is("Finding", d.Summary)}
+	facts := []phrase.Fact{phrase.Is("Bank account", r.bank.Number), phrase.Is("What was found", d.Summary)}
 	if r.choice.Reason != "" {
 		facts = append(facts, phrase.Is("Reason", r.choice.Reason))
 	}

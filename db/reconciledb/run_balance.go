@@ -114,7 +114,7 @@ func (w *work) giveBack(ctx context.Context, s standing) error {
 	if err != nil {
 		return err
 	}
-	err = w.post(ctx, phrase.Say("Balance sync: gave back {0} that the bank's lines do not bear out.", surplus), reconcile.GiveBack(syncs, surplus, w.tx.DerivedID)...)
+	err = w.post(ctx, phrase.Say("Balance sync: gave back {0} that the bank’s lines do not bear out.", surplus), reconcile.GiveBack(syncs, surplus, w.tx.DerivedID)...)
 	if _, refused := fault.As(err); refused {
 		return nil // it stays in the difference, which is reported
 	}

@@ -70,7 +70,7 @@ func Import(ctx context.Context, tx *db.Tx, file File, seen string) (register.Ro
 		return nil, err
 	}
 	if bad := roster.With(register.Bad); len(bad) > 0 {
-		return roster, fault.Invalid("bad_rows", "Nothing was imported: {0|row|rows} must be mended first.", len(bad))
+		return roster, fault.Invalid("bad_rows", "Nothing was imported: {0|row|rows} must be corrected first.", len(bad))
 	}
 	if seen != "" && seen != roster.Digest() {
 		return nil, fault.Conflict("stale", "The register has changed since this preview. Look at it again.")

@@ -109,7 +109,7 @@ func (r request) proposal(account ledger.Account) reviewdb.Proposal {
 	content.Facts = append(content.Facts, phrase.Is("To be paid out", r.Payable()))
 	if r.Payee != (payout.Payee{}) {
 		content.Facts = append(content.Facts,
-			phrase.Is("Payee's name", r.Payee.Name), phrase.Is("Payee's bank", r.Payee.Bank), phrase.Is("Payee's account", r.Payee.Account))
+			phrase.Is("Payee’s name", r.Payee.Name), phrase.Is("Payee’s bank", r.Payee.Bank), phrase.Is("Payee’s account", r.Payee.Account))
 	}
 	warn := func(condition bool, message phrase.Message) {
 		if condition {

@@ -109,7 +109,7 @@ func arrive(ctx context.Context, there *db.Tx, to Destination, prisoner register
 	case register.Fold(known[0].Name) != register.Fold(prisoner.Name):
 		return 0, fault.Conflict("duplicate_account", "At {0}, number {1} belongs to someone else.", to.Name, prisoner.Number).On("destination")
 	case known[0].BankAccount != to.BankAccount:
-		return 0, fault.Conflict("other_bank_account", "At {0}, the prisoner's account is held at another bank account.", to.Name).On("destination")
+		return 0, fault.Conflict("other_bank_account", "At {0}, the prisoner’s account is held at another bank account.", to.Name).On("destination")
 	case known[0].Status == ledger.Closed:
 		return known[0].ID, registerdb.Readmit(ctx, there, known[0].ID, prisoner)
 	}

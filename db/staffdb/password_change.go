@@ -20,7 +20,7 @@ func ChangePassword(ctx context.Context, tx *db.Tx, current, next string) error 
 		return err
 	}
 	if password.Matches(own.passwordHash, next) {
-		return fault.Invalid("same_password", "Choose a password other than the present one.").On("password")
+		return fault.Invalid("same_password", "Choose a password other than the current one.").On("password")
 	}
 	if own.passwordHash, err = password.Hash(next); err != nil {
 		return err
@@ -34,7 +34,7 @@ func ChangePassword(ctx context.Context, tx *db.Tx, current, next string) error 
 func lockOwn(ctx context.Context, tx *db.Tx, secret string) (row, error) {
 	own, err := lock(ctx, tx, tx.Actor.Name())
 	if err == nil && !password.Matches(own.passwordHash, secret) {
-		err = fault.Forbidden("wrong_password", "This is not your present password.").On("current_password")
+		err = fault.Forbidden("wrong_password", "This is not your current password.").On("current_password")
 	}
 	return own, err
 }

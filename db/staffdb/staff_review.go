@@ -64,7 +64,7 @@ func (c *Change) describe(ctx context.Context, tx *db.Tx) (review.Content, error
 		return review.Content{}, err
 	}
 	c.Generation = member.Generation
-	content := review.Content{Facts: []phrase.Fact{phrase.Is("Present role", member.Role)}}
+	content := review.Content{Facts: []phrase.Fact{phrase.Is("Current role", member.Role)}}
 	if c.Act == ChangeRole {
 		content.Title, content.Link = phrase.Say("Change the role of {0}", c.Login), "/staff/logins/"+url.PathEscape(c.Login)
 		content.Facts = append(content.Facts, phrase.Is("New role", c.Role))

@@ -80,12 +80,12 @@ var (
 
 // Table is the one permission table.
 var Table = []Grant{
-	{UseOwnLogin, "Use one's own login", Roles},
+	{UseOwnLogin, "Use one’s own login", Roles},
 	{ReadBooks, "Read the books", readers},
 	{ReadReviews, "Read reviews", Roles},
 	{ReadAudit, "Read the audit trail", []Role{Supervisor, Auditor}},
 	{ReadSettings, "Read settings and staff", []Role{Supervisor, Auditor, Admin}},
-	{ReadHealth, "Read the system's health", Roles},
+	{ReadHealth, "Read the system’s health", Roles},
 	{Purchase, "Enter purchases", finance},
 	{PayOut, "Enter payouts", finance},
 	{ManageHolds, "Freeze and release money", finance},

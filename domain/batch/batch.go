@@ -191,7 +191,7 @@ func (b Batch) CheckControl() error {
 // Obstacles lists what keeps the batch from being posted, as it was last checked.
 func (b Batch) Obstacles(funding []Funds) (obstacles []error) {
 	if b.Bad.Count > 0 {
-		obstacles = append(obstacles, fault.Invalid("bad_rows", "{0|row|rows} cannot be posted. Mend the file, or leave out what is wrong.", b.Bad.Count))
+		obstacles = append(obstacles, fault.Invalid("bad_rows", "{0|row|rows} cannot be posted. Correct the file, or leave out what is wrong.", b.Bad.Count))
 	} else if b.Good.Count == 0 {
 		obstacles = append(obstacles, fault.Invalid("empty_batch", "Every row is left out, so there is nothing to post."))
 	}

@@ -52,7 +52,7 @@ func (b Business) Facts(holder Holder) []phrase.Fact {
 
 // Facts lists the party under the name of its role.
 func (p Party) Facts(role phrase.Text) []phrase.Fact {
-	return []phrase.Fact{phrase.Is(role, p.Name), phrase.Is("Their bank", p.Bank), phrase.Is("Their account", p.Account)}
+	return []phrase.Fact{phrase.Is(role, p.Name), phrase.Is("Other party’s bank", p.Bank), phrase.Is("Other party’s account", p.Account)}
 }
 
 // Facts lists the face, without its number.

@@ -109,5 +109,5 @@ func (n Number) Doubt() phrase.Message {
 	if n.CheckDigitFits() {
 		return phrase.Message{}
 	}
-	return phrase.Say("The check digit of bill {0} does not fit. Compare the number with the portal's.", n)
+	return phrase.Say("The check digit of bill {0} does not fit. Compare the number with the portal’s.", n)
 }

@@ -65,7 +65,7 @@ func (r Request) Check() error {
 		return fault.Invalid("invalid_terms", "The interest {0} does not fit the request.", r.Interest)
 	}
 	if len(r.Back) > maxBackEntries {
-		return fault.TooLarge("invalid_bill", "A bill's back may have at most {0} entries.", maxBackEntries)
+		return fault.TooLarge("invalid_bill", "A bill’s back may have at most {0} entries.", maxBackEntries)
 	}
 	for _, entry := range r.Back {
 		if err := entry.Check(); err != nil {

@@ -84,7 +84,7 @@ var transitions = map[Event]move{
 // Label names the event for people.
 func (e Event) Label() phrase.Text {
 	arrivals := map[Event]phrase.Text{
-		OnImport: "Imported from a portal's export", OnIssue: "Drawn", OnArrival: "Signed for", OnBirth: "Cut from its parent",
+		OnImport: "Imported from a portal’s export", OnIssue: "Drawn", OnArrival: "Signed for", OnBirth: "Cut from its parent",
 	}
 	return cmp.Or(arrivals[e], transitions[e].label)
 }

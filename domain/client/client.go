@@ -52,7 +52,7 @@ func (c Client) Content() seal.Content {
 func (c Client) Check() error {
 	switch {
 	case !idPattern.MatchString(c.ID):
-		return fault.Invalid("invalid_client", "A client's id is up to 64 letters, digits, - and _.").On("id")
+		return fault.Invalid("invalid_client", "A client’s id is up to 64 letters, digits, - and _.").On("id")
 	case len(c.May) == 0:
 		return fault.Invalid("invalid_scope", "Say what the client may do.").On("may")
 	case c.RateLimit < 1 || c.RateLimit > MaxRateLimit:

@@ -23,7 +23,7 @@ const (
 // The refusals of a request that is not believed.
 var (
 	// ErrSignature is also the answer to an unknown client, so that ids cannot be tried out.
-	ErrSignature = fault.Unauthenticated("invalid_signature", "The signature is not this client's for this request.")
+	ErrSignature = fault.Unauthenticated("invalid_signature", "The signature is not this client’s for this request.")
 	ErrRevoked   = fault.Unauthenticated("client_revoked", "This client has been revoked.")
 	ErrReplayed  = fault.Unauthenticated("nonce_reused", "This nonce has been used. Sign every request afresh, retries too.")
 )
@@ -49,7 +49,7 @@ func ParseProof(header func(name string) string) (Proof, error) {
 	signature, err := base64.StdEncoding.DecodeString(header("Bursar-Signature"))
 	switch {
 	case !idPattern.MatchString(proof.Client):
-		return Proof{}, fault.Unauthenticated("invalid_headers", "Send Bursar-Client once, with the client's id.")
+		return Proof{}, fault.Unauthenticated("invalid_headers", "Send Bursar-Client once, with the client’s id.")
 	case !timestampPattern.MatchString(proof.timestamp):
 		return Proof{}, fault.Unauthenticated("invalid_headers", "Send Bursar-Timestamp once, in whole Unix seconds.")
 	case !noncePattern.MatchString(proof.Nonce):
@@ -79,7 +79,7 @@ func (c Client) Admit(request Request, proof Proof, now time.Time) error {
 	case c.Revoked():
 		return ErrRevoked
 	case now.Truncate(time.Second).Sub(proof.SignedAt).Abs() > MaxSkew:
-		return fault.Unauthenticated("stale_timestamp", "The timestamp is over five minutes from the server's clock, which is at {0}.", now.Unix())
+		return fault.Unauthenticated("stale_timestamp", "The timestamp is over five minutes from the server’s clock, which is at {0}.", now.Unix())
 	}
 	return nil
 }

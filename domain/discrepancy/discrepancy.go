@@ -41,7 +41,7 @@ var Kinds = []Kind{
 
 var kindLabels = map[Kind]phrase.Text{
 	PaidAfterRefund: "Paid after we gave the money back", PaidTwice: "Paid twice", BrokenSeal: "Broken seal",
-	BooksInconsistent: "Books inconsistent", OutcomeUnknown: "Outcome unknown", ChannelConflict: "The bank's answers conflict",
+	BooksInconsistent: "Books inconsistent", OutcomeUnknown: "Outcome unknown", ChannelConflict: "The bank’s answers conflict",
 	WrongAmount: "Wrong amount", UnexplainedDebit: "Unexplained debit", NotOnStatement: "Paid but not on the statement",
 	AmbiguousMatch: "Ambiguous match", ShortReturn: "Short return", SyncShortfall: "Balance sync shortfall",
 	SyncToReview: "Balance sync to review", StatementGap: "Statement gap", Unaccounted: "Difference with no known cause", UnidentifiedCredit: "Unidentified credit",

@@ -42,7 +42,7 @@ const (
 
 // Label names the order for people.
 func (o Order) Label() phrase.Text {
-	return map[Order]phrase.Text{Gravest: "Gravest first", Oldest: "Oldest first", Newest: "Newest first", Largest: "Largest first"}[o]
+	return map[Order]phrase.Text{Gravest: "Most serious first", Oldest: "Oldest first", Newest: "Newest first", Largest: "Largest first"}[o]
 }
 
 // Listed is a discrepancy as the queue shows it.

@@ -91,12 +91,12 @@ func (c *Chain) End(account Account) {
 	switch {
 	case !c.Fault.IsZero():
 	case c.Good.Entries != account.Entries:
-		c.Fault = phrase.Say("The account's chain should end at entry {0}, and ends at {1}.",
+		c.Fault = phrase.Say("The account’s chain should end at entry {0}, and ends at {1}.",
 			max(account.Entries, c.Good.Entries), min(account.Entries, c.Good.Entries))
 	case !bytes.Equal(c.Good.Head, account.Head):
-		c.Fault = phrase.Say("The account's entries do not lead to the hash at the end of its chain.")
+		c.Fault = phrase.Say("The account’s entries do not lead to the hash at the end of its chain.")
 	case c.Good.Balances != account.Balances:
-		c.Fault = phrase.Say("The account's balances differ from its entries: the book balance is {0} and the entries come to {1}.",
+		c.Fault = phrase.Say("The account’s balances differ from its entries: the book balance is {0} and the entries come to {1}.",
 			account.Book, c.Good.Balances.Book)
 	}
 }

@@ -34,7 +34,7 @@ var StaffHoldReasons = []HoldReason{HoldCourt, HoldInvestigation, HoldDiscipline
 var ListedHoldReasons = []HoldReason{HoldCourt, HoldInvestigation, HoldDiscipline, HoldOther, HoldJudgment, HoldOpening, HoldOrder, HoldDebt}
 
 var holdReasonLabels = map[HoldReason]phrase.Text{
-	HoldCourt: "Court order", HoldInvestigation: "Investigation", HoldDiscipline: "Disciplinary measure",
+	HoldCourt: "Frozen by a court", HoldInvestigation: "Investigation", HoldDiscipline: "Disciplinary measure",
 	HoldOther: "Other reason", HoldReserve: "Release reserve", HoldOpening: "Frozen at opening",
 	HoldOrder: "Waiting for funds", HoldDebt: "Debt to the pool", HoldJudgment: "Collected for a creditor",
 }

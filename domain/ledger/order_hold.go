@@ -48,7 +48,7 @@ func (o Freeze) apply(b *Book) (Result, error) {
 			return err
 		}
 		if account.Kind != Prisoner {
-			return fault.Invalid("invalid_hold", "Only a prisoner's money can be frozen.")
+			return fault.Invalid("invalid_hold", "Only a prisoner’s money can be frozen.")
 		}
 		var part Part
 		switch o.Take {

@@ -111,7 +111,7 @@ func (t Transaction) CheckReversible() error {
 	case t.State != Success:
 		return fault.Invalid("not_reversible", "Only a transaction that succeeded can be reversed, and this one is “{0}”.", t.State)
 	case t.Debt() > 0:
-		return fault.Invalid("not_reversible", "This transaction left a debt, so it is mended by an adjustment and not by a reversal.")
+		return fault.Invalid("not_reversible", "This transaction left a debt, so it is corrected by an adjustment and not by a reversal.")
 	case t.Refunded == t.Amount:
 		return fault.Invalid("over_refund", "All of this transaction has already been refunded.")
 	}

@@ -84,7 +84,7 @@ func sameName(a, b string) bool { return register.Fold(a) == register.Fold(b) }
 // Obstacles says everything that keeps the file from being loaded.
 func (o Opening) Obstacles() (obstacles []phrase.Message) {
 	if bad := len(o.Bad()); bad > 0 {
-		obstacles = append(obstacles, phrase.Say("{0|row|rows} must be mended.", bad))
+		obstacles = append(obstacles, phrase.Say("{0|row|rows} must be corrected.", bad))
 	}
 	if len(o.Rows) != o.Count {
 		obstacles = append(obstacles, phrase.Say("The control count is {0}, but the file has {1|row|rows}.", o.Count, len(o.Rows)))

@@ -77,7 +77,7 @@ func CheckTakingOver(wings []Wing, compared, today calendar.Day, accepted int) (
 	}
 	if differences > accepted {
 		return nil, fault.Conflict("differences_remain",
-			"The latest comparison shows {0|difference|differences} in these wings. Mend them and compare again, or state that many as accepted.", differences).On("accepted")
+			"The latest comparison shows {0|difference|differences} in these wings. Correct them and compare again, or state that many as accepted.", differences).On("accepted")
 	}
 	if compared != 0 && compared < today-1 {
 		warnings = append(warnings, phrase.Say("The latest comparison is of {0}.", compared))

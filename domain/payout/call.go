@@ -85,7 +85,7 @@ func (e Evidence) Title() phrase.Message {
 	case e.Kind == Callback:
 		return phrase.Say("Farm called back about attempt {0}", e.Attempt)
 	case e.Purpose == ToVerify:
-		return phrase.Say("Asked Farm to find attempt {0} in the bank's lines", e.Attempt)
+		return phrase.Say("Asked Farm to find attempt {0} in the bank’s lines", e.Attempt)
 	case e.Kind == Send:
 		return phrase.Say("Sent attempt {0} to Farm", e.Attempt)
 	default:

@@ -34,7 +34,7 @@ const FarmCap = 1_000_000 * money.Yuan
 // CheckAmount refuses an amount that the channel cannot pay in one transfer.
 func (k ChannelKind) CheckAmount(amount money.Amount) error {
 	if k == Farm && amount > FarmCap {
-		return fault.Invalid("over_limit", "This bank link pays at most {0} at a time.", FarmCap).On("amount")
+		return fault.Invalid("over_limit", "This channel pays at most {0} at a time.", FarmCap).On("amount")
 	}
 	return fault.On("amount", amount.CheckPositive())
 }

@@ -87,7 +87,7 @@ func doubtAboutPaid(order Order, task Task) phrase.Message {
 	case len(task.Errors) > 0:
 		return phrase.Say("The bank paid, but Farm ended the transfer with “{0}”.", task.Cause())
 	case task.State == Failed || task.Garbled:
-		return phrase.Say("The bank paid, but Farm's report is not that of a clean transfer.")
+		return phrase.Say("The bank paid, but Farm’s report is not that of a clean transfer.")
 	}
 	return phrase.Message{}
 }

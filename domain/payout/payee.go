@@ -35,11 +35,11 @@ func ParsePayee(bank, account, name string) (Payee, error) {
 	}
 	switch {
 	case !isLine(payee.Bank, maxBankLetters):
-		return Payee{}, fault.Invalid("invalid_payee", "Enter the payee's bank, in up to {0} characters.", maxBankLetters).On("to_bank")
+		return Payee{}, fault.Invalid("invalid_payee", "Enter the payee’s bank, in up to {0} characters.", maxBankLetters).On("to_bank")
 	case !accountNumber.MatchString(payee.Account) || !strings.ContainsAny(payee.Account, "0123456789"):
-		return Payee{}, fault.Invalid("invalid_payee", "Enter the payee's account number: 4 to 34 digits, or an IBAN.").On("to_account")
+		return Payee{}, fault.Invalid("invalid_payee", "Enter the payee’s account number: 4 to 34 digits, or an IBAN.").On("to_account")
 	case !isLine(payee.Name, maxNameLetters):
-		return Payee{}, fault.Invalid("invalid_payee", "Enter the payee's name, in up to {0} characters.", maxNameLetters).On("to_name")
+		return Payee{}, fault.Invalid("invalid_payee", "Enter the payee’s name, in up to {0} characters.", maxNameLetters).On("to_name")
 	}
 	return payee, nil
 }

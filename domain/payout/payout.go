@@ -149,8 +149,8 @@ func (p Payout) Contradiction(number int, before Outcome, verdict Verdict, task 
 // Facts say whom the payout pays and how much, for a reviewer or a discrepancy.
 func (p Payout) Facts() []phrase.Fact {
 	return []phrase.Fact{
-		phrase.Is("Amount", p.Amount), phrase.Is("Payee's name", p.Payee.Name), phrase.Is("Payee's bank", p.Payee.Bank),
-		phrase.Is("Payee's account", p.Payee.Account), phrase.Is("Memo", p.Memo),
+		phrase.Is("Amount", p.Amount), phrase.Is("Payee’s name", p.Payee.Name), phrase.Is("Payee’s bank", p.Payee.Bank),
+		phrase.Is("Payee’s account", p.Payee.Account), phrase.Is("Memo", p.Memo),
 	}
 }
 
@@ -184,7 +184,7 @@ func (p Payout) Stage() phrase.Text {
 	case p.State == ledger.Pending:
 		return "Approved, not yet sent"
 	case p.State.InTransit() && p.Current().NeverArrived():
-		return "Waiting for the bank link"
+		return "Waiting for the channel"
 	default:
 		return p.State.Label()
 	}

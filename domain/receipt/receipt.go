@@ -78,7 +78,7 @@ func (t Terms) Check(into ledger.Account) error {
 		return fault.On("amount", err)
 	}
 	if t.Reserve < 0 || t.Labour < t.Reserve || t.Labour > t.Amount || t.Labour > 0 && into.Kind != ledger.Prisoner {
-		return fault.Invalid("invalid_amount", "Only a prisoner's account has labour pay, and it is at most the whole amount.").On("labour")
+		return fault.Invalid("invalid_amount", "Only a prisoner’s account has labour pay, and it is at most the whole amount.").On("labour")
 	}
 	return cmp.Or(
 		fault.CheckText("payer", t.Payer, ledger.MaxTextLength), fault.CheckText("payer_account", t.PayerAccount, ledger.MaxTextLength),

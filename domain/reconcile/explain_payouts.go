@@ -180,7 +180,7 @@ func (m *matcher) suspectAmount(line *Line, named, ofPayee []*Payout) {
 	why := doubt{kind: discrepancy.WrongAmount, payout: p, amount: line.Amount + p.Amount, candidates: payoutIDs(suspects), summary: phrase.Say(
 		"Payout {0} to {1} is for {2}, but the bank took {3}.", p.ID.Short(), p.Payee.Name, p.Amount, -line.Amount)}
 	if why.amount == 0 {
-		why.kind, why.summary = discrepancy.AmbiguousMatch, phrase.Say("The line names payout {0}, but shows another payee's account.", p.ID.Short())
+		why.kind, why.summary = discrepancy.AmbiguousMatch, phrase.Say("The line names payout {0}, but shows another payee’s account.", p.ID.Short())
 	}
 	m.hold(line, why)
 }

@@ -138,7 +138,7 @@ func (c Case) Decide(choice Choice, account ledger.Account) (step Step, err erro
 		step.Orders = c.neverPaid(details)
 	case TakeSync, WriteOff:
 		if c.LeftOver != c.Unbooked || choice.Remedy == TakeSync && !c.Books.Fresh() {
-			return step, fault.Conflict("stale", "The books or the bank's balance have moved since this was found. Reconcile again first.")
+			return step, fault.Conflict("stale", "The books or the bank’s balance have moved since this was found. Reconcile again first.")
 		}
 		order := adjust(id, account, -c.LeftOver, details)
 		if choice.Remedy == TakeSync {

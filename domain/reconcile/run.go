@@ -37,7 +37,7 @@ var (
 
 var groupLabels = map[Group]phrase.Text{
 	NotBanked: "Add: received by us, not yet at the bank", NotDebited: "Less: paid by us, not yet debited by the bank",
-	LaterCredits: "Add: credits booked after the bank's balance", LaterDebits: "Less: debits booked after the bank's balance",
+	LaterCredits: "Add: credits booked after the bank’s balance", LaterDebits: "Less: debits booked after the bank’s balance",
 	BankHasLess: "Add: debited by the bank, not in our books", BankHasMore: "Less: credited by the bank, not in our books",
 	StillExpected: "Expected receipts, outside the equation",
 }

@@ -80,7 +80,7 @@ func GiveBack(syncs []ledger.Transaction, surplus money.Amount, ids IDs) (orders
 		}
 		// A debit that left a debt cannot be refunded. A credit pays that debt off first.
 		orders = append(orders,
-			ledger.Clear{Transaction: sync.ID, Amount: -part, Why: phrase.Say("The bank's lines do not bear out {0} of it.", part)},
+			ledger.Clear{Transaction: sync.ID, Amount: -part, Why: phrase.Say("The bank’s lines do not bear out {0} of it.", part)},
 			ledger.Credit{ID: id, Kind: ledger.KindAdjustment, Account: sync.From, Amount: part, Details: ledger.Details{Reference: sync.ID.Short()}})
 	}
 	return orders

@@ -51,7 +51,7 @@ const (
 // Effects lists the effects, those that most need a look first.
 var Effects = []Effect{Bad, Admit, Change, Unchanged}
 
-var effectLabels = map[Effect]phrase.Text{Bad: "Must be mended", Admit: "New admission", Change: "Wing or grade changes", Unchanged: "Stays as it is"}
+var effectLabels = map[Effect]phrase.Text{Bad: "Must be corrected", Admit: "New admission", Change: "Wing or grade changes", Unchanged: "Stays as it is"}
 
 // Label names the effect for people.
 func (e Effect) Label() phrase.Text { return effectLabels[e] }
@@ -168,7 +168,7 @@ func (r Roster) Plan(register []Known, today calendar.Day) {
 			row.refuse(row.Check(today))
 			bearers[Fold(row.Name)]++
 		case Fold(was.Name) != Fold(row.Name):
-			row.refuse(fault.Invalid("other_name", "Account {0} belongs to {1}. Mend the row, or rename the account first.", was.Number, was.Name))
+			row.refuse(fault.Invalid("other_name", "Account {0} belongs to {1}. Correct the row, or rename the account first.", was.Number, was.Name))
 		case was.Status == ledger.Closed:
 			row.refuse(ErrClosed(was.Number))
 		case row.Moves() || row.Regrades():

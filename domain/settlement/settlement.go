@@ -127,7 +127,7 @@ func Obstacles(account ledger.Account, accountPath string) (found []Obstacle) {
 		case ledger.HoldReserve, ledger.HoldDebt:
 		case ledger.HoldOrder:
 			found = append(found, Obstacle{
-				phrase.Say("An order of {0} waits for funds. Cancel it.", hold.Held()+hold.Wanted), "/transactions/" + hold.ID.String(),
+				phrase.Say("A transaction of {0} is waiting for funds. Cancel it.", hold.Held()+hold.Wanted), "/transactions/" + hold.ID.String(),
 			})
 		case ledger.HoldJudgment:
 			if hold.Held() > 0 {

@@ -63,7 +63,7 @@ func (l AllowList) Check(text string) error {
 		return fault.Invalid("invalid_address", "Write an address like https://shop.example/hooks, with no password and no query.").On("url")
 	}
 	if !slices.Contains(l.origins, origin(address)) {
-		return fault.Invalid("address_not_allowed", "{0} is not on this server's allow-list, {1}.", origin(address), AllowVariable).On("url")
+		return fault.Invalid("address_not_allowed", "{0} is not on this server’s allow-list, {1}.", origin(address), AllowVariable).On("url")
 	}
 	return nil
 }
@@ -83,5 +83,5 @@ func (l AllowList) CheckIP(ip netip.Addr) error {
 	if public || slices.ContainsFunc(l.networks, holds) {
 		return nil
 	}
-	return fault.Invalid("address_not_allowed", "{0} is not on this server's allow-list, {1}.", ip, AllowVariable)
+	return fault.Invalid("address_not_allowed", "{0} is not on this server’s allow-list, {1}.", ip, AllowVariable)
 }

@@ -22,7 +22,7 @@ const (
 	codeRateLimited = "rate_limited"
 )
 
-var errBodyTooLarge = fault.TooLarge("body_too_large", "A request's body may be at most {0} KiB.", maxBodyBytes>>10)
+var errBodyTooLarge = fault.TooLarge("body_too_large", "A request’s body may be at most {0} KiB.", maxBodyBytes>>10)
 
 // guarded runs a route for a request that is signed, new, within its client's rate
 // and permitted, in that order: only its own requests use up a client's rate.
@@ -77,7 +77,7 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return nil, errBodyTooLarge
 	} else if err != nil {
-		return nil, fault.Invalid("incomplete_body", "The request's body did not arrive whole.")
+		return nil, fault.Invalid("incomplete_body", "The request’s body did not arrive whole.")
 	}
 	return body, nil
 }

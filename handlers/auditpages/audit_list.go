@@ -90,8 +90,8 @@ func list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 			ui.TextField("actor", "Done by", &filter.Actor),
 			ui.SelectField("action", "What happened", &chosen, ui.OptionsOf(topics, func(t topic) (string, phrase.Message) { return t.name, phrase.Say(t.label) })),
 			ui.TextField("record", "Record concerned", &filter.Record),
-			ui.DayField("from", "From day", &filter.From),
-			ui.DayField("to", "To day", &filter.To),
+			ui.DayField("from", "From", &filter.From),
+			ui.DayField("to", "To", &filter.To),
 		},
 		Table: table,
 		Fetch: func(after page.Cursor, limit int) ([]auditdb.Record, error) {

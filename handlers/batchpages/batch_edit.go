@@ -68,7 +68,7 @@ func leaveOut(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 	form := d.form("Leave these rows out", ui.Fields{ui.TextField("reason", "Reason", &reason).Focused()}, func(string) error {
 		_, err := batchdb.LeaveOut(ctx, tx, d.seen, rows, reason)
 		return err
-	}, "The rows are left out. They can be downloaded, mended and sent as another batch.")
+	}, "The rows are left out. They can be downloaded, corrected and sent as another batch.")
 	form.Above = ui.Notice{Tone: ui.Warn, Title: what}
 	return form, err
 }

@@ -46,7 +46,7 @@ func unflagBill(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, err
 		Submit:  "Send for review",
 		Run: func(key string) (page.Done, error) {
 			asked, err := billbusinessdb.AskToUnflag(ctx, tx, tx.CallerID(key), piece, reason)
-			return page.Success(billview.PiecePath(piece.ID), "The flag stays until a supervisor approves.").Link("Open the review", reviewview.Path(asked)), err
+			return page.Success(billview.PiecePath(piece.ID), "The flag stays until a supervisor approves.").Link("See the review", reviewview.Path(asked)), err
 		},
 	}, err
 }

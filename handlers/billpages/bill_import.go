@@ -31,7 +31,7 @@ func importBills(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 		Fields: ui.Fields{
 			holderField(holders, &holder),
 			ui.RadioField("side", "Side of the books", &side, ui.Options(bill.Receivable, bill.Payable)),
-			ui.FileField("file", "Portal's export", &file).Hint("CSV, XLSX or XLS, with each bill's number, range, amount, two dates, drawer, payee and acceptor."),
+			ui.FileField("file", "Portal’s export", &file).Hint("CSV, XLSX or XLS, with each bill’s number, range, amount, two dates, drawer, payee and acceptor."),
 			ui.SelectField("date_order", "Order of dates", &options.DateOrder, ui.Options("", table.DayFirst, table.MonthFirst, table.YearFirst)).Optional(),
 			ui.SelectField("decimal_mark", "Decimal mark", &options.DecimalMark, ui.Options("", table.DecimalPoint, table.DecimalComma)).Optional(),
 		},

@@ -34,7 +34,7 @@ func listBusinesses(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Comp
 			holderFilter(holders, &filter.Holder),
 			ui.SelectField("kind", "Kind of business", &filter.Kind, kindOptions(bill.Flows)),
 			ui.SelectField("state", "State", &filter.State, ui.Options(bill.BusinessStates...)),
-			ui.TextField("party", "Other side", &filter.Counterparty),
+			ui.TextField("party", "Other party", &filter.Counterparty),
 			ui.CheckField("owing", "Signed and not paid", &filter.Owing),
 		},
 		Table: billview.Businesses(holders),

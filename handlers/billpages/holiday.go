@@ -20,10 +20,10 @@ func listHolidays(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	from := billstockdb.Today(tx).MonthStart()
 	return page.List[bill.Holiday]{
 		Heading: ui.Heading{
-			Title: "Holiday calendar", Back: billview.ToHoldings, Lead: phrase.Say("A bill that matures on a day off is paid on the next working day, and a discount's interest runs until then."),
+			Title: "Holiday calendar", Back: billview.ToHoldings, Lead: phrase.Say("A bill that matures on a day off is paid on the next working day, and a discount’s interest runs until then."),
 			Actions: []ui.Action{{Label: "Mark days", Href: "/bill-holidays/new", Needs: access.HandleBills, Primary: true}},
 		},
-		Filters: ui.Fields{ui.DayField("from", "From day", &from)},
+		Filters: ui.Fields{ui.DayField("from", "From", &from)},
 		Table:   billview.Holidays,
 		Fetch:   func(page.Cursor, int) ([]bill.Holiday, error) { return billstockdb.Holidays(ctx, tx, from) },
 	}.Show(ctx, tx, r)
@@ -39,8 +39,8 @@ func setHolidays(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 		Heading: ui.Heading{Title: "Mark days", Back: billview.ToHolidays},
 		Fields: ui.Fields{
 			ui.RadioField("working", "Kind of day", &first.Working, kinds),
-			ui.DayField("first", "First day", &first.Day),
-			ui.DayField("last", "Last day", &last).Optional(),
+			ui.DayField("first", "From", &first.Day),
+			ui.DayField("last", "To", &last).Optional(),
 			ui.TextField("name", "Occasion", &first.Name),
 		},
 		Submit: "Mark days",

@@ -20,7 +20,7 @@ import (
 func pieceFilters(filter *billstockdb.Filter) ui.Fields {
 	return ui.Fields{
 		ui.CodeField("number", "Bill number", &filter.Number),
-		ui.TextField("acceptor", "Acceptor's whole name", &filter.Acceptor),
+		ui.TextField("acceptor", "Acceptor’s whole name", &filter.Acceptor),
 		ui.SelectField("type", "Type of bill", &filter.Type, ui.Options(bill.Types...)),
 		ui.DayField("from", "Matures from", &filter.MaturesFrom),
 		ui.DayField("to", "Matures by", &filter.MaturesTo),

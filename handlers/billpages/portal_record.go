@@ -45,8 +45,8 @@ func recordAnswer(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 		fields = append(fields, ui.CodeField("number", "Bill number", &said.Number).Optional().Hint("The number that the portal gave the new bill."))
 	}
 	return page.Form{
-		Heading: businessHeading("Record the portal's answer", v.Business),
-		Fields:  append(fields, ui.TextField("reason", "Portal's remark", &said.Reason).Optional()),
+		Heading: businessHeading("Record the portal’s answer", v.Business),
+		Fields:  append(fields, ui.TextField("reason", "Portal’s remark", &said.Reason).Optional()),
 		Confirm: true, Rehearse: true, Submit: "Record it",
 		Run: func(key string) (page.Done, error) {
 			for _, trade := range chosen {
@@ -72,7 +72,7 @@ func recordMaturity(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 		Fields: ui.Fields{
 			ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(message.Paid, message.Unpaid)).
 				Hint("The exchange presents a bill by itself on the day it matures. A paid one becomes an expected receipt."),
-			ui.TextField("reason", "Portal's remark", &said.Reason).Optional(),
+			ui.TextField("reason", "Portal’s remark", &said.Reason).Optional(),
 		},
 		Confirm: true, Rehearse: true, Submit: "Record it",
 		Run: func(key string) (page.Done, error) {
@@ -86,7 +86,7 @@ func recordRevocation(ctx context.Context, tx *db.Tx, r *page.Request) (page.For
 	said := message.Message{Type: message.Revoked, Trade: request.Ref}
 	return page.Form{
 		Heading: requestHeading("Record that it was revoked", request),
-		Fields:  ui.Fields{ui.TextField("reason", "Portal's remark", &said.Reason)},
+		Fields:  ui.Fields{ui.TextField("reason", "Portal’s remark", &said.Reason)},
 		Submit:  "Record it",
 		Run: func(key string) (page.Done, error) {
 			return page.Success(billview.RequestPath(request.ID), "Recorded: {0}.", said.Type), billbusinessdb.Record(ctx, tx, tx.CallerID(key), said)

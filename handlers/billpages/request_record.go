@@ -27,7 +27,7 @@ func recordRequest(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 		ui.Fields{holderField(holders, &holderCode), ui.SelectField("kind", "Kind of business", &said.Kind, kindOptions(askable))},
 		partyFields("Applicant", &said.From),
 		ui.Fields{
-			ui.TextField("ref", "Applicant's reference", &said.Trade).Optional(),
+			ui.TextField("ref", "Applicant’s reference", &said.Trade).Optional(),
 			ui.CodeField("number", "Bill number", &said.Bill.Number),
 			ui.TextField("range", "Range", &typedRange).Hint("Like 101-100100, or 0 for a bill that cannot be split.").Check(func() (err error) {
 				said.Range, err = bill.ParseRange(typedRange)
@@ -45,7 +45,7 @@ func recordRequest(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 		ui.Fields{ui.MoneyField("interest", "Discount interest", &said.Interest).Optional()},
 	)
 	return page.Form{
-		Heading: ui.Heading{Title: "Record a request", Lead: phrase.Say("Copy a request that is waiting for us at the bank's portal."), Back: billview.ToInbox},
+		Heading: ui.Heading{Title: "Record a request", Lead: phrase.Say("Copy a request that is waiting for us at the bank’s portal."), Back: billview.ToInbox},
 		Fields:  fields, Confirm: true, Rehearse: true, Submit: "Record it",
 		Run: func(key string) (page.Done, error) {
 			id := tx.CallerID(key)

@@ -65,8 +65,8 @@ func holderField(holders bill.Holders, code *string) *ui.Field {
 func partyFields(role phrase.Text, party *bill.Party) ui.Fields {
 	return ui.Fields{
 		ui.TextField("counterparty.name", role, &party.Name),
-		ui.TextField("counterparty.bank", "Their bank", &party.Bank),
-		ui.CodeField("counterparty.account", "Their account", &party.Account),
+		ui.TextField("counterparty.bank", "Other party’s bank", &party.Bank),
+		ui.CodeField("counterparty.account", "Other party’s account", &party.Account),
 	}
 }
 

@@ -20,7 +20,7 @@ func listSheets(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 	return page.List[cash.Sheet]{
 		Heading: ui.Heading{Title: "Cash at the counter", Actions: []ui.Action{{Label: "Take cash", Href: "/cash/new", Needs: access.TakeCash, Primary: true}}},
 		Filters: ui.Fields{
-			ui.CodeField("receipt", "Receipt number", &filter.Receipt), ui.DayField("from", "From day", &filter.From), ui.DayField("to", "To day", &filter.To),
+			ui.CodeField("receipt", "Receipt number", &filter.Receipt), ui.DayField("from", "From", &filter.From), ui.DayField("to", "To", &filter.To),
 			ui.CheckField("unbanked", "Not yet banked", &filter.Unbanked), ui.CheckField("own", "Only my sheets", &filter.Own),
 		},
 		Table: cashview.Sheets,

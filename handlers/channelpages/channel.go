@@ -49,6 +49,6 @@ func probe(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done
 func banners(ctx context.Context, tx *db.Tx) ([]ui.Notice, error) {
 	outages, err := farmdb.Outages(ctx, tx)
 	return db.Map(outages, func(outage farmdb.Outage) ui.Notice {
-		return ui.Notice{Tone: ui.Warn, Title: outage.Say(), Link: ui.Action{Label: "Bank links", Href: "/channels"}}
+		return ui.Notice{Tone: ui.Warn, Title: outage.Say(), Link: ui.Action{Label: "Channels", Href: "/channels"}}
 	}), err
 }

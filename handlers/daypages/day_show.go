@@ -46,7 +46,7 @@ func listDays(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 			Actions: []ui.Action{{Label: "Close days", Href: "/days/close", Primary: true, Needs: access.CloseDay, Hidden: due.Count() == 0 || len(pending) > 0}},
 		},
 		Above:   notice,
-		Filters: ui.Fields{ui.DayField("to", "Period to", &upTo)},
+		Filters: ui.Fields{ui.DayField("to", "To", &upTo)},
 		Table:   dayview.Closed,
 		Fetch: func(after page.Cursor, limit int) ([]closing.Signed, error) {
 			if day, err := calendar.Parse(string(after)); err == nil {
@@ -90,9 +90,9 @@ func listBalances(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		Heading:  ui.Heading{Title: "Closing balances", Lead: phrase.Say("Accounting day {0}", day), Back: ui.Action{Label: "Day sheet", Href: dayview.Path(day)}},
 		FileName: phrase.Say("Closing balances of {0}", day),
 		Table: ui.Table[ledger.Account]{Title: "Closing balances", Columns: func(a ledger.Account) []ui.Fact {
-			name := ui.Text("Whose it is", a.Name)
+			name := ui.Text("Account holder", a.Name)
 			if a.Kind != ledger.Prisoner {
-				name = ui.Label("Whose it is", a.Kind.Label())
+				name = ui.Label("Account holder", a.Kind.Label())
 			}
 			return append([]ui.Fact{ui.Code("Account", a.Number).Link(accountview.Path(a)), name}, paperview.Buckets(a.Balances)...)
 		}},

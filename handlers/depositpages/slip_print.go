@@ -23,7 +23,7 @@ func printSlips(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 	}
 	from, through, wing := tx.Day, tx.Day, ""
 	filters := ui.Fields{
-		ui.DayField("from", "From day", &from), ui.DayField("to", "To day", &through),
+		ui.DayField("from", "From", &from), ui.DayField("to", "To", &through),
 		ui.SelectField("wing", "Wing", &wing, ui.OptionsOf(wings, func(name string) (string, phrase.Message) { return name, phrase.Literal(name) })),
 	}
 	if !filters.Filter(r.Echo.QueryParams()) {

@@ -18,7 +18,7 @@ import (
 func assign(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	return clearingForm(ctx, tx, r, "Assign to a prisoner", func(w statementview.Waiting, exit *depositdb.Exit) ui.Fields {
 		exit.Account = deposit.Favourite(w.Suggestions)
-		return ui.Fields{ui.CodeField(exit.Field("account"), "", &exit.Account).Named(phrase.Say("Prisoner’s number for {0}", w.Describe()))}
+		return ui.Fields{ui.CodeField(exit.Field("account"), "", &exit.Account).Named(phrase.Say("Prisoner number for {0}", w.Describe()))}
 	})
 }
 

@@ -23,7 +23,7 @@ func listSuspense(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		Heading: ui.Heading{Title: "Suspense", Lead: phrase.Say("Money that has reached the bank but no prisoner. Tick credits to assign or refund them; a supervisor approves.")},
 		Filters: ui.Fields{
 			ui.TextField("q", "Name, memo or serial", &filter.Text), ui.MoneyField("amount", "Amount", &filter.Amount),
-			ui.DayField("from", "From day", &filter.From), ui.DayField("to", "To day", &filter.To),
+			ui.DayField("from", "From", &filter.From), ui.DayField("to", "To", &filter.To),
 		},
 		Table: statementview.Suspense(tx.Day, r.Actor.May(access.Reconcile)),
 		Ticked: []ui.Action{

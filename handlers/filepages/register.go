@@ -46,7 +46,7 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	open := ui.Href(fileview.Base, "show", string(unsettled))
 	var (
 		untaken  = ui.Task{What: phrase.Say("Payout files that nobody has downloaded"), Href: open}
-		withBank = ui.Task{What: phrase.Say("Payout files that await the bank's result"), Href: open}
+		withBank = ui.Task{What: phrase.Say("Payout files that await the bank’s result"), Href: open}
 		late     = ui.Task{What: phrase.Say("Payout files with no result in time"), Href: open}
 	)
 	files, err := filedb.List(ctx, tx, true, 0, maxTodayFiles)

@@ -22,7 +22,7 @@ func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		Heading: ui.Heading{Name: phrase.Say("Result of {0}", file.Number()), Back: fileview.BackTo(file.ID)},
 		Fields: ui.Fields{
 			ui.FileField("file", "Result file", &sent).
-				Hint("As the bank's portal gave it: XLSX, XLS or CSV, with each payment's status, amount, and reference or account."),
+				Hint("As the bank’s portal gave it: XLSX, XLS or CSV, with each payment’s status, amount, and reference or account."),
 		},
 		Submit: "Preview the result",
 		Run: func(key string) (page.Done, error) {

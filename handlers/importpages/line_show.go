@@ -32,7 +32,7 @@ func listLines(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 		Filters: ui.Fields{
 			ui.TextField("q", "Name, memo or serial", &filter.Text), ui.MoneyField("amount", "Amount", &filter.Amount),
 			bankField(banks, &filter.BankNumber), ui.SelectField("status", "Explained as", &filter.Status, ui.Options(statement.Statuses...)),
-			ui.DayField("from", "From day", &filter.From), ui.DayField("to", "To day", &filter.To), ui.HiddenNumber("file", &filter.File),
+			ui.DayField("from", "From", &filter.From), ui.DayField("to", "To", &filter.To), ui.HiddenNumber("file", &filter.File),
 		},
 		Table: statementview.Lines(true),
 		Fetch: func(after page.Cursor, limit int) ([]intake.Outcome, error) {

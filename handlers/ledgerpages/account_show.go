@@ -55,7 +55,7 @@ func showLedger(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 		Heading:  frame.Heading(),
 		Above:    frame.Top(),
 		Below:    templ.Join(frame.Extras.Panels...),
-		Filters:  ui.Fields{ui.DayField("from", "From day", &from), ui.DayField("to", "To day", &to)},
+		Filters:  ui.Fields{ui.DayField("from", "From", &from), ui.DayField("to", "To", &to)},
 		Table:    transactionview.Ledger(frame.Account),
 		FileName: phrase.Say("Ledger of {0}", frame.Account.Title()),
 		Fetch: func(after page.Cursor, limit int) ([]ledger.ListedEntry, error) {

@@ -57,5 +57,5 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 
 var lateStates = map[ledger.State]phrase.Text{
 	ledger.Timeout: "Payouts whose outcome is unknown",
-	ledger.Created: "Orders waiting for funds",
+	ledger.Created: "Transactions waiting for funds",
 }

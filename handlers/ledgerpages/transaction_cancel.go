@@ -22,21 +22,21 @@ func cancelWaiting(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, 
 	var reason string
 	return page.Form{
 		Heading: ui.Heading{
-			Title: "Cancel the waiting order", Lead: phrase.Say("What it has gathered goes back to the prisoner."),
+			Title: "Cancel the waiting transaction", Lead: phrase.Say("What it has gathered goes back to the prisoner."),
 			Back: ui.Action{Label: "Back to the transaction", Href: transactionview.Path(waiting.ID)},
 		},
 		Above:   transactionview.Brief(waiting, account),
 		Fields:  ui.Fields{ui.TextField("reason", "Reason", &reason).Focused()},
-		Confirm: true, Rehearse: true, Submit: "Cancel the waiting order",
+		Confirm: true, Rehearse: true, Submit: "Cancel the waiting transaction",
 		Run: func(string) (page.Done, error) {
-			return page.Success(transactionview.Path(waiting.ID), "The waiting order is cancelled."), ledgerdb.CancelWaiting(ctx, tx, waiting.ID, reason)
+			return page.Success(transactionview.Path(waiting.ID), "The waiting transaction is cancelled."), ledgerdb.CancelWaiting(ctx, tx, waiting.ID, reason)
 		},
 	}, err
 }
 
 func offerCancelling(_ context.Context, _ *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
 	extras.Actions = append(extras.Actions, ui.Action{
-		Label: "Cancel the waiting order", Href: ui.Path("/transactions", t.ID, "cancel"), Needs: access.ManageHolds, Danger: true,
+		Label: "Cancel the waiting transaction", Href: ui.Path("/transactions", t.ID, "cancel"), Needs: access.ManageHolds, Danger: true,
 		Hidden: t.State != ledger.Created || t.Kind == ledger.KindPayout,
 	})
 	return nil

@@ -31,8 +31,8 @@ func listTransactions(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Co
 func transactionList(ctx context.Context, tx *db.Tx, r *page.Request, filter ledgerdb.TransactionFilter) page.List[ledger.ListedTransaction] {
 	return page.List[ledger.ListedTransaction]{
 		Filters: ui.Fields{
-			ui.DayField("from", "From day", &filter.From),
-			ui.DayField("to", "To day", &filter.To),
+			ui.DayField("from", "From", &filter.From),
+			ui.DayField("to", "To", &filter.To),
 			ui.SelectField("kind", "Kind", &filter.Kind, ui.Options(ledger.Kinds...)),
 			ui.SelectField("state", "State", &filter.State, ui.Options(ledger.States...)),
 			ui.MoneyField("amount", "Amount", &filter.Amount),

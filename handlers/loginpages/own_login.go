@@ -23,7 +23,7 @@ func codeField(into *string) *ui.Field {
 }
 
 func presentPassword(into *string) *ui.Field {
-	return ui.PasswordField("current_password", "Present password", into).Autocomplete("current-password")
+	return ui.PasswordField("current_password", "Current password", into).Autocomplete("current-password")
 }
 
 func showOwn(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {

@@ -100,7 +100,7 @@ func showOpening(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 			Name: phrase.Say("Opening balances of {0}", opening.BankAccount), Lead: phrase.Say("{0}, at the end of {1}.", upload.Name, opening.Day),
 			Actions: []ui.Action{
 				{Label: "Send for review", Href: ui.Path("/openings", id, "submit"), Post: true, Primary: true, Needs: access.MoveIn, Hidden: !ready},
-				{Label: "Upload the mended file", Href: again(upload.Terms), Needs: access.MoveIn, Hidden: len(opening.Obstacles()) == 0},
+				{Label: "Upload the corrected file", Href: again(upload.Terms), Needs: access.MoveIn, Hidden: len(opening.Obstacles()) == 0},
 			},
 		},
 		Above: templ.Join(append(notices, ui.Stats(movingview.Controls(opening)...))...),

@@ -24,7 +24,7 @@ func usualMonth(tx *db.Tx) paper.Period { return paper.MonthOf(tx.Day-settlingDa
 func showStatement(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	var number string
 	period := paper.Period{From: usualMonth(tx).From, To: tx.Day}
-	return ofPeriod(tx, "Prisoner’s statement", period, ui.Fields{ui.CodeField("account", "Prisoner’s number", &number)},
+	return ofPeriod(tx, "Prisoner’s statement", period, ui.Fields{ui.CodeField("account", "Prisoner number", &number)},
 		func(cover paperview.Cover) ([]ui.Document, error) {
 			if number == "" {
 				return nil, nil
@@ -38,7 +38,7 @@ func showCertificate(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 	const usualMonths, maxOrders = 12, 1000
 	var number, court string
 	period := paper.Period{From: tx.Day.MonthStart().AddMonths(1 - usualMonths), To: tx.Day}
-	fields := ui.Fields{ui.CodeField("account", "Prisoner’s number", &number), ui.TextField("court", "Addressed to", &court)}
+	fields := ui.Fields{ui.CodeField("account", "Prisoner number", &number), ui.TextField("court", "Addressed to", &court)}
 	return ofPeriod(tx, "Income and spending certificate", period, fields, func(cover paperview.Cover) ([]ui.Document, error) {
 		if number == "" {
 			return nil, nil

@@ -45,7 +45,7 @@ func heading(title phrase.Text) ui.Heading {
 func ofPeriod(tx *db.Tx, title phrase.Text, period paper.Period, own ui.Fields, papers func(paperview.Cover) ([]ui.Document, error)) page.Documents {
 	return page.Documents{
 		Heading: heading(title),
-		Filters: append(own, ui.DayField("from", "Period from", &period.From), ui.DayField("to", "Period to", &period.To)),
+		Filters: append(own, ui.DayField("from", "From", &period.From), ui.DayField("to", "To", &period.To)),
 		Make: func() ([]ui.Document, error) {
 			return papers(paperview.Cover{Period: period, Currency: tx.Currency, ClosedThrough: tx.ClosedThrough})
 		},

@@ -70,7 +70,7 @@ func cancel(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 
 func askToStop(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	return decision{
-		title: "Ask to stop sending", submit: "Send to review", done: "A supervisor has been asked to decide.",
+		title: "Ask to stop sending", submit: "Send for review", done: "A supervisor has been asked to decide.",
 		explanation: "A send went unanswered, so the bank may still pay. Stopping gives no money back: the payout can be ruled failed after a day.",
 		check:       payout.Payout.CheckStop,
 		run: func(key string, id ref.ID, reason string) error {
@@ -82,7 +82,7 @@ func askToStop(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, erro
 
 func askToFail(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	return decision{
-		title: "Ask to rule it failed", submit: "Send to review", done: "A supervisor has been asked to decide.",
+		title: "Ask to rule it failed", submit: "Send for review", done: "A supervisor has been asked to decide.",
 		explanation: "Once approved, the money goes back to the account. If the bank then pays after all, the institution is short.",
 		check:       func(p payout.Payout) error { return rulingdb.CheckFail(ctx, tx, p) },
 		run: func(key string, id ref.ID, reason string) error {

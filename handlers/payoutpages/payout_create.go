@@ -98,7 +98,7 @@ func (d *draft) summarise(ctx context.Context, tx *db.Tx, summary *ui.Summary) e
 	left := d.payer.Available() - d.Amount
 	summary.Facts = []ui.Fact{
 		ui.Message("Account", d.payer.Title()).Strong(), ui.Money("Amount", d.Amount).Strong(),
-		ui.Text("Payee's name", payee.Name), ui.Text("Payee's bank", payee.Bank), ui.Code("Payee's account", payee.Account),
+		ui.Text("Payee’s name", payee.Name), ui.Text("Payee’s bank", payee.Bank), ui.Code("Payee’s account", payee.Account),
 		ui.Text("Memo", d.Memo), ui.Money("Available afterwards", max(left, 0)), ui.Label("What next", next),
 	}
 

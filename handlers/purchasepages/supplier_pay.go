@@ -39,8 +39,8 @@ var paymentsTable = ui.Table[purchasedb.SupplierPayment]{
 	Empty: "No supplier has been paid for this period.",
 	Columns: func(p purchasedb.SupplierPayment) []ui.Fact {
 		return []ui.Fact{
-			ui.Day("Day", p.Day), ui.Text("Supplier", p.Supplier).Link(transactionview.Path(p.ID)), ui.Day("From day", p.From),
-			ui.Day("To day", p.Through), ui.Label("State", p.State.Label()), ui.Money("Amount", p.Amount),
+			ui.Day("Day", p.Day), ui.Text("Supplier", p.Supplier).Link(transactionview.Path(p.ID)), ui.Day("From", p.From),
+			ui.Day("To", p.Through), ui.Label("State", p.State.Label()), ui.Money("Amount", p.Amount),
 		}
 	},
 }
@@ -56,7 +56,7 @@ func periodFields(ctx context.Context, tx *db.Tx, period *purchasedb.Period) (ui
 	canteens, err := ledgerdb.AccountsWhere(ctx, tx, `a.kind = 'canteen' order by a.book desc, a.id`)
 	fullest, err := db.Only(canteens, err)
 	*period = purchasedb.Period{Canteen: fullest.ID, From: tx.Day.MonthStart(), Through: tx.Day}
-	fields := ui.Fields{ui.DayField("from", "From day", &period.From), ui.DayField("through", "To day", &period.Through)}
+	fields := ui.Fields{ui.DayField("from", "From", &period.From), ui.DayField("through", "To", &period.Through)}
 	if len(canteens) > 1 {
 		fields = append(fields, ui.SelectField("canteen", "House account", &period.Canteen,
 			ui.OptionsOf(canteens, func(a ledger.Account) (ledger.AccountID, phrase.Message) {

@@ -44,10 +44,10 @@ func listDiscrepancies(ctx context.Context, tx *db.Tx, r *page.Request) (templ.C
 		return ui.Action{Label: label, Href: ui.Path(reconcileview.QueuePath, form...), Needs: access.Reconcile, Submit: true}
 	}
 	return page.List[discrepancy.Listed]{
-		Heading: ui.Heading{Title: "Discrepancies", Lead: phrase.Say("The gravest come first. Each closes by itself once its cause is gone.")},
+		Heading: ui.Heading{Title: "Discrepancies", Lead: phrase.Say("The most serious come first. Each closes by itself once its cause is gone.")},
 		Filters: ui.Fields{
 			ui.SelectField("kind", "Kind", &filter.Kind, ui.Options(discrepancy.Kinds...)),
-			ui.SelectField("owner", "In the hands of", &filter.Owner, owners),
+			ui.SelectField("owner", "Owner", &filter.Owner, owners),
 			ui.CodeField("bank_account", "Bank account", &filter.BankAccount),
 			ui.MoneyField("at_least", "Amount of at least", &filter.AtLeast),
 			ui.SelectField("order", "Sort by", &order, ui.Options(discrepancy.Gravest, discrepancy.Oldest, discrepancy.Newest, discrepancy.Largest)),

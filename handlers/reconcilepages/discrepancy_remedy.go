@@ -91,7 +91,7 @@ func remedyFields(ctx context.Context, tx *db.Tx, t ticked, choice *reconcile.Ch
 		fields = append(fields, picks)
 	}
 	house := ui.SelectField("house", "House account", &choice.House, ui.Options(choice.Remedy.Houses()...))
-	prisoner := ui.CodeField("account", "Or a prisoner's number", &choice.Prisoner).Optional()
+	prisoner := ui.CodeField("account", "Or a prisoner’s number", &choice.Prisoner).Optional()
 	if first.Account != 0 && len(t.all) == 1 {
 		payer, err := ledgerdb.Account(ctx, tx, first.Account)
 		if err != nil {

@@ -86,7 +86,7 @@ func elsewhere(s reconcileview.Shown, pull ui.Action) []ui.Action {
 	}
 	switch {
 	case s.Kind == discrepancy.OutcomeUnknown:
-		return append(lines, ui.Action{Label: "Open the payout", Href: transactionview.Path(s.Transaction)})
+		return append(lines, ui.Action{Label: "See the payout", Href: transactionview.Path(s.Transaction)})
 	case reconcile.StopsAccount(s.Finding):
 		return []ui.Action{{Label: "Restart the account", Href: accountview.Path(s.Holder, "restart"), Needs: access.Reconcile, Primary: true}}
 	case reconcile.IsFault(s.Finding):

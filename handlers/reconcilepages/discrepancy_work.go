@@ -73,7 +73,7 @@ func assign(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	owner := r.Actor.Ref
 	owners, err := ownerOptions(ctx, tx)
 	return t.form(tx, "Assign to someone", "Assigned.", func(id discrepancy.ID) error { return discrepancydb.Assign(ctx, tx, id, owner) },
-		ui.SelectField("owner", "In the hands of", &owner, owners)), err
+		ui.SelectField("owner", "Owner", &owner, owners)), err
 }
 
 func comment(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
@@ -88,5 +88,5 @@ func attach(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	d, err := discrepancydb.GetListed(ctx, tx, discrepancy.ID(r.Int("id")))
 	return ticked{all: []discrepancy.Listed{d}}.form(tx, "Attach a document", "Document attached.",
 		func(id discrepancy.ID) error { return discrepancydb.Attach(ctx, tx, id, file.Name, file.Data) },
-		ui.FileField("document", "Document to attach", &file).Hint("Such as the bank's slip or letter, of up to {0} MB. It cannot be removed later.", discrepancy.MaxDocumentBytes>>20)), err
+		ui.FileField("document", "Document to attach", &file).Hint("Such as the bank’s slip or letter, of up to {0} MB. It cannot be removed later.", discrepancy.MaxDocumentBytes>>20)), err
 }

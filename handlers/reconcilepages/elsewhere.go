@@ -36,7 +36,7 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		work.Unreconciled = append(work.Unreconciled, ui.Task{What: phrase.Say(heap.Kind.Label()), Count: heap.Count, Amount: heap.Gross, Href: href})
 		if heap.Kind == discrepancy.PaidAfterRefund || heap.Kind == discrepancy.PaidTwice {
 			work.Alarms = append(work.Alarms, ui.Notice{
-				Tone: ui.Bad, Title: phrase.Say("{0}: {1}", heap.Kind, heap.Gross), Link: ui.Action{Label: "Work the queue", Href: href},
+				Tone: ui.Bad, Title: phrase.Say("{0}: {1}", heap.Kind, heap.Gross), Link: ui.Action{Label: "See the discrepancies", Href: href},
 			})
 		}
 	}
@@ -46,7 +46,7 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		filter discrepancydb.Filter
 		query  []string
 	}{
-		{&work.Awaiting, "Discrepancies in my hands", discrepancydb.Filter{Owner: tx.Actor.Ref}, []string{"owner", tx.Actor.Ref}},
+		{&work.Awaiting, "Discrepancies that I own", discrepancydb.Filter{Owner: tx.Actor.Ref}, []string{"owner", tx.Actor.Ref}},
 		{&work.Awaiting, "Discrepancies that nobody has taken", discrepancydb.Filter{Owner: discrepancydb.Nobody}, []string{"owner", discrepancydb.Nobody}},
 		{&work.Late, "Discrepancies open for over a week", discrepancydb.Filter{OpenedBefore: tx.Now.Add(-lateAfter)}, []string{"order", string(discrepancy.Oldest)}},
 	} {

@@ -66,9 +66,9 @@ func expect(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) 
 			Lead: phrase.Say("A line of this amount is credited to the account when it carries the reference or shows the payer."),
 		},
 		Fields: ui.Fields{
-			ui.CodeField("account", "Account", &number).Focused().Hint("A prisoner's number, or that of a house account, such as 1000000001-payroll."),
+			ui.CodeField("account", "Account", &number).Focused().Hint("A prisoner’s number, or that of a house account, such as 1000000001-payroll."),
 			ui.MoneyField("amount", "Amount", &terms.Amount), ui.TextField("payer", "Payer", &terms.Payer),
-			ui.CodeField("payer_account", "Payer's account number", &terms.PayerAccount).Optional(),
+			ui.CodeField("payer_account", "Payer’s account", &terms.PayerAccount).Optional(),
 			ui.TextField("reference", "Reference", &terms.Reference).Optional(), ui.DayField("due_on", "Expected by", &terms.DueOn).Optional(),
 			ui.TextField("memo", "Memo", &terms.Memo).Optional(),
 		},

@@ -102,7 +102,7 @@ func listRuns(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 	)
 	return page.List[reconcileview.Standing]{
 		Heading: ui.Heading{Title: "All runs"}, Above: reconcileview.Tabs(), Table: reconcileview.Standings,
-		Filters: ui.Fields{ui.CodeField("bank_account", "Bank account", &number), ui.DayField("from", "From day", &from), ui.DayField("to", "To day", &to)},
+		Filters: ui.Fields{ui.CodeField("bank_account", "Bank account", &number), ui.DayField("from", "From", &from), ui.DayField("to", "To", &to)},
 		Fetch: func(after page.Cursor, limit int) ([]reconcileview.Standing, error) {
 			var c db.Condition
 			c.AndIf(number != "", `r.bank_account_id = (select id from bank_accounts where number = ?)`, number)
@@ -146,7 +146,7 @@ func showRun(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, 
 		notices = append(notices, overdueNotice(s))
 	}
 	if len(later) == 0 && !distrust.IsZero() {
-		notices = append(notices, ui.Notice{Tone: ui.Info, Title: phrase.Say("Farm's latest reading of the balance was not used."), Detail: distrust})
+		notices = append(notices, ui.Notice{Tone: ui.Info, Title: phrase.Say("Farm’s latest reading of the balance was not used."), Detail: distrust})
 	}
 	return page.Documents{
 		Heading: reconcileview.RunHeading(s), Above: reconcileview.RunSummary(run, notices),

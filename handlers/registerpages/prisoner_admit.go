@@ -24,7 +24,7 @@ func admit(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	banks, err := registerdb.OpenToAdmission(ctx, tx)
 	fields := append(ui.Fields{
 		ui.CodeField("number", "Prisoner number", &prisoner.Number).Focused(),
-		ui.TextField("name", "Prisoner’s name", &prisoner.Name),
+		ui.TextField("name", "Name", &prisoner.Name),
 	}, arrivalFields(tx, &prisoner)...)
 	return page.Form{
 		Heading: ui.Heading{Title: "Admit a prisoner", Back: ui.Action{Label: "Accounts", Href: "/accounts"}},

@@ -15,7 +15,7 @@ import (
 func rename(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
 	name, reason := account.Name, ""
-	fields := ui.Fields{ui.TextField("name", "Prisoner’s name", &name), ui.TextField("reason", "Reason", &reason)}
+	fields := ui.Fields{ui.TextField("name", "Name", &name), ui.TextField("reason", "Reason", &reason)}
 	return change(account, "Correct the name", fields, func() error { return registerdb.Rename(ctx, tx, account.ID, name, reason) }), err
 }
 

@@ -69,8 +69,8 @@ func preview(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, 
 	if bad > 0 {
 		only = register.Bad
 		above = append(above, ui.Notice{
-			Tone: ui.Bad, Title: phrase.Say("Nothing was imported: {0|row|rows} must be mended first.", bad),
-			Link: ui.Action{Label: "Upload the mended file", Href: "/rosters/new"},
+			Tone: ui.Bad, Title: phrase.Say("Nothing was imported: {0|row|rows} must be corrected first.", bad),
+			Link: ui.Action{Label: "Upload the corrected file", Href: "/rosters/new"},
 		})
 	}
 	return page.List[register.Row]{

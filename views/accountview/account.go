@@ -27,7 +27,7 @@ func Back(account ledger.Account) ui.Action {
 // Status is an account's badge.
 func Status(account ledger.Account) ui.Fact {
 	if !account.Usable() {
-		return ui.State("Status", "Seal broken", ui.Bad)
+		return ui.State("Status", "Broken seal", ui.Bad)
 	}
 	tones := map[ledger.Status]ui.Tone{ledger.Active: ui.Good, ledger.Blocked: ui.Warn, ledger.Closed: ui.Plain}
 	return ui.State("Status", account.Status.Label(), tones[account.Status])
@@ -40,7 +40,7 @@ var Accounts = ui.Table[ledger.Account]{
 	Columns: func(a ledger.Account) []ui.Fact {
 		return []ui.Fact{
 			ui.Code("Prisoner number", a.Number).Link(Path(a)),
-			ui.Text("Prisoner’s name", a.Name),
+			ui.Text("Name", a.Name),
 			ui.Text("Wing", a.Wing),
 			Status(a),
 			ui.Money("Personal", a.Personal),

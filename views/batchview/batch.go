@@ -49,10 +49,10 @@ func Lines(b batch.Batch) ui.Table[batch.Line] {
 				verdict = ui.State("State", "Cannot be posted", ui.Bad)
 			}
 			return []ui.Fact{
-				ui.Count("Row in the file", l.Row), number, ui.Text("Name", l.Name), ui.Money("Amount", l.Amount).BlankZero(),
+				ui.Count("Row", l.Row), number, ui.Text("Name", l.Name), ui.Money("Amount", l.Amount).BlankZero(),
 				ui.Money("Release reserve", b.Reserve(l)).BlankZero().If(b.ReservePercent > 0),
 				ui.Label("Category", l.Category.Label()).If(b.Kind == batch.Charges), ui.Text("Memo", l.Memo),
-				verdict, ui.Message("What is wrong", l.Problem).If(b.Bad.Count+b.LeftOut.Count > 0),
+				verdict, ui.Message("Problem", l.Problem).If(b.Bad.Count+b.LeftOut.Count > 0),
 			}
 		},
 	}
@@ -74,7 +74,7 @@ func File(ctx context.Context, kind batch.Kind, rejects bool) ui.Table[batch.Lin
 		}
 		return []ui.Fact{
 			ui.Code("Prisoner number", l.Number), ui.Text("Name", l.Name), amount, ui.Text("Category", category).If(kind == batch.Charges),
-			ui.Text("Memo", l.Memo), ui.Message("What is wrong", l.Problem).If(rejects),
+			ui.Text("Memo", l.Memo), ui.Message("Problem", l.Problem).If(rejects),
 		}
 	}}
 }

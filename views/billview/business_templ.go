@@ -45,8 +45,8 @@ func BackTo(b bill.Business) ui.Action {
 func (v BusinessView) heading() ui.Heading {
 	underway := v.State == bill.Underway
 	return ui.Heading{Name: v.name(), State: businessState(v.Business), Back: ToBusinesses, Actions: []ui.Action{
-		{Label: "Open the review", Href: reviewview.Path(review.Review{ID: v.ID}), Primary: true, Hidden: v.State != bill.AwaitingReview},
-		{Label: "Record the portal's answer", Href: BusinessPath(v.ID, "record"), Needs: access.HandleBills, Primary: true, Hidden: !underway || !v.ByPortal},
+		{Label: "See the review", Href: reviewview.Path(review.Review{ID: v.ID}), Primary: true, Hidden: v.State != bill.AwaitingReview},
+		{Label: "Record the portal’s answer", Href: BusinessPath(v.ID, "record"), Needs: access.HandleBills, Primary: true, Hidden: !underway || !v.ByPortal},
 		{Label: "Ask the exchange now", Href: BusinessPath(v.ID, "query"), Post: true, Needs: access.HandleBills, Hidden: !underway || v.ByPortal},
 		{Label: "Ask to withdraw", Href: BusinessPath(v.ID, "withdraw"), Needs: access.HandleBills, Hidden: !v.Withdrawable() || v.Pending != ""},
 		{Label: "Voucher", Href: BusinessPath(v.ID, "voucher"), Hidden: len(v.Trades) == 0},
@@ -61,12 +61,12 @@ func (v BusinessView) notice() ui.Notice {
 			Link: ui.Action{Label: "Pay it", Href: BusinessPath(v.ID, "pay"), Needs: access.HandleBills},
 		}
 	case v.Pending != "":
-		return ui.Notice{Tone: ui.Warn, Title: phrase.Say("Its withdrawal awaits review."), Link: ui.Action{Label: "Open the review", Href: v.Pending}}
+		return ui.Notice{Tone: ui.Warn, Title: phrase.Say("Its withdrawal awaits review."), Link: ui.Action{Label: "See the review", Href: v.Pending}}
 	case v.State != bill.Underway:
 	case v.ByPortal && v.Withdrawing:
-		return ui.Say(ui.Info, "Withdraw the open trades at your bank's portal, then record what it answers.")
+		return ui.Say(ui.Info, "Withdraw the open trades at your bank’s portal, then record what it answers.")
 	case v.ByPortal:
-		return ui.Say(ui.Info, "Enter each trade below at your bank's portal, with exactly this range, then record what it answers.")
+		return ui.Say(ui.Info, "Enter each trade below at your bank’s portal, with exactly this range, then record what it answers.")
 	case v.Withdrawing:
 		return ui.Say(ui.Info, "A withdrawal has been sent. The bills stay locked until the exchange answers, since the other side may sign first.")
 	}
@@ -400,7 +400,7 @@ func Voucher(v BusinessView) templ.Component {
 				return nil
 			})
 			templ_7745c5c3_Err = ui.Paper(ui.Letterhead{
-				Title: v.name(), Facts: []ui.Fact{ui.Time("Entered", v.MadeAt), businessState(v.Business)},
+				Title: v.name(), Facts: []ui.Fact{ui.Time("Entered at", v.MadeAt), businessState(v.Business)},
 				Signatures: []phrase.Text{"Clerk", "Supervisor"},
 			}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

@@ -119,7 +119,7 @@ func Request(r bill.Request, holder bill.Holder, events []ui.Event, portal bool)
 						ctx = templ.InitializeContext(ctx)
 						templ_7745c5c3_Err = ui.Facts(slices.Concat(
 							[]ui.Fact{ui.Text("Holder", holder.Name)}, ui.Stated(r.From.Facts("Applicant")), ui.Stated(r.Terms.Facts()),
-							[]ui.Fact{ui.Money("Discount interest", r.Interest).BlankZero(), ui.Code("Applicant's reference", r.Ref)},
+							[]ui.Fact{ui.Money("Discount interest", r.Interest).BlankZero(), ui.Code("Applicant’s reference", r.Ref)},
 						)...).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -200,7 +200,7 @@ func Request(r bill.Request, holder bill.Holder, events []ui.Event, portal bool)
 func LinkNotice(link message.Link) ui.Notice {
 	switch {
 	case link.Portal():
-		return ui.Say(ui.Info, "Portal mode: no exchange is configured. Staff do each business at the bank's portal, and record its answers here.")
+		return ui.Say(ui.Info, "Portal mode: no exchange is configured. Staff do each business at the bank’s portal, and record its answers here.")
 	case link.Failure != "":
 		return ui.Notice{
 			Tone: ui.Bad, Title: phrase.Say("The last call to the bill exchange failed. Messages wait, and locks stay, until it answers."),

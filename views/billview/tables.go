@@ -39,7 +39,7 @@ func exportedRange(face bill.Face, r bill.Range) ui.Fact {
 // Pieces is the table of holdings.
 func Pieces(holders bill.Holders, today calendar.Day) ui.Table[bill.Piece] {
 	return ui.Table[bill.Piece]{
-		Title: "Bill holdings", Empty: "No bill matches. Try fewer filters, or import a portal's export.",
+		Title: "Bill holdings", Empty: "No bill matches. Try fewer filters, or import a portal’s export.",
 		Columns: func(p bill.Piece) []ui.Fact {
 			return []ui.Fact{
 				number(p.Face, p.Range).Link(PiecePath(p.ID)), exportedRange(p.Face, p.Range),
@@ -84,9 +84,9 @@ func Businesses(holders bill.Holders) ui.Table[bill.Business] {
 		Title: "Bill businesses", Empty: "There is no bill business to show.",
 		Columns: func(b bill.Business) []ui.Fact {
 			return []ui.Fact{
-				ui.Code("Business no.", strconv.FormatInt(b.No, 10)).Link(BusinessPath(b.ID)), ui.Time("Entered", b.MadeAt),
+				ui.Code("Business no.", strconv.FormatInt(b.No, 10)).Link(BusinessPath(b.ID)), ui.Time("Entered at", b.MadeAt),
 				ui.Message("Kind of business", b.Title()).Link(BusinessPath(b.ID)), ui.Code("Holder", holders.ByID(b.Holder).Code).If(len(holders) > 1),
-				ui.Text("Other side", b.Counterparty.Name), businessState(b), ui.Money("Amount", b.Amount),
+				ui.Text("Other party", b.Counterparty.Name), businessState(b), ui.Money("Amount", b.Amount),
 			}
 		},
 	}
@@ -106,7 +106,7 @@ func trades(b bill.Business) ui.Table[bill.Trade] {
 			shown = shown.Link("/bills?side=&stock=&number=" + string(t.Face.Number))
 		}
 		return []ui.Fact{
-			shown, tradeState(t.State).Note(phrase.Literal(t.Reason)), ui.Time("Last news", t.MovedAt), bank.If(b.Kind.Flow().Paid),
+			shown, tradeState(t.State).Note(phrase.Literal(t.Reason)), ui.Time("Last update", t.MovedAt), bank.If(b.Kind.Flow().Paid),
 			ui.Money("Amount", t.Range.Amount()).Total(),
 			ui.Money("Discount interest", t.Interest).Total().If(b.Kind == bill.Discount), ui.Money("Proceeds", t.Proceeds()).Total().If(b.Kind == bill.Discount),
 		}
@@ -134,7 +134,7 @@ var back = ui.Table[bill.Endorsement]{
 		if e.NoTransfer {
 			kind = kind.Note(phrase.Say("Not transferable"))
 		}
-		return []ui.Fact{ui.Day("Signed on", e.On), kind, ui.Text("Applicant", e.From), ui.Text("Other side", e.To)}
+		return []ui.Fact{ui.Day("Signed on", e.On), kind, ui.Text("Applicant", e.From), ui.Text("Other party", e.To)}
 	},
 }
 

@@ -28,7 +28,7 @@ func Path(o court.Order, under ...any) string {
 
 func state(o court.Order) ui.Fact {
 	if o.Broken {
-		return ui.State("State", "Seal broken", ui.Bad)
+		return ui.State("State", "Broken seal", ui.Bad)
 	}
 	tones := map[court.State]ui.Tone{court.Collecting: ui.Info, court.Collected: ui.Warn, court.Paid: ui.Good}
 	return ui.State("State", o.State().Label(), tones[o.State()])
@@ -64,7 +64,7 @@ var payments = ui.Table[ledger.Transaction]{
 	Empty: "Nothing has been paid yet.",
 	Columns: func(t ledger.Transaction) []ui.Fact {
 		return []ui.Fact{
-			ui.Day("Day", t.Day).Link(transactionview.Path(t.ID)), ui.Text("Payee's name", t.Party), transactionview.State(t.State), ui.Money("Amount", t.Amount),
+			ui.Day("Day", t.Day).Link(transactionview.Path(t.ID)), ui.Text("Payee’s name", t.Party), transactionview.State(t.State), ui.Money("Amount", t.Amount),
 		}
 	},
 }
@@ -140,7 +140,7 @@ func Page(o court.Order, paid []ledger.Transaction, events []ui.Event) templ.Com
 					templ_7745c5c3_Err = ui.Facts(
 						accountview.Link("Account", o.Prisoner), ui.Text("Ordered by", o.Authority),
 						ui.Count("Share of each credit, in percent", o.SharePercent), ui.Money("Protected balance", o.Floor), ui.Count("Place in the queue", o.Priority),
-						ui.Text("Creditor", o.Creditor.Name), ui.Code("Payee's account", o.Creditor.Bank+" "+o.Creditor.Account)).Render(ctx, templ_7745c5c3_Buffer)
+						ui.Text("Creditor", o.Creditor.Name), ui.Code("Payee’s account", o.Creditor.Bank+" "+o.Creditor.Account)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

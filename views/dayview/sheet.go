@@ -33,7 +33,7 @@ var carried = ui.Table[closing.Carried]{
 	Columns: func(c closing.Carried) []ui.Fact {
 		return []ui.Fact{
 			ui.Code("Discrepancy no.", fmt.Sprint(c.ID)).Link(ui.Path("/discrepancies", c.ID)), ui.Label("Kind", c.Kind.Label()),
-			ui.Message("What it was", c.Summary), ui.Day("Open since", c.Since), ui.Message("Owned by", c.OwnedBy()), ui.Money("Amount", c.Amount),
+			ui.Message("Item", c.Summary), ui.Day("Open since", c.Since), ui.Message("Owner", c.OwnedBy()), ui.Money("Amount", c.Amount),
 		}
 	},
 }
@@ -91,7 +91,7 @@ func Sheet(currency string, s closing.Signed) ui.Document {
 			Title: phrase.Say("Day sheet"),
 			Facts: []ui.Fact{
 				ui.Day("Accounting day", s.Day), ui.Code("Currency", currency),
-				ui.Who("Prepared by", s.Maker), ui.Time("Close asked for", s.MadeAt), ui.Who("Checked by", s.Reviewer), ui.Time("Day closed at", s.ClosedAt),
+				ui.Who("Prepared by", s.Maker), ui.Time("Requested at", s.MadeAt), ui.Who("Checked by", s.Reviewer), ui.Time("Day closed at", s.ClosedAt),
 			},
 			Signatures: []phrase.Text{"Prepared by", "Checked by"},
 		},

@@ -97,7 +97,7 @@ func Evidence(s Standing) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = ui.Paragraph("Import each bank account's statement up to today and reconcile it, so that payouts which left after the backup come to light. Then ask for the database to be accepted.").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Paragraph("Import each bank account’s statement up to today and reconcile it, so that payouts which left after the backup come to light. Then ask for the database to be accepted.").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -134,7 +134,7 @@ func Evidence(s Standing) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = ui.Paragraph("A checkpoint signs every account's entries and the audit trail, in a file that is never rewritten. An auditor who keeps the public key and a copy of these files can tell if anything was changed or cut off.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Paragraph("A checkpoint signs every account’s entries and the audit trail, in a file that is never rewritten. An auditor who keeps the public key and a copy of these files can tell if anything was changed or cut off.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

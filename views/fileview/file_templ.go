@@ -148,7 +148,7 @@ func Page(file payoutfile.File, answers []payoutfile.Result, events []ui.Event) 
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = ui.Say(ui.Info, "Download the file and upload it in the bank's portal, once. The portal must show {0|payout|payouts} and {1}. Every later download is marked as a copy.", file.Count, file.Total).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Say(ui.Info, "Download the file and upload it in the bank’s portal, once. The portal must show {0|payout|payouts} and {1}. Every later download is marked as a copy.", file.Count, file.Total).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -62,7 +62,7 @@ var Files = ui.Table[payoutfile.Summary]{
 func payee(p payout.Payout) []ui.Fact {
 	return []ui.Fact{
 		ui.Code("Reference", payoutfile.Reference(p.ID)).Link(transactionview.Path(p.ID)),
-		ui.Text("Payee's name", p.Payee.Name), ui.Text("Payee's bank", p.Payee.Bank), ui.Code("Payee's account", p.Payee.Account),
+		ui.Text("Payee’s name", p.Payee.Name), ui.Text("Payee’s bank", p.Payee.Bank), ui.Code("Payee’s account", p.Payee.Account),
 		ui.Money("Amount", p.Amount).Total(),
 	}
 }
@@ -87,7 +87,7 @@ var lines = ui.Table[payoutfile.Line]{
 
 var results = ui.Table[payoutfile.Result]{
 	Title: "Result files",
-	Empty: "None yet. Upload the bank's result file, or wait for the statement to show the payouts.",
+	Empty: "None yet. Upload the bank’s result file, or wait for the statement to show the payouts.",
 	Columns: func(result payoutfile.Result) []ui.Fact {
 		standing := ui.State("State", "Not applied", ui.Warn)
 		if result.AppliedAt != nil {
@@ -109,7 +109,7 @@ var findings = ui.Table[payoutfile.Finding]{
 			reference, name = ui.Code("Reference", payoutfile.Reference(line.ID)).Link(transactionview.Path(line.ID)), line.Payee.Name
 		}
 		return []ui.Fact{
-			ui.Count("Row in the file", finding.Number), reference, ui.Text("Payee's name", name), ui.Code("Payee's account", finding.Account),
+			ui.Count("Row", finding.Number), reference, ui.Text("Payee’s name", name), ui.Code("Payee’s account", finding.Account),
 			ui.Money("Amount", finding.Amount), ui.Text("The bank says", finding.Words),
 			ui.State("What it does", finding.Effect.Label(), tones[finding.Effect]).Note(finding.Why),
 		}

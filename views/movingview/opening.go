@@ -34,6 +34,6 @@ func Controls(o moving.Opening) []ui.Fact {
 	return []ui.Fact{
 		ui.Count("Rows in the file", len(o.Rows)).Flag(len(o.Rows) != o.Count, ui.Bad), ui.Count("Control count", o.Count),
 		ui.Money("Prisoners’ money", sum).Flag(sum != o.Total, ui.Bad), ui.Money("Control total", o.Total),
-		ui.Money("The house’s money", o.House()), ui.Money("Balance at the bank", o.Balance).Flag(sum+o.House() != o.Balance, ui.Bad),
+		ui.Money("In house accounts", o.House()), ui.Money("Balance at the bank", o.Balance).Flag(sum+o.House() != o.Balance, ui.Bad),
 	}
 }

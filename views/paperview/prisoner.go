@@ -14,7 +14,7 @@ import (
 )
 
 func whose(a ledger.Account) []ui.Fact {
-	return []ui.Fact{ui.Code("Prisoner’s number", a.Number), ui.Text("Prisoner’s name", a.Name), ui.Text("Wing", a.Wing)}
+	return []ui.Fact{ui.Code("Prisoner number", a.Number), ui.Text("Name", a.Name), ui.Text("Wing", a.Wing)}
 }
 
 // Buckets are the columns of an account's balances.
@@ -46,7 +46,7 @@ var statementLines = ui.Table[paper.Line]{
 			what = phrase.Say("{0} (value date {1})", what, l.ValueDay)
 		}
 		return []ui.Fact{
-			ui.Day("Accounting day", l.Day), ui.Message("What it was", what), ui.Text("Memo", strings.TrimSpace(l.Of.Party+" "+l.Of.Memo)),
+			ui.Day("Accounting day", l.Day), ui.Message("Item", what), ui.Text("Memo", strings.TrimSpace(l.Of.Party+" "+l.Of.Memo)),
 			ui.Money("Money in", max(l.Book, 0)).BlankZero().Total(), ui.Money("Money out", max(-l.Book, 0)).BlankZero().Total(),
 			ui.Money("Change in frozen", l.Frozen).BlankZero(), ui.Money("Book balance", l.Balance),
 		}
@@ -118,7 +118,7 @@ var wingRows = ui.Table[paper.WingRow]{
 	Title: "Wing sheet",
 	Columns: func(r paper.WingRow) []ui.Fact {
 		return []ui.Fact{
-			ui.Code("Prisoner’s number", r.Account.Number), ui.Text("Prisoner’s name", r.Account.Name),
+			ui.Code("Prisoner number", r.Account.Number), ui.Text("Name", r.Account.Name),
 			ui.Money("Start of the period", r.Opening.Book).Total(), ui.Money("Money in", r.In).Total(), ui.Money("Money out", r.Out).Total(),
 			ui.Money("End of the period", r.Closing.Book).Total(), ui.Money("Of which frozen", r.Closing.Frozen).BlankZero().Total(),
 			ui.Custom("Prisoner’s signature", templ.Raw(`<span class="sign-here"></span>`)),

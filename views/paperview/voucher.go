@@ -18,7 +18,7 @@ var voucherLines = ui.Table[paper.VoucherLine]{
 			whose = l.Entry.In.Title()
 		}
 		return []ui.Fact{
-			ui.Day("Accounting day", l.Entry.Day), ui.Message("What it was", transactionview.Step(l.Entry)),
+			ui.Day("Accounting day", l.Entry.Day), ui.Message("Item", transactionview.Step(l.Entry)),
 			ui.Label("Ledger head", l.Head.Label()), ui.Message("Account", whose),
 			ui.Money("Debits", l.Debit).BlankZero().Total(), ui.Money("Credits", l.Credit).BlankZero().Total(),
 		}

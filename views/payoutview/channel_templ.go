@@ -53,23 +53,23 @@ func span(label phrase.Text, length time.Duration) ui.Fact {
 }
 
 func settingsFacts(link payout.Link) []ui.Fact {
-	pulls := span("Lines are read every", link.PullEvery)
+	pulls := span("Time between statement pulls", link.PullEvery)
 	if link.PullEvery == 0 {
-		pulls = ui.Label("Lines are read every", "Only on request")
+		pulls = ui.Label("Time between statement pulls", "Only on request")
 	}
 	return []ui.Fact{
-		ui.Code("Farm's address", link.BaseURL),
-		span("Outcome unknown after", link.Timeout),
-		ui.Count("Attempts for each payout", link.MaxAttempts),
-		ui.Count("Compensations before a person is needed", link.MaxCompensations),
-		ui.Count("Calls a second", link.CallsPerSecond),
+		ui.Code("Farm’s address", link.BaseURL),
+		span("Time until an outcome is unknown", link.Timeout),
+		ui.Count("Most attempts at a payout", link.MaxAttempts),
+		ui.Count("Most look-ups after a timeout", link.MaxCompensations),
+		ui.Count("Most calls a second", link.CallsPerSecond),
 		pulls,
 	}
 }
 
 // PullAction asks Farm for a bank account's lines and balance.
 func PullAction(bankAccount string) ui.Action {
-	return ui.Action{Label: "Read the bank's lines", Href: ui.Path("/bank-accounts", bankAccount, "pull"), Post: true, Needs: access.ImportStatements}
+	return ui.Action{Label: "Read the bank’s lines", Href: ui.Path("/bank-accounts", bankAccount, "pull"), Post: true, Needs: access.ImportStatements}
 }
 
 var devices = ui.Table[payout.Device]{
@@ -209,7 +209,7 @@ func Channels(links []payout.Link, callbacks map[string]string) templ.Component 
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Page(ui.Heading{Title: "Bank links", Lead: phrase.Say("A paused device or link resumes by itself once a probe gets through.")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Page(ui.Heading{Title: "Channels", Lead: phrase.Say("A paused device or channel resumes by itself once a probe gets through.")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -52,8 +52,8 @@ var InTransit = ui.Table[payout.Listed]{
 			ui.Age("Age", p.Age),
 			accountview.Link("Account", p.Payer),
 			payee(p.Payee),
-			ui.Code("Payee's bank", p.Payee.Bank).ExportOnly(),
-			ui.Code("Payee's account", p.Payee.Account).ExportOnly(),
+			ui.Code("Payee’s bank", p.Payee.Bank).ExportOnly(),
+			ui.Code("Payee’s account", p.Payee.Account).ExportOnly(),
 			Stage(p.Payout),
 			ui.Money("Amount", p.Amount).Total(),
 		}
@@ -119,7 +119,7 @@ func (c Case) Advice() phrase.Message {
 }
 
 func (c Case) tried() phrase.Message {
-	tried := phrase.Say("{0|attempt|attempts}, {1|call|calls} to the bank link, {2|compensation|compensations}.", len(c.Attempts), c.Calls, c.Compensations)
+	tried := phrase.Say("{0|attempt|attempts}, {1|call|calls} to the channel, {2|compensation|compensations}.", len(c.Attempts), c.Calls, c.Compensations)
 	if c.Dead() {
 		return phrase.Say("{0} Bursar has stopped trying by itself.", tried)
 	}
@@ -139,7 +139,7 @@ var attempts = ui.Table[payout.Attempt]{
 			ui.Code("Attempt", strconv.Itoa(a.Number)),
 			ui.State("State", a.Standing.Label(), standingTones[a.Standing]),
 			ui.Time("Sent at", a.SentAt),
-			ui.Code("Bank's reference", a.Reference),
+			ui.Code("Bank’s reference", a.Reference),
 			ui.Code("Key at the bank", a.Key),
 		}
 	},
@@ -149,7 +149,7 @@ var attempts = ui.Table[payout.Attempt]{
 func (c Case) Extend(extras *ui.Extras, evidence []payout.Evidence) {
 	extras.Actions = append(extras.Actions, c.Actions()...)
 	extras.Facts = append(extras.Facts,
-		ui.Text("Payee's bank", c.Payee.Bank), ui.Code("Payee's account", c.Payee.Account), ui.Code("Channel", c.Channel))
+		ui.Text("Payee’s bank", c.Payee.Bank), ui.Code("Payee’s account", c.Payee.Account), ui.Code("Channel", c.Channel))
 	if !c.State.Ended() && !c.Trouble.IsZero() {
 		extras.Notices = append(extras.Notices, ui.Notice{Tone: ui.Warn, Title: c.Trouble, Detail: c.Advice()})
 	}
@@ -206,7 +206,7 @@ func Payees(account ledger.Account, removable bool) ui.Table[payout.SavedPayee] 
 				ui.Action{Label: "Remove", Href: accountview.Path(account, "payees", id, "remove"), Post: true, Needs: access.PayOut, Hidden: !removable},
 			)
 			return []ui.Fact{
-				ui.Text("Payee's name", saved.Name), ui.Text("Payee's bank", saved.Bank), ui.Code("Payee's account", saved.Account),
+				ui.Text("Payee’s name", saved.Name), ui.Text("Payee’s bank", saved.Bank), ui.Code("Payee’s account", saved.Account),
 				ui.Who("Saved by", saved.SavedBy).If(removable), ui.Time("Saved at", saved.SavedAt).If(removable), ui.Custom("Actions", buttons),
 			}
 		},

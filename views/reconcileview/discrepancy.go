@@ -48,9 +48,9 @@ func state(d discrepancy.Listed) ui.Fact {
 
 func owner(d discrepancy.Discrepancy) ui.Fact {
 	if d.Owner == "" {
-		return ui.Label("In the hands of", "Nobody")
+		return ui.Label("Owner", "Nobody")
 	}
-	return ui.Who("In the hands of", d.Owner)
+	return ui.Who("Owner", d.Owner)
 }
 
 func age(d discrepancy.Discrepancy, now time.Time) ui.Fact {
@@ -68,7 +68,7 @@ func Queue(now time.Time) ui.Table[discrepancy.Listed] {
 		Columns: func(d discrepancy.Listed) []ui.Fact {
 			return []ui.Fact{
 				ui.Code("No.", strconv.FormatInt(int64(d.ID), 10)),
-				ui.Label("Kind", d.Kind.Label()).Link(Path(d.ID)).Note(d.Summary), ui.Message("Finding", d.Summary).ExportOnly(),
+				ui.Label("Kind", d.Kind.Label()).Link(Path(d.ID)).Note(d.Summary), ui.Message("What was found", d.Summary).ExportOnly(),
 				ui.Code("Bank account", d.BankNumber), ui.Money("Amount", d.Amount).BlankZero(), ui.Money("Part of the difference", d.Unbooked).ExportOnly(),
 				age(d.Discrepancy, now), ui.Time("Found at", d.OpenedAt).ExportOnly(), owner(d.Discrepancy), state(d),
 				ui.Message("How it ended", d.Resolution).ExportOnly(),

@@ -36,7 +36,7 @@ func Receipts(today calendar.Day) ui.Table[Receipt] {
 func receiptFacts(r Receipt) []ui.Fact {
 	return []ui.Fact{
 		ui.Money("Amount", r.Amount).Strong(), ui.Money("Labour", r.Labour).If(r.Labour > 0), accountview.Link("Account", r.Into),
-		ui.Text("Payer", r.Payer), ui.Code("Payer's account number", r.PayerAccount), ui.Text("Reference", r.Reference), ui.Text("Memo", r.Memo),
+		ui.Text("Payer", r.Payer), ui.Code("Payer’s account", r.PayerAccount), ui.Text("Reference", r.Reference), ui.Text("Memo", r.Memo),
 		ui.Day("Expected by", r.DueOn), ui.Day("Booking date", r.ReceivedOn), transactionview.Link("Transaction", r.Transaction).If(!r.Transaction.IsZero()),
 	}
 }

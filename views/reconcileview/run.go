@@ -37,7 +37,7 @@ func outcome(run reconcile.Run) ui.Fact {
 	case run.Clean():
 		return ui.State("Outcome", "Reconciles", ui.Good)
 	case run.Gross == 0:
-		return ui.State("Outcome", "Balances, with open items", ui.Warn)
+		return ui.State("Outcome", "Reconciles, with open items", ui.Warn)
 	default:
 		return ui.State("Outcome", "Differs", ui.Bad)
 	}
@@ -82,7 +82,7 @@ var Standings = ui.Table[Standing]{
 
 // OverdueNotice says that a bank account's figure is too old to mean much.
 func OverdueNotice(bank ledger.BankAccount, since calendar.Day) ui.Notice {
-	return ui.Say(ui.Warn, "The statement of {0} is overdue: the bank's last balance is that of {1}.", bank.Number, since)
+	return ui.Say(ui.Warn, "The statement of {0} is overdue: the bank’s last balance is that of {1}.", bank.Number, since)
 }
 
 // RunHeading is the top of a run's page.
@@ -102,7 +102,7 @@ type step struct {
 	total  bool
 }
 
-var steps = ui.Table[step]{Title: "From the bank's balance to ours", Columns: func(s step) []ui.Fact {
+var steps = ui.Table[step]{Title: "From the bank’s balance to ours", Columns: func(s step) []ui.Fact {
 	facts := []ui.Fact{ui.Label("Step", s.what), ui.Count("Number of items", s.count).BlankZero(), ui.Money("Amount", s.amount)}
 	if s.total {
 		facts[0], facts[2] = facts[0].Strong(), facts[2].Strong()
@@ -154,7 +154,7 @@ func Paper(s Standing) ui.Document {
 				ui.Message("Bank balance as of", phrase.Say("{0}, {1}", run.Figure.Day, run.Figure.Source())),
 				ui.Time("Reconciled at", run.At), ui.Who("Reconciled by", run.Actor), ui.Code("Run number", strconv.FormatInt(run.ID, 10)),
 			},
-			Signatures: []phrase.Text{"Prepared by", "Reviewed by", "Head of finance"},
+			Signatures: []phrase.Text{"Prepared by", "Checked by", "Head of finance"},
 		},
 		Sections: append([]ui.Section{{Grid: steps.Of(way)}, {Facts: []ui.Fact{
 			ui.Money("Net difference", run.Difference), ui.Money("Gross difference", run.Gross), ui.Count("Open discrepancies", run.OpenDiscrepancies),

@@ -186,7 +186,7 @@ func FirstOpen(grid ui.Grid) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card("Open discrepancies", ui.Action{Label: "Work the queue", Href: QueuePath}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card("Open discrepancies", ui.Action{Label: "See the discrepancies", Href: QueuePath}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

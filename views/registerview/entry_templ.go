@@ -120,7 +120,7 @@ func Page(e Entry) templ.Component {
 					}
 					ctx = templ.InitializeContext(ctx)
 					templ_7745c5c3_Err = ui.Facts(
-						ui.Code("Prisoner number", e.Account.Number), ui.Text("Prisoner’s name", e.Account.Name), ui.Text("Wing", e.Account.Wing),
+						ui.Code("Prisoner number", e.Account.Number), ui.Text("Name", e.Account.Name), ui.Text("Wing", e.Account.Wing),
 						ui.Day("Admitted on", e.AdmittedOn), accountview.Status(e.Account)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

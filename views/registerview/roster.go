@@ -29,7 +29,7 @@ var Roster = ui.Table[register.Row]{
 			grade = grade.Note(phrase.Say("until now {0}", r.Was.Grade))
 		}
 		return []ui.Fact{
-			ui.Count("Row of the file", r.No), ui.Code("Prisoner number", r.Number), ui.Text("Prisoner’s name", r.Name), wing, grade,
+			ui.Count("Row", r.No), ui.Code("Prisoner number", r.Number), ui.Text("Name", r.Name), wing, grade,
 			ui.Day("Admitted on", r.AdmittedOn), ui.State("Effect of the row", r.Effect.Label(), tones[r.Effect]), ui.Message("What to check", r.Remark),
 		}
 	},
@@ -47,7 +47,7 @@ func Counts(roster register.Roster) (counts []ui.Fact) {
 // Template is an empty roster in the reader's language.
 func Template(ctx context.Context) export.Sheet {
 	sheet := export.Sheet{Name: i18n.T(ctx, "Roster")}
-	for _, column := range []phrase.Text{"Prisoner number", "Prisoner’s name", "Wing", "Grade", "Admitted on"} {
+	for _, column := range []phrase.Text{"Prisoner number", "Name", "Wing", "Grade", "Admitted on"} {
 		sheet.Header = append(sheet.Header, i18n.T(ctx, column))
 	}
 	return sheet

@@ -52,7 +52,7 @@ func Inbox(now time.Time) ui.Table[Request] {
 		Columns: func(r Request) []ui.Fact {
 			return []ui.Fact{
 				title(r), ui.Label("Kind", r.KindLabel), ui.Who("Requested by", r.Maker), ui.Time("Requested at", r.MadeAt),
-				ui.Age("Has waited", now.Sub(r.MadeAt)), ui.Money("Amount", r.Amount).BlankZero().Total(),
+				ui.Age("Waiting for", now.Sub(r.MadeAt)), ui.Money("Amount", r.Amount).BlankZero().Total(),
 			}
 		},
 		Tick: func(r Request) string {

@@ -74,7 +74,7 @@ func Rules(rules rule.Rules) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if len(rules) == 0 {
-				templ_7745c5c3_Err = ui.Empty("There is no check. A check is a condition of this institution's own, which a purchase, a payout or another business must meet.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Empty("There is no check. A check is a condition of this institution’s own, which a purchase, a payout or another business must meet.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

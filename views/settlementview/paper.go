@@ -38,7 +38,7 @@ func Paper(currency string, account ledger.Account, s settlement.Settlement, pay
 	sections := []ui.Section{sums}
 	for _, payout := range payouts {
 		sections = append(sections, ui.Section{Title: "Payout", Facts: []ui.Fact{
-			ui.Text("Payee's name", s.Payee.Name), ui.Text("Payee's bank", s.Payee.Bank), ui.Code("Payee's account", s.Payee.Account),
+			ui.Text("Payee’s name", s.Payee.Name), ui.Text("Payee’s bank", s.Payee.Bank), ui.Code("Payee’s account", s.Payee.Account),
 			ui.Code("Transaction", payout.ID.Short()).Link(transactionview.Path(payout.ID)), transactionview.State(payout.State),
 		}})
 	}
@@ -52,7 +52,7 @@ func Paper(currency string, account ledger.Account, s settlement.Settlement, pay
 		Letterhead: ui.Letterhead{
 			Title: phrase.Say("Settlement statement"),
 			Facts: []ui.Fact{
-				ui.Code("Prisoner number", account.Number), ui.Text("Prisoner’s name", s.Name), ui.Text("Wing", s.Wing),
+				ui.Code("Prisoner number", account.Number), ui.Text("Name", s.Name), ui.Text("Wing", s.Wing),
 				ui.Label("Why it is settled", s.Kind.Label()), ui.Day("Day of leaving", s.Day), ui.Text("Document number", s.Reference),
 			},
 			Signatures: []phrase.Text{"Prisoner or recipient", "Settlement made by", "Settlement approved by"},

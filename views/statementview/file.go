@@ -91,8 +91,8 @@ func balanceCheck(r intake.Report) []ui.Fact {
 		check = ui.State("Balance check", "The balances add up", ui.Good)
 	}
 	return []ui.Fact{
-		period(r), optionalMoney("Balance at the start", r.Opening), ui.Money("Money in", r.In), ui.Money("Money out", r.Out),
-		optionalMoney("Balance at the end", r.Closing), check,
+		period(r), optionalMoney("Opening balance", r.Opening), ui.Money("Money in", r.In), ui.Money("Money out", r.Out),
+		optionalMoney("Closing balance", r.Closing), check,
 	}
 }
 

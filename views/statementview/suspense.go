@@ -56,7 +56,7 @@ func wingHead(slips []deposit.Slip) ui.Letterhead {
 
 func slipFacts(s deposit.Slip) []ui.Fact {
 	return []ui.Fact{
-		ui.Money("Amount", s.Amount).Strong(), ui.Text("Paid in by", s.Payer), ui.Day("Paid in on", s.PaidOn), ui.Day("Credited on", s.PostedOn),
+		ui.Money("Amount", s.Amount).Strong(), ui.Text("Payer", s.Payer), ui.Day("Paid in on", s.PaidOn), ui.Day("Credited on", s.PostedOn),
 		ui.Code("Transaction", s.Transaction.Short()),
 	}
 }

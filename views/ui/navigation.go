@@ -47,7 +47,7 @@ var navigation = []menu{
 		{"Statement lines", "/statement-lines", "list", access.ReadBooks},
 		{"Suspense", "/suspense", "circle-help", access.ReadBooks},
 		{"Bank accounts", "/bank-accounts", "landmark", access.ReadBooks},
-		{"Bank links", "/channels", "plug", access.ReadHealth},
+		{"Channels", "/channels", "plug", access.ReadHealth},
 	}},
 	{"Closing and papers", []destination{
 		{"Accounting days", "/days", "calendar-check", access.ReadBooks},

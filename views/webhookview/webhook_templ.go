@@ -99,7 +99,7 @@ func Endpoints(endpoints []webhook.Endpoint, allowed webhook.AllowList) templ.Co
 						return templ_7745c5c3_Err
 					}
 				} else if allowed.Check(e.URL) != nil {
-					templ_7745c5c3_Err = ui.Say(ui.Warn, "{0} is not on this server's allow-list, {1}.", e.URL, webhook.AllowVariable).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Say(ui.Warn, "{0} is not on this server’s allow-list, {1}.", e.URL, webhook.AllowVariable).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -38,7 +38,7 @@ func TestAClerkPostsChargesRefundsOneAndPaysTheSupplier(t *testing.T) {
 	clerk.Go("/transactions/"+sale.String()).Click("Give a refund").Fill("Amount", "2.50").Fill("Reason", "缺货").
 		Click("Continue").Click("Record the refund").Expect("Refund of 2.50 recorded.")
 	clerk.Go("/canteen").Expect("Food", "10.00").Accessible().Screenshot("canteen").Click("Pay a supplier").Fill("Amount", "10").
-		Fill("Payee's name", "示例商贸").Fill("Payee's bank", "KTB").Fill("Payee's account", "6200009002").
+		Fill("Payee’s name", "示例商贸").Fill("Payee’s bank", "KTB").Fill("Payee’s account", "6200009002").
 		Click("Continue").Click("Enter the payout").Expect("Takings by category")
 	clerk.Go("/canteen/limits").Expect(webtest.Zhang).Accessible()
 

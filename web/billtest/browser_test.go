@@ -16,7 +16,7 @@ func TestAClerkPicksASupervisorApprovesAndTheBillSplits(t *testing.T) {
 	site, _ := withExchange(t)
 	site.Serve()
 	clerk := site.Browser(access.Clerk).Go("/bills").Click("Import bills").
-		Upload("Portal's export", site.File("bills.csv", portalExport)).Click("Import bills").
+		Upload("Portal’s export", site.File("bills.csv", portalExport)).Click("Import bills").
 		Expect("Imported 3 new bills worth 1,380.00", "Within 7 days", large).Accessible()
 
 	clerk.Click("New bill business").Accessible().Click("Endorsement").
@@ -35,7 +35,7 @@ func TestAClerkPicksASupervisorApprovesAndTheBillSplits(t *testing.T) {
 	clerk.Press("1001").Expect("Only 1,000.00 is available").Press("\b\b\b21").Expect("Amount picked 421.00").Screenshot("bill-picker")
 
 	clerk.Click("Continue with the ticked bills").Expect("split from 1,000.00").
-		Fill("Endorsee", "示例面料有限公司").Fill("Their bank", "示例银行").Fill("Their account", "8800000001").
+		Fill("Endorsee", "示例面料有限公司").Fill("Other party’s bank", "示例银行").Fill("Other party’s account", "8800000001").
 		Click("Continue").Click("Lock and send for review").Expect("Endorsement, no. 1", "Locked, awaiting review").Accessible()
 	business := clerk.Path()
 

@@ -28,7 +28,7 @@ func approveLatest(site *webtest.Site) string {
 }
 
 func record(clerk *webtest.Client, business string, fields webtest.Fields) *webtest.Page {
-	return clerk.Get(business).Follow("Record the portal's answer").Submit("Continue", fields).Submit("Record it", nil)
+	return clerk.Get(business).Follow("Record the portal’s answer").Submit("Continue", fields).Submit("Record it", nil)
 }
 
 func TestADiscountAtThePortalIsMatchedOnTheStatement(t *testing.T) {
@@ -129,7 +129,7 @@ func TestABillThatTheBankHasDebitedIsNotPaidAgain(t *testing.T) {
 	})
 	clerk.Get("/bill-requests").Follow("Record a request").Submit("Continue", asked).Submit("Record it", nil).
 		Follow("Sign for it").Submit("Continue", webtest.Fields{"paid_how": "银行已扣款"}).Expect("No payout will be entered", "49.85").
-		Submit("Lock and send for review", nil).Follow("Open the review").Expect("银行已扣款", "No payout will be entered")
+		Submit("Lock and send for review", nil).Follow("See the review").Expect("银行已扣款", "No payout will be entered")
 	record(clerk, approveLatest(site), webtest.Fields{"outcome": "confirmed"}).Expect("Carried out", "Recorded as paid another way: 银行已扣款")
 	assert.False(t, webtest.Value[bool](site, `select exists (select from payouts) or exists (select from bill_trades where owing)`))
 	site.MustRun("verify")

@@ -115,7 +115,7 @@ func TestAChangedAccountIsNamedStoppedAndRestarted(t *testing.T) {
 	for name, c := range map[string]struct{ sql, keyed, public string }{
 		"an edited balance": {
 			`update accounts set personal = personal + 100, book = book + 100 where id = ` + zhang,
-			"The seal on the account's balances is broken", "balances differ from its entries",
+			"The seal on the account’s balances is broken", "balances differ from its entries",
 		},
 		"a balance raised in every table": {
 			`update accounts set personal = personal + 100, book = book + 100 where id = ` + zhang + `;
@@ -161,11 +161,11 @@ func TestACutTailIsCaughtThoughEverySealFits(t *testing.T) {
 	s := setup(t)
 	s.exec(cutTail)
 	for _, faults := range []string{s.faults(), s.publicFaults()} {
-		require.Regexp(t, webtest.Zhang+": Checkpoint . signed the account's first 3 entries", faults)
+		require.Regexp(t, webtest.Zhang+": Checkpoint . signed the account’s first 3 entries", faults)
 	}
 	s.checkpoint()
 	require.Equal(t, "broken_seal", fault.Code(s.buy(webtest.Zhang)))
-	require.Contains(t, s.publicFaults(), "signed the account's first 3 entries", "a new checkpoint does not bless it")
+	require.Contains(t, s.publicFaults(), "signed the account’s first 3 entries", "a new checkpoint does not bless it")
 }
 
 func TestAChangeToTheAuditTrailIsCaught(t *testing.T) {

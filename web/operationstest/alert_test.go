@@ -137,7 +137,7 @@ func TestThresholdsChangeUnderReviewAndNoticesStayWithReadersOfTheBooks(t *testi
 	supervisor.Get("/reviews").Follow("Change of alert thresholds").Expect("2, in place of 4").Submit("Approve", nil)
 	require.Subset(t, watch(t, site.DB), monitor.Notices)
 	supervisor.Get("/").Follow("Open alerts").Expect("示例汇款人 paid 3 prisoners", "from 4 payers", "3 prisoners paid out to 1234567890")
-	require.NotContains(t, admin.Get("/alerts").Expect("The bank's last figure").Text(), "示例汇款人")
+	require.NotContains(t, admin.Get("/alerts").Expect("The bank’s last figure").Text(), "示例汇款人")
 
 	browser := site.Browser(access.Supervisor)
 	browser.Go("/monitoring").Expect("Age of money in transit").Accessible().Screenshot("monitoring")

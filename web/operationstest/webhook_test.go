@@ -67,7 +67,7 @@ func subscribed(t *testing.T, origin string, topic webhook.Topic) (site *webtest
 	deposit(t, site, webtest.Li, "before the webhook")
 	admin.Get("/webhooks").Follow("Add a webhook").
 		Submit("Send for review", webtest.Fields{"url": strings.Replace(origin, "http:", "https:", 1), "topics": string(topic)}).
-		Expect("not on this server's allow-list").
+		Expect("not on this server’s allow-list").
 		Submit("Send for review", webtest.Fields{"url": origin + "/hook", "topics": string(topic)})
 	admin.Get("/webhooks").Expect("There is no webhook")
 	site.SignIn(access.Supervisor).Get("/reviews").Follow("Send webhooks to "+origin+"/hook").Submit("Approve", nil)

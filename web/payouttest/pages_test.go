@@ -38,7 +38,7 @@ func TestAClerkEntersFollowsAndCancelsPayouts(t *testing.T) {
 	clerk := r.Browser(access.Clerk)
 	r.Farm.Script(sim.DropAnswer, sim.UnknownPaid)
 	clerk.Go("/accounts/"+webtest.Zhang).Click("New payout").
-		Fill("Amount", "300").Fill("Payee's name", "张母").Fill("Payee's bank", "ktb").Fill("Payee's account", "6200 0000 0000 0009").
+		Fill("Amount", "300").Fill("Payee’s name", "张母").Fill("Payee’s bank", "ktb").Fill("Payee’s account", "6200 0000 0000 0009").
 		Click("Save this payee").Accessible().Screenshot("payout-new").Click("Continue").
 		Expect("6200000000000009", "without a review").Click("Enter the payout").
 		ReloadUntil("stopped trying by itself").Expect("Outcome unknown: do not pay again", "Sent attempt 1 to Farm", "No usable answer").
@@ -49,7 +49,7 @@ func TestAClerkEntersFollowsAndCancelsPayouts(t *testing.T) {
 	clerk.Go("/accounts/"+webtest.Zhang).Click("Saved payees").Accessible().Click("Pay this payee").Fill("Amount", "300").Click("Continue").
 		Expect("already has a payout of 300.00 to the same payee").Screenshot("payout-repeat").Click("Enter the payout").
 		ReloadUntil("The payout waits")
-	clerk.Go("/payouts").Expect("600.00", "Waiting for the bank link").Accessible().Screenshot("payouts")
+	clerk.Go("/payouts").Expect("600.00", "Waiting for the channel").Accessible().Screenshot("payouts")
 	clerk.Go("/channels").Expect("Device DEVICE-1 is paused").Accessible().Screenshot("channels")
 	assert.NotContains(t, clerk.Text(), "callback address")
 	clerk.Go("/payouts/stuck").Expect("Needs a person", "asks for reconciliation", "First import statements").Accessible().Screenshot("payouts-stuck")

@@ -44,14 +44,14 @@ func TestClerkWorksTheQueueThroughReview(t *testing.T) {
 		Expect("letter.txt", "账户管理费").Accessible().Screenshot("reconcile-discrepancy")
 	item := clerk.Path()
 
-	clerk.Click("Book the debit").Fill("House account", "Fees and interest").Fill("Reason", "The bank's yearly charge").Accessible().Screenshot("reconcile-remedy").
+	clerk.Click("Book the debit").Fill("House account", "Fees and interest").Fill("Reason", "The bank’s yearly charge").Accessible().Screenshot("reconcile-remedy").
 		Click("Continue").Expect("Fees and interest: -5.00").Accessible().Screenshot("reconcile-remedy-summary").
 		Click("Send for review").Expect("A remedy awaits review.")
 	require.False(t, clerk.Click("See the remedy").Expect("Fees and interest: -5.00").Offers("Approve"))
 	require.Equal(t, 1, site.Run("reconcile").Status)
 
 	supervisor.Go(clerk.Path()).Click("Approve")
-	clerk.Go(item).Expect("Resolved", "The bank's yearly charge").Go("/reconciliation").ReloadUntil("Reconciles")
+	clerk.Go(item).Expect("Resolved", "The bank’s yearly charge").Go("/reconciliation").ReloadUntil("Reconciles")
 	site.MustRun("reconcile")
 
 	clerk.Go("/language?to=zh").Go(paper).Expect("银行存款余额调节表", "这不是最近一次对账").Screenshot("reconcile-run-zh").Go(item).Screenshot("reconcile-discrepancy-zh")

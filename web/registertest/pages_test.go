@@ -17,7 +17,7 @@ func TestARosterIsPreviewedThenImported(t *testing.T) {
 	upload := func(rows string) *webtest.Page {
 		return clerk.Get("/rosters/new").Submit("Preview the roster", webtest.Fields{"file": site.File("roster.csv", "编号,姓名,监区,等级\n"+rows)})
 	}
-	refused := upload(webtest.Zhang+",李四,,\n3301000009,曾示例,,特等\n").Expect("2 rows must be mended", "belongs to 张三", "not a grade")
+	refused := upload(webtest.Zhang+",李四,,\n3301000009,曾示例,,特等\n").Expect("2 rows must be corrected", "belongs to 张三", "not a grade")
 	require.NotContains(t, refused.Text(), "Import this roster")
 
 	upload(webtest.Zhang+",张三,三监区,宽管\n3301000009,曾示例,一监区,考察\n").Expect("until now 一监区", "New admission").

@@ -38,7 +38,7 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 	}
 
 	clerk.Go("/accounts").Click("Admit a prisoner").
-		Fill("Prisoner number", number).Fill("Prisoner’s name", "张三").Fill("Wing", "三监区").Fill("Grade", "Probation grade").
+		Fill("Prisoner number", number).Fill("Name", "张三").Fill("Wing", "三监区").Fill("Grade", "Probation grade").
 		Click("Continue").Expect("3301000001 张三 一监区 has the same name").Click("Open the account").Expect("Account opened for 张三")
 
 	clerk.Click("Take cash").Fill("Amount", "300").Fill("Handed in by", "赵六").Click("Continue").Click("Issue the receipt").
@@ -52,7 +52,7 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 	clerk.Go(account+"/court-orders").Click("Enter a court order").
 		Fill("What is owed", "Court fine").Fill("Total ordered", "100").Fill("Document number", "示例执字第7号").Fill("Ordered by", "示例县人民法院").
 		Fill("Share of each credit, in percent", "30").Fill("Protected balance", "200").
-		Fill("Payee's name", "示例县人民法院").Fill("Payee's bank", "SCB").Fill("Payee's account", "9200000001").Accessible().
+		Fill("Payee’s name", "示例县人民法院").Fill("Payee’s bank", "SCB").Fill("Payee’s account", "9200000001").Accessible().
 		Click("Continue").Click("Start collecting").Expect("Being collected")
 	order := clerk.Path()
 
@@ -79,7 +79,7 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 
 	// 300.00 in cash and 500.00 in wages, less the fine and the purchase.
 	clerk.Go(account+"/settle").Click("Release from prison").
-		Fill("Document number", "示例释字第1号").Fill("Payee's bank", "SCB").Fill("Payee's account", "9100000001").
+		Fill("Document number", "示例释字第1号").Fill("Payee’s bank", "SCB").Fill("Payee’s account", "9100000001").
 		Click("Continue").Expect("654.50").Screenshot("stay-summary").Click("Send for review")
 	approve("654.50")
 	clerk.Go(account).Expect("Account closed").Click("Settlement statement").ReloadUntil("Succeeded").

@@ -26,7 +26,7 @@ type Group struct {
 var Groups = []Group{
 	{"payouts", "Payouts and holds", Fields[site]{
 		of("review_over", "Review payouts over", "With 0.00, every payout is reviewed.", amount, func(s *site) *money.Amount { return &s.ReviewOver }),
-		of("labour_first", "Debits take first", "", either("Personal money", "Labour pay"), func(s *site) *bool { return &s.LabourFirst }),
+		of("labour_first", "Debits take first", "", either("Personal", "Labour"), func(s *site) *bool { return &s.LabourFirst }),
 		of("return_to_personal", "A bank’s return goes", "", either("Back where it came from", "To personal money"), func(s *site) *bool { return &s.ReturnToPersonal }),
 		of("hold_days", "Days that a hold lasts", "For a hold with no expiry of its own. With 0, it lasts until it is released.",
 			number(0, settings.MaxHoldDays), func(s *site) *int { return &s.HoldDays }),
@@ -38,7 +38,7 @@ var Groups = []Group{
 			number(0, settings.MaxStatementDays), func(s *site) *int { return &s.StatementDays }),
 	}},
 	{"spending", "Spending and wages", slices.Concat(Fields[site]{
-		of("monthly_limit", "General monthly limit", "Leave it empty for no limit.", limit("Unlimited"), func(s *site) **money.Amount { return &s.MonthlyLimit }),
+		of("monthly_limit", "General monthly limit", "Leave it empty for no limit.", limit("No limit"), func(s *site) **money.Amount { return &s.MonthlyLimit }),
 	}, gradeLimits(), Fields[site]{
 		of("festival_extra", "Extra in a festival month", "", amount, func(s *site) *money.Amount { return &s.FestivalExtra }),
 		of("festival_months", "Festival months", "Such as 2027-02, 2027-09.", months, func(s *site) *[]calendar.Day { return &s.FestivalMonths }),
@@ -46,9 +46,9 @@ var Groups = []Group{
 		of("wage_reserve_percent", "Percent of wages kept for release", "", number(0, 100), func(s *site) *int { return &s.WageReservePercent }),
 	})},
 	{"deposits", "Deposits that go to suspense", Fields[site]{
-		of("deposit_cap", "Cap on one deposit", "Leave it empty for no limit.", limit("Unlimited"), func(s *site) **money.Amount { return &s.DepositCap }),
-		of("monthly_deposit_cap", "Cap on a month’s deposits", "Leave it empty for no limit.", limit("Unlimited"), func(s *site) **money.Amount { return &s.MonthlyDepositCap }),
-		of("balance_cap", "Cap on a balance", "Leave it empty for no limit.", limit("Unlimited"), func(s *site) **money.Amount { return &s.BalanceCap }),
+		of("deposit_cap", "Cap on one deposit", "Leave it empty for no limit.", limit("No limit"), func(s *site) **money.Amount { return &s.DepositCap }),
+		of("monthly_deposit_cap", "Cap on a month’s deposits", "Leave it empty for no limit.", limit("No limit"), func(s *site) **money.Amount { return &s.MonthlyDepositCap }),
+		of("balance_cap", "Cap on a balance", "Leave it empty for no limit.", limit("No limit"), func(s *site) **money.Amount { return &s.BalanceCap }),
 		of("registered_payers_only", "Deposits are taken from", "", either("Any payer", "Registered payers only"), func(s *site) *bool { return &s.RegisteredPayersOnly }),
 	}},
 	{"sign-in", "Signing in", Fields[site]{

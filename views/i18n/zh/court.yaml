@@ -5,7 +5,7 @@
 "Goes back to the prisoner": "退回本人"
 "No longer collected": "不再扣收"
 "The order has collected more since, and now holds {0}. Reject this request, and have it made again.": "申请后该判项又有扣收，现已冻结 {0}。请驳回后重新申请。"
-"This order was changed outside Bursar, so nothing is paid under it.": "该判项在 Bursar 之外被改动，不能据此付款。"
+"This order was changed outside Bursar, so nothing is paid under it.": "该判项在系统之外被改动，不能据此付款。"
 "Total ordered": "应执行总额"
 "What is owed": "判项类别"
 "{0} is already being collected for this creditor.": "{0} 已在为该受偿方扣收。"

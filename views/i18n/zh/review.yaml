@@ -1,5 +1,5 @@
 "A request of this kind already awaits review for this record.": "该记录已有同类申请在等待复核。"
-"Sent for review: {0}": "已送复核：{0}"
+"Sent for review: {0}": "已提交复核：{0}"
 "{0} ({1})": "{0}（{1}）"
 "Awaiting review": "待复核"
 "Approved": "已批准"

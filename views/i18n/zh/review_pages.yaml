@@ -12,7 +12,7 @@
 "{0}: {1|request|requests}": "{0}：{1} 项申请"
 "Decided at": "处理时间"
 "Decided by": "处理人"
-"Has waited": "已等待"
+"Waiting for": "已等待"
 "No past review matches.": "没有符合条件的复核记录。"
 "Nothing awaits review.": "没有待复核的申请。"
 "Request": "申请事项"

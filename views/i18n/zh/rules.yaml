@@ -1,4 +1,3 @@
-"Bill business": "票据业务"
 "Choose what the check applies to.": "请选择该校验适用的业务。"
 "The check “{0}” could not be worked out, so this is refused: {1}": "校验“{0}”无法求值，因此予以拒绝：{1}"
 "Refused by the check “{0}”: {1}": "未通过校验“{0}”：{1}"
@@ -20,7 +19,7 @@
 "{0} of {1} on {2}": "{2} 的{0} {1}"
 "Checks": "校验规则"
 "Add a check": "添加校验"
-"There is no check. A check is a condition of this institution's own, which a purchase, a payout or another business must meet.": "尚无校验规则。校验是本单位自定的条件，消费、付款等业务须满足该条件才能办理。"
+"There is no check. A check is a condition of this institution’s own, which a purchase, a payout or another business must meet.": "尚无校验规则。校验是本单位自定的条件，消费、付款等业务须满足该条件才能办理。"
 "Change the check": "修改校验"
 "Remove the check": "删除校验"
 "What a condition can use": "条件中可用的名称"

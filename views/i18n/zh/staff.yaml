@@ -1,5 +1,5 @@
 "A login is 1 to 64 letters and digits. It may also have . _ - and @.": "登录名为 1 至 64 个字母、汉字或数字，也可包含 . _ - 和 @。"
-"Login {0} added, with the role {1}.": "已新增登录名 {0}，角色为{1}。"
+"Login {0} added, with the role {1}.": "已添加用户 {0}，角色为{1}。"
 "Sign-in blocked after too many attempts, from {0}.": "尝试次数过多，登录被阻止，来源 {0}。"
 "Sign-in refused, from {0}.": "登录被拒绝，来源 {0}。"
 "Signed in from {0}.": "已登录，来源 {0}。"
