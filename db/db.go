@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
@@ -19,6 +20,10 @@ import (
 const (
 	defaultMaxConns = 20
 	connectTimeout  = 10 * time.Second
+
+	// JobCooldown must be the same where jobs are inserted and where they are worked. River
+	// announces one insert in each, and a job that is not announced waits for a poll.
+	JobCooldown = 10 * time.Millisecond
 )
 
 // DB is a migrated database with the keys that seal its rows.
@@ -38,7 +43,7 @@ func Open(ctx context.Context, url string, keys *seal.Keyring) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	queue, err := river.NewClient(riverpgxv5.New(pool), &river.Config{})
+	queue, err := river.NewClient(riverpgxv5.New(pool), &river.Config{FetchCooldown: JobCooldown})
 	if err != nil {
 		pool.Close()
 		return nil, fmt.Errorf("make the job queue: %w", err)
@@ -69,6 +74,7 @@ func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = connectTimeout
 	}
+	config.ConnConfig.AfterConnect = watchPeer
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, fmt.Errorf("connect to the database: %w", err)
@@ -78,4 +84,10 @@ func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 		return nil, fmt.Errorf("connect to the database: %w", err)
 	}
 	return pool, nil
+}
+
+// watchPeer has PostgreSQL drop a connection whose server has lost power or network
+// within a minute. By default its locks would stand for over two hours.
+func watchPeer(ctx context.Context, conn *pgconn.PgConn) error {
+	return conn.Exec(ctx, `set tcp_keepalives_idle = 30; set tcp_keepalives_interval = 10; set tcp_keepalives_count = 3`).Close()
 }

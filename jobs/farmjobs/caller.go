@@ -27,8 +27,9 @@ type caller struct {
 	site work.Site
 }
 
-// Timeout is none: the channel's request_timeout bounds the call.
-func (*caller) Timeout(*river.Job[jobargs.FarmCall]) time.Duration { return -1 }
+// Timeout is far off, since the channel's request_timeout bounds the call. Without one,
+// River would show a killed server's jobs as running for ever.
+func (*caller) Timeout(*river.Job[jobargs.FarmCall]) time.Duration { return time.Hour }
 
 func (c *caller) Work(ctx context.Context, job *river.Job[jobargs.FarmCall]) error {
 	return c.work(ctx, farmdb.TaskID(job.Args.Task))

@@ -11,13 +11,14 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivertype"
+
+	"bursar/db"
 )
 
 const (
 	jobTimeout = time.Minute
 	// rescueAfter is when a job left running by a killed server is tried again. Sweeps get there sooner.
-	rescueAfter   = 2 * time.Minute
-	fetchCooldown = 10 * time.Millisecond
+	rescueAfter = 2 * time.Minute
 	// stopGrace is how long jobs in hand may go on after a stop.
 	stopGrace = 10 * time.Second
 )
@@ -37,7 +38,7 @@ func NewRunner(plan *Plan) (*Runner, error) {
 		Workers:              plan.workers,
 		JobTimeout:           jobTimeout,
 		RescueStuckJobsAfter: rescueAfter,
-		FetchCooldown:        fetchCooldown,
+		FetchCooldown:        db.JobCooldown,
 		SoftStopTimeout:      stopGrace,
 		Logger:               slog.New(warningsOnly{plan.Log.Handler()}),
 		ErrorHandler:         failureLog{plan.Log},
