@@ -51,10 +51,7 @@ func Sending(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Ch
 		return fault.Conflict("payout_not_ready", "Payout {0} is not ready for the bank.", p.ID.Short())
 	}
 	if attempt.OpenSends == 0 {
-		attempt.SentAt = tx.Now
-		if p.State != ledger.BankSubmitted {
-			p.TimeoutAt = tx.Now.Add(channel.Timeout)
-		}
+		attempt.SentAt, p.TimeoutAt = tx.Now, tx.Now.Add(channel.Timeout)
 	}
 	attempt.OpenSends++
 	if p.State == ledger.Pending {

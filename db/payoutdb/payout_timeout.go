@@ -37,10 +37,15 @@ func Overdue(ctx context.Context, tx *db.Tx) ([]Ref, error) {
 		order by p.timeout_at limit $2`, tx.Now, sweepLimit)
 }
 
-// Expire times a payout out if its timer has run out.
+// Expire times a payout out if its timer has run out. The outcome of one that the bank
+// provably lacks is not unknown, so its timer stops until it is next sent.
 func Expire(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
-	if p.State != ledger.BankSubmitted || tx.Now.Before(p.TimeoutAt) {
+	if p.State != ledger.BankSubmitted || p.TimeoutAt.IsZero() || tx.Now.Before(p.TimeoutAt) {
 		return nil
+	}
+	if p.CheckCancel() == nil && CheckKnown(tx) == nil {
+		p.TimeoutAt = time.Time{}
+		return save(ctx, tx, p)
 	}
 	why := p.Trouble
 	if why.IsZero() {

@@ -175,6 +175,25 @@ func TestOnlyAPayoutThatWasAlwaysRefusedCanBeCancelled(t *testing.T) {
 	assert.Len(t, r.Farm.Payments(), 1)
 }
 
+func TestAPayoutThatWasAlwaysRefusedWaitsWithoutTimingOut(t *testing.T) {
+	r := start(t)
+	r.Farm.SetLocked(device, true)
+	id := r.pay()
+	r.Await("the pause", r.paused)
+	webtest.Value[bool](r.Site, `update payouts set timeout_at = now() - interval '1 hour' returning true`)
+	r.Await("the timer to stop", func() bool { return r.get(id).TimeoutAt.IsZero() })
+	assert.Equal(t, ledger.BankSubmitted, r.get(id).State)
+	assert.NotContains(t, r.SignIn(access.Clerk).Get("/transactions/"+id.String()).Expect("it can still be cancelled").Text(), "may have paid")
+
+	r.Farm.Script(sim.Stuck)
+	r.Farm.SetLocked(device, false)
+	r.Await("Farm to take it", func() bool { return r.get(id).Current().Standing == payout.Working })
+	assert.False(t, r.get(id).TimeoutAt.IsZero(), "the timer runs again")
+	webtest.Value[bool](r.Site, `update payouts set timeout_at = now() - interval '1 hour' returning true`)
+	r.await(id, ledger.Timeout)
+	assert.Len(t, r.keys(), 1)
+}
+
 func TestManyPayoutsUnderRandomFaultsOnTwoServers(t *testing.T) {
 	r := start(t, "backoff: 10ms", "max_compensations: 2", "calls_per_second: 500")
 	r.Serve()
