@@ -1,5 +1,7 @@
 package payout
 
+import "slices"
+
 // WindowLines is the most lines that one pull returns.
 const WindowLines = 50
 
@@ -15,7 +17,8 @@ func (t Task) UsableLines() bool {
 // never knows: it stops at the start of the day.
 func reachedEnd(order Order, result PullResult) bool {
 	deep := order.Recovery || order.Paging != nil
-	cutShort := result.Stop == "limit" || result.Stop == "max_scrolls" || result.Stop == "wda_error"
+	// Farm's list of reasons is open, so one that we do not know may have cut it short.
+	cutShort := !slices.Contains([]string{"", "no_advance", "empty", "day_floor"}, result.Stop)
 	return deep && !cutShort && len(result.Lines) < WindowLines && result.NextPage == nil
 }
 

@@ -105,3 +105,11 @@ func TestAGapIsChasedThenHandedOver(t *testing.T) {
 	_, gap = payout.AfterPull(*recovery, full, false, 0)
 	assert.True(t, gap, "other banks have no paging")
 }
+
+func TestAnUnknownReasonToStopIsNotTheEndOfTheLines(t *testing.T) {
+	recovery := payout.Order{Type: payout.Pull, Bank: "SCB", Recovery: true}
+	for stop, want := range map[string]bool{"no_advance": false, "app_crashed": true} {
+		_, gap := payout.AfterPull(recovery, payout.PullResult{Stop: stop}, false, 0)
+		assert.Equal(t, want, gap, stop)
+	}
+}

@@ -56,11 +56,8 @@ const PagingBank = "KTB"
 
 // Paging asks PagingBank for lines beyond the newest fifty.
 type Paging struct {
-	Month               string          `json:"month,omitempty"`
 	Cursor              json.RawMessage `json:"cursor,omitempty"` // as the last page gave it
 	RequireDescriptions bool            `json:"require_descriptions,omitempty"`
-	StopWhenSeen        bool            `json:"stop_when_seen,omitempty"`
-	KnownFingerprints   []string        `json:"known_fingerprint_refs,omitempty"`
 }
 
 // TaskState is how far Farm has got. Farm may send one that is not listed here.

@@ -143,6 +143,7 @@ func TestAPullIsTakenWholeOrNotAtAll(t *testing.T) {
 		`"transactions":[` + strings.Replace(sound, "withdraw", "sideways", 1) + `]`,
 		`"transactions":[` + strings.Replace(sound, "1,050.17", "1.005", 1) + `]`,
 		`"transactions":[` + strings.Replace(sound, "+07:00", "", 1) + `]`,
+		`"transactions":[` + sound + `],"status":"failed"`,
 		`"transactions":[null]`,
 		`"transactions":null`,
 	} {

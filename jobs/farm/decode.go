@@ -81,7 +81,8 @@ func decodeTask(top fields) *payout.Task {
 	default:
 		task.Transfer = decodeTransfer(result)
 	}
-	task.Garbled = *top.garbled
+	// The result has a status of its own, and a success that it denies is no clean one.
+	task.Garbled = *top.garbled || task.State == payout.Succeeded && result.optional().text("status") == "failed"
 	return &task
 }
 
