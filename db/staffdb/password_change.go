@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bursar/db"
+	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/password"
 	"bursar/domain/phrase"
@@ -30,13 +31,39 @@ func ChangePassword(ctx context.Context, tx *db.Tx, current, next string) error 
 	return saveAndSignOut(ctx, tx, own)
 }
 
-// lockOwn asks for the password again, as a session may have been left open.
+// lockOwn asks for the password again, as a session may have been left open. Call
+// CountOwnAttempt first.
 func lockOwn(ctx context.Context, tx *db.Tx, secret string) (row, error) {
 	own, err := lock(ctx, tx, tx.Actor.Name())
-	if err == nil && !password.Matches(own.passwordHash, secret) {
-		err = fault.Forbidden("wrong_password", "This is not your current password.").On("current_password")
+	if err != nil {
+		return own, err
 	}
-	return own, err
+	if !password.Matches(own.passwordHash, secret) {
+		return own, fault.Forbidden("wrong_password", "This is not your current password.").On("current_password")
+	}
+	return own, forgetAttempts(ctx, tx, own.Login)
+}
+
+// CountOwnAttempt counts a try at the actor's password or code along with their
+// sign-ins, and ends their sessions at one too many. It runs its own transaction,
+// because a refusal must still be counted.
+func CountOwnAttempt(ctx context.Context, d *db.DB, actor access.Actor) error {
+	attempts, err := db.Write(ctx, d, actor, func(tx *db.Tx) (int, error) {
+		own, err := lock(ctx, tx, actor.Name())
+		if err != nil {
+			return 0, err
+		}
+		attempts, err := countAttempt(ctx, tx, own.Login)
+		if err != nil || attempts <= MaxAttempts {
+			return attempts, err
+		}
+		tx.Audit(own.Subject(), "staff.sessions_ended", phrase.Say("Signed out everywhere after too many attempts at the password."))
+		return attempts, saveAndSignOut(ctx, tx, own)
+	})
+	if err == nil && attempts > MaxAttempts {
+		return errTooManyAttempts
+	}
+	return err
 }
 
 // Reset lets a member in again: it enables the login, lifts a block, and issues a

@@ -47,11 +47,10 @@ func SignIn(ctx context.Context, d *db.DB, given Credentials, address string) (M
 	}
 
 	if attempts > MaxAttempts {
-		refusal := fault.Unavailable("too_many_attempts", "There were too many attempts. Try again in {0|minute|minutes}.", int(AttemptWindow/time.Minute))
 		if attempts > MaxAttempts+1 {
-			return Member{}, refusal // recorded once, so that a flood cannot fill the trail
+			return Member{}, errTooManyAttempts // recorded once, so that a flood cannot fill the trail
 		}
-		return Member{}, refuse(ctx, d, found.Member, refusal, phrase.Say("Sign-in blocked after too many attempts, from {0}.", address))
+		return Member{}, refuse(ctx, d, found.Member, errTooManyAttempts, phrase.Say("Sign-in blocked after too many attempts, from {0}.", address))
 	}
 	if !password.Matches(found.passwordHash, given.Password) || !found.usable() {
 		return Member{}, refuse(ctx, d, found.Member, errWrong, phrase.Say("Sign-in refused, from {0}.", address))
@@ -63,7 +62,10 @@ func SignIn(ctx context.Context, d *db.DB, given Credentials, address string) (M
 	return found.Member, err
 }
 
-var errWrong = fault.Invalid("sign_in_refused", "The login or the password is wrong.")
+var (
+	errWrong           = fault.Invalid("sign_in_refused", "The login or the password is wrong.")
+	errTooManyAttempts = fault.Unavailable("too_many_attempts", "There were too many attempts. Try again in {0|minute|minutes}.", int(AttemptWindow/time.Minute))
+)
 
 // admit finishes the sign-in of a member whose password was right. The lock lets
 // only one of two sign-ins use a code.

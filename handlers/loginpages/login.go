@@ -18,9 +18,9 @@ func Register(router *page.Router) {
 	router.Handle("/logout", access.UseOwnLogin, signOut, http.MethodPost).Always()
 	router.Public("/language", setLanguage, http.MethodGet)
 	router.Get(page.OwnLoginPath, access.UseOwnLogin, showOwn)
-	router.Form(page.PasswordPath, access.UseOwnLogin, changePassword).Always()
-	router.Form(page.AuthenticatorPath, access.UseOwnLogin, addAuthenticator).Always()
-	router.Form(page.AuthenticatorPath+"/remove", access.UseOwnLogin, removeAuthenticator).Always()
+	router.Form(page.PasswordPath, access.UseOwnLogin, changePassword).Always().AsksPassword()
+	router.Form(page.AuthenticatorPath, access.UseOwnLogin, addAuthenticator).Always().AsksPassword()
+	router.Form(page.AuthenticatorPath+"/remove", access.UseOwnLogin, removeAuthenticator).Always().AsksPassword()
 }
 
 func signIn(router *page.Router, r *page.Request) error {

@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
+	"bursar/db/staffdb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
@@ -80,6 +81,11 @@ func (r *Request) receiveForm(build FormBuilder) error {
 	posted, err := r.Posted()
 	if err != nil {
 		return err
+	}
+	if r.route.asksPassword {
+		if err := staffdb.CountOwnAttempt(r.Context(), r.router.DB, r.Actor); err != nil {
+			return err
+		}
 	}
 	var sent submission
 	err = r.once(posted, func(tx *db.Tx, key string) (Done, error) {

@@ -57,6 +57,7 @@ type Route struct {
 	alone        bool
 	always       bool
 	isForm       bool
+	asksPassword bool
 }
 
 const defaultMaxBodyBytes = 1 << 20
@@ -69,6 +70,9 @@ func (r *Route) Alone() *Route { r.alone = true; return r }
 
 // Always lets the route write while the institution is read-only.
 func (r *Route) Always() *Route { r.always = true; return r }
+
+// AsksPassword counts each sending of the route's Form as a try at the member's password.
+func (r *Route) AsksPassword() *Route { r.asksPassword = true; return r }
 
 // NewRouter returns a router with no routes.
 func NewRouter(config Config) *Router {

@@ -5,6 +5,7 @@
 "Signed in from {0}.": "已登录，来源 {0}。"
 "The login or the password is wrong.": "登录名或密码不正确。"
 "The login {0} is taken.": "登录名 {0} 已被使用。"
+"Signed out everywhere after too many attempts at the password.": "密码尝试次数过多，已退出全部会话。"
 "There were too many attempts. Try again in {0|minute|minutes}.": "尝试次数过多，请 {0} 分钟后再试。"
 "A password needs at least {0} characters.": "密码至少需要 {0} 个字符。"
 "Login": "登录名"
