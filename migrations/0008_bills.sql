@@ -118,6 +118,18 @@ create index on bill_locks (piece_id);
 create index on bill_locks (business_id) where ended_at is null;
 create unique index on bill_locks (trade_id) where ended_at is null;
 
+-- A portal's export between its preview and its import.
+create table bill_uploads (
+    id             uuid primary key,
+    institution_id bigint not null references institutions,
+    holder_code    text not null,
+    side           text not null,
+    options        jsonb not null,
+    file_name      text not null,
+    data           bytea not null,
+    uploaded_at    timestamptz not null
+);
+
 create table bill_holidays (
     institution_id bigint not null references institutions,
     day            date not null,
