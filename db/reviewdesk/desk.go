@@ -29,6 +29,7 @@ import (
 // Desk decides reviews of every kind.
 var Desk = reviewdb.Desk{
 	ledgerdb.ReversalReview.Handler(),
+	ledgerdb.ReserveReview.Handler(),
 	ruledb.Review.Handler(),
 	monitordb.Review.Handler(),
 	webhookdb.Review.Handler(),

@@ -73,8 +73,8 @@ type Release struct {
 	Hold    ref.ID
 	// Amount is part of what is held. Zero ends the hold, with what it still wants.
 	Amount money.Amount
-	// Waive lets it end a court order, or a debt, which the shortfall account then
-	// bears for good. It is for what a second person has approved.
+	// Waive lets it free the release reserve, or end a court order, or a debt, which the
+	// shortfall account then bears for good. It is for what a second person has approved.
 	Waive bool
 	Details
 }
@@ -94,6 +94,8 @@ func (o Release) apply(b *Book) (Result, error) {
 			return fault.Invalid("invalid_hold", "A debt is not released. It is collected from later credits.")
 		case hold.Reason == HoldJudgment && !o.Waive:
 			return fault.Invalid("invalid_hold", "This money is collected for a creditor. Ending the court order needs a review.")
+		case hold.Reason == HoldReserve && !o.Waive:
+			return fault.Invalid("invalid_hold", "This money is kept for the prisoner's release. Freeing it early needs a review.")
 		case o.Amount < 0 || o.Amount > hold.Held():
 			return fault.Invalid("invalid_amount", "This hold has only {0}.", hold.Held()).On("amount")
 		}

@@ -9,8 +9,10 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
+	"bursar/domain/phrase"
 	"bursar/handlers/page"
 	"bursar/views/accountview"
+	"bursar/views/reviewview"
 	"bursar/views/transactionview"
 	"bursar/views/ui"
 )
@@ -32,6 +34,9 @@ func release(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 	if err != nil {
 		return page.Form{}, err
 	}
+	if hold.Reason == ledger.HoldReserve {
+		return releaseEarly(ctx, tx, account, hold), nil
+	}
 	order := ledger.Release{ID: tx.DerivedID("preview"), Account: account.ID, Hold: hold.ID, Details: ledger.Details{Reference: hold.Reference}}
 	return page.Form{
 		Heading: ui.Heading{Title: "Release frozen money", Back: accountview.Back(account)},
@@ -50,4 +55,29 @@ func release(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 				Link("See the transaction", transactionview.Path(released.ID)), err
 		},
 	}, nil
+}
+
+func releaseEarly(ctx context.Context, tx *db.Tx, account ledger.Account, reserve ledger.Hold) page.Form {
+	early := ledgerdb.EarlyRelease{Account: account.ID, Hold: reserve.ID}
+	return page.Form{
+		Heading: ui.Heading{
+			Title: ledgerdb.ReserveReview.Label, Lead: phrase.Say("Nothing moves until a supervisor approves it."), Back: accountview.Back(account),
+		},
+		Above: templ.Join(accountview.Header(account), ui.InlineFacts(ui.Money("Release reserve", reserve.Held()).Strong())),
+		Fields: ui.Fields{
+			ui.MoneyField("amount", "Amount", &early.Amount).Optional().Hint("Leave it empty for all that the reserve now holds."),
+			ui.TextField("memo", "Why it is released", &early.Reason).Focused(),
+		},
+		Confirm: true,
+		Summary: func(summary *ui.Summary) error {
+			proposal, err := ledgerdb.DescribeEarlyRelease(ctx, tx, early)
+			summary.Facts = ui.Stated(proposal.Facts)
+			return err
+		},
+		Submit: "Send for review",
+		Run: func(key string) (page.Done, error) {
+			asked, err := ledgerdb.RequestEarlyRelease(ctx, tx, key, early)
+			return page.Success(reviewview.Path(asked), "The early use of the reserve awaits review."), err
+		},
+	}
 }
