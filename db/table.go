@@ -15,7 +15,7 @@ import (
 )
 
 // Table writes any number of rows of type R with one statement, by sending each
-// column as an array. One row and ten thousand take the same path.
+// column as an array, or many new rows by COPY.
 type Table[R any] struct {
 	Name    string
 	Columns []Column[R]
@@ -24,11 +24,17 @@ type Table[R any] struct {
 // Column is one column of a Table, and how to get it from a row.
 type Column[R any] struct {
 	name, sqlType string
+	value         func(row *R) any
 	array         func(rows []R) any
 }
 
-// rowsPerStatement bounds the memory that one statement takes on both sides.
-const rowsPerStatement = 5000
+const (
+	// rowsPerStatement bounds the memory that one statement takes on both sides.
+	rowsPerStatement = 5000
+	// rowsForCopy is where COPY repays its two round trips: it logs rows by the page,
+	// and the server stores the first while we are still sealing the last.
+	rowsForCopy = 200
+)
 
 // With returns the table with more columns.
 func (t Table[R]) With(columns ...Column[R]) Table[R] {
@@ -37,16 +43,46 @@ func (t Table[R]) With(columns ...Column[R]) Table[R] {
 
 // Insert adds the rows, in their order.
 func (t Table[R]) Insert(ctx context.Context, tx *Tx, rows []R) error {
-	for chunk := range slices.Chunk(rows, rowsPerStatement) {
-		if _, err := tx.Exec(ctx, t.insertSQL(), t.arrays(chunk)...); err != nil {
-			return fmt.Errorf("insert into %s: %w", t.Name, err)
+	var batch pgx.Batch
+	if err := t.InsertAfter(ctx, tx, &batch, rows); err != nil {
+		return err
+	}
+	return tx.Send(ctx, &batch)
+}
+
+// InsertAfter is Insert as part of a pipeline, which the caller then sends. A few rows
+// join it. For many, what it holds so far is sent first.
+func (t Table[R]) InsertAfter(ctx context.Context, tx *Tx, batch *pgx.Batch, rows []R) error {
+	if len(rows) < rowsForCopy {
+		t.QueueInsert(batch, rows, "")
+		return nil
+	}
+	if err := tx.Send(ctx, batch); err != nil {
+		return err
+	}
+	values := make([]any, len(t.Columns))
+	_, err := tx.CopyFrom(ctx, pgx.Identifier{t.Name}, t.names(), pgx.CopyFromSlice(len(rows), func(row int) ([]any, error) {
+		for i, column := range t.Columns {
+			values[i] = column.value(&rows[row])
 		}
+		return values, nil
+	}))
+	if err != nil {
+		return fmt.Errorf("copy into %s: %w", t.Name, err)
 	}
 	return nil
 }
 
-// QueueInsert is Insert as part of a pipeline. The suffix may be an ON CONFLICT
-// clause.
+// Send runs a pipeline's statements in one round trip, and empties it.
+func (tx *Tx) Send(ctx context.Context, batch *pgx.Batch) error {
+	if batch.Len() == 0 {
+		return nil
+	}
+	defer func() { *batch = pgx.Batch{} }()
+	return tx.SendBatch(ctx, batch).Close()
+}
+
+// QueueInsert adds an insert to a pipeline. The suffix may be an ON CONFLICT clause.
 func (t Table[R]) QueueInsert(batch *pgx.Batch, rows []R, suffix string) {
 	for chunk := range slices.Chunk(rows, rowsPerStatement) {
 		batch.Queue(t.insertSQL()+" "+suffix, t.arrays(chunk)...)
@@ -76,11 +112,11 @@ func (t Table[R]) QueueUpdate(batch *pgx.Batch, rows []R) {
 func (t Table[R]) Source(rows []R) (sql string, args []any) { return t.source(), t.arrays(rows) }
 
 func (t Table[R]) insertSQL() string {
-	return "insert into " + t.Name + " (" + t.names() + ") select * from " + t.source()
+	return "insert into " + t.Name + " (" + strings.Join(t.names(), ", ") + ") select * from " + t.source()
 }
 
-func (t Table[R]) names() string {
-	return strings.Join(Map(t.Columns, func(c Column[R]) string { return c.name }), ", ")
+func (t Table[R]) names() []string {
+	return Map(t.Columns, func(c Column[R]) string { return c.name })
 }
 
 // source unnests in the select list, which streams, where unnest in FROM would
@@ -107,7 +143,7 @@ func Map[R, V any](rows []R, get func(R) V) []V {
 }
 
 func column[R, V any](name, sqlType string, get func(*R) V) Column[R] {
-	return Column[R]{name: name, sqlType: sqlType, array: func(rows []R) any {
+	return Column[R]{name: name, sqlType: sqlType, value: func(row *R) any { return get(row) }, array: func(rows []R) any {
 		values := make(pgtype.FlatArray[V], len(rows))
 		for i := range rows {
 			values[i] = get(&rows[i])

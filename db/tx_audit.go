@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -44,11 +45,35 @@ func (tx *Tx) Audit(subject Subject, action string, message phrase.Message) {
 
 // AuditAs is Audit on behalf of another actor, whose work this transaction carries.
 func (tx *Tx) AuditAs(actor string, subject Subject, action string, message phrase.Message) {
-	encoded, _ := json.Marshal(message) // only strings
-	*tx.audited = append(*tx.audited, AuditRecord{
-		Institution: tx.Institution(), At: tx.Now, Actor: actor,
-		Subject: subject, Action: action, Message: string(encoded),
-	})
+	tx.AuditEach(1, func(int) Deed { return Deed{actor, subject, action, message} })
+}
+
+// Deed is an audit record in the making.
+type Deed struct {
+	Actor   string
+	Subject Subject
+	Action  string
+	Message phrase.Message
+}
+
+// AuditEach is AuditAs for many records, most of which say the same.
+func (tx *Tx) AuditEach(count int, deed func(i int) Deed) {
+	var (
+		records = slices.Grow(*tx.audited, count)
+		last    phrase.Message
+		encoded string
+	)
+	for i := range count {
+		d := deed(i)
+		if i == 0 || len(d.Message.Args)+len(last.Args) > 0 || d.Message.Text != last.Text || d.Message.Literal != last.Literal {
+			raw, _ := json.Marshal(d.Message) // only strings
+			last, encoded = d.Message, string(raw)
+		}
+		records = append(records, AuditRecord{
+			Institution: tx.Institution(), At: tx.Now, Actor: d.Actor, Subject: d.Subject, Action: d.Action, Message: encoded,
+		})
+	}
+	*tx.audited = records
 }
 
 var auditTable = Table[AuditRecord]{Name: "audit_records", Columns: []Column[AuditRecord]{
@@ -66,8 +91,12 @@ func (tx *Tx) writeAudit(ctx context.Context) error {
 	}
 	var batch pgx.Batch
 	batch.Queue(`select pg_advisory_xact_lock_shared($1, 0)`, lockAuditIDs)
-	auditTable.With(Bytes("seal", func(r *AuditRecord) []byte { return tx.Keys.Seal(r.Content()) })).QueueInsert(&batch, *tx.audited, "")
-	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
+	sealed := auditTable.With(Bytes("seal", func(r *AuditRecord) []byte { return tx.Keys.Seal(r.Content()) }))
+	err := sealed.InsertAfter(ctx, tx, &batch, *tx.audited)
+	if err == nil {
+		err = tx.Send(ctx, &batch)
+	}
+	if err != nil {
 		return fmt.Errorf("write the audit trail: %w", err)
 	}
 	return nil

@@ -117,14 +117,18 @@ func ordersOf(ctx context.Context, tx *db.Tx, b batch.Batch, lines []batch.Line)
 
 // housesOf returns for each account the house account at its own bank account.
 func housesOf(ctx context.Context, tx *db.Tx, ids []ledger.AccountID, kind ledger.AccountKind) (map[ledger.AccountID]ledger.AccountID, error) {
-	type pair struct{ Account, House int64 }
-	pairs, err := db.All[pair](ctx, tx, `
-		select a.id, (select id from accounts where bank_account_id = a.bank_account_id and kind = $3 and kind <> 'prisoner')
-		from accounts a where a.institution_id = $1 and a.id = any($2)`,
+	groups, err := db.All[struct {
+		House    ledger.AccountID
+		Accounts []int64
+	}](ctx, tx, `
+		select (select id from accounts where bank_account_id = a.bank_account_id and kind = $3 and kind <> 'prisoner'), array_agg(a.id)
+		from accounts a where a.institution_id = $1 and a.id = any($2) group by a.bank_account_id`,
 		tx.Institution(), db.Map(ids, func(id ledger.AccountID) int64 { return int64(id) }), kind)
-	houses := make(map[ledger.AccountID]ledger.AccountID, len(pairs))
-	for _, one := range pairs {
-		houses[ledger.AccountID(one.Account)] = ledger.AccountID(one.House)
+	houses := make(map[ledger.AccountID]ledger.AccountID, len(ids))
+	for _, group := range groups {
+		for _, id := range group.Accounts {
+			houses[ledger.AccountID(id)] = group.House
+		}
 	}
 	return houses, err
 }

@@ -26,11 +26,18 @@ const selectAccounts = `
 	from accounts a where a.institution_id = $1 and `
 
 func scanAccount(tx *db.Tx) pgx.RowToFunc[ledger.Account] {
-	return func(row pgx.CollectableRow) (a ledger.Account, err error) {
-		var sealed []byte
-		err = row.Scan(&a.ID, &a.Institution, &a.BankAccount, &a.Kind, &a.Number, &a.Name, &a.Wing, &a.Status,
-			&a.Personal, &a.Labour, &a.Frozen, &a.Book, &a.InTransit, &a.Owed, &a.Spent, &a.SpentMonth,
-			&a.Stopped, &a.Entries, &a.Head, &sealed)
+	var (
+		a      ledger.Account
+		sealed []byte
+	)
+	// Plain pointers, made once, spare pgx its reflection on every row.
+	fields := []any{
+		(*int64)(&a.ID), (*int64)(&a.Institution), (*int64)(&a.BankAccount), (*string)(&a.Kind), &a.Number, &a.Name, &a.Wing, (*string)(&a.Status),
+		(*int64)(&a.Personal), (*int64)(&a.Labour), (*int64)(&a.Frozen), (*int64)(&a.Book), (*int64)(&a.InTransit),
+		(*int64)(&a.Owed), (*int64)(&a.Spent), db.DayField(&a.SpentMonth), &a.Stopped, &a.Entries, &a.Head, &sealed,
+	}
+	return func(row pgx.CollectableRow) (ledger.Account, error) {
+		err := row.Scan(fields...)
 		a.Broken = !tx.Keys.Check(a.Content(), sealed)
 		return a, err
 	}

@@ -82,6 +82,7 @@ func decide(ctx context.Context, tx *db.Tx, orders []ledger.Order, allOrNone boo
 	if err != nil {
 		return nil, nil, fmt.Errorf("lock the books: %w", err)
 	}
+	book.Expect(len(orders))
 	outcomes := make([]Outcome, len(orders))
 	for i, order := range orders {
 		if outcomes[i].Result, err = book.Apply(order); err == nil {
@@ -97,13 +98,7 @@ func decide(ctx context.Context, tx *db.Tx, orders []ledger.Order, allOrNone boo
 }
 
 func write(ctx context.Context, tx *db.Tx, changes ledger.Changes) error {
-	var batch pgx.Batch
-	sealed(tx, transactionTable).QueueInsert(&batch, changes.Made, "")
-	sealed(tx, transactionChanges).QueueUpdate(&batch, changes.Changed)
-	sealed(tx, accountChanges).QueueUpdate(&batch, changes.Accounts)
-	sealed(tx, holdTable).QueueInsert(&batch, changes.Holds, holdUpsert)
-	sealed(tx, entryTable).QueueInsert(&batch, changes.Entries, "")
-	err := tx.SendBatch(ctx, &batch).Close()
+	err := writeRows(ctx, tx, changes)
 	if db.Violates(err, "transactions_pkey") {
 		// The index, not our look-up, has the last word on a repeated key.
 		return db.ErrRaced
@@ -111,18 +106,33 @@ func write(ctx context.Context, tx *db.Tx, changes ledger.Changes) error {
 	if err != nil {
 		return fmt.Errorf("write the books: %w", err)
 	}
-	for _, event := range changes.Events {
-		subject := AboutAccount(event.Account)
-		if event.Account == 0 {
-			subject = AboutTransaction(event.Transaction)
+	tx.AuditEach(len(changes.Events), func(i int) db.Deed {
+		event := changes.Events[i]
+		deed := db.Deed{Actor: event.Actor, Subject: AboutTransaction(event.Transaction), Action: event.Action, Message: event.Message}
+		if event.Account != 0 {
+			deed.Subject = AboutAccount(event.Account)
 		}
-		tx.AuditAs(event.Actor, subject, event.Action, event.Message)
-	}
+		return deed
+	})
 	return nil
+}
+
+func writeRows(ctx context.Context, tx *db.Tx, changes ledger.Changes) error {
+	var batch pgx.Batch
+	if err := sealed(tx, transactionTable).InsertAfter(ctx, tx, &batch, changes.Made); err != nil {
+		return err
+	}
+	if err := sealed(tx, entryTable).InsertAfter(ctx, tx, &batch, changes.Entries); err != nil {
+		return err
+	}
+	sealed(tx, transactionChanges).QueueUpdate(&batch, changes.Changed)
+	sealed(tx, accountChanges).QueueUpdate(&batch, changes.Accounts)
+	sealed(tx, holdTable).QueueInsert(&batch, changes.Holds, holdUpsert)
+	return tx.Send(ctx, &batch)
 }
 
 // AboutAccount is the subject of an account's timeline.
 func AboutAccount(id ledger.AccountID) db.Subject { return db.About("account", id) }
 
 // AboutTransaction is the subject of a transaction's timeline.
-func AboutTransaction(id ref.ID) db.Subject { return db.About("transaction", id) }
+func AboutTransaction(id ref.ID) db.Subject { return db.Subject("transaction:" + id.String()) }

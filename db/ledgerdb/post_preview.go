@@ -2,7 +2,6 @@ package ledgerdb
 
 import (
 	"context"
-	"fmt"
 
 	"bursar/db"
 	"bursar/domain/ledger"
@@ -15,14 +14,9 @@ const maxPreviewFacts = 50
 // Preview says what Post would do to each account, or how it would refuse, and
 // writes nothing. It takes Post's locks, so it needs a transaction that can write.
 func Preview(ctx context.Context, tx *db.Tx, orders ...ledger.Order) ([]phrase.Fact, error) {
-	book, err := lockBook(ctx, tx, ledger.NeedsOf(orders))
-	if err != nil {
-		return nil, fmt.Errorf("lock the books: %w", err)
-	}
-	for _, order := range orders {
-		if _, err := book.Apply(order); err != nil {
-			return nil, err
-		}
+	_, book, err := decide(ctx, tx, orders, true)
+	if err != nil || len(orders) == 0 {
+		return nil, err
 	}
 	changes := book.Changes()
 	net := map[ledger.AccountID]ledger.Balances{}

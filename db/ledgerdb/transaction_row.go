@@ -21,14 +21,19 @@ const selectTransactions = `
 	from transactions t where t.institution_id = $1 and `
 
 func scanTransaction(tx *db.Tx) pgx.RowToFunc[ledger.Transaction] {
-	return func(row pgx.CollectableRow) (t ledger.Transaction, err error) {
-		var (
-			paid, got string
-			sealed    []byte
-		)
-		err = row.Scan((*[16]byte)(&t.ID), &t.Institution, &t.BankAccount, &t.Account, &t.From, &t.To,
-			&t.Kind, &t.State, &t.Version, &t.Amount, &t.Refunded, &t.Uncleared, &t.Limited, &paid, &got, &t.Original,
-			&t.Memo, &t.Party, &t.Reference, &t.Category, &t.Batch, &t.ValueDay, &t.Day, &t.Maker, &t.CreatedAt, &t.UpdatedAt, &sealed)
+	var (
+		t         ledger.Transaction
+		paid, got string
+		sealed    []byte
+	)
+	fields := []any{
+		db.IDField(&t.ID), (*int64)(&t.Institution), (*int64)(&t.BankAccount), (*int64)(&t.Account), (*int64)(&t.From), (*int64)(&t.To),
+		(*string)(&t.Kind), (*string)(&t.State), &t.Version, (*int64)(&t.Amount), (*int64)(&t.Refunded), (*int64)(&t.Uncleared),
+		&t.Limited, &paid, &got, db.IDField(&t.Original), &t.Memo, &t.Party, &t.Reference, &t.Category, db.IDField(&t.Batch),
+		db.DayField(&t.ValueDay), db.DayField(&t.Day), &t.Maker, &t.CreatedAt, &t.UpdatedAt, &sealed,
+	}
+	return func(row pgx.CollectableRow) (ledger.Transaction, error) {
+		err := row.Scan(fields...)
 		t.Paid, t.Got = decodeParts(paid, t.From, t.Amount), decodeParts(got, t.To, t.Amount)
 		t.Broken = !tx.Keys.Check(t.Content(), sealed)
 		return t, err

@@ -68,8 +68,8 @@ type snapshot struct {
 	transactions map[ref.ID]Transaction
 }
 
-func newSnapshot() snapshot {
-	return snapshot{accounts: map[AccountID]Account{}, transactions: map[ref.ID]Transaction{}}
+func newSnapshot(accounts int) snapshot {
+	return snapshot{accounts: make(map[AccountID]Account, accounts), transactions: map[ref.ID]Transaction{}}
 }
 
 // NewBook returns a book of the records, which it takes over.
@@ -79,8 +79,8 @@ func NewBook(terms Terms, accounts []Account, transactions []Transaction) *Book 
 		accounts:     make(map[AccountID]*Account, len(accounts)),
 		transactions: make(map[ref.ID]*Transaction, len(transactions)),
 		shortfalls:   map[BankAccountID]AccountID{},
-		loaded:       newSnapshot(),
-		before:       newSnapshot(),
+		loaded:       newSnapshot(len(accounts)),
+		before:       newSnapshot(0),
 	}
 	for i, account := range accounts {
 		book.accounts[account.ID] = &accounts[i]
@@ -92,6 +92,12 @@ func NewBook(terms Terms, accounts []Account, transactions []Transaction) *Book 
 		book.transactions[transaction.ID] = &transactions[i]
 	}
 	return book
+}
+
+// Expect makes room for what that many plain orders will make.
+func (b *Book) Expect(orders int) {
+	b.made, b.events = slices.Grow(b.made, orders), slices.Grow(b.events, orders)
+	b.entries = slices.Grow(b.entries, 2*orders)
 }
 
 // Apply does all of an order, or on an error none of it.

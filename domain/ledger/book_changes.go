@@ -21,6 +21,7 @@ type Changes struct {
 // Changes returns what must be written.
 func (b *Book) Changes() Changes {
 	changes := Changes{Entries: b.entries, Events: b.events, Made: make([]Transaction, len(b.made))}
+	changes.Accounts = make([]Account, 0, len(b.loaded.accounts))
 	for _, id := range slices.Sorted(maps.Keys(b.loaded.accounts)) {
 		account, loaded := b.accounts[id], b.loaded.accounts[id]
 		changes.Accounts = append(changes.Accounts, *account)
