@@ -13,8 +13,9 @@ import (
 	"bursar/domain/statement"
 )
 
-// linesPerPosting bounds the memory that a long statement takes.
-const linesPerPosting = 5000
+// linesPerPosting bounds the memory that a long statement takes. Each posting locks
+// and rewrites its accounts, so fewer are quicker.
+const linesPerPosting = 20_000
 
 // Book explains lines as fees, interest or deposits, and puts any other credit in
 // suspense. It returns the lines that it leaves: debits that no rule books, and what
@@ -68,7 +69,8 @@ type booking struct {
 	deposit.Decision
 }
 
-func (b *booker) decide(lines []statement.Stored) (bookings []booking) {
+func (b *booker) decide(lines []statement.Stored) []booking {
+	bookings := make([]booking, 0, len(lines))
 	for i, line := range lines {
 		decision := deposit.Decision{As: statement.Unexplained}
 		if !line.Broken {
@@ -92,7 +94,7 @@ func (b *booker) post(ctx context.Context, bookings []booking) error {
 		return err
 	}
 	var (
-		explanations []statement.Explanation
+		explanations = make([]statement.Explanation, 0, len(bookings))
 		credits      []deposit.Credit
 		stopped      []booking
 	)

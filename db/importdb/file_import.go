@@ -49,7 +49,7 @@ func take(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file intake.F
 		return report, err
 	}
 	begin(intake.Posting)
-	gaps, err := settle(ctx, tx, bank, stored.Held, bank.OpeningDate)
+	gaps, err := settle(ctx, tx, bank, stored, bank.OpeningDate)
 	if err == nil {
 		err = accepted.CheckAgainst(gaps)
 	}

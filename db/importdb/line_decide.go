@@ -36,7 +36,7 @@ func DecideHeld(ctx context.Context, tx *db.Tx, ids []int64, duplicate bool, rea
 		}
 	}
 	for _, bank := range locked {
-		if _, err := settle(ctx, tx, bank, nil, bank.OpeningDate); err != nil {
+		if _, err := settle(ctx, tx, bank, statementdb.Intake{}, bank.OpeningDate); err != nil {
 			return err
 		}
 	}

@@ -34,6 +34,6 @@ func Pull(ctx context.Context, tx *db.Tx, bankID ledger.BankAccountID, pull []pa
 	if result.New > 0 {
 		tx.Audit(ledgerdb.AboutBankAccount(bank.ID), "statement.pulled", phrase.Say("Farm showed {0|line|lines}, {1} new.", result.Lines, result.New))
 	}
-	_, err = settle(ctx, tx, bank, stored.Held, lines[0].BookedOn)
+	_, err = settle(ctx, tx, bank, stored, lines[0].BookedOn)
 	return result, err
 }

@@ -17,22 +17,22 @@ import (
 )
 
 // settle follows any change to the lines from a day on: it reports the held ones,
-// checks the chain of statements and explains what it can. It returns the chain's gaps.
-func settle(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, held []statement.Stored, from calendar.Day) ([]statement.Gap, error) {
-	if err := discrepancydb.Open(ctx, tx, db.Map(held, heldFinding)...); err != nil {
+// explains what it can and checks the chain of statements. It returns the chain's gaps.
+func settle(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, stored statementdb.Intake, from calendar.Day) (gaps []statement.Gap, err error) {
+	if err := discrepancydb.Open(ctx, tx, db.Map(stored.Held, heldFinding)...); err != nil {
 		return nil, err
 	}
-	if err := statementdb.Rechain(ctx, tx, bank, from); err != nil {
-		return nil, fmt.Errorf("check the chain of statements: %w", err)
-	}
-	coverage, err := statementdb.Coverage(ctx, tx, bank)
-	if err != nil {
-		return nil, err
-	}
-	if err := reportGaps(ctx, tx, bank.ID, coverage.Gaps); err != nil {
-		return nil, err
-	}
-	return coverage.Gaps, reconciledb.Explain(ctx, tx, bank)
+	err = reconciledb.ExplainFresh(ctx, tx, bank, stored.Fresh, func() error {
+		if err := statementdb.Rechain(ctx, tx, bank, from); err != nil {
+			return fmt.Errorf("check the chain of statements: %w", err)
+		}
+		coverage, err := statementdb.Coverage(ctx, tx, bank)
+		if gaps = coverage.Gaps; err != nil {
+			return err
+		}
+		return reportGaps(ctx, tx, bank.ID, gaps)
+	})
+	return gaps, err
 }
 
 func heldFinding(line statement.Stored) discrepancy.Finding {

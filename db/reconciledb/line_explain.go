@@ -4,6 +4,7 @@
 package reconciledb
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,13 +25,26 @@ import (
 // opens a discrepancy for each of the others, and queues a run. Lines that were left
 // before are looked at again, so their discrepancies close once the cause is gone.
 func Explain(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) error {
+	return ExplainFresh(ctx, tx, bank, nil, func() error { return nil })
+}
+
+// ExplainFresh is Explain with lines that statementdb.Store has just returned. It calls
+// written once they all have rows, and before it goes by the bank's balance.
+func ExplainFresh(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, fresh []statement.Stored, written func() error) error {
 	bank, err := ledgerdb.LockBankAccount(ctx, tx, bank.ID)
 	if err != nil {
 		return err
 	}
 	w := &work{tx: tx, bank: bank}
-	if err := w.explain(ctx); err != nil {
+	lines, err := w.bookUnexplained(ctx, fresh)
+	if err != nil {
 		return fmt.Errorf("explain the lines of %s: %w", bank.Number, err)
+	}
+	if err := written(); err != nil {
+		return err
+	}
+	if err := w.reportHeld(ctx, lines); err != nil {
+		return err
 	}
 	return w.queueRun(ctx)
 }
@@ -45,16 +59,28 @@ type work struct {
 }
 
 func (w *work) explain(ctx context.Context) error {
-	lines, err := statementdb.LinesWhere(ctx, w.tx, `l.bank_account_id = $2 and l.status = 'unexplained' order by l.booked_on, l.position`, w.bank.ID)
+	lines, err := w.bookUnexplained(ctx, nil)
 	if err != nil {
 		return err
 	}
-	if len(lines) > 0 {
-		if err := w.book(ctx, lines); err != nil {
-			return err
-		}
-	}
 	return w.reportHeld(ctx, lines)
+}
+
+// bookUnexplained books what it can of the waiting lines and the fresh ones, and returns them all.
+func (w *work) bookUnexplained(ctx context.Context, fresh []statement.Stored) ([]statement.Stored, error) {
+	waiting, err := statementdb.LinesWhere(ctx, w.tx, `l.bank_account_id = $2 and l.status = 'unexplained'`, w.bank.ID)
+	if err != nil || len(fresh)+len(waiting) == 0 {
+		return nil, err
+	}
+	lines := slices.Grow(fresh, len(waiting))
+	lines = append(lines, waiting...)
+	slices.SortFunc(lines, func(a, b statement.Stored) int {
+		return cmp.Or(cmp.Compare(a.BookedOn, b.BookedOn), cmp.Compare(a.Position, b.Position), cmp.Compare(a.ID, b.ID))
+	})
+	if err := w.book(ctx, lines); err != nil {
+		return nil, err
+	}
+	return lines, statementdb.Keep(ctx, w.tx, lines)
 }
 
 func (w *work) book(ctx context.Context, stored []statement.Stored) error {

@@ -18,36 +18,55 @@ const linesPerStatement = 5000
 func Record(ctx context.Context, tx *db.Tx, explanations ...statement.Explanation) error {
 	for chunk := range slices.Chunk(explanations, linesPerStatement) {
 		var (
-			lines = make([]statement.Stored, len(chunk))
-			was   = make([]string, len(chunk))
-			links []LineLink
+			fresh  = make([]statement.Stored, 0, len(chunk))
+			stored []statement.Stored
+			was    []string
+			links  = make([]LineLink, 0, len(chunk))
 		)
-		for i, explanation := range chunk {
-			if explanation.Line.Broken {
-				return errBroken(explanation.Line)
+		for _, explanation := range chunk {
+			line := explanation.Line
+			if line.Broken {
+				return errBroken(line)
 			}
-			lines[i], was[i] = explanation.Line, string(explanation.Line.Status)
-			lines[i].Status = explanation.As
+			if line.Status = explanation.As; line.Fresh {
+				fresh = append(fresh, line)
+			} else {
+				stored, was = append(stored, line), append(was, string(explanation.Line.Status))
+			}
 			for _, link := range explanation.Links {
-				links = append(links, LineLink{Line: lines[i].ID, Transaction: link.Transaction, Amount: link.Amount})
+				links = append(links, LineLink{Line: line.ID, Transaction: link.Transaction, Amount: link.Amount})
 			}
 		}
-		_, columns := statusChanges(tx).Source(lines)
-		changed, err := tx.Exec(ctx, `
-			update statement_lines l set status = given.status, seal = given.seal
-			from unnest($1::bigint[], $2::text[], $3::bytea[], $4::text[]) as given (id, status, seal, was)
-			where l.id = given.id and l.id = any($1) and l.status = given.was`, append(columns, was)...)
-		if err != nil {
+		if err := lineTable(tx).Insert(ctx, tx, fresh); db.IsUniqueViolation(err) {
+			return errExplained
+		} else if err != nil {
 			return err
 		}
-		if changed.RowsAffected() != int64(len(chunk)) {
-			return fault.Conflict("line_explained", "The statement line has been dealt with in the meantime.")
+		if err := changeStatus(ctx, tx, stored, was); err != nil {
+			return err
 		}
 		if err := linkTable.Insert(ctx, tx, links); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+var errExplained = fault.Conflict("line_explained", "The statement line has been dealt with in the meantime.")
+
+func changeStatus(ctx context.Context, tx *db.Tx, lines []statement.Stored, was []string) error {
+	if len(lines) == 0 {
+		return nil
+	}
+	_, columns := statusChanges(tx).Source(lines)
+	changed, err := tx.Exec(ctx, `
+		update statement_lines l set status = given.status, seal = given.seal
+		from unnest($1::bigint[], $2::text[], $3::bytea[], $4::text[]) as given (id, status, seal, was)
+		where l.id = given.id and l.id = any($1) and l.status = given.was`, append(columns, was)...)
+	if err == nil && changed.RowsAffected() != int64(len(lines)) {
+		return errExplained
+	}
+	return err
 }
 
 func errBroken(line statement.Stored) error {

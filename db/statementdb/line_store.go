@@ -24,9 +24,12 @@ type Intake struct {
 	// may be duplicates.
 	New  []int64
 	Held []statement.Stored
+	// Fresh are those to be explained, which have no row until Record or Keep writes it.
+	Fresh []statement.Stored
 }
 
-// Store adds the lines that are new, and records where the others were seen again.
+// Store finds the lines that are new, and records where each line was seen. The
+// caller must see to it that the fresh ones are written.
 // The file is 0 for a pull, which leaves no trace of a line that Farm has shown before.
 func Store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file int64, source statement.Source, lines []statement.Line) (stored Intake, err error) {
 	batch := identity.Batch{Source: source, Lines: lines}
@@ -55,19 +58,52 @@ func Store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file int64, 
 		}
 	}
 	stored.Of = db.Map(merged.Of, func(line *statement.Stored) int64 { return line.ID })
-	var sightings []sighting
+	sightings := make([]sighting, 0, len(lines))
 	for i, id := range stored.Of {
 		if !pulled[id] {
 			sightings = append(sightings, sighting{id, &lines[i]})
 		}
 	}
-	if err := lineTable(tx).Insert(ctx, tx, merged.New); err != nil {
+	var settled []statement.Stored
+	stored.Fresh = merged.New[:0]
+	for _, line := range merged.New {
+		if line.Fresh = line.Status == statement.Unexplained; line.Fresh {
+			stored.Fresh = append(stored.Fresh, line)
+		} else {
+			settled = append(settled, line)
+		}
+	}
+	if err := lineTable(tx).Insert(ctx, tx, settled); err != nil {
 		return stored, err
 	}
 	if err := update(ctx, tx, merged.Changed); err != nil {
 		return stored, err
 	}
 	return stored, sightingTable(tx, file, source).Insert(ctx, tx, sightings)
+}
+
+// Keep writes the fresh lines that Record has not, as they stand.
+func Keep(ctx context.Context, tx *db.Tx, lines []statement.Stored) error {
+	var fresh []int64
+	for i := range lines {
+		if lines[i].Fresh {
+			fresh = append(fresh, lines[i].ID)
+		}
+	}
+	if len(fresh) == 0 {
+		return nil
+	}
+	written, err := db.Values[int64](ctx, tx, `select id from statement_lines where id between $1 and $2 order by id`, slices.Min(fresh), slices.Max(fresh))
+	if err != nil {
+		return err
+	}
+	var left []statement.Stored
+	for i := range lines {
+		if _, found := slices.BinarySearch(written, lines[i].ID); lines[i].Fresh && !found {
+			left = append(left, lines[i])
+		}
+	}
+	return lineTable(tx).Insert(ctx, tx, left)
 }
 
 func knownOn(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, days []calendar.Day) ([]identity.Known, error) {

@@ -71,6 +71,9 @@ type Stored struct {
 
 	// Broken means that its seal did not fit. Nothing is posted for it.
 	Broken bool
+	// Fresh means that it has just arrived and has no row yet. Most lines are explained
+	// at once, and so are written once.
+	Fresh bool
 }
 
 // Content is what the line's seal covers.
