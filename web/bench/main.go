@@ -29,6 +29,7 @@ type options struct {
 	duration time.Duration
 	only     *regexp.Regexp
 	profile  string
+	scale
 }
 
 // row is one line of the report.
@@ -60,6 +61,7 @@ func main() {
 	flag.DurationVar(&o.duration, "duration", 5*time.Second, "length of a round of pgbench or of purchases")
 	flag.TextVar(o.only, "only", o.only, "a pattern for the rows to measure")
 	flag.StringVar(&o.profile, "profile", "", "a file for this process's CPU profile")
+	o.addFlags()
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -99,13 +101,21 @@ func run(ctx context.Context, o options) (err error) {
 		defer pprof.StopCPUProfile()
 	}
 
+	if err := b.writeRatios(ctx); err != nil {
+		return err
+	}
+	return b.writeReports(ctx)
+}
+
+func (b *bench) writeRatios(ctx context.Context) error {
+	chosen := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !b.only.MatchString(r.name) })
+	if len(chosen) == 0 {
+		return nil
+	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	defer table.Flush()
 	fmt.Fprintf(table, "work, on %d accounts\ta second\tpgbench\tratio\trange\ttarget\tpeak memory\n", accounts)
-	for _, r := range rows {
-		if !o.only.MatchString(r.name) {
-			continue
-		}
+	for _, r := range chosen {
 		line, err := b.compare(ctx, r)
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.name, err)

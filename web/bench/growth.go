@@ -1,0 +1,206 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	mathrand "math/rand/v2"
+	"net/url"
+	"os"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/domain/access"
+)
+
+const (
+	entriesPerDay = 10_000
+	// maxGrowth is how much longer anything may take on the larger books.
+	maxGrowth     = 1.5
+	viewsPerRound = 20
+)
+
+type page struct {
+	name string
+	path func() string
+}
+
+func fixed(path string) func() string { return func() string { return path } }
+
+func anyAccount(tab string) func() string {
+	return func() string { return "/accounts/" + prisoner(mathrand.IntN(accounts)) + tab }
+}
+
+var pages = []page{
+	{"home page", fixed("/")},
+	{"an account's ledger", anyAccount("")},
+	{"an account's transactions", anyAccount("/transactions")},
+	{"search by name", func() string { return "/accounts?q=" + url.QueryEscape("示例"+strconv.Itoa(mathrand.IntN(accounts))) }},
+	{"search by payer", func() string {
+		name, _ := relative(mathrand.IntN(accounts))
+		return "/accounts?party=" + url.QueryEscape(name)
+	}},
+	{"search by amount", func() string { return "/accounts?amount=" + strconv.Itoa(200+mathrand.IntN(200)) }},
+	{"review queue", fixed("/reviews")},
+	{"payout queue", fixed("/payouts")},
+	{"discrepancy queue", fixed("/discrepancies")},
+	{"suspense queue", fixed("/suspense")},
+}
+
+// timings are how long one thing took each time, on the smaller books and on the larger.
+type timings [2][]time.Duration
+
+// growth compares two prisons that differ only in the length of their history.
+func growth(ctx context.Context, b *bench, table io.Writer) error {
+	var (
+		prisons [2]*prison
+		sizes   [2]int64
+	)
+	for i, entries := range []int{b.smaller, b.larger} {
+		start := time.Now()
+		p, err := b.oldPrison(ctx, entries)
+		if err != nil {
+			return err
+		}
+		prisons[i] = p
+		if sizes[i], err = p.count(ctx, `select count(*) from entries`); err != nil {
+			return err
+		}
+		fmt.Fprintf(os.Stderr, "growth: %d entries made in %.0f s\n", sizes[i], time.Since(start).Seconds())
+	}
+	if _, err := b.admin.Exec(ctx, `checkpoint`); err != nil {
+		return err
+	}
+	views, err := b.timePages(ctx, prisons)
+	if err != nil {
+		return err
+	}
+	steps, err := b.timeDays(ctx, prisons)
+	if err != nil {
+		return err
+	}
+
+	fmt.Fprintf(table, "milliseconds, by entries\tmedian at %d\tat %d\tratio\ttarget\tp95 at %[1]d\tat %[2]d\n", sizes[0], sizes[1])
+	for i, t := range views {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", pages[i].name, t, milliseconds(p95(t[0])), milliseconds(p95(t[1])))
+	}
+	for i, t := range steps {
+		fmt.Fprintf(table, "%s\t%s\t\t\n", wholeWorkday[i].name, t)
+	}
+	return nil
+}
+
+func (t timings) String() string {
+	ratio, verdict := float64(median(t[1]))/float64(median(t[0])), "met"
+	if ratio > maxGrowth {
+		verdict = "SHORT"
+	}
+	return fmt.Sprintf("%s\t%s\t%.2f\t%g %s", milliseconds(median(t[0])), milliseconds(median(t[1])), ratio, maxGrowth, verdict)
+}
+
+func p95(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[(len(times)*95-1)/100]
+}
+
+func milliseconds(d time.Duration) string { return fmt.Sprintf("%.1f", d.Seconds()*1000) }
+
+// oldPrison has about that many entries, in closed days up to yesterday, and work in every queue.
+func (b *bench) oldPrison(ctx context.Context, entries int) (*prison, error) {
+	copies := max(entries/(sampleDays*entriesPerDay)-1, 0)
+	p, err := b.newPrison(ctx, sampleDays+1, copies*sampleDays)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.addPastStatements(ctx, copies*sampleDays); err != nil {
+		return nil, err
+	}
+	for day := range sampleDays {
+		if _, err := p.play(ctx, wholeWorkday); err != nil {
+			return nil, err
+		}
+		if day == 0 {
+			if err := p.analyse(ctx); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if err := p.expectNothingOpen(ctx); err != nil {
+		return nil, err
+	}
+	if copies > 0 {
+		if err := p.fillPast(ctx, copies); err != nil {
+			return nil, err
+		}
+	}
+	if err := p.analyse(ctx); err != nil {
+		return nil, err
+	}
+	if _, err := p.play(ctx, unresolvedWorkday); err != nil {
+		return nil, err
+	}
+	return p, p.orderPayouts(ctx, p.DB)
+}
+
+// timePages asks the two servers in turn, so that a machine whose speed drifts affects both.
+func (b *bench) timePages(ctx context.Context, prisons [2]*prison) (_ []timings, err error) {
+	var users [2]user
+	for i, p := range prisons {
+		// The daily check of all history would refuse the copies' seals. This takes its turn, as another server would.
+		other, failure := pgx.Connect(ctx, p.place.DatabaseURL)
+		if failure != nil {
+			return nil, failure
+		}
+		defer other.Close(ctx)
+		if _, err := other.Exec(ctx, `select pg_advisory_lock(hashtextextended('sweep seals', 0))`); err != nil {
+			return nil, err
+		}
+		if err := p.addStaff(ctx, "supervisor", access.Supervisor); err != nil {
+			return nil, err
+		}
+		served, failure := p.serve(ctx)
+		if failure != nil {
+			return nil, failure
+		}
+		defer func() { err = errors.Join(err, served.stop()) }()
+		if users[i], err = served.signIn(ctx, "supervisor"); err != nil {
+			return nil, err
+		}
+	}
+	const warmUp = 10
+	times := make([]timings, len(pages))
+	for view := range warmUp + b.rounds*viewsPerRound {
+		for i, page := range pages {
+			for size, u := range users {
+				path, start := page.path(), time.Now()
+				if err := u.get(ctx, path); err != nil {
+					return nil, err
+				}
+				if view >= warmUp {
+					times[i][size] = append(times[i][size], time.Since(start))
+				}
+			}
+		}
+	}
+	return times, nil
+}
+
+// timeDays plays a further real day at each prison in each round.
+func (b *bench) timeDays(ctx context.Context, prisons [2]*prison) ([]timings, error) {
+	times := make([]timings, len(wholeWorkday))
+	for range b.rounds {
+		for size, p := range prisons {
+			took, err := p.play(ctx, wholeWorkday)
+			if err != nil {
+				return nil, err
+			}
+			for i := range took {
+				times[i][size] = append(times[i][size], took[i])
+			}
+		}
+	}
+	return times, errors.Join(prisons[0].expectNothingOpen(ctx), prisons[1].expectNothingOpen(ctx))
+}

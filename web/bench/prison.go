@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"crypto/ed25519"
+	"crypto/rand"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"bursar/db"
+	"bursar/db/institutiondb"
+	"bursar/db/sitedb"
+	"bursar/db/staffdb"
+	"bursar/domain/access"
+	"bursar/domain/calendar"
+	"bursar/domain/money"
+	sitefile "bursar/domain/site"
+	"bursar/web/apiclient"
+	"bursar/web/installation"
+)
+
+const (
+	wholeDay = 24 * time.Hour
+	password = "sample-prison"
+	tills    = 16
+)
+
+// prison is a site that does all of a day's work, and has staff and tills to sign in.
+type prison struct {
+	*site
+	tills []apiclient.Client
+	// opened is when its accounts were, and next is when its next day's work is done.
+	opened, next time.Time
+	// balance and lines are the bank's side: what it holds, and how many lines it has shown.
+	balance money.Amount
+	lines   int
+}
+
+// newPrison opens the accounts daysAgo, and their bank account pastDays before that.
+func (b *bench) newPrison(ctx context.Context, daysAgo, pastDays int) (*prison, error) {
+	name := "prison" + strconv.Itoa(len(b.sites))
+	address, err := url.Parse(b.url)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := b.admin.Exec(ctx, `create database `+name); err != nil {
+		return nil, err
+	}
+	address.Path = "/" + name
+	p := &prison{
+		site:    &site{bench: b, place: installation.Place{Dir: filepath.Join(b.dir, name), DatabaseURL: address.String()}},
+		next:    time.Now().Add(-time.Duration(daysAgo) * wholeDay),
+		balance: accounts * 100_000 * money.Yuan,
+	}
+	p.opened = p.next.Add(-time.Millisecond)
+	file, err := p.siteFile(p.firstDay() - calendar.Day(pastDays) - 1)
+	if err != nil {
+		return nil, err
+	}
+	p.Installation, err = installation.SetUp(ctx, p.place, p.opened, func(tx *db.Tx) error {
+		_, err := sitedb.Load(ctx, tx, file)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	b.sites = append(b.sites, p.site)
+	institutions, err := institutiondb.List(ctx, p.DB)
+	if err != nil {
+		return nil, err
+	}
+	p.clerk, p.supervisor = access.Staff(institutions[0].ID, "clerk", access.Clerk), access.Staff(institutions[0].ID, "supervisor", access.Supervisor)
+	return p, p.analyse(ctx)
+}
+
+func (p *prison) siteFile(openingDate calendar.Day) (*sitefile.Site, error) {
+	var file strings.Builder
+	fmt.Fprintf(&file, `
+time_zone: UTC
+institutions: [{code: B01, name: 示例监狱}]
+settings: {monthly_limit: "1000000.00", review_over: "3000.00"}
+channels: [{code: portal, kind: file}]
+bank_accounts: [{number: %q, bank: SCB, channel: portal, opening_date: %s, opening_balance: "%s"}]
+api_clients:
+`, bankAccount(0), openingDate, p.balance)
+	for i := range tills {
+		_, key, err := ed25519.GenerateKey(rand.Reader)
+		if err != nil {
+			return nil, err
+		}
+		p.tills = append(p.tills, apiclient.Client{ID: "till-" + strconv.Itoa(i), Key: key})
+		fmt.Fprintf(&file, "- {id: %s, public_key: %q, may: [purchases]}\n", p.tills[i].ID, apiclient.PublicKey(key))
+	}
+	file.WriteString("accounts:\n")
+	for i := range accounts {
+		fmt.Fprintf(&file, "- {number: %q, name: 示例%d, wing: %d监区, bank_account: %q, personal: \"60000\", labour: \"40000\"}\n",
+			prisoner(i), i, i%10+1, bankAccount(0))
+	}
+	return sitefile.Parse([]byte(file.String()))
+}
+
+func (p *prison) firstDay() calendar.Day { return calendar.Of(p.opened, time.UTC) }
+
+func (p *prison) system() access.Actor { return access.System(p.clerk.Institution) }
+
+func (p *prison) addStaff(ctx context.Context, login string, role access.Role) error {
+	return p.DB.Write(ctx, access.Operator(p.clerk.Institution), func(tx *db.Tx) error {
+		_, err := staffdb.Add(ctx, tx, login, role, password)
+		return err
+	})
+}
