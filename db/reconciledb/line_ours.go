@@ -11,6 +11,7 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/receiptdb"
+	"bursar/db/statementdb"
 	"bursar/domain/calendar"
 	"bursar/domain/deposit"
 	"bursar/domain/ledger"
@@ -38,8 +39,21 @@ func (w *work) loadOurs(ctx context.Context, lines []statement.Stored) (ours rec
 			ours.Syncs = append(ours.Syncs, t)
 		}
 	}
-	ours.Payouts, err = w.loadPayouts(ctx, lines)
+	if ours.Payouts, err = w.loadPayouts(ctx, lines); err != nil || len(ours.Payouts) == 0 {
+		return ours, err
+	}
+	ours.Chained, err = w.chained(ctx)
 	return ours, err
+}
+
+func (w *work) chained(ctx context.Context) (bool, error) {
+	coverage, err := statementdb.Coverage(ctx, w.tx, w.bank)
+	if err != nil || len(coverage.Gaps) > 0 {
+		return false, err
+	}
+	return db.Value[bool](ctx, w.tx, `
+		select not exists (select from statement_lines where institution_id = $1 and status = 'held' and bank_account_id = $2)`,
+		w.tx.Institution(), w.bank.ID)
 }
 
 func (w *work) loadPayouts(ctx context.Context, lines []statement.Stored) ([]reconcile.Payout, error) {

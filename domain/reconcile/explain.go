@@ -24,6 +24,9 @@ type Ours struct {
 	Receipts []receipt.Receipt    // still expected
 	Syncs    []ledger.Transaction // not yet borne out by lines
 
+	// Chained means that the statements have no gap, and no line is held as a possible duplicate.
+	Chained bool
+
 	Zone *time.Location
 	IDs  IDs
 }

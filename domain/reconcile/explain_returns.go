@@ -34,11 +34,39 @@ func (m *matcher) matchReturns() {
 			return (held || !m.decided[debit]) && debit.BookedOn <= line.BookedOn && line.party().compare(debit.party()) != differs
 		})
 		fits := m.returnsOf(line, named)
-		if !m.cancelOut(line, debits, named, fits) {
+		if !m.cancelOut(line, debits, named, fits) && (len(fits) > 0 || !m.awaitDebit(line, named)) {
 			m.takeReturn(line, named, fits)
 		}
 	}
 }
+
+// awaitDebit holds a credit that would be a payout's return if we had the payout's
+// debit, as long as that may be among the lines that we lack. Suspense would keep it
+// for good. Only a running balance on an unbroken chain shows that none is lacking.
+func (m *matcher) awaitDebit(line *Line, named []*Payout) bool {
+	if m.Chained && line.Balance != nil {
+		return false
+	}
+	among, shown := named, line.party()
+	if len(named) == 0 {
+		among = m.payouts
+	}
+	at := slices.IndexFunc(among, func(p *Payout) bool {
+		if !p.awaitsDebit() || line.Amount > p.Amount || p.firstSent().SentAt.IsZero() {
+			return false
+		}
+		payee := shown.compare(m.payees[p])
+		return len(named) > 0 || line.Amount == p.Amount && payee != differs || mayBeShortOf(line, p) && payee == agrees
+	})
+	if at >= 0 {
+		m.hold(line, doubt{kind: discrepancy.AmbiguousMatch, payout: among[at], summary: phrase.Say(
+			"This looks like a return of payout {0}, whose own debit has not been seen. It is booked once a statement shows that.", among[at].ID.Short())})
+	}
+	return at >= 0
+}
+
+// mayBeShortOf is false under half of the payout, which is too little for a return less the bank's charges.
+func mayBeShortOf(line *Line, p *Payout) bool { return 2*line.Amount >= p.Amount }
 
 // returnsOf returns the payouts that the credit could give back in full or, if it names them, in part.
 func (m *matcher) returnsOf(line *Line, named []*Payout) []*Payout {
@@ -104,11 +132,10 @@ func (m *matcher) takeReturn(line *Line, named, fits []*Payout) {
 }
 
 // takeShortReturn looks for a larger payout to the party that the credit comes from.
-// Under half of it is too little to be a return less the bank's charges.
 func (m *matcher) takeShortReturn(line *Line) {
 	shown := line.party()
 	fits := keep(m.payouts, func(p *Payout) bool {
-		return p.canTakeBack(line.Amount) && p.DebitedOn <= line.BookedOn && 2*line.Amount >= p.Amount && shown.compare(m.payees[p]) == agrees
+		return p.canTakeBack(line.Amount) && p.DebitedOn <= line.BookedOn && mayBeShortOf(line, p) && shown.compare(m.payees[p]) == agrees
 	})
 	if len(fits) == 1 {
 		m.giveBack(line, fits[0])

@@ -48,33 +48,6 @@ func Unclaimed(line statement.Stored) discrepancy.Finding {
 	return Unbooked(line, discrepancy.UnexplainedDebit, phrase.Say("The bank took {0} on {1}, and nothing in our books accounts for it.", -line.Amount, line.BookedOn))
 }
 
-// WeighDuplicates returns the possible duplicates whose part of the difference has
-// changed. Such lines are in it only if the bank's balance counts them, which shows
-// in their being just what is left over: all of them together, or one alone.
-func WeighDuplicates(open []discrepancy.Discrepancy, leftOver money.Amount) (changed []discrepancy.Finding) {
-	var (
-		duplicates []discrepancy.Finding
-		all        money.Amount
-	)
-	for _, d := range open {
-		if strings.HasPrefix(d.Cause, duplicatePrefix) {
-			duplicates, all, leftOver = append(duplicates, d.Finding), all-d.Amount, leftOver+d.Unbooked
-		}
-	}
-	together := all == leftOver && all != 0
-	for _, finding := range duplicates {
-		var unbooked money.Amount
-		if together || -finding.Amount == leftOver {
-			unbooked, leftOver = -finding.Amount, leftOver+finding.Amount
-		}
-		if finding.Unbooked != unbooked {
-			finding.Unbooked = unbooked
-			changed = append(changed, finding)
-		}
-	}
-	return changed
-}
-
 // LeftOver describes the part of the difference that no other discrepancy explains.
 // For a sync that fell short, refusal says by how much.
 func (b Books) LeftOver(bank ledger.BankAccountID, kind discrepancy.Kind, amount money.Amount, refusal phrase.Message) discrepancy.Finding {

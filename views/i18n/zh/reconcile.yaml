@@ -90,6 +90,7 @@
 "It is none of these records. It goes to the prisoner whose number it carries, or else to suspense.": "不属于上述任何记录。带有编号的记入该个人账户，否则转入待认领款。"
 "It is yours now.": "已由您领取。"
 "It looks like a return of payout {0}, but is more than was paid.": "疑似付款 {0} 的退汇，但金额大于原付款。"
+"This looks like a return of payout {0}, whose own debit has not been seen. It is booked once a statement shows that.": "疑似付款 {0} 的退回，但尚未见到该笔付款的扣款。对账单出现该扣款后即自动入账。"
 "It looks like a return of payout {0}, but the statement shows no debit for that before it.": "疑似付款 {0} 的退汇，但此前对账单上没有该笔扣款。"
 "It looks like a return of payout {0}, which has been given back already.": "疑似付款 {0} 的退汇，但该笔付款已经退回过。"
 "Its statement line has been explained.": "对应的对账单明细已查明。"
