@@ -89,7 +89,7 @@ func judge(a, b *traits, given evidence) verdict {
 		return different
 	case sameBalance:
 		return choose(otherAccount || otherTime || otherPurpose || otherName && oneSource, unsure, same)
-	case oneSource && (otherName || otherAccount || otherTime):
+	case oneSource && (otherName || otherAccount || otherTime), forAnotherNumber(a, b):
 		return different
 	case otherBalance, otherAccount, otherTime, otherPurpose, oneSource && textsDiffer(a.memo, b.memo):
 		return unsure
@@ -140,4 +140,22 @@ func numbersDiffer(a, b string) bool {
 		return func(number string) bool { return strings.Contains(memo, number) }
 	}
 	return len(x) > 0 && len(y) > 0 && !slices.ContainsFunc(x, in(b)) && !slices.ContainsFunc(y, in(a))
+}
+
+// forAnotherNumber reports whether two lines, each with a serial of its own, have one
+// memo but for its number: a payer who pays for two prisoners. Memos that are written
+// alike leave no room for two sources to be quoting two things, unless each quotes its serial.
+func forAnotherNumber(a, b *traits) bool {
+	if a.serial == "" || b.serial == "" || !numbersDiffer(a.memo, b.memo) {
+		return false
+	}
+	form := func(t *traits) string {
+		return longNumber.ReplaceAllStringFunc(t.memo, func(number string) string {
+			if strings.Contains(t.serial, strings.TrimLeft(number, "0")) {
+				return number
+			}
+			return strings.Repeat("#", len(number))
+		})
+	}
+	return form(a) == form(b)
 }
