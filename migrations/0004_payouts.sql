@@ -149,8 +149,9 @@ create table farm_pulls (
     anchor_day      date,
     next_anchor     text not null default '',
     next_anchor_day date,
-    -- Days that only a statement file can vouch for.
+    -- Days that only a statement file can vouch for, and the fingerprint of the line at which pulls resume.
     gap_from        date,
     gap_through     date,
+    gap_before      text not null default '',
     trouble         jsonb not null default '{}'
 );

@@ -40,7 +40,7 @@ func oldestDay(tx *db.Tx, lines []payout.Line) calendar.Day {
 // If none could, it asks for a statement file.
 func chaseGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, t task, result payout.PullResult, taken bool) (*payout.Order, error) {
 	if !taken {
-		return nil, noteGap(ctx, tx, bank, tx.Day)
+		return nil, noteGap(ctx, tx, bank, tx.Day, "")
 	}
 	joined, err := joins(ctx, tx, bank, result.Lines)
 	if err != nil {
@@ -61,7 +61,7 @@ func chaseGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, t task, r
 	case deeper != nil:
 		return deeper, nil
 	case gap && len(result.Lines) > 0:
-		return nil, noteGap(ctx, tx, bank, oldestDay(tx, result.Lines))
+		return nil, noteGap(ctx, tx, bank, oldestDay(tx, result.Lines), result.Lines[len(result.Lines)-1].Fingerprint)
 	case gap:
 		return nil, nil
 	default:
@@ -78,15 +78,17 @@ func gapKey(bank ledger.BankAccountID, from calendar.Day) discrepancy.Key {
 	return discrepancy.Key{BankAccount: bank, Kind: discrepancy.StatementGap, Cause: "pull:" + from.String()}
 }
 
-// noteGap puts the days from the last known line through the given one on record.
-func noteGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, through calendar.Day) error {
+// noteGap puts the days from the last known line through the given one on record, with the
+// fingerprint of the line that follows the gap, if that is known.
+func noteGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, through calendar.Day, before string) error {
 	coverage, err := statementdb.Coverage(ctx, tx, bank)
 	if err != nil {
 		return err
 	}
 	gap, err := db.One[statement.Period](ctx, tx, `
-		update farm_pulls set gap_from = coalesce(gap_from, least(greatest(anchor_day, $2::date), $3::date)), gap_through = greatest(gap_through, $3)
-		where bank_account_id = $1 returning gap_from, gap_through`, bank.ID, max(coverage.Last, bank.OpeningDate+1), through)
+		update farm_pulls set gap_from = coalesce(gap_from, least(greatest(anchor_day, $2::date), $3::date)), gap_through = greatest(gap_through, $3),
+			gap_before = $4
+		where bank_account_id = $1 returning gap_from, gap_through`, bank.ID, max(coverage.Last, bank.OpeningDate+1), through, before)
 	if err != nil {
 		return err
 	}
@@ -100,33 +102,53 @@ func noteGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, through ca
 	return moveAnchor(ctx, tx, bank.ID)
 }
 
+// pullGap is the days on which pulls may have missed lines.
+type pullGap struct {
+	Bank          ledger.BankAccountID
+	From, Through calendar.Day
+	// Before is the fingerprint of the first line after it.
+	Before string
+}
+
 // CloseGaps closes the institution's gaps between pulls that statements now cover.
 func CloseGaps(ctx context.Context, tx *db.Tx) error {
-	gaps, err := db.All[struct {
-		Bank          ledger.BankAccountID
-		From, Through calendar.Day
-	}](ctx, tx, `
-		select b.id, gap_from, gap_through from farm_pulls u join bank_accounts b on b.id = u.bank_account_id
+	gaps, err := db.All[pullGap](ctx, tx, `
+		select b.id, gap_from, gap_through, gap_before from farm_pulls u join bank_accounts b on b.id = u.bank_account_id
 		where b.institution_id = $1 and gap_from is not null for no key update of u skip locked`, tx.Institution())
 	for _, gap := range gaps {
-		if err := closeGap(ctx, tx, gap.Bank, gap.From, gap.Through); err != nil {
+		if err := gap.close(ctx, tx); err != nil {
 			return err
 		}
 	}
 	return err
 }
 
-func closeGap(ctx context.Context, tx *db.Tx, id ledger.BankAccountID, from, through calendar.Day) error {
-	bank, err := ledgerdb.BankAccount(ctx, tx, id)
-	if err != nil {
+func (g pullGap) close(ctx context.Context, tx *db.Tx) error {
+	if filled, err := g.filled(ctx, tx); err != nil || !filled {
 		return err
+	}
+	if _, err := tx.Exec(ctx, `update farm_pulls set gap_from = null, gap_through = null, gap_before = '' where bank_account_id = $1`, g.Bank); err != nil {
+		return err
+	}
+	return discrepancydb.Close(ctx, tx, phrase.Say("A statement now covers those days."), gapKey(g.Bank, g.From))
+}
+
+// filled reports whether statements show what the pulls missed. They need not have all of the last day, which may
+// be today, if their running balances lead without a break to the line at which the pulls resume.
+func (g pullGap) filled(ctx context.Context, tx *db.Tx) (bool, error) {
+	bank, err := ledgerdb.BankAccount(ctx, tx, g.Bank)
+	if err != nil {
+		return false, err
 	}
 	coverage, err := statementdb.Coverage(ctx, tx, bank)
-	if err != nil || !coverage.Covers(from, through) {
-		return err
+	if err != nil || coverage.Covers(g.From, g.Through) {
+		return err == nil, err
 	}
-	if _, err := tx.Exec(ctx, `update farm_pulls set gap_from = null, gap_through = null where bank_account_id = $1`, id); err != nil {
-		return err
+	broken := slices.ContainsFunc(coverage.Gaps, func(gap statement.Gap) bool { return gap.Before >= g.From })
+	if g.Before == "" || broken || g.From < g.Through && !coverage.Covers(g.From, g.Through-1) {
+		return false, nil
 	}
-	return discrepancydb.Close(ctx, tx, phrase.Say("A statement now covers those days."), gapKey(id, from))
+	resumed, err := statementdb.LinesWhere(ctx, tx, `l.bank_account_id = $2 and l.booked_on = $3 and l.fingerprint = $4 and l.balance is not null`,
+		g.Bank, g.Through, g.Before)
+	return len(resumed) > 0, err
 }

@@ -102,6 +102,27 @@ func TestAGapBeyondTheWindowAsksForAFile(t *testing.T) {
 	assert.Equal(t, sum, r.deposited())
 }
 
+func TestAGapOfTodayClosesWithAStatementThatReachesPastIt(t *testing.T) {
+	r := start(t)
+	r.Farm.StopClock(time.Now()) // so that midnight cannot come between the lines
+	book := func(count int) {
+		for range count {
+			_, err := r.Farm.Book(sim.Movement{Account: webtest.BankAccount, Amount: money.Yuan + money.Amount(len(r.Farm.Ledger())), Memo: webtest.Wang})
+			require.NoError(t, err)
+		}
+	}
+	book(1)
+	r.pull()
+	r.importStatement()
+	book(60)
+	r.pull()
+	r.Write(access.Clerk, func(tx *db.Tx) error { return farmdb.CloseGaps(t.Context(), tx) })
+	assert.Equal(t, 1, r.gaps(), "the statement ends before the gap")
+
+	r.importStatement()
+	r.Await("the gap to close", func() bool { return r.gaps() == 0 })
+}
+
 func TestPagingClosesAGapAtKTB(t *testing.T) {
 	r := load(t, strings.Replace(siteFile(), "bank: SCB", "bank: KTB", 1))
 	r.Serve()
