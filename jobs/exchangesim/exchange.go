@@ -208,3 +208,20 @@ func (e *Exchange) SetPace(delay, answerAfter time.Duration) {
 	defer e.mu.Unlock()
 	e.options.Delay, e.options.AnswerAfter = delay, answerAfter
 }
+
+// Trade is the exchange's own record of an application.
+type Trade struct {
+	Application
+	State string // refused, confirmed, signed, rejected or withdrawn
+}
+
+// Trades returns every trade, in no order.
+func (e *Exchange) Trades() []Trade {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	var trades []Trade
+	for _, t := range e.trades {
+		trades = append(trades, Trade{t.Application, t.state})
+	}
+	return trades
+}

@@ -28,8 +28,9 @@ type Application struct {
 		Start int64 `json:"start"`
 		End   int64 `json:"end"`
 	} `json:"range"`
-	Amount string `json:"amount"`
-	Terms  struct {
+	Amount   string `json:"amount"`
+	Interest string `json:"interest"`
+	Terms    struct {
 		Memo string `json:"memo"`
 	} `json:"terms"`
 }

@@ -30,6 +30,8 @@ type Options struct {
 	Unlisted     bool
 	FaultPercent int // the share of transfers that get a random fault
 	Seed         uint64
+	// Now is the bank's clock; default time.Now.
+	Now func() time.Time
 }
 
 // Farm is the simulator. It serves the task API under /v1 and its controls under
@@ -71,6 +73,9 @@ const maxCallsKept = 10_000
 func New(options Options) *Farm {
 	options.Currency = cmp.Or(options.Currency, "CNY")
 	options.Zone = cmp.Or(options.Zone, time.FixedZone("+08", 8*60*60))
+	if options.Now == nil {
+		options.Now = time.Now
+	}
 	f := &Farm{
 		options:  options,
 		routes:   http.NewServeMux(),
@@ -116,7 +121,7 @@ func (f *Farm) StopClock(at time.Time) {
 
 func (f *Farm) now() time.Time {
 	if f.stopped.IsZero() {
-		return time.Now()
+		return f.options.Now()
 	}
 	return f.stopped
 }
