@@ -75,6 +75,7 @@ Environment of a server:
   BURSAR_MAX_REQUESTS              the most in hand, for the pages and for the API each (512)
   BURSAR_METRICS_LISTEN            a private address on which to serve /metrics (off)
   BURSAR_WEBHOOK_ALLOW             origins and networks that webhooks may go to (none)
+  BURSAR_LINK_ALLOW                origins that staff may enter for Farm or the bill exchange (none)
 
 Exit status:
   0  done

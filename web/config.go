@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bursar/domain/webhook"
+	"bursar/domain/outbound"
 	"bursar/handlers/front"
 )
 
@@ -27,7 +27,8 @@ type config struct {
 	certificate *certificate // nil: plain HTTP
 	proxies     front.Proxies
 	maxRequests int
-	webhooks    webhook.AllowList
+	webhooks    outbound.AllowList
+	links       outbound.AllowList
 }
 
 func (a *app) config() (c config, err error) {
@@ -45,7 +46,10 @@ func (a *app) config() (c config, err error) {
 	if err != nil || c.maxRequests < 1 || c.maxRequests > maxMaxRequests {
 		return c, badInput("BURSAR_MAX_REQUESTS must be a number from 1 to %d", maxMaxRequests)
 	}
-	if c.webhooks, err = webhook.ParseAllowList(a.Getenv(webhook.AllowVariable)); err != nil {
+	if c.webhooks, err = outbound.ParseAllowList(outbound.WebhookVariable, a.Getenv(outbound.WebhookVariable)); err != nil {
+		return c, badInput("%w", err)
+	}
+	if c.links, err = outbound.ParseAllowList(outbound.LinkVariable, a.Getenv(outbound.LinkVariable)); err != nil {
 		return c, badInput("%w", err)
 	}
 	if c.proxies, err = front.ParseProxies(a.Getenv("BURSAR_TRUSTED_PROXIES")); err != nil {

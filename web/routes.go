@@ -34,6 +34,7 @@ import (
 	"bursar/handlers/rulepages"
 	"bursar/handlers/settingspages"
 	"bursar/handlers/settlementpages"
+	"bursar/handlers/setuppages"
 	"bursar/handlers/staffpages"
 	"bursar/handlers/todaypages"
 	"bursar/handlers/webhookpages"
@@ -42,7 +43,9 @@ import (
 // routes is everything that the server answers. Programs and staff have a limit each, so that a flood of one
 // does not shut out the other.
 func (a *app) routes(books *db.DB, c config) *http.ServeMux {
-	site := pages(page.Config{DB: books, Log: a.log, DataDir: a.place().Dir, PublicURL: c.publicURL, Secure: c.secure(), Webhooks: c.webhooks})
+	site := pages(page.Config{
+		DB: books, Log: a.log, DataDir: a.place().Dir, PublicURL: c.publicURL, Secure: c.secure(), Webhooks: c.webhooks, Links: c.links,
+	})
 	mux := http.NewServeMux()
 	mux.Handle("GET /healthz", probe(books, health))
 	mux.Handle("GET /readyz", probe(books, readiness))
@@ -77,6 +80,7 @@ func pages(config page.Config) *page.Router {
 	movingpages.Register(router)
 	staffpages.Register(router)
 	settingspages.Register(router)
+	setuppages.Register(router)
 	pausepages.Register(router)
 	auditpages.Register(router)
 	billpages.Register(router)

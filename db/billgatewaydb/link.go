@@ -30,6 +30,13 @@ func Connect(ctx context.Context, tx *db.Tx, link message.Link) (changed bool, e
 	return true, err
 }
 
+// Disconnect puts the institution back into portal mode.
+func Disconnect(ctx context.Context, tx *db.Tx) error {
+	tx.Audit(db.About("institution", tx.Institution()), "exchange.disconnected", phrase.Say("Disconnected from the bill exchange."))
+	_, err := tx.Exec(ctx, `delete from bill_exchanges where institution_id = $1`, tx.Institution())
+	return err
+}
+
 // Link returns how the institution reaches the exchange, if it does.
 func Link(ctx context.Context, tx *db.Tx) (message.Link, error) {
 	link, err := db.One[message.Link](ctx, tx, `

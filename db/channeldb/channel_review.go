@@ -1,7 +1,8 @@
-// Package channeldb changes a channel's clocks and limits under review.
+// Package channeldb adds and changes, under review, the links to banks and to the bill exchange.
 package channeldb
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"slices"
@@ -10,19 +11,24 @@ import (
 	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/outbound"
 	"bursar/domain/payout"
+	"bursar/domain/payoutfile"
 	"bursar/domain/phrase"
 	"bursar/domain/review"
 	"bursar/domain/settings/field"
 )
 
-// Codes lists the channels that the institution's bank accounts pay through.
+// Codes lists the channels that the institution's bank accounts pay through, and those that nobody's do yet.
 func Codes(ctx context.Context, tx *db.Tx) ([]string, error) {
 	return db.Values[string](ctx, tx, `
-		select code from channels where code in (select channel from bank_accounts where institution_id = $1) order by code`, tx.Institution())
+		select code from channels
+		where code in (select channel from bank_accounts where institution_id = $1) or code not in (select channel from bank_accounts)
+		order by code`, tx.Institution())
 }
 
-// Get returns a channel that the institution uses.
+// Get returns a channel that Codes lists.
 func Get(ctx context.Context, tx *db.Tx, code string) (payout.Channel, error) {
 	codes, err := Codes(ctx, tx)
 	if err != nil {
@@ -45,16 +51,54 @@ func (e Edit) apply(ctx context.Context, tx *db.Tx) (payout.Channel, error) {
 		return payout.Channel{}, err
 	}
 	channel, err := Get(ctx, tx, e.Channel)
-	if err == nil {
-		channel.Settings, err = field.Channel(channel.Kind).Apply(channel.Settings, e.Changes)
+	if err != nil {
+		return channel, err
 	}
-	return channel, err
+	if channel.Settings, err = field.Channel(channel.Kind).Apply(channel.Settings, e.Changes); err != nil {
+		return channel, err
+	}
+	if channel.Kind == payout.File {
+		return channel, cmp.Or(channel.FileLayout().Check(), payoutfile.CheckStatuses(channel.FileLayout()))
+	}
+	if field.Redirects(e.Changes) {
+		return channel, checkMovable(ctx, tx, channel.Code)
+	}
+	return channel, nil
 }
+
+// checkMovable refuses to point a channel elsewhere with payouts under way: another Farm would not know their
+// keys, and could pay them again.
+func checkMovable(ctx context.Context, tx *db.Tx, code string) error {
+	shared, err := isShared(ctx, tx, code)
+	if err != nil {
+		return err
+	}
+	if shared {
+		return fault.Conflict("channel_shared", "Other institutions use this channel, so only the site file can change its address or key.").On(field.Address)
+	}
+	count, err := db.Value[int](ctx, tx, `
+		select count(*) from transactions t join payouts p using (id)
+		where t.institution_id = $1 and t.state in ('created', 'pending', 'bank_submitted', 'timeout') and p.channel = $2 and p.attempts > 0`,
+		tx.Institution(), code)
+	if err == nil && count > 0 {
+		err = fault.Conflict("channel_busy", "Farm still has {0|payout|payouts} from this channel. Pause the channel, and wait for the answers.", count).On(field.Address)
+	}
+	return err
+}
+
+func isShared(ctx context.Context, tx *db.Tx, code string) (bool, error) {
+	return db.Value[bool](ctx, tx, `select exists (select from bank_accounts where channel = $1 and institution_id <> $2)`, code, tx.Institution())
+}
+
+var redirected = phrase.Say("Orders and the key will go to this address. Confirm it with the provider before you approve.")
 
 // Review is the second signature on a change of a channel.
 var Review = reviewdb.Kind[Edit]{
 	Name: "channel", Label: "Change of a channel", Permission: access.ReviewSettings,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, edit Edit) error {
+		if err := tx.TakeDay(); err != nil { // so that no payout is sent meanwhile
+			return err
+		}
 		channel, err := edit.apply(ctx, tx)
 		if err != nil {
 			return err
@@ -68,16 +112,22 @@ var Review = reviewdb.Kind[Edit]{
 }
 
 // Request sends an edit to review.
-func Request(ctx context.Context, tx *db.Tx, key string, edit Edit, reason string) (review.Review, error) {
+func Request(ctx context.Context, tx *db.Tx, key string, allowed outbound.AllowList, edit Edit, reason string) (review.Review, error) {
 	channel, err := edit.apply(ctx, tx)
 	if err != nil {
 		return review.Review{}, err
 	}
 	content := review.Content{
-		Title: phrase.Say("Change the channel {0}", channel.Code), Link: "/settings/channels/" + url.PathEscape(channel.Code),
+		Title: phrase.Say("Change the channel {0}", channel.Code), Link: "/setup/channels/" + url.PathEscape(channel.Code),
 		Facts: append(field.Channel(channel.Kind).Describe(edit.Changes), phrase.Is("Reason", reason)),
 	}
-	shared, err := db.Value[bool](ctx, tx, `select exists (select from bank_accounts where channel = $1 and institution_id <> $2)`, channel.Code, tx.Institution())
+	if field.Redirects(edit.Changes) {
+		if err := allowed.CheckLink(channel.BaseURL, channel.APIKeyEnv); err != nil {
+			return review.Review{}, err
+		}
+		content.Warnings = append(content.Warnings, redirected)
+	}
+	shared, err := isShared(ctx, tx, channel.Code)
 	if err != nil {
 		return review.Review{}, err
 	}

@@ -5,16 +5,14 @@ package movingdb
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/db/payoutdb"
+	"bursar/db/setupdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/moving"
-	"bursar/domain/payout"
 	"bursar/domain/phrase"
 )
 
@@ -71,22 +69,7 @@ func newBank(ctx context.Context, tx *db.Tx, terms moving.Terms) (ledger.BankAcc
 	bank := ledger.BankAccount{
 		Number: terms.BankAccount, Bank: terms.Bank, Kind: ledger.Pooled, Channel: terms.Channel, DeviceCode: terms.Device, OpeningDate: terms.Day,
 	}
-	if _, err := ledgerdb.InstitutionOfBankAccount(ctx, tx, bank.Number); fault.Code(err) != "unknown_bank_account" {
-		return bank, cmp.Or[error](err, fault.Conflict("duplicate_bank_account", "Bank account {0} already exists.", bank.Number).On("bank_account"))
-	}
-	if bank.Bank == "" {
-		return bank, fault.Invalid("missing_bank", "Bank account {0} is new, so name its bank.", bank.Number).On("bank")
-	}
-	if bank.Channel == "" {
-		return bank, nil
-	}
-	channel, err := payoutdb.Channel(ctx, tx, bank.Channel)
-	if errors.Is(err, db.ErrNotFound) {
-		err = fault.Invalid("unknown_channel", "The site file has no channel {0}.", bank.Channel).On("channel")
-	} else if channel.Kind == payout.Farm && bank.DeviceCode == "" {
-		err = fault.Invalid("missing_device", "A bank account that Farm operates needs its device.").On("device")
-	}
-	return bank, err
+	return bank, setupdb.CheckNew(ctx, tx, bank)
 }
 
 func checkClear(opening moving.Opening) error {

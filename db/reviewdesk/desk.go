@@ -22,6 +22,7 @@ import (
 	"bursar/db/rulingdb"
 	"bursar/db/settingsdb"
 	"bursar/db/settlementdb"
+	"bursar/db/setupdb"
 	"bursar/db/staffdb"
 	"bursar/db/webhookdb"
 )
@@ -36,6 +37,12 @@ var Desk = reviewdb.Desk{
 	staffdb.Review.Handler(),
 	settingsdb.Review.Handler(),
 	channeldb.Review.Handler(),
+	channeldb.AddReview.Handler(),
+	channeldb.ExchangeReview.Handler(),
+	setupdb.BankAccountReview.Handler(),
+	setupdb.DedicatedReview.Handler(),
+	setupdb.RouteReview.Handler(),
+	setupdb.HolderReview.Handler(),
 	evidencedb.RestartReview.Handler(),
 	evidencedb.RestoreReview.Handler(),
 	daydb.CloseReview.Handler(),

@@ -3,12 +3,10 @@ package sitedb
 
 import (
 	"context"
-	"slices"
 
 	"bursar/db"
 	"bursar/db/clientdb"
 	"bursar/db/institutiondb"
-	"bursar/db/payoutdb"
 	"bursar/db/settingsdb"
 	"bursar/domain/site"
 )
@@ -41,21 +39,6 @@ func Load(ctx context.Context, tx *db.Tx, file *site.Site) (Result, error) {
 	saveExchanges(ctx, l, file.Exchanges)
 
 	return l.finish(ctx)
-}
-
-// saveChannels differs from the other sections: a channel's address and clocks may change.
-func saveChannels(ctx context.Context, l *loader, channels []site.Channel) {
-	fresh := unloaded(l, channels)
-	for _, channel := range channels {
-		if l.err != nil {
-			return
-		}
-		var changed bool
-		changed, l.err = payoutdb.SaveChannel(ctx, l.tx, channel.Channel)
-		if changed && !slices.ContainsFunc(fresh, func(added site.Channel) bool { return added.Code == channel.Code }) {
-			l.changed = append(l.changed, channel.Code)
-		}
-	}
 }
 
 // settingsOfEach repeats the file's settings under each institution's code.

@@ -8,6 +8,7 @@ import (
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
+	"bursar/domain/outbound"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 	"bursar/domain/review"
@@ -35,9 +36,9 @@ var Review = reviewdb.Kind[Change]{
 }
 
 // RequestAdd sends a new endpoint to review.
-func RequestAdd(ctx context.Context, tx *db.Tx, key string, allowed webhook.AllowList, url string, topics []webhook.Topic) (review.Review, error) {
+func RequestAdd(ctx context.Context, tx *db.Tx, key string, allowed outbound.AllowList, url string, topics []webhook.Topic) (review.Review, error) {
 	if err := allowed.Check(url); err != nil {
-		return review.Review{}, err
+		return review.Review{}, fault.On("url", err)
 	}
 	if len(webhook.Types(topics...)) == 0 {
 		return review.Review{}, fault.Invalid("no_topic", "Choose what to send.").On("topics")

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"bursar/domain/bill/message"
+	"bursar/domain/outbound"
 )
 
 // Exchange is an institution's link to the bill exchange. Without one it is in portal mode.
@@ -15,13 +16,14 @@ type Exchange struct {
 
 func (s *Site) readExchange(r *record) Exchange {
 	r.require("base_url")
+	usual := message.DefaultLink()
 	exchange := Exchange{Institution: s.institutionOf(r), Link: message.Link{
 		Member:         r.key("member"),
-		BaseURL:        read(r, "base_url", "", parseBaseURL),
-		APIKeyEnv:      read(r, "api_key_env", "EXCHANGE_API_KEY", parseVariable),
-		RequestTimeout: r.duration("request_timeout", 15*time.Second, time.Millisecond),
-		PollEvery:      r.duration("poll_every", 5*time.Second, time.Millisecond),
-		QueryAfter:     r.duration("query_after", 10*time.Minute, time.Millisecond),
+		BaseURL:        read(r, "base_url", "", outbound.ParseBaseURL),
+		APIKeyEnv:      read(r, "api_key_env", usual.APIKeyEnv, outbound.ParseVariable),
+		RequestTimeout: r.duration("request_timeout", usual.RequestTimeout, time.Millisecond),
+		PollEvery:      r.duration("poll_every", usual.PollEvery, time.Millisecond),
+		QueryAfter:     r.duration("query_after", usual.QueryAfter, time.Millisecond),
 	}}
 	r.Values = map[string]string{"institution": exchange.Institution} // a later file may change the rest
 	exchange.Entry = r.Origin()

@@ -2,10 +2,7 @@ package site
 
 import (
 	"encoding/base64"
-	"errors"
 	"fmt"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +16,7 @@ import (
 	"bursar/domain/client"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
+	"bursar/domain/outbound"
 	"bursar/domain/payout"
 )
 
@@ -56,7 +54,7 @@ func (s *Site) institutionOf(r *record) string {
 	} else if len(s.Institutions) > 1 {
 		r.require("institution")
 	}
-	return read(r, "institution", only, parseCode)
+	return read(r, "institution", only, ParseCode)
 }
 
 func readChannel(r *record) Channel {
@@ -64,8 +62,8 @@ func readChannel(r *record) Channel {
 	code, kind := r.key("code"), payout.ChannelKind(r.choice("kind", string(payout.Farm), string(payout.File)))
 	usual := payout.DefaultSettings(kind)
 	settings := payout.Settings{
-		BaseURL:          read(r, "base_url", "", parseBaseURL),
-		APIKeyEnv:        read(r, "api_key_env", usual.APIKeyEnv, parseVariable),
+		BaseURL:          read(r, "base_url", "", outbound.ParseBaseURL),
+		APIKeyEnv:        read(r, "api_key_env", usual.APIKeyEnv, outbound.ParseVariable),
 		Callbacks:        r.choice("callbacks", "true", "false") == "true",
 		RequestTimeout:   r.duration("request_timeout", usual.RequestTimeout, instant),
 		Backoff:          r.duration("backoff", usual.Backoff, instant),
@@ -208,24 +206,4 @@ func parseZone(name string) (*time.Location, error) {
 		return nil, fmt.Errorf("“%s” must be the name of a time zone, like Asia/Shanghai.", name)
 	}
 	return zone, nil
-}
-
-// The next three never quote the value: what was put there by mistake may be a secret.
-
-func parseBaseURL(text string) (string, error) {
-	address, err := url.Parse(text)
-	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Hostname() == "" ||
-		address.User != nil || strings.ContainsAny(text, "?#") {
-		return "", errors.New("this must be an address like https://farm.example, with no password or query.")
-	}
-	return strings.TrimRight(text, "/"), nil
-}
-
-var variablePattern = regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`)
-
-func parseVariable(text string) (string, error) {
-	if !variablePattern.MatchString(text) {
-		return "", errors.New("this must be the name of an environment variable, like FARM_API_KEY, and not the key itself.")
-	}
-	return text, nil
 }

@@ -2,7 +2,6 @@ package site
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/width"
 
 	"bursar/domain/fault"
 	"bursar/domain/money"
@@ -161,16 +159,7 @@ func (r *record) text(field string) string {
 	return read(r, field, "", func(text string) (string, error) { return text, nil })
 }
 
-var codePattern = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z_-]{0,39}$`)
-
-func parseCode(text string) (string, error) {
-	if text = width.Fold.String(text); !codePattern.MatchString(text) {
-		return "", fmt.Errorf("“%s” must be up to 40 letters, digits, - and _, with no spaces.", text)
-	}
-	return text, nil
-}
-
-func (r *record) code(field string) string { return read(r, field, "", parseCode) }
+func (r *record) code(field string) string { return read(r, field, "", ParseCode) }
 
 // key reads the field that names the entry.
 func (r *record) key(field string) string {

@@ -1,7 +1,6 @@
 package movingpages
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -9,20 +8,20 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
+	"bursar/db/channeldb"
 	"bursar/db/movingdb"
-	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
 	"bursar/domain/export"
 	"bursar/domain/money"
 	"bursar/domain/moving"
-	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/review"
 	"bursar/handlers/page"
 	"bursar/views/i18n"
 	"bursar/views/movingview"
 	"bursar/views/reviewview"
+	"bursar/views/setupview"
 	"bursar/views/ui"
 )
 
@@ -31,19 +30,17 @@ func uploadOpening(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 		terms moving.Terms
 		sent  ui.Upload
 	)
-	farms, farmErr := payoutdb.Channels(ctx, tx, payout.Farm)
-	files, fileErr := payoutdb.Channels(ctx, tx, payout.File)
-	channels := ui.OptionsOf(append(farms, files...), func(c payout.Channel) (string, phrase.Message) { return c.Code, phrase.Say("{0}: {1}", c.Kind, c.Code) })
+	channels, err := channeldb.Usable(ctx, tx)
 	return page.Form{
 		Heading: ui.Heading{
 			Title:   "Opening balances",
 			Lead:    phrase.Say("One file lists everyone whose money a pooled bank account holds. It is checked first, and loaded once a supervisor approves."),
-			Actions: []ui.Action{{Label: "Download the template", Href: "/openings/template"}},
+			Actions: []ui.Action{{Label: "Download the template", Href: "/openings/template"}, {Label: "Open a dedicated account", Href: setupview.Dedicated}},
 		},
 		Fields: ui.Fields{
 			ui.CodeField("bank_account", "Bank account", &terms.BankAccount),
 			ui.TextField("bank", "Bank", &terms.Bank).Optional().Hint("The bank, channel and device are needed only if the bank account is new."),
-			ui.SelectField("channel", "Channel", &terms.Channel, channels).Optional(),
+			ui.SelectField("channel", "Channel", &terms.Channel, setupview.ChannelOptions(channels)).Optional(),
 			ui.CodeField("device", "Device at Farm", &terms.Device).Optional(),
 			ui.DayField("day", "Balances at the end of", &terms.Day),
 			ui.SignedMoneyField("balance", "Balance at the bank", &terms.Balance).Hint("From the bank’s statement. It must equal the prisoners’ money plus the three sums below."),
@@ -62,7 +59,7 @@ func uploadOpening(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 			return page.Success(ui.Path("/openings", id), "The file has been read. Nothing is posted yet."),
 				movingdb.Keep(ctx, tx, id, movingdb.File{Terms: terms, Name: sent.Name, Data: sent.Data})
 		},
-	}, cmp.Or(farmErr, fileErr)
+	}, err
 }
 
 func template(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {

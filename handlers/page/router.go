@@ -15,7 +15,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/access"
-	"bursar/domain/webhook"
+	"bursar/domain/outbound"
 	"bursar/static"
 )
 
@@ -30,7 +30,9 @@ type Config struct {
 	// PublicURL is how others reach the server.
 	PublicURL string
 	// Webhooks says where they may be sent.
-	Webhooks webhook.AllowList
+	Webhooks outbound.AllowList
+	// Links says where staff may point a channel or the bill exchange.
+	Links outbound.AllowList
 }
 
 // Router holds the routes of every area. It is an http.Handler.

@@ -41,6 +41,16 @@ func (router *Router) Banners(needs access.Permission, read func(context.Context
 	}})
 }
 
+// BannerAt puts a notice above the one page with the path.
+func (router *Router) BannerAt(path string, needs access.Permission, notice ui.Notice) {
+	router.shell.frame = append(router.shell.frame, part[ui.Shell]{needs, func(_ context.Context, _ *db.Tx, shell *ui.Shell) error {
+		if shell.Path == path {
+			shell.Banners = append(shell.Banners, notice)
+		}
+		return nil
+	}})
+}
+
 // Count puts a number beside a path in the side menu. It runs for every page, so it must be cheap.
 func (router *Router) Count(path string, needs access.Permission, read func(context.Context, *db.Tx) (int, error)) {
 	router.shell.frame = append(router.shell.frame, part[ui.Shell]{needs, func(ctx context.Context, tx *db.Tx, shell *ui.Shell) (err error) {

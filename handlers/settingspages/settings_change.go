@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"bursar/db"
-	"bursar/db/channeldb"
 	"bursar/db/settingsdb"
 	"bursar/domain/phrase"
 	"bursar/domain/review"
@@ -22,14 +21,6 @@ func editGroup(group field.Group) page.FormBuilder {
 			return settingsdb.Request(ctx, tx, key, group, changes, reason)
 		}), nil
 	}
-}
-
-func editChannel(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
-	channel, err := channeldb.Get(ctx, tx, r.Param("code"))
-	heading := ui.Heading{Name: phrase.Say("Change the channel {0}", channel.Code), Back: back}
-	return form(tx, heading, field.Channel(channel.Kind), channel.Settings, func(key string, changes []field.Change, reason string) (review.Review, error) {
-		return channeldb.Request(ctx, tx, key, channeldb.Edit{Channel: channel.Code, Changes: changes}, reason)
-	}), err
 }
 
 type request func(key string, changes []field.Change, reason string) (review.Review, error)
@@ -85,6 +76,8 @@ func input(name string, label phrase.Text, kind field.Kind, text string) (*ui.Fi
 		return ui.ChecksField(name, label, &chosen, options), func() string { return strings.Join(chosen, field.Separator) }
 	case len(options) > 0:
 		return ui.RadioField(name, label, &text, options), func() string { return text }
+	case kind.Lines:
+		return ui.TextArea(name, label, &text), func() string { return text }
 	default:
 		return ui.TextField(name, label, &text).MaxLength(maxTyped), func() string { return text }
 	}

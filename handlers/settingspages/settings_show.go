@@ -1,4 +1,4 @@
-// Package settingspages shows an institution's settings and its channels', and asks to change them.
+// Package settingspages shows an institution's settings and those of its links, and asks to change them.
 package settingspages
 
 import (
@@ -7,20 +7,16 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
-	"bursar/db/channeldb"
-	"bursar/db/payoutdb"
 	"bursar/db/settingsdb"
 	"bursar/domain/access"
-	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/settings"
 	"bursar/domain/settings/field"
 	"bursar/handlers/page"
 	"bursar/views/settingsview"
+	"bursar/views/setupview"
 	"bursar/views/ui"
 )
-
-const channels = "/settings/channels"
 
 var back = ui.Action{Label: "Settings", Href: "/settings"}
 
@@ -30,8 +26,7 @@ func Register(router *page.Router) {
 	for _, group := range field.Groups {
 		router.Form(ui.Path("/settings", group.Name), access.ManageSettings, editGroup(group))
 	}
-	router.Get(channels+"/:code", access.ReadSettings, showChannel)
-	router.Form(channels+"/:code/edit", access.ManageSettings, editChannel)
+	links{router.Links}.register(router)
 }
 
 func section[S any](title phrase.Message, fields field.Fields[S], current S, form string) settingsview.Section {
@@ -41,27 +36,16 @@ func section[S any](title phrase.Message, fields field.Fields[S], current S, for
 	}
 }
 
-func channelSection(channel payout.Channel) settingsview.Section {
-	return section(phrase.Say("Channel {0}", channel.Code), field.Channel(channel.Kind), channel.Settings, ui.Path(channels, channel.Code, "edit"))
-}
-
 func show(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
 	sections := db.Map(field.Groups, func(group field.Group) settingsview.Section {
 		return section(phrase.Say(group.Title), group.Fields, tx.Settings, ui.Path("/settings", group.Name))
 	})
-	codes, err := channeldb.Codes(ctx, tx)
-	if err != nil {
-		return nil, err
-	}
-	sections = append(sections, settingsview.Section{Title: phrase.Say("Timeouts and retries"), Facts: db.Map(codes, func(code string) ui.Fact {
-		return ui.Message("", phrase.Say("See its settings")).Named(phrase.Say("Channel {0}", code)).Link(ui.Path(channels, code))
-	})})
 	versions, err := settingsdb.Versions(ctx, tx)
 	var notices []ui.Notice
 	if len(versions) > 0 && versions[len(versions)-1].Broken {
 		notices = append(notices, ui.Say(ui.Bad, "The settings were changed outside Bursar, so the defaults are in force. Enter them again."))
 	}
-	return settingsview.Page(ui.Heading{Title: "Settings"}, notices, sections, history(versions)), err
+	return settingsview.Page(ui.Heading{Title: "Settings", Actions: []ui.Action{setupview.Back}}, notices, sections, history(versions)), err
 }
 
 func history(versions []settingsdb.Version) (events []ui.Event) {
@@ -80,13 +64,4 @@ func history(versions []settingsdb.Version) (events []ui.Event) {
 		}
 	}
 	return events
-}
-
-func showChannel(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	channel, err := channeldb.Get(ctx, tx, r.Param("code"))
-	if err != nil {
-		return nil, err
-	}
-	events, err := page.Timeline(ctx, tx, payoutdb.ChannelSubject(channel.Code))
-	return settingsview.Page(ui.Heading{Title: "Timeouts and retries", Back: back}, nil, []settingsview.Section{channelSection(channel)}, events), err
 }

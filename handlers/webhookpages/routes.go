@@ -15,6 +15,7 @@ import (
 	"bursar/domain/webhook"
 	"bursar/handlers/page"
 	"bursar/views/reviewview"
+	"bursar/views/setupview"
 	"bursar/views/ui"
 	"bursar/views/webhookview"
 )
@@ -55,7 +56,7 @@ func (p pages) add(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 	var e webhook.Endpoint
 	return page.Form{
 		Heading: ui.Heading{Title: "Add a webhook", Back: webhookview.Back},
-		Above:   webhookview.Allowed(p.Webhooks),
+		Above:   setupview.Allowed(p.Webhooks),
 		Fields: ui.Fields{
 			ui.TextField("url", "Webhook address", &e.URL),
 			ui.ChecksField("topics", "What is sent", &e.Topics, ui.Options(webhook.Topics...)),

@@ -15,6 +15,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/fault"
+	"bursar/domain/outbound"
 	"bursar/domain/phrase"
 	"bursar/domain/webhook"
 )
@@ -27,12 +28,12 @@ const (
 // Sender sends webhooks where its allow-list lets it.
 type Sender struct {
 	books   *db.DB
-	allowed webhook.AllowList
+	allowed outbound.AllowList
 	client  *http.Client
 }
 
 // NewSender returns a sender that follows no redirect and uses no proxy, since either would choose the address.
-func NewSender(books *db.DB, allowed webhook.AllowList) *Sender {
+func NewSender(books *db.DB, allowed outbound.AllowList) *Sender {
 	dialer := &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
 		resolved, err := netip.ParseAddrPort(address)
 		if err != nil {

@@ -16,7 +16,7 @@ import (
 	"bursar/db"
 	"bursar/db/institutiondb"
 	"bursar/domain/access"
-	"bursar/domain/webhook"
+	"bursar/domain/outbound"
 )
 
 // defaultWorkers leaves half of the database's connections to the pages.
@@ -28,7 +28,7 @@ type Site struct {
 	Log       *slog.Logger
 	DataDir   string
 	PublicURL string
-	Webhooks  webhook.AllowList
+	Webhooks  outbound.AllowList
 	// Getenv reads the variables that hold secrets, such as a channel's key.
 	Getenv func(name string) string
 }

@@ -21,7 +21,7 @@ import (
 // BankAccounts lists bank accounts with what the books say that they hold.
 var BankAccounts = ui.Table[ledger.ListedBankAccount]{
 	Title: "Bank accounts",
-	Empty: "No bank account matches. They are added in the site file.",
+	Empty: "No bank account matches. An administrator adds them under Site set-up.",
 	Columns: func(b ledger.ListedBankAccount) []ui.Fact {
 		return []ui.Fact{
 			ui.Code("Bank account", b.Number).Link(ui.Path("/bank-accounts", b.Number)),

@@ -455,7 +455,7 @@ func Kinds(holders bill.Holders, holder bill.Holder, usable map[bill.Kind]int) t
 			}
 			ctx = templ.InitializeContext(ctx)
 			if len(holders) == 0 {
-				templ_7745c5c3_Err = ui.Empty("There is no holder of bills yet. List one under “holders” in the site file.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Empty("There is no holder of bills yet. An administrator adds one under Site set-up.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -65,6 +65,7 @@ var navigation = []menu{
 	}},
 	{"Administration", []destination{
 		{"Staff", "/staff", "users", access.ReadSettings},
+		{"Site set-up", "/setup", "landmark", access.ReadSettings},
 		{"Settings", "/settings", "settings", access.ReadSettings},
 		{"Pauses", "/pauses", "circle-minus", access.ReadHealth},
 		{"Audit trail", "/audit", "scroll-text", access.ReadAudit},

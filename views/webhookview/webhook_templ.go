@@ -12,9 +12,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"strings"
-
 	"bursar/domain/access"
+	"bursar/domain/outbound"
 	"bursar/domain/phrase"
 	"bursar/domain/webhook"
 	"bursar/views/ui"
@@ -57,7 +56,7 @@ func actions(e webhook.Endpoint) []ui.Action {
 }
 
 // Endpoints stands above the log.
-func Endpoints(endpoints []webhook.Endpoint, allowed webhook.AllowList) templ.Component {
+func Endpoints(endpoints []webhook.Endpoint, allowed outbound.AllowList) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -99,7 +98,7 @@ func Endpoints(endpoints []webhook.Endpoint, allowed webhook.AllowList) templ.Co
 						return templ_7745c5c3_Err
 					}
 				} else if allowed.Check(e.URL) != nil {
-					templ_7745c5c3_Err = ui.Say(ui.Warn, "{0} is not on this server’s allow-list, {1}.", e.URL, webhook.AllowVariable).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Say(ui.Warn, "{0} is not on this server’s allow-list, {1}.", e.URL, outbound.WebhookVariable).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -121,14 +120,6 @@ func Endpoints(endpoints []webhook.Endpoint, allowed webhook.AllowList) templ.Co
 		}
 		return nil
 	})
-}
-
-// Allowed says where an address may point.
-func Allowed(list webhook.AllowList) ui.Notice {
-	if len(list.Origins()) == 0 {
-		return ui.Say(ui.Warn, "This server allows no address yet. Whoever runs it lists them in {0}.", webhook.AllowVariable)
-	}
-	return ui.Say(ui.Info, "This server allows addresses at {0}.", strings.Join(list.Origins(), ", "))
 }
 
 // Secret shows what the receiver checks signatures with.

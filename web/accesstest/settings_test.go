@@ -58,7 +58,7 @@ func TestSettingsAreCheckedReviewedAndKept(t *testing.T) {
 
 func TestAChannelsClocksAreReviewed(t *testing.T) {
 	site, admin, supervisor := start(t)
-	const form = "/settings/channels/farm/edit"
+	const form = "/setup/channels/farm/edit"
 	admin.Get(form).Submit("Continue", fields{"backoff": "5", "reason": "x"}).Expect("with its unit")
 	approve(supervisor, change(admin, form, fields{"timeout": "90m", "max_attempts": "5"})).Follow("See the record").Expect("was 10m, becomes 1h30m")
 	site.Write(access.Admin, func(tx *db.Tx) error {

@@ -19,6 +19,7 @@ import (
 
 	"bursar/domain/access"
 	"bursar/domain/monitor"
+	"bursar/domain/outbound"
 	"bursar/domain/webhook"
 	"bursar/jobs/webhookjobs"
 	"bursar/web/webtest"
@@ -62,7 +63,7 @@ func (r *receiver) messages() []message {
 // subscribed returns a site that is being served, with a reviewed webhook to the origin.
 func subscribed(t *testing.T, origin string, topic webhook.Topic) (site *webtest.Site, admin *webtest.Client, stop func()) {
 	site = webtest.New(t)
-	site.Env[webhook.AllowVariable] = origin
+	site.Env[outbound.WebhookVariable] = origin
 	stop, admin = site.Serve(), site.SignIn(access.Admin)
 	deposit(t, site, webtest.Li, "before the webhook")
 	admin.Get("/webhooks").Follow("Add a webhook").
@@ -76,7 +77,7 @@ func subscribed(t *testing.T, origin string, topic webhook.Topic) (site *webtest
 
 // round sends as several servers would, all at once, that much later.
 func round(t *testing.T, site *webtest.Site, allow string, later time.Duration) {
-	allowed, err := webhook.ParseAllowList(allow)
+	allowed, err := outbound.ParseAllowList(outbound.WebhookVariable, allow)
 	require.NoError(t, err)
 	sender := webhookjobs.NewSender(site.DB.At(time.Now().Add(later)), allowed)
 	var servers sync.WaitGroup

@@ -20,6 +20,11 @@ type Link struct {
 	Failure  string // of the last call, if it failed
 }
 
+// DefaultLink is what a link has unless it says otherwise.
+func DefaultLink() Link {
+	return Link{APIKeyEnv: "EXCHANGE_API_KEY", RequestTimeout: 15 * time.Second, PollEvery: 5 * time.Second, QueryAfter: 10 * time.Minute}
+}
+
 // Portal reports whether no exchange is configured.
 func (l Link) Portal() bool { return l.BaseURL == "" }
 

@@ -1,25 +1,71 @@
 package field
 
 import (
+	"slices"
 	"time"
 
+	"bursar/domain/bill/message"
+	"bursar/domain/outbound"
 	"bursar/domain/payout"
+	"bursar/domain/phrase"
 )
 
 type link = payout.Settings
 
-// Channel returns the fields of a kind of channel. Where it sends to, and with
-// which key, is for the site file alone.
+// The names of the fields that say where a link's calls go.
+const (
+	Address     = "base_url"
+	KeyVariable = "api_key_env"
+	Member      = "member"
+)
+
+const (
+	units   phrase.Text = "With its unit: 250ms, 15s, 10m or 2h."
+	keyHint phrase.Text = "The name of a variable on the server, never the key itself."
+)
+
+var (
+	span     = duration(time.Millisecond)
+	variable = codec[string]{format: same, parse: outbound.ParseVariable}
+)
+
+func address(blank phrase.Text) codec[string] {
+	return codec[string]{Kind: Kind{Blank: blank}, format: same, parse: func(text string) (string, error) {
+		if text == "" && blank != "" {
+			return "", nil
+		}
+		return outbound.ParseBaseURL(text)
+	}}
+}
+
+// Exchange is the fields of the link to the bill exchange.
+var Exchange = Fields[message.Link]{
+	of(Address, "The exchange’s address", "Leave it empty to work through the bank’s portal.", address("None: through the bank’s portal"),
+		func(l *message.Link) *string { return &l.BaseURL }),
+	of(Member, "Our code at the exchange", "", words("Not set"), func(l *message.Link) *string { return &l.Member }),
+	of(KeyVariable, "Variable that holds the key", keyHint, variable, func(l *message.Link) *string { return &l.APIKeyEnv }),
+	of("request_timeout", "Time to wait for an answer", units, span, func(l *message.Link) *time.Duration { return &l.RequestTimeout }),
+	of("poll_every", "Time between look-ups", units, span, func(l *message.Link) *time.Duration { return &l.PollEvery }),
+	of("query_after", "Silence before Bursar asks about a trade", units, span, func(l *message.Link) *time.Duration { return &l.QueryAfter }),
+}
+
+// Redirects reports whether the changes send calls elsewhere, or under another name.
+func Redirects(changes []Change) bool {
+	return slices.ContainsFunc(changes, func(c Change) bool { return c.Field == Address || c.Field == KeyVariable || c.Field == Member })
+}
+
+// Channel returns the fields of a kind of channel.
 func Channel(kind payout.ChannelKind) Fields[link] {
-	const units = "With its unit: 250ms, 15s, 10m or 2h."
-	span := duration(time.Millisecond)
 	fields := Fields[link]{
 		of("timeout", "Time until an outcome is unknown", units, span, func(s *link) *time.Duration { return &s.Timeout }),
 	}
 	if kind == payout.File {
-		return fields
+		return append(fields, layout...)
 	}
 	return append(fields,
+		of(Address, "Farm’s address", "", address(""), func(s *link) *string { return &s.BaseURL }),
+		of(KeyVariable, "Variable that holds the key", keyHint, variable, func(s *link) *string { return &s.APIKeyEnv }),
+		of("callbacks", "Callbacks", "", either("Bursar only polls", "Farm also calls back"), func(s *link) *bool { return &s.Callbacks }),
 		of("request_timeout", "Time to wait for an answer", units, span, func(s *link) *time.Duration { return &s.RequestTimeout }),
 		of("backoff", "First pause before a retry", "It doubles with each try, up to 32 times this.", span, func(s *link) *time.Duration { return &s.Backoff }),
 		of("poll_every", "Time between look-ups", units, span, func(s *link) *time.Duration { return &s.PollEvery }),

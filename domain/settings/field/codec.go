@@ -20,6 +20,8 @@ type codec[T any] struct {
 	Kind
 	format func(T) string
 	parse  func(string) (T, error)
+	// verbatim keeps full-width characters, which elsewhere read as their ASCII twins.
+	verbatim bool
 }
 
 // of makes the field that at points to.
@@ -28,7 +30,10 @@ func of[S, T any](name string, label, hint phrase.Text, c codec[T], at func(*S) 
 		Name: name, Label: label, Hint: hint, Kind: c.Kind,
 		get: func(from S) string { return c.format(*at(&from)) },
 		set: func(into *S, text string) (err error) {
-			*at(into), err = c.parse(width.Fold.String(text))
+			if !c.verbatim {
+				text = width.Fold.String(text)
+			}
+			*at(into), err = c.parse(text)
 			return err
 		},
 	}

@@ -23,6 +23,8 @@ type Kind struct {
 	// Choices, if any, are all that may be chosen: one, or Many joined by Separator.
 	Choices []Choice
 	Many    bool
+	// Lines says that the value is a list, typed one item to a line.
+	Lines bool
 	// Blank is what an empty value means. Without it a value must be given.
 	Blank phrase.Text
 }
@@ -45,7 +47,7 @@ func (k Kind) Show(text string) (shown phrase.Message) {
 		return phrase.Say(k.Blank)
 	}
 	if k.Choices == nil {
-		return phrase.Literal(text)
+		return phrase.Literal(strings.ReplaceAll(text, "\n", "; "))
 	}
 	for _, choice := range k.Choices {
 		switch {

@@ -348,7 +348,7 @@
 "The withdrawal is sent once a supervisor approves.": "主管批准后即发出撤回。"
 "Other party’s bank": "对方开户行"
 "There is no bill business to show.": "没有票据业务。"
-"There is no holder of bills yet. List one under “holders” in the site file.": "还没有持票人。请在站点文件的“holders”下添加。"
+"There is no holder of bills yet. An administrator adds one under Site set-up.": "还没有持票人。管理员可在“站点配置”中添加。"
 "There is no holder with the code “{0}”.": "没有代码为“{0}”的持票人。"
 "There is no message to show.": "没有报文。"
 "There is no piece with the id {0}.": "没有编号为 {0} 的子票。"

@@ -56,7 +56,7 @@
 "Losses that the institution owes the pool": "应由单位补足的短款"
 "Money from discounted and matured bills": "票据贴现及到期收款"
 "Money whose owner is not known yet": "尚未查明归属的款项"
-"No bank account matches. They are added in the site file.": "没有符合条件的银行账户。银行账户在站点文件中添加。"
+"No bank account matches. An administrator adds them under Site set-up.": "没有符合条件的银行账户。管理员可在“站点配置”中添加。"
 "Opening date": "期初日期"
 "Takings, until the supplier is paid": "尚未付给供应商的消费款"
 "What it holds": "用途"

@@ -37,7 +37,6 @@
 "Opening balance set to {0} on {1}.": "期初余额设为 {0}，截止日 {1}。"
 "Bank account {0} exists with another bank, channel or device. Leave those empty.": "银行账户 {0} 已存在，且开户行、通道或设备不同。这几项请留空。"
 "Bank account {0} is new, so name its bank.": "{0} 是新的银行账户，请填写开户行。"
-"The site file has no channel {0}.": "站点文件中没有通道 {0}。"
 "A bank account that Farm operates needs its device.": "由 Farm 操作的银行账户须填写设备号。"
 "Nothing was loaded. {0}": "未导入任何内容。{0}"
 "Opening balances of {0} loaded from {1}: {2|prisoner|prisoners} with {3}.": "已从 {1} 导入 {0} 的期初余额：{2} 人，共 {3}。"

@@ -1,5 +1,5 @@
-// Package webhook has the rules of what Bursar tells other programs, and where it may tell them.
-package webhook
+// Package outbound has the rules of where Bursar may call, and with which secret.
+package outbound
 
 import (
 	"fmt"
@@ -11,11 +11,16 @@ import (
 	"bursar/domain/fault"
 )
 
-// AllowVariable holds the allow-list. It belongs to the server, so that nobody can widen it from a browser.
-const AllowVariable = "BURSAR_WEBHOOK_ALLOW"
+// The variables that hold allow-lists. They belong to the server, so that nobody can widen them from a browser.
+const (
+	WebhookVariable = "BURSAR_WEBHOOK_ALLOW"
+	LinkVariable    = "BURSAR_LINK_ALLOW" // Farm channels and the bill exchange
+)
 
-// AllowList says where webhooks may go. The zero value allows nowhere.
+// AllowList says which addresses staff may enter. The zero value allows nowhere.
 type AllowList struct {
+	Variable string
+
 	origins []string
 	// networks are those that are not public, and may be dialled nonetheless.
 	networks []netip.Prefix
@@ -23,7 +28,8 @@ type AllowList struct {
 
 // ParseAllowList reads origins and networks with commas between them:
 // "https://shop.example, 10.1.0.0/16, http://10.2.0.7:8080".
-func ParseAllowList(text string) (list AllowList, err error) {
+func ParseAllowList(variable, text string) (AllowList, error) {
+	list := AllowList{Variable: variable}
 	for _, entry := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
 		if network, err := netip.ParsePrefix(entry); err == nil {
 			list.networks = append(list.networks, network)
@@ -31,7 +37,7 @@ func ParseAllowList(text string) (list AllowList, err error) {
 		}
 		address, ok := parse(entry)
 		if !ok || strings.Trim(address.Path, "/") != "" || strings.Contains(entry, "*") {
-			return AllowList{}, fmt.Errorf("%s must list origins like https://shop.example and networks like 10.1.0.0/16", AllowVariable)
+			return AllowList{}, fmt.Errorf("%s must list origins like https://shop.example and networks like 10.1.0.0/16", variable)
 		}
 		list.origins = append(list.origins, origin(address))
 		if ip, err := netip.ParseAddr(address.Hostname()); err == nil {
@@ -60,10 +66,10 @@ func (l AllowList) Origins() []string { return l.origins }
 func (l AllowList) Check(text string) error {
 	address, ok := parse(text)
 	if !ok {
-		return fault.Invalid("invalid_address", "Write an address like https://shop.example/hooks, with no password and no query.").On("url")
+		return fault.Invalid("invalid_address", "Write an address like https://shop.example/hooks, with no password and no query.")
 	}
 	if !slices.Contains(l.origins, origin(address)) {
-		return fault.Invalid("address_not_allowed", "{0} is not on this server’s allow-list, {1}.", origin(address), AllowVariable).On("url")
+		return fault.Invalid("address_not_allowed", "{0} is not on this server’s allow-list, {1}.", origin(address), l.Variable)
 	}
 	return nil
 }
@@ -83,5 +89,5 @@ func (l AllowList) CheckIP(ip netip.Addr) error {
 	if public || slices.ContainsFunc(l.networks, holds) {
 		return nil
 	}
-	return fault.Invalid("address_not_allowed", "{0} is not on this server’s allow-list, {1}.", ip, AllowVariable)
+	return fault.Invalid("address_not_allowed", "{0} is not on this server’s allow-list, {1}.", ip, l.Variable)
 }

@@ -1,0 +1,92 @@
+// Package setupdb adds, under review, what a site file would otherwise load: bank accounts and holders of bills.
+package setupdb
+
+import (
+	"cmp"
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+	"bursar/domain/site"
+)
+
+// BankAccount is one to be added.
+type BankAccount struct {
+	Number string                 `json:"number"`
+	Bank   string                 `json:"bank"`
+	Kind   ledger.BankAccountKind `json:"kind"`
+	Route
+	Day calendar.Day `json:"day"` // the opening balance is that of this day's end
+}
+
+func (b BankAccount) holding(balance money.Amount) ledger.BankAccount {
+	return ledger.BankAccount{
+		Number: b.Number, Bank: b.Bank, Kind: b.Kind, Channel: b.Channel, DeviceCode: b.Device, OpeningDate: b.Day, OpeningBalance: balance,
+	}
+}
+
+func (b BankAccount) check(ctx context.Context, tx *db.Tx) error {
+	if b.Day > tx.Day {
+		return fault.Invalid("invalid_day", "The opening date may not be after today.").On("day")
+	}
+	return CheckNew(ctx, tx, b.holding(0))
+}
+
+func (b BankAccount) add(ctx context.Context, tx *db.Tx, balance money.Amount) (ledger.BankAccount, error) {
+	if err := b.check(ctx, tx); err != nil {
+		return ledger.BankAccount{}, err
+	}
+	return ledgerdb.AddBankAccount(ctx, tx, b.holding(balance))
+}
+
+// propose checks the bank account, and describes it to a reviewer.
+func (b *BankAccount) propose(ctx context.Context, tx *db.Tx, balance money.Amount) (_ reviewdb.Proposal, err error) {
+	if b.Number, err = site.ParseCode(b.Number); err != nil {
+		return reviewdb.Proposal{}, fault.On("bank_account", err)
+	}
+	return reviewdb.Proposal{Subject: db.About("new_bank_account", b.Number), Amount: balance, Content: review.Content{
+		Title: phrase.Say("Add the bank account {0}", b.Number), Link: "/setup",
+		Facts: []phrase.Fact{
+			phrase.Is("Bank", b.Bank), phrase.Is("Kind", b.Kind), phrase.Is("Pays through", b.say()),
+			phrase.Is("Opening date", b.Day), phrase.Is("Opening balance", balance),
+		},
+		Warnings: []phrase.Message{phrase.Say("Check the number against the bank’s own papers. It cannot be changed afterwards.")},
+	}}, b.check(ctx, tx)
+}
+
+// CheckNew refuses a bank account that exists in any institution, or that lacks what its channel needs.
+func CheckNew(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) error {
+	if _, err := ledgerdb.InstitutionOfBankAccount(ctx, tx, bank.Number); fault.Code(err) != "unknown_bank_account" {
+		return cmp.Or[error](err, fault.Conflict("duplicate_bank_account", "Bank account {0} already exists.", bank.Number).On("bank_account"))
+	}
+	if bank.Bank == "" {
+		return fault.Invalid("missing_bank", "Bank account {0} is new, so name its bank.", bank.Number).On("bank")
+	}
+	return routeOf(bank).check(ctx, tx)
+}
+
+// BankAccountReview is the second signature on a bank account that opens at zero.
+var BankAccountReview = reviewdb.Kind[BankAccount]{
+	Name: "new_bank_account", Label: "New bank account", Permission: access.ReviewSettings,
+	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, asked BankAccount) error {
+		_, err := asked.add(ctx, tx, 0)
+		return err
+	},
+}
+
+// RequestBankAccount sends a bank account that opens at zero to review.
+func RequestBankAccount(ctx context.Context, tx *db.Tx, key string, asked BankAccount) (review.Review, error) {
+	proposal, err := asked.propose(ctx, tx, 0)
+	if err != nil {
+		return review.Review{}, err
+	}
+	return BankAccountReview.Request(ctx, tx, tx.CallerID(key), proposal, asked)
+}

@@ -1,0 +1,119 @@
+package sitedb
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+
+	"bursar/db"
+	"bursar/db/billgatewaydb"
+	"bursar/db/payoutdb"
+	"bursar/domain/fault"
+	"bursar/domain/site"
+)
+
+// Links differ from the other sections: both a later file and staff may change their settings. A load takes only
+// the values that the file itself has changed since the last load, so it undoes nothing that staff did.
+
+// lastSaid is the field of a remembered entry that holds its settings as the last file gave them.
+const lastSaid = "settings"
+
+func saveChannels(ctx context.Context, l *loader, channels []site.Channel) {
+	unloaded(l, channels)
+	for _, channel := range channels {
+		if l.err == nil {
+			l.err = l.saveChannel(ctx, channel)
+		}
+	}
+}
+
+func (l *loader) saveChannel(ctx context.Context, listed site.Channel) error {
+	channel := listed.Channel
+	current, err := payoutdb.Channel(ctx, l.tx, channel.Code)
+	exists := err == nil
+	switch {
+	case errors.Is(err, db.ErrNotFound) || fault.Code(err) == "broken_seal":
+		current = channel
+	case err != nil:
+		return err
+	case current.Kind != channel.Kind:
+		return site.Problems{listed.Problem("kind", "staff have added %s as a %s channel, and its kind cannot change.", channel.Code, current.Kind)}
+	}
+	if channel.Settings, err = merge(ctx, l, listed.Entry, current.Settings, channel.Settings); err != nil {
+		return err
+	}
+	changed, err := payoutdb.SaveChannel(ctx, l.tx, channel)
+	if changed && (exists || l.isLoaded(listed.Section, listed.Key)) {
+		l.changed = append(l.changed, channel.Code)
+	}
+	return err
+}
+
+func saveExchanges(ctx context.Context, l *loader, exchanges []site.Exchange) {
+	unloaded(l, exchanges)
+	for _, exchange := range exchanges {
+		if l.err == nil {
+			l.err = l.enter(ctx, exchange.Institution)
+		}
+		if l.err == nil {
+			l.err = l.saveExchange(ctx, l.within[exchange.Institution], exchange)
+		}
+	}
+}
+
+func (l *loader) saveExchange(ctx context.Context, tx *db.Tx, listed site.Exchange) error {
+	current, err := billgatewaydb.Link(ctx, tx)
+	if err != nil {
+		return err
+	}
+	link, err := merge(ctx, l, listed.Entry, current, listed.Link)
+	if err != nil || link.Portal() {
+		return err
+	}
+	if current.Portal() {
+		link = listed.Link // the file has a new address for a link that staff had removed
+	}
+	changed, err := billgatewaydb.Connect(ctx, tx, link)
+	if changed && l.isLoaded(listed.Section, listed.Key) {
+		l.changed = append(l.changed, listed.Member)
+	}
+	return err
+}
+
+// merge returns the current settings with the file's changes, and remembers what the file said.
+func merge[S any](ctx context.Context, l *loader, entry site.Entry, current, listed S) (merged S, err error) {
+	said, err := json.Marshal(listed)
+	if err != nil {
+		return merged, err
+	}
+	before, known := l.loaded[entryName{entry.Section, entry.Key}][lastSaid]
+	if !known {
+		entry.Values[lastSaid] = string(said)
+		return listed, nil
+	}
+	if before == string(said) {
+		return current, nil
+	}
+	inForce, err := json.Marshal(current)
+	if err != nil {
+		return merged, err
+	}
+	var old, next, values map[string]json.RawMessage
+	if err := errors.Join(json.Unmarshal([]byte(before), &old), json.Unmarshal(said, &next), json.Unmarshal(inForce, &values)); err != nil {
+		return merged, err
+	}
+	for name, value := range next {
+		if !bytes.Equal(value, old[name]) {
+			values[name] = value
+		}
+	}
+	both, err := json.Marshal(values)
+	if err != nil {
+		return merged, err
+	}
+	_, err = l.tx.Exec(ctx, `update site_entries set fields = fields || jsonb_build_object($3::text, $4::text) where section = $1 and key = $2`,
+		entry.Section, entry.Key, lastSaid, string(said))
+	err = errors.Join(err, json.Unmarshal(both, &merged))
+	return merged, err
+}

@@ -1,0 +1,131 @@
+package setuppages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/channeldb"
+	"bursar/db/ledgerdb"
+	"bursar/db/registerdb"
+	"bursar/db/setupdb"
+	"bursar/domain/ledger"
+	"bursar/domain/outbound"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+	"bursar/handlers/page"
+	"bursar/views/reviewview"
+	"bursar/views/setupview"
+	"bursar/views/ui"
+)
+
+// request is a form that ends in a review.
+func request(title, lead phrase.Message, fields ui.Fields, send func(key string) (review.Review, error)) page.Form {
+	return page.Form{
+		Heading: ui.Heading{Name: title, Lead: lead, Back: setupview.Back},
+		Fields:  fields, Confirm: true, Rehearse: true, Submit: "Send for review",
+		Run: func(key string) (page.Done, error) {
+			sent, err := send(key)
+			return page.Success(reviewview.Path(sent), "Sent for review: {0}", sent.Title), err
+		},
+	}
+}
+
+func codeField(into *string) *ui.Field {
+	return ui.CodeField("code", "Short code", into).Hint("Letters and digits of your choice. It cannot be changed afterwards.")
+}
+
+func addChannel(kind payout.ChannelKind, allowed outbound.AllowList) page.FormBuilder {
+	return func(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+		asked := channeldb.New{Kind: kind}
+		send := func(key string) (review.Review, error) { return channeldb.RequestAdd(ctx, tx, key, allowed, asked) }
+		if kind == payout.File {
+			lead := phrase.Say("Clerks carry files of payouts to the bank’s portal. The file’s columns can be changed once the channel is approved.")
+			return request(phrase.Say("Add a file channel"), lead, ui.Fields{codeField(&asked.Code)}, send), nil
+		}
+		asked.APIKeyEnv = payout.DefaultSettings(kind).APIKeyEnv
+		form := request(phrase.Say("Add a Farm link"), phrase.Say("Bursar sends payouts to Farm, and reads the bank’s lines from it."), ui.Fields{
+			codeField(&asked.Code),
+			ui.TextField("base_url", "Farm’s address", &asked.BaseURL),
+			ui.TextField("api_key_env", "Variable that holds the key", &asked.APIKeyEnv).Hint("The name of a variable on the server, never the key itself."),
+		}, send)
+		form.Above = setupview.Allowed(allowed)
+		return form, nil
+	}
+}
+
+func routeFields(ctx context.Context, tx *db.Tx, route *setupdb.Route) (ui.Fields, error) {
+	channels, err := channeldb.Usable(ctx, tx)
+	return ui.Fields{
+		ui.SelectField("channel", "Channel", &route.Channel, setupview.ChannelOptions(channels)).Optional().Hint("Without one, no payout can be made from it."),
+		ui.CodeField("device", "Device at Farm", &route.Device).Optional().Hint("Needed only with a Farm link."),
+	}, err
+}
+
+func bankFields(ctx context.Context, tx *db.Tx, bank *setupdb.BankAccount) (ui.Fields, error) {
+	bank.Day = tx.Day - 1
+	route, err := routeFields(ctx, tx, &bank.Route)
+	fields := append(ui.Fields{
+		ui.CodeField("bank_account", "Bank account", &bank.Number),
+		ui.TextField("bank", "Bank", &bank.Bank).Hint("With a Farm link, the bank’s code as Farm knows it."),
+	}, route...)
+	return append(fields, ui.DayField("day", "Opening date", &bank.Day).Hint("Statement lines up to this day are recorded, and never posted.")), err
+}
+
+func addBankAccount(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+	asked := setupdb.BankAccount{Kind: ledger.Pooled}
+	fields, err := bankFields(ctx, tx, &asked)
+	fields = append(fields, ui.RadioField("kind", "Kind", &asked.Kind, ui.Options(ledger.Pooled, ledger.Dedicated)).
+		Hint("A pooled account holds many prisoners’ money, and a dedicated one a single prisoner’s."))
+	lead := phrase.Say("It opens at zero. For one that holds money already, use Opening balances.")
+	return request(phrase.Say("Add a bank account"), lead, fields, func(key string) (review.Review, error) {
+		return setupdb.RequestBankAccount(ctx, tx, key, asked)
+	}), err
+}
+
+func addDedicated(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+	var asked setupdb.Dedicated
+	fields, err := bankFields(ctx, tx, &asked.BankAccount)
+	fields = append(fields,
+		ui.MoneyField("balance", "Balance at the bank", &asked.Balance).Hint("At the end of the opening date, from the bank’s statement."),
+		ui.CodeField("number", "Prisoner number", &asked.Prisoner),
+		ui.TextField("name", "Name", &asked.Name),
+		ui.TextField("wing", "Wing", &asked.Wing).Optional(),
+		ui.MoneyField("personal", "Personal", &asked.Personal).Optional(),
+		ui.MoneyField("labour", "Labour", &asked.Labour).Optional(),
+		ui.MoneyField("frozen", "Frozen", &asked.Frozen).Optional(),
+	)
+	lead := phrase.Say("A bank account that holds one prisoner’s money already. Both are opened once a supervisor approves.")
+	form := request(phrase.Say("Opening of a dedicated account"), lead, fields, func(key string) (review.Review, error) {
+		return setupdb.RequestDedicated(ctx, tx, key, asked)
+	})
+	form.Heading.Back = ui.Action{Label: "Opening balances", Href: "/openings/new"}
+	return form, err
+}
+
+func reroute(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	bank, err := ledgerdb.BankAccountByNumber(ctx, tx, r.Param("number"))
+	if err != nil {
+		return page.Form{}, err
+	}
+	var reason string
+	inForce := setupdb.Route{Channel: bank.Channel, Device: bank.DeviceCode}
+	asked := setupdb.Reroute{BankAccount: bank.Number, From: inForce, To: inForce}
+	fields, err := routeFields(ctx, tx, &asked.To)
+	fields = append(fields, ui.TextArea("reason", "Reason", &reason).MaxLength(review.MaxReasonLength))
+	return request(phrase.Say("Change the channel of {0}", bank.Number), phrase.Message{}, fields, func(key string) (review.Review, error) {
+		return setupdb.RequestRoute(ctx, tx, key, asked, reason)
+	}), err
+}
+
+func addHolder(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+	var asked setupdb.Holder
+	pools, err := registerdb.Pools(ctx, tx)
+	return request(phrase.Say("Add a holder"), phrase.Say("The institution or one of its enterprises, as an owner of bills."), ui.Fields{
+		codeField(&asked.Code),
+		ui.TextField("name", "Name as on the bills", &asked.Name),
+		ui.SelectField("bank_account", "Bank account", &asked.BankAccount, ui.OptionsOf(pools, func(b ledger.BankAccount) (string, phrase.Message) {
+			return b.Number, phrase.Literal(b.Bank + " " + b.Number)
+		})).Hint("The pooled bank account through which its bills are paid."),
+	}, func(key string) (review.Review, error) { return setupdb.RequestHolder(ctx, tx, key, asked) }), err
+}
