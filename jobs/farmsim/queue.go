@@ -220,6 +220,18 @@ func (f *Farm) run(t *task) {
 	}
 }
 
+// Idle reports whether no task is queued or running.
+func (f *Farm) Idle() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, t := range f.tasks {
+		if t.state == "queued" || t.state == "running" {
+			return false
+		}
+	}
+	return true
+}
+
 func (t *task) fail(code string, result object) {
 	result["status"], result["error"] = stateFailed, code
 	t.state, t.failure, t.result = stateFailed, code, result

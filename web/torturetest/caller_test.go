@@ -1,215 +1,158 @@
 package torturetest_test
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
-	"strings"
-	"time"
-
-	"github.com/stretchr/testify/assert"
-
-	"bursar/db"
-	"bursar/db/ledgerdb"
-	"bursar/domain/ledger"
-	"bursar/domain/money"
-	"bursar/domain/ref"
-	"bursar/jobs/farmsim"
-	"bursar/web/apiclient"
-	"bursar/web/webtest"
+	"slices"
 )
 
-// caller is one till, clerk and payer, working through its own random sequence.
+// kind is a kind of operation. It reports whether it was accepted.
+type kind struct {
+	name string
+	// cards is its share of a caller's deck, which has 200.
+	cards int
+	make  func(*caller) bool
+	// rare means that it needs a state which a short run may never reach.
+	rare bool
+}
+
+var kinds = []kind{
+	{name: "purchase", cards: 79, make: (*caller).purchase},
+	{name: "refund", cards: 6, make: (*caller).refund},
+	{name: "reversal", cards: 3, make: (*caller).reversePurchase},
+	{name: "old request again", cards: 12, make: (*caller).repeat},
+	{name: "review", cards: 20, make: (*caller).review},
+
+	{name: "cash", cards: 5, make: (*caller).takeCash},
+	{name: "cash voided", cards: 1, make: (*caller).voidCash},
+	{name: "cash banked", cards: 1, make: (*caller).bankCash},
+
+	{name: "freeze", cards: 3, make: (*caller).freeze},
+	{name: "hold extended or released", cards: 3, make: (*caller).changeHold},
+	{name: "court order", cards: 1, make: (*caller).openCourtOrder},
+	{name: "court order paid or ended", cards: 2, make: (*caller).serveCourtOrder},
+	{name: "block and unblock", cards: 1, make: (*caller).block},
+	{name: "release, death or transfer", cards: 1, make: (*caller).shortStay},
+
+	{name: "batch", cards: 2, make: (*caller).uploadBatch},
+	{name: "batch reversed", cards: 1, make: (*caller).reverseBatch, rare: true},
+	{name: "payroll funded", cards: 1, make: (*caller).fundPayroll},
+
+	{name: "payout", cards: 14, make: (*caller).payout},
+	{name: "supplier paid", cards: 1, make: (*caller).paySupplier},
+	{name: "payout cancelled", cards: 1, make: (*caller).cancelPayout, rare: true},
+	{name: "stuck payout asked, stopped or ruled", cards: 3, make: (*caller).chasePayout, rare: true},
+
+	{name: "deposit", cards: 14, make: (*caller).deposit},
+	{name: "credit of unknown owner", cards: 1, make: (*caller).strayCredit},
+	{name: "suspense cleared", cards: 1, make: (*caller).clearSuspense, rare: true},
+	{name: "bank charge", cards: 1, make: (*caller).bankCharge},
+	{name: "bank charge booked", cards: 1, make: (*caller).bookCharge, rare: true},
+	{name: "payment returned", cards: 2, make: (*caller).returnPayment},
+	{name: "fault at the bank", cards: 7, make: (*caller).scriptFault},
+	{name: "statement", cards: 1, make: (*caller).importRecent},
+
+	{name: "bill business", cards: 4, make: (*caller).applyBill},
+	{name: "bill withdrawn", cards: 1, make: (*caller).withdrawBill, rare: true},
+	{name: "page read", cards: 6, make: (*caller).readPage},
+}
+
+// caller is a till, a clerk, a supervisor and a payer, with a random sequence of its own. It follows up only what it
+// began itself, so that it knows each outcome from an answer. All callers work on the same accounts.
 type caller struct {
 	*world
 	*rand.Rand
-	name  string
-	count int
-	// sent are requests that were acknowledged, as they can be sent again.
-	sent      []func()
-	purchases []apiclient.Transaction
-	holds     []ledger.Release
+	number uint64
+	count  int
+	deck   []kind
+
+	repeats     recent[func()]
+	reviews     []request
+	purchases   recent[*purchase]
+	payouts     recent[string]
+	holds       []hold
+	courtOrders []string
+	batches     recent[*batch]
+	strays      []stray
+	charges     []int64
+	businesses  recent[string]
 }
 
-// None of these makes the bank pay another amount or payee, so the books must come out at 0.00.
-var faults = []farmsim.Fault{
-	farmsim.DropRequest, farmsim.LateRequest, farmsim.ServerError, farmsim.TooMany, farmsim.Reject, farmsim.DropAnswer,
-	farmsim.BadGateway, farmsim.HTML, farmsim.CutOff, farmsim.Nulls, farmsim.ReviewMismatch, farmsim.EnqueueFailed,
-	farmsim.DeviceLocked, farmsim.UnknownUnpaid, farmsim.InterruptedUnpaid, farmsim.StrangeError, farmsim.Stuck,
-	farmsim.UnknownPaid, farmsim.InterruptedPaid, farmsim.Deferred, farmsim.NullResult, farmsim.NoCallback, farmsim.DoubleCallback,
-	farmsim.ListPartial, farmsim.BalanceNull,
+func (w *world) newCaller(number uint64) *caller {
+	return &caller{world: w, Rand: rand.New(rand.NewPCG(*seed, number)), number: number}
 }
 
-func pick[T any](c *caller, from []T) T { return from[c.IntN(len(from))] }
-
-func patiently(done func() bool) bool {
-	for deadline := time.Now().Add(webtest.Patience); time.Now().Before(deadline); pause() {
-		if done() {
-			return true
-		}
-	}
-	return false
-}
-
+// act deals from a deck, so that even a short run has every kind of operation.
 func (c *caller) act() {
+	if len(c.deck) == 0 {
+		for _, k := range kinds {
+			c.deck = append(c.deck, slices.Repeat([]kind{k}, k.cards)...)
+		}
+		c.Shuffle(len(c.deck), func(i, j int) { c.deck[i], c.deck[j] = c.deck[j], c.deck[i] })
+	}
+	next, _ := shift(&c.deck)
+	c.tally.operation(next.name, next.make(c))
+}
+
+func (c *caller) finish() {
+	for len(c.reviews) > 0 && !c.stalled.Load() {
+		c.decide()
+	}
+}
+
+// unique returns ten digits that no caller has had.
+func (c *caller) unique() string {
 	c.count++
-	key, account, fen := fmt.Sprint(c.name, "-", c.count), prisoner(c.IntN(prisoners)), 1+c.Int64N(9000)
-	switch roll := c.IntN(1000); {
-	case roll < 600:
-		c.purchase(key, account, 1+fen/4)
-	case roll < 700 && len(c.sent) > 0:
-		pick(c, c.sent)()
-	case roll < 750 && len(c.purchases) > 0:
-		c.refund(key, pick(c, c.purchases), 1+fen/10)
-	case roll < 800:
-		c.payout(key, account, fen)
-	case roll < 860:
-		c.deposit(key, account, (1+fen%4)*5000)
-	case roll < 900:
-		c.review(c.IntN(6) == 0)
-	case roll < 950:
-		c.freezeOrRelease(key, account, fen)
-	case roll < 975:
-		c.Farm.Script(pick(c, faults))
-	case roll < 990:
-		c.endorse(key, fen*7)
-	case roll < 996:
-		c.returnPayment()
-	default:
-		c.importStatement(c.IntN(40))
+	return fmt.Sprintf("%02d%08d", c.number, c.count)
+}
+
+func (c *caller) anyPrisoner() string { return prisoner(c.IntN(prisoners)) }
+
+func (c *caller) upTo(fen int64) int64 { return 1 + c.Int64N(fen) }
+
+func (c *caller) repeat() bool {
+	again, some := c.repeats.any(c)
+	if some {
+		again()
+	}
+	return some
+}
+
+func (c *caller) readPage() bool {
+	return c.clerk.read(pick(c, "/", "/accounts/"+c.anyPrisoner(), "/payouts", "/discrepancies", "/reviews", "/suspense")) != ""
+}
+
+func pick[T any](c *caller, from ...T) T { return from[c.IntN(len(from))] }
+
+func shift[T any](queue *[]T) (first T, some bool) {
+	if some = len(*queue) > 0; some {
+		first, *queue = (*queue)[0], (*queue)[1:]
+	}
+	return first, some
+}
+
+// recent keeps up to 50 things, most of them new and a few old.
+type recent[T any] []T
+
+func (r *recent[T]) keep(c *caller, one T) {
+	if len(*r) < 50 {
+		*r = append(*r, one)
+	} else {
+		(*r)[c.IntN(len(*r))] = one
 	}
 }
 
-func (w *world) client(server int) apiclient.Client {
-	return apiclient.Client{URL: w.urls[server%len(w.urls)], ID: "till", Key: w.key, HTTP: &http.Client{Timeout: webtest.Patience}}
+func (r *recent[T]) any(c *caller) (one T, some bool) {
+	if len(*r) == 0 {
+		return one, false
+	}
+	return pick(c, *r...), true
 }
 
-// post sends a request to either server until one says yes or no. A yes may be asked for again later.
-func post[Body any](c *caller, path, key string, body Body) (made apiclient.Transaction, accepted bool) {
-	send := func() (answer apiclient.Transaction, err error) {
-		server := c.IntN(len(c.urls))
-		if !patiently(func() bool {
-			server++
-			answer, err = apiclient.Post[apiclient.Transaction](c.t.Context(), c.client(server), "/api/v1"+path, key, body)
-			problem, answered := errors.AsType[*apiclient.Problem](err)
-			return err == nil || answered && problem.Status < 500 && problem.Status != http.StatusTooManyRequests
-		}) {
-			c.t.Errorf("%s %s got no answer: %v", path, key, err)
-		}
-		return answer, err
+// last takes out the thing at the end.
+func (r *recent[T]) last() (one T, some bool) {
+	if some = len(*r) > 0; some {
+		one, *r = (*r)[len(*r)-1], (*r)[:len(*r)-1]
 	}
-	made, err := send()
-	if problem, refused := errors.AsType[*apiclient.Problem](err); refused {
-		assert.Equal(c.t, http.StatusUnprocessableEntity, problem.Status, "%s %s: %v", path, key, err)
-	}
-	if err == nil {
-		c.sent = append(c.sent, func() {
-			again, err := send()
-			assert.NoError(c.t, err, key)
-			assert.Equal(c.t, made.ID, again.ID, "the same key gives the first result")
-		})
-	}
-	return made, err == nil
-}
-
-func (c *caller) purchase(key, account string, fen int64) {
-	if made, ok := post(c, "/purchases", key, apiclient.Order{Account: account, Amount: yuan(fen)}); ok {
-		c.purchases = append(c.purchases, made)
-		c.model.moved(made.ID, account, -fen)
-	}
-}
-
-func (c *caller) refund(key string, purchase apiclient.Transaction, fen int64) {
-	if made, ok := post(c, "/refunds", key, map[string]string{"purchase": purchase.ID, "amount": yuan(fen)}); ok {
-		c.model.moved(made.ID, purchase.Account, fen)
-	}
-}
-
-// payout pays an account that no other payout does, so that the bank's ledger tells whose each payment is.
-func (c *caller) payout(key, account string, fen int64) {
-	payee := fmt.Sprintf("62%s%08d", strings.TrimPrefix(c.name, "c"), c.count)
-	order := apiclient.Order{Account: account, Amount: yuan(fen), ToBank: "KTB", ToAccount: payee, ToName: "示例收款人" + payee}
-	if made, ok := post(c, "/payouts", key, order); ok {
-		c.model.ordered(payee, payout{id: made.ID, account: account, fen: fen})
-	}
-}
-
-func (c *caller) deposit(key, account string, fen int64) {
-	_, err := c.Farm.Book(farmsim.Movement{Account: bankAccount, Amount: money.Amount(fen), PartyName: "示例汇款人", PartyAccount: "6100000001", Memo: account})
-	assert.NoError(c.t, err, key)
-	c.model.moved("", account, fen)
-}
-
-func (c *caller) returnPayment() {
-	if payments := c.Farm.Payments(); len(payments) > 0 {
-		if payment := pick(c, payments); c.model.returning(payment.PartyAccount) {
-			_, err := c.Farm.Return(payment.Key, 0)
-			assert.NoError(c.t, err)
-		}
-	}
-}
-
-// importStatement imports the bank's export without its oldest lines, so that files overlap each other and the pulls.
-func (w *world) importStatement(skip int) bool {
-	w.importing.Lock()
-	defer w.importing.Unlock()
-	var file bytes.Buffer
-	assert.NoError(w.t, w.Farm.WriteStatement(&file, bankAccount))
-	title, lines, _ := strings.Cut(file.String(), "摘要\n")
-	rows := strings.SplitAfter(lines, "\n")
-	if skip = min(skip, w.model.imported); len(rows) <= skip+1 {
-		return true
-	}
-	result := w.operator.Run("statement", "import", w.File("statement.csv", title+"摘要\n"+strings.Join(rows[skip:], "")), "--bank-account", bankAccount)
-	assert.NotEqual(w.t, 2, result.Status, "an honest statement is never refused: %s", result.Err)
-	if result.Status == 0 {
-		w.model.imported = len(rows) - 1
-	}
-	return result.Status == 0
-}
-
-// freezeOrRelease changes no book balance, but makes others' orders short, and gives the sweeps holds to check.
-func (c *caller) freezeOrRelease(key, number string, fen int64) {
-	var release ledger.Release
-	if len(c.holds) > 3 {
-		release, c.holds = c.holds[0], c.holds[1:]
-	}
-	var hold ref.ID
-	var account ledger.Account
-	refusal := c.write(clerk, func(tx *db.Tx) (err error) {
-		if release.ID = tx.CallerID(key); release.Account != 0 {
-			_, err = ledgerdb.PostOne(c.t.Context(), tx, release)
-			return err
-		}
-		if account, err = ledgerdb.Prisoner(c.t.Context(), tx, number); err != nil {
-			return err
-		}
-		hold = tx.CallerID(key)
-		terms := ledger.HoldTerms{Reason: ledger.HoldOther, SharePercent: 30}
-		_, err = ledgerdb.Freeze(c.t.Context(), tx, ledger.Freeze{ID: hold, Account: account.ID, Amount: money.Amount(fen * 20), Terms: terms, Take: ledger.TakeAndWait})
-		return err
-	})
-	assert.Empty(c.t, refusal, key)
-	if !hold.IsZero() {
-		c.holds = append(c.holds, ledger.Release{Account: account.ID, Hold: hold})
-	}
-}
-
-type piece struct{ ID, Amount, Available string }
-
-func (c *caller) endorse(key string, fen int64) {
-	stock, err := apiclient.Get[struct{ Items []piece }](c.t.Context(), c.client(c.count), "/api/v1/bills?holder=H01")
-	if err != nil || len(stock.Items) == 0 {
-		return // that server is down
-	}
-	made, ok := post(c, "/bill-businesses", key, map[string]any{
-		"kind": "endorse", "holder": "H01", "memo": pick(c, []string{"", "", "[refuse]", "[reject]", "[lose]"}),
-		"counterparty": map[string]string{"name": "示例布料有限公司", "bank": "示例银行", "account": "6300000001"},
-		"lines":        []map[string]string{{"bill": pick(c, stock.Items).ID, "amount": yuan(fen)}},
-	})
-	if ok {
-		c.model.endorsed(made.ID, fen)
-	}
+	return one, some
 }

@@ -1,137 +1,82 @@
 package torturetest_test
 
 import (
+	"strconv"
+	"strings"
+	"sync"
 	"syscall"
+	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/stretchr/testify/require"
-
-	"bursar/db"
-	"bursar/db/daydb"
-	"bursar/db/importdb"
-	"bursar/db/reviewdb"
-	"bursar/db/reviewdesk"
-	"bursar/db/settingsdb"
-	"bursar/domain/access"
-	"bursar/domain/fault"
-	"bursar/domain/ref"
-	"bursar/web/webtest"
+	"github.com/stretchr/testify/assert"
 )
 
-var (
-	clerk      = access.Staff(1, "clerk", access.Clerk)
-	supervisor = access.Staff(1, "supervisor", access.Supervisor)
-)
+// maxDays keeps a run within the life of its bills.
+const maxDays = 100
 
-// crashDatabase kills one process of the site's private PostgreSQL, which then
-// drops every connection and recovers from its log.
+// disturb kills a server whenever that is due, and brings the other misfortunes in their turn.
+func (w *world) disturb(due <-chan int64) {
+	chaos, nights := w.newCaller(callers), w.newCaller(callers+3)
+	var closing sync.WaitGroup
+	defer closing.Wait()
+	killsADay := max(3, *kills/maxDays+1)
+	for kill := range due {
+		w.bank.farm.Release()
+		w.bank.farm.SetLocked(device, chaos.IntN(6) == 0)
+		if kill%killsADay == 0 {
+			closing.Wait()
+			w.clock.jump(day)
+			closing.Go(nights.closeDay) // and is killed like any other work
+			time.Sleep(time.Duration(chaos.IntN(500)) * time.Millisecond)
+		}
+
+		victims := chaos.Perm(len(w.servers))[:pick(chaos, 1, 1, 1, 1, 2)]
+		for _, victim := range victims {
+			w.servers[victim].kill()
+			w.tally.count("servers killed")
+		}
+		switch kill % 8 {
+		case 1:
+			w.crashDatabase()
+		case 4:
+			w.stopDatabase()
+		}
+		w.bank.farm.SetDown(chaos.IntN(8) == 0)
+		for _, victim := range victims {
+			w.start(&w.servers[victim])
+		}
+		w.bank.farm.SetDown(false)
+	}
+}
+
+// crashDatabase kills one process of the site's private PostgreSQL, which then drops every connection and recovers from its log.
 func (w *world) crashDatabase() {
 	const checkpointer = `select pid from pg_stat_activity where backend_type = 'checkpointer'`
-	running := func(pid *int) bool { return w.DB.Pool.QueryRow(w.t.Context(), checkpointer).Scan(pid) == nil }
-	var before, after int
-	w.Await("the database answers", func() bool { return running(&before) })
-	require.NoError(w.t, syscall.Kill(before, syscall.SIGKILL))
-	w.Await("the database has recovered", func() bool { return running(&after) && after != before })
+	var pid int
+	if w.patiently("the database", func() bool { pid = value[int](w, checkpointer); return pid > 1 }) {
+		assert.NoError(w.t, syscall.Kill(pid, syscall.SIGKILL))
+		w.patiently("the database to recover", func() bool { return value[int](w, checkpointer) != pid })
+		w.tally.count("database crashes")
+	}
 }
 
-// write repeats staff's work until it is committed or refused, so the work must be safe to repeat.
-func (w *world) write(actor access.Actor, work func(*db.Tx) error) (refusal string) {
-	var err error
-	if !patiently(func() bool {
-		err = w.DB.Write(w.t.Context(), actor, work)
-		refused, ok := fault.As(err)
-		return err == nil || ok && refused.Kind != fault.KindUnavailable
-	}) {
-		w.t.Errorf("staff's work was never done: %v", err)
+// stopDatabase ends the whole of it with no checkpoint. Starting it again is up to Bursar.
+func (w *world) stopDatabase() {
+	first, _, _ := strings.Cut(value[string](w, `select pg_read_file('postmaster.pid')`), "\n")
+	if pid, err := strconv.Atoi(first); assert.NoError(w.t, err) && pid > 1 {
+		assert.NoError(w.t, syscall.Kill(pid, syscall.SIGQUIT))
+		w.tally.count("database restarts")
 	}
-	return fault.Code(err)
 }
 
-// review decides the oldest request, and reports whether there was one.
-func (w *world) review(reject bool) (found bool) {
-	w.write(supervisor, func(tx *db.Tx) error {
-		pending, err := reviewdb.Where(w.t.Context(), tx, `state = 'pending' and kind not like '%day%' order by no limit 1`)
-		if found = len(pending) > 0; !found {
-			return err
-		}
-		decide := reviewdesk.Desk.Approve
-		if reject {
-			decide = reviewdesk.Desk.Reject
-		}
-		_, err = decide(w.t.Context(), tx, pending[0].ID, "torture")
-		return err
-	})
-	return found
-}
-
-// closeDay moves the cut-off so that today has ended, and closes it while work goes on.
-func (w *world) closeDay() {
-	var asked ref.ID
-	w.write(clerk, func(tx *db.Tx) error {
-		next := tx.Settings
-		next.CutOffMinute = 1
-		return settingsdb.Save(w.t.Context(), tx, next)
-	})
-	refusal := w.write(clerk, func(tx *db.Tx) error {
-		review, err := daydb.RequestClose(w.t.Context(), tx, "close", tx.Day-1, "torture")
-		asked = review.ID
-		return err
-	})
-	if refusal == "" {
-		refusal = w.write(supervisor, func(tx *db.Tx) error {
-			_, err := reviewdesk.Desk.Approve(w.t.Context(), tx, asked, "")
-			return err
-		})
+// closeDay is the morning's routine: yesterday's statement, and two signatures. Work goes on meanwhile.
+func (c *caller) closeDay() {
+	yesterday := c.clock.date(-1)
+	c.importStatement(c.clock.date(-2))
+	review, asked := c.submit(c.clerk, "/days/close", form{"through": yesterday})
+	if !asked || !c.approve(review) {
+		c.verdict.add(closes, "closing %s was refused", yesterday)
+		return
 	}
-	// Work that began before the cut-off moved may change the day under the reviewer.
-	w.t.Logf("closing the day: refusal %q", refusal)
-}
-
-// calm stops the faults, and waits until nothing is left that Bursar can settle by itself.
-func (w *world) calm() {
-	w.Farm.SetLocked(device, false)
-	w.Await("every review is decided", func() bool { return !w.review(false) })
-	w.Await("every payout has ended or has a discrepancy, and every bill business has ended", func() bool {
-		w.Farm.Release()
-		w.Farm.SetLocked(device, false)
-		return webtest.Value[bool](w.Site, `
-			select not exists (select from bill_businesses where state = 'underway')
-			and not exists (select from transactions t where state in ('pending', 'bank_submitted', 'timeout')
-				and not exists (select from discrepancies where transaction_id = t.id and closed_at is null))`)
-	})
-	require.True(w.t, w.importStatement(0), "the last statement")
-	w.answerHeldLines()
-}
-
-// answerHeldLines plays the clerk who looks in the bank's own ledger: a held line is
-// new while the bank has more movements like it than the books do.
-func (w *world) answerHeldLines() {
-	type look struct {
-		fen           int64
-		account, memo string
-	}
-	missing := map[look]int{}
-	for _, movement := range w.Farm.Ledger() {
-		missing[look{int64(movement.Amount), movement.PartyAccount, movement.Memo}]++
-	}
-	rows, err := w.DB.Pool.Query(w.t.Context(),
-		`select id, status = 'held', amount, account, memo from statement_lines where status <> 'duplicate' order by 2, id`)
-	require.NoError(w.t, err)
-	var (
-		id          int64
-		held        bool
-		line        look
-		byDuplicate = map[bool][]int64{}
-	)
-	_, err = pgx.ForEachRow(rows, []any{&id, &held, &line.fen, &line.account, &line.memo}, func() error {
-		if missing[line]--; held {
-			byDuplicate[missing[line] < 0] = append(byDuplicate[missing[line] < 0], id)
-		}
-		return nil
-	})
-	require.NoError(w.t, err)
-	w.t.Logf("held lines: %d new, %d duplicates", len(byDuplicate[false]), len(byDuplicate[true]))
-	for duplicate, ids := range byDuplicate {
-		require.Empty(w.t, w.write(clerk, func(tx *db.Tx) error { return importdb.DecideHeld(w.t.Context(), tx, ids, duplicate, "torture") }))
-	}
+	c.model.close(yesterday, value[string](c.world, dayPrint, yesterday))
+	c.tally.count("days closed")
 }

@@ -2,161 +2,187 @@ package torturetest_test
 
 import (
 	"encoding/json"
-	"strconv"
+	"maps"
 	"strings"
-	"sync"
 
-	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-
-	"bursar/web/apiclient"
-	"bursar/web/webtest"
+	"github.com/jackc/pgx/v5"
 )
 
-// model is what was asked for and acknowledged, in plain integers. It and the
-// judge use none of Bursar's rules, and read the books as any program would.
-type model struct {
-	*sync.Mutex
-	// change is to each account's book balance, payouts apart.
-	change       map[string]int64
-	acknowledged []string
-	payouts      map[string]payout // by the payee's account
-	returned     map[string]bool
-	endorsements map[string]int64
-	imported     int
-}
-
-type payout struct {
-	id, account string
-	fen         int64
-}
-
-func newModel() model {
-	return model{
-		Mutex: new(sync.Mutex), change: map[string]int64{}, payouts: map[string]payout{},
-		returned: map[string]bool{}, endorsements: map[string]int64{},
-	}
-}
-
-func (m *model) moved(id, account string, fen int64) {
-	m.Lock()
-	defer m.Unlock()
-	if m.change[account] += fen; id != "" {
-		m.acknowledged = append(m.acknowledged, id)
-	}
-}
-
-func (m *model) ordered(payee string, p payout) {
-	m.Lock()
-	defer m.Unlock()
-	m.payouts[payee] = p
-}
-
-func (m *model) endorsed(id string, fen int64) {
-	m.Lock()
-	defer m.Unlock()
-	m.endorsements[id] = fen
-}
-
-// returning reports whether the payment has not been sent back before.
-func (m *model) returning(payee string) bool {
-	m.Lock()
-	defer m.Unlock()
-	first := !m.returned[payee]
-	m.returned[payee] = true
-	return first
-}
-
-func (w *world) fen(amount string) int64 {
-	fen, err := strconv.ParseInt(strings.Replace(amount, ".", "", 1), 10, 64)
-	require.NoError(w.t, err)
-	return fen
-}
-
-func get[Answer any](w *world, path string) (answer Answer) {
-	var err error
-	require.True(w.t, patiently(func() bool {
-		answer, err = apiclient.Get[Answer](w.t.Context(), w.client(0), path)
-		return err == nil || !strings.Contains(err.Error(), "429")
-	}))
-	require.NoError(w.t, err, path)
-	return answer
-}
-
+// judge holds the books against the model and the simulators' own ledgers. It reads Bursar's tables and the output of
+// its commands, and calls none of its code.
 func (w *world) judge() {
-	states := w.judgePayouts()
-	for i := range prisoners {
-		account := get[apiclient.Account](w, "/api/v1/accounts/"+prisoner(i))
-		assert.Equal(w.t, openingFen+w.model.change[account.Number], w.fen(account.Book), "every deposit, purchase and payout of %s, once", account.Number)
-	}
-	assert.Equal(w.t, len(w.model.acknowledged),
-		webtest.Value[int](w.Site, `select count(*) from transactions where id = any($1::text[]::uuid[])`, w.model.acknowledged),
-		"everything that was acknowledged is still there")
+	worth := maps.Clone(w.model.worth)
+	inTransit := w.judgePayouts(worth)
+	w.judgeBatches(worth)
+	w.judgeBalances(worth, inTransit)
+	w.judgePromises()
+	w.judgeLines()
 	w.judgeBills()
+	w.judgeDays()
+	w.judgeReconciliation(worth, inTransit)
 
-	var reconciled struct {
-		BankAccounts []struct {
-			BankBalance string `json:"bank_balance"`
-			Difference  string
-		} `json:"bank_accounts"`
+	if output, err := w.program.command("verify").Output(); err != nil {
+		w.verdict.add(verifies, "%v: %.600s", err, output)
 	}
-	require.NoError(w.t, json.Unmarshal([]byte(w.operator.Run("reconcile", "--json").Out), &reconciled))
-	assert.EqualValues(w.t, w.Farm.Accounts()[0].Balance, w.fen(reconciled.BankAccounts[0].BankBalance))
-	assert.Equal(w.t, "0.00", reconciled.BankAccounts[0].Difference)
-	verified := w.operator.Run("verify")
-	assert.Zero(w.t, verified.Status, verified.Out)
-
-	w.t.Logf("%d operations, %d kills; %d payments by the bank; payouts by state: %v; open discrepancies: %s", w.made.Load(), *kills,
-		len(w.Farm.Payments()), states, webtest.Value[string](w.Site,
-			`select coalesce(json_object_agg(kind, n)::text, '') from (select kind, count(*) n from discrepancies where closed_at is null group by 1) k`))
-	assert.Positive(w.t, states["success"], "the run paid something")
+	for _, logged := range w.program.logged() {
+		if strings.Contains(logged, "panic") {
+			w.verdict.add(answers, "%.600s", logged)
+		}
+	}
 }
 
-// judgePayouts holds each payout against the bank's own ledger, and adds it to the model.
-func (w *world) judgePayouts() (states map[string]int) {
-	paid, states := map[string]int{}, map[string]int{}
-	for _, payment := range w.Farm.Payments() {
-		paid[payment.PartyAccount]++
-		assert.EqualValues(w.t, -w.model.payouts[payment.PartyAccount].fen, payment.Amount, "the bank paid only what was ordered")
+// judgeBatches takes Bursar's word on whether the books refused an approved batch. Either way it is whole or nothing.
+func (w *world) judgeBatches(worth map[string]int64) {
+	for _, b := range w.model.batches {
+		state := value[string](w, `select state from batches where id = $1`, b.id)
+		w.tally.count("batches " + state)
+		if state == "" || state == "posted" && !b.approved || state == "reversed" && !b.reversalApproved {
+			w.verdict.add(kept, "batch %s is %q; approved: %t, its reversal: %t", b.id, state, b.approved, b.reversalApproved)
+		}
+		for account, fen := range b.gives {
+			if state == "posted" {
+				worth[account] += fen
+				worth[b.house] -= fen
+			}
+		}
 	}
-	for payee, p := range w.model.payouts {
-		state := get[apiclient.Transaction](w, "/api/v1/transactions/"+p.id).State
-		states[state]++
-		givenBack := state == "failed" || state == "reversed"
+}
+
+func (w *world) judgeBalances(worth, inTransit map[string]int64) {
+	accounts := rows[struct {
+		Number, Kind, Bank    string
+		Book, InTransit, Debt int64
+	}](w, `
+		select a.number, a.kind, b.number, book, in_transit, (select coalesce(sum(wanted), 0)::bigint from holds where account_id = a.id and reason = 'debt')
+		from accounts a join bank_accounts b on b.id = a.bank_account_id`)
+	var debts int64
+	for _, a := range accounts {
+		debts += a.Debt
+	}
+	missing := maps.Clone(worth)
+	for _, a := range accounts {
+		has := a.Book - a.Debt
 		switch {
-		case paid[payee] > 1:
-			w.t.Errorf("payout %s was paid %d times", p.id, paid[payee])
-		case paid[payee] == 0:
-			assert.NotContains(w.t, []string{"success", "reversed"}, state, "payout %s was never paid", p.id)
-		case w.model.returned[payee]:
-			assert.True(w.t, givenBack, "payout %s came back, and is %s", p.id, state)
-		default:
-			assert.Equal(w.t, "success", state, "the money of payout %s left", p.id)
+		case a.Kind == "shortfall" && a.Bank == pool:
+			has += debts // it has advanced them
+		case a.Kind == "prisoner" && a.Bank == otherPool:
+			a.Number = transferred(a.Number)
 		}
-		if !givenBack {
-			w.model.change[p.account] -= p.fen
+		if has != worth[a.Number] || a.InTransit != inTransit[a.Number] {
+			w.verdict.add(balances, "%s has %s, and %s in transit; the model has %s and %s",
+				a.Number, yuan(has), yuan(a.InTransit), yuan(worth[a.Number]), yuan(inTransit[a.Number]))
 		}
+		delete(missing, a.Number)
 	}
-	return states
+	for number := range missing {
+		w.verdict.add(kept, "account %s is gone", number)
+	}
 }
 
-func (w *world) judgeBills() {
-	left := int64(billCount * billFen)
-	for id, fen := range w.model.endorsements {
-		if get[apiclient.Transaction](w, "/api/v1/bill-businesses/"+id).State == "done" {
-			left -= fen
+func (w *world) judgePromises() {
+	for query, values := range w.model.promised {
+		found := map[string]int{}
+		for _, one := range collect(w, pgx.RowTo[string], string(query)) {
+			found[one]++
+		}
+		for _, one := range values {
+			if found[one] != 1 {
+				w.verdict.add(kept, "%s is found %d times by: %s", one, found[one], query)
+			}
 		}
 	}
-	for next := "/api/v1/bills?holder=H01"; next != ""; {
-		page := get[struct {
-			Items []piece
-			Next  string
-		}](w, next)
-		for _, piece := range page.Items {
-			assert.Equal(w.t, piece.Amount, piece.Available, "no lock is left on piece %s", piece.ID)
-			left -= w.fen(piece.Amount)
-		}
-		next = page.Next
+}
+
+// judgeLines wants each of the bank's movements stored once, and none left for a person to tell from another.
+func (w *world) judgeLines() {
+	surplus := map[line]int{}
+	for _, stored := range rows[line](w, `
+		select b.number, booked_on::text, amount, account, memo from statement_lines l join bank_accounts b on b.id = l.bank_account_id`) {
+		surplus[stored]++
+		w.tally.count("statement lines")
 	}
-	assert.Zero(w.t, left, "the bills in stock are what was not endorsed away")
+	for moved, count := range w.bank.lines() {
+		surplus[moved] -= count
+	}
+	for moved, count := range surplus {
+		if count != 0 {
+			w.verdict.add(credited, "the books have %+d of %v", count, moved)
+		}
+	}
+	if refused := value[string](w, `select refusal::text from statement_files where state = 'refused'`); refused != "" {
+		w.verdict.add(credited, "an honest statement was refused: %s", refused)
+	}
+}
+
+// dayPrint sums up a day's entries and its sheet.
+const dayPrint = `
+	select concat_ws(' ', count(*), sum(abs(book)), (select md5(sheet) from closed_days where day = $1::text::date))
+	from entries where day = $1::text::date and bank_account_id = (select id from bank_accounts where number = '` + pool + `')`
+
+func (w *world) judgeDays() {
+	for day, figures := range w.model.closed {
+		if now := value[string](w, dayPrint, day); now != figures {
+			w.verdict.add(closes, "%s was closed as %s, and is now %s", day, figures, now)
+		}
+	}
+}
+
+// judgeReconciliation works out each term of the equation by itself, and allows only the discrepancies that the
+// workload gave cause for.
+func (w *world) judgeReconciliation(worth, inTransit map[string]int64) {
+	var ledger, transit int64
+	for account, fen := range worth {
+		if !strings.Contains(account, otherPool) {
+			ledger, transit = ledger+fen, transit-inTransit[account]
+		}
+	}
+	atBank := w.bank.balances()
+	if ledger != atBank[pool]+transit+w.model.unbooked {
+		w.verdict.add(agree, "the model has %s, and the bank %s, with %s in transit and %s unbooked",
+			yuan(ledger), yuan(atBank[pool]), yuan(transit), yuan(w.model.unbooked))
+	}
+
+	type equation struct {
+		Number     string `json:"number"`
+		Ledger     string `json:"general_ledger"`
+		Bank       string `json:"bank_balance"`
+		InTransit  string `json:"net_in_transit"`
+		Difference string `json:"difference"`
+	}
+	var stated struct {
+		BankAccounts []equation `json:"bank_accounts"`
+	}
+	output, _ := w.program.command("reconcile", "--json").Output() // its status is 1 while any discrepancy is open
+	want := map[string]equation{
+		pool:      {pool, yuan(ledger), yuan(atBank[pool]), yuan(transit), yuan(w.model.unbooked)},
+		otherPool: {otherPool, yuan(atBank[otherPool]), yuan(atBank[otherPool]), "0.00", "0.00"},
+	}
+	if err := json.Unmarshal(output, &stated); err != nil || len(stated.BankAccounts) != len(want) {
+		w.verdict.add(agree, "reconcile printed %.300q", output)
+	}
+	for _, got := range stated.BankAccounts {
+		if got != want[got.Number] {
+			w.verdict.add(agree, "reconcile states %+v, and the model %+v", got, want[got.Number])
+		}
+	}
+
+	left := map[string]int64{"unexplained_debit": -w.model.unbooked, "unidentified_credit": worth[suspense]}
+	for _, open := range rows[struct {
+		Kind, Summary string
+		Fen           int64
+	}](w, `select kind, summary::text, amount from discrepancies where closed_at is null`) {
+		w.tally.count("open at the end: " + open.Kind)
+		switch open.Kind {
+		case "unexplained_debit", "unidentified_credit":
+			left[open.Kind] -= open.Fen
+		case "outcome_unknown", "channel_conflict", "short_return": // judged with their payouts
+		default:
+			w.verdict.add(agree, "%s of %s is open: %s", open.Kind, yuan(open.Fen), open.Summary)
+		}
+	}
+	for kind, fen := range left {
+		if fen != 0 {
+			w.verdict.add(agree, "the discrepancies of the kind %s are %s off", kind, yuan(fen))
+		}
+	}
 }

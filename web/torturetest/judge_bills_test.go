@@ -1,0 +1,92 @@
+package torturetest_test
+
+import (
+	"cmp"
+	"slices"
+)
+
+// span is the units of a bill from Start to End, both included.
+type span struct {
+	Bill       string
+	Start, End int64
+}
+
+// edge is the place after a unit of a bill.
+type edge struct {
+	bill  string
+	after int64
+}
+
+// judgeBills holds the stock against the exchange's own record of trades.
+func (w *world) judgeBills() {
+	var (
+		spans         []span
+		confirmed     = map[edge]bool{}
+		asked, signed = map[string]int64{}, map[string]int64{}
+	)
+	for _, trade := range w.exchange.Trades() {
+		w.tally.count("trades " + trade.State)
+		s, memo := span{trade.Bill.Number, trade.Range.Start, trade.Range.End}, trade.Terms.Memo
+		if asked[memo] += s.End - s.Start + 1; trade.State != "refused" {
+			confirmed[edge{s.Bill, s.Start - 1}], confirmed[edge{s.Bill, s.End}] = true, true
+		}
+		if trade.State == "signed" {
+			spans, signed[memo] = append(spans, s), signed[memo]+s.End-s.Start+1
+		}
+	}
+	w.judgeBusinesses(asked, signed)
+
+	for _, piece := range rows[struct {
+		Bill                  string
+		Start, End, Available int64
+		InStock               bool
+	}](w, `select b.number, range_start, range_end, available, stock = 'in' from bill_pieces p join bills b on b.id = p.bill_id where stock <> 'split'`) {
+		s := span{piece.Bill, piece.Start, piece.End}
+		if s.End < billFen && !confirmed[edge{s.Bill, s.End}] {
+			w.verdict.add(cutOnWord, "bill %s is cut after unit %d", s.Bill, s.End)
+		}
+		if piece.InStock {
+			spans = append(spans, s)
+		}
+		if piece.InStock && piece.Available != s.End-s.Start+1 {
+			w.verdict.add(billsMatch, "a lock is left on %v", s)
+		}
+	}
+
+	// What is in stock and what was signed away must make up each bill, with no unit twice.
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.Start, b.Start) })
+	reached := map[string]int64{}
+	for _, s := range spans {
+		if s.Start != reached[s.Bill]+1 {
+			w.verdict.add(billsMatch, "%v follows unit %d", s, reached[s.Bill])
+		}
+		reached[s.Bill] = s.End
+	}
+	whole := 0
+	for _, last := range reached {
+		if last == billFen {
+			whole++
+		}
+	}
+	if whole != billCount {
+		w.verdict.add(billsMatch, "the bills reach to %v", reached)
+	}
+}
+
+func (w *world) judgeBusinesses(asked, signed map[string]int64) {
+	for memo, b := range w.model.businesses {
+		sent, want := b.fen, "partly_done"
+		switch {
+		case !b.approved:
+			sent, want = 0, "declined"
+		case signed[memo] == 0:
+			want = "not_done"
+		case signed[memo] == b.fen:
+			want = "done"
+		}
+		if state := value[string](w, `select state from bill_businesses where id = $1`, b.id); state != want || asked[memo] != sent {
+			w.verdict.add(billsMatch, "business %s is %q, and the exchange was asked for %s; the model has %s and %s",
+				b.id, state, yuan(asked[memo]), want, yuan(sent))
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package torturetest_test
+
+import "bursar/web/apiclient"
+
+// newPayment has a payee that no other has, so that the bank's ledger tells whose each payment is.
+func (c *caller) newPayment(fen int64) payment { return payment{payee: "62" + c.unique(), fen: fen} }
+
+func payee(account string) form {
+	return form{"to_bank": "KTB", "to_account": account, "to_name": "示例收款人" + account}
+}
+
+func (p payment) form() form { return payee(p.payee).with(form{"amount": yuan(p.fen)}) }
+
+// ordered follows up a payout that was entered.
+func (c *caller) ordered(from string, to payment) {
+	c.model.order(from, to)
+	id := value[string](c.world, `select `+hex("id")+` from payouts where to_account = $1`, to.payee)
+	c.payouts = append(c.payouts[max(0, len(c.payouts)-1):], id)
+	c.awaitAbout("transaction:"+id, nil)
+}
+
+// payout often has the amount of others that are under way. A third of them need review.
+func (c *caller) payout() bool {
+	from, to := c.anyPrisoner(), c.newPayment(pick(c, 5000, c.upTo(9000), c.upTo(9000)))
+	typed := payee(to.payee)
+	_, accepted := post(c, "/payouts", apiclient.Order{
+		Account: from, Amount: yuan(to.fen), ToBank: typed["to_bank"], ToAccount: to.payee, ToName: typed["to_name"],
+	})
+	if accepted {
+		c.ordered(from, to)
+	}
+	return accepted
+}
+
+func (c *caller) paySupplier() bool {
+	to := c.newPayment(c.upTo(90_000))
+	_, accepted := c.submit(c.clerk, "/canteen/pay", to.form().with(form{"from": c.clock.date(0), "through": c.clock.date(0)}))
+	if accepted {
+		c.ordered(canteen, to)
+	}
+	return accepted
+}
+
+// cancelPayout races the sending of the newest payout.
+func (c *caller) cancelPayout() (accepted bool) {
+	if id, some := c.payouts.last(); some {
+		_, accepted = c.submit(c.clerk, "/payouts/"+id+"/cancel", form{"reason": "本人撤销"})
+	}
+	return accepted
+}
+
+// chasePayout is a clerk who does not know what the bank did, and tries whatever the page of a stuck payout offers.
+func (c *caller) chasePayout() bool {
+	stuck := rows[struct{ ID string }](c.world, `select `+hex("id")+` from transactions where state = 'timeout' order by no limit 50`)
+	if len(stuck) == 0 {
+		return false
+	}
+	id, why := pick(c, stuck...).ID, form{"reason": "银行无此笔付款"}
+	for _, step := range []string{"rule", "stop"} {
+		if _, accepted := c.submit(c.clerk, "/payouts/"+id+"/"+step, why); accepted {
+			c.awaitAbout("transaction:"+id, func() { c.tally.count("payouts with an approved " + step) })
+			return true
+		}
+	}
+	_, accepted := c.submit(c.clerk, "/payouts/"+id+"/"+pick(c, "ask", "cancel"), why)
+	return accepted
+}
