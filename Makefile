@@ -4,9 +4,10 @@ export GOFLAGS := $(GOFLAGS) -trimpath
 PACKAGES ?= ./...
 BENCH    ?= .
 TORTURE  ?= -seed=1 -operations=100000 -kills=200
+PLANT    ?= all
 WITH_DB  := go run ./db/dbtest/withdb
 
-.PHONY: build demo test lint generate bench torture dist clean
+.PHONY: build demo test lint generate bench torture torture-plants dist clean
 
 build: ## the one binary, ./bursar
 	go build -o bursar .
@@ -34,7 +35,11 @@ bench: ## the ratios to pgbench, then each package's benchmarks; BENCH=pattern p
 
 torture: ## a long seeded workload on two servers that are killed; TORTURE=flags changes it
 	@scripts/need postgresql
-	go test ./web/torturetest -v -count=1 -timeout 4h $(TORTURE)
+	go test ./web/torturetest -v -count=1 -timeout 4h -run TestTorture $(TORTURE)
+
+torture-plants: ## a short run for each planted bug, which the judge must catch; PLANT=name picks one
+	@scripts/need postgresql
+	go test ./web/torturetest -v -count=1 -timeout 1h -run TestJudgeCatches -plant=$(PLANT)
 
 dist: ## archives for Linux and macOS, with checksums and licences, in dist/
 	scripts/dist
