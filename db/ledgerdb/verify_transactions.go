@@ -61,8 +61,8 @@ func verifyAgainstEntries(ctx context.Context, tx *db.Tx, report *Report, within
 		select coalesce(t.id, e.transaction_id), coalesce(t.account_id, e.account_id)
 		from (select * from transactions where institution_id = $1 and %s) t
 		full join (
-			select transaction_id, min(account_id) as account_id, sum(book + in_transit - bank) as unbalanced,
-				sum(in_transit) as in_transit, sum(book) as net, sum(abs(book)) as gross
+			select transaction_id, min(account_id) as account_id, sum(book + in_transit - bank)::bigint as unbalanced,
+				sum(in_transit)::bigint as in_transit, sum(book)::bigint as net, sum(abs(book))::bigint as gross
 			from entries where %s group by transaction_id
 		) e on e.transaction_id = t.id
 		where t.id is null or e.unbalanced <> 0

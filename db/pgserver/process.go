@@ -84,7 +84,7 @@ func (c *cluster) settings(options Options) []string {
 	settings := []string{
 		"listen_addresses=", "port=" + port, "unix_socket_directories=" + c.socketDir,
 		"jit=off", // compiling costs more than our short queries do
-		"shared_buffers=256MB", "work_mem=16MB", "maintenance_work_mem=128MB",
+		"shared_buffers=512MB", "work_mem=16MB", "maintenance_work_mem=128MB",
 		"max_wal_size=2GB", "random_page_cost=1.1",
 		"log_parameter_max_length=0", "log_error_verbosity=terse", // keep prisoners' data out of the log
 	}
