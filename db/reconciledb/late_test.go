@@ -2,6 +2,7 @@ package reconciledb_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -54,4 +55,21 @@ func TestShortReturnAfterAGapInTheStatementsWaitsForItsDebit(t *testing.T) {
 	w.statement()
 	w.only(discrepancy.ShortReturn)
 	require.Equal(t, yuan("498"), w.Account(zhang).Book)
+}
+
+func TestPayoutWhoseDebitMayBeAHeldLineIsNotCalledMissing(t *testing.T) {
+	t.Parallel()
+	w := pooled(t)
+	w.send(zhang, "100", wang, ledger.Success)
+	w.book("-100.00", wang, "")
+	w.clean()
+	card := payout.Payee{Bank: "SCB", Account: "4500000002", Name: wang.Name}
+	w.send(li, "100", card, ledger.Success)
+	w.pull("-100.00", card, "")
+	w.wait(96 * time.Hour)
+	w.book("1.00", zhao, li)
+	w.load(w.rows[2:])
+	w.run()
+	require.Contains(t, w.kinds(), discrepancy.AmbiguousMatch)
+	require.NotContains(t, w.kinds(), discrepancy.NotOnStatement)
 }

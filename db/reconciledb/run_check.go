@@ -47,7 +47,11 @@ func (w *work) reportMissing(ctx context.Context, figure reconcile.Figure) error
 		if err != nil {
 			return err
 		}
-		findings = reconcile.Missing(unseen, w.held, coverage, figure, w.tx.Zone)
+		open, err := w.open(ctx)
+		if err != nil {
+			return err
+		}
+		findings = reconcile.Missing(unseen, open, coverage, figure, w.tx.Zone)
 	}
 	return w.report(ctx, findings, reconcile.IsMissing, phrase.Say("The statement shows the payout."))
 }

@@ -90,17 +90,21 @@ func Fault(bank ledger.BankAccountID, account ledger.AccountID, number string, w
 const missingAfterDays = 3
 
 // Missing describes the payouts that succeeded and should have been seen by now. One
-// that a held line may belong to is part of that discrepancy already.
-func Missing(unseen []payout.Payout, held []discrepancy.Finding, coverage statement.Coverage, figure Figure, zone *time.Location) (findings []discrepancy.Finding) {
-	inDoubt := map[string]bool{}
-	for _, finding := range held {
-		for _, candidate := range finding.Candidates {
+// that a held line may belong to is part of that discrepancy already, and nobody is
+// invited to give its money back.
+func Missing(unseen []payout.Payout, open []discrepancy.Discrepancy, coverage statement.Coverage, figure Figure, zone *time.Location) (findings []discrepancy.Finding) {
+	inDoubt, duplicates := map[string]bool{}, map[money.Amount]bool{}
+	for _, d := range open {
+		for _, candidate := range d.Candidates {
 			inDoubt[candidate] = true
+		}
+		if strings.HasPrefix(d.Cause, duplicatePrefix) {
+			duplicates[d.Amount] = true
 		}
 	}
 	for _, p := range unseen {
 		sent, paid := calendar.Of(p.Current().SentAt, zone), calendar.Of(p.UpdatedAt, zone)
-		if !p.State.Ended() || inDoubt[p.ID.String()] || !coverage.Covers(sent, paid+1) && figure.Day < paid+missingAfterDays {
+		if !p.State.Ended() || inDoubt[p.ID.String()] || duplicates[-p.Amount] || !coverage.Covers(sent, paid+1) && figure.Day < paid+missingAfterDays {
 			continue
 		}
 		findings = append(findings, discrepancy.Finding{

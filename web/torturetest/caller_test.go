@@ -9,7 +9,7 @@ import (
 // kind is a kind of operation. It reports whether it was accepted.
 type kind struct {
 	name string
-	// cards is its share of a caller's deck, which has 200.
+	// cards is its share of a caller's deck, which has 400.
 	cards int
 	make  func(*caller) bool
 	// rare means that it needs a state which a short run may never reach.
@@ -17,10 +17,10 @@ type kind struct {
 }
 
 var kinds = []kind{
-	{name: "purchase", cards: 79, make: (*caller).purchase},
-	{name: "refund", cards: 6, make: (*caller).refund},
+	{name: "purchase", cards: 250, make: (*caller).purchase},
+	{name: "refund", cards: 15, make: (*caller).refund},
 	{name: "reversal", cards: 3, make: (*caller).reversePurchase},
-	{name: "old request again", cards: 12, make: (*caller).repeat},
+	{name: "old request again", cards: 32, make: (*caller).repeat},
 	{name: "review", cards: 20, make: (*caller).review},
 
 	{name: "cash", cards: 5, make: (*caller).takeCash},

@@ -87,7 +87,7 @@ func (w *world) payTransfersAndDiscounts() {
 	for _, trade := range w.exchange.Trades() {
 		if trade.Kind == "discount" && trade.State == "signed" {
 			fen := fenOf(trade.Amount) - fenOf(trade.Interest)
-			w.bank.book(movement{account: pool, fen: fen, name: discounter, party: "6300000001", memo: "贴现款"})
+			w.bank.book(movement{account: pool, fen: fen, name: discounter, party: "630000000001", memo: "贴现款"})
 			w.model.credit(billsHouse, fen)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 var (
 	seed       = flag.Uint64("seed", 1, "fixes each caller's choices and the faults, but not how they interleave")
-	operations = flag.Int64("operations", 1600, "how many to make")
+	operations = flag.Int64("operations", 3200, "how many to make")
 	kills      = flag.Int64("kills", 6, "how many times to kill a server")
 	planted    = flag.String("plant", "", "the bug to plant for TestJudgeCatches, or all")
 	logs       = flag.String("logs", "", "a folder in which to keep the servers' log")

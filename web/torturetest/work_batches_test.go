@@ -60,7 +60,7 @@ func (c *caller) fundPayroll() bool {
 	review, accepted := c.submit(c.clerk, "/receipts/new", form{"account": payroll, "amount": yuan(fen), "payer": employer, "reference": reference})
 	if accepted {
 		c.await(review, func() {
-			c.bank.book(movement{account: pool, fen: fen, name: employer, party: "6500000001", memo: reference})
+			c.bank.book(movement{account: pool, fen: fen, name: employer, party: "650000000001", memo: reference})
 			c.model.credit(payroll, fen)
 		})
 	}

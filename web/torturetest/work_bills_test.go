@@ -29,7 +29,7 @@ func (c *caller) applyBill() bool {
 	fate := pick(c, "", "", exchangesim.Refuse, exchangesim.Refuse, exchangesim.Reject, exchangesim.Lose, exchangesim.Discard, exchangesim.Silent)
 	order := billOrder{
 		Kind: "endorse", Holder: "H01", Memo: c.unique() + fate,
-		Counterparty: map[string]string{"name": "示例布料有限公司", "bank": "示例银行", "account": "6300000001"},
+		Counterparty: map[string]string{"name": "示例布料有限公司", "bank": "示例银行", "account": "630000000001"},
 	}
 	if c.IntN(4) == 0 {
 		order.Kind, order.Counterparty["name"], order.Rate, order.DiscountOn = "discount", discounter, "2.62", c.clock.date(1)

@@ -10,7 +10,7 @@ type purchase struct {
 
 // purchase is now and then large, so that accounts run short.
 func (c *caller) purchase() bool {
-	return c.buy(c.anyPrisoner(), c.upTo(pick[int64](c, 2000, 2000, 2000, 2000, 20_000)), true)
+	return c.buy(c.anyPrisoner(), c.upTo(pick[int64](c, 600, 600, 600, 600, 6000)), true)
 }
 
 func (c *caller) buy(account string, fen int64, undoable bool) bool {
@@ -30,7 +30,7 @@ func (c *caller) refund() bool {
 	if !some {
 		return false
 	}
-	fen := c.upTo(900)
+	fen := c.upTo(400)
 	id, accepted := post(c, "/refunds", map[string]string{"purchase": bought.id, "amount": yuan(fen)})
 	if accepted {
 		if bought.left -= fen; bought.left < 0 {

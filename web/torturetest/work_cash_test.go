@@ -43,7 +43,7 @@ func (c *caller) bankCash() (some bool) {
 	for _, s := range c.unbankedSheets() {
 		typed := form{"counted": yuan(s.Fen), "slip": c.unique(), "day": c.clock.date(0)}
 		if _, banked := c.submit(c.clerk, "/cash/sheets/"+s.ID+"/bank", typed); banked {
-			c.bank.book(movement{account: pool, fen: s.Fen, memo: "现金存入 " + s.ID[:12]})
+			c.bank.book(movement{account: pool, fen: s.Fen, name: prison, party: "680000000001", memo: "现金存入 " + s.ID[:12]})
 			some = true
 		}
 	}

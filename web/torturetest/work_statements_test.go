@@ -9,7 +9,7 @@ import (
 // deposit has few payers and few amounts, so that many lines are alike.
 func (c *caller) deposit() bool {
 	account, fen, payer := c.anyPrisoner(), 5000*c.upTo(4), c.IntN(3)
-	c.bank.book(movement{account: pool, fen: fen, name: fmt.Sprint("示例汇款人", payer), party: fmt.Sprint(6100000001 + payer), memo: account})
+	c.bank.book(movement{account: pool, fen: fen, name: fmt.Sprint("示例汇款人", payer), party: fmt.Sprint(610000000001 + payer), memo: account})
 	c.model.credit(account, fen)
 	return true
 }
@@ -21,8 +21,8 @@ type stray struct {
 }
 
 func (c *caller) strayCredit() bool {
-	s := stray{"61" + c.unique(), c.upTo(9000)}
-	c.bank.book(movement{account: pool, fen: s.fen, name: "示例无名氏", party: s.payer, memo: "生活费"})
+	s := stray{"67" + c.unique(), c.upTo(9000)}
+	c.bank.book(movement{account: pool, fen: s.fen, name: "示例路人" + s.payer, party: s.payer, memo: "生活费"})
 	c.model.credit(suspense, s.fen)
 	c.strays = append(c.strays, s)
 	return true
@@ -55,7 +55,7 @@ func (c *caller) clearSuspense() (accepted bool) {
 // bankCharge is a debit that nothing in the books explains. Its amount tells it from the others.
 func (c *caller) bankCharge() bool {
 	fen := 100 + c.model.serial()
-	c.bank.book(movement{account: pool, fen: -fen, name: "示例银行", party: "6600000001", memo: "服务费"})
+	c.bank.book(movement{account: pool, fen: -fen, name: "示例银行", party: "660000000001", memo: "服务费"})
 	c.model.charge(fen)
 	c.charges = append(c.charges, fen)
 	return true

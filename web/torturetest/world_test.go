@@ -27,7 +27,7 @@ const (
 	prison     = "示例监狱"
 	pool       = "9000000001"
 	device     = "DEVICE-1"
-	otherPool  = "9000000002" // of the institution to which prisoners are transferred
+	otherPool  = "900000000002" // of the institution to which prisoners are transferred
 	canteen    = pool + "-canteen"
 	payroll    = pool + "-payroll"
 	suspense   = pool + "-suspense"

@@ -89,7 +89,7 @@ func judge(a, b *traits, given evidence) verdict {
 		return different
 	case sameBalance:
 		return choose(otherAccount || otherTime || otherPurpose || otherName && oneSource, unsure, same)
-	case oneSource && (otherName || otherAccount || otherTime), forAnotherNumber(a, b):
+	case oneSource && (otherName || otherAccount || otherTime), forAnotherNumber(a, b), otherAccount && ofAnotherParty(a, b):
 		return different
 	case otherBalance, otherAccount, otherTime, otherPurpose, oneSource && textsDiffer(a.memo, b.memo):
 		return unsure
@@ -158,4 +158,14 @@ func forAnotherNumber(a, b *traits) bool {
 		})
 	}
 	return form(a) == form(b)
+}
+
+// ofAnotherParty reports whether two lines with other accounts, each with a serial of its own, have nothing else
+// that ties them. Accounts of two lengths may be one party's card and account, so they need a second difference.
+func ofAnotherParty(a, b *traits) bool {
+	if a.serial == "" || b.serial == "" || a.name != "" && b.name != "" {
+		return false
+	}
+	bothNumbered := longNumber.MatchString(a.memo) && longNumber.MatchString(b.memo)
+	return numbersDiffer(a.memo, b.memo) || !bothNumbered && len(a.account) == len(b.account)
 }
