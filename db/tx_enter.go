@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"sync"
 	"time"
@@ -10,9 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"bursar/domain/access"
 	"bursar/domain/fault"
-	"bursar/domain/seal"
 	"bursar/domain/settings"
 )
 
@@ -69,24 +66,17 @@ func (tx *Tx) enter(ctx context.Context, lock dayLock) error {
 		return err
 	}
 
-	// Settings whose seal is broken give way to the defaults, under which every
-	// payout is reviewed.
-	tx.Settings = settings.Settings{}
-	if version > 0 && tx.Keys.Check(SettingsContent(tx.Institution(), version, value), sealed) {
-		if err := json.Unmarshal([]byte(value), &tx.Settings); err != nil {
-			return err
-		}
-	}
 	if tx.Now.IsZero() {
 		tx.Now = tx.db.Clock().Truncate(time.Microsecond) // as the database keeps it
 	}
+	tx.Settings = settings.Settings{}
+	if version > 0 {
+		if err := tx.takeSettings(ctx, StoredSettings{version, value, sealed}); err != nil {
+			return err
+		}
+	}
 	tx.Day = max(tx.Settings.AccountingDay(tx.Now, tx.Zone), tx.ClosedThrough+1)
 	return nil
-}
-
-// SettingsContent is what the seal of a version of the settings covers.
-func SettingsContent(institution access.InstitutionID, version int, value string) seal.Content {
-	return seal.Of("settings/1").Int(int64(institution)).Int(int64(version)).Text(value)
 }
 
 var zones sync.Map

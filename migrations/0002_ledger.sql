@@ -8,7 +8,8 @@ create table bank_accounts (
     channel         text not null,
     device_code     text not null,
     opening_date    date not null,
-    opening_balance bigint not null
+    opening_balance bigint not null,
+    seal            bytea not null
 );
 create unique index on bank_accounts (institution_id, id);
 
@@ -165,6 +166,7 @@ create table discrepancies (
     -- if the cause comes back.
     ruled           boolean not null default false,
     resolution      jsonb not null default '{}',
+    seal            bytea not null,
     unique (bank_account_id, kind, cause)
 );
 create index discrepancies_open on discrepancies (institution_id, id) where closed_at is null;

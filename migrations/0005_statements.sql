@@ -101,7 +101,8 @@ create table statements (
     first_line_id   bigint,
     last_line_id    bigint,
     -- The opening balance less the one that follows from the lines before it.
-    drift           bigint not null default 0
+    drift           bigint not null default 0,
+    seal            bytea not null
 );
 create index on statements (bank_account_id, to_day);
 
@@ -113,6 +114,7 @@ create table balance_readings (
     partial         boolean not null,
     -- The newest line that was known when the reading was stored.
     last_line_id    bigint not null,
+    seal            bytea not null,
     unique (bank_account_id, read_at)
 );
 
@@ -122,13 +124,15 @@ create table line_rules (
     bank_account_id bigint references bank_accounts,
     kind            text not null check (kind in ('fee', 'interest')),
     words           text not null,
-    up_to           bigint not null check (up_to > 0)
+    up_to           bigint not null check (up_to > 0),
+    seal            bytea not null
 );
 
 create table sub_accounts (
     bank_account_id bigint not null references bank_accounts,
     number          text not null,
     account_id      bigint not null references accounts,
+    seal            bytea not null,
     primary key (bank_account_id, number)
 );
 create index on sub_accounts (account_id);
@@ -139,6 +143,7 @@ create table registered_payers (
     name       text not null,
     number     text not null,
     relation   text not null,
+    seal       bytea not null,
     unique (account_id, name, number)
 );
 
@@ -153,6 +158,7 @@ create table suspense_credits (
     -- Counts the times that it came back, so that each way out has its own id.
     round          bigint not null default 0,
     review_id      uuid,
-    transaction_id uuid
+    transaction_id uuid,
+    seal           bytea not null
 );
 create index on suspense_credits (transaction_id) where transaction_id is not null;

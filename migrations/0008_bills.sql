@@ -10,6 +10,7 @@ create table bill_holders (
     code            text not null,
     name            text not null,
     bank_account_id bigint not null references bank_accounts,
+    seal            bytea not null,
     unique (institution_id, code)
 );
 
@@ -50,6 +51,7 @@ create table bill_pieces (
     stock          text not null check (stock in ('in', 'out', 'split')),
     resume         text not null default '',
     refused_on     date,
+    seal           bytea not null,
     check (stock = 'in' or available = 0),
     -- A unit has one owner, but a drawer and an acceptor may both owe it.
     constraint bill_pieces_no_overlap exclude using gist (
@@ -155,6 +157,7 @@ create table bill_requests (
     business_id    uuid,
     origin_id      uuid,
     received_at    timestamptz not null,
+    seal           bytea not null,
     unique (institution_id, ref)
 );
 
@@ -204,7 +207,8 @@ create table bill_trades (
     payout_id   uuid references payouts,
     owing       boolean not null default false,
     queries     integer not null default 0,
-    query_at    timestamptz
+    query_at    timestamptz,
+    seal        bytea not null
 );
 create index on bill_trades (business_id);
 create index on bill_trades (bill_id);
@@ -220,7 +224,8 @@ create table bill_exchanges (
     poll_every      bigint not null,
     query_after     bigint not null,
     polled_at       timestamptz,
-    failure         text not null default ''
+    failure         text not null default '',
+    seal            bytea not null
 );
 
 -- The outbox and the inbox. due_at is when to send a message, or to try a parked one again.
@@ -237,7 +242,7 @@ create table bill_messages (
     due_at         timestamptz,
     reason         jsonb not null default '{}',
     body           bytea not null,
-    seal           bytea, -- of an outgoing message
+    seal           bytea not null,
     unique (institution_id, incoming, id)
 );
 create index on bill_messages (institution_id, trade);

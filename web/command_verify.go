@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"bursar/db"
-	"bursar/db/billbusinessdb"
 	"bursar/db/daydb"
 	"bursar/db/evidencedb"
 	"bursar/db/institutiondb"
@@ -131,10 +130,9 @@ func (r *verifyReport) addInstitutions(ctx context.Context, a *app, books *db.DB
 			if err := r.addStatements(ctx, tx, institution.Code); err != nil {
 				return err
 			}
-			if err := r.addControls(ctx, tx, institution.Code); err != nil {
-				return err
-			}
-			return r.addBills(ctx, tx, institution.Code)
+			faults, err := db.Faults(ctx, tx, evidencedb.VerifyControls, evidencedb.VerifyRecords)
+			r.addFaults(institution.Code, faults)
+			return err
 		})
 		if err != nil {
 			return err
@@ -179,6 +177,7 @@ func (r *verifyReport) addStatements(ctx context.Context, tx *db.Tx, institution
 func (r *verifyReport) addDays(ctx context.Context, tx *db.Tx, institution string, key ed25519.PublicKey) error {
 	found, err := daydb.Verify(ctx, tx, key)
 	r.ClosedDays += found.Days
+	r.Notices = append(r.Notices, db.Map(found.Notices, phrase.Message.String)...)
 	r.addFaults(institution, found.Faults)
 	return err
 }
@@ -198,23 +197,6 @@ func (r *verifyReport) text() string {
 		counted(r.Transactions, "transaction", "transactions"), counted(r.Entries, "entry", "entries"),
 		counted(int64(r.Checkpoints), "checkpoint", "checkpoints"), counted(int64(len(r.Faults)), "fault", "faults"))
 	return text.String()
-}
-
-func (r *verifyReport) addBills(ctx context.Context, tx *db.Tx, institution string) error {
-	faults, err := billbusinessdb.Verify(ctx, tx)
-	r.addFaults(institution, faults)
-	return err
-}
-
-func (r *verifyReport) addControls(ctx context.Context, tx *db.Tx, institution string) error {
-	faults, err := evidencedb.VerifyControls(ctx, tx)
-	if err != nil {
-		return err
-	}
-	r.addFaults(institution, faults)
-	faults, err = evidencedb.VerifyReviews(ctx, tx)
-	r.addFaults(institution, faults)
-	return err
 }
 
 func (r *verifyReport) addFaults(institution string, faults []phrase.Message) {

@@ -2,6 +2,7 @@ package billbusinessdb_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -149,8 +150,8 @@ func TestTheDatabaseRefusesOverlap(t *testing.T) {
 	for constraint, sql := range map[string]string{
 		"bill_locks_no_overlap": `insert into bill_locks (piece_id, business_id, amount, range_start, range_end, trade_id, made_at)
 			select piece_id, business_id, 2, 300, 301, gen_random_uuid(), made_at from bill_locks limit 1`,
-		"bill_pieces_no_overlap": `insert into bill_pieces (institution_id, bill_id, holder_id, side, range_start, range_end, available, status, circulation, risk, stock)
-			select institution_id, bill_id, 3 - holder_id, side, 1000, 1001, 2, status, circulation, risk, stock from bill_pieces`,
+		"bill_pieces_no_overlap": `insert into bill_pieces (institution_id, bill_id, holder_id, side, range_start, range_end, available, status, circulation, risk, stock, seal)
+			select institution_id, bill_id, 3 - holder_id, side, 1000, 1001, 2, status, circulation, risk, stock, seal from bill_pieces`,
 		"append-only": `update bill_history set reason = ''`,
 	} {
 		_, err := r.DB.Pool.Exec(t.Context(), sql)
@@ -178,7 +179,7 @@ func TestVerifyNamesEachDamage(t *testing.T) {
 			r.Tampered = true
 			r.exec(sql)
 			require.NotEmpty(t, r.billFaults())
-			assert.Contains(t, r.billFaults()[0], says)
+			assert.Contains(t, strings.Join(r.billFaults(), "\n"), says)
 		})
 	}
 }

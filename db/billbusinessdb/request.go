@@ -17,14 +17,22 @@ import (
 // AboutRequest is the subject of a request's audit records.
 func AboutRequest(id bill.RequestID) db.Subject { return db.About("bill_request", id) }
 
-func requests(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Request, error) {
-	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (r bill.Request, err error) {
+const selectRequests = `
+	select id, ref, holder_id, kind, from_party, face, range_start, range_end, terms, interest, back, state, business_id, origin_id, received_at, seal
+	from bill_requests where institution_id = $1`
+
+var requestSeals = db.Seals[bill.Request]{
+	Content: bill.Request.Content,
+	Name:    func(r bill.Request) phrase.Message { return phrase.Say("Bill request {0}", r.Ref) },
+	Scan: func(row pgx.CollectableRow) (r bill.Request, err error) {
 		err = row.Scan(&r.ID, &r.Ref, &r.Holder, &r.Kind, &r.From, &r.Face, &r.Range.Start, &r.Range.End,
 			&r.Terms, &r.Interest, &r.Back, &r.State, &r.Business, &r.Origin, &r.ReceivedAt)
 		return r, err
-	}, `
-		select id, ref, holder_id, kind, from_party, face, range_start, range_end, terms, interest, back, state, business_id, origin_id, received_at
-		from bill_requests where institution_id = $1 and `+where, append([]any{tx.Institution()}, args...)...)
+	},
+}
+
+func requests(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Request, error) {
+	return requestSeals.All(ctx, tx, selectRequests+` and `+where, append([]any{tx.Institution()}, args...)...)
 }
 
 // Request returns a request, or db.ErrNotFound.
@@ -40,7 +48,8 @@ func RequestByRef(ctx context.Context, tx *db.Tx, trade string) (bill.Request, e
 // Requests returns up to limit requests before the given one, newest first. An
 // empty state selects all.
 func Requests(ctx context.Context, tx *db.Tx, state bill.RequestState, before bill.RequestID, limit int) ([]bill.Request, error) {
-	return requests(ctx, tx, `$2 in ('', state) and ($3::bigint = 0 or id < $3) order by id desc limit $4`, state, before, limit)
+	return requestSeals.AsFound(ctx, tx, selectRequests+` and $2 in ('', state) and ($3::bigint = 0 or id < $3) order by id desc limit $4`,
+		tx.Institution(), state, before, limit)
 }
 
 // receive puts a request in the inbox, unless it is there already.
@@ -59,16 +68,19 @@ func receive(ctx context.Context, tx *db.Tx, r bill.Request) error {
 	if err != nil {
 		return err
 	}
+	r.State = bill.Waiting
 	r.ID, err = db.Value[bill.RequestID](ctx, tx, `
-		insert into bill_requests (institution_id, ref, holder_id, kind, from_party, face, range_start, range_end, terms, interest, back, state, origin_id, received_at)
-		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 'waiting', $12, $13) returning id`,
-		tx.Institution(), r.Ref, r.Holder, r.Kind, r.From, r.Face, r.Range.Start, r.Range.End, r.Terms, r.Interest, r.Back, r.Origin, tx.Now)
+		insert into bill_requests (institution_id, ref, holder_id, kind, from_party, face, range_start, range_end, terms, interest, back, state, origin_id, received_at, seal)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15) returning id`,
+		tx.Institution(), r.Ref, r.Holder, r.Kind, r.From, r.Face, r.Range.Start, r.Range.End, r.Terms, r.Interest, r.Back, r.State, r.Origin, tx.Now,
+		requestSeals.Of(tx, r))
 	tx.Audit(AboutRequest(r.ID), "bill_request.received", phrase.Say("Request received from {0}.", r.From.Name))
 	return err
 }
 
 func saveRequest(ctx context.Context, tx *db.Tx, r bill.Request) error {
-	_, err := tx.Exec(ctx, `update bill_requests set state = $2, business_id = $3 where id = $1`, r.ID, r.State, r.Business)
+	_, err := tx.Exec(ctx, `update bill_requests set state = $2, business_id = $3, seal = $4 where id = $1`,
+		r.ID, r.State, r.Business, requestSeals.Of(tx, r))
 	return err
 }
 

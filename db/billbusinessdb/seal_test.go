@@ -32,7 +32,7 @@ func TestOnlyTheReviewedBillsAndInterestAreSent(t *testing.T) {
 			update bill_pieces set available = case id when %[1]d then 0 else amount end`, to.ID))
 	}
 	moveLock(other)
-	assert.Equal(t, "business_changed", fault.Code(r.tryApprove(id)))
+	assert.Equal(t, "broken_seal", fault.Code(r.tryApprove(id)))
 	moveLock(picked)
 
 	require.NoError(t, r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error {
@@ -74,7 +74,7 @@ func TestOnlyTheReviewedPayeeAndAmountArePaid(t *testing.T) {
 	id, err := r.tryAnswer(r.waiting()[0], true)
 	require.NoError(t, err)
 	r.exec(`update bill_requests set interest = 1`)
-	assert.Equal(t, "business_changed", fault.Code(r.tryApprove(id)))
+	assert.Equal(t, "broken_seal", fault.Code(r.tryApprove(id)))
 	r.exec(`update bill_requests set interest = 0`)
 	r.approve(id)
 

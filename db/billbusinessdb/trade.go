@@ -11,25 +11,44 @@ import (
 	"bursar/db/billstockdb"
 	"bursar/domain/bill"
 	"bursar/domain/money"
+	"bursar/domain/phrase"
 	"bursar/domain/ref"
 )
 
 // isOwing is true of a signed trade t whose payout could not be entered, has failed or has come back.
 const isOwing = `(t.owing or exists (select from transactions where id = t.payout_id and state in ('failed', 'reversed')))`
 
-func trades(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Trade, error) {
-	found, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (t bill.Trade, err error) {
+// tradeRow is a trade as it is stored. Unpaid adds what has become of its payout since.
+type tradeRow struct {
+	bill.Trade
+	Unpaid bool
+}
+
+const selectTrades = `
+	select t.id, t.business_id, coalesce(t.bill_id, 0), t.range_start, t.range_end, t.interest, t.state, t.reason, t.moved_at,
+		t.receipt_id, t.payout_id, t.owing, coalesce(r.face, u.draft), ` + isOwing + `, t.seal
+	from bill_trades t join bill_businesses u on u.id = t.business_id left join bill_requests r on r.id = u.request_id
+	where u.institution_id = $1`
+
+var tradeSeals = db.Seals[tradeRow]{
+	Content: tradeRow.Content,
+	Name:    func(t tradeRow) phrase.Message { return phrase.Say("Trade {0}", t.ID) },
+	Scan: func(row pgx.CollectableRow) (t tradeRow, err error) {
 		err = row.Scan(&t.ID, &t.Business, &t.Bill, &t.Range.Start, &t.Range.End, &t.Interest, &t.State, &t.Reason, &t.MovedAt,
-			&t.Receipt, &t.Payout, &t.Owing, &t.Face)
+			&t.Receipt, &t.Payout, &t.Owing, &t.Face, &t.Unpaid)
 		return t, err
-	}, `
-		select t.id, t.business_id, coalesce(t.bill_id, 0), t.range_start, t.range_end, t.interest, t.state, t.reason, t.moved_at,
-			t.receipt_id, t.payout_id, `+isOwing+`, coalesce(r.face, u.draft)
-		from bill_trades t join bill_businesses u on u.id = t.business_id left join bill_requests r on r.id = u.request_id
-		where u.institution_id = $1 and `+where, append([]any{tx.Institution()}, args...)...)
+	},
+}
+
+func trades(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Trade, error) {
+	rows, err := tradeSeals.All(ctx, tx, selectTrades+` and `+where, append([]any{tx.Institution()}, args...)...)
 	if err != nil {
 		return nil, err
 	}
+	found := db.Map(rows, func(row tradeRow) bill.Trade {
+		row.Owing = row.Unpaid
+		return row.Trade
+	})
 	faces, err := billstockdb.Faces(ctx, tx, db.Map(found, func(t bill.Trade) bill.ID { return t.Bill }))
 	for i, trade := range found {
 		if trade.Bill != 0 {
@@ -62,11 +81,12 @@ func saveTrade(ctx context.Context, tx *db.Tx, t bill.Trade, queryAfter time.Dur
 		queryAt = new(tx.Now.Add(queryAfter))
 	}
 	_, err := tx.Exec(ctx, `
-		insert into bill_trades (id, business_id, bill_id, range_start, range_end, interest, state, reason, moved_at, query_at)
-		values ($1, $2, nullif($3::bigint, 0), $4, $5, $6, $7, $8, $9, $10)
-		on conflict (id) do update set (bill_id, state, reason, moved_at, query_at, receipt_id, payout_id, owing)
-			= (excluded.bill_id, $7, $8, $9, $10, $11, $12, $13)`,
-		t.ID, t.Business, t.Bill, t.Range.Start, t.Range.End, t.Interest, t.State, t.Reason, tx.Now, queryAt, t.Receipt, t.Payout, t.Owing)
+		insert into bill_trades (id, business_id, bill_id, range_start, range_end, interest, state, reason, moved_at, query_at, receipt_id, payout_id, owing, seal)
+		values ($1, $2, nullif($3::bigint, 0), $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+		on conflict (id) do update set (bill_id, state, reason, moved_at, query_at, receipt_id, payout_id, owing, seal)
+			= (excluded.bill_id, $7, $8, $9, $10, $11, $12, $13, $14)`,
+		t.ID, t.Business, t.Bill, t.Range.Start, t.Range.End, t.Interest, t.State, t.Reason, tx.Now, queryAt, t.Receipt, t.Payout, t.Owing,
+		tradeSeals.Of(tx, tradeRow{Trade: t}))
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"bursar/db"
+	"bursar/db/billgatewaydb"
 	"bursar/db/billstockdb"
 	"bursar/domain/phrase"
 )
@@ -31,9 +32,9 @@ var checks = []struct {
 }
 
 // Verify returns what is wrong with the institution's bills: the inventory's own
-// faults, and locks that no open business accounts for. Run it in db.Read.
+// faults, broken seals, and locks that no open business accounts for. Run it in db.Read.
 func Verify(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
-	faults, err := billstockdb.Verify(ctx, tx)
+	faults, err := db.Faults(ctx, tx, billstockdb.Verify, billgatewaydb.Verify, tradeSeals.Check(selectTrades), requestSeals.Check(selectRequests))
 	if err != nil {
 		return nil, err
 	}

@@ -44,12 +44,11 @@ func Note(ctx context.Context, tx *db.Tx, body []byte) error {
 
 // store returns db.ErrNotFound for a message that is already there.
 func store(ctx context.Context, tx *db.Tx, body []byte) (message.Record, error) {
-	envelope := message.Open(body)
+	envelope, kept := message.Open(body), append([]byte{}, body[:min(len(body), message.MaxBytes+1)]...)
 	return db.One[message.Record](ctx, tx, `
-		insert into bill_messages (institution_id, incoming, id, at, type, trade, state, body)
-		values ($1, true, $2, $3, $4, $5, 'handled', $6) on conflict do nothing returning `+recordColumns,
-		tx.Institution(), cmp.Or(envelope.ID, fmt.Sprintf("%x", sha256.Sum256(body))), tx.Now, envelope.Type, envelope.Trade,
-		append([]byte{}, body[:min(len(body), message.MaxBytes+1)]...))
+		insert into bill_messages (institution_id, incoming, id, at, type, trade, state, body, seal)
+		values ($1, true, $2, $3, $4, $5, 'handled', $6, $7) on conflict do nothing returning `+recordColumns,
+		tx.Institution(), cmp.Or(envelope.ID, fmt.Sprintf("%x", sha256.Sum256(body))), tx.Now, envelope.Type, envelope.Trade, kept, sealOf(tx, true, kept))
 }
 
 // try parks a message that is refused. One that may only be early, having
@@ -78,36 +77,40 @@ func try(ctx context.Context, tx *db.Tx, record message.Record, handle Handler) 
 
 // Early returns the parked messages that are due to be tried again.
 func Early(ctx context.Context, tx *db.Tx) ([]message.Record, error) {
-	return db.All[message.Record](ctx, tx, selectRecords+whereDue, tx.Institution(), message.Parked, tx.Now, maxDue)
+	due, err := messageSeals.Intact(ctx, tx, selectStored+`incoming and `+whereDue, tx.Institution(), message.Parked, tx.Now, maxDue)
+	return db.Map(due, func(m storedMessage) message.Record { return m.Record }), err
 }
 
 // ErrNotParked refuses work on a message that someone else has seen to.
 var ErrNotParked = fault.Conflict("not_parked", "This message is no longer parked.")
 
-func lockParked(ctx context.Context, tx *db.Tx, no int64) (message.Record, error) {
+func lockParked(ctx context.Context, tx *db.Tx, no int64) error {
 	record, err := db.One[message.Record](ctx, tx, selectRecords+`no = $2 for update`, tx.Institution(), no)
 	if err == nil && record.State != message.Parked {
-		err = ErrNotParked
+		return ErrNotParked
 	}
-	return record, err
+	return err
 }
 
 // Retry handles a parked message again, or queues one of our own again. It may stay parked.
 func Retry(ctx context.Context, tx *db.Tx, no int64, handle Handler) error {
-	record, err := lockParked(ctx, tx, no)
-	if err != nil {
+	if err := lockParked(ctx, tx, no); err != nil {
 		return err
 	}
 	ours, err := tx.Exec(ctx, `update bill_messages set state = 'queued', reason = default, due_at = $2 where no = $1 and not incoming`, no, tx.Now)
 	if err != nil || ours.RowsAffected() > 0 {
 		return err
 	}
-	return try(ctx, tx, record, handle)
+	theirs, err := db.Only(messageSeals.All(ctx, tx, selectStored+`no = $2`, tx.Institution(), no))
+	if err != nil {
+		return err
+	}
+	return try(ctx, tx, theirs.Record, handle)
 }
 
 // Dismiss sets a parked message aside for good.
 func Dismiss(ctx context.Context, tx *db.Tx, no int64, reason string) error {
-	if _, err := lockParked(ctx, tx, no); err != nil {
+	if err := lockParked(ctx, tx, no); err != nil {
 		return err
 	}
 	tx.Audit(db.About("bill_message", no), "bill_message.dismissed", phrase.Say("Message {0} set aside: {1}", no, reason))

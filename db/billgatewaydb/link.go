@@ -11,6 +11,7 @@ import (
 	"bursar/db"
 	"bursar/domain/access"
 	"bursar/domain/bill/message"
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
 )
 
@@ -18,15 +19,19 @@ import (
 // before stay with the portal.
 func Connect(ctx context.Context, tx *db.Tx, link message.Link) (changed bool, err error) {
 	before, err := Link(ctx, tx)
+	if fault.Code(err) == "broken_seal" {
+		err = nil
+	}
 	if link.PolledAt, link.Failure = before.PolledAt, before.Failure; err != nil || link == before {
 		return false, err
 	}
 	tx.Audit(db.About("institution", tx.Institution()), "exchange.connected", phrase.Say("Connected to the bill exchange at {0}.", link.BaseURL))
 	_, err = tx.Exec(ctx, `
-		insert into bill_exchanges (institution_id, member, base_url, api_key_env, request_timeout, poll_every, query_after)
-		values ($1, $2, $3, $4, $5, $6, $7)
-		on conflict (institution_id) do update set (member, base_url, api_key_env, request_timeout, poll_every, query_after) = ($2, $3, $4, $5, $6, $7)`,
-		tx.Institution(), link.Member, link.BaseURL, link.APIKeyEnv, int64(link.RequestTimeout), int64(link.PollEvery), int64(link.QueryAfter))
+		insert into bill_exchanges (institution_id, member, base_url, api_key_env, request_timeout, poll_every, query_after, seal)
+		values ($1, $2, $3, $4, $5, $6, $7, $8)
+		on conflict (institution_id) do update set (member, base_url, api_key_env, request_timeout, poll_every, query_after, seal) = ($2, $3, $4, $5, $6, $7, $8)`,
+		tx.Institution(), link.Member, link.BaseURL, link.APIKeyEnv, int64(link.RequestTimeout), int64(link.PollEvery), int64(link.QueryAfter),
+		linkSeals.Of(tx, link))
 	return true, err
 }
 
@@ -37,11 +42,9 @@ func Disconnect(ctx context.Context, tx *db.Tx) error {
 	return err
 }
 
-// Link returns how the institution reaches the exchange, if it does.
+// Link returns how the institution reaches the exchange, if it does. It refuses one whose seal is broken.
 func Link(ctx context.Context, tx *db.Tx) (message.Link, error) {
-	link, err := db.One[message.Link](ctx, tx, `
-		select member, base_url, api_key_env, request_timeout, poll_every, query_after, coalesce(polled_at, '0001-01-01Z'), failure
-		from bill_exchanges where institution_id = $1`, tx.Institution())
+	link, err := db.Only(linkSeals.All(ctx, tx, selectLink, tx.Institution()))
 	if errors.Is(err, db.ErrNotFound) {
 		return message.Link{}, nil
 	}

@@ -7,7 +7,6 @@ import (
 	"bursar/db"
 	"bursar/domain/bill/message"
 	"bursar/domain/phrase"
-	"bursar/domain/seal"
 )
 
 // Send puts a message in the outbox. In the state message.ForPortal it is only a
@@ -20,12 +19,8 @@ func Send(ctx context.Context, tx *db.Tx, m message.Message, state message.State
 	_, err = tx.Exec(ctx, `
 		insert into bill_messages (institution_id, incoming, id, at, type, trade, state, due_at, body, seal)
 		values ($1, false, $2, $3, $4, $5, $6, $3, $7, $8) on conflict do nothing`,
-		tx.Institution(), m.ID, tx.Now, m.Type, m.Trade, state, body, tx.Keys.Seal(sealed(tx, body)))
+		tx.Institution(), m.ID, tx.Now, m.Type, m.Trade, state, body, sealOf(tx, false, body))
 	return err
-}
-
-func sealed(tx *db.Tx, body []byte) seal.Content {
-	return seal.Of("bill message/1").Int(int64(tx.Institution())).Bytes(body)
 }
 
 // Resend queues a trade's messages again, under their own ids.
@@ -45,20 +40,18 @@ func Unsent(ctx context.Context, tx *db.Tx, trade string) (bool, error) {
 // Outgoing returns the next messages to send, oldest first. It parks any that is no
 // longer what was put in the outbox.
 func Outgoing(ctx context.Context, tx *db.Tx) (intact []message.Record, err error) {
-	type stored struct {
-		message.Record
-		Seal []byte
-	}
-	queued, err := db.All[stored](ctx, tx, `select `+recordColumns+`, seal from bill_messages where institution_id = $1 and `+whereDue,
-		tx.Institution(), message.Queued, tx.Now, maxDue)
+	var broken []message.Record
+	err = messageSeals.Each(ctx, tx, func(m storedMessage, fits bool) {
+		if fits && !m.Incoming {
+			intact = append(intact, m.Record)
+		} else {
+			broken = append(broken, m.Record)
+		}
+	}, selectStored+whereDue, tx.Institution(), message.Queued, tx.Now, maxDue)
 	if err != nil {
 		return nil, err
 	}
-	for _, one := range queued {
-		if tx.Keys.Check(sealed(tx, one.Body), one.Seal) {
-			intact = append(intact, one.Record)
-			continue
-		}
+	for _, one := range broken {
 		why := phrase.Say("This message was changed outside Bursar, so it is not sent.")
 		tx.Audit(db.About("bill_message", one.No), "bill_message.broken", why)
 		if _, err := tx.Exec(ctx, `update bill_messages set state = 'parked', reason = $2, due_at = null where no = $1`, one.No, why); err != nil {

@@ -3,8 +3,6 @@ package billstockdb
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5"
-
 	"bursar/db"
 	"bursar/domain/bill"
 	"bursar/domain/fault"
@@ -17,10 +15,15 @@ func AddHolder(ctx context.Context, tx *db.Tx, holder bill.Holder) error {
 	if err := holder.Check(); err != nil {
 		return err
 	}
+	id, err := db.Value[bill.HolderID](ctx, tx, `select nextval('bill_holders_id_seq')`)
+	if err != nil {
+		return err
+	}
+	holder.ID = id
 	added, err := tx.Exec(ctx, `
-		insert into bill_holders (institution_id, code, name, bank_account_id)
-		select $1, $2, $3, id from bank_accounts where institution_id = $1 and number = $4`,
-		tx.Institution(), holder.Code, holder.Name, holder.Account)
+		insert into bill_holders (id, institution_id, code, name, bank_account_id, seal) overriding system value
+		select $5, $1, $2, $3, id, $6 from bank_accounts where institution_id = $1 and number = $4`,
+		tx.Institution(), holder.Code, holder.Name, holder.Account, holder.ID, holderSeals.Of(tx, holder))
 	switch {
 	case db.IsUniqueViolation(err):
 		return fault.Conflict("duplicate_holder", "Holder {0} already exists.", holder.Code).On("code")
@@ -33,15 +36,19 @@ func AddHolder(ctx context.Context, tx *db.Tx, holder bill.Holder) error {
 	return nil
 }
 
-// ListHolders returns every holder.
+const selectHolders = `
+	select h.id, h.code, h.name, coalesce(nullif(a.bank, ''), '-'), a.number, h.seal
+	from bill_holders h join bank_accounts a on a.id = h.bank_account_id
+	where h.institution_id = $1 order by h.code`
+
+var holderSeals = db.Seals[bill.Holder]{
+	Content: bill.Holder.Content,
+	Name:    func(h bill.Holder) phrase.Message { return phrase.Say("Holder {0}", h.Code) },
+}
+
+// ListHolders returns every holder, and refuses if the seal of one is broken.
 func ListHolders(ctx context.Context, tx *db.Tx) (bill.Holders, error) {
-	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (h bill.Holder, err error) {
-		err = row.Scan(&h.ID, &h.Code, &h.Name, &h.Bank, &h.Account)
-		return h, err
-	}, `
-		select h.id, h.code, h.name, coalesce(nullif(a.bank, ''), '-'), a.number
-		from bill_holders h join bank_accounts a on a.id = h.bank_account_id
-		where h.institution_id = $1 order by h.code`, tx.Institution())
+	return holderSeals.All(ctx, tx, selectHolders, tx.Institution())
 }
 
 // HolderByCode refuses a code that is no holder's.

@@ -18,8 +18,7 @@ func SaveLocks(ctx context.Context, tx *db.Tx, pieces ...bill.Piece) error {
 		if err := piece.Check(); err != nil {
 			return err
 		}
-		batch.Queue(`update bill_pieces set available = $2 where id = $1`, piece.ID, piece.Available)
-		queueLocks(&batch, tx, piece)
+		queuePiece(&batch, tx, piece)
 	}
 	return tx.SendBatch(ctx, &batch).Close()
 }

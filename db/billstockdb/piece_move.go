@@ -3,6 +3,7 @@ package billstockdb
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5"
@@ -28,12 +29,16 @@ func save(ctx context.Context, tx *db.Tx, p bill.Piece, event bill.Event, cause 
 		return err
 	}
 	var batch pgx.Batch
-	batch.Queue(`
-		update bill_pieces set available = $2, status = $3, circulation = $4, risk = $5, stock = $6, resume = $7, refused_on = $8
-		where id = $1`, p.ID, p.Available, p.Status, p.Circulation, p.Risk, p.Stock, p.Resume, p.RefusedOn)
-	queueLocks(&batch, tx, p)
+	queuePiece(&batch, tx, p)
 	queueHistory(&batch, tx, []int64{int64(p.ID)}, event, cause)
 	return tx.SendBatch(ctx, &batch).Close()
+}
+
+func queuePiece(batch *pgx.Batch, tx *db.Tx, p bill.Piece) {
+	batch.Queue(`
+		update bill_pieces set available = $2, status = $3, circulation = $4, risk = $5, stock = $6, resume = $7, refused_on = $8, seal = $9
+		where id = $1`, p.ID, p.Available, p.Status, p.Circulation, p.Risk, p.Stock, p.Resume, p.RefusedOn, pieceSeals.Of(tx, p))
+	queueLocks(batch, tx, p)
 }
 
 func queueHistory(batch *pgx.Batch, tx *db.Tx, pieces []int64, event bill.Event, cause bill.Cause) {
@@ -51,16 +56,16 @@ func Enter(ctx context.Context, tx *db.Tx, event bill.Event, cause bill.Cause, f
 	}
 	var batch pgx.Batch
 	for i, p := range fresh {
-		p.ID = bill.PieceID(ids[i])
+		p.ID, p.Resume = bill.PieceID(ids[i]), ""
 		if err := p.Check(); err != nil {
 			return err
 		}
 		batch.Queue(`
 			insert into bill_pieces (id, institution_id, parent_id, bill_id, holder_id, side, range_start, range_end, available,
-				status, circulation, risk, stock, refused_on)
-			overriding system value values ($1, $2, nullif($3::bigint, 0), $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
+				status, circulation, risk, stock, refused_on, seal)
+			overriding system value values ($1, $2, nullif($3::bigint, 0), $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)`,
 			p.ID, tx.Institution(), p.Parent, p.Bill, p.Holder, p.Side, p.Range.Start, p.Range.End, p.Available,
-			p.Status, p.Circulation, p.Risk, p.Stock, p.RefusedOn)
+			p.Status, p.Circulation, p.Risk, p.Stock, p.RefusedOn, pieceSeals.Of(tx, p))
 		if len(p.Locks) > 0 {
 			queueLocks(&batch, tx, p)
 		}
@@ -117,7 +122,7 @@ func Mature(ctx context.Context, tx *db.Tx) error {
 	if err != nil {
 		return err
 	}
-	for _, piece := range found {
+	for _, piece := range slices.DeleteFunc(found, func(p bill.Piece) bool { return p.Broken }) {
 		if err := Move(ctx, tx, piece, bill.OnMature, bill.Cause{}); err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ import (
 // billsPerStep bounds the memory that Verify takes.
 const billsPerStep = 2000
 
-// Verify returns what is wrong with the inventory: a balance that does not fit
+// Verify returns what is wrong with the inventory: a broken seal, a balance that does not fit
 // its locks, children that do not partition their parent, or a state that its
 // history does not lead to.
 func Verify(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
@@ -21,7 +21,10 @@ func Verify(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	var faults []phrase.Message
+	faults, err := holderSeals.Verify(ctx, tx, selectHolders, tx.Institution())
+	if err != nil {
+		return nil, err
+	}
 	for step := range slices.Chunk(ids, billsPerStep) {
 		found, err := pieces(ctx, tx, `p.bill_id = any($2) order by p.id`, step)
 		if err != nil {

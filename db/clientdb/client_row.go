@@ -6,6 +6,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/client"
+	"bursar/domain/phrase"
 )
 
 const selectClients = `select id, institution_id, public_key, may, rate_limit, added_at, revoked_at, seal from api_clients `
@@ -20,3 +21,14 @@ func List(ctx context.Context, tx *db.Tx) ([]client.Client, error) {
 
 // Intact reports whether the client is as Bursar stored it.
 func Intact(tx *db.Tx, c client.Client) bool { return tx.Keys.Check(c.Content(), c.Seal) }
+
+// Verify is the db.Check of the clients' seals.
+func Verify(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
+	clients, err := List(ctx, tx)
+	for _, c := range clients {
+		if !Intact(tx, c) {
+			faults = append(faults, db.Tampered(phrase.Say("API client {0}", c.ID)).Message)
+		}
+	}
+	return faults, err
+}

@@ -2,6 +2,8 @@ package daydb
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"bursar/db"
 	"bursar/db/discrepancydb"
@@ -28,6 +30,11 @@ func Survey(ctx context.Context, tx *db.Tx, through calendar.Day) (outlook Outlo
 		return outlook, err
 	}
 	survey := closing.Survey{Through: through}
+	for _, day := range draft.days {
+		if day.Mend != nil {
+			survey.Mended++
+		}
+	}
 	if survey.Faults, err = draft.faults(ctx, tx); err != nil {
 		return outlook, err
 	}
@@ -60,7 +67,12 @@ func draftDue(ctx context.Context, tx *db.Tx, through calendar.Day) (last closin
 	if last.Day != tx.ClosedThrough {
 		return last, draft{}, brokenSheet(max(last.Day, tx.ClosedThrough))
 	}
-	worked, err := work(ctx, tx, last.Figures, due.First, through)
+	since, err := ledgerdb.RestartedSince(ctx, tx, due.First)
+	if err != nil {
+		return last, draft{}, err
+	}
+	worked, err := work(ctx, tx, last.Figures, due.First, through, slices.Collect(maps.Keys(since)), restarted(since).mend(ctx, tx))
+	worked.restarted = since
 	return last, worked, err
 }
 

@@ -18,17 +18,18 @@ type draft struct {
 	days     []closing.Figures
 	balances []closing.Balance
 	// held is what the accounts that changed hold at its end.
-	held Held
+	held      Held
+	restarted restarted
 }
 
 // work returns the draft of the days that follow the given figures. It reads those days'
 // entries and one stored balance of each account that they touch, and no other history.
-func work(ctx context.Context, tx *db.Tx, before closing.Figures, from, through calendar.Day) (d draft, err error) {
+// The given accounts are those that mend may change.
+func work(ctx context.Context, tx *db.Tx, before closing.Figures, from, through calendar.Day, accounts []ledger.AccountID, mend mender) (d draft, err error) {
 	days, err := activity(ctx, tx, from, through)
 	if err != nil {
 		return d, err
 	}
-	var accounts []ledger.AccountID
 	for _, day := range days {
 		accounts = append(accounts, db.Map(day.Changes, func(b closing.Balance) ledger.AccountID { return b.Account })...)
 	}
@@ -37,6 +38,9 @@ func work(ctx context.Context, tx *db.Tx, before closing.Figures, from, through 
 		return d, err
 	}
 	for i, day := range days {
+		if day, err = mend(from+calendar.Day(i), day, d.held); err != nil {
+			return d, err
+		}
 		figures, balances := before.Next(from+calendar.Day(i), day, d.held)
 		d.days, d.balances, before = append(d.days, figures), append(d.balances, balances...), figures
 	}
@@ -52,7 +56,8 @@ func (d draft) faults(ctx context.Context, tx *db.Tx) (faults []phrase.Message, 
 			faults = append(faults, phrase.Say("{0}: {1}", day.Day, fault))
 		}
 	}
-	accounts := slices.Sorted(maps.Keys(d.held))
+	// One that was restarted after these days is made good then.
+	accounts := slices.DeleteFunc(slices.Sorted(maps.Keys(d.held)), func(id ledger.AccountID) bool { return d.restarted[id] > d.last().Day })
 	own, err := BalancesAt(ctx, tx, d.last().Day, accounts...)
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/domain/calendar"
 	"bursar/domain/closing"
+	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 )
 
@@ -16,6 +17,8 @@ import (
 type Report struct {
 	Days   int
 	Faults []phrase.Message
+	// Notices name the days whose entries were damaged after they closed, and before a restart.
+	Notices []phrase.Message
 }
 
 // Verify checks each closed day's signature and its link to the day before, and works its
@@ -60,12 +63,15 @@ func (r *Report) checkDay(ctx context.Context, tx *db.Tx, previous, sheet closin
 	if !bytes.Equal(closing.HashBalances(stored), sheet.BalancesHash) {
 		r.add("The closing balances of {0} are not those that were signed.", sheet.Day)
 	}
-	again, err := work(ctx, tx, previous.Figures, sheet.Day, sheet.Day)
+	again, err := work(ctx, tx, previous.Figures, sheet.Day, sheet.Day,
+		db.Map(stored, func(b closing.Balance) ledger.AccountID { return b.Account }), asSigned(sheet))
 	if err != nil {
 		return err
 	}
 	if !bytes.Equal(closing.Digest(again.days...), closing.Digest(sheet.Figures)) {
-		r.add("The entries of {0} no longer give the figures that were signed.", sheet.Day)
+		if err := r.differs(ctx, tx, sheet.Day); err != nil {
+			return err
+		}
 	}
 	if previous.Day != 0 {
 		return nil
@@ -73,6 +79,18 @@ func (r *Report) checkDay(ctx context.Context, tx *db.Tx, previous, sheet closin
 	first, err := firstPosting(ctx, tx)
 	if err == nil && first < sheet.Day {
 		r.add("There are entries from before {0}, the first closed day.", sheet.Day)
+	}
+	return err
+}
+
+// differs excuses a day only once an account has been restarted since. Any further change
+// to an entry still breaks its account's chain.
+func (r *Report) differs(ctx context.Context, tx *db.Tx, day calendar.Day) error {
+	since, err := ledgerdb.RestartedSince(ctx, tx, day+1)
+	if len(since) == 0 {
+		r.add("The entries of {0} no longer give the figures that were signed.", day)
+	} else {
+		r.Notices = append(r.Notices, phrase.Say("The entries of {0} were damaged before an account was restarted. Its signed sheet stands.", day))
 	}
 	return err
 }

@@ -29,12 +29,15 @@ func suspend(ctx context.Context, tx *db.Tx, credits []deposit.Credit) error {
 			encoded, _ := json.Marshal(c.Reason) //nolint:errchkjson // only strings
 			return string(encoded)
 		}),
+		db.Bytes("seal", func(c *deposit.Credit) []byte {
+			return creditSeals.Of(tx, creditRow{Line: c.Line.ID, Amount: c.Amount, Entered: c.Entered, Named: c.Named})
+		}),
 	}}.Source(credits)
 	_, err := tx.Exec(ctx, `
-		insert into suspense_credits as c (line_id, amount, named_id, entered_by, reason, institution_id)
-		select line_id, amount, named_id, entered_by, reason::jsonb, $6 from `+source+`
+		insert into suspense_credits as c (line_id, amount, named_id, entered_by, reason, seal, institution_id)
+		select line_id, amount, named_id, entered_by, reason::jsonb, seal, $7 from `+source+`
 		on conflict (line_id) do update set amount = excluded.amount, named_id = excluded.named_id, entered_by = excluded.entered_by,
-			reason = excluded.reason, round = c.round + 1, review_id = null, transaction_id = null`, append(arrays, tx.Institution())...)
+			reason = excluded.reason, seal = excluded.seal, round = c.round + 1, review_id = null, transaction_id = null`, append(arrays, tx.Institution())...)
 	if err != nil {
 		return err
 	}
@@ -47,22 +50,18 @@ func CreditsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := db.All[struct {
-		At              int
-		Amount          money.Amount
-		Reason          phrase.Message
-		Named           ledger.AccountID
-		Round           int
-		Entered, Review ref.ID
-	}](ctx, tx, `
-		select given.at - 1, c.amount, c.reason, coalesce(c.named_id, 0), c.round, c.entered_by, r.id
-		from unnest($1::bigint[]) with ordinality as given (id, at) join suspense_credits c on c.line_id = given.id
-		left join reviews r on r.id = c.review_id and r.state = 'pending'
-		order by given.at`, db.Map(lines, func(line statement.Stored) int64 { return line.ID }))
-	credits := make([]deposit.Credit, len(rows))
-	for i, row := range rows {
-		credits[i] = deposit.Credit{
-			Line: lines[row.At], Amount: row.Amount, Reason: row.Reason, Named: row.Named, Round: row.Round, Entered: row.Entered, Review: row.Review,
+	rows, err := creditSeals.Intact(ctx, tx, selectCredits+` and c.line_id = any($2)`,
+		tx.Institution(), db.Map(lines, func(line statement.Stored) int64 { return line.ID }))
+	byLine := make(map[int64]creditRow, len(rows))
+	for _, row := range rows {
+		byLine[row.Line] = row
+	}
+	credits := make([]deposit.Credit, 0, len(rows))
+	for _, line := range lines {
+		if row, ok := byLine[line.ID]; ok {
+			credits = append(credits, deposit.Credit{
+				Line: line, Amount: row.Amount, Reason: row.Reason, Named: row.Named, Round: row.Round, Entered: row.Entered, Review: row.Review,
+			})
 		}
 	}
 	return credits, err

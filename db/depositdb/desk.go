@@ -19,9 +19,7 @@ func Directory(ctx context.Context, tx *db.Tx) (*deposit.Directory, error) {
 	if err != nil {
 		return nil, err
 	}
-	subAccounts, err := db.All[deposit.SubAccount](ctx, tx, `
-		select s.bank_account_id, s.number, s.account_id from sub_accounts s join bank_accounts b on b.id = s.bank_account_id
-		where b.institution_id = $1`, tx.Institution())
+	subAccounts, err := subAccountSeals.Intact(ctx, tx, selectSubAccounts, tx.Institution())
 	return deposit.NewDirectory(accounts, subAccounts), err
 }
 
@@ -58,13 +56,10 @@ func equip(ctx context.Context, tx *db.Tx, desk *deposit.Desk, from calendar.Day
 }
 
 func payersWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]deposit.Payer, error) {
-	return db.All[deposit.Payer](ctx, tx, `
-		select p.id, p.account_id, p.name, p.number, p.relation from registered_payers p join accounts a on a.id = p.account_id
-		where a.institution_id = $1 and `+condition+` order by p.id`, append([]any{tx.Institution()}, args...)...)
+	return payerSeals.Intact(ctx, tx, selectPayers+` and `+condition+` order by p.id`, append([]any{tx.Institution()}, args...)...)
 }
 
 // Rules returns the institution's fee and interest rules.
 func Rules(ctx context.Context, tx *db.Tx) ([]deposit.Rule, error) {
-	return db.All[deposit.Rule](ctx, tx, `
-		select id, coalesce(bank_account_id, 0), kind, words, up_to from line_rules where institution_id = $1 order by id`, tx.Institution())
+	return ruleSeals.Intact(ctx, tx, selectRules, tx.Institution())
 }

@@ -33,8 +33,10 @@ func AddPayer(ctx context.Context, tx *db.Tx, payer deposit.Payer) error {
 	if len(payers) >= deposit.MaxPayers {
 		return fault.TooLarge("too_many_payers", "An account can have at most {0} registered payers.", deposit.MaxPayers)
 	}
-	added, err := tx.Exec(ctx, `insert into registered_payers (account_id, name, number, relation) values ($1, $2, $3, $4) on conflict do nothing`,
-		payer.Account, payer.Name, statement.PlainAccount(payer.Number), payer.Relation)
+	stored := payer
+	stored.Number = statement.PlainAccount(payer.Number)
+	added, err := tx.Exec(ctx, `insert into registered_payers (account_id, name, number, relation, seal) values ($1, $2, $3, $4, $5) on conflict do nothing`,
+		stored.Account, stored.Name, stored.Number, stored.Relation, payerSeals.Of(tx, stored))
 	if err != nil {
 		return err
 	}

@@ -68,8 +68,8 @@ func AddRule(ctx context.Context, tx *db.Tx, rule deposit.Rule) error {
 		return err
 	}
 	tx.Audit(AboutRules(tx), "line_rule.added", phrase.Say("Rule added: {0}", rule.Describe()))
-	_, err = tx.Exec(ctx, `insert into line_rules (institution_id, bank_account_id, kind, words, up_to) values ($1, nullif($2::bigint, 0), $3, $4, $5)`,
-		tx.Institution(), rule.BankAccount, rule.Kind, rule.Words, rule.UpTo)
+	_, err = tx.Exec(ctx, `insert into line_rules (institution_id, bank_account_id, kind, words, up_to, seal) values ($1, nullif($2::bigint, 0), $3, $4, $5, $6)`,
+		tx.Institution(), rule.BankAccount, rule.Kind, rule.Words, rule.UpTo, ruleSeals.Of(tx, rule))
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
+	"bursar/domain/deposit"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
@@ -54,7 +55,8 @@ func AddSubAccount(ctx context.Context, tx *db.Tx, grant SubAccountGrant) error 
 		return err
 	}
 	tx.Audit(ledgerdb.AboutAccount(account.ID), "sub_account.added", phrase.Say("Sub-account {0} added.", grant.Number))
-	_, err = tx.Exec(ctx, `insert into sub_accounts values ($1, $2, $3)`, account.BankAccount, grant.Number, account.ID)
+	sub := deposit.SubAccount{SubAccountKey: deposit.SubAccountKey{BankAccount: account.BankAccount, Number: grant.Number}, Account: account.ID}
+	_, err = tx.Exec(ctx, `insert into sub_accounts values ($1, $2, $3, $4)`, sub.BankAccount, sub.Number, sub.Account, subAccountSeals.Of(tx, sub))
 	if db.IsUniqueViolation(err) {
 		return db.ErrRaced
 	}

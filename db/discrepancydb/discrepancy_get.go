@@ -26,9 +26,9 @@ func Get(ctx context.Context, tx *db.Tx, id discrepancy.ID) (discrepancy.Discrep
 	return db.One[discrepancy.Discrepancy](ctx, tx, selectDiscrepancies+`d.id = $2`, tx.Institution(), id)
 }
 
-// Lock is Get for a discrepancy that is about to change.
+// Lock is Get for a discrepancy that is about to change. It refuses one whose seal is broken.
 func Lock(ctx context.Context, tx *db.Tx, id discrepancy.ID) (discrepancy.Discrepancy, error) {
-	return db.One[discrepancy.Discrepancy](ctx, tx, selectDiscrepancies+`d.id = $2 for no key update`, tx.Institution(), id)
+	return db.Only(seals.All(ctx, tx, selectSealed+`d.id = $2 for no key update`, tx.Institution(), id))
 }
 
 // ListOpen returns up to limit open discrepancies with ids after the given one.

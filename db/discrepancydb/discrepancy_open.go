@@ -25,29 +25,32 @@ const findingsPerStatement = 5000
 // unless it now has money that the books lack.
 func Open(ctx context.Context, tx *db.Tx, findings ...discrepancy.Finding) error {
 	for chunk := range slices.Chunk(latestOfEach(findings), findingsPerStatement) {
-		source, arrays := findingTable.Source(chunk)
+		source, arrays := findingTable.With(db.Bytes("seal", func(f *discrepancy.Finding) []byte {
+			return seals.Of(tx, discrepancy.Discrepancy{Finding: *f})
+		})).Source(chunk)
 		written, err := db.All[struct {
 			ID      discrepancy.ID
 			Summary phrase.Message
 			WasOpen bool
 			Changed bool
 		}](ctx, tx, `
-			with found as (select given.*, $12::bigint as institution_id, $13::timestamptz as now from `+source+`),
+			with found as (select given.*, $13::bigint as institution_id, $14::timestamptz as now from `+source+`),
 			was_open as (
 				select d.id, d.version from found join discrepancies d using (bank_account_id, kind, cause) where d.closed_at is null),
 			written as (
 				insert into discrepancies as d (id, bank_account_id, kind, cause, amount, unbooked, account_id, transaction_id, line_id,
-					summary, evidence, candidates, institution_id, opened_at) overriding system value
+					summary, evidence, candidates, seal, institution_id, opened_at) overriding system value
 				-- Finding one again uses up no number, so that people see few gaps in them.
 				select coalesce((select id from discrepancies known
 						where (known.bank_account_id, known.kind, known.cause) = (found.bank_account_id, found.kind, found.cause)),
 					nextval('discrepancies_id_seq')), bank_account_id, kind, cause, amount, unbooked, account_id, transaction_id, line_id,
-					summary::jsonb, evidence::jsonb, candidates, institution_id, now
+					summary::jsonb, evidence::jsonb, candidates, seal, institution_id, now
 				from found
 				on conflict (bank_account_id, kind, cause) do update
 				set amount = excluded.amount, unbooked = excluded.unbooked, account_id = excluded.account_id,
 					transaction_id = excluded.transaction_id, line_id = excluded.line_id, summary = excluded.summary,
 					evidence = excluded.evidence, candidates = excluded.candidates, closed_at = null, ruled = false, resolution = '{}',
+					seal = excluded.seal,
 					opened_at = case when d.closed_at is null then d.opened_at else excluded.opened_at end,
 					version = d.version + (d.closed_at is not null or (d.amount, d.transaction_id, d.line_id)
 						is distinct from (excluded.amount, excluded.transaction_id, excluded.line_id))::int

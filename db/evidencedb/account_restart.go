@@ -71,7 +71,7 @@ func RequestRestart(ctx context.Context, tx *db.Tx, folder Folder, key string, i
 		"The balances are the last that a seal or a checkpoint bears out. Check the name, the status and the holds against the papers: they stay as found.")}
 	if len(plan.Restart.Excused) > 0 {
 		warnings = append(warnings, phrase.Say(
-			"A restart corrects no entry. A day whose entries were changed or removed cannot be closed or verified until they are put back from a backup."))
+			"A restart corrects no entry. What the damaged ones lack is made good on today’s day sheet, in a line of its own."))
 	}
 	return RestartReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
 		Subject: ledgerdb.AboutAccount(id), Amount: after.Book,

@@ -37,7 +37,7 @@ func Sweep(ctx context.Context, d *db.DB, folder Folder) error {
 		report, err := db.Read(ctx, d, system, func(tx *db.Tx) (ledgerdb.Report, error) { return ledgerdb.Verify(ctx, tx) })
 		lines, linesErr := db.Read(ctx, d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return statementdb.Verify(ctx, tx) })
 		err = errors.Join(err, linesErr, Quarantine(ctx, d, system, slices.Concat(report.Faults, lines, signed.Faults)),
-			sweepPayouts(ctx, d, system), watch(ctx, d, system, VerifyReviews))
+			sweepPayouts(ctx, d, system), watch(ctx, d, system, VerifyRecords))
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,8 @@ import (
 	"bursar/domain/calendar"
 	"bursar/domain/grade"
 	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/seal"
 )
 
 // SQL is an expression for the grade of an account's id on a day, both given as SQL.
@@ -19,17 +21,31 @@ func SQL(account, day string) string {
 		` order by g.from_day desc limit 1), '')`
 }
 
-// On returns the accounts' grades on a day, with one query.
+var seals = db.Seals[Grading]{
+	Content: func(g Grading) seal.Content {
+		return seal.Of("grade/1").Int(int64(g.Account)).Int(int64(g.From)).Text(string(g.Grade))
+	},
+	Name: func(g Grading) phrase.Message {
+		return phrase.Say("The grade from {0} of the account with the id {1}", g.From, g.Account)
+	},
+}
+
+const selectGradings = `select account_id, from_day, grade, seal from grades where `
+
+// On returns the accounts' grades on a day, with one query. One whose seal is broken is the strictest.
 func On(ctx context.Context, tx *db.Tx, day calendar.Day, accounts []ledger.AccountID) (map[ledger.AccountID]grade.Grade, error) {
-	rows, err := db.All[struct {
-		Account ledger.AccountID
-		Grade   grade.Grade
-	}](ctx, tx, `select id, `+SQL("id", "$2")+` from unnest($1::bigint[]) id`, accounts, day)
-	grades := make(map[ledger.AccountID]grade.Grade, len(rows))
-	for _, row := range rows {
-		grades[row.Account] = row.Grade
-	}
-	return grades, err
+	grades := make(map[ledger.AccountID]grade.Grade, len(accounts))
+	return grades, seals.Each(ctx, tx, func(g Grading, intact bool) {
+		if grades[g.Account] = g.Grade; !intact {
+			grades[g.Account] = grade.Strict
+		}
+	}, `select g.* from unnest($1::bigint[]) id, lateral (`+selectGradings+`account_id = id and from_day <= $2 order by from_day desc limit 1) g`,
+		accounts, day)
+}
+
+// Verify is the db.Check of the grades' seals.
+func Verify(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
+	return seals.Verify(ctx, tx, selectGradings+`account_id in (select id from accounts where institution_id = $1)`, tx.Institution())
 }
 
 // History returns an account's changes of grade, past and planned, latest first.
@@ -53,7 +69,7 @@ var table = db.Table[Grading]{Name: "grades", Columns: []db.Column[Grading]{
 // writes the audit trail.
 func Save(ctx context.Context, tx *db.Tx, gradings ...Grading) error {
 	var batch pgx.Batch
-	table.QueueInsert(&batch, gradings, `on conflict (account_id, from_day) do update set grade = excluded.grade`)
+	table.With(seals.Column(tx)).QueueInsert(&batch, gradings, `on conflict (account_id, from_day) do update set grade = excluded.grade, seal = excluded.seal`)
 	return tx.SendBatch(ctx, &batch).Close()
 }
 

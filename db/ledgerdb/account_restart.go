@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"bursar/db"
+	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
@@ -75,8 +76,8 @@ func PlanRestart(ctx context.Context, tx *db.Tx, id ledger.AccountID, signed led
 	}
 	after := found[0].Restarted(chains[0], trusted, sound, spare)
 	return RestartPlan{Before: found[0], After: after, Restart: ledger.Restart{
-		Mark:    ledger.Mark{Account: id, Number: after.Number, Restarts: number, Entries: after.Entries, Head: after.Head, Balances: after.Balances},
-		Excused: append(restarts[id].Excused, damaged...),
+		Mark: ledger.Mark{Account: id, Number: after.Number, Restarts: number, Entries: after.Entries, Head: after.Head, Balances: after.Balances},
+		Day:  tx.Day, Excused: append(restarts[id].Excused, damaged...),
 	}}, after.Check()
 }
 
@@ -119,6 +120,23 @@ func Restart(ctx context.Context, tx *db.Tx, plan RestartPlan) error {
 }
 
 func restartContent(content string) seal.Content { return seal.Of("restart/1").Text(content) }
+
+// RestartedSince returns the day of each account's last restart, where that is the given day or later.
+func RestartedSince(ctx context.Context, tx *db.Tx, day calendar.Day) (map[ledger.AccountID]calendar.Day, error) {
+	accounts, err := db.Values[int64](ctx, tx, `
+		select distinct a.id from account_restarts r join accounts a on a.id = r.account_id where a.institution_id = $1`, tx.Institution())
+	if err != nil || len(accounts) == 0 {
+		return nil, err
+	}
+	restarts, err := lastRestarts(ctx, tx, accounts)
+	days := map[ledger.AccountID]calendar.Day{}
+	for id, restart := range restarts {
+		if restart.Day >= day {
+			days[id] = restart.Day
+		}
+	}
+	return days, err
+}
 
 // lastRestarts returns the latest restart of each account that has one with a good seal.
 func lastRestarts(ctx context.Context, tx *db.Tx, accounts []int64) (map[ledger.AccountID]ledger.Restart, error) {

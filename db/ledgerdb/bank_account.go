@@ -14,8 +14,18 @@ import (
 )
 
 const selectBankAccounts = `
-	select id, institution_id, number, bank, kind, channel, device_code, opening_date, opening_balance
+	select id, institution_id, number, bank, kind, channel, device_code, opening_date, opening_balance, seal
 	from bank_accounts where institution_id = $1 `
+
+var bankSeals = db.Seals[ledger.BankAccount]{
+	Content: ledger.BankAccount.Content,
+	Name:    func(b ledger.BankAccount) phrase.Message { return phrase.Say("Bank account {0}", b.Number) },
+}
+
+// VerifyBankAccounts is the db.Check of their seals.
+func VerifyBankAccounts(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
+	return bankSeals.Verify(ctx, tx, selectBankAccounts+`order by number`, tx.Institution())
+}
 
 // AddBankAccount stores a bank account, with its house accounts, and returns it
 // with its id. The opening balances of its accounts must add up to its own.
@@ -25,12 +35,15 @@ func AddBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) (le
 	}
 	bank.Institution = tx.Institution()
 	err := tx.QueryRow(ctx, `
-		insert into bank_accounts (institution_id, number, bank, kind, channel, device_code, opening_date, opening_balance)
-		values ($1, $2, $3, $4, $5, $6, $7, $8) on conflict do nothing returning id`,
+		insert into bank_accounts (institution_id, number, bank, kind, channel, device_code, opening_date, opening_balance, seal)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, '') on conflict do nothing returning id`,
 		bank.Institution, bank.Number, bank.Bank, bank.Kind, bank.Channel, bank.DeviceCode, bank.OpeningDate, bank.OpeningBalance,
 	).Scan(&bank.ID)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return bank, fault.Conflict("duplicate_bank_account", "Bank account {0} already exists.", bank.Number).On("number")
+	}
+	if err == nil {
+		_, err = tx.Exec(ctx, `update bank_accounts set seal = $2 where id = $1`, bank.ID, bankSeals.Of(tx, bank))
 	}
 	if err != nil {
 		return bank, err
@@ -44,25 +57,30 @@ func AddBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) (le
 // AboutBankAccount is the subject of a bank account's timeline.
 func AboutBankAccount(id ledger.BankAccountID) db.Subject { return db.About("bank_account", id) }
 
-// BankAccounts returns the institution's bank accounts, by number.
+// BankAccounts returns the institution's bank accounts by number, as they are found.
 func BankAccounts(ctx context.Context, tx *db.Tx) ([]ledger.BankAccount, error) {
-	return db.All[ledger.BankAccount](ctx, tx, selectBankAccounts+`order by number`, tx.Institution())
+	return bankSeals.AsFound(ctx, tx, selectBankAccounts+`order by number`, tx.Institution())
 }
 
-// BankAccount returns a bank account, or db.ErrNotFound.
+// BankAccountAsFound is BankAccount for a page, which must open even if the seal is broken.
+func BankAccountAsFound(ctx context.Context, tx *db.Tx, id ledger.BankAccountID) (ledger.BankAccount, error) {
+	return db.Only(bankSeals.AsFound(ctx, tx, selectBankAccounts+`and id = $2`, tx.Institution(), id))
+}
+
+// BankAccount returns a bank account, or db.ErrNotFound. It refuses one whose seal is broken.
 func BankAccount(ctx context.Context, tx *db.Tx, id ledger.BankAccountID) (ledger.BankAccount, error) {
-	return db.One[ledger.BankAccount](ctx, tx, selectBankAccounts+`and id = $2`, tx.Institution(), id)
+	return db.Only(bankSeals.All(ctx, tx, selectBankAccounts+`and id = $2`, tx.Institution(), id))
 }
 
 // LockBankAccount is BankAccount for work on its statement lines, of which only
 // one runs at a time. It comes before Post's locks, and stops no posting.
 func LockBankAccount(ctx context.Context, tx *db.Tx, id ledger.BankAccountID) (ledger.BankAccount, error) {
-	return db.One[ledger.BankAccount](ctx, tx, selectBankAccounts+`and id = $2 for no key update`, tx.Institution(), id)
+	return db.Only(bankSeals.All(ctx, tx, selectBankAccounts+`and id = $2 for no key update`, tx.Institution(), id))
 }
 
 // BankAccountByNumber returns the institution's bank account with the number.
 func BankAccountByNumber(ctx context.Context, tx *db.Tx, number string) (ledger.BankAccount, error) {
-	bank, err := db.One[ledger.BankAccount](ctx, tx, selectBankAccounts+`and number = $2`, tx.Institution(), number)
+	bank, err := db.Only(bankSeals.All(ctx, tx, selectBankAccounts+`and number = $2`, tx.Institution(), number))
 	return bank, unknownBankAccount(number, err)
 }
 

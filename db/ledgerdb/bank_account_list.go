@@ -12,7 +12,7 @@ import (
 // ListBankAccounts returns up to limit bank accounts whose numbers hold the digits
 // and come after the given one. The kind may be empty.
 func ListBankAccounts(ctx context.Context, tx *db.Tx, digits string, kind ledger.BankAccountKind, after string, limit int) ([]ledger.ListedBankAccount, error) {
-	banks, err := db.All[ledger.BankAccount](ctx, tx,
+	banks, err := bankSeals.AsFound(ctx, tx,
 		selectBankAccounts+`and strpos(number, $2) > 0 and $3 in ('', kind) and number > $4 order by number limit $5`,
 		tx.Institution(), digits, string(kind), after, limit)
 	if err != nil {

@@ -53,7 +53,9 @@ func ShareOut(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, day calen
 			fresh = append(fresh, share)
 		}
 	}
-	if _, err := tx.Exec(ctx, `update bank_accounts set opening_date = $2, opening_balance = $3 where id = $1`, bank.ID, day, bank.OpeningBalance); err != nil {
+	_, err = tx.Exec(ctx, `update bank_accounts set opening_date = $2, opening_balance = $3, seal = $4 where id = $1`,
+		bank.ID, day, bank.OpeningBalance, bankSeals.Of(tx, bank))
+	if err != nil {
 		return err
 	}
 	tx.Audit(AboutBankAccount(bank.ID), "bank_account.opened", phrase.Say("Opening balance set to {0} on {1}.", bank.OpeningBalance, day))

@@ -21,7 +21,7 @@ type Fault struct {
 }
 
 // MaxFaults is where a verification stops listing.
-const MaxFaults = 1000
+const MaxFaults = db.MaxFaults
 
 const accountsPerPage = 1000
 

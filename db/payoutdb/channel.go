@@ -78,3 +78,14 @@ func Channels(ctx context.Context, tx *db.Tx, kind payout.ChannelKind) ([]payout
 	}
 	return channels, err
 }
+
+// VerifyChannels is the db.Check of the channels' seals. They are every institution's.
+func VerifyChannels(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
+	rows, err := db.All[channelRow](ctx, tx, `select code, kind, settings, seal from channels order by code`)
+	for _, row := range rows {
+		if _, err := row.open(tx); err != nil {
+			faults = append(faults, db.Tampered(phrase.Say("Channel {0}", row.Code)).Message)
+		}
+	}
+	return faults, err
+}

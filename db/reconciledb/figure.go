@@ -75,9 +75,7 @@ func (w *work) figure(ctx context.Context) (reconcile.Figure, error) {
 	if err != nil {
 		return reconcile.Figure{}, err
 	}
-	readings, err := db.All[statement.Reading](ctx, w.tx, `
-		select r.read_at, r.balance, r.partial, r.last_line_id
-		from reconciliation_states s join balance_readings r using (bank_account_id, read_at) where bank_account_id = $1`, w.bank.ID)
+	readings, err := statementdb.ReadingsWhere(ctx, w.tx, w.bank.ID, `read_at = (select read_at from reconciliation_states where bank_account_id = $1)`)
 	if err != nil || len(readings) == 0 {
 		return reconcile.Figure{Figure: stated}, err
 	}

@@ -2,7 +2,6 @@ package settingsdb
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -17,7 +16,7 @@ type Version struct {
 	Number int
 	At     time.Time
 	By     string
-	// Settings are the defaults if the seal is Broken, as they were for transactions.
+	// Settings are the defaults if the seal is Broken.
 	Settings settings.Settings
 	Broken   bool
 }
@@ -25,14 +24,12 @@ type Version struct {
 // Versions returns every version of the institution's settings, oldest first.
 func Versions(ctx context.Context, tx *db.Tx) ([]Version, error) {
 	return db.Collect(ctx, tx, func(source pgx.CollectableRow) (v Version, err error) {
-		var (
-			value  string
-			sealed []byte
-		)
-		if err := source.Scan(&v.Number, &v.At, &v.By, &value, &sealed); err != nil {
+		var stored db.StoredSettings
+		if err := source.Scan(&stored.Version, &v.At, &v.By, &stored.Value, &stored.Seal); err != nil {
 			return v, err
 		}
-		v.Broken = !tx.Keys.Check(db.SettingsContent(tx.Institution(), v.Number, value), sealed) || json.Unmarshal([]byte(value), &v.Settings) != nil
+		opened, intact := stored.Open(tx)
+		v.Number, v.Settings, v.Broken = stored.Version, opened, !intact
 		return v, nil
 	}, `select version, changed_at, changed_by, value, seal from settings where institution_id = $1 order by version`, tx.Institution())
 }
@@ -49,9 +46,31 @@ func Verify(ctx context.Context, tx *db.Tx) (faults []phrase.Message, err error)
 			faults = append(faults, phrase.Say("Version {0} of the settings was changed outside Bursar.", version.Number))
 		}
 	}
-	saved, err := db.Value[int](ctx, tx, `select count(*) from audit_records where subject = $1 and action = 'settings.changed'`, about(tx))
+	saved, err := db.Value[int](ctx, tx, countSaves, about(tx))
 	if missing := saved - len(versions); missing > 0 {
 		faults = append(faults, phrase.Say("Versions of the settings that were removed outside Bursar: {0}.", missing))
 	}
 	return faults, err
+}
+
+const countSaves = `select count(*) from audit_records where subject = $1 and action = 'settings.changed'`
+
+// newest returns the number of the last version that is there, and of the last that was saved.
+func newest(ctx context.Context, tx *db.Tx) (present, saved int, err error) {
+	err = tx.QueryRow(ctx, `select coalesce(max(version), 0), (`+countSaves+`) from settings where institution_id = $2`,
+		about(tx), tx.Institution()).Scan(&present, &saved)
+	return present, max(present, saved), err
+}
+
+// Guard locks the settings down if their newest version was removed, which brings
+// back an older one whose seal is good.
+func Guard(ctx context.Context, tx *db.Tx) error {
+	present, saved, err := newest(ctx, tx)
+	if err != nil || present == saved {
+		return err
+	}
+	if err := tx.TakeDay(); err != nil {
+		return err
+	}
+	return Save(ctx, tx, tx.Settings.LockedDown(tx.Now))
 }

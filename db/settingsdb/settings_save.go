@@ -30,14 +30,14 @@ func Save(ctx context.Context, tx *db.Tx, next settings.Settings) error {
 	if err != nil || string(current) == string(value) {
 		return err
 	}
-	version, err := db.Value[int](ctx, tx, `select coalesce(max(version), 0) + 1 from settings where institution_id = $1`, tx.Institution())
+	_, saved, err := newest(ctx, tx)
 	if err != nil {
 		return err
 	}
+	stored := db.StoredSettings{Version: saved + 1, Value: string(value)}
 	_, err = tx.Exec(ctx, `
 		insert into settings (institution_id, version, value, changed_at, changed_by, seal) values ($1, $2, $3, $4, $5, $6)`,
-		tx.Institution(), version, string(value), tx.Now, tx.Actor.Ref,
-		tx.Keys.Seal(db.SettingsContent(tx.Institution(), version, string(value))))
+		tx.Institution(), stored.Version, stored.Value, tx.Now, tx.Actor.Ref, tx.Keys.Seal(stored.Content(tx.Institution())))
 	if db.IsUniqueViolation(err) {
 		return db.ErrRaced
 	}
@@ -45,7 +45,7 @@ func Save(ctx context.Context, tx *db.Tx, next settings.Settings) error {
 		return err
 	}
 	tx.Settings = next
-	tx.Audit(about(tx), "settings.changed", phrase.Say("Settings changed to version {0}.", version))
+	tx.Audit(about(tx), "settings.changed", phrase.Say("Settings changed to version {0}.", stored.Version))
 	return nil
 }
 

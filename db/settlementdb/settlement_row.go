@@ -8,6 +8,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/ledger"
+	"bursar/domain/phrase"
 	"bursar/domain/seal"
 	"bursar/domain/settlement"
 )
@@ -39,4 +40,20 @@ func Of(ctx context.Context, tx *db.Tx, account ledger.AccountID) ([]settlement.
 		s.Broken = json.Unmarshal([]byte(content), &s) != nil || !tx.Keys.Check(sealed(account, content), stored)
 		return s, nil
 	}, `select content, seal from settlements where institution_id = $1 and account_id = $2 order by no desc`, tx.Institution(), account)
+}
+
+// Verify is the db.Check of the settlements' seals.
+func Verify(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
+	rows, err := db.All[struct {
+		No      int64
+		Account ledger.AccountID
+		Content string
+		Seal    []byte
+	}](ctx, tx, `select no, account_id, content, seal from settlements where institution_id = $1 order by no`, tx.Institution())
+	for _, row := range rows {
+		if !tx.Keys.Check(sealed(row.Account, row.Content), row.Seal) {
+			faults = append(faults, db.Tampered(phrase.Say("Settlement {0}", row.No)).Message)
+		}
+	}
+	return faults, err
 }

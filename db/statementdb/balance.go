@@ -13,6 +13,9 @@ import (
 // LastFigure returns the latest closing or running balance up to the end of a
 // day, or else the bank account's opening balance.
 func LastFigure(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, through calendar.Day) (statement.Figure, error) {
+	if err := checkStatements(ctx, tx, bank.ID); err != nil {
+		return statement.Figure{}, err
+	}
 	figures, err := db.All[statement.Figure](ctx, tx, `
 		select *, false from (
 			(select balance, booked_on as day, position from statement_lines
@@ -32,17 +35,25 @@ func LastFigure(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, through
 
 // AddReading stores a balance that Farm read, and fills in its LastLine. A second
 // reading of the same instant is ignored.
-func AddReading(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, reading statement.Reading) error {
-	_, err := tx.Exec(ctx, `
-		insert into balance_readings (bank_account_id, read_at, balance, partial, last_line_id)
-		select $1, $2, $3, $4, coalesce(max(id), 0) from statement_lines where bank_account_id = $1
-		on conflict do nothing`, bank, reading.At, reading.Balance, reading.Partial)
+func AddReading(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, reading statement.Reading) (err error) {
+	reading.LastLine, err = db.Value[int64](ctx, tx, `select coalesce(max(id), 0) from statement_lines where bank_account_id = $1`, bank)
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec(ctx, `
+		insert into balance_readings (bank_account_id, read_at, balance, partial, last_line_id, seal) values ($1, $2, $3, $4, $5, $6)
+		on conflict do nothing`, bank, reading.At, reading.Balance, reading.Partial, reading.LastLine, readingSeals.Of(tx, readingRow{bank, reading}))
 	return err
 }
 
 // Readings returns a bank account's latest readings, newest first.
 func Readings(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, limit int) ([]statement.Reading, error) {
-	return db.All[statement.Reading](ctx, tx, `
-		select read_at, balance, partial, last_line_id from balance_readings
-		where bank_account_id = $1 order by read_at desc limit $2`, bank, limit)
+	return ReadingsWhere(ctx, tx, bank, `true order by read_at desc limit $2`, limit)
+}
+
+// ReadingsWhere returns those of a bank account's readings that meet a condition, but for
+// any whose seal is broken. The bank account is $1.
+func ReadingsWhere(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, condition string, args ...any) ([]statement.Reading, error) {
+	rows, err := readingSeals.Intact(ctx, tx, selectReadings+`bank_account_id = $1 and `+condition, append([]any{bank}, args...)...)
+	return db.Map(rows, func(r readingRow) statement.Reading { return r.Reading }), err
 }

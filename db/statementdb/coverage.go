@@ -12,6 +12,9 @@ import (
 
 // Coverage says for which days statements show every line, and where their chain breaks.
 func Coverage(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) (statement.Coverage, error) {
+	if err := checkStatements(ctx, tx, bank.ID); err != nil {
+		return statement.Coverage{}, err
+	}
 	extents, err := db.All[statement.Extent](ctx, tx, `
 		select s.from_day, s.to_day, s.whole_through, s.dated, case when s.opening is not null then s.drift end
 		from statements s left join statement_lines first on first.id = s.first_line_id and first.booked_on = s.from_day
@@ -21,6 +24,7 @@ func Coverage(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) (statemen
 
 type statementRow struct {
 	statement.Extent
+	bank             ledger.BankAccountID
 	opening, closing *money.Amount
 	first, last      int64
 }
@@ -30,7 +34,8 @@ func AddStatements(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, fi
 	var rows []statementRow
 	for _, s := range statements {
 		extent, placed := s.Extent(calendar.Of(tx.Now, tx.Zone))
-		row := statementRow{Extent: extent, opening: s.Opening, closing: s.Closing}
+		extent.WholeThrough = max(extent.WholeThrough, extent.From-1)
+		row := statementRow{Extent: extent, bank: bank, opening: s.Opening, closing: s.Closing}
 		if count := len(s.Lines); count > 0 {
 			row.first, row.last, ids = ids[0], ids[count-1], ids[count:]
 		}
@@ -43,12 +48,13 @@ func AddStatements(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, fi
 		db.Int("file_id", func(*statementRow) int64 { return file }),
 		db.Day("from_day", func(r *statementRow) calendar.Day { return r.From }),
 		db.Day("to_day", func(r *statementRow) calendar.Day { return r.To }),
-		db.Day("whole_through", func(r *statementRow) calendar.Day { return max(r.WholeThrough, r.From-1) }),
+		db.Day("whole_through", func(r *statementRow) calendar.Day { return r.WholeThrough }),
 		db.Bool("dated", func(r *statementRow) bool { return r.Dated }),
 		db.OptionalInt("opening", func(r *statementRow) *money.Amount { return r.opening }),
 		db.OptionalInt("closing", func(r *statementRow) *money.Amount { return r.closing }),
 		db.IntOrNull("first_line_id", func(r *statementRow) int64 { return r.first }),
 		db.IntOrNull("last_line_id", func(r *statementRow) int64 { return r.last }),
+		statementSeals.Column(tx),
 	}}.Insert(ctx, tx, rows)
 }
 

@@ -25,6 +25,8 @@ type Piece struct {
 	RefusedOn calendar.Day // when payment was last refused, if it was
 	Face      Face
 	Locks     []Lock // the live ones
+	// Broken means that its seal does not fit.
+	Broken bool
 }
 
 // Amount is what the piece is worth.
@@ -149,6 +151,9 @@ func (p Piece) Check() error {
 			return fault.Invalid("bill_unbalanced", "The locked range {0} overlaps another, lies outside the piece or differs from its amount.", lock.Range).At(p.Name())
 		}
 		next = lock.Range.End + 1
+	}
+	if p.Broken {
+		return fault.Invalid("broken_seal", "{0} was changed outside Bursar, and is not used.", p.Name())
 	}
 	return nil
 }

@@ -61,6 +61,8 @@ type Survey struct {
 	UnknownOutcomes int
 	// Reviews counts the requests of those days that are still undecided.
 	Reviews int
+	// Mended counts the days whose figures make good damaged entries.
+	Mended int
 }
 
 // Checklist judges the survey.
@@ -85,13 +87,20 @@ func (s Survey) Checklist() Checklist {
 	if s.WithoutFigure > 0 {
 		behind.Found = phrase.Say("The bank’s last balance is from before {1} for {0|bank account|bank accounts}.", s.WithoutFigure, s.Through)
 	}
-	return Checklist{
+	list := Checklist{
 		books, behind,
 		{What: "No discrepancy is open", Found: unless(len(s.Carried), "Carried forward: {0|open discrepancy|open discrepancies}."), Link: "/discrepancies"},
 		{What: "Every discrepancy has an owner", Found: unless(unowned, "Nobody owns {0|discrepancy|discrepancies}. Whoever asks for the close becomes the owner."), Link: "/discrepancies"},
 		{What: "Every payout’s outcome is known", Found: unless(s.UnknownOutcomes, "The outcome of {0|payout|payouts} is unknown."), Link: "/payouts/stuck"},
 		{What: "The day’s reviews are decided", Found: unless(s.Reviews, "Still with a reviewer: {0|request|requests}."), Link: "/reviews"},
 	}
+	if s.Mended > 0 {
+		list = append(list, Check{
+			What: "No entry is damaged", Link: "/evidence",
+			Found: unless(s.Mended, "Damaged entries of a restarted account are made good on {0|day|days}."),
+		})
+	}
+	return list
 }
 
 // Refusal says why no day can be closed, if that is so.

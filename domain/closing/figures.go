@@ -14,9 +14,9 @@ import (
 
 // Balance is what an account held at the end of a day, or what a day changed of that.
 type Balance struct {
-	Account ledger.AccountID
-	Kind    ledger.AccountKind
-	Day     calendar.Day
+	Account ledger.AccountID   `json:"account"`
+	Kind    ledger.AccountKind `json:"kind"`
+	Day     calendar.Day       `json:"day"`
 	ledger.Balances
 }
 
@@ -46,6 +46,7 @@ type Activity struct {
 	Changes []Balance // in the order of their accounts
 	Lines   []journal.Line
 	Late    []Late
+	Mend    *Mend
 }
 
 // Figures are what follows from the entries up to the end of a day.
@@ -60,6 +61,7 @@ type Figures struct {
 	// Changed counts the accounts with an entry, and BalancesHash covers their closing balances.
 	Changed      int    `json:"changed"`
 	BalancesHash []byte `json:"balances_hash"`
+	Mend         *Mend  `json:"mend,omitempty"`
 }
 
 // Next returns the figures of the day after these, and the closing balances of the
@@ -67,7 +69,7 @@ type Figures struct {
 func (f Figures) Next(day calendar.Day, posted Activity, held map[ledger.AccountID]ledger.Balances) (Figures, []Balance) {
 	next := Figures{
 		Day: day, Opening: f.Closing, Lines: journal.Sum(posted.Lines), Closing: journal.Balances{},
-		Prisoners: f.Prisoners, Late: posted.Late, Changed: len(posted.Changes),
+		Prisoners: f.Prisoners, Late: posted.Late, Changed: len(posted.Changes), Mend: posted.Mend,
 	}
 	maps.Copy(next.Closing, f.Closing)
 	for _, line := range next.Lines {

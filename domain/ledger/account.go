@@ -86,6 +86,11 @@ func (b Balances) Plus(other Balances) Balances {
 	}
 }
 
+// Minus returns the difference, bucket by bucket.
+func (b Balances) Minus(other Balances) Balances {
+	return b.Plus(Balances{Personal: -other.Personal, Labour: -other.Labour, Frozen: -other.Frozen, Book: -other.Book, InTransit: -other.InTransit})
+}
+
 // Account is a prisoner's or a house account.
 type Account struct {
 	ID          AccountID

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"bursar/domain/calendar"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -26,6 +27,8 @@ type Mark struct {
 // the entries as they were found, so a further change to them still shows.
 type Restart struct {
 	Mark
+	// Day is the accounting day on which it was approved.
+	Day calendar.Day `json:"day"`
 	// Excused are the transactions that were found damaged.
 	Excused []ref.ID `json:"excused,omitempty"`
 }

@@ -6,8 +6,14 @@ import "bursar/domain/seal"
 func (a Account) Content() seal.Content {
 	return a.Balances.addTo(seal.Of("account/1")).
 		Int(int64(a.ID)).Int(int64(a.Institution)).Int(int64(a.BankAccount)).Text(string(a.Kind)).
-		Text(a.Number).Text(a.Name).Text(string(a.Status)).
+		Text(a.Number).Text(a.Name).Text(a.Wing).Text(string(a.Status)).
 		Int(int64(a.Owed)).Int(int64(a.Spent)).Int(int64(a.SpentMonth)).Bool(a.Stopped).Int(a.Entries).Bytes(a.Head)
+}
+
+// Content is what the bank account's seal covers.
+func (b BankAccount) Content() seal.Content {
+	return seal.Of("bank account/1").Int(int64(b.ID)).Text(b.Number).Text(b.Bank).Text(string(b.Kind)).
+		Text(b.Channel).Text(b.DeviceCode).Int(int64(b.OpeningDate)).Int(int64(b.OpeningBalance))
 }
 
 // Content is what the hold's seal covers.

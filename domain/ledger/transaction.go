@@ -45,6 +45,9 @@ const (
 	KindReturn     Kind = "return"
 )
 
+// KindMend is no transaction's. It heads what a day sheet takes in from restarts.
+const KindMend Kind = "mend"
+
 // Kinds lists every kind, the everyday ones first.
 var Kinds = []Kind{
 	KindDeposit, KindPurchase, KindPayout, KindCash, KindWage, KindAllowance, KindCharge, KindRefund, KindFreeze,
@@ -58,7 +61,7 @@ var kindLabels = map[Kind]phrase.Text{
 	KindPurchase: "Purchase", KindCharge: "Charge", KindWage: "Wage", KindAllowance: "Allowance",
 	KindAssignment: "Assigned from suspense", KindTransfer: "Internal transfer", KindAdjustment: "Adjustment",
 	KindPayout: "Payout", KindFreeze: "Freeze", KindRelease: "Release of a hold", KindCollection: "Debt collected",
-	KindRefund: "Refund", KindReversal: "Reversal", KindReturn: "Bank return",
+	KindRefund: "Refund", KindReversal: "Reversal", KindReturn: "Bank return", KindMend: "Made good after a restart",
 }
 
 // Label names the kind for people.

@@ -54,6 +54,14 @@ type Pause struct {
 	Since  time.Time `json:"since"`
 }
 
+// Why gives its reason. Only a lockdown has none of a person's.
+func (p Pause) Why() phrase.Message {
+	if p.Reason == "" {
+		return phrase.Say("The settings were changed outside Bursar, so the strictest are in force. End the pauses, then set each limit again.")
+	}
+	return phrase.Literal(p.Reason)
+}
+
 // Pauses are those in force, at most one for a scope.
 type Pauses []Pause
 

@@ -8,6 +8,7 @@ import (
 	"bursar/db/billgatewaydb"
 	"bursar/db/billstockdb"
 	"bursar/domain/bill"
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/views/billview"
 	"bursar/views/ui"
@@ -28,7 +29,9 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		return err
 	}
 	link, err := billgatewaydb.Link(ctx, tx)
-	if err != nil {
+	if refusal, ok := fault.As(err); ok {
+		work.Alarms = append(work.Alarms, ui.Notice{Tone: ui.Warn, Title: refusal.Message})
+	} else if err != nil {
 		return err
 	}
 	if link.Failure != "" {

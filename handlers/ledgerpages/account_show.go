@@ -23,7 +23,7 @@ func AccountFrame(ctx context.Context, tx *db.Tx, r *page.Request) (frame accoun
 	if frame.Account, err = accountWithHolds(ctx, tx, r); err != nil {
 		return frame, err
 	}
-	if frame.Bank, err = ledgerdb.BankAccount(ctx, tx, frame.Account.BankAccount); err != nil {
+	if frame.Bank, err = ledgerdb.BankAccountAsFound(ctx, tx, frame.Account.BankAccount); err != nil {
 		return frame, err
 	}
 	if frame.Extras, err = page.Extras(ctx, tx, r, frame.Account); err != nil || frame.Account.InTransit == 0 {

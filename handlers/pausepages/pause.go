@@ -28,7 +28,7 @@ func Register(router *page.Router) {
 	router.Form("/pauses/off", access.OperateChannels, turn(false, "Switch off")).Always()
 	router.Banners(access.UseOwnLogin, func(_ context.Context, tx *db.Tx) ([]ui.Notice, error) {
 		return db.Map(tx.Settings.Pauses, func(p settings.Pause) ui.Notice {
-			return ui.Notice{Tone: ui.Warn, Title: p.Scope.Effect(), Detail: phrase.Literal(p.Reason), Link: back}
+			return ui.Notice{Tone: ui.Warn, Title: p.Scope.Effect(), Detail: p.Why(), Link: back}
 		}), nil
 	})
 }
@@ -48,7 +48,7 @@ func show(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, err
 		facts := []ui.Fact{ui.State("State", "Switched off", ui.Plain)}
 		if pause, on := tx.Settings.Pauses.Find(scope); on {
 			action.Label, action.Href = "Switch off", ui.Href("/pauses/off", "scope", string(scope))
-			facts = []ui.Fact{ui.State("State", "Switched on", ui.Warn), ui.Text("Reason", pause.Reason), ui.Who("Switched by", pause.By), ui.Time("Time", pause.Since)}
+			facts = []ui.Fact{ui.State("State", "Switched on", ui.Warn), ui.Message("Reason", pause.Why()), ui.Who("Switched by", pause.By), ui.Time("Time", pause.Since)}
 		}
 		return settingsview.Section{Title: scope.Name(), Action: action, Facts: append(facts, ui.Message("While it is on", scope.Effect()))}
 	})

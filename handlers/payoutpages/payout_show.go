@@ -41,7 +41,7 @@ func extendTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, ext
 
 // caseOf finds out what can be done about a payout.
 func caseOf(ctx context.Context, tx *db.Tx, listed payout.Listed) (payoutview.Case, error) {
-	bank, err := ledgerdb.BankAccount(ctx, tx, listed.BankAccount)
+	bank, err := ledgerdb.BankAccountAsFound(ctx, tx, listed.BankAccount)
 	c := payoutview.Case{Listed: listed, BankNumber: bank.Number}
 	if err != nil {
 		return c, err

@@ -123,7 +123,7 @@ func showRun(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, 
 	if err != nil {
 		return nil, err
 	}
-	bank, err := ledgerdb.BankAccount(ctx, tx, run.BankAccount)
+	bank, err := ledgerdb.BankAccountAsFound(ctx, tx, run.BankAccount)
 	if err != nil {
 		return nil, err
 	}

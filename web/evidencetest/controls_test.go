@@ -2,18 +2,18 @@ package evidencetest_test
 
 import (
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/daydb"
 	"bursar/db/evidencedb"
 	"bursar/db/movingdb"
 	"bursar/db/paralleldb"
 	"bursar/db/reviewdesk"
 	"bursar/db/settingsdb"
 	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/money"
 	"bursar/domain/moving"
 	"bursar/domain/ref"
 	"bursar/domain/settings"
@@ -82,28 +82,43 @@ func TestARemovedSwitchDoesNotEndTheParallelRun(t *testing.T) {
 	require.NoError(t, refusal())
 }
 
-func TestADayClosesOnlyOnceARemovedEntryIsPutBack(t *testing.T) {
-	s := setup(t)
-	checklist := func() error {
-		institution := webtest.Value[access.InstitutionID](s.Site, `select min(id) from institutions`)
-		outlook, err := db.Read(t.Context(), s.DB.At(time.Now().Add(24*time.Hour)), access.System(institution),
-			func(tx *db.Tx) (daydb.Outlook, error) { return daydb.Survey(t.Context(), tx, tx.Day-1) })
-		require.NoError(t, err)
-		return outlook.Checklist.Refusal()
-	}
-	s.exec(`delete from entries where seq = 2 and account_id = ` + zhang)
-	s.sweep()
-	stop := s.Serve()
-	s.restart()
-	stop()
-	require.NoError(t, s.buy(webtest.Zhang))
-	require.Error(t, checklist())
+func (s scene) settings() (now settings.Settings) {
+	s.Write(access.Admin, func(tx *db.Tx) error {
+		now = tx.Settings
+		return nil
+	})
+	return now
+}
 
-	s.exec(`insert into entries select * from old_entries where seq = 2 and account_id = ` + zhang)
-	s.sweep()
-	s.Serve()
-	s.restart()
-	s.checkpoint()
-	require.NoError(t, checklist())
-	require.Empty(t, s.faults()+s.publicFaults())
+func TestSettingsThatCannotBeTrustedLockTheSiteDown(t *testing.T) {
+	const newest = ` where version = (select max(version) from settings)`
+	for name, sql := range map[string]string{
+		"changed": `update settings set value = '{}'` + newest,
+		"removed": `delete from settings` + newest,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := setup(t)
+			for _, limit := range []money.Amount{500 * money.Yuan, 20 * money.Yuan} {
+				s.Write(access.Admin, func(tx *db.Tx) error {
+					return settingsdb.Save(t.Context(), tx, settings.Settings{MonthlyLimit: &limit, ReviewOver: limit, WageReservePercent: 30})
+				})
+			}
+			s.exec(`alter table settings disable trigger append_only; ` + sql)
+			s.checkpoint()
+			require.Equal(t, "read_only", fault.Code(s.buy(webtest.Zhang)))
+			require.Contains(t, s.faults(), "of the settings")
+
+			s.Write(access.Admin, func(tx *db.Tx) error {
+				return settingsdb.Switch(t.Context(), tx, settings.ReadOnly, false, "looked into")
+			})
+			s.checkpoint()
+			after := s.settings()
+			require.NoError(t, after.Pauses.CheckWritable())
+			require.Error(t, after.Pauses.CheckSending("farm"))
+			require.ErrorContains(t, s.buy(webtest.Zhang), "may spend 0.00", "one person ends a pause, and lifts nothing else")
+			require.Zero(t, after.ReviewOver)
+			require.Equal(t, access.Roles, after.AuthenticatorRoles)
+			require.Equal(t, 30, after.WageReservePercent)
+		})
+	}
 }

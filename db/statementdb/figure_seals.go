@@ -1,0 +1,67 @@
+package statementdb
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/seal"
+	"bursar/domain/statement"
+)
+
+const (
+	ofInstitution    = `bank_account_id in (select id from bank_accounts where institution_id = $1)`
+	selectStatements = `
+		select bank_account_id, from_day, to_day, whole_through, dated, opening, closing, coalesce(first_line_id, 0), coalesce(last_line_id, 0), seal
+		from statements where `
+	selectReadings = `select bank_account_id, read_at, balance, partial, last_line_id, seal from balance_readings where `
+)
+
+func withFigure(content seal.Content, figure *money.Amount) seal.Content {
+	if figure == nil {
+		return content.Bool(false)
+	}
+	return content.Bool(true).Int(int64(*figure))
+}
+
+var statementSeals = db.Seals[statementRow]{
+	Content: func(r statementRow) seal.Content {
+		content := seal.Of("statement/1").Int(int64(r.bank)).Int(int64(r.From)).Int(int64(r.To)).Int(int64(r.WholeThrough)).Bool(r.Dated)
+		return withFigure(withFigure(content, r.opening), r.closing).Int(r.first).Int(r.last)
+	},
+	Name: func(r statementRow) phrase.Message { return phrase.Say("The statement from {0} to {1}", r.From, r.To) },
+	Scan: func(row pgx.CollectableRow) (r statementRow, err error) {
+		err = row.Scan(&r.bank, &r.From, &r.To, &r.WholeThrough, &r.Dated, &r.opening, &r.closing, &r.first, &r.last)
+		return r, err
+	},
+}
+
+// checkStatements refuses to go by a bank account's statements if one was changed.
+func checkStatements(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) error {
+	_, err := statementSeals.All(ctx, tx, selectStatements+`bank_account_id = $1`, bank)
+	return err
+}
+
+type readingRow struct {
+	Bank ledger.BankAccountID
+	statement.Reading
+}
+
+var readingSeals = db.Seals[readingRow]{
+	Content: func(r readingRow) seal.Content {
+		return withFigure(seal.Of("reading/1").Int(int64(r.Bank)).Int(r.At.UnixMicro()), r.Balance).Bool(r.Partial).Int(r.LastLine)
+	},
+	Name: func(r readingRow) phrase.Message {
+		return phrase.Say("The balance read at {0}", r.At.UTC().Format(time.RFC3339))
+	},
+}
+
+// VerifyFigures is the db.Check of the balances that the bank has stated, in statements and readings.
+func VerifyFigures(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
+	return db.Faults(ctx, tx, statementSeals.Check(selectStatements+ofInstitution), readingSeals.Check(selectReadings+ofInstitution))
+}
