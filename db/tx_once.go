@@ -21,9 +21,6 @@ func CheckKey(key string) error {
 	return nil
 }
 
-// ErrKeyReused refuses a key that was first sent with another request.
-var ErrKeyReused = fault.Conflict("idempotency_conflict", "This was already sent once, with other details. Nothing was changed.")
-
 // CallerID turns the actor's idempotency key into the id of what it makes. Two
 // actors' keys never collide.
 func (tx *Tx) CallerID(key string) ref.ID { return tx.CallerIDOf(tx.Actor, key) }
@@ -41,7 +38,7 @@ func (tx *Tx) DerivedID(purpose string, parts ...string) ref.ID {
 }
 
 // Once runs work unless the actor has sent this key before. The same request
-// again gets the first result, and another request gets ErrKeyReused. A refusal
+// again gets the first result, and another request gets fault.ErrKeyReused. A refusal
 // rolls the transaction back, so it uses up no key.
 func (tx *Tx) Once(ctx context.Context, key string, request []byte, work func() (string, error)) (result string, replayed bool, err error) {
 	if err := CheckKey(key); err != nil {
@@ -61,7 +58,7 @@ func (tx *Tx) Once(ctx context.Context, key string, request []byte, work func() 
 			return "", false, err
 		}
 		if !bytes.Equal(first, digest[:]) {
-			return "", false, ErrKeyReused
+			return "", false, fault.ErrKeyReused
 		}
 		return result, true, nil
 	}

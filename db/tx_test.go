@@ -49,7 +49,7 @@ func TestOnceRunsOneOfManyTwins(t *testing.T) {
 	twins.Wait()
 	require.EqualValues(t, 2, runs.Load(), "the refusal, and one twin")
 	_, err = once("another", nil)
-	require.ErrorIs(t, err, db.ErrKeyReused)
+	require.ErrorIs(t, err, fault.ErrKeyReused)
 }
 
 func TestADeadlockIsRunAgain(t *testing.T) {

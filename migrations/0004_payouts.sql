@@ -50,8 +50,6 @@ create table payout_attempts (
 );
 create unique index payout_attempts_one_live on payout_attempts (payout_id) where standing <> 'void';
 
-create index payout_attempts_unpaid on payout_attempts (payout_id) where standing <> 'paid';
-
 create table payees (
     id             bigint generated always as identity primary key,
     institution_id bigint not null references institutions,

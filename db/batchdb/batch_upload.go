@@ -42,7 +42,7 @@ func Upload(ctx context.Context, tx *db.Tx, key string, file File) (batch.Batch,
 	}
 	if first, err := Get(ctx, tx, b.ID); !errors.Is(err, db.ErrNotFound) {
 		if err == nil && (first.Terms != b.Terms || !bytes.Equal(first.Fingerprint, b.Fingerprint)) {
-			err = db.ErrKeyReused
+			err = fault.ErrKeyReused
 		}
 		return first, err
 	}

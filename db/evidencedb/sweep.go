@@ -28,21 +28,13 @@ func Sweep(ctx context.Context, d *db.DB, folder Folder) error {
 	if signed.Behind {
 		signed.Faults = nil // a restore differs everywhere, and has its own way back
 	}
-	institutions, err := institutiondb.List(ctx, d)
-	if err != nil {
-		return err
-	}
-	for _, institution := range institutions {
+	return institutiondb.Each(ctx, d, func(institution institutiondb.Institution) error {
 		system := access.System(institution.ID)
 		report, err := db.Read(ctx, d, system, func(tx *db.Tx) (ledgerdb.Report, error) { return ledgerdb.Verify(ctx, tx) })
 		lines, linesErr := db.Read(ctx, d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return statementdb.Verify(ctx, tx) })
-		err = errors.Join(err, linesErr, Quarantine(ctx, d, system, slices.Concat(report.Faults, lines, signed.Faults)),
+		return errors.Join(err, linesErr, Quarantine(ctx, d, system, slices.Concat(report.Faults, lines, signed.Faults)),
 			sweepPayouts(ctx, d, system), watch(ctx, d, system, VerifyRecords))
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	})
 }
 
 func sweepPayouts(ctx context.Context, d *db.DB, actor access.Actor) error {

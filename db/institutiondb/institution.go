@@ -3,6 +3,8 @@ package institutiondb
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -57,13 +59,24 @@ func Add(ctx context.Context, tx *db.Tx, code, name string) (Institution, error)
 
 const selectAll = `select id, code, name from institutions`
 
-// List returns every institution, for commands and sweeps that visit them all.
+// List returns every institution, oldest first.
 func List(ctx context.Context, d *db.DB) ([]Institution, error) {
 	rows, err := d.Pool.Query(ctx, selectAll+` order by id`)
 	if err != nil {
 		return nil, err
 	}
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Institution])
+}
+
+// Each visits every institution, even after one has failed, and returns all the failures.
+func Each(ctx context.Context, d *db.DB, visit func(Institution) error) error {
+	institutions, err := List(ctx, d)
+	for _, institution := range institutions {
+		if failure := visit(institution); failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", institution.Code, failure))
+		}
+	}
+	return err
 }
 
 // ByCode returns the institution with the code, or db.ErrNotFound.

@@ -1,10 +1,10 @@
 package ledgerdb
 
 import (
+	"cmp"
 	"context"
 
 	"bursar/db"
-	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
@@ -12,9 +12,7 @@ import (
 
 // Freeze opens a hold. One with no expiry gets the institution's usual term.
 func Freeze(ctx context.Context, tx *db.Tx, order ledger.Freeze) (ledger.Result, error) {
-	if order.Terms.ExpiresOn == 0 && tx.Settings.HoldDays > 0 {
-		order.Terms.ExpiresOn = tx.Day + calendar.Day(tx.Settings.HoldDays)
-	}
+	order.Terms.ExpiresOn = cmp.Or(order.Terms.ExpiresOn, tx.Settings.HoldExpiry(tx.Day))
 	return PostOne(ctx, tx, order)
 }
 

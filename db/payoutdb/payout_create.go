@@ -67,7 +67,7 @@ func Create(ctx context.Context, tx *db.Tx, request Request) (created payout.Pay
 	if posted.Replayed {
 		first, err := Get(ctx, tx, request.ID)
 		if err == nil && first.Payee != payee {
-			err = db.ErrKeyReused
+			err = fault.ErrKeyReused
 		}
 		return first, true, err
 	}

@@ -22,15 +22,6 @@ func Unseen(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]payout
 	) or `+LeftToOldSystem+`) order by t.no`, bank)
 }
 
-// Refunded returns a bank account's payouts that reached the bank and failed in
-// the last 90 days, oldest first. A line that fits one was paid after all.
-func Refunded(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]payout.Payout, error) {
-	return Where(ctx, tx, `t.state = 'failed' and t.id in (
-		select a.payout_id from payout_attempts a join payouts p on p.id = a.payout_id
-		where p.bank_account_id = $2 and a.open_sends > 0 and a.standing <> 'paid'
-	) and t.updated_at > $3 order by t.no`, bank, tx.Now.AddDate(0, 0, -90))
-}
-
 // SettleByLine makes a payout succeed because the statement shows its debit, and
 // closes what doubted that. The caller posts the ledger.Clear.
 func SettleByLine(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message) error {

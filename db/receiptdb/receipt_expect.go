@@ -5,6 +5,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/domain/receipt"
 )
@@ -34,7 +35,7 @@ func Expect(ctx context.Context, tx *db.Tx, terms receipt.Terms) (receipt.Receip
 	}
 	stored, err := Get(ctx, tx, terms.ID)
 	if err == nil && stored.Terms != terms {
-		return receipt.Receipt{}, db.ErrKeyReused
+		return receipt.Receipt{}, fault.ErrKeyReused
 	}
 	return stored, err
 }

@@ -72,7 +72,7 @@ func (k Kind[P]) Request(ctx context.Context, tx *db.Tx, id ref.ID, proposal Pro
 		return review.Review{}, fault.Conflict("already_in_review", "A request of this kind already awaits review for this record.")
 	}
 	if err == nil && (first.Kind != asked.Kind || first.payload != asked.payload) {
-		return review.Review{}, db.ErrKeyReused
+		return review.Review{}, fault.ErrKeyReused
 	}
 	return first.Review, err
 }

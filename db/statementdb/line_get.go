@@ -28,12 +28,7 @@ func Unexplained(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, afte
 		order by l.booked_on, l.position limit $5`, bank, max(after.BookedOn, 1), after.Position, limit)
 }
 
-// LinesOf returns the lines that account for a transaction, in the bank's order.
-func LinesOf(ctx context.Context, tx *db.Tx, transaction ref.ID) ([]statement.Stored, error) {
-	return LinesWhere(ctx, tx, `l.id in (select line_id from line_links where transaction_id = $2) order by l.booked_on, l.position`, transaction)
-}
-
-// LinesBehind is LinesOf with the credit that a transaction took out of suspense.
+// LinesBehind returns the lines that account for a transaction, and the credit that it took out of suspense.
 func LinesBehind(ctx context.Context, tx *db.Tx, transaction ref.ID) ([]statement.Stored, error) {
 	return LinesWhere(ctx, tx, `l.id in (
 		select line_id from line_links where transaction_id = $2 union all select line_id from suspense_credits where transaction_id = $2)

@@ -107,3 +107,6 @@ func At(place phrase.Message, err error) error {
 	}
 	return err
 }
+
+// ErrKeyReused refuses a key that was first sent with another request.
+var ErrKeyReused = Conflict("idempotency_conflict", "This was already sent once, with other details. Nothing was changed.")

@@ -11,9 +11,6 @@ import (
 	"bursar/domain/ref"
 )
 
-// ErrOtherRequest refuses an order whose ID was first used for a different one.
-var ErrOtherRequest = fault.Conflict("idempotency_conflict", "This was already sent once, with other details. Nothing was changed.")
-
 // once makes the transaction and has post complete it, unless it exists already.
 // From and to are nil for the world outside.
 func (b *Book) once(asked Transaction, post func(t *Transaction, from, to *Account) error) (Result, error) {
@@ -22,7 +19,7 @@ func (b *Book) once(asked Transaction, post func(t *Transaction, from, to *Accou
 	}
 	if first := b.transactions[asked.ID]; first != nil {
 		if !first.sameRequest(asked) {
-			return Result{}, ErrOtherRequest
+			return Result{}, fault.ErrKeyReused
 		}
 		return Result{Transaction: *first, Replayed: true}, nil
 	}

@@ -92,6 +92,14 @@ func (s Settings) Check() error {
 	return s.checkSpending()
 }
 
+// HoldExpiry returns the last day of a hold that is entered with none. Zero is until it is released.
+func (s Settings) HoldExpiry(entered calendar.Day) calendar.Day {
+	if s.HoldDays == 0 {
+		return 0
+	}
+	return entered + calendar.Day(s.HoldDays) //nolint:gosec // at most MaxHoldDays
+}
+
 // AccountingDay returns the day to which work done at the instant belongs.
 func (s Settings) AccountingDay(instant time.Time, zone *time.Location) calendar.Day {
 	day := calendar.Of(instant, zone)

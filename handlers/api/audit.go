@@ -21,7 +21,7 @@ const auditTimeout = 5 * time.Second
 // sender chose, and tally keeps the records few.
 func (s *server) audit(r *http.Request, route route, sender client.Client, refusal *fault.Error) {
 	suspect := refusal.Kind == fault.KindUnauthenticated || refusal.Kind == fault.KindForbidden ||
-		refusal.Code == codeRateLimited || refusal.Code == db.ErrKeyReused.Code
+		refusal.Code == codeRateLimited || refusal.Code == fault.ErrKeyReused.Code
 	if !suspect {
 		return
 	}

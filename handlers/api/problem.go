@@ -6,7 +6,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"bursar/db"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/handlers/front"
@@ -83,7 +82,7 @@ func statusOf(refusal *fault.Error, method string) int {
 		return http.StatusMethodNotAllowed
 	case codeRateLimited:
 		return http.StatusTooManyRequests
-	case db.ErrKeyReused.Code:
+	case fault.ErrKeyReused.Code:
 		return http.StatusConflict
 	}
 	// To a POST, 404 means no such route and 409 a reused key, and nothing else.

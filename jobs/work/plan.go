@@ -6,7 +6,6 @@ package work
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"time"
@@ -75,13 +74,7 @@ func (p *Plan) Sweep(name string, interval time.Duration, do func(context.Contex
 // SweepEach is Sweep for each institution, as its system actor. One that fails does not stop the others.
 func (p *Plan) SweepEach(name string, interval time.Duration, do func(context.Context, access.Actor) error) {
 	p.Sweep(name, interval, func(ctx context.Context) error {
-		institutions, err := institutiondb.List(ctx, p.DB)
-		for _, institution := range institutions {
-			if failure := do(ctx, access.System(institution.ID)); failure != nil {
-				err = errors.Join(err, fmt.Errorf("%s: %w", institution.Code, failure))
-			}
-		}
-		return err
+		return institutiondb.Each(ctx, p.DB, func(one institutiondb.Institution) error { return do(ctx, access.System(one.ID)) })
 	})
 }
 

@@ -2,7 +2,6 @@ package metrics
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"strconv"
 	"time"
@@ -46,12 +45,9 @@ func (booksCollector) Describe(chan<- *prometheus.Desc) {}
 func (c booksCollector) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
 	defer cancel()
-	institutions, err := institutiondb.List(ctx, c.books)
-	for _, institution := range institutions {
-		err = errors.Join(err, c.books.Read(ctx, access.System(institution.ID), func(tx *db.Tx) error {
-			return gauges{out, institution.Code}.collect(ctx, tx)
-		}))
-	}
+	err := institutiondb.Each(ctx, c.books, func(institution institutiondb.Institution) error {
+		return c.books.Read(ctx, access.System(institution.ID), func(tx *db.Tx) error { return gauges{out, institution.Code}.collect(ctx, tx) })
+	})
 	ok := 1.0
 	if err != nil {
 		ok = 0
