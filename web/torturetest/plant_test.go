@@ -32,7 +32,7 @@ var plants = []plant{{
 	edits: []edit{{"db/farmdb/transfer_judge.go", "payoutdb.Unknown(ctx, tx, p, verdict.Doubt)", "payoutdb.Fail(ctx, tx, p, verdict.Doubt)"}},
 }, {
 	name: "skipped-lock", breaks: balances,
-	edits: []edit{{"db/ledgerdb/post_lock.go", "a.kind <> 'prisoner' order by a.id for no key update", "a.kind <> 'prisoner' order by a.id"}},
+	edits: []edit{{"db/ledgerdb/post_lock.go", "a.kind = 'prisoner' order by a.id for no key update", "a.kind = 'prisoner' order by a.id"}},
 	sql:   `alter table entries drop constraint entries_pkey; create index on entries (account_id, seq)`,
 }, {
 	name: "no-source-key", breaks: credited,

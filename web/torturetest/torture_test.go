@@ -25,6 +25,7 @@ func TestTorture(t *testing.T) {
 	}
 	w := newWorld(t, plant{})
 	w.torture()
+	t.Log(w.report())
 	if len(w.verdict.broken) > 0 {
 		t.Error(w.verdict)
 	}
@@ -44,6 +45,7 @@ func TestJudgeCatches(t *testing.T) {
 	for _, bug := range chosen {
 		t.Run(bug.name, func(t *testing.T) {
 			w := newWorld(t, bug)
+			w.patience /= 3 // broken books may never settle
 			w.torture()
 			t.Log(w.verdict)
 			require.NotEmpty(t, w.verdict.broken[bug.breaks], "the judge did not find that this is broken: %s", bug.breaks)
@@ -63,7 +65,6 @@ func (w *world) torture() {
 	w.work()
 	w.calm()
 	w.judge()
-	w.t.Log(w.report())
 }
 
 func flags() string {

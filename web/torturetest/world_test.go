@@ -62,6 +62,8 @@ type world struct {
 	model   *model
 	verdict *verdict
 	tally   *tally
+	// patience is how long anything is waited for.
+	patience time.Duration
 	// stalled means that something waited in vain, so that more work would only wait again.
 	stalled atomic.Bool
 }
@@ -70,7 +72,7 @@ func newWorld(t *testing.T, bug plant) *world {
 	w := &world{
 		t: t, site: webtest.Blank(t), clock: newClock(t), network: newNetwork(), till: ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)),
 		exchange: exchangesim.New(exchangesim.Options{Repeat: 1, Shuffle: true, Seed: *seed, AnswerAfter: 100 * time.Millisecond}),
-		model:    newModel(), verdict: &verdict{broken: map[rule][]string{}}, tally: newTally(),
+		model:    newModel(), verdict: &verdict{broken: map[rule][]string{}}, tally: newTally(), patience: webtest.Patience,
 	}
 	w.program = build(t, w.site.Env, w.clock, bug)
 	w.site.Env["BURSAR_PUBLIC_URL"] = w.listen(w.network.spoil(http.HandlerFunc(w.forward), always))
@@ -137,10 +139,10 @@ func billsFile() string {
 
 // patiently waits for a condition, and otherwise records that the system stopped making progress.
 func (w *world) patiently(what string, done func() bool) bool {
-	for deadline := time.Now().Add(webtest.Patience); !done(); time.Sleep(40 * time.Millisecond) {
+	for deadline := time.Now().Add(w.patience); !done(); time.Sleep(40 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			w.stalled.Store(true)
-			w.verdict.add(progresses, "waited %s for %s", webtest.Patience, what)
+			w.verdict.add(progresses, "waited %s for %s", w.patience, what)
 			return false
 		}
 	}
