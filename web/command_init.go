@@ -22,7 +22,7 @@ type initCommand struct {
 func (initCommand) Help() string {
 	return `Makes the database and the keys if there are none, and loads the file whole or not at all. A later run
 adds the entries that are new, and refuses a file that changes one, except for a channel's settings.
-docs/site-file.md describes the format.`
+docs/reference/site-file.md describes the format.`
 }
 
 func (c initCommand) Run(ctx context.Context, a *app) error {

@@ -24,7 +24,7 @@ type rosterImportCommand struct {
 
 func (rosterImportCommand) Help() string {
 	return `Admits new prisoners and changes wings and grades. A bad row refuses the file, and every one is listed.
-docs/register.md lists the columns.`
+docs/reference/register.md lists the columns.`
 }
 
 type rosterReport struct {

@@ -1,5 +1,5 @@
 // Package message is the gateway's protocol: what Bursar and the exchange, or a
-// site's adapter for it, say to each other. docs/bills-protocol.md describes it.
+// site's adapter for it, say to each other. docs/reference/bills.md describes it.
 package message
 
 import (
