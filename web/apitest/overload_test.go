@@ -1,0 +1,51 @@
+package apitest_test
+
+import (
+	"net/http"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"bursar/domain/access"
+	"bursar/web/webtest"
+)
+
+func TestABurstPastTheLimitIsTurnedAwayAndCanBeSentAgain(t *testing.T) {
+	t.Parallel()
+	const limit, burst = 4, 20
+	site := webtest.New(t)
+	site.Env["BURSAR_MAX_REQUESTS"] = strconv.Itoa(limit)
+	site.Serve()
+	till, clerk := add(t, site, "till", "--may", "purchases"), site.SignIn(access.Clerk)
+	buy := func(i int) answer {
+		return till.send(till.request(http.MethodPost, purchases, "key-"+strconv.Itoa(i), `{"account": "`+webtest.Zhang+`", "amount": "1.00"}`))
+	}
+	posted := func() int { return webtest.Value[int](site, `select count(*) from transactions where kind = 'purchase'`) }
+
+	// While the accounts are locked, no purchase that was let in can end.
+	lock, err := site.DB.Pool.Begin(t.Context())
+	require.NoError(t, err)
+	defer func() { _ = lock.Rollback(t.Context()) }()
+	_, err = lock.Exec(t.Context(), `select from accounts for update`)
+	require.NoError(t, err)
+
+	answers := make(chan answer, burst)
+	for i := range burst {
+		go func() { answers <- buy(i) }()
+	}
+	for range burst - limit {
+		require.Equal(t, "1", till.expect(<-answers, http.StatusServiceUnavailable, "busy").Header.Get("Retry-After"))
+	}
+	require.Equal(t, http.StatusOK, clerk.Get("/accounts/"+webtest.Zhang).Status, "the pages have a limit of their own")
+
+	require.NoError(t, lock.Rollback(t.Context()))
+	for range limit {
+		require.Equal(t, http.StatusCreated, (<-answers).Status)
+	}
+	require.Equal(t, limit, posted())
+	for i := range burst {
+		require.Contains(t, []int{http.StatusOK, http.StatusCreated}, buy(i).Status)
+	}
+	require.Equal(t, burst, posted())
+}
