@@ -55,7 +55,8 @@ create table statement_lines (
 );
 create index on statement_lines (bank_account_id, booked_on, position);
 create index statement_lines_unexplained on statement_lines (bank_account_id, booked_on, position) where status = 'unexplained';
-create index statement_lines_waiting on statement_lines (institution_id, status, id) where status in ('held', 'suspense');
+create index statement_lines_waiting on statement_lines (institution_id, status, id) where status in ('held', 'suspense', 'refunded');
+create index statement_lines_by_payer on statement_lines (account collate "C") where account <> '';
 
 -- A line as one file, or the first Farm pull, showed it.
 create table line_sightings (

@@ -16,11 +16,11 @@ create table admissions (
 -- Equal names, and the search by amount or payer. Purchases and wages, which are
 -- most transactions, are in neither index.
 create index accounts_namesakes on accounts (institution_id, replace(lower(normalize(name, NFKC)), ' ', ''));
-create index transactions_by_amount on transactions (institution_id, amount)
+create index transactions_by_amount on transactions (institution_id, amount, account_id)
     where kind in ('deposit', 'cash', 'receipt', 'assignment', 'payout');
 create index transactions_by_party on transactions (institution_id, (left(lower(party), 100) collate "C"))
     where kind in ('deposit', 'cash', 'receipt', 'assignment', 'payout');
-create index transactions_received on transactions (to_id)
+create index transactions_received on transactions (to_id, no)
     where to_id <> account_id and kind not in ('purchase', 'charge');
 
 -- A roster between its upload and its import.

@@ -32,14 +32,21 @@ func Suggest(ctx context.Context, tx *db.Tx, credits []deposit.Credit) ([][]depo
 	if clues.Registered, err = payersWhere(ctx, tx, `true`); err != nil {
 		return nil, err
 	}
+	// The payer's lines are found by account and by name, each term spelled as in its index.
 	clues.Earlier, err = db.All[deposit.Payer](ctx, tx, `
-		select distinct 0, t.to_id, l.name, l.account, '' from statement_lines l
+		with theirs as materialized (
+			select id from statement_lines where account <> '' and account collate "C" = any($4)
+			union
+			select k.line_id from transactions t join line_links k on k.transaction_id = t.id
+			where t.institution_id = $5 and t.kind = 'deposit'
+				and left(lower(t.party), 100) collate "C" = any(array(select left(lower(name), 100) from unnest($3::text[]) name where name <> ''))
+		)
+		select distinct 0, t.to_id, l.name, l.account, '' from theirs join statement_lines l using (id)
 		join line_links k on k.line_id = l.id left join suspense_credits c on c.line_id = l.id
 		join transactions t on t.id = coalesce(c.transaction_id, k.transaction_id) and t.state = 'success'
 		where l.bank_account_id = any($1) and l.booked_on >= $2 and l.status in ('deposit', 'assigned')
-			and (l.name <> '' and l.name = any($3) or l.account <> '' and l.account = any($4))
 		order by 2, 3, 4`,
-		db.Map(credits, func(c deposit.Credit) int64 { return int64(c.Line.BankAccount) }), from-payerMemoryDays, names, numbers)
+		db.Map(credits, func(c deposit.Credit) int64 { return int64(c.Line.BankAccount) }), from-payerMemoryDays, names, numbers, tx.Institution())
 	for i := range clues.Earlier {
 		clues.Earlier[i].Number = statement.PlainAccount(clues.Earlier[i].Number)
 	}

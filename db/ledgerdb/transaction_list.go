@@ -29,15 +29,6 @@ const unfinished = `t.state in ('created', 'pending', 'bank_submitted', 'timeout
 // transactions or the unfinished ones.
 func ListTransactions(ctx context.Context, tx *db.Tx, filter TransactionFilter, after ref.ID, limit int) ([]ledger.ListedTransaction, error) {
 	var where db.Condition
-	order := "t.day desc, t.no desc"
-	if filter.Account != 0 {
-		order = "t.no desc"
-		// Between two prisoners, a transaction is about the payer. The second term is spelled as in its index.
-		where.And(`t.account_id = ? or t.to_id = ? and t.to_id <> t.account_id and t.kind not in ('purchase', 'charge')`, filter.Account)
-		where.AndIf(!after.IsZero(), `t.no < (select no from transactions where id = ?)`, after)
-	} else {
-		where.AndIf(!after.IsZero(), `(t.day, t.no) < (select day, no from transactions where id = ?)`, after)
-	}
 	where.AndIf(filter.Kind != "", `t.kind = ?`, filter.Kind)
 	where.AndIf(filter.State.Ended(), `t.state = ?`, filter.State)
 	where.AndIf(filter.State != "" && !filter.State.Ended(), unfinished+` and t.state = ?`, filter.State)
@@ -45,7 +36,19 @@ func ListTransactions(ctx context.Context, tx *db.Tx, filter TransactionFilter, 
 	where.AndIf(filter.To != 0, `t.day <= ?`, filter.To)
 	where.AndIf(filter.Amount != 0, `t.amount = ?`, filter.Amount)
 	where.AndIf(filter.Words != "", `strpos(lower(concat_ws(' ', t.party, t.memo, t.reference)), lower(?)) > 0`, filter.Words)
-	return listTransactions(ctx, tx, where.Page(order, limit), where.Args...)
+	if filter.Account == 0 {
+		where.AndIf(!after.IsZero(), `(t.day, t.no) < (select day, no from transactions where id = ?)`, after)
+		return listTransactions(ctx, tx, where.Page("t.day desc, t.no desc", limit), where.Args...)
+	}
+	where.AndIf(!after.IsZero(), `t.no < (select no from transactions where id = ?)`, after)
+	account, page := where.Arg(filter.Account), where.Page("t.no desc", limit)
+	// Between two prisoners, a transaction is about the payer, so the payee's have an index of their own,
+	// spelled as here. Each index gives one page. With OR, the account's whole history would be sorted.
+	return listTransactions(ctx, tx, `t.id = any(array(
+		(select id from transactions t where t.institution_id = $1 and t.account_id = `+account+` and `+page+`)
+		union all
+		(select id from transactions t where t.to_id = `+account+` and t.to_id <> t.account_id and t.kind not in ('purchase', 'charge') and `+page+`)
+	)) order by t.no desc limit `+where.Arg(limit), where.Args...)
 }
 
 const maxFollowers = 200

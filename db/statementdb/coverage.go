@@ -61,23 +61,29 @@ func AddStatements(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, fi
 // Rechain measures again how each statement follows on from the lines before it,
 // after the lines of the given day or later ones have changed.
 func Rechain(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, changedFrom calendar.Day) error {
-	// One that starts by the opening date is measured backwards from it.
+	// One that starts by the opening date is measured backwards from it. Only the lines that
+	// precede a statement on its first day are sorted; the rest count as one sum at each day's end.
 	_, err := tx.Exec(ctx, `
 		with starts as (
 			select s.id, s.opening, coalesce(first.booked_on, s.from_day) as day, coalesce(first.position, 0) as position
 			from statements s left join statement_lines first on first.id = s.first_line_id
 			where s.bank_account_id = $1 and s.opening is not null and s.to_day >= $4 and s.to_day > $2
-		), counted as (
-			select booked_on as day, position, amount from statement_lines
-			where bank_account_id = $1 and status not in ('held', 'duplicate') and exists (select from starts)
+		), counted as not materialized (
+			select booked_on as day, position, amount from statement_lines where bank_account_id = $1 and status not in ('held', 'duplicate')
+		), days as (
+			select day, sum(amount) as amount from counted where exists (select from starts) group by day
+		), early as (
+			select c.* from (select day, max(position) as position from starts group by day) last,
+			lateral (select * from counted where day = last.day and position < last.position offset 0) c
 		), sums as (
-			select id, opening, sum(amount) over (order by day, position, id nulls last rows unbounded preceding) as before
+			select id, opening, sum(amount) over (order by day, position nulls last, id nulls last rows unbounded preceding) as before
 			from (select id, opening, day, position, 0 as amount from starts
-				union all select null, null, day, position, amount from counted where day in (select day from starts)
-				union all select null, null, day, 0, sum(amount) from counted where day not in (select day from starts) group by day
+				union all select null, null, day, position, amount from early
+				union all select null, null, day, null, -sum(amount) from early group by day
+				union all select null, null, day, null, amount from days
 			) points
 		), drifts as (
-			select id, opening - $3 - before + (select coalesce(sum(amount), 0) from counted where day <= $2) as drift
+			select id, opening - $3 - before + (select coalesce(sum(amount), 0) from days where day <= $2) as drift
 			from sums where id is not null
 		)
 		update statements s set drift = drifts.drift from drifts where s.id = drifts.id and s.drift <> drifts.drift`,

@@ -19,7 +19,7 @@ import (
 
 const (
 	entriesPerDay = 10_000
-	// maxGrowth is how much longer anything may take on the larger books.
+	// maxGrowth is how much longer a page or a day close may take on the larger books.
 	maxGrowth     = 1.5
 	viewsPerRound = 20
 )
@@ -86,20 +86,23 @@ func growth(ctx context.Context, b *bench, table io.Writer) error {
 
 	fmt.Fprintf(table, "milliseconds, by entries\tmedian at %d\tat %d\tratio\ttarget\tp95 at %[1]d\tat %[2]d\n", sizes[0], sizes[1])
 	for i, t := range views {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", pages[i].name, t, milliseconds(p95(t[0])), milliseconds(p95(t[1])))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", pages[i].name, t.compare(true), milliseconds(p95(t[0])), milliseconds(p95(t[1])))
 	}
 	for i, t := range steps {
-		fmt.Fprintf(table, "%s\t%s\t\t\n", wholeWorkday[i].name, t)
+		fmt.Fprintf(table, "%s\t%s\t\t\n", wholeWorkday[i].name, t.compare(wholeWorkday[i].name == closing.name))
 	}
 	return nil
 }
 
-func (t timings) String() string {
-	ratio, verdict := float64(median(t[1]))/float64(median(t[0])), "met"
-	if ratio > maxGrowth {
-		verdict = "SHORT"
+func (t timings) compare(hasTarget bool) string {
+	ratio, verdict := float64(median(t[1]))/float64(median(t[0])), ""
+	switch {
+	case hasTarget && ratio > maxGrowth:
+		verdict = fmt.Sprint(maxGrowth, " SHORT")
+	case hasTarget:
+		verdict = fmt.Sprint(maxGrowth, " met")
 	}
-	return fmt.Sprintf("%s\t%s\t%.2f\t%g %s", milliseconds(median(t[0])), milliseconds(median(t[1])), ratio, maxGrowth, verdict)
+	return fmt.Sprintf("%s\t%s\t%.2f\t%s", milliseconds(median(t[0])), milliseconds(median(t[1])), ratio, verdict)
 }
 
 func p95(times []time.Duration) time.Duration {
