@@ -35,6 +35,8 @@ type DB struct {
 
 	// queue only inserts jobs; package jobs has the client that works them.
 	queue *river.Client[pgx.Tx]
+	// turns, if set, has a place for each transaction that may be open.
+	turns chan struct{}
 }
 
 // Open connects to the database at url.
@@ -60,6 +62,15 @@ func (d *DB) At(instant time.Time) *DB {
 	then := *d
 	then.Clock = func() time.Time { return instant }
 	return &then
+}
+
+// Half returns the same database for one kind of caller, who may have half of its
+// connections. However many of those wait, they do it here and not in the pool's
+// queue, so that others need not wait behind them.
+func (d *DB) Half() *DB {
+	half := *d
+	half.turns = make(chan struct{}, max(d.Pool.Config().MaxConns/2, 1))
+	return &half
 }
 
 func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {

@@ -160,6 +160,14 @@ func (d *DB) retry(ctx context.Context, actor access.Actor, lock dayLock, work f
 }
 
 func (d *DB) run(ctx context.Context, actor access.Actor, options pgx.TxOptions, lock dayLock, work func(*Tx) error) error {
+	if d.turns != nil {
+		select {
+		case d.turns <- struct{}{}:
+			defer func() { <-d.turns }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 	return pgx.BeginTxFunc(ctx, d.Pool, options, func(begun pgx.Tx) error {
 		tx := &Tx{Tx: begun, Actor: actor, Keys: d.Keys, db: d, audited: new([]AuditRecord)}
 		if err := tx.enter(ctx, lock); err != nil {

@@ -40,17 +40,17 @@ import (
 	"bursar/handlers/webhookpages"
 )
 
-// routes is everything that the server answers. Programs and staff have a limit each, so that a flood of one
-// does not shut out the other.
+// routes is everything that the server answers. Programs and staff have a limit and half the connections each, so
+// that a flood of one shuts out neither the other, nor the probes and the jobs.
 func (a *app) routes(books *db.DB, c config) *http.ServeMux {
 	site := pages(page.Config{
-		DB: books, Log: a.log, DataDir: a.place().Dir, PublicURL: c.publicURL, Secure: c.secure(), Webhooks: c.webhooks, Links: c.links,
+		DB: books.Half(), Log: a.log, DataDir: a.place().Dir, PublicURL: c.publicURL, Secure: c.secure(), Webhooks: c.webhooks, Links: c.links,
 	})
 	mux := http.NewServeMux()
 	mux.Handle("GET /healthz", probe(books, health))
 	mux.Handle("GET /readyz", probe(books, readiness))
 	mux.Handle(farmcallback.Pattern, farmcallback.Handler(books, a.log))
-	mux.Handle("/api/", front.Limit(c.maxRequests, a.log, api.New(books, a.log), api.Overloaded()))
+	mux.Handle("/api/", front.Limit(c.maxRequests, a.log, api.New(books.Half(), a.log), api.Overloaded()))
 	mux.Handle("/", front.Limit(c.maxRequests, a.log, site, front.SayOverloaded))
 	return mux
 }

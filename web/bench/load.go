@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"bursar/views/ui"
 	"bursar/web/apiclient"
 )
 
@@ -102,7 +103,7 @@ func (f *phase) browse(ctx context.Context, u user, pause time.Duration) {
 			return f.pages.time(func() error { return u.get(ctx, pages[mathrand.IntN(len(pages))].path()) })
 		}
 		purchase := randomPurchase()
-		form := url.Values{"account": {purchase.Account}, "amount": {purchase.Amount.String()}, "memo": {purchase.Memo}}
+		form := url.Values{"account": {purchase.Account}, "amount": {purchase.Amount.String()}, "memo": {purchase.Memo}, ui.StepName: {ui.StepConfirm}}
 		return f.forms.time(func() error { return u.post(ctx, "/purchases/new", form) })
 	})
 }

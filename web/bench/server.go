@@ -16,6 +16,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"bursar/views/ui"
 )
 
 // server is a real "bursar serve" on loopback.
@@ -120,7 +122,7 @@ func (u user) get(ctx context.Context, path string) error {
 }
 
 func (u user) post(ctx context.Context, path string, form url.Values) error {
-	form.Set("_key", rand.Text())
+	form.Set(ui.KeyName, rand.Text())
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, u.url+path, strings.NewReader(form.Encode()))
 	if err != nil {
 		return err
