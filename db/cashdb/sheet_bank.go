@@ -38,7 +38,7 @@ func Bank(ctx context.Context, tx *db.Tx, id ref.ID, banking cash.Banking) error
 	if err := sheet.CheckBanking(banking, tx.Day); err != nil {
 		return err
 	}
-	tx.Audit(AboutSheet(id), "cash.banked", phrase.Say("{0} banked on {1} with slip {2}.", banking.Counted, banking.Day, banking.Slip))
+	tx.Audit(aboutSheet(id), "cash.banked", phrase.Say("{0} banked on {1} with slip {2}.", banking.Counted, banking.Day, banking.Slip))
 	_, err = tx.Exec(ctx, `update cash_sheets set banked_on = $2, banked = $3, slip = $4 where id = $1`, id, banking.Day, banking.Counted, banking.Slip)
 	return err
 }

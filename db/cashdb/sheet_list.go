@@ -46,5 +46,5 @@ func Sheets(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit i
 	return db.All[cash.Sheet](ctx, tx, selectSheets+where.Page("s.no desc", limit), append([]any{tx.Institution()}, where.Args...)...)
 }
 
-// AboutSheet is the subject of a sheet's timeline.
-func AboutSheet(id ref.ID) db.Subject { return db.About("cash_sheet", id) }
+// aboutSheet is the subject of a sheet's timeline.
+func aboutSheet(id ref.ID) db.Subject { return db.About("cash_sheet", id) }

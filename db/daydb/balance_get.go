@@ -77,8 +77,8 @@ func HeadsAt(ctx context.Context, tx *db.Tx, day calendar.Day) (journal.Balances
 	return heads, err
 }
 
-// ClosingBalances returns the stored balances of the accounts that changed on a closed day.
-func ClosingBalances(ctx context.Context, tx *db.Tx, day calendar.Day) ([]closing.Balance, error) {
+// closingBalances returns the stored balances of the accounts that changed on a closed day.
+func closingBalances(ctx context.Context, tx *db.Tx, day calendar.Day) ([]closing.Balance, error) {
 	return db.All[closing.Balance](ctx, tx, `
 		select account_id, coalesce(`+accountKind+`, ''), day, personal, labour, frozen, book, in_transit
 		from closing_balances e where institution_id = $1 and day = $2 order by account_id`, tx.Institution(), day)

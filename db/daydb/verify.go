@@ -56,7 +56,7 @@ func (r *Report) checkDay(ctx context.Context, tx *db.Tx, previous, sheet closin
 		r.add("The day sheet of {0} does not follow the one before it.", sheet.Day)
 		return nil
 	}
-	stored, err := ClosingBalances(ctx, tx, sheet.Day)
+	stored, err := closingBalances(ctx, tx, sheet.Day)
 	if err != nil {
 		return err
 	}

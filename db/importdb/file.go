@@ -20,9 +20,9 @@ const selectFiles = `
 		f.uploaded_by, f.uploaded_at, f.imported_by, f.imported_at
 	from statement_files f join bank_accounts b on b.id = f.bank_account_id where f.institution_id = $1 and `
 
-// FilesWhere returns the institution's files, aliased f, that meet a condition.
+// filesWhere returns the institution's files, aliased f, that meet a condition.
 // The condition's arguments start at $2, and it may end in ORDER BY and LIMIT.
-func FilesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]intake.File, error) {
+func filesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]intake.File, error) {
 	return db.All[intake.File](ctx, tx, selectFiles+condition, append([]any{tx.Institution()}, args...)...)
 }
 
@@ -38,7 +38,7 @@ func List(ctx context.Context, tx *db.Tx, bankNumber string, state intake.State,
 	where.AndIf(bankNumber != "", `b.number = ?`, bankNumber)
 	where.AndIf(state != "", `f.state = ?`, state)
 	where.AndIf(before != 0, `f.id < ?`, before)
-	return FilesWhere(ctx, tx, where.Page(`f.id desc`, limit), where.Args...)
+	return filesWhere(ctx, tx, where.Page(`f.id desc`, limit), where.Args...)
 }
 
 // CountPreviewed counts the files that were left at their preview, and that no
@@ -69,7 +69,7 @@ func keep(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, name string
 	}
 	hash := sha256.Sum256(data)
 	digest := hex.EncodeToString(hash[:])
-	same, err := FilesWhere(ctx, tx, `f.bank_account_id = $2 and f.sha256 = $3`, bank, digest)
+	same, err := filesWhere(ctx, tx, `f.bank_account_id = $2 and f.sha256 = $3`, bank, digest)
 	if err != nil {
 		return intake.File{}, err
 	}

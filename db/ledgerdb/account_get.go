@@ -80,8 +80,8 @@ func WithHolds(ctx context.Context, tx *db.Tx, account ledger.Account) (ledger.A
 	return accounts[0], err
 }
 
-// HoldsWhere is AccountsWhere for holds, aliased h.
-func HoldsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]ledger.Hold, error) {
+// holdsWhere is AccountsWhere for holds, aliased h.
+func holdsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]ledger.Hold, error) {
 	holds, err := db.Collect(ctx, tx, scanHold(tx),
 		selectHolds+`exists (select from accounts a where a.id = h.account_id and a.institution_id = $1) and `+condition,
 		append([]any{tx.Institution()}, args...)...)

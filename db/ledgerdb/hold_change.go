@@ -28,7 +28,7 @@ const lapsesPerSweep = 1000
 
 // ReleaseLapsed ends holds whose last day has passed, and says how many.
 func ReleaseLapsed(ctx context.Context, tx *db.Tx) (int, error) {
-	holds, err := HoldsWhere(ctx, tx, `h.open and h.expires_on < $2 order by h.expires_on limit $3`, tx.Day, lapsesPerSweep)
+	holds, err := holdsWhere(ctx, tx, `h.open and h.expires_on < $2 order by h.expires_on limit $3`, tx.Day, lapsesPerSweep)
 	if err != nil {
 		return 0, err
 	}

@@ -20,7 +20,7 @@ func ListHolds(ctx context.Context, tx *db.Tx, filter HoldFilter, limit int) ([]
 	where.And(`h.open and h.reason <> ?`, ledger.HoldReserve)
 	where.AndIf(filter.Reason != "", `h.reason = ?`, filter.Reason)
 	where.AndIf(filter.LapsesBy != 0, `h.expires_on <= ?`, filter.LapsesBy)
-	holds, err := HoldsWhere(ctx, tx, where.Page("h.expires_on, h.opened_at, h.id", limit), where.Args...)
+	holds, err := holdsWhere(ctx, tx, where.Page("h.expires_on, h.opened_at, h.id", limit), where.Args...)
 	if err != nil {
 		return nil, err
 	}

@@ -104,7 +104,7 @@ func (s *search) statements(ctx context.Context) error {
 	}
 	latest, err := reconciledb.LatestRuns(ctx, s.tx)
 	for _, bank := range banks {
-		if day := max(latest[bank.ID].Figure.Day, bank.OpeningDate); day < reconcile.OverdueBefore(s.tx.Day, s.tx.Settings) {
+		if day, overdue := reconcile.Overdue(bank, latest[bank.ID].Figure, s.tx.Day, s.tx.Settings); overdue {
 			s.add(monitor.OverdueStatement, bank.Number, "/bank-accounts/"+url.PathEscape(bank.Number),
 				"The bank’s last figure for {0} is of {1}.", bank.Number, day)
 		}

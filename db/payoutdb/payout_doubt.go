@@ -52,7 +52,7 @@ func Unknown(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Messag
 	if !p.State.InTransit() {
 		return nil
 	}
-	if err := TimeOut(ctx, tx, p, why); err != nil {
+	if err := timeOut(ctx, tx, p, why); err != nil {
 		return err
 	}
 	return Doubt(ctx, tx, p, OutcomeUnknown, why)

@@ -11,9 +11,9 @@ import (
 	"bursar/domain/phrase"
 )
 
-// TimeOut marks the outcome of a payout that is with the bank as unknown. Its
+// timeOut marks the outcome of a payout that is with the bank as unknown. Its
 // money stays in transit.
-func TimeOut(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
+func timeOut(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
 	if p.State == ledger.BankSubmitted {
 		if err := move(ctx, tx, p, ledger.Timeout, why); err != nil {
 			return err
@@ -51,7 +51,7 @@ func Expire(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	if why.IsZero() {
 		why = phrase.Say("The bank gave no final answer in time.")
 	}
-	return TimeOut(ctx, tx, p, why)
+	return timeOut(ctx, tx, p, why)
 }
 
 // Compensated counts one fruitless try to settle a timeout. The last that the

@@ -18,6 +18,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
+	"bursar/domain/reconcile"
 	"bursar/domain/ref"
 	"bursar/domain/review"
 )
@@ -137,18 +138,12 @@ func CheckFail(ctx context.Context, tx *db.Tx, p payout.Payout) error {
 	if err != nil {
 		return err
 	}
-	from, through := p.DaysInDoubt(tx.Zone)
-	if !coverage.Covers(max(from, bank.OpeningDate+1), through) {
-		return fault.Conflict("statement_needed", "First import statements that cover {0} to {1} in full, without a gap.", from, through)
-	}
+	from, _ := p.DaysInDoubt(tx.Zone)
 	lines, err := statementdb.LinesWhere(ctx, tx, `l.bank_account_id = $2 and l.amount = $3 and l.booked_on >= $4 and l.status <> 'duplicate'
 		and not exists (select from line_links k join payouts p on p.id = k.transaction_id where k.line_id = l.id and p.id <> $5)`,
 		bank.ID, -p.Amount, from, p.ID)
-	for _, line := range lines {
-		if !slices.Contains(p.Current().PreFingerprints, line.Fingerprint) {
-			return fault.Conflict("debit_seen", "The statement shows a debit of {0} on {1} that no other payout explains. It may be this one.",
-				p.Amount, line.BookedOn)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	return reconcile.ProveUnpaid(p, bank, coverage, lines, tx.Zone)
 }

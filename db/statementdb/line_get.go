@@ -21,9 +21,9 @@ func Line(ctx context.Context, tx *db.Tx, id int64) (statement.Stored, error) {
 	return db.CollectOne(ctx, tx, scanLine(tx), selectLines+`l.id = $2`, tx.Institution(), id)
 }
 
-// Unexplained returns up to limit of a bank account's unexplained lines, in the
+// unexplained returns up to limit of a bank account's unexplained lines, in the
 // bank's order, that come after the given line. The zero line is the start.
-func Unexplained(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, after statement.Stored, limit int) ([]statement.Stored, error) {
+func unexplained(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, after statement.Stored, limit int) ([]statement.Stored, error) {
 	return LinesWhere(ctx, tx, `l.bank_account_id = $2 and l.status = 'unexplained' and (l.booked_on, l.position) > ($3, $4)
 		order by l.booked_on, l.position limit $5`, bank, max(after.BookedOn, 1), after.Position, limit)
 }

@@ -53,9 +53,10 @@ func (f Figure) Source() phrase.Text {
 // defaultStatementDays lets a weekend pass.
 const defaultStatementDays = 3
 
-// OverdueBefore returns the day before which the bank's last figure is overdue.
-func OverdueBefore(today calendar.Day, rules settings.Settings) calendar.Day {
-	return today - calendar.Day(cmp.Or(rules.StatementDays, defaultStatementDays)) //nolint:gosec // at most a year
+// Overdue returns the day of the bank's last figure, and whether a statement is overdue.
+func Overdue(bank ledger.BankAccount, last Figure, today calendar.Day, rules settings.Settings) (of calendar.Day, overdue bool) {
+	of = max(last.Day, bank.OpeningDate)
+	return of, int(today-of) > cmp.Or(rules.StatementDays, defaultStatementDays)
 }
 
 // Latest returns the later of a statement's figure and a reading. On one day the

@@ -37,7 +37,8 @@ func standings(ctx context.Context, tx *db.Tx) ([]reconcileview.Standing, error)
 }
 
 func standing(tx *db.Tx, bank ledger.BankAccount, latest reconcile.Run) reconcileview.Standing {
-	return reconcileview.Standing{Bank: bank, Run: latest, Overdue: max(latest.Figure.Day, bank.OpeningDate) < reconcile.OverdueBefore(tx.Day, tx.Settings)}
+	_, overdue := reconcile.Overdue(bank, latest.Figure, tx.Day, tx.Settings)
+	return reconcileview.Standing{Bank: bank, Run: latest, Overdue: overdue}
 }
 
 func overdueNotice(s reconcileview.Standing) ui.Notice {
