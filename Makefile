@@ -7,7 +7,7 @@ TORTURE  ?= -seed=1 -operations=100000 -kills=200
 PLANT    ?= all
 WITH_DB  := go run ./db/dbtest/withdb
 
-.PHONY: build demo test lint generate bench torture torture-plants dist clean
+.PHONY: build demo test lint generate bench torture torture-plants dist clean help
 
 build: ## the one binary, ./bursar
 	go build -o bursar .
@@ -44,5 +44,8 @@ torture-plants: ## a short run for each planted bug, which the judge must catch;
 dist: ## archives for Linux and macOS, with checksums and licences, in dist/
 	scripts/dist
 
-clean:
+clean: ## remove what build and dist made
 	rm -rf bursar dist
+
+help: ## this list
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "  %-15s %s\n", $$1, $$2 }'

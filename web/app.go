@@ -20,7 +20,8 @@ import (
 // app is what every command is given.
 type app struct {
 	Console
-	log *slog.Logger
+	log    *slog.Logger
+	status *status // nil without a terminal
 
 	json     bool
 	reported bool
@@ -64,6 +65,7 @@ func (a *app) readBooks(ctx context.Context, work func(*db.DB) error) error {
 // report prints the command's one result: value under --json, and otherwise text for people.
 func (a *app) report(value any, text string) error {
 	a.reported = true
+	a.status.show(nil)
 	if !a.json {
 		_, err := fmt.Fprintln(a.Out, strings.TrimRight(text, "\n"))
 		return err

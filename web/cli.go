@@ -124,6 +124,7 @@ func Run(ctx context.Context, args []string, console Console) int {
 	if err != nil {
 		return a.exitStatus(badInput("%w\nRun \"bursar --help\" for the commands and their flags.", err))
 	}
+	defer a.watchTerminal()()
 	if err := a.openLog(); err != nil {
 		return a.exitStatus(err)
 	}

@@ -40,7 +40,13 @@ func (c backupCommand) Run(ctx context.Context, a *app) (err error) {
 	}
 	defer func() { err = errors.Join(err, opened.Close()) }()
 
-	a.progress("Writing %s ...", c.File)
+	a.workingWith(func() string {
+		written, err := draft.Stat()
+		if err != nil {
+			return ""
+		}
+		return fmt.Sprintf(" %d MB", written.Size()/1e6)
+	}, "Writing %s", c.File)
 	if err := eachInstitution(ctx, opened.DB, func(tx *db.Tx) error {
 		tx.Audit("installation", "backup.made", phrase.Say("A backup was made."))
 		return nil
@@ -68,7 +74,7 @@ the backup, so none is sent or cancelled until staff have reconciled and accepte
 }
 
 func (c restoreCommand) Run(ctx context.Context, a *app) (err error) {
-	a.progress("Restoring %s ...", c.File)
+	a.working("Restoring %s", c.File)
 	opened, err := installation.Restore(ctx, a.place(), c.File)
 	if err != nil {
 		return err

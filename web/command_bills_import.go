@@ -50,6 +50,7 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
+	a.working("Importing %s", c.File)
 	return a.withBooks(ctx, func(books *db.DB) error {
 		operator, err := c.holdersOperator(ctx, books)
 		if err != nil {

@@ -15,6 +15,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/access"
+	"bursar/domain/outbound"
 	"bursar/jobs/exchangesim"
 	"bursar/jobs/farmsim"
 	"bursar/web/demo"
@@ -68,12 +69,22 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 	}
 	defer stopExchange()
 
-	a.progress("Filling the sample prison in %s ...", a.place().Dir)
+	receiverURL, stopReceiver, err := a.serveAside(ctx, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) }))
+	if err != nil {
+		return err
+	}
+	defer stopReceiver()
+	a.override(map[string]string{outbound.WebhookVariable: receiverURL, outbound.LinkVariable: farmURL + "," + exchangeURL})
+	if c, err = a.config(); err != nil {
+		return err
+	}
+
+	a.working("Filling the sample prison in %s", a.place().Dir)
 	prison, err := demo.New(time.Now(), farm, farmURL)
 	if err != nil {
 		return err
 	}
-	prison.Exchange, prison.ExchangeURL = exchange, exchangeURL
+	prison.Exchange, prison.ExchangeURL, prison.ReceiverURL, prison.DataDir = exchange, exchangeURL, receiverURL, a.place().Dir
 	opened, err := installation.SetUp(ctx, a.place(), prison.Opened(), func(tx *db.Tx) error { return prison.Load(ctx, tx) })
 	if err != nil {
 		return err
@@ -82,6 +93,11 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 	if err := prison.Play(ctx, opened.DB); err != nil {
 		return err
 	}
+	tour, err := prison.Tour(ctx, opened.DB)
+	if err != nil {
+		return err
+	}
+	c.tour = &tour
 	statementFile := filepath.Join(a.place().Dir, "statement-to-import.csv")
 	if err := prison.SaveStatement(statementFile); err != nil {
 		return err
@@ -129,7 +145,8 @@ func reportDemo(a *app, url, statementFile, farmURL string) error {
 		report.Logins = append(report.Logins, login{Login: string(role), Password: demo.Password, Role: role})
 		fmt.Fprintf(&text, "  %-12s %s\n", role, demo.Password)
 	}
-	fmt.Fprintf(&text, "\nThe bank's latest statement, for the clerk to import: %s\n", statementFile)
+	text.WriteString("\nSign in as clerk, and take the tour from the home page.\n")
+	fmt.Fprintf(&text, "The bank's latest statement, for the clerk to import: %s\n", statementFile)
 	fmt.Fprintf(&text, "\nEveryone in it is made up, and its bank is a simulator at %s.\nCtrl-C stops it; the next run starts afresh.", farmURL)
 	return a.report(report, text.String())
 }

@@ -36,7 +36,7 @@ func (c exportCommand) Run(ctx context.Context, a *app) error {
 		}
 		manifest, err := db.Read(ctx, books, access.Operator(0), func(tx *db.Tx) (exportdb.Manifest, error) {
 			return exportdb.Write(ctx, tx, func(file string) (io.WriteCloser, error) {
-				a.progress("Writing %s ...", file)
+				a.working("Writing %s", file)
 				return os.Create(filepath.Join(c.Dir, file))
 			})
 		})

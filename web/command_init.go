@@ -21,7 +21,8 @@ type initCommand struct {
 
 func (initCommand) Help() string {
 	return `Makes the database and the keys if there are none, and loads the file whole or not at all. A later run
-adds the entries that are new, and refuses a file that changes one, except for a channel's settings.
+adds the entries that are new, and refuses a file that changes one, except for a link's settings.
+It undoes nothing that staff have changed. The file needs only an institution: the rest can be done in the browser.
 docs/reference/site-file.md describes the format.`
 }
 
@@ -37,7 +38,7 @@ func (c initCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return c.refusal(err)
 	}
-	a.progress("Loading %s, with %s ...", c.File, counted(int64(len(file.Accounts)), "account", "accounts"))
+	a.working("Loading %s, with %s", c.File, counted(int64(len(file.Accounts)), "account", "accounts"))
 	var result sitedb.Result
 	opened, err := installation.SetUp(ctx, a.place(), time.Now(), func(tx *db.Tx) (err error) {
 		result, err = sitedb.Load(ctx, tx, file)
@@ -74,7 +75,7 @@ func (c initCommand) summary(result sitedb.Result, place installation.Place) str
 	}
 	if result.Known == 0 {
 		fmt.Fprintf(&text, "Keep a copy of %s apart from the database: the books cannot be opened without it.\n", place.KeyFile())
-		text.WriteString(`Next: "bursar user add NAME --role admin", then "bursar serve".`)
+		text.WriteString(`Next: "bursar user add NAME --role admin", the same for a supervisor, and "bursar serve".`)
 	}
 	return text.String()
 }

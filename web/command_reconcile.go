@@ -41,6 +41,7 @@ type reconciledAccount struct {
 }
 
 func (reconcileCommand) Run(ctx context.Context, a *app) error {
+	a.working("Reconciling")
 	return a.withBooks(ctx, func(books *db.DB) error {
 		institutions, err := institutiondb.List(ctx, books)
 		if err != nil {

@@ -38,6 +38,7 @@ func (c rosterImportCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
+	a.working("Importing %s", c.File)
 	return a.withBooks(ctx, func(books *db.DB) error {
 		operator, err := c.operator(ctx, books)
 		if err != nil {

@@ -20,11 +20,17 @@ type statementImportCommand struct {
 	readingFlags
 }
 
+func (statementImportCommand) Help() string {
+	return `Takes the file whole or not at all, and posts only the lines that are new, so exports may overlap. Exits with 0
+even if its lines open discrepancies: "bursar reconcile" reports those.`
+}
+
 func (c statementImportCommand) Run(ctx context.Context, a *app) error {
 	data, err := readFile(c.File, read.MaxBytes)
 	if err != nil {
 		return err
 	}
+	a.working("Importing %s", c.File)
 	return a.withBooks(ctx, func(books *db.DB) error {
 		institution, err := db.Read(ctx, books, access.Operator(0), func(tx *db.Tx) (access.InstitutionID, error) {
 			return ledgerdb.InstitutionOfBankAccount(ctx, tx, c.BankAccount)

@@ -116,7 +116,7 @@ func (r *verifyReport) addInstitutions(ctx context.Context, a *app, books *db.DB
 		return err
 	}
 	for _, institution := range institutions {
-		a.progress("Verifying %s %s ...", institution.Code, institution.Name)
+		a.working("Verifying %s %s", institution.Code, institution.Name)
 		err := books.Read(ctx, access.Operator(institution.ID), func(tx *db.Tx) error {
 			if err := r.addLedger(ctx, tx, institution.Code); err != nil {
 				return err

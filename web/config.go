@@ -12,6 +12,7 @@ import (
 
 	"bursar/domain/outbound"
 	"bursar/handlers/front"
+	"bursar/web/demo"
 )
 
 const (
@@ -29,6 +30,7 @@ type config struct {
 	maxRequests int
 	webhooks    outbound.AllowList
 	links       outbound.AllowList
+	tour        *demo.Tour // nil on a real site
 }
 
 func (a *app) config() (c config, err error) {

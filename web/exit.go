@@ -28,6 +28,7 @@ func (a *app) exitStatus(err error) int {
 	if err == nil {
 		return exitDone
 	}
+	a.status.show(nil)
 	status, code := classify(err)
 	message := err.Error()
 	if errors.Is(err, context.Canceled) {

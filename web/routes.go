@@ -46,6 +46,9 @@ func (a *app) routes(books *db.DB, c config) *http.ServeMux {
 	site := pages(page.Config{
 		DB: books.Half(), Log: a.log, DataDir: a.place().Dir, PublicURL: c.publicURL, Secure: c.secure(), Webhooks: c.webhooks, Links: c.links,
 	})
+	if c.tour != nil {
+		c.tour.Register(site)
+	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /healthz", probe(books, health))
 	mux.Handle("GET /readyz", probe(books, readiness))

@@ -98,9 +98,6 @@ func (p *Prison) stockBills(ctx context.Context, tx *db.Tx) error {
 	if _, err := billgatewaydb.Connect(ctx, tx, link); err != nil {
 		return err
 	}
-	if err := billstockdb.AddHolder(ctx, tx, bill.Holder{Code: "H02", Party: workshop}); err != nil {
-		return err
-	}
 	var rows []export.Row
 	for i, held := range heldBills {
 		rows = append(rows, export.Row{

@@ -12,7 +12,6 @@ import (
 	"bursar/db/clientdb"
 	"bursar/db/filedb"
 	"bursar/db/importdb"
-	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/reviewdesk"
 	"bursar/domain/access"
@@ -37,14 +36,14 @@ var TillKey = ed25519.NewKeyFromSeed([]byte("the sample prison's canteen till"))
 type annexe struct {
 	*Prison
 	bank     ledger.BankAccount
-	accounts []ledgerdb.NewAccount
-	ids      []ledger.AccountID
+	accounts []ledger.Account
 	file     ref.ID
 }
 
 func channels(p *Prison) {
 	a := &annexe{Prison: p}
-	p.Do(p.Opened(), access.Admin, a.open)
+	a.moveIn()
+	p.Do(p.Opened(), access.Admin, addTill)
 	p.Scene(p.Ago(2, 9, 10), func(ctx context.Context, books *db.DB) error { return a.order(ctx, books, "first", 0, 4) })
 	p.Do(p.Ago(2, 10, 30), access.Clerk, a.export)
 	p.Do(p.Ago(1, 9, 20), access.Clerk, a.applyResult)
@@ -53,28 +52,7 @@ func channels(p *Prison) {
 	p.Scene(p.Ago(0, 8, 40), func(ctx context.Context, books *db.DB) error { return a.order(ctx, books, "second", 4, 6) })
 }
 
-func (a *annexe) open(ctx context.Context, tx *db.Tx) (err error) {
-	names := []string{"陈一", "陈二", "林一", "林二", "黄一", "黄二"}
-	const each = 1500 * money.Yuan
-	channel := payout.Channel{Code: "portal", Kind: payout.File, Settings: payout.DefaultSettings(payout.File)}
-	if _, err := payoutdb.SaveChannel(ctx, tx, channel); err != nil {
-		return err
-	}
-	a.bank, err = ledgerdb.AddBankAccount(ctx, tx, ledger.BankAccount{
-		Number: "9000000070", Bank: "示例银行", Kind: ledger.Pooled, Channel: channel.Code,
-		OpeningDate: tx.Day - 1, OpeningBalance: each * money.Amount(len(names)),
-	})
-	if err != nil {
-		return err
-	}
-	for i, name := range names {
-		a.accounts = append(a.accounts, ledgerdb.NewAccount{
-			BankAccount: a.bank.ID, Number: fmt.Sprint("330700000", i+1), Name: name, Wing: "七监区", Personal: each,
-		})
-	}
-	if a.ids, err = ledgerdb.OpenAccounts(ctx, tx, a.accounts...); err != nil {
-		return err
-	}
+func addTill(ctx context.Context, tx *db.Tx) error {
 	return clientdb.Add(ctx, tx, site.Client{
 		ID: TillID, PublicKey: TillKey.Public().(ed25519.PublicKey), May: []access.Scope{"read", "purchases", "payouts"},
 	})
@@ -85,7 +63,7 @@ func (a *annexe) order(ctx context.Context, books *db.DB, round string, from, to
 	for i := from; i < to; i++ {
 		created, err := db.Write(ctx, books, a.Staff(access.Clerk), func(tx *db.Tx) (payout.Payout, error) {
 			created, _, err := payoutdb.Create(ctx, tx, payoutdb.Request{
-				ID: tx.CallerID(fmt.Sprint("annexe ", round, i)), Account: a.ids[i], Amount: money.Amount(200+50*i) * money.Yuan,
+				ID: tx.CallerID(fmt.Sprint("annexe ", round, i)), Account: a.accounts[i].ID, Amount: money.Amount(200+50*i) * money.Yuan,
 				Payee:   payout.Payee{Bank: "示例银行", Account: fmt.Sprint("620000000000070000", i), Name: a.accounts[i].Name + "家属"},
 				Details: ledger.Details{Memo: "家用"},
 			})

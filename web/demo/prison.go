@@ -36,6 +36,7 @@ var parts = []func(*Prison){
 	canteen,
 	bills,
 	days,
+	operations,
 }
 
 // HistoryDays is how long ago the prison's books were opened.
@@ -50,6 +51,8 @@ type Prison struct {
 	// Exchange is the bill exchange's simulator, served at ExchangeURL. Set both before Play.
 	Exchange    *exchangesim.Exchange
 	ExchangeURL string
+	// ReceiverURL takes webhooks, and DataDir the checkpoints. Set these before Play too.
+	ReceiverURL, DataDir string
 	// Rand is seeded, so that every demo tells the same story.
 	Rand *rand.Rand
 	// Institution is known once the scenes play.

@@ -17,7 +17,7 @@ const (
 	// PooledAccount is the bank account that holds every prisoner's money.
 	PooledAccount = "9000000001"
 	// FarmKeyVariable names the variable from which the demo's channel takes its key.
-	FarmKeyVariable = "DEMO_FARM_API_KEY"
+	FarmKeyVariable = "FARM_DEMO_KEY"
 
 	zoneName = "Asia/Shanghai"
 )
