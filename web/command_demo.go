@@ -146,7 +146,7 @@ func reportDemo(a *app, url, statementFile, farmURL string) error {
 		fmt.Fprintf(&text, "  %-12s %s\n", role, demo.Password)
 	}
 	text.WriteString("\nSign in as clerk, and take the tour from the home page.\n")
-	fmt.Fprintf(&text, "The bank's latest statement, for the clerk to import: %s\n", statementFile)
+	fmt.Fprintf(&text, "The bank's latest statement, to import into bank account %s: %s\n", demo.PooledAccount, statementFile)
 	fmt.Fprintf(&text, "\nEveryone in it is made up, and its bank is a simulator at %s.\nCtrl-C stops it; the next run starts afresh.", farmURL)
 	return a.report(report, text.String())
 }

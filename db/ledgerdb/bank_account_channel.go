@@ -9,7 +9,11 @@ import (
 
 // SetChannel changes the channel and device that pay from a bank account. It must have no unfinished payout.
 func SetChannel(ctx context.Context, tx *db.Tx, id ledger.BankAccountID, channel, device string) error {
-	_, err := tx.Exec(ctx, `update bank_accounts set channel = $3, device_code = $4 where institution_id = $1 and id = $2`,
-		tx.Institution(), id, channel, device)
+	bank, err := LockBankAccount(ctx, tx, id)
+	if err != nil {
+		return err
+	}
+	bank.Channel, bank.DeviceCode = channel, device
+	_, err = tx.Exec(ctx, `update bank_accounts set channel = $2, device_code = $3, seal = $4 where id = $1`, id, channel, device, bankSeals.Of(tx, bank))
 	return err
 }

@@ -64,7 +64,9 @@ func saveExchanges(ctx context.Context, l *loader, exchanges []site.Exchange) {
 
 func (l *loader) saveExchange(ctx context.Context, tx *db.Tx, listed site.Exchange) error {
 	current, err := billgatewaydb.Link(ctx, tx)
-	if err != nil {
+	if fault.Code(err) == "broken_seal" {
+		current = listed.Link
+	} else if err != nil {
 		return err
 	}
 	link, err := merge(ctx, l, listed.Entry, current, listed.Link)

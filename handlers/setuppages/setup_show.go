@@ -13,6 +13,7 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/setupdb"
 	"bursar/domain/access"
+	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/handlers/page"
@@ -49,7 +50,8 @@ func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 	if site.Holders, err = billstockdb.ListHolders(ctx, tx); err != nil {
 		return nil, err
 	}
-	if site.Exchange, err = billgatewaydb.Link(ctx, tx); err != nil {
+	site.Exchange, err = billgatewaydb.Link(ctx, tx)
+	if site.ExchangeBroken = fault.Code(err) == "broken_seal"; err != nil && !site.ExchangeBroken {
 		return nil, err
 	}
 	// A site may have a dedicated bank account for every prisoner, so they are the page's list.

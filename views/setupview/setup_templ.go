@@ -53,6 +53,8 @@ type Site struct {
 	Channels []payout.Channel
 	Holders  bill.Holders
 	Exchange message.Link
+	// ExchangeBroken means that the link was changed outside Bursar.
+	ExchangeBroken bool
 }
 
 // BankAccounts shows no balances, which an administrator may not read.
@@ -84,7 +86,10 @@ var holders = ui.Table[bill.Holder]{
 	},
 }
 
-func exchange(link message.Link) ui.Fact {
+func exchange(link message.Link, broken bool) ui.Fact {
+	if broken {
+		return ui.State("Link to the bill exchange", "Broken seal", ui.Bad)
+	}
 	if link.Portal() {
 		return ui.Label("Link to the bill exchange", "None: through the bank’s portal").Link(Exchange)
 	}
@@ -159,7 +164,7 @@ func Links(site Site) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Facts(exchange(site.Exchange)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Facts(exchange(site.Exchange, site.ExchangeBroken)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -168,6 +168,7 @@ func TestABankAccountMovesToAFileChannelWithItsOwnColumns(t *testing.T) {
 	assert.Equal(t, "portal", webtest.Value[string](r.Site, `select channel from payouts`))
 	r.supervisor.Get("/setup/channels/portal").Expect("金额（元） = amount; 账号 = to_account")
 	r.supervisor.Get("/bank-accounts/" + webtest.BankAccount).Expect("Now pays through: portal")
+	r.MustRun("verify")
 }
 
 func TestInitAgainKeepsWhatStaffChanged(t *testing.T) {
@@ -198,6 +199,12 @@ func TestInitAgainKeepsWhatStaffChanged(t *testing.T) {
 
 	r.do("/setup/channels/farm/edit", fields{"timeout": "5m", "reason": "x"})
 	assert.Contains(t, load(file).Out, "Nothing was changed")
+
+	_, err := r.DB.Pool.Exec(t.Context(), `update bill_exchanges set member = 'T02'`)
+	require.NoError(t, err)
+	r.admin.Get("/setup").Expect("Broken seal")
+	require.Zero(t, load(file).Status)
+	assert.Equal(t, "T01", webtest.Value[string](r.Site, `select member from bill_exchanges`), "a broken seal takes the file's settings")
 
 	r.do("/setup/new-channel/file", fields{"code": "portal"})
 	assert.Contains(t, load(strings.Replace(file, "code: farm", "code: portal", 1)).Err, "its kind cannot change")
