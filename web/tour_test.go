@@ -22,7 +22,7 @@ func TestTheTourLeadsToATimeoutADiscrepancyAndASplit(t *testing.T) {
 	clerk.Click("Next: a split bill").Expect("Tour, 3 of 3", "120,000.00", "60,000.00").Screenshot("tour-3")
 	require.Equal(t, "/", clerk.Click("End the tour").Path())
 
-	clerk.Go(fee).Click("Book the debit").Fill("Reason", "a yearly fee").Click("Continue").Click("Send for review")
+	clerk.Go(fee).Click("Book the debit").Fill("House account", "Fees and interest").Fill("Reason", "a yearly fee").Click("Continue").Click("Send for review")
 	review := webtest.Value[string](site, `select '/reviews/' || id from reviews where state = 'pending' and amount = 12000`)
 	site.SignInAs("supervisor", demo.Password).Get(review).Submit("Approve", nil)
 	require.True(t, webtest.Value[bool](site, `select closed_at is not null from discrepancies where id::text = $1`, strings.TrimPrefix(fee, "/discrepancies/")))

@@ -44,17 +44,17 @@ func (t Tour) Register(router *page.Router) {
 			"Take the tour",
 		},
 		{
-			transactionview.Path(t.Timeout), "Tour, 1 of 3: a payout that timed out",
+			transactionview.Path(t.Timeout), "Tour, 1 of 3: a payout that timed out.",
 			"Farm could not say whether the bank paid, so the money is neither given back nor sent again. The timeline has every call. Only the bank’s word, or two people with its statement, can end it.",
 			"Next: a discrepancy",
 		},
 		{
-			ui.Path("/discrepancies", t.Discrepancy), "Tour, 2 of 3: a difference from the bank",
-			"The bank took a fee that the books know nothing of. As the clerk, choose “Book the debit”. Then sign in as the supervisor to approve it, and the discrepancy closes.",
+			ui.Path("/discrepancies", t.Discrepancy), "Tour, 2 of 3: a difference from the bank.",
+			"The bank took a fee that the books know nothing of. As the clerk, choose “Book the debit”, to fees and interest. Then sign in as the supervisor to approve it, and the discrepancy closes.",
 			"Next: a split bill",
 		},
 		{
-			billview.PiecePath(t.Bill), "Tour, 3 of 3: a bill that was split",
+			billview.PiecePath(t.Bill), "Tour, 3 of 3: a bill that was split.",
 			"One bill of 500,000.00 has paid suppliers in parts. The bar shows which fen went where, and the pieces always add up to the whole. A further part is locked until the supervisor approves it under Reviews.",
 			"End the tour",
 		},
