@@ -108,7 +108,6 @@ create index transactions_unfinished on transactions (institution_id, no)
 create index transactions_uncleared on transactions (bank_account_id) where uncleared <> 0;
 create index on transactions (original_id) where original_id is not null;
 create unique index transactions_reversed_once on transactions (original_id) where kind in ('reversal', 'return');
-create index on transactions (batch_id) where batch_id is not null;
 
 create table entries (
     account_id      bigint not null,

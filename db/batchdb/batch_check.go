@@ -89,7 +89,7 @@ func judge(ctx context.Context, tx *db.Tx, b *batch.Batch, lines []batch.Line) e
 // What the house account receives comes first, so it needs only the net amount.
 func ordersOf(ctx context.Context, tx *db.Tx, b batch.Batch, lines []batch.Line) (orders []ledger.Order, places []int, err error) {
 	ids := db.Map(lines, func(line batch.Line) ledger.AccountID { return line.Account })
-	houses, err := housesOf(ctx, tx, ids, b.House())
+	houseOf, err := housesOf(ctx, tx, ids, b.House())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -100,12 +100,13 @@ func ordersOf(ctx context.Context, tx *db.Tx, b batch.Batch, lines []batch.Line)
 		}
 	}
 	id := b.ID.String()
+	orders, places = make([]ledger.Order, 0, len(lines)), make([]int, 0, len(lines))
 	for _, pays := range []bool{false, true} {
 		for i, line := range lines {
 			if !line.Good() || b.PaysPrisoner(line) != pays {
 				continue
 			}
-			order := b.Transfer(line, houses[line.Account])
+			order := b.Transfer(line, houseOf(line.Account))
 			if order.ID = tx.DerivedID("batch line", id, strconv.Itoa(line.Row)); b.Kind == batch.Charges {
 				order = limits.On(order)
 			}
@@ -115,20 +116,21 @@ func ordersOf(ctx context.Context, tx *db.Tx, b batch.Batch, lines []batch.Line)
 	return orders, places, nil
 }
 
-// housesOf returns for each account the house account at its own bank account.
-func housesOf(ctx context.Context, tx *db.Tx, ids []ledger.AccountID, kind ledger.AccountKind) (map[ledger.AccountID]ledger.AccountID, error) {
-	groups, err := db.All[struct {
-		House    ledger.AccountID
-		Accounts []int64
-	}](ctx, tx, `
-		select (select id from accounts where bank_account_id = a.bank_account_id and kind = $3 and kind <> 'prisoner'), array_agg(a.id)
-		from accounts a where a.institution_id = $1 and a.id = any($2) group by a.bank_account_id`,
-		tx.Institution(), db.Map(ids, func(id ledger.AccountID) int64 { return int64(id) }), kind)
-	houses := make(map[ledger.AccountID]ledger.AccountID, len(ids))
-	for _, group := range groups {
-		for _, id := range group.Accounts {
-			houses[ledger.AccountID(id)] = group.House
-		}
+// housesOf returns what finds, for each of the accounts, the house account at its own bank account.
+func housesOf(ctx context.Context, tx *db.Tx, ids []ledger.AccountID, kind ledger.AccountKind) (func(ledger.AccountID) ledger.AccountID, error) {
+	const houseOf = `(select id from accounts where bank_account_id = a.bank_account_id and kind = $2 and kind <> 'prisoner')`
+	// Most institutions pool their money in one bank account.
+	only, err := db.Values[ledger.AccountID](ctx, tx, `
+		select `+houseOf+` from (select id as bank_account_id from bank_accounts where institution_id = $1 limit 2) a`, tx.Institution(), kind)
+	if err != nil || len(only) == 1 {
+		return func(ledger.AccountID) ledger.AccountID { return only[0] }, err
 	}
-	return houses, err
+	type pair struct{ Account, House int64 }
+	pairs, err := db.All[pair](ctx, tx, `select a.id, `+houseOf+` from accounts a where a.institution_id = $1 and a.id = any($3)`,
+		tx.Institution(), kind, db.Map(ids, func(id ledger.AccountID) int64 { return int64(id) }))
+	houses := make(map[ledger.AccountID]ledger.AccountID, len(pairs))
+	for _, one := range pairs {
+		houses[ledger.AccountID(one.Account)] = ledger.AccountID(one.House)
+	}
+	return func(id ledger.AccountID) ledger.AccountID { return houses[id] }, err
 }

@@ -92,8 +92,8 @@ func DescribeReversal(ctx context.Context, tx *db.Tx, reversal Reversal) (review
 func reversalsOf(ctx context.Context, tx *db.Tx, b batch.Batch) ([]ledger.Order, error) {
 	standing, err := db.Values[ref.ID](ctx, tx, `
 		select id from transactions
-		where institution_id = $1 and batch_id = $2 and original_id is null and state = 'success' and refunded < amount
-		order by no desc`, tx.Institution(), b.ID)
+		where institution_id = $1 and day = $3 and batch_id = $2 and original_id is null and state = 'success' and refunded < amount
+		order by no desc`, tx.Institution(), b.ID, b.PostedOn)
 	if err == nil && len(standing) == 0 {
 		err = fault.Conflict("already_reversed", "Every row of this batch has already been reversed or refunded.")
 	}

@@ -15,7 +15,7 @@ import (
 
 // linesPerPosting bounds the memory that a long statement takes. Each posting locks
 // and rewrites its accounts, so fewer are quicker.
-const linesPerPosting = 25_000
+const linesPerPosting = 50_000
 
 // Book explains lines as fees, interest or deposits, and puts any other credit in
 // suspense. It returns the lines that it leaves: debits that no rule books, and what

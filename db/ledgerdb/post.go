@@ -5,6 +5,7 @@ package ledgerdb
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/jackc/pgx/v5"
 
@@ -118,16 +119,25 @@ func write(ctx context.Context, tx *db.Tx, changes ledger.Changes) error {
 }
 
 func writeRows(ctx context.Context, tx *db.Tx, changes ledger.Changes) error {
-	var batch pgx.Batch
+	var (
+		batch, updates pgx.Batch
+		sealing        sync.WaitGroup
+	)
+	defer sealing.Wait()
+	// Sealed while the server is busy with the new rows.
+	sealing.Go(func() {
+		sealed(tx, transactionChanges).QueueUpdate(&updates, changes.Changed)
+		sealed(tx, accountChanges).QueueUpdate(&updates, changes.Accounts)
+		sealed(tx, holdTable).QueueInsert(&updates, changes.Holds, holdUpsert)
+	})
 	if err := sealed(tx, transactionTable).InsertAfter(ctx, tx, &batch, changes.Made); err != nil {
 		return err
 	}
 	if err := sealed(tx, entryTable).InsertAfter(ctx, tx, &batch, changes.Entries); err != nil {
 		return err
 	}
-	sealed(tx, transactionChanges).QueueUpdate(&batch, changes.Changed)
-	sealed(tx, accountChanges).QueueUpdate(&batch, changes.Accounts)
-	sealed(tx, holdTable).QueueInsert(&batch, changes.Holds, holdUpsert)
+	sealing.Wait()
+	batch.QueuedQueries = append(batch.QueuedQueries, updates.QueuedQueries...)
 	return tx.Send(ctx, &batch)
 }
 

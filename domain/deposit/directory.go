@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"bursar/domain/ledger"
 	"bursar/domain/statement"
 )
@@ -97,7 +95,8 @@ type spelling struct {
 
 func spell(text string) (s spelling) {
 	spaced := false
-	for _, letter := range norm.NFKC.String(text) {
+	s.letters, s.spaced = make([]rune, 0, len(text)), make([]bool, 0, len(text))
+	for _, letter := range statement.NFKC(text) {
 		if unicode.IsSpace(letter) {
 			spaced = true
 		} else if !unicode.In(letter, unicode.Cc, unicode.Cf) {

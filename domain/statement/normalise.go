@@ -12,14 +12,28 @@ import (
 // no spaces or invisible characters, in upper case.
 func Normalise(text string) string {
 	bare := strings.Map(func(r rune) rune {
+		if isHan(r) {
+			return r
+		}
 		if unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Cf) {
 			return -1
 		}
 		return unicode.ToUpper(r)
-	}, norm.NFKC.String(text))
+	}, NFKC(text))
 	// Dropping a character can put a combining mark next to a new base.
-	return norm.NFKC.String(bare)
+	return NFKC(bare)
 }
+
+// NFKC is norm.NFKC with a short cut for ASCII and common Chinese, which it never
+// changes and of which statements mostly consist.
+func NFKC(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && !isHan(r) }) {
+		return norm.NFKC.String(text)
+	}
+	return text
+}
+
+func isHan(r rune) bool { return 0x4E00 <= r && r <= 0x9FFF }
 
 // IsFiller reports whether a serial or a reference stands for "none": it is
 // empty, all zeros or punctuation, or one of the words that banks use for that.

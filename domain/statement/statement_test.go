@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/unicode/norm"
 
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
@@ -50,4 +51,11 @@ func TestOnlyUnbalancedWarningsRefuse(t *testing.T) {
 	require.NoError(t, s.CheckBalanced())
 	s.WarnUnbalanced("The statement has no lines.")
 	assert.Equal(t, "unbalanced_statement", fault.Code(s.CheckBalanced()))
+}
+
+func TestTheShortCutInNFKCChangesNoResult(t *testing.T) {
+	for r := range rune(0xA100) {
+		text := "a" + string(r) + "张"
+		require.Equal(t, norm.NFKC.String(text), statement.NFKC(text), "%U", r)
+	}
 }
