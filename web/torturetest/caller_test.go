@@ -25,7 +25,7 @@ var kinds = []kind{
 
 	{name: "cash", cards: 5, make: (*caller).takeCash},
 	{name: "cash voided", cards: 1, make: (*caller).voidCash},
-	{name: "cash banked", cards: 1, make: (*caller).bankCash},
+	{name: "cash banked", cards: 1, make: (*caller).bankCash, rare: true},
 
 	{name: "freeze", cards: 3, make: (*caller).freeze},
 	{name: "hold extended or released", cards: 3, make: (*caller).changeHold},

@@ -121,6 +121,21 @@ func TestLateLineDoesNotMakeThoseAfterItNew(t *testing.T) {
 	assert.Equal(t, []statement.Status{statement.Unexplained, statement.Held}, []statement.Status{added[0].Status, added[1].Status})
 }
 
+func TestPullAfterAGapPutsNoLineInsideAChainOfBalances(t *testing.T) {
+	line := func(serial string, amount money.Amount, balance *money.Amount) statement.Line {
+		return statement.Line{BookedOn: day, Serial: serial, Amount: amount, Balance: balance}
+	}
+	var s store
+	s.take(statement.FromTable, line("A1", 10, new(money.Amount(10))), line("A2", 200, new(money.Amount(210))), line("A3", 30, new(money.Amount(240))))
+	// The second of these is a later movement that nothing tells from A2.
+	s.take(statement.FromFarm, line("f1", 7, nil), line("f2", 200, nil), line("f3", 9, nil))
+	var order []money.Amount
+	for _, known := range s.known {
+		order = append(order, known.Amount)
+	}
+	assert.Equal(t, []money.Amount{10, 200, 30, 7, 9}, order)
+}
+
 // history makes a few days of movements that are as alike as can be. Row numbers them.
 func history(random *rand.Rand) (movements []statement.Line) {
 	balance := 1000 * money.Yuan

@@ -31,7 +31,9 @@ func arrange(known []statement.Stored, batch []*statement.Stored, overrules bool
 	}
 }
 
-// weave puts each new line after the known line that it follows in the batch.
+// weave puts each new line after the known line that it follows in the batch. A pull's line
+// never goes between two whose balances follow on, which would make it part of a balance that
+// lacks it: after a gap, the line that it follows may only look like the known one.
 func weave(had, got dayLines, overrules bool) dayLines {
 	var (
 		paired  dayLines
@@ -56,17 +58,24 @@ func weave(had, got dayLines, overrules bool) dayLines {
 		}
 		return all
 	}
-	var woven dayLines
+	var woven, waiting dayLines
 	for _, line := range had {
 		if _, isPaired := after[line]; isPaired {
 			if overrules {
 				line, paired = paired[0], paired[1:]
 			}
-			woven, leading = append(woven, leading...), nil
+			waiting, leading = append(waiting, leading...), nil
 		}
-		woven = append(append(woven, line), after[line]...)
+		if overrules || len(woven) == 0 || !followsOn(woven[len(woven)-1], line) {
+			woven, waiting = append(woven, waiting...), nil
+		}
+		woven, waiting = append(woven, line), append(waiting, after[line]...)
 	}
-	return woven
+	return append(woven, waiting...)
+}
+
+func followsOn(first, next *statement.Stored) bool {
+	return first.Balance != nil && next.Balance != nil && before(next) == *first.Balance
 }
 
 // byBalances reorders a day whose running balances do not follow on, if that
