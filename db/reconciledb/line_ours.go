@@ -42,11 +42,15 @@ func (w *work) loadOurs(ctx context.Context, lines []statement.Stored) (ours rec
 	if ours.Payouts, err = w.loadPayouts(ctx, lines); err != nil || len(ours.Payouts) == 0 {
 		return ours, err
 	}
-	ours.Chained, err = w.chained(ctx)
+	ours.Chained, err = w.chained(ctx, lines)
 	return ours, err
 }
 
-func (w *work) chained(ctx context.Context) (bool, error) {
+// chained is false while any line is fresh, since the chain is measured only once they are written. A run follows.
+func (w *work) chained(ctx context.Context, lines []statement.Stored) (bool, error) {
+	if slices.ContainsFunc(lines, func(line statement.Stored) bool { return line.Fresh }) {
+		return false, nil
+	}
 	coverage, err := statementdb.Coverage(ctx, w.tx, w.bank)
 	if err != nil || len(coverage.Gaps) > 0 {
 		return false, err
