@@ -171,4 +171,3 @@ create table discrepancies (
 create index discrepancies_open on discrepancies (institution_id, id) where closed_at is null;
 create index on discrepancies (institution_id, closed_at);
 create index on discrepancies (transaction_id) where transaction_id is not null;
-create index on discrepancies (line_id) where line_id is not null;

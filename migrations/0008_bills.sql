@@ -211,7 +211,6 @@ create table bill_trades (
     seal        bytea not null
 );
 create index on bill_trades (business_id);
-create index on bill_trades (bill_id);
 create index on bill_trades (query_at) where query_at is not null;
 
 -- An institution with no row here is in portal mode. Times are in nanoseconds.

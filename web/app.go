@@ -15,6 +15,7 @@ import (
 	"bursar/db/institutiondb"
 	"bursar/domain/access"
 	"bursar/web/installation"
+	"bursar/web/server"
 )
 
 // app is what every command is given.
@@ -29,6 +30,14 @@ type app struct {
 
 func (a *app) place() installation.Place {
 	return installation.Place{Dir: cmp.Or(a.Getenv("BURSAR_DATA"), "data"), DatabaseURL: a.Getenv("DATABASE_URL")}
+}
+
+func (a *app) config() (server.Config, error) {
+	config, err := server.Configure(a.Getenv, a.log, a.place().Dir)
+	if err != nil {
+		return config, badInput("%w", err)
+	}
+	return config, nil
 }
 
 // override gives variables other values for the rest of the command.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bursar/web/server"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -41,10 +42,10 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 	if err != nil {
 		return err
 	}
-	if !isLoopback(c.listen) {
+	if !server.IsLoopback(c.Listen) {
 		return errDemoBeyondLoopback
 	}
-	listener, err := bind(ctx, "BURSAR_LISTEN", c.listen)
+	listener, err := server.Bind(ctx, "BURSAR_LISTEN", c.Listen)
 	if err != nil {
 		return err
 	}
@@ -97,7 +98,7 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 	if err != nil {
 		return err
 	}
-	c.tour = &tour
+	c.Tour = &tour
 	statementFile := filepath.Join(a.place().Dir, "statement-to-import.csv")
 	if err := prison.SaveStatement(statementFile); err != nil {
 		return err
@@ -105,7 +106,8 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 	if err := writeClientKey(a.place().DemoClientKeyFile(), demo.TillKey); err != nil {
 		return err
 	}
-	return a.serve(ctx, opened, listener, c, func(url string) error { return reportDemo(a, url, statementFile, farmURL) })
+	a.checkpoint(ctx, opened.DB)
+	return c.Serve(ctx, opened, listener, func(url string) error { return reportDemo(a, url, statementFile, farmURL) })
 }
 
 var errDemoBeyondLoopback = badInput("the demo's passwords are public, so it serves only on loopback; set BURSAR_LISTEN like 127.0.0.1:8080")
@@ -119,7 +121,7 @@ func (a *app) serveAside(ctx context.Context, handler http.Handler) (url string,
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var serving sync.WaitGroup
 	serving.Go(func() {
-		if err := a.serveHTTP(ctx, listener, handler); err != nil {
+		if err := server.HTTP(ctx, a.log, listener, handler); err != nil {
 			a.log.Error("a simulator stopped", "error", err)
 		}
 	})

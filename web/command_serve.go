@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bursar/web/server"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ func (serveCommand) Run(ctx context.Context, a *app) (err error) {
 	if err != nil {
 		return err
 	}
-	if a.place().IsDemo() && !isLoopback(c.listen) {
+	if a.place().IsDemo() && !server.IsLoopback(c.Listen) {
 		return errDemoBeyondLoopback
 	}
 	opened, err := installation.Open(ctx, a.place())
@@ -28,12 +29,13 @@ func (serveCommand) Run(ctx context.Context, a *app) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, opened.Close()) }()
-	listener, err := bind(ctx, "BURSAR_LISTEN", c.listen)
+	listener, err := server.Bind(ctx, "BURSAR_LISTEN", c.Listen)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	err = a.serve(ctx, opened, listener, c, func(url string) error {
+	a.checkpoint(ctx, opened.DB)
+	err = c.Serve(ctx, opened, listener, func(url string) error {
 		return a.report(map[string]string{"url": url}, fmt.Sprintf("Bursar is serving at %s", url))
 	})
 	if err == nil {

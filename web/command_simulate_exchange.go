@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bursar/web/server"
 	"context"
 	"time"
 
@@ -23,7 +24,7 @@ docs/reference/bills.md says how to send it a request of your own.`
 }
 
 func (c simulateExchangeCommand) Run(ctx context.Context, a *app) error {
-	if !isLoopback(c.Listen) {
+	if !server.IsLoopback(c.Listen) {
 		return badInput("the simulator's controls have no login, so it serves only on loopback; write --listen like 127.0.0.1:8092")
 	}
 	if c.Delay < 0 || c.AnswerAfter < 0 {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bursar/web/server"
 	"context"
 	"fmt"
 	"net"
@@ -26,7 +27,7 @@ next transfer fail. It keeps nothing once it stops.`
 }
 
 func (c simulateFarmCommand) Run(ctx context.Context, a *app) error {
-	if !isLoopback(c.Listen) {
+	if !server.IsLoopback(c.Listen) {
 		return badInput("the simulator's controls have no login, so it serves only on loopback; write --listen like 127.0.0.1:8091")
 	}
 	if c.Faults < 0 || c.Faults > 100 || c.Delay < 0 {
@@ -64,5 +65,5 @@ func (a *app) serveSimulator(ctx context.Context, name, listen string, handler h
 	if err := a.report(map[string]string{"url": url}, fmt.Sprintf("The %s simulator is at %s", name, url)); err != nil {
 		return err
 	}
-	return a.serveHTTP(ctx, listener, handler)
+	return server.HTTP(ctx, a.log, listener, handler)
 }

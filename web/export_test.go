@@ -1,4 +1,6 @@
 package web
 
+import "bursar/web/server"
+
 // Pages lets the tests list the routes.
-var Pages = pages
+var Pages = server.Pages

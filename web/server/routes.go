@@ -1,4 +1,4 @@
-package web
+package server
 
 import (
 	"net/http"
@@ -42,24 +42,24 @@ import (
 
 // routes is everything that the server answers. Programs and staff have a limit and half the connections each, so
 // that a flood of one shuts out neither the other, nor the probes and the jobs.
-func (a *app) routes(books *db.DB, c config) *http.ServeMux {
-	site := pages(page.Config{
-		DB: books.Half(), Log: a.log, DataDir: a.place().Dir, PublicURL: c.publicURL, Secure: c.secure(), Webhooks: c.webhooks, Links: c.links,
+func (c Config) routes(books *db.DB) *http.ServeMux {
+	site := Pages(page.Config{
+		DB: books.Half(), Log: c.log, DataDir: c.dataDir, PublicURL: c.publicURL, Secure: c.secure(), Webhooks: c.webhooks, Links: c.links,
 	})
-	if c.tour != nil {
-		c.tour.Register(site)
+	if c.Tour != nil {
+		c.Tour.Register(site)
 	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /healthz", probe(books, health))
 	mux.Handle("GET /readyz", probe(books, readiness))
-	mux.Handle(farmcallback.Pattern, farmcallback.Handler(books, a.log))
-	mux.Handle("/api/", front.Limit(c.maxRequests, a.log, api.New(books.Half(), a.log), api.Overloaded()))
-	mux.Handle("/", front.Limit(c.maxRequests, a.log, site, front.SayOverloaded))
+	mux.Handle(farmcallback.Pattern, farmcallback.Handler(books, c.log))
+	mux.Handle("/api/", front.Limit(c.maxRequests, c.log, api.New(books.Half(), c.log), api.Overloaded()))
+	mux.Handle("/", front.Limit(c.maxRequests, c.log, site, front.SayOverloaded))
 	return mux
 }
 
-// pages is what staff use. The areas' parts of the home page appear in this order.
-func pages(config page.Config) *page.Router {
+// Pages is what staff use. The areas' parts of the home page appear in this order.
+func Pages(config page.Config) *page.Router {
 	router := page.NewRouter(config)
 	loginpages.Register(router)
 	todaypages.Register(router)

@@ -1,7 +1,8 @@
-package web
+package server
 
 import (
 	"crypto/tls"
+	"fmt"
 	"log/slog"
 	"net"
 	"os"
@@ -19,14 +20,14 @@ type certificate struct {
 	written [2]time.Time
 }
 
-// certificate returns nil if the variables ask for no TLS.
-func (a *app) certificate() (*certificate, error) {
-	c := &certificate{certFile: a.Getenv("BURSAR_TLS_CERT"), keyFile: a.Getenv("BURSAR_TLS_KEY"), log: a.log}
+// loadCertificate returns nil if the variables ask for no TLS.
+func loadCertificate(getenv func(string) string, log *slog.Logger) (*certificate, error) {
+	c := &certificate{certFile: getenv("BURSAR_TLS_CERT"), keyFile: getenv("BURSAR_TLS_KEY"), log: log}
 	if c.certFile == "" && c.keyFile == "" {
 		return nil, nil
 	}
 	if err := c.read(); err != nil {
-		return nil, badInput("BURSAR_TLS_CERT and BURSAR_TLS_KEY must name a PEM certificate and its key: %w", err)
+		return nil, fmt.Errorf("BURSAR_TLS_CERT and BURSAR_TLS_KEY must name a PEM certificate and its key: %w", err)
 	}
 	return c, nil
 }

@@ -1,4 +1,6 @@
-package web
+// Package server puts the pages, the API and the jobs together, and serves them as the
+// environment asks. It opens no database and prints nothing: the commands do.
+package server
 
 import (
 	"cmp"
@@ -30,49 +32,47 @@ const (
 	shutdownGrace = 20 * time.Second
 )
 
-// serve answers requests and works jobs until ctx ends. It calls ready once both have started.
-func (a *app) serve(ctx context.Context, site *installation.Installation, listener net.Listener, c config, ready func(url string) error) error {
+// Serve answers requests and works jobs until ctx ends. It calls ready once both have started.
+// Take a checkpoint first, so that a restored database is known for one before it sends anything.
+func (c Config) Serve(ctx context.Context, site *installation.Installation, listener net.Listener, ready func(url string) error) error {
 	books, url := site.DB, "http://"+listener.Addr().String()
 	if c.certificate != nil {
 		listener, url = c.certificate.protect(listener), "https://"+listener.Addr().String()
 	}
 	c.publicURL = cmp.Or(c.publicURL, url)
 
-	measures := metrics.New(books, a.log)
-	handler := front.Front{Log: a.log, Proxies: c.proxies, Secure: c.secure(), Observe: measures.Observe}.Before(a.routes(books, c))
-	runner, err := jobs.New(work.Site{DB: books, Log: a.log, DataDir: a.place().Dir, PublicURL: c.publicURL, Webhooks: c.webhooks, Getenv: a.Getenv})
+	measures := metrics.New(books, c.log)
+	handler := front.Front{Log: c.log, Proxies: c.proxies, Secure: c.secure(), Observe: measures.Observe}.Before(c.routes(books))
+	runner, err := jobs.New(work.Site{DB: books, Log: c.log, DataDir: c.dataDir, PublicURL: c.publicURL, Webhooks: c.webhooks, Getenv: c.getenv})
 	if err != nil {
 		return err
 	}
 
-	// Before any job, so that a restored database is known for one before it sends anything.
-	a.checkpoint(ctx, books)
-
 	group, ctx := errgroup.WithContext(ctx)
 	if c.metrics != "" {
-		private, err := bind(ctx, "BURSAR_METRICS_LISTEN", c.metrics)
+		private, err := Bind(ctx, "BURSAR_METRICS_LISTEN", c.metrics)
 		if err != nil {
 			return err
 		}
-		a.log.Info("serving metrics", "url", "http://"+private.Addr().String()+"/metrics")
-		group.Go(func() error { return a.serveHTTP(ctx, private, measures) })
+		c.log.Info("serving metrics", "url", "http://"+private.Addr().String()+"/metrics")
+		group.Go(func() error { return HTTP(ctx, c.log, private, measures) })
 	}
 	group.Go(func() error {
-		site.Keep(ctx, a.log)
+		site.Keep(ctx, c.log)
 		return nil
 	})
 	group.Go(func() error { return runner.Run(ctx) })
 	select {
 	case <-ctx.Done():
 	case <-runner.Started():
-		group.Go(func() error { return a.serveHTTP(ctx, listener, handler) })
+		group.Go(func() error { return HTTP(ctx, c.log, listener, handler) })
 		group.Go(func() error { return ready(url) })
 	}
 	return group.Wait()
 }
 
-// serveHTTP serves until ctx ends, and then lets the requests in hand finish. Simulators are served by it too.
-func (a *app) serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler) error {
+// HTTP serves until ctx ends, and then lets the requests in hand finish. Simulators are served by it too.
+func HTTP(ctx context.Context, log *slog.Logger, listener net.Listener, handler http.Handler) error {
 	silent := silentConnections{}
 	server := &http.Server{
 		Handler:           handler,
@@ -81,7 +81,7 @@ func (a *app) serveHTTP(ctx context.Context, listener net.Listener, handler http
 		WriteTimeout:      writeTimeout,
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
-		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 		ConnState:         silent.track,
 	}
 	server.RegisterOnShutdown(silent.close)
@@ -96,7 +96,7 @@ func (a *app) serveHTTP(ctx context.Context, listener net.Listener, handler http
 	defer cancel()
 	err := server.Shutdown(grace)
 	if errors.Is(err, context.DeadlineExceeded) {
-		a.log.Warn("requests were cut short by the shutdown")
+		log.Warn("requests were cut short by the shutdown")
 		return server.Close()
 	}
 	return err
