@@ -7,7 +7,7 @@ TORTURE  ?= -seed=1 -operations=100000 -kills=200
 PLANT    ?= all
 WITH_DB  := go run ./db/dbtest/withdb
 
-.PHONY: build demo test lint generate bench torture torture-plants dist clean help
+.PHONY: build demo test lint generate bench torture torture-plants fixture dist clean help
 
 build: ## the one binary, ./bursar
 	go build -o bursar .
@@ -40,6 +40,11 @@ torture: ## a long seeded workload on two servers that are killed; TORTURE=flags
 torture-plants: ## a short run for each planted bug, which the judge must catch; PLANT=name picks one
 	@scripts/need postgresql
 	go test ./web/torturetest -v -count=1 -timeout 1h -run TestJudgeCatches -plant=$(PLANT)
+
+fixture: ## store what this code makes as a release's test fixture; RELEASE=1.2.3 names it
+	@test -n "$(RELEASE)" || { echo 'name the release: make fixture RELEASE=1.2.3' >&2; exit 2; }
+	@scripts/need postgresql
+	go test ./web/releasetest -count=1 -v -run TestMakeFixture -release=$(RELEASE)
 
 dist: ## archives for Linux and macOS, with checksums and licences, in dist/
 	scripts/dist
