@@ -25,9 +25,3 @@ func Transaction(ctx context.Context, tx *db.Tx, id ref.ID) (ledger.Transaction,
 func LockTransaction(ctx context.Context, tx *db.Tx, id ref.ID) (ledger.Transaction, error) {
 	return db.CollectOne(ctx, tx, scanTransaction(tx), selectTransactions+`t.id = $2 for no key update`, tx.Institution(), id)
 }
-
-// Uncleared returns a bank account's transactions that no statement line has
-// shown in full, oldest first.
-func Uncleared(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]ledger.Transaction, error) {
-	return TransactionsWhere(ctx, tx, `t.bank_account_id = $2 and t.uncleared <> 0 order by t.no`, bank)
-}

@@ -8,7 +8,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"bursar/db"
-	"bursar/domain/ref"
 	"bursar/domain/review"
 	"bursar/domain/seal"
 )
@@ -54,12 +53,6 @@ func one(ctx context.Context, tx *db.Tx, condition string, args ...any) (row, er
 func Where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]review.Review, error) {
 	rows, err := db.Collect(ctx, tx, scan(tx), selectReviews+condition, append([]any{tx.Institution()}, args...)...)
 	return db.Map(rows, func(r row) review.Review { return r.Review }), err
-}
-
-// Get returns a review, or db.ErrNotFound.
-func Get(ctx context.Context, tx *db.Tx, id ref.ID) (review.Review, error) {
-	found, err := one(ctx, tx, `id = $2`, id)
-	return found.Review, err
 }
 
 // Of returns the reviews of a record, newest first.

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"bursar/db"
-	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
@@ -19,13 +18,6 @@ func LinesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) (
 // Line returns a line, or db.ErrNotFound.
 func Line(ctx context.Context, tx *db.Tx, id int64) (statement.Stored, error) {
 	return db.CollectOne(ctx, tx, scanLine(tx), selectLines+`l.id = $2`, tx.Institution(), id)
-}
-
-// unexplained returns up to limit of a bank account's unexplained lines, in the
-// bank's order, that come after the given line. The zero line is the start.
-func unexplained(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, after statement.Stored, limit int) ([]statement.Stored, error) {
-	return LinesWhere(ctx, tx, `l.bank_account_id = $2 and l.status = 'unexplained' and (l.booked_on, l.position) > ($3, $4)
-		order by l.booked_on, l.position limit $5`, bank, max(after.BookedOn, 1), after.Position, limit)
 }
 
 // LinesBehind returns the lines that account for a transaction, and the credit that it took out of suspense.
