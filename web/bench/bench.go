@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"syscall"
@@ -162,6 +163,9 @@ func (s *site) command(ctx context.Context, args ...string) *exec.Cmd {
 
 // timed runs a command of the real binary, start-up and all, which does count things.
 func (s *site) timed(ctx context.Context, count int64, args ...string) (measured, error) {
+	// On Linux a child's peak memory starts at its parent's, so ours is brought down first.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0o200)
 	command, start := s.command(ctx, args...), time.Now()
 	if _, err := output(command); err != nil {
 		return measured{}, err

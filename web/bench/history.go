@@ -14,7 +14,7 @@ import (
 // purchasesPerDay make 10,000 entries, so that a million entries are 100 days.
 const purchasesPerDay = 5000
 
-// history plays days of purchases, each ending in a checkpoint, on the days before end.
+// history plays days of purchases, with a checkpoint after every ten, on the days before end.
 func (s *site) history(ctx context.Context, days int, end time.Time) error {
 	for day := range days {
 		then := s.DB.At(end.AddDate(0, 0, day-days))
@@ -47,6 +47,31 @@ func verify(ctx context.Context, b *bench) (round, error) {
 	if err := s.history(ctx, 100, time.Now()); err != nil {
 		return nil, err
 	}
+	return s.verifying(ctx)
+}
+
+// verifyWorkdays is verify on a month of whole working days. It also works each closed day out
+// again, and checks each statement line.
+func verifyWorkdays(ctx context.Context, b *bench) (round, error) {
+	const days = 20
+	p, err := b.newPrison(ctx, days, 0)
+	if err != nil {
+		return nil, err
+	}
+	for day := range days {
+		if _, err := p.play(ctx, wholeWorkday); err != nil {
+			return nil, err
+		}
+		if day == 0 || day == days-1 {
+			if err := p.analyse(ctx); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return p.verifying(ctx)
+}
+
+func (s *site) verifying(ctx context.Context) (round, error) {
 	entries, err := s.count(ctx, `select count(*) from entries`)
 	return func(ctx context.Context) (measured, error) { return s.timed(ctx, entries, "verify") }, err
 }

@@ -35,7 +35,7 @@ type options struct {
 // row is one line of the report.
 type row struct {
 	name   string
-	target float64 // as a multiple of pgbench's transactions a second
+	target float64 // as a multiple of pgbench's transactions a second; zero for none
 	// prepare sets up books, and returns what does one round and says its rate.
 	prepare func(ctx context.Context, b *bench) (round, error)
 }
@@ -53,7 +53,11 @@ var rows = []row{
 	{"wage batches, postings", 6, wages},
 	{"statement import, lines", 3, statement},
 	{"verify, entries", 30, verify},
+	{"verify with closed days and statements, entries", 0, verifyWorkdays},
 }
+
+// maxPeakBytes is the most memory that a command may take and meet its target.
+const maxPeakBytes = 500e6
 
 func main() {
 	o := options{only: regexp.MustCompile("")}
@@ -147,15 +151,18 @@ func (b *bench) compare(ctx context.Context, r row) (string, error) {
 		peak = max(peak, result.peakBytes)
 		fmt.Fprintf(os.Stderr, "%s, round %d: %.0f a second, pgbench %.0f\n", r.name, i+1, result.perSecond, baseline)
 	}
-	verdict, memory := "met", ""
-	if median(ratios) < r.target {
-		verdict = "SHORT"
+	var verdict, memory string
+	switch {
+	case median(ratios) < r.target, peak > maxPeakBytes:
+		verdict = fmt.Sprint(r.target, " SHORT")
+	case r.target > 0:
+		verdict = fmt.Sprint(r.target, " met")
 	}
 	if peak > 0 {
 		memory = fmt.Sprintf("%d MB", peak/1e6)
 	}
-	return fmt.Sprintf("%s\t%.0f\t%.0f\t%.2f\t%.2f-%.2f\t%g %s\t%s",
-		r.name, median(ours), median(theirs), median(ratios), slices.Min(ratios), slices.Max(ratios), r.target, verdict, memory), nil
+	return fmt.Sprintf("%s\t%.0f\t%.0f\t%.2f\t%.2f-%.2f\t%s\t%s",
+		r.name, median(ours), median(theirs), median(ratios), slices.Min(ratios), slices.Max(ratios), verdict, memory), nil
 }
 
 func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
