@@ -11,24 +11,26 @@ type span struct {
 	Start, End int64
 }
 
-// edge is the place after a unit of a bill.
-type edge struct {
-	bill  string
-	after int64
+// cut is the place after a unit of a bill, and the business for which it is split there.
+type cut struct {
+	Bill     string
+	After    int64
+	Business string
 }
 
 // judgeBills holds the stock against the exchange's own record of trades.
 func (w *world) judgeBills() {
 	var (
 		spans         []span
-		confirmed     = map[edge]bool{}
+		confirmed     = map[cut]bool{}
 		asked, signed = map[string]int64{}, map[string]int64{}
 	)
 	for _, trade := range w.exchange.Trades() {
 		w.tally.count("trades " + trade.State)
 		s, memo := span{trade.Bill.Number, trade.Range.Start, trade.Range.End}, trade.Terms.Memo
-		if asked[memo] += s.End - s.Start + 1; trade.State != "refused" {
-			confirmed[edge{s.Bill, s.Start - 1}], confirmed[edge{s.Bill, s.End}] = true, true
+		asked[memo] += s.End - s.Start + 1
+		if b := w.model.businesses[memo]; b != nil && trade.State != "refused" {
+			confirmed[cut{s.Bill, s.Start - 1, b.id}], confirmed[cut{s.Bill, s.End, b.id}] = true, true
 		}
 		if trade.State == "signed" {
 			spans, signed[memo] = append(spans, s), signed[memo]+s.End-s.Start+1
@@ -36,15 +38,22 @@ func (w *world) judgeBills() {
 	}
 	w.judgeBusinesses(asked, signed)
 
+	// The place alone proves little, since the next trade begins where a refused one ended.
+	for _, made := range rows[cut](w, `
+		select b.number, low.range_end, coalesce(`+hex("h.business_id")+`, '')
+		from bill_pieces p join bills b on b.id = p.bill_id join bill_pieces low on low.parent_id = p.id and low.range_start = p.range_start
+		left join bill_history h on h.piece_id = p.id and h.stock = 'split'`) {
+		if w.tally.count("pieces split"); !confirmed[made] {
+			w.verdict.add(cutOnWord, "bill %s is cut after unit %d, for business %s", made.Bill, made.After, made.Business)
+		}
+	}
+
 	for _, piece := range rows[struct {
 		Bill                  string
 		Start, End, Available int64
 		InStock               bool
 	}](w, `select b.number, range_start, range_end, available, stock = 'in' from bill_pieces p join bills b on b.id = p.bill_id where stock <> 'split'`) {
 		s := span{piece.Bill, piece.Start, piece.End}
-		if s.End < billFen && !confirmed[edge{s.Bill, s.End}] {
-			w.verdict.add(cutOnWord, "bill %s is cut after unit %d", s.Bill, s.End)
-		}
 		if piece.InStock {
 			spans = append(spans, s)
 		}

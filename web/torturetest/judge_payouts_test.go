@@ -58,6 +58,9 @@ func (w *world) judgePayouts(worth map[string]int64) (inTransit map[string]int64
 				w.verdict.add(ends, "payout %s is %s, with no discrepancy", b.ID, b.State)
 			}
 		}
+		if times[to] == 0 && slices.Contains(b.Open, "channel_conflict") {
+			w.verdict.add(agree, "the bank never paid payout %s, so none of its answers conflict", b.ID)
+		}
 		if (givenBack || b.State == "success") && slices.Contains(b.Open, "outcome_unknown") {
 			w.verdict.add(agree, "payout %s is %s, and its outcome still counts as unknown", b.ID, b.State)
 		}

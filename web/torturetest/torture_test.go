@@ -34,6 +34,11 @@ func TestTorture(t *testing.T) {
 			t.Errorf("no operation of the kind %q was ever accepted", kind.name)
 		}
 	}
+	for _, outcome := range []string{"payouts success", "payouts reversed", "batches posted", "trades signed", "pieces split", "callbacks taken"} {
+		if w.tally.counted(outcome) == 0 {
+			t.Errorf("the run had no %s", outcome)
+		}
+	}
 }
 
 func TestJudgeCatches(t *testing.T) {

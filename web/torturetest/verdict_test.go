@@ -79,6 +79,12 @@ func (t *tally) count(what string) {
 	t.besides[what]++
 }
 
+func (t *tally) counted(what string) int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.besides[what]
+}
+
 func (w *world) report() string {
 	w.tally.mu.Lock()
 	defer w.tally.mu.Unlock()
