@@ -20,11 +20,16 @@ func BalancesAt(ctx context.Context, tx *db.Tx, day calendar.Day, accounts ...le
 	if day <= tx.ClosedThrough {
 		return closedBalances(ctx, tx, day, accounts)
 	}
+	theirs := `account_id = any($4)`
+	if len(accounts) > 1 {
+		// Spelled so that no plan goes by the index on accounts, which has their whole history.
+		theirs = `account_id + 0 in (select unnest($4::bigint[]))`
+	}
 	return held(ctx, tx, `
 		select id, `+sumBalances+` from (
 			select id, personal, labour, frozen, book, in_transit from accounts where institution_id = $1 and id = any($4)
 			union all
-			select account_id, -personal, -labour, -frozen, -book, -in_transit from `+posted+` and account_id = any($4)
+			select account_id, -personal, -labour, -frozen, -book, -in_transit from `+posted+` and `+theirs+`
 		) parts group by id`, tx.Institution(), day+1, endOfTime, accounts)
 }
 

@@ -37,7 +37,7 @@ func Suggest(ctx context.Context, tx *db.Tx, credits []deposit.Credit) ([][]depo
 		with theirs as materialized (
 			select id from statement_lines where account <> '' and account collate "C" = any($4)
 			union
-			select k.line_id from transactions t join line_links k on k.transaction_id = t.id
+			select k.line_id from transactions t, lateral (select line_id from line_links where transaction_id = t.id offset 0) k
 			where t.institution_id = $5 and t.kind = 'deposit'
 				and left(lower(t.party), 100) collate "C" = any(array(select left(lower(name), 100) from unnest($3::text[]) name where name <> ''))
 		)
