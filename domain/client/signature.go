@@ -62,6 +62,11 @@ func ParseProof(header func(name string) string) (Proof, error) {
 	return proof, err
 }
 
+// Headers returns the timestamp and the signature as they were sent.
+func (p Proof) Headers() (timestamp, signature string) {
+	return p.timestamp, base64.StdEncoding.EncodeToString(p.signature)
+}
+
 // Request is the rest of what a signature covers.
 type Request struct {
 	Method string

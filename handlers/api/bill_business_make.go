@@ -6,6 +6,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/billbusinessdb"
+	"bursar/db/clientdb"
 	"bursar/domain/bill"
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
@@ -56,6 +57,7 @@ func makeBillBusiness(ctx context.Context, r *request, order billOrder) (made[bi
 			if err := tx.Settings.Pauses.CheckWritable(); err != nil {
 				return "", err
 			}
+			clientdb.Keep(tx, r.signed, r.proof, r.key, id)
 			_, err := billbusinessdb.Apply(ctx, tx, id, application)
 			return "", err
 		})

@@ -28,11 +28,12 @@ var errBodyTooLarge = fault.TooLarge("body_too_large", "A request’s body may b
 // and permitted, in that order: only its own requests use up a client's rate.
 func (s *server) guarded(route route) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		sender, body, err := s.authenticate(c)
+		r := &request{server: s, echo: c}
+		sender, err := r.authenticate()
 		if err == nil {
 			err = s.limit(sender)
 		}
-		r := &request{server: s, echo: c, actor: sender.Actor(), body: body}
+		r.actor = sender.Actor()
 		front.Describe(c.Request().Context(), route.path, r.actor.Ref)
 		if err == nil {
 			err = r.actor.Require(route.permission)
@@ -47,21 +48,19 @@ func (s *server) guarded(route route) echo.HandlerFunc {
 	}
 }
 
-func (s *server) authenticate(c echo.Context) (sender client.Client, body []byte, err error) {
-	r := c.Request()
-	proof, err := client.ParseProof(func(name string) string { return single(r.Header, name) })
-	if err != nil {
-		return sender, nil, err
+func (r *request) authenticate() (sender client.Client, err error) {
+	sent := r.echo.Request()
+	if r.proof, err = client.ParseProof(func(name string) string { return single(sent.Header, name) }); err != nil {
+		return sender, err
 	}
-	if body, err = readBody(c.Response().Writer, r); err != nil {
-		return sender, nil, err
+	r.signed = client.Request{Method: sent.Method, Target: sent.RequestURI}
+	if r.signed.Body, err = readBody(r.echo.Response().Writer, sent); err != nil {
+		return sender, err
 	}
-	target := r.RequestURI
-	if !strings.HasPrefix(target, "/") {
-		target = r.URL.RequestURI() // a proxy sent the whole URL
+	if !strings.HasPrefix(r.signed.Target, "/") {
+		r.signed.Target = sent.URL.RequestURI() // a proxy sent the whole URL
 	}
-	sender, err = s.gate.Admit(r.Context(), client.Request{Method: r.Method, Target: target, Body: body}, proof)
-	return sender, body, err
+	return r.gate.Admit(sent.Context(), r.signed, r.proof)
 }
 
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"bursar/db"
+	"bursar/db/clientdb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/domain/ledger"
@@ -34,6 +35,9 @@ func makePayout(ctx context.Context, r *request, order payoutOrder) (made[transa
 			ID: tx.CallerID(r.key), Account: payer.ID, Amount: order.Amount, Details: ledger.Details{Memo: order.Memo},
 			Payee: payout.Payee{Bank: order.ToBank, Account: order.ToAccount, Name: order.ToName},
 		})
+		if err == nil && !replayed {
+			clientdb.Keep(tx, r.signed, r.proof, r.key, created.ID)
+		}
 		return madeTransaction(ledger.Result{Transaction: created.Transaction, Replayed: replayed}, payer.Number), err
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/access"
+	"bursar/domain/client"
 	"bursar/domain/fault"
 )
 
@@ -24,9 +25,10 @@ type route struct {
 // request is one that has been believed and permitted.
 type request struct {
 	*server
-	echo  echo.Context
-	actor access.Actor
-	body  []byte
+	echo   echo.Context
+	actor  access.Actor
+	signed client.Request
+	proof  client.Proof
 	// key is a POST's idempotency key.
 	key string
 }
@@ -72,7 +74,7 @@ func post[Body, Answer any](path string, permission access.Permission, write fun
 			return err
 		}
 		var body Body
-		if err := decode(r.body, &body); err != nil {
+		if err := decode(r.signed.Body, &body); err != nil {
 			return err
 		}
 		result, err := write(ctx, r, body)

@@ -16,6 +16,7 @@
 "The signature is not this client’s for this request.": "签名与该客户端或该请求不符。"
 "The timestamp is over five minutes from the server’s clock, which is at {0}.": "时间戳与服务器时钟（{0}）相差超过五分钟。"
 "This client has been revoked.": "该客户端已被吊销。"
+"{0} was made by API request {1}, with key {2}, timestamp {3}, nonce {4}, signature {5} and body {6}": "{0} 由接口请求 {1} 生成，幂等键 {2}，时间戳 {3}，随机数 {4}，签名 {5}，请求体 {6}"
 "This nonce has been used. Sign every request afresh, retries too.": "该随机数已使用。每次请求（包括重试）都须重新签名。"
 "A request’s body may be at most {0} KiB.": "请求体最大为 {0} KiB。"
 "API request {0} from {1} refused ({2} like it in this hour): {3}": "已拒绝来自 {1} 的接口请求 {0}（本小时同类第 {2} 次）：{3}"
