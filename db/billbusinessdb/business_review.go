@@ -55,6 +55,7 @@ func abandon(ctx context.Context, tx *db.Tx, id ref.ID, end bill.BusinessState) 
 		return err
 	}
 	d.State = end
+	tx.Audit(About(id), "bill_business."+string(end), phrase.Say(end.Label()))
 	if err := billstockdb.Unlock(ctx, tx, id); err != nil {
 		return err
 	}

@@ -36,11 +36,15 @@ func Fill(ctx context.Context, tx *db.Tx, e webhook.Endpoint, settled int64) (mo
 	through := min(settled, marks[0]+stride)
 	happenings, err := db.Collect(ctx, tx, scanHappening, `
 		select r.id, r.institution_id, r.at, r.actor, r.subject, r.action, r.message, r.seal,
-			coalesce(t.kind, l.kind, d.kind, ''), coalesce(a.number, ''), coalesce(t.amount, d.amount, 0), t.day
+			coalesce(t.kind, l.kind, d.kind, b.kind, q.kind, ''), coalesce(a.number, ''), coalesce(h.code, ''),
+			coalesce(t.amount, d.amount, b.amount, q.range_end - q.range_start + 1, 0), t.day
 		from audit_records r
 		left join transactions t on t.id = substring(r.subject from '^transaction:([0-9a-f]{32})$')::uuid
 		left join alerts l on l.id = substring(r.subject from '^alert:(\d{1,18})$')::bigint
 		left join discrepancies d on d.id = substring(r.subject from '^discrepancy:(\d{1,18})$')::bigint
+		left join bill_businesses b on b.id = substring(r.subject from '^bill_business:([0-9a-f]{32})$')::uuid
+		left join bill_requests q on q.id = substring(r.subject from '^bill_request:(\d{1,18})$')::bigint
+		left join bill_holders h on h.id = coalesce(b.holder_id, q.holder_id)
 		left join accounts a on a.id = coalesce(t.account_id, d.account_id)
 		where r.id > $2 and r.id <= $3 and r.institution_id = $1 and r.action = any($4) order by r.id`,
 		tx.Institution(), marks[0], through, webhook.Types(e.Topics...))
@@ -71,7 +75,7 @@ func Fill(ctx context.Context, tx *db.Tx, e webhook.Endpoint, settled int64) (mo
 
 func scanHappening(row pgx.CollectableRow) (h happening, err error) {
 	r := &h.AuditRecord
-	err = row.Scan(&h.No, &r.Institution, &r.At, &r.Actor, &r.Subject, &r.Action, &r.Message, &h.Seal, &h.Kind, &h.Account, &h.Amount, &h.Day)
+	err = row.Scan(&h.No, &r.Institution, &r.At, &r.Actor, &r.Subject, &r.Action, &r.Message, &h.Seal, &h.Kind, &h.Account, &h.Holder, &h.Amount, &h.Day)
 	return h, err
 }
 

@@ -50,6 +50,7 @@ type Data struct {
 	ID          string       `json:"id"`
 	Kind        string       `json:"kind,omitempty"`
 	Account     string       `json:"account,omitempty"`
+	Holder      string       `json:"holder,omitempty"`
 	Amount      money.Amount `json:"amount,omitzero"`
 	Day         calendar.Day `json:"day,omitzero"`
 	Message     string       `json:"message,omitempty"`

@@ -15,19 +15,20 @@ const (
 	Purchases     Topic = "purchases"
 	OtherPostings Topic = "postings"
 	Discrepancies Topic = "discrepancies"
+	Bills         Topic = "bills"
 	Days          Topic = "days"
 	Alerts        Topic = "alerts"
 	Notices       Topic = "notices"
 )
 
 // Topics lists every topic.
-var Topics = []Topic{Payouts, Deposits, Purchases, OtherPostings, Discrepancies, Days, Alerts, Notices}
+var Topics = []Topic{Payouts, Deposits, Purchases, OtherPostings, Discrepancies, Bills, Days, Alerts, Notices}
 
 // Label names the topic for people.
 func (t Topic) Label() phrase.Text {
 	return map[Topic]phrase.Text{
 		Payouts: "Payouts", Deposits: "Deposits to accounts", Purchases: "Purchases and refunds", OtherPostings: "All other postings",
-		Discrepancies: "Discrepancies", Days: "Closing of days", Alerts: "Alerts", Notices: "Notices of odd patterns",
+		Discrepancies: "Discrepancies", Bills: "Commercial bills", Days: "Closing of days", Alerts: "Alerts", Notices: "Notices of odd patterns",
 	}[t]
 }
 
@@ -42,9 +43,14 @@ func Types(topics ...Topic) (types []string) {
 	all := map[Topic][]string{
 		Payouts:       {"payout.pending", "payout.bank_submitted", "payout.timeout", "payout.dead_letter"},
 		Discrepancies: {"discrepancy.opened", "discrepancy.closed"},
-		Days:          {"day.closed"},
-		Alerts:        {"alert.raised", "alert.cleared"},
-		Notices:       {"notice.raised", "notice.cleared"},
+		Bills: {
+			"bill_business.applied", "bill_business.done", "bill_business.partly_done", "bill_business.not_done",
+			"bill_business.declined", "bill_business.cancelled", "bill_request.received", "bill_request.revoked",
+			"bill.paid", "bill.unpaid", "bill.flagged",
+		},
+		Days:    {"day.closed"},
+		Alerts:  {"alert.raised", "alert.cleared"},
+		Notices: {"notice.raised", "notice.cleared"},
 	}
 	for _, kind := range ledger.Kinds {
 		topic, ok := topicOfKind[kind]
