@@ -13,34 +13,22 @@ import (
 	"bursar/domain/receipt"
 )
 
-// handleMaturity applies the outcome of the exchange's own presentation of a range.
+// handleMaturity applies the outcome of the exchange's own presentation of a range, to
+// what the holder is owed and, if it was paid, to what the holder owes.
 func handleMaturity(ctx context.Context, tx *db.Tx, m message.Message) error {
 	holder, err := addressee(ctx, tx, m)
 	if err != nil {
 		return err
 	}
-	pieces, err := presented(ctx, tx, holder, m)
+	held, owed, err := presented(ctx, tx, holder, m)
 	if err != nil {
 		return err
 	}
-	for _, piece := range pieces {
+	for _, piece := range slices.Concat(held, owed) {
 		event, err := piece.Presented(m.Type == message.Paid, billstockdb.Today(tx))
-		if err != nil {
-			return err
+		if err == nil && event != "" {
+			err = mature(ctx, tx, holder, piece, event, m)
 		}
-		if event == "" {
-			continue
-		}
-		if err := billstockdb.Move(ctx, tx, piece, event, bill.Cause{Reason: m.Reason}); err != nil {
-			return err
-		}
-		tx.Audit(db.About("bill", m.Number), "bill."+string(m.Type), phrase.Say("{0}: {1}", piece.Name(), m.Type))
-		if event != bill.OnPay {
-			continue
-		}
-		err = expect(ctx, tx, holder, receipt.Terms{
-			ID: MaturityReceipt(tx, holder, piece), Amount: piece.Amount(), Payer: piece.Face.Acceptor, Reference: string(m.Number),
-		})
 		if err != nil {
 			return err
 		}
@@ -48,29 +36,63 @@ func handleMaturity(ctx context.Context, tx *db.Tx, m message.Message) error {
 	return nil
 }
 
-// presented returns the holder's pieces that make up the message's range exactly.
-func presented(ctx context.Context, tx *db.Tx, holder bill.Holder, m message.Message) ([]bill.Piece, error) {
+// mature enters no payout for a bill that we owed: the acceptor has paid, and collects
+// from us by itself.
+func mature(ctx context.Context, tx *db.Tx, holder bill.Holder, piece bill.Piece, event bill.Event, m message.Message) error {
 	units, err := m.Range.Units(m.Amount)
 	if err != nil {
-		return nil, err
+		return err
+	}
+	// Others split a bill without telling its drawer.
+	cause := bill.Cause{Reason: m.Reason}
+	if piece, err = billstockdb.Cut(ctx, tx, piece, piece.Range.Within(units), cause); err != nil {
+		return err
+	}
+	if err := billstockdb.Move(ctx, tx, piece, event, cause); err != nil {
+		return err
+	}
+	tx.Audit(db.About("bill", m.Number), "bill."+string(m.Type), phrase.Say("{0}: {1}", piece.Name(), m.Type))
+	if event != bill.OnPay || piece.Side == bill.Payable {
+		return nil
+	}
+	return expect(ctx, tx, holder, receipt.Terms{
+		ID: MaturityReceipt(tx, holder, piece), Amount: piece.Amount(), Payer: piece.Face.Acceptor, Reference: string(m.Number),
+	})
+}
+
+// presented returns the pieces that the holder has within the message's range, and those by
+// which it owes any of a paid range. Either sort makes up the whole range, or is empty.
+func presented(ctx context.Context, tx *db.Tx, holder bill.Holder, m message.Message) (held, owed []bill.Piece, _ error) {
+	units, err := m.Range.Units(m.Amount)
+	if err != nil {
+		return nil, nil, err
 	}
 	known, err := billstockdb.Find(ctx, tx, m.Number)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if known.ID == 0 {
-		return nil, billstockdb.ErrUnknownBill(m.Number)
+		return nil, nil, billstockdb.ErrUnknownBill(m.Number)
 	}
-	pieces, err := billstockdb.Overlapping(ctx, tx, known.ID, bill.Receivable, units)
-	pieces = slices.DeleteFunc(pieces, func(p bill.Piece) bool {
-		return p.Holder != holder.ID || !units.Covers(p.Range) || p.Stock != bill.InStock && p.Status != bill.Settled
-	})
-	missing := units.Amount()
-	for _, piece := range pieces {
-		missing -= piece.Amount()
+	ours := func(side bill.Side) ([]bill.Piece, error) {
+		pieces, err := billstockdb.Overlapping(ctx, tx, known.ID, side, units)
+		return slices.DeleteFunc(pieces, func(p bill.Piece) bool {
+			return p.Holder != holder.ID || p.Stock != bill.InStock && p.Status != bill.Settled
+		}), err
 	}
-	if err == nil && missing != 0 {
+	if held, err = ours(bill.Receivable); err == nil && m.Type == message.Paid {
+		owed, err = ours(bill.Payable)
+	}
+	fits := func(pieces []bill.Piece) bool {
+		missing := units.Amount()
+		for _, piece := range pieces {
+			missing -= piece.Range.Within(units).Amount()
+		}
+		return len(pieces) == 0 || missing == 0
+	}
+	beyond := slices.ContainsFunc(held, func(p bill.Piece) bool { return !units.Covers(p.Range) })
+	if err == nil && (len(held)+len(owed) == 0 || beyond || !fits(held) || !fits(owed)) {
 		err = fault.Conflict("unknown_bill", "The pieces that {0} holds do not make up this range.", holder.Name).At(known.Name(units))
 	}
-	return pieces, err
+	return held, owed, err
 }

@@ -75,6 +75,32 @@ func TestMaturityRefusalAndRecourse(t *testing.T) {
 	assert.Empty(t, r.parked())
 }
 
+func TestABillThatWeDrewClosesAsItsAcceptorPaysIt(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, exchangesim.Options{})
+	face := r.face()
+	face.Drawer, face.Payee = first.Name, supplier.Name
+	r.stock(bill.Payable, face, 1000)
+	r.waitUntil(matures)
+	say := func(outcome message.Type, start, end int64) {
+		units := bill.Range{Start: start, End: end}
+		r.hear(message.Message{Type: outcome, To: first, Number: face.Number, Range: units, Amount: units.Amount()})
+	}
+	say(message.Paid, 301, 500)
+	say(message.Paid, 301, 500)
+	assert.Equal(t, []string{"H01 payable 1–300 CS03 TF0301 300", "H01 payable 501–1000 CS03 TF0301 500"}, r.shelf())
+	assert.Empty(t, r.parked())
+
+	say(message.Unpaid, 1, 300)
+	say(message.Paid, 501, 1001)
+	assert.Len(t, r.parked(), 2)
+	assert.Len(t, r.shelf(), 2)
+
+	say(message.Paid, 1, 1000)
+	assert.Empty(t, r.shelf())
+	assert.Empty(t, r.expected(), "nothing comes to us")
+}
+
 func (r *rig) openChannel() {
 	r.Do(r.System, func(tx *db.Tx) error {
 		_, err := payoutdb.SaveChannel(r.t.Context(), tx, payout.Channel{Code: "farm", Kind: payout.Farm, Settings: payout.DefaultSettings(payout.Farm)})

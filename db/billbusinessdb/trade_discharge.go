@@ -41,9 +41,8 @@ func (d deal) discharge(ctx context.Context, tx *db.Tx, trade bill.Trade) error 
 		return err
 	}
 	for _, piece := range others {
-		shared := bill.Range{Start: max(piece.Range.Start, trade.Range.Start), End: min(piece.Range.End, trade.Range.End)}
 		err := tx.Try(ctx, func(tx *db.Tx) error {
-			paid, err := billstockdb.Cut(ctx, tx, piece, shared, d.cause(trade))
+			paid, err := billstockdb.Cut(ctx, tx, piece, piece.Range.Within(trade.Range), d.cause(trade))
 			if err != nil {
 				return err
 			}

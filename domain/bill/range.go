@@ -84,3 +84,8 @@ func (r Range) Overlaps(other Range) bool { return r.Start <= other.End && other
 func (r Range) Covers(other Range) bool { return r.Start <= other.Start && other.End <= r.End }
 
 func (r Range) String() string { return fmt.Sprintf("%d–%d", r.Start, r.End) }
+
+// Within returns the units that the range shares with one that overlaps it.
+func (r Range) Within(other Range) Range {
+	return Range{Start: max(r.Start, other.Start), End: min(r.End, other.End)}
+}

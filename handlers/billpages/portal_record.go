@@ -67,13 +67,15 @@ func recordMaturity(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 	}
 	holders, err := billstockdb.ListHolders(ctx, tx)
 	said := message.Message{To: holders.ByID(piece.Holder).Party, Number: piece.Face.Number, Range: piece.Face.Stated(piece.Range), Amount: piece.Amount()}
+	outcome := ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(message.Paid, message.Unpaid)).
+		Hint("The exchange presents a bill by itself on the day it matures. A paid one becomes an expected receipt.")
+	if piece.Side == bill.Payable {
+		outcome = ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(message.Paid)).
+			Hint("This closes the bill and enters no payout. When the statement shows the bank’s debit, book it to bill proceeds.")
+	}
 	return page.Form{
 		Heading: pieceHeading("Record the outcome at maturity", piece),
-		Fields: ui.Fields{
-			ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(message.Paid, message.Unpaid)).
-				Hint("The exchange presents a bill by itself on the day it matures. A paid one becomes an expected receipt."),
-			ui.TextField("reason", "Portal’s remark", &said.Reason).Optional(),
-		},
+		Fields:  ui.Fields{outcome, ui.TextField("reason", "Portal’s remark", &said.Reason).Optional()},
 		Confirm: true, Rehearse: true, Submit: "Record it",
 		Run: func(key string) (page.Done, error) {
 			return page.Success(billview.PiecePath(piece.ID), "Recorded: {0}.", said.Type), billbusinessdb.Record(ctx, tx, tx.CallerID(key), said)

@@ -41,7 +41,7 @@ func (v PieceView) heading() ui.Heading {
 	heading.Actions = []ui.Action{
 		{
 			Label: "Record the outcome at maturity", Href: PiecePath(v.ID, "maturity"), Needs: access.HandleBills,
-			Hidden: !inStock || !v.Portal || v.Side != bill.Receivable || v.Today < v.Face.MaturesOn,
+			Hidden: !inStock || !v.Portal || v.Side == bill.Security || v.Today < v.Face.MaturesOn,
 		},
 		{Label: "Flag a risk", Href: PiecePath(v.ID, "flag"), Needs: access.HandleBills, Hidden: !inStock},
 		{Label: "Clear the flag", Href: PiecePath(v.ID, "unflag"), Needs: access.HandleBills, Hidden: !inStock || v.Risk == bill.NoRisk},
