@@ -51,5 +51,6 @@ func (d deal) describe(ctx context.Context, tx *db.Tx) (review.Content, error) {
 		content.Facts = append(content.Facts, phrase.Is("Bill locked", portion.Summary()))
 	}
 	content.Facts = append(content.Facts, d.Terms.Price(portions)...)
+	content.Warnings = bill.Doubts(portions)
 	return content, err
 }

@@ -12,7 +12,7 @@ import (
 	"bursar/domain/phrase"
 )
 
-// Imported is what an import did.
+// Imported is what an import did, or would do.
 type Imported struct {
 	Rows   int
 	New    int
@@ -20,27 +20,47 @@ type Imported struct {
 	Amount money.Amount // of the new pieces
 	// Doubtful lists the new numbers whose check digit does not fit.
 	Doubtful []bill.Number
+	// Pieces are the rows, in the file's order.
+	Pieces []export.Planned
 }
 
 // Import brings a portal's rows into one side of a holder's books, all or none.
 // A piece that the holder has, or once had, is skipped.
 func Import(ctx context.Context, tx *db.Tx, holderCode string, side bill.Side, rows []export.Row) (Imported, error) {
-	result := Imported{Rows: len(rows)}
 	if err := Hold(ctx, tx); err != nil {
-		return result, err
+		return Imported{}, err
 	}
 	holder, err := HolderByCode(ctx, tx, holderCode)
 	if err != nil {
+		return Imported{}, err
+	}
+	if _, err := registerAll(ctx, tx, db.Map(rows, func(row export.Row) bill.Face { return row.Face })); err != nil {
+		return Imported{}, err
+	}
+	result, err := Plan(ctx, tx, holder, side, rows)
+	if err != nil || result.New == 0 {
 		return result, err
 	}
-	bills, err := registerAll(ctx, tx, db.Map(rows, func(row export.Row) bill.Face { return row.Face }))
+	var fresh []bill.Piece
+	for _, planned := range result.Pieces {
+		if !planned.Known {
+			fresh = append(fresh, planned.Piece)
+		}
+	}
+	tx.Audit(db.About("holder", holder.Code), "bills.imported", phrase.Say("{0|bill|bills} worth {1} imported for {2}.", result.New, result.Amount, holder.Name))
+	return result, Enter(ctx, tx, bill.OnImport, bill.Cause{}, fresh...)
+}
+
+// Plan says what Import would do now, or why it would refuse. It writes nothing.
+func Plan(ctx context.Context, tx *db.Tx, holder bill.Holder, side bill.Side, rows []export.Row) (Imported, error) {
+	bills, err := byNumber(ctx, tx, db.Map(rows, func(row export.Row) bill.Face { return row.Face }))
 	if err != nil {
-		return result, err
+		return Imported{}, err
 	}
 	stored, err := pieces(ctx, tx, `p.side = $2 and p.bill_id = any($3)`,
 		side, db.Map(rows, func(row export.Row) int64 { return int64(bills[row.Face.Number].ID) }))
 	if err != nil {
-		return result, err
+		return Imported{}, err
 	}
 	ofBill := map[bill.ID][]bill.Piece{}
 	for _, piece := range stored {
@@ -48,35 +68,35 @@ func Import(ctx context.Context, tx *db.Tx, holderCode string, side bill.Side, r
 	}
 
 	type place struct {
-		bill.ID
+		bill.Number
 		bill.Range
 	}
-	var fresh []bill.Piece
-	listed := map[place]bool{}
-	for _, row := range rows {
-		known := bills[row.Face.Number]
+	result, listed := Imported{Rows: len(rows)}, map[place]bool{}
+	for i, row := range rows {
+		known, ok := bills[row.Face.Number]
+		if !ok {
+			known = Bill{Risk: bill.NoRisk, Face: row.Face}
+			bills[known.Number] = known
+		}
 		if err := known.Agrees(row.Face); err != nil {
-			return result, fault.At(row.Place, err)
+			return Imported{}, fault.At(row.Place, err)
 		}
 		piece := known.Piece(holder.ID, side, row.Range, row.State)
-		if listed[place{known.ID, row.Range}] || slices.ContainsFunc(ofBill[known.ID], piece.Repeats) {
+		repeats := listed[place{known.Number, row.Range}] || slices.ContainsFunc(ofBill[known.ID], piece.Repeats)
+		result.Pieces = append(result.Pieces, export.Planned{No: i + 1, Piece: piece, Known: repeats})
+		if repeats {
 			result.Known++
 			continue
 		}
 		if i := slices.IndexFunc(ofBill[known.ID], piece.Clashes); i >= 0 {
-			return result, fault.Invalid("range_overlaps", "The range {0} overlaps {1}, which is in stock.", row.Range, ofBill[known.ID][i].Range).At(row.Place)
+			return Imported{}, fault.Invalid("range_overlaps", "The range {0} overlaps {1}, which is in stock.", row.Range, ofBill[known.ID][i].Range).At(row.Place)
 		}
-		listed[place{known.ID, row.Range}] = true
-		fresh = append(fresh, piece)
+		listed[place{known.Number, row.Range}] = true
 		result.New++
 		result.Amount += piece.Amount()
 		if !known.Number.CheckDigitFits() {
 			result.Doubtful = append(result.Doubtful, known.Number)
 		}
 	}
-	if len(fresh) == 0 {
-		return result, nil
-	}
-	tx.Audit(db.About("holder", holder.Code), "bills.imported", phrase.Say("{0|bill|bills} worth {1} imported for {2}.", result.New, result.Amount, holder.Name))
-	return result, Enter(ctx, tx, bill.OnImport, bill.Cause{}, fresh...)
+	return result, nil
 }

@@ -72,6 +72,11 @@ func registerAll(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Nu
 	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
 		return nil, err
 	}
+	return byNumber(ctx, tx, faces)
+}
+
+// byNumber returns the stored bills that have the faces' numbers.
+func byNumber(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Number]Bill, error) {
 	found, err := findBills(ctx, tx, `b.number = any($2)`, db.Map(faces, func(f bill.Face) string { return string(f.Number) }))
 	bills := make(map[bill.Number]Bill, len(found))
 	for _, b := range found {

@@ -97,6 +97,19 @@ func (t Terms) Price(portions []Portion) []phrase.Fact {
 	return []phrase.Fact{phrase.Is("Discount interest", interest), phrase.Is("Proceeds", amount-interest)}
 }
 
+// Doubts warns, once for each year, of interest that was worked out without its holidays.
+func Doubts(portions []Portion) (warnings []phrase.Message) {
+	var years []int
+	for _, portion := range portions {
+		years = append(years, portion.Unlisted...)
+	}
+	slices.Sort(years)
+	for _, year := range slices.Compact(years) {
+		warnings = append(warnings, NoHolidays(year))
+	}
+	return warnings
+}
+
 // Facts lists the bill that the request is about.
 func (r Request) Facts() []phrase.Fact {
 	facts := slices.Concat([]phrase.Fact{phrase.Is("Bill", r.Face.Name(r.Range))}, r.Face.Facts())

@@ -93,11 +93,42 @@ func (c Calendar) Roll(day calendar.Day) calendar.Day {
 	return day
 }
 
+// Lacks returns the years from one day to another in which no holiday is listed. Every
+// year has some, so nobody has entered those yet.
+func (c Calendar) Lacks(from, through calendar.Day) (years []int) {
+	listed := map[int]bool{}
+	for day, working := range c {
+		if !working {
+			listed[yearOf(day)] = true
+		}
+	}
+	for year := yearOf(from); year <= yearOf(through); year++ {
+		if !listed[year] {
+			years = append(years, year)
+		}
+	}
+	return years
+}
+
+func yearOf(day calendar.Day) int { return day.Start(time.UTC).Year() }
+
+// Ahead returns the years that the calendar lacks, of those in which a bill held today can mature.
+func (c Calendar) Ahead(today calendar.Day) []int {
+	return c.Lacks(today, today.AddMonths(maxTenorMonths))
+}
+
+// NoHolidays warns of a year that the calendar lacks.
+func NoHolidays(year int) phrase.Message {
+	return phrase.Say("The holiday calendar has no holiday in {0}. Until they are entered, a discount’s interest may be too low.", year)
+}
+
 // Quote is what discounting an amount costs.
 type Quote struct {
 	PaidOn   calendar.Day // maturity, rolled past holidays
 	Days     int
 	Interest money.Amount
+	// Unlisted are the years around the maturity that the calendar lacks.
+	Unlisted []int
 }
 
 // Quote counts the day of discount and not the day of payment. Terms with no
@@ -107,6 +138,7 @@ func (t Terms) Quote(amount money.Amount, matures calendar.Day, days Calendar) Q
 	if t.Rate != 0 {
 		quote.Days = int(quote.PaidOn-t.DiscountOn) + t.ExtraDays
 		quote.Interest = Interest(amount, t.Rate, quote.Days)
+		quote.Unlisted = days.Lacks(matures, quote.PaidOn)
 	}
 	return quote
 }

@@ -53,6 +53,7 @@ func applyForBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (page.For
 		summary.Facts = append(summary.Facts, ui.Stated(application.Terms.Price(priced))...)
 		if flow.Kind == bill.Discount {
 			summary.Detail = billview.Portions(application.Terms).Of(priced)
+			summary.Warnings = append(summary.Warnings, bill.Doubts(priced)...)
 		}
 		return err
 	}

@@ -13,7 +13,9 @@ import (
 // Register adds the pages, and the bills' part of the home page and of reviews.
 func Register(router *page.Router) {
 	router.Get("/bills", access.ReadBills, listPieces)
-	router.Form("/bills/import", access.HandleBills, importBills).Limit(sheet.MaxBytes + 1<<20)
+	router.Form("/bills/import", access.HandleBills, uploadBills).Limit(sheet.MaxBytes + 1<<20)
+	router.Get("/bill-imports/:id", access.HandleBills, previewBills)
+	router.Post("/bill-imports/:id/import", access.HandleBills, importBills)
 	router.Get("/bills/:id", access.ReadBills, showPiece)
 	router.Form("/bills/:id/flag", access.HandleBills, flagBill)
 	router.Form("/bills/:id/unflag", access.HandleBills, unflagBill)

@@ -16,7 +16,8 @@ func TestAClerkPicksASupervisorApprovesAndTheBillSplits(t *testing.T) {
 	site, _ := withExchange(t)
 	site.Serve()
 	clerk := site.Browser(access.Clerk).Go("/bills").Click("Import bills").
-		Upload("Portal’s export", site.File("bills.csv", portalExport)).Click("Import bills").
+		Upload("Portal’s export", site.File("bills.csv", portalExport)).Click("Preview the bills").
+		Expect("No bill is imported yet", "To be imported", "1,380.00").Accessible().Screenshot("bill-import").Click("Import these bills").
 		Expect("Imported 3 new bills worth 1,380.00", "Within 7 days", large).Accessible()
 
 	clerk.Click("New bill business").Accessible().Click("Endorsement").

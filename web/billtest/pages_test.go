@@ -53,6 +53,28 @@ func TestADiscountAtThePortalIsMatchedOnTheStatement(t *testing.T) {
 	site.MustRun("verify")
 }
 
+func TestAnImportIsPreviewedAndAMissingYearOfHolidaysIsNamed(t *testing.T) {
+	t.Parallel()
+	site := stocked(webtest.Start(t))
+	clerk := site.SignIn(access.Clerk)
+	upload := func(rows string) *webtest.Page {
+		return clerk.Get("/bills/import").Submit("Preview the bills", webtest.Fields{"file": site.File("more.csv", header+rows)})
+	}
+	upload(row(large, "101-200", "1.00", 90)).Expect("overlaps")
+	preview := upload(row(small, "1-30000", "300.00", 5)+row(number(4), "1-700", "7.00", 60)).Expect("Already known", "To be imported", "7.00")
+	assert.Equal(t, 3, webtest.Value[int](site, `select count(*) from bills`))
+	preview.Submit("Import these bills", nil).Expect("Imported 1 new bill worth 7.00")
+
+	const missing = "Years missing from the holiday calendar"
+	clerk.Get("/").Follow(missing).Expect("has no holiday in " + today.String()[:4])
+	clerk.Get("/bill-businesses/new/discount/H01?want=600").Follow("Use these").
+		Submit("Continue", with(bank, webtest.Fields{"rate": "3.6", "discount_on": today.String()})).Expect("has no holiday in").
+		Submit("Lock and send for review", nil)
+	site.SignIn(access.Supervisor).Get("/reviews/" + webtest.Value[string](site, `select id::text from reviews`)).Expect("has no holiday in")
+	clerk.Get("/bill-holidays/new").Submit("Mark days", webtest.Fields{"working": "false", "first": today.String(), "last": (today + 8).String(), "name": "示例假日"})
+	assert.NotContains(t, clerk.Get("/").Text(), missing)
+}
+
 func TestARequestAndAnIssueAtThePortal(t *testing.T) {
 	t.Parallel()
 	site := webtest.Start(t)

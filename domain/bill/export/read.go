@@ -23,6 +23,14 @@ type Row struct {
 	State bill.State
 }
 
+// Planned is a row as an import takes it.
+type Planned struct {
+	No int // from 1, in the file's order
+	bill.Piece
+	// Known means that the holder has or once had it, so it is skipped.
+	Known bool
+}
+
 var schema = table.Schema{
 	{Key: "number", Required: true, Names: []string{"票据（包）号", "票据包号", "票据号码", "电子票据号", "票据（包）号码", "电子票据号码", "票据号", "票号", "Bill number"}},
 	{Key: "range", Required: true, Names: []string{"子票区间", "票据区间", "子票据区间", "Range"}},
