@@ -12,7 +12,7 @@ import (
 	"bursar/domain/phrase"
 )
 
-// Imported is what an import did, or would do.
+// Imported is what an import did.
 type Imported struct {
 	Rows   int
 	New    int
@@ -20,7 +20,11 @@ type Imported struct {
 	Amount money.Amount // of the new pieces
 	// Doubtful lists the new numbers whose check digit does not fit.
 	Doubtful []bill.Number
-	// Pieces are the rows, in the file's order.
+}
+
+// Preview is what an import would do, with each row in the file's order.
+type Preview struct {
+	Imported
 	Pieces []export.Planned
 }
 
@@ -39,7 +43,7 @@ func Import(ctx context.Context, tx *db.Tx, holderCode string, side bill.Side, r
 	}
 	result, err := Plan(ctx, tx, holder, side, rows)
 	if err != nil || result.New == 0 {
-		return result, err
+		return result.Imported, err
 	}
 	var fresh []bill.Piece
 	for _, planned := range result.Pieces {
@@ -48,19 +52,19 @@ func Import(ctx context.Context, tx *db.Tx, holderCode string, side bill.Side, r
 		}
 	}
 	tx.Audit(db.About("holder", holder.Code), "bills.imported", phrase.Say("{0|bill|bills} worth {1} imported for {2}.", result.New, result.Amount, holder.Name))
-	return result, Enter(ctx, tx, bill.OnImport, bill.Cause{}, fresh...)
+	return result.Imported, Enter(ctx, tx, bill.OnImport, bill.Cause{}, fresh...)
 }
 
 // Plan says what Import would do now, or why it would refuse. It writes nothing.
-func Plan(ctx context.Context, tx *db.Tx, holder bill.Holder, side bill.Side, rows []export.Row) (Imported, error) {
+func Plan(ctx context.Context, tx *db.Tx, holder bill.Holder, side bill.Side, rows []export.Row) (Preview, error) {
 	bills, err := byNumber(ctx, tx, db.Map(rows, func(row export.Row) bill.Face { return row.Face }))
 	if err != nil {
-		return Imported{}, err
+		return Preview{}, err
 	}
 	stored, err := pieces(ctx, tx, `p.side = $2 and p.bill_id = any($3)`,
 		side, db.Map(rows, func(row export.Row) int64 { return int64(bills[row.Face.Number].ID) }))
 	if err != nil {
-		return Imported{}, err
+		return Preview{}, err
 	}
 	ofBill := map[bill.ID][]bill.Piece{}
 	for _, piece := range stored {
@@ -71,7 +75,7 @@ func Plan(ctx context.Context, tx *db.Tx, holder bill.Holder, side bill.Side, ro
 		bill.Number
 		bill.Range
 	}
-	result, listed := Imported{Rows: len(rows)}, map[place]bool{}
+	result, listed := Preview{Imported: Imported{Rows: len(rows)}}, map[place]bool{}
 	for i, row := range rows {
 		known, ok := bills[row.Face.Number]
 		if !ok {
@@ -79,7 +83,7 @@ func Plan(ctx context.Context, tx *db.Tx, holder bill.Holder, side bill.Side, ro
 			bills[known.Number] = known
 		}
 		if err := known.Agrees(row.Face); err != nil {
-			return Imported{}, fault.At(row.Place, err)
+			return Preview{}, fault.At(row.Place, err)
 		}
 		piece := known.Piece(holder.ID, side, row.Range, row.State)
 		repeats := listed[place{known.Number, row.Range}] || slices.ContainsFunc(ofBill[known.ID], piece.Repeats)
@@ -89,7 +93,7 @@ func Plan(ctx context.Context, tx *db.Tx, holder bill.Holder, side bill.Side, ro
 			continue
 		}
 		if i := slices.IndexFunc(ofBill[known.ID], piece.Clashes); i >= 0 {
-			return Imported{}, fault.Invalid("range_overlaps", "The range {0} overlaps {1}, which is in stock.", row.Range, ofBill[known.ID][i].Range).At(row.Place)
+			return Preview{}, fault.Invalid("range_overlaps", "The range {0} overlaps {1}, which is in stock.", row.Range, ofBill[known.ID][i].Range).At(row.Place)
 		}
 		listed[place{known.Number, row.Range}] = true
 		result.New++

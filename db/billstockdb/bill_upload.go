@@ -47,14 +47,14 @@ func Uploaded(ctx context.Context, tx *db.Tx, id ref.ID) (File, error) {
 }
 
 // Plan says what importing the file would do now.
-func (f File) Plan(ctx context.Context, tx *db.Tx) (Imported, error) {
+func (f File) Plan(ctx context.Context, tx *db.Tx) (Preview, error) {
 	rows, err := export.Read(f.Data, f.Side, f.Options)
 	if err != nil {
-		return Imported{}, err
+		return Preview{}, err
 	}
 	holder, err := HolderByCode(ctx, tx, f.Holder)
 	if err != nil {
-		return Imported{}, err
+		return Preview{}, err
 	}
 	return Plan(ctx, tx, holder, f.Side, rows)
 }

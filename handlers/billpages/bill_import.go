@@ -57,7 +57,10 @@ func previewBills(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	}
 	var above []templ.Component
 	if len(plan.Doubtful) > 0 {
-		above = append(above, ui.Notice{Tone: ui.Warn, Title: doubtful(plan)})
+		above = append(above, ui.Notice{
+			Tone:  ui.Warn,
+			Title: phrase.Say("Numbers whose check digit does not fit: {0}. The first is {1}.", len(plan.Doubtful), plan.Doubtful[0]),
+		})
 	}
 	return page.List[export.Planned]{
 		Heading: ui.Heading{
@@ -86,8 +89,4 @@ func importBills(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (pag
 	imported, err := file.Import(ctx, tx)
 	return page.Success(ui.Href("/bills", "side", string(file.Side)),
 		"Imported {0|new bill|new bills} worth {1}. Already known: {2}.", imported.New, imported.Amount, imported.Known), err
-}
-
-func doubtful(plan billstockdb.Imported) phrase.Message {
-	return phrase.Say("Numbers whose check digit does not fit: {0}. The first is {1}.", len(plan.Doubtful), plan.Doubtful[0])
 }
