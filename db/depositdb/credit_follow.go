@@ -27,7 +27,7 @@ type undoing struct {
 // Reversals are few and have an index of their own, so the search starts from them.
 const selectUndoings = `
 	with undone as (
-		select t.id, t.original_id, t.amount, t.to_id from transactions t
+		select t.id, t.kind, t.original_id, t.amount, t.to_id from transactions t
 		where t.institution_id = $1 and t.kind in ('reversal', 'return') and t.original_id is not null
 	), found as (
 		select c.line_id, array['assigned', 'refunded'] as whilst, u.id, u.amount
@@ -41,7 +41,7 @@ const selectUndoings = `
 		union all
 		select c.line_id, array['suspense'], u.id, u.amount
 		from undone u join line_links k on k.transaction_id = u.original_id
-		join suspense_credits c on c.line_id = k.line_id and c.entered_by = u.original_id
+		join suspense_credits c on c.line_id = k.line_id and (c.entered_by = u.original_id or u.kind = 'return')
 	)
 	select l.id, l.bank_account_id, l.status, found.id, found.amount
 	from found join statement_lines l on l.id = found.line_id and l.status = any(found.whilst) order by l.bank_account_id, l.id`

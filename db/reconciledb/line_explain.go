@@ -114,10 +114,10 @@ func (w *work) book(ctx context.Context, stored []statement.Stored) error {
 	} else {
 		plan.Rest, err = depositdb.Book(ctx, w.tx, w.bank, plan.Rest)
 	}
-	for _, line := range append(left, plan.Rest...) {
-		w.held = append(w.held, reconcile.Unclaimed(line))
+	if err != nil {
+		return err
 	}
-	return err
+	return w.holdUnclaimed(ctx, append(left, plan.Rest...))
 }
 
 // noteMissed says so when credits turn up for days that had been reconciled without them.

@@ -131,6 +131,9 @@ func (r *remedy) carryOut(ctx context.Context) error {
 	if err == nil && r.choice.Remedy == reconcile.Deposit {
 		err = r.deposit(ctx, r.tx)
 	}
+	if err == nil && len(r.of.Deposits) > 0 { // so that nobody can assign a credit that has just gone back
+		err = depositdb.FollowUndoings(ctx, r.tx)
+	}
 	if err != nil {
 		return err
 	}

@@ -52,6 +52,9 @@ func (w *work) loadHeld(ctx context.Context, c *reconcile.Case) error {
 	if c.Ours, err = w.loadOurs(ctx, []statement.Stored{line}); err != nil {
 		return err
 	}
+	if c.Deposits, err = w.recallable(ctx, line); err != nil {
+		return err
+	}
 	lines, err := w.describe(ctx, []statement.Stored{line}, c.Ours)
 	if err == nil {
 		c.Held = lines[0]

@@ -51,7 +51,7 @@ func (m *matcher) matchPayouts(evidence agreement) {
 
 	var choices []choice[*Payout]
 	for line := range m.undecided(debits) {
-		if len(awaiting[line.Amount]) == 0 || evidence == silent && line.Routine || len(m.named(line)) > 0 {
+		if len(awaiting[line.Amount]) == 0 || evidence == silent && (line.Routine || line.undoes()) || len(m.named(line)) > 0 {
 			continue
 		}
 		shown := line.party()

@@ -91,7 +91,7 @@ func lineRemedies(f discrepancy.Finding) []Remedy {
 		return nil
 	case f.Kind == discrepancy.AmbiguousMatch && f.Amount > 0:
 		return []Remedy{Match, Deposit}
-	case f.Kind == discrepancy.AmbiguousMatch, f.Kind == discrepancy.WrongAmount:
+	case f.Kind == discrepancy.AmbiguousMatch, f.Kind == discrepancy.WrongAmount, f.Kind == discrepancy.UnexplainedDebit && len(f.Candidates) > 0:
 		return []Remedy{Match, Charge}
 	default:
 		return []Remedy{Charge, Match}

@@ -23,6 +23,8 @@ type Case struct {
 	// Held is the line that it leaves unbooked, and Ours what that could be.
 	Held Line
 	Ours Ours
+	// Deposits are those that a held debit could take back.
+	Deposits []Credited
 	// Suspense is the house account that holds the line, where it is booked there.
 	Suspense ledger.AccountID
 	// Unseen is the payout that statements lack.
@@ -46,6 +48,7 @@ type Candidate struct {
 
 	paid     []*Payout
 	returned *Payout
+	recalled *Credited
 	expected *receipt.Receipt
 }
 
@@ -53,7 +56,7 @@ type Candidate struct {
 func (c Case) Candidates() []Candidate {
 	all := c.creditCandidates()
 	if c.Held.Amount < 0 {
-		all = c.debitCandidates()
+		all = append(c.debitCandidates(), c.recallCandidates()...)
 	}
 	distance := func(one Candidate) money.Amount {
 		if one.Fits {
@@ -205,6 +208,8 @@ func (c Case) match(step *Step, id ref.ID, choice Choice, account ledger.Account
 		})
 		step.Received = append(step.Received, Received{Receipt: expected, Credit: id, BookedOn: c.Held.BookedOn, FromSuspense: c.Held.ID})
 		return nil
+	case picked[0].recalled != nil && len(picked) == 1:
+		return step.takeBack(&c.Held, *picked[0].recalled, c.Ours.IDs)
 	case picked[0].returned != nil && len(picked) == 1:
 		step.giveBack(&c.Held, picked[0].returned, c.Ours.IDs)
 		return nil
@@ -218,7 +223,7 @@ func (c Case) match(step *Step, id ref.ID, choice Choice, account ledger.Account
 	}
 	for _, one := range picked {
 		rest -= one.Amount
-		if one.returned != nil || slices.ContainsFunc(one.paid, func(p *Payout) bool { return seen[p.ID] }) {
+		if one.returned != nil || one.recalled != nil || slices.ContainsFunc(one.paid, func(p *Payout) bool { return seen[p.ID] }) {
 			return fault.Invalid("invalid_match", "These cannot go together: a return stands alone, and a batch has its payouts in it.").On("picks")
 		}
 		for _, p := range one.paid {

@@ -98,7 +98,7 @@ func remedyFields(ctx context.Context, tx *db.Tx, t ticked, choice *reconcile.Ch
 			return nil, err
 		}
 		if payer.Kind == ledger.Prisoner {
-			prisoner.Hint("The payout was that of {0}, who has {1} available.", payer.Title(), payer.Available())
+			prisoner.Hint("It concerns {0}, who has {1} available.", payer.Title(), payer.Available())
 		}
 	}
 	switch {
