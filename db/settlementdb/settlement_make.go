@@ -47,10 +47,13 @@ func settle(ctx context.Context, tx *db.Tx, decided review.Review, asked request
 	if account.Book != done.Payable() {
 		return fault.Conflict("not_settleable", "The debt could not be collected from the reserve. Check the shortfall account.")
 	}
-	if done.Payable() > 0 {
+	for _, other := range done.Others {
+		done.OtherPayouts = append(done.OtherPayouts, tx.DerivedID("settlement share", done.ID.String(), other.Payee.Account))
+	}
+	for i, share := range done.Shares(done.Payable()) {
 		_, _, err = payoutdb.Create(ctx, tx, payoutdb.Request{
-			ID: done.ID, Account: account.ID, Amount: done.Payable(), Payee: done.Payee, Approved: true, Source: ledger.Source{Compelled: true},
-			Details: ledger.Details{Reference: done.Reference, Memo: remittance(done.ID) + " " + account.Name},
+			ID: done.Payouts()[i], Account: account.ID, Amount: share.Amount, Payee: share.Payee, Approved: true, Source: ledger.Source{Compelled: true},
+			Details: ledger.Details{Reference: done.Reference, Memo: remittance(done.Payouts()[i]) + " " + account.Name},
 		})
 		if err != nil {
 			return err

@@ -24,7 +24,7 @@ type request struct {
 	Blocked bool `json:"blocked"`
 }
 
-// Review is the one review of a settlement, its payout included.
+// Review is the one review of a settlement, its payouts included.
 var Review = reviewdb.Kind[request]{
 	Name: reviewName, Label: "Settlement of an account", Permission: access.Review,
 	Approve: settle,
@@ -50,6 +50,9 @@ func prepare(ctx context.Context, tx *db.Tx, terms settlement.Terms) (request, r
 	}
 	asked := request{Terms: terms, Figures: settlement.Of(account), Blocked: account.Status == ledger.Active}
 	if asked.Payee, err = payeeOf(ctx, tx, asked); err != nil {
+		return request{}, reviewdb.Proposal{}, err
+	}
+	if asked.Others, err = asked.ParseOthers(asked.Payable()); err != nil {
 		return request{}, reviewdb.Proposal{}, err
 	}
 	err = tx.Try(ctx, func(tx *db.Tx) error {
@@ -107,16 +110,19 @@ func (r request) proposal(account ledger.Account) reviewdb.Proposal {
 		content.Facts = append(content.Facts, phrase.Is("Kept for a debt to the pool", r.Recovered))
 	}
 	content.Facts = append(content.Facts, phrase.Is("To be paid out", r.Payable()))
-	if r.Payee != (payout.Payee{}) {
-		content.Facts = append(content.Facts,
-			phrase.Is("Payee’s name", r.Payee.Name), phrase.Is("Payee’s bank", r.Payee.Bank), phrase.Is("Payee’s account", r.Payee.Account))
+	for _, share := range r.Shares(r.Payable()) {
+		to := share.Payee
+		content.Facts = append(content.Facts, phrase.Is("Payee’s name", to.Name), phrase.Is("Payee’s bank", to.Bank), phrase.Is("Payee’s account", to.Account))
+		if len(r.Others) > 0 {
+			content.Facts = append(content.Facts, phrase.Is("This payee’s share", share.Amount))
+		}
 	}
 	warn := func(condition bool, message phrase.Message) {
 		if condition {
 			content.Warnings = append(content.Warnings, message)
 		}
 	}
-	warn(r.Kind == settlement.Release && r.Payable() > 0 && r.Payee.Name != account.Name, phrase.Say("The payee is not the prisoner."))
+	warn(r.Kind == settlement.Release && r.Payable() > 0 && (r.Payee.Name != account.Name || len(r.Others) > 0), phrase.Say("The payee is not the prisoner."))
 	warn(r.Kind == settlement.Death && r.Payable() > 0, phrase.Say("Check the papers that show the payee to be the heir."))
 	warn(r.Unpaid > 0, phrase.Say("A debt of {0} to the pool is written off. The institution bears it.", r.Unpaid))
 	warn(r.Uncollected > 0 && r.Destination == "", phrase.Say("Court orders still want {0}. Collecting ends here: tell the court.", r.Uncollected))

@@ -37,6 +37,8 @@ type Terms struct {
 	Day       calendar.Day     `json:"day"`
 	Reference string           `json:"reference"`
 	Payee     payout.Payee     `json:"payee"`
+	// Others are further payees, such as heirs. Payee gets what they leave.
+	Others []Share `json:"others,omitempty"`
 	// Destination is a pooled bank account of another institution of this
 	// installation. It stands in for Payee.
 	Destination string `json:"destination,omitempty"`
@@ -151,7 +153,8 @@ type Owing struct {
 
 // Settlement is one that was approved. It never changes.
 type Settlement struct {
-	ID ref.ID `json:"id"` // also its payout's, if anything was payable
+	ID           ref.ID   `json:"id"` // also its first payout's, if anything was payable
+	OtherPayouts []ref.ID `json:"other_payouts,omitempty"`
 	Terms
 	Figures
 	Name      string       `json:"name"`

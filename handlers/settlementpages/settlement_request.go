@@ -2,6 +2,7 @@ package settlementpages
 
 import (
 	"context"
+	"strconv"
 
 	"bursar/db"
 	"bursar/db/settlementdb"
@@ -30,17 +31,34 @@ func request(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 			return page.Form{}, err
 		}
 		if len(earlier) > 0 && !earlier[0].Broken {
-			terms.Day, terms.Reference, terms.Payee = earlier[0].Day, earlier[0].Reference, earlier[0].Payee
+			terms.Day, terms.Reference = earlier[0].Day, earlier[0].Reference
+			if len(earlier[0].Others) == 0 { // else it may be any payee's share that came back
+				terms.Payee = earlier[0].Payee
+			}
 		}
 	case settlement.Death, settlement.Transfer:
 	default:
 		return page.Form{}, db.ErrNotFound
 	}
-	fields, err := fieldsFor(ctx, tx, &terms, settlement.Of(account))
+	figures, most := settlement.Of(account), settlement.MaxPayees
+	if terms.Kind == settlement.Transfer || figures.Payable() == 0 {
+		most = 1
+	}
+	payees, _ := strconv.Atoi(r.Query("payees")) // anything else means one
+	payees = min(max(payees, 1), most)
+	terms.Others = make([]settlement.Share, payees-1)
+	withPayees := func(count int) string {
+		return ui.Href(accountview.Path(account, "settle", terms.Kind), "payees", strconv.Itoa(count))
+	}
+	fields, err := fieldsFor(ctx, tx, &terms, figures)
 	return page.Form{
 		Heading: ui.Heading{
 			Title: terms.Kind.Label(), Lead: phrase.Say("Nothing moves until a supervisor approves it."),
 			Back: ui.Action{Label: "Settle and close", Href: accountview.Path(account, "settle")},
+			Actions: []ui.Action{
+				{Label: "One payee fewer", Href: withPayees(payees - 1), Hidden: payees == 1},
+				{Label: "One more payee", Href: withPayees(payees + 1), Hidden: payees == most},
+			},
 		},
 		Above: accountview.Header(account), Fields: fields,
 		Confirm: true, Submit: "Send for review",
@@ -76,8 +94,22 @@ func fieldsFor(ctx context.Context, tx *db.Tx, terms *settlement.Terms, figures 
 	if figures.Payable() > 0 {
 		fields = append(fields, payee...)
 	}
+	for i := range terms.Others {
+		payee[0].Hint("The first payee gets what the others leave of {0}.", figures.Payable())
+		fields = append(fields, shareFields(i, &terms.Others[i])...)
+	}
 	if figures.Unpaid > 0 {
 		fields = append(fields, ui.CheckField("write_off", "Write off the debt that the reserve does not cover", &terms.WriteOff))
 	}
 	return fields, err
+}
+
+func shareFields(index int, share *settlement.Share) ui.Fields {
+	name := func(field string) string { return settlement.ShareField(index, field) }
+	return ui.Fields{
+		ui.TextField(name("to_name"), "Payee’s name", &share.Payee.Name).Hint("Payee {0}", index+2),
+		ui.CodeField(name("to_bank"), "Payee’s bank", &share.Payee.Bank),
+		ui.TextField(name("to_account"), "Payee’s account", &share.Payee.Account),
+		ui.MoneyField(name("amount"), "This payee’s share", &share.Amount),
+	}
 }

@@ -25,8 +25,8 @@ var owing = ui.Table[settlement.Owing]{
 	},
 }
 
-// Paper is the statement that is signed when a prisoner leaves. Payouts has its
-// payout, if it made one.
+// Paper is the statement that is signed when a prisoner leaves. Payouts are those
+// that it made, oldest first.
 func Paper(currency string, account ledger.Account, s settlement.Settlement, payouts []ledger.Transaction) ui.Document {
 	sums := ui.Section{
 		Title: "Money on the account",
@@ -36,9 +36,12 @@ func Paper(currency string, account ledger.Account, s settlement.Settlement, pay
 		sums.Notice = ui.Notice{Tone: ui.Bad, Title: phrase.Say("Do not rely on these figures. Tell a supervisor.")}
 	}
 	sections := []ui.Section{sums}
-	for _, payout := range payouts {
+	shares := s.Shares(s.Payable())
+	for i, payout := range payouts[:min(len(payouts), len(shares))] {
+		to := shares[i].Payee
 		sections = append(sections, ui.Section{Title: "Payout", Facts: []ui.Fact{
-			ui.Text("Payee’s name", s.Payee.Name), ui.Text("Payee’s bank", s.Payee.Bank), ui.Code("Payee’s account", s.Payee.Account),
+			ui.Text("Payee’s name", to.Name), ui.Text("Payee’s bank", to.Bank), ui.Code("Payee’s account", to.Account),
+			ui.Money("This payee’s share", payout.Amount).If(len(shares) > 1),
 			ui.Code("Transaction", payout.ID.Short()).Link(transactionview.Path(payout.ID)), transactionview.State(payout.State),
 		}})
 	}
