@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"bursar/domain/access"
+	"bursar/domain/outbound"
 	"bursar/domain/webhook"
 	"bursar/web/webtest"
 )
@@ -24,7 +25,7 @@ func TestAWebhookHearsHowABusinessEnds(t *testing.T) {
 	}))
 	t.Cleanup(receiver.Close)
 	site := stocked(webtest.New(t))
-	site.Env[webhook.AllowVariable] = receiver.URL
+	site.Env[outbound.WebhookVariable] = receiver.URL
 	site.Serve()
 	site.SignIn(access.Admin).Get("/webhooks").Follow("Add a webhook").
 		Submit("Send for review", webtest.Fields{"url": receiver.URL, "topics": string(webhook.Bills)})
