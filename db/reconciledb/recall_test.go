@@ -5,9 +5,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"bursar/db"
+	"bursar/db/booktest"
+	"bursar/db/statementdb"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/reconcile"
+	"bursar/domain/statement"
 )
 
 func match(d discrepancy.Discrepancy) reconcile.Choice {
@@ -68,6 +72,8 @@ func TestAReversedCreditLeavesSuspense(t *testing.T) {
 			w.remedy(d, match(d))
 		}
 	}
-	require.Contains(t, w.only(discrepancy.UnidentifiedCredit).Summary.String(), zhao.Name)
+	left := w.only(discrepancy.UnidentifiedCredit).Line
+	line := booktest.Get(w.Books, func(tx *db.Tx) (statement.Stored, error) { return statementdb.Line(t.Context(), tx, left) })
+	require.Equal(t, zhao.Name, line.Name)
 	require.Equal(t, yuan("60"), w.House(ledger.Suspense).Book)
 }

@@ -41,7 +41,7 @@ func TestEveryObstacleIsNamed(t *testing.T) {
 	}
 	found := obstacles()
 	require.Len(t, found, 3)
-	for i, cause := range []string{"Investigation", "waits for funds", "must be decided first"} {
+	for i, cause := range []string{"Investigation", "waiting for funds", "must be decided first"} {
 		require.Contains(t, found[i].What.String(), cause)
 	}
 	_, err := r.request(release)
