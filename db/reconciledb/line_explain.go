@@ -21,15 +21,12 @@ import (
 	"bursar/domain/statement"
 )
 
-// Explain goes through a bank account's unexplained lines, books those that it can,
+// ExplainFresh goes through a bank account's unexplained lines, books those that it can,
 // opens a discrepancy for each of the others, and queues a run. Lines that were left
 // before are looked at again, so their discrepancies close once the cause is gone.
-func Explain(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) error {
-	return ExplainFresh(ctx, tx, bank, nil, func() error { return nil })
-}
-
-// ExplainFresh is Explain with lines that statementdb.Store has just returned. It calls
-// written once they all have rows, and before it goes by the bank's balance.
+//
+// The fresh lines are those that statementdb.Store has just returned. It calls written
+// once they all have rows, and before it goes by the bank's balance.
 func ExplainFresh(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, fresh []statement.Stored, written func() error) error {
 	bank, err := ledgerdb.LockBankAccount(ctx, tx, bank.ID)
 	if err != nil {

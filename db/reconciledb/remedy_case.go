@@ -16,7 +16,7 @@ import (
 
 // Case returns a discrepancy with what its remedies work on, as it stands.
 func Case(ctx context.Context, tx *db.Tx, d discrepancy.Discrepancy) (reconcile.Case, error) {
-	bank, err := ledgerdb.BankAccount(ctx, tx, d.BankAccount)
+	bank, err := ledgerdb.BankAccountAsFound(ctx, tx, d.BankAccount)
 	if err != nil {
 		return reconcile.Case{}, err
 	}
