@@ -73,3 +73,26 @@ func TestPayoutWhoseDebitMayBeAHeldLineIsNotCalledMissing(t *testing.T) {
 	require.Contains(t, w.kinds(), discrepancy.AmbiguousMatch)
 	require.NotContains(t, w.kinds(), discrepancy.NotOnStatement)
 }
+
+func TestPulledReturnKeepsWaitingWhenAStatementWithAGapShowsIt(t *testing.T) {
+	t.Parallel()
+	w := pooled(t)
+	id := w.send(zhang, "400", wang, ledger.Success)
+	w.book("-400.00", wang, "")
+	w.pull("400.00", wang, "退汇")
+	w.load(w.rows[1:])
+	require.Zero(t, w.House(ledger.Suspense).Book)
+
+	w.clean()
+	require.Equal(t, ledger.Reversed, w.state(id))
+}
+
+func TestReturnWithNoDebitOnAWholeChainGoesToSuspense(t *testing.T) {
+	t.Parallel()
+	w := pooled(t)
+	w.send(zhang, "400", wang, ledger.Success)
+	w.book("400.00", wang, "退汇")
+	w.statement()
+	require.Equal(t, yuan("400"), w.House(ledger.Suspense).Book)
+	require.NotContains(t, w.kinds(), discrepancy.AmbiguousMatch)
+}
