@@ -163,9 +163,18 @@ func forAnotherNumber(a, b *traits) bool {
 // ofAnotherParty reports whether two lines with other accounts, each with a serial of its own, have nothing else
 // that ties them. Accounts of two lengths may be one party's card and account, so they need a second difference.
 func ofAnotherParty(a, b *traits) bool {
-	if a.serial == "" || b.serial == "" || a.name != "" && b.name != "" {
+	if a.serial == "" || b.serial == "" || a.name != "" && b.name != "" || mayBeRounded(a.account, b.account) {
 		return false
 	}
 	bothNumbered := longNumber.MatchString(a.memo) && longNumber.MatchString(b.memo)
-	return numbersDiffer(a.memo, b.memo) || !bothNumbered && len(a.account) == len(b.account)
+	return numbersDiffer(a.memo, b.memo) || !bothNumbered && len(a.account) == len(b.account) && isWhole(a.account) && isWhole(b.account)
+}
+
+// isWhole is false for an account that is masked or cut to its last four digits, whose length says nothing.
+func isWhole(account string) bool { return len(account) > 4 && !strings.Contains(account, "*") }
+
+// mayBeRounded reports whether one account is the other as a spreadsheet saves a long number, with zeros for its last digits.
+func mayBeRounded(a, b string) bool {
+	const kept = 15
+	return len(a) > kept && len(a) == len(b) && a[:kept] == b[:kept] && (strings.Trim(a[kept:], "0") == "" || strings.Trim(b[kept:], "0") == "")
 }
