@@ -24,7 +24,7 @@ type undoing struct {
 	Amount      money.Amount
 }
 
-// Reversals are few and have an index of their own, so the search starts from them.
+// Reversals and refunds are few and have indexes of their own, so the search starts from them.
 const selectUndoings = `
 	with undone as (
 		select t.id, t.kind, t.original_id, t.amount, t.to_id from transactions t
@@ -34,7 +34,8 @@ const selectUndoings = `
 		from undone u join suspense_credits c on c.transaction_id = u.original_id
 		union all
 		select c.line_id, array['refunded'], t.id, t.amount
-		from suspense_credits c join transactions t on t.id = c.transaction_id where c.institution_id = $1 and t.state = 'failed'
+		from statement_lines l join suspense_credits c on c.line_id = l.id join transactions t on t.id = c.transaction_id
+		where l.institution_id = $1 and l.status = 'refunded' and t.state = 'failed'
 		union all
 		select k.line_id, array['deposit'], u.id, u.amount
 		from undone u join line_links k on k.transaction_id = u.original_id join accounts a on a.id = u.to_id and a.kind = 'suspense'
