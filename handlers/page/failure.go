@@ -52,8 +52,9 @@ func (r *Request) fail(err error) {
 	if r.Echo.Response().Committed {
 		return
 	}
-	if r.Render(shown.status, ui.Problem(shown.title, message, r.cameFrom())) != nil {
-		_ = r.Echo.String(shown.status, i18n.Say(r.Context(), message)) // nothing more can be done
+	r.Echo.Response().Header().Set("HX-Reswap", "none") // app.js says the plain words over the page as it is
+	if r.fromHTMX() || r.Render(shown.status, ui.Problem(shown.title, message, r.cameFrom())) != nil {
+		_ = r.Echo.String(shown.status, i18n.Say(r.Context(), message))
 	}
 }
 

@@ -143,5 +143,8 @@ func (r *Request) renderForm(s submission) error {
 	if s.form.Confirm && s.summary == nil {
 		shown.Submit = "Continue"
 	}
+	if r.fromHTMX() && s.status != http.StatusOK {
+		s.status = http.StatusUnprocessableEntity // the one refusal that htmx shows
+	}
 	return r.Render(s.status, ui.FormPage(s.form.Heading, s.form.Above, shown, s.summary))
 }

@@ -28,7 +28,7 @@ func guarded(router *page.Router) {
 	router.Handle("/fails", access.ReadBooks, func(*page.Request) error { return errors.New("inner detail") }, http.MethodGet)
 	router.Handle("/panics", access.ReadBooks, func(*page.Request) error { panic("inner detail") }, http.MethodGet)
 	router.Get("/work", access.ReadBooks, func(context.Context, *db.Tx, *page.Request) (templ.Component, error) {
-		return templ.Join(ui.Paragraph("Outside"), ui.Progress(phrase.Literal("Importing"), 1200, 5000)), nil
+		return templ.Join(ui.Paragraph("Outside"), ui.Progress(phrase.Literal("Importing"), 1, 3)), nil
 	})
 }
 
@@ -90,7 +90,7 @@ func TestPollGetsItsFragmentOrAReload(t *testing.T) {
 	s := setup(t, guarded)
 	running := s.get("/work", "HX-Request", "true", "HX-Target", "progress")
 	assert.True(t, strings.HasPrefix(running.body, `<div id="progress"`))
-	assert.Contains(t, running.body, "1,200 of 5,000 done")
+	assert.Contains(t, running.body, "Step 2 of 3")
 	assert.Empty(t, running.header.Get("HX-Refresh"))
 	assert.Equal(t, "true", s.get("/books/a", "HX-Request", "true", "HX-Target", "progress").header.Get("HX-Refresh"))
 }

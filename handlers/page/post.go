@@ -46,13 +46,9 @@ func (router *Router) Post(path string, needs access.Permission, run func(ctx co
 // once runs work in a transaction and redirects to its result. If the same was
 // sent before, as by a double click, it redirects to the first result.
 func (r *Request) once(posted Posted, work func(tx *db.Tx, key string) (Done, error)) error {
-	write := r.router.DB.Write
-	if r.route.alone {
-		write = r.router.DB.WriteAlone
-	}
 	key, request := posted.Values.Get(ui.KeyName), posted.digest(r.shell.URL)
 	var result string
-	err := write(r.Context(), r.Actor, func(tx *db.Tx) (err error) {
+	err := r.router.DB.Write(r.Context(), r.Actor, func(tx *db.Tx) (err error) {
 		result, _, err = tx.Once(r.Context(), key, request, func() (string, error) {
 			if err := r.checkWritable(tx); err != nil { // again, now that the switch cannot move
 				return "", err

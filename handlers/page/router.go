@@ -56,7 +56,6 @@ type Route struct {
 	Public  bool
 
 	maxBodyBytes int64
-	alone        bool
 	always       bool
 	isForm       bool
 	asksPassword bool
@@ -66,9 +65,6 @@ const defaultMaxBodyBytes = 1 << 20
 
 // Limit changes the most that may be sent to the route, from 1 MB.
 func (r *Route) Limit(bytes int64) *Route { r.maxBodyBytes = bytes; return r }
-
-// Alone has the route's Form or Post write with db.DB.WriteAlone.
-func (r *Route) Alone() *Route { r.alone = true; return r }
 
 // Always lets the route write while the institution is read-only.
 func (r *Route) Always() *Route { r.always = true; return r }

@@ -2,21 +2,39 @@
 // Small comforts. Every page works without them.
 "use strict";
 
-/** Moves the focus to the summary of errors, so that it is read out first. */
-function focusErrors() {
-  /** @type {HTMLElement | null} */
-  const summary = document.querySelector("[data-errors]");
-  summary?.focus();
+/**
+ * Puts the focus where the work goes on: on the errors, the summary to confirm, or a form's first field.
+ * Never on the button that confirms, which a second Enter would press unseen, and without scrolling past what
+ * is to be read first.
+ */
+function focusTask() {
+  const fields = "[data-task] :is(input:not([type=hidden]), select, textarea)";
+  for (const selector of ["[data-errors]", "[data-confirm]", "main [autofocus]", fields]) {
+    /** @type {HTMLElement | null} */
+    const found = document.querySelector(selector);
+    if (found) return found.focus({ preventScroll: selector !== "[data-errors]" });
+  }
 }
 
 /**
- * Shows one of the layout's messages about a failed background request.
- * @param {"expired" | "failed" | ""} kind the message; "" hides them all
+ * Shows one of the layout's messages about a failed request.
+ * @param {"expired" | "failed" | "unanswered" | "refused" | ""} kind the message; "" hides them all
+ * @param {string} reason the server's own words
  */
-function showTrouble(kind) {
+function showTrouble(kind, reason = "") {
+  document.querySelector("[data-reason]")?.replaceChildren(reason);
   for (const message of document.querySelectorAll("[data-trouble]")) {
     message.toggleAttribute("hidden", message.getAttribute("data-trouble") !== kind);
   }
+}
+
+/**
+ * Reports whether a slash belongs in the field. None starts with one, except a password.
+ * @param {EventTarget | null} field
+ */
+function takesSlash(field) {
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return false;
+  return field.type === "password" || (field.value !== "" && ["text", "search", "textarea"].includes(field.type));
 }
 
 /**
@@ -34,23 +52,14 @@ function tick(changed) {
   all.indeterminate = !all.checked && rows.some((row) => row.checked);
 }
 
-/** Scrolls a long side menu, and nothing else, until the current page's entry shows. */
-function revealCurrent() {
-  const menu = document.querySelector(".side");
-  const current = menu?.querySelector("[aria-current]");
-  if (!menu || !current) return;
-  const margin = 48;
-  menu.scrollTop = current.getBoundingClientRect().bottom + margin - menu.clientHeight;
-}
+document.addEventListener("DOMContentLoaded", focusTask);
 
-document.addEventListener("DOMContentLoaded", () => {
-  revealCurrent();
-  focusErrors();
+document.addEventListener("htmx:afterSettle", (event) => {
+  if (event.target instanceof Element && event.target.id === "content") focusTask();
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target instanceof Element && event.target.matches("input:not([type=checkbox], [type=radio]), textarea, select")) return;
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.altKey || takesSlash(event.target)) return;
   const search = document.getElementById("site-search");
   if (!search) return;
   event.preventDefault();
@@ -69,8 +78,11 @@ document.addEventListener("click", (event) => {
 
 // htmx swaps nothing in after a failure, so whatever was typed is still there.
 document.addEventListener("htmx:afterRequest", (event) => {
-  /** @type {number} */
-  const status = /** @type {CustomEvent} */ (event).detail.xhr.status;
-  if (status === 401) showTrouble("expired");
-  else showTrouble(status === 0 || (status >= 400 && status !== 422) ? "failed" : "");
+  /** @type {{xhr: XMLHttpRequest, requestConfig: {verb: string}}} */
+  const { xhr, requestConfig } = /** @type {CustomEvent} */ (event).detail;
+  const inWords = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  if (xhr.status === 401) showTrouble("expired");
+  else if (xhr.status >= 400 && inWords) showTrouble("refused", xhr.responseText);
+  else if (xhr.status === 0 || (xhr.status >= 400 && xhr.status !== 422)) showTrouble(requestConfig.verb === "post" ? "unanswered" : "failed");
+  else showTrouble("");
 });

@@ -86,6 +86,9 @@ func SignedMoneyField(name string, label phrase.Text, into *money.Amount) *Field
 
 func amountField(name string, label phrase.Text, into *money.Amount, parse func(string) (money.Amount, error)) *Field {
 	f := single(name, label, controlMoney, into, parse)
+	if *into != 0 {
+		f.typed = []string{into.Grouped()}
+	}
 	f.fact = func() Fact { return Money("", *into).Strong() }
 	return f
 }

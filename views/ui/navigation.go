@@ -100,3 +100,22 @@ func currentDestination(path string) string {
 	}
 	return current
 }
+
+// openMenu names the group that starts open: the current page's, or else the first.
+func openMenu(menus []menu, current string) (open phrase.Text) {
+	for _, group := range menus {
+		holdsCurrent := slices.ContainsFunc(group.links, func(d destination) bool { return d.path == current })
+		if group.label != "" && (open == "" || holdsCurrent) {
+			open = group.label
+		}
+	}
+	return open
+}
+
+// count adds up the numbers beside the group's links, to be shown while it is closed.
+func (m menu) count(counts map[string]int) (sum int) {
+	for _, link := range m.links {
+		sum += counts[link.path]
+	}
+	return sum
+}

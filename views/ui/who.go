@@ -8,7 +8,11 @@ import (
 )
 
 // Who is whoever did something, from the access.Actor's Ref that was stored.
-func Who(label phrase.Text, ref string) Fact { return Message(label, actorName(ref)) }
+func Who(label phrase.Text, ref string) Fact {
+	who := Message(label, actorName(ref))
+	who.kind = factCode // a login is never broken over two lines
+	return who
+}
 
 func actorName(ref string) phrase.Message {
 	if client, ok := strings.CutPrefix(ref, "client:"); ok {
