@@ -2,6 +2,7 @@ package ledgerdb
 
 import (
 	"context"
+	"slices"
 
 	"bursar/db"
 	"bursar/domain/ledger"
@@ -48,7 +49,9 @@ func TotalAccounts(ctx context.Context, tx *db.Tx, filter AccountFilter) (ledger
 
 // Wings returns the wings that have accounts, in order.
 func Wings(ctx context.Context, tx *db.Tx) ([]string, error) {
-	return db.Values[string](ctx, tx, `select distinct wing from accounts where institution_id = $1 and wing <> '' order by wing`, tx.Institution())
+	wings, err := db.Values[string](ctx, tx, `select distinct wing from accounts where institution_id = $1 and wing <> ''`, tx.Institution())
+	slices.SortFunc(wings, ledger.CompareWings)
+	return wings, err
 }
 
 // AccountsByID returns the accounts with the ids, without their holds.

@@ -36,6 +36,7 @@ func Wings(ctx context.Context, tx *db.Tx, plan moving.Plan, latest moving.Compa
 			select unnest($3::text[] || ''::text), 0, 0, 0, 0, 0, 0
 		) parts (wing, prisoners, unsent, with_bank, awaited, amount, differences)
 		group by wing order by wing = '', wing`, tx.Institution(), latest.ID, plan.Exceptions)
+	slices.SortFunc(wings[:max(len(wings)-1, 0)], func(a, b moving.Wing) int { return ledger.CompareWings(a.Name, b.Name) })
 	for i := range wings {
 		wings[i].System, wings[i].Compared = plan.System(wings[i].Name), slices.Contains(latest.Wings, wings[i].Name)
 	}

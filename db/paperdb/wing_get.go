@@ -2,6 +2,7 @@ package paperdb
 
 import (
 	"context"
+	"slices"
 
 	"bursar/db"
 	"bursar/db/daydb"
@@ -40,5 +41,6 @@ func Wings(ctx context.Context, tx *db.Tx, wing string, period paper.Period) (wi
 		}
 		wings[len(wings)-1].Rows = append(wings[len(wings)-1].Rows, row)
 	}
+	slices.SortFunc(wings, func(a, b paper.Wing) int { return ledger.CompareWings(a.Name, b.Name) })
 	return wings, err
 }

@@ -11,6 +11,7 @@ import (
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/seal"
+	"bursar/domain/settings/field"
 )
 
 type channelRow struct {
@@ -50,7 +51,7 @@ func SaveChannel(ctx context.Context, tx *db.Tx, channel payout.Channel) (change
 		return false, err
 	}
 	row := channelRow{Code: channel.Code, Kind: channel.Kind, Settings: string(settings)}
-	tx.Audit(ChannelSubject(row.Code), "channel.saved", phrase.Say("Channel settings saved: {0}", row.Settings))
+	tx.Audit(ChannelSubject(row.Code), "channel.saved", phrase.Say("Channel settings saved: {0}", field.Channel(channel.Kind).Say(channel.Settings)))
 	_, err = tx.Exec(ctx, `
 		insert into channels (code, kind, settings, seal) values ($1, $2, $3, $4)
 		on conflict (code) do update set kind = $2, settings = $3, seal = $4`,

@@ -1,11 +1,34 @@
 package ledger
 
-import "bursar/domain/money"
+import (
+	"bursar/domain/money"
+	"bursar/domain/ref"
+)
 
 // ListedTransaction is a transaction with the account that it is about.
 type ListedTransaction struct {
 	Transaction
 	About Account
+	// Hold is what a freeze opened or a release freed. Only a listed entry's transaction has it.
+	Hold HoldCause
+}
+
+// HoldCause is why money is frozen.
+type HoldCause struct {
+	ID        ref.ID
+	Reason    HoldReason
+	Reference string
+}
+
+// HoldMoved returns the hold that a freeze filled or a release emptied, and otherwise zero.
+func (t Transaction) HoldMoved() ref.ID {
+	switch {
+	case t.Kind == KindFreeze && len(t.Got) > 0:
+		return t.Got[0].Hold
+	case t.Kind == KindRelease && len(t.Paid) > 0:
+		return t.Paid[0].Hold
+	}
+	return ref.ID{}
 }
 
 // ListedEntry is an entry with its account and the transaction that made it.

@@ -42,6 +42,14 @@ func IsDate(cell sheet.Cell) bool {
 	return ok
 }
 
+// NumberedDay returns the day that a workbook's number stands for if it is a date, and otherwise zero.
+func NumberedDay(cell sheet.Cell, from1904 bool) calendar.Day {
+	if written, ok := splitDate(cell); ok && cell.Numeric && written.serial != 0 {
+		return fromSerial(written.serial, from1904)
+	}
+	return 0
+}
+
 // ParseMoment reads any cell in the way that the column of key is written.
 func (t *Table) ParseMoment(cell sheet.Cell, key Key) (calendar.Day, Clock, error) {
 	written, ok := splitDate(cell)

@@ -3,6 +3,7 @@ package auditpages
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -11,6 +12,7 @@ import (
 	"bursar/db/auditdb"
 	"bursar/domain/access"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
 	"bursar/handlers/page"
 	"bursar/views/ui"
 )
@@ -44,6 +46,11 @@ var topics = []topic{
 var records = map[string]phrase.Text{
 	"account": "Account", "transaction": "Transaction", "staff": "Login", "bank_account": "Bank account",
 	"review": "Reviews", "settings": "Settings", "pauses": "Pauses", "discrepancy": "Discrepancies",
+	"alert": "Alert", "batch": "Batch", "bill": "Bill", "bills": "Bills", "bill_business": "Bill business", "bill_message": "Exchange messages",
+	"bill_request": "Request to sign", "cash_sheet": "Cash sheet", "channel": "Channel", "day": "Accounting day", "holder": "Holder",
+	"line_rules": "Fee and interest rules", "opening": "Opening balances", "payout_file": "Payout file", "payout_result": "Result file",
+	"receipt": "Expected receipt", "rule": "Checks", "statement_file": "Statement file", "statement_line": "Statement line",
+	"thresholds": "Thresholds", "webhook": "Webhooks",
 }
 
 var table = ui.Table[auditdb.Record]{
@@ -72,7 +79,10 @@ func recordName(r auditdb.Record) phrase.Message {
 		return phrase.Say("Other record")
 	case r.Account != "":
 		return phrase.Say("{0}: {1}", label, r.Account)
-	case kind == "staff" && id != "":
+	case kind == "transaction":
+		whole, _ := ref.Parse(id)
+		return phrase.Say("{0}: {1}", label, whole.Short())
+	case id != "" && slices.Contains([]string{"staff", "discrepancy", "day", "channel"}, kind):
 		return phrase.Say("{0}: {1}", label, id)
 	default:
 		return phrase.Say(label)

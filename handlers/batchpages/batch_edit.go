@@ -36,7 +36,7 @@ func (d *draft) form(title phrase.Text, fields ui.Fields, run func(key string) e
 }
 
 func heading(b batch.Batch, title phrase.Text) ui.Heading {
-	return ui.Heading{Title: title, Lead: phrase.Say("{0}: {1}", b.Kind, b.Title), Back: ui.Action{Label: "Batch", Href: batchview.Path(b.ID)}}
+	return ui.Heading{Title: title, Lead: phrase.Say("{0}: {1}", b.Kind, b.Title), Back: ui.Action{Label: "Back to the batch", Href: batchview.Path(b.ID)}}
 }
 
 func recheck(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {

@@ -53,7 +53,7 @@ func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	}
 	fields = append(append(fields, controlFields(&file.Control)...),
 		ui.FileField("file", "File", &sent).Hint("XLSX or CSV, with up to {0} rows.", batch.MaxLines),
-		ui.SelectField("decimal_mark", "Decimal mark", &file.Options.DecimalMark, ui.Options(table.DecimalPoint, table.DecimalComma)).
+		ui.SelectField("decimal_mark", "Decimal mark", &file.Options.DecimalMark, ui.Options("", table.DecimalPoint, table.DecimalComma)).
 			Optional().Hint("Needed only if the file is refused as ambiguous."))
 	return page.Form{
 		Heading: ui.Heading{

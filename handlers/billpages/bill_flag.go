@@ -15,7 +15,7 @@ import (
 )
 
 func pieceHeading(title phrase.Text, piece bill.Piece) ui.Heading {
-	return ui.Heading{Title: title, Lead: piece.Name(), Back: ui.Action{Label: "Bill", Href: billview.PiecePath(piece.ID)}}
+	return ui.Heading{Title: title, Lead: piece.Name(), Back: ui.Action{Label: "Back to the bill", Href: billview.PiecePath(piece.ID)}}
 }
 
 func flagBill(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {

@@ -39,7 +39,13 @@ func businessView(ctx context.Context, tx *db.Tx, r *page.Request) (v billview.B
 
 func showVoucher(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	v, err := businessView(ctx, tx, r)
-	return billview.Voucher(v), err
+	if err != nil {
+		return nil, err
+	}
+	return page.Documents{
+		Heading: ui.Heading{Title: "Voucher", Back: billview.BackTo(v.Business)},
+		Make:    func() ([]ui.Document, error) { return []ui.Document{billview.Voucher(v)}, nil },
+	}.Show(ctx, tx, r)
 }
 
 func showBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {

@@ -22,7 +22,7 @@ func requestOf(ctx context.Context, tx *db.Tx, r *page.Request) (bill.Request, e
 }
 
 func requestHeading(title phrase.Text, request bill.Request) ui.Heading {
-	return ui.Heading{Title: title, Lead: billview.RequestName(request), Back: ui.Action{Label: "Request to sign", Href: billview.RequestPath(request.ID)}}
+	return ui.Heading{Title: title, Lead: billview.RequestName(request), Back: ui.Action{Label: "Back to the request", Href: billview.RequestPath(request.ID)}}
 }
 
 func listRequests(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {

@@ -86,7 +86,7 @@ func void(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 			Back: ui.Action{Label: "Cash receipt", Href: cashview.ReceiptPath(receipt.ID)},
 		},
 		Above:  transactionview.Brief(receipt.Transaction, receipt.Prisoner),
-		Fields: ui.Fields{ui.TextArea("reason", "Reason", &reason).MaxLength(ledger.MaxTextLength).Focused()},
+		Fields: ui.Fields{ui.TextField("reason", "Reason", &reason).MaxLength(ledger.MaxTextLength).Focused()},
 		Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
 			asked, err := cashdb.RequestVoid(ctx, tx, key, receipt.ID, reason)

@@ -88,7 +88,7 @@ func end(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	order, form, err := about(ctx, tx, r, "End the order early")
 	var reason string
 	form.Heading.Lead = phrase.Say("Once a supervisor approves, collecting stops and what is held goes back to the prisoner.")
-	form.Fields = ui.Fields{ui.TextArea("reason", "Reason", &reason).MaxLength(ledger.MaxTextLength).Focused()}
+	form.Fields = ui.Fields{ui.TextField("reason", "Reason", &reason).MaxLength(ledger.MaxTextLength).Focused()}
 	form.Submit = "Send for review"
 	form.Run = func(key string) (page.Done, error) {
 		asked, err := courtdb.RequestEnd(ctx, tx, key, order.ID, reason)

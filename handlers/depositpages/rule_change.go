@@ -49,7 +49,7 @@ func listRules(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component
 }
 
 func removal(path string, needs access.Permission) ui.Fact {
-	return ui.Custom("Remove", ui.Action{Label: "Remove", Href: path, Needs: needs, Post: true})
+	return ui.Custom("", ui.Action{Label: "Remove", Href: path, Needs: needs, Post: true})
 }
 
 func addRule(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {

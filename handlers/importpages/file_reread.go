@@ -28,7 +28,7 @@ func reread(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	options := file.Options
 	form := page.Form{
 		Heading: ui.Heading{
-			Title: "Say how to read it", Back: ui.Action{Label: "Statement file", Href: statementview.FilePath(file.ID)},
+			Title: "Say how to read it", Back: ui.Action{Label: "Back to the file", Href: statementview.FilePath(file.ID)},
 			Lead: phrase.Say("Once {0} is imported, Bursar reads later files of bank account {1} the same way.", file.Name, file.BankNumber),
 		},
 		Above:  ui.Notice{Tone: ui.Warn, Title: file.Refusal},
@@ -43,9 +43,9 @@ func reread(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		options.Mapping = askColumns(&form, file, unknown.Candidates, r.Query("header"))
 	}
 	form.Fields = append(form.Fields,
-		ui.SelectField("date_order", "Order of dates", &options.DateOrder, ui.Options(table.DayFirst, table.MonthFirst, table.YearFirst)).
+		ui.SelectField("date_order", "Order of dates", &options.DateOrder, ui.Options("", table.DayFirst, table.MonthFirst, table.YearFirst)).
 			Optional().Hint("Needed only for dates such as 01/02/2026."),
-		ui.SelectField("decimal_mark", "Decimal mark", &options.DecimalMark, ui.Options(table.DecimalPoint, table.DecimalComma)).
+		ui.SelectField("decimal_mark", "Decimal mark", &options.DecimalMark, ui.Options("", table.DecimalPoint, table.DecimalComma)).
 			Optional().Hint("Needed only for amounts such as 1.200."))
 	return form, err
 }

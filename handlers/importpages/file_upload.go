@@ -20,7 +20,7 @@ import (
 // bankField chooses a bank account by its number.
 func bankField(banks []ledger.BankAccount, into *string) *ui.Field {
 	return ui.SelectField("bank_account", "Bank account", into, ui.OptionsOf(banks, func(bank ledger.BankAccount) (string, phrase.Message) {
-		return bank.Number, phrase.Literal(bank.Number + " " + bank.Bank)
+		return bank.Number, phrase.Literal(bank.Bank + " " + bank.Number)
 	}))
 }
 

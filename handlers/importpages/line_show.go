@@ -25,7 +25,7 @@ func listLines(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 	}
 	heading := ui.Heading{Title: "Statement lines", Actions: []ui.Action{statementview.Import}}
 	if file := page.Cursor(r.Query("file")).Int(); file != 0 {
-		heading.Lead, heading.Back = phrase.Say("Only the lines of one file are shown."), ui.Action{Label: "Statement file", Href: statementview.FilePath(file)}
+		heading.Lead, heading.Back = phrase.Say("Only the lines of one file are shown."), ui.Action{Label: "Back to the file", Href: statementview.FilePath(file)}
 	}
 	return page.List[intake.Outcome]{
 		Heading: heading,

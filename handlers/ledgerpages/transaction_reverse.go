@@ -21,7 +21,7 @@ func reverse(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 	}
 	account, err := ledgerdb.Account(ctx, tx, original.Account)
 	reversal := ledgerdb.Reversal{Transaction: original.ID}
-	fields := ui.Fields{ui.TextArea("reason", "Reason", &reversal.Reason).MaxLength(ledger.MaxTextLength).Focused()}
+	fields := ui.Fields{ui.TextField("reason", "Reason", &reversal.Reason).MaxLength(ledger.MaxTextLength).Focused()}
 	if original.From == 0 || original.To == 0 {
 		fields = append(fields, ui.SelectField("against", "House account", &reversal.Against, ui.Options(ledger.HouseKinds...)).Optional().
 			Hint("A reversal moves nothing at the bank. If this money went through the bank, choose the house account that takes the other side."))

@@ -31,6 +31,6 @@ func Register(router *page.Router) {
 }
 
 func markField(options *table.Options) *ui.Field {
-	return ui.SelectField("decimal_mark", "Decimal mark", &options.DecimalMark, ui.Options(table.DecimalPoint, table.DecimalComma)).
+	return ui.SelectField("decimal_mark", "Decimal mark", &options.DecimalMark, ui.Options("", table.DecimalPoint, table.DecimalComma)).
 		Optional().Hint("Needed only if the file is refused as ambiguous.")
 }

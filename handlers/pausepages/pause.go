@@ -71,7 +71,7 @@ func turn(on bool, button phrase.Text) page.FormBuilder {
 		return page.Form{
 			Heading: ui.Heading{Name: phrase.Say("{0}: {1}", button, scope.Name()), Back: back},
 			Above:   ui.Facts(ui.Message("While it is on", scope.Effect())),
-			Fields:  ui.Fields{ui.TextArea("reason", "Reason", &reason).MaxLength(review.MaxReasonLength).Hint("All staff can read it.")},
+			Fields:  ui.Fields{ui.TextField("reason", "Reason", &reason).MaxLength(review.MaxReasonLength).Hint("All staff can read it.")},
 			Submit:  button,
 			Run: func(string) (page.Done, error) {
 				return page.Success(back.Href, "The switch has been changed."), settingsdb.Switch(ctx, tx, scope, on, reason)

@@ -48,9 +48,9 @@ func (d decision) form(ctx context.Context, tx *db.Tx, r *page.Request) (page.Fo
 	payer, err := ledgerdb.Account(ctx, tx, p.From)
 	var reason string
 	return page.Form{
-		Heading: ui.Heading{Title: d.title, Back: ui.Action{Label: "Transaction", Href: transactionview.Path(p.ID)}},
+		Heading: ui.Heading{Title: d.title, Back: ui.Action{Label: "Back to the transaction", Href: transactionview.Path(p.ID)}},
 		Above:   payoutview.Brief(p, payer, ui.Say(ui.Info, d.explanation)),
-		Fields:  ui.Fields{ui.TextArea("reason", "Reason", &reason).MaxLength(ledger.MaxTextLength).Focused()},
+		Fields:  ui.Fields{ui.TextField("reason", "Reason", &reason).MaxLength(ledger.MaxTextLength).Focused()},
 		Confirm: true,
 		Submit:  d.submit,
 		Run: func(key string) (page.Done, error) {

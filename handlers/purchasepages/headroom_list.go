@@ -10,6 +10,7 @@ import (
 	"bursar/db/purchasedb"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
+	"bursar/views/accountview"
 	"bursar/views/ui"
 )
 
@@ -23,7 +24,7 @@ var headroomTable = ui.Table[purchasedb.Headroom]{
 		}
 		return []ui.Fact{
 			ui.Code("Prisoner number", h.Account.Number).Link(ui.Path("/accounts", h.Account.Number)),
-			ui.Text("Name", h.Account.Name), ui.Text("Wing", h.Account.Wing), ui.Label("Status", h.Account.Status.Label()),
+			ui.Text("Name", h.Account.Name), ui.Text("Wing", h.Account.Wing), accountview.Status(h.Account),
 			limit, ui.Money("Spent this month", h.Spent), ui.Money("Available to spend", h.Account.Available()),
 			ui.Money("May still spend this month", h.Left()).Strong(),
 		}
@@ -32,12 +33,16 @@ var headroomTable = ui.Table[purchasedb.Headroom]{
 
 func listHeadroom(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	var wing string
+	wings, err := ledgerdb.Wings(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	return page.List[purchasedb.Headroom]{
 		Heading: ui.Heading{
 			Title: headroomTable.Title, Back: ui.Action{Label: "Canteen", Href: "/canteen"},
 			Lead: phrase.Say("The least of what the monthly limit and the balance allow. Exempt categories are outside the limit."),
 		},
-		Filters: ui.Fields{ui.TextField("wing", "Wing", &wing)},
+		Filters: ui.Fields{ui.SelectField("wing", "Wing", &wing, ui.OptionsOf(wings, func(name string) (string, phrase.Message) { return name, phrase.Literal(name) }))},
 		Table:   headroomTable,
 		Fetch: func(after page.Cursor, limit int) ([]purchasedb.Headroom, error) {
 			accounts, err := ledgerdb.AccountsWhere(ctx, tx,

@@ -21,7 +21,7 @@ func refund(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	buyer, err := ledgerdb.Account(ctx, tx, sale.Account)
 	order, path := purchasedb.Refund{Purchase: sale.ID}, transactionview.Path(sale.ID)
 	return page.Form{
-		Heading: ui.Heading{Title: "Give a refund", Back: ui.Action{Label: "Transaction", Href: path}},
+		Heading: ui.Heading{Title: "Give a refund", Back: ui.Action{Label: "Back to the transaction", Href: path}},
 		Above:   accountview.Header(buyer),
 		Fields: ui.Fields{
 			ui.MoneyField("amount", "Amount", &order.Amount).Focused().

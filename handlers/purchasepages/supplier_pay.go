@@ -40,7 +40,7 @@ var paymentsTable = ui.Table[purchasedb.SupplierPayment]{
 	Columns: func(p purchasedb.SupplierPayment) []ui.Fact {
 		return []ui.Fact{
 			ui.Day("Day", p.Day), ui.Text("Supplier", p.Supplier).Link(transactionview.Path(p.ID)), ui.Day("From", p.From),
-			ui.Day("To", p.Through), ui.Label("State", p.State.Label()), ui.Money("Amount", p.Amount),
+			ui.Day("To", p.Through), transactionview.State(p.State), ui.Money("Amount", p.Amount),
 		}
 	},
 }

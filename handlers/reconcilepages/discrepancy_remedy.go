@@ -109,7 +109,7 @@ func remedyFields(ctx context.Context, tx *db.Tx, t ticked, choice *reconcile.Ch
 	case len(choice.Remedy.Houses()) > 0:
 		fields = append(fields, house)
 	}
-	return append(fields, ui.TextArea("reason", "Reason", &choice.Reason).MaxLength(ledger.MaxTextLength)), nil
+	return append(fields, ui.TextField("reason", "Reason", &choice.Reason).MaxLength(ledger.MaxTextLength)), nil
 }
 
 func picksField(ctx context.Context, tx *db.Tx, t ticked, choice *reconcile.Choice) (*ui.Field, error) {

@@ -3,6 +3,7 @@ package reconcilepages
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/a-h/templ"
 
@@ -10,6 +11,7 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/receiptdb"
 	"bursar/domain/access"
+	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/receipt"
@@ -57,25 +59,45 @@ func showReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 
 func expect(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	var (
-		number string
-		terms  receipt.Terms
+		prisoner, house string
+		terms           receipt.Terms
+		into            ledger.Account
 	)
+	houses, err := ledgerdb.AccountsWhere(ctx, tx, `a.kind not in ('prisoner', 'suspense')
+		and a.bank_account_id in (select id from bank_accounts where institution_id = $1 and kind = 'pooled') order by a.id`)
+	if err != nil {
+		return page.Form{}, err
+	}
+	choices := ui.OptionsOf(houses, func(a ledger.Account) (string, phrase.Message) {
+		return a.Number, phrase.Say("{0}: {1}", a.Title(), strings.TrimSuffix(a.Number, "-"+string(a.Kind)))
+	})
+	find := func() (err error) {
+		if (prisoner == "") == (house == "") {
+			return fault.Invalid("invalid_account", "Name either a house account or a prisoner, and not both.").On("house")
+		}
+		into, err = ledgerdb.AccountByNumber(ctx, tx, prisoner+house)
+		return fault.On("account", err)
+	}
 	return page.Form{
 		Heading: ui.Heading{
 			Title: "Expect a receipt", Back: ui.Action{Label: "Expected receipts", Href: reconcileview.ReceiptsPath},
 			Lead: phrase.Say("A line of this amount is credited to the account when it carries the reference or shows the payer."),
 		},
 		Fields: ui.Fields{
-			ui.CodeField("account", "Account", &number).Focused().Hint("A prisoner’s number, or that of a house account, such as 1000000001-payroll."),
+			ui.SelectField("house", "House account", &house, choices).Optional(), ui.CodeField("account", "Or a prisoner’s number", &prisoner).Optional(),
 			ui.MoneyField("amount", "Amount", &terms.Amount), ui.TextField("payer", "Payer", &terms.Payer),
 			ui.CodeField("payer_account", "Payer’s account", &terms.PayerAccount).Optional(),
 			ui.TextField("reference", "Reference", &terms.Reference).Optional(), ui.DayField("due_on", "Expected by", &terms.DueOn).Optional(),
 			ui.TextField("memo", "Memo", &terms.Memo).Optional(),
 		},
 		Confirm: true, Rehearse: true, Submit: "Send for review",
+		Summary: func(summary *ui.Summary) error {
+			err := find()
+			summary.Facts = append([]ui.Fact{ui.Message("Account", into.Title()).Strong()}, summary.Facts...)
+			return err
+		},
 		Run: func(key string) (page.Done, error) {
-			into, err := ledgerdb.AccountByNumber(ctx, tx, number)
-			if err != nil {
+			if err := find(); err != nil {
 				return page.Done{}, err
 			}
 			terms.ID, terms.Account = tx.CallerID(key), into.ID
@@ -94,7 +116,7 @@ func cancelReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, 
 			Title: "Stop expecting it", Back: ui.Action{Label: "Back to the receipt", Href: path},
 			Lead: phrase.Say("If the {0} comes after all, it is treated like any other credit.", expected.Amount),
 		},
-		Fields: ui.Fields{ui.TextArea("reason", "Reason", &reason).MaxLength(ledger.MaxTextLength).Focused()},
+		Fields: ui.Fields{ui.TextField("reason", "Reason", &reason).MaxLength(ledger.MaxTextLength).Focused()},
 		Submit: "Stop expecting it",
 		Run: func(string) (page.Done, error) {
 			return page.Success(path, "It is no longer expected."), receiptdb.Cancel(ctx, tx, expected.ID, phrase.Literal(reason))

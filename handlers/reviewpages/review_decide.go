@@ -55,6 +55,7 @@ func (d decision) form(ctx context.Context, tx *db.Tx, r *page.Request) (page.Fo
 	for _, one := range ticked {
 		total += one.Amount.Abs()
 	}
+	// In a text area a stray Enter decides nothing.
 	why := ui.TextArea("reason", "Reason", &reason).MaxLength(review.MaxReasonLength)
 	if d.outcome != review.Rejected {
 		why.Optional()

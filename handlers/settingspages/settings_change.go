@@ -49,7 +49,7 @@ func form[S any](tx *db.Tx, heading ui.Heading, fields field.Fields[S], current 
 	}
 	return page.Form{
 		Heading: heading,
-		Fields:  append(inputs, ui.TextArea("reason", "Reason", &reason).MaxLength(review.MaxReasonLength), ui.HiddenField("seen", &seen)),
+		Fields:  append(inputs, ui.TextField("reason", "Reason", &reason).MaxLength(review.MaxReasonLength), ui.HiddenField("seen", &seen)),
 		Confirm: true, Rehearse: true, Submit: "Send for review",
 		Summary: func(summary *ui.Summary) error {
 			asked, err := changes()

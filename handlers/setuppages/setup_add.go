@@ -112,7 +112,7 @@ func reroute(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 	inForce := setupdb.Route{Channel: bank.Channel, Device: bank.DeviceCode}
 	asked := setupdb.Reroute{BankAccount: bank.Number, From: inForce, To: inForce}
 	fields, err := routeFields(ctx, tx, &asked.To)
-	fields = append(fields, ui.TextArea("reason", "Reason", &reason).MaxLength(review.MaxReasonLength))
+	fields = append(fields, ui.TextField("reason", "Reason", &reason).MaxLength(review.MaxReasonLength))
 	return request(phrase.Say("Change the channel of {0}", bank.Number), phrase.Message{}, fields, func(key string) (review.Review, error) {
 		return setupdb.RequestRoute(ctx, tx, key, asked, reason)
 	}), err

@@ -16,7 +16,7 @@ import (
 var halves = phrase.Say("Once this is approved, the request’s page shows you one half of a first password, and the reviewer the other.")
 
 func reasonField(into *string) *ui.Field {
-	return ui.TextArea("reason", "Reason", into).MaxLength(review.MaxReasonLength)
+	return ui.TextField("reason", "Reason", into).MaxLength(review.MaxReasonLength)
 }
 
 func roleField(into *access.Role) *ui.Field {
@@ -24,7 +24,7 @@ func roleField(into *access.Role) *ui.Field {
 }
 
 func headingAbout(member staffdb.Member, title phrase.Text) ui.Heading {
-	return ui.Heading{Name: phrase.Say(title, member.Login), Back: ui.Action{Label: "Go back", Href: ui.Path(logins, member.Login)}}
+	return ui.Heading{Name: phrase.Say(title, member.Login), Back: ui.Action{Label: "Back to the login", Href: ui.Path(logins, member.Login)}}
 }
 
 func request(ctx context.Context, tx *db.Tx, heading ui.Heading, change *staffdb.Change, fields ...*ui.Field) page.Form {

@@ -43,7 +43,7 @@ func Pieces(holders bill.Holders, today calendar.Day) ui.Table[bill.Piece] {
 		Columns: func(p bill.Piece) []ui.Fact {
 			return []ui.Fact{
 				number(p.Face, p.Range).Link(PiecePath(p.ID)), exportedRange(p.Face, p.Range),
-				ui.Code("Holder", holders.ByID(p.Holder).Code).If(len(holders) > 1),
+				ui.Text("Holder", holders.ByID(p.Holder).Name).If(len(holders) > 1),
 				ui.Text("Drawer", p.Face.Drawer).ExportOnly(), ui.Text("Payee", p.Face.Payee).ExportOnly(),
 				ui.Text("Acceptor", p.Face.Acceptor).Note(phrase.Say(p.Face.Type.Label())),
 				ui.Day("Issued on", p.Face.IssuedOn).ExportOnly(),
@@ -85,7 +85,7 @@ func Businesses(holders bill.Holders) ui.Table[bill.Business] {
 		Columns: func(b bill.Business) []ui.Fact {
 			return []ui.Fact{
 				ui.Code("Business no.", strconv.FormatInt(b.No, 10)).Link(BusinessPath(b.ID)), ui.Time("Entered at", b.MadeAt),
-				ui.Message("Kind of business", b.Title()).Link(BusinessPath(b.ID)), ui.Code("Holder", holders.ByID(b.Holder).Code).If(len(holders) > 1),
+				ui.Message("Kind of business", b.Title()).Link(BusinessPath(b.ID)), ui.Text("Holder", holders.ByID(b.Holder).Name).If(len(holders) > 1),
 				ui.Text("Other party", b.Counterparty.Name), businessState(b), ui.Money("Amount", b.Amount),
 			}
 		},
@@ -120,7 +120,7 @@ func Requests(holders bill.Holders) ui.Table[bill.Request] {
 		Columns: func(r bill.Request) []ui.Fact {
 			return []ui.Fact{
 				ui.Label("Kind of business", r.Kind.Label()).Link(RequestPath(r.ID)), ui.Text("Applicant", r.From.Name),
-				ui.Code("Holder", holders.ByID(r.Holder).Code).If(len(holders) > 1), number(r.Face, r.Range), exportedRange(r.Face, r.Range),
+				ui.Text("Holder", holders.ByID(r.Holder).Name).If(len(holders) > 1), number(r.Face, r.Range), exportedRange(r.Face, r.Range),
 				ui.Day("Matures on", r.Face.MaturesOn), requestState(r), ui.Money("Amount", r.Range.Amount()).Total(),
 			}
 		},

@@ -20,7 +20,7 @@ var banks = ui.Table[closing.Bank]{
 	Empty: "No bank account has been reconciled yet.",
 	Columns: func(b closing.Bank) []ui.Fact {
 		return []ui.Fact{
-			ui.Message("Bank account", b.Title()), ui.Day("Bank’s balance of", b.FigureDay),
+			ui.Message("Bank account", b.Title()), ui.Day("Bank balance as of", b.FigureDay),
 			ui.Money("General ledger", b.GeneralLedger), ui.Money("Bank balance", b.BankBalance), ui.Money("Net in transit", b.NetInTransit),
 			ui.Money("Difference", b.Difference), ui.Money("Gross difference", b.Gross),
 		}

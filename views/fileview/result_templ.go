@@ -102,7 +102,7 @@ func Result(result payoutfile.Result, file payoutfile.Summary, judged payoutfile
 			Name: phrase.Say("Result of {0}", file.Number()), Lead: phrase.Literal(result.Name), Back: BackTo(file.ID),
 			Actions: []ui.Action{
 				{Label: "Apply this result", Href: ResultPath(result.ID, "apply"), Needs: access.PayOut, Post: true, Primary: true, Hidden: result.AppliedAt != nil},
-				{Label: "Download as uploaded", Href: ResultPath(result.ID, "original")},
+				{Label: "Download the original", Href: ResultPath(result.ID, "original")},
 			},
 		}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

@@ -26,7 +26,7 @@ func ResultPath(id ref.ID, under ...any) string {
 var BackToList = ui.Action{Label: "Payout files", Href: Base}
 
 // BackTo leads to a file.
-func BackTo(id ref.ID) ui.Action { return ui.Action{Label: "Payout file", Href: Path(id)} }
+func BackTo(id ref.ID) ui.Action { return ui.Action{Label: "Back to the file", Href: Path(id)} }
 
 // Link names a file and leads to it.
 func Link(file payoutfile.Summary) ui.Fact {

@@ -45,8 +45,12 @@ var statementLines = ui.Table[paper.Line]{
 		if l.ValueDay != l.Day {
 			what = phrase.Say("{0} (value date {1})", what, l.ValueDay)
 		}
+		memo := phrase.Literal(strings.TrimSpace(l.Of.Party + " " + l.Of.Memo))
+		if l.Of.Hold.Reason != "" {
+			memo = phrase.Say("{0} {1}", transactionview.HoldCause(l.Of.Hold), memo)
+		}
 		return []ui.Fact{
-			ui.Day("Accounting day", l.Day), ui.Message("Item", what), ui.Text("Memo", strings.TrimSpace(l.Of.Party+" "+l.Of.Memo)),
+			ui.Day("Accounting day", l.Day), ui.Message("Item", what), ui.Message("Memo", memo),
 			ui.Money("Money in", max(l.Book, 0)).BlankZero().Total(), ui.Money("Money out", max(-l.Book, 0)).BlankZero().Total(),
 			ui.Money("Change in frozen", l.Frozen).BlankZero(), ui.Money("Book balance", l.Balance),
 		}

@@ -88,7 +88,7 @@ var devices = ui.Table[payout.Device]{
 		}
 		return []ui.Fact{
 			ui.Code("Device", d.Code), ui.Code("Bank account", d.BankAccount), state, ui.Count("Payouts in transit", d.Waiting), pulled,
-			ui.Custom("Actions", PullAction(d.BankAccount)),
+			ui.Custom("", PullAction(d.BankAccount)),
 		}
 	},
 }

@@ -207,7 +207,7 @@ func Payees(account ledger.Account, removable bool) ui.Table[payout.SavedPayee] 
 			)
 			return []ui.Fact{
 				ui.Text("Payee’s name", saved.Name), ui.Text("Payee’s bank", saved.Bank), ui.Code("Payee’s account", saved.Account),
-				ui.Who("Saved by", saved.SavedBy).If(removable), ui.Time("Saved at", saved.SavedAt).If(removable), ui.Custom("Actions", buttons),
+				ui.Who("Saved by", saved.SavedBy).If(removable), ui.Time("Saved at", saved.SavedAt).If(removable), ui.Custom("", buttons),
 			}
 		},
 	}

@@ -2,6 +2,8 @@
 package reconcileview
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 
 	"bursar/domain/calendar"
@@ -62,7 +64,7 @@ func Equation(run reconcile.Run) []ui.Fact {
 // Standings is a table of runs.
 var Standings = ui.Table[Standing]{
 	Title: "Reconciliation",
-	Empty: "No reconciliation matches. Try fewer filters.",
+	Empty: "There is no reconciliation to show. Each bank account has its own.",
 	Columns: func(s Standing) []ui.Fact {
 		bank, when := ui.Code("Bank account", s.Bank.Number), ui.Time("Reconciled at", s.Run.CheckedAt)
 		if s.Run.ID != 0 {
@@ -90,7 +92,7 @@ func RunHeading(s Standing) ui.Heading {
 	return ui.Heading{
 		Name: phrase.Say("Reconciliation of {0} on {1}", s.Bank.Number, s.Run.Day), State: outcome(s.Run),
 		Back:    ui.Action{Label: "Reconciliation", Href: OverviewPath},
-		Actions: []ui.Action{{Label: "Earlier runs", Href: ui.Href(RunsPath, "bank_account", s.Bank.Number)}},
+		Actions: []ui.Action{{Label: "All runs", Href: ui.Href(RunsPath, "bank_account", s.Bank.Number)}},
 	}
 }
 
@@ -130,14 +132,21 @@ func Paper(s Standing) ui.Document {
 	run := s.Run
 	way := []step{{what: "Bank balance", amount: run.Figure.Balance, total: true}}
 	var details []ui.Section
+	// A group's name says whether it is added or taken off, so its amounts have no minus as well.
+	sign := func(group reconcile.Group) money.Amount {
+		return money.Amount(cmp.Or(cmp.Compare(run.Total(group), 0), 1))
+	}
 	list := func(group reconcile.Group) {
-		if listed := run.In(group); len(listed) > 0 {
+		if listed := slices.Clone(run.In(group)); len(listed) > 0 {
+			for i := range listed {
+				listed[i].Amount *= sign(group)
+			}
 			details = append(details, ui.Section{Title: group.Label(), Grid: items.Of(listed)})
 		}
 	}
 	walk := func(groups []reconcile.Group, ends ...step) {
 		for _, group := range groups {
-			way = append(way, step{what: group.Label(), count: len(run.In(group)), amount: run.Total(group)})
+			way = append(way, step{what: group.Label(), count: len(run.In(group)), amount: sign(group) * run.Total(group)})
 			list(group)
 		}
 		way = append(way, ends...)

@@ -65,7 +65,7 @@ var BankAccounts = ui.Table[ledger.ListedBankAccount]{
 		return []ui.Fact{
 			ui.Code("Bank account", b.Number), ui.Text("Bank", b.Bank), ui.Label("Kind", b.Kind.Label()),
 			ui.Code("Channel", b.Channel), ui.Code("Device", b.DeviceCode), ui.Day("Opening date", b.OpeningDate),
-			ui.Custom("Actions", change("Change its channel", ui.Path("/bank-accounts", b.Number, "channel"))),
+			ui.Custom("", change("Change its channel", ui.Path("/bank-accounts", b.Number, "channel"))),
 		}
 	},
 }
@@ -212,7 +212,7 @@ var steps = ui.Table[step]{Title: "First steps", Columns: func(s step) []ui.Fact
 }}
 
 func button(label phrase.Text, href string, needs access.Permission) ui.Fact {
-	return ui.Custom("Actions", ui.Action{Label: label, Href: href, Needs: needs})
+	return ui.Custom("", ui.Action{Label: label, Href: href, Needs: needs})
 }
 
 // FirstSteps is the home page's guide for an institution that has no prisoner yet.

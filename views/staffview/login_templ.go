@@ -159,7 +159,11 @@ var Matrix = ui.Table[access.Grant]{
 	Columns: func(grant access.Grant) []ui.Fact {
 		cells := []ui.Fact{ui.Label("Permission", grant.Label)}
 		for _, role := range access.Roles {
-			cells = append(cells, ui.State(role.Label(), "Yes", ui.Good).If(access.Staff(0, "", role).May(grant.Permission)))
+			cell := ui.Label(role.Label(), "No")
+			if access.Staff(0, "", role).May(grant.Permission) {
+				cell = ui.State(role.Label(), "Yes", ui.Good)
+			}
+			cells = append(cells, cell)
 		}
 		return cells
 	},

@@ -116,3 +116,11 @@ func provenance(f intake.File) []ui.Fact {
 		ui.Label("Decimal mark", f.Options.DecimalMark.Label()).If(f.Options.DecimalMark != ""),
 	}
 }
+
+// work says what is being done to a busy file, and to how many lines once they are counted.
+func work(f intake.File) phrase.Message {
+	if f.Report.Lines == 0 {
+		return phrase.Say(f.Step.Label())
+	}
+	return phrase.Say("{0}: {1|line|lines}", f.Step, f.Report.Lines)
+}

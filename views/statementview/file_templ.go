@@ -58,7 +58,7 @@ func FilePage(f intake.File, events []ui.Event) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = ui.Progress(phrase.Say(f.Step.Label()), int(f.Step), int(intake.Steps)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Progress(work(f), int(f.Step), int(intake.Steps)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

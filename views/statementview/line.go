@@ -106,7 +106,7 @@ func Pairs(tick func(Pair) string) ui.Table[Pair] {
 		Columns: func(p Pair) []ui.Fact {
 			return []ui.Fact{
 				brief("Held line", p.Held.Stored), brief("Line that we already have", p.Twin.Stored),
-				Status(p.Twin.Status).Note(phrase.Literal(statement.JoinMemo(p.Twin.Number, p.Twin.Holder))), ui.Money("Amount", p.Held.Amount).Total(),
+				Status(p.Twin.Status).Named(phrase.Say("That line is explained as")).Note(phrase.Literal(statement.JoinMemo(p.Twin.Number, p.Twin.Holder))), ui.Money("Amount", p.Held.Amount).Total(),
 			}
 		},
 	}

@@ -1,10 +1,13 @@
 package statementview
 
 import (
+	"slices"
+
 	"strconv"
 
 	"bursar/domain/calendar"
 	"bursar/domain/deposit"
+	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/views/ui"
 )
@@ -47,6 +50,7 @@ func byWing(slips []deposit.Slip) (wings [][]deposit.Slip) {
 		}
 		wings[len(wings)-1] = append(wings[len(wings)-1], slip)
 	}
+	slices.SortFunc(wings, func(a, b []deposit.Slip) int { return ledger.CompareWings(a[0].Wing, b[0].Wing) })
 	return wings
 }
 

@@ -53,7 +53,7 @@ func (d Detail) facts() []ui.Fact {
 		accountview.Link("Paid into", d.Accounts[d.To]).If(moves && d.To != 0),
 		ui.Text("Other party", d.Party),
 		ui.Text("Memo", d.Memo),
-		ui.Text("Reference number", d.Reference),
+		ui.Text("Reference", d.Reference),
 		ui.Money("Refunded so far", d.Refunded).BlankZero(),
 		ui.Money("Left as a debt", d.Debt()).BlankZero(),
 		ui.Money("Not yet on a statement", d.Uncleared.Abs()).BlankZero(),

@@ -32,13 +32,20 @@ var tones = map[ledger.State]ui.Tone{
 // State is a transaction's badge.
 func State(state ledger.State) ui.Fact { return ui.State("State", state.Label(), tones[state]) }
 
+// HoldCause says why money was frozen.
+func HoldCause(hold ledger.HoldCause) phrase.Message {
+	return phrase.Say("{0} {1}", hold.Reason, hold.Reference)
+}
+
 // details puts the other party and the memo in one cell, and exports them apart.
-func details(t ledger.Transaction) []ui.Fact {
+func details(t ledger.ListedTransaction) []ui.Fact {
 	cell := ui.Text("Particulars", cmp.Or(t.Party, t.Memo, t.Reference))
-	if t.Party != "" {
+	if t.Hold.Reason != "" {
+		cell = ui.Message("Particulars", HoldCause(t.Hold)).Note(phrase.Literal(t.Memo))
+	} else if t.Party != "" {
 		cell = cell.Note(phrase.Literal(t.Memo))
 	}
-	return []ui.Fact{cell, ui.Text("Memo", t.Memo).ExportOnly(), ui.Text("Reference number", t.Reference).ExportOnly()}
+	return []ui.Fact{cell, ui.Text("Memo", t.Memo).ExportOnly(), ui.Text("Reference", t.Reference).ExportOnly()}
 }
 
 // Shown says which optional parts a table of transactions has.
@@ -63,7 +70,7 @@ func Transactions(shown Shown) ui.Table[ledger.ListedTransaction] {
 				ui.Label("Kind", t.Kind.Label()),
 				accountview.Link("Account", t.About).If(shown.Account),
 			}
-			return append(append(cells, details(t.Transaction)...),
+			return append(append(cells, details(t)...),
 				ui.Who("Entered by", t.Maker).ExportOnly(), ui.Time("Entered at", t.CreatedAt).ExportOnly(),
 				State(t.State), amount)
 		},
@@ -86,7 +93,7 @@ func Ledger(account ledger.Account) ui.Table[ledger.ListedEntry] {
 				ui.Message("Kind", Step(e)).Link(Path(e.Transaction)),
 				ui.Message("Account", e.Of.About.Title()).Link(accountview.Path(e.Of.About)).If(!prisoner),
 			}
-			return append(append(cells, details(e.Of.Transaction)...),
+			return append(append(cells, details(e.Of)...),
 				ui.Money("Personal", e.Personal).BlankZero().Total().If(prisoner),
 				ui.Money("Labour", e.Labour).BlankZero().Total().If(prisoner),
 				ui.Money("Frozen", e.Frozen).BlankZero().Total().If(prisoner),

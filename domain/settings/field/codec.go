@@ -67,6 +67,8 @@ func limit(blank phrase.Text) codec[*money.Amount] {
 	}
 }
 
+func (c codec[T]) zeroIs(meaning phrase.Text) codec[T] { c.Zero = meaning; return c }
+
 func number(least, most int) codec[int] {
 	return codec[int]{format: strconv.Itoa, parse: func(text string) (int, error) {
 		parsed, err := strconv.Atoi(text)

@@ -27,6 +27,8 @@ type Kind struct {
 	Lines bool
 	// Blank is what an empty value means. Without it a value must be given.
 	Blank phrase.Text
+	// Zero is what 0 or 0s means, where that is not none.
+	Zero phrase.Text
 }
 
 // Separator stands between the values of a list.
@@ -45,6 +47,9 @@ func (f Field[S]) Text(from S) string { return f.get(from) }
 func (k Kind) Show(text string) (shown phrase.Message) {
 	if text == "" {
 		return phrase.Say(k.Blank)
+	}
+	if k.Zero != "" && (text == "0" || text == "0s") {
+		return phrase.Say(k.Zero)
 	}
 	if k.Choices == nil {
 		return phrase.Literal(strings.ReplaceAll(text, "\n", "; "))
@@ -121,6 +126,18 @@ func (fields Fields[S]) Describe(changes []Change) (facts []phrase.Fact) {
 		facts = append(facts, phrase.Is(f.Label, phrase.Say("was {0}, becomes {1}", f.Show(change.From), f.Show(change.To))))
 	}
 	return facts
+}
+
+// Say lists every field with its value, in one message.
+func (fields Fields[S]) Say(of S) (all phrase.Message) {
+	for i, f := range fields {
+		one := phrase.Say("{0}: {1}", f.Label, f.Show(f.Text(of)))
+		if i > 0 {
+			one = phrase.Say("{0}; {1}", all, one)
+		}
+		all = one
+	}
+	return all
 }
 
 func (fields Fields[S]) find(name string) (Field[S], bool) {

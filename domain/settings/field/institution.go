@@ -29,13 +29,13 @@ var Groups = []Group{
 		of("labour_first", "Debits take first", "", either("Personal", "Labour"), func(s *site) *bool { return &s.LabourFirst }),
 		of("return_to_personal", "A bank’s return goes", "", either("Back where it came from", "To personal money"), func(s *site) *bool { return &s.ReturnToPersonal }),
 		of("hold_days", "Days that a hold lasts", "For a hold with no expiry of its own. With 0, it lasts until it is released.",
-			number(0, settings.MaxHoldDays), func(s *site) *int { return &s.HoldDays }),
+			number(0, settings.MaxHoldDays).zeroIs("Until it is released"), func(s *site) *int { return &s.HoldDays }),
 	}},
 	{"days", "The day and the bank", Fields[site]{
 		of("cut_off", "Cut-off time", "Work from this time on belongs to the next day. 00:00 is midnight.", minuteOfDay, func(s *site) *int { return &s.CutOffMinute }),
 		of("review_syncs", "A balance sync is", "", either("Posted automatically", "Reviewed first"), func(s *site) *bool { return &s.ReviewSyncs }),
 		of("statement_days", "Days until a statement is overdue", "0 stands for three days.",
-			number(0, settings.MaxStatementDays), func(s *site) *int { return &s.StatementDays }),
+			number(0, settings.MaxStatementDays).zeroIs("Three days"), func(s *site) *int { return &s.StatementDays }),
 	}},
 	{"spending", "Spending and wages", slices.Concat(Fields[site]{
 		of("monthly_limit", "General monthly limit", "Leave it empty for no limit.", limit("No limit"), func(s *site) **money.Amount { return &s.MonthlyLimit }),

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/sheet"
 	"bursar/domain/table"
@@ -155,12 +156,12 @@ func unknownColumns(book *sheet.Book) error {
 	var candidates []Candidate
 	for _, s := range book.Sheets {
 		if isLineLike(s.Rows[0]) {
-			candidates = append(candidates, candidate(0, nil, s.Rows))
+			candidates = append(candidates, candidate(0, nil, s.Rows, book.From1904))
 		}
 		for at, row := range s.Rows[:min(len(s.Rows)-1, table.MaxTitleRows+1)] {
 			below := s.Rows[at+1:]
 			if row.Len() > 1 && !isLineLike(row) && slices.ContainsFunc(below[:min(len(below), 2)], isLineLike) {
-				candidates = append(candidates, candidate(row.Number, row.Texts(), below))
+				candidates = append(candidates, candidate(row.Number, row.Texts(), below, book.From1904))
 			}
 		}
 	}
@@ -180,7 +181,7 @@ func unknownColumns(book *sheet.Book) error {
 	}
 }
 
-func candidate(number int, header []string, below []sheet.Row) Candidate {
+func candidate(number int, header []string, below []sheet.Row, from1904 bool) Candidate {
 	width := max(len(header), widthOf(below))
 	c := Candidate{Row: number, Mapping: Mapping{Header: header, Columns: make([]Field, width)}}
 	for key, positions := range known().columns.Header(header).Columns {
@@ -193,8 +194,25 @@ func candidate(number int, header []string, below []sheet.Row) Candidate {
 			}
 		}
 	}
-	for _, row := range below[:min(len(below), maxSamples)] {
-		c.Samples = append(c.Samples, append(row.Texts(), make([]string, width-row.Len())...))
-	}
+	c.Samples = samples(below[:min(len(below), maxSamples)], width, from1904)
 	return c
+}
+
+// samples shows a column of day numbers as dates, with each number beside it, since it could be an amount.
+func samples(rows []sheet.Row, width int, from1904 bool) (texts [][]string) {
+	for _, row := range rows {
+		texts = append(texts, append(row.Texts(), make([]string, width-row.Len())...))
+	}
+	for column := range width {
+		day := func(row sheet.Row) calendar.Day { return table.NumberedDay(row.Cell(column), from1904) }
+		if slices.ContainsFunc(rows, func(row sheet.Row) bool { return row.Cell(column).Numeric && day(row) == 0 }) {
+			continue
+		}
+		for at, row := range rows {
+			if day(row) != 0 {
+				texts[at][column] = day(row).String() + " (" + texts[at][column] + ")"
+			}
+		}
+	}
+	return texts
 }

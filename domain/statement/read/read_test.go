@@ -2,6 +2,7 @@ package read_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -213,4 +214,15 @@ func FuzzStatements(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestSamplesShowAWorkbooksDayNumbersAsDates(t *testing.T) {
+	t.Parallel()
+	const row = `<Row><Cell><Data ss:Type="%[1]s">%[2]s</Data></Cell><Cell><Data ss:Type="%[1]s">%[3]s</Data></Cell></Row>`
+	book := `<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet" xmlns:ss="urn:schemas-microsoft-com:office:spreadsheet"><Worksheet ss:Name="a"><Table>` +
+		fmt.Sprintf(row, "String", "Qa", "Qb") + fmt.Sprintf(row, "Number", "46357", "46000") + fmt.Sprintf(row, "Number", "46358", "5") + `</Table></Worksheet></Workbook>`
+	_, err := read.Statements([]byte(book), read.Options{})
+	unknown, ok := errors.AsType[*read.UnknownColumnsError](err)
+	require.True(t, ok, err)
+	assert.Equal(t, [][]string{{"2026-12-01 (46357)", "46000"}, {"2026-12-02 (46358)", "5"}}, unknown.Candidates[0].Samples)
 }

@@ -2,7 +2,7 @@
 "This must be decided first: {0}": "须先处理此项复核：{0}"
 "{0} banked on {1} with slip {2}.": "{0} 已于 {1} 缴存银行，缴款单号 {2}。"
 "Banked, awaiting the statement": "已缴存，待对账单"
-"Cash on the statement": "对账单已到账"
+"Cash on the statement": "银行已到账"
 "Not yet banked": "未缴存"
 "Nothing to bank": "无须缴存"
 "The receipts add up to {0}, which differs from the count by {1}. Count again, or void the receipt that is wrong.": "收据合计 {0}，与清点数相差 {1}。请重新清点，或作废有误的收据。"

@@ -8,7 +8,6 @@
 "Against the bank": "与银行核对"
 "All dedicated accounts": "专用账户合计"
 "As the books stood when the close was asked for, with what had been posted by then.": "以申请日结时的账目为准，含截至当时已入账的业务。"
-"Bank’s balance of": "银行余额日期"
 "Carried forward: {0|open discrepancy|open discrepancies}.": "结转未结差异 {0} 项。"
 "Close days": "办理日结"
 "Close up to and including": "日结至（含）"

@@ -38,7 +38,7 @@
 "What to do": "如何处理"
 "Accept the restored database": "确认恢复的数据库"
 "Seals and checkpoints": "签封与检查点"
-"What happened, and what was checked": "发生了什么，核查了什么"
+"What happened, and what was checked": "事件经过及核查情况"
 "Ask to restart": "申请恢复启用"
 "Stopped accounts": "已停用的账户"
 "No account is stopped.": "没有被停用的账户。"

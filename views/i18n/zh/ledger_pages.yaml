@@ -72,7 +72,6 @@
 "Other party": "对方"
 "Paid from": "付款方"
 "Paid into": "入账方"
-"Reference number": "凭证号"
 "Refunded so far": "累计退款"
 "This transaction was changed outside Bursar.": "此交易的数据在系统之外被改动。"
 "Value date": "业务日期"

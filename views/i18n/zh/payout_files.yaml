@@ -62,7 +62,6 @@
 "Apply this result": "按此回盘处理"
 "Doubtful or contradictory": "存疑或矛盾"
 "Download a copy": "下载副本"
-"Download as uploaded": "下载上传的原件"
 "Download the file": "下载文件"
 "Download the file and upload it in the bank’s portal, once. The portal must show {0|payout|payouts} and {1}. Every later download is marked as a copy.": "请下载文件并上传至网银，且只上传一次。网银应显示 {0} 笔、合计 {1}。此后再下载均标为副本。"
 "Entered on": "录入日期"

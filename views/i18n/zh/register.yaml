@@ -38,7 +38,7 @@
 "Admit a prisoner": "入监开户"
 "Amount paid in or out": "存入或汇出金额"
 "Cancel the waiting transaction": "撤销等待资金的交易"
-"Document that extends it": "续期文书号"
+"Document that extends it": "续期文书编号"
 "Extend the hold": "续期"
 "Grade": "处遇等级"
 "Holds that lapse within {0} days": "{0} 天内到期的冻结"

@@ -17,7 +17,7 @@
 "The payee is not the prisoner.": "收款人不是本人。"
 "To be paid out": "应付金额"
 "Why it is settled": "结算事由"
-"{0} is expected for this account. Wait for it, or stop expecting it.": "该账户尚有 {0} 待到账。请等待到账，或取消该笔预期收款。"
+"{0} is expected for this account. Wait for it, or stop expecting it.": "该账户尚有 {0} 待到账。请等待到账，或撤销该笔预期收款。"
 "{0}: pay out {1} for {2}": "{0}：为 {2} 结付 {1}"
 "A hold of {0} is open: {1}. Have it released.": "尚有冻结 {0}（{1}），请先办理解冻。"
 "A transaction of {0} is waiting for funds. Cancel it.": "有一笔 {0} 的交易在等待资金，请先撤销。"
