@@ -61,9 +61,9 @@ func TestProgressSaysWhatWentWrongAndKeepsWhatWasTyped(t *testing.T) {
 	})
 	browser.Fill("Memo", "half typed")
 	done.Store(refused)
-	browser.Expect("Bursar did not answer").Accessible()
+	browser.Expect("Not now.").Accessible()
 	done.Store(40)
-	assert.NotContains(t, browser.Expect("40 of 100 done").Text(), "Bursar did not answer")
+	assert.NotContains(t, browser.Expect("Step 41 of 100").Text(), "Not now.")
 
 	setActive := func(active bool) { webtest.Value[bool](site, `update staff set active = $1 returning active`, active) }
 	setActive(false)
@@ -71,7 +71,7 @@ func TestProgressSaysWhatWentWrongAndKeepsWhatWasTyped(t *testing.T) {
 	assert.Equal(t, "half typed", webtest.Evaluate[string](browser, `document.getElementById("field-memo").value`))
 
 	setActive(true)
-	browser.SignIn(site.Login(access.Clerk), webtest.Password).Expect("40 of 100 done")
+	browser.SignIn(site.Login(access.Clerk), webtest.Password).Expect("Step 41 of 100")
 	done.Store(finished)
 	browser.Expect("All imported.")
 }
@@ -100,16 +100,22 @@ func TestPapersAndChartsAreAccessible(t *testing.T) {
 	})`))
 }
 
-func TestEveryMenuEntryOpensForTheRolesThatSeeIt(t *testing.T) {
+func TestTheMenuOpensForEachRoleAndFitsASmallScreen(t *testing.T) {
 	t.Parallel()
 	site := webtest.Start(t)
 	menu, link := regexp.MustCompile(`<nav class="side".*?</nav>`), regexp.MustCompile(`href="(/[^"?]*)"`)
+	browser := site.OpenBrowser().Go("/login").Resize(1366, 680)
 	for _, role := range access.Roles {
 		client := site.SignIn(role)
-		entries := link.FindAllStringSubmatch(menu.FindString(client.Get("/").Body), -1)
+		home := client.Get("/")
+		entries := link.FindAllStringSubmatch(menu.FindString(home.Body), -1)
 		assert.Greater(t, len(entries), 2, role)
 		for _, entry := range entries {
 			assert.Equal(t, http.StatusOK, client.Get(entry[1]).Status, "%s at %s", role, entry[1])
 		}
+		assert.True(t, webtest.Evaluate[bool](browser.Show(home), `[...document.querySelectorAll(".side details")].every((group) => {
+			group.open = true;
+			return group.parentElement.scrollHeight <= innerHeight;
+		})`), "the menu of the %s fits, whichever group is open", role)
 	}
 }

@@ -77,16 +77,16 @@ func TestAClerkClosesMissedDaysAndASupervisorSigns(t *testing.T) {
 	auditor.Get("/days/" + last).Expect("does not fit its signature")
 }
 
-func TestPapersPrintInBothLanguages(t *testing.T) {
+func TestPapersGiveTheirFiguresInBothLanguages(t *testing.T) {
 	t.Parallel()
 	site := webtest.Start(t)
 	first, cash := postEarlier(t, site, 40)
 	postEarlier(t, site, 2)
 	period := "from=" + (first + 1).String() + "&to=" + (first + 40).String()
-	clerk := site.Browser(access.Clerk).Go("/papers").Accessible().Screenshot("papers")
+	clerk := site.SignIn(access.Clerk)
 
 	for _, language := range []string{"en", "zh"} {
-		clerk.Go("/language?to=" + language)
+		clerk.Get("/language?to=" + language)
 		for name, want := range map[string][]string{
 			"statement?account=" + webtest.Zhang:     {"8,400.00", "肥皂", "17,800.00"},
 			"certificate?account=" + webtest.Zhang:   {(first + 1).String(), "9,400.00", "8,409.00", "人民币壹万柒仟捌佰元整"},
@@ -95,10 +95,8 @@ func TestPapersPrintInBothLanguages(t *testing.T) {
 			"trial-balance?":                         {"26,818.00"},
 			"journal?":                               {"18,418.00"},
 		} {
-			file, _, _ := strings.Cut(name, "?")
-			clerk.Go("/papers/" + name + "&" + period).Expect(want...).PDF(file + "-" + language)
+			clerk.Get("/papers/" + name + "&" + period).Expect(want...)
 		}
-		clerk.Accessible()
 	}
 }
 

@@ -30,6 +30,16 @@ func TestHoldCanWaitForLaterCredits(t *testing.T) {
 		Expect("the rest from later credits").Submit("Freeze money", nil).Expect("Frozen 1,000.00", "Still to collect 200.00")
 }
 
+func TestAStatementSaysWhyMoneyWasFrozenAndReleased(t *testing.T) {
+	t.Parallel()
+	clerk := webtest.Start(t).SignIn(access.Clerk)
+	account := "/accounts/" + webtest.Zhang
+	clerk.Get(account+"/freeze").Submit("Continue", webtest.Fields{"amount": "70", "reason": "court", "reference": "示例执字第7号"}).Submit("Freeze money", nil)
+	clerk.Get(account+"/holds").Follow("Release the money").Submit("Continue", webtest.Fields{"memo": "期满"}).Submit("Release the money", nil)
+	clerk.Get("/papers/statement?account="+webtest.Zhang).Expect("Freeze Frozen by a court 示例执字第7号", "Release of a hold Frozen by a court 示例执字第7号 期满")
+	clerk.Get(account).Expect("Frozen by a court 示例执字第7号")
+}
+
 func TestReversingBankedMoneyNamesAHouseAccount(t *testing.T) {
 	t.Parallel()
 	site := webtest.Start(t)

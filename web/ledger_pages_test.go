@@ -2,7 +2,6 @@ package web_test
 
 import (
 	"crypto/rand"
-	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -201,26 +200,12 @@ func TestLedgerPagesInABrowser(t *testing.T) {
 	const warning = "Outcome unknown: do not pay again"
 
 	browser := site.Browser(access.Clerk).Expect(warning)
-	// The driver types the slash even though the page cancels it, hence the backspace.
-	browser.Press("/").Press("\b" + webtest.Zhang + "\r").Expect("Ledger").Click("New purchase").Press("9999\r").Expect("There is a problem")
-	assert.True(t, webtest.Evaluate[bool](browser, `document.activeElement.matches("[data-errors]")`))
-	browser.Accessible().Screenshot("form-refused").Fill("Amount", "8.5").Press("\r").Expect("Available afterwards 943.00")
-	browser.Accessible().Screenshot("form-summary").Click("Record the purchase").Expect("Purchase of 8.50 recorded.").Screenshot("form-done")
 	browser.Go("/accounts/" + webtest.Wang).Expect(warning).Go(unknown).Expect(warning)
 
-	var request string
 	for _, purchase := range purchases {
-		request = askToReverse(site.SignIn(access.Clerk), purchase).URL.Path
+		askToReverse(site.SignIn(access.Clerk), purchase)
 	}
-	browser.Click("Sign out").Accessible().Screenshot("login").SignIn(site.Login(access.Supervisor), webtest.Password)
-	account := "/accounts/" + webtest.Li
-	for i, path := range []string{
-		"/", "/accounts", "/accounts/" + webtest.Zhang, account + "/holds", account + "/history", account + "/freeze", "/transactions", unknown,
-		"/bank-accounts", "/bank-accounts/" + webtest.BankAccount, "/reviews", request, "/nowhere",
-	} {
-		browser.Go("/language?to=zh&next=" + path).Expect("退出").Screenshot(fmt.Sprintf("ledger-%02d-zh", i))
-		browser.Click("English").Expect("Sign out").Accessible().Screenshot(fmt.Sprintf("ledger-%02d-en", i))
-	}
+	browser.Click("Sign out").SignIn(site.Login(access.Supervisor), webtest.Password)
 
 	browser.Go("/reviews")
 	assert.Equal(t, 2, webtest.Evaluate[int](browser, `document.querySelector("[data-tick-all]").click(), document.querySelectorAll("[data-tick]:checked").length`))

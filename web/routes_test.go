@@ -2,11 +2,9 @@ package web_test
 
 import (
 	"crypto/rand"
-	"html"
 	"net/http"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -17,57 +15,11 @@ import (
 	"bursar/db/institutiondb"
 	"bursar/db/staffdb"
 	"bursar/domain/access"
-	"bursar/handlers/page"
-	"bursar/web"
 	"bursar/web/demo"
 	"bursar/web/webtest"
 )
 
-var (
-	pathParameter = regexp.MustCompile(`:\w+|\*`)
-	localLink     = regexp.MustCompile(`(?:href|action)="(/[^"#]*)`)
-)
-
-// routeOf finds the route that serves a path. A fixed segment wins over a parameter.
-func routeOf(routes []*page.Route, path string) (best *page.Route) {
-	segments := strings.Split(path, "/")
-	for _, route := range routes {
-		fits := slices.EqualFunc(strings.Split(route.Path, "/"), segments, func(want, got string) bool { return want == got || pathParameter.MatchString(want) })
-		if fits && (best == nil || strings.Count(route.Path, ":") < strings.Count(best.Path, ":")) {
-			best = route
-		}
-	}
-	return best
-}
-
-// realAddresses follows links, and returns for each route an address that names real records.
-func realAddresses(routes []*page.Route, readers ...*webtest.Client) map[string]string {
-	found := map[string]string{}
-	for _, reader := range readers {
-		seen := map[*page.Route]bool{}
-		for queue := []string{"/"}; len(queue) > 0; queue = queue[1:] {
-			for _, link := range localLink.FindAllStringSubmatch(reader.Get(queue[0]).Body, -1) {
-				address := html.UnescapeString(link[1])
-				path, _, _ := strings.Cut(address, "?")
-				route := routeOf(routes, path)
-				if route == nil || route.Public || seen[route] {
-					continue
-				}
-				if seen[route], found[route.Path] = true, address; slices.Contains(route.Methods, http.MethodGet) {
-					queue = append(queue, address)
-				}
-			}
-		}
-	}
-	// An action that no page offers just now is tried on the record of the page above it.
-	for _, route := range routes {
-		above := route.Path[:strings.LastIndex(route.Path, "/")]
-		if record, _, _ := strings.Cut(found[above], "?"); found[route.Path] == "" && record != "" && !pathParameter.MatchString(route.Path[len(above):]) {
-			found[route.Path] = record + route.Path[len(above):]
-		}
-	}
-	return found
-}
+var pathParameter = regexp.MustCompile(`:\w+|\*`)
 
 func visit(client *webtest.Client, method, address string) *webtest.Page {
 	if method == http.MethodGet {
@@ -76,11 +28,9 @@ func visit(client *webtest.Client, method, address string) *webtest.Page {
 	return client.Post(address, url.Values{"_key": {rand.Text()}, "_step": {"confirm"}, "reason": {"a walk"}})
 }
 
-func TestEveryRouteAsEveryRoleAndAsAnotherInstitution(t *testing.T) {
-	t.Parallel()
-	site := webtest.Blank(t)
-	site.Background(nil, "demo")
-	site.Connect()
+// checkGuards tries every route as nobody, as each role, and as another institution.
+func checkGuards(t *testing.T, site *webtest.Site, own map[access.Role]*webtest.Client, found *crawl) {
+	t.Helper()
 	require.NoError(t, site.DB.Write(t.Context(), access.Operator(0), func(tx *db.Tx) error {
 		other, err := institutiondb.Add(t.Context(), tx, "OTHER", "另一示例监狱")
 		require.NoError(t, err)
@@ -92,22 +42,20 @@ func TestEveryRouteAsEveryRoleAndAsAnotherInstitution(t *testing.T) {
 		}
 		return nil
 	}))
-	own, others := map[access.Role]*webtest.Client{}, map[access.Role]*webtest.Client{}
+	others := map[access.Role]*webtest.Client{}
 	for _, role := range access.Roles {
-		own[role], others[role] = site.SignInAs(string(role), demo.Password), site.SignInAs("other-"+string(role), demo.Password)
+		others[role] = site.SignInAs("other-"+string(role), demo.Password)
 	}
-	routes := web.Pages(page.Config{DB: site.DB}).Routes()
-	addresses := realAddresses(routes, own[access.Supervisor], own[access.Admin])
 	visitor, records := site.Visitor(), 0
 
-	for _, route := range routes {
+	for _, route := range found.routes {
 		if route.Public {
 			assert.Contains(t, []string{"/login", "/language"}, route.Path, "only these need no sign-in")
 			continue
 		}
-		address, linked := addresses[route.Path]
-		if !linked {
-			address = pathParameter.ReplaceAllString(route.Path, "1")
+		address, linked := pathParameter.ReplaceAllString(route.Path, "1"), len(found.addresses[route]) > 0
+		if linked {
+			address = found.addresses[route][0]
 		}
 		// A day is nobody's record.
 		namesRecord := linked && strings.Contains(route.Path, ":") && !strings.Contains(route.Path, ":day")
@@ -127,7 +75,9 @@ func TestEveryRouteAsEveryRoleAndAsAnotherInstitution(t *testing.T) {
 				case method == http.MethodGet:
 					shown := own[role].Get(address)
 					assert.Less(t, shown.Status, http.StatusInternalServerError, "%s as %s", address, role)
-					assert.NotEqual(t, http.StatusForbidden, shown.Status, "%s as %s", address, role)
+					if !strings.HasPrefix(address, "/reviews/") { // each review says who may decide it
+						assert.NotEqual(t, http.StatusForbidden, shown.Status, "%s as %s", address, role)
+					}
 					fallthrough
 				default:
 					allowed = max(allowed, role) // "supervisor" if it may, which reaches the most
@@ -146,6 +96,6 @@ func TestEveryRouteAsEveryRoleAndAsAnotherInstitution(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d routes, %d of them on real records", len(routes), records)
+	t.Logf("%d routes, %d of them on real records", len(found.routes), records)
 	assert.Greater(t, records, 50)
 }

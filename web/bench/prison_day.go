@@ -238,7 +238,9 @@ func (w *workday) checkpoint(ctx context.Context) error {
 	return evidencedb.Take(ctx, w.morning, evidencedb.FolderIn(w.place.Dir, w.DB.Keys))
 }
 
-func (w *workday) watch(ctx context.Context) error { return monitordb.Watch(ctx, w.morning, w.system()) }
+func (w *workday) watch(ctx context.Context) error {
+	return monitordb.Watch(ctx, w.morning, w.system())
+}
 
 // expectNothingOpen makes sure that the days' work was carried to its end.
 func (p *prison) expectNothingOpen(ctx context.Context) error {

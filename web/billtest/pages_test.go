@@ -44,7 +44,7 @@ func TestADiscountAtThePortalIsMatchedOnTheStatement(t *testing.T) {
 		Expect("4.80", "595.20").Submit("Lock and send for review", nil)
 	business := approveLatest(site)
 	clerk.Get("/").Expect("Bill businesses to follow at the portal", "Bills that mature within 7 days")
-	clerk.Get(business).Expect("with exactly this range", "101–60100").Follow("Voucher").Expect("陆佰元整")
+	clerk.Get(business).Expect("with exactly this range", "101–60100").Follow("Print the voucher").Expect("陆佰元整")
 	record(clerk, business, webtest.Fields{"outcome": "signed"}).Expect("Carried out").Follow("Expected receipt").Expect("595.20")
 
 	statement := "交易日期,交易金额,余额,流水号,对方户名,摘要\n" + today.String() + ",595.20,10595.20,A1,示例银行,贴现\n"

@@ -87,7 +87,7 @@ func TestReceiptEnteredByHandAwaitsReview(t *testing.T) {
 	site := webtest.Start(t)
 	clerk := site.SignIn(access.Clerk)
 	clerk.Get("/receipts").Follow("Expect a receipt").
-		Submit("Continue", webtest.Fields{"account": webtest.BankAccount + "-payroll", "amount": "800", "payer": "示例实业"}).Submit("Send for review", nil)
+		Submit("Continue", webtest.Fields{"house": webtest.BankAccount + "-payroll", "amount": "800", "payer": "示例实业"}).Submit("Send for review", nil)
 	clerk.Get("/receipts").Expect("No receipt matches")
 
 	id := webtest.Value[string](site, `select replace(id::text, '-', '') from reviews`)

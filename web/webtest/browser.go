@@ -24,6 +24,8 @@ type Browser struct {
 	site    *Site
 	ctx     context.Context
 	loading atomic.Bool
+	// ExpectFailures lets requests fail without failing the test.
+	ExpectFailures atomic.Bool
 }
 
 // Browser returns a browser that has signed in with the role's login.
@@ -47,6 +49,14 @@ func (b *Browser) SignIn(login, password string) *Browser {
 func (b *Browser) Go(path string) *Browser {
 	b.site.t.Helper()
 	return b.Do(chromedp.Navigate(b.site.URL + path))
+}
+
+// Show puts a Client's page in place of the open one. That is much quicker than loading it, but none of its
+// scripts run.
+func (b *Browser) Show(shown *Page) *Browser {
+	b.site.t.Helper()
+	Evaluate[chromedp.Void](b, call(`webtest.show(%s, %s)`, shown.Body, shown.URL.RequestURI()))
+	return b
 }
 
 // Path is the path and query of the open page.
@@ -90,6 +100,21 @@ func (b *Browser) Press(keys string) *Browser {
 	return b.Do(chromedp.KeyEvent(keys))
 }
 
+// TabTo presses Tab until the focus is on the link, button or field that says text.
+func (b *Browser) TabTo(text string) *Browser {
+	b.site.t.Helper()
+	const mostTabs = 40
+	for range mostTabs {
+		if b.holds(call(`webtest.focused().startsWith(%s)`, text)) {
+			return b
+		}
+		_, err := run(b, chromedp.KeyEvent("\t"))
+		require.NoError(b.site.t, err)
+	}
+	b.require(false, fmt.Sprintf("the focus to reach %q", text))
+	return b
+}
+
 // Text is the words that the page shows, with one space between them.
 func (b *Browser) Text() string {
 	b.site.t.Helper()
@@ -129,7 +154,9 @@ func (b *Browser) Resize(width, height int64) *Browser {
 // Accessible fails the test for each violation that axe-core finds on the page.
 func (b *Browser) Accessible() *Browser {
 	b.site.t.Helper()
-	Evaluate[chromedp.Void](b, axeScript)
+	if !Evaluate[bool](b, `"axe" in window`) {
+		Evaluate[chromedp.Void](b, axeScript)
+	}
 	violations := Evaluate[[]string](b, `axe.run({preload: false, resultTypes: ["violations"]}).then((result) =>
 		result.violations.flatMap((rule) => rule.nodes.map((node) => [rule.id, node.html, node.failureSummary].join("\n"))))`)
 	for _, violation := range violations {

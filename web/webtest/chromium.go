@@ -50,7 +50,7 @@ func (s *Site) OpenBrowser() *Browser {
 			if err != nil {
 				return
 			}
-			if isFailure(message) {
+			if isFailure(message) && (message.IsException() || !b.ExpectFailures.Load()) {
 				s.t.Errorf("the browser's console says: %s (%s)", message.Text, message.URL)
 			}
 		}

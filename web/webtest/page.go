@@ -44,6 +44,19 @@ func (p *Page) Expect(texts ...string) *Page {
 	return p
 }
 
+// In fetches the same address in another language, and leaves the client's own as it is.
+func (p *Page) In(language string) *Page {
+	p.client.site.t.Helper()
+	cookies := p.client.HTTP.Jar.Cookies(p.URL)
+	defer func() {
+		for _, cookie := range cookies {
+			cookie.Path = "/"
+		}
+		p.client.HTTP.Jar.SetCookies(p.URL, cookies)
+	}()
+	return p.client.Get("/language?" + url.Values{"to": {language}, "next": {p.URL.RequestURI()}}.Encode())
+}
+
 // Follow follows the link with that text.
 func (p *Page) Follow(link string) *Page {
 	p.client.site.t.Helper()

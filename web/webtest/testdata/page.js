@@ -63,6 +63,26 @@ var webtest = (() => {
       return true;
     },
 
+    /**
+     * @param {string} html
+     * @param {string} address
+     */
+    show(html, address) {
+      const shown = new DOMParser().parseFromString(html, "text/html");
+      document.documentElement.lang = shown.documentElement.lang;
+      document.title = shown.title;
+      document.body.replaceWith(shown.body);
+      scrollTo(0, 0);
+      history.replaceState(null, "", address);
+    },
+
+    /** What the element with the focus says, or its label. */
+    focused() {
+      const element = /** @type {HTMLInputElement} */ (document.activeElement);
+      if (!element.matches("a, button, summary, input, select, textarea")) return "";
+      return tidy(element.ariaLabel ?? (element.labels?.[0] ?? element).innerText);
+    },
+
     text: () => tidy(document.body.innerText),
 
     /** Waits a frame first, so that a request which a click has queued is seen. */

@@ -1,0 +1,80 @@
+package web_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"bursar/domain/access"
+	"bursar/domain/webhook"
+	"bursar/web/webtest"
+)
+
+func stagedReceiver(t *testing.T) string {
+	receiver := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(receiver.Close)
+	return receiver.URL
+}
+
+// stage makes the records that the demo lacks. It returns the addresses that a crawl might pass by.
+func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses []string) {
+	type fields = webtest.Fields
+	clerk, supervisor, admin := staff[access.Clerk], staff[access.Supervisor], staff[access.Admin]
+	value := func(sql string) string { return webtest.Value[string](site, sql) }
+	keep := func(shown *webtest.Page) *webtest.Page {
+		addresses = append(addresses, shown.URL.RequestURI())
+		return shown
+	}
+	approve := func() {
+		keep(supervisor.Get("/reviews/"+value(`select id::text from reviews where state = 'pending' order by no desc limit 1`))).Submit("Approve", nil)
+	}
+	prisoner := value(`select number from accounts where kind = 'prisoner' and status = 'active' order by number limit 1`)
+	leaver := value(`select number from accounts a where kind = 'prisoner' and status = 'active' and frozen = 0 and in_transit = 0 and book > 0 order by number desc limit 1`)
+	bank := value(`select number from bank_accounts order by id limit 1`)
+	today := value(`select max(day)::text from entries`)
+	for _, paper := range []string{"statement", "certificate"} {
+		addresses = append(addresses, "/papers/"+paper+"?account="+value(`select number from accounts where frozen > 0 order by number limit 1`))
+	}
+
+	keep(clerk.Get("/rosters/new").Submit("Preview the roster", fields{"file": site.File("名册.csv", "编号,姓名,监区\n9901,张三,一监区\n")}))
+	keep(clerk.Get("/openings/new").Submit("Check the file", fields{
+		"bank_account": "9000000099", "bank": "示例银行", "day": today, "balance": "5.00", "count": "1", "total": "5.00",
+		"file": site.File("期初.csv", "编号,姓名,余额\n9902,李四,5.00\n"),
+	}))
+	keep(clerk.Get("/batches/new").Submit("Check the file", fields{
+		"title": "示例", "count": "1", "total": "900000", "file": site.File("报酬.csv", "编号,金额\n"+prisoner+",900000\n"),
+	}))
+	for _, memo := range []string{prisoner, leaver} {
+		site.MustRun("statement", "import", site.File("明细.csv", "交易日期,对方户名,收入金额,摘要\n"+today+",示例甲,7.77,"+memo+"\n"), "--bank-account", bank)
+	}
+	keep(clerk.Get("/statements/import?bank_account="+bank).Submit("Preview the file", fields{"file": site.File("未知.csv", "甲,乙,丙\n"+today+",20.00,示例\n")}))
+	discrepancy := "/discrepancies/" + value(`select id::text from discrepancies where closed_at is null order by id limit 1`)
+	keep(clerk.Get(discrepancy+"/attach").Submit("Attach a document", fields{"document": site.File("回单.txt", "示例")}))
+
+	admin.Get("/rules/edit").Submit("Continue", fields{"name": "示例", "businesses": "purchase", "condition": "1 < 2", "message": "示例"}).Submit("Send for review", nil)
+	approve()
+	admin.Get("/webhooks/new").Submit("Send for review", fields{"url": site.Env[webhook.AllowVariable], "topics": "alerts"})
+	approve()
+
+	clerk.Get("/accounts/"+leaver+"/settle/release").
+		Submit("Continue", fields{"reference": "示例释字第1号", "to_name": "示例", "to_bank": "SCB", "to_account": "9100000001"}).Submit("Send for review", nil)
+	approve()
+	addresses = append(addresses, "/accounts/"+leaver, "/accounts/"+leaver+"/register", "/accounts/"+leaver+"/settlement")
+
+	wing := value(`select max(wing) from accounts`)
+	clerk.Get("/moving").Follow("Leave to the old system").Submit("Continue", fields{"wings": wing, "reason": "示例"}).Submit("Send for review", nil)
+	approve()
+	old := "编号,姓名,余额\n" + value(`select number || ',' || name from accounts where status = 'active' and wing = '`+wing+`' order by number limit 1`) + ",1.00\n"
+	keep(clerk.Get("/moving/comparisons/new").Submit("Compare the balances", fields{"day": today, "file": site.File("旧系统.csv", old)}))
+
+	admin.Get("/pauses").Follow("Switch on").Submit("Switch on", fields{"reason": "示例"})
+	keep(admin.Get("/pauses").Follow("Switch off")).Submit("Switch off", fields{"reason": "示例"})
+
+	// One record of each kind, since their pages differ.
+	return append(addresses, webtest.Value[[]string](site, `select
+		array(select distinct on (kind, state) '/transactions/' || id from transactions) ||
+		array(select distinct on (kind, state) '/reviews/' || id from reviews) ||
+		array(select distinct on (kind) '/discrepancies/' || id from discrepancies where closed_at is null) ||
+		array(select '/bill-messages/' || max(no) || '/dismiss' from bill_messages) ||
+		('/accounts/' || $1 || '/settle/death')`, prisoner)...)
+}
