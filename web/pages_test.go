@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"bursar/domain/access"
-	"bursar/domain/webhook"
+	"bursar/domain/outbound"
 	"bursar/handlers/page"
 	"bursar/web"
 	"bursar/web/demo"
@@ -28,7 +28,7 @@ var notCrawled = map[string]string{
 func TestEveryPage(t *testing.T) {
 	t.Parallel()
 	site := webtest.Blank(t)
-	site.Env[webhook.AllowVariable] = stagedReceiver(t)
+	site.Env[outbound.WebhookVariable] = stagedReceiver(t)
 	site.Background(nil, "demo")
 	site.Connect()
 	staff := map[access.Role]*webtest.Client{}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"bursar/domain/access"
-	"bursar/domain/webhook"
+	"bursar/domain/outbound"
 	"bursar/web/webtest"
 )
 
@@ -53,7 +53,7 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 
 	admin.Get("/rules/edit").Submit("Continue", fields{"name": "示例", "businesses": "purchase", "condition": "1 < 2", "message": "示例"}).Submit("Send for review", nil)
 	approve()
-	admin.Get("/webhooks/new").Submit("Send for review", fields{"url": site.Env[webhook.AllowVariable], "topics": "alerts"})
+	admin.Get("/webhooks/new").Submit("Send for review", fields{"url": site.Env[outbound.WebhookVariable], "topics": "alerts"})
 	approve()
 
 	clerk.Get("/accounts/"+leaver+"/settle/release").

@@ -95,7 +95,7 @@ func (o Release) apply(b *Book) (Result, error) {
 		case hold.Reason == HoldJudgment && !o.Waive:
 			return fault.Invalid("invalid_hold", "This money is collected for a creditor. Ending the court order needs a review.")
 		case hold.Reason == HoldReserve && !o.Waive:
-			return fault.Invalid("invalid_hold", "This money is kept for the prisoner's release. Freeing it early needs a review.")
+			return fault.Invalid("invalid_hold", "This money is kept for the prisoner’s release. Freeing it early needs a review.")
 		case o.Amount < 0 || o.Amount > hold.Held():
 			return fault.Invalid("invalid_amount", "This hold has only {0}.", hold.Held()).On("amount")
 		}

@@ -58,7 +58,7 @@
 "Transaction {0} is stopped: it was changed outside Bursar.": "交易 {0} 已停用：它在系统之外被改动。"
 "{0} and {1} are held at different bank accounts, so the money must go through the bank.": "{0} 与 {1} 不在同一银行账户下，款项须经银行划转。"
 "A transaction that is “{0}” cannot become “{1}”.": "状态为“{0}”的交易不能变为“{1}”。"
-"This money is kept for the prisoner's release. Freeing it early needs a review.": "这笔钱留作释放时使用，提前动用须经复核。"
+"This money is kept for the prisoner’s release. Freeing it early needs a review.": "这笔钱留作释放时使用，提前动用须经复核。"
 "Early use of the release reserve": "提前动用释放储备金"
 "Free {0} of the release reserve of {1}": "提前动用 {1} 的释放储备金 {0}"
 "Leave it empty for all that the reserve now holds.": "留空则动用现有的全部储备金。"
