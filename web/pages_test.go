@@ -110,10 +110,12 @@ var (
 	// token is a word, a code, an id, a file's name or an address; or a placeholder that was not filled in.
 	token = regexp.MustCompile(`\{\d|%!|/?[A-Za-z0-9][\w./:@+=?&-]*`)
 	// datum is a token that no language translates.
-	datum = regexp.MustCompile(`\d|^[A-Z-]+$|^BURSAR_|^.$|(^|\.)(csv|xlsx|xls|txt)$|^http|^/|=$`)
-	// names are the Latin words that belong on a Chinese page: products, the demo's logins and codes, and what
-	// its simulators say.
-	names = strings.Fields(`Bursar Farm Webhook Excel yuan clerk supervisor auditor admin farm portal till holders simulated: reject silent`)
+	datum = regexp.MustCompile(`\d|^[A-Z-]+$|^(BURSAR|FARM|EXCHANGE)_|^_?KEY$|[a-f]{12}|^.$|(^|\.)(csv|xlsx|xls|txt)$|^http|^/|=$`)
+	// names are the Latin words that belong on a Chinese page: products, the demo's logins and codes, what its
+	// simulators say, a webhook's events, and what an administrator types for the columns of a payout file.
+	names = strings.Fields(`Bursar Farm Webhook Excel yuan clerk supervisor auditor admin farm portal till holders
+		simulated: reject silent alert.raised alert.cleared
+		line reference to_account to_name to_bank amount memo from_account day file`)
 )
 
 func strayWords(shown *webtest.Page) (strays []string) {

@@ -151,13 +151,14 @@ func (b *Browser) Resize(width, height int64) *Browser {
 	return b
 }
 
-// Accessible fails the test for each violation that axe-core finds on the page.
+// Accessible fails the test for each violation that axe-core finds on the page. Of a long table it reads the
+// first twelve rows, which saves most of the time.
 func (b *Browser) Accessible() *Browser {
 	b.site.t.Helper()
 	if !Evaluate[bool](b, `"axe" in window`) {
 		Evaluate[chromedp.Void](b, axeScript)
 	}
-	violations := Evaluate[[]string](b, `axe.run({preload: false, resultTypes: ["violations"]}).then((result) =>
+	violations := Evaluate[[]string](b, `axe.run({exclude: "tbody tr:nth-child(n+13)"}, {preload: false, resultTypes: ["violations"]}).then((result) =>
 		result.violations.flatMap((rule) => rule.nodes.map((node) => [rule.id, node.html, node.failureSummary].join("\n"))))`)
 	for _, violation := range violations {
 		b.site.t.Errorf("%s is not accessible: %s", b.Path(), violation)

@@ -63,7 +63,7 @@
 "Add a file channel": "添加文件通道"
 "Add a holder": "添加持票人"
 "At the end of the opening date, from the bank’s statement.": "期初日期日终的余额，以银行对账单为准。"
-"Bursar sends payouts to Farm, and reads the bank’s lines from it.": "系统通过 Farm 发出付款并读取银行流水。"
+"Bursar sends payouts to Farm, and reads the bank’s lines from it.": "系统通过 Farm 发出付款并拉取银行明细。"
 "Clerks carry files of payouts to the bank’s portal. The file’s columns can be changed once the channel is approved.": "由经办员将付款文件上传至网银。通道批准后可以调整文件各列。"
 "It opens at zero. For one that holds money already, use Opening balances.": "期初余额为零。已有存款的账户请使用“期初余额”。"
 "Letters and digits of your choice. It cannot be changed afterwards.": "自定，由字母和数字组成，添加后不能修改。"
