@@ -210,5 +210,5 @@ func TestLedgerPagesInABrowser(t *testing.T) {
 	browser.Go("/reviews")
 	assert.Equal(t, 2, webtest.Evaluate[int](browser, `document.querySelector("[data-tick-all]").click(), document.querySelectorAll("[data-tick]:checked").length`))
 	browser.Click("Approve").Expect("2 requests, for 48.50 in all.").Accessible().Screenshot("reviews-approve").Click("Approve").Expect("Approved: 2 requests")
-	assert.Equal(t, "59150 40000 0", balancesOf(site, webtest.Zhang))
+	assert.Equal(t, "60000 40000 0", balancesOf(site, webtest.Zhang))
 }

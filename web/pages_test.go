@@ -112,15 +112,18 @@ var (
 	// datum is a token that no language translates.
 	datum = regexp.MustCompile(`\d|^[A-Z-]+$|^(BURSAR|FARM|EXCHANGE)_|^_?KEY$|[a-f]{12}|^.$|(^|\.)(csv|xlsx|xls|txt)$|^http|^/|=$`)
 	// names are the Latin words that belong on a Chinese page: products, the demo's logins and codes, what its
-	// simulators say, a webhook's events, and what an administrator types for the columns of a payout file.
+	// simulators say, and what an administrator types: a command, a check, and the columns of a payout file.
 	names = strings.Fields(`Bursar Farm Webhook Excel yuan clerk supervisor auditor admin farm portal till holders
-		simulated: reject silent alert.raised alert.cleared
+		simulated: reject silent bursar user add role not contains
 		line reference to_account to_name to_bank amount memo from_account day file`)
 )
 
 func strayWords(shown *webtest.Page) (strays []string) {
 	for _, text := range shown.Wording() {
 		for _, word := range token.FindAllString(text, -1) {
+			if shown.URL.Path == "/webhooks" && strings.Contains(word, ".") {
+				continue // an event, as its receiver knows it
+			}
 			if word[0] == '{' || !datum.MatchString(word) && !slices.Contains(names, word) {
 				strays = append(strays, word)
 			}
