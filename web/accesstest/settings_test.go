@@ -38,7 +38,7 @@ func TestSettingsAreCheckedReviewedAndKept(t *testing.T) {
 	site.Write(access.Admin, func(tx *db.Tx) error { assert.Zero(t, tx.Settings.ReviewOver); return nil })
 	approve(supervisor, asked).Expect("Approved")
 	approve(supervisor, other).Expect("Approved")
-	admin.Get("/settings").Expect("was 0.00, becomes 5,000.00", "was Unlimited, becomes 0.00", "2027-02, 2027-09")
+	admin.Get("/settings").Expect("was 0.00, becomes 5,000.00", "was No limit, becomes 0.00", "2027-02, 2027-09")
 	stale.Submit("Continue", fields{"hold_days": "30", "reason": "x"}).Expect("changed meanwhile")
 
 	overtaken := change(admin, "/settings/payouts", fields{"review_over": "9000"})
