@@ -1,11 +1,14 @@
 package web_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"testing"
 
 	"bursar/domain/access"
+	"bursar/domain/bill"
+	"bursar/domain/calendar"
 	"bursar/domain/outbound"
 	"bursar/web/webtest"
 )
@@ -44,6 +47,10 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 	keep(clerk.Get("/batches/new").Submit("Check the file", fields{
 		"title": "示例", "count": "1", "total": "900000", "file": site.File("报酬.csv", "编号,金额\n"+prisoner+",900000\n"),
 	}))
+	issued := calendar.MustParse(today) - 20
+	keep(clerk.Get("/bills/import").Submit("Preview the bills", fields{"holder": "H01", "file": site.File("票据.csv", fmt.Sprintf(
+		"票据（包）号,子票区间,票据（包）金额(元),出票日期,汇票到期日,出票人全称,收款人全称,承兑人全称\n%s,1-30000,300.00,%s,%s,示例甲,示例乙,示例银行\n",
+		bill.NewNumber(bill.BankAccepted, "999", issued, 1), issued, issued+90))}))
 	for _, memo := range []string{prisoner, leaver} {
 		site.MustRun("statement", "import", site.File("明细.csv", "交易日期,对方户名,收入金额,摘要\n"+today+",示例甲,7.77,"+memo+"\n"), "--bank-account", bank)
 	}
