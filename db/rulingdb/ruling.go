@@ -115,7 +115,12 @@ func lockProven(ctx context.Context, tx *db.Tx, id ref.ID) (payout.Payout, error
 	if err != nil {
 		return p, err
 	}
-	if _, err := ledgerdb.LockBankAccount(ctx, tx, p.BankAccount); err != nil {
+	bank, err := ledgerdb.LockBankAccount(ctx, tx, p.BankAccount)
+	if err != nil {
+		return p, err
+	}
+	// How statements follow on is stored without a seal, so money is not given back on its word.
+	if err := statementdb.Rechain(ctx, tx, bank, bank.OpeningDate); err != nil {
 		return p, err
 	}
 	if p, err = payoutdb.Lock(ctx, tx, id); err != nil {

@@ -21,7 +21,9 @@ func TestABurstPastTheLimitIsTurnedAwayAndCanBeSentAgain(t *testing.T) {
 	buy := func(i int) answer {
 		return till.send(till.request(http.MethodPost, purchases, "key-"+strconv.Itoa(i), `{"account": "`+webtest.Zhang+`", "amount": "1.00"}`))
 	}
-	posted := func() int { return webtest.Value[int](site, `select count(*) from transactions where kind = 'purchase'`) }
+	posted := func() int {
+		return webtest.Value[int](site, `select count(*) from transactions where kind = 'purchase'`)
+	}
 
 	// While the accounts are locked, no purchase that was let in can end.
 	lock, err := site.DB.Pool.Begin(t.Context())

@@ -92,8 +92,11 @@ func TestTwoPeopleAndAGaplessStatementFailATimeout(t *testing.T) {
 
 	p.pass(2 * day)
 	p.importStatement()
-	request, err := p.askToFail(id)
+	edited, err := p.DB.Pool.Exec(t.Context(), `update statements set drift = id where opening is not null`)
 	require.NoError(t, err)
+	require.Positive(t, edited.RowsAffected())
+	request, err := p.askToFail(id)
+	require.NoError(t, err, "the chain is measured afresh, whatever was stored")
 	p.requireMoney(ledger.Timeout)
 	require.Error(t, p.approve(access.Clerk, request))
 	require.NoError(t, p.approve(access.Supervisor, request))
