@@ -43,7 +43,7 @@ func show(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, err
 	versions, err := settingsdb.Versions(ctx, tx)
 	var notices []ui.Notice
 	if len(versions) > 0 && versions[len(versions)-1].Broken {
-		notices = append(notices, ui.Say(ui.Bad, "The settings were changed outside Bursar, so the defaults are in force. Enter them again."))
+		notices = append(notices, ui.Say(ui.Bad, "The settings were changed outside Bursar, so the strictest are in force. End the pauses, then set each limit again."))
 	}
 	return settingsview.Page(ui.Heading{Title: "Settings", Actions: []ui.Action{setupview.Back}}, notices, sections, history(versions)), err
 }

@@ -53,7 +53,7 @@ func TestSettingsAreCheckedReviewedAndKept(t *testing.T) {
 	assert.Equal(t, 1, verified.Status)
 	assert.Contains(t, verified.Out, "Version 3 of the settings was changed")
 	assert.Contains(t, verified.Out, "removed outside Bursar: 1")
-	admin.Get("/settings").Expect("the defaults are in force")
+	admin.Get("/settings").Expect("the strictest are in force")
 }
 
 func TestAChannelsClocksAreReviewed(t *testing.T) {

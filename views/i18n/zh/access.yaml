@@ -138,7 +138,6 @@
 "Whatever is paused, Bursar goes on recording what the bank has already done.": "无论暂停哪项业务，系统都会继续记录银行已发生的收支。"
 "While it is on": "开启后"
 "Change these settings": "修改这些设置"
-"The settings were changed outside Bursar, so the defaults are in force. Enter them again.": "设置在系统之外被改动，现按默认值执行。请重新录入。"
 "Add a login": "添加用户"
 "Change the role": "变更角色"
 "Disable the login": "停用用户"
