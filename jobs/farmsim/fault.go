@@ -107,6 +107,13 @@ func (f *Farm) Script(faults ...Fault) {
 	f.script = append(f.script, faults...)
 }
 
+// ClearScript drops the faults that have not been used.
+func (f *Farm) ClearScript() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.script = nil
+}
+
 // Release lets stuck tasks finish and late requests arrive.
 func (f *Farm) Release() {
 	f.mu.Lock()

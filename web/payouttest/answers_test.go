@@ -40,7 +40,7 @@ type row struct {
 func faults(list ...sim.Fault) []sim.Fault { return list }
 
 // runRows plays the rows in turn on one site, which takes longer to set up than any of
-// them to play. Each has a payer of its own, and must use up its faults.
+// them to play. Each has a payer of its own.
 func runRows(t *testing.T, rows map[string]row) {
 	var payers strings.Builder
 	for i := range len(rows) {
@@ -54,6 +54,8 @@ func runRows(t *testing.T, rows map[string]row) {
 	for i, name := range slices.Sorted(maps.Keys(rows)) {
 		t.Run(name, func(t *testing.T) {
 			r := rig{Site: site.Site, t: t, payer: strconv.Itoa(firstPayer + i), firstCall: len(site.Farm.Calls())}
+			// A callback can settle a payout before the send that its next fault was meant for.
+			defer r.Farm.ClearScript()
 			want, paid := rows[name], len(r.Farm.Payments())
 			id := r.pay(want.faults...)
 			assert.Equal(t, want.state, r.settle(id).State)
