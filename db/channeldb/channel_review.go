@@ -81,7 +81,7 @@ func checkMovable(ctx context.Context, tx *db.Tx, code string) error {
 		where t.institution_id = $1 and t.state in ('created', 'pending', 'bank_submitted', 'timeout') and p.channel = $2 and p.attempts > 0`,
 		tx.Institution(), code)
 	if err == nil && count > 0 {
-		err = fault.Conflict("channel_busy", "Farm still has {0|payout|payouts} from this channel. Pause the channel, and wait for the answers.", count).On(field.Address)
+		err = fault.Conflict("channel_busy", "Farm still has {0|payout|payouts} from this channel. Pause the channel, wait for the answers, and cancel those that were not sent.", count).On(field.Address)
 	}
 	return err
 }
