@@ -32,7 +32,8 @@ func Suggest(ctx context.Context, tx *db.Tx, credits []deposit.Credit) ([][]depo
 	if clues.Registered, err = payersWhere(ctx, tx, `true`); err != nil {
 		return nil, err
 	}
-	// The payer's lines are found by account and by name, each term spelled as in its index.
+	// The payer's lines are found by account and by name, each term spelled as in its index. The
+	// rest is looked up from them, or the planner would rather read every line of those days.
 	clues.Earlier, err = db.All[deposit.Payer](ctx, tx, `
 		with theirs as materialized (
 			select id from statement_lines where account <> '' and account collate "C" = any($4)
@@ -41,10 +42,13 @@ func Suggest(ctx context.Context, tx *db.Tx, credits []deposit.Credit) ([][]depo
 			where t.institution_id = $5 and t.kind = 'deposit'
 				and left(lower(t.party), 100) collate "C" = any(array(select left(lower(name), 100) from unnest($3::text[]) name where name <> ''))
 		)
-		select distinct 0, t.to_id, l.name, l.account, '' from theirs join statement_lines l using (id)
-		join line_links k on k.line_id = l.id left join suspense_credits c on c.line_id = l.id
-		join transactions t on t.id = coalesce(c.transaction_id, k.transaction_id) and t.state = 'success'
-		where l.bank_account_id = any($1) and l.booked_on >= $2 and l.status in ('deposit', 'assigned')
+		select distinct 0, t.to_id, l.name, l.account, '' from theirs,
+		lateral (select * from statement_lines where id = theirs.id offset 0) l,
+		lateral (
+			select coalesce((select transaction_id from suspense_credits where line_id = l.id), transaction_id) as id
+			from line_links where line_id = l.id offset 0) k,
+		lateral (select to_id, state from transactions where id = k.id offset 0) t
+		where l.bank_account_id = any($1) and l.booked_on >= $2 and l.status in ('deposit', 'assigned') and t.state = 'success'
 		order by 2, 3, 4`,
 		db.Map(credits, func(c deposit.Credit) int64 { return int64(c.Line.BankAccount) }), from-payerMemoryDays, names, numbers, tx.Institution())
 	for i := range clues.Earlier {
