@@ -78,7 +78,7 @@ func TestSecondSighting(t *testing.T) {
 		{"pulled for another prisoner", table, farm, line{Serial: "A1", Name: "王五", Memo: "4401000001"}, line{Serial: "f1", Name: "王五", Memo: "4401000002"}, "new"},
 		{"each source quotes its serial", table, farm, line{Serial: "70001", Memo: "转账 70001"}, line{Serial: "f1", Memo: "转账 88002"}, "held"},
 		{"each source quotes another number", table, farm, line{Serial: "A1", Memo: "4401000001"}, line{Serial: "f1", Memo: "网银 20260302"}, "held"},
-		{"pulled for another account", table, farm, line{Serial: "A1", Account: "620001"}, line{Serial: "f1", Account: "620002"}, "new"},
+		{"pulled for another account", table, farm, line{Serial: "A1", Account: "620001"}, line{Serial: "f1", Account: "620002"}, "held"},
 		{"an account and a card", table, farm, line{Serial: "A1", Account: "620001"}, line{Serial: "f1", Account: "45000002"}, "held"},
 		{"another account and number", table, farm, line{Serial: "A1", Account: "620001", Memo: "退汇 70001"}, line{Serial: "f1", Account: "45000002", Memo: "4401000001"}, "new"},
 		{"another account, one prisoner", table, farm, line{Serial: "A1", Account: "620001", Memo: "4401000001"}, line{Serial: "f1", Account: "620002", Memo: "4401000001"}, "held"},

@@ -161,17 +161,11 @@ func forAnotherNumber(a, b *traits) bool {
 }
 
 // ofAnotherParty reports whether two lines with other accounts, each with a serial of its own, have nothing else
-// that ties them. Accounts of two lengths may be one party's card and account, so they need a second difference.
+// that ties them. The accounts alone never decide it: two sources may show one party's card and account.
 func ofAnotherParty(a, b *traits) bool {
-	if a.serial == "" || b.serial == "" || a.name != "" && b.name != "" || mayBeRounded(a.account, b.account) {
-		return false
-	}
-	bothNumbered := longNumber.MatchString(a.memo) && longNumber.MatchString(b.memo)
-	return numbersDiffer(a.memo, b.memo) || !bothNumbered && len(a.account) == len(b.account) && isWhole(a.account) && isWhole(b.account)
+	return a.serial != "" && b.serial != "" && (a.name == "" || b.name == "") &&
+		!mayBeRounded(a.account, b.account) && numbersDiffer(a.memo, b.memo)
 }
-
-// isWhole is false for an account that is masked or cut to its last four digits, whose length says nothing.
-func isWhole(account string) bool { return len(account) > 4 && !strings.Contains(account, "*") }
 
 // mayBeRounded reports whether one account is the other as a spreadsheet saves a long number, with zeros for its last digits.
 func mayBeRounded(a, b string) bool {

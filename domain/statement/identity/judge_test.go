@@ -8,7 +8,7 @@ import (
 	"bursar/domain/statement"
 )
 
-func TestDamagedAccountDoesNotMakeAPulledDepositNew(t *testing.T) {
+func TestAnotherAccountAloneDoesNotMakeAPulledDepositNew(t *testing.T) {
 	for _, c := range []struct {
 		name, pulled, filed string
 		want                statement.Status
@@ -16,7 +16,7 @@ func TestDamagedAccountDoesNotMakeAPulledDepositNew(t *testing.T) {
 		{"a spreadsheet's zeros", "6200000000112233445", "6200000000112230000", statement.Held},
 		{"a card and its account, masked", "****1234", "****5678", statement.Held},
 		{"their last four digits", "1234", "5678", statement.Held},
-		{"two whole accounts", "6200000000112233445", "6200000000112233446", statement.Unexplained},
+		{"two whole accounts", "6200000000112233445", "6200000000112233446", statement.Held},
 	} {
 		var s store
 		s.take(statement.FromFarm, statement.Line{BookedOn: day, Amount: 200, Serial: "f1", Account: c.pulled})
