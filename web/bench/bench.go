@@ -107,8 +107,8 @@ func prisoner(i int) string { return strconv.Itoa(3301000000 + i%accounts) }
 
 func bankAccount(i int) string { return strconv.Itoa(9000000000 + i) }
 
-// newSite opens the accounts, spread over that many bank accounts.
-func (b *bench) newSite(ctx context.Context, banks int) (*site, error) {
+// emptySite makes a database for one more site.
+func (b *bench) emptySite(ctx context.Context) (*site, error) {
 	name := "site" + strconv.Itoa(len(b.sites))
 	if _, err := b.admin.Exec(ctx, `create database `+name); err != nil {
 		return nil, err
@@ -118,8 +118,26 @@ func (b *bench) newSite(ctx context.Context, banks int) (*site, error) {
 		return nil, err
 	}
 	address.Path = "/" + name
-	s := &site{bench: b, place: installation.Place{Dir: filepath.Join(b.dir, name), DatabaseURL: address.String()}}
+	return &site{bench: b, place: installation.Place{Dir: filepath.Join(b.dir, name), DatabaseURL: address.String()}}, nil
+}
 
+// start takes a site that has been set up into use.
+func (s *site) start(ctx context.Context) error {
+	s.sites = append(s.sites, s)
+	institutions, err := institutiondb.List(ctx, s.DB)
+	if err != nil {
+		return err
+	}
+	s.clerk, s.supervisor = access.Staff(institutions[0].ID, "clerk", access.Clerk), access.Staff(institutions[0].ID, "supervisor", access.Supervisor)
+	return s.analyse(ctx)
+}
+
+// newSite opens the accounts, spread over that many bank accounts.
+func (b *bench) newSite(ctx context.Context, banks int) (*site, error) {
+	s, err := b.emptySite(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var file strings.Builder
 	file.WriteString("institutions: [{code: B01, name: 示例监狱}]\nsettings: {monthly_limit: \"1000000.00\"}\nbank_accounts:\n")
 	for i := range banks {
@@ -130,7 +148,7 @@ func (b *bench) newSite(ctx context.Context, banks int) (*site, error) {
 		fmt.Fprintf(&file, "- {number: %q, name: 示例%d, wing: %d监区, bank_account: %q, personal: \"60000\", labour: \"40000\"}\n",
 			prisoner(i), i, i%10+1, bankAccount(i%banks))
 	}
-	path := filepath.Join(b.dir, name+".yaml")
+	path := s.place.Dir + ".yaml"
 	if err := os.WriteFile(path, []byte(file.String()), 0o600); err != nil {
 		return nil, err
 	}
@@ -140,13 +158,7 @@ func (b *bench) newSite(ctx context.Context, banks int) (*site, error) {
 	if s.Installation, err = installation.Open(ctx, s.place); err != nil {
 		return nil, err
 	}
-	b.sites = append(b.sites, s)
-	institutions, err := institutiondb.List(ctx, s.DB)
-	if err != nil {
-		return nil, err
-	}
-	s.clerk, s.supervisor = access.Staff(institutions[0].ID, "clerk", access.Clerk), access.Staff(institutions[0].ID, "supervisor", access.Supervisor)
-	return s, s.analyse(ctx)
+	return s, s.start(ctx)
 }
 
 // analyse does now what autovacuum would have done on a site that grew over time.

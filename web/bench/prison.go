@@ -5,14 +5,11 @@ import (
 	"crypto/ed25519"
 	"crypto/rand"
 	"fmt"
-	"net/url"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
 	"bursar/db"
-	"bursar/db/institutiondb"
 	"bursar/db/sitedb"
 	"bursar/db/staffdb"
 	"bursar/domain/access"
@@ -42,20 +39,11 @@ type prison struct {
 
 // newPrison opens the accounts daysAgo, and their bank account pastDays before that.
 func (b *bench) newPrison(ctx context.Context, daysAgo, pastDays int) (*prison, error) {
-	name := "prison" + strconv.Itoa(len(b.sites))
-	address, err := url.Parse(b.url)
+	empty, err := b.emptySite(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := b.admin.Exec(ctx, `create database `+name); err != nil {
-		return nil, err
-	}
-	address.Path = "/" + name
-	p := &prison{
-		site:    &site{bench: b, place: installation.Place{Dir: filepath.Join(b.dir, name), DatabaseURL: address.String()}},
-		next:    time.Now().Add(-time.Duration(daysAgo) * wholeDay),
-		balance: accounts * 100_000 * money.Yuan,
-	}
+	p := &prison{site: empty, next: time.Now().Add(-time.Duration(daysAgo) * wholeDay), balance: accounts * 100_000 * money.Yuan}
 	p.opened = p.next.Add(-time.Millisecond)
 	file, err := p.siteFile(p.firstDay() - calendar.Day(pastDays) - 1)
 	if err != nil {
@@ -68,13 +56,7 @@ func (b *bench) newPrison(ctx context.Context, daysAgo, pastDays int) (*prison, 
 	if err != nil {
 		return nil, err
 	}
-	b.sites = append(b.sites, p.site)
-	institutions, err := institutiondb.List(ctx, p.DB)
-	if err != nil {
-		return nil, err
-	}
-	p.clerk, p.supervisor = access.Staff(institutions[0].ID, "clerk", access.Clerk), access.Staff(institutions[0].ID, "supervisor", access.Supervisor)
-	return p, p.analyse(ctx)
+	return p, p.start(ctx)
 }
 
 func (p *prison) siteFile(openingDate calendar.Day) (*sitefile.Site, error) {
