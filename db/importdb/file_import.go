@@ -48,12 +48,6 @@ func take(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file intake.F
 	if err := statementdb.AddStatements(ctx, tx, bank.ID, file.ID, accepted.Statements, stored.Of); err != nil {
 		return report, err
 	}
-	// With no fresh line, those that wait go by the chain, which shows no gap at these statements until it is measured.
-	if len(stored.Fresh) == 0 {
-		if err := statementdb.Rechain(ctx, tx, bank, bank.OpeningDate); err != nil {
-			return report, fmt.Errorf("check the chain of statements: %w", err)
-		}
-	}
 	begin(intake.Posting)
 	gaps, err := settle(ctx, tx, bank, stored, bank.OpeningDate)
 	if err == nil {

@@ -25,20 +25,27 @@ import (
 // opens a discrepancy for each of the others, and queues a run. Lines that were left
 // before are looked at again, so their discrepancies close once the cause is gone.
 //
-// The fresh lines are those that statementdb.Store has just returned. It calls written
-// once they all have rows, and before it goes by the bank's balance.
-func ExplainFresh(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, fresh []statement.Stored, written func() error) error {
+// The fresh lines are those that statementdb.Store has just returned, and get their rows as they are
+// booked. The chain of statements can be measured only from rows, so measure is called as soon as every line has one.
+func ExplainFresh(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, fresh []statement.Stored, measure func() error) error {
 	bank, err := ledgerdb.LockBankAccount(ctx, tx, bank.ID)
 	if err != nil {
 		return err
+	}
+	if len(fresh) == 0 {
+		if err := measure(); err != nil {
+			return err
+		}
 	}
 	w := &work{tx: tx, bank: bank}
 	lines, err := w.bookUnexplained(ctx, fresh)
 	if err != nil {
 		return fmt.Errorf("explain the lines of %s: %w", bank.Number, err)
 	}
-	if err := written(); err != nil {
-		return err
+	if len(fresh) > 0 {
+		if err := measure(); err != nil {
+			return err
+		}
 	}
 	if err := w.reportHeld(ctx, lines); err != nil {
 		return err
