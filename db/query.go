@@ -66,3 +66,12 @@ func Only[T any](found []T, err error) (row T, _ error) {
 	}
 	return found[0], nil
 }
+
+// Send runs a pipeline's statements in one round trip, and empties it.
+func (tx *Tx) Send(ctx context.Context, batch *pgx.Batch) error {
+	if batch.Len() == 0 {
+		return nil
+	}
+	defer func() { *batch = pgx.Batch{} }()
+	return tx.SendBatch(ctx, batch).Close()
+}

@@ -21,6 +21,8 @@ type Seals[R any] struct {
 	Name func(R) phrase.Message
 	// Scan reads the columns before the seal. Nil fills R's fields in order.
 	Scan pgx.RowToFunc[R]
+	// Broken, if set, is the field in which a row is told that its seal does not fit.
+	Broken func(*R) *bool
 }
 
 // Of returns a row's seal.
@@ -49,7 +51,11 @@ func (s Seals[R]) Each(ctx context.Context, tx *Tx, visit func(row R, intact boo
 		if err != nil {
 			return err
 		}
-		visit(row, tx.Keys.Check(s.Content(row).Int(int64(tx.Institution())), source.seal))
+		intact := tx.Keys.Check(s.Content(row).Int(int64(tx.Institution())), source.seal)
+		if s.Broken != nil {
+			*s.Broken(&row) = !intact
+		}
+		visit(row, intact)
 	}
 	return rows.Err()
 }

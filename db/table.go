@@ -47,7 +47,10 @@ func (t Table[R]) Insert(ctx context.Context, tx *Tx, rows []R) error {
 	if err := t.InsertAfter(ctx, tx, &batch, rows); err != nil {
 		return err
 	}
-	return tx.Send(ctx, &batch)
+	if err := tx.Send(ctx, &batch); err != nil {
+		return fmt.Errorf("insert into %s: %w", t.Name, err)
+	}
+	return nil
 }
 
 // InsertAfter is Insert as part of a pipeline, which the caller then sends. A few rows
@@ -71,15 +74,6 @@ func (t Table[R]) InsertAfter(ctx context.Context, tx *Tx, batch *pgx.Batch, row
 		return fmt.Errorf("copy into %s: %w", t.Name, err)
 	}
 	return nil
-}
-
-// Send runs a pipeline's statements in one round trip, and empties it.
-func (tx *Tx) Send(ctx context.Context, batch *pgx.Batch) error {
-	if batch.Len() == 0 {
-		return nil
-	}
-	defer func() { *batch = pgx.Batch{} }()
-	return tx.SendBatch(ctx, batch).Close()
 }
 
 // QueueInsert adds an insert to a pipeline. The suffix may be an ON CONFLICT clause.

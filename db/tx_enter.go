@@ -55,7 +55,7 @@ func (tx *Tx) enter(ctx context.Context, lock dayLock) error {
 		}
 		return err
 	})
-	err := tx.SendBatch(ctx, &batch).Close()
+	err := tx.Send(ctx, &batch)
 	if err != nil {
 		return err
 	}

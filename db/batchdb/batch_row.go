@@ -59,22 +59,33 @@ func lockIn(ctx context.Context, tx *db.Tx, id ref.ID, state batch.State) (batch
 	return b, b.Expect(state)
 }
 
-func where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]batch.Batch, error) {
-	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (b batch.Batch, err error) {
-		var (
-			failure string
-			sealed  []byte
-		)
+const selectBatches = `
+	select id, no, kind, title, category, against, file_name, fingerprint, made_at,
+		control_count, control_total, good_count, good_total, bad_count, bad_total, left_out_count, left_out_total,
+		reserve_percent, digest, state, version, maker, posted_on, reason, failure, seal
+	from batches where institution_id = $1 and `
+
+var seals = db.Seals[batch.Batch]{
+	Content: batch.Batch.Content,
+	Name:    func(b batch.Batch) phrase.Message { return phrase.Say("Batch {0}", b.No) },
+	Broken:  func(b *batch.Batch) *bool { return &b.Broken },
+	Scan: func(row pgx.CollectableRow) (b batch.Batch, err error) {
+		var failure string
 		err = row.Scan(&b.ID, &b.No, &b.Kind, &b.Title, &b.Category, &b.Against, &b.FileName, &b.Fingerprint, &b.MadeAt,
 			&b.Control.Count, &b.Control.Total, &b.Good.Count, &b.Good.Total, &b.Bad.Count, &b.Bad.Total, &b.LeftOut.Count, &b.LeftOut.Total,
-			&b.ReservePercent, &b.Digest, &b.State, &b.Version, &b.Maker, &b.PostedOn, &b.Reason, &failure, &sealed)
-		b.Failure, b.Broken = decode(failure), !tx.Keys.Check(b.Content(), sealed)
+			&b.ReservePercent, &b.Digest, &b.State, &b.Version, &b.Maker, &b.PostedOn, &b.Reason, &failure)
+		b.Failure = decode(failure)
 		return b, err
-	}, `
-		select id, no, kind, title, category, against, file_name, fingerprint, made_at,
-			control_count, control_total, good_count, good_total, bad_count, bad_total, left_out_count, left_out_total,
-			reserve_percent, digest, state, version, maker, posted_on, reason, failure, seal
-		from batches where institution_id = $1 and `+condition, append([]any{tx.Institution()}, args...)...)
+	},
+}
+
+func where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]batch.Batch, error) {
+	return seals.AsFound(ctx, tx, selectBatches+condition, append([]any{tx.Institution()}, args...)...)
+}
+
+// Verify is the db.Check of the batches' seals.
+func Verify(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
+	return seals.Verify(ctx, tx, selectBatches+`true order by no`, tx.Institution())
 }
 
 // save writes the batch's next version.
@@ -92,7 +103,7 @@ func save(ctx context.Context, tx *db.Tx, b *batch.Batch) error {
 		returning no`,
 		b.ID, tx.Institution(), b.Kind, b.Title, b.Category, b.Against, b.FileName, b.Fingerprint, b.MadeAt,
 		b.Control.Count, b.Control.Total, b.Good.Count, b.Good.Total, b.Bad.Count, b.Bad.Total, b.LeftOut.Count, b.LeftOut.Total,
-		b.ReservePercent, b.Digest, b.State, b.Version, b.Maker, b.PostedOn, b.Reason, encode(b.Failure), tx.Keys.Seal(b.Content())).Scan(&b.No)
+		b.ReservePercent, b.Digest, b.State, b.Version, b.Maker, b.PostedOn, b.Reason, encode(b.Failure), seals.Of(tx, *b)).Scan(&b.No)
 }
 
 func encode(message phrase.Message) string {

@@ -88,5 +88,5 @@ func saveLines(ctx context.Context, tx *db.Tx, id ref.ID, lines []batch.Line) er
 		db.Bool("left_out", func(l *batch.Line) bool { return l.LeftOut }),
 	}}.QueueInsert(&queued, lines, `on conflict (batch_id, row_no) do update
 		set account_id = excluded.account_id, name = excluded.name, problem = excluded.problem, left_out = excluded.left_out`)
-	return tx.SendBatch(ctx, &queued).Close()
+	return tx.Send(ctx, &queued)
 }

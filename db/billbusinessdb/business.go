@@ -88,7 +88,7 @@ func insert(ctx context.Context, tx *db.Tx, b *bill.Business, lines []bill.Line)
 	for _, line := range lines {
 		batch.Queue(`insert into bill_lines (business_id, piece_id, amount) values ($1, $2, $3)`, b.ID, line.Piece, line.Amount)
 	}
-	return tx.SendBatch(ctx, &batch).Close()
+	return tx.Send(ctx, &batch)
 }
 
 func save(ctx context.Context, tx *db.Tx, b bill.Business) error {

@@ -69,7 +69,7 @@ func registerAll(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Nu
 	}}
 	var batch pgx.Batch
 	table.QueueInsert(&batch, faces, "on conflict do nothing")
-	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
+	if err := tx.Send(ctx, &batch); err != nil {
 		return nil, err
 	}
 	return byNumber(ctx, tx, faces)
@@ -93,7 +93,7 @@ func Endorse(ctx context.Context, tx *db.Tx, id bill.ID, units bill.Range, entri
 			insert into bill_endorsements (bill_id, range_start, range_end, kind, from_name, to_name, signed_on, no_transfer)
 			values ($1, $2, $3, $4, $5, $6, $7, $8)`, id, units.Start, units.End, e.Kind, e.From, e.To, e.On, e.NoTransfer)
 	}
-	return tx.SendBatch(ctx, &batch).Close()
+	return tx.Send(ctx, &batch)
 }
 
 // Back returns the entries on the back of a range, oldest first. They include

@@ -13,16 +13,12 @@ import (
 
 const fromPieces = ` from bill_pieces p join bills b on b.id = p.bill_id where p.institution_id = $1 and `
 
-var pieceSeals = db.Seals[bill.Piece]{Content: bill.Piece.Content, Scan: scanPiece}
+var pieceSeals = db.Seals[bill.Piece]{Content: bill.Piece.Content, Scan: scanPiece, Broken: func(p *bill.Piece) *bool { return &p.Broken }}
 
 // pieces returns the pieces that a condition selects, with their live locks. The
 // condition's arguments start at $2, and it may end in an order and a limit.
 func pieces(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Piece, error) {
-	var found []bill.Piece
-	err := pieceSeals.Each(ctx, tx, func(p bill.Piece, intact bool) {
-		p.Broken = !intact
-		found = append(found, p)
-	}, `
+	found, err := pieceSeals.AsFound(ctx, tx, `
 		select p.id, coalesce(p.parent_id, 0), p.bill_id, p.holder_id, p.side, p.range_start, p.range_end, p.available,
 			p.status, p.circulation, p.risk, p.stock, p.resume, p.refused_on, `+faceColumns+`, p.seal`+fromPieces+where,
 		append([]any{tx.Institution()}, args...)...)

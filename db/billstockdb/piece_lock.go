@@ -20,7 +20,7 @@ func SaveLocks(ctx context.Context, tx *db.Tx, pieces ...bill.Piece) error {
 		}
 		queuePiece(&batch, tx, piece)
 	}
-	return tx.SendBatch(ctx, &batch).Close()
+	return tx.Send(ctx, &batch)
 }
 
 func queueLocks(batch *pgx.Batch, tx *db.Tx, piece bill.Piece) {

@@ -31,7 +31,7 @@ func save(ctx context.Context, tx *db.Tx, p bill.Piece, event bill.Event, cause 
 	var batch pgx.Batch
 	queuePiece(&batch, tx, p)
 	queueHistory(&batch, tx, []int64{int64(p.ID)}, event, cause)
-	return tx.SendBatch(ctx, &batch).Close()
+	return tx.Send(ctx, &batch)
 }
 
 func queuePiece(batch *pgx.Batch, tx *db.Tx, p bill.Piece) {
@@ -71,7 +71,7 @@ func Enter(ctx context.Context, tx *db.Tx, event bill.Event, cause bill.Cause, f
 		}
 	}
 	queueHistory(&batch, tx, ids, event, cause)
-	err = tx.SendBatch(ctx, &batch).Close()
+	err = tx.Send(ctx, &batch)
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == pgerrcode.ExclusionViolation {
 		return fault.Conflict("range_overlaps", "The range overlaps a piece of the same bill that is in stock.")
 	}

@@ -12,12 +12,13 @@ import (
 	"bursar/domain/court"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
+	"bursar/domain/phrase"
 	"bursar/domain/ref"
 )
 
 const selectOrders = `
-	select o.id, o.no, o.account_id, o.kind, o.total, o.to_bank, o.to_account, o.to_name, o.seal,
-		h.reason, h.reference, h.authority, h.priority, h.share_percent, h.floor, h.personal + h.labour, h.wanted, sums.*
+	select o.id, o.no, o.account_id, o.kind, o.total, o.to_bank, o.to_account, o.to_name,
+		h.reason, h.reference, h.authority, h.priority, h.share_percent, h.floor, h.personal + h.labour, h.wanted, sums.*, o.seal
 	from court_orders o join holds h on h.id = o.id, lateral (
 		select coalesce(sum(t.amount - coalesce(back.amount, 0)) filter (where t.state in ('success', 'reversed')), 0)::bigint,
 			coalesce(sum(t.amount) filter (where t.state in ('pending', 'bank_submitted', 'timeout')), 0)::bigint
@@ -26,14 +27,24 @@ const selectOrders = `
 		where p.order_id = o.id) sums
 	where o.institution_id = $1 and `
 
-func where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]court.Order, error) {
-	orders, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (o court.Order, err error) {
-		var sealed []byte
-		err = row.Scan(&o.ID, &o.No, &o.Prisoner.ID, &o.Kind, &o.Total, &o.Creditor.Bank, &o.Creditor.Account, &o.Creditor.Name, &sealed,
+var seals = db.Seals[court.Order]{
+	Content: court.Order.Content,
+	Name:    func(o court.Order) phrase.Message { return phrase.Say("Court order {0}", o.No) },
+	Broken:  func(o *court.Order) *bool { return &o.Broken },
+	Scan: func(row pgx.CollectableRow) (o court.Order, err error) {
+		err = row.Scan(&o.ID, &o.No, &o.Prisoner.ID, &o.Kind, &o.Total, &o.Creditor.Bank, &o.Creditor.Account, &o.Creditor.Name,
 			&o.Reason, &o.Reference, &o.Authority, &o.Priority, &o.SharePercent, &o.Floor, &o.Held, &o.Wanted, &o.Paid, &o.Paying)
-		o.Broken = !tx.Keys.Check(o.Content(), sealed)
 		return o, err
-	}, selectOrders+condition, append([]any{tx.Institution()}, args...)...)
+	},
+}
+
+// Verify is the db.Check of the orders' seals.
+func Verify(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
+	return seals.Verify(ctx, tx, selectOrders+`true order by o.no`, tx.Institution())
+}
+
+func where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]court.Order, error) {
+	orders, err := seals.AsFound(ctx, tx, selectOrders+condition, append([]any{tx.Institution()}, args...)...)
 	if err != nil {
 		return nil, err
 	}

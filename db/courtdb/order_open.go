@@ -63,7 +63,7 @@ func Open(ctx context.Context, tx *db.Tx, id ref.ID, request Request) (_ court.O
 			phrase.Say("{0} of {1} entered under {2}.", order.Kind, order.Total, order.Reference))
 		_, err = tx.Exec(ctx, `insert into court_orders (id, institution_id, account_id, kind, total, to_bank, to_account, to_name, seal)
 			values ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, id, tx.Institution(), request.Account, order.Kind, order.Total,
-			order.Creditor.Bank, order.Creditor.Account, order.Creditor.Name, tx.Keys.Seal(order.Content()))
+			order.Creditor.Bank, order.Creditor.Account, order.Creditor.Name, seals.Of(tx, order))
 		if err != nil {
 			return court.Order{}, err
 		}

@@ -25,7 +25,7 @@ type Report struct {
 // figures and balances out again from the entries. It needs no secret. Run it in db.Read.
 func Verify(ctx context.Context, tx *db.Tx, key ed25519.PublicKey) (report Report, _ error) {
 	var previous closing.Signed
-	for len(report.Faults) < ledgerdb.MaxFaults {
+	for len(report.Faults) < db.MaxFaults {
 		next, err := sheetsWhere(ctx, tx, key, `day > $2 order by day limit 1`, max(previous.Day, 1))
 		if err != nil {
 			return report, err

@@ -27,7 +27,7 @@ type Report struct {
 }
 
 func (r *Report) add(mark ledger.Mark, text phrase.Text, args ...any) {
-	if len(r.Faults) < ledgerdb.MaxFaults {
+	if len(r.Faults) < db.MaxFaults {
 		r.Faults = append(r.Faults, ledgerdb.FaultIn(ledger.Account{ID: mark.Account, Number: mark.Number}, text, args...))
 	}
 }

@@ -66,7 +66,7 @@ func verifySwitches(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ 
 }
 
 func verifyReviews(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
-	for after := int64(0); len(faults) < ledgerdb.MaxFaults; {
+	for after := int64(0); len(faults) < db.MaxFaults; {
 		reviews, err := reviewdb.Where(ctx, tx, `no > $2 order by no limit $3`, after, reviewsPerPage)
 		if err != nil || len(reviews) == 0 {
 			return faults, err

@@ -70,7 +70,7 @@ var table = db.Table[Grading]{Name: "grades", Columns: []db.Column[Grading]{
 func Save(ctx context.Context, tx *db.Tx, gradings ...Grading) error {
 	var batch pgx.Batch
 	table.With(seals.Column(tx)).QueueInsert(&batch, gradings, `on conflict (account_id, from_day) do update set grade = excluded.grade, seal = excluded.seal`)
-	return tx.SendBatch(ctx, &batch).Close()
+	return tx.Send(ctx, &batch)
 }
 
 // DropAfter forgets an account's changes that start after the day.

@@ -59,11 +59,12 @@ func (l *loader) lockPrisoners(ctx context.Context) (waiting []ref.ID, err error
 		holds []sealedHold
 		ids   = l.accountIDs()
 	)
+	l.accounts = slices.Grow(l.accounts, len(ids))
 	queue(&batch, &l.accounts, scanAccount(l.tx),
 		selectAccounts+`a.id = any($2) and a.kind = 'prisoner' order by a.id for no key update`, l.tx.Institution(), ids)
 	queue(&batch, &holds, scanHold(l.tx),
 		selectHolds+`h.account_id = any($1) and (h.open or h.id = any($2))`+oldestHoldFirst, ids, db.IDs(l.needs.Holds))
-	if err := l.tx.SendBatch(ctx, &batch).Close(); err != nil {
+	if err := l.tx.Send(ctx, &batch); err != nil {
 		return nil, err
 	}
 	attachHolds(l.accounts, holds)
@@ -98,7 +99,7 @@ func (l *loader) lockHouses(ctx context.Context) error {
 	}
 	// Looked up last, so that a twin which held one of these locks is seen.
 	queue(&batch, &l.transactions, scanTransaction(l.tx), selectTransactions+`t.id = any($2)`, l.tx.Institution(), db.IDs(l.needs.Making))
-	return l.tx.SendBatch(ctx, &batch).Close()
+	return l.tx.Send(ctx, &batch)
 }
 
 func (l *loader) accountIDs() []int64 {

@@ -20,9 +20,6 @@ type Fault struct {
 	Message     phrase.Message
 }
 
-// MaxFaults is where a verification stops listing.
-const MaxFaults = db.MaxFaults
-
 const accountsPerPage = 1000
 
 // Report is what a verification looked at and found.
@@ -41,7 +38,7 @@ func (r *Report) add(account ledger.Account, text phrase.Text, args ...any) {
 }
 
 func (r *Report) note(fault Fault) {
-	if len(r.Faults) < MaxFaults {
+	if len(r.Faults) < db.MaxFaults {
 		r.Faults = append(r.Faults, fault)
 	}
 }

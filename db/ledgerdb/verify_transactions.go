@@ -44,7 +44,7 @@ func verifyTransactionSeals(ctx context.Context, tx *db.Tx, report *Report, cond
 		if err != nil {
 			return err
 		}
-		if transaction.Broken && len(suspects) < MaxFaults {
+		if transaction.Broken && len(suspects) < db.MaxFaults {
 			suspects = append(suspects, suspect{transaction.ID, transaction.Account})
 		}
 	}
@@ -69,7 +69,7 @@ func verifyAgainstEntries(ctx context.Context, tx *db.Tx, report *Report, within
 			or coalesce(e.in_transit, 0) <> case when t.state in ('pending', 'bank_submitted', 'timeout') then t.amount else 0 end
 			or case when t.kind = 'payout' then -coalesce(e.net, 0) else (coalesce(e.gross, 0) + abs(coalesce(e.net, 0))) / 2 end
 				<> case when t.state in ('created', 'failed') or t.from_id = t.to_id then 0 else t.amount end
-		limit %d`, within.transactions, within.entries, MaxFaults), append([]any{tx.Institution()}, args...)...)
+		limit %d`, within.transactions, within.entries, db.MaxFaults), append([]any{tx.Institution()}, args...)...)
 	if err != nil {
 		return err
 	}

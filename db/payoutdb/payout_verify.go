@@ -25,7 +25,7 @@ const verifiedPerPage = 1000
 // Verify checks the seals of the institution's payouts and their attempts, and leaves
 // their transactions' to ledgerdb. Run it in db.Read, so that it sees one snapshot.
 func Verify(ctx context.Context, tx *db.Tx) (changes []Change, err error) {
-	for after := (ref.ID{}); len(changes) < ledgerdb.MaxFaults; {
+	for after := (ref.ID{}); len(changes) < db.MaxFaults; {
 		transactions, err := ledgerdb.TransactionsWhere(ctx, tx,
 			`t.kind = 'payout' and t.id > coalesce($2::uuid, '00000000-0000-0000-0000-000000000000') order by t.id limit $3`, after, verifiedPerPage)
 		if err != nil || len(transactions) == 0 {

@@ -13,7 +13,7 @@ import (
 // Cancel stops waiting for a receipt. Cancelling again changes nothing, and one
 // that has been received is refused as "receipt_ended".
 func Cancel(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message) error {
-	current, err := db.CollectOne(ctx, tx, scan(tx), selectReceipts+`r.id = $2 for no key update`, tx.Institution(), id)
+	current, err := db.Only(where(ctx, tx, `r.id = $2 for no key update`, id))
 	if err != nil || current.State == receipt.Cancelled {
 		return err
 	}
@@ -37,7 +37,7 @@ func end(ctx context.Context, tx *db.Tx, ended receipt.Receipt) error {
 	// Sealing a broken receipt afresh would vouch for what was changed.
 	sealed := []byte{}
 	if !ended.Broken {
-		sealed = tx.Keys.Seal(ended.Content())
+		sealed = seals.Of(tx, ended)
 	}
 	updated, err := tx.Exec(ctx, `
 		update receipts set state = $2, transaction_id = $3, received_on = $4, seal = $5 where id = $1 and state = 'expected'`,

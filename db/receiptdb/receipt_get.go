@@ -10,6 +10,7 @@ import (
 	"bursar/db"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
+	"bursar/domain/phrase"
 	"bursar/domain/receipt"
 	"bursar/domain/ref"
 )
@@ -19,23 +20,29 @@ const selectReceipts = `
 		r.no, r.bank_account_id, r.state, r.made_on, r.maker, r.transaction_id, r.received_on, r.seal
 	from receipts r where r.institution_id = $1 and `
 
-func scan(tx *db.Tx) pgx.RowToFunc[receipt.Receipt] {
-	return func(row pgx.CollectableRow) (r receipt.Receipt, err error) {
-		var sealed []byte
+var seals = db.Seals[receipt.Receipt]{
+	Content: receipt.Receipt.Content,
+	Name:    func(r receipt.Receipt) phrase.Message { return phrase.Say("Expected receipt {0}", r.No) },
+	Broken:  func(r *receipt.Receipt) *bool { return &r.Broken },
+	Scan: func(row pgx.CollectableRow) (r receipt.Receipt, err error) {
 		err = row.Scan(&r.ID, &r.Account, &r.Amount, &r.Labour, &r.Reserve, &r.Carried, &r.Payer, &r.PayerAccount, &r.Reference, &r.Memo, &r.DueOn,
-			&r.No, &r.BankAccount, &r.State, &r.MadeOn, &r.Maker, &r.Transaction, &r.ReceivedOn, &sealed)
-		r.Broken = !tx.Keys.Check(r.Content(), sealed)
+			&r.No, &r.BankAccount, &r.State, &r.MadeOn, &r.Maker, &r.Transaction, &r.ReceivedOn)
 		return r, err
-	}
+	},
+}
+
+// Verify is the db.Check of the receipts' seals.
+func Verify(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
+	return seals.Verify(ctx, tx, selectReceipts+`true order by r.no`, tx.Institution())
 }
 
 func where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]receipt.Receipt, error) {
-	return db.Collect(ctx, tx, scan(tx), selectReceipts+condition, append([]any{tx.Institution()}, args...)...)
+	return seals.AsFound(ctx, tx, selectReceipts+condition, append([]any{tx.Institution()}, args...)...)
 }
 
 // Get returns a receipt, or db.ErrNotFound.
 func Get(ctx context.Context, tx *db.Tx, id ref.ID) (receipt.Receipt, error) {
-	return db.CollectOne(ctx, tx, scan(tx), selectReceipts+`r.id = $2`, tx.Institution(), id)
+	return db.Only(where(ctx, tx, `r.id = $2`, id))
 }
 
 // GetEach returns those of the receipts that exist, oldest first.

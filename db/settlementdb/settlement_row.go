@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/jackc/pgx/v5"
-
 	"bursar/db"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
@@ -13,8 +11,17 @@ import (
 	"bursar/domain/settlement"
 )
 
-func sealed(account ledger.AccountID, content string) seal.Content {
-	return seal.Of("settlement/1").Int(int64(account)).Text(content)
+type row struct {
+	No      int64
+	Account ledger.AccountID
+	Content string
+}
+
+const selectRows = `select no, account_id, content, seal from settlements where institution_id = $1 and `
+
+var seals = db.Seals[row]{
+	Content: func(r row) seal.Content { return seal.Of("settlement/1").Int(int64(r.Account)).Text(r.Content) },
+	Name:    func(r row) phrase.Message { return phrase.Say("Settlement {0}", r.No) },
 }
 
 func save(ctx context.Context, tx *db.Tx, done settlement.Settlement) error {
@@ -23,37 +30,21 @@ func save(ctx context.Context, tx *db.Tx, done settlement.Settlement) error {
 		return err
 	}
 	_, err = tx.Exec(ctx, `insert into settlements (id, institution_id, account_id, content, seal) values ($1, $2, $3, $4, $5)`,
-		done.ID, tx.Institution(), done.Account, string(content), tx.Keys.Seal(sealed(done.Account, string(content))))
+		done.ID, tx.Institution(), done.Account, string(content), seals.Of(tx, row{Account: done.Account, Content: string(content)}))
 	return err
 }
 
 // Of returns an account's settlements, latest first.
-func Of(ctx context.Context, tx *db.Tx, account ledger.AccountID) ([]settlement.Settlement, error) {
-	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (s settlement.Settlement, err error) {
-		var (
-			content string
-			stored  []byte
-		)
-		if err := row.Scan(&content, &stored); err != nil {
-			return s, err
-		}
-		s.Broken = json.Unmarshal([]byte(content), &s) != nil || !tx.Keys.Check(sealed(account, content), stored)
-		return s, nil
-	}, `select content, seal from settlements where institution_id = $1 and account_id = $2 order by no desc`, tx.Institution(), account)
+func Of(ctx context.Context, tx *db.Tx, account ledger.AccountID) (found []settlement.Settlement, _ error) {
+	err := seals.Each(ctx, tx, func(r row, intact bool) {
+		var s settlement.Settlement
+		s.Broken = json.Unmarshal([]byte(r.Content), &s) != nil || !intact
+		found = append(found, s)
+	}, selectRows+`account_id = $2 order by no desc`, tx.Institution(), account)
+	return found, err
 }
 
 // Verify is the db.Check of the settlements' seals.
-func Verify(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
-	rows, err := db.All[struct {
-		No      int64
-		Account ledger.AccountID
-		Content string
-		Seal    []byte
-	}](ctx, tx, `select no, account_id, content, seal from settlements where institution_id = $1 order by no`, tx.Institution())
-	for _, row := range rows {
-		if !tx.Keys.Check(sealed(row.Account, row.Content), row.Seal) {
-			faults = append(faults, db.Tampered(phrase.Say("Settlement {0}", row.No)).Message)
-		}
-	}
-	return faults, err
+func Verify(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
+	return seals.Verify(ctx, tx, selectRows+`true order by no`, tx.Institution())
 }

@@ -153,7 +153,7 @@ func update(ctx context.Context, tx *db.Tx, lines []statement.Stored) error {
 		table.QueueUpdate(&batch, whole)
 		table.Columns = []db.Column[statement.Stored]{table.Columns[0], positionColumn}
 		table.QueueUpdate(&batch, broken)
-		if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
+		if err := tx.Send(ctx, &batch); err != nil {
 			return err
 		}
 	}

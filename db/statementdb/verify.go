@@ -12,7 +12,7 @@ import (
 // files that are not as they were given. Run it in db.Read.
 func Verify(ctx context.Context, tx *db.Tx) (faults []ledgerdb.Fault, err error) {
 	add := func(text phrase.Text, args ...any) {
-		if len(faults) < ledgerdb.MaxFaults {
+		if len(faults) < db.MaxFaults {
 			faults = append(faults, ledgerdb.Fault{Message: phrase.Say(text, args...)})
 		}
 	}
@@ -37,7 +37,7 @@ func Verify(ctx context.Context, tx *db.Tx) (faults []ledgerdb.Fault, err error)
 		union
 		select s.line_id from line_sightings s join statement_files f on f.id = s.file_id
 		where f.institution_id = $1 and not exists (select from statement_lines l where l.id = s.line_id and l.institution_id = $1)
-		order by 1 limit $2`, tx.Institution(), ledgerdb.MaxFaults)
+		order by 1 limit $2`, tx.Institution(), db.MaxFaults)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func Record(ctx context.Context, tx *db.Tx, tried []webhook.Delivery) error {
 		batch.Queue(`update webhook_deliveries set state = $3, due_at = $4, result = $5 where no = $1 and tries = $2 and state = 'waiting'`,
 			d.No, d.Tries, d.State, d.DueAt, d.Result)
 	}
-	return tx.SendBatch(ctx, &batch).Close()
+	return tx.Send(ctx, &batch)
 }
 
 // Retry makes all of an endpoint's undelivered messages due now, with their tries afresh, and counts them.

@@ -70,7 +70,7 @@ func Fill(ctx context.Context, tx *db.Tx, e webhook.Endpoint, settled int64) (mo
 			d.ID, tx.Institution(), e.ID, h.Action, d.Body, tx.Keys.Seal(d.Content()), tx.Now)
 	}
 	batch.Queue(`update webhook_endpoints set followed = $2 where id = $1`, e.ID, through)
-	return through < settled, tx.SendBatch(ctx, &batch).Close()
+	return through < settled, tx.Send(ctx, &batch)
 }
 
 func scanHappening(row pgx.CollectableRow) (h happening, err error) {

@@ -147,6 +147,7 @@ func TestEachEditOfAReleasedSiteIsNamed(t *testing.T) {
 		{"payout_files", `total = total + 1`, "Payout file"},
 		{"receipts", `amount = amount + 1`, "Expected receipt"},
 		{"registered_payers", `name = name || 'x'`, "Registered payer"},
+		{"settlements", `content = content || ' '`, "Settlement"},
 		{"statements", `closing = 1`, "The statement from"},
 		{"sub_accounts", `number = number || '1'`, "Sub-account"},
 		{"suspense_credits", `amount = amount + 1`, "The credit in suspense"},
@@ -159,6 +160,8 @@ func TestEachEditOfAReleasedSiteIsNamed(t *testing.T) {
 			require.NoError(t, err)
 			assert.Positive(t, changed.RowsAffected(), sql)
 		}
+		_, err := site.DB.Pool.Exec(t.Context(), `alter table settlements disable trigger append_only`)
+		require.NoError(t, err)
 		for _, edit := range edits {
 			exec(`update ` + edit.table + ` set ` + edit.change)
 		}
