@@ -57,7 +57,23 @@ func (b *bank) misbehave() {
 	b.farm.Script(next)
 }
 
-func (b *bank) unlock() { b.farm.SetLocked(device, false) }
+func (b *bank) unlock() {
+	for _, account := range b.farm.Accounts() {
+		b.farm.SetLocked(account.Device, false)
+	}
+}
+
+func (b *bank) open(number, device string, fen int64) {
+	b.farm.Open(farmsim.Account{Number: number, Bank: "SCB", Device: device, Balance: money.Amount(fen)})
+}
+
+// isOneMovement is the bank's answer when asked whether two lines are one.
+func (b *bank) isOneMovement(one, other sighting) bool {
+	return slices.ContainsFunc(b.farm.Ledger(), func(m farmsim.Movement) bool {
+		shows := func(s sighting) bool { return s.serial == m.Serial || s.fingerprint == m.Fingerprint }
+		return shows(one) && shows(other)
+	})
+}
 
 type movement struct {
 	account           string
@@ -70,14 +86,17 @@ func (b *bank) book(m movement) {
 	assert.NoError(b.t, err)
 }
 
-// paid is money that left by a transfer.
+// paid is money that left by a transfer, or with no key by a row of a payout file.
 type paid struct {
 	payment
 	key string
 }
 
+// payments come oldest first.
 func (b *bank) payments() (all []paid) {
-	for _, m := range b.farm.Payments() {
+	ledger := slices.DeleteFunc(b.farm.Ledger(), func(m farmsim.Movement) bool { return m.Key == "" && !strings.HasPrefix(m.Memo, "PO") })
+	slices.SortFunc(ledger, func(a, b farmsim.Movement) int { return a.At.Compare(b.At) })
+	for _, m := range ledger {
 		all = append(all, paid{payment{m.PartyAccount, -int64(m.Amount)}, m.Key})
 	}
 	return all

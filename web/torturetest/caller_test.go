@@ -17,11 +17,11 @@ type kind struct {
 }
 
 var kinds = []kind{
-	{name: "purchase", cards: 250, make: (*caller).purchase},
+	{name: "purchase", cards: 216, make: (*caller).purchase},
 	{name: "refund", cards: 15, make: (*caller).refund},
 	{name: "reversal", cards: 3, make: (*caller).reversePurchase},
 	{name: "old request again", cards: 32, make: (*caller).repeat},
-	{name: "review", cards: 20, make: (*caller).review},
+	{name: "review approved", cards: 20, make: (*caller).review},
 
 	{name: "cash", cards: 5, make: (*caller).takeCash},
 	{name: "cash voided", cards: 1, make: (*caller).voidCash},
@@ -33,6 +33,14 @@ var kinds = []kind{
 	{name: "court order paid or ended", cards: 2, make: (*caller).serveCourtOrder},
 	{name: "block and unblock", cards: 1, make: (*caller).block},
 	{name: "release, death or transfer", cards: 1, make: (*caller).shortStay},
+
+	{name: "remainder paid out", cards: 1, make: (*caller).payRemainder, rare: true},
+
+	{name: "purchase in a moved-in pool", cards: 4, make: inWing((*caller).buyInWing)},
+	{name: "wages in a moved-in pool", cards: 1, make: inWing((*caller).payWing)},
+	{name: "payout by file", cards: 5, make: inWing((*caller).payByFile)},
+	{name: "payout file and its result", cards: 2, make: inWing((*caller).carryFile)},
+	{name: "dedicated account used", cards: 5, make: (*caller).useDedicated},
 
 	{name: "batch", cards: 2, make: (*caller).uploadBatch},
 	{name: "batch reversed", cards: 1, make: (*caller).reverseBatch, rare: true},
@@ -51,20 +59,25 @@ var kinds = []kind{
 	{name: "payment returned", cards: 2, make: (*caller).returnPayment},
 	{name: "fault at the bank", cards: 7, make: (*caller).scriptFault},
 	{name: "statement", cards: 1, make: (*caller).importRecent},
+	{name: "held lines answered", cards: 3, make: (*caller).answerHeld, rare: true},
 
 	{name: "bill business", cards: 4, make: (*caller).applyBill},
+	{name: "pledge released", cards: 1, make: (*caller).releasePledge, rare: true},
+	{name: "step in a whole bill's life", cards: 10, make: (*caller).liveBill},
+	{name: "bill proceeds", cards: 2, make: (*caller).receiveProceeds, rare: true},
 	{name: "bill withdrawn", cards: 1, make: (*caller).withdrawBill, rare: true},
 	{name: "page read", cards: 6, make: (*caller).readPage},
 }
 
 // caller is a till, a clerk, a supervisor and a payer, with a random sequence of its own. It follows up only what it
-// began itself, so that it knows each outcome from an answer. All callers work on the same accounts.
+// began itself, so that it knows each outcome from an answer. All callers work on the same accounts and
+// bills, and each also on a few of its own.
 type caller struct {
 	*world
 	*rand.Rand
-	number uint64
-	count  int
-	deck   []kind
+	number      uint64
+	count, made int
+	deck        []kind
 
 	repeats     recent[func()]
 	reviews     []request
@@ -76,6 +89,10 @@ type caller struct {
 	strays      []stray
 	charges     []int64
 	businesses  recent[string]
+	lives       []*life
+	closed      []string
+	wing        *wing
+	dedicated   *dedicated
 }
 
 func (w *world) newCaller(number uint64) *caller {
@@ -91,10 +108,15 @@ func (c *caller) act() {
 		c.Shuffle(len(c.deck), func(i, j int) { c.deck[i], c.deck[j] = c.deck[j], c.deck[i] })
 	}
 	next, _ := shift(&c.deck)
+	c.made++
 	c.tally.operation(next.name, next.make(c))
 }
 
 func (c *caller) finish() {
+	if !c.stalled.Load() {
+		c.finishWing()
+		c.finishBills()
+	}
 	for len(c.reviews) > 0 && !c.stalled.Load() {
 		c.decide()
 	}

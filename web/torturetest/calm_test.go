@@ -1,8 +1,10 @@
 package torturetest_test
 
 import (
+	"maps"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,16 +24,18 @@ const unsettled = `
 // calm stops the faults, lets Bursar settle what it can, and gives it the bank's whole statements.
 func (w *world) calm() {
 	w.network.healed.Store(true)
-	w.settle()
-	w.newCaller(callers + 4).bankCash()
-	w.payTransfersAndDiscounts()
-	for _, account := range []string{pool, otherPool} {
-		if file := w.bank.statement(account, ""); file != "" {
-			output, err := w.program.command("statement", "import", w.site.File("statement.csv", file), "--bank-account", account).Output()
-			if err != nil {
-				w.verdict.add(credited, "the whole statement of %s was not imported: %v: %.300s", account, err, output)
-			}
-		}
+	for _, account := range w.model.byFile { // only the statement tells of a file that had no result
+		w.importWhole(account)
+	}
+	clerk := w.newCaller(callers + 4)
+	w.settle(clerk)
+	clerk.bankCash()
+	w.payTransfersAndDues()
+	for _, account := range slices.Sorted(maps.Keys(w.bank.balances())) {
+		w.importWhole(account)
+	}
+	if !w.stalled.Load() {
+		w.patiently("the held lines to be answered", func() bool { clerk.answerHeld(); return len(w.heldLines()) == 0 })
 	}
 	if !w.stalled.Load() {
 		w.patiently("the gaps between pulls to close", func() bool {
@@ -40,7 +44,16 @@ func (w *world) calm() {
 	}
 }
 
-func (w *world) settle() {
+func (w *world) importWhole(account string) {
+	if file := w.bank.statement(account, ""); file != "" {
+		output, err := w.program.command("statement", "import", w.site.File("statement.csv", file), "--bank-account", account).Output()
+		if err != nil {
+			w.verdict.add(credited, "the whole statement of %s was not imported: %v: %.300s", account, err, output)
+		}
+	}
+}
+
+func (w *world) settle(clerk *caller) {
 	type work struct {
 		What  string
 		Count int
@@ -51,12 +64,20 @@ func (w *world) settle() {
 		w.bank.unlock()
 		w.bank.farm.Release()
 		w.signOpenTrades()
+		clerk.answerHeld()
 		// Skip the waits between tries, but stay within the day.
 		if time.Since(hurried) > time.Second && jumps < 60 {
 			w.clock.jump(5 * time.Minute)
 			hurried, jumps = time.Now(), jumps+1
 		}
 		left = rows[work](w, `select * from (`+unsettled+`) u (what, count) where count > 0`)
+		for _, l := range w.model.lives {
+			if last := len(l.steps) - 1; last >= 0 && l.steps[last].memo == "" && !l.heard {
+				if _, l.heard = w.standsAt(l, l.steps[last].done); !l.heard {
+					left = append(left, work{"the maturity of the bill of " + l.payee, 1})
+				}
+			}
+		}
 		return len(left) == 0
 	}) {
 		// What was late or stuck when the last payout was given up may still be paid.
@@ -76,19 +97,15 @@ func (w *world) signOpenTrades() {
 	}
 }
 
-// payTransfersAndDiscounts has the money arrive that other institutions and other banks owe by now.
-func (w *world) payTransfersAndDiscounts() {
+// payTransfersAndDues has the money arrive that other institutions and other banks owe by now.
+func (w *world) payTransfersAndDues() {
 	for _, p := range w.bank.payments() {
 		if p.payee == otherPool {
 			w.bank.book(movement{account: otherPool, fen: p.fen, name: prison, party: pool, memo: "转账"})
 			w.model.credit(transferred(w.model.payouts[p.payment]), p.fen)
 		}
 	}
-	for _, trade := range w.exchange.Trades() {
-		if trade.Kind == "discount" && trade.State == "signed" {
-			fen := fenOf(trade.Amount) - fenOf(trade.Interest)
-			w.bank.book(movement{account: pool, fen: fen, name: discounter, party: "630000000001", memo: "贴现款"})
-			w.model.credit(billsHouse, fen)
-		}
+	for _, d := range w.dues() {
+		w.receive(d)
 	}
 }

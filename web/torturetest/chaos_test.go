@@ -71,7 +71,7 @@ func (w *world) stopDatabase() {
 // closeDay is the morning's routine: yesterday's statement, and two signatures. Work goes on meanwhile.
 func (c *caller) closeDay() {
 	yesterday := c.clock.date(-1)
-	c.importStatement(c.clock.date(-2))
+	c.importStatement(pool, c.clock.date(-2))
 	review, asked := c.submit(c.clerk, "/days/close", form{"through": yesterday})
 	if !asked || !c.approve(review) {
 		c.verdict.add(closes, "closing %s was refused", yesterday)

@@ -3,6 +3,8 @@ package torturetest_test
 import (
 	"cmp"
 	"slices"
+
+	"github.com/jackc/pgx/v5"
 )
 
 // span is the units of a bill from Start to End, both included.
@@ -22,21 +24,38 @@ type cut struct {
 func (w *world) judgeBills() {
 	var (
 		spans         []span
+		shared        = map[string]bool{}
+		pledges       = map[span]int{}
 		confirmed     = map[cut]bool{}
 		asked, signed = map[string]int64{}, map[string]int64{}
 	)
+	for _, number := range collect(w, pgx.RowTo[string], `select number from bills where payee = $1`, holder) {
+		shared[number] = true
+	}
 	for _, trade := range w.exchange.Trades() {
-		w.tally.count("trades " + trade.State)
+		w.tally.count("trades " + outcome(trade))
 		s, memo := span{trade.Bill.Number, trade.Range.Start, trade.Range.End}, trade.Terms.Memo
-		asked[memo] += s.End - s.Start + 1
+		asked[memo] += fenOf(trade.Amount)
 		if b := w.model.businesses[memo]; b != nil && trade.State != "refused" {
 			confirmed[cut{s.Bill, s.Start - 1, b.id}], confirmed[cut{s.Bill, s.End, b.id}] = true, true
 		}
-		if trade.State == "signed" {
-			spans, signed[memo] = append(spans, s), signed[memo]+s.End-s.Start+1
+		if outcome(trade) != "signed" {
+			continue
+		}
+		signed[memo] += fenOf(trade.Amount)
+		w.tally.count("signed " + trade.Type + ": " + trade.Kind)
+		switch {
+		case !shared[s.Bill]:
+		case trade.Kind == "pledge":
+			pledges[s]++
+		case trade.Kind == "release":
+			pledges[s]--
+		default:
+			spans = append(spans, s)
 		}
 	}
 	w.judgeBusinesses(asked, signed)
+	w.judgeLives()
 
 	// The place alone proves little, since the next trade begins where a refused one ended.
 	for _, made := range rows[cut](w, `
@@ -51,14 +70,23 @@ func (w *world) judgeBills() {
 	for _, piece := range rows[struct {
 		Bill                  string
 		Start, End, Available int64
-		InStock               bool
-	}](w, `select b.number, range_start, range_end, available, stock = 'in' from bill_pieces p join bills b on b.id = p.bill_id where stock <> 'split'`) {
+		InStock, Pledged      bool
+	}](w, `select b.number, range_start, range_end, available, stock = 'in', circulation = 'TF0304' from `+sharedPieces+` where stock <> 'split'`) {
 		s := span{piece.Bill, piece.Start, piece.End}
+		if piece.Pledged {
+			pledges[s]--
+		}
 		if piece.InStock {
 			spans = append(spans, s)
 		}
 		if piece.InStock && piece.Available != s.End-s.Start+1 {
 			w.verdict.add(billsMatch, "a lock is left on %v", s)
+		}
+	}
+
+	for s, count := range pledges {
+		if count != 0 {
+			w.verdict.add(billsMatch, "the exchange has %+d pledges of %v", count, s)
 		}
 	}
 

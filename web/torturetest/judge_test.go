@@ -3,6 +3,7 @@ package torturetest_test
 import (
 	"encoding/json"
 	"maps"
+	"regexp"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -15,6 +16,7 @@ func (w *world) judge() {
 	inTransit := w.judgePayouts(worth)
 	w.judgeBatches(worth)
 	w.judgeBalances(worth, inTransit)
+	w.judgePurses()
 	w.judgePromises()
 	w.judgeLines()
 	w.judgeBills()
@@ -24,19 +26,42 @@ func (w *world) judge() {
 	if output, err := w.program.command("verify").Output(); err != nil {
 		w.verdict.add(verifies, "%v: %.600s", err, output)
 	}
+	w.judgeLog()
+}
+
+// lostDatabase is what the driver says when PostgreSQL is crashed or stopped under it.
+var lostDatabase = regexp.MustCompile(`failed to connect|conn closed|unexpected EOF|connection reset by peer|broken pipe|SQLSTATE (57P0|08)`)
+
+// judgeLog reads the cause of each answer with the status 500.
+func (w *world) judgeLog() {
 	for _, logged := range w.program.logged() {
-		if strings.Contains(logged, "panic") {
+		failed := strings.Contains(logged, `msg="request failed"`)
+		switch {
+		case failed && lostDatabase.MatchString(logged):
+			w.tally.count("answers of 500 while the database was down")
+		case failed || strings.Contains(logged, "panic"):
 			w.verdict.add(answers, "%.600s", logged)
 		}
 	}
 }
 
-// judgeBatches takes Bursar's word on whether the books refused an approved batch. Either way it is whole or nothing.
+// judgeBatches wants what was approved done whole. A shared account may have run short meanwhile, so there the batch may
+// instead show the books' refusal.
 func (w *world) judgeBatches(worth map[string]int64) {
 	for _, b := range w.model.batches {
 		state := value[string](w, `select state from batches where id = $1`, b.id)
+		refused := !b.funded && value[bool](w, `select failure like '%Nothing was posted%' from batches where id = $1`, b.id)
 		w.tally.count("batches " + state)
-		if state == "" || state == "posted" && !b.approved || state == "reversed" && !b.reversalApproved {
+		var right bool
+		switch state {
+		case "draft", "discarded":
+			right = !b.approved || refused && !b.reversalApproved
+		case "posted":
+			right = b.approved && (!b.reversalApproved || refused)
+		case "reversed":
+			right = b.reversalApproved
+		}
+		if !right {
 			w.verdict.add(kept, "batch %s is %q; approved: %t, its reversal: %t", b.id, state, b.approved, b.reversalApproved)
 		}
 		for account, fen := range b.gives {
@@ -93,11 +118,12 @@ func (w *world) judgePromises() {
 	}
 }
 
-// judgeLines wants each of the bank's movements stored once, and none left for a person to tell from another.
+// judgeLines wants each of the bank's movements stored once, not counting a line that a person has called its twin.
 func (w *world) judgeLines() {
 	surplus := map[line]int{}
 	for _, stored := range rows[line](w, `
-		select b.number, booked_on::text, amount, account, memo from statement_lines l join bank_accounts b on b.id = l.bank_account_id`) {
+		select b.number, booked_on::text, amount, account, memo from statement_lines l join bank_accounts b on b.id = l.bank_account_id
+		where l.status <> 'duplicate'`) {
 		surplus[stored]++
 		w.tally.count("statement lines")
 	}
@@ -130,16 +156,10 @@ func (w *world) judgeDays() {
 // judgeReconciliation works out each term of the equation by itself, and allows only the discrepancies that the
 // workload gave cause for.
 func (w *world) judgeReconciliation(worth, inTransit map[string]int64) {
-	var ledger, transit int64
+	ledger, transit := map[string]int64{}, map[string]int64{}
 	for account, fen := range worth {
-		if !strings.Contains(account, otherPool) {
-			ledger, transit = ledger+fen, transit-inTransit[account]
-		}
-	}
-	atBank := w.bank.balances()
-	if ledger != atBank[pool]+transit+w.model.unbooked {
-		w.verdict.add(agree, "the model has %s, and the bank %s, with %s in transit and %s unbooked",
-			yuan(ledger), yuan(atBank[pool]), yuan(transit), yuan(w.model.unbooked))
+		bank := w.model.bankOf(account)
+		ledger[bank], transit[bank] = ledger[bank]+fen, transit[bank]-inTransit[account]
 	}
 
 	type equation struct {
@@ -153,9 +173,12 @@ func (w *world) judgeReconciliation(worth, inTransit map[string]int64) {
 		BankAccounts []equation `json:"bank_accounts"`
 	}
 	output, _ := w.program.command("reconcile", "--json").Output() // its status is 1 while any discrepancy is open
-	want := map[string]equation{
-		pool:      {pool, yuan(ledger), yuan(atBank[pool]), yuan(transit), yuan(w.model.unbooked)},
-		otherPool: {otherPool, yuan(atBank[otherPool]), yuan(atBank[otherPool]), "0.00", "0.00"},
+	want, unbooked := map[string]equation{}, map[string]int64{pool: w.model.unbooked}
+	for bank, balance := range w.bank.balances() {
+		want[bank] = equation{bank, yuan(ledger[bank]), yuan(balance), yuan(transit[bank]), yuan(unbooked[bank])}
+		if ledger[bank] != balance+transit[bank]+unbooked[bank] {
+			w.verdict.add(agree, "the model and the bank do not come out even: %+v", want[bank])
+		}
 	}
 	if err := json.Unmarshal(output, &stated); err != nil || len(stated.BankAccounts) != len(want) {
 		w.verdict.add(agree, "reconcile printed %.300q", output)

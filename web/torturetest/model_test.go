@@ -1,24 +1,31 @@
 package torturetest_test
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"sync"
 )
 
-// model is what was asked for and acknowledged, in plain integers. It knows none of Bursar's rules: not what a debit
-// takes first, nor what a hold collects, nor whether an order should be refused.
+// model is what was asked for and acknowledged, in plain integers. Of the accounts that callers share it knows
+// only the worth: not what a debit takes first, nor what a hold collects, nor whether an order should be refused.
 type model struct {
 	mu sync.Mutex
 	// worth is each account's money less its debts, before payouts and batches, whose outcomes come later.
 	worth    map[string]int64
+	homes    map[string]string // the bank account of each prisoner who is not at the first pool
+	purses   []*purse
+	byFile   []string // the bank accounts that pay by file
 	promised map[promise][]string
 	payouts  map[payment]string // the account that pays
 	// returned has what the payee's bank kept of each payment that it sent back.
 	returned   map[payment]int64
 	batches    []*batch
 	businesses map[string]*business // by memo
-	closed     map[string]string    // each day's figures when it was closed
+	lives      []*life
+	collected  []due             // what the exchange has collected at maturity
+	received   map[string]bool   // the dues that have reached the bank
+	closed     map[string]string // each day's figures when it was closed
 	// unbooked is what the bank has charged and nobody has booked.
 	unbooked int64
 	serials  int64
@@ -34,6 +41,8 @@ type batch struct {
 	id, house                  string
 	gives                      map[string]int64
 	approved, reversalApproved bool
+	// funded means that the money for it is sure to be there.
+	funded bool
 }
 
 type business struct {
@@ -56,7 +65,7 @@ var (
 func newModel() *model {
 	return &model{
 		worth: map[string]int64{}, promised: map[promise][]string{}, payouts: map[payment]string{}, returned: map[payment]int64{},
-		businesses: map[string]*business{}, closed: map[string]string{},
+		businesses: map[string]*business{}, closed: map[string]string{}, homes: map[string]string{}, received: map[string]bool{},
 	}
 }
 
@@ -67,6 +76,22 @@ func (m *model) locked(change func()) {
 }
 
 func (m *model) credit(account string, fen int64) { m.locked(func() { m.worth[account] += fen }) }
+
+func (m *model) open(account, bank string, fen int64) {
+	m.locked(func() { m.homes[account], m.worth[account] = bank, fen })
+}
+
+// bankOf returns the bank account that holds an account's money.
+func (m *model) bankOf(account string) (bank string) {
+	if bank, _, isHouse := strings.Cut(account, "-"); isHouse {
+		return bank
+	}
+	if strings.HasSuffix(account, transferred("")) {
+		return otherPool
+	}
+	m.locked(func() { bank = cmp.Or(m.homes[account], pool) })
+	return bank
+}
 
 func (m *model) move(from, to string, fen int64) {
 	m.credit(from, -fen)

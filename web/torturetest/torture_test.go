@@ -19,6 +19,23 @@ var (
 	logs       = flag.String("logs", "", "a folder in which to keep the servers' log")
 )
 
+// A run that did little proves little. From longRun operations on, it must also have met what is rare.
+const longRun = 50_000
+
+var (
+	commonOutcomes = []string{
+		"payouts success", "payouts reversed", "batches posted", "trades signed", "pieces split", "callbacks taken",
+		"pools moved in", "dedicated accounts opened", "result files applied",
+	}
+	rareOutcomes = []string{
+		"settlements with several payees", "payouts failed by a result file", "payout files left to the statement", "payouts for bills",
+		"bills paid at maturity", "bills unpaid at maturity", "signed reply: endorse", "signed reply: present",
+		"signed application: issue", "signed application: accept", "signed application: deliver", "signed application: void",
+		"signed application: endorse", "signed application: discount", "signed application: pledge", "signed application: release",
+		"signed application: guarantee", "signed application: present", "signed application: recourse",
+	}
+)
+
 func TestTorture(t *testing.T) {
 	if *planted != "" {
 		t.Skip("a bug is planted")
@@ -29,12 +46,17 @@ func TestTorture(t *testing.T) {
 	if len(w.verdict.broken) > 0 {
 		t.Error(w.verdict)
 	}
+	long := *operations >= longRun
 	for _, kind := range kinds {
-		if w.tally.done[kind.name] == 0 && !kind.rare {
+		if w.tally.done[kind.name] == 0 && (!kind.rare || long) {
 			t.Errorf("no operation of the kind %q was ever accepted", kind.name)
 		}
 	}
-	for _, outcome := range []string{"payouts success", "payouts reversed", "batches posted", "trades signed", "pieces split", "callbacks taken"} {
+	wanted := commonOutcomes
+	if long {
+		wanted = slices.Concat(wanted, rareOutcomes)
+	}
+	for _, outcome := range wanted {
 		if w.tally.counted(outcome) == 0 {
 			t.Errorf("the run had no %s", outcome)
 		}
@@ -50,9 +72,9 @@ func TestJudgeCatches(t *testing.T) {
 	for _, bug := range chosen {
 		t.Run(bug.name, func(t *testing.T) {
 			w := newWorld(t, bug)
-			w.patience /= 3 // broken books may never settle
 			w.torture()
 			t.Log(w.verdict)
+			require.False(t, w.stalled.Load(), "the run stalled, so what the judge found may only be unfinished work")
 			require.NotEmpty(t, w.verdict.broken[bug.breaks], "the judge did not find that this is broken: %s", bug.breaks)
 		})
 	}

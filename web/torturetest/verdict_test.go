@@ -19,12 +19,13 @@ const (
 	once       rule = "a request that is repeated has one effect"
 	credited   rule = "every line of the bank is taken once"
 	balances   rule = "every account has what the model gives it"
+	buckets    rule = "personal, labour and frozen money are what the model gives them"
 	agree      rule = "the three books agree, and each difference has its name"
 	verifies   rule = "verify passes"
 	closes     rule = "days close, and a closed day never changes"
 	billsMatch rule = "the bills in stock are those that the exchange has not moved"
 	cutOnWord  rule = "a bill is split only where the exchange confirmed"
-	answers    rule = "a request is accepted or refused, and nothing panics"
+	answers    rule = "a request is accepted or refused as it should be, and only a lost database makes one fail"
 	progresses rule = "the system makes progress"
 )
 

@@ -2,6 +2,8 @@ package torturetest_test
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 )
 
@@ -9,16 +11,23 @@ import (
 func (c *caller) uploadBatch() bool {
 	kind := pick(c, "wages", "allowances", "charges", "adjustments")
 	b := &batch{house: map[string]string{"wages": payroll, "allowances": payroll, "charges": canteen, "adjustments": fees}[kind], gives: map[string]int64{}}
-	file, total := "编号,金额\n", int64(0)
 	for _, i := range c.Perm(prisoners)[:2+c.IntN(12)] {
-		fen := c.upTo(4000)
-		if kind == "adjustments" && c.IntN(3) == 0 {
+		b.gives[prisoner(i)] = c.upTo(4000)
+		if kind == "charges" || kind == "adjustments" && c.IntN(3) == 0 {
+			b.gives[prisoner(i)] *= -1
+		}
+	}
+	return c.sendBatch(kind, b)
+}
+
+func (c *caller) sendBatch(kind string, b *batch) bool {
+	file, total := "编号,金额\n", int64(0)
+	for _, account := range slices.Sorted(maps.Keys(b.gives)) {
+		fen := b.gives[account]
+		if kind == "charges" {
 			fen = -fen
 		}
-		file, total, b.gives[prisoner(i)] = file+fmt.Sprintln(prisoner(i)+","+yuan(fen)), total+fen, fen
-		if kind == "charges" {
-			b.gives[prisoner(i)] = -fen
-		}
+		file, total = file+fmt.Sprintln(account+","+yuan(fen)), total+fen
 	}
 	var accepted bool
 	b.id, accepted = c.submit(c.clerk, "/batches/new?kind="+kind, form{
@@ -34,8 +43,9 @@ func (c *caller) uploadBatch() bool {
 		return false
 	}
 	c.awaitAbout("batch:"+b.id, func() {
-		b.approved = true
-		c.batches.keep(c, b)
+		if b.approved = true; !b.funded {
+			c.batches.keep(c, b)
+		}
 	})
 	return true
 }

@@ -17,7 +17,7 @@ func (c *caller) buy(account string, fen int64, undoable bool) bool {
 	id, accepted := post(c, "/purchases", apiclient.Order{Account: account, Amount: yuan(fen)})
 	if accepted {
 		c.model.promise(isPosted, id)
-		c.model.move(account, canteen, fen)
+		c.model.move(account, c.model.bankOf(account)+"-canteen", fen)
 		if undoable {
 			c.purchases.keep(c, &purchase{id, account, fen})
 		}

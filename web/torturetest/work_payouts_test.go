@@ -11,10 +11,22 @@ func payee(account string) form {
 
 func (p payment) form() form { return payee(p.payee).with(form{"amount": yuan(p.fen)}) }
 
+func (c *caller) payoutTo(to payment) (id string) {
+	return value[string](c.world, `select `+hex("id")+` from payouts where to_account = $1`, to.payee)
+}
+
+func (c *caller) pay(from string, to payment) bool {
+	typed := payee(to.payee)
+	_, accepted := post(c, "/payouts", apiclient.Order{
+		Account: from, Amount: yuan(to.fen), ToBank: typed["to_bank"], ToAccount: to.payee, ToName: typed["to_name"],
+	})
+	return accepted
+}
+
 // ordered follows up a payout that was entered.
 func (c *caller) ordered(from string, to payment) {
 	c.model.order(from, to)
-	id := value[string](c.world, `select `+hex("id")+` from payouts where to_account = $1`, to.payee)
+	id := c.payoutTo(to)
 	c.payouts = append(c.payouts[max(0, len(c.payouts)-1):], id)
 	c.awaitAbout("transaction:"+id, nil)
 }
@@ -22,10 +34,7 @@ func (c *caller) ordered(from string, to payment) {
 // payout often has the amount of others that are under way. A third of them need review.
 func (c *caller) payout() bool {
 	from, to := c.anyPrisoner(), c.newPayment(pick(c, 5000, c.upTo(9000), c.upTo(9000)))
-	typed := payee(to.payee)
-	_, accepted := post(c, "/payouts", apiclient.Order{
-		Account: from, Amount: yuan(to.fen), ToBank: typed["to_bank"], ToAccount: to.payee, ToName: typed["to_name"],
-	})
+	accepted := c.pay(from, to)
 	if accepted {
 		c.ordered(from, to)
 	}
@@ -33,8 +42,8 @@ func (c *caller) payout() bool {
 }
 
 func (c *caller) paySupplier() bool {
-	to := c.newPayment(c.upTo(90_000))
-	_, accepted := c.submit(c.clerk, "/canteen/pay", to.form().with(form{"from": c.clock.date(0), "through": c.clock.date(0)}))
+	to, house := c.newPayment(c.upTo(90_000)), value[string](c.world, `select id::text from accounts where number = $1`, canteen)
+	_, accepted := c.submit(c.clerk, "/canteen/pay", to.form().with(form{"canteen": house, "from": c.clock.date(0), "through": c.clock.date(0)}))
 	if accepted {
 		c.ordered(canteen, to)
 	}
@@ -51,7 +60,8 @@ func (c *caller) cancelPayout() (accepted bool) {
 
 // chasePayout is a clerk who does not know what the bank did, and tries whatever the page of a stuck payout offers.
 func (c *caller) chasePayout() bool {
-	stuck := rows[struct{ ID string }](c.world, `select `+hex("id")+` from transactions where state = 'timeout' order by no limit 50`)
+	stuck := rows[struct{ ID string }](c.world, `
+		select `+hex("id")+` from transactions join payouts using (id) where state = 'timeout' and channel <> 'portal' order by no limit 50`)
 	if len(stuck) == 0 {
 		return false
 	}

@@ -29,12 +29,14 @@ func (c *caller) review() bool {
 	return c.decide()
 }
 
-// decide takes the oldest request. It rejects one in six, and any that can no longer be approved.
+// decide takes the oldest request.
 func (c *caller) decide() bool {
 	asked, some := shift(&c.reviews)
-	if !some {
-		return false
-	}
+	return some && c.rule(asked)
+}
+
+// rule rejects one request in six, and any that can no longer be approved.
+func (c *caller) rule(asked request) (approved bool) {
 	if c.IntN(6) > 0 && c.approve(asked.id) {
 		if asked.approved != nil {
 			asked.approved()
@@ -45,7 +47,7 @@ func (c *caller) decide() bool {
 	if rejected {
 		c.model.promise(isRejected, asked.id)
 	}
-	return rejected
+	return false
 }
 
 // approve now and then presses the button again in another tab, which must be refused.

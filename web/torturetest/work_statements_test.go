@@ -89,7 +89,7 @@ func (c *caller) returnPayment() bool {
 	}
 	back := pick(c, paid[max(0, len(paid)-30):]...)
 	kept := pick(c, 0, 0, 0, back.fen/10)
-	if back.payee == otherPool || !c.model.sendBack(back.payment, kept) {
+	if back.payee == otherPool || back.key == "" || !c.model.sendBack(back.payment, kept) {
 		return false
 	}
 	c.bank.sendBack(back, kept)
@@ -105,19 +105,19 @@ func (c *caller) scriptFault() bool {
 }
 
 // importRecent overlaps the pulls and earlier files, and may leave a gap after those.
-func (c *caller) importRecent() bool { return c.importStatement(c.clock.date(-c.IntN(3))) }
+func (c *caller) importRecent() bool { return c.importStatement(pool, c.clock.date(-c.IntN(3))) }
 
 var confirmAction = regexp.MustCompile(`/statements/\d+/confirm[^"]*`)
 
 // importStatement uploads the bank's export from a day on, and confirms the preview. A job imports it.
-func (c *caller) importStatement(from string) (accepted bool) {
-	file := c.bank.statement(pool, from)
+func (c *caller) importStatement(account, from string) (accepted bool) {
+	file := c.bank.statement(account, from)
 	if file == "" {
 		return false
 	}
-	id, uploaded := c.submit(c.clerk, "/statements/import", form{"bank_account": pool, "file": file})
+	id, uploaded := c.submit(c.clerk, "/statements/import", form{"bank_account": account, "file": file})
 	if !uploaded {
-		c.verdict.add(credited, "an honest statement from %s was refused", from)
+		c.verdict.add(credited, "an honest statement of %s from %s was refused", account, from)
 		return false
 	}
 	if action := confirmAction.FindString(c.clerk.read("/statements/" + id)); action != "" {

@@ -110,6 +110,10 @@ institutions: [{code: T01, name: %[1]s}, {code: T02, name: 示例第二监狱}]
 channels:
   - {code: farm, base_url: %[2]q, request_timeout: 2s, backoff: 50ms, poll_every: 200ms, timeout: 5s, pull_every: 3s,
      calls_per_second: 500, max_compensations: 5}
+  - {code: branch, base_url: %[2]q, request_timeout: 2s, backoff: 50ms, poll_every: 200ms, timeout: 5s, pull_every: 5m,
+     calls_per_second: 500, max_compensations: 5}
+  - {code: portal, kind: file, format: csv,
+     columns: [{field: to_account}, {field: to_name}, {field: amount}, {field: memo}, {field: reference}]}
 exchanges: [{institution: T01, member: M01, base_url: %[3]q, request_timeout: 2s, poll_every: 300ms, query_after: 1s}]
 bank_accounts:
   - {number: %[4]q, institution: T01, bank: SCB, channel: farm, device_code: %[5]s, opening_date: 2020-01-31, opening_balance: %[6]q}
@@ -127,8 +131,11 @@ accounts:
 	return site.String()
 }
 
+const billsHeading = "票据（包）号,子票区间,票据（包）金额(元),出票日期,汇票到期日,能否转让,出票人全称,收款人全称,承兑人全称,票据状态,流通标志\n"
+
+// billsFile has the bills that all callers share. They alone have the holder as their payee.
 func billsFile() string {
-	file := "票据（包）号,子票区间,票据（包）金额(元),出票日期,汇票到期日,能否转让,出票人全称,收款人全称,承兑人全称,票据状态,流通标志\n"
+	file := billsHeading
 	issued := time.Now().AddDate(0, 0, -3)
 	for i := range billCount {
 		file += fmt.Sprintf("5999100000011%s%08d0,1-%d,%s,%s,%s,可再转让,示例贸易有限公司,示例服装厂,示例银行,已收票,可流通\n",
