@@ -14,7 +14,7 @@ import (
 
 // judge puts a transfer task through the gate, and acts on each verdict once.
 func judge(ctx context.Context, tx *db.Tx, channel payout.Channel, p *payout.Payout, t *task, seen payout.Task) error {
-	verdict := payout.Gate(t.Order, seen)
+	verdict := payout.Gate(t.Order, tx.Currency, seen)
 	before, _, _ := strings.Cut(t.Outcome, " ")
 	a := p.Attempts[t.Attempt-1]
 	if p.State.InTransit() && !a.Stopped {

@@ -27,7 +27,7 @@ func verified(ctx context.Context, tx *db.Tx, channel payout.Channel, p *payout.
 	if p.Tampered || t.Attempt != len(p.Attempts) {
 		return nil
 	}
-	if payout.Confirms(t.Order, ended) {
+	if payout.Confirms(t.Order, tx.Currency, ended) {
 		_, err := payoutdb.Guarded(ctx, tx, p, func(tx *db.Tx) error { return confirm(ctx, tx, p, *t, ended) })
 		return err
 	}

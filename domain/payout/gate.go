@@ -33,9 +33,9 @@ var beforeConfirm = []string{
 	"review_fields_missing", "review_mismatch", "enqueue_failed", string(PINMissing), string(DeviceLocked),
 }
 
-// Gate reads a transfer task. The first rule that matches wins, and the last is
-// that nothing is known.
-func Gate(order Order, task Task) Verdict {
+// Gate reads the task of a transfer that was ordered in the currency. The first rule
+// that matches wins, and the last is that nothing is known.
+func Gate(order Order, currency string, task Task) Verdict {
 	result := task.Transfer
 	switch {
 	case task.State == Queued || task.State == Running:
@@ -45,7 +45,7 @@ func Gate(order Order, task Task) Verdict {
 	case task.Type != "" && task.Type != Transfer:
 		return unknown("Farm answered with a task that is not a transfer.")
 	case result.MoneyMoved == Yes:
-		return Verdict{Outcome: Moved, Verify: result.Deferred, Doubt: doubtAboutPaid(order, task)}
+		return Verdict{Outcome: Moved, Verify: result.Deferred, Doubt: doubtAboutPaid(order, currency, task)}
 	case flagged(task):
 		return unknown("Farm cannot tell whether the bank paid, and asks for reconciliation.")
 	case result.Deferred:
@@ -77,8 +77,8 @@ func failedBeforeConfirm(task Task) bool {
 		!slices.ContainsFunc(task.Errors, func(code string) bool { return !slices.Contains(beforeConfirm, code) })
 }
 
-func doubtAboutPaid(order Order, task Task) phrase.Message {
-	if differs := echoDiffers(order, task.Transfer); !differs.IsZero() {
+func doubtAboutPaid(order Order, currency string, task Task) phrase.Message {
+	if differs := echoDiffers(order, currency, task.Transfer); !differs.IsZero() {
 		return differs
 	}
 	switch {
@@ -92,7 +92,10 @@ func doubtAboutPaid(order Order, task Task) phrase.Message {
 	return phrase.Message{}
 }
 
-func echoDiffers(order Order, result TransferResult) phrase.Message {
+func echoDiffers(order Order, currency string, result TransferResult) phrase.Message {
+	if result.Currency != "" && !strings.EqualFold(result.Currency, currency) {
+		return phrase.Say("Farm reports a payment in {0}, but the books are kept in {1}.", result.Currency, currency)
+	}
 	for _, echo := range []string{result.Amount, result.SlipAmount} {
 		if amount, err := money.Parse(echo); echo != "" && (err != nil || amount != order.Amount) {
 			return phrase.Say("Farm reports {0} paid, but the order was for {1}.", echo, order.Amount)

@@ -43,7 +43,7 @@ func TestGate(t *testing.T) {
 		"running, with error": {task: payout.Task{State: payout.Running, Errors: []string{"review_mismatch"}}, want: payout.Unfinished},
 		"paid":                {task: succeeded(result{MoneyMoved: yes}), want: payout.Moved},
 		"paid, echo spelt otherwise": {
-			task: succeeded(result{MoneyMoved: yes, Amount: "50.170", ToAccount: "620-000000-1", ToBank: "ktb"}), want: payout.Moved,
+			task: succeeded(result{MoneyMoved: yes, Amount: "50.170", Currency: "cny", ToAccount: "620-000000-1", ToBank: "ktb"}), want: payout.Moved,
 		},
 		"paid, deferred":         {task: succeeded(result{MoneyMoved: yes, Deferred: true}), want: payout.Moved, verify: true},
 		"paid, but failed":       {task: failed(result{MoneyMoved: yes}, "slip_account_mismatch"), want: payout.Moved, doubt: "slip_account_mismatch"},
@@ -52,6 +52,7 @@ func TestGate(t *testing.T) {
 		"paid, garbled":          {task: garbled(succeeded(result{MoneyMoved: yes})), want: payout.Moved, doubt: "clean"},
 		"paid another amount":    {task: succeeded(result{MoneyMoved: yes, Amount: "51.17"}), want: payout.Moved, doubt: "51.17"},
 		"slip of another amount": {task: succeeded(result{MoneyMoved: yes, Amount: "50.17", SlipAmount: "5.17"}), want: payout.Moved, doubt: "5.17 paid"},
+		"paid another currency":  {task: succeeded(result{MoneyMoved: yes, Amount: "50.17", Currency: "THB"}), want: payout.Moved, doubt: "in THB"},
 		"paid another payee":     {task: succeeded(result{MoneyMoved: yes, ToAccount: "999"}), want: payout.Moved, doubt: "999"},
 		"paid at another bank":   {task: succeeded(result{MoneyMoved: yes, ToBank: "BBL"}), want: payout.Moved, doubt: "BBL"},
 		"paid from elsewhere":    {task: succeeded(result{MoneyMoved: yes, Account: "777"}), want: payout.Moved, doubt: "777"},
@@ -77,7 +78,7 @@ func TestGate(t *testing.T) {
 		"not a transfer":         {task: payout.Task{Type: payout.Pull, State: payout.Failed, Errors: []string{"device_locked"}}, want: payout.Unknown, doubt: "not a transfer"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := payout.Gate(transfer, c.task)
+			got := payout.Gate(transfer, "CNY", c.task)
 			assert.Equal(t, c.want, got.Outcome)
 			assert.Equal(t, c.verify, got.Verify)
 			assert.Equal(t, c.pause, got.Pause)
@@ -105,7 +106,7 @@ func TestNoSignOfPaymentEverAllowsANewKey(t *testing.T) {
 		for _, sign := range rapid.SliceOfN(rapid.IntRange(0, len(signs)-1), 1, 4).Draw(t, "signs") {
 			signs[sign]()
 		}
-		assert.NotEqual(t, payout.Unmoved, payout.Gate(transfer, task).Outcome)
+		assert.NotEqual(t, payout.Unmoved, payout.Gate(transfer, "CNY", task).Outcome)
 	})
 }
 
@@ -149,7 +150,7 @@ func TestVerification(t *testing.T) {
 		&payout.Snapshot{NotBefore: "2026-08-12T03:00:00Z", PreFingerprints: []string{}, Degraded: true, SnapshotLimit: 15},
 		payout.Verification(transfer, result{}, sent).Snapshot, "a missing snapshot is owned up to")
 
-	assert.True(t, payout.Confirms(transfer, succeeded(result{LedgerVerified: true})))
+	assert.True(t, payout.Confirms(transfer, "CNY", succeeded(result{LedgerVerified: true})))
 	for _, task := range []payout.Task{
 		succeeded(result{}),
 		succeeded(result{LedgerVerified: true, Partial: true}),
@@ -157,6 +158,6 @@ func TestVerification(t *testing.T) {
 		succeeded(result{LedgerVerified: true, Amount: "1.00"}),
 		failed(result{LedgerVerified: true}, "ambiguous_match"),
 	} {
-		assert.False(t, payout.Confirms(transfer, task), "%+v", task)
+		assert.False(t, payout.Confirms(transfer, "CNY", task), "%+v", task)
 	}
 }

@@ -130,7 +130,7 @@ type TransferResult struct {
 	Partial             bool // the lines were not all read
 
 	// What Farm echoes; "" where it echoes nothing.
-	ToBank, ToAccount, Account, Amount string
+	ToBank, ToAccount, Account, Amount, Currency string
 
 	HasSlip     bool
 	SlipRef     string

@@ -46,9 +46,9 @@ func VerificationKey(transferKey string, number int) string {
 
 // Confirms reports whether a verification found that very transfer in the
 // bank's lines.
-func Confirms(transfer Order, task Task) bool {
+func Confirms(transfer Order, currency string, task Task) bool {
 	result := task.Transfer
 	return task.State == Succeeded && !task.Garbled && len(task.Errors) == 0 &&
 		result.LedgerVerified && !result.Partial && !result.Snapshot.Degraded &&
-		echoDiffers(transfer, result).IsZero()
+		echoDiffers(transfer, currency, result).IsZero()
 }

@@ -65,13 +65,16 @@ func TestEveryTaskAndLookUp(t *testing.T) {
 	client, sim := simulated(t)
 	sim.Script(farmsim.Deferred)
 	paid := finish(t, client, transfer)
-	assert.Equal(t, payout.Verdict{Outcome: payout.Moved, Verify: true}, payout.Gate(transfer, paid))
+	assert.Equal(t, payout.Verdict{Outcome: payout.Moved, Verify: true}, payout.Gate(transfer, "CNY", paid))
 	assert.Equal(t, paid, *client.TaskByKey(t.Context(), transfer.Key).Answer.Task)
 	assert.Equal(t, paid, *client.Submit(t.Context(), transfer, false).Answer.Task, "a replay")
 	require.Len(t, sim.Payments(), 1)
 
 	verified := finish(t, client, payout.Verification(transfer, paid.Transfer, time.Now()))
-	assert.True(t, payout.Confirms(transfer, verified))
+	assert.True(t, payout.Confirms(transfer, "CNY", verified))
+
+	assert.Contains(t, payout.Gate(transfer, "THB", paid).Doubt.String(), "a payment in CNY")
+	assert.False(t, payout.Confirms(transfer, "THB", verified))
 	assert.Equal(t, sim.Payments()[0].Fingerprint, verified.Transfer.Fingerprint)
 
 	read := payout.Order{Type: payout.Balance, Device: transfer.Device, Bank: transfer.Bank, Account: transfer.Account}
@@ -118,7 +121,7 @@ func TestOddTransferResults(t *testing.T) {
 	} {
 		task := answering(t, http.StatusOK, `{"task_id":"t","type":"transfer",`+body+`}`).Task(t.Context(), "t").Answer.Task
 		require.NotNil(t, task, body)
-		assert.Equal(t, want, payout.Gate(transfer, *task).Outcome, body)
+		assert.Equal(t, want, payout.Gate(transfer, "CNY", *task).Outcome, body)
 	}
 	twice := answering(t, http.StatusOK, `{"task_id":"t","state":"failed","error":"review_mismatch","result":{"money_moved":true,"money_moved":false}}`)
 	assert.Nil(t, twice.Task(t.Context(), "t").Answer.Task)
@@ -177,7 +180,7 @@ func FuzzAnswer(f *testing.F) {
 		exchange := farm.New(server.URL, apiKey, callback, time.Minute).TaskByKey(t.Context(), "k")
 		stored := exchange.Body
 		if task := exchange.Answer.Task; task != nil {
-			stored += payout.Gate(transfer, *task).Doubt.String()
+			stored += payout.Gate(transfer, "CNY", *task).Doubt.String()
 		}
 		assert.True(t, utf8.ValidString(stored) && !strings.Contains(stored, "\x00"), "the database would refuse %q", stored)
 	})

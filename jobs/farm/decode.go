@@ -98,6 +98,7 @@ func decodeTransfer(result fields) payout.TransferResult {
 		ToAccount:           result.text("to_account"),
 		Account:             result.text("account_number"),
 		Amount:              result.text("amount"),
+		Currency:            result.text("currency"),
 		HasSlip:             len(slip.values) > 0,
 		SlipRef:             slip.text("ref_id"),
 		SlipAmount:          slip.text("amount"),

@@ -212,3 +212,4 @@
 "Farm sent the lines of another account, {0}.": "Farm 返回的是另一账户 {0} 的明细。"
 "Farm’s list of lines was incomplete or unreadable, so none of it was taken.": "Farm 返回的明细不完整或无法识别，已全部弃用。"
 "Not read yet": "尚未拉取"
+"Farm reports a payment in {0}, but the books are kept in {1}.": "Farm 报告的付款币种为 {0}，但记账币种为 {1}。"
