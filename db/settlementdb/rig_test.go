@@ -71,6 +71,10 @@ func (r rig) settle(terms settlement.Terms) settlement.Settlement {
 	asked, err := r.request(terms)
 	require.NoError(r.t, err)
 	require.NoError(r.t, r.approve(asked.ID))
+	return r.latest()
+}
+
+func (r rig) latest() settlement.Settlement {
 	return booktest.Get(r.Books, func(tx *db.Tx) ([]settlement.Settlement, error) { return settlementdb.Of(r.t.Context(), tx, r.id) })[0]
 }
 

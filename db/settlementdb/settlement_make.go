@@ -30,8 +30,12 @@ func settle(ctx context.Context, tx *db.Tx, decided review.Review, asked request
 	if err != nil {
 		return err
 	}
+	returned, err := Returned(ctx, tx, account.ID)
+	if err != nil {
+		return err
+	}
 	done := settlement.Settlement{
-		ID: tx.DerivedID("settlement", decided.ID.String()), Terms: asked.Terms, Figures: asked.Figures,
+		ID: tx.DerivedID("settlement", decided.ID.String()), Terms: asked.Terms, Figures: asked.Figures, CameBack: returned.IDs(),
 		Name: account.Name, Wing: account.Wing, SettledOn: tx.Day, Maker: decided.Maker, Reviewer: tx.Actor.Ref,
 		Owing: db.Map(orders, func(o court.Order) settlement.Owing {
 			return settlement.Owing{Reference: o.Reference, Creditor: o.Creditor.Name, Amount: o.Wanted}

@@ -61,7 +61,13 @@ func prepare(ctx context.Context, tx *db.Tx, terms settlement.Terms) (request, r
 	if !errors.Is(err, errRehearsed) {
 		return request{}, reviewdb.Proposal{}, err
 	}
-	return asked, asked.proposal(account), nil
+	var returned settlement.Returned
+	if asked.Kind == settlement.Remainder {
+		if returned, err = Returned(ctx, tx, account.ID); err != nil {
+			return request{}, reviewdb.Proposal{}, err
+		}
+	}
+	return asked, asked.proposal(account, returned), nil
 }
 
 // Describe says what a settlement would do, or why it would be refused. It needs a
@@ -97,15 +103,16 @@ func payeeOf(ctx context.Context, tx *db.Tx, asked request) (payout.Payee, error
 	return payout.ParsePayee(asked.Payee.Bank, asked.Payee.Account, asked.Payee.Name)
 }
 
-func (r request) proposal(account ledger.Account) reviewdb.Proposal {
+func (r request) proposal(account ledger.Account, returned settlement.Returned) reviewdb.Proposal {
 	content := review.Content{
 		Title: phrase.Say("{0}: pay out {1} for {2}", r.Kind, r.Payable(), account.Title()),
 		Facts: []phrase.Fact{
 			phrase.Is("Account", account.Title()), phrase.Is("Why it is settled", r.Kind), phrase.Is("Day of leaving", r.Day), phrase.Is("Document number", r.Reference),
 			phrase.Is("Personal", r.Personal), phrase.Is("Labour", r.Labour), phrase.Is("Release reserve", r.Reserve),
 		},
-		Link: pathOf(account) + "/settle",
+		Link: pathOf(account) + "/settle", Warnings: returned.Warnings(r.Shares(r.Payable())),
 	}
+	content.Facts = append(content.Facts, returned.Facts()...)
 	if r.Recovered > 0 {
 		content.Facts = append(content.Facts, phrase.Is("Kept for a debt to the pool", r.Recovered))
 	}

@@ -155,6 +155,8 @@ type Owing struct {
 type Settlement struct {
 	ID           ref.ID   `json:"id"` // also its first payout's, if anything was payable
 	OtherPayouts []ref.ID `json:"other_payouts,omitempty"`
+	// CameBack are the payouts of earlier settlements whose money this one paid out again.
+	CameBack []ref.ID `json:"came_back,omitempty"`
 	Terms
 	Figures
 	Name      string       `json:"name"`

@@ -1,0 +1,53 @@
+package settlement
+
+import (
+	"slices"
+
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+)
+
+// Returned are payouts of an account's settlements that failed or came back from the bank, and that no later
+// settlement has paid out again. They tell whose money a closed account holds.
+type Returned []payout.Payout
+
+// ReturnedOf picks them from the payouts of the earlier settlements.
+func ReturnedOf(earlier []Settlement, payouts []payout.Payout) (returned Returned) {
+	for _, p := range payouts {
+		paidAgain := slices.ContainsFunc(earlier, func(s Settlement) bool { return slices.Contains(s.CameBack, p.ID) })
+		if (p.State == ledger.Failed || p.State == ledger.Reversed) && !paidAgain {
+			returned = append(returned, p)
+		}
+	}
+	return returned
+}
+
+// IDs returns the payouts' ids.
+func (r Returned) IDs() (ids []ref.ID) {
+	for _, p := range r {
+		ids = append(ids, p.ID)
+	}
+	return ids
+}
+
+// Facts say whose each share was.
+func (r Returned) Facts() (facts []phrase.Fact) {
+	for _, p := range r {
+		facts = append(facts, phrase.Is("Share that came back",
+			phrase.Say("{0} for {1}, at {2} {3} (payout {4})", p.Amount, p.Payee.Name, p.Payee.Bank, p.Payee.Account, p.ID.Short())))
+	}
+	return facts
+}
+
+// Warnings name each payee whose share came back, and who is not among those now to be paid. They go by name,
+// since a wrong account number is the usual reason for a return.
+func (r Returned) Warnings(shares []Share) (warnings []phrase.Message) {
+	for _, p := range r {
+		if !slices.ContainsFunc(shares, func(s Share) bool { return s.Payee.Name == p.Payee.Name }) {
+			warnings = append(warnings, phrase.Say("The share of {0} was meant for {1}, who is not a payee now.", p.Amount, p.Payee.Name))
+		}
+	}
+	return warnings
+}
