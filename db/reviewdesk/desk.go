@@ -39,6 +39,7 @@ var Desk = reviewdb.Desk{
 	channeldb.Review.Handler(),
 	channeldb.AddReview.Handler(),
 	channeldb.ExchangeReview.Handler(),
+	setupdb.InstitutionReview.Handler(),
 	setupdb.BankAccountReview.Handler(),
 	setupdb.DedicatedReview.Handler(),
 	setupdb.RouteReview.Handler(),

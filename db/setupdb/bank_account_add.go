@@ -1,4 +1,4 @@
-// Package setupdb adds, under review, what a site file would otherwise load: bank accounts and holders of bills.
+// Package setupdb adds, under review, what a site file would otherwise load: institutions, bank accounts and holders of bills.
 package setupdb
 
 import (

@@ -32,6 +32,7 @@ type loader struct {
 	within  map[string]*db.Tx // by institution code
 	loaded  map[entryName]map[string]string
 	added   []site.Entry
+	adopted map[string]bool // by code, the institutions that were there, though no file had listed them
 	known   int
 	changed []string
 	err     error
@@ -43,7 +44,7 @@ func newLoader(ctx context.Context, tx *db.Tx) (*loader, error) {
 		Values       map[string]string
 	}
 	rows, err := db.All[row](ctx, tx, `select section, key, fields from site_entries`)
-	l := &loader{tx: tx, within: map[string]*db.Tx{"": tx}, loaded: map[entryName]map[string]string{}}
+	l := &loader{tx: tx, within: map[string]*db.Tx{"": tx}, loaded: map[entryName]map[string]string{}, adopted: map[string]bool{}}
 	for _, row := range rows {
 		l.loaded[entryName{row.Section, row.Key}] = row.Values
 	}
@@ -140,7 +141,11 @@ func (l *loader) finish(ctx context.Context) (Result, error) {
 			return Result{}, err
 		}
 		sections, keys, fields = append(sections, origin.Section), append(keys, origin.Key), append(fields, string(values))
-		result.Added[origin.Section]++
+		if l.adopted[origin.Key] && (origin.Section == "institutions" || origin.Section == "settings") {
+			result.Known++
+		} else {
+			result.Added[origin.Section]++
+		}
 	}
 	_, err := l.tx.Exec(ctx, `
 		insert into site_entries (section, key, fields) select * from unnest($1::text[], $2::text[], $3::text[]::jsonb[])`,

@@ -3,6 +3,7 @@ package sitedb
 
 import (
 	"context"
+	"errors"
 
 	"bursar/db"
 	"bursar/db/clientdb"
@@ -23,13 +24,13 @@ func Load(ctx context.Context, tx *db.Tx, file *site.Site) (Result, error) {
 		return Result{}, err
 	}
 
-	addEach(ctx, l, file.Institutions, nowhere, func(ctx context.Context, tx *db.Tx, institution site.Institution) error {
-		_, err := institutiondb.Add(ctx, tx, institution.Code, institution.Name)
-		return err
-	})
+	addEach(ctx, l, file.Institutions, nowhere, l.addInstitution)
 	saveChannels(ctx, l, file.Channels)
 	addEach(ctx, l, settingsOfEach(file), func(s site.Settings) string { return s.Key },
 		func(ctx context.Context, tx *db.Tx, s site.Settings) error {
+			if l.adopted[s.Key] {
+				return nil
+			}
 			return settingsdb.Save(ctx, tx, s.Settings)
 		})
 	addEach(ctx, l, file.BankAccounts, func(b site.BankAccount) string { return b.Institution }, addBankAccount)
@@ -39,6 +40,20 @@ func Load(ctx context.Context, tx *db.Tx, file *site.Site) (Result, error) {
 	saveExchanges(ctx, l, file.Exchanges)
 
 	return l.finish(ctx)
+}
+
+// addInstitution adopts one that was added in the browser, so that a file can give it entries. It keeps its settings.
+func (l *loader) addInstitution(ctx context.Context, tx *db.Tx, listed site.Institution) error {
+	found, err := institutiondb.ByCode(ctx, tx, listed.Code)
+	switch {
+	case errors.Is(err, db.ErrNotFound):
+		_, err = institutiondb.Add(ctx, tx, listed.Code, listed.Name)
+	case err == nil && found.Name != listed.Name:
+		err = site.Problems{listed.Problem("name", "%s was added in the browser as %s.", found.Code, found.Name)}
+	case err == nil:
+		l.adopted[listed.Code] = true
+	}
+	return err
 }
 
 // settingsOfEach repeats the file's settings under each institution's code.

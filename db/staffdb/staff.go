@@ -78,7 +78,7 @@ func byLogin(ctx context.Context, tx *db.Tx, login string) (row, error) {
 
 // Get returns a member of the institution's staff.
 func Get(ctx context.Context, tx *db.Tx, login string) (Member, error) {
-	found, err := db.Only(where(ctx, tx, `institution_id = $1 and login = $2`, tx.Institution(), normalise(login)))
+	found, err := db.Only(where(ctx, tx, `institution_id = $1 and login = $2`, tx.Institution(), Normalise(login)))
 	return found.Member, err
 }
 
@@ -90,7 +90,7 @@ func List(ctx context.Context, tx *db.Tx) ([]Member, error) {
 
 // lock refuses a broken login, since sealing it afresh would vouch for what was changed.
 func lock(ctx context.Context, tx *db.Tx, login string) (row, error) {
-	found, err := db.Only(where(ctx, tx, `institution_id = $1 and login = $2 for no key update`, tx.Institution(), normalise(login)))
+	found, err := db.Only(where(ctx, tx, `institution_id = $1 and login = $2 for no key update`, tx.Institution(), Normalise(login)))
 	if err == nil && found.Broken {
 		err = fault.Invalid("broken_seal", "The login {0} was changed outside Bursar, and cannot be used again. Add a new one.", found.Login)
 	}
@@ -116,6 +116,7 @@ func saveAndSignOut(ctx context.Context, tx *db.Tx, r row) error {
 	return save(ctx, tx, r)
 }
 
-func normalise(login string) string {
+// Normalise returns a login as it is stored.
+func Normalise(login string) string {
 	return strings.ToLower(strings.TrimSpace(norm.NFKC.String(login)))
 }

@@ -16,8 +16,8 @@ var loginSpelling = regexp.MustCompile(`^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@-]{0,63}
 // Add makes a login in the actor's institution. Logins ignore case, and no two
 // institutions share one.
 func Add(ctx context.Context, tx *db.Tx, login string, role access.Role, secret string) (Member, error) {
-	added := row{Member: Member{Institution: tx.Institution(), Login: normalise(login), Role: role, Active: true, Generation: 1}}
-	err := checkNew(ctx, tx, added.Login, role)
+	added := row{Member: Member{Institution: tx.Institution(), Login: Normalise(login), Role: role, Active: true, Generation: 1}}
+	err := CheckNew(ctx, tx, added.Login, role)
 	if err != nil {
 		return Member{}, err
 	}
@@ -38,7 +38,8 @@ func Add(ctx context.Context, tx *db.Tx, login string, role access.Role, secret 
 	return added.Member, nil
 }
 
-func checkNew(ctx context.Context, tx *db.Tx, login string, role access.Role) error {
+// CheckNew refuses a normalised login that is misspelt, or taken in any institution.
+func CheckNew(ctx context.Context, tx *db.Tx, login string, role access.Role) error {
 	if !loginSpelling.MatchString(login) {
 		return fault.Invalid("invalid_login", "A login is 1 to 64 letters and digits. It may also have . _ - and @.").On("login")
 	}

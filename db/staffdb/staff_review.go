@@ -2,10 +2,8 @@ package staffdb
 
 import (
 	"context"
-	"encoding/base32"
 	"errors"
 	"net/url"
-	"strings"
 
 	"bursar/db"
 	"bursar/db/reviewdb"
@@ -43,7 +41,7 @@ func Request(ctx context.Context, tx *db.Tx, key string, change Change, reason s
 	if err := fault.RequireText("reason", reason, review.MaxReasonLength); err != nil {
 		return review.Review{}, err
 	}
-	change.Login = normalise(change.Login)
+	change.Login = Normalise(change.Login)
 	content, err := change.describe(ctx, tx)
 	if err != nil {
 		return review.Review{}, err
@@ -53,11 +51,11 @@ func Request(ctx context.Context, tx *db.Tx, key string, change Change, reason s
 }
 
 func (c *Change) describe(ctx context.Context, tx *db.Tx) (review.Content, error) {
-	inPerson := []phrase.Message{phrase.Say("After approving, open this request again for your half of the first password. Give it to the login’s owner yourself, and never to whoever asked.")}
+	inPerson := []phrase.Message{InPerson}
 	if c.Act == AddLogin {
 		return review.Content{
 			Title: phrase.Say("Add the login {0}", c.Login), Facts: []phrase.Fact{phrase.Is("Role", c.Role)}, Warnings: inPerson,
-		}, checkNew(ctx, tx, c.Login, c.Role)
+		}, CheckNew(ctx, tx, c.Login, c.Role)
 	}
 	member, err := lockOthers(ctx, tx, c.Login)
 	if err != nil {
@@ -93,19 +91,11 @@ func lockOthers(ctx context.Context, tx *db.Tx, login string) (row, error) {
 }
 
 func approve(ctx context.Context, tx *db.Tx, decided review.Review, change Change) error {
-	maker, err := Get(ctx, tx, access.Actor{Ref: decided.Maker}.Name())
-	if err != nil && !errors.Is(err, db.ErrNotFound) {
+	if err := CheckMaker(ctx, tx, decided); err != nil {
 		return err
 	}
-	if !maker.usable() || !maker.Actor().May(access.ManageStaff) {
-		return fault.Conflict("maker_gone", "Whoever asked for this no longer manages staff. Reject the request.")
-	}
-	issued := half(tx, decided, decided.Maker) + half(tx, decided, decided.Decider)
 	if change.Act == AddLogin {
-		if _, err := Add(ctx, tx, change.Login, change.Role, issued); err != nil {
-			return err
-		}
-		return Reset(ctx, tx, change.Login, issued, false)
+		return AddApproved(ctx, tx, decided, change.Login, change.Role)
 	}
 	member, err := lockOthers(ctx, tx, change.Login)
 	switch {
@@ -114,32 +104,21 @@ func approve(ctx context.Context, tx *db.Tx, decided review.Review, change Chang
 	case member.Generation != change.Generation:
 		return fault.Conflict("login_changed", "The login has changed since this was asked for. Reject the request.")
 	case change.Act == ResetLogin:
-		return Reset(ctx, tx, change.Login, issued, change.DropAuthenticator)
+		return Reset(ctx, tx, change.Login, firstPassword(tx, decided, change.Login), change.DropAuthenticator)
 	}
 	tx.Audit(member.Subject(), "staff.role_changed", phrase.Say("Role changed from {0} to {1}.", member.Role, change.Role))
 	member.Role = change.Role
 	return saveAndSignOut(ctx, tx, member)
 }
 
-// halfSpelling has no two characters that look alike.
-var halfSpelling = base32.NewEncoding("abcdefghijkmnpqrstuvwxyz23456789")
-
-// half is one person's part of an issued password. Neither the maker nor the
-// reviewer learns the whole, so neither can sign in as a second person.
-func half(tx *db.Tx, decided review.Review, holder string) string {
-	return halfSpelling.EncodeToString(tx.Keys.Secret("first password/" + decided.ID.String() + "/" + holder)[:5])
-}
-
-// OwnHalf returns the actor's half of the password that a review issued, for as
-// long as that is the login's password. The maker's half comes first.
-func OwnHalf(ctx context.Context, tx *db.Tx, decided review.Review) (string, error) {
-	involved := tx.Actor.Ref == decided.Maker || tx.Actor.Ref == decided.Decider
-	if decided.Kind != Review.Name || decided.State != review.Approved || decided.Broken || !involved {
-		return "", nil
+// CheckMaker refuses a request for access whose maker no longer manages staff.
+func CheckMaker(ctx context.Context, tx *db.Tx, decided review.Review) error {
+	maker, err := Get(ctx, tx, access.Actor{Ref: decided.Maker}.Name())
+	if err != nil && !errors.Is(err, db.ErrNotFound) {
+		return err
 	}
-	member, err := Get(ctx, tx, strings.TrimPrefix(decided.Subject, "staff:"))
-	if err != nil || !member.IssuedAt.Equal(decided.DecidedAt) {
-		return "", err
+	if !maker.usable() || !maker.Actor().May(access.ManageStaff) {
+		return fault.Conflict("maker_gone", "Whoever asked for this no longer manages staff. Reject the request.")
 	}
-	return half(tx, decided, tx.Actor.Ref), nil
+	return nil
 }

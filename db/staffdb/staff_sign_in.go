@@ -27,7 +27,7 @@ type Credentials struct {
 // SignIn checks the credentials, and audits the outcome. It runs its
 // own transactions, because a refusal must still be counted and recorded.
 func SignIn(ctx context.Context, d *db.DB, given Credentials, address string) (Member, error) {
-	login := normalise(given.Login)
+	login := Normalise(given.Login)
 	var (
 		found    row
 		attempts int

@@ -1,4 +1,4 @@
-// Package setuppages lets an administrator build a site in the browser: channels, bank accounts and holders of bills.
+// Package setuppages lets an administrator build a site in the browser: institutions, channels, bank accounts and holders of bills.
 package setuppages
 
 import (
@@ -10,6 +10,7 @@ import (
 	"bursar/db/billgatewaydb"
 	"bursar/db/billstockdb"
 	"bursar/db/channeldb"
+	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/db/setupdb"
 	"bursar/domain/access"
@@ -29,6 +30,8 @@ func Register(router *page.Router) {
 	router.Form(setupview.Path+"/new-bank-account", access.ManageSettings, addBankAccount)
 	router.Form(setupview.Path+"/bank-accounts/:number/channel", access.ManageSettings, reroute)
 	router.Form(setupview.Path+"/new-holder", access.ManageSettings, addHolder)
+	router.Form(setupview.Path+"/new-institution", access.ManageSettings, addInstitution)
+	page.Extend(router, access.ReadReviews, showOwnHalves)
 	router.Form(setupview.Dedicated, access.MoveIn, addDedicated)
 	router.Today(access.UseOwnLogin, func(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		progress, err := setupdb.ReadProgress(ctx, tx)
@@ -50,6 +53,13 @@ func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 	if site.Holders, err = billstockdb.ListHolders(ctx, tx); err != nil {
 		return nil, err
 	}
+	institutions, err := institutiondb.All(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	site.Institutions = db.Map(institutions, func(i institutiondb.Institution) setupview.Institution {
+		return setupview.Institution{Code: i.Code, Name: i.Name}
+	})
 	site.Exchange, err = billgatewaydb.Link(ctx, tx)
 	if site.ExchangeBroken = fault.Code(err) == "broken_seal"; err != nil && !site.ExchangeBroken {
 		return nil, err

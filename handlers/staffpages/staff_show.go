@@ -4,6 +4,7 @@ package staffpages
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/a-h/templ"
 
@@ -92,15 +93,12 @@ func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 }
 
 func showOwnHalf(ctx context.Context, tx *db.Tx, decided review.Review, extras *ui.Extras) error {
-	half, err := staffdb.OwnHalf(ctx, tx, decided)
-	if half == "" {
-		return err
+	if decided.Kind != staffdb.Review.Name {
+		return nil
 	}
-	title := phrase.Say("The second half of the first password is {0}", half)
-	if tx.Actor.Ref == decided.Maker {
-		title = phrase.Say("The first half of the first password is {0}", half)
+	half, err := staffdb.OwnHalf(ctx, tx, decided, strings.TrimPrefix(decided.Subject, "staff:"))
+	if half != "" {
+		extras.Notices = append(extras.Notices, staffview.Half(half, tx.Actor.Ref == decided.Maker))
 	}
-	extras.Notices = append(extras.Notices, ui.Notice{Tone: ui.Warn, Title: title,
-		Detail: phrase.Say("Give it to the login’s owner and to nobody else. They type both halves, with no space, within three days.")})
-	return nil
+	return err
 }
