@@ -61,7 +61,7 @@ func mature(ctx context.Context, tx *db.Tx, holder bill.Holder, piece bill.Piece
 }
 
 // presented returns the pieces that the holder has within the message's range, and those by
-// which it owes any of a paid range. Either sort makes up the whole range, or is empty.
+// which it owes any of a paid range.
 func presented(ctx context.Context, tx *db.Tx, holder bill.Holder, m message.Message) (held, owed []bill.Piece, _ error) {
 	units, err := m.Range.Units(m.Amount)
 	if err != nil {
@@ -83,15 +83,7 @@ func presented(ctx context.Context, tx *db.Tx, holder bill.Holder, m message.Mes
 	if held, err = ours(bill.Receivable); err == nil && m.Type == message.Paid {
 		owed, err = ours(bill.Payable)
 	}
-	fits := func(pieces []bill.Piece) bool {
-		missing := units.Amount()
-		for _, piece := range pieces {
-			missing -= piece.Range.Within(units).Amount()
-		}
-		return len(pieces) == 0 || missing == 0
-	}
-	beyond := slices.ContainsFunc(held, func(p bill.Piece) bool { return !units.Covers(p.Range) })
-	if err == nil && (len(held)+len(owed) == 0 || beyond || !fits(held) || !fits(owed)) {
+	if err == nil && !units.MadeUpBy(held, owed) {
 		err = fault.Conflict("unknown_bill", "The pieces that {0} holds do not make up this range.", holder.Name).At(known.Name(units))
 	}
 	return held, owed, err

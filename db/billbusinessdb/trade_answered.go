@@ -2,7 +2,6 @@ package billbusinessdb
 
 import (
 	"context"
-	"slices"
 
 	"bursar/db"
 	"bursar/db/billstockdb"
@@ -104,14 +103,5 @@ func (d deal) learnBack(ctx context.Context, tx *db.Tx, trade bill.Trade) error 
 	if err != nil {
 		return err
 	}
-	unknown := slices.Clone(d.request.Back)
-	for _, entry := range known {
-		same := func(e bill.Endorsement) bool {
-			return e.Kind == entry.Kind && bill.SameName(e.From, entry.From) && bill.SameName(e.To, entry.To)
-		}
-		if i := slices.IndexFunc(unknown, same); i >= 0 {
-			unknown = slices.Delete(unknown, i, i+1)
-		}
-	}
-	return billstockdb.Endorse(ctx, tx, trade.Bill, trade.Range, unknown...)
+	return billstockdb.Endorse(ctx, tx, trade.Bill, trade.Range, d.request.BackBeyond(known)...)
 }

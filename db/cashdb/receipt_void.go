@@ -5,7 +5,6 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/domain/fault"
 	"bursar/domain/ref"
 	"bursar/domain/review"
 )
@@ -23,9 +22,8 @@ func RequestVoid(ctx context.Context, tx *db.Tx, key string, id ref.ID, reason s
 	if err != nil {
 		return review.Review{}, err
 	}
-	if !receipt.Void() && (sheet.BankedOn != 0 || receipt.Uncleared == 0) {
-		return review.Review{}, fault.Conflict("already_banked",
-			"This cash has gone to the bank. Ask for a reversal of the transaction, and name the house account that takes the money.")
+	if err := receipt.CheckVoiding(sheet); err != nil {
+		return review.Review{}, err
 	}
 	return ledgerdb.RequestReversal(ctx, tx, key, ledgerdb.Reversal{Transaction: id, Reason: reason})
 }

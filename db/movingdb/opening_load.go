@@ -113,7 +113,7 @@ func Load(ctx context.Context, tx *db.Tx, file File) error {
 		return nil
 	}
 	err = apply(ctx, tx, SwitchRequest{Switch: moving.Switch{To: moving.OldSystem, Whole: true}, Reason: file.Name})
-	if fault.Code(err) == errNoChange.Code {
+	if fault.Code(err) == moving.ErrNoChange.Code {
 		return nil
 	}
 	return err

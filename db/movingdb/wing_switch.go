@@ -51,8 +51,6 @@ type SwitchRequest struct {
 	Accepted int `json:"accepted"`
 }
 
-var errNoChange = fault.Conflict("no_change", "That system already makes these payouts.")
-
 // CheckSwitch refuses a switch that is not safe now, and says what else its reviewer must know.
 func CheckSwitch(ctx context.Context, tx *db.Tx, request SwitchRequest) (warnings []phrase.Message, err error) {
 	if err := fault.RequireText("reason", request.Reason, ledger.MaxTextLength); err != nil {
@@ -72,29 +70,8 @@ func CheckSwitch(ctx context.Context, tx *db.Tx, request SwitchRequest) (warning
 		return nil, err
 	case plan.Broken && !request.Whole:
 		return nil, paralleldb.ErrBroken
-	case request.Whole == (len(request.Wings) > 0):
-		return nil, fault.Invalid("invalid_switch", "Choose either some wings or the whole institution.").On("wings")
 	}
-	for _, name := range request.Wings {
-		if name == "" || !slices.ContainsFunc(wings, func(wing moving.Wing) bool { return wing.Name == name }) {
-			return nil, fault.Invalid("unknown_wing", "There is no wing {0}.", name).On("wings")
-		}
-	}
-	wingless := wings[len(wings)-1]
-	wings = slices.DeleteFunc(wings, func(wing moving.Wing) bool {
-		return wing.System == request.To && !plan.Broken || !request.Whole && !slices.Contains(request.Wings, wing.Name)
-	})
-	if len(wings) == 0 {
-		return nil, errNoChange
-	}
-	if request.To == moving.OldSystem {
-		return moving.CheckLeaving(wings)
-	}
-	// A prisoner whom only the old system knows, in no stated wing, may belong to any.
-	if wings[len(wings)-1].Name != "" && wingless.Differences > 0 {
-		wings = append(wings, moving.Wing{Differences: wingless.Differences})
-	}
-	return moving.CheckTakingOver(wings, latest.Day, tx.Day, request.Accepted)
+	return request.Check(plan, wings, latest.Day, tx.Day, request.Accepted)
 }
 
 // SwitchReview is the second signature on a switch, either way.

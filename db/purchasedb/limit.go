@@ -5,6 +5,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/gradedb"
+	"bursar/domain/canteen"
 	"bursar/domain/grade"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -41,32 +42,13 @@ func (l Limits) On(order ledger.Transfer) ledger.Transfer {
 	return order
 }
 
-// Headroom is what one prisoner may still spend this month.
-type Headroom struct {
-	Account ledger.Account
-	Limit   *money.Amount // nil is none
-	Spent   money.Amount
-}
-
-// Left is the least of what the limit and the money allow.
-func (h Headroom) Left() money.Amount {
-	switch {
-	case h.Account.Status != ledger.Active || !h.Account.Usable():
-		return 0
-	case h.Limit == nil:
-		return h.Account.Available()
-	default:
-		return max(0, min(*h.Limit-h.Spent, h.Account.Available()))
-	}
-}
-
 // HeadroomOf returns the headroom of each account.
-func HeadroomOf(ctx context.Context, tx *db.Tx, accounts ...ledger.Account) ([]Headroom, error) {
+func HeadroomOf(ctx context.Context, tx *db.Tx, accounts ...ledger.Account) ([]canteen.Headroom, error) {
 	limits, err := LimitsOf(ctx, tx, db.Map(accounts, func(a ledger.Account) ledger.AccountID { return a.ID }))
 	if err != nil {
 		return nil, err
 	}
-	return db.Map(accounts, func(a ledger.Account) Headroom {
-		return Headroom{Account: a, Limit: limits.Of(a.ID), Spent: a.SpentIn(tx.Day)}
+	return db.Map(accounts, func(a ledger.Account) canteen.Headroom {
+		return canteen.Headroom{Account: a, Limit: limits.Of(a.ID), Spent: a.SpentIn(tx.Day)}
 	}), nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/domain/canteen"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -21,11 +22,6 @@ type Refund struct {
 	OwnOnly bool
 }
 
-// IsSale reports whether the transaction is a purchase or a charge.
-func IsSale(t ledger.Transaction) bool {
-	return t.Kind == ledger.KindPurchase || t.Kind == ledger.KindCharge
-}
-
 // MakeRefund gives money back from the canteen's account to the buckets that paid,
 // and to the month's limit. Together, refunds never come to more than was paid.
 func MakeRefund(ctx context.Context, tx *db.Tx, refund Refund) (ledger.Result, error) {
@@ -38,7 +34,7 @@ func MakeRefund(ctx context.Context, tx *db.Tx, refund Refund) (ledger.Result, e
 		return ledger.Result{}, err
 	case refund.OwnOnly && sale.Maker != tx.Actor.Ref:
 		return ledger.Result{}, db.ErrNotFound
-	case !IsSale(sale):
+	case !canteen.IsSale(sale):
 		return ledger.Result{}, fault.Invalid("not_refundable", "Only a purchase or a charge can be refunded.")
 	}
 	return ledgerdb.PostOne(ctx, tx, ledger.Refund{

@@ -15,6 +15,7 @@ import (
 	"bursar/db/purchasedb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
+	"bursar/domain/canteen"
 	"bursar/domain/grade"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -73,7 +74,7 @@ func TestLimitsFollowGradeFestivalAndCategoryAndRefundsGiveThemBack(t *testing.T
 	}
 	require.ErrorIs(t, refund(books.Supervisor), db.ErrNotFound)
 	require.Equal(t, map[string]int{"": 3, "over_refund": 5}, booktest.Together(t, 8, func(int) error { return refund(books.Clerk) }))
-	room := booktest.Get(books, func(tx *db.Tx) ([]purchasedb.Headroom, error) {
+	room := booktest.Get(books, func(tx *db.Tx) ([]canteen.Headroom, error) {
 		return purchasedb.HeadroomOf(t.Context(), tx, books.Account("1"))
 	})
 	require.Equal(t, 90*money.Yuan, room[0].Left())
@@ -81,6 +82,6 @@ func TestLimitsFollowGradeFestivalAndCategoryAndRefundsGiveThemBack(t *testing.T
 		{Category: spending.Medical, Count: 8, Sold: 800 * money.Yuan},
 		{Category: spending.Food, Count: 6, Sold: 600 * money.Yuan, GivenBack: 90 * money.Yuan},
 	}, booktest.Get(books, func(tx *db.Tx) ([]spending.Takings, error) {
-		return purchasedb.Takings(t.Context(), tx, purchasedb.Period{Canteen: first.To, From: month, Through: tx.Day})
+		return purchasedb.Takings(t.Context(), tx, canteen.Period{Canteen: first.To, From: month, Through: tx.Day})
 	}))
 }

@@ -5,34 +5,15 @@ import (
 
 	"bursar/db"
 	"bursar/db/payoutdb"
-	"bursar/domain/calendar"
-	"bursar/domain/fault"
+	"bursar/domain/canteen"
 	"bursar/domain/ledger"
-	"bursar/domain/money"
 	"bursar/domain/payout"
 	"bursar/domain/ref"
 	"bursar/domain/spending"
 )
 
-// MaxPeriodDays is the longest period whose takings are added up.
-const MaxPeriodDays = 366
-
-// Period is the takings of one canteen account between two accounting days.
-type Period struct {
-	Canteen       ledger.AccountID
-	From, Through calendar.Day
-}
-
-// Check refuses a period that is incomplete, backwards or too long.
-func (p Period) Check() error {
-	if p.From == 0 || p.Through < p.From || p.Through-p.From >= MaxPeriodDays {
-		return fault.Invalid("invalid_period", "Give a first and a last day, in that order and at most {0} days apart.", MaxPeriodDays).On("through")
-	}
-	return nil
-}
-
 // Takings returns what was sold and given back in the period, by category.
-func Takings(ctx context.Context, tx *db.Tx, period Period) ([]spending.Takings, error) {
+func Takings(ctx context.Context, tx *db.Tx, period canteen.Period) ([]spending.Takings, error) {
 	if err := period.Check(); err != nil {
 		return nil, err
 	}
@@ -46,17 +27,9 @@ func Takings(ctx context.Context, tx *db.Tx, period Period) ([]spending.Takings,
 		) moves group by category order by sum(sold) desc, category`, tx.Institution(), period.Canteen, period.From, period.Through)
 }
 
-// SupplierOrder asks for a supplier to be paid in one sum for a period.
-type SupplierOrder struct {
-	Period
-	Amount money.Amount
-	Payee  payout.Payee
-	Memo   string
-}
-
 // PaySupplier makes an ordinary payout from the canteen's account, and notes the
 // period that it settles.
-func PaySupplier(ctx context.Context, tx *db.Tx, key string, order SupplierOrder) (payout.Payout, error) {
+func PaySupplier(ctx context.Context, tx *db.Tx, key string, order canteen.SupplierOrder) (payout.Payout, error) {
 	if err := order.Check(); err != nil {
 		return payout.Payout{}, err
 	}
@@ -71,32 +44,19 @@ func PaySupplier(ctx context.Context, tx *db.Tx, key string, order SupplierOrder
 	return made, err
 }
 
-// SupplierPayment is a payout to a supplier, and the period that it settles.
-type SupplierPayment struct {
-	ID ref.ID
-	Period
-	Supplier string
-	Amount   money.Amount
-	State    ledger.State
-	Day      calendar.Day
-}
-
-// Stands reports whether the money has gone, or may yet go.
-func (p SupplierPayment) Stands() bool { return p.State != ledger.Failed && p.State != ledger.Reversed }
-
 // SupplierPayments returns the newest payments whose periods overlap this one.
-func SupplierPayments(ctx context.Context, tx *db.Tx, period Period) ([]SupplierPayment, error) {
+func SupplierPayments(ctx context.Context, tx *db.Tx, period canteen.Period) ([]canteen.SupplierPayment, error) {
 	return paymentsWhere(ctx, tx, `t.from_id = $2 and s.through_day >= $3 and s.from_day <= $4 order by t.no desc limit 500`,
 		period.Canteen, period.From, period.Through)
 }
 
 // SupplierPaymentOf returns what a payout settles, or db.ErrNotFound if it is no supplier's.
-func SupplierPaymentOf(ctx context.Context, tx *db.Tx, id ref.ID) (SupplierPayment, error) {
+func SupplierPaymentOf(ctx context.Context, tx *db.Tx, id ref.ID) (canteen.SupplierPayment, error) {
 	return db.Only(paymentsWhere(ctx, tx, `s.payout_id = $2`, id))
 }
 
-func paymentsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]SupplierPayment, error) {
-	return db.All[SupplierPayment](ctx, tx, `
+func paymentsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]canteen.SupplierPayment, error) {
+	return db.All[canteen.SupplierPayment](ctx, tx, `
 		select t.id, t.from_id, s.from_day, s.through_day, t.party, t.amount, t.state, t.day
 		from supplier_payments s join transactions t on t.id = s.payout_id
 		where s.institution_id = $1 and `+condition, append([]any{tx.Institution()}, args...)...)

@@ -82,20 +82,10 @@ func setStatus(ctx context.Context, tx *db.Tx, id ledger.AccountID, reason strin
 	return amend(ctx, tx, id, func(ledger.Account) ledger.Amend { return order })
 }
 
-// maxPlannedMonths is how far ahead a grade can be set. It catches a mistyped year.
-const maxPlannedMonths = 12
-
 // Regrade gives a prisoner a grade from a day on, in place of any change that was
-// planned for later. Months that are over keep the grade that their limits went by.
+// planned for later.
 func Regrade(ctx context.Context, tx *db.Tx, id ledger.AccountID, change grade.Change, reason string) error {
-	first, last := tx.Day.MonthStart(), tx.Day.AddMonths(maxPlannedMonths)
-	switch {
-	case change.Grade.Label() == "":
-		return fault.Invalid("invalid_grade", "Choose a grade.").On("grade")
-	case change.From < first || change.From > last:
-		return fault.Invalid("invalid_day", "Choose a day from {0} to {1}.", first, last).On("from")
-	}
-	if err := checkReason(reason); err != nil {
+	if err := cmp.Or(change.Check(tx.Day), checkReason(reason)); err != nil {
 		return err
 	}
 	if _, err := lockPresent(ctx, tx, id); err != nil {

@@ -187,3 +187,18 @@ func (p Piece) Clashes(other Piece) bool {
 	return other.Stock == InStock && p.Bill == other.Bill && p.Side == other.Side && p.Range.Overlaps(other.Range) &&
 		(p.Side != Payable || p.Holder == other.Holder)
 }
+
+// MadeUpBy reports whether the pieces that a holder has, and those by which it owes, fit a range that was
+// presented. Either sort covers all of it or is empty. Only one that is owed may reach beyond it, since others
+// split a bill without telling its drawer.
+func (r Range) MadeUpBy(held, owed []Piece) bool {
+	fits := func(pieces []Piece) bool {
+		missing := r.Amount()
+		for _, piece := range pieces {
+			missing -= piece.Range.Within(r).Amount()
+		}
+		return len(pieces) == 0 || missing == 0
+	}
+	beyond := slices.ContainsFunc(held, func(p Piece) bool { return !r.Covers(p.Range) })
+	return len(held)+len(owed) > 0 && !beyond && fits(held) && fits(owed)
+}

@@ -2,6 +2,7 @@ package bill
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"bursar/domain/calendar"
@@ -145,4 +146,18 @@ func (r Request) Answer(id ref.ID, reply Reply) (Business, error) {
 		answer.PaidHow = reply.PaidHow
 	}
 	return answer, cmp.Or(r.CheckOpen(id), check("memo", reply.Memo, MaxWords), fault.CheckText("paid_how", reply.PaidHow, MaxWords))
+}
+
+// BackBeyond returns the entries on the request's back that are not among the known ones.
+func (r Request) BackBeyond(known []Endorsement) []Endorsement {
+	unknown := slices.Clone(r.Back)
+	for _, entry := range known {
+		same := func(e Endorsement) bool {
+			return e.Kind == entry.Kind && SameName(e.From, entry.From) && SameName(e.To, entry.To)
+		}
+		if i := slices.IndexFunc(unknown, same); i >= 0 {
+			unknown = slices.Delete(unknown, i, i+1)
+		}
+	}
+	return unknown
 }

@@ -25,6 +25,15 @@ type Receipt struct {
 // Void reports whether the receipt has been reversed. It keeps its number.
 func (r Receipt) Void() bool { return r.State == ledger.Reversed }
 
+// CheckVoiding refuses a receipt whose cash has left the drawer.
+func (r Receipt) CheckVoiding(on Sheet) error {
+	if !r.Void() && (on.BankedOn != 0 || r.Uncleared == 0) {
+		return fault.Conflict("already_banked",
+			"This cash has gone to the bank. Ask for a reversal of the transaction, and name the house account that takes the money.")
+	}
+	return nil
+}
+
 // Sheet is the cash that one clerk took on one day for one bank account. Cash taken
 // after it was banked starts another.
 type Sheet struct {

@@ -54,3 +54,18 @@ type Change struct {
 	From  calendar.Day
 	Grade Grade
 }
+
+// maxPlannedMonths is how far ahead a grade can be set. It catches a mistyped year.
+const maxPlannedMonths = 12
+
+// Check refuses a change in a month that is over, which keeps the grade that its limits went by.
+func (c Change) Check(today calendar.Day) error {
+	first, last := today.MonthStart(), today.AddMonths(maxPlannedMonths)
+	switch {
+	case c.Grade.Label() == "":
+		return fault.Invalid("invalid_grade", "Choose a grade.").On("grade")
+	case c.From < first || c.From > last:
+		return fault.Invalid("invalid_day", "Choose a day from {0} to {1}.", first, last).On("from")
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package moving
 
 import (
+	"slices"
 	"strings"
 
 	"bursar/domain/calendar"
@@ -44,9 +45,39 @@ func (s Switch) Title() phrase.Message {
 	return phrase.Say("Switch the payouts of {0} to Bursar", what)
 }
 
-// CheckLeaving refuses to leave wings to the old system while Bursar has payouts of
+// ErrNoChange refuses a switch to the system that is in force.
+var ErrNoChange = fault.Conflict("no_change", "That system already makes these payouts.")
+
+// Check refuses a switch that is not safe now, and says what else its reviewer must know. The last
+// of all the wings is the one named "". Up to accepted differences may remain from the day compared.
+func (s Switch) Check(plan Plan, all []Wing, compared, today calendar.Day, accepted int) ([]phrase.Message, error) {
+	if s.Whole == (len(s.Wings) > 0) {
+		return nil, fault.Invalid("invalid_switch", "Choose either some wings or the whole institution.").On("wings")
+	}
+	for _, name := range s.Wings {
+		if name == "" || !slices.ContainsFunc(all, func(wing Wing) bool { return wing.Name == name }) {
+			return nil, fault.Invalid("unknown_wing", "There is no wing {0}.", name).On("wings")
+		}
+	}
+	wings := slices.DeleteFunc(slices.Clone(all), func(wing Wing) bool {
+		return wing.System == s.To && !plan.Broken || !s.Whole && !slices.Contains(s.Wings, wing.Name)
+	})
+	if len(wings) == 0 {
+		return nil, ErrNoChange
+	}
+	if s.To == OldSystem {
+		return checkLeaving(wings)
+	}
+	// A prisoner whom only the old system knows, in no stated wing, may belong to any.
+	if wingless := all[len(all)-1]; wings[len(wings)-1].Name != "" && wingless.Differences > 0 {
+		wings = append(wings, Wing{Differences: wingless.Differences})
+	}
+	return checkTakingOver(wings, compared, today, accepted)
+}
+
+// checkLeaving refuses to leave wings to the old system while Bursar has payouts of
 // theirs that it would still send, and returns the warnings.
-func CheckLeaving(wings []Wing) ([]phrase.Message, error) {
+func checkLeaving(wings []Wing) ([]phrase.Message, error) {
 	warnings := []phrase.Message{phrase.Say("From then on Bursar sends no new payout for them. The old system must have their balances, and pay.")}
 	for _, w := range wings {
 		if w.Unsent > 0 {
@@ -59,9 +90,9 @@ func CheckLeaving(wings []Wing) ([]phrase.Message, error) {
 	return warnings, nil
 }
 
-// CheckTakingOver refuses to switch wings to Bursar while more differences remain than
+// checkTakingOver refuses to switch wings to Bursar while more differences remain than
 // are accepted, and returns the warnings. compared is the day of the latest comparison.
-func CheckTakingOver(wings []Wing, compared, today calendar.Day, accepted int) ([]phrase.Message, error) {
+func checkTakingOver(wings []Wing, compared, today calendar.Day, accepted int) ([]phrase.Message, error) {
 	warnings := []phrase.Message{phrase.Say("From then on Bursar pays what is entered for them. Stop their payments in the old system first.")}
 	var differences int
 	for _, w := range wings {

@@ -2,6 +2,7 @@ package payout
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"bursar/domain/fault"
+	"bursar/domain/phrase"
 )
 
 // Payee is who gets a payout.
@@ -59,4 +61,13 @@ func PlainNumber(number string) string {
 func isLine(text string, maxLetters int) bool {
 	return text != "" && utf8.ValidString(text) && utf8.RuneCountInString(text) <= maxLetters &&
 		!strings.ContainsFunc(text, func(letter rune) bool { return unicode.In(letter, unicode.Cc, unicode.Cf) })
+}
+
+// Doubts warns of a payee who is saved under another account number, which is how a slip or a fraud looks.
+func (p Payee) Doubts(saved []SavedPayee) []phrase.Message {
+	known := slices.ContainsFunc(saved, func(s SavedPayee) bool { return s.Account == p.Account })
+	if known || !slices.ContainsFunc(saved, func(s SavedPayee) bool { return s.Name == p.Name }) {
+		return nil
+	}
+	return []phrase.Message{phrase.Say("{0} is saved with another account number. Check this one.", p.Name)}
 }

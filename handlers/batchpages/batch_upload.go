@@ -13,9 +13,9 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/spending"
-	"bursar/domain/table"
 	"bursar/handlers/page"
 	"bursar/views/batchview"
+	"bursar/views/tableview"
 	"bursar/views/ui"
 )
 
@@ -53,8 +53,7 @@ func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	}
 	fields = append(append(fields, controlFields(&file.Control)...),
 		ui.FileField("file", "File", &sent).Hint("XLSX or CSV, with up to {0} rows.", batch.MaxLines),
-		ui.SelectField("decimal_mark", "Decimal mark", &file.Options.DecimalMark, ui.Options("", table.DecimalPoint, table.DecimalComma)).
-			Optional().Hint("Needed only if the file is refused as ambiguous."))
+		tableview.DecimalMark(&file.Options))
 	return page.Form{
 		Heading: ui.Heading{
 			Title: "New batch", Lead: phrase.Say(leads[file.Kind]), Back: ui.Action{Label: "Batches", Href: "/batches"},

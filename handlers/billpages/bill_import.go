@@ -11,9 +11,9 @@ import (
 	"bursar/domain/bill"
 	"bursar/domain/bill/export"
 	"bursar/domain/phrase"
-	"bursar/domain/table"
 	"bursar/handlers/page"
 	"bursar/views/billview"
+	"bursar/views/tableview"
 	"bursar/views/ui"
 )
 
@@ -30,8 +30,8 @@ func uploadBills(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 			holderField(holders, &file.Holder),
 			ui.RadioField("side", "Side of the books", &file.Side, ui.Options(bill.Receivable, bill.Payable)),
 			ui.FileField("file", "Portal’s export", &sent).Hint("CSV, XLSX or XLS, with each bill’s number, range, amount, two dates, drawer, payee and acceptor."),
-			ui.SelectField("date_order", "Order of dates", &file.Options.DateOrder, ui.Options("", table.DayFirst, table.MonthFirst, table.YearFirst)).Optional(),
-			ui.SelectField("decimal_mark", "Decimal mark", &file.Options.DecimalMark, ui.Options("", table.DecimalPoint, table.DecimalComma)).Optional(),
+			tableview.DateOrder(&file.Options),
+			tableview.DecimalMark(&file.Options),
 		},
 		Submit: "Preview the bills",
 		Run: func(key string) (page.Done, error) {

@@ -17,17 +17,6 @@ import (
 	"bursar/views/ui"
 )
 
-// outcomes are what a portal can say of the business's trades.
-func outcomes(b bill.Business) []message.Type {
-	switch {
-	case b.OneSided():
-		return []message.Type{message.Confirmed, message.Refused}
-	case b.Withdrawing:
-		return []message.Type{message.Withdrawn, message.Signed, message.Rejected, message.Refused}
-	}
-	return []message.Type{message.Confirmed, message.Signed, message.Rejected, message.Refused}
-}
-
 func recordAnswer(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	v, err := businessView(ctx, tx, r)
 	open := slices.DeleteFunc(v.Trades, func(t bill.Trade) bool { return !t.State.Open() })
@@ -39,7 +28,7 @@ func recordAnswer(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 		ui.ChecksField("trades", "Trades", &chosen, ui.OptionsOf(open, func(t bill.Trade) (ref.ID, phrase.Message) {
 			return t.ID, phrase.Say("{0}: {1}", t.Name(), t.Range.Amount())
 		})),
-		ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(outcomes(v.Business)...)),
+		ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(message.PortalOutcomes(v.Business)...)),
 	}
 	if v.Kind == bill.Issue {
 		fields = append(fields, ui.CodeField("number", "Bill number", &said.Number).Optional().Hint("The number that the portal gave the new bill."))

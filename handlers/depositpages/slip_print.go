@@ -10,8 +10,8 @@ import (
 	"bursar/db/depositdb"
 	"bursar/db/ledgerdb"
 	"bursar/domain/fault"
-	"bursar/domain/phrase"
 	"bursar/handlers/page"
+	"bursar/views/accountview"
 	"bursar/views/statementview"
 	"bursar/views/ui"
 )
@@ -24,7 +24,7 @@ func printSlips(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 	from, through, wing := tx.Day, tx.Day, ""
 	filters := ui.Fields{
 		ui.DayField("from", "From", &from), ui.DayField("to", "To", &through),
-		ui.SelectField("wing", "Wing", &wing, ui.OptionsOf(wings, func(name string) (string, phrase.Message) { return name, phrase.Literal(name) })),
+		accountview.WingField(wings, &wing),
 	}
 	if !filters.Filter(r.Echo.QueryParams()) {
 		return statementview.SlipsPage(filters, nil), nil

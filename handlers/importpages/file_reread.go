@@ -11,9 +11,9 @@ import (
 	"bursar/domain/phrase"
 	"bursar/domain/statement/intake"
 	"bursar/domain/statement/read"
-	"bursar/domain/table"
 	"bursar/handlers/page"
 	"bursar/views/statementview"
+	"bursar/views/tableview"
 	"bursar/views/ui"
 )
 
@@ -43,10 +43,8 @@ func reread(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		options.Mapping = askColumns(&form, file, unknown.Candidates, r.Query("header"))
 	}
 	form.Fields = append(form.Fields,
-		ui.SelectField("date_order", "Order of dates", &options.DateOrder, ui.Options("", table.DayFirst, table.MonthFirst, table.YearFirst)).
-			Optional().Hint("Needed only for dates such as 01/02/2026."),
-		ui.SelectField("decimal_mark", "Decimal mark", &options.DecimalMark, ui.Options("", table.DecimalPoint, table.DecimalComma)).
-			Optional().Hint("Needed only for amounts such as 1.200."))
+		tableview.DateOrder(&options.Options),
+		tableview.DecimalMark(&options.Options))
 	return form, err
 }
 

@@ -15,7 +15,6 @@ import (
 	"bursar/domain/fault"
 	"bursar/domain/grade"
 	"bursar/domain/ledger"
-	"bursar/domain/phrase"
 	"bursar/handlers/page"
 	"bursar/views/accountview"
 	"bursar/views/transactionview"
@@ -46,7 +45,7 @@ func searchAccounts(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Comp
 			ui.TextField("q", "Number, name or pinyin", &search.Words),
 			ui.MoneyField("amount", "Amount paid in or out", &search.Amount),
 			ui.TextField("party", "Payer or payee", &search.Party),
-			ui.SelectField("wing", "Wing", &filter.Wing, ui.OptionsOf(wings, func(wing string) (string, phrase.Message) { return wing, phrase.Literal(wing) })),
+			accountview.WingField(wings, &filter.Wing),
 			ui.SelectField("grade", "Grade", &search.Grade, ui.Options(grade.All...)),
 			ui.SelectField("status", "Status", &filter.Status, ui.Options(ledger.Active, ledger.Blocked, ledger.Closed)),
 			ui.CodeField("bank_account", "Bank account", &filter.BankAccount),

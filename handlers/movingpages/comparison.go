@@ -18,6 +18,7 @@ import (
 	"bursar/views/batchview"
 	"bursar/views/i18n"
 	"bursar/views/movingview"
+	"bursar/views/tableview"
 	"bursar/views/ui"
 )
 
@@ -29,7 +30,7 @@ func compare(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error)
 		Fields: ui.Fields{
 			ui.DayField("day", "Balances at the end of", &file.Day),
 			ui.FileField("file", "File", &sent).Hint("XLSX or CSV, with a number and a balance in each row."),
-			markField(&file.Options),
+			tableview.DecimalMark(&file.Options),
 		},
 		Submit: "Compare the balances",
 		Run: func(key string) (page.Done, error) {

@@ -22,6 +22,7 @@ import (
 	"bursar/views/movingview"
 	"bursar/views/reviewview"
 	"bursar/views/setupview"
+	"bursar/views/tableview"
 	"bursar/views/ui"
 )
 
@@ -51,7 +52,7 @@ func uploadOpening(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 			ui.SignedMoneyField("total", "Control total", &terms.Total),
 			ui.CheckField("parallel", "Start a parallel run: the old system goes on making all payments", &terms.Parallel),
 			ui.FileField("file", "File", &sent).Hint("XLSX or CSV, with up to {0} rows.", moving.MaxRows),
-			markField(&terms.Options),
+			tableview.DecimalMark(&terms.Options),
 		},
 		Submit: "Check the file",
 		Run: func(key string) (page.Done, error) {

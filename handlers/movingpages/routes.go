@@ -4,9 +4,7 @@ package movingpages
 import (
 	"bursar/domain/access"
 	"bursar/domain/sheet"
-	"bursar/domain/table"
 	"bursar/handlers/page"
-	"bursar/views/ui"
 )
 
 // maxUpload leaves room for the rest of the form.
@@ -28,9 +26,4 @@ func Register(router *page.Router) {
 	router.Form("/moving/comparisons/:id/repair", access.PostBatches, draftRepairs)
 
 	router.Banners(access.ReadBooks, banner)
-}
-
-func markField(options *table.Options) *ui.Field {
-	return ui.SelectField("decimal_mark", "Decimal mark", &options.DecimalMark, ui.Options("", table.DecimalPoint, table.DecimalComma)).
-		Optional().Hint("Needed only if the file is refused as ambiguous.")
 }

@@ -10,8 +10,8 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/paperdb"
 	"bursar/domain/paper"
-	"bursar/domain/phrase"
 	"bursar/handlers/page"
+	"bursar/views/accountview"
 	"bursar/views/paperview"
 	"bursar/views/ui"
 )
@@ -58,8 +58,7 @@ func showWings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 		return nil, err
 	}
 	var wing string
-	options := ui.OptionsOf(names, func(name string) (string, phrase.Message) { return name, phrase.Literal(name) })
-	return ofPeriod(tx, "Wing sheet", usualMonth(tx), ui.Fields{ui.SelectField("wing", "Wing", &wing, options)},
+	return ofPeriod(tx, "Wing sheet", usualMonth(tx), ui.Fields{accountview.WingField(names, &wing)},
 		func(cover paperview.Cover) ([]ui.Document, error) {
 			wings, err := paperdb.Wings(ctx, tx, wing, cover.Period)
 			return db.Map(wings, func(w paper.Wing) ui.Document { return paperview.Wing(cover, w) }), err

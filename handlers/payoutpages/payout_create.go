@@ -2,7 +2,6 @@ package payoutpages
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
 	"bursar/db"
@@ -107,10 +106,7 @@ func (d *draft) summarise(ctx context.Context, tx *db.Tx, summary *ui.Summary) e
 	if left < 0 {
 		summary.Warnings = append(summary.Warnings, phrase.Say("The account is {0} short, so the payout will wait for funds.", -left))
 	}
-	known := slices.ContainsFunc(d.saved, func(saved payout.SavedPayee) bool { return saved.Account == payee.Account })
-	if !known && slices.ContainsFunc(d.saved, func(saved payout.SavedPayee) bool { return saved.Name == payee.Name }) {
-		summary.Warnings = append(summary.Warnings, phrase.Say("{0} is saved with another account number. Check this one.", payee.Name))
-	}
+	summary.Warnings = append(summary.Warnings, payee.Doubts(d.saved)...)
 	if err != nil {
 		return err
 	}

@@ -8,16 +8,17 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/purchasedb"
+	"bursar/domain/canteen"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
 	"bursar/views/accountview"
 	"bursar/views/ui"
 )
 
-var headroomTable = ui.Table[purchasedb.Headroom]{
+var headroomTable = ui.Table[canteen.Headroom]{
 	Title: "What each may still spend",
 	Empty: "No row matches.",
-	Columns: func(h purchasedb.Headroom) []ui.Fact {
+	Columns: func(h canteen.Headroom) []ui.Fact {
 		limit := ui.Label("Limit this month", "No limit")
 		if h.Limit != nil {
 			limit = ui.Money("Limit this month", *h.Limit)
@@ -37,14 +38,14 @@ func listHeadroom(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	if err != nil {
 		return nil, err
 	}
-	return page.List[purchasedb.Headroom]{
+	return page.List[canteen.Headroom]{
 		Heading: ui.Heading{
 			Title: headroomTable.Title, Back: ui.Action{Label: "Canteen", Href: "/canteen"},
 			Lead: phrase.Say("The least of what the monthly limit and the balance allow. Exempt categories are outside the limit."),
 		},
-		Filters: ui.Fields{ui.SelectField("wing", "Wing", &wing, ui.OptionsOf(wings, func(name string) (string, phrase.Message) { return name, phrase.Literal(name) }))},
+		Filters: ui.Fields{accountview.WingField(wings, &wing)},
 		Table:   headroomTable,
-		Fetch: func(after page.Cursor, limit int) ([]purchasedb.Headroom, error) {
+		Fetch: func(after page.Cursor, limit int) ([]canteen.Headroom, error) {
 			accounts, err := ledgerdb.AccountsWhere(ctx, tx,
 				`a.kind = 'prisoner' and a.status <> 'closed' and $2 in ('', a.wing) and a.number > $3 order by a.number limit $4`, wing, string(after), limit)
 			if err != nil {
@@ -52,6 +53,6 @@ func listHeadroom(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 			}
 			return purchasedb.HeadroomOf(ctx, tx, accounts...)
 		},
-		Cursor: func(h purchasedb.Headroom) page.Cursor { return page.Cursor(h.Account.Number) },
+		Cursor: func(h canteen.Headroom) page.Cursor { return page.Cursor(h.Account.Number) },
 	}.Show(ctx, tx, r)
 }

@@ -8,6 +8,7 @@ import (
 	"bursar/db"
 	"bursar/db/purchasedb"
 	"bursar/domain/access"
+	"bursar/domain/canteen"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/spending"
@@ -41,7 +42,7 @@ func addToAccount(ctx context.Context, tx *db.Tx, account ledger.Account, extras
 }
 
 func addToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
-	if purchasedb.IsSale(t) {
+	if canteen.IsSale(t) {
 		extras.Facts = append(extras.Facts, ui.Label("Category", spending.Category(t.Category).Label()))
 		extras.Actions = append(extras.Actions, ui.Action{
 			Label: "Give a refund", Href: transactionview.Path(t.ID) + "/refund", Needs: access.Purchase, Hidden: t.CheckReversible() != nil,

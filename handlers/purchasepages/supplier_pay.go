@@ -13,8 +13,8 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/purchasedb"
 	"bursar/domain/access"
+	"bursar/domain/canteen"
 	"bursar/domain/ledger"
-	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/spending"
 	"bursar/handlers/page"
@@ -34,10 +34,10 @@ var takingsTable = ui.Table[spending.Takings]{
 	},
 }
 
-var paymentsTable = ui.Table[purchasedb.SupplierPayment]{
+var paymentsTable = ui.Table[canteen.SupplierPayment]{
 	Title: "Paid to suppliers for this period",
 	Empty: "No supplier has been paid for this period.",
-	Columns: func(p purchasedb.SupplierPayment) []ui.Fact {
+	Columns: func(p canteen.SupplierPayment) []ui.Fact {
 		return []ui.Fact{
 			ui.Day("Day", p.Day), ui.Text("Supplier", p.Supplier).Link(transactionview.Path(p.ID)), ui.Day("From", p.From),
 			ui.Day("To", p.Through), transactionview.State(p.State), ui.Money("Amount", p.Amount),
@@ -52,10 +52,10 @@ func card(title phrase.Text, content templ.Component) templ.Component {
 }
 
 // periodFields starts the period on this month of the fullest canteen account, and asks which only if there are several.
-func periodFields(ctx context.Context, tx *db.Tx, period *purchasedb.Period) (ui.Fields, error) {
+func periodFields(ctx context.Context, tx *db.Tx, period *canteen.Period) (ui.Fields, error) {
 	canteens, err := ledgerdb.AccountsWhere(ctx, tx, `a.kind = 'canteen' order by a.book desc, a.id`)
 	fullest, err := db.Only(canteens, err)
-	*period = purchasedb.Period{Canteen: fullest.ID, From: tx.Day.MonthStart(), Through: tx.Day}
+	*period = canteen.Period{Canteen: fullest.ID, From: tx.Day.MonthStart(), Through: tx.Day}
 	fields := ui.Fields{ui.DayField("from", "From", &period.From), ui.DayField("through", "To", &period.Through)}
 	if len(canteens) > 1 {
 		fields = append(fields, ui.SelectField("canteen", "House account", &period.Canteen,
@@ -67,7 +67,7 @@ func periodFields(ctx context.Context, tx *db.Tx, period *purchasedb.Period) (ui
 }
 
 func showTakings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	var period purchasedb.Period
+	var period canteen.Period
 	filters, err := periodFields(ctx, tx, &period)
 	if err != nil {
 		return nil, err
@@ -86,14 +86,14 @@ func showTakings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 		Filters: filters, Table: takingsTable, Below: card(paymentsTable.Title, paymentsTable.Of(paid)),
 		Fetch: func(page.Cursor, int) ([]spending.Takings, error) { return purchasedb.Takings(ctx, tx, period) },
 		Totals: func() ([]ui.Fact, error) {
-			canteen, err := ledgerdb.Account(ctx, tx, period.Canteen)
-			return []ui.Fact{ui.Money("In the canteen account now", canteen.Available())}, err
+			account, err := ledgerdb.Account(ctx, tx, period.Canteen)
+			return []ui.Fact{ui.Money("In the canteen account now", account.Available())}, err
 		},
 	}.Show(ctx, tx, r)
 }
 
 func paySupplier(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
-	var order purchasedb.SupplierOrder
+	var order canteen.SupplierOrder
 	fields, err := periodFields(ctx, tx, &order.Period)
 	return page.Form{
 		Heading: ui.Heading{Title: "Pay a supplier", Back: ui.Action{Label: "Canteen", Href: "/canteen"}},
@@ -109,27 +109,13 @@ func paySupplier(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 }
 
 // summarise puts the period's takings beside a payment, and warns of one that they do not bear out.
-func summarise(ctx context.Context, tx *db.Tx, order purchasedb.SupplierOrder, summary *ui.Summary) error {
+func summarise(ctx context.Context, tx *db.Tx, order canteen.SupplierOrder, summary *ui.Summary) error {
 	takings, err := purchasedb.Takings(ctx, tx, order.Period)
 	if err != nil {
 		return err
 	}
 	earlier, err := purchasedb.SupplierPayments(ctx, tx, order.Period)
-	var unpaid money.Amount
-	for _, category := range takings {
-		unpaid += category.Net()
-	}
-	for _, payment := range earlier {
-		if !payment.Stands() {
-			continue
-		}
-		if unpaid -= payment.Amount; payment.Supplier == order.Payee.Name {
-			summary.Warnings = append(summary.Warnings, phrase.Say("This supplier already has a payment of {0} for {1} to {2}.", payment.Amount, payment.From, payment.Through))
-		}
-	}
-	if order.Amount > unpaid {
-		summary.Warnings = append(summary.Warnings, phrase.Say("This is more than the {0} of the period’s takings that is still unpaid.", max(0, unpaid)))
-	}
+	summary.Warnings = append(summary.Warnings, order.Warnings(takings, earlier)...)
 	summary.Detail = takingsTable.Of(takings)
 	return err
 }

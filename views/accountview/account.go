@@ -82,3 +82,8 @@ func Namesakes(others []ledger.Account) (warnings []phrase.Message) {
 	}
 	return warnings
 }
+
+// WingField chooses one of the wings.
+func WingField(wings []string, into *string) *ui.Field {
+	return ui.SelectField("wing", "Wing", into, ui.OptionsOf(wings, func(name string) (string, phrase.Message) { return name, phrase.Literal(name) }))
+}

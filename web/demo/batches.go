@@ -15,6 +15,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/batch"
 	"bursar/domain/calendar"
+	"bursar/domain/canteen"
 	"bursar/domain/grade"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -107,8 +108,8 @@ func (p *Prison) postBatch(at time.Time, id *ref.ID) {
 	})
 }
 
-// canteen refunds part of a purchase, and pays the supplier for the first ten days.
-func canteen(p *Prison) {
+// canteenTrade refunds part of a purchase, and pays the supplier for the first ten days.
+func canteenTrade(p *Prison) {
 	var sale ledger.Result
 	p.Do(p.Ago(12, 9, 50), access.Clerk, func(ctx context.Context, tx *db.Tx) (err error) {
 		sale, err = purchasedb.MakePurchase(ctx, tx, purchasedb.Purchase{
@@ -123,8 +124,8 @@ func canteen(p *Prison) {
 
 	var paid ref.ID
 	p.Do(p.Ago(10, 10, 0), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
-		order := purchasedb.SupplierOrder{
-			Period: purchasedb.Period{Canteen: sale.To, From: p.Today - HistoryDays, Through: tx.Day - 1},
+		order := canteen.SupplierOrder{
+			Period: canteen.Period{Canteen: sale.To, From: p.Today - HistoryDays, Through: tx.Day - 1},
 			Payee:  payout.Payee{Bank: "KTB", Account: "6200009002", Name: "示例商贸公司"}, Memo: "超市货款",
 		}
 		takings, err := purchasedb.Takings(ctx, tx, order.Period)

@@ -33,7 +33,7 @@ var parts = []func(*Prison){
 	courtAndRelease,
 	reconciliation,
 	batches,
-	canteen,
+	canteenTrade,
 	bills,
 	days,
 	operations,

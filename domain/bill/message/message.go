@@ -152,3 +152,14 @@ func (m Message) AsRequest(holder bill.HolderID) (bill.Request, error) {
 	}
 	return request, request.Check()
 }
+
+// PortalOutcomes are what a portal can say of the business's trades.
+func PortalOutcomes(b bill.Business) []Type {
+	switch {
+	case b.OneSided():
+		return []Type{Confirmed, Refused}
+	case b.Withdrawing:
+		return []Type{Withdrawn, Signed, Rejected, Refused}
+	}
+	return []Type{Confirmed, Signed, Rejected, Refused}
+}

@@ -87,7 +87,6 @@
 "It is the memo of every row that has none.": "没有摘要的行以此作为摘要。"
 "For rows that name none. Left empty, they are canteen goods.": "用于未填类别的行；留空则为供应站商品。"
 "XLSX or CSV, with up to {0} rows.": "XLSX 或 CSV 文件，最多 {0} 行。"
-"Needed only if the file is refused as ambiguous.": "仅在文件因含义不明被拒绝时才需选择。"
 "Download the template": "下载模板"
 "Check the file": "校验文件"
 "The file has been read. Nothing is posted yet.": "文件已读取，尚未入账。"

@@ -1,0 +1,41 @@
+package billpages
+
+import (
+	"bursar/domain/bill"
+	"bursar/domain/phrase"
+	"bursar/views/ui"
+)
+
+func holderLabel(h bill.Holder) phrase.Message { return phrase.Literal(h.Code + " " + h.Name) }
+
+// holderFilter is the holder's field in a list.
+func holderFilter(holders bill.Holders, into *bill.HolderID) *ui.Field {
+	return ui.SelectField("holder", "Holder", into, ui.OptionsOf(holders, func(h bill.Holder) (bill.HolderID, phrase.Message) { return h.ID, holderLabel(h) }))
+}
+
+// holderField is the holder's field in a form.
+func holderField(holders bill.Holders, code *string) *ui.Field {
+	return ui.SelectField("holder", "Holder", code, ui.OptionsOf(holders, func(h bill.Holder) (string, phrase.Message) { return h.Code, holderLabel(h) }))
+}
+
+func partyFields(role phrase.Text, party *bill.Party) ui.Fields {
+	return ui.Fields{
+		ui.TextField("counterparty.name", role, &party.Name),
+		ui.TextField("counterparty.bank", "Other party’s bank", &party.Bank),
+		ui.CodeField("counterparty.account", "Other party’s account", &party.Account),
+	}
+}
+
+// discountFields are optional where the form serves other kinds too.
+func discountFields(terms *bill.Terms, optional bool) ui.Fields {
+	var typed string
+	rate := ui.TextField("rate", "Yearly rate (%)", &typed).Check(func() (err error) {
+		terms.Rate, err = bill.ParseRate(typed)
+		return err
+	})
+	day := ui.DayField("discount_on", "Day of discount", &terms.DiscountOn)
+	if optional {
+		rate, day = rate.Optional().Hint("For a discount only."), day.Optional()
+	}
+	return ui.Fields{rate, day, ui.NumberField("extra_days", "Extra days", &terms.ExtraDays).Optional().Hint("Days of interest that the bank adds, as for a bill payable in another city.")}
+}
