@@ -132,3 +132,12 @@ func (f institutionFlag) operator(ctx context.Context, books *db.DB) (access.Act
 	}
 	return access.Actor{}, badInput("--institution must be one of %s", strings.Join(codes, ", "))
 }
+
+// eachInstitution runs work as the operator, in a transaction for each institution.
+func eachInstitution(ctx context.Context, books *db.DB, work func(*db.Tx) error) error {
+	institutions, err := institutiondb.List(ctx, books)
+	for _, institution := range institutions {
+		err = errors.Join(err, books.Write(ctx, access.Operator(institution.ID), work))
+	}
+	return err
+}

@@ -2,7 +2,6 @@ package web
 
 import (
 	"errors"
-	"fmt"
 
 	"bursar/domain/batch"
 	"bursar/domain/fault"
@@ -32,7 +31,7 @@ func (c batchReadCommand) Run(a *app) error {
 	}
 	lines, err := batch.Read(data, batch.Terms{Kind: c.Kind}, table.Options{DecimalMark: c.DecimalMark})
 	if err != nil {
-		return fmt.Errorf("%s: %w%s", c.File, err, flagThatSettles[fault.Code(err)])
+		return unreadable(c.File, err)
 	}
 	sum := batch.Count(lines).File()
 	result := struct {

@@ -48,7 +48,7 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 	}
 	rows, err := export.Read(data, side, table.Options(c.readingFlags))
 	if err != nil {
-		return err
+		return unreadable(c.File, err)
 	}
 	a.working("Importing %s", c.File)
 	return a.withBooks(ctx, func(books *db.DB) error {

@@ -9,7 +9,6 @@ import (
 	"bursar/db/importdb"
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
-	"bursar/domain/fault"
 	"bursar/domain/statement/intake"
 	"bursar/domain/statement/read"
 )
@@ -46,7 +45,7 @@ func (c statementImportCommand) Run(ctx context.Context, a *app) error {
 			return importdb.File(ctx, tx, bank.ID, c.File, data, c.options())
 		})
 		if err != nil {
-			return fmt.Errorf("%s: %w%s", c.File, err, flagThatSettles[fault.Code(err)])
+			return unreadable(c.File, err)
 		}
 		return reportImport(a, report)
 	})

@@ -7,27 +7,10 @@ import (
 	"text/tabwriter"
 
 	"bursar/domain/calendar"
-	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/statement"
 	"bursar/domain/statement/read"
-	"bursar/domain/table"
 )
-
-// readingFlags are embedded by a command that reads a statement file.
-type readingFlags struct {
-	DateOrder   table.DateOrder   `enum:",dmy,mdy,ymd" default:"" placeholder:"dmy|mdy|ymd" help:"How to read a date such as 01/02/2026, where the file does not show it."`
-	DecimalMark table.DecimalMark `enum:",point,comma" default:"" placeholder:"point|comma" help:"How to read an amount such as 1.200, where the file does not show it."`
-}
-
-func (f readingFlags) options() read.Options {
-	return read.Options{Options: table.Options(f)}
-}
-
-var flagThatSettles = map[string]string{
-	"ambiguous_date":   " Use --date-order dmy or mdy.",
-	"ambiguous_amount": " Use --decimal-mark point or comma.",
-}
 
 type statementReadCommand struct {
 	File string `arg:"" help:"CSV, TSV, XLSX, XLS, camt.053 or MT940."`
@@ -41,7 +24,7 @@ func (c statementReadCommand) Run(a *app) error {
 	}
 	file, err := read.Statements(data, c.options())
 	if err != nil {
-		return fmt.Errorf("%s: %w%s", c.File, err, flagThatSettles[fault.Code(err)])
+		return unreadable(c.File, err)
 	}
 	if !a.json {
 		return a.report(nil, describeStatements(file))

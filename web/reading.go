@@ -1,0 +1,29 @@
+package web
+
+import (
+	"fmt"
+
+	"bursar/domain/fault"
+	"bursar/domain/statement/read"
+	"bursar/domain/table"
+)
+
+// readingFlags are embedded by a command that reads a statement file.
+type readingFlags struct {
+	DateOrder   table.DateOrder   `enum:",dmy,mdy,ymd" default:"" placeholder:"dmy|mdy|ymd" help:"How to read a date such as 01/02/2026, where the file does not show it."`
+	DecimalMark table.DecimalMark `enum:",point,comma" default:"" placeholder:"point|comma" help:"How to read an amount such as 1.200, where the file does not show it."`
+}
+
+func (f readingFlags) options() read.Options {
+	return read.Options{Options: table.Options(f)}
+}
+
+var flagThatSettles = map[string]string{
+	"ambiguous_date":   " Use --date-order dmy or mdy.",
+	"ambiguous_amount": " Use --decimal-mark point or comma.",
+}
+
+// unreadable names a refused file, and the flag that would settle an ambiguity in it.
+func unreadable(file string, err error) error {
+	return fmt.Errorf("%s: %w%s", file, err, flagThatSettles[fault.Code(err)])
+}
