@@ -12,12 +12,13 @@ import (
 )
 
 // unsettled counts the work that Bursar must still finish by itself. A payout may stay in transit only if it is no
-// longer sent, and has a discrepancy.
+// longer sent, and has a discrepancy. Nothing moves on a stopped account, which the judge fails by itself.
 const unsettled = `
 	select 'bill businesses', count(*) from bill_businesses where state = 'underway'
 	union all select 'batches', count(*) from batches where state in ('posting', 'reversing')
 	union all select 'payouts', count(*) from transactions t join payouts p using (id)
-		where state in ('created', 'pending', 'bank_submitted', 'timeout') and not (
+		where state in ('created', 'pending', 'bank_submitted', 'timeout')
+		and not exists (select from accounts where id = t.account_id and stopped) and not (
 			exists (select from discrepancies where transaction_id = t.id and closed_at is null)
 			and (p.dead_at is not null or exists (select from payout_attempts where payout_id = t.id and stopped)))`
 

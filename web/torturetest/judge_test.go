@@ -84,6 +84,9 @@ func (w *world) judgeBalances(worth, inTransit map[string]int64) {
 	for _, a := range accounts {
 		debts += a.Debt
 	}
+	for range value[int](w, `select count(*) from transactions where kind = 'sync'`) {
+		w.tally.count("balance syncs")
+	}
 	missing := maps.Clone(worth)
 	for _, a := range accounts {
 		has := a.Book - a.Debt

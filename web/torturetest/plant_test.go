@@ -39,6 +39,9 @@ var plants = []plant{{
 	// No line is looked for among the known ones. Each then gets an unused key, which the unique index accepts.
 	edits: []edit{{"domain/statement/identity/identity.go", "pair(known, batch)", "pair(nil, batch)"}},
 }, {
+	name: "wrong-bucket", breaks: buckets,
+	edits: []edit{{"domain/ledger/part.go", "	if labourFirst {\n", "	if !labourFirst {\n"}},
+}, {
 	name: "early-split", breaks: cutOnWord,
 	edits: []edit{{"db/billbusinessdb/business_review.go", "	return d.send(ctx, tx, trades)\n", `
 	if err := d.send(ctx, tx, trades); err != nil {
