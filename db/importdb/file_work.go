@@ -2,6 +2,7 @@ package importdb
 
 import (
 	"context"
+	"time"
 
 	"bursar/db"
 	"bursar/domain/access"
@@ -10,12 +11,7 @@ import (
 
 // Work previews or imports a file that is waiting for it, and otherwise does nothing.
 func Work(ctx context.Context, books *db.DB, actor access.Actor, id int64) error {
-	// Progress goes round the transaction, since nobody could see it there. It is only
-	// for show, so it waits for no lock and its failure does not matter.
-	begin := func(step intake.Step) {
-		_, _ = books.Pool.Exec(ctx, `
-			update statement_files set step = $2 where id = (select id from statement_files where id = $1 for no key update skip locked)`, id, step)
-	}
+	begin := func(step intake.Step) { showProgress(ctx, books, id, step) }
 	return books.Write(ctx, actor, func(tx *db.Tx) error {
 		bank, file, err := lock(ctx, tx, id)
 		if err != nil || !file.State.Busy() {
@@ -27,6 +23,23 @@ func Work(ctx context.Context, books *db.DB, actor access.Actor, id int64) error
 		}
 		return err
 	})
+}
+
+const progressPatience = 200 * time.Millisecond
+
+// showProgress goes round the import's transaction, since nobody could see it there. It is
+// only for show, so its failure does not matter. It must wait for no lock and hardly for a
+// connection: all may be with writers who queue behind a close, which waits for the import.
+func showProgress(ctx context.Context, books *db.DB, id int64, step intake.Step) {
+	brief, cancel := context.WithTimeout(ctx, progressPatience)
+	defer cancel()
+	conn, err := books.Pool.Acquire(brief)
+	if err != nil {
+		return
+	}
+	defer conn.Release()
+	_, _ = conn.Exec(ctx, `
+		update statement_files set step = $2 where id = (select id from statement_files where id = $1 for no key update skip locked)`, id, step)
 }
 
 // Waiting returns the files that Work has yet to finish.

@@ -27,7 +27,7 @@ func (c *caller) openDedicated() *dedicated {
 // useDedicated moves money at the bank or through Bursar. A reading of the balance, the pulled lines and a statement then
 // race to tell of it, and each withdrawal must be taken once.
 func (c *caller) useDedicated() (accepted bool) {
-	if c.dedicated == nil || c.made-c.dedicated.openedAt > moveInEvery {
+	if c.dedicated == nil || c.outgrown(c.dedicated.openedAt) {
 		c.dedicated = c.openDedicated()
 	}
 	d, fen := c.dedicated, pick(c, 2000, c.upTo(7000))

@@ -5,11 +5,12 @@ import (
 	"strconv"
 )
 
-const (
-	// moveInEvery is how many operations a caller makes before it opens its next bank accounts.
-	moveInEvery = 3000
-	wingPayroll = 1_000_000
-)
+const wingPayroll = 1_000_000
+
+// outgrown reports whether a caller's next bank account is due. A long run has about 30 of each kind.
+func (c *caller) outgrown(openedAt int) bool {
+	return int64(c.made-openedAt) > max(700, *operations/32)
+}
 
 // wing is a pooled bank account that a caller has moved in. It pays by the file channel.
 type wing struct {
@@ -24,7 +25,7 @@ type wing struct {
 // inWing does the work on the caller's newest wing, after moving one in if that is due.
 func inWing(work func(*caller, *wing) bool) func(*caller) bool {
 	return func(c *caller) bool {
-		if c.wing == nil || c.made-c.wing.openedAt > moveInEvery {
+		if c.wing == nil || c.outgrown(c.wing.openedAt) {
 			c.finishWing()
 			c.wing = c.moveIn()
 		}

@@ -1,0 +1,35 @@
+package importdb_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bursar/db"
+	"bursar/db/importdb"
+	"bursar/domain/statement/intake"
+)
+
+// The writers who hold the other connections may be queued behind a day's close, which waits for the import.
+func TestAnImportNeedsNoSecondConnection(t *testing.T) {
+	f := setup(t)
+	var file intake.File
+	f.Do(f.Clerk, func(tx *db.Tx) (err error) {
+		file, err = importdb.Upload(t.Context(), tx, f.Bank.ID, "december.csv", csv(ordinary...))
+		return err
+	})
+	f.Do(f.Clerk, func(tx *db.Tx) error { return importdb.Confirm(t.Context(), tx, file.ID, file.Reading()) })
+	for range f.DB.Pool.Config().MaxConns - 1 {
+		taken, err := f.DB.Pool.Acquire(t.Context())
+		require.NoError(t, err)
+		defer taken.Release()
+	}
+
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	defer cancel()
+	require.NoError(t, importdb.Work(ctx, f.DB, f.System, file.ID))
+	assert.Equal(t, "1200.00", f.balance(zhang))
+}
