@@ -67,6 +67,11 @@ func (b *bank) open(number, device string, fen int64) {
 	b.farm.Open(farmsim.Account{Number: number, Bank: "SCB", Device: device, Balance: money.Amount(fen)})
 }
 
+// misread makes Farm's next reading of an account too low by so much.
+func (b *bank) misread(number string, fen int64) {
+	assert.NoError(b.t, b.farm.Misread(number, money.Amount(b.balances()[number]-fen)))
+}
+
 // isOneMovement is the bank's answer when asked whether two lines are one.
 func (b *bank) isOneMovement(one, other sighting) bool {
 	return slices.ContainsFunc(b.farm.Ledger(), func(m farmsim.Movement) bool {

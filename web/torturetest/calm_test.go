@@ -25,6 +25,9 @@ const unsettled = `
 // calm stops the faults, lets Bursar settle what it can, and gives it the bank's whole statements.
 func (w *world) calm() {
 	w.network.healed.Store(true)
+	for _, account := range w.model.misread {
+		w.bank.misread(account, 0)
+	}
 	for _, account := range w.model.byFile { // only the statement tells of a file that had no result
 		w.importWhole(account)
 	}
@@ -37,6 +40,11 @@ func (w *world) calm() {
 	}
 	if !w.stalled.Load() {
 		w.patiently("the held lines to be answered", func() bool { clerk.answerHeld(); return len(w.heldLines()) == 0 })
+	}
+	for _, account := range w.model.misread {
+		if !w.stalled.Load() {
+			clerk.readAgain(account)
+		}
 	}
 	if !w.stalled.Load() {
 		w.patiently("the gaps between pulls to close", func() bool {

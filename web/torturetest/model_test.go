@@ -22,6 +22,7 @@ type model struct {
 	returned   map[payment]int64
 	batches    []*batch
 	businesses map[string]*business // by memo
+	misread    []string             // the dedicated bank accounts whose readings may be wrong
 	lives      []*life
 	collected  []due             // what the exchange has collected at maturity
 	received   map[string]bool   // the dues that have reached the bank

@@ -29,7 +29,7 @@ var (
 	}
 	rareOutcomes = []string{
 		"settlements with several payees", "payouts failed by a result file", "payout files left to the statement", "payouts for bills",
-		"bills paid at maturity", "bills unpaid at maturity", "signed reply: endorse", "signed reply: present",
+		"balance syncs", "bills paid at maturity", "bills unpaid at maturity", "signed reply: endorse", "signed reply: present",
 		"signed application: issue", "signed application: accept", "signed application: deliver", "signed application: void",
 		"signed application: endorse", "signed application: discount", "signed application: pledge", "signed application: release",
 		"signed application: guarantee", "signed application: present", "signed application: recourse",
