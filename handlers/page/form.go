@@ -23,6 +23,8 @@ type Form struct {
 	Above   templ.Component // such as the header of the account
 	Fields  ui.Fields
 	Submit  phrase.Text // the button that makes it happen
+	// Variants are addresses of this form with other fields, such as one more payee. What was typed stays.
+	Variants []ui.Action
 
 	// Confirm shows a summary of the fields first. Whatever moves money needs it.
 	Confirm bool
@@ -113,6 +115,9 @@ func (s *submission) advance(posted Posted) (Done, error) {
 	form, step := s.form, posted.Values.Get(ui.StepName)
 	form.Fields.Attach(posted.files)
 	switch {
+	case step == ui.StepVary:
+		form.Fields.Fill(posted.Values)
+		return Done{}, errShowAgain
 	case !form.Fields.Read(posted.Values):
 		s.status = http.StatusUnprocessableEntity
 		return Done{}, errShowAgain
@@ -138,7 +143,7 @@ func (s *submission) advance(posted Posted) (Done, error) {
 func (r *Request) renderForm(s submission) error {
 	shown := ui.Form{
 		Action: r.shell.URL, Key: s.key, Fields: s.form.Fields, Problem: s.problem,
-		Submit: cmp.Or(s.form.Submit, "Confirm"), Cancel: s.form.Heading.Back.Href,
+		Submit: cmp.Or(s.form.Submit, "Confirm"), Cancel: s.form.Heading.Back.Href, Variants: s.form.Variants,
 	}
 	if s.form.Confirm && s.summary == nil {
 		shown.Submit = "Continue"

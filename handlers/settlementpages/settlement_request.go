@@ -55,12 +55,12 @@ func request(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 		Heading: ui.Heading{
 			Title: terms.Kind.Label(), Lead: phrase.Say("Nothing moves until a supervisor approves it."),
 			Back: ui.Action{Label: "Settle and close", Href: accountview.Path(account, "settle")},
-			Actions: []ui.Action{
-				{Label: "One payee fewer", Href: withPayees(payees - 1), Hidden: payees == 1},
-				{Label: "One more payee", Href: withPayees(payees + 1), Hidden: payees == most},
-			},
 		},
 		Above: accountview.Header(account), Fields: fields,
+		Variants: []ui.Action{
+			{Label: "One more payee", Href: withPayees(payees + 1), Hidden: payees == most},
+			{Label: "One payee fewer", Href: withPayees(payees - 1), Hidden: payees == 1},
+		},
 		Confirm: true, Submit: "Send for review",
 		Summary: func(summary *ui.Summary) error {
 			proposal, err := settlementdb.Describe(ctx, tx, terms)
@@ -78,7 +78,8 @@ func request(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 }
 
 func fieldsFor(ctx context.Context, tx *db.Tx, terms *settlement.Terms, figures settlement.Figures) (ui.Fields, error) {
-	fields := ui.Fields{ui.TextField("reference", "Document number", &terms.Reference).Focused(), ui.DayField("day", "Day of leaving", &terms.Day)}
+	fields := ui.Fields{ui.TextField("reference", "Document number", &terms.Reference), ui.DayField("day", "Day of leaving", &terms.Day)}
+	first := fields[0]
 	payee := payoutview.PayeeFields(&terms.Payee)
 	others, err := settlementdb.Destinations(ctx, tx)
 	if terms.Kind == settlement.Transfer && len(others) > 0 {
@@ -96,8 +97,10 @@ func fieldsFor(ctx context.Context, tx *db.Tx, terms *settlement.Terms, figures 
 	}
 	for i := range terms.Others {
 		payee[0].Hint("The first payee gets what the others leave of {0}.", figures.Payable())
-		fields = append(fields, shareFields(i, &terms.Others[i])...)
+		share := shareFields(i, &terms.Others[i])
+		fields, first = append(fields, share...), share[0]
 	}
+	first.Focused()
 	if figures.Unpaid > 0 {
 		fields = append(fields, ui.CheckField("write_off", "Write off the debt that the reserve does not cover", &terms.WriteOff))
 	}
@@ -107,9 +110,9 @@ func fieldsFor(ctx context.Context, tx *db.Tx, terms *settlement.Terms, figures 
 func shareFields(index int, share *settlement.Share) ui.Fields {
 	name := func(field string) string { return settlement.ShareField(index, field) }
 	return ui.Fields{
-		ui.TextField(name("to_name"), "Payee’s name", &share.Payee.Name).Hint("Payee {0}", index+2),
-		ui.CodeField(name("to_bank"), "Payee’s bank", &share.Payee.Bank),
-		ui.TextField(name("to_account"), "Payee’s account", &share.Payee.Account),
-		ui.MoneyField(name("amount"), "This payee’s share", &share.Amount),
+		ui.TextField(name("to_name"), "Payee’s name", &share.Payee.Name).Named(phrase.Say("Name of payee {0}", index+2)),
+		ui.CodeField(name("to_bank"), "Payee’s bank", &share.Payee.Bank).Named(phrase.Say("Bank of payee {0}", index+2)),
+		ui.TextField(name("to_account"), "Payee’s account", &share.Payee.Account).Named(phrase.Say("Account of payee {0}", index+2)),
+		ui.MoneyField(name("amount"), "This payee’s share", &share.Amount).Named(phrase.Say("Share of payee {0}", index+2)),
 	}
 }
