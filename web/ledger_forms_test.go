@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,11 +14,12 @@ import (
 func TestPurchaseByNumberNamesTheBuyerFirst(t *testing.T) {
 	t.Parallel()
 	site := webtest.Start(t)
-	site.SignIn(access.Clerk).Get("/").Follow("New purchase").
+	summary := site.SignIn(access.Clerk).Get("/").Follow("New purchase").
 		Submit("Continue", webtest.Fields{"account": "404", "amount": "5"}).Expect("Prisoner number: There is no account 404.").
 		Submit("Continue", webtest.Fields{"account": webtest.BankAccount + "-canteen"}).Expect("There is no account").
-		Submit("Continue", webtest.Fields{"account": "３３０１ 000001"}).Expect("张三", "Available afterwards 995.00").
-		Submit("Record the purchase", nil).Follow("See the transaction").Expect("Paid into Canteen", "Entered by clerk")
+		Submit("Continue", webtest.Fields{"account": "３３０１ 000001"}).Expect("张三", "Available afterwards 995.00")
+	assert.Equal(t, 1, strings.Count(summary.Text(), webtest.Zhang))
+	summary.Submit("Record the purchase", nil).Follow("See the transaction").Expect("Paid into Canteen", "Entered by clerk")
 	assert.Equal(t, "59500 40000 0", balancesOf(site, webtest.Zhang))
 	assert.Equal(t, http.StatusForbidden, site.SignIn(access.Auditor).Get("/purchases/new").Status)
 }
@@ -38,6 +40,7 @@ func TestAStatementSaysWhyMoneyWasFrozenAndReleased(t *testing.T) {
 	clerk.Get(account+"/holds").Follow("Release the money").Submit("Continue", webtest.Fields{"memo": "期满"}).Submit("Release the money", nil)
 	clerk.Get("/papers/statement?account="+webtest.Zhang).Expect("Freeze Frozen by a court 示例执字第7号", "Release of a hold Frozen by a court 示例执字第7号 期满")
 	clerk.Get(account).Expect("Frozen by a court 示例执字第7号")
+	clerk.Get("/transactions?kind=freeze").Expect("Frozen by a court 示例执字第7号").In("zh").Expect("司法冻结 示例执字第7号")
 }
 
 func TestReversingBankedMoneyNamesAHouseAccount(t *testing.T) {

@@ -2,7 +2,6 @@ package ledgerdb
 
 import (
 	"context"
-	"slices"
 
 	"bursar/db"
 	"bursar/domain/calendar"
@@ -36,31 +35,8 @@ func listEntries(ctx context.Context, tx *db.Tx, condition string, args ...any) 
 	if err != nil {
 		return nil, err
 	}
-	transactions, err := listTransactions(ctx, tx, `t.id = any($2)`, db.Map(entries, func(e ledger.Entry) [16]byte { return e.Transaction }))
-	if err == nil {
-		err = addHoldCauses(ctx, tx, transactions)
-	}
-	byID := make(map[ref.ID]ledger.ListedTransaction, len(transactions))
-	for _, t := range transactions {
-		byID[t.ID] = t
-	}
+	byID, err := ListedByID(ctx, tx, db.Map(entries, func(e ledger.Entry) ref.ID { return e.Transaction }))
 	return db.Map(entries, func(e ledger.Entry) ledger.ListedEntry {
 		return ledger.ListedEntry{Entry: e, In: accounts[e.Account], Of: byID[e.Transaction]}
 	}), err
-}
-
-func addHoldCauses(ctx context.Context, tx *db.Tx, transactions []ledger.ListedTransaction) error {
-	ids := slices.DeleteFunc(db.Map(transactions, ledger.ListedTransaction.HoldMoved), ref.ID.IsZero)
-	if len(ids) == 0 {
-		return nil
-	}
-	causes, err := db.All[ledger.HoldCause](ctx, tx, `select id, reason, reference from holds where id = any($1)`, db.IDs(ids))
-	byID := make(map[ref.ID]ledger.HoldCause, len(causes))
-	for _, cause := range causes {
-		byID[cause.ID] = cause
-	}
-	for i, t := range transactions {
-		transactions[i].Hold = byID[t.HoldMoved()]
-	}
-	return err
 }

@@ -2,6 +2,7 @@ package ledgerdb
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"bursar/db"
@@ -49,6 +50,16 @@ func ListTransactions(ctx context.Context, tx *db.Tx, filter TransactionFilter, 
 		union all
 		(select id from transactions t where t.to_id = `+account+` and t.to_id <> t.account_id and t.kind not in ('purchase', 'charge') and `+page+`)
 	)) order by t.no desc limit `+where.Arg(limit), where.Args...)
+}
+
+// ListedByID returns those of the transactions that exist.
+func ListedByID(ctx context.Context, tx *db.Tx, ids []ref.ID) (map[ref.ID]ledger.ListedTransaction, error) {
+	transactions, err := listTransactions(ctx, tx, `t.id = any($2)`, db.IDs(ids))
+	byID := make(map[ref.ID]ledger.ListedTransaction, len(transactions))
+	for _, t := range transactions {
+		byID[t.ID] = t
+	}
+	return byID, err
 }
 
 const maxFollowers = 200
@@ -100,7 +111,27 @@ func listTransactions(ctx context.Context, tx *db.Tx, condition string, args ...
 		return nil, err
 	}
 	accounts, err := AccountsByID(ctx, tx, db.Map(transactions, func(t ledger.Transaction) ledger.AccountID { return t.Account })...)
-	return db.Map(transactions, func(t ledger.Transaction) ledger.ListedTransaction {
+	if err != nil {
+		return nil, err
+	}
+	listed := db.Map(transactions, func(t ledger.Transaction) ledger.ListedTransaction {
 		return ledger.ListedTransaction{Transaction: t, About: accounts[t.Account]}
-	}), err
+	})
+	return listed, addHoldCauses(ctx, tx, listed)
+}
+
+func addHoldCauses(ctx context.Context, tx *db.Tx, transactions []ledger.ListedTransaction) error {
+	ids := slices.DeleteFunc(db.Map(transactions, ledger.ListedTransaction.HoldMoved), ref.ID.IsZero)
+	if len(ids) == 0 {
+		return nil
+	}
+	causes, err := db.All[ledger.HoldCause](ctx, tx, `select id, reason, reference from holds where id = any($1)`, db.IDs(ids))
+	byID := make(map[ref.ID]ledger.HoldCause, len(causes))
+	for _, cause := range causes {
+		byID[cause.ID] = cause
+	}
+	for i, t := range transactions {
+		transactions[i].Hold = byID[t.HoldMoved()]
+	}
+	return err
 }

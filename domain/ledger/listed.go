@@ -9,7 +9,7 @@ import (
 type ListedTransaction struct {
 	Transaction
 	About Account
-	// Hold is what a freeze opened or a release freed. Only a listed entry's transaction has it.
+	// Hold is what a freeze opened or a release freed.
 	Hold HoldCause
 }
 

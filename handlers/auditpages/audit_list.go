@@ -12,7 +12,6 @@ import (
 	"bursar/db/auditdb"
 	"bursar/domain/access"
 	"bursar/domain/phrase"
-	"bursar/domain/ref"
 	"bursar/handlers/page"
 	"bursar/views/ui"
 )
@@ -50,16 +49,16 @@ var records = map[string]phrase.Text{
 	"bill_request": "Request to sign", "cash_sheet": "Cash sheet", "channel": "Channel", "day": "Accounting day", "holder": "Holder",
 	"line_rules": "Fee and interest rules", "opening": "Opening balances", "payout_file": "Payout file", "payout_result": "Result file",
 	"receipt": "Expected receipt", "rule": "Checks", "statement_file": "Statement file", "statement_line": "Statement line",
-	"thresholds": "Thresholds", "webhook": "Webhooks",
+	"seals": "Seals and checkpoints", "thresholds": "Thresholds", "webhook": "Webhooks",
 }
 
-var table = ui.Table[auditdb.Record]{
+var table = ui.Table[row]{
 	Title: "Audit trail",
 	Empty: "No record matches. Try fewer filters.",
-	Columns: func(r auditdb.Record) []ui.Fact {
-		what := ui.Message("What happened", r.Message)
+	Columns: func(r row) []ui.Fact {
+		what := ui.Message("What happened", r.happened())
 		if r.Broken {
-			what = ui.Message("What happened", phrase.Say("{0}: {1}", phrase.Say("Changed outside Bursar"), r.Message)).Flag(true, ui.Bad)
+			what = ui.Message("What happened", phrase.Say("{0}: {1}", phrase.Say("Changed outside Bursar"), r.happened())).Flag(true, ui.Bad)
 		}
 		return []ui.Fact{
 			ui.Time("Time", r.At),
@@ -72,16 +71,17 @@ var table = ui.Table[auditdb.Record]{
 	},
 }
 
-func recordName(r auditdb.Record) phrase.Message {
+func recordName(r row) phrase.Message {
 	kind, id, _ := strings.Cut(string(r.Subject), ":")
 	switch label, known := records[kind]; {
 	case !known:
 		return phrase.Say("Other record")
 	case r.Account != "":
 		return phrase.Say("{0}: {1}", label, r.Account)
+	case r.bankAccount != "":
+		return phrase.Say("{0}: {1}", label, r.bankAccount)
 	case kind == "transaction":
-		whole, _ := ref.Parse(id)
-		return phrase.Say("{0}: {1}", label, whole.Short())
+		return phrase.Say("{0}: {1}", label, transactionOf(r.Record).Short())
 	case id != "" && slices.Contains([]string{"staff", "discrepancy", "day", "channel"}, kind):
 		return phrase.Say("{0}: {1}", label, id)
 	default:
@@ -94,7 +94,7 @@ func list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 		filter auditdb.Filter
 		chosen string
 	)
-	return page.List[auditdb.Record]{
+	return page.List[row]{
 		Heading: ui.Heading{Title: "Audit trail", Lead: phrase.Say("Find a record by an account’s number, a login or a transaction’s full id, or follow a link in the list.")},
 		Filters: ui.Fields{
 			ui.TextField("actor", "Done by", &filter.Actor),
@@ -104,14 +104,18 @@ func list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 			ui.DayField("to", "To", &filter.To),
 		},
 		Table: table,
-		Fetch: func(after page.Cursor, limit int) ([]auditdb.Record, error) {
+		Fetch: func(after page.Cursor, limit int) ([]row, error) {
 			for _, t := range topics {
 				if t.name == chosen {
 					filter.Actions = t.actions
 				}
 			}
-			return auditdb.Search(ctx, tx, filter, after.Int(), limit)
+			records, err := auditdb.Search(ctx, tx, filter, after.Int(), limit)
+			if err != nil {
+				return nil, err
+			}
+			return describe(ctx, tx, records)
 		},
-		Cursor: func(record auditdb.Record) page.Cursor { return page.IntCursor(record.ID) },
+		Cursor: func(record row) page.Cursor { return page.IntCursor(record.ID) },
 	}.Show(ctx, tx, r)
 }

@@ -24,16 +24,17 @@ func purchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		return err
 	}
 	amount := ui.MoneyField("amount", "Amount", &order.Amount)
+	details := ui.Fields{amount, ui.SelectField("category", "Category", &order.Category, ui.Options(spending.Named...)).Optional(), ui.TextField("memo", "Memo", &order.Memo).Optional()}
 	form := page.Form{
 		Heading: ui.Heading{Title: "New purchase", Back: ui.Action{Label: "Today", Href: "/"}},
-		Fields:  ui.Fields{amount, ui.SelectField("category", "Category", &order.Category, ui.Options(spending.Named...)).Optional(), ui.TextField("memo", "Memo", &order.Memo).Optional()},
+		Fields:  details,
 		Confirm: true,
 		Summary: func(summary *ui.Summary) error {
 			if err := findBuyer(); err != nil {
 				return err
 			}
 			summary.Facts = append([]ui.Fact{ui.Message("Account", buyer.Title()).Strong(), ui.Text("Wing", buyer.Wing)},
-				append(summary.Facts, ui.Money("Available afterwards", buyer.Available()-order.Amount))...)
+				append(details.Facts(), ui.Money("Available afterwards", buyer.Available()-order.Amount))...)
 			return ledgerpages.WarnOfNamesakes(ctx, tx, summary, buyer)
 		},
 		Rehearse: true,

@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"bursar/domain/ledger"
+	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 	"bursar/views/accountview"
@@ -106,7 +107,6 @@ func Ledger(account ledger.Account) ui.Table[ledger.ListedEntry] {
 }
 
 // Step tells apart the entries of a payout, which posts once as it starts and once as it ends.
-// Step says which step of its transaction an entry is.
 func Step(e ledger.ListedEntry) phrase.Message {
 	switch {
 	case e.InTransit > 0:
@@ -124,13 +124,20 @@ var postings = ui.Table[ledger.ListedEntry]{
 	Title: "What it posted",
 	Empty: "It has posted nothing.",
 	Columns: func(e ledger.ListedEntry) []ui.Fact {
+		var personal, house money.Amount // a house account keeps all its money in the first part
+		if e.In.Kind == ledger.Prisoner {
+			personal = e.Personal
+		} else {
+			house = e.Personal
+		}
 		return []ui.Fact{
 			ui.Day("Accounting day", e.Day),
 			accountview.Link("Account", e.In),
 			ui.Message("Kind", Step(e)),
-			ui.Money("Personal", e.Personal).BlankZero(),
+			ui.Money("Personal", personal).BlankZero(),
 			ui.Money("Labour", e.Labour).BlankZero(),
 			ui.Money("Frozen", e.Frozen).BlankZero(),
+			ui.Money("House account", house).BlankZero(),
 			ui.Money("In transit", e.InTransit).BlankZero(),
 			ui.Money("Book balance after", e.BookAfter),
 		}
