@@ -4,6 +4,7 @@
 package evidencedb
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"strings"
 	"syscall"
 
+	"bursar/db"
 	"bursar/domain/checkpoint"
 	"bursar/domain/seal"
 )
@@ -64,6 +66,17 @@ func (f Folder) read(no int) (checkpoint.Checkpoint, []byte, error) {
 		return read, nil, fmt.Errorf("%s: %w", f.file(no), err)
 	}
 	return read, file, nil
+}
+
+// Latest returns the name and content of the newest file, if its signature fits. With none, it is db.ErrNotFound.
+func (f Folder) Latest() (name string, file []byte, err error) {
+	numbers, err := f.numbers()
+	if err != nil || len(numbers) == 0 {
+		return "", nil, cmp.Or[error](err, db.ErrNotFound)
+	}
+	no := numbers[len(numbers)-1]
+	_, file, err = f.read(no)
+	return filepath.Base(f.file(no)), file, err
 }
 
 // State reads back to the last full checkpoint.

@@ -19,7 +19,7 @@ import (
 )
 
 // Sweep verifies all of history, which Take does not look at again, and stops what
-// it finds changed.
+// it finds changed. The audit trail keeps the result.
 func Sweep(ctx context.Context, d *db.DB, folder Folder) error {
 	signed, err := Verify(ctx, d, folder)
 	if err != nil {
@@ -32,17 +32,33 @@ func Sweep(ctx context.Context, d *db.DB, folder Folder) error {
 		system := access.System(institution.ID)
 		report, err := db.Read(ctx, d, system, func(tx *db.Tx) (ledgerdb.Report, error) { return ledgerdb.Verify(ctx, tx) })
 		lines, linesErr := db.Read(ctx, d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return statementdb.Verify(ctx, tx) })
-		return errors.Join(err, linesErr, Quarantine(ctx, d, system, slices.Concat(report.Faults, lines, signed.Faults)),
-			sweepPayouts(ctx, d, system), watch(ctx, d, system, VerifyRecords))
+		faults := slices.Concat(report.Faults, lines, signed.Faults)
+		err = errors.Join(err, linesErr, Quarantine(ctx, d, system, faults))
+		payouts, payoutsErr := sweepPayouts(ctx, d, system)
+		var records []phrase.Message
+		recordsErr := watch(ctx, d, system, func(ctx context.Context, tx *db.Tx) (_ []phrase.Message, err error) {
+			records, err = VerifyRecords(ctx, tx)
+			return records, err
+		})
+		if err = errors.Join(err, payoutsErr, recordsErr); err != nil || signed.Behind {
+			return err
+		}
+		return noteSweep(ctx, d, system, report, len(faults)+payouts+len(records))
 	})
 }
 
-func sweepPayouts(ctx context.Context, d *db.DB, actor access.Actor) error {
+// sweepPayouts counts the changed payouts that verify calls faults.
+func sweepPayouts(ctx context.Context, d *db.DB, actor access.Actor) (faults int, _ error) {
 	changes, err := db.Read(ctx, d, actor, func(tx *db.Tx) ([]payoutdb.Change, error) { return payoutdb.Verify(ctx, tx) })
 	if err != nil || len(changes) == 0 {
-		return err
+		return 0, err
 	}
-	return d.Write(ctx, actor, func(tx *db.Tx) error { return payoutdb.Report(ctx, tx, changes) })
+	for _, change := range changes {
+		if !change.Harmless {
+			faults++
+		}
+	}
+	return faults, d.Write(ctx, actor, func(tx *db.Tx) error { return payoutdb.Report(ctx, tx, changes) })
 }
 
 // Quarantine stops the institution's accounts that have faults, and opens a

@@ -68,6 +68,11 @@ func List(ctx context.Context, d *db.DB) ([]Institution, error) {
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Institution])
 }
 
+// Several reports whether the installation has more than one institution.
+func Several(ctx context.Context, tx *db.Tx) (bool, error) {
+	return db.Value[bool](ctx, tx, `select count(*) > 1 from institutions`)
+}
+
 // Each visits every institution, even after one has failed, and returns all the failures.
 func Each(ctx context.Context, d *db.DB, visit func(Institution) error) error {
 	institutions, err := List(ctx, d)

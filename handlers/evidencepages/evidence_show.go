@@ -9,8 +9,10 @@ import (
 
 	"bursar/db"
 	"bursar/db/evidencedb"
+	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
+	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
@@ -24,6 +26,7 @@ type pages struct{ folder evidencedb.Folder }
 func Register(router *page.Router) {
 	p := pages{folder: evidencedb.FolderIn(router.DataDir, router.DB.Keys)}
 	router.Get(evidenceview.Path, access.ReadBooks, p.show)
+	router.Get(evidenceview.CheckpointPath, access.ReadAudit, p.download)
 	router.Form(evidenceview.AcceptPath, access.Reconcile, accept)
 	router.Form("/accounts/:number/restart", access.Reconcile, p.restart)
 	router.Banners(access.UseOwnLogin, banner)
@@ -39,10 +42,31 @@ func (p pages) show(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Comp
 	stopped, err := ledgerdb.AccountsWhere(ctx, tx, `a.id in (
 		select account_id from discrepancies where institution_id = $1 and kind = 'broken_seal' and closed_at is null and cause like 'account:%')
 		order by a.number limit $2`, maxStoppedShown)
+	if err != nil {
+		return nil, err
+	}
+	swept, err := evidencedb.LastSweep(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	shared, err := institutiondb.Several(ctx, tx)
 	state, unreadable := p.folder.State()
 	return evidenceview.Evidence(evidenceview.Standing{
 		Last: state.Last, Hash: state.Hash, Unreadable: unreadable != nil, PublicKey: p.folder.Key, Behind: tx.Behind, Stopped: stopped,
+		Shared: shared, Verified: evidenceview.Verification{At: swept.At, Result: swept.Message, Sound: swept.Sound, Broken: swept.Broken},
 	}), err
+}
+
+func (p pages) download(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+	shared, err := institutiondb.Several(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	if shared {
+		return nil, fault.Conflict("shared_checkpoint", evidenceview.SharedCheckpoints)
+	}
+	name, file, err := p.folder.Latest()
+	return page.File{Name: name, Data: file}, err
 }
 
 func banner(_ context.Context, tx *db.Tx) ([]ui.Notice, error) {

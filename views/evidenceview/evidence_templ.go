@@ -14,19 +14,42 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"encoding/base64"
 	"encoding/hex"
+	"time"
 
 	"bursar/domain/access"
 	"bursar/domain/checkpoint"
 	"bursar/domain/ledger"
+	"bursar/domain/phrase"
 	"bursar/views/accountview"
 	"bursar/views/ui"
 )
 
 // The pages' paths.
 const (
-	Path       = "/evidence"
-	AcceptPath = "/evidence/accept"
+	Path           = "/evidence"
+	AcceptPath     = "/evidence/accept"
+	CheckpointPath = "/evidence/checkpoint"
 )
+
+// SharedCheckpoints says why an installation with several institutions offers no download.
+const SharedCheckpoints phrase.Text = "A checkpoint also has the balances of the other institutions here, so ask the administrator for the files."
+
+// Verification is the latest check of all history. Broken means that its own record was changed.
+type Verification struct {
+	At            time.Time
+	Result        phrase.Message
+	Sound, Broken bool
+}
+
+func (v Verification) state() ui.Fact {
+	switch {
+	case v.Broken:
+		return ui.State("Outcome", "Changed outside Bursar", ui.Bad)
+	case v.Sound:
+		return ui.State("Outcome", "No fault found", ui.Good)
+	}
+	return ui.State("Outcome", "Faults found", ui.Bad).Link("/discrepancies?kind=broken_seal")
+}
 
 // Standing is what vouches for the books now.
 type Standing struct {
@@ -36,6 +59,8 @@ type Standing struct {
 	PublicKey  []byte
 	Behind     bool
 	Stopped    []ledger.Account
+	Shared     bool // with other institutions
+	Verified   Verification
 }
 
 // Restart leads to a stopped account's way back.
@@ -134,7 +159,50 @@ func Evidence(s Standing) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
+				templ_7745c5c3_Err = ui.Paragraph("Bursar verifies all of history when it starts, and then daily.").Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				if s.Verified.At.IsZero() {
+					templ_7745c5c3_Err = ui.Say(ui.Info, "No verification has finished yet.").Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				} else {
+					templ_7745c5c3_Err = ui.Facts(s.Verified.state(), ui.Time("Finished at", s.Verified.At), ui.Message("What was checked", s.Verified.Result)).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				}
+				return nil
+			})
+			templ_7745c5c3_Err = ui.Card("Latest verification").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+				if !templ_7745c5c3_IsBuffer {
+					defer func() {
+						templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err == nil {
+							templ_7745c5c3_Err = templ_7745c5c3_BufErr
+						}
+					}()
+				}
+				ctx = templ.InitializeContext(ctx)
 				templ_7745c5c3_Err = ui.Paragraph("A checkpoint signs every account’s entries and the audit trail, in a file that is never rewritten. An auditor who keeps the public key and a copy of these files can tell if anything was changed or cut off.").Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				if s.Shared {
+					templ_7745c5c3_Err = ui.Paragraph(SharedCheckpoints).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, " ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -149,11 +217,11 @@ func Evidence(s Standing) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Card("Latest checkpoint").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Card("Latest checkpoint").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_Var6 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 				if !templ_7745c5c3_IsBuffer {
@@ -171,7 +239,7 @@ func Evidence(s Standing) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Card("Stopped accounts").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Card("Stopped accounts").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -179,6 +247,7 @@ func Evidence(s Standing) templ.Component {
 		})
 		templ_7745c5c3_Err = ui.Page(ui.Heading{Title: "Seals and checkpoints", Actions: []ui.Action{
 			{Label: "Accept the restored database", Href: AcceptPath, Needs: access.Reconcile, Hidden: !s.Behind, Primary: true},
+			{Label: "Download the latest checkpoint", Href: CheckpointPath, Needs: access.ReadAudit, Hidden: s.Last.No == 0 || s.Shared},
 		}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
