@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"bursar/domain/access"
@@ -21,6 +22,9 @@ func TestTheTourLeadsToATimeoutADiscrepancyAndASplit(t *testing.T) {
 	fee := clerk.Click("Next: a discrepancy").Expect("Tour, 2 of 3", "Unexplained debit", "120.00").Screenshot("tour-2").Path()
 	clerk.Click("Next: a split bill").Expect("Tour, 3 of 3", "120,000.00", "60,000.00").Screenshot("tour-3")
 	require.Equal(t, "/", clerk.Click("End the tour").Path())
+
+	assert.Contains(t, awaiting(site.SignInAs("clerk", demo.Password)), "Discrepancies that I own")
+	assert.Equal(t, "Nothing awaits you.", awaiting(site.SignInAs("auditor", demo.Password)), "an auditor can do none of the work")
 
 	clerk.Go(fee).Click("Book the debit").Fill("House account", "Fees and interest").Fill("Reason", "a yearly fee").Click("Continue").Click("Send for review")
 	review := webtest.Value[string](site, `select '/reviews/' || id from reviews where state = 'pending' and amount = 12000`)

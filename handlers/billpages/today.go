@@ -7,6 +7,7 @@ import (
 	"bursar/db/billbusinessdb"
 	"bursar/db/billgatewaydb"
 	"bursar/db/billstockdb"
+	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
@@ -40,7 +41,7 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	task := func(what phrase.Text, heap billbusinessdb.Heap, href string) ui.Task {
 		return ui.Task{What: phrase.Say(what), Count: heap.Count, Amount: heap.Amount, Href: href}
 	}
-	work.Awaiting = append(work.Awaiting,
+	work.Await(tx.Actor, access.HandleBills,
 		task("Requests to sign for bills", backlog.Requests, billview.ToInbox.Href),
 		task("Bill businesses to follow at the portal", backlog.AtPortal, "/bill-businesses?state=underway"),
 		task("Parked messages from the bill exchange", billbusinessdb.Heap{Count: parked}, parkedMessages))
@@ -71,13 +72,14 @@ func addMissingHolidays(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 func addReminders(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	today := billstockdb.Today(tx)
 	soon := today + bill.ReminderDays
+	var coming []ui.Task
 	for _, reminder := range []struct {
 		list   *[]ui.Task
 		what   phrase.Text
 		filter billstockdb.Filter
 	}{
-		{&work.Awaiting, "Bills that mature within 7 days", billstockdb.Filter{Side: bill.Receivable, MaturesFrom: today, MaturesTo: soon}},
-		{&work.Awaiting, "Bills that we must pay within 7 days", billstockdb.Filter{Side: bill.Payable, MaturesFrom: today, MaturesTo: soon}},
+		{&coming, "Bills that mature within 7 days", billstockdb.Filter{Side: bill.Receivable, MaturesFrom: today, MaturesTo: soon}},
+		{&coming, "Bills that we must pay within 7 days", billstockdb.Filter{Side: bill.Payable, MaturesFrom: today, MaturesTo: soon}},
 		{&work.Late, "Matured bills not yet collected", billstockdb.Filter{Side: bill.Receivable, MaturesTo: today - 1}},
 		{&work.Late, "Matured bills that we have not paid", billstockdb.Filter{Side: bill.Payable, MaturesTo: today - 1}},
 	} {
@@ -92,5 +94,6 @@ func addReminders(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 			Href: ui.Href("/bills", "side", string(filter.Side), "from", filter.MaturesFrom.String(), "to", filter.MaturesTo.String()),
 		})
 	}
+	work.Await(tx.Actor, access.HandleBills, coming...)
 	return nil
 }

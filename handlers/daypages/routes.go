@@ -40,8 +40,8 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	switch {
 	case due.Count() >= lateFrom:
 		work.Late = append(work.Late, task)
-	case len(pending) == 0 && tx.Actor.May(access.CloseDay):
-		work.Awaiting = append(work.Awaiting, task)
+	case len(pending) == 0:
+		work.Await(tx.Actor, access.CloseDay, task)
 	}
 	trends, err := daydb.Trends(ctx, tx)
 	work.Panels = append(work.Panels, dayview.Trends(trends)...)

@@ -7,6 +7,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
@@ -43,6 +44,6 @@ func addLapsingToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	for _, hold := range holds {
 		task.Amount += hold.Held()
 	}
-	work.Awaiting = append(work.Awaiting, task)
+	work.Await(tx.Actor, access.ManageHolds, task)
 	return err
 }

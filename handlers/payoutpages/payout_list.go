@@ -7,6 +7,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/payoutdb"
+	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
@@ -92,7 +93,7 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		old.Count, old.Amount = old.Count+band.Count, old.Amount+band.Amount
 	}
 	work.Shortcuts = append(work.Shortcuts, payoutview.New(""))
-	work.Awaiting = append(work.Awaiting,
+	work.Await(tx.Actor, access.PayOut,
 		ui.Task{What: phrase.Say("Payouts that Bursar could not settle"), Count: troubles.Dead, Amount: troubles.DeadAmount, Href: "/payouts/stuck"})
 	work.Late = append(work.Late, old)
 	return err

@@ -8,6 +8,7 @@ import (
 	"bursar/db/discrepancydb"
 	"bursar/db/receiptdb"
 	"bursar/db/reconciledb"
+	"bursar/domain/access"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -40,14 +41,15 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 			})
 		}
 	}
+	var open []ui.Task
 	for _, pile := range []struct {
 		into   *[]ui.Task
 		what   phrase.Text
 		filter discrepancydb.Filter
 		query  []string
 	}{
-		{&work.Awaiting, "Discrepancies that I own", discrepancydb.Filter{Owner: tx.Actor.Ref}, []string{"owner", tx.Actor.Ref}},
-		{&work.Awaiting, "Discrepancies that nobody has taken", discrepancydb.Filter{Owner: discrepancydb.Nobody}, []string{"owner", discrepancydb.Nobody}},
+		{&open, "Discrepancies that I own", discrepancydb.Filter{Owner: tx.Actor.Ref}, []string{"owner", tx.Actor.Ref}},
+		{&open, "Discrepancies that nobody has taken", discrepancydb.Filter{Owner: discrepancydb.Nobody}, []string{"owner", discrepancydb.Nobody}},
 		{&work.Late, "Discrepancies open for over a week", discrepancydb.Filter{OpenedBefore: tx.Now.Add(-lateAfter)}, []string{"order", string(discrepancy.Oldest)}},
 	} {
 		tally, err := discrepancydb.Count(ctx, tx, pile.filter)
@@ -56,6 +58,7 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		}
 		*pile.into = append(*pile.into, ui.Task{What: phrase.Say(pile.what), Count: tally.Count, Amount: tally.Gross, Href: ui.Href(reconcileview.QueuePath, pile.query...)})
 	}
+	work.Await(tx.Actor, access.Reconcile, open...)
 	return addStandings(ctx, tx, work)
 }
 

@@ -42,8 +42,10 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		work.Awaiting = append(work.Awaiting, task(phrase.Say("To review: {0}", kind.Label), ui.Href("/reviews", "kind", kind.Name),
 			func(heap reviewdb.Heap) bool { return heap.Kind == kind.Name && awaits(tx, heap) }))
 	}
-	work.Awaiting = append(work.Awaiting,
-		task(phrase.Say("Your requests, still with a reviewer"), "/reviews?own=true", func(heap reviewdb.Heap) bool { return heap.Own }))
+	own := task(phrase.Say("Your requests, still with a reviewer"), "/reviews?own=true", func(heap reviewdb.Heap) bool { return heap.Own })
+	if own.Count > 0 {
+		work.Requested = append(work.Requested, own)
+	}
 	work.Late = append(work.Late,
 		task(phrase.Say("Reviews waiting for over a day"), "/reviews", func(heap reviewdb.Heap) bool { return heap.Late }))
 	return err

@@ -3,6 +3,7 @@ package ui
 import (
 	"github.com/a-h/templ"
 
+	"bursar/domain/access"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 )
@@ -13,9 +14,17 @@ type Work struct {
 	Shortcuts    []Action          // the everyday forms
 	Figures      []Fact            // tiles
 	Awaiting     []Task            // what the reader should do
+	Requested    []Task            // what the reader has asked of others
 	Late         []Task
 	Unreconciled []Task
 	Panels       []templ.Component // cards at the foot, such as charts
+}
+
+// Await adds tasks to Awaiting, if the reader has the permission that doing them takes.
+func (w *Work) Await(reader access.Actor, needs access.Permission, tasks ...Task) {
+	if reader.May(needs) {
+		w.Awaiting = append(w.Awaiting, tasks...)
+	}
 }
 
 // Task is a heap of like things to see to. One with a Count of zero is left out.

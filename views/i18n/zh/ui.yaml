@@ -106,3 +106,6 @@
 "Back to the request": "返回申请"
 "Back to the file": "返回文件"
 "Back to the login": "返回用户"
+"Awaiting others": "待他人处理"
+"{0|millisecond|milliseconds}": "{0} 毫秒"
+"under a minute": "不足 1 分钟"
