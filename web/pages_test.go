@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"bursar/domain/access"
-	"bursar/domain/outbound"
 	"bursar/handlers/page"
 	"bursar/web"
 	"bursar/web/demo"
@@ -28,7 +27,6 @@ var notCrawled = map[string]string{
 func TestEveryPage(t *testing.T) {
 	t.Parallel()
 	site := webtest.Blank(t)
-	site.Env[outbound.WebhookVariable] = stagedReceiver(t)
 	site.Background(nil, "demo")
 	site.Connect()
 	staff := map[access.Role]*webtest.Client{}

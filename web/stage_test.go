@@ -2,22 +2,12 @@ package web_test
 
 import (
 	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"testing"
 
 	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/domain/calendar"
-	"bursar/domain/outbound"
 	"bursar/web/webtest"
 )
-
-func stagedReceiver(t *testing.T) string {
-	receiver := httptest.NewServer(http.NotFoundHandler())
-	t.Cleanup(receiver.Close)
-	return receiver.URL
-}
 
 // stage makes the records that the demo lacks. It returns the addresses that a crawl might pass by.
 func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses []string) {
@@ -28,8 +18,9 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 		addresses = append(addresses, shown.URL.RequestURI())
 		return shown
 	}
-	approve := func() {
-		keep(supervisor.Get("/reviews/"+value(`select id::text from reviews where state = 'pending' order by no desc limit 1`))).Submit("Approve", nil)
+	approve := func(summary *webtest.Page) {
+		asked := summary.Submit("Send for review", nil).Expect("Sent for review")
+		keep(supervisor.Get(asked.URL.Path)).Submit("Approve", nil).Expect("Approved")
 	}
 	prisoner := value(`select number from accounts where kind = 'prisoner' and status = 'active' order by number limit 1`)
 	leaver := value(`select number from accounts a where kind = 'prisoner' and status = 'active' and frozen = 0 and in_transit = 0 and book > 0 order by number desc limit 1`)
@@ -58,19 +49,14 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 	discrepancy := "/discrepancies/" + value(`select id::text from discrepancies where closed_at is null order by id limit 1`)
 	keep(clerk.Get(discrepancy+"/attach").Submit("Attach a document", fields{"document": site.File("回单.txt", "示例")}))
 
-	admin.Get("/rules/edit").Submit("Continue", fields{"name": "示例", "businesses": "purchase", "condition": "1 < 2", "message": "示例"}).Submit("Send for review", nil)
-	approve()
-	admin.Get("/webhooks/new").Submit("Send for review", fields{"url": site.Env[outbound.WebhookVariable], "topics": "alerts"})
-	approve()
+	approve(admin.Get("/rules/edit").Submit("Continue", fields{"name": "示例", "businesses": "purchase", "condition": "1 < 2", "message": "示例"}))
 
-	clerk.Get("/accounts/"+leaver+"/settle/release").
-		Submit("Continue", fields{"reference": "示例释字第1号", "to_name": "示例", "to_bank": "SCB", "to_account": "9100000001"}).Submit("Send for review", nil)
-	approve()
+	approve(clerk.Get("/accounts/"+leaver+"/settle/release").
+		Submit("Continue", fields{"reference": "示例释字第1号", "to_name": "示例", "to_bank": "SCB", "to_account": "9100000001"}))
 	addresses = append(addresses, "/accounts/"+leaver, "/accounts/"+leaver+"/register", "/accounts/"+leaver+"/settlement")
 
 	wing := value(`select max(wing) from accounts`)
-	clerk.Get("/moving").Follow("Leave to the old system").Submit("Continue", fields{"wings": wing, "reason": "示例"}).Submit("Send for review", nil)
-	approve()
+	approve(clerk.Get("/moving").Follow("Leave to the old system").Submit("Continue", fields{"wings": wing, "reason": "示例"}))
 	old := "编号,姓名,余额\n" + value(`select number || ',' || name from accounts where status = 'active' and wing = '`+wing+`' order by number limit 1`) + ",1.00\n"
 	keep(clerk.Get("/moving/comparisons/new").Submit("Compare the balances", fields{"day": today, "file": site.File("旧系统.csv", old)}))
 
@@ -82,6 +68,7 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 		array(select distinct on (kind, state) '/transactions/' || id from transactions) ||
 		array(select distinct on (kind, state) '/reviews/' || id from reviews) ||
 		array(select distinct on (kind) '/discrepancies/' || id from discrepancies where closed_at is null) ||
+		array(select '/bill-businesses/' || business_id from bill_trades where state = 'confirmed' order by no limit 1) ||
 		array(select '/bill-messages/' || max(no) || '/dismiss' from bill_messages) ||
 		('/accounts/' || $1 || '/settle/death')`, prisoner)...)
 }
