@@ -10,11 +10,10 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"time"
-
 	"bursar/domain/access"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
+	"bursar/domain/settings/field"
 	"bursar/views/ui"
 )
 
@@ -44,22 +43,14 @@ func linkFacts(link payout.Link) []ui.Fact {
 	}
 }
 
-// span shows a setting in whole minutes or hours where it has them, and otherwise as it is written.
-func span(label phrase.Text, length time.Duration) ui.Fact {
-	if length%time.Minute == 0 && length < time.Hour || length%time.Hour == 0 && length < 48*time.Hour {
-		return ui.Age(label, length)
-	}
-	return ui.Code(label, length.String())
-}
-
 func settingsFacts(link payout.Link) []ui.Fact {
-	pulls := span("Time between statement pulls", link.PullEvery)
+	pulls := ui.Message("Time between statement pulls", field.Length(link.PullEvery))
 	if link.PullEvery == 0 {
 		pulls = ui.Label("Time between statement pulls", "Only on request")
 	}
 	return []ui.Fact{
 		ui.Code("Farm’s address", link.BaseURL),
-		span("Time until an outcome is unknown", link.Timeout),
+		ui.Message("Time until an outcome is unknown", field.Length(link.Timeout)),
 		ui.Count("Most attempts at a payout", link.MaxAttempts),
 		ui.Count("Most look-ups after a timeout", link.MaxCompensations),
 		ui.Count("Most calls a second", link.CallsPerSecond),

@@ -48,7 +48,7 @@ func state(d discrepancy.Listed) ui.Fact {
 
 func owner(d discrepancy.Discrepancy) ui.Fact {
 	if d.Owner == "" {
-		return ui.Label("Owner", "Nobody")
+		return ui.Label("Owner", "Nobody").Unbroken()
 	}
 	return ui.Who("Owner", d.Owner)
 }

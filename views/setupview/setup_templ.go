@@ -21,6 +21,7 @@ import (
 	"bursar/domain/outbound"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
+	"bursar/views/i18n"
 	"bursar/views/ui"
 )
 
@@ -228,6 +229,23 @@ func Links(site Site) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<h2>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		var templ_7745c5c3_Var7 string
+		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, BankAccounts.Title))
+		if templ_7745c5c3_Err != nil {
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/setupview/setup.templ`, Line: 114, Col: 38}
+		}
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</h2>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
 		return nil
 	})
 }
@@ -247,8 +265,8 @@ func Allowed(list outbound.AllowList) ui.Notice {
 
 type step struct {
 	done bool
-	what phrase.Text
-	how  ui.Fact
+	what ui.Fact
+	how  ui.Action
 }
 
 var steps = ui.Table[step]{Title: "First steps", Columns: func(s step) []ui.Fact {
@@ -256,12 +274,10 @@ var steps = ui.Table[step]{Title: "First steps", Columns: func(s step) []ui.Fact
 	if s.done {
 		state = ui.State("State", "Done", ui.Good)
 	}
-	return []ui.Fact{state, ui.Label("Step", s.what), s.how}
+	return []ui.Fact{state, s.what, ui.Custom("", s.how)}
 }}
 
-func button(label phrase.Text, href string, needs access.Permission) ui.Fact {
-	return ui.Custom("", ui.Action{Label: label, Href: href, Needs: needs})
-}
+func todo(what phrase.Text) ui.Fact { return ui.Label("Step", what) }
 
 // FirstSteps is the home page's guide for an institution that has no prisoner yet.
 func FirstSteps(hasReviewer, hasClerk, hasChannel bool) templ.Component {
@@ -281,7 +297,7 @@ func FirstSteps(hasReviewer, hasClerk, hasChannel bool) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Var8 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_Var9 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 			if !templ_7745c5c3_IsBuffer {
@@ -294,17 +310,17 @@ func FirstSteps(hasReviewer, hasClerk, hasChannel bool) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			templ_7745c5c3_Err = steps.Of([]step{
-				{hasReviewer, "Have a supervisor added on the server, to approve the steps below.", ui.Code("Actions", "bursar user add NAME --role supervisor")},
-				{hasClerk, "Add the clerks’ logins.", button("Staff", "/staff", access.ManageStaff)},
-				{hasChannel, "Add the channel through which payouts reach the bank.", button("Site set-up", Path, access.ManageSettings)},
-				{false, "Load the bank account with its prisoners and their money.", button("Opening balances", "/openings/new", access.MoveIn)},
+				{hasReviewer, todo("Have a supervisor added on the server, to approve the steps below.").Note(phrase.Literal("bursar user add NAME --role supervisor")), ui.Action{}},
+				{hasClerk, todo("Add the clerks’ logins."), ui.Action{Label: "Staff", Href: "/staff", Needs: access.ManageStaff}},
+				{hasChannel, todo("Add the channel through which payouts reach the bank."), change("Site set-up", "")},
+				{false, todo("Load the bank account with its prisoners and their money."), ui.Action{Label: "Opening balances", Href: "/openings/new", Needs: access.MoveIn}},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card("First steps").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card("First steps").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -88,8 +88,10 @@ func Age(label phrase.Text, age time.Duration) Fact {
 		fact.words = phrase.Say("{0|day|days}", int(age/day))
 	case age >= time.Hour:
 		fact.words = phrase.Say("{0|hour|hours}", int(age/time.Hour))
+	case age >= time.Minute:
+		fact.words = phrase.Say("{0|minute|minutes}", int(age/time.Minute))
 	default:
-		fact.words = phrase.Say("{0|minute|minutes}", int(max(age, 0)/time.Minute))
+		fact.words = phrase.Say("under a minute")
 	}
 	return fact
 }
@@ -121,6 +123,9 @@ func (f Fact) Note(note phrase.Message) Fact { f.note = note; return f }
 
 // Named replaces the label with one that has arguments or is someone's name.
 func (f Fact) Named(label phrase.Message) Fact { f.label = label; return f }
+
+// Unbroken keeps words on one line of a table.
+func (f Fact) Unbroken() Fact { f.kind = factCode; return f }
 
 // Strong makes the value bold.
 func (f Fact) Strong() Fact { f.strong = true; return f }

@@ -9,9 +9,7 @@ import (
 
 // Who is whoever did something, from the access.Actor's Ref that was stored.
 func Who(label phrase.Text, ref string) Fact {
-	who := Message(label, actorName(ref))
-	who.kind = factCode // a login is never broken over two lines
-	return who
+	return Message(label, actorName(ref)).Unbroken()
 }
 
 func actorName(ref string) phrase.Message {

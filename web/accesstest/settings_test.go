@@ -60,7 +60,7 @@ func TestAChannelsClocksAreReviewed(t *testing.T) {
 	site, admin, supervisor := start(t)
 	const form = "/setup/channels/farm/edit"
 	admin.Get(form).Submit("Continue", fields{"backoff": "5", "reason": "x"}).Expect("with its unit")
-	approve(supervisor, change(admin, form, fields{"timeout": "90m", "max_attempts": "5"})).Follow("See the record").Expect("was 10m, becomes 1h30m")
+	approve(supervisor, change(admin, form, fields{"timeout": "90m", "max_attempts": "5"})).Follow("See the record").Expect("was 10 minutes, becomes 90 minutes")
 	site.Write(access.Admin, func(tx *db.Tx) error {
 		channel, err := payoutdb.Channel(t.Context(), tx, "farm")
 		assert.Equal(t, 90*time.Minute, channel.Timeout)

@@ -83,6 +83,7 @@ func duration(least time.Duration) codec[time.Duration] {
 	const most = 720 * time.Hour
 	short := strings.NewReplacer("h0m0s", "h", "m0s", "m")
 	return codec[time.Duration]{
+		Kind:   Kind{Timed: true},
 		format: func(value time.Duration) string { return short.Replace(value.String()) },
 		parse: func(text string) (time.Duration, error) {
 			parsed, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))

@@ -4,6 +4,7 @@ package field
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
@@ -29,6 +30,8 @@ type Kind struct {
 	Blank phrase.Text
 	// Zero is what 0 or 0s means, where that is not none.
 	Zero phrase.Text
+	// Timed says that the value is a length of time, typed with its unit.
+	Timed bool
 }
 
 // Separator stands between the values of a list.
@@ -51,6 +54,9 @@ func (k Kind) Show(text string) (shown phrase.Message) {
 	if k.Zero != "" && (text == "0" || text == "0s") {
 		return phrase.Say(k.Zero)
 	}
+	if length, err := time.ParseDuration(text); k.Timed && err == nil {
+		return Length(length)
+	}
 	if k.Choices == nil {
 		return phrase.Literal(strings.ReplaceAll(text, "\n", "; "))
 	}
@@ -64,6 +70,21 @@ func (k Kind) Show(text string) (shown phrase.Message) {
 		}
 	}
 	return shown
+}
+
+// Length says a time exactly, in the largest unit that divides it.
+func Length(length time.Duration) phrase.Message {
+	switch {
+	case length%time.Hour == 0:
+		return phrase.Say("{0|hour|hours}", int(length/time.Hour))
+	case length%time.Minute == 0:
+		return phrase.Say("{0|minute|minutes}", int(length/time.Minute))
+	case length%time.Second == 0:
+		return phrase.Say("{0|second|seconds}", int(length/time.Second))
+	case length%time.Millisecond == 0:
+		return phrase.Say("{0|millisecond|milliseconds}", int(length/time.Millisecond))
+	}
+	return phrase.Literal(length.String())
 }
 
 // Change takes a field from one value to another.
