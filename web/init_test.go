@@ -56,6 +56,8 @@ func TestASecondInitChangesNothing(t *testing.T) {
 	before := contents(site)
 
 	require.Contains(t, site.MustRun("init", site.File("site.yaml", offlineSite)), "Nothing was changed")
+	const bare = "institutions: [{ code: T01, name: 示例监狱 }]\nbank_accounts: []\naccounts: []\n"
+	require.Contains(t, site.MustRun("init", site.File("site.yaml", bare)), "Nothing was changed", "what a file leaves out, it leaves alone")
 	require.Equal(t, before, contents(site))
 }
 

@@ -26,7 +26,7 @@ func Load(ctx context.Context, tx *db.Tx, file *site.Site) (Result, error) {
 
 	addEach(ctx, l, file.Institutions, nowhere, l.addInstitution)
 	saveChannels(ctx, l, file.Channels)
-	addEach(ctx, l, settingsOfEach(file), func(s site.Settings) string { return s.Key },
+	addEach(ctx, l, l.settingsOfEach(file), func(s site.Settings) string { return s.Key },
 		func(ctx context.Context, tx *db.Tx, s site.Settings) error {
 			if l.adopted[s.Key] {
 				return nil
@@ -56,12 +56,14 @@ func (l *loader) addInstitution(ctx context.Context, tx *db.Tx, listed site.Inst
 	return err
 }
 
-// settingsOfEach repeats the file's settings under each institution's code.
-func settingsOfEach(file *site.Site) []site.Settings {
-	each := make([]site.Settings, len(file.Institutions))
-	for i, institution := range file.Institutions {
-		each[i] = file.Settings
-		each[i].Key = institution.Code
+// settingsOfEach repeats the file's settings under each institution's code. A file with none leaves alone
+// those that an earlier file gave.
+func (l *loader) settingsOfEach(file *site.Site) (each []site.Settings) {
+	for _, institution := range file.Institutions {
+		one := file.Settings
+		if one.Key = institution.Code; !one.Absent || !l.isLoaded(one.Section, one.Key) {
+			each = append(each, one)
+		}
 	}
 	return each
 }

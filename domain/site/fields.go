@@ -37,7 +37,9 @@ func readSite(top *record) *Site {
 	site.Holders = readList(top, "holders", site.readHolder)
 	site.Exchanges = readList(top, "exchanges", site.readExchange)
 	site.Clients = readList(top, "api_clients", site.readClient)
-	site.Settings = readSettings(newRecord(top.node("settings"), "settings", top.problems))
+	chosen := top.node("settings")
+	site.Settings = readSettings(newRecord(chosen, "settings", top.problems))
+	site.Settings.Absent = chosen == nil
 	return site
 }
 

@@ -89,4 +89,6 @@ type Client struct {
 type Settings struct {
 	Entry
 	settings.Settings
+	// Absent means that the file has none, so these are the defaults.
+	Absent bool
 }
