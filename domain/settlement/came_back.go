@@ -51,3 +51,15 @@ func (r Returned) Warnings(shares []Share) (warnings []phrase.Message) {
 	}
 	return warnings
 }
+
+// LikelyPayee is who may be offered what is left in a closed account: the payee whose share came back, or the only
+// payee that there has been. It is nobody where it could be several. The settlements are latest first.
+func (r Returned) LikelyPayee(earlier []Settlement) payout.Payee {
+	switch {
+	case len(r) == 1:
+		return r[0].Payee
+	case len(r) > 1, len(earlier) == 0, slices.ContainsFunc(earlier, func(s Settlement) bool { return s.Broken || len(s.Others) > 0 }):
+		return payout.Payee{}
+	}
+	return earlier[0].Payee
+}

@@ -32,10 +32,12 @@ func request(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 		}
 		if len(earlier) > 0 && !earlier[0].Broken {
 			terms.Day, terms.Reference = earlier[0].Day, earlier[0].Reference
-			if len(earlier[0].Others) == 0 { // else it may be any payee's share that came back
-				terms.Payee = earlier[0].Payee
-			}
 		}
+		returned, err := settlementdb.Returned(ctx, tx, account.ID)
+		if err != nil {
+			return page.Form{}, err
+		}
+		terms.Payee = returned.LikelyPayee(earlier)
 	case settlement.Death, settlement.Transfer:
 	default:
 		return page.Form{}, db.ErrNotFound

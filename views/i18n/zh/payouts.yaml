@@ -213,6 +213,3 @@
 "Farm’s list of lines was incomplete or unreadable, so none of it was taken.": "Farm 返回的明细不完整或无法识别，已全部弃用。"
 "Not read yet": "尚未拉取"
 "Farm reports a payment in {0}, but the books are kept in {1}.": "Farm 报告的付款币种为 {0}，但记账币种为 {1}。"
-"Share that came back": "退回的份额"
-"{0} for {1}, at {2} {3} (payout {4})": "{0}，收款人 {1}，{2} {3}（付款 {4}）"
-"The share of {0} was meant for {1}, who is not a payee now.": "退回的份额 {0} 原应付给 {1}，但此人不在本次收款人之列。"

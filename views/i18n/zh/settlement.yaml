@@ -63,3 +63,6 @@
 "Settlement made by": "结算经办人"
 "The batch “{0}” names this prisoner and is not finished.": "批次“{0}”涉及该人员，尚未处理完毕。"
 "This payee’s share": "该收款人的份额"
+"Share that came back": "退回的份额"
+"{0} for {1}, at {2} {3} (payout {4})": "{0}，收款人 {1}，{2} {3}（付款 {4}）"
+"The share of {0} was meant for {1}, who is not a payee now.": "退回的份额 {0} 原应付给 {1}，但此人不在本次收款人之列。"
