@@ -1,3 +1,4 @@
+// Package staffview is the pages of logins and roles.
 package staffview
 
 import (

@@ -2,8 +2,6 @@
 
 // templ: version: v0.3.1118
 
-// Package staffview is the pages of logins and roles.
-
 package staffview
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
