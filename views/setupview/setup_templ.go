@@ -81,7 +81,7 @@ var BankAccounts = ui.Table[ledger.ListedBankAccount]{
 
 var channels = ui.Table[payout.Channel]{
 	Title: "Channels",
-	Empty: "There is no channel yet, so no payout can be made.",
+	Empty: "No bank account here has a channel yet, so no payout can be made.",
 	Columns: func(c payout.Channel) []ui.Fact {
 		return []ui.Fact{ui.Code("Channel", c.Code).Link(ui.Path(Channels, c.Code)), ui.Label("Kind", c.Kind.Label()), ui.Code("Farm’s address", c.BaseURL)}
 	},
@@ -277,7 +277,7 @@ var steps = ui.Table[step]{Title: "First steps", Columns: func(s step) []ui.Fact
 	return []ui.Fact{state, s.what, ui.Custom("", s.how)}
 }}
 
-func todo(what phrase.Text) ui.Fact { return ui.Label("Step", what) }
+func todo(what phrase.Text) ui.Fact { return ui.Label("Item", what) }
 
 // FirstSteps is the home page's guide for an institution that has no prisoner yet.
 func FirstSteps(hasReviewer, hasClerk, hasChannel bool) templ.Component {
