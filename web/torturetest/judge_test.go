@@ -134,8 +134,10 @@ func (w *world) judgeLines() {
 		surplus[moved] -= count
 	}
 	for moved, count := range surplus {
-		if count != 0 {
-			w.verdict.add(credited, "the books have %+d of %v", count, moved)
+		if count > 0 {
+			w.verdict.add(notTwice, "the books have %d too many of %v", count, moved)
+		} else if count < 0 {
+			w.verdict.add(credited, "the books lack %d of %v", -count, moved)
 		}
 	}
 	if refused := value[string](w, `select refusal::text from statement_files where state = 'refused'`); refused != "" {

@@ -35,7 +35,7 @@ var plants = []plant{{
 	edits: []edit{{"db/ledgerdb/post_lock.go", "a.kind = 'prisoner' order by a.id for no key update", "a.kind = 'prisoner' order by a.id"}},
 	sql:   `alter table entries drop constraint entries_pkey; create index on entries (account_id, seq)`,
 }, {
-	name: "no-source-key", breaks: credited,
+	name: "no-source-key", breaks: notTwice,
 	// No line is looked for among the known ones. Each then gets an unused key, which the unique index accepts.
 	edits: []edit{{"domain/statement/identity/identity.go", "pair(known, batch)", "pair(nil, batch)"}},
 }, {

@@ -18,6 +18,7 @@ const (
 	kept       rule = "everything acknowledged is still there"
 	once       rule = "a request that is repeated has one effect"
 	credited   rule = "every line of the bank is taken once"
+	notTwice   rule = "no line is taken more often than the bank has it"
 	balances   rule = "every account has what the model gives it"
 	buckets    rule = "personal, labour and frozen money are what the model gives them"
 	agree      rule = "the three books agree, and each difference has its name"
@@ -28,6 +29,9 @@ const (
 	answers    rule = "a request is accepted or refused as it should be, and only a lost database makes one fail"
 	progresses rule = "the system makes progress"
 )
+
+// final reports whether no further work could mend a breach of the rule, so that a stall cannot be its cause.
+func (r rule) final() bool { return r == paidOnce || r == notTwice }
 
 // verdict is what was found broken.
 type verdict struct {
