@@ -63,7 +63,7 @@ func (p pages) download(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.
 		return nil, err
 	}
 	if shared {
-		return nil, fault.Forbidden("shared_checkpoint", evidenceview.SharedCheckpoints)
+		return nil, fault.Invalid("shared_checkpoint", evidenceview.SharedCheckpoints)
 	}
 	name, file, err := p.folder.Latest()
 	return page.File{Name: name, Data: file}, err

@@ -50,5 +50,5 @@ func TestAnAuditorDownloadsACheckpointOfTheirOwnInstitutionOnly(t *testing.T) {
 		return err
 	})
 	assert.NotContains(t, auditor.Get("/evidence").Expect("ask the administrator").Text(), "Download the latest")
-	assert.Equal(t, http.StatusForbidden, auditor.Get("/evidence/checkpoint").Status)
+	assert.Equal(t, http.StatusUnprocessableEntity, auditor.Get("/evidence/checkpoint").Status)
 }
