@@ -18,9 +18,8 @@ import (
 
 // Register adds the routes.
 func Register(router *page.Router) {
-	const formBytes = 1 << 20
 	router.Get("/batches", access.ReadBooks, list)
-	router.Form("/batches/new", access.PostBatches, upload).Limit(batch.MaxBytes + formBytes)
+	router.Form("/batches/new", access.PostBatches, upload).Limit(batch.MaxBytes)
 	router.Get("/batches/template", access.PostBatches, template)
 	router.Get("/batches/:id", access.ReadBooks, show)
 	router.Get("/batches/:id/rejects", access.ReadBooks, rejects)

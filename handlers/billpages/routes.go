@@ -10,7 +10,7 @@ import (
 // Register adds the pages, and the bills' part of the home page and of reviews.
 func Register(router *page.Router) {
 	router.Get("/bills", access.ReadBills, listPieces)
-	router.Form("/bills/import", access.HandleBills, uploadBills).Limit(sheet.MaxBytes + 1<<20)
+	router.Form("/bills/import", access.HandleBills, uploadBills).Limit(sheet.MaxBytes)
 	router.Get("/bill-imports/:id", access.HandleBills, previewBills)
 	router.Post("/bill-imports/:id/import", access.HandleBills, importBills)
 	router.Get("/bills/:id", access.ReadBills, showPiece)

@@ -17,13 +17,10 @@ import (
 	"bursar/views/ui"
 )
 
-// formRoom is what the upload form may weigh besides its file.
-const formRoom = 1 << 20
-
 // Register adds the area's routes, and its parts of other pages.
 func Register(router *page.Router) {
 	router.Get("/statements", access.ReadBooks, listFiles)
-	router.Form("/statements/import", access.ImportStatements, upload).Limit(read.MaxBytes + formRoom)
+	router.Form("/statements/import", access.ImportStatements, upload).Limit(read.MaxBytes)
 	router.Get("/statements/:id", access.ReadBooks, showFile)
 	router.Get("/statements/:id/original", access.ReadBooks, download)
 	router.Form("/statements/:id/reading", access.ImportStatements, reread)

@@ -7,12 +7,9 @@ import (
 	"bursar/handlers/page"
 )
 
-// maxUpload leaves room for the rest of the form.
-const maxUpload = sheet.MaxBytes + 1<<16
-
 // Register adds the routes.
 func Register(router *page.Router) {
-	router.Form("/openings/new", access.MoveIn, uploadOpening).Limit(maxUpload)
+	router.Form("/openings/new", access.MoveIn, uploadOpening).Limit(sheet.MaxBytes)
 	router.Get("/openings/template", access.MoveIn, template)
 	router.Get("/openings/:id", access.ReadReviews, showOpening)
 	router.Post("/openings/:id/submit", access.MoveIn, submitOpening)
@@ -20,7 +17,7 @@ func Register(router *page.Router) {
 	router.Get("/moving", access.ReadBooks, showRun)
 	router.Form("/moving/switch", access.Reconcile, switchWings)
 	router.Get("/moving/comparisons", access.ReadBooks, listComparisons)
-	router.Form("/moving/comparisons/new", access.Reconcile, compare).Limit(maxUpload)
+	router.Form("/moving/comparisons/new", access.Reconcile, compare).Limit(sheet.MaxBytes)
 	router.Get("/moving/comparisons/:id", access.ReadBooks, showComparison)
 	router.Get("/moving/comparisons/:id/adjustments", access.ReadBooks, downloadRepairs)
 	router.Form("/moving/comparisons/:id/repair", access.PostBatches, draftRepairs)

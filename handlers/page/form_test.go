@@ -127,8 +127,8 @@ func TestUploadArrivesWithinItsLimit(t *testing.T) {
 		return s.send(http.MethodPost, "/upload", body.String(), "Content-Type", form.FormDataContentType()).status
 	}
 	assert.Contains(t, s.post("/upload", "_key", "k").body, "Choose a file.")
-	assert.Equal(t, http.StatusRequestEntityTooLarge, upload(strings.Repeat("x", 2<<20)))
-	assert.Equal(t, http.StatusSeeOther, upload(strings.Repeat("x", 1_500_000)))
-	assert.Contains(t, s.get("/upload").body, "对账单.csv has 1500000.")
+	assert.Equal(t, http.StatusRequestEntityTooLarge, upload(strings.Repeat("x", 3<<20)))
+	assert.Equal(t, http.StatusSeeOther, upload(strings.Repeat("x", 2<<20)), "the limit is the file's, not the form's")
+	assert.Contains(t, s.get("/upload").body, "对账单.csv has 2097152.")
 	assert.Equal(t, http.StatusConflict, upload("another file under the same key"))
 }

@@ -63,8 +63,11 @@ type Route struct {
 
 const defaultMaxBodyBytes = 1 << 20
 
-// Limit changes the most that may be sent to the route, from 1 MB.
-func (r *Route) Limit(bytes int64) *Route { r.maxBodyBytes = bytes; return r }
+// formRoom is for what a form sends besides its file. It is under 1 MB, so that a refusal names the file's own limit.
+const formRoom = 1 << 16
+
+// Limit lets the route take a file of up to so many bytes. Other routes take 1 MB in all.
+func (r *Route) Limit(fileBytes int64) *Route { r.maxBodyBytes = fileBytes + formRoom; return r }
 
 // Always lets the route write while the institution is read-only.
 func (r *Route) Always() *Route { r.always = true; return r }

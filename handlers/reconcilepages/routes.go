@@ -16,7 +16,6 @@ func Register(router *page.Router) {
 		overview = reconcileview.OverviewPath
 		queue    = reconcileview.QueuePath
 		receipts = reconcileview.ReceiptsPath
-		formRoom = 1 << 20
 	)
 	router.Get(overview, access.ReadBooks, showOverview)
 	router.Handle(overview+"/run", access.Reconcile, func(r *page.Request) error { return runNow(router.DB, r) }, http.MethodPost)
@@ -26,7 +25,7 @@ func Register(router *page.Router) {
 	router.Get(queue, access.ReadBooks, listDiscrepancies)
 	router.Get(queue+"/:id", access.ReadBooks, showDiscrepancy)
 	router.Get(queue+"/:id/documents/:document", access.ReadBooks, download)
-	router.Form(queue+"/:id/attach", access.Reconcile, attach).Limit(discrepancy.MaxDocumentBytes + formRoom)
+	router.Form(queue+"/:id/attach", access.Reconcile, attach).Limit(discrepancy.MaxDocumentBytes)
 	router.Post(queue+"/take", access.Reconcile, take)
 	router.Form(queue+"/assign", access.Reconcile, assign)
 	router.Form(queue+"/comment", access.Reconcile, comment)

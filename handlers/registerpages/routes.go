@@ -7,13 +7,10 @@ import (
 	"bursar/handlers/page"
 )
 
-// formOverhead is room for the rest of an upload's form.
-const formOverhead = 1 << 16
-
 // Register adds the routes.
 func Register(router *page.Router) {
 	router.Form("/admissions/new", access.KeepRegister, admit)
-	router.Form("/rosters/new", access.KeepRegister, upload).Limit(sheet.MaxBytes + formOverhead)
+	router.Form("/rosters/new", access.KeepRegister, upload).Limit(sheet.MaxBytes)
 	router.Get("/rosters/template", access.KeepRegister, template)
 	router.Get("/rosters/:id", access.KeepRegister, preview)
 	router.Form("/rosters/:id/import", access.KeepRegister, importRoster)
