@@ -26,7 +26,7 @@ var owing = ui.Table[settlement.Owing]{
 }
 
 // Paper is the statement that is signed when a prisoner leaves. Payouts are those
-// that it made, oldest first.
+// that it made, oldest first. Payees who share the money each sign for their own share.
 func Paper(currency string, account ledger.Account, s settlement.Settlement, payouts []ledger.Transaction) ui.Document {
 	sums := ui.Section{
 		Title: "Money on the account",
@@ -37,13 +37,22 @@ func Paper(currency string, account ledger.Account, s settlement.Settlement, pay
 	}
 	sections := []ui.Section{sums}
 	shares := s.Shares(s.Payable())
+	shared := len(shares) > 1
 	for i, payout := range payouts[:min(len(payouts), len(shares))] {
 		to := shares[i].Payee
-		sections = append(sections, ui.Section{Title: "Payout", Facts: []ui.Fact{
+		section := ui.Section{Title: "Payout", Facts: []ui.Fact{
 			ui.Text("Payee’s name", to.Name), ui.Text("Payee’s bank", to.Bank), ui.Code("Payee’s account", to.Account),
-			ui.Money("This payee’s share", payout.Amount).If(len(shares) > 1),
-			ui.Code("Transaction", payout.ID.Short()).Link(transactionview.Path(payout.ID)), transactionview.State(payout.State),
-		}})
+			ui.Money("This payee’s share", payout.Amount).Strong().If(shared), ui.Capitals(currency, payout.Amount).If(shared),
+			transactionview.Link("Transaction", payout.ID), transactionview.State(payout.State),
+		}}
+		if shared {
+			section.Signatures = []phrase.Text{"This payee’s signature"}
+		}
+		sections = append(sections, section)
+	}
+	signers := []phrase.Text{"Settlement made by", "Settlement approved by"}
+	if !shared {
+		signers = append([]phrase.Text{"Prisoner or recipient"}, signers...)
 	}
 	if len(s.Owing) > 0 {
 		sections = append(sections, ui.Section{Title: owing.Title, Grid: owing.Of(s.Owing)})
@@ -58,7 +67,7 @@ func Paper(currency string, account ledger.Account, s settlement.Settlement, pay
 				ui.Code("Prisoner number", account.Number), ui.Text("Name", s.Name), ui.Text("Wing", s.Wing),
 				ui.Label("Why it is settled", s.Kind.Label()), ui.Day("Day of leaving", s.Day), ui.Text("Document number", s.Reference),
 			},
-			Signatures: []phrase.Text{"Prisoner or recipient", "Settlement made by", "Settlement approved by"},
+			Signatures: signers,
 		},
 		Sections: sections,
 	}

@@ -23,6 +23,8 @@ type Section struct {
 	Grid   Grid
 	Facts  []Fact
 	Text   phrase.Message
+	// Signatures are lines for those who sign for this part alone.
+	Signatures []phrase.Text
 }
 
 // Capitals is an amount in Chinese capital numerals, which only yuan are written in.

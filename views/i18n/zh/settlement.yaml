@@ -66,3 +66,4 @@
 "Share that came back": "退回的份额"
 "{0} for {1}, at {2} {3} (payout {4})": "{0}，收款人 {1}，{2} {3}（付款 {4}）"
 "The share of {0} was meant for {1}, who is not a payee now.": "退回的份额 {0} 原应付给 {1}，但此人不在本次收款人之列。"
+"This payee’s signature": "该收款人签字"
