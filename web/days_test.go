@@ -65,7 +65,7 @@ func TestAClerkClosesMissedDaysAndASupervisorSigns(t *testing.T) {
 	before := sheet()
 	buy(t, site, 500)
 	assert.Equal(t, before, sheet())
-	auditor.Get("/days/" + last + "/balances").Expect("张三 8,400.00")
+	auditor.Get("/days/"+last+"/balances").Expect("张三 8,400.00", webtest.BankAccount+" Canteen 0.00 0.00 0.00 9.00")
 	assert.Equal(t, http.StatusForbidden, auditor.Get("/days/close").Status)
 	assert.Equal(t, http.StatusNotFound, auditor.Get("/days/soon").Status)
 

@@ -107,7 +107,7 @@ func (r request) proposal(account ledger.Account, returned settlement.Returned) 
 	content := review.Content{
 		Title: phrase.Say("{0}: pay out {1} for {2}", r.Kind, r.Payable(), account.Title()),
 		Facts: []phrase.Fact{
-			phrase.Is("Account", account.Title()), phrase.Is("Why it is settled", r.Kind), phrase.Is("Day of leaving", r.Day), phrase.Is("Document number", r.Reference),
+			phrase.Is("Account", account.Title()), phrase.Is("Why it is settled", r.Kind), phrase.Is(r.Kind.DayLabel(), r.Day), phrase.Is("Document number", r.Reference),
 			phrase.Is("Personal", r.Personal), phrase.Is("Labour", r.Labour), phrase.Is("Release reserve", r.Reserve),
 		},
 		Link: pathOf(account) + "/settle", Warnings: returned.Warnings(r.Shares(r.Payable())),

@@ -30,6 +30,14 @@ var kindLabels = map[Kind]phrase.Text{
 // Label names the kind for people.
 func (k Kind) Label() phrase.Text { return kindLabels[k] }
 
+// DayLabel names the day on which the stay ended.
+func (k Kind) DayLabel() phrase.Text {
+	if k == Death {
+		return "Day of death"
+	}
+	return "Day of leaving"
+}
+
 // Terms are what the clerk says about a settlement.
 type Terms struct {
 	Account   ledger.AccountID `json:"account"`

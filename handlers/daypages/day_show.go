@@ -17,7 +17,6 @@ import (
 	"bursar/handlers/page"
 	"bursar/views/accountview"
 	"bursar/views/dayview"
-	"bursar/views/paperview"
 	"bursar/views/reviewview"
 	"bursar/views/ui"
 )
@@ -90,11 +89,12 @@ func listBalances(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		Heading:  ui.Heading{Title: "Closing balances", Lead: phrase.Say("Accounting day {0}", day), Back: ui.Action{Label: "Day sheet", Href: dayview.Path(day)}},
 		FileName: phrase.Say("Closing balances of {0}", day),
 		Table: ui.Table[ledger.Account]{Title: "Closing balances", Columns: func(a ledger.Account) []ui.Fact {
-			name := ui.Text("Account holder", a.Name)
+			number, name := a.Number, ui.Text("Account holder", a.Name)
 			if a.Kind != ledger.Prisoner {
-				name = ui.Label("Account holder", a.Kind.Label())
+				number, name = accountview.BankNumber(a), ui.Label("Account holder", a.Kind.Label())
+				a.Personal = 0 // where a house account keeps its money, though it is no person's
 			}
-			return append([]ui.Fact{ui.Code("Account", a.Number).Link(accountview.Path(a)), name}, paperview.Buckets(a.Balances)...)
+			return append([]ui.Fact{ui.Code("Account", number).Link(accountview.Path(a)), name}, accountview.Balances(a.Balances)...)
 		}},
 		Fetch: func(after page.Cursor, limit int) ([]ledger.Account, error) {
 			accounts, err := ledgerdb.AccountsWhere(ctx, tx, `a.number > $2 order by a.number limit $3`, string(after), limit)

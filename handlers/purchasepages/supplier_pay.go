@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/a-h/templ"
 
@@ -18,6 +17,7 @@ import (
 	"bursar/domain/phrase"
 	"bursar/domain/spending"
 	"bursar/handlers/page"
+	"bursar/views/accountview"
 	"bursar/views/payoutview"
 	"bursar/views/transactionview"
 	"bursar/views/ui"
@@ -60,7 +60,7 @@ func periodFields(ctx context.Context, tx *db.Tx, period *canteen.Period) (ui.Fi
 	if len(canteens) > 1 {
 		fields = append(fields, ui.SelectField("canteen", "House account", &period.Canteen,
 			ui.OptionsOf(canteens, func(a ledger.Account) (ledger.AccountID, phrase.Message) {
-				return a.ID, phrase.Say("{0}: {1}", a.Kind, strings.TrimSuffix(a.Number, "-"+string(a.Kind)))
+				return a.ID, accountview.HouseName(a)
 			})))
 	}
 	return fields, err

@@ -3,7 +3,6 @@ package reconcilepages
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/a-h/templ"
 
@@ -16,6 +15,7 @@ import (
 	"bursar/domain/phrase"
 	"bursar/domain/receipt"
 	"bursar/handlers/page"
+	"bursar/views/accountview"
 	"bursar/views/reconcileview"
 	"bursar/views/reviewview"
 	"bursar/views/ui"
@@ -69,7 +69,7 @@ func expect(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) 
 		return page.Form{}, err
 	}
 	choices := ui.OptionsOf(houses, func(a ledger.Account) (string, phrase.Message) {
-		return a.Number, phrase.Say("{0}: {1}", a.Title(), strings.TrimSuffix(a.Number, "-"+string(a.Kind)))
+		return a.Number, accountview.HouseName(a)
 	})
 	find := func() (err error) {
 		if (prisoner == "") == (house == "") {

@@ -80,7 +80,7 @@ func request(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 }
 
 func fieldsFor(ctx context.Context, tx *db.Tx, terms *settlement.Terms, figures settlement.Figures) (ui.Fields, error) {
-	fields := ui.Fields{ui.TextField("reference", "Document number", &terms.Reference), ui.DayField("day", "Day of leaving", &terms.Day)}
+	fields := ui.Fields{ui.TextField("reference", "Document number", &terms.Reference), ui.DayField("day", terms.Kind.DayLabel(), &terms.Day)}
 	first := fields[0]
 	payee := payoutview.PayeeFields(&terms.Payee)
 	others, err := settlementdb.Destinations(ctx, tx)

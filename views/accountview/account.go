@@ -19,6 +19,16 @@ func Link(label phrase.Text, account ledger.Account) ui.Fact {
 	return ui.Message(label, account.Title()).Link(Path(account))
 }
 
+// HouseName tells a house account from those of its kind at other bank accounts.
+func HouseName(house ledger.Account) phrase.Message {
+	return phrase.Say("{0}: {1}", house.Kind, BankNumber(house))
+}
+
+// BankNumber is the number of the bank account that a house account belongs to.
+func BankNumber(house ledger.Account) string {
+	return strings.TrimSuffix(house.Number, "-"+string(house.Kind))
+}
+
 // Back leads from a form to its account.
 func Back(account ledger.Account) ui.Action {
 	return ui.Action{Label: "Back to the account", Href: Path(account)}
@@ -54,13 +64,14 @@ var Accounts = ui.Table[ledger.Account]{
 
 // Totals are the tiles above a list of accounts.
 func Totals(totals ledger.Totals) []ui.Fact {
-	return append([]ui.Fact{ui.Count("Number of accounts", totals.Accounts)}, balances(totals.Balances)...)
+	return append([]ui.Fact{ui.Count("Number of accounts", totals.Accounts)}, Balances(totals.Balances)...)
 }
 
-func balances(b ledger.Balances) []ui.Fact {
+// Balances are the tiles or columns of an account's money.
+func Balances(b ledger.Balances) []ui.Fact {
 	return []ui.Fact{
 		ui.Money("Personal", b.Personal), ui.Money("Labour", b.Labour), ui.Money("Frozen", b.Frozen),
-		ui.Money("Book balance", b.Book), ui.Money("In transit", b.InTransit),
+		ui.Money("Book balance", b.Book).Strong(), ui.Money("In transit", b.InTransit),
 	}
 }
 
@@ -68,7 +79,7 @@ func tiles(a ledger.Account) []ui.Fact {
 	if a.Kind != ledger.Prisoner {
 		return []ui.Fact{ui.Money("Book balance", a.Book).Flag(a.Book < 0, ui.Warn), ui.Money("In transit", a.InTransit)}
 	}
-	return append(balances(a.Balances), ui.Money("Still to collect", a.Owed).Flag(true, ui.Warn).If(a.Owed > 0))
+	return append(Balances(a.Balances), ui.Money("Still to collect", a.Owed).Flag(true, ui.Warn).If(a.Owed > 0))
 }
 
 // Namesakes are warnings of other prisoners who have the same name.

@@ -8,6 +8,7 @@ import (
 	"bursar/domain/calendar"
 	"bursar/domain/closing"
 	"bursar/domain/phrase"
+	"bursar/views/accountview"
 	"bursar/views/paperview"
 	"bursar/views/ui"
 )
@@ -32,8 +33,8 @@ var carried = ui.Table[closing.Carried]{
 	Empty: "None is carried forward.",
 	Columns: func(c closing.Carried) []ui.Fact {
 		return []ui.Fact{
-			ui.Code("Discrepancy no.", fmt.Sprint(c.ID)).Link(ui.Path("/discrepancies", c.ID)), ui.Label("Kind", c.Kind.Label()),
-			ui.Message("Item", c.Summary), ui.Day("Open since", c.Since), ui.Message("Owner", c.OwnedBy()), ui.Money("Amount", c.Amount),
+			ui.Code("No.", fmt.Sprint(c.ID)).Link(ui.Path("/discrepancies", c.ID)), ui.Message("Item", phrase.Say("{0}: {1}", c.Kind, c.Summary)),
+			ui.Day("Open since", c.Since), ui.Message("Owner", c.OwnedBy()), ui.Money("Amount", c.Amount),
 		}
 	},
 }
@@ -47,7 +48,7 @@ var late = ui.Table[closing.Late]{
 
 func figures(f closing.Figures) []ui.Section {
 	prisoners := ui.Table[closing.Figures]{Title: "Prisoners’ money at the end of the day", Columns: func(f closing.Figures) []ui.Fact {
-		return paperview.Buckets(f.Prisoners)
+		return accountview.Balances(f.Prisoners)
 	}}
 	sections := []ui.Section{
 		{Title: "By ledger head", Grid: paperview.TrialRows.Of(f.Trial())},

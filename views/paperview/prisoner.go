@@ -9,6 +9,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/paper"
 	"bursar/domain/phrase"
+	"bursar/views/accountview"
 	"bursar/views/transactionview"
 	"bursar/views/ui"
 )
@@ -17,19 +18,11 @@ func whose(a ledger.Account) []ui.Fact {
 	return []ui.Fact{ui.Code("Prisoner number", a.Number), ui.Text("Name", a.Name), ui.Text("Wing", a.Wing)}
 }
 
-// Buckets are the columns of an account's balances.
-func Buckets(b ledger.Balances) []ui.Fact {
-	return []ui.Fact{
-		ui.Money("Personal", b.Personal), ui.Money("Labour", b.Labour), ui.Money("Frozen", b.Frozen),
-		ui.Money("Book balance", b.Book).Strong(), ui.Money("In transit", b.InTransit),
-	}
-}
-
 // ends is the balances at the two ends of a statement, under a warning if they cannot be trusted.
 func ends(s paper.Statement) ui.Section {
 	section := ui.Section{Grid: ui.Table[[]ui.Fact]{Title: "Balances at both ends", Columns: func(row []ui.Fact) []ui.Fact { return row }}.Of([][]ui.Fact{
-		append([]ui.Fact{ui.Label("Balance at", "Start of the period")}, Buckets(s.Opening)...),
-		append([]ui.Fact{ui.Label("Balance at", "End of the period")}, Buckets(s.Closing)...),
+		append([]ui.Fact{ui.Label("Balance at", "Start of the period")}, accountview.Balances(s.Opening)...),
+		append([]ui.Fact{ui.Label("Balance at", "End of the period")}, accountview.Balances(s.Closing)...),
 	})}
 	if !s.Account.Usable() {
 		section.Notice = ui.Say(ui.Bad, "Account {0} is stopped: its records were changed outside Bursar.", s.Account.Number)

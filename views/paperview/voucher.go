@@ -20,7 +20,7 @@ var voucherLines = ui.Table[paper.VoucherLine]{
 		return []ui.Fact{
 			ui.Day("Accounting day", l.Entry.Day), ui.Message("Item", transactionview.Step(l.Entry)),
 			ui.Label("Ledger head", l.Head.Label()), ui.Message("Account", whose),
-			ui.Money("Debits", l.Debit).BlankZero().Total(), ui.Money("Credits", l.Credit).BlankZero().Total(),
+			ui.Money("Debit amount", l.Debit).BlankZero().Total(), ui.Money("Credit amount", l.Credit).BlankZero().Total(),
 		}
 	},
 }

@@ -160,7 +160,7 @@ func Paper(s Standing) ui.Document {
 			Title: phrase.Say("Bank reconciliation statement"),
 			Facts: []ui.Fact{
 				ui.Code("Bank account", s.Bank.Number), ui.Day("Accounting day", run.Day),
-				ui.Message("Bank balance as of", phrase.Say("{0}, {1}", run.Figure.Day, run.Figure.Source())),
+				ui.Day("Bank balance as of", run.Figure.Day), ui.Label("Source of the balance", run.Figure.Source()),
 				ui.Time("Reconciled at", run.At), ui.Who("Reconciled by", run.Actor), ui.Code("Run number", strconv.FormatInt(run.ID, 10)),
 			},
 			Signatures: []phrase.Text{"Prepared by", "Checked by", "Head of finance"},

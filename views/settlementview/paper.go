@@ -65,7 +65,7 @@ func Paper(currency string, account ledger.Account, s settlement.Settlement, pay
 			Title: phrase.Say("Settlement statement"),
 			Facts: []ui.Fact{
 				ui.Code("Prisoner number", account.Number), ui.Text("Name", s.Name), ui.Text("Wing", s.Wing),
-				ui.Label("Why it is settled", s.Kind.Label()), ui.Day("Day of leaving", s.Day), ui.Text("Document number", s.Reference),
+				ui.Label("Why it is settled", s.Kind.Label()), ui.Day(s.Kind.DayLabel(), s.Day), ui.Text("Document number", s.Reference),
 			},
 			Signatures: signers,
 		},

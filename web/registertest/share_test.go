@@ -33,7 +33,7 @@ func TestTwoHeirsArePaidAndShownOnTheStatement(t *testing.T) {
 	asked := form.Submit("Continue", typed).Expect("666.67").Submit("Send for review", nil)
 	site.SignIn(access.Supervisor).Get(asked.URL.Path).Expect("张母", "666.67", "张子", "333.33").Submit("Approve", nil)
 	site.Await("both payments", func() bool { return len(site.Farm.Payments()) == 2 })
-	paper := clerk.Get(account+"/settlement").Expect("张母", "666.67", "陆佰陆拾陆元陆角柒分", "张子", "333.33")
+	paper := clerk.Get(account+"/settlement").Expect("Day of death", "张母", "666.67", "陆佰陆拾陆元陆角柒分", "张子", "333.33")
 	assert.Equal(t, 2, strings.Count(paper.Body, "This payee’s signature"), "each heir signs for a share")
 	assert.NotContains(t, paper.Body, "Prisoner or recipient")
 	browser.Go(account + "/settlement").Accessible().PDF("settlement-heirs")

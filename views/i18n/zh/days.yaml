@@ -29,7 +29,6 @@
 "Debits equal credits, and the entries lead to the balances": "借贷相等，分录与余额相符"
 "Difference from the bank, gross": "与银行的差额（绝对值合计）"
 "Discrepancies carried forward": "结转的差异"
-"Discrepancy no.": "差异编号"
 "Every day that has ended is closed.": "已结束的会计日均已日结。"
 "Every discrepancy has an owner": "每项差异都有负责人"
 "Every payout’s outcome is known": "每笔付款的结果都已明确"

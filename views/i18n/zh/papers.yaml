@@ -84,3 +84,5 @@
 "{0}: the closing balance is {1} away from the opening balance plus the entries.": "{0}：期末余额与期初余额加本期发生额相差 {1}。"
 "Court orders as they stand today": "财产性判项履行情况（截至出具日）"
 "Not collected": "未履行"
+"Debit amount": "借方金额"
+"Credit amount": "贷方金额"

@@ -244,3 +244,4 @@
 "{0} {1}, {2}": "{0} {1}，{2}"
 "{0}: discrepancy {1}, “{2}”": "{0}：差异 {1}“{2}”"
 "There is no reconciliation to show. Each bank account has its own.": "没有可显示的对账记录。对账按银行账户分别进行。"
+"Source of the balance": "余额来源"

@@ -46,7 +46,7 @@
 "Institution of this installation": "本系统内的监所"
 "See the settlement’s review": "查看结算复核"
 "Settle and close": "结算销户"
-"Settlement statement": "出监结算单"
+"Settlement statement": "销户结算单"
 "The settlement awaits review.": "结算已提交复核。"
 "This closed account still holds {0}.": "该账户已销户，仍有余额 {0}。"
 "Write off the debt that the reserve does not cover": "核销释放储备金不足抵还的欠款"
@@ -67,3 +67,4 @@
 "{0} for {1}, at {2} {3} (payout {4})": "{0}，收款人 {1}，{2} {3}（付款 {4}）"
 "The share of {0} was meant for {1}, who is not a payee now.": "退回的份额 {0} 原应付给 {1}，但此人不在本次收款人之列。"
 "This payee’s signature": "该收款人签字"
+"Day of death": "死亡日期"
