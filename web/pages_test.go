@@ -64,6 +64,7 @@ func TestEveryPageOfAnEmptySite(t *testing.T) {
 		}
 	}
 	assert.Greater(t, len(views), 50)
+	assert.Equal(t, http.StatusOK, staff[access.Clerk].Get("/canteen").Status, "the menu leads here")
 	inspect(t, site, "empty", views)
 }
 

@@ -72,6 +72,9 @@ func showLine(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 	if detail.Sightings, err = statementdb.Sightings(ctx, tx, detail.Stored); err != nil {
 		return nil, err
 	}
+	if detail.Extras, err = page.Extras(ctx, tx, r, detail.Stored); err != nil {
+		return nil, err
+	}
 	detail.Events, err = page.Timeline(ctx, tx, statementdb.AboutLine(detail.ID))
 	return statementview.LinePage(detail), err
 }

@@ -2,6 +2,7 @@ package purchasepages
 
 import (
 	"context"
+	"errors"
 	"io"
 	"slices"
 	"strconv"
@@ -69,7 +70,10 @@ func periodFields(ctx context.Context, tx *db.Tx, period *canteen.Period) (ui.Fi
 func showTakings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	var period canteen.Period
 	filters, err := periodFields(ctx, tx, &period)
-	if err != nil {
+	if errors.Is(err, db.ErrNotFound) {
+		none := ui.Table[spending.Takings]{Empty: "The canteen’s account comes with the first bank account. An administrator adds that under Site set-up."}
+		return ui.ListPage(ui.ListParts{Heading: ui.Heading{Title: "Canteen"}, Grid: none.Of(nil)}), nil
+	} else if err != nil {
 		return nil, err
 	}
 	filters.Fill(r.Echo.QueryParams())
@@ -96,7 +100,9 @@ func paySupplier(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 	var order canteen.SupplierOrder
 	fields, err := periodFields(ctx, tx, &order.Period)
 	return page.Form{
-		Heading: ui.Heading{Title: "Pay a supplier", Back: ui.Action{Label: "Canteen", Href: "/canteen"}},
+		Heading: ui.Heading{
+			Title: "Pay a supplier", Lead: phrase.Say("Give the days of the takings that this payment is for."), Back: ui.Action{Label: "Canteen", Href: "/canteen"},
+		},
 		Fields: slices.Concat(fields, ui.Fields{ui.MoneyField("amount", "Amount", &order.Amount)},
 			payoutview.PayeeFields(&order.Payee), ui.Fields{ui.TextField("memo", "Memo", &order.Memo).Optional()}),
 		Confirm: true, Rehearse: true, Submit: "Enter the payout",

@@ -59,10 +59,11 @@ func showDiscrepancy(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 
 // addRecords loads what the discrepancy is about. One about damage may name a record that is gone.
 func addRecords(ctx context.Context, tx *db.Tx, s *reconcileview.Shown) error {
-	var errs [3]error
+	var errs [4]error
 	s.Holder, errs[0] = ledgerdb.Account(ctx, tx, s.Account)
 	s.Ours, errs[1] = ledgerdb.Transaction(ctx, tx, s.Transaction)
 	s.Bank, errs[2] = statementdb.Line(ctx, tx, s.Line)
+	s.Booked, errs[3] = statementdb.TransactionsOf(ctx, tx, s.Bank)
 	reviews, err := reviewdb.Of(ctx, tx, discrepancydb.About(s.ID))
 	if len(reviews) > 0 {
 		s.Pending = reviews[0]

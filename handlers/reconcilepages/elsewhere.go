@@ -15,6 +15,7 @@ import (
 	"bursar/domain/phrase"
 	"bursar/domain/receipt"
 	"bursar/domain/reconcile"
+	"bursar/domain/statement"
 	"bursar/views/reconcileview"
 	"bursar/views/ui"
 )
@@ -94,6 +95,10 @@ func addToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extr
 
 func addToAccount(ctx context.Context, tx *db.Tx, account ledger.Account, extras *ui.Extras) error {
 	return addOpen(ctx, tx, extras, `d.account_id = $2 and d.kind in ('paid_after_refund', 'paid_twice', 'wrong_amount', 'short_return')`, account.ID)
+}
+
+func addToLine(ctx context.Context, tx *db.Tx, line statement.Stored, extras *ui.Extras) error {
+	return addOpen(ctx, tx, extras, `d.line_id = $2`, line.ID)
 }
 
 func addOpen(ctx context.Context, tx *db.Tx, extras *ui.Extras, condition string, args ...any) error {

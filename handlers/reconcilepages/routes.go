@@ -40,5 +40,6 @@ func Register(router *page.Router) {
 	router.Today(access.ReadBooks, addToToday)
 	page.Extend(router, access.ReadBooks, addToTransaction)
 	page.Extend(router, access.ReadBooks, addToAccount)
+	page.Extend(router, access.ReadBooks, addToLine)
 	page.Extend(router, access.ReadBooks, addToBankAccount)
 }

@@ -77,7 +77,7 @@ var lines = ui.Table[payoutfile.Line]{
 	Columns: func(line payoutfile.Line) []ui.Fact {
 		standing := transactionview.State(line.State)
 		if !line.Review.IsZero() && line.State.InTransit() {
-			standing = standing.Note(phrase.Say("Its failure awaits review."))
+			standing = standing.Note(phrase.Say("Its failure awaits review.")).Link(ui.Path("/reviews", line.Review))
 		} else if line.State == ledger.Timeout {
 			standing = standing.Note(line.Trouble)
 		}

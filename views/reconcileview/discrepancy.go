@@ -10,6 +10,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
+	"bursar/domain/ref"
 	"bursar/domain/review"
 	"bursar/domain/statement"
 	"bursar/views/accountview"
@@ -108,6 +109,8 @@ type Shown struct {
 	Holder ledger.Account
 	Ours   ledger.Transaction
 	Bank   statement.Stored
+	// Booked are the transactions that the line stands for by now.
+	Booked []ref.ID
 	// Fitting are the records that the line fits, and Matchable means that it could be any at all.
 	Fitting   []reconcile.Candidate
 	Matchable bool
@@ -166,6 +169,9 @@ func (s Shown) ours() (facts []ui.Fact) {
 	if t := s.Ours; !t.ID.IsZero() {
 		facts = append(facts, transactionview.Link("Transaction", t.ID), ui.Label("Kind", t.Kind.Label()), transactionview.State(t.State),
 			ui.Day("Day", t.Day), ui.Money("Amount", t.Amount), ui.Text("Other party", t.Party), ui.Text("Memo", t.Memo))
+	}
+	for _, id := range s.Booked {
+		facts = append(facts, transactionview.Link("Booked as", id).If(id != s.Ours.ID))
 	}
 	if s.Holder.ID != 0 {
 		facts = append(facts, accountview.Link("Account", s.Holder), ui.Money("Available to spend", s.Holder.Available()))

@@ -43,6 +43,7 @@ func TestClerkWorksTheQueueThroughReview(t *testing.T) {
 		Click("Attach a document").Upload("Document to attach", site.File("letter.txt", "a yearly charge")).Click("Attach a document").
 		Expect("letter.txt", "账户管理费").Accessible().Screenshot("reconcile-discrepancy")
 	item := clerk.Path()
+	require.Equal(t, item, clerk.Click("Not explained").Accessible().Click("See the discrepancy").Path())
 
 	clerk.Click("Book the debit").Fill("House account", "Fees and interest").Fill("Reason", "The bank’s yearly charge").Accessible().Screenshot("reconcile-remedy").
 		Click("Continue").Expect("Fees and interest: -5.00").Accessible().Screenshot("reconcile-remedy-summary").
@@ -51,7 +52,7 @@ func TestClerkWorksTheQueueThroughReview(t *testing.T) {
 	require.Equal(t, 1, site.Run("reconcile").Status)
 
 	supervisor.Go(clerk.Path()).Click("Approve")
-	clerk.Go(item).Expect("Resolved", "The bank’s yearly charge").Go("/reconciliation").ReloadUntil("Reconciles")
+	clerk.Go(item).Expect("Resolved", "The bank’s yearly charge", "Booked as").Go("/reconciliation").ReloadUntil("Reconciles")
 	site.MustRun("reconcile")
 
 	clerk.Go("/language?to=zh").Go(paper).Expect("银行存款余额调节表", "这不是最近一次对账").Screenshot("reconcile-run-zh").Go(item).Screenshot("reconcile-discrepancy-zh")

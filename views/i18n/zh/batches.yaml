@@ -142,3 +142,5 @@
 "This supplier already has a payment of {0} for {1} to {2}.": "该供应商在 {1} 至 {2} 期间已有一笔 {0} 的货款。"
 "This is more than the {0} of the period’s takings that is still unpaid.": "超过了该期间尚未结算的销售额 {0}。"
 "Name": "姓名"
+"The canteen’s account comes with the first bank account. An administrator adds that under Site set-up.": "添加银行账户后才有商品供应站账户。管理员可在“站点配置”中添加。"
+"Give the days of the takings that this payment is for.": "起止日期填写本笔货款对应的销售期间。"

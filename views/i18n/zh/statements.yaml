@@ -184,7 +184,6 @@
 "Uploaded by": "上传人"
 "Uploaded {0} for bank account {1}.": "已为银行账户 {1} 上传 {0}。"
 "We already have every line of this file. Importing it posts nothing, and keeps the file and its balances.": "该文件的明细均已存在。导入不会入账，只保存文件及其余额。"
-"What the bank says": "银行记录"
 "Where it was seen": "来源记录"
 "Who gets what": "入账去向"
 "Why it went to suspense": "待认领原因"
