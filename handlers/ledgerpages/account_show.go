@@ -26,15 +26,25 @@ func AccountFrame(ctx context.Context, tx *db.Tx, r *page.Request) (frame accoun
 	if frame.Bank, err = ledgerdb.BankAccountAsFound(ctx, tx, frame.Account.BankAccount); err != nil {
 		return frame, err
 	}
-	if frame.Extras, err = page.Extras(ctx, tx, r, frame.Account); err != nil || frame.Account.InTransit == 0 {
+	if frame.Extras, err = page.Extras(ctx, tx, r, frame.Account); err != nil {
 		return frame, err
 	}
-	const most = 5
-	unknown, err := ledgerdb.ListTransactions(ctx, tx, ledgerdb.TransactionFilter{Account: frame.Account.ID, State: ledger.Timeout}, ref.ID{}, most)
-	if len(unknown) > 0 {
-		frame.Extras.Notices = append([]templ.Component{transactionview.Unknown(unknown)}, frame.Extras.Notices...)
-	}
+	alarm, err := UnknownOutcomes(ctx, tx, frame.Account)
+	frame.Extras.Notices = append(alarm, frame.Extras.Notices...)
 	return frame, err
+}
+
+// UnknownOutcomes returns a warning if the account has payouts that the bank may or may not have made.
+func UnknownOutcomes(ctx context.Context, tx *db.Tx, account ledger.Account) ([]templ.Component, error) {
+	if account.InTransit == 0 {
+		return nil, nil
+	}
+	const most = 5
+	unknown, err := ledgerdb.ListTransactions(ctx, tx, ledgerdb.TransactionFilter{Account: account.ID, State: ledger.Timeout}, ref.ID{}, most)
+	if len(unknown) == 0 {
+		return nil, err
+	}
+	return []templ.Component{transactionview.Unknown(unknown)}, err
 }
 
 func accountWithHolds(ctx context.Context, tx *db.Tx, r *page.Request) (ledger.Account, error) {

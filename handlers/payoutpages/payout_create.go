@@ -4,6 +4,8 @@ import (
 	"context"
 	"strconv"
 
+	"github.com/a-h/templ"
+
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/paralleldb"
@@ -26,6 +28,7 @@ type draft struct {
 	payer  ledger.Account
 	saved  []payout.SavedPayee
 	save   bool
+	alarm  []templ.Component // of the payer's unknown outcomes
 }
 
 func (d *draft) findPayer(ctx context.Context, tx *db.Tx) (err error) {
@@ -33,6 +36,9 @@ func (d *draft) findPayer(ctx context.Context, tx *db.Tx) (err error) {
 		return err
 	}
 	d.Account = d.payer.ID
+	if d.alarm, err = ledgerpages.UnknownOutcomes(ctx, tx, d.payer); err != nil {
+		return err
+	}
 	d.saved, err = payoutdb.Payees(ctx, tx, d.Account)
 	return err
 }
@@ -43,8 +49,14 @@ func create(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	form := page.Form{
 		Heading: ui.Heading{Title: "New payout", Back: ui.Action{Label: "Payouts", Href: "/payouts"}},
 		Confirm: true, Rehearse: true, Submit: "Enter the payout",
-		Summary: func(summary *ui.Summary) error { return d.summarise(ctx, tx, summary) },
-		Run:     func(key string) (page.Done, error) { return d.enter(ctx, tx, key) },
+		Summary: func(summary *ui.Summary) error {
+			err := d.summarise(ctx, tx, summary)
+			if r.Query("account") == "" && len(d.alarm) > 0 { // otherwise it stands above the form
+				summary.Detail = templ.Join(d.alarm...)
+			}
+			return err
+		},
+		Run: func(key string) (page.Done, error) { return d.enter(ctx, tx, key) },
 	}
 	if d.number == "" {
 		form.Fields = append(ui.Fields{ui.CodeField("account", "Prisoner number", &d.number).Focused()}, d.fields()...)
@@ -64,7 +76,7 @@ func create(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	if d.Payee != (payout.Payee{}) {
 		offered = nil
 	}
-	form.Heading.Back, form.Above = accountview.Back(d.payer), payoutview.Payer(d.payer, offered)
+	form.Heading.Back, form.Above = accountview.Back(d.payer), templ.Join(append(d.alarm, payoutview.Payer(d.payer, offered))...)
 	return form, nil
 }
 

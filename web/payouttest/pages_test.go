@@ -45,8 +45,13 @@ func TestAClerkEntersFollowsAndCancelsPayouts(t *testing.T) {
 		Accessible().Screenshot("payout-timeline")
 	assert.False(t, clerk.Offers("Cancel the payout"))
 
+	r.SignIn(access.Clerk).Get("/payouts/new").Submit("Continue", webtest.Fields{
+		"account": webtest.Zhang, "amount": "299", "to_name": "张母", "to_bank": "KTB", "to_account": "6200000000000009",
+	}).Expect("Check before you confirm", "do not pay again")
+
 	r.Farm.SetLocked(device, true)
-	clerk.Go("/accounts/"+webtest.Zhang).Click("Saved payees").Accessible().Click("Pay this payee").Fill("Amount", "300").Click("Continue").
+	clerk.Go("/accounts/"+webtest.Zhang).Click("Saved payees").Accessible().Click("Pay this payee").Expect("do not pay again").Accessible().
+		Fill("Amount", "300").Click("Continue").
 		Expect("already has a payout of 300.00 to the same payee").Screenshot("payout-repeat").Click("Enter the payout").
 		ReloadUntil("The payout waits")
 	clerk.Go("/payouts").Expect("600.00", "Waiting for the channel").Accessible().Screenshot("payouts")
