@@ -83,7 +83,9 @@ func correctControl(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 
 func discard(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	d, err := findDraft(ctx, tx, r)
-	return d.form("Discard the batch", nil, func(string) error { return batchdb.Discard(ctx, tx, d.ID) }, "The batch is discarded. Nothing was posted."), err
+	form := d.form("Discard the batch", nil, func(string) error { return batchdb.Discard(ctx, tx, d.ID) }, "The batch is discarded. Nothing was posted.")
+	form.Above = ui.Say(ui.Warn, "A discarded batch is never posted. Its file can be uploaded again as a new one.")
+	return form, err
 }
 
 func expectFunding(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {

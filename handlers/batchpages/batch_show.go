@@ -76,7 +76,7 @@ func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 		Cursor: func(line batch.Line) page.Cursor { return page.IntCursor(line.Row) },
 	}
 	if b.State == batch.Draft && r.Actor.May(access.PostBatches) {
-		lines.Ticked = []ui.Action{{Label: "Leave out the ticked rows", Href: batchview.Path(b.ID, "leave-out")}}
+		lines.Ticked = []ui.Action{{Label: "Leave these rows out", Href: batchview.Path(b.ID, "leave-out")}}
 		lines.Table.Tick = func(line batch.Line) string {
 			if line.LeftOut {
 				return ""
@@ -121,7 +121,7 @@ func notices(ctx context.Context, tx *db.Tx, b batch.Batch) (shown []templ.Compo
 	for _, asked := range reviews {
 		if asked.State == review.Pending {
 			shown = append(shown, ui.Notice{
-				Tone: ui.Info, Title: phrase.Say("{0}: {1}", asked.State, asked.Title), Link: ui.Action{Label: "See the review", Href: reviewview.Path(asked)},
+				Tone: ui.Info, Title: phrase.Say("{0}: {1}", asked.State, asked.Title), Link: ui.Action{Label: "See the request", Href: reviewview.Path(asked)},
 			})
 		}
 	}
@@ -160,6 +160,9 @@ func fundingAdvice(b batch.Batch, funds batch.Funds) (phrase.Message, ui.Action)
 	if funds.Unexpected() == 0 {
 		return phrase.Say("{0} is expected. It arrives when the statement that shows it is imported.", funds.Expected.Grouped()), ui.Action{}
 	}
-	return phrase.Say("Have the money paid into that bank account, and say here who sends it, so that its statement line is recognised."),
-		ui.Action{Label: "Expect the funding", Href: ui.Href(batchview.Path(b.ID, "fund"), "bank_account", funds.BankAccount)}
+	advice := phrase.Say("Have the money paid into that bank account, and say here who sends it, so that its statement line is recognised.")
+	if funds.Expected > 0 {
+		advice = phrase.Say("{0} is already expected, which leaves {1}. {2}", funds.Expected, funds.Unexpected(), advice)
+	}
+	return advice, ui.Action{Label: "Expect the funding", Href: ui.Href(batchview.Path(b.ID, "fund"), "bank_account", funds.BankAccount)}
 }

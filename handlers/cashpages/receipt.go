@@ -82,7 +82,8 @@ func void(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	var reason string
 	return page.Form{
 		Heading: ui.Heading{
-			Title: "Void the receipt", Lead: phrase.Say("Once a supervisor approves, hand the cash back and keep the paper. Its number is not used again."),
+			Name: phrase.Say("Void receipt {0}", receipt.Reference),
+			Lead: phrase.Say("Once a supervisor approves, hand the cash back and keep the paper. Its number is not used again."),
 			Back: ui.Action{Label: "Cash receipt", Href: cashview.ReceiptPath(receipt.ID)},
 		},
 		Above:  transactionview.Brief(receipt.Transaction, receipt.Prisoner),

@@ -48,9 +48,10 @@ func showPayers(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 			return []ui.Fact{ui.Code("Bank sub-account", number), removal(accountview.Path(account, "sub-accounts", number, "remove"), access.KeepRegister)}
 		},
 	}
+	closed := account.Status == ledger.Closed
 	return statementview.PayersPage(frame, notice, payerTable.Of(payers), subAccountTable.Of(subAccounts),
-		ui.Action{Label: "Register a payer", Href: accountview.Path(account, "payers", "new"), Needs: access.KeepRegister},
-		ui.Action{Label: "Add a sub-account", Href: accountview.Path(account, "sub-accounts", "new"), Needs: access.KeepRegister}), err
+		ui.Action{Label: "Register a payer", Href: accountview.Path(account, "payers", "new"), Needs: access.KeepRegister, Hidden: closed},
+		ui.Action{Label: "Add a sub-account", Href: accountview.Path(account, "sub-accounts", "new"), Needs: access.KeepRegister, Hidden: closed}), err
 }
 
 func backToPayers(account ledger.Account) ui.Action {

@@ -16,26 +16,27 @@ import (
 )
 
 func assign(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
-	return clearingForm(ctx, tx, r, "Assign to a prisoner", func(w statementview.Waiting, exit *depositdb.Exit) ui.Fields {
+	return clearingForm(ctx, tx, r, "Assign to a prisoner", "Prisoner number for {0}", func(w statementview.Waiting, exit *depositdb.Exit) ui.Fields {
 		exit.Account = deposit.Favourite(w.Suggestions)
-		return ui.Fields{ui.CodeField(exit.Field("account"), "", &exit.Account).Named(phrase.Say("Prisoner number for {0}", w.Describe()))}
+		return ui.Fields{ui.CodeField(exit.Field("account"), "Prisoner number", &exit.Account)}
 	})
 }
 
 func refund(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
-	return clearingForm(ctx, tx, r, "Refund to the payer", func(w statementview.Waiting, exit *depositdb.Exit) ui.Fields {
+	return clearingForm(ctx, tx, r, "Refund to the payer", "Refund {0} to", func(w statementview.Waiting, exit *depositdb.Exit) ui.Fields {
 		exit.Payee.Name, exit.Payee.Account = w.Line.Name, w.Line.Account
 		return ui.Fields{
-			ui.TextField(exit.Field("to_name"), "", &exit.Payee.Name).Named(phrase.Say("Refund {0} to", w.Describe())),
+			ui.TextField(exit.Field("to_name"), "Payer’s name", &exit.Payee.Name),
+			ui.CodeField(exit.Field("to_bank"), "Payer’s bank", &exit.Payee.Bank).Hint("The bank’s code, such as KTB."),
 			ui.CodeField(exit.Field("to_account"), "Payer’s account", &exit.Payee.Account),
-			ui.TextField(exit.Field("to_bank"), "Payer’s bank", &exit.Payee.Bank),
 		}
 	})
 }
 
-// clearingForm asks, by the given fields, where each ticked credit is to go.
+// clearingForm asks, by the given fields, where each ticked credit is to go. Where there
+// are several, naming labels the first field of each.
 func clearingForm(
-	ctx context.Context, tx *db.Tx, r *page.Request, title phrase.Text, fields func(statementview.Waiting, *depositdb.Exit) ui.Fields,
+	ctx context.Context, tx *db.Tx, r *page.Request, title, naming phrase.Text, fields func(statementview.Waiting, *depositdb.Exit) ui.Fields,
 ) (page.Form, error) {
 	ticked, err := r.Ticked()
 	if err != nil {
@@ -76,7 +77,11 @@ func clearingForm(
 	}
 	for i, w := range waiting {
 		clearing.Exits[i] = depositdb.Exit{Line: w.Line.ID, Round: w.Round, Amount: w.Amount}
-		form.Fields = append(form.Fields, fields(w, &clearing.Exits[i])...)
+		own := fields(w, &clearing.Exits[i])
+		if len(waiting) > 1 {
+			own[0].Named(phrase.Say(naming, w.Describe()))
+		}
+		form.Fields = append(form.Fields, own...)
 	}
 	form.Fields = append(form.Fields, ui.TextField("reason", "Reason", &clearing.Reason))
 	return form, err

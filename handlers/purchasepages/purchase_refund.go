@@ -8,7 +8,6 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/purchasedb"
 	"bursar/handlers/page"
-	"bursar/views/accountview"
 	"bursar/views/transactionview"
 	"bursar/views/ui"
 )
@@ -22,7 +21,7 @@ func refund(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	order, path := purchasedb.Refund{Purchase: sale.ID}, transactionview.Path(sale.ID)
 	return page.Form{
 		Heading: ui.Heading{Title: "Give a refund", Back: ui.Action{Label: "Back to the transaction", Href: path}},
-		Above:   accountview.Header(buyer),
+		Above:   transactionview.Brief(sale, buyer),
 		Fields: ui.Fields{
 			ui.MoneyField("amount", "Amount", &order.Amount).Focused().
 				Hint("Up to {0} of the {1} that was paid.", (sale.Amount - sale.Refunded).Grouped(), sale.Amount.Grouped()),

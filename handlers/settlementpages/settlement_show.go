@@ -41,7 +41,7 @@ func pendingNotices(ctx context.Context, tx *db.Tx, account ledger.Account) (not
 	pending, err := settlementdb.Pending(ctx, tx, account.ID)
 	for _, asked := range pending {
 		notices = append(notices, ui.Notice{
-			Tone: ui.Info, Title: phrase.Say("The settlement awaits review."), Link: ui.Action{Label: "See the settlement’s review", Href: reviewview.Path(asked)},
+			Tone: ui.Info, Title: phrase.Say("The settlement awaits review."), Link: ui.Action{Label: "See the request", Href: reviewview.Path(asked)},
 		})
 	}
 	return notices, err

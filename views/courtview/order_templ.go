@@ -44,9 +44,13 @@ func Progress(o court.Order) []ui.Fact {
 
 // Orders lists orders, with or without whose they are.
 func Orders(withAccount bool) ui.Table[court.Order] {
+	var empty phrase.Text = "This prisoner has no court order."
+	if withAccount {
+		empty = "No court order matches. One is entered from the prisoner’s account."
+	}
 	return ui.Table[court.Order]{
 		Title: "Court orders",
-		Empty: "No court order matches. One is entered from the prisoner’s account.",
+		Empty: empty,
 		Columns: func(o court.Order) []ui.Fact {
 			return []ui.Fact{
 				ui.Text("Document number", o.Reference).Link(Path(o)).Note(phrase.Literal(o.Authority)),

@@ -37,7 +37,7 @@ func period(r intake.Report) ui.Fact {
 
 // Files is the history of imports.
 var Files = ui.Table[intake.File]{
-	Title: "Statements", Empty: "No statement has been imported. Export one from the bank and import it as it is.",
+	Title: "Statements", Empty: "No statement matches. Export one from the bank and import it as it is.",
 	Columns: func(f intake.File) []ui.Fact {
 		return []ui.Fact{
 			ui.Text("Statement file", f.Name).Link(FilePath(f.ID)), ui.Code("Bank account", f.BankNumber), period(f.Report), fileState(f),

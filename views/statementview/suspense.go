@@ -21,7 +21,7 @@ type Waiting struct {
 // Suspense is the table of credits in suspense.
 func Suspense(today calendar.Day, tickable bool) ui.Table[Waiting] {
 	return ui.Table[Waiting]{
-		Title: "Suspense", Empty: "Nothing is in suspense. Every credit has reached its owner.",
+		Title: "Suspense", Empty: "No credit in suspense matches. One appears here when Bursar cannot tell whose it is.",
 		Tick: func(w Waiting) string {
 			if !tickable || !w.Review.IsZero() || w.Line.Broken {
 				return ""
@@ -33,9 +33,12 @@ func Suspense(today calendar.Day, tickable bool) ui.Table[Waiting] {
 			if !w.Review.IsZero() {
 				next = ui.Custom("Suggestions", ui.State("State", "Awaiting review", ui.Info).Link(ui.Path("/reviews", w.Review)))
 			}
+			booked := ui.Day("Booking date", w.Line.BookedOn).Link(LinePath(w.Line.ID))
+			if days := int(today - w.Line.BookedOn); days > 0 {
+				booked = booked.Note(phrase.Say("{0|day|days} ago", days))
+			}
 			return []ui.Fact{
-				ui.Day("Booking date", w.Line.BookedOn).Link(LinePath(w.Line.ID)).Note(phrase.Say("{0|day|days} ago", int(max(today-w.Line.BookedOn, 0)))),
-				party(w.Line.Line), ui.Code("Other party’s account", w.Line.Account).ExportOnly(), ui.Text("Memo", w.Line.Memo),
+				booked, party(w.Line.Line), ui.Code("Other party’s account", w.Line.Account).ExportOnly(), ui.Text("Memo", w.Line.Memo),
 				ui.Message("Why it went to suspense", w.Reason), next, ui.Money("Amount", w.Amount).Total(),
 			}
 		},

@@ -28,7 +28,7 @@ func TestAClerkPostsChargesRefundsOneAndPaysTheSupplier(t *testing.T) {
 	clerk.Click("Leave out the bad rows").Fill("Reason", "待查").Click("Leave these rows out").
 		Click("Send for review").Expect("Left out on purpose: 2 rows").Click("Send for review").Expect("awaits review")
 	path := clerk.Path()
-	site.SignIn(access.Supervisor).Get(path).Follow("See the review").Submit("Approve", nil)
+	site.SignIn(access.Supervisor).Get(path).Follow("See the request").Submit("Approve", nil)
 	clerk.ReloadUntil("Posted in full")
 
 	rejects := site.File("rejects.xlsx", site.SignIn(access.Clerk).Get(path+"/rejects").Body)
@@ -44,7 +44,8 @@ func TestAClerkPostsChargesRefundsOneAndPaysTheSupplier(t *testing.T) {
 
 	wages := site.File("wages.csv", "编号,金额\n"+webtest.Li+",100.01\n")
 	clerk.Go("/batches/new").Fill("Title of the batch", "示例报酬").Fill("Control count", "1").Fill("Control total", "100.01").Upload("File", wages).
-		Click("Check the file").Expect("100.01 is missing").Click("Expect the funding").Fill("Payer", "示例劳务").Click("Expect the funding").Expect("100.01 is expected")
+		Click("Check the file").Expect("100.01 is missing").Click("Expect the funding").Fill("Amount", "60").Fill("Payer", "示例劳务").Click("Expect the funding").
+		Expect("60.00 is already expected, which leaves 40.01").Click("Expect the funding").Fill("Payer", "示例劳务").Click("Expect the funding").Expect("100.01 is expected")
 	path = clerk.Path()
 	clerk.Go("/language?to=zh").Go(path).Expect("尚缺 100.01").Screenshot("batch-unfunded-zh")
 

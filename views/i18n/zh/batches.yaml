@@ -91,7 +91,6 @@
 "Check the file": "校验文件"
 "The file has been read. Nothing is posted yet.": "文件已读取，尚未入账。"
 "Number or name": "编号或姓名"
-"Leave out the ticked rows": "剔除所选行"
 "Check again": "重新校验"
 "Put the rows back": "恢复已剔除的行"
 "Download the rejects": "下载未通过的行"
@@ -144,3 +143,5 @@
 "Name": "姓名"
 "The canteen’s account comes with the first bank account. An administrator adds that under Site set-up.": "添加银行账户后才有商品供应站账户。管理员可在“站点配置”中添加。"
 "Give the days of the takings that this payment is for.": "起止日期填写本笔货款对应的销售期间。"
+"A discarded batch is never posted. Its file can be uploaded again as a new one.": "批次作废后不能再入账。其文件可重新上传，另建批次。"
+"{0} is already expected, which leaves {1}. {2}": "已登记预期收款 {0}，还差 {1}。{2}"

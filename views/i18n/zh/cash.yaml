@@ -33,7 +33,7 @@
 "Cash for the bank": "应缴存现金"
 "For the account of": "存入账户"
 "Issued at": "开具时间"
-"No sheet matches. A clerk’s sheet starts with the first cash of the day.": "没有符合条件的日结单。当日收取第一笔现金时自动生成日结单。"
+"No sheet matches. A clerk’s sheet starts with the first cash of the day.": "没有符合条件的现金日结单。当日收取第一笔现金时自动生成。"
 "Receipts issued": "收据张数"
 "Sheet code": "单号"
 "Taken by": "收款员"
@@ -41,3 +41,4 @@
 "Voided": "作废金额"
 "{0} was banked, and a receipt was reversed afterwards. The statement will show the difference.": "已缴存 {0}，此后有收据被冲正。对账时将显示该差额。"
 "Handed in by": "缴款人"
+"Void receipt {0}": "作废收据 {0}"

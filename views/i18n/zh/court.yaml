@@ -42,3 +42,4 @@
 "Nothing has been paid yet.": "尚未付款。"
 "Paid to the creditor": "已付受偿方"
 "Payments to the creditor": "付款记录"
+"This prisoner has no court order.": "该人员没有财产性判项。"

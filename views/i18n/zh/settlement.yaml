@@ -44,7 +44,6 @@
 "A payout that fails or comes back, or a refund, leaves money on an account that has closed.": "付款失败、退汇或退款，会使已销户的账户重新有余额。"
 "For any other institution, leave this empty and give its bank account below.": "调往系统外的监所时留空，并在下方填写其银行账户。"
 "Institution of this installation": "本系统内的监所"
-"See the settlement’s review": "查看结算复核"
 "Settle and close": "结算销户"
 "Settlement statement": "销户结算单"
 "The settlement awaits review.": "结算已提交复核。"
