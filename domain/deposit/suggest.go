@@ -63,7 +63,7 @@ func (d *Directory) Suggest(credits []Credit, clues Clues) [][]Suggestion {
 				r.add(account, nameScore, phrase.Say("The memo has the name {0}.", account.Name))
 			}
 			if near := slices.IndexFunc(numbers, func(typed string) bool { return oneSlip(typed, account.Number) }); near >= 0 {
-				r.add(account, nearNumberScore, phrase.Say("{0} in the memo is one slip from this number.", numbers[near]))
+				r.add(account, nearNumberScore, phrase.Say("{0} in the memo is one typing error from this number.", numbers[near]))
 			}
 		}
 		ranked[at] = r.best()
