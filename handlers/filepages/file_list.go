@@ -29,7 +29,7 @@ func list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 	var only progress
 	return page.List[payoutfile.Summary]{
 		Heading: ui.Heading{Title: "Payout files", Lead: phrase.Say("Batches of payouts for banks that take a file through their portal.")},
-		Above:   fileview.Ready(db.Map(waiting, offer)),
+		Above:   templ.Join(db.Map(waiting, offer)...),
 		Filters: ui.Fields{ui.SelectField("show", "State", &only, ui.Options(unsettled))},
 		Table:   fileview.Files,
 		Fetch: func(after page.Cursor, limit int) ([]payoutfile.Summary, error) {
@@ -39,7 +39,7 @@ func list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 	}.Show(ctx, tx, r)
 }
 
-func offer(bank filedb.Waiting) ui.Notice {
+func offer(bank filedb.Waiting) templ.Component {
 	notice := ui.Say(ui.Info, "Ready to export from {0} {1}: {2|payout|payouts}, {3} in all.", bank.Bank, bank.Number, bank.Count, bank.Total)
 	notice.Link = ui.Action{Label: "Check and export", Href: exportPath(bank.Number), Needs: access.PayOut}
 	return notice

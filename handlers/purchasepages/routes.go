@@ -58,6 +58,6 @@ func addToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extr
 		return err
 	}
 	takings, err := purchasedb.Takings(ctx, tx, payment.Period)
-	extras.Panels = append(extras.Panels, card("Takings by category", takingsTable.Of(takings)))
+	extras.Panels = append(extras.Panels, ui.CardOf("Takings by category", takingsTable.Of(takings)))
 	return err
 }

@@ -3,7 +3,6 @@ package purchasepages
 import (
 	"context"
 	"errors"
-	"io"
 	"slices"
 	"strconv"
 
@@ -46,12 +45,6 @@ var paymentsTable = ui.Table[canteen.SupplierPayment]{
 	},
 }
 
-func card(title phrase.Text, content templ.Component) templ.Component {
-	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
-		return ui.Card(title).Render(templ.WithChildren(ctx, content), w)
-	})
-}
-
 // periodFields starts the period on this month of the fullest canteen account, and asks which only if there are several.
 func periodFields(ctx context.Context, tx *db.Tx, period *canteen.Period) (ui.Fields, error) {
 	canteens, err := ledgerdb.AccountsWhere(ctx, tx, `a.kind = 'canteen' order by a.book desc, a.id`)
@@ -87,7 +80,7 @@ func showTakings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 			{Label: "Pay a supplier", Href: pay, Needs: access.PayOut, Primary: true},
 			{Label: "New purchase", Href: "/purchases/new", Needs: access.Purchase}, {Label: headroomTable.Title, Href: "/canteen/limits"},
 		}},
-		Filters: filters, Table: takingsTable, Below: card(paymentsTable.Title, paymentsTable.Of(paid)),
+		Filters: filters, Table: takingsTable, Below: ui.CardOf(paymentsTable.Title, paymentsTable.Of(paid)),
 		Fetch: func(page.Cursor, int) ([]spending.Takings, error) { return purchasedb.Takings(ctx, tx, period) },
 		Totals: func() ([]ui.Fact, error) {
 			account, err := ledgerdb.Account(ctx, tx, period.Canteen)

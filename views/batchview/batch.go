@@ -58,7 +58,7 @@ func Lines(b batch.Batch) ui.Table[batch.Line] {
 	}
 }
 
-// File lays lines out as a file that can be mended and uploaded again. With no lines it is the template.
+// File lays lines out as a file that can be corrected and uploaded again. With no lines it is the template.
 func File(ctx context.Context, kind batch.Kind, rejects bool) ui.Table[batch.Line] {
 	title := kind.Label()
 	if rejects {

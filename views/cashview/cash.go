@@ -70,13 +70,13 @@ func Receipt(currency string, r cash.Receipt) ui.Document {
 var receipts = ui.Table[cash.Receipt]{
 	Title: "Cash sheet",
 	Columns: func(r cash.Receipt) []ui.Fact {
-		valid, void := r.Amount, r.Amount
+		valid := r.Amount
 		if r.Void() {
 			valid = 0
 		}
 		return []ui.Fact{
 			ui.Code("Receipt number", r.Reference).Link(ReceiptPath(r.ID)), ui.Message("Account", r.Prisoner.Title()), ui.Text("Handed in by", r.Party),
-			ui.Money("Amount", valid).BlankZero().Total(), ui.Money("Voided", void-valid).BlankZero().Total(),
+			ui.Money("Amount", valid).BlankZero().Total(), ui.Money("Voided", r.Amount-valid).BlankZero().Total(),
 		}
 	},
 }

@@ -163,7 +163,7 @@ func (c Case) Extend(extras *ui.Extras, evidence []payout.Evidence) {
 		extras.Facts = append(extras.Facts, ui.Label("Payouts are made by", moving.OldSystem.Label()))
 	}
 	if len(c.Attempts) > 0 {
-		extras.Panels = append(extras.Panels, attemptsCard(c.Attempts))
+		extras.Panels = append(extras.Panels, ui.CardOf(attempts.Title, attempts.Of(c.Attempts)))
 	}
 	for _, call := range evidence {
 		extras.Events = append(extras.Events, event(call))

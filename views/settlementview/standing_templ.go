@@ -27,14 +27,13 @@ type Standing struct {
 }
 
 func (s Standing) choices() (actions []ui.Action) {
-	kinds := []settlement.Kind{settlement.Release, settlement.Transfer, settlement.Death}
 	if s.Account.Status == ledger.Closed {
 		return []ui.Action{{
 			Label: "Pay out what is left", Href: accountview.Path(s.Account, "settle", settlement.Remainder), Needs: access.PayOut,
 			Primary: true, Hidden: s.Account.Book == 0,
 		}}
 	}
-	for i, kind := range kinds {
+	for i, kind := range []settlement.Kind{settlement.Release, settlement.Transfer, settlement.Death} {
 		actions = append(actions, ui.Action{Label: kind.Label(), Href: accountview.Path(s.Account, "settle", kind), Needs: access.PayOut, Primary: i == 0})
 	}
 	return actions
