@@ -18,7 +18,7 @@ type Filter struct {
 	Actor string
 	// Actions are patterns for SQL's LIKE, of which one must fit.
 	Actions []string
-	// Record is a subject, an account's number, a login or a record's id.
+	// Record is a subject, a login, a record's id, or the number of an account, a bank account or a bill.
 	Record   string
 	From, To calendar.Day
 }
@@ -62,10 +62,4 @@ func Search(ctx context.Context, tx *db.Tx, filter Filter, after int64, limit in
 	}, `select id, at, actor, subject, action, message, seal, coalesce(
 			(select a.number from accounts a where a.institution_id = $1 and a.id = substring(subject from '^account:(\d{1,18})$')::bigint), '')
 		from audit_records where institution_id = $1 and `+where.Page("id desc", limit), append([]any{tx.Institution()}, where.Args...)...)
-}
-
-func subjectsNamed(ctx context.Context, tx *db.Tx, name string) ([]string, error) {
-	subjects, err := db.Values[string](ctx, tx, `select 'account:' || id from accounts where institution_id = $1 and number = $2`, tx.Institution(), name)
-	lower := strings.ToLower(name)
-	return append(subjects, name, "staff:"+lower, "transaction:"+lower, "client:"+name, "channel:"+name, "day:"+name), err
 }

@@ -2,7 +2,9 @@
 package auditpages
 
 import (
+	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -44,12 +46,14 @@ var topics = []topic{
 // records names the kinds of subject that people look up.
 var records = map[string]phrase.Text{
 	"account": "Account", "transaction": "Transaction", "staff": "Login", "bank_account": "Bank account",
-	"review": "Reviews", "settings": "Settings", "pauses": "Pauses", "discrepancy": "Discrepancies",
+	"review": "Reviews", "settings": "Settings", "pauses": "Pauses", "discrepancy": "Discrepancy",
 	"alert": "Alert", "batch": "Batch", "bill": "Bill", "bills": "Bills", "bill_business": "Bill business", "bill_message": "Exchange messages",
 	"bill_request": "Request to sign", "cash_sheet": "Cash sheet", "channel": "Channel", "day": "Accounting day", "holder": "Holder",
 	"line_rules": "Fee and interest rules", "opening": "Opening balances", "payout_file": "Payout file", "payout_result": "Result file",
 	"receipt": "Expected receipt", "rule": "Checks", "statement_file": "Statement file", "statement_line": "Statement line",
 	"seals": "Seals and checkpoints", "thresholds": "Thresholds", "webhook": "Webhooks",
+	"client": "API client", "exchange": "Link to the bill exchange", "institution": "Institution", "moving": "Moving in",
+	"new_bank_account": "Bank account", "new_institution": "Institution",
 }
 
 var table = ui.Table[row]{
@@ -64,11 +68,16 @@ var table = ui.Table[row]{
 			ui.Time("Time", r.At),
 			ui.Who("Done by", r.Actor),
 			what,
-			ui.Message("Record concerned", recordName(r)).Link(ui.Href("/audit", "record", string(r.Subject))),
+			ui.Message("Record concerned", recordName(r)).Unbroken().Link(ui.Href("/audit", "record", searchName(r))),
 			ui.Code("Record code", string(r.Subject)).ExportOnly(),
 			ui.Code("Action code", r.Action).ExportOnly(),
 		}
 	},
+}
+
+// searchName finds everything about the row's record.
+func searchName(r row) string {
+	return cmp.Or(r.Account, r.bankAccount, idOf(r.Record, "staff"), idOf(r.Record, "bill"), string(r.Subject))
 }
 
 func recordName(r row) phrase.Message {
@@ -82,7 +91,11 @@ func recordName(r row) phrase.Message {
 		return phrase.Say("{0}: {1}", label, r.bankAccount)
 	case kind == "transaction":
 		return phrase.Say("{0}: {1}", label, transactionOf(r.Record).Short())
-	case id != "" && slices.Contains([]string{"staff", "discrepancy", "day", "channel"}, kind):
+	case r.business.No != 0:
+		return phrase.Say("{0}: {1}", label, r.business.No)
+	case kind == "day":
+		return phrase.Say("{0}: {1}", label, path.Base(id))
+	case id != "" && slices.Contains([]string{"staff", "discrepancy", "channel", "client", "holder", "new_bank_account", "new_institution"}, kind):
 		return phrase.Say("{0}: {1}", label, id)
 	default:
 		return phrase.Say(label)
@@ -95,7 +108,7 @@ func list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 		chosen string
 	)
 	return page.List[row]{
-		Heading: ui.Heading{Title: "Audit trail", Lead: phrase.Say("Find a record by an account’s number, a login or a transaction’s full id, or follow a link in the list.")},
+		Heading: ui.Heading{Title: "Audit trail", Lead: phrase.Say("Find a record by a login or by the number of an account, a bank account, a transaction or a bill, or follow a link in the list.")},
 		Filters: ui.Fields{
 			ui.TextField("actor", "Done by", &filter.Actor),
 			ui.SelectField("action", "What happened", &chosen, ui.OptionsOf(topics, func(t topic) (string, phrase.Message) { return t.name, phrase.Say(t.label) })),

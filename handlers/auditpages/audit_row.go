@@ -2,11 +2,15 @@ package auditpages
 
 import (
 	"context"
+	"slices"
+	"strconv"
 	"strings"
 
 	"bursar/db"
 	"bursar/db/auditdb"
+	"bursar/db/billbusinessdb"
 	"bursar/db/ledgerdb"
+	"bursar/domain/bill"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -17,18 +21,42 @@ import (
 type row struct {
 	auditdb.Record
 	transaction ledger.ListedTransaction
+	business    billbusinessdb.Outline
 	bankAccount string
 }
 
 func (r row) happened() phrase.Message {
-	if t := r.transaction; !t.ID.IsZero() {
+	// A review's title already says what the transaction is.
+	if t := r.transaction; !t.ID.IsZero() && !strings.HasPrefix(r.Action, "review.") {
 		return phrase.Say("{0} of {1} ({2}): {3}", t.Kind, t.Amount, t.About.Title(), r.Message)
 	}
-	return r.Message
+	switch b := r.business; {
+	case b.Title.IsZero():
+		return r.Message
+	case len(b.Bills) == 0 || slices.ContainsFunc(b.Bills, r.names):
+		return phrase.Say("{0} of {1}: {2}", b.Title, b.Amount, r.Message)
+	default:
+		return phrase.Say("{0} of {1} ({2}): {3}", b.Title, b.Amount, billsName(b.Bills), r.Message)
+	}
+}
+
+func (r row) names(number bill.Number) bool {
+	return strings.Contains(r.Message.String(), string(number))
+}
+
+func billsName(numbers []bill.Number) phrase.Message {
+	if len(numbers) == 1 {
+		return phrase.Say("Bill {0}", numbers[0])
+	}
+	return phrase.Say("Bill {0} and {1} more", numbers[0], len(numbers)-1)
 }
 
 func describe(ctx context.Context, tx *db.Tx, records []auditdb.Record) ([]row, error) {
 	transactions, err := ledgerdb.ListedByID(ctx, tx, db.Map(records, transactionOf))
+	if err != nil {
+		return nil, err
+	}
+	businesses, err := billbusinessdb.Outlines(ctx, tx, db.Map(records, businessOf), db.Map(records, requestOf))
 	if err != nil {
 		return nil, err
 	}
@@ -37,13 +65,30 @@ func describe(ctx context.Context, tx *db.Tx, records []auditdb.Record) ([]row, 
 	for _, bank := range banks {
 		numbers[ledgerdb.AboutBankAccount(bank.ID)] = bank.Number
 	}
-	return db.Map(records, func(r auditdb.Record) row { return row{r, transactions[transactionOf(r)], numbers[r.Subject]} }), err
+	return db.Map(records, func(r auditdb.Record) row {
+		return row{r, transactions[transactionOf(r)], businesses[r.Subject], numbers[r.Subject]}
+	}), err
 }
 
-// transactionOf is zero for a record about anything else.
-func transactionOf(r auditdb.Record) (id ref.ID) {
-	if digits, is := strings.CutPrefix(string(r.Subject), "transaction:"); is {
-		id, _ = ref.Parse(digits)
+// idOf is empty for a record about another kind of subject, so the three below are then zero.
+func idOf(r auditdb.Record, kind string) string {
+	if id, is := strings.CutPrefix(string(r.Subject), kind+":"); is {
+		return id
 	}
+	return ""
+}
+
+func transactionOf(r auditdb.Record) ref.ID {
+	id, _ := ref.Parse(idOf(r, "transaction"))
 	return id
+}
+
+func businessOf(r auditdb.Record) ref.ID {
+	id, _ := ref.Parse(idOf(r, "bill_business"))
+	return id
+}
+
+func requestOf(r auditdb.Record) bill.RequestID {
+	id, _ := strconv.ParseInt(idOf(r, "bill_request"), 10, 64)
+	return bill.RequestID(id)
 }
