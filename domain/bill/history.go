@@ -95,7 +95,7 @@ func (n Node) Stretches() []Stretch {
 
 // Label names the use for people.
 func (u Use) Label() phrase.Text {
-	return map[Use]phrase.Text{Free: "Free to use", Claimed: "Locked for review", Away: "Sent out", Gone: "Out of stock"}[u]
+	return map[Use]phrase.Text{Free: "Not locked", Claimed: "Locked, awaiting review", Away: "Sent out", Gone: "Out of stock"}[u]
 }
 
 // Find returns the node of a piece, which is zero if the tree lacks it.

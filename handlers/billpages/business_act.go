@@ -13,7 +13,7 @@ import (
 )
 
 func businessHeading(title phrase.Text, b bill.Business) ui.Heading {
-	return ui.Heading{Title: title, Lead: phrase.Say("{0}, no. {1}", b.Title(), b.No), Back: billview.BackTo(b)}
+	return ui.Heading{Title: title, Lead: billview.BusinessName(b), Back: billview.BackTo(b)}
 }
 
 func withdrawBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {

@@ -43,7 +43,7 @@ func showVoucher(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 		return nil, err
 	}
 	return page.Documents{
-		Heading: ui.Heading{Title: "Voucher", Back: billview.BackTo(v.Business)},
+		Heading: ui.Heading{Title: "Voucher of a bill business", Back: billview.BackTo(v.Business)},
 		Make:    func() ([]ui.Document, error) { return []ui.Document{billview.Voucher(v)}, nil },
 	}.Show(ctx, tx, r)
 }

@@ -2,12 +2,14 @@ package billpages
 
 import (
 	"context"
+	"maps"
 
 	"github.com/a-h/templ"
 
 	"bursar/db"
 	"bursar/db/billbusinessdb"
 	"bursar/db/billgatewaydb"
+	"bursar/domain/bill"
 	"bursar/domain/bill/message"
 	"bursar/handlers/page"
 	"bursar/views/billview"
@@ -22,14 +24,21 @@ func listMessages(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		return nil, err
 	}
 	var state message.State
+	businesses := map[string]bill.Business{}
 	return page.List[message.Record]{
 		Heading: ui.Heading{Title: "Exchange messages"},
 		Above:   billview.LinkNotice(link),
 		Filters: ui.Fields{ui.SelectField("state", "State", &state,
 			ui.Options(message.Parked, message.Queued, message.Delivered, message.ForPortal, message.Handled, message.Dismissed))},
-		Table: billview.Messages,
+		Table: billview.Messages(businesses),
 		Fetch: func(after page.Cursor, limit int) ([]message.Record, error) {
-			return billgatewaydb.List(ctx, tx, state, after.Int(), limit)
+			messages, err := billgatewaydb.List(ctx, tx, state, after.Int(), limit)
+			if err != nil {
+				return nil, err
+			}
+			found, err := billbusinessdb.OfTrades(ctx, tx, db.Map(messages, func(m message.Record) string { return m.Trade }))
+			maps.Copy(businesses, found)
+			return messages, err
 		},
 		Cursor: func(m message.Record) page.Cursor { return page.IntCursor(m.No) },
 	}.Show(ctx, tx, r)

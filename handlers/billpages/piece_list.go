@@ -42,7 +42,7 @@ func listPieces(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 		ui.SelectField("status", "Bill status", &filter.Status, ui.Options(bill.Statuses...)),
 		ui.SelectField("circulation", "Circulation", &filter.Circulation, ui.Options(bill.Circulations...)),
 		ui.SelectField("risk", "Risk flag", &filter.Risk, ui.Options(bill.Risks...)),
-		ui.CheckField("flagged", "Any risk flag", &filter.Flagged),
+		ui.CheckField("flagged", "Only flagged bills", &filter.Flagged),
 	}, pieceFilters(&filter)...)
 
 	var ladder templ.Component
@@ -57,7 +57,7 @@ func listPieces(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 			{Label: "Import bills", Href: "/bills/import", Needs: access.HandleBills},
 			{Label: "New bill business", Href: "/bill-businesses/new", Needs: access.HandleBills, Primary: true},
 		}},
-		Above: ladder, Filters: filters, Table: billview.Pieces(holders, billstockdb.Today(tx)),
+		Above: ladder, Filters: filters, Table: billview.Pieces(holders, filter.Stock, billstockdb.Today(tx)),
 		Fetch: func(after page.Cursor, limit int) ([]bill.Piece, error) {
 			return billstockdb.List(ctx, tx, filter, bill.PieceID(after.Int()), limit)
 		},

@@ -74,7 +74,7 @@ func (v PickerView) totals() []ui.Fact {
 	if total > v.Want {
 		gap = ui.Money("Picked too much", total-v.Want).Flag(true, ui.Warn)
 	}
-	return []ui.Fact{ui.Count("Bills picked", len(v.Picked)), ui.Money("Amount picked", total).Strong(), ui.Count("To be split", splits), gap.If(v.Want > 0)}
+	return []ui.Fact{ui.Count("Bills picked", len(v.Picked)), ui.Money("Amount picked", total).Strong(), ui.Count("To be split", splits).If(v.Flow.Partial), gap.If(v.Want > 0)}
 }
 
 func (v PickerView) table() ui.Table[Choice] {

@@ -537,7 +537,7 @@ func Locks(business ref.ID, pieces []bill.Piece) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				templ_7745c5c3_Err = ui.InlineFacts(
-					ui.Message("Bill", piece.Name()).Link(PiecePath(piece.ID)), standing(piece),
+					number(piece.Face, piece.Range).Link(PiecePath(piece.ID)), standing(piece),
 					ui.Money("Locked by this business", piece.Locked()-others).Strong(), ui.Money("Locked by others", others).BlankZero(),
 				).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {

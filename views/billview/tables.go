@@ -36,11 +36,16 @@ func exportedRange(face bill.Face, r bill.Range) ui.Fact {
 	return ui.Code("Range", text).ExportOnly()
 }
 
-// Pieces is the table of holdings.
-func Pieces(holders bill.Holders, today calendar.Day) ui.Table[bill.Piece] {
+// Pieces is the table of holdings in a stock state, or in any.
+func Pieces(holders bill.Holders, stock bill.Stock, today calendar.Day) ui.Table[bill.Piece] {
 	return ui.Table[bill.Piece]{
 		Title: "Bill holdings", Empty: "No bill matches. Try fewer filters, or import a portal’s export.",
 		Columns: func(p bill.Piece) []ui.Fact {
+			// Where split pieces are listed, a total would count them again in their parts.
+			amount := ui.Money("Amount", p.Amount())
+			if stock == bill.InStock || stock == bill.Out {
+				amount = amount.Total()
+			}
 			return []ui.Fact{
 				number(p.Face, p.Range).Link(PiecePath(p.ID)), exportedRange(p.Face, p.Range),
 				ui.Text("Holder", holders.ByID(p.Holder).Name).If(len(holders) > 1),
@@ -51,7 +56,7 @@ func Pieces(holders bill.Holders, today calendar.Day) ui.Table[bill.Piece] {
 				standing(p),
 				ui.Code("Bill status", string(p.Status)).ExportOnly(), ui.Code("Circulation", string(p.Circulation)).ExportOnly(),
 				ui.Code("Risk flag", string(p.Risk)).ExportOnly(),
-				ui.Money("Amount", p.Amount()).Total(), ui.Money("Available amount", p.Available).Total(),
+				amount, ui.Money("Available amount", p.Available).Total(),
 			}
 		},
 	}
@@ -138,21 +143,26 @@ var back = ui.Table[bill.Endorsement]{
 	},
 }
 
-// Messages is the table of the gateway's outbox and inbox.
-var Messages = ui.Table[message.Record]{
-	Title: "Exchange messages", Empty: "There is no message to show.",
-	Columns: func(m message.Record) []ui.Fact {
-		settled := m.State != message.Parked
-		return []ui.Fact{
-			ui.Code("Message no.", strconv.FormatInt(m.No, 10)), ui.Time("Time", m.At), ui.Label("Type of message", m.Type.Label()),
-			messageState(m.State), ui.Message("Reason", m.Reason),
-			ui.Custom("Text of the message", ui.Evidence(phrase.Say("Show the text"), strings.ToValidUTF8(string(m.Body), "�"))),
-			ui.Custom("", ui.Actions(
-				ui.Action{Label: "Handle again", Href: ui.Path(ToMessages.Href, m.No, "retry"), Post: true, Needs: access.HandleBills, Hidden: settled},
-				ui.Action{Label: "Set the message aside", Href: ui.Path(ToMessages.Href, m.No, "dismiss"), Needs: access.HandleBills, Hidden: settled},
-			)),
-		}
-	},
+// Messages is the table of the gateway's outbox and inbox. Given businesses by their trades, it names each message's.
+func Messages(businesses map[string]bill.Business) ui.Table[message.Record] {
+	return ui.Table[message.Record]{
+		Title: "Exchange messages", Empty: "There is no message to show.",
+		Columns: func(m message.Record) []ui.Fact {
+			about, settled := ui.Text("Bill business", ""), m.State != message.Parked
+			if b, known := businesses[m.Trade]; known {
+				about = ui.Message("Bill business", BusinessName(b)).Link(BusinessPath(b.ID))
+			}
+			return []ui.Fact{
+				ui.Code("Message no.", strconv.FormatInt(m.No, 10)), ui.Time("Time", m.At), ui.Label("Type of message", m.Type.Label()),
+				about.If(businesses != nil), messageState(m.State), ui.Message("Reason", m.Reason),
+				ui.Custom("Text of the message", ui.Evidence(phrase.Say("Show the text"), strings.ToValidUTF8(string(m.Body), "�"))),
+				ui.Custom("", ui.Actions(
+					ui.Action{Label: "Handle again", Href: ui.Path(ToMessages.Href, m.No, "retry"), Post: true, Needs: access.HandleBills, Hidden: settled},
+					ui.Action{Label: "Set the message aside", Href: ui.Path(ToMessages.Href, m.No, "dismiss"), Needs: access.HandleBills, Hidden: settled},
+				)),
+			}
+		},
+	}
 }
 
 // Holidays is the table of exceptions to the working week.

@@ -50,6 +50,14 @@ func TestADiscountAtThePortalIsMatchedOnTheStatement(t *testing.T) {
 	statement := "交易日期,交易金额,余额,流水号,对方户名,摘要\n" + today.String() + ",595.20,10595.20,A1,示例银行,贴现\n"
 	site.MustRun("statement", "import", site.File("statement.csv", statement), "--bank-account", webtest.BankAccount)
 	clerk.Get(business).Follow("Expected receipt").Expect("Money received")
+
+	assert.NotContains(t, clerk.Get("/bills?stock=&number="+large).Expect("Split in two", "Total 400.00").Text(), "2,000.00")
+	assert.NotContains(t, clerk.Get("/bills?stock=split").Follow(large).Expect("Not locked 400.00").Text(), "Available amount")
+	clerk.Get("/bill-messages").Follow("Discount, no. 1").Expect("Carried out")
+
+	auditor := site.SignIn(access.Auditor)
+	auditor.Get("/audit?record="+large).Expect("Discount of 600.00 (Bill "+large+"): Carried out", "Bill business: 1")
+	assert.NotContains(t, auditor.Get("/audit?record="+whole).Text(), "Discount")
 	site.MustRun("verify")
 }
 
@@ -122,7 +130,7 @@ func TestAMaturityAndAWithdrawalAtThePortal(t *testing.T) {
 	clerk.Get(business).Follow("Ask to withdraw").Submit("Send for review", webtest.Fields{"reason": "选错票据"}).Expect("Its withdrawal awaits review")
 	approveLatest(site)
 	record(clerk, business, webtest.Fields{"outcome": "withdrawn"}).Expect("Not carried out", "Withdrawn unanswered")
-	clerk.Get("/bills").Follow(whole).Expect("Back in stock as before", "Free to use 80.00")
+	clerk.Get("/bills").Follow(whole).Expect("Back in stock as before", "Not locked 80.00")
 }
 
 func TestAParkedMessageAwaitsAPerson(t *testing.T) {
