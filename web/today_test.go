@@ -14,7 +14,6 @@ import (
 func awaiting(reader *webtest.Client) string {
 	_, rest, _ := strings.Cut(reader.Get("/").Text(), "Awaiting you ")
 	rest, _, _ = strings.Cut(rest, " Running late")
-	rest, _, _ = strings.Cut(rest, " Awaiting others")
 	return rest
 }
 

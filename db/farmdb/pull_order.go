@@ -26,7 +26,7 @@ func RequestPull(ctx context.Context, tx *db.Tx, id ledger.BankAccountID) error 
 	}
 	channel, err := payoutdb.Channel(ctx, tx, bank.Channel)
 	if errors.Is(err, db.ErrNotFound) || err == nil && channel.Kind != payout.Farm {
-		return fault.Invalid("no_farm", "Bank account {0} has no Farm link. Import its statement instead.", bank.Number)
+		return fault.Invalid("no_farm", "Bank account {0} has no Farm channel. Import its statement instead.", bank.Number)
 	}
 	if err != nil {
 		return err

@@ -23,9 +23,9 @@ const (
 // Label names the kind for people.
 func (k ChannelKind) Label() phrase.Text {
 	if k == File {
-		return "Batch file"
+		return "File channel"
 	}
-	return "Farm link"
+	return "Farm channel"
 }
 
 // FarmCap is the largest transfer that Farm takes.

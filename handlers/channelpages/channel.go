@@ -1,4 +1,4 @@
-// Package channelpages serves the health of the Farm links and their devices.
+// Package channelpages serves the health of the Farm channels and their devices.
 package channelpages
 
 import (

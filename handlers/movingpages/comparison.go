@@ -66,11 +66,14 @@ func showComparison(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Comp
 	} else if control.Count > 0 {
 		above = append(above, ui.Say(ui.Warn, "Find the cause first: book what was missed as what it is. Adjustments for the rest have the control figures {0}.", control.Say()))
 	}
+	lead := phrase.Literal(c.FileName)
+	if c.Skipped > 0 {
+		lead = phrase.Say("{0}. Left out, as Bursar runs their wings: {1|row|rows}.", c.FileName, c.Skipped)
+	}
 	var kind moving.Kind
 	return page.List[moving.Difference]{
 		Heading: ui.Heading{
-			Name: phrase.Say("Comparison of {0}", c.Day), Back: movingview.Back,
-			Lead: phrase.Say("{0}. Left out, as Bursar runs their wings: {1|row|rows}.", c.FileName, c.Skipped),
+			Name: phrase.Say("Comparison of {0}", c.Day), Lead: lead, Back: movingview.Back,
 			Actions: []ui.Action{
 				{Label: "Download as adjustments", Href: movingview.Path(c, "adjustments"), Hidden: control.Count == 0},
 				{Label: "Draft an adjustment batch", Href: movingview.Path(c, "repair"), Needs: access.PostBatches, Hidden: control.Count == 0},

@@ -48,6 +48,9 @@ func TestListPagesKeepTheirFilters(t *testing.T) {
 	assert.Equal(t, first.link("Next page"), third.link("Previous page"))
 	assert.Equal(t, "/numbers?last=101", third.link("First page"))
 
+	assert.Equal(t, "/numbers", third.link("Clear filters"))
+	assert.Empty(t, s.get("/numbers?after=1").link("Clear filters"))
+
 	assert.Contains(t, s.get("/numbers?last=0").body, "No numbers.")
 	assert.Contains(t, s.get("/numbers?last=x").body, "“x” is not a whole number.")
 }

@@ -53,7 +53,7 @@ func showExchange(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Compon
 		return nil, err
 	}
 	events, err := page.Timeline(ctx, tx, channeldb.ExchangeSubject(tx))
-	shown := section(phrase.Say("Settings"), field.Exchange, link, setupview.Exchange+"/edit")
+	shown := section(phrase.Say("Details"), field.Exchange, link, setupview.Exchange+"/edit")
 	return settingsview.Page(ui.Heading{Title: "Link to the bill exchange", Back: setupview.Back}, nil, []settingsview.Section{shown}, events), err
 }
 

@@ -44,7 +44,7 @@ func addChannel(kind payout.ChannelKind, allowed outbound.AllowList) page.FormBu
 			return request(phrase.Say("Add a file channel"), lead, ui.Fields{codeField(&asked.Code)}, send), nil
 		}
 		asked.APIKeyEnv = payout.DefaultSettings(kind).APIKeyEnv
-		form := request(phrase.Say("Add a Farm link"), phrase.Say("Bursar sends payouts to Farm, and reads the bank’s lines from it."), ui.Fields{
+		form := request(phrase.Say("Add a Farm channel"), phrase.Say("Bursar sends payouts to Farm, and reads the bank’s lines from it."), ui.Fields{
 			codeField(&asked.Code),
 			ui.TextField("base_url", "Farm’s address", &asked.BaseURL),
 			ui.TextField("api_key_env", "Variable that holds the key", &asked.APIKeyEnv).Hint("The name of a variable on the server, never the key itself."),
@@ -58,7 +58,7 @@ func routeFields(ctx context.Context, tx *db.Tx, route *setupdb.Route) (ui.Field
 	channels, err := channeldb.Usable(ctx, tx)
 	return ui.Fields{
 		ui.SelectField("channel", "Channel", &route.Channel, setupview.ChannelOptions(channels)).Optional().Hint("Without one, no payout can be made from it."),
-		ui.CodeField("device", "Device at Farm", &route.Device).Optional().Hint("Needed only with a Farm link."),
+		ui.CodeField("device", "Device at Farm", &route.Device).Optional().Hint("Needed only with a Farm channel."),
 	}, err
 }
 
@@ -67,7 +67,7 @@ func bankFields(ctx context.Context, tx *db.Tx, bank *setupdb.BankAccount) (ui.F
 	route, err := routeFields(ctx, tx, &bank.Route)
 	fields := append(ui.Fields{
 		ui.CodeField("bank_account", "Bank account", &bank.Number),
-		ui.TextField("bank", "Bank", &bank.Bank).Hint("With a Farm link, the bank’s code as Farm knows it."),
+		ui.TextField("bank", "Bank", &bank.Bank).Hint("With a Farm channel, the bank’s code as Farm knows it."),
 	}, route...)
 	return append(fields, ui.DayField("day", "Opening date", &bank.Day).Hint("Statement lines up to this day are recorded, and never posted.")), err
 }

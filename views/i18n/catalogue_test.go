@@ -30,8 +30,8 @@ func TestCataloguesMatchTheSource(t *testing.T) {
 
 // The words that docs/contributing.md puts others in place of.
 var (
-	otherEnglish = regexp.MustCompile(`\w'|(?i)\bbank link|\bmend|Send to review`)
-	otherChinese = regexp.MustCompile(`Bursar([^-]|$)|结果未知|退回率|调整批次|补贴|补助|个人编号|资金池|摘要值|移除`)
+	otherEnglish = regexp.MustCompile(`\w'|(?i)\b(bank|Farm) link|\bmend|Send to review`)
+	otherChinese = regexp.MustCompile(`Bursar([^-]|$)|结果未知|退回率|调整批次|补贴|补助|个人编号|资金池|摘要值|移除|直连|票据交易所|持票单位|API 客户端|接口程序`)
 )
 
 func TestEachThingHasOneWord(t *testing.T) {

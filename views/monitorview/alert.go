@@ -27,7 +27,7 @@ func Tabs() templ.Component {
 // Alerts is the table of open or of cleared alerts. Most of their links lead into the books.
 func Alerts(reader access.Actor, cleared bool) ui.Table[monitor.Alert] {
 	return ui.Table[monitor.Alert]{
-		Title: "Alerts", Empty: "There is no such alert. Bursar looks every minute.",
+		Title: "Alerts", Empty: "No alert matches. Bursar looks every minute.",
 		Columns: func(a monitor.Alert) []ui.Fact {
 			tone, end := ui.Bad, ui.Time("Cleared at", a.RaisedAt)
 			switch {

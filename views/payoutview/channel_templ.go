@@ -84,7 +84,7 @@ var devices = ui.Table[payout.Device]{
 	},
 }
 
-// Channels is the health of each Farm link and its devices. callbacks has each
+// Channels is the health of each Farm channel and its devices. callbacks has each
 // channel's callback address, for a reader who may see it.
 func Channels(links []payout.Link, callbacks map[string]string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -200,7 +200,7 @@ func Channels(links []payout.Link, callbacks map[string]string) templ.Component 
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Page(ui.Heading{Title: "Channels", Lead: phrase.Say("A paused device or channel resumes by itself once a probe gets through.")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Page(ui.Heading{Title: "Channels", Lead: phrase.Say("A device or channel that Bursar has paused resumes once a probe gets through. A pause by staff is ended under Pauses.")}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -44,7 +44,7 @@ func change(label phrase.Text, path string) ui.Action {
 var Heading = ui.Heading{
 	Title: "Site set-up", Lead: phrase.Say("An administrator asks for each change, and a second person approves it."),
 	Actions: []ui.Action{
-		change("Add a bank account", "/new-bank-account"), change("Add a Farm link", "/new-channel/farm"),
+		change("Add a bank account", "/new-bank-account"), change("Add a Farm channel", "/new-channel/farm"),
 		change("Add a file channel", "/new-channel/file"), change("Add a holder", "/new-holder"), change("Add an institution", "/new-institution"),
 	},
 }

@@ -14,7 +14,7 @@ func Who(label phrase.Text, ref string) Fact {
 
 func actorName(ref string) phrase.Message {
 	if client, ok := strings.CutPrefix(ref, "client:"); ok {
-		return phrase.Say("Program {0}", client)
+		return phrase.Say("API client {0}", client)
 	}
 	switch ref {
 	case access.System(0).Ref:

@@ -16,6 +16,7 @@ import (
 	"bursar/domain/outbound"
 	"bursar/domain/phrase"
 	"bursar/domain/webhook"
+	"bursar/views/i18n"
 	"bursar/views/ui"
 )
 
@@ -29,7 +30,7 @@ var tones = map[webhook.State]ui.Tone{webhook.Waiting: ui.Info, webhook.Delivere
 
 // Deliveries is the log.
 var Deliveries = ui.Table[webhook.Delivery]{
-	Title: "Deliveries", Empty: "There is no such delivery. The log keeps 30 days.",
+	Title: "Deliveries", Empty: "No delivery matches. The log keeps 30 days.",
 	Columns: func(d webhook.Delivery) []ui.Fact {
 		return []ui.Fact{
 			ui.Time("Time", d.MadeAt), ui.Code("Type of event", d.Type).Note(phrase.Literal("msg_" + d.ID.String())),
@@ -118,6 +119,23 @@ func Endpoints(endpoints []webhook.Endpoint, allowed outbound.AllowList) templ.C
 				return templ_7745c5c3_Err
 			}
 		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<h2>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		var templ_7745c5c3_Var3 string
+		templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, Deliveries.Title))
+		if templ_7745c5c3_Err != nil {
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/webhookview/webhook.templ`, Line: 64, Col: 36}
+		}
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</h2>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
 		return nil
 	})
 }
@@ -140,7 +158,7 @@ func Secret(e webhook.Endpoint, secret string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 			if !templ_7745c5c3_IsBuffer {
@@ -152,7 +170,7 @@ func Secret(e webhook.Endpoint, secret string) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+			templ_7745c5c3_Var6 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
 				if !templ_7745c5c3_IsBuffer {
@@ -170,13 +188,13 @@ func Secret(e webhook.Endpoint, secret string) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.NamedCard(phrase.Literal(e.URL)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.NamedCard(phrase.Literal(e.URL)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Page(ui.Heading{Title: "Signing secret", Lead: phrase.Say("Give it only to whoever runs the receiver. It is on record that you saw it."), Back: Back}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Page(ui.Heading{Title: "Signing secret", Lead: phrase.Say("Give it only to whoever runs the receiver. It is on record that you saw it."), Back: Back}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

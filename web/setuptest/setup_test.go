@@ -86,7 +86,7 @@ func TestAnEmptySiteIsBuiltInTheBrowserAndPays(t *testing.T) {
 	r := start(t, emptySite)
 	r.farm.Open(farmsim.Account{Number: "9000000002", Bank: "SCB", Device: "D-1", Balance: 300 * money.Yuan})
 	admin := r.Browser(access.Admin).Expect("First steps").Accessible().Screenshot("setup-first-steps")
-	admin.Go("/setup").Expect("no payout can be made").Accessible().Screenshot("setup-empty").Click("Add a Farm link").
+	admin.Go("/setup").Expect("no payout can be made").Accessible().Screenshot("setup-empty").Click("Add a Farm channel").
 		Fill("Short code", "east").Fill("Farm’s address", r.farmURL+"/").Accessible().Screenshot("setup-farm").
 		Click("Continue").Click("Send for review").Expect("Confirm it with the provider")
 	assert.False(t, admin.Offers("Approve"))

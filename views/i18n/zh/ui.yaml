@@ -77,7 +77,6 @@
 "Go back": "返回"
 "Go to today’s work": "返回今日工作"
 "Bursar itself": "系统"
-"Program {0}": "接口程序 {0}"
 "Server operator": "运维人员"
 "Accounting day {0}": "会计日 {0}"
 "Awaiting you": "待我处理"
