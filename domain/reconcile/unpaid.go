@@ -19,7 +19,8 @@ func ProveUnpaid(p payout.Payout, bank ledger.BankAccount, coverage statement.Co
 		return fault.Conflict("statement_needed", "First import statements that cover {0} to {1} in full, without a gap.", from, through)
 	}
 	for _, line := range debits {
-		if !slices.Contains(p.Current().PreFingerprints, line.Fingerprint) {
+		// A line from a file has no fingerprint, and Farm’s list may hold a blank.
+		if line.Fingerprint == "" || !slices.Contains(p.Current().PreFingerprints, line.Fingerprint) {
 			return fault.Conflict("debit_seen", "The statement shows a debit of {0} on {1} that no other payout explains. It may be this one.",
 				p.Amount, line.BookedOn)
 		}
