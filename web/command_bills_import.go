@@ -56,7 +56,7 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		done, err := db.Write(ctx, books, operator, func(tx *db.Tx) (billstockdb.Imported, error) {
+		done, err := db.Write(ctx, books, operator, func(tx *db.Tx) (export.Imported, error) {
 			return billstockdb.Import(ctx, tx, c.Holder, side, rows)
 		})
 		if err != nil {

@@ -50,7 +50,7 @@ func Answer(ctx context.Context, tx *db.Tx, id ref.ID, asked bill.RequestID, rep
 }
 
 // checkAnswer is run when the answer is entered, and again when it is approved.
-func (d deal) checkAnswer(ctx context.Context, tx *db.Tx) (billstockdb.Bill, error) {
+func (d deal) checkAnswer(ctx context.Context, tx *db.Tx) (bill.Registered, error) {
 	known, err := billstockdb.Find(ctx, tx, d.request.Face.Number)
 	if err := cmp.Or(err, d.request.CheckOpen(d.ID)); err != nil || !d.Signs {
 		return known, err
@@ -70,7 +70,7 @@ func (d deal) checkAnswer(ctx context.Context, tx *db.Tx) (billstockdb.Bill, err
 }
 
 // lockAsked locks the units that we are asked to pay for, or to hand back.
-func (d deal) lockAsked(ctx context.Context, tx *db.Tx, known billstockdb.Bill) error {
+func (d deal) lockAsked(ctx context.Context, tx *db.Tx, known bill.Registered) error {
 	side, units := d.effect().Moves, d.request.Range
 	there, err := billstockdb.Overlapping(ctx, tx, known.ID, side, units)
 	if err != nil {

@@ -123,7 +123,7 @@ func (r *rig) face() bill.Face {
 	}
 }
 
-func (r *rig) tryImport(holder string, side bill.Side, face bill.Face, units bill.Range) (imported billstockdb.Imported, err error) {
+func (r *rig) tryImport(holder string, side bill.Side, face bill.Face, units bill.Range) (imported export.Imported, err error) {
 	err = r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error {
 		row := export.Row{Place: phrase.Say("Row {0}", 2), Face: face, Range: units, State: bill.Fresh(bill.Received, bill.Negotiable)}
 		imported, err = billstockdb.Import(ctx, tx, holder, side, []export.Row{row})

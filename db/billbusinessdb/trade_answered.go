@@ -75,7 +75,7 @@ func (d deal) answerTaken(ctx context.Context, tx *db.Tx, trade bill.Trade) erro
 	return advance(ctx, tx, origin, news{state: trade.State, reason: d.Terms.Memo})
 }
 
-func (d deal) signedFor(ctx context.Context, tx *db.Tx, trade bill.Trade, known billstockdb.Bill) (err error) {
+func (d deal) signedFor(ctx context.Context, tx *db.Tx, trade bill.Trade, known bill.Registered) (err error) {
 	switch effect := d.effect(); {
 	case effect.Moves != "":
 		if err = d.finishPiece(ctx, tx, trade, effect.By); err == nil && effect.Moves == bill.Payable {

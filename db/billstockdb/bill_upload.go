@@ -47,23 +47,27 @@ func Uploaded(ctx context.Context, tx *db.Tx, id ref.ID) (File, error) {
 }
 
 // Plan says what importing the file would do now.
-func (f File) Plan(ctx context.Context, tx *db.Tx) (Preview, error) {
+func (f File) Plan(ctx context.Context, tx *db.Tx) (export.Preview, error) {
 	rows, err := export.Read(f.Data, f.Side, f.Options)
 	if err != nil {
-		return Preview{}, err
+		return export.Preview{}, err
 	}
 	holder, err := HolderByCode(ctx, tx, f.Holder)
 	if err != nil {
-		return Preview{}, err
+		return export.Preview{}, err
 	}
-	return Plan(ctx, tx, holder, f.Side, rows)
+	bills, err := byNumber(ctx, tx, facesOf(rows))
+	if err != nil {
+		return export.Preview{}, err
+	}
+	return plan(ctx, tx, rows, holder.ID, f.Side, bills)
 }
 
 // Import imports the file.
-func (f File) Import(ctx context.Context, tx *db.Tx) (Imported, error) {
+func (f File) Import(ctx context.Context, tx *db.Tx) (export.Imported, error) {
 	rows, err := export.Read(f.Data, f.Side, f.Options)
 	if err != nil {
-		return Imported{}, err
+		return export.Imported{}, err
 	}
 	return Import(ctx, tx, f.Holder, f.Side, rows)
 }

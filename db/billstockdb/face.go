@@ -10,17 +10,10 @@ import (
 	"bursar/domain/calendar"
 )
 
-// Bill is a face as it is stored, with its latest risk flag.
-type Bill struct {
-	ID   bill.ID
-	Risk bill.Risk
-	bill.Face
-}
-
 const faceColumns = `b.number, b.type, b.drawer, b.payee, b.acceptor, b.issued_on, b.matures_on, b.splittable, b.no_transfer`
 
-func findBills(ctx context.Context, tx *db.Tx, where string, arg any) ([]Bill, error) {
-	return db.All[Bill](ctx, tx, `select b.id, b.risk, `+faceColumns+` from bills b where b.institution_id = $1 and `+where, tx.Institution(), arg)
+func findBills(ctx context.Context, tx *db.Tx, where string, arg any) ([]bill.Registered, error) {
+	return db.All[bill.Registered](ctx, tx, `select b.id, b.risk, `+faceColumns+` from bills b where b.institution_id = $1 and `+where, tx.Institution(), arg)
 }
 
 // Faces returns the faces of the bills.
@@ -35,25 +28,25 @@ func Faces(ctx context.Context, tx *db.Tx, ids []bill.ID) (map[bill.ID]bill.Face
 
 // Find returns the bill with the number. One that we have never had is returned
 // with no ID and no risk.
-func Find(ctx context.Context, tx *db.Tx, number bill.Number) (Bill, error) {
+func Find(ctx context.Context, tx *db.Tx, number bill.Number) (bill.Registered, error) {
 	found, err := findBills(ctx, tx, `b.number = $2`, number)
 	if len(found) == 0 {
-		return Bill{Risk: bill.NoRisk}, err
+		return bill.Registered{Risk: bill.NoRisk}, err
 	}
 	return found[0], err
 }
 
 // Register returns the stored bill with the face's number, and stores it if it is
 // new. It refuses a face that differs from the stored one.
-func Register(ctx context.Context, tx *db.Tx, face bill.Face) (Bill, error) {
+func Register(ctx context.Context, tx *db.Tx, face bill.Face) (bill.Registered, error) {
 	bills, err := registerAll(ctx, tx, []bill.Face{face})
 	if err != nil {
-		return Bill{}, err
+		return bill.Registered{}, err
 	}
 	return bills[face.Number], bills[face.Number].Agrees(face)
 }
 
-func registerAll(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Number]Bill, error) {
+func registerAll(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Number]bill.Registered, error) {
 	table := db.Table[bill.Face]{Name: "bills", Columns: []db.Column[bill.Face]{
 		db.Int("institution_id", func(*bill.Face) int64 { return int64(tx.Institution()) }),
 		db.Text("number", func(f *bill.Face) bill.Number { return f.Number }),
@@ -76,9 +69,9 @@ func registerAll(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Nu
 }
 
 // byNumber returns the stored bills that have the faces' numbers.
-func byNumber(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Number]Bill, error) {
+func byNumber(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Number]bill.Registered, error) {
 	found, err := findBills(ctx, tx, `b.number = any($2)`, db.Map(faces, func(f bill.Face) string { return string(f.Number) }))
-	bills := make(map[bill.Number]Bill, len(found))
+	bills := make(map[bill.Number]bill.Registered, len(found))
 	for _, b := range found {
 		bills[b.Number] = b
 	}

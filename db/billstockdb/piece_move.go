@@ -78,14 +78,6 @@ func Enter(ctx context.Context, tx *db.Tx, event bill.Event, cause bill.Cause, f
 	return err
 }
 
-// Piece returns a new piece of the bill, with nothing locked.
-func (b Bill) Piece(holder bill.HolderID, side bill.Side, units bill.Range, state bill.State) bill.Piece {
-	if state.Risk == bill.NoRisk {
-		state.Risk = b.Risk
-	}
-	return bill.Piece{Bill: b.ID, Holder: holder, Side: side, Range: units, Available: units.Amount(), State: state, Face: b.Face}
-}
-
 // Cut splits a piece until the units are a piece of their own, and returns that.
 // It takes no split, one, or two for a range in the middle.
 func Cut(ctx context.Context, tx *db.Tx, piece bill.Piece, units bill.Range, cause bill.Cause) (bill.Piece, error) {

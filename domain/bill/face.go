@@ -45,6 +45,21 @@ type Face struct {
 	NoTransfer bool         `json:"no_transfer"`
 }
 
+// Registered is a face as it is stored, with its latest risk flag.
+type Registered struct {
+	ID   ID
+	Risk Risk
+	Face
+}
+
+// Piece returns a new piece of the bill, with nothing locked.
+func (b Registered) Piece(holder HolderID, side Side, units Range, state State) Piece {
+	if state.Risk == NoRisk {
+		state.Risk = b.Risk
+	}
+	return Piece{Bill: b.ID, Holder: holder, Side: side, Range: units, Available: units.Amount(), State: state, Face: b.Face}
+}
+
 // Check refuses a face that no bill can have. It does not look at the number,
 // which a bill lacks until it is issued.
 func (f Face) Check() error {

@@ -1,4 +1,4 @@
-// Package export reads the list of bills that a bank's portal exports.
+// Package export reads the list of bills that a bank's portal exports, and plans its import.
 package export
 
 import (
@@ -21,14 +21,6 @@ type Row struct {
 	Face  bill.Face
 	Range bill.Range
 	State bill.State
-}
-
-// Planned is a row as an import takes it.
-type Planned struct {
-	No int // from 1, in the file's order
-	bill.Piece
-	// Known means that the holder has or once had it, so it is skipped.
-	Known bool
 }
 
 var schema = table.Schema{
