@@ -8,6 +8,7 @@ import (
 	"bursar/db"
 	"bursar/domain/bill"
 	"bursar/domain/calendar"
+	"bursar/domain/charset"
 )
 
 const faceColumns = `b.number, b.type, b.drawer, b.payee, b.acceptor, b.issued_on, b.matures_on, b.splittable, b.no_transfer`
@@ -54,7 +55,7 @@ func registerAll(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Nu
 		db.Text("drawer", func(f *bill.Face) string { return f.Drawer }),
 		db.Text("payee", func(f *bill.Face) string { return f.Payee }),
 		db.Text("acceptor", func(f *bill.Face) string { return f.Acceptor }),
-		db.Text("acceptor_key", func(f *bill.Face) string { return bill.NameKey(f.Acceptor) }),
+		db.Text("acceptor_key", func(f *bill.Face) string { return charset.Fold(f.Acceptor) }),
 		db.Day("issued_on", func(f *bill.Face) calendar.Day { return f.IssuedOn }),
 		db.Day("matures_on", func(f *bill.Face) calendar.Day { return f.MaturesOn }),
 		db.Bool("splittable", func(f *bill.Face) bool { return f.Splittable }),

@@ -7,6 +7,7 @@ import (
 	"bursar/domain/bill"
 	"bursar/domain/bill/pick"
 	"bursar/domain/calendar"
+	"bursar/domain/charset"
 	"bursar/domain/money"
 )
 
@@ -41,7 +42,7 @@ func (f Filter) condition(tx *db.Tx) *db.Condition {
 	c.AndIf(f.Flagged, `p.risk <> ?`, bill.NoRisk)
 	c.AndIf(f.Type != "", `b.type = ?`, f.Type)
 	c.AndIf(f.Number != "", `strpos(b.number, ?) > 0`, f.Number)
-	c.AndIf(f.Acceptor != "", `b.acceptor_key = ?`, bill.NameKey(f.Acceptor))
+	c.AndIf(f.Acceptor != "", `b.acceptor_key = ?`, charset.Fold(f.Acceptor))
 	c.AndIf(f.MaturesFrom != 0, `b.matures_on >= ?`, f.MaturesFrom)
 	c.AndIf(f.MaturesTo != 0, `b.matures_on <= ?`, f.MaturesTo)
 	c.AndIf(f.MinAvailable != 0, `p.available >= ?`, f.MinAvailable)

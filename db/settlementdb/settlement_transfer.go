@@ -11,6 +11,7 @@ import (
 	"bursar/db/receiptdb"
 	"bursar/db/registerdb"
 	"bursar/domain/access"
+	"bursar/domain/charset"
 	"bursar/domain/court"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -106,7 +107,7 @@ func arrive(ctx context.Context, there *db.Tx, to Destination, prisoner register
 		return 0, err
 	case len(known) == 0:
 		return db.Only(registerdb.Admit(ctx, there, to.BankAccount, prisoner))
-	case register.Fold(known[0].Name) != register.Fold(prisoner.Name):
+	case charset.Fold(known[0].Name) != charset.Fold(prisoner.Name):
 		return 0, fault.Conflict("duplicate_account", "At {0}, number {1} belongs to someone else.", to.Name, prisoner.Number).On("destination")
 	case known[0].BankAccount != to.BankAccount:
 		return 0, fault.Conflict("other_bank_account", "At {0}, the prisoner’s account is held at another bank account.", to.Name).On("destination")

@@ -112,7 +112,7 @@ type Sum struct {
 
 // Say puts the sum in words.
 func (s Sum) Say() phrase.Message {
-	return phrase.Say("{0|row|rows}, {1} in all", s.Count, s.Total.Grouped())
+	return phrase.Say("{0|row|rows}, {1} in all", s.Count, s.Total)
 }
 
 // Tally sorts a batch's lines into those that would post, and those that would not.
@@ -201,7 +201,7 @@ func (b Batch) Obstacles(funding []Funds) (obstacles []error) {
 	for _, funds := range funding {
 		if funds.Missing() > 0 {
 			obstacles = append(obstacles, fault.Invalid("unfunded", "“{0}” at bank account {1} holds {2} and this batch needs {3}: {4} is missing.",
-				funds.House.Kind, funds.BankAccount, funds.House.Available().Grouped(), funds.Needs.Grouped(), funds.Missing().Grouped()))
+				funds.House.Kind, funds.BankAccount, funds.House.Available(), funds.Needs, funds.Missing()))
 		}
 	}
 	return obstacles

@@ -182,3 +182,8 @@ func TestNewsInAnyOrder(t *testing.T) {
 		assert.Equal(t, c.contradict, err != nil, "%s, then %s", c.from, c.news)
 	}
 }
+
+func TestARefusalQuotesOnlyPlainText(t *testing.T) {
+	_, err := bill.ParseKind("\x00\u202eendorse")
+	require.EqualError(t, err, "“endorse” is not a kind of bill business.")
+}

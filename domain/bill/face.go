@@ -2,11 +2,9 @@ package bill
 
 import (
 	"cmp"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"bursar/domain/calendar"
+	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
 )
@@ -109,13 +107,8 @@ func (f Face) Agrees(other Face) error {
 	return fault.Invalid("face_differs", "Bill {0} is already known, and this differs: {1}.", f.Number, differs)
 }
 
-// NameKey is a name as it is compared: whole, but for width, case and spaces.
-func NameKey(name string) string {
-	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(name)), ""))
-}
-
 // SameName reports whether two names are one company's.
-func SameName(a, b string) bool { return NameKey(a) == NameKey(b) }
+func SameName(a, b string) bool { return charset.Fold(a) == charset.Fold(b) }
 
 // Endorsement is an entry on the back of a bill. It is written once signed, and
 // belongs to every piece within its range.

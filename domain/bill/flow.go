@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bursar/domain/calendar"
+	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
@@ -127,7 +128,7 @@ var Flows = []Flow{
 // ParseKind refuses a name that is no kind of business.
 func ParseKind(name string) (Kind, error) {
 	if Kind(name).Label() == "" {
-		return "", fault.Invalid("invalid_kind", "“{0}” is not a kind of bill business.", clip(name)).On("kind")
+		return "", fault.Invalid("invalid_kind", "“{0}” is not a kind of bill business.", charset.Excerpt(name)).On("kind")
 	}
 	return Kind(name), nil
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"bursar/domain/calendar"
+	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
 )
@@ -39,16 +40,7 @@ func ParseNumber(text string) (Number, error) {
 		return "", fault.Invalid("invalid_bill_number",
 			"A spreadsheet has turned the bill number into {0} and lost its digits. Export the file again and do not save it from a spreadsheet.", plain)
 	}
-	return "", fault.Invalid("invalid_bill_number", "“{0}” is not a bill number, which is 30 digits and starts with 1, 2, 5, 6, 7 or 8.", clip(text))
-}
-
-// clip shortens what a refusal quotes.
-func clip(text string) string {
-	const most = 60
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
+	return "", fault.Invalid("invalid_bill_number", "“{0}” is not a bill number, which is 30 digits and starts with 1, 2, 5, 6, 7 or 8.", charset.Excerpt(text))
 }
 
 // NewNumber makes a number with its check digit.

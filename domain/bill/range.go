@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 
+	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/money"
 )
@@ -33,7 +34,7 @@ func ParseRange(text string) (Range, error) {
 	}
 	ends := twoEnds.FindStringSubmatch(plain)
 	if ends == nil {
-		return Range{}, fault.Invalid("invalid_range", "“{0}” is not a range. Write it like 101-100100, or 0 for a bill that cannot be split.", clip(text))
+		return Range{}, fault.Invalid("invalid_range", "“{0}” is not a range. Write it like 101-100100, or 0 for a bill that cannot be split.", charset.Excerpt(text))
 	}
 	start, _ := strconv.ParseInt(ends[1], 10, 64)
 	end, _ := strconv.ParseInt(ends[2], 10, 64)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"bursar/domain/calendar"
+	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
@@ -60,7 +61,7 @@ func (s RequestState) Label() phrase.Text {
 // Check refuses a request that cannot be a true one.
 func (r Request) Check() error {
 	if r.Kind.Flow().Other == "" {
-		return fault.Invalid("invalid_kind", "“{0}” is nothing that we can be asked to sign.", clip(string(r.Kind))).On("kind")
+		return fault.Invalid("invalid_kind", "“{0}” is nothing that we can be asked to sign.", charset.Excerpt(string(r.Kind))).On("kind")
 	}
 	if r.Interest < 0 || r.Interest >= r.Range.Amount() || r.Interest > 0 && r.Kind != Discount {
 		return fault.Invalid("invalid_terms", "The interest {0} does not fit the request.", r.Interest)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
 )
@@ -112,7 +113,7 @@ func (s State) After(event Event) (State, error) {
 // Flagged returns the state with a risk flag set, or cleared by NoRisk.
 func (s State) Flagged(risk Risk) (State, error) {
 	if risk.Label() == "" {
-		return s, fault.Invalid("invalid_risk", "“{0}” is not a risk flag.", clip(string(risk))).On("risk")
+		return s, fault.Invalid("invalid_risk", "“{0}” is not a risk flag.", charset.Excerpt(string(risk))).On("risk")
 	}
 	next, err := s.After(OnFlag)
 	if err == nil {

@@ -40,7 +40,13 @@ func isClean(text string) bool {
 	return true
 }
 
-// Excerpt returns enough of a file's text to quote in a message.
+// Fold returns a name or number without what typing varies: case, width and spaces.
+// A bill's acceptor is stored in this form, so it cannot change.
+func Fold(text string) string {
+	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(text)), ""))
+}
+
+// Excerpt returns enough of a text from outside to quote in a message.
 func Excerpt(text string) string {
 	const longest = 64
 	runes := []rune(Clean(text))

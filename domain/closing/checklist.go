@@ -83,12 +83,9 @@ func (s Survey) Checklist() Checklist {
 	if len(s.Faults) > 0 {
 		books.Found = s.Faults[0]
 	}
-	behind := Check{What: "The bank has given its balance for the day", Link: "/bank-accounts"}
-	if s.WithoutFigure > 0 {
-		behind.Found = phrase.Say("The bank’s last balance is from before {1} for {0|bank account|bank accounts}.", s.WithoutFigure, s.Through)
-	}
 	list := Checklist{
-		books, behind,
+		books,
+		{What: "The bank has given its balance for the day", Found: unless(s.WithoutFigure, "The bank’s last balance is from before {1} for {0|bank account|bank accounts}."), Link: "/bank-accounts"},
 		{What: "No discrepancy is open", Found: unless(len(s.Carried), "Carried forward: {0|open discrepancy|open discrepancies}."), Link: "/discrepancies"},
 		{What: "Every discrepancy has an owner", Found: unless(unowned, "Nobody owns {0|discrepancy|discrepancies}. Whoever asks for the close becomes the owner."), Link: "/discrepancies"},
 		{What: "Every payout’s outcome is known", Found: unless(s.UnknownOutcomes, "The outcome of {0|payout|payouts} is unknown."), Link: "/payouts/stuck"},

@@ -111,6 +111,3 @@ func (d *Desk) Count(line statement.Stored, to *ledger.Account) {
 		d.Received[Month{to.ID, line.BookedOn.MonthStart()}] += line.Amount
 	}
 }
-
-// Account returns the directory's account with the id, or nil.
-func (d *Directory) Account(id ledger.AccountID) *ledger.Account { return d.byID[id] }

@@ -57,6 +57,9 @@ func NewDirectory(accounts []ledger.Account, subAccounts []SubAccount) *Director
 	return d
 }
 
+// Account returns the directory's account with the id, or nil.
+func (d *Directory) Account(id ledger.AccountID) *ledger.Account { return d.byID[id] }
+
 // Named returns the prisoners whose sub-account or whole number the line carries.
 func (d *Directory) Named(line statement.Stored) (named []*ledger.Account) {
 	add := func(accounts ...*ledger.Account) {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 
 	"bursar/domain/calendar"
+	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
-	"bursar/domain/register"
 	"bursar/domain/table"
 )
 
@@ -79,7 +79,7 @@ func (o *Opening) Judge(bank ledger.BankAccountID, known map[string]ledger.Accou
 	}
 }
 
-func sameName(a, b string) bool { return register.Fold(a) == register.Fold(b) }
+func sameName(a, b string) bool { return charset.Fold(a) == charset.Fold(b) }
 
 // Obstacles says everything that keeps the file from being loaded.
 func (o Opening) Obstacles() (obstacles []phrase.Message) {

@@ -1,9 +1,9 @@
 package payoutfile
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
@@ -105,8 +105,7 @@ func readRow(list *table.Table, source table.Row, layout payout.Layout) (row Row
 		}
 	}
 	row.Status = statusOf(statuses, layout)
-	words := []rune(statement.JoinMemo(source.Joined(statusColumn), source.Joined(reasonColumn)))
-	row.Words = strings.ToValidUTF8(strings.ReplaceAll(string(words[:min(len(words), maxWordLetters)]), "\x00", ""), "")
+	row.Words = fmt.Sprintf("%.*s", maxWordLetters, statement.JoinMemo(source.Joined(statusColumn), source.Joined(reasonColumn)))
 	return row, nil
 }
 

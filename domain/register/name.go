@@ -9,13 +9,9 @@ import (
 	"unicode"
 
 	"github.com/mozillazg/go-pinyin"
-	"golang.org/x/text/unicode/norm"
-)
 
-// Fold returns a name or number without what typing varies: case, width and spaces.
-func Fold(text string) string {
-	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(text)), ""))
-}
+	"bursar/domain/charset"
+)
 
 // Query is what a clerk typed to find a prisoner.
 type Query struct {
@@ -25,12 +21,12 @@ type Query struct {
 
 // ParseQuery reads part of a number or a name, or the start of a name in pinyin.
 func ParseQuery(typed string) Query {
-	return Query{folded: Fold(typed), pinyin: strings.ReplaceAll(Fold(typed), "ü", "v")}
+	return Query{folded: charset.Fold(typed), pinyin: strings.ReplaceAll(charset.Fold(typed), "ü", "v")}
 }
 
 // Matches reports whether the query finds the prisoner.
 func (q Query) Matches(number, name string) bool {
-	return strings.Contains(strings.ToLower(number), q.folded) || strings.Contains(Fold(name), q.folded) || q.spells(name)
+	return strings.Contains(strings.ToLower(number), q.folded) || strings.Contains(charset.Fold(name), q.folded) || q.spells(name)
 }
 
 // spells lets each character take any start of one of its readings, so zs, zhs,

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bursar/domain/calendar"
+	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/grade"
 	"bursar/domain/ledger"
@@ -148,7 +149,7 @@ func (r Roster) Plan(register []Known, today calendar.Day) {
 	for _, known := range register {
 		byNumber[known.Number], unpadded[withoutZeros(known.Number)] = known, known.Number
 		if known.Status != ledger.Closed {
-			bearers[Fold(known.Name)]++
+			bearers[charset.Fold(known.Name)]++
 		}
 	}
 	for i := range r {
@@ -166,8 +167,8 @@ func (r Roster) Plan(register []Known, today calendar.Day) {
 		case !isKnown:
 			row.Effect = Admit
 			row.refuse(row.Check(today))
-			bearers[Fold(row.Name)]++
-		case Fold(was.Name) != Fold(row.Name):
+			bearers[charset.Fold(row.Name)]++
+		case charset.Fold(was.Name) != charset.Fold(row.Name):
 			row.refuse(fault.Invalid("other_name", "Account {0} belongs to {1}. Correct the row, or rename the account first.", was.Number, was.Name))
 		case was.Status == ledger.Closed:
 			row.refuse(ErrClosed(was.Number))
@@ -179,14 +180,14 @@ func (r Roster) Plan(register []Known, today calendar.Day) {
 		rowOf[row.Number] = cmp.Or(rowOf[row.Number], row.No)
 	}
 	for i, row := range r {
-		if row.Effect == Admit && bearers[Fold(row.Name)] > 1 {
+		if row.Effect == Admit && bearers[charset.Fold(row.Name)] > 1 {
 			r[i].Remark = phrase.Say("Another prisoner has the same name.")
 		}
 	}
 }
 
 func withoutZeros(number string) string {
-	return strings.TrimLeft(Fold(number), "0")
+	return strings.TrimLeft(charset.Fold(number), "0")
 }
 
 // ErrClosed refuses to treat a prisoner who has left as one who is here.

@@ -18,6 +18,7 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/outbound"
 	"bursar/domain/payout"
+	"bursar/domain/settings"
 )
 
 func readSite(top *record) *Site {
@@ -63,7 +64,7 @@ func readChannel(r *record) Channel {
 	const instant = time.Millisecond
 	code, kind := r.key("code"), payout.ChannelKind(r.choice("kind", string(payout.Farm), string(payout.File)))
 	usual := payout.DefaultSettings(kind)
-	settings := payout.Settings{
+	link := payout.Settings{
 		BaseURL:          read(r, "base_url", "", outbound.ParseBaseURL),
 		APIKeyEnv:        read(r, "api_key_env", usual.APIKeyEnv, outbound.ParseVariable),
 		Callbacks:        r.choice("callbacks", "true", "false") == "true",
@@ -79,12 +80,12 @@ func readChannel(r *record) Channel {
 	if kind == payout.Farm {
 		r.require("base_url")
 	} else {
-		settings.Layout = readLayout(r)
+		link.Layout = readLayout(r)
 	}
 	// A later file may change a channel's settings, but not its kind.
 	entry := r.Origin()
 	entry.Values = map[string]string{"kind": string(kind)}
-	return Channel{Entry: entry, Channel: payout.Channel{Code: code, Kind: kind, Settings: settings}}
+	return Channel{Entry: entry, Channel: payout.Channel{Code: code, Kind: kind, Settings: link}}
 }
 
 func (s *Site) readBankAccount(r *record) BankAccount {
@@ -167,9 +168,9 @@ func readSettings(r *record) Settings {
 	chosen.ReturnToPersonal = r.choice("return_to", "source", "personal") == "personal"
 	cutOff, _ := time.Parse(clockLayout, read(r, "cut_off", "00:00", parseClock))
 	chosen.CutOffMinute = cutOff.Hour()*60 + cutOff.Minute()
-	chosen.HoldDays = r.count("hold_days", 0, 0, 3650)
+	chosen.HoldDays = r.count("hold_days", 0, 0, settings.MaxHoldDays)
 	chosen.ReviewSyncs = r.choice("sync", "automatic", "review") == "review"
-	chosen.StatementDays = r.count("statement_days", 0, 0, 366)
+	chosen.StatementDays = r.count("statement_days", 0, 0, settings.MaxStatementDays)
 	r.refuseFault(chosen.Check())
 	r.finish()
 	chosen.Entry = r.Origin()

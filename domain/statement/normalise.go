@@ -50,6 +50,14 @@ func IsFiller(serial string) bool {
 	return false
 }
 
+// UnlessFiller returns a serial or a reference, or "" for a filler.
+func UnlessFiller(text string) string {
+	if IsFiller(text) {
+		return ""
+	}
+	return text
+}
+
 // JoinMemo joins the free texts of a line, less those that are empty or repeat
 // the one before.
 func JoinMemo(parts ...string) string {

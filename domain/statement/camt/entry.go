@@ -71,7 +71,7 @@ func (r *reader) entry(d *draft, row int) error {
 
 func readEntry(entry *xmlscan.Node, row int) (line statement.Line, currency string, err error) {
 	line = statement.Line{
-		Serial:   firstReal(entry.Text("AcctSvcrRef")),
+		Serial:   statement.UnlessFiller(entry.Text("AcctSvcrRef")),
 		Memo:     entry.Text("AddtlNtryInf"),
 		Reversal: isReversal(entry),
 		Row:      row,
@@ -124,8 +124,8 @@ func readDetail(node, entry *xmlscan.Node, ourAccount string, row int) (d detail
 		}
 	}
 	d.Row = row
-	d.Serial = firstReal(node.Text("Refs/AcctSvcrRef"))
-	d.Reference = firstReal(node.Text("Refs/EndToEndId"), node.Text("Refs/InstrId"))
+	d.Serial = statement.UnlessFiller(node.Text("Refs/AcctSvcrRef"))
+	d.Reference = cmp.Or(statement.UnlessFiller(node.Text("Refs/EndToEndId")), statement.UnlessFiller(node.Text("Refs/InstrId")))
 	d.Reversal = node.Find("RtrInf") != nil
 	var memo []string
 	for _, path := range []string{"RmtInf/Ustrd", "RmtInf/Strd/CdtrRefInf/Ref", "RmtInf/Strd/AddtlRmtInf", "RtrInf/AddtlInf", "AddtlTxInf"} {
@@ -162,15 +162,6 @@ func readParty(parties *xmlscan.Node, role string) party {
 // holds allows for one number being the IBAN of the other.
 func (p party) holds(account string) bool {
 	return p.account != "" && account != "" && (strings.HasSuffix(p.account, account) || strings.HasSuffix(account, p.account))
-}
-
-func firstReal(references ...string) string {
-	for _, reference := range references {
-		if !statement.IsFiller(reference) {
-			return reference
-		}
-	}
-	return ""
 }
 
 var amountSpelling = regexp.MustCompile(`^\+?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})$`)

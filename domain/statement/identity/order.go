@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"bursar/domain/calendar"
-	"bursar/domain/money"
 	"bursar/domain/statement"
 )
 
@@ -75,7 +74,7 @@ func weave(had, got dayLines, overrules bool) dayLines {
 }
 
 func followsOn(first, next *statement.Stored) bool {
-	return first.Balance != nil && next.Balance != nil && before(next) == *first.Balance
+	return first.Balance != nil && next.Balance != nil && next.BalanceBefore() == *first.Balance
 }
 
 // byBalances reorders a day whose running balances do not follow on, if that
@@ -84,17 +83,11 @@ func byBalances(lines dayLines) dayLines {
 	if slices.ContainsFunc(lines, func(line *statement.Stored) bool { return line.Balance == nil }) || breaks(lines) == 0 {
 		return lines
 	}
-	leaving, surplus := map[money.Amount]dayLines{}, map[money.Amount]int{}
-	for _, line := range lines {
-		leaving[before(line)] = append(leaving[before(line)], line)
-		surplus[before(line)]++
-		surplus[*line.Balance]--
-	}
+	walk := statement.NewWalk(lines, func(line *statement.Stored) *statement.Line { return &line.Line })
 	var chained dayLines
 	for _, first := range lines {
-		if surplus[before(first)] > 0 {
-			surplus[before(first)]--
-			chained = append(chained, trail(leaving, before(first))...)
+		if walk.ClaimStart(first) {
+			chained = append(chained, walk.From(first.BalanceBefore())...)
 		}
 	}
 	if len(chained) == len(lines) && breaks(chained) < breaks(lines) {
@@ -103,28 +96,9 @@ func byBalances(lines dayLines) dayLines {
 	return lines
 }
 
-// trail uses up the lines that lead on from a balance. A balance can recur, so this
-// is Hierholzer's walk, which takes in the loops.
-func trail(leaving map[money.Amount]dayLines, at money.Amount) (walked dayLines) {
-	var path dayLines
-	for len(leaving[at]) > 0 || len(path) > 0 {
-		if next := leaving[at]; len(next) > 0 {
-			path, leaving[at] = append(path, next[0]), next[1:]
-			at = *next[0].Balance
-			continue
-		}
-		last := path[len(path)-1]
-		path, walked, at = path[:len(path)-1], append(walked, last), before(last)
-	}
-	slices.Reverse(walked)
-	return walked
-}
-
-func before(line *statement.Stored) money.Amount { return *line.Balance - line.Amount }
-
 func breaks(lines dayLines) (count int) {
 	for i := 1; i < len(lines); i++ {
-		count += choose(before(lines[i]) != *lines[i-1].Balance, 1, 0)
+		count += choose(lines[i].BalanceBefore() != *lines[i-1].Balance, 1, 0)
 	}
 	return count
 }

@@ -39,7 +39,7 @@ func (d *draft) addLine(rows []table.Row, at int) error {
 		Row:       row.Number,
 		Name:      row.Text(Name.key()),
 		Memo:      strings.TrimSpace(row.Joined(Memo.key()) + d.moreMemo[row.Number]),
-		Reference: unlessFiller(row.Text(Reference.key())),
+		Reference: statement.UnlessFiller(row.Text(Reference.key())),
 	}
 	if mark := row.Text(Reversal.key()); mark != "" {
 		line.Reversal = wordOf(mark) != wordNo
@@ -51,16 +51,9 @@ func (d *draft) addLine(rows []table.Row, at int) error {
 	if err := cmp.Or(whenErr, amountErr, serialErr, subAccountErr, d.readBalance(row, &line), d.checkCurrency(row)); err != nil {
 		return err
 	}
-	line.Serial, line.SubAccount, line.Account = unlessFiller(serial), unlessFiller(subAccount), d.account(row, Account)
+	line.Serial, line.SubAccount, line.Account = statement.UnlessFiller(serial), statement.UnlessFiller(subAccount), d.account(row, Account)
 	d.Lines, d.rows, d.columns = append(d.Lines, line), append(d.rows, row), append(d.columns, amounts)
 	return nil
-}
-
-func unlessFiller(text string) string {
-	if statement.IsFiller(text) {
-		return ""
-	}
-	return text
 }
 
 // isNotice reports whether a row has no amount, and its balance shows that no
@@ -194,7 +187,7 @@ func (d *draft) account(row table.Row, field Field) string {
 	if refusal, ok := fault.As(err); ok && !d.warnedRound {
 		d.Warnings, d.warnedRound = append(d.Warnings, statement.Warning{Message: refusal.Message}), true
 	}
-	return unlessFiller(account)
+	return statement.UnlessFiller(account)
 }
 
 // nameParties picks the payer of money in and the payee of money out, where a

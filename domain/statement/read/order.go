@@ -126,34 +126,14 @@ func chained(s statement.Statement, o order) order {
 	return o
 }
 
-// chainDay walks every line once, as an edge from one balance to the next
-// (Hierholzer's algorithm).
+// chainDay reorders a day if one walk takes in all its lines.
 func chainDay(lines []statement.Line, day order, opening *money.Amount) {
-	before := func(at int) money.Amount { return *lines[at].Balance - lines[at].Amount }
-	leaving, surplus := map[money.Amount][]int{}, map[money.Amount]int{}
-	for _, at := range day {
-		leaving[before(at)] = append(leaving[before(at)], at)
-		surplus[before(at)]++
-		surplus[*lines[at].Balance]--
+	walk := statement.NewWalk(day, func(at int) *statement.Line { return &lines[at] })
+	if opening == nil {
+		first := day[max(slices.IndexFunc(day, walk.ClaimStart), 0)]
+		opening = new(lines[first].BalanceBefore())
 	}
-	start := before(day[0])
-	if opening != nil {
-		start = *opening
-	} else if first := slices.IndexFunc(day, func(at int) bool { return surplus[before(at)] > 0 }); first >= 0 {
-		start = before(day[first])
-	}
-	var trail, walk order
-	for balance := start; len(leaving[balance]) > 0 || len(trail) > 0; {
-		if next := leaving[balance]; len(next) > 0 {
-			trail, leaving[balance] = append(trail, next[0]), next[1:]
-			balance = *lines[next[0]].Balance
-			continue
-		}
-		last := trail[len(trail)-1]
-		trail, walk, balance = trail[:len(trail)-1], append(walk, last), before(last)
-	}
-	if len(walk) == len(day) {
-		slices.Reverse(walk)
-		copy(day, walk)
+	if walked := walk.From(*opening); len(walked) == len(day) {
+		copy(day, walked)
 	}
 }
