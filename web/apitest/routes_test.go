@@ -124,3 +124,25 @@ func TestAListIsFollowedToItsEnd(t *testing.T) {
 	}
 	require.Len(t, seen, 200)
 }
+
+func TestTheClientOrdersAPayoutOnce(t *testing.T) {
+	till := start(t)
+	order := apiclient.Order{Account: webtest.Zhang, Amount: "100.00", Memo: "家用", ToBank: "SCB", ToAccount: "12345678", ToName: "示例"}
+
+	first, err := till.Payout(t.Context(), "home", order)
+	require.NoError(t, err)
+	require.Equal(t, apiclient.Transaction{ID: first.ID, Kind: "payout", Account: webtest.Zhang, Amount: "100.00", State: "pending"}, first)
+	require.Equal(t, "SCB 12345678 示例 家用", webtest.Value[string](till.site, `
+		select concat_ws(' ', p.to_bank, p.to_account, p.to_name, t.memo) from payouts p join transactions t using (id)`))
+
+	again, err := till.Payout(t.Context(), "home", order)
+	require.NoError(t, err)
+	require.Equal(t, first.ID, again.ID)
+
+	order.ToAccount = "unknown"
+	_, err = till.Payout(t.Context(), "elsewhere", order)
+	var problem *apiclient.Problem
+	require.ErrorAs(t, err, &problem)
+	require.Equal(t, apiclient.Problem{Status: http.StatusUnprocessableEntity, Code: "invalid_payee", Field: "to_account", Detail: problem.Detail}, *problem)
+	require.Equal(t, "100.00", till.account().InTransit)
+}
