@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -135,12 +136,7 @@ func (f *Farm) Accounts() []Account {
 }
 
 func (f *Farm) sortedAccounts() []*account {
-	var accounts []*account
-	for _, held := range f.accounts {
-		accounts = append(accounts, held)
-	}
-	slices.SortFunc(accounts, func(a, b *account) int { return cmp.Compare(a.Number, b.Number) })
-	return accounts
+	return slices.SortedFunc(maps.Values(f.accounts), func(a, b *account) int { return cmp.Compare(a.Number, b.Number) })
 }
 
 // Ledger returns every movement, by account and then oldest first.

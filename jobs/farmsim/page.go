@@ -79,9 +79,7 @@ func (f *Farm) act(field func(string) string) error {
 			}
 		}
 	case "clear":
-		f.mu.Lock()
-		f.script = nil
-		f.mu.Unlock()
+		f.ClearScript()
 	case "release":
 		f.Release()
 	case "down", "up":

@@ -7,19 +7,13 @@ import (
 
 	"bursar/db"
 	"bursar/db/batchdb"
-	"bursar/db/ledgerdb"
-	"bursar/db/purchasedb"
-	"bursar/db/reviewdb"
 	"bursar/db/reviewdesk"
 	"bursar/db/settingsdb"
 	"bursar/domain/access"
 	"bursar/domain/batch"
 	"bursar/domain/calendar"
-	"bursar/domain/canteen"
 	"bursar/domain/grade"
-	"bursar/domain/ledger"
 	"bursar/domain/money"
-	"bursar/domain/payout"
 	"bursar/domain/receipt"
 	"bursar/domain/ref"
 	"bursar/domain/spending"
@@ -106,45 +100,4 @@ func (p *Prison) postBatch(at time.Time, id *ref.ID) {
 		}
 		return batchdb.Work(ctx, tx, *id)
 	})
-}
-
-// canteenTrade refunds part of a purchase, and pays the supplier for the first ten days.
-func canteenTrade(p *Prison) {
-	var sale ledger.Result
-	p.Do(p.Ago(12, 9, 50), access.Clerk, func(ctx context.Context, tx *db.Tx) (err error) {
-		sale, err = purchasedb.MakePurchase(ctx, tx, purchasedb.Purchase{
-			Key: "fruit", Account: p.Site.Accounts[7].Number, Amount: 42 * money.Yuan, Memo: "水果", Category: spending.Food,
-		})
-		return err
-	})
-	p.Do(p.Ago(11, 10, 15), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
-		_, err := purchasedb.MakeRefund(ctx, tx, purchasedb.Refund{Key: "short weight", Purchase: sale.ID, Amount: 12 * money.Yuan, Memo: "缺货退款"})
-		return err
-	})
-
-	var paid ref.ID
-	p.Do(p.Ago(10, 10, 0), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
-		order := canteen.SupplierOrder{
-			Period: canteen.Period{Canteen: sale.To, From: p.Today - HistoryDays, Through: tx.Day - 1},
-			Payee:  payout.Payee{Bank: "KTB", Account: "6200009002", Name: "示例商贸公司"}, Memo: "超市货款",
-		}
-		takings, err := purchasedb.Takings(ctx, tx, order.Period)
-		if err != nil {
-			return err
-		}
-		for _, category := range takings {
-			order.Amount += category.Net()
-		}
-		made, err := purchasedb.PaySupplier(ctx, tx, "supplier", order)
-		paid = made.ID
-		return err
-	})
-	p.Do(p.Ago(10, 10, 40), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-		asked, err := db.Only(reviewdb.Of(ctx, tx, ledgerdb.AboutTransaction(paid)))
-		if err == nil {
-			_, err = reviewdesk.Desk.Approve(ctx, tx, asked.ID, "")
-		}
-		return err
-	})
-	p.Scene(p.Ago(10, 10, 41), p.WorkFarm)
 }

@@ -10,7 +10,6 @@ import (
 	"bursar/db/billbusinessdb"
 	"bursar/db/billgatewaydb"
 	"bursar/db/billstockdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/domain/bill/export"
@@ -129,10 +128,7 @@ func (p *Prison) billBusiness(daysAgo int, approved bool, application bill.Appli
 	if !approved {
 		return
 	}
-	p.Do(p.Ago(daysAgo, 10, 40), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(ctx, tx, made.ID, "")
-		return err
-	})
+	p.approve(p.Ago(daysAgo, 10, 40), &made.ID)
 	p.Scene(p.Ago(daysAgo, 10, 41), p.callExchange)
 }
 

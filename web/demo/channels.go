@@ -13,7 +13,6 @@ import (
 	"bursar/db/filedb"
 	"bursar/db/importdb"
 	"bursar/db/payoutdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -70,10 +69,7 @@ func (a *annexe) order(ctx context.Context, books *db.DB, round string, from, to
 			return created, err
 		})
 		if err == nil && !created.Approved {
-			err = books.Write(ctx, a.Staff(access.Supervisor), func(tx *db.Tx) error {
-				_, err := reviewdesk.Desk.Approve(ctx, tx, tx.DerivedID("payout review", created.ID.String()), "")
-				return err
-			})
+			err = books.Write(ctx, a.Staff(access.Supervisor), func(tx *db.Tx) error { return approvePayout(ctx, tx, created.ID) })
 		}
 		if err != nil {
 			return err

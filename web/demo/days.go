@@ -7,7 +7,6 @@ import (
 
 	"bursar/db"
 	"bursar/db/daydb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/review"
@@ -26,9 +25,6 @@ func days(p *Prison) {
 			asked, err = daydb.RequestClose(ctx, tx, fmt.Sprint("close ", daysAgo), today-1, "")
 			return err
 		})
-		p.Do(p.Ago(daysAgo, 11, 55), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-			_, err := reviewdesk.Desk.Approve(ctx, tx, asked.ID, "")
-			return err
-		})
+		p.approve(p.Ago(daysAgo, 11, 55), &asked.ID)
 	}
 }

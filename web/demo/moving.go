@@ -28,7 +28,7 @@ func (a *annexe) moveIn() {
 	a.switchWing(HistoryDays, moving.OldSystem, "并行试运行")
 	a.Do(a.Ago(HistoryDays, 9, 0), access.Clerk, func(ctx context.Context, tx *db.Tx) (err error) {
 		if a.bank, err = ledgerdb.BankAccountByNumber(ctx, tx, annexeBank); err == nil {
-			a.accounts, err = ledgerdb.AccountsWhere(ctx, tx, `a.wing = $2 order by a.id`, annexeWing)
+			a.accounts, err = ledgerdb.SearchAccounts(ctx, tx, ledgerdb.AccountFilter{Wing: annexeWing}, "", moving.MaxRows)
 		}
 		return err
 	})

@@ -6,7 +6,6 @@ import (
 	"bursar/db"
 	"bursar/db/evidencedb"
 	"bursar/db/monitordb"
-	"bursar/db/reviewdesk"
 	"bursar/db/ruledb"
 	"bursar/db/setupdb"
 	"bursar/db/webhookdb"
@@ -43,17 +42,4 @@ func operations(p *Prison) {
 			return evidencedb.Take(ctx, books, evidencedb.FolderIn(p.DataDir, books.Keys))
 		})
 	}
-}
-
-// reviewed has someone ask for a thing at the hour, and the supervisor approve it soon after.
-func (p *Prison) reviewed(daysAgo, hour int, maker access.Role, ask func(context.Context, *db.Tx) (review.Review, error)) {
-	var asked review.Review
-	p.Do(p.Ago(daysAgo, hour, 5), maker, func(ctx context.Context, tx *db.Tx) (err error) {
-		asked, err = ask(ctx, tx)
-		return err
-	})
-	p.Do(p.Ago(daysAgo, hour, 25), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(ctx, tx, asked.ID, "")
-		return err
-	})
 }

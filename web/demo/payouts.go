@@ -9,8 +9,6 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
-	"bursar/db/reviewdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -54,13 +52,7 @@ func payouts(p *Prison) {
 			continue
 		}
 		approved := p.Ago(r.daysAgo, 10, 30)
-		p.Do(approved, access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-			reviews, err := reviewdb.Of(ctx, tx, payoutdb.Subject(id))
-			if err == nil {
-				_, err = reviewdesk.Desk.Approve(ctx, tx, reviews[0].ID, "")
-			}
-			return err
-		})
+		p.Do(approved, access.Supervisor, func(ctx context.Context, tx *db.Tx) error { return approvePayout(ctx, tx, id) })
 		p.Scene(approved, func(ctx context.Context, books *db.DB) error {
 			p.Farm.Script(r.faults...)
 			return p.WorkFarm(ctx, books)

@@ -64,7 +64,7 @@ func (p *Prison) reconcile(ctx context.Context, books *db.DB) error {
 }
 
 func (p *Prison) bookFirstCharge(ctx context.Context, tx *db.Tx) error {
-	d, err := db.Only(discrepancydb.Where(ctx, tx, `d.kind = $2 and d.closed_at is null order by d.id limit 1`, discrepancy.UnexplainedDebit))
+	d, err := db.Only(discrepancydb.List(ctx, tx, discrepancydb.Filter{Kind: discrepancy.UnexplainedDebit}, discrepancy.Oldest, 0, 1))
 	if err != nil {
 		return err
 	}

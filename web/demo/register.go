@@ -2,20 +2,16 @@ package demo
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"bursar/db"
-	"bursar/db/cashdb"
 	"bursar/db/courtdb"
 	"bursar/db/gradedb"
 	"bursar/db/ledgerdb"
 	"bursar/db/registerdb"
-	"bursar/db/reviewdesk"
 	"bursar/db/settlementdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
-	"bursar/domain/cash"
 	"bursar/domain/court"
 	"bursar/domain/grade"
 	"bursar/domain/ledger"
@@ -24,7 +20,6 @@ import (
 	"bursar/domain/ref"
 	"bursar/domain/register"
 	"bursar/domain/settlement"
-	"bursar/jobs/farmsim"
 )
 
 // The prisoners who arrive during the story. No other area's scene touches them.
@@ -87,30 +82,6 @@ func admissions(p *Prison) {
 	})
 }
 
-// counter takes cash on three visiting days. Today's is still in the drawer.
-func counter(p *Prison) {
-	for visit, daysAgo := range []int{14, 7, 0} {
-		var sheet ref.ID
-		var total money.Amount
-		for i, number := range []string{fined, namesake, shortStay}[:3-visit/2] {
-			deposit := cashdb.Deposit{Account: number, Amount: money.Amount(410-90*i+20*visit) * money.Yuan, Payer: "示例家属", Memo: "会见时存入"}
-			total += deposit.Amount
-			p.Do(p.Ago(daysAgo, 10, 10*i), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
-				receipt, err := cashdb.Take(ctx, tx, fmt.Sprint("cash ", daysAgo, number), deposit)
-				sheet = receipt.Batch
-				return err
-			})
-		}
-		if daysAgo == 0 {
-			continue
-		}
-		p.atBank(farmsim.Movement{At: p.Ago(daysAgo, 16, 0), Amount: total, Memo: "现金存入"})
-		p.Do(p.Ago(daysAgo, 16, 30), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
-			return cashdb.Bank(ctx, tx, sheet, cash.Banking{Day: tx.Day, Counted: total, Slip: fmt.Sprintf("JK%04d", visit+1)})
-		})
-	}
-}
-
 // courtAndRelease has a fine being collected, and one prisoner released and paid.
 func courtAndRelease(p *Prison) {
 	p.withPrisoner(p.Ago(18, 10, 0), fined, func(ctx context.Context, tx *db.Tx, id ledger.AccountID) error {
@@ -129,9 +100,6 @@ func courtAndRelease(p *Prison) {
 		asked = review.ID
 		return err
 	})
-	p.Do(p.Ago(6, 9, 20), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(ctx, tx, asked, "")
-		return err
-	})
+	p.approve(p.Ago(6, 9, 20), &asked)
 	p.Scene(p.Ago(6, 9, 25), p.WorkFarm)
 }

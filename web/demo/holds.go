@@ -2,54 +2,15 @@ package demo
 
 import (
 	"context"
-	"fmt"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/db/purchasedb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/ref"
-	"bursar/domain/spending"
 )
-
-// purchases has each prisoner shop once a week, a wing a day, well within the monthly limit.
-func purchases(p *Prison) {
-	const week, wingSize = 7, 15
-	goods := []struct {
-		memo     string
-		category spending.Category
-	}{{"洗漱用品", spending.Daily}, {"方便面", spending.Food}, {"水果", spending.Food}, {"书籍", spending.Books}, {"文具", spending.Books}, {"", spending.Canteen}}
-	for i, prisoner := range p.Site.Accounts {
-		for daysAgo := i / wingSize; daysAgo < HistoryDays; daysAgo += week {
-			purchase := purchasedb.Purchase{
-				Key: fmt.Sprintf("purchase %d %d", i, daysAgo), Account: prisoner.Number,
-				Amount: 8*money.Yuan + money.Amount(p.Rand.IntN(900))*10,
-			}
-			bought := goods[p.Rand.IntN(len(goods))]
-			purchase.Memo, purchase.Category = bought.memo, bought.category
-			p.Do(p.Ago(daysAgo, 9, 3*(i%wingSize)), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
-				_, err := purchasedb.MakePurchase(ctx, tx, purchase)
-				return err
-			})
-		}
-	}
-
-	// One purchase was keyed twice, and its reversal awaits a supervisor.
-	p.Do(p.Ago(1, 15, 20), access.Clerk, func(ctx context.Context, tx *db.Tx) (err error) {
-		var twin ledger.Result
-		for _, key := range []string{"keyed once", "keyed twice"} {
-			purchase := purchasedb.Purchase{Key: key, Account: p.Site.Accounts[1].Number, Amount: 36 * money.Yuan, Memo: "食品"}
-			if twin, err = purchasedb.MakePurchase(ctx, tx, purchase); err != nil {
-				return err
-			}
-		}
-		_, err = ledgerdb.RequestReversal(ctx, tx, "reverse the twin", ledgerdb.Reversal{Transaction: twin.Transaction.ID, Reason: "重复录入"})
-		return err
-	})
-}
 
 // holds leaves two holds open and one released.
 func holds(p *Prison) {

@@ -1,0 +1,38 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+
+	"bursar/db"
+	"bursar/db/cashdb"
+	"bursar/domain/access"
+	"bursar/domain/cash"
+	"bursar/domain/money"
+	"bursar/domain/ref"
+	"bursar/jobs/farmsim"
+)
+
+// counter takes cash on three visiting days. Today's is still in the drawer.
+func counter(p *Prison) {
+	for visit, daysAgo := range []int{14, 7, 0} {
+		var sheet ref.ID
+		var total money.Amount
+		for i, number := range []string{fined, namesake, shortStay}[:3-visit/2] {
+			deposit := cashdb.Deposit{Account: number, Amount: money.Amount(410-90*i+20*visit) * money.Yuan, Payer: "示例家属", Memo: "会见时存入"}
+			total += deposit.Amount
+			p.Do(p.Ago(daysAgo, 10, 10*i), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+				receipt, err := cashdb.Take(ctx, tx, fmt.Sprint("cash ", daysAgo, number), deposit)
+				sheet = receipt.Batch
+				return err
+			})
+		}
+		if daysAgo == 0 {
+			continue
+		}
+		p.atBank(farmsim.Movement{At: p.Ago(daysAgo, 16, 0), Amount: total, Memo: "现金存入"})
+		p.Do(p.Ago(daysAgo, 16, 30), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+			return cashdb.Bank(ctx, tx, sheet, cash.Banking{Day: tx.Day, Counted: total, Slip: fmt.Sprintf("JK%04d", visit+1)})
+		})
+	}
+}
