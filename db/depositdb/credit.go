@@ -67,9 +67,21 @@ func CreditsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any)
 	return credits, err
 }
 
+// Credits returns those of the lines that are in suspense, oldest first.
+func Credits(ctx context.Context, tx *db.Tx, lines ...int64) ([]deposit.Credit, error) {
+	return CreditsWhere(ctx, tx, `l.id = any($2) order by l.id`, lines)
+}
+
+// ListCredits returns up to limit credits in suspense whose lines come after the given one.
+func ListCredits(ctx context.Context, tx *db.Tx, filter statementdb.Filter, after int64, limit int) ([]deposit.Credit, error) {
+	where := filter.Condition()
+	where.And(`l.id > ?`, after)
+	return CreditsWhere(ctx, tx, where.Page(`l.id`, limit), where.Args...)
+}
+
 // TakenBy records that a transaction of another area has moved a credit out of suspense.
 func TakenBy(ctx context.Context, tx *db.Tx, line int64, transaction ref.ID, outcome phrase.Message) error {
-	credit, err := db.Only(CreditsWhere(ctx, tx, `l.id = $2`, line))
+	credit, err := db.Only(Credits(ctx, tx, line))
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,8 @@ import (
 
 	"bursar/db"
 	"bursar/domain/discrepancy"
+	"bursar/domain/ledger"
+	"bursar/domain/ref"
 )
 
 const (
@@ -34,4 +36,16 @@ func Lock(ctx context.Context, tx *db.Tx, id discrepancy.ID) (discrepancy.Discre
 // ListOpen returns up to limit open discrepancies with ids after the given one.
 func ListOpen(ctx context.Context, tx *db.Tx, after discrepancy.ID, limit int) ([]discrepancy.Discrepancy, error) {
 	return Where(ctx, tx, `d.closed_at is null and d.id > $2 order by d.id limit $3`, after, limit)
+}
+
+// OpenOnTransaction returns up to limit open discrepancies about a transaction. An
+// unknown outcome is left out, since the transaction's own state says so.
+func OpenOnTransaction(ctx context.Context, tx *db.Tx, id ref.ID, limit int) ([]discrepancy.Discrepancy, error) {
+	return Where(ctx, tx, `d.closed_at is null and d.transaction_id = $2 and d.kind <> 'outcome_unknown' order by d.id limit $3`, id, limit)
+}
+
+// OpenOnAccount returns up to limit open discrepancies that may put an account's balance in the wrong.
+func OpenOnAccount(ctx context.Context, tx *db.Tx, id ledger.AccountID, limit int) ([]discrepancy.Discrepancy, error) {
+	return Where(ctx, tx, `d.closed_at is null and d.account_id = $2
+		and d.kind in ('paid_after_refund', 'paid_twice', 'wrong_amount', 'short_return') order by d.id limit $3`, id, limit)
 }

@@ -16,6 +16,7 @@ type AccountFilter struct {
 	BankAccount string
 	Frozen      bool // only those with frozen money or a debt
 	WithMoney   bool
+	Present     bool // only those that are not closed
 }
 
 func (f AccountFilter) condition() *db.Condition {
@@ -25,6 +26,7 @@ func (f AccountFilter) condition() *db.Condition {
 	where.AndIf(f.WithMoney, `a.book > ?`, 0)
 	where.AndIf(f.Wing != "", `a.wing = ?`, f.Wing)
 	where.AndIf(f.Status != "", `a.status = ?`, f.Status)
+	where.AndIf(f.Present, `a.status <> ?`, ledger.Closed)
 	where.AndIf(f.BankAccount != "", `a.bank_account_id = (select id from bank_accounts where number = ?)`, f.BankAccount)
 	where.AndIf(f.Frozen, `a.frozen + a.owed > ?`, 0)
 	return &where

@@ -20,6 +20,11 @@ func Transaction(ctx context.Context, tx *db.Tx, id ref.ID) (ledger.Transaction,
 	return db.CollectOne(ctx, tx, scanTransaction(tx), selectTransactions+`t.id = $2`, tx.Institution(), id)
 }
 
+// TransactionsByID returns those of the transactions that exist, oldest first.
+func TransactionsByID(ctx context.Context, tx *db.Tx, ids []ref.ID) ([]ledger.Transaction, error) {
+	return TransactionsWhere(ctx, tx, `t.id = any($2) order by t.no`, db.IDs(ids))
+}
+
 // LockTransaction is Transaction for one that is about to be decided on. Take it
 // after a bank account's lock and before Post.
 func LockTransaction(ctx context.Context, tx *db.Tx, id ref.ID) (ledger.Transaction, error) {

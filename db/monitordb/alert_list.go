@@ -8,11 +8,16 @@ import (
 	"bursar/domain/monitor"
 )
 
-// AlertsWhere returns the institution's alerts that meet a condition, whose arguments start at $2.
-func AlertsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]monitor.Alert, error) {
+// alertsWhere returns the institution's alerts that meet a condition, whose arguments start at $2.
+func alertsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]monitor.Alert, error) {
 	return db.All[monitor.Alert](ctx, tx, `
 		select id, kind, cause, message, link, raised_at, cleared_at from alerts where institution_id = $1 and `+condition,
 		append([]any{tx.Institution()}, args...)...)
+}
+
+// OpenAlerts returns every alert that has not been cleared, whoever may see it.
+func OpenAlerts(ctx context.Context, tx *db.Tx) ([]monitor.Alert, error) {
+	return alertsWhere(ctx, tx, `cleared_at is null`)
 }
 
 // Filter narrows a list of alerts.
@@ -28,7 +33,7 @@ func Alerts(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit i
 	where.And(`kind <> all(?)`, hidden(tx))
 	where.AndIf(filter.Kind != "", `kind = ?`, filter.Kind)
 	where.AndIf(before > 0, `id < ?`, before)
-	return AlertsWhere(ctx, tx, where.Page("id desc", limit), where.Args...)
+	return alertsWhere(ctx, tx, where.Page("id desc", limit), where.Args...)
 }
 
 // CountOpen counts the open alerts that the actor may see.

@@ -35,7 +35,7 @@ func lock(ctx context.Context, tx *db.Tx) error {
 }
 
 func compare(ctx context.Context, tx *db.Tx) (monitor.Changes, error) {
-	open, err := AlertsWhere(ctx, tx, `cleared_at is null`)
+	open, err := OpenAlerts(ctx, tx)
 	if err != nil {
 		return monitor.Changes{}, err
 	}

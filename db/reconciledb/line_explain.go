@@ -126,7 +126,7 @@ func (w *work) book(ctx context.Context, stored []statement.Stored) error {
 
 // noteMissed says so when credits turn up for days that had been reconciled without them.
 func (w *work) noteMissed(ctx context.Context, lines []statement.Stored) error {
-	last, err := lastRun(ctx, w.tx, w.bank.ID)
+	last, err := LatestRun(ctx, w.tx, w.bank.ID)
 	missed := 0
 	for _, line := range lines {
 		if line.Amount > 0 && line.BookedOn < last.Figure.Day {

@@ -41,7 +41,7 @@ type Verified struct {
 // Verify checks what has been posted since a bank account's last clean check. It
 // needs the books to stand still: use db.Read, or db.WriteAlone.
 func Verify(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) (Verified, error) {
-	last, err := lastRun(ctx, tx, bank)
+	last, err := LatestRun(ctx, tx, bank)
 	if err != nil {
 		return Verified{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
+	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
@@ -38,6 +39,23 @@ func RunsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([
 	return db.Collect(ctx, tx, scanRun, selectRuns+`'[]'::jsonb`+fromRuns+condition, append([]any{tx.Institution()}, args...)...)
 }
 
+// RunFilter narrows a list of runs. A zero field does not.
+type RunFilter struct {
+	BankAccount string // its number
+	From, To    calendar.Day
+}
+
+// ListRuns returns up to limit runs without their items, newest first, with ids below
+// the given one if that is not zero.
+func ListRuns(ctx context.Context, tx *db.Tx, filter RunFilter, before int64, limit int) ([]reconcile.Run, error) {
+	var where db.Condition
+	where.AndIf(filter.BankAccount != "", `r.bank_account_id = (select id from bank_accounts where number = ?)`, filter.BankAccount)
+	where.AndIf(filter.From != 0, `r.day >= ?`, filter.From)
+	where.AndIf(filter.To != 0, `r.day <= ?`, filter.To)
+	where.AndIf(before != 0, `r.id < ?`, before)
+	return RunsWhere(ctx, tx, where.Page(`r.id desc`, limit), where.Args...)
+}
+
 // GetRun returns a run with its items, or db.ErrNotFound.
 func GetRun(ctx context.Context, tx *db.Tx, id int64) (reconcile.Run, error) {
 	return db.CollectOne(ctx, tx, scanRun, selectRuns+`r.items`+fromRuns+`r.id = $2`, tx.Institution(), id)
@@ -54,8 +72,8 @@ func LatestRuns(ctx context.Context, tx *db.Tx) (map[ledger.BankAccountID]reconc
 	return latest, err
 }
 
-// lastRun returns the zero run for a bank account that has none.
-func lastRun(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) (reconcile.Run, error) {
+// LatestRun returns a bank account's latest run without its items, or the zero run if it has none.
+func LatestRun(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) (reconcile.Run, error) {
 	runs, err := RunsWhere(ctx, tx, `r.bank_account_id = $2 order by r.id desc limit 1`, bank)
 	if len(runs) == 0 {
 		return reconcile.Run{}, err
@@ -66,7 +84,7 @@ func lastRun(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) (reconci
 // keep stores a run. One that Bursar made by itself and that only repeats the last
 // is counted with that, so that a quiet day is one row and not hundreds.
 func (w *work) keep(ctx context.Context, run reconcile.Run) (reconcile.Run, error) {
-	last, err := lastRun(ctx, w.tx, w.bank.ID)
+	last, err := LatestRun(ctx, w.tx, w.bank.ID)
 	if err != nil {
 		return run, err
 	}

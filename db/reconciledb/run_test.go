@@ -141,9 +141,9 @@ func TestScheduleCatchesUpAndCountsRunsThatSayNothingNew(t *testing.T) {
 	w.run()
 
 	kept := booktest.Get(w.Books, func(tx *db.Tx) ([]reconcile.Run, error) {
-		return reconciledb.RunsWhere(t.Context(), tx, `true order by r.id`)
+		return reconciledb.ListRuns(t.Context(), tx, reconciledb.RunFilter{}, 0, 10)
 	})
-	require.Equal(t, []int{1, 0, 0}, db.Map(kept, func(run reconcile.Run) int { return run.Repeats }))
+	require.Equal(t, []int{0, 0, 1}, db.Map(kept, func(run reconcile.Run) int { return run.Repeats }))
 }
 
 // BenchmarkRun reconciles a day's activity on top of a history of deposits and purchases.

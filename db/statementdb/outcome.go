@@ -37,6 +37,21 @@ func OutcomesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any
 	return outcomes, err
 }
 
+// Outcomes returns those of the lines that exist, in the order of their arrival.
+func Outcomes(ctx context.Context, tx *db.Tx, ids ...int64) ([]intake.Outcome, error) {
+	return OutcomesWhere(ctx, tx, `l.id = any($2) order by l.id`, ids)
+}
+
+// Held returns up to limit possible duplicates with ids above the given one.
+func Held(ctx context.Context, tx *db.Tx, after int64, limit int) ([]intake.Outcome, error) {
+	return OutcomesWhere(ctx, tx, `l.status = 'held' and l.id > $2 order by l.id limit $3`, after, limit)
+}
+
+// HeldAmong is Outcomes for the lines that are still held.
+func HeldAmong(ctx context.Context, tx *db.Tx, ids []int64) ([]intake.Outcome, error) {
+	return OutcomesWhere(ctx, tx, `l.status = 'held' and l.id = any($2) order by l.id`, ids)
+}
+
 // Tally sums up lines by their status, those that need attention first.
 func Tally(ctx context.Context, tx *db.Tx, ids []int64) ([]intake.Tally, error) {
 	tallies, err := db.All[intake.Tally](ctx, tx, `

@@ -82,7 +82,7 @@ func template(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 	var present []ledger.Account
 	if kind == batch.Wages || kind == batch.Allowances {
 		var err error
-		present, err = ledgerdb.AccountsWhere(ctx, tx, `a.kind = 'prisoner' and a.status <> 'closed' order by a.wing, a.number limit $2`, batch.MaxLines)
+		present, err = ledgerdb.PresentByWing(ctx, tx, batch.MaxLines)
 		if err != nil {
 			return nil, err
 		}

@@ -31,9 +31,7 @@ func listSuspense(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 			{Label: "Refund to the payer", Href: "/suspense/refund", Needs: access.Reconcile},
 		},
 		Fetch: func(after page.Cursor, limit int) ([]statementview.Waiting, error) {
-			where := filter.Condition()
-			where.And(`l.id > ?`, after.Int())
-			credits, err := depositdb.CreditsWhere(ctx, tx, where.Page(`l.id`, limit), where.Args...)
+			credits, err := depositdb.ListCredits(ctx, tx, filter, after.Int(), limit)
 			if err != nil || r.Query("export") != "" {
 				return db.Map(credits, func(c deposit.Credit) statementview.Waiting { return statementview.Waiting{Credit: c} }), err
 			}

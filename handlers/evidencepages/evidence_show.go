@@ -39,9 +39,7 @@ func Register(router *page.Router) {
 const maxStoppedShown = 200
 
 func (p pages) show(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
-	stopped, err := ledgerdb.AccountsWhere(ctx, tx, `a.id in (
-		select account_id from discrepancies where institution_id = $1 and kind = 'broken_seal' and closed_at is null and cause like 'account:%')
-		order by a.number limit $2`, maxStoppedShown)
+	stopped, err := ledgerdb.AwaitingRestart(ctx, tx, maxStoppedShown)
 	if err != nil {
 		return nil, err
 	}

@@ -18,20 +18,12 @@ import (
 )
 
 func withTwins(ctx context.Context, tx *db.Tx, held []intake.Outcome) ([]statementview.Pair, error) {
-	twins, err := statementdb.OutcomesWhere(ctx, tx, `l.id = any($2)`, db.Map(held, func(o intake.Outcome) int64 { return o.Twin }))
+	twins, err := statementdb.Outcomes(ctx, tx, db.Map(held, func(o intake.Outcome) int64 { return o.Twin })...)
 	byID := map[int64]intake.Outcome{}
 	for _, twin := range twins {
 		byID[twin.ID] = twin
 	}
 	return db.Map(held, func(o intake.Outcome) statementview.Pair { return statementview.Pair{Held: o, Twin: byID[o.Twin]} }), err
-}
-
-func heldWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]statementview.Pair, error) {
-	held, err := statementdb.OutcomesWhere(ctx, tx, `l.status = 'held' and `+condition, args...)
-	if err != nil {
-		return nil, err
-	}
-	return withTwins(ctx, tx, held)
 }
 
 func listHeld(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
@@ -45,7 +37,11 @@ func listHeld(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 		Table:   statementview.Pairs(tick),
 		Ticked:  []ui.Action{{Label: "Decide", Href: "/statements/held/decide", Needs: access.Reconcile}},
 		Fetch: func(after page.Cursor, limit int) ([]statementview.Pair, error) {
-			return heldWhere(ctx, tx, `l.id > $2 order by l.id limit $3`, after.Int(), limit)
+			held, err := statementdb.Held(ctx, tx, after.Int(), limit)
+			if err != nil {
+				return nil, err
+			}
+			return withTwins(ctx, tx, held)
 		},
 		Cursor: func(p statementview.Pair) page.Cursor { return page.IntCursor(p.Held.ID) },
 	}.Show(ctx, tx, r)
@@ -57,7 +53,11 @@ func decideHeld(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, err
 		return page.Form{}, err
 	}
 	ids := db.Map(ticked, func(id string) int64 { return page.Cursor(id).Int() })
-	pairs, err := heldWhere(ctx, tx, `l.id = any($2) order by l.id`, ids)
+	held, err := statementdb.HeldAmong(ctx, tx, ids)
+	if err != nil {
+		return page.Form{}, err
+	}
+	pairs, err := withTwins(ctx, tx, held)
 	var answer, reason string
 	return page.Form{
 		Heading: ui.Heading{Title: "Is it the same movement?", Back: ui.Action{Label: "Possible duplicates", Href: "/statements/held"}},

@@ -46,8 +46,7 @@ func listHeadroom(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		Filters: ui.Fields{accountview.WingField(wings, &wing)},
 		Table:   headroomTable,
 		Fetch: func(after page.Cursor, limit int) ([]canteen.Headroom, error) {
-			accounts, err := ledgerdb.AccountsWhere(ctx, tx,
-				`a.kind = 'prisoner' and a.status <> 'closed' and $2 in ('', a.wing) and a.number > $3 order by a.number limit $4`, wing, string(after), limit)
+			accounts, err := ledgerdb.SearchAccounts(ctx, tx, ledgerdb.AccountFilter{Wing: wing, Present: true}, string(after), limit)
 			if err != nil {
 				return nil, err
 			}

@@ -13,7 +13,6 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/reconciledb"
 	"bursar/domain/access"
-	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
@@ -97,20 +96,12 @@ func listRuns(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 	for _, bank := range banks {
 		byID[bank.ID] = bank
 	}
-	var (
-		number   string
-		from, to calendar.Day
-	)
+	var filter reconciledb.RunFilter
 	return page.List[reconcileview.Standing]{
 		Heading: ui.Heading{Title: "All runs"}, Above: reconcileview.Tabs(), Table: reconcileview.Standings,
-		Filters: ui.Fields{ui.CodeField("bank_account", "Bank account", &number), ui.DayField("from", "From", &from), ui.DayField("to", "To", &to)},
+		Filters: ui.Fields{ui.CodeField("bank_account", "Bank account", &filter.BankAccount), ui.DayField("from", "From", &filter.From), ui.DayField("to", "To", &filter.To)},
 		Fetch: func(after page.Cursor, limit int) ([]reconcileview.Standing, error) {
-			var c db.Condition
-			c.AndIf(number != "", `r.bank_account_id = (select id from bank_accounts where number = ?)`, number)
-			c.AndIf(from != 0, `r.day >= ?`, from)
-			c.AndIf(to != 0, `r.day <= ?`, to)
-			c.AndIf(after != "", `r.id < ?`, after.Int())
-			runs, err := reconciledb.RunsWhere(ctx, tx, c.Page(`r.id desc`, limit), c.Args...)
+			runs, err := reconciledb.ListRuns(ctx, tx, filter, after.Int(), limit)
 			return db.Map(runs, func(run reconcile.Run) reconcileview.Standing {
 				return reconcileview.Standing{Bank: byID[run.BankAccount], Run: run}
 			}), err
@@ -128,7 +119,7 @@ func showRun(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, 
 	if err != nil {
 		return nil, err
 	}
-	later, err := reconciledb.RunsWhere(ctx, tx, `r.bank_account_id = $2 and r.id > $3 order by r.id desc limit 1`, bank.ID, run.ID)
+	latest, err := reconciledb.LatestRun(ctx, tx, bank.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -139,14 +130,14 @@ func showRun(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, 
 	var notices []ui.Notice
 	s := standing(tx, bank, run)
 	switch {
-	case len(later) > 0:
+	case latest.ID != run.ID:
 		notices = append(notices, ui.Notice{
-			Tone: ui.Info, Title: phrase.Say("This is not the latest run."), Link: ui.Action{Label: "See the latest run", Href: ui.Path(reconcileview.RunsPath, later[0].ID)},
+			Tone: ui.Info, Title: phrase.Say("This is not the latest run."), Link: ui.Action{Label: "See the latest run", Href: ui.Path(reconcileview.RunsPath, latest.ID)},
 		})
 	case s.Overdue:
 		notices = append(notices, overdueNotice(s))
 	}
-	if len(later) == 0 && !distrust.IsZero() {
+	if latest.ID == run.ID && !distrust.IsZero() {
 		notices = append(notices, ui.Notice{Tone: ui.Info, Title: phrase.Say("Farm’s latest reading of the balance was not used."), Detail: distrust})
 	}
 	return page.Documents{

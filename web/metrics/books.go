@@ -67,7 +67,7 @@ func (g gauges) collect(ctx context.Context, tx *db.Tx) error {
 	if err != nil {
 		return err
 	}
-	alerts, err := monitordb.AlertsWhere(ctx, tx, `cleared_at is null`)
+	alerts, err := monitordb.OpenAlerts(ctx, tx)
 	if err != nil {
 		return err
 	}

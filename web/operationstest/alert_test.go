@@ -69,7 +69,7 @@ func watch(t *testing.T, books *db.DB) []monitor.Kind {
 	}
 	servers.Wait()
 	open, err := db.Read(t.Context(), books, system, func(tx *db.Tx) ([]monitor.Alert, error) {
-		return monitordb.AlertsWhere(t.Context(), tx, `cleared_at is null`)
+		return monitordb.OpenAlerts(t.Context(), tx)
 	})
 	require.NoError(t, err)
 	return db.Map(open, func(a monitor.Alert) monitor.Kind { return a.Kind })

@@ -1,0 +1,41 @@
+package ledgerdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/domain/ledger"
+)
+
+// ListAccounts returns up to limit accounts of any kind whose numbers come after the given one.
+func ListAccounts(ctx context.Context, tx *db.Tx, after string, limit int) ([]ledger.Account, error) {
+	return AccountsWhere(ctx, tx, `a.number > $2 order by a.number limit $3`, after, limit)
+}
+
+// AccountsByNumber returns those of the accounts that exist, in the order of their numbers.
+func AccountsByNumber(ctx context.Context, tx *db.Tx, numbers []string) ([]ledger.Account, error) {
+	return AccountsWhere(ctx, tx, `a.number = any($2) order by a.number`, numbers)
+}
+
+// PresentByWing returns up to limit prisoners whose accounts are not closed, wing by wing.
+func PresentByWing(ctx context.Context, tx *db.Tx, limit int) ([]ledger.Account, error) {
+	return AccountsWhere(ctx, tx, `a.kind = 'prisoner' and a.status <> 'closed' order by a.wing, a.number limit $2`, limit)
+}
+
+// Canteens returns the canteen account of each bank account, the fullest first.
+func Canteens(ctx context.Context, tx *db.Tx) ([]ledger.Account, error) {
+	return AccountsWhere(ctx, tx, `a.kind = 'canteen' order by a.book desc, a.id`)
+}
+
+// PooledHouseAccounts returns the house accounts of the pooled bank accounts, but for suspense.
+func PooledHouseAccounts(ctx context.Context, tx *db.Tx) ([]ledger.Account, error) {
+	return AccountsWhere(ctx, tx, `a.kind not in ('prisoner', 'suspense')
+		and a.bank_account_id in (select id from bank_accounts where institution_id = $1 and kind = 'pooled') order by a.id`)
+}
+
+// AwaitingRestart returns up to limit accounts that a sweep has stopped, and whose discrepancy is open.
+func AwaitingRestart(ctx context.Context, tx *db.Tx, limit int) ([]ledger.Account, error) {
+	return AccountsWhere(ctx, tx, `a.id in (
+		select account_id from discrepancies where institution_id = $1 and kind = 'broken_seal' and closed_at is null and cause like 'account:%')
+		order by a.number limit $2`, limit)
+}
