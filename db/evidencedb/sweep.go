@@ -32,8 +32,9 @@ func Sweep(ctx context.Context, d *db.DB, folder Folder) error {
 		system := access.System(institution.ID)
 		report, err := db.Read(ctx, d, system, func(tx *db.Tx) (ledgerdb.Report, error) { return ledgerdb.Verify(ctx, tx) })
 		lines, linesErr := db.Read(ctx, d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return statementdb.Verify(ctx, tx) })
-		faults := slices.Concat(report.Faults, lines, signed.Faults)
-		err = errors.Join(err, linesErr, Quarantine(ctx, d, system, faults))
+		ours, oursErr := db.Read(ctx, d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return withoutOthers(ctx, tx, signed.Faults) })
+		faults := slices.Concat(report.Faults, lines, ours)
+		err = errors.Join(err, linesErr, oursErr, Quarantine(ctx, d, system, faults))
 		payouts, payoutsErr := sweepPayouts(ctx, d, system)
 		var records []phrase.Message
 		recordsErr := watch(ctx, d, system, func(ctx context.Context, tx *db.Tx) (_ []phrase.Message, err error) {
@@ -45,6 +46,14 @@ func Sweep(ctx context.Context, d *db.DB, folder Folder) error {
 		}
 		return noteSweep(ctx, d, system, report, len(faults)+payouts+len(records))
 	})
+}
+
+// withoutOthers leaves out the faults in other institutions' accounts. Those of the
+// checkpoints themselves, or of an account that is gone, concern every institution.
+func withoutOthers(ctx context.Context, tx *db.Tx, faults []ledgerdb.Fault) ([]ledgerdb.Fault, error) {
+	ids := db.Map(faults, func(fault ledgerdb.Fault) int64 { return int64(fault.AccountID) })
+	others, err := db.Values[ledger.AccountID](ctx, tx, `select id from accounts where institution_id <> $1 and id = any($2)`, tx.Institution(), ids)
+	return slices.DeleteFunc(slices.Clone(faults), func(fault ledgerdb.Fault) bool { return slices.Contains(others, fault.AccountID) }), err
 }
 
 // sweepPayouts counts the changed payouts that verify calls faults.

@@ -14,6 +14,7 @@ import (
 	"bursar/db/institutiondb"
 	"bursar/domain/access"
 	"bursar/domain/checkpoint"
+	"bursar/web/webtest"
 )
 
 func TestThePageShowsTheLatestVerification(t *testing.T) {
@@ -29,6 +30,18 @@ func TestThePageShowsTheLatestVerification(t *testing.T) {
 
 	s.exec(`update audit_records set action = 'seals.verified' where subject = 'seals'`)
 	auditor.Get("/evidence").Expect("Outcome Changed outside Bursar").In("zh").Expect("最近一次核验", "处问题")
+}
+
+func TestAFaultInAnAccountFailsOnlyItsOwnInstitution(t *testing.T) {
+	s := setup(t)
+	s.Write(access.Admin, func(tx *db.Tx) error {
+		_, err := institutiondb.Add(t.Context(), tx, "T02", "示例二监狱")
+		return err
+	})
+	s.exec(`delete from entries where account_id = ` + zhang)
+	s.sweep()
+	assert.Equal(t, "T01 seals.failed, T02 seals.verified", webtest.Value[string](s.Site, `
+		select string_agg(i.code || ' ' || action, ', ' order by i.code) from audit_records join institutions i on i.id = institution_id where subject = 'seals'`))
 }
 
 func TestAnAuditorDownloadsACheckpointOfTheirOwnInstitutionOnly(t *testing.T) {
