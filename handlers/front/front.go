@@ -31,11 +31,23 @@ type exchange struct {
 	http.ResponseWriter
 	status       int
 	route, actor string
+	// A session that cannot be saved answers 503 ahead of its page, which must not be appended to that.
+	answered, superseded bool
 }
 
 func (e *exchange) WriteHeader(status int) {
-	e.status = status
+	if e.superseded = e.answered; e.superseded {
+		return
+	}
+	e.status, e.answered = status, true
 	e.ResponseWriter.WriteHeader(status)
+}
+
+func (e *exchange) Write(body []byte) (int, error) {
+	if e.superseded {
+		return len(body), nil
+	}
+	return e.ResponseWriter.Write(body)
 }
 
 // Unwrap serves http.ResponseController.
