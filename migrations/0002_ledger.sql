@@ -13,6 +13,11 @@ create table bank_accounts (
 );
 create unique index on bank_accounts (institution_id, id);
 
+-- One account at the bank under two spellings would have each deposit credited twice.
+create function plain_number(number text) returns text immutable
+    return ltrim(upper(translate(normalize(number, nfkc), ' ._-', '') collate "C"), '0');
+create unique index on bank_accounts (plain_number(number));
+
 -- No index covers a balance, and pages keep room for every row twice, so that even
 -- a posting to all accounts updates them in place.
 create table accounts (

@@ -1,6 +1,7 @@
 package ledgerdb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -40,7 +41,7 @@ func AddBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) (le
 		bank.Institution, bank.Number, bank.Bank, bank.Kind, bank.Channel, bank.DeviceCode, bank.OpeningDate, bank.OpeningBalance,
 	).Scan(&bank.ID)
 	if errors.Is(err, pgx.ErrNoRows) {
-		return bank, fault.Conflict("duplicate_bank_account", "Bank account {0} already exists.", bank.Number).On("number")
+		return bank, fault.On("number", cmp.Or(CheckNewBankAccount(ctx, tx, bank.Number), err))
 	}
 	if err == nil {
 		_, err = tx.Exec(ctx, `update bank_accounts set seal = $2 where id = $1`, bank.ID, bankSeals.Of(tx, bank))
@@ -52,6 +53,15 @@ func AddBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) (le
 	return bank, insertAccounts(ctx, tx, db.Map(ledger.HouseKinds, func(kind ledger.AccountKind) ledger.Account {
 		return ledger.Account{BankAccount: bank.ID, Kind: kind, Number: bank.Number + "-" + string(kind)}
 	}))
+}
+
+// CheckNewBankAccount refuses a number that any institution has, however it is grouped.
+func CheckNewBankAccount(ctx context.Context, tx *db.Tx, number string) error {
+	taken, err := db.Value[bool](ctx, tx, `select exists (select from bank_accounts where plain_number(number) = plain_number($1))`, number)
+	if taken {
+		return fault.Conflict("duplicate_bank_account", "Bank account {0} already exists.", number)
+	}
+	return err
 }
 
 // AboutBankAccount is the subject of a bank account's timeline.

@@ -2,7 +2,6 @@
 package setupdb
 
 import (
-	"cmp"
 	"context"
 
 	"bursar/db"
@@ -64,8 +63,8 @@ func (b *BankAccount) propose(ctx context.Context, tx *db.Tx, balance money.Amou
 
 // CheckNew refuses a bank account that exists in any institution, or that lacks what its channel needs.
 func CheckNew(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) error {
-	if _, err := ledgerdb.InstitutionOfBankAccount(ctx, tx, bank.Number); fault.Code(err) != "unknown_bank_account" {
-		return cmp.Or[error](err, fault.Conflict("duplicate_bank_account", "Bank account {0} already exists.", bank.Number).On("bank_account"))
+	if err := ledgerdb.CheckNewBankAccount(ctx, tx, bank.Number); err != nil {
+		return fault.On("bank_account", err)
 	}
 	if bank.Bank == "" {
 		return fault.Invalid("missing_bank", "Bank account {0} is new, so name its bank.", bank.Number).On("bank")

@@ -44,8 +44,18 @@ func (r Route) check(ctx context.Context, tx *db.Tx) error {
 	if errors.Is(err, db.ErrNotFound) {
 		return fault.Invalid("unknown_channel", "There is no channel {0}.", r.Channel).On("channel")
 	}
-	if channel.Kind == payout.Farm && r.Device == "" {
+	if err != nil || channel.Kind != payout.Farm {
+		return err
+	}
+	if r.Device == "" {
 		return fault.Invalid("missing_device", "A bank account that Farm operates needs its device.").On("device")
+	}
+	// A device is signed in to its owner's bank, so only the site file may let institutions share one.
+	foreign, err := db.Value[bool](ctx, tx, `
+		select coalesce(bool_and(institution_id <> $1), false) from bank_accounts where channel = $2 and lower(device_code) = lower($3)`,
+		tx.Institution(), r.Channel, r.Device)
+	if foreign {
+		return fault.Conflict("foreign_device", "Device {0} operates another institution’s bank account.", r.Device).On("device")
 	}
 	return err
 }

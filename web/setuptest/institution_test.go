@@ -50,12 +50,20 @@ func TestASecondInstitutionIsAddedInTheBrowser(t *testing.T) {
 	there.admin.Get("/").Expect("示例第二监狱", "First steps")
 	there.supervisor.Get("/audit").Expect("Login admin-2 added", r.Login(access.Supervisor))
 	assert.Equal(t, http.StatusNotFound, there.supervisor.Get("/accounts/"+webtest.Zhang).Status)
-	there.do("/setup/new-bank-account", fields{"bank_account": "9000000002", "bank": "示例银行"})
+	there.try("/setup/new-bank-account", fields{"bank_account": "0900-0000-001", "bank": "SCB"}).Expect("0900-0000-001 already exists")
+	operated := fields{"bank_account": "9000000002", "bank": "SCB", "channel": "farm", "device": "device-1"}
+	there.try("/setup/new-bank-account", operated).Expect("operates another institution’s bank account")
+	operated["device"] = "DEVICE-2"
+	there.do("/setup/new-bank-account", operated)
+	operated["bank_account"] = "9000000003"
+	there.do("/setup/new-bank-account", operated)
 	assert.NotContains(t, r.admin.Get("/setup").Text(), "9000000002")
 
 	// A site file may list it later, and leaves its settings alone.
 	file := "institutions: [{ code: T02, name: 示例第二监狱 }]\nbank_accounts: []\naccounts: []\nsettings: { review_over: 500 }\n"
 	assert.Contains(t, r.Run("init", r.File("site.yaml", strings.Replace(file, "第二", "第三", 1))).Err, "added in the browser as 示例第二监狱")
+	respelt := strings.Replace(file, "bank_accounts: []", "bank_accounts: [{ number: 900-000-0002, opening_date: 2020-01-31 }]", 1)
+	assert.Contains(t, r.Run("init", r.File("site.yaml", respelt)).Err, "900-000-0002 already exists")
 	assert.Contains(t, r.Run("init", r.File("site.yaml", file)).Out, "Nothing was changed")
 	assert.Zero(t, webtest.Value[int](r.Site, `select count(*) from settings join institutions i on i.id = institution_id where i.code = 'T02'`))
 	r.MustRun("verify")

@@ -38,6 +38,7 @@
 "Bank account {0} exists with another bank, channel or device. Leave those empty.": "银行账户 {0} 已存在，且开户行、通道或设备不同。这几项请留空。"
 "Bank account {0} is new, so name its bank.": "{0} 是新的银行账户，请填写开户行。"
 "A bank account that Farm operates needs its device.": "由 Farm 操作的银行账户须填写设备号。"
+"Device {0} operates another institution’s bank account.": "设备 {0} 正在操作另一单位的银行账户。"
 "Nothing was loaded. {0}": "未导入任何内容。{0}"
 "Opening balances of {0} loaded from {1}: {2|prisoner|prisoners} with {3}.": "已从 {1} 导入 {0} 的期初余额：{2} 人，共 {3}。"
 "Opening balances": "期初余额"
