@@ -1,13 +1,14 @@
 // Package money is the one type for sums of money.
 //
 // An Amount is a whole number of fen, so sums and comparisons are exact and the
-// database has nothing to round. Reading, printing and rates go through
+// database has nothing to round. Rates, and what people type, go through
 // shopspring/decimal. No float is involved anywhere.
 package money
 
 import (
 	"database/sql/driver"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/shopspring/decimal"
@@ -37,11 +38,21 @@ func Parse(text string) (Amount, error) {
 	if len(text) > maxTextBytes {
 		return 0, fault.Invalid("invalid_amount", "This is too long to be an amount.")
 	}
+	if amount, ok := parsePrinted(text); ok {
+		return amount, nil
+	}
 	plain := strings.TrimSpace(strings.TrimLeft(strings.TrimSpace(width.Fold.String(text)), "¥฿"))
 	if !spelling.MatchString(plain) {
 		return 0, fault.Invalid("invalid_amount", "“{0}” is not an amount. Write it like 1,020.50.", text)
 	}
 	return FromDecimal(decimal.RequireFromString(strings.ReplaceAll(plain, ",", "")))
+}
+
+// parsePrinted is the quick way for what String wrote, of which a checkpoint has thousands.
+func parsePrinted(text string) (Amount, bool) {
+	fen, err := strconv.ParseInt(strings.Replace(text, ".", "", 1), 10, 64)
+	amount := Amount(fen)
+	return amount, err == nil && -Max <= amount && amount <= Max && amount.String() == text
 }
 
 // ParsePositive is Parse for an amount that must be above zero.
@@ -93,7 +104,18 @@ func (a Amount) Abs() Amount { return max(a, -a) }
 func (a Amount) Percent(percent int) Amount { return a * Amount(percent) / 100 }
 
 // String returns the form for programs: "-1234.50".
-func (a Amount) String() string { return a.Decimal().StringFixed(2) }
+func (a Amount) String() string {
+	yuan, fen := (a / Yuan).Abs(), (a % Yuan).Abs()
+	text := make([]byte, 0, 24)
+	if a < 0 {
+		text = append(text, '-')
+	}
+	text = append(strconv.AppendInt(text, int64(yuan), 10), '.')
+	if fen < 10 {
+		text = append(text, '0')
+	}
+	return string(strconv.AppendInt(text, int64(fen), 10))
+}
 
 // Grouped returns the form for people: "-1,234.50".
 func (a Amount) Grouped() string {

@@ -1,6 +1,8 @@
 package money_test
 
 import (
+	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -18,9 +20,28 @@ func TestParse(t *testing.T) {
 		require.NoError(t, err, text)
 		require.Equal(t, fen, got, text)
 	}
-	for _, text := range []string{"", "abc", "1.005", "1e3", "NaN", "1,00", "0,100", "12,34.00", "1 000", "100000000000"} {
+	for _, text := range []string{"", "abc", "1.005", "1e3", "NaN", "1,00", "0,100", "12,34.00", "1 000", "100000000000",
+		"100000000000.00", "-92233720368547758.08", ".50", "-.05", "1.-5", "1_0.00"} {
 		_, err := money.Parse(text)
 		require.Equal(t, "invalid_amount", fault.Code(err), text)
+	}
+}
+
+func TestAnAmountIsPrintedAsDecimalDoesAndReadBack(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	amounts := []money.Amount{0, 5, -5, 100, -100, money.Max, -money.Max, money.Max + 1, math.MaxInt64, math.MinInt64}
+	for range 2000 {
+		amounts = append(amounts, money.Amount(int64(random.Uint64())>>random.IntN(64)))
+	}
+	for _, amount := range amounts {
+		require.Equal(t, amount.Decimal().StringFixed(2), amount.String())
+		read, err := money.Parse(amount.String())
+		if amount < -money.Max || amount > money.Max {
+			require.Error(t, err, amount)
+			continue
+		}
+		require.NoError(t, err)
+		require.Equal(t, amount, read)
 	}
 }
 
