@@ -87,67 +87,81 @@ func (c verifyCommand) run(ctx context.Context, a *app, books *db.DB, folder evi
 	return errBooksNotRight
 }
 
-// verifyAll checks the books and, at the same time, what the checkpoints signed.
-func verifyAll(ctx context.Context, a *app, books *db.DB, folder evidencedb.Folder) (verifyReport, error) {
-	var (
-		report = verifyReport{Faults: []verifyFault{}, Notices: []string{}}
-		signed evidencedb.Report
-	)
+// verifyAll reads the chains with their checkpoints and, at the same time, the other records.
+func verifyAll(ctx context.Context, a *app, books *db.DB, folder evidencedb.Folder) (report verifyReport, _ error) {
+	institutions, err := institutiondb.List(ctx, books)
+	if err != nil {
+		return report, err
+	}
+	var records verifyReport
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) {
-		signed, err = evidencedb.Verify(ctx, books, folder)
-		return err
+	group.Go(func() error { return report.addChains(ctx, books, institutions, folder) })
+	group.Go(func() error {
+		for _, institution := range institutions {
+			a.working("Verifying %s %s", institution.Code, institution.Name)
+			err := books.Read(ctx, access.Operator(institution.ID), func(tx *db.Tx) error {
+				return records.addRecords(ctx, tx, institution.Code, folder.Key)
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
 	})
-	group.Go(func() error { return report.addInstitutions(ctx, a, books, folder.Key) })
 	if err := group.Wait(); err != nil {
 		return report, err
 	}
-	for _, fault := range signed.Faults {
-		report.Faults = append(report.Faults, verifyFault{Account: fault.Account, Message: fault.Message.String()})
-	}
-	report.Notices = append(report.Notices, db.Map(signed.Notices, phrase.Message.String)...)
-	report.OK, report.Checkpoints = len(report.Faults) == 0, signed.Checkpoints
+	// In JSON, an empty list is not null.
+	report.Faults = append(append([]verifyFault{}, report.Faults...), records.Faults...)
+	report.Notices = append(append([]string{}, records.Notices...), report.Notices...)
+	report.OK, report.Transactions, report.ClosedDays = len(report.Faults) == 0, records.Transactions, records.ClosedDays
 	return report, nil
 }
 
-func (r *verifyReport) addInstitutions(ctx context.Context, a *app, books *db.DB, key ed25519.PublicKey) error {
-	institutions, err := institutiondb.List(ctx, books)
+func (r *verifyReport) addChains(ctx context.Context, books *db.DB, institutions []institutiondb.Institution, folder evidencedb.Folder) error {
+	signed, err := evidencedb.Verify(ctx, books, folder)
 	if err != nil {
 		return err
 	}
 	for _, institution := range institutions {
-		a.working("Verifying %s %s", institution.Code, institution.Name)
-		err := books.Read(ctx, access.Operator(institution.ID), func(tx *db.Tx) error {
-			if err := r.addLedger(ctx, tx, institution.Code); err != nil {
-				return err
-			}
-			if err := r.addPayouts(ctx, tx, institution.Code); err != nil {
-				return err
-			}
-			if err := r.addDays(ctx, tx, institution.Code, key); err != nil {
-				return err
-			}
-			if err := r.addStatements(ctx, tx, institution.Code); err != nil {
-				return err
-			}
-			faults, err := db.Faults(ctx, tx, evidencedb.VerifyControls, evidencedb.VerifyRecords)
-			r.addFaults(institution.Code, faults)
-			return err
+		found, err := db.Read(ctx, books, access.Operator(institution.ID), func(tx *db.Tx) (ledgerdb.Report, error) {
+			return ledgerdb.VerifyPast(ctx, tx, signed.Sound, func(ledger.Mark) {})
 		})
 		if err != nil {
 			return err
 		}
+		r.addLedger(institution.Code, found)
 	}
+	r.addLedger("", ledgerdb.Report{Faults: signed.Faults})
+	r.Notices, r.Checkpoints = db.Map(signed.Notices, phrase.Message.String), signed.Checkpoints
 	return nil
 }
 
-func (r *verifyReport) addLedger(ctx context.Context, tx *db.Tx, institution string) error {
-	found, err := ledgerdb.Verify(ctx, tx)
+func (r *verifyReport) addRecords(ctx context.Context, tx *db.Tx, institution string, key ed25519.PublicKey) error {
+	found, err := ledgerdb.VerifyTransactions(ctx, tx)
+	if err != nil {
+		return err
+	}
+	r.addLedger(institution, found)
+	if err := r.addPayouts(ctx, tx, institution); err != nil {
+		return err
+	}
+	if err := r.addDays(ctx, tx, institution, key); err != nil {
+		return err
+	}
+	if err := r.addStatements(ctx, tx, institution); err != nil {
+		return err
+	}
+	faults, err := db.Faults(ctx, tx, evidencedb.VerifyControls, evidencedb.VerifyRecords)
+	r.addFaults(institution, faults)
+	return err
+}
+
+func (r *verifyReport) addLedger(institution string, found ledgerdb.Report) {
 	r.Accounts, r.Transactions, r.Entries = r.Accounts+found.Accounts, r.Transactions+found.Transactions, r.Entries+found.Entries
 	for _, fault := range found.Faults {
 		r.Faults = append(r.Faults, verifyFault{Institution: institution, Account: fault.Account, Message: fault.Message.String()})
 	}
-	return err
 }
 
 func (r *verifyReport) addPayouts(ctx context.Context, tx *db.Tx, institution string) error {

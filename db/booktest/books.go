@@ -177,7 +177,7 @@ func (b *Books) Discrepancies() []discrepancy.Discrepancy {
 func (b *Books) Faults() []string {
 	b.tb.Helper()
 	report := Get(b, func(tx *db.Tx) (ledgerdb.Report, error) {
-		return ledgerdb.Verify(context.WithoutCancel(b.tb.Context()), tx)
+		return ledgerdb.Verify(context.WithoutCancel(b.tb.Context()), tx, nil)
 	})
 	return db.Map(report.Faults, func(fault ledgerdb.Fault) string { return fault.Account + ": " + fault.Message.String() })
 }

@@ -24,6 +24,9 @@ type Report struct {
 	Faults []ledgerdb.Fault
 	// Notices tell of restores and restarts that were accepted under review.
 	Notices []phrase.Message
+	// Sound is how far each account's entries were found whole and sealed on the way, so
+	// that they need not be read twice. It is worked out from them, not taken from a file.
+	Sound map[ledger.AccountID]ledger.Mark
 }
 
 func (r *Report) add(mark ledger.Mark, text phrase.Text, args ...any) {
@@ -43,7 +46,7 @@ func Verify(ctx context.Context, d *db.DB, folder Folder) (Report, error) {
 		return report, err
 	}
 	err = d.Read(ctx, access.System(0), func(tx *db.Tx) error {
-		v := verifier{tx: tx, report: &report, restarts: restarts, marks: map[ledger.AccountID]ledger.Mark{}, damaged: map[ledger.AccountID]bool{}}
+		v := verifier{tx: tx, report: &report, restarts: restarts, chains: map[ledger.AccountID]*ledger.Chain{}, damaged: map[ledger.AccountID]bool{}}
 		var last checkpoint.Checkpoint
 		for _, no := range numbers {
 			if last, _, err = folder.read(no); err != nil {
@@ -100,24 +103,25 @@ type verifier struct {
 	tx       *db.Tx
 	report   *Report
 	restarts map[ledger.AccountID]int
-	// marks is how far each account has been borne out.
-	marks   map[ledger.AccountID]ledger.Mark
-	damaged map[ledger.AccountID]bool
+	chains   map[ledger.AccountID]*ledger.Chain
+	damaged  map[ledger.AccountID]bool
 }
 
 func (v *verifier) compareAccounts(ctx context.Context, signed checkpoint.Checkpoint) error {
 	marks := slices.DeleteFunc(signed.Accounts, func(mark ledger.Mark) bool {
 		return v.damaged[mark.Account] || mark.Restarts < v.restarts[mark.Account]
 	})
-	heads, err := ledgerdb.HashSpans(ctx, v.tx, db.Map(marks, func(mark ledger.Mark) ledgerdb.Span {
-		known := v.marks[mark.Account]
-		return ledgerdb.Span{Account: mark.Account, After: known.Entries, Through: mark.Entries, Head: known.Head}
-	}))
-	if err != nil {
+	spans := db.Map(marks, func(mark ledger.Mark) ledgerdb.Span {
+		if v.chains[mark.Account] == nil {
+			v.chains[mark.Account] = ledger.NewChain(ledger.Account{ID: mark.Account}, ledger.Mark{}, ledger.Restart{})
+		}
+		return ledgerdb.Span{Chain: v.chains[mark.Account], Through: mark.Entries}
+	})
+	if _, err := ledgerdb.Follow(ctx, v.tx, spans); err != nil {
 		return err
 	}
-	for i, mark := range marks {
-		if v.marks[mark.Account] = mark; !bytes.Equal(heads[i], mark.Head) {
+	for _, mark := range marks {
+		if !bytes.Equal(v.chains[mark.Account].Head, mark.Head) {
 			v.damaged[mark.Account] = true
 			v.report.add(mark, "Checkpoint {0} signed the account’s first {1|entry|entries}, and some are now missing or changed.", signed.No, mark.Entries)
 		}
@@ -136,6 +140,10 @@ func (v *verifier) compareTrail(ctx context.Context, signed checkpoint.Checkpoin
 }
 
 func (v *verifier) finish(ctx context.Context, last checkpoint.Checkpoint) (err error) {
+	v.report.Sound = make(map[ledger.AccountID]ledger.Mark, len(v.chains))
+	for id, chain := range v.chains {
+		v.report.Sound[id] = chain.Good
+	}
 	if v.report.Behind, err = isBehind(ctx, v.tx, last.Audit); err != nil {
 		return err
 	}

@@ -30,7 +30,7 @@ func Sweep(ctx context.Context, d *db.DB, folder Folder) error {
 	}
 	return institutiondb.Each(ctx, d, func(institution institutiondb.Institution) error {
 		system := access.System(institution.ID)
-		report, err := db.Read(ctx, d, system, func(tx *db.Tx) (ledgerdb.Report, error) { return ledgerdb.Verify(ctx, tx) })
+		report, err := db.Read(ctx, d, system, func(tx *db.Tx) (ledgerdb.Report, error) { return ledgerdb.Verify(ctx, tx, signed.Sound) })
 		lines, linesErr := db.Read(ctx, d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return statementdb.Verify(ctx, tx) })
 		ours, oursErr := db.Read(ctx, d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return withoutOthers(ctx, tx, signed.Faults) })
 		faults := slices.Concat(report.Faults, lines, ours)

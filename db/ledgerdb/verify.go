@@ -44,12 +44,26 @@ func (r *Report) note(fault Fault) {
 }
 
 // Verify checks every invariant, seal and chain in the institution's books, in
-// constant memory. Run it in db.Read, so that it sees one snapshot.
-func Verify(ctx context.Context, tx *db.Tx) (Report, error) {
-	report, err := VerifyPast(ctx, tx, nil, func(ledger.Mark) {})
-	if err == nil {
-		err = verifyTransactionSeals(ctx, tx, &report, `true`)
+// constant memory. It does not read again the entries up to the known marks.
+// Run it in db.Read, so that it sees one snapshot.
+func Verify(ctx context.Context, tx *db.Tx, known map[ledger.AccountID]ledger.Mark) (Report, error) {
+	report, err := VerifyPast(ctx, tx, known, func(ledger.Mark) {})
+	if err != nil {
+		return report, err
 	}
+	rest, err := VerifyTransactions(ctx, tx)
+	report.Transactions = rest.Transactions
+	for _, fault := range rest.Faults {
+		report.note(fault)
+	}
+	return report, err
+}
+
+// VerifyTransactions is the part of Verify that VerifyPast leaves, and can run beside it:
+// each transaction's seal, and that the entries belong to transactions and accounts.
+func VerifyTransactions(ctx context.Context, tx *db.Tx) (Report, error) {
+	var report Report
+	err := verifyTransactionSeals(ctx, tx, &report, `true`)
 	if err == nil {
 		err = verifyAgainstEntries(ctx, tx, &report, allBooks)
 	}

@@ -33,59 +33,48 @@ func followChains(
 		return nil, err
 	}
 	chains := db.Map(accounts, func(a ledger.Account) *ledger.Chain { return ledger.NewChain(a, known[a.ID], restarts[a.ID]) })
-	spans := db.Map(chains, func(c *ledger.Chain) Span {
-		return Span{Account: c.Good.Account, After: c.Last, Through: math.MaxInt64}
-	})
-	err = eachEntry(ctx, tx, spans, func(span int, entry ledger.Entry, sealed []byte) {
-		report.Entries++
-		chains[span].Follow(entry, sealed, tx.Keys)
-	})
+	for _, chain := range chains {
+		report.Entries += chain.Last
+	}
+	read, err := Follow(ctx, tx, db.Map(chains, func(c *ledger.Chain) Span { return Span{Chain: c, Through: math.MaxInt64} }))
 	if err != nil {
 		return nil, err
 	}
+	report.Entries += read
 	for i, chain := range chains {
 		chain.End(accounts[i])
 	}
 	return chains, nil
 }
 
-// Span is a stretch of one account's entries.
+// Span is an account's entries from where its chain stands, through the one with a number.
 type Span struct {
-	Account        ledger.AccountID
-	After, Through int64
-	// Head is the hash of entry After.
-	Head []byte
+	Chain   *ledger.Chain
+	Through int64
 }
 
-// HashSpans returns the hash that each span's entries lead to. It uses no key. Each
-// account may have one span.
-func HashSpans(ctx context.Context, tx *db.Tx, spans []Span) ([][]byte, error) {
-	heads := db.Map(spans, func(span Span) []byte { return span.Head })
-	return heads, eachEntry(ctx, tx, spans, func(span int, entry ledger.Entry, _ []byte) { heads[span] = entry.Link(heads[span]) })
-}
-
-// eachEntry streams the spans' entries, those of each span in their order.
-func eachEntry(ctx context.Context, tx *db.Tx, spans []Span, visit func(span int, entry ledger.Entry, sealed []byte)) error {
+// Follow streams each span's entries into its chain, and counts them. Each account may have one span.
+func Follow(ctx context.Context, tx *db.Tx, spans []Span) (int64, error) {
+	accounts := db.Map(spans, func(s Span) int64 { return int64(s.Chain.Good.Account) })
 	rows, err := tx.Query(ctx, `
 		select e.* from unnest($1::bigint[], $2::bigint[], $3::bigint[]) span (account, after, through),
 		lateral (`+selectEntries+`e.account_id = span.account and e.seq > span.after and e.seq <= span.through order by e.seq offset 0) e`,
-		db.Map(spans, func(s Span) int64 { return int64(s.Account) }),
-		db.Map(spans, func(s Span) int64 { return s.After }), db.Map(spans, func(s Span) int64 { return s.Through }))
+		accounts, db.Map(spans, func(s Span) int64 { return s.Chain.Last }), db.Map(spans, func(s Span) int64 { return s.Through }))
 	if err != nil {
-		return err
+		return 0, err
 	}
 	var (
 		entry  ledger.Entry
 		sealed []byte
 		at     int
 	)
-	_, err = pgx.ForEachRow(rows, entryFields(&entry, &sealed), func() error {
+	tag, err := pgx.ForEachRow(rows, entryFields(&entry, &sealed), func() error {
 		// A lateral join returns its rows span by span.
-		for spans[at].Account != entry.Account {
+		for accounts[at] != int64(entry.Account) {
 			at++
 		}
-		visit(at, entry, sealed)
+		spans[at].Chain.Follow(entry, sealed, tx.Keys)
 		return nil
 	})
-	return err
+	return tag.RowsAffected(), err
 }

@@ -157,6 +157,19 @@ func TestAChangedAccountIsNamedStoppedAndRestarted(t *testing.T) {
 	}
 }
 
+func TestASignedEntryStillNeedsItsSeal(t *testing.T) {
+	s := setup(t)
+	require.NoError(t, s.buy(webtest.Zhang))
+	var counted struct{ Entries int64 }
+	require.NoError(t, json.Unmarshal([]byte(s.MustRun("verify", "--json")), &counted))
+	require.Equal(t, webtest.Value[int64](s.Site, `select count(*) from entries`), counted.Entries, "signed or not, each counts once")
+
+	s.exec(`update entries set seal = '' where seq = 2 and account_id = ` + zhang)
+	require.Equal(t, webtest.Zhang+": The seal on entry 2 of the account is broken.\n", s.faults())
+	s.sweep()
+	require.Equal(t, "broken_seal", fault.Code(s.buy(webtest.Zhang)))
+}
+
 func TestACutTailIsCaughtThoughEverySealFits(t *testing.T) {
 	s := setup(t)
 	s.exec(cutTail)
