@@ -93,7 +93,10 @@ func (p *Prison) billFace(serial int, days calendar.Day) bill.Face {
 }
 
 func (p *Prison) stockBills(ctx context.Context, tx *db.Tx) error {
-	link := message.Link{Member: exchangeMember, BaseURL: p.ExchangeURL, RequestTimeout: 15 * time.Second, PollEvery: time.Second, QueryAfter: time.Hour}
+	link := message.Link{
+		Member: exchangeMember, BaseURL: p.ExchangeURL, APIKeyEnv: "EXCHANGE_DEMO_KEY",
+		RequestTimeout: 15 * time.Second, PollEvery: time.Second, QueryAfter: time.Hour,
+	}
 	if _, err := billgatewaydb.Connect(ctx, tx, link); err != nil {
 		return err
 	}
