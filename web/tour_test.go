@@ -23,7 +23,7 @@ func TestTheTourLeadsToATimeoutADiscrepancyAndASplit(t *testing.T) {
 	clerk.Click("Next: a split bill").Expect("Tour, 3 of 3", "120,000.00", "60,000.00").Screenshot("tour-3")
 	require.Equal(t, "/", clerk.Click("End the tour").Path())
 
-	assert.Contains(t, awaiting(site.SignInAs("clerk", demo.Password)), "Discrepancies that I own")
+	assert.Contains(t, awaiting(site.SignInAs("clerk", demo.Password)), "Discrepancies that you own")
 	assert.Equal(t, "Nothing awaits you.", awaiting(site.SignInAs("auditor", demo.Password)), "an auditor can do none of the work")
 
 	clerk.Go(fee).Click("Book the debit").Fill("House account", "Fees and interest").Fill("Reason", "a yearly fee").Click("Continue").Click("Send for review")

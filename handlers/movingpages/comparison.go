@@ -64,7 +64,7 @@ func showComparison(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Comp
 	} else if err != nil {
 		return nil, err
 	} else if control.Count > 0 {
-		above = append(above, ui.Say(ui.Warn, "Find the cause first: book what was missed as what it is. Adjustments for the rest have the control figures {0}.", control.Say()))
+		above = append(above, ui.Say(ui.Warn, "Find the cause first: book what was missed as what it is. Adjustments cover only the balances that differ, and have the control figures {0}.", control.Say()))
 	}
 	lead := phrase.Literal(c.FileName)
 	if c.Skipped > 0 {

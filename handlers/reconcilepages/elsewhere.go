@@ -49,7 +49,7 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		filter discrepancydb.Filter
 		query  []string
 	}{
-		{&open, "Discrepancies that I own", discrepancydb.Filter{Owner: tx.Actor.Ref}, []string{"owner", tx.Actor.Ref}},
+		{&open, "Discrepancies that you own", discrepancydb.Filter{Owner: tx.Actor.Ref}, []string{"owner", tx.Actor.Ref}},
 		{&open, "Discrepancies that nobody has taken", discrepancydb.Filter{Owner: discrepancydb.Nobody}, []string{"owner", discrepancydb.Nobody}},
 		{&work.Late, "Discrepancies open for over a week", discrepancydb.Filter{OpenedBefore: tx.Now.Add(-lateAfter)}, []string{"order", string(discrepancy.Oldest)}},
 	} {

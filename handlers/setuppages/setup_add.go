@@ -95,7 +95,7 @@ func addDedicated(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, e
 		ui.MoneyField("labour", "Labour", &asked.Labour).Optional(),
 		ui.MoneyField("frozen", "Frozen", &asked.Frozen).Optional(),
 	)
-	lead := phrase.Say("A bank account that holds one prisoner’s money already. Both are opened once a supervisor approves.")
+	lead := phrase.Say("A bank account that holds one prisoner’s money already. It and the prisoner’s account are opened once a supervisor approves.")
 	form := request(phrase.Say("Opening of a dedicated account"), lead, fields, func(key string) (review.Review, error) {
 		return setupdb.RequestDedicated(ctx, tx, key, asked)
 	})

@@ -56,7 +56,7 @@
 "“{0}” must be up to 40 letters, digits, - and _, with no spaces.": "“{0}”须由字母、数字、- 和 _ 组成，不含空格，最多 40 位。"
 "Open a dedicated account": "专用账户期初建账"
 "Link to the bill exchange": "票交所连接"
-"A bank account that holds one prisoner’s money already. Both are opened once a supervisor approves.": "用于已存有一名服刑人员款项的银行账户。主管批准后，银行账户和个人账户同时开立。"
+"A bank account that holds one prisoner’s money already. It and the prisoner’s account are opened once a supervisor approves.": "用于已存有一名服刑人员款项的银行账户。主管批准后，银行账户和个人账户同时开立。"
 "A pooled account holds many prisoners’ money, and a dedicated one a single prisoner’s.": "集中账户存放多名服刑人员的款项，专用账户只存放一名服刑人员的款项。"
 "Add a Farm channel": "添加 Farm 通道"
 "Add a bank account": "添加银行账户"
