@@ -64,6 +64,10 @@ func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 		return nil, err
 	}
 	events, err := page.Timeline(ctx, tx, ledgerdb.AboutTransaction(order.ID))
+	// The trail begins with the success of the order's freeze, which would read as if the money had been collected.
+	if len(events) > 0 && events[0].Tone == ui.Good {
+		events[0].What, events[0].Tone = phrase.Say("{0} of {1} entered under {2}.", order.Kind, order.Total, order.Reference), ui.Info
+	}
 	return courtview.Page(order, payments, events), err
 }
 
