@@ -22,7 +22,7 @@ const noticeDays calendar.Day = 14
 func listHolds(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	var filter ledgerdb.HoldFilter
 	return page.List[ledger.ListedHold]{
-		Heading: ui.Heading{Title: "Holds", Lead: phrase.Say("A hold lapses by itself after its last day, unless it is extended.")},
+		Heading: ui.Heading{Title: "Holds", Lead: phrase.Say("A hold lapses by itself after its last day, unless it is extended. Release reserves are not listed here: see each account.")},
 		Filters: ui.Fields{
 			ui.SelectField("reason", "Reason", &filter.Reason, ui.Options(ledger.ListedHoldReasons...)),
 			ui.DayField("lapses_by", "Lapses by", &filter.LapsesBy),

@@ -34,7 +34,7 @@
 "The roster has a header and no prisoners.": "花名册只有表头，没有人员。"
 "Wing or grade changes": "监区或等级变更"
 "{0} has not come yet.": "{0} 尚未到来。"
-"A hold lapses by itself after its last day, unless it is extended.": "未续期的冻结在到期日之后自动解除。"
+"A hold lapses by itself after its last day, unless it is extended. Release reserves are not listed here: see each account.": "未续期的冻结在到期日之后自动解除。此处不含释放储备金，请在各账户中查看。"
 "Admit a prisoner": "入监开户"
 "Amount paid in or out": "存入或汇出金额"
 "Cancel the waiting transaction": "撤销等待资金的交易"
