@@ -115,6 +115,6 @@ func shareFields(index int, share *settlement.Share) ui.Fields {
 		ui.TextField(name("to_name"), "Payee’s name", &share.Payee.Name).Named(phrase.Say("Name of payee {0}", index+2)),
 		ui.CodeField(name("to_bank"), "Payee’s bank", &share.Payee.Bank).Named(phrase.Say("Bank of payee {0}", index+2)),
 		ui.TextField(name("to_account"), "Payee’s account", &share.Payee.Account).Named(phrase.Say("Account of payee {0}", index+2)),
-		ui.MoneyField(name("amount"), "This payee’s share", &share.Amount).Named(phrase.Say("Share of payee {0}", index+2)),
+		ui.MoneyField(name("amount"), "This payee’s share", &share.Amount).Named(phrase.Say("Amount for payee {0}", index+2)),
 	}
 }

@@ -19,7 +19,7 @@ func TestTwoHeirsArePaidAndShownOnTheStatement(t *testing.T) {
 		Click("One payee fewer").Accessible().Screenshot("settlement-heirs")
 	assert.NotRegexp(t, "payee 3|There is a problem", browser.Text())
 	browser.Fill("Payee’s bank", "KTB").Fill("Payee’s account", "6200000000000009").Fill("Bank of payee 2", "KTB").
-		Fill("Account of payee 2", "6200000000000008").Fill("Share of payee 2", "100").Press("\r").
+		Fill("Account of payee 2", "6200000000000008").Fill("Amount for payee 2", "100").Press("\r").
 		Expect("Check before you confirm", "示例死字第1号", "张母", "900.00", "张子")
 
 	clerk := site.SignIn(access.Clerk)

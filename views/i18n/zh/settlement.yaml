@@ -34,7 +34,7 @@
 "Name of payee {0}": "第 {0} 位收款人的户名"
 "Bank of payee {0}": "第 {0} 位收款人的银行"
 "Account of payee {0}": "第 {0} 位收款人的账号"
-"Share of payee {0}": "第 {0} 位收款人的份额"
+"Amount for payee {0}": "第 {0} 位收款人的金额"
 "Release from prison": "释放出监"
 "The prisoner would still owe the pool {0}. Take it in cash first, or ask to write it off.": "结算后仍欠集中账户 {0}。请先收取现金，或申请核销。"
 "There is nothing to pay out.": "没有可付的款项。"
