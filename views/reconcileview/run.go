@@ -124,7 +124,15 @@ var items = ui.Table[reconcile.Item]{Title: "Reconciling items", Columns: func(i
 	case !item.Receipt.IsZero():
 		what = what.Link(ui.Path(ReceiptsPath, item.Receipt))
 	}
-	return []ui.Fact{ui.Day("Day", item.Day), what, ui.Text("Other party", item.Party), ui.Money("Amount", item.Amount).Total()}
+	// A plain "Day" reads as the day on which the money moved.
+	day := ui.Day("Day", item.Day)
+	switch {
+	case slices.Contains(reconcile.DifferenceGroups, item.Group):
+		day = ui.Day("Found on", item.Day)
+	case item.Group == reconcile.StillExpected:
+		day = ui.Day("Expected by", item.Day)
+	}
+	return []ui.Fact{day, what, ui.Text("Other party", item.Party), ui.Money("Amount", item.Amount).Total()}
 }}
 
 // Paper is the bank reconciliation statement, which leads from the bank's balance to ours item by item.

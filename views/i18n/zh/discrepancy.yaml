@@ -1,4 +1,5 @@
 "Closed: {0}": "已关闭：{0}"
+"Found on": "发现日期"
 "Found: {0}": "发现：{0}"
 "Paid after we gave the money back": "退款后银行又付出"
 "Paid twice": "重复付款"
