@@ -177,7 +177,7 @@ func unknownColumns(book *sheet.Book) error {
 	slices.SortStableFunc(candidates, func(a, b Candidate) int { return filled(b) - filled(a) })
 	return &UnknownColumnsError{
 		Candidates: candidates[:min(len(candidates), maxCandidates)],
-		refusal:    fault.Invalid("unknown_columns", "Bursar cannot tell which columns hold the date and the amounts. Say once on the import page what each column is."),
+		refusal:    fault.Invalid("unknown_columns", "Bursar cannot tell which columns hold the date and the amounts. Say once, under “Say how to read it”, what each column is."),
 	}
 }
 

@@ -57,7 +57,7 @@
 "Reversal mark": "冲账标志"
 "Running balance": "交易后余额"
 "Time of day": "交易时间"
-"Bursar cannot tell which columns hold the date and the amounts. Say once on the import page what each column is.": "系统无法判断哪些列是日期和金额。请在导入页面指明各列的含义，只需设置一次。"
+"Bursar cannot tell which columns hold the date and the amounts. Say once, under “Say how to read it”, what each column is.": "系统无法判断哪些列是日期和金额。请在“设置读取方式”中指明各列的含义，只需设置一次。"
 "Choose the column of the date, and that of the amount or those of money in and money out.": "请选择日期列，以及金额列或收入、支出列。"
 "Only one column can be “{0}”.": "只能有一列是“{0}”。"
 

@@ -85,7 +85,7 @@
 "Needed only for amounts such as 1.200.": "仅在金额写成 1.200 这类形式时需要。"
 "Needed only for dates such as 01/02/2026.": "仅在日期写成 01/02/2026 这类形式时需要。"
 "New lines": "新增明细"
-"No clue. Ask the bank who paid.": "没有线索，请向银行查询汇款人。"
+"No clue. Ask the payer or the bank whom it is for.": "没有线索，请向汇款人或银行查询款项归属。"
 "No deposit was credited on these days. Try others.": "这些日期没有存款入账，请换个日期。"
 "No line is held. One appears here when Bursar cannot tell whether it is new.": "没有待判定的明细。系统无法确定某条明细是否重复时，会列在这里。"
 "No line matches. Import a statement, or try fewer filters.": "没有符合条件的明细。请导入对账单，或减少筛选条件。"
