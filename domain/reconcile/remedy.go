@@ -148,7 +148,7 @@ var advice = map[discrepancy.Kind]phrase.Text{
 	discrepancy.UnexplainedDebit:   "Find out from the bank what it was. No prisoner’s money is touched until you book it. If the bank reverses it, this closes by itself.",
 	discrepancy.NotOnStatement:     "Do not pay again. Get the bank’s latest lines: the debit closes this by itself.",
 	discrepancy.AmbiguousMatch:     "Check the bank’s slip or portal, then say which it is. A later line may also settle it.",
-	discrepancy.ShortReturn:        "The bank has probably kept a charge. Decide whether the institution or the account bears it.",
+	discrepancy.ShortReturn:        "The bank has probably kept a fee. Decide whether the institution or the account bears it.",
 	discrepancy.SyncShortfall:      "Get the bank’s latest lines, and check the balance in the bank’s own app. A misread balance closes this by itself.",
 	discrepancy.SyncToReview:       "The bank’s balance has fallen and no line says why. A supervisor decides whether the books follow it now.",
 	discrepancy.StatementGap:       "Export a statement that spans the missing days, and import it. The missing deposits are then posted and this closes by itself.",

@@ -72,7 +72,7 @@
 "Farm does not know this device as ours": "Farm 不认可此设备属于本单位"
 "Farm ended the transfer with “{0}”, which does not prove that no money moved.": "Farm 以“{0}”结束了转账，这不能证明资金未转出。"
 "Farm ended the transfer without saying whether money moved.": "Farm 结束了转账，但未说明资金是否转出。"
-"Farm has the task": "Farm 已有此任务"
+"Farm has the task": "Farm 已受理此任务"
 "Farm is no longer sure that attempt {0} moved no money.": "Farm 不再确定第 {0} 次尝试没有转出资金。"
 "Farm knows no such task": "Farm 查无此任务"
 "Farm knows this key for another request": "Farm 中此幂等键属于另一请求"
