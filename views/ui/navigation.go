@@ -88,8 +88,19 @@ func menusFor(actor access.Actor) []menu {
 	return menus
 }
 
-// currentDestination returns the longest path in the menu that is the page's or above it.
+// filedUnder gives the link from which a section with no link of its own is reached.
+var filedUnder = map[string]string{
+	"admissions": "/accounts", "rosters": "/accounts", "closed-accounts": "/accounts", "purchases": "/canteen",
+	"receipts": "/reconciliation", "bill-imports": "/bills", "bill-holidays": "/bills", "openings": "/openings/new",
+}
+
+// currentDestination returns the link that the page is filed under, or else the longest
+// path in the menu that is the page's or above it.
 func currentDestination(path string) string {
+	section, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	if link, filed := filedUnder[section]; filed {
+		return link
+	}
 	var current string
 	for _, group := range navigation {
 		for _, link := range group.links {

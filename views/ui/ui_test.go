@@ -82,3 +82,13 @@ func TestChartsScaleAroundZero(t *testing.T) {
 	assert.Contains(t, render(t, access.Clerk, ui.LineChart("Flat", ui.Count("Only", 0))), `points="245,128"`)
 	assert.Contains(t, render(t, access.Clerk, ui.LineChart("None")), "nothing to draw")
 }
+
+func TestMenuMarksTheLinkThatAPageIsFiledUnder(t *testing.T) {
+	t.Parallel()
+	for path, link := range map[string]string{"/bill-holidays/new": "/bills", "/receipts": "/reconciliation", "/openings/dedicated": "/openings/new"} {
+		var html strings.Builder
+		ctx := ui.WithShell(t.Context(), ui.Shell{Actor: access.Staff(1, "someone", access.Supervisor), Path: path})
+		require.NoError(t, ui.Page(ui.Heading{Title: "Title"}).Render(ctx, &html))
+		assert.Contains(t, html.String(), `href="`+link+`" aria-current`, path)
+	}
+}
