@@ -103,7 +103,7 @@ func revoke(ctx context.Context, tx *db.Tx, trade, reason string) error {
 		return err
 	}
 	request.State = bill.RequestWithdrawn
-	why := because(phrase.Say("Request revoked"), reason)
+	why := because(phrase.Say("Withdrawn by the applicant"), reason)
 	tx.Audit(AboutRequest(request.ID), "bill_request.revoked", why)
 	if err := saveRequest(ctx, tx, request); err != nil || request.Business.IsZero() {
 		return err

@@ -60,7 +60,10 @@ func pickBills(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.Compone
 	v.Wants = ui.Fields{
 		ui.MoneyField("want", "Amount to make up", &want.Amount),
 		ui.NumberField("max_count", "Most bills", &want.MaxCount).Check(func() error { return want.CheckLimits() }),
-		ui.SignedMoneyField("min_remainder", "Smallest remainder", &want.MinRemainder).Check(func() error { return want.CheckLimits() }),
+	}
+	if v.Flow.Partial { // only a split leaves a remainder
+		v.Wants = append(v.Wants,
+			ui.SignedMoneyField("min_remainder", "Smallest remainder", &want.MinRemainder).Check(func() error { return want.CheckLimits() }))
 	}
 	readable := slices.Concat(v.Wants, v.Filters).Filter(query)
 	if readable {

@@ -15,7 +15,11 @@ func holderFilter(holders bill.Holders, into *bill.HolderID) *ui.Field {
 
 // holderField is the holder's field in a form.
 func holderField(holders bill.Holders, code *string) *ui.Field {
-	return ui.SelectField("holder", "Holder", code, ui.OptionsOf(holders, func(h bill.Holder) (string, phrase.Message) { return h.Code, holderLabel(h) }))
+	field := ui.SelectField("holder", "Holder", code, ui.OptionsOf(holders, func(h bill.Holder) (string, phrase.Message) { return h.Code, holderLabel(h) }))
+	if len(holders) == 0 {
+		return field.Hint("An administrator adds holders under Site set-up.")
+	}
+	return field
 }
 
 func partyFields(role phrase.Text, party *bill.Party) ui.Fields {

@@ -24,8 +24,8 @@ func pieceFilters(filter *billstockdb.Filter) ui.Fields {
 		ui.SelectField("type", "Type of bill", &filter.Type, ui.Options(bill.Types...)),
 		ui.DayField("from", "Matures from", &filter.MaturesFrom),
 		ui.DayField("to", "Matures by", &filter.MaturesTo),
-		ui.MoneyField("least", "Available from", &filter.MinAvailable),
-		ui.MoneyField("most", "Available up to", &filter.MaxAvailable),
+		ui.MoneyField("least", "Available, at least", &filter.MinAvailable),
+		ui.MoneyField("most", "Available, at most", &filter.MaxAvailable),
 	}
 }
 

@@ -76,7 +76,7 @@ func recordRevocation(ctx context.Context, tx *db.Tx, r *page.Request) (page.For
 	request, err := requestOf(ctx, tx, r)
 	said := message.Message{Type: message.Revoked, Trade: request.Ref}
 	return page.Form{
-		Heading: requestHeading("Record that it was revoked", request),
+		Heading: requestHeading("Record that it was withdrawn", request),
 		Fields:  ui.Fields{ui.TextField("reason", "Portal’s remark", &said.Reason)},
 		Submit:  "Record it",
 		Run: func(key string) (page.Done, error) {

@@ -36,8 +36,9 @@ func Extras[R any](ctx context.Context, tx *db.Tx, r *Request, record R) (ui.Ext
 
 // tones go by the last word of an audited action. Any other is ui.Info.
 var tones = map[string]ui.Tone{
-	"success": ui.Good, "approved": ui.Good,
-	"timeout": ui.Warn, "failed": ui.Bad, "rejected": ui.Bad, "refused": ui.Bad,
+	"success": ui.Good, "approved": ui.Good, "done": ui.Good,
+	"timeout": ui.Warn, "partly_done": ui.Warn,
+	"failed": ui.Bad, "rejected": ui.Bad, "refused": ui.Bad, "not_done": ui.Bad,
 	"reversed": ui.Plain, "withdrawn": ui.Plain,
 }
 

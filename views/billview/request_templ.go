@@ -28,7 +28,7 @@ func requestHeading(r bill.Request, portal bool) ui.Heading {
 	return ui.Heading{Name: RequestName(r), State: requestState(r), Back: ToInbox, Actions: []ui.Action{
 		{Label: "Sign for it", Href: RequestPath(r.ID, "sign"), Needs: access.HandleBills, Primary: true, Hidden: taken},
 		{Label: "Refuse to sign", Href: RequestPath(r.ID, "reject"), Needs: access.HandleBills, Danger: true, Hidden: taken},
-		{Label: "Record that it was revoked", Href: RequestPath(r.ID, "revoke"), Needs: access.HandleBills, Hidden: !portal || r.State != bill.Waiting || !r.Origin.IsZero()},
+		{Label: "Record that it was withdrawn", Href: RequestPath(r.ID, "revoke"), Needs: access.HandleBills, Hidden: !portal || r.State != bill.Waiting || !r.Origin.IsZero()},
 		{Label: "See our answer", Href: BusinessPath(r.Business), Hidden: r.Business.IsZero()},
 	}}
 }

@@ -38,7 +38,7 @@ var Closed = ui.Table[closing.Signed]{
 			signature = ui.State("Sheet’s signature", "Signature does not fit", ui.Bad)
 		}
 		return append(dayColumns(s.Figures),
-			ui.Count("Carried forward", len(s.Carried)), ui.Who("Prepared by", s.Maker), ui.Who("Checked by", s.Reviewer), signature)
+			ui.Count("Discrepancies carried forward", len(s.Carried)), ui.Who("Prepared by", s.Maker), ui.Who("Checked by", s.Reviewer), signature)
 	},
 }
 

@@ -55,7 +55,7 @@ func (t Type) Label() phrase.Text {
 
 var labels = map[Type]phrase.Text{
 	Application: "Our application", Reply: "Our answer", Withdrawal: "Our withdrawal", Query: "Status query",
-	Unknown: "Trade unknown to the exchange", Request: "Request to sign", Revoked: "Request revoked",
+	Unknown: "Trade unknown to the exchange", Request: "Request to sign", Revoked: "Withdrawn by the applicant",
 	Paid: "Paid at maturity", Unpaid: "Unpaid at maturity", Flag: "Risk flag changed",
 }
 

@@ -43,7 +43,6 @@
 "No owner": "无负责人"
 "No. {0}, {1}, {2}, {3}": "第 {0} 号，{1}，{2}，{3}"
 "Nobody owns {0|discrepancy|discrepancies}. Whoever asks for the close becomes the owner.": "{0} 项差异没有负责人，申请日结的人将成为其负责人。"
-"Carried forward": "结转差异"
 "None is carried forward.": "无结转差异。"
 "Note for the sheet": "日结说明"
 "Number of items": "笔数"
