@@ -16,7 +16,7 @@ import (
 )
 
 // Migrate brings the schema at url up to date. Callers that run together take
-// turns, and a database made by a later release is refused.
+// turns. A database that is not in UTF-8, or was made by a later release, is refused.
 func Migrate(ctx context.Context, url string) error {
 	pool, err := connect(ctx, url)
 	if err != nil {
@@ -30,6 +30,9 @@ func Migrate(ctx context.Context, url string) error {
 		return fmt.Errorf("connect to the database: %w", err)
 	}
 	defer func() { _ = turn.Close(ctx) }()
+	if encoding := turn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
+		return fmt.Errorf("the database's encoding is %s; make one with: createdb --encoding=UTF8 --template=template0 NAME", encoding)
+	}
 	if _, err := turn.Exec(ctx, `select pg_advisory_lock($1, 0)`, lockMigration); err != nil {
 		return fmt.Errorf("wait to migrate: %w", err)
 	}

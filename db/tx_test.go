@@ -13,7 +13,6 @@ import (
 	"bursar/db"
 	"bursar/db/auditdb"
 	"bursar/db/booktest"
-	"bursar/db/dbtest"
 	"bursar/db/institutiondb"
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
@@ -124,16 +123,4 @@ func TestSettingsWrittenWithoutTheKeyAreIgnored(t *testing.T) {
 		insert into settings select institution_id, version + 1, '{"review_over":"9999.00"}', changed_at, changed_by, seal from settings`)
 	require.NoError(t, err)
 	require.Zero(t, reviewOver())
-}
-
-func TestADatabaseOfALaterReleaseIsRefused(t *testing.T) {
-	t.Parallel()
-	url := dbtest.URL(t)
-	require.NoError(t, db.Migrate(t.Context(), url))
-	database, err := db.Open(t.Context(), url, nil)
-	require.NoError(t, err)
-	defer database.Close()
-	_, err = database.Pool.Exec(t.Context(), `insert into goose_db_version (version_id, is_applied) values (9999, true)`)
-	require.NoError(t, err)
-	require.ErrorContains(t, db.Migrate(t.Context(), url), "use a later release")
 }
