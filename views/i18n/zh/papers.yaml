@@ -33,7 +33,7 @@
 "Journal totals": "记账汇总表"
 "Kind of business": "业务类型"
 "Ledger head": "科目"
-"Bank, by our books": "银行存款"
+"Bank, by our books": "银行存款（含未缴存现金）"
 "Months counted": "计算月数"
 "Name of the paper": "名称"
 "Nothing was held or posted.": "无余额，也无发生额。"
