@@ -189,6 +189,10 @@ func (b *Browser) save(file string, capture chromedp.Action[[]byte]) error {
 	if dir == "" {
 		return nil
 	}
+	// Until a frame is drawn, Chromium reports the height of the page before.
+	if _, err := run(b, chromedp.Evaluate[float64](`new Promise(requestAnimationFrame)`, chromedp.EvalAwaitPromise)); err != nil {
+		return err
+	}
 	content, err := run(b, capture)
 	if err != nil {
 		return err
