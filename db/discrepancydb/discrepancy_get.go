@@ -49,3 +49,8 @@ func OpenOnAccount(ctx context.Context, tx *db.Tx, id ledger.AccountID, limit in
 	return Where(ctx, tx, `d.closed_at is null and d.account_id = $2
 		and d.kind in ('paid_after_refund', 'paid_twice', 'wrong_amount', 'short_return') order by d.id limit $3`, id, limit)
 }
+
+// OpenOnLine returns up to limit open discrepancies about a statement line.
+func OpenOnLine(ctx context.Context, tx *db.Tx, line int64, limit int) ([]discrepancy.Discrepancy, error) {
+	return Where(ctx, tx, `d.closed_at is null and d.line_id = $2 order by d.id limit $3`, line, limit)
+}

@@ -97,7 +97,7 @@ func listBalances(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 			return append([]ui.Fact{ui.Code("Account", number).Link(accountview.Path(a)), name}, accountview.Balances(a.Balances)...)
 		}},
 		Fetch: func(after page.Cursor, limit int) ([]ledger.Account, error) {
-			accounts, err := ledgerdb.AccountsWhere(ctx, tx, `a.number > $2 order by a.number limit $3`, string(after), limit)
+			accounts, err := ledgerdb.ListAccounts(ctx, tx, string(after), limit)
 			if err != nil {
 				return nil, err
 			}

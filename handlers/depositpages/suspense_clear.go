@@ -42,7 +42,7 @@ func clearingForm(
 	if err != nil {
 		return page.Form{}, err
 	}
-	credits, err := depositdb.CreditsWhere(ctx, tx, `l.id = any($2) order by l.id`, db.Map(ticked, func(id string) int64 { return page.Cursor(id).Int() }))
+	credits, err := depositdb.Credits(ctx, tx, db.Map(ticked, func(id string) int64 { return page.Cursor(id).Int() })...)
 	if err != nil {
 		return page.Form{}, err
 	}
@@ -61,8 +61,7 @@ func clearingForm(
 			if err != nil {
 				return err
 			}
-			chosen, err := ledgerdb.AccountsWhere(ctx, tx, `a.number = any($2) order by a.number`,
-				db.Map(clearing.Exits, func(exit depositdb.Exit) string { return exit.Account }))
+			chosen, err := ledgerdb.AccountsByNumber(ctx, tx, db.Map(clearing.Exits, func(exit depositdb.Exit) string { return exit.Account }))
 			for _, account := range chosen {
 				if err := ledgerpages.WarnOfNamesakes(ctx, tx, summary, account); err != nil {
 					return err

@@ -44,7 +44,7 @@ func listLines(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 
 func showLine(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	var detail statementview.LineDetail
-	found, err := statementdb.OutcomesWhere(ctx, tx, `l.id = $2`, r.Int("id"))
+	found, err := statementdb.Outcomes(ctx, tx, r.Int("id"))
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func showLine(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 		}
 		detail.Twin = pairs[0].Twin
 	}
-	credits, err := depositdb.CreditsWhere(ctx, tx, `l.id = $2`, detail.ID)
+	credits, err := depositdb.Credits(ctx, tx, detail.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -47,7 +47,7 @@ var paymentsTable = ui.Table[canteen.SupplierPayment]{
 
 // periodFields starts the period on this month of the fullest canteen account, and asks which only if there are several.
 func periodFields(ctx context.Context, tx *db.Tx, period *canteen.Period) (ui.Fields, error) {
-	canteens, err := ledgerdb.AccountsWhere(ctx, tx, `a.kind = 'canteen' order by a.book desc, a.id`)
+	canteens, err := ledgerdb.Canteens(ctx, tx)
 	fullest, err := db.Only(canteens, err)
 	*period = canteen.Period{Canteen: fullest.ID, From: tx.Day.MonthStart(), Through: tx.Day}
 	fields := ui.Fields{ui.DayField("from", "From", &period.From), ui.DayField("through", "To", &period.Through)}

@@ -14,7 +14,6 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/receipt"
-	"bursar/domain/reconcile"
 	"bursar/domain/statement"
 	"bursar/views/reconcileview"
 	"bursar/views/ui"
@@ -88,35 +87,39 @@ func addStandings(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	return err
 }
 
+// maxNamed is how many discrepancies another record's page names.
+const maxNamed = 3
+
 func addToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
-	// The page has its own words for an unknown outcome.
-	return addOpen(ctx, tx, extras, `d.transaction_id = $2 and d.kind <> 'outcome_unknown'`, t.ID)
+	open, err := discrepancydb.OpenOnTransaction(ctx, tx, t.ID, maxNamed)
+	addNotices(extras, open)
+	return err
 }
 
 func addToAccount(ctx context.Context, tx *db.Tx, account ledger.Account, extras *ui.Extras) error {
-	return addOpen(ctx, tx, extras, `d.account_id = $2 and d.kind in ('paid_after_refund', 'paid_twice', 'wrong_amount', 'short_return')`, account.ID)
+	open, err := discrepancydb.OpenOnAccount(ctx, tx, account.ID, maxNamed)
+	addNotices(extras, open)
+	return err
 }
 
 func addToLine(ctx context.Context, tx *db.Tx, line statement.Stored, extras *ui.Extras) error {
-	return addOpen(ctx, tx, extras, `d.line_id = $2`, line.ID)
+	open, err := discrepancydb.OpenOnLine(ctx, tx, line.ID, maxNamed)
+	addNotices(extras, open)
+	return err
 }
 
-func addOpen(ctx context.Context, tx *db.Tx, extras *ui.Extras, condition string, args ...any) error {
-	open, err := discrepancydb.Where(ctx, tx, `d.closed_at is null and `+condition+` order by d.id limit 3`, args...)
+func addNotices(extras *ui.Extras, open []discrepancy.Discrepancy) {
 	for _, d := range open {
 		extras.Notices = append(extras.Notices, ui.Notice{
 			Tone: ui.Warn, Title: phrase.Say("Discrepancy {0}: {1}", d.ID, d.Kind), Detail: d.Summary,
 			Link: ui.Action{Label: "See the discrepancy", Href: reconcileview.Path(d.ID)},
 		})
 	}
-	return err
 }
 
 func addToBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, extras *ui.Extras) error {
-	runs, err := reconciledb.RunsWhere(ctx, tx, `r.bank_account_id = $2 order by r.id desc limit 1`, bank.ID)
-	var latest reconcile.Run
-	if len(runs) > 0 {
-		latest = runs[0]
+	latest, err := reconciledb.LatestRun(ctx, tx, bank.ID)
+	if latest.ID != 0 {
 		extras.Panels = append(extras.Panels, reconcileview.LatestRun(latest))
 	}
 	if s := standing(tx, bank, latest); s.Overdue {

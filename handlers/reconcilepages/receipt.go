@@ -63,8 +63,7 @@ func expect(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) 
 		terms           receipt.Terms
 		into            ledger.Account
 	)
-	houses, err := ledgerdb.AccountsWhere(ctx, tx, `a.kind not in ('prisoner', 'suspense')
-		and a.bank_account_id in (select id from bank_accounts where institution_id = $1 and kind = 'pooled') order by a.id`)
+	houses, err := ledgerdb.PooledHouseAccounts(ctx, tx)
 	if err != nil {
 		return page.Form{}, err
 	}

@@ -60,7 +60,7 @@ func showPaper(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 		Heading: ui.Heading{Title: "Settlement statement", Back: accountview.Back(account)},
 		Make: func() (papers []ui.Document, _ error) {
 			for _, done := range all {
-				payouts, err := ledgerdb.TransactionsWhere(ctx, tx, `t.id = any($2) order by t.no`, db.IDs(done.Payouts()))
+				payouts, err := ledgerdb.TransactionsByID(ctx, tx, done.Payouts())
 				if err != nil {
 					return nil, err
 				}
