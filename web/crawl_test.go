@@ -95,7 +95,7 @@ func (c *crawl) fetch(reader *webtest.Client, address string) []webtest.Link {
 	return shown.Links()
 }
 
-// tryUnlinked visits the routes that no page offers just now, on the records of the nearest page above.
+// tryUnlinked visits the routes that no page offers just now, on the records of the pages above.
 func (c *crawl) tryUnlinked(readers ...*webtest.Client) {
 	for _, route := range c.routes {
 		for _, address := range c.guesses(route) {
@@ -109,16 +109,14 @@ func (c *crawl) tryUnlinked(readers ...*webtest.Client) {
 }
 
 func (c *crawl) guesses(route *page.Route) (guesses []string) {
-	segments := strings.Split(route.Path, "/")
-	if !slices.ContainsFunc(segments, isParameter) {
+	if !slices.ContainsFunc(strings.Split(route.Path, "/"), isParameter) {
 		return []string{route.Path}
 	}
-	last := segments[len(segments)-1]
 	for _, above := range c.routes {
-		if !isParameter(last) && above.Path+"/"+last == route.Path {
+		if rest, below := strings.CutPrefix(route.Path, above.Path+"/"); below && !slices.ContainsFunc(strings.Split(rest, "/"), isParameter) {
 			for _, address := range c.addresses[above] {
 				record, _, _ := strings.Cut(address, "?")
-				guesses = append(guesses, record+"/"+last)
+				guesses = append(guesses, record+"/"+rest)
 			}
 		}
 	}

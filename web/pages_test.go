@@ -77,7 +77,7 @@ func survey(site *webtest.Site, staff map[access.Role]*webtest.Client, more ...s
 	found.follow(staff[access.Admin], "/")
 	found.follow(staff[access.Auditor], "/")
 	found.follow(staff[access.Clerk], append(slices.DeleteFunc(more, func(address string) bool { return !strings.HasPrefix(address, "/reviews/") }), "/")...)
-	found.tryUnlinked(staff[access.Supervisor], staff[access.Admin])
+	found.tryUnlinked(staff[access.Supervisor], staff[access.Admin], staff[access.Clerk])
 	return found
 }
 
