@@ -16,6 +16,7 @@ import (
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
+	"bursar/domain/phrase"
 	"bursar/domain/register"
 	"bursar/domain/settlement"
 	"bursar/domain/statement/read"
@@ -27,9 +28,7 @@ func TestEveryObstacleIsNamed(t *testing.T) {
 	r := setup(t)
 	r.MustPost(ledger.Freeze{ID: booktest.NewID(), Account: r.id, Amount: money.Yuan, Terms: ledger.HoldTerms{Reason: ledger.HoldInvestigation}})
 	deposit := r.deposit(5)
-	waiting := r.MustPost(ledger.Transfer{
-		ID: booktest.NewID(), Kind: ledger.KindCharge, From: r.id, To: r.House(ledger.Canteen).ID, Amount: 900 * money.Yuan, Source: ledger.Source{Wait: true},
-	})
+	waiting := r.MustPost(ledger.Payout{ID: booktest.NewID(), Account: r.id, Amount: 900 * money.Yuan, Source: ledger.Source{Wait: true}})
 	r.Do(r.Clerk, func(tx *db.Tx) error {
 		_, err := ledgerdb.RequestReversal(t.Context(), tx, "k", ledgerdb.Reversal{Transaction: deposit.ID, Against: ledger.Suspense, Reason: "入错账户"})
 		return err
@@ -47,7 +46,7 @@ func TestEveryObstacleIsNamed(t *testing.T) {
 	_, err := r.request(release)
 	require.Equal(t, "not_settleable", fault.Code(err))
 
-	r.Do(r.Clerk, func(tx *db.Tx) error { return ledgerdb.CancelWaiting(t.Context(), tx, waiting.ID, "出监") })
+	r.MustPost(waiting.Move(ledger.Failed, phrase.Literal("出监")))
 	require.Len(t, obstacles(), 2)
 	require.Equal(t, 184*money.Yuan, r.Account("1").Available())
 }

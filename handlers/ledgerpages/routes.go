@@ -21,8 +21,6 @@ func Register(router *page.Router) {
 	router.Get("/transactions", access.ReadBooks, listTransactions)
 	router.Get("/transactions/:id", access.ReadBooks, showTransaction)
 	router.Form("/transactions/:id/reverse", access.Reverse, reverse)
-	router.Form("/transactions/:id/cancel", access.ManageHolds, cancelWaiting)
-	page.Extend(router, access.ManageHolds, offerCancelling)
 
 	router.Get("/bank-accounts", access.ReadBooks, listBankAccounts)
 	router.Get("/bank-accounts/:number", access.ReadBooks, showBankAccount)
