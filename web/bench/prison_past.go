@@ -37,8 +37,9 @@ func copied(name, kind string) string {
 	var sql string
 	switch {
 	case kind == "uuid":
-		// The end is changed, so that the sample's ids stay spread over the whole index.
-		sql = `encode(substr(uuid_send(@), 1, 12) || int4send(k), 'hex')::uuid`
+		// The first half keeps the ids spread over the whole index. The second is long
+		// enough that no id of the sample ends in k by chance.
+		sql = `encode(substr(uuid_send(@), 1, 8) || int8send(k), 'hex')::uuid`
 	case kind == "date":
 		sql = fmt.Sprintf(`@ - k * %d`, sampleDays)
 	case kind == "timestamptz":
@@ -46,7 +47,7 @@ func copied(name, kind string) string {
 	case kind == "int8" && (slices.Contains([]string{"id", "no", "seq", "file_id"}, name) || strings.HasSuffix(name, "line_id")):
 		sql = `@ - k * 1000000::bigint`
 	case name == "subject":
-		sql = `case when @ like '%account:%' then @ when length(@) > 32 then left(@, -8) || lpad(to_hex(k), 8, '0') else @ || '-' || k end`
+		sql = `case when @ like '%account:%' then @ when length(@) > 32 then left(@, -16) || lpad(to_hex(k), 16, '0') else @ || '-' || k end`
 	case slices.Contains([]string{"key", "sha256", "cause"}, name):
 		sql = `@ || '-' || k`
 	default:
