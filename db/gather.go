@@ -16,6 +16,9 @@ const (
 	maxWaiting  = 2048
 	// gatherTimeout ends a transaction that waits for a lock which is not freed.
 	gatherTimeout = time.Minute
+	// gatherPause is the longest that a request waits for company, like PostgreSQL's
+	// commit_delay. A transaction's round trips and commit cost as much as several requests.
+	gatherPause = time.Millisecond
 )
 
 // Asked is one caller's request among those that share a transaction.
@@ -49,7 +52,7 @@ type Gatherer[Request, Result any] struct {
 
 	mutex sync.Mutex
 	// waiting has an entry for each institution whose queue is being drained.
-	waiting map[access.InstitutionID][]*gathered[Request, Result]
+	waiting map[access.InstitutionID]chan *gathered[Request, Result]
 }
 
 type gathered[Request, Result any] struct {
@@ -63,7 +66,7 @@ type gathered[Request, Result any] struct {
 func NewGatherer[Request, Result any](
 	d *DB, work func(context.Context, *Tx, []Asked[Request]) ([]Answer[Result], error),
 ) *Gatherer[Request, Result] {
-	return &Gatherer[Request, Result]{db: d, work: work, waiting: map[access.InstitutionID][]*gathered[Request, Result]{}}
+	return &Gatherer[Request, Result]{db: d, work: work, waiting: map[access.InstitutionID]chan *gathered[Request, Result]{}}
 }
 
 // Do has the request done and waits for the outcome. If ctx ends first, the
@@ -72,17 +75,8 @@ func (g *Gatherer[Request, Result]) Do(ctx context.Context, actor access.Actor, 
 	var none Result
 	own := &gathered[Request, Result]{asked: Asked[Request]{By: actor, Request: request}, done: make(chan struct{})}
 
-	g.mutex.Lock()
-	queue, draining := g.waiting[actor.Institution]
-	if len(queue) >= maxWaiting {
-		g.mutex.Unlock()
+	if !g.join(ctx, own) {
 		return none, errBusy
-	}
-	g.waiting[actor.Institution] = append(queue, own)
-	g.mutex.Unlock()
-
-	if !draining {
-		go g.drain(context.WithoutCancel(ctx), actor.Institution)
 	}
 	select {
 	case <-own.done:
@@ -92,9 +86,33 @@ func (g *Gatherer[Request, Result]) Do(ctx context.Context, actor access.Actor, 
 	}
 }
 
-func (g *Gatherer[Request, Result]) drain(ctx context.Context, institution access.InstitutionID) {
-	for batch := g.next(institution); len(batch) > 0; batch = g.next(institution) {
+// join queues the request, and reports whether there was room.
+func (g *Gatherer[Request, Result]) join(ctx context.Context, one *gathered[Request, Result]) bool {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	institution := one.asked.By.Institution
+	queue, draining := g.waiting[institution]
+	if !draining {
+		queue = make(chan *gathered[Request, Result], maxWaiting)
+		g.waiting[institution] = queue
+		go g.drain(context.WithoutCancel(ctx), institution, queue)
+	}
+	select {
+	case queue <- one:
+		return true
+	default:
+		return false
+	}
+}
+
+func (g *Gatherer[Request, Result]) drain(ctx context.Context, institution access.InstitutionID, queue chan *gathered[Request, Result]) {
+	for callers := 0; ; {
+		batch := g.next(institution, queue, callers)
+		if len(batch) == 0 {
+			return
+		}
 		answers, err := g.run(ctx, institution, Map(batch, func(one *gathered[Request, Result]) Asked[Request] { return one.asked }))
+		callers = min(len(batch)+len(queue), maxGathered)
 		for i, one := range batch {
 			if one.err = err; err == nil {
 				one.result, one.err = answers[i].Unpack()
@@ -104,17 +122,28 @@ func (g *Gatherer[Request, Result]) drain(ctx context.Context, institution acces
 	}
 }
 
-func (g *Gatherer[Request, Result]) next(institution access.InstitutionID) []*gathered[Request, Result] {
+// next takes what is queued, after a short wait for as many callers as there just were.
+// It retires a queue that has nothing.
+func (g *Gatherer[Request, Result]) next(
+	institution access.InstitutionID, queue chan *gathered[Request, Result], callers int,
+) (batch []*gathered[Request, Result]) {
+	for pause := time.After(gatherPause); len(batch) < callers; {
+		select {
+		case one := <-queue:
+			batch = append(batch, one)
+		case <-pause:
+			callers = 0
+		}
+	}
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	queue := g.waiting[institution]
-	if len(queue) == 0 {
-		delete(g.waiting, institution)
-		return nil
+	for len(queue) > 0 && len(batch) < maxGathered {
+		batch = append(batch, <-queue)
 	}
-	taken := min(len(queue), maxGathered)
-	g.waiting[institution] = queue[taken:]
-	return queue[:taken:taken]
+	if len(batch) == 0 {
+		delete(g.waiting, institution)
+	}
+	return batch
 }
 
 func (g *Gatherer[Request, Result]) run(ctx context.Context, institution access.InstitutionID, asked []Asked[Request]) (answers []Answer[Result], err error) {
