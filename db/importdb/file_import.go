@@ -9,7 +9,6 @@ import (
 	"bursar/db/statementdb"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
-	"bursar/domain/statement"
 	"bursar/domain/statement/intake"
 	"bursar/domain/statement/read"
 )
@@ -62,11 +61,7 @@ func take(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file intake.F
 		}
 	}
 	report.New, report.Known = len(stored.New), report.Lines-len(stored.New)
-	if report.Tallies, err = statementdb.Tally(ctx, tx, stored.New); err != nil {
-		return report, err
-	}
-	report.Sample, err = statementdb.OutcomesWhere(ctx, tx, `l.id = any($2) order by array_position($3::text[], l.status), l.id limit $4`,
-		stored.New, statement.Statuses, intake.SampleSize)
+	report.Tallies, report.Sample, err = statementdb.Summarise(ctx, tx, stored.New)
 	return report, err
 }
 

@@ -1,6 +1,8 @@
 package importdb_test
 
 import (
+	"fmt"
+	"slices"
 	"sync"
 	"testing"
 
@@ -35,6 +37,20 @@ func TestImportCreditsSuspendsAndReportsOnce(t *testing.T) {
 	assert.Equal(t, []string{"150.00"}, f.open(discrepancy.UnidentifiedCredit))
 	assert.Equal(t, []string{"-5.00"}, f.open(discrepancy.UnexplainedDebit))
 	assert.Len(t, f.Discrepancies(), 2)
+}
+
+func TestReportPutsWhatNeedsAttentionFirstAndCountsAll(t *testing.T) {
+	f := setup(t)
+	rows := append([]string{plain}, slices.Repeat([]string{"2025-12-01,,王五,1.00,4401000001"}, intake.SampleSize+5)...)
+	report := f.load(append(rows, "2025-12-02,,赵六,150.00,给弟弟")...)
+
+	assert.Equal(t, []string{"suspense 1 150.00", "deposit 105 105.00"},
+		db.Map(report.Tallies, func(tally intake.Tally) string {
+			return fmt.Sprintf("%s %d %s", tally.Status, tally.Lines, tally.Amount)
+		}))
+	require.Len(t, report.Sample, intake.SampleSize)
+	assert.Equal(t, statement.InSuspense, report.Sample[0].Status)
+	assert.IsIncreasing(t, db.Map(report.Sample[1:], func(line intake.Outcome) int64 { return line.ID }))
 }
 
 func TestEqualDepositsAreCounted(t *testing.T) {

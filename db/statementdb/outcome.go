@@ -2,7 +2,6 @@ package statementdb
 
 import (
 	"context"
-	"slices"
 
 	"bursar/db"
 	"bursar/domain/phrase"
@@ -52,12 +51,23 @@ func HeldAmong(ctx context.Context, tx *db.Tx, ids []int64) ([]intake.Outcome, e
 	return OutcomesWhere(ctx, tx, `l.status = 'held' and l.id = any($2) order by l.id`, ids)
 }
 
-// Tally sums up lines by their status, those that need attention first.
-func Tally(ctx context.Context, tx *db.Tx, ids []int64) ([]intake.Tally, error) {
-	tallies, err := db.All[intake.Tally](ctx, tx, `
-		select status, count(*), sum(amount)::bigint from statement_lines where id = any($1) group by status`, ids)
-	slices.SortFunc(tallies, func(a, b intake.Tally) int {
-		return slices.Index(statement.Statuses, a.Status) - slices.Index(statement.Statuses, b.Status)
-	})
-	return tallies, err
+// Summarise sums up lines by their status, and returns a sample of their outcomes.
+// In both, those that need attention come first.
+func Summarise(ctx context.Context, tx *db.Tx, ids []int64) ([]intake.Tally, []intake.Outcome, error) {
+	type group struct {
+		intake.Tally
+		First []int64
+	}
+	groups, err := db.All[group](ctx, tx, `
+		select status, count(*), sum(amount)::bigint, (array_agg(id order by id))[1:$3] from statement_lines
+		where id = any($1) group by status order by array_position($2::text[], status)`, ids, statement.Statuses, intake.SampleSize)
+	if err != nil {
+		return nil, nil, err
+	}
+	var first []int64
+	for _, one := range groups {
+		first = append(first, one.First...)
+	}
+	sample, err := OutcomesWhere(ctx, tx, `l.id = any($2) order by array_position($2, l.id) limit $3`, first, intake.SampleSize)
+	return db.Map(groups, func(one group) intake.Tally { return one.Tally }), sample, err
 }
