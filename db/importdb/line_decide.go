@@ -30,36 +30,42 @@ func DecideHeld(ctx context.Context, tx *db.Tx, ids []int64, duplicate bool, rea
 			return err
 		}
 	}
+	changed := map[ledger.BankAccountID][]int64{}
 	for _, id := range ids {
-		if err := decideHeld(ctx, tx, id, duplicate, reason); err != nil {
+		line, err := statementdb.Line(ctx, tx, id)
+		if err != nil {
 			return err
+		}
+		twinChanged, err := decideHeld(ctx, tx, line, duplicate, reason)
+		if err != nil {
+			return err
+		}
+		if twinChanged {
+			changed[line.BankAccount] = append(changed[line.BankAccount], line.Twin)
 		}
 	}
 	for _, bank := range locked {
-		if _, err := settle(ctx, tx, bank, statementdb.Intake{}, bank.OpeningDate); err != nil {
+		if _, err := settle(ctx, tx, bank, statementdb.Intake{Changed: changed[bank.ID]}, bank.OpeningDate); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func decideHeld(ctx context.Context, tx *db.Tx, id int64, duplicate bool, reason string) error {
-	line, err := statementdb.Line(ctx, tx, id)
-	if err != nil {
-		return err
-	}
+func decideHeld(ctx context.Context, tx *db.Tx, line statement.Stored, duplicate bool, reason string) (twinChanged bool, err error) {
 	if line.Status != statement.Held {
-		return fault.Conflict("line_explained", "The statement line has been dealt with in the meantime.")
+		return false, fault.Conflict("line_explained", "The statement line has been dealt with in the meantime.")
 	}
 	answer := phrase.Say("It is a movement of its own: {0}", reason)
 	if duplicate {
-		answer, err = phrase.Say("It is the same movement as line {0}: {1}", line.Twin, reason), statementdb.Unite(ctx, tx, line)
+		answer = phrase.Say("It is the same movement as line {0}: {1}", line.Twin, reason)
+		twinChanged, err = statementdb.Unite(ctx, tx, line)
 	} else {
 		err = statementdb.Record(ctx, tx, statement.Explanation{Line: line, As: statement.Unexplained})
 	}
 	if err != nil {
-		return err
+		return false, err
 	}
-	tx.Audit(statementdb.AboutLine(id), "statement_line.decided", answer)
-	return discrepancydb.Close(ctx, tx, answer, heldFinding(line).Key)
+	tx.Audit(statementdb.AboutLine(line.ID), "statement_line.decided", answer)
+	return twinChanged, discrepancydb.Close(ctx, tx, answer, heldFinding(line).Key)
 }

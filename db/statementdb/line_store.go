@@ -26,6 +26,8 @@ type Intake struct {
 	Held []statement.Stored
 	// Fresh are those to be explained, which have no row until Record or Keep writes it.
 	Fresh []statement.Stored
+	// Changed are the ids of known lines that now bear other evidence, and so are to be weighed again.
+	Changed []int64
 }
 
 // Store finds the lines that are new, and records where each line was seen. The
@@ -57,6 +59,7 @@ func Store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file int64, 
 			stored.Held = append(stored.Held, merged.New[i])
 		}
 	}
+	stored.Changed = merged.Informed
 	stored.Of = db.Map(merged.Of, func(line *statement.Stored) int64 { return line.ID })
 	sightings := make([]sighting, 0, len(lines))
 	for i, id := range stored.Of {

@@ -25,28 +25,30 @@ func Sightings(ctx context.Context, tx *db.Tx, line statement.Stored) ([]stateme
 		where s.line_id = $1 order by s.seen_at, s.file_id limit $2`, line.ID, maxSightings)
 }
 
-// Unite records that a held line is its twin, which takes over its sightings.
-func Unite(ctx context.Context, tx *db.Tx, held statement.Stored) error {
+// Unite records that a held line is its twin, which takes over its sightings. It reports
+// whether the twin now bears other evidence.
+func Unite(ctx context.Context, tx *db.Tx, held statement.Stored) (changed bool, err error) {
 	twin, err := Line(ctx, tx, held.Twin)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if twin.Broken {
-		return errBroken(twin)
+		return false, errBroken(twin)
 	}
 	together, err := db.Value[bool](ctx, tx, `
 		select exists (select from line_sightings a join line_sightings b on a.file_id = b.file_id where a.line_id = $1 and b.line_id = $2)`,
 		held.ID, twin.ID)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if together {
-		return fault.Invalid("seen_together", "One file shows these as two rows, so they are two movements.")
+		return false, fault.Invalid("seen_together", "One file shows these as two rows, so they are two movements.")
 	}
 	sightings, err := Sightings(ctx, tx, held)
 	if err != nil {
-		return err
+		return false, err
 	}
+	before := twin
 	for _, seen := range sightings {
 		twin = twin.With(seen.Sighting)
 	}
@@ -54,18 +56,18 @@ func Unite(ctx context.Context, tx *db.Tx, held statement.Stored) error {
 		twin.Position = held.Position // where its balance belongs
 	}
 	if err := Record(ctx, tx, statement.Explanation{Line: held, As: statement.Duplicate}); err != nil {
-		return err
+		return false, err
 	}
 	if _, err := tx.Exec(ctx, `update line_sightings set line_id = $2 where line_id = $1`, held.ID, twin.ID); err != nil {
-		return err
+		return false, err
 	}
 	// Lines that were taken for the held one are now taken for its twin.
 	waiting, err := LinesWhere(ctx, tx, `l.status = 'held' and l.twin_id = $2`, held.ID)
 	if err != nil {
-		return err
+		return false, err
 	}
 	for i := range waiting {
 		waiting[i].Twin = twin.ID
 	}
-	return update(ctx, tx, append(waiting, twin))
+	return !twin.SameEvidence(before), update(ctx, tx, append(waiting, twin))
 }

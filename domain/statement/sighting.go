@@ -62,6 +62,12 @@ func (s Stored) With(seen Sighting) Stored {
 	return s
 }
 
+// SameEvidence reports whether two states of a line say the same about what it is.
+func (s Stored) SameEvidence(other Stored) bool {
+	s.Time, s.Balance, s.Row = other.Time, other.Balance, other.Row
+	return s.Line == other.Line && s.Fingerprint == other.Fingerprint
+}
+
 var accountSpelling = strings.NewReplacer("-", "", ".", "", "•", "*")
 
 // PlainAccount returns an account number without what groups it, and with * for

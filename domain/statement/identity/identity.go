@@ -55,6 +55,8 @@ type Merged struct {
 	New []statement.Stored
 	// Changed are known lines that gained a detail or moved within their day.
 	Changed []statement.Stored
+	// Informed are the ids of those of them that now bear other evidence.
+	Informed []int64
 }
 
 // Merge works a batch into the known lines, which come in the bank's order.
@@ -100,6 +102,9 @@ func Merge(bank ledger.BankAccount, known []Known, batch Batch) Merged {
 	for k := range current {
 		if current[k] != known[k].Stored {
 			merged.Changed = append(merged.Changed, current[k])
+		}
+		if !current[k].SameEvidence(known[k].Stored) {
+			merged.Informed = append(merged.Informed, current[k].ID)
 		}
 	}
 	return merged
