@@ -18,20 +18,24 @@ const linesPerStatement = 5000
 func Record(ctx context.Context, tx *db.Tx, explanations ...statement.Explanation) error {
 	for chunk := range slices.Chunk(explanations, linesPerStatement) {
 		var (
-			fresh  = make([]statement.Stored, 0, len(chunk))
-			stored []statement.Stored
-			was    []string
-			links  = make([]LineLink, 0, len(chunk))
+			fresh    = make([]statement.Stored, 0, len(chunk))
+			stored   []statement.Stored
+			was      []string
+			unlinked []LineLink
+			links    = make([]LineLink, 0, len(chunk))
 		)
 		for _, explanation := range chunk {
-			line := explanation.Line
+			line := explanation.Explained()
 			if line.Broken {
 				return errBroken(line)
 			}
-			if line.Status = explanation.As; line.Fresh {
+			if line.Fresh {
 				fresh = append(fresh, line)
 			} else {
 				stored, was = append(stored, line), append(was, string(explanation.Line.Status))
+			}
+			for _, transaction := range explanation.Unlink {
+				unlinked = append(unlinked, LineLink{Line: line.ID, Transaction: transaction})
 			}
 			for _, link := range explanation.Links {
 				links = append(links, LineLink{Line: line.ID, Transaction: link.Transaction, Amount: link.Amount})
@@ -43,6 +47,9 @@ func Record(ctx context.Context, tx *db.Tx, explanations ...statement.Explanatio
 			return err
 		}
 		if err := changeStatus(ctx, tx, stored, was); err != nil {
+			return err
+		}
+		if err := unlink(ctx, tx, unlinked); err != nil {
 			return err
 		}
 		if err := linkTable.Insert(ctx, tx, links); err != nil {
@@ -60,12 +67,22 @@ func changeStatus(ctx context.Context, tx *db.Tx, lines []statement.Stored, was 
 	}
 	_, columns := statusChanges(tx).Source(lines)
 	changed, err := tx.Exec(ctx, `
-		update statement_lines l set status = given.status, seal = given.seal
-		from unnest($1::bigint[], $2::text[], $3::bytea[], $4::text[]) as given (id, status, seal, was)
+		update statement_lines l set status = given.status, why = given.why, match_id = given.match_id, round = given.round, seal = given.seal
+		from unnest($1::bigint[], $2::text[], $3::text[], $4::uuid[], $5::bigint[], $6::bytea[], $7::text[])
+			as given (id, status, why, match_id, round, seal, was)
 		where l.id = given.id and l.id = any($1) and l.status = given.was`, append(columns, was)...)
 	if err == nil && changed.RowsAffected() != int64(len(lines)) {
 		return errExplained
 	}
+	return err
+}
+
+func unlink(ctx context.Context, tx *db.Tx, links []LineLink) error {
+	if len(links) == 0 {
+		return nil
+	}
+	source, columns := linkTable.Source(links)
+	_, err := tx.Exec(ctx, `delete from line_links k using `+source+` where (k.line_id, k.transaction_id) = (given.line_id, given.transaction_id)`, columns...)
 	return err
 }
 

@@ -11,13 +11,14 @@ import (
 	"bursar/db"
 	"bursar/domain/calendar"
 	"bursar/domain/money"
+	"bursar/domain/ref"
 	"bursar/domain/statement"
 )
 
 const selectLines = `
 	select l.booked_on, l.second_of_day, l.precision, l.amount, l.balance, l.serial, l.name, l.account, l.sub_account, l.memo,
-		l.reference, l.reversal, l.id, l.bank_account_id, l.source_key, l.fingerprint, l.position, l.status,
-		coalesce(l.twin_id, 0), l.seal
+		l.reference, l.reversal, l.summary, l.id, l.bank_account_id, l.source_key, l.fingerprint, l.position, l.status,
+		coalesce(l.twin_id, 0), l.why, l.match_id, l.round, l.seal
 	from statement_lines l where l.institution_id = $1 and `
 
 // scanReported reads the columns that lines and sightings share, and then the rest.
@@ -25,7 +26,7 @@ func scanReported(row pgx.CollectableRow, l *statement.Line, rest ...any) error 
 	var second, precision int64
 	err := row.Scan(append([]any{
 		&l.BookedOn, &second, &precision, &l.Amount, &l.Balance, &l.Serial, &l.Name, &l.Account, &l.SubAccount, &l.Memo,
-		&l.Reference, &l.Reversal,
+		&l.Reference, &l.Reversal, &l.Summary,
 	}, rest...)...)
 	l.Time = statement.TimeOfDay{SinceMidnight: time.Duration(second) * time.Second, Precision: time.Duration(precision) * time.Second}
 	return err
@@ -34,7 +35,7 @@ func scanReported(row pgx.CollectableRow, l *statement.Line, rest ...any) error 
 func scanLine(tx *db.Tx) pgx.RowToFunc[statement.Stored] {
 	return func(row pgx.CollectableRow) (l statement.Stored, err error) {
 		var sealed []byte
-		err = scanReported(row, &l.Line, &l.ID, &l.BankAccount, &l.Key, &l.Fingerprint, &l.Position, &l.Status, &l.Twin, &sealed)
+		err = scanReported(row, &l.Line, &l.ID, &l.BankAccount, &l.Key, &l.Fingerprint, &l.Position, &l.Status, &l.Twin, &l.Why, &l.Match, &l.Round, &sealed)
 		l.Broken = !tx.Keys.Check(l.Content(), sealed)
 		return l, err
 	}
@@ -54,6 +55,7 @@ func reportedColumns[R any](line func(*R) *statement.Line) []db.Column[R] {
 		db.Text("sub_account", func(r *R) string { return line(r).SubAccount }),
 		db.Text("memo", func(r *R) string { return line(r).Memo }),
 		db.Text("reference", func(r *R) string { return line(r).Reference }),
+		db.Text("summary", func(r *R) string { return line(r).Summary }),
 		db.Bool("reversal", func(r *R) bool { return line(r).Reversal }),
 	}
 }
@@ -63,6 +65,9 @@ func statusChanges(tx *db.Tx) db.Table[statement.Stored] {
 	return db.Table[statement.Stored]{Name: "statement_lines", Columns: []db.Column[statement.Stored]{
 		db.Int("id", func(l *statement.Stored) int64 { return l.ID }),
 		db.Text("status", func(l *statement.Stored) statement.Status { return l.Status }),
+		db.Text("why", func(l *statement.Stored) string { return l.Why }),
+		db.ID("match_id", func(l *statement.Stored) ref.ID { return l.Match }),
+		db.Int("round", func(l *statement.Stored) int { return l.Round }),
 		db.Bytes("seal", func(l *statement.Stored) []byte { return tx.Keys.Seal(l.Content()) }),
 	}}
 }

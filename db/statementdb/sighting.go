@@ -11,7 +11,7 @@ import (
 )
 
 const sightingColumns = `s.booked_on, s.second_of_day, s.precision, s.amount, s.balance, s.serial, s.name, s.account, s.sub_account,
-	s.memo, s.reference, s.reversal, s.source`
+	s.memo, s.reference, s.reversal, s.summary, s.source`
 
 const maxSightings = 100
 

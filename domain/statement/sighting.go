@@ -58,6 +58,7 @@ func (s Stored) With(seen Sighting) Stored {
 	}
 	s.Name, s.Account, s.Memo = cmp.Or(s.Name, seen.Name), cmp.Or(s.Account, seen.Account), cmp.Or(s.Memo, seen.Memo)
 	s.SubAccount, s.Reference = cmp.Or(s.SubAccount, seen.SubAccount), cmp.Or(s.Reference, seen.Reference)
+	s.Summary = cmp.Or(s.Summary, seen.Summary)
 	s.Reversal = s.Reversal || seen.Reversal
 	return s
 }

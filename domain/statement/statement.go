@@ -68,6 +68,7 @@ type Line struct {
 	Account    string // the other party's account
 	SubAccount string // the bank's sub-account of our account
 	Memo       string // every free-text field, joined by a space
+	Summary    string // the part of Memo that is surely the bank's own, where the file keeps that apart
 	Reference  string // the payer's end-to-end reference
 
 	Reversal bool // the bank marked it as a reversal or a return; Amount is as it moved

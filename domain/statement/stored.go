@@ -52,6 +52,14 @@ var statusLabels = map[Status]phrase.Text{
 // Label names the status for people.
 func (s Status) Label() phrase.Text { return statusLabels[s] }
 
+// Waits reports whether nothing has said yet what the line is.
+func (s Status) Waits() bool { return s == Unexplained || s == InSuspense }
+
+// Booked reports whether the books have the line as something, which a person can undo.
+func (s Status) Booked() bool {
+	return !s.Waits() && !slices.Contains([]Status{Held, Duplicate, BeforeOpening, NoMoney, Refunded}, s)
+}
+
 // Stored is one movement at the bank, however often it was seen. Its Line is the
 // first sighting, with the blanks filled in from later ones.
 type Stored struct {
@@ -69,6 +77,12 @@ type Stored struct {
 	// Twin is the line that a held or duplicate line is taken for.
 	Twin int64
 
+	// Why holds the clues on which it was booked, as package match writes them.
+	Why string
+	// Match is shared by the lines that were booked together.
+	Match ref.ID
+	// Round counts its bookings that were undone or replaced, so that the next has ids of its own.
+	Round int
 	// Broken means that its seal did not fit. Nothing is posted for it.
 	Broken bool
 	// Fresh means that it has just arrived and has no row yet. Most lines are explained
@@ -76,9 +90,13 @@ type Stored struct {
 	Fresh bool
 }
 
-// Content is what the line's seal covers.
+// Content is what the line's seal covers. A line with none of the later fields is sealed as it always was.
 func (s Stored) Content() seal.Content {
-	content := seal.Of("line/1").Int(s.ID).Int(int64(s.BankAccount)).ID(s.Key).Text(string(s.Status)).Int(s.Twin).
+	content := seal.Of("line/1")
+	if s.Summary != "" || s.Why != "" || !s.Match.IsZero() || s.Round != 0 {
+		content = seal.Of("line/2").Text(s.Summary).Text(s.Why).ID(s.Match).Int(int64(s.Round))
+	}
+	content = content.Int(s.ID).Int(int64(s.BankAccount)).ID(s.Key).Text(string(s.Status)).Int(s.Twin).
 		Int(int64(s.BookedOn)).Int(int64(s.Time.SinceMidnight / time.Second)).Int(int64(s.Amount)).Bool(s.Reversal).
 		Text(s.Serial).Text(s.Fingerprint).Text(s.Name).Text(s.Account).Text(s.SubAccount).Text(s.Memo).Text(s.Reference)
 	if s.Balance != nil {
@@ -103,7 +121,22 @@ type Link struct {
 type Explanation struct {
 	Line  Stored // as it was read, in the status that it is expected to have
 	As    Status
-	Links []Link
+	Why   string
+	Match ref.ID
+	// Again means that it takes the place of an earlier booking, whose links in Unlink go.
+	Again  bool
+	Unlink []ref.ID
+	Links  []Link
+}
+
+// Explained returns the line as the explanation leaves it.
+func (e Explanation) Explained() Stored {
+	line := e.Line
+	line.Status, line.Why, line.Match = e.As, e.Why, e.Match
+	if e.Again {
+		line.Round++
+	}
+	return line
 }
 
 // Facts describe the line as evidence, less what the bank left blank.

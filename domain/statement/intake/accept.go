@@ -150,7 +150,7 @@ func (a *Accepted) join() {
 
 // clean makes a line's texts fit a transaction. The kept file has them whole.
 func clean(line *statement.Line) {
-	for _, text := range []*string{&line.Serial, &line.Name, &line.Account, &line.SubAccount, &line.Memo, &line.Reference} {
+	for _, text := range []*string{&line.Serial, &line.Name, &line.Account, &line.SubAccount, &line.Memo, &line.Summary, &line.Reference} {
 		*text = Storable(*text, ledger.MaxTextLength)
 	}
 }

@@ -30,6 +30,7 @@ const (
 	wordOut       table.Key = "out"
 	wordNo        table.Key = "no"
 	wordNotBooked table.Key = "not_booked"
+	wordSummary   table.Key = "summary"
 	wordSubtotal  table.Key = "subtotal"
 )
 

@@ -51,6 +51,8 @@ sides:
 
 # Values of cells.
 words:
+  # Headings under which only the bank writes.
+  summary: [摘要, 交易摘要, 摘要说明, 摘要描述, 交易名称]
   in: [贷, 贷方, 貸, 贷记, 收, 收入, 存入, 转入, 入, 进, 入账, 来账, 来帐, 收款, C, Cr, Crdt, Credit, Deposit, In, Income, ฝาก, ฝากเงิน, เงินเข้า, รับ]
   out: [借, 借方, 借记, 支, 付, 支出, 支取, 转出, 出, 出账, 往账, 往帐, 付款, D, Dr, Db, Dbit, Debit, Withdrawal, Out, Expense, ถอน, ถอนเงิน, เงินออก, จ่าย]
   "no": ["0", "N", "No", "False", 否, 正常, 无, 非冲账]

@@ -39,6 +39,7 @@ func (d *draft) addLine(rows []table.Row, at int) error {
 		Row:       row.Number,
 		Name:      row.Text(Name.key()),
 		Memo:      strings.TrimSpace(row.Joined(Memo.key()) + d.moreMemo[row.Number]),
+		Summary:   d.summary(row),
 		Reference: statement.UnlessFiller(row.Text(Reference.key())),
 	}
 	if mark := row.Text(Reversal.key()); mark != "" {
@@ -54,6 +55,14 @@ func (d *draft) addLine(rows []table.Row, at int) error {
 	line.Serial, line.SubAccount, line.Account = statement.UnlessFiller(serial), statement.UnlessFiller(subAccount), d.account(row, Account)
 	d.Lines, d.rows, d.columns = append(d.Lines, line), append(d.rows, row), append(d.columns, amounts)
 	return nil
+}
+
+// summary returns the bank's own word for the line. A file with one column of text may have the payer's words in it.
+func (d *draft) summary(row table.Row) string {
+	if columns := d.Columns[Memo.key()]; len(columns) > 1 && wordOf(d.Cells[columns[0]]) == wordSummary {
+		return row.Text(Memo.key())
+	}
+	return ""
 }
 
 // isNotice reports whether a row has no amount, and its balance shows that no
