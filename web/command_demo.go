@@ -56,7 +56,7 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 		return err
 	}
 
-	farm := farmsim.New(farmsim.Options{APIKey: farmKey, Delay: demoBankDelay})
+	farm := farmsim.New(farmsim.Options{APIKey: farmKey, Delay: demoBankDelay, Details: true})
 	defer farm.Close()
 	farmURL, stopFarm, err := a.serveAside(ctx, farm)
 	if err != nil {

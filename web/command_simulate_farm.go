@@ -18,6 +18,7 @@ type simulateFarmCommand struct {
 	Delay       time.Duration `default:"200ms" help:"How long a task takes."`
 	Faults      int           `placeholder:"PERCENT" help:"The share of transfers that get a random fault."`
 	Seed        uint64        `default:"1" help:"The seed of those faults."`
+	Details     bool          `help:"Give each pulled line its memo and the other party's name, which Farm does not promise."`
 	CallbackURL string        `placeholder:"URL" help:"The tenant's default callback. With it, a changed balance is announced and pulled unasked."`
 }
 
@@ -45,7 +46,7 @@ func (c simulateFarmCommand) Run(ctx context.Context, a *app) error {
 	}
 	farm := farmsim.New(farmsim.Options{
 		APIKey: a.Getenv("FARM_API_KEY"), Currency: plan.Currency, Zone: plan.Zone, Delay: c.Delay, Unlisted: c.Site == "",
-		FaultPercent: c.Faults, Seed: c.Seed, CallbackURL: c.CallbackURL, AutoPull: c.CallbackURL != "",
+		FaultPercent: c.Faults, Seed: c.Seed, Details: c.Details, CallbackURL: c.CallbackURL, AutoPull: c.CallbackURL != "",
 	})
 	defer farm.Close()
 	for _, bank := range plan.BankAccounts {

@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"bursar/db"
@@ -16,6 +17,7 @@ import (
 type statementImportCommand struct {
 	File        string `arg:"" help:"CSV, TSV, XLSX, XLS, camt.053 or MT940."`
 	BankAccount string `required:"" placeholder:"NUMBER" help:"The bank account that the statement is of."`
+	AllMoneyIn  bool   `help:"Take a file whose amounts have no sign, mark or balance, all as money in."`
 	readingFlags
 }
 
@@ -42,7 +44,9 @@ func (c statementImportCommand) Run(ctx context.Context, a *app) error {
 			if err != nil {
 				return intake.Report{}, err
 			}
-			return importdb.File(ctx, tx, bank.ID, c.File, data, c.options())
+			options := c.options()
+			options.AllMoneyIn = c.AllMoneyIn
+			return importdb.File(ctx, tx, bank.ID, c.File, data, options)
 		})
 		if err != nil {
 			return unreadable(c.File, err)
@@ -60,7 +64,7 @@ func reportImport(a *app, report intake.Report) error {
 	for _, gap := range report.Gaps {
 		a.progress("Warning: %s", gap.Describe())
 	}
-	for _, warning := range report.Warnings {
+	for _, warning := range slices.Concat(report.Conflicts, report.Warnings) {
 		a.progress("Warning: %s", warning)
 	}
 	return a.report(struct {

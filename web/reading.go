@@ -21,6 +21,7 @@ func (f readingFlags) options() read.Options {
 var flagThatSettles = map[string]string{
 	"ambiguous_date":   " Use --date-order dmy or mdy.",
 	"ambiguous_amount": " Use --decimal-mark point or comma.",
+	"unsigned_amounts": " If every line is money in, use --all-money-in.",
 }
 
 // unreadable names a refused file, and the flag that would settle an ambiguity in it.

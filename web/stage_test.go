@@ -45,6 +45,7 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 	for _, memo := range []string{prisoner, leaver} {
 		site.MustRun("statement", "import", site.File("明细.csv", "交易日期,对方户名,收入金额,摘要\n"+today+",示例甲,7.77,"+memo+"\n"), "--bank-account", bank)
 	}
+	addresses = append(addresses, "/statement-lines/"+value(`select max(id)::text from statement_lines`)+"/withdraw")
 	keep(clerk.Get("/statements/import?bank_account="+bank).Submit("Preview the file", fields{"file": site.File("未知.csv", "甲,乙,丙\n"+today+",20.00,示例\n")}))
 	discrepancy := "/discrepancies/" + value(`select id::text from discrepancies where closed_at is null order by id limit 1`)
 	keep(clerk.Get(discrepancy+"/attach").Submit("Attach a document", fields{"document": site.File("回单.txt", "示例")}))

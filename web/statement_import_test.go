@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -14,17 +15,20 @@ func importStatement(site *webtest.Site, text string, flags ...string) webtest.R
 	return site.Run(append([]string{"statement", "import", site.File("statement.csv", text), "--bank-account", webtest.BankAccount}, flags...)...)
 }
 
-func TestAFileOfDepositsAloneImportsWithAWarning(t *testing.T) {
+func TestCommandRefusesAFileThatCannotBeRight(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
-	const unsigned = "交易日期,交易金额,摘要\n2099-12-01,200.00," + webtest.Zhang + "\n"
-	first := importStatement(site, unsigned)
-	require.Zero(t, first.Status)
-	assert.Contains(t, first.Err, "every line is read as money in")
-	assert.Contains(t, first.Err, "2099-12-01, which is in the future")
+	const unsigned = "交易日期,交易金额,摘要\n2025-12-01,200.00," + webtest.Zhang + "\n"
+	ahead := "交易日期,收入金额\n" + time.Now().AddDate(0, 11, 0).Format(time.DateOnly) + ",70000.00\n"
+	for file, cause := range map[string]string{unsigned: "--all-money-in", ahead: "in the future"} {
+		result := importStatement(site, file)
+		assert.Equal(t, 2, result.Status)
+		assert.Contains(t, result.Err, cause)
+	}
+	assert.Zero(t, webtest.Value[int64](site, `select count(*) from statement_files`))
+	require.Zero(t, importStatement(site, unsigned, "--all-money-in").Status)
 	assert.Zero(t, importStatement(site, unsigned).Status, "the same file credits nothing")
-	assert.Zero(t, importStatement(site, unsigned+"\n").Status, "nor do the same lines")
-	assert.NotContains(t, importStatement(site, "交易日期,交易金额,摘要\n2099-12-02,+50.00,"+webtest.Zhang+"\n").Err, "money in", "a plus is a sign")
+	assert.NotContains(t, importStatement(site, "交易日期,交易金额,摘要\n2025-12-02,+50.00,"+webtest.Zhang+"\n").Err, "money in", "a plus is a sign")
 	assert.EqualValues(t, 25000, depositsTo(site, webtest.Zhang))
 }
 
@@ -41,7 +45,7 @@ func TestVerifyFindsStatementsThatWereChanged(t *testing.T) {
 
 	result := site.Run("verify")
 	assert.Equal(t, 1, result.Status)
-	for _, fault := range []string{"line 1, booked on 2099-12-01, is broken", "line 4 has been removed", "statement.csv no longer has", "3 faults"} {
+	for _, fault := range []string{"line 1, booked on 2025-12-01, is broken", "line 4 has been removed", "statement.csv no longer has", "3 faults"} {
 		assert.Contains(t, result.Out, fault)
 	}
 }
@@ -49,7 +53,7 @@ func TestVerifyFindsStatementsThatWereChanged(t *testing.T) {
 func TestOriginalIsDownloadedByteForByte(t *testing.T) {
 	t.Parallel()
 	site := webtest.Start(t)
-	const original = "\ufeff交易日期,收入金额,摘要\r\n2099-12-01,1.00,<b>生活费</b>\r\n"
+	const original = "\ufeff交易日期,收入金额,摘要\r\n2025-12-01,1.00,<b>生活费</b>\r\n"
 	require.Zero(t, importStatement(site, original).Status)
 	download := site.SignIn(access.Auditor).Get("/statements/1").Follow("Download the original")
 	assert.Equal(t, original, download.Body)

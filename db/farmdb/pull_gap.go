@@ -14,6 +14,7 @@ import (
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/statement"
+	"bursar/domain/statement/intake"
 )
 
 // joins reports whether a pull's lines reach back to what was known without a gap.
@@ -33,7 +34,7 @@ func joins(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, lines []payo
 }
 
 func oldestDay(tx *db.Tx, lines []payout.Line) calendar.Day {
-	return slices.Min(db.Map(lines, func(line payout.Line) calendar.Day { return calendar.Of(line.BookedAt, tx.Zone) }))
+	return slices.Min(db.Map(lines, func(line payout.Line) calendar.Day { return intake.PulledDay(line, tx.Zone) }))
 }
 
 // chaseGap returns a deeper pull if lines may be missing and one could find them.
@@ -49,7 +50,7 @@ func chaseGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, t task, r
 	if len(result.Lines) > 0 && t.Order.Paging == nil {
 		newest := result.Lines[0]
 		_, err := tx.Exec(ctx, `update farm_pulls set next_anchor = $2, next_anchor_day = $3 where bank_account_id = $1`,
-			bank.ID, newest.Fingerprint, calendar.Of(newest.BookedAt, tx.Zone))
+			bank.ID, newest.Fingerprint, intake.PulledDay(newest, tx.Zone))
 		if err != nil {
 			return nil, err
 		}

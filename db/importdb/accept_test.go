@@ -3,12 +3,19 @@ package importdb_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"bursar/db"
+	"bursar/db/importdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
+	"bursar/domain/payout"
 	"bursar/domain/statement"
+	"bursar/domain/statement/intake"
+	"bursar/domain/statement/read"
 )
 
 // mt940 is a day's statement with one deposit of 200.00, which has no serial.
@@ -48,7 +55,7 @@ func TestUnsignedDebitIsNotTakenForADeposit(t *testing.T) {
 		_, err := f.try(rows...)
 		assert.Equal(t, "unknown_direction", fault.Code(err))
 	}
-	assert.False(t, f.load(withBalances, "2025-12-01,A1,王五,200.00,3200.00,"+zhang).NeedsWord())
+	assert.False(t, f.load(withBalances, "2025-12-01,A1,王五,200.00,3200.00,"+zhang).Unsigned)
 	assert.Equal(t, "1200.00", f.balance(zhang))
 }
 
@@ -58,4 +65,41 @@ func TestDepositThatTwoExportsDateDifferentlyWaits(t *testing.T) {
 	f.load(withBalances, "2025-12-08,A1,王五,200.00,3200.00,"+zhang)
 	assert.Len(t, f.lines(statement.Held), 1)
 	assert.Equal(t, "1200.00", f.balance(zhang))
+}
+
+func TestAmountsWithNoDirectionNeedAPersonsWordEachTime(t *testing.T) {
+	f := setup(t)
+	f.load(plain, "2025-12-01,A1,王五,1.00,"+zhang)
+	data := csv(plain, "2025-12-02,A2,王五,80.00,"+zhang)
+	err := f.DB.Write(t.Context(), f.Clerk, func(tx *db.Tx) error {
+		_, err := importdb.File(t.Context(), tx, f.Bank.ID, "unsigned.csv", data, read.Options{})
+		return err
+	})
+	assert.Equal(t, "unsigned_amounts", fault.Code(err))
+
+	file, err := db.Write(t.Context(), f.DB, f.Clerk, func(tx *db.Tx) (intake.File, error) {
+		return importdb.Upload(t.Context(), tx, f.Bank.ID, "unsigned.csv", data)
+	})
+	require.NoError(t, err)
+	confirm := func(allMoneyIn bool) error {
+		return f.DB.Write(t.Context(), f.Clerk, func(tx *db.Tx) error { return importdb.Confirm(t.Context(), tx, file.ID, file.Reading(), allMoneyIn) })
+	}
+	assert.Equal(t, "unsigned_amounts", fault.Code(confirm(false)))
+	assert.Len(t, f.allLines(), 1)
+	require.NoError(t, confirm(true))
+	require.NoError(t, importdb.Work(t.Context(), f.DB, f.System, file.ID))
+	assert.Equal(t, "1081.00", f.balance(zhang))
+}
+
+func TestLineFromTheFutureRefusesItsFileOrPull(t *testing.T) {
+	f := setup(t)
+	ahead := time.Now().AddDate(0, 11, 0).Format(time.DateOnly)
+	_, err := f.try(bare, "2025-12-01,1,王五,"+zhang, ahead+",70000,王五,"+zhang)
+	assert.Equal(t, "future_date", fault.Code(err))
+	err = f.DB.Write(t.Context(), f.System, func(tx *db.Tx) error {
+		_, err := importdb.Pull(t.Context(), tx, f.Bank.ID, []payout.Line{pulled("f1", ahead+" 10:00", "70000", "", zhang)})
+		return err
+	})
+	assert.Equal(t, "future_date", fault.Code(err))
+	assert.Empty(t, f.allLines())
 }

@@ -7,6 +7,7 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/statementdb"
+	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/statement/intake"
@@ -14,7 +15,6 @@ import (
 )
 
 // File imports a bank's file and explains its lines. The same bytes again change nothing.
-// If the report NeedsWord and nobody has given it, the caller must not commit.
 func File(ctx context.Context, tx *db.Tx, bankID ledger.BankAccountID, name string, data []byte, options read.Options) (intake.Report, error) {
 	bank, err := ledgerdb.LockBankAccount(ctx, tx, bankID)
 	if err != nil {
@@ -24,6 +24,7 @@ func File(ctx context.Context, tx *db.Tx, bankID ledger.BankAccountID, name stri
 	if err != nil || file.State == intake.Imported {
 		return file.Report.Again(), err
 	}
+	file.State = intake.Importing
 	if file.Report, err = take(ctx, tx, bank, file, data, func(intake.Step) {}); err != nil {
 		return intake.Report{}, err
 	}
@@ -38,15 +39,26 @@ func take(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file intake.F
 		return intake.Report{}, err
 	}
 	report := accepted.Report
-	report.WarnAhead(accepted.Lines, tx.Day)
+	if err := intake.CheckDates(accepted.Lines, today(tx)); err != nil {
+		return report, err
+	}
+	// A preview asks the question.
+	if err := report.CheckDirection(file.Options.AllMoneyIn || file.State == intake.Checking); err != nil {
+		return report, err
+	}
 	begin(intake.Comparing)
-	stored, err := statementdb.Store(ctx, tx, bank, file.ID, accepted.Source, accepted.Lines)
+	stored, err := statementdb.Store(ctx, tx, bank, file.ID, accepted.Batch(calendar.Of(tx.Now, tx.Zone), bank.OpeningDate))
 	if err != nil {
 		return report, fmt.Errorf("store the lines: %w", err)
 	}
 	if err := statementdb.AddStatements(ctx, tx, bank.ID, file.ID, accepted.Statements, stored.Of); err != nil {
 		return report, err
 	}
+	conflicts, err := reportConflicts(ctx, tx, file.ID, phrase.Literal(file.Name), stored.Conflicts)
+	if err != nil {
+		return report, err
+	}
+	report.NoteConflicts(conflicts)
 	begin(intake.Posting)
 	gaps, err := settle(ctx, tx, bank, stored, bank.OpeningDate)
 	if err == nil {
@@ -64,6 +76,9 @@ func take(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file intake.F
 	report.Tallies, report.Sample, err = statementdb.Summarise(ctx, tx, stored.New)
 	return report, err
 }
+
+// today is the later of the calendar's day and the accounting day.
+func today(tx *db.Tx) calendar.Day { return max(tx.Day, calendar.Of(tx.Now, tx.Zone)) }
 
 func accept(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, data []byte, options read.Options) (intake.Accepted, error) {
 	parsed, err := read.Statements(data, options)
@@ -85,6 +100,7 @@ func finish(ctx context.Context, tx *db.Tx, file intake.File) error {
 	}
 	tx.AuditAs(file.ImportedBy, About(file.ID), "statement.imported", phrase.Say("Imported {0}: {1|line|lines}, {2} new. SHA-256 {3}",
 		file.Name, file.Report.Lines, file.Report.New, file.SHA256))
+	file.Options.AllMoneyIn = false
 	_, err := tx.Exec(ctx, `
 		insert into statement_readings values ($1, $2) on conflict (bank_account_id) do update set options = excluded.options`,
 		file.BankAccount, file.Options)

@@ -51,8 +51,8 @@ func Reread(ctx context.Context, tx *db.Tx, id int64, options read.Options) (int
 }
 
 // Confirm has a previewed file imported by a job. The reading is the Reading of
-// the file whose preview was seen.
-func Confirm(ctx context.Context, tx *db.Tx, id int64, reading string) error {
+// the file whose preview was seen, and allMoneyIn the answer to its question, if it had one.
+func Confirm(ctx context.Context, tx *db.Tx, id int64, reading string, allMoneyIn bool) error {
 	file, err := db.One[intake.File](ctx, tx, selectFiles+`f.id = $2 for no key update of f`, tx.Institution(), id)
 	switch {
 	case err != nil:
@@ -62,8 +62,15 @@ func Confirm(ctx context.Context, tx *db.Tx, id int64, reading string) error {
 	case file.Reading() != reading:
 		return fault.Conflict("stale_preview", "The file has been read another way since this preview. Look at it again.")
 	}
-	file.State, file.ImportedBy = intake.Importing, tx.Actor.Ref
-	tx.Audit(About(id), "statement.confirmed", phrase.Say("Confirmed the import."))
+	if err := file.Report.CheckDirection(allMoneyIn); err != nil {
+		return err
+	}
+	file.State, file.ImportedBy, file.Options.AllMoneyIn = intake.Importing, tx.Actor.Ref, allMoneyIn
+	said := phrase.Say("Confirmed the import.")
+	if file.Report.Unsigned {
+		said = phrase.Say("Confirmed the import, and that every line is money in.")
+	}
+	tx.Audit(About(id), "statement.confirmed", said)
 	return hand(ctx, tx, file)
 }
 

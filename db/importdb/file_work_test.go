@@ -21,7 +21,7 @@ func TestAnImportNeedsNoSecondConnection(t *testing.T) {
 		file, err = importdb.Upload(t.Context(), tx, f.Bank.ID, "december.csv", csv(ordinary...))
 		return err
 	})
-	f.Do(f.Clerk, func(tx *db.Tx) error { return importdb.Confirm(t.Context(), tx, file.ID, file.Reading()) })
+	f.Do(f.Clerk, func(tx *db.Tx) error { return importdb.Confirm(t.Context(), tx, file.ID, file.Reading(), false) })
 	for range f.DB.Pool.Config().MaxConns - 1 {
 		taken, err := f.DB.Pool.Acquire(t.Context())
 		require.NoError(t, err)

@@ -42,7 +42,7 @@ func csv(rows ...string) []byte { return []byte(strings.Join(rows, "\n") + "\n")
 
 func (f fixture) try(rows ...string) (intake.Report, error) {
 	return db.Write(f.t.Context(), f.DB, f.Clerk, func(tx *db.Tx) (intake.Report, error) {
-		return importdb.File(f.t.Context(), tx, f.Bank.ID, "statement.csv", csv(rows...), read.Options{})
+		return importdb.File(f.t.Context(), tx, f.Bank.ID, "statement.csv", csv(rows...), read.Options{AllMoneyIn: true})
 	})
 }
 

@@ -202,7 +202,7 @@ func TestPreviewPostsNothingAndTheJobPostsOnce(t *testing.T) {
 	assert.Empty(t, f.Discrepancies())
 
 	confirm := func(reading string) error {
-		return f.DB.Write(t.Context(), f.Clerk, func(tx *db.Tx) error { return importdb.Confirm(t.Context(), tx, file.ID, reading) })
+		return f.DB.Write(t.Context(), f.Clerk, func(tx *db.Tx) error { return importdb.Confirm(t.Context(), tx, file.ID, reading, false) })
 	}
 	assert.Equal(t, "stale_preview", fault.Code(confirm("another")))
 	require.NoError(t, confirm(file.Reading()))

@@ -44,6 +44,9 @@ func DecideHeld(ctx context.Context, tx *db.Tx, ids []int64, duplicate bool, rea
 			changed[line.BankAccount] = append(changed[line.BankAccount], line.Twin)
 		}
 	}
+	if err := closeOmissions(ctx, tx); err != nil {
+		return err
+	}
 	for _, bank := range locked {
 		if _, err := settle(ctx, tx, bank, statementdb.Intake{Changed: changed[bank.ID]}, bank.OpeningDate); err != nil {
 			return err

@@ -10,6 +10,7 @@ import (
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/statement"
+	"bursar/domain/statement/identity"
 	"bursar/domain/statement/intake"
 )
 
@@ -22,12 +23,18 @@ func Pull(ctx context.Context, tx *db.Tx, bankID ledger.BankAccountID, pull []pa
 	if err != nil || len(lines) == 0 {
 		return Result{}, err
 	}
+	if err := intake.CheckDates(lines, today(tx)); err != nil {
+		return Result{}, err
+	}
 	bank, err := ledgerdb.LockBankAccount(ctx, tx, bankID)
 	if err != nil {
 		return Result{}, err
 	}
-	stored, err := statementdb.Store(ctx, tx, bank, 0, statement.FromFarm, lines)
+	stored, err := statementdb.Store(ctx, tx, bank, 0, identity.Batch{Source: statement.FromFarm, Lines: lines})
 	if err != nil {
+		return Result{}, err
+	}
+	if _, err := reportConflicts(ctx, tx, 0, phrase.Say(statement.FromFarm.Label()), stored.Conflicts); err != nil {
 		return Result{}, err
 	}
 	result := Result{Lines: len(lines), New: len(stored.New), Known: len(lines) - len(stored.New)}

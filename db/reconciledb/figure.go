@@ -79,7 +79,11 @@ func (w *work) figure(ctx context.Context) (reconcile.Figure, error) {
 	if err != nil || len(readings) == 0 {
 		return reconcile.Figure{Figure: stated}, err
 	}
-	read := reconcile.FigureOf(readings[0], w.tx.Zone)
+	clock, err := statementdb.Clock(ctx, w.tx, w.bank.ID)
+	if err != nil {
+		return reconcile.Figure{}, err
+	}
+	read := reconcile.FigureOf(readings[0], clock)
 	if stated.Day != read.Day {
 		return reconcile.Latest(stated, read, nil, statement.Coverage{}), nil
 	}
@@ -104,5 +108,5 @@ func (w *work) linesAfter(ctx context.Context, figure reconcile.Figure) (after [
 
 func (w *work) linesFrom(ctx context.Context, day calendar.Day) ([]statement.Stored, error) {
 	return statementdb.LinesWhere(ctx, w.tx, `l.bank_account_id = $2 and l.booked_on >= $3
-		and l.status not in ('duplicate', 'before_opening', 'no_money') order by l.booked_on, l.position`, w.bank.ID, day)
+		and l.status not in ('duplicate', 'withdrawn', 'before_opening', 'no_money') order by l.booked_on, l.position`, w.bank.ID, day)
 }

@@ -82,6 +82,9 @@ func (w *work) reconcile(ctx context.Context, verified Verified) (run reconcile.
 	if err := w.reportMissing(ctx, books.Figure); err != nil {
 		return run, err
 	}
+	if err := w.reportUnconfirmed(ctx, books); err != nil {
+		return run, err
+	}
 	open, err := w.open(ctx)
 	if err != nil {
 		return run, err

@@ -11,6 +11,7 @@ import (
 	"bursar/db/depositdb"
 	"bursar/db/evidencedb"
 	"bursar/db/filedb"
+	"bursar/db/importdb"
 	"bursar/db/ledgerdb"
 	"bursar/db/monitordb"
 	"bursar/db/movingdb"
@@ -61,6 +62,7 @@ var Desk = reviewdb.Desk{
 	billbusinessdb.WithdrawalReview.Handler(),
 	billbusinessdb.UnflagReview.Handler(),
 	reconciledb.RemedyReview.Handler(),
+	importdb.WithdrawalReview.Handler(),
 	receiptdb.Review.Handler(),
 	depositdb.ClearingReview.Handler(),
 	depositdb.RuleReview.Handler(),

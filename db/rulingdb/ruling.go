@@ -143,12 +143,16 @@ func CheckFail(ctx context.Context, tx *db.Tx, p payout.Payout) error {
 	if err != nil {
 		return err
 	}
-	from, _ := p.DaysInDoubt(tx.Zone)
-	lines, err := statementdb.LinesWhere(ctx, tx, `l.bank_account_id = $2 and l.amount = $3 and l.booked_on >= $4 and l.status <> 'duplicate'
+	clock, err := statementdb.Clock(ctx, tx, bank.ID)
+	if err != nil {
+		return err
+	}
+	from, _ := p.DaysInDoubt(clock)
+	lines, err := statementdb.LinesWhere(ctx, tx, `l.bank_account_id = $2 and l.amount = $3 and l.booked_on >= $4 and l.status not in ('duplicate', 'withdrawn')
 		and not exists (select from line_links k join payouts p on p.id = k.transaction_id where k.line_id = l.id and p.id <> $5)`,
 		bank.ID, -p.Amount, from, p.ID)
 	if err != nil {
 		return err
 	}
-	return reconcile.ProveUnpaid(p, bank, coverage, lines, tx.Zone)
+	return reconcile.ProveUnpaid(p, bank, coverage, lines, clock)
 }

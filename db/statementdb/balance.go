@@ -19,12 +19,12 @@ func LastFigure(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, through
 	figures, err := db.All[statement.Figure](ctx, tx, `
 		select *, false from (
 			(select balance, booked_on as day, position from statement_lines
-			where bank_account_id = $1 and booked_on > $2 and booked_on <= $3 and balance is not null and status <> 'duplicate'
+			where bank_account_id = $1 and booked_on > $2 and booked_on <= $3 and balance is not null and status not in ('duplicate', 'withdrawn')
 			order by booked_on desc, position desc limit 1)
 			union all
 			(select s.closing, s.to_day, coalesce(l.position, 0)
 			from statements s left join statement_lines l on l.id = s.last_line_id and l.booked_on = s.to_day
-			where s.bank_account_id = $1 and s.to_day > $2 and s.to_day <= $3 and s.closing is not null
+			where s.bank_account_id = $1 and s.to_day > $2 and s.to_day <= $3 and s.closing is not null and l.status is distinct from 'withdrawn'
 			order by 2 desc, 3 desc, s.id desc limit 1)
 		) figures order by day desc, position desc limit 1`, bank.ID, bank.OpeningDate, through)
 	if err != nil || len(figures) == 0 {

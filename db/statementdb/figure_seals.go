@@ -17,7 +17,7 @@ import (
 const (
 	ofInstitution    = `bank_account_id in (select id from bank_accounts where institution_id = $1)`
 	selectStatements = `
-		select bank_account_id, from_day, to_day, whole_through, dated, opening, closing, coalesce(first_line_id, 0), coalesce(last_line_id, 0), seal
+		select bank_account_id, from_day, to_day, whole_through, dated, starts_mid_day, opening, closing, coalesce(first_line_id, 0), coalesce(last_line_id, 0), seal
 		from statements where `
 	selectReadings = `select bank_account_id, read_at, balance, partial, last_line_id, seal from balance_readings where `
 )
@@ -31,12 +31,16 @@ func withFigure(content seal.Content, figure *money.Amount) seal.Content {
 
 var statementSeals = db.Seals[statementRow]{
 	Content: func(r statementRow) seal.Content {
-		content := seal.Of("statement/1").Int(int64(r.bank)).Int(int64(r.From)).Int(int64(r.To)).Int(int64(r.WholeThrough)).Bool(r.Dated)
+		content := seal.Of("statement/1")
+		if r.StartsMidDay {
+			content = seal.Of("statement from mid-day/1")
+		}
+		content = content.Int(int64(r.bank)).Int(int64(r.From)).Int(int64(r.To)).Int(int64(r.WholeThrough)).Bool(r.Dated)
 		return withFigure(withFigure(content, r.opening), r.closing).Int(r.first).Int(r.last)
 	},
 	Name: func(r statementRow) phrase.Message { return phrase.Say("The statement from {0} to {1}", r.From, r.To) },
 	Scan: func(row pgx.CollectableRow) (r statementRow, err error) {
-		err = row.Scan(&r.bank, &r.From, &r.To, &r.WholeThrough, &r.Dated, &r.opening, &r.closing, &r.first, &r.last)
+		err = row.Scan(&r.bank, &r.From, &r.To, &r.WholeThrough, &r.Dated, &r.StartsMidDay, &r.opening, &r.closing, &r.first, &r.last)
 		return r, err
 	},
 }

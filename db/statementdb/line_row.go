@@ -17,7 +17,7 @@ import (
 
 const selectLines = `
 	select l.booked_on, l.second_of_day, l.precision, l.amount, l.balance, l.serial, l.name, l.account, l.sub_account, l.memo,
-		l.reference, l.reversal, l.summary, l.id, l.bank_account_id, l.source_key, l.fingerprint, l.position, l.status,
+		l.reference, l.reversal, l.summary, l.utc_offset, l.id, l.bank_account_id, l.source_key, l.fingerprint, l.position, l.status,
 		coalesce(l.twin_id, 0), l.why, l.match_id, l.round, l.seal
 	from statement_lines l where l.institution_id = $1 and `
 
@@ -26,7 +26,7 @@ func scanReported(row pgx.CollectableRow, l *statement.Line, rest ...any) error 
 	var second, precision int64
 	err := row.Scan(append([]any{
 		&l.BookedOn, &second, &precision, &l.Amount, &l.Balance, &l.Serial, &l.Name, &l.Account, &l.SubAccount, &l.Memo,
-		&l.Reference, &l.Reversal, &l.Summary,
+		&l.Reference, &l.Reversal, &l.Summary, &l.UTCOffset,
 	}, rest...)...)
 	l.Time = statement.TimeOfDay{SinceMidnight: time.Duration(second) * time.Second, Precision: time.Duration(precision) * time.Second}
 	return err
@@ -57,6 +57,7 @@ func reportedColumns[R any](line func(*R) *statement.Line) []db.Column[R] {
 		db.Text("reference", func(r *R) string { return line(r).Reference }),
 		db.Text("summary", func(r *R) string { return line(r).Summary }),
 		db.Bool("reversal", func(r *R) bool { return line(r).Reversal }),
+		db.Int("utc_offset", func(r *R) int { return int(line(r).UTCOffset) }),
 	}
 }
 

@@ -28,14 +28,20 @@ type Intake struct {
 	Fresh []statement.Stored
 	// Changed are the ids of known lines that now bear other evidence, and so are to be weighed again.
 	Changed []int64
+	// Conflicts are the known lines that were contradicted or left out.
+	Conflicts []identity.Conflict
 }
 
 // Store finds the lines that are new, and records where each line was seen. The
 // caller must see to it that the fresh ones are written.
 // The file is 0 for a pull, which leaves no trace of a line that Farm has shown before.
-func Store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file int64, source statement.Source, lines []statement.Line) (stored Intake, err error) {
-	batch := identity.Batch{Source: source, Lines: lines}
-	if batch.Earlier, err = Coverage(ctx, tx, bank); err != nil {
+func Store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file int64, batch identity.Batch) (stored Intake, err error) {
+	source, lines := batch.Source, batch.Lines
+	if batch.EarlierExtents, err = extents(ctx, tx, bank.ID); err != nil {
+		return stored, err
+	}
+	batch.Earlier, batch.Site = statement.Chain(bank.OpeningDate, batch.EarlierExtents), tx.Zone
+	if batch.UTCOffset, err = learnClock(ctx, tx, bank.ID, lines); err != nil {
 		return stored, err
 	}
 	known, err := knownOn(ctx, tx, bank.ID, batch.Days())
@@ -59,7 +65,7 @@ func Store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file int64, 
 			stored.Held = append(stored.Held, merged.New[i])
 		}
 	}
-	stored.Changed = merged.Informed
+	stored.Changed, stored.Conflicts = merged.Informed, merged.Conflicts
 	stored.Of = db.Map(merged.Of, func(line *statement.Stored) int64 { return line.ID })
 	sightings := make([]sighting, 0, len(lines))
 	for i, id := range stored.Of {

@@ -2,6 +2,7 @@ package statementdb
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -11,7 +12,7 @@ import (
 )
 
 const sightingColumns = `s.booked_on, s.second_of_day, s.precision, s.amount, s.balance, s.serial, s.name, s.account, s.sub_account,
-	s.memo, s.reference, s.reversal, s.summary, s.source`
+	s.memo, s.reference, s.reversal, s.summary, s.utc_offset, s.source`
 
 const maxSightings = 100
 
@@ -49,6 +50,9 @@ func Unite(ctx context.Context, tx *db.Tx, held statement.Stored) (changed bool,
 		return false, err
 	}
 	before := twin
+	if twin, err = onFiledDay(ctx, tx, twin, held, sightings); err != nil {
+		return false, err
+	}
 	for _, seen := range sightings {
 		twin = twin.With(seen.Sighting)
 	}
@@ -70,4 +74,18 @@ func Unite(ctx context.Context, tx *db.Tx, held statement.Stored) (changed bool,
 		waiting[i].Twin = twin.ID
 	}
 	return !twin.SameEvidence(before), update(ctx, tx, append(waiting, twin))
+}
+
+// onFiledDay gives a line that only Farm has shown the day of the held one, if that is from a
+// file: the bank's balances count it on the day of its statement.
+func onFiledDay(ctx context.Context, tx *db.Tx, twin, held statement.Stored, ofHeld []statement.Seen) (statement.Stored, error) {
+	ofTwin, err := Sightings(ctx, tx, twin)
+	if err != nil {
+		return twin, err
+	}
+	filed := func(seen statement.Seen) bool { return seen.File != 0 }
+	if twin.BookedOn != held.BookedOn && slices.ContainsFunc(ofHeld, filed) && !slices.ContainsFunc(ofTwin, filed) {
+		twin.BookedOn, twin.Time, twin.Position = held.BookedOn, held.Time, held.Position
+	}
+	return twin, nil
 }

@@ -29,6 +29,8 @@ const (
 	SyncShortfall      Kind = "sync_shortfall"
 	SyncToReview       Kind = "sync_to_review"
 	StatementGap       Kind = "statement_gap"
+	StatementConflict  Kind = "statement_conflict"
+	Unconfirmed        Kind = "unconfirmed_lines"
 	Unaccounted        Kind = "unaccounted_difference"
 	UnidentifiedCredit Kind = "unidentified_credit"
 )
@@ -36,6 +38,7 @@ const (
 // Kinds lists every kind, the gravest first.
 var Kinds = []Kind{
 	PaidAfterRefund, PaidTwice, BrokenSeal, BooksInconsistent, OutcomeUnknown, ChannelConflict, WrongAmount, UnexplainedDebit,
+	StatementConflict, Unconfirmed,
 	NotOnStatement, AmbiguousMatch, ShortReturn, SyncShortfall, SyncToReview, StatementGap, Unaccounted, UnidentifiedCredit,
 }
 
@@ -45,6 +48,7 @@ var kindLabels = map[Kind]phrase.Text{
 	WrongAmount: "Wrong amount", UnexplainedDebit: "Unexplained debit", NotOnStatement: "Paid but not on the statement",
 	AmbiguousMatch: "Ambiguous match", ShortReturn: "Short return", SyncShortfall: "Balance sync shortfall",
 	SyncToReview: "Balance sync to review", StatementGap: "Statement gap", Unaccounted: "Difference with no known cause", UnidentifiedCredit: "Unidentified credit",
+	StatementConflict: "Statements conflict", Unconfirmed: "Lines that no balance confirms",
 }
 
 // Label names the kind for people.
@@ -57,6 +61,9 @@ type Key struct {
 	// Cause names what it is about, such as a transaction or a statement line.
 	Cause string
 }
+
+// OmittedPrefix starts the cause of a StatementConflict about a line that a later statement leaves out.
+const OmittedPrefix = "conflict:omitted:"
 
 // Finding is a discrepancy as a check sees it.
 type Finding struct {

@@ -19,6 +19,8 @@ func WeighDuplicates(open []discrepancy.Discrepancy, leftOver money.Amount) (cha
 	for _, d := range open {
 		if strings.HasPrefix(d.Cause, duplicatePrefix) {
 			duplicates, amounts, leftOver = append(duplicates, d.Finding), append(amounts, -d.Amount), leftOver+d.Unbooked
+		} else if strings.HasPrefix(d.Cause, discrepancy.OmittedPrefix) { // in our books, and perhaps no longer in the bank's
+			duplicates, amounts, leftOver = append(duplicates, d.Finding), append(amounts, d.Amount), leftOver+d.Unbooked
 		}
 	}
 	for i, counted := range addingUp(amounts, leftOver) {

@@ -152,6 +152,8 @@ var advice = map[discrepancy.Kind]phrase.Text{
 	discrepancy.SyncShortfall:      "Get the bank’s latest lines, and check the balance in the bank’s own app. A misread balance closes this by itself.",
 	discrepancy.SyncToReview:       "The bank’s balance has fallen and no line says why. A supervisor decides whether the books follow it now.",
 	discrepancy.StatementGap:       "Export a statement that spans the missing days, and import it. The missing deposits are then posted and this closes by itself.",
+	discrepancy.StatementConflict:  "Ask the bank which is right, then open the statement line. There you can book it afresh, or record that the bank has withdrawn it.",
+	discrepancy.Unconfirmed:        "Import a statement with balances up to today: that closes this by itself. Until then, nothing shows that the bank holds this money.",
 	discrepancy.Unaccounted:        "Most often a line is missing. Import a statement up to today: that closes this by itself.",
 	discrepancy.UnidentifiedCredit: "The money is safe in suspense. Find out whose it is, then assign it or refund it.",
 }

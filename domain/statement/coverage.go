@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"cmp"
 	"slices"
 
 	"bursar/domain/calendar"
@@ -20,16 +21,27 @@ type Extent struct {
 	// Dated means that the statement states its period. Otherwise From and To
 	// are the days of its first and last line.
 	Dated bool
+	// StartsMidDay means that it lacks the beginning of its first day.
+	StartsMidDay bool
 	// Drift is its opening balance less the one that follows from the bank
 	// account's opening balance and our lines. It is nil if it has no balances.
 	Drift *money.Amount
 }
 
 // Extent returns what the statement vouches for when it is imported on the given
-// day. It reports false for one that has neither a period nor a line.
+// day. It reports false for one that has no period, no dated balance and no line.
 func (s Statement) Extent(today calendar.Day) (Extent, bool) {
-	extent := Extent{From: s.From, To: min(s.To, today), Dated: s.From != 0 && s.To != 0}
-	extent.WholeThrough = min(s.To, today-1)
+	from, to := s.From, cmp.Or(s.To, s.ClosedOn)
+	if s.LaterPage {
+		from = 0
+	}
+	if s.MorePages {
+		to = 0
+	}
+	extent := Extent{From: from, To: min(to, today), Dated: from != 0 && s.To != 0, StartsMidDay: s.StartsMidDay || s.LaterPage}
+	if extent.WholeThrough = min(to, today-1); s.EndsMidDay {
+		extent.WholeThrough = min(to, today) - 1
+	}
 	if len(s.Lines) > 0 {
 		first, last := s.Lines[0].BookedOn, s.Lines[len(s.Lines)-1].BookedOn
 		if extent.From == 0 || first < extent.From {
@@ -38,10 +50,24 @@ func (s Statement) Extent(today calendar.Day) (Extent, bool) {
 		extent.To, extent.WholeThrough = max(extent.To, last), max(extent.WholeThrough, last-1)
 	}
 	if extent.From == 0 {
-		extent.From = extent.To
+		// An opening balance bears the first day or the one before it.
+		if extent.From = extent.To; s.OpenedOn != 0 && !s.LaterPage {
+			extent.From = min(s.OpenedOn+1, extent.To)
+		}
 	}
 	return extent, extent.To != 0 && extent.From <= extent.To
 }
+
+// Whole returns the days of which the statement, taken by itself, has every line.
+func (e Extent) Whole() Period {
+	if e.Dated && !e.StartsMidDay {
+		return Period{From: e.From, Through: e.WholeThrough}
+	}
+	return Period{From: e.From + 1, Through: e.WholeThrough}
+}
+
+// Has reports whether the day is one of the period's.
+func (p Period) Has(day calendar.Day) bool { return p.From <= day && day <= p.Through }
 
 // Gap is a break in the chain of statements.
 type Gap struct {
@@ -74,6 +100,7 @@ func Chain(openingDate calendar.Day, extents []Extent) Coverage {
 		run      = Period{From: openingDate + 1, Through: openingDate}
 		drift    money.Amount
 		dated    = true
+		cutShort bool
 	)
 	endRun := func() {
 		if run.From <= run.Through {
@@ -94,15 +121,21 @@ func Chain(openingDate calendar.Day, extents []Extent) Coverage {
 			coverage.Gaps = append(coverage.Gaps, gap)
 			endRun()
 			run = Period{From: max(extent.From, coverage.Last+1)}
-		case daysApart && (extent.Drift == nil || dated && extent.Dated):
+		case extent.From > run.Through+1 && (extent.Drift == nil || dated && extent.Dated):
 			// Nothing says that a line is missing, and nothing that none is: the days
 			// between may have been quiet, or their lines may cancel out.
 			endRun()
 			run = Period{From: extent.From}
 		}
+		// Only balances show that it goes on just where the one before left off.
+		resumes := extent.Drift != nil && gap.Missing == 0 && (coverage.Last >= extent.From || !extent.Dated && cutShort)
+		if extent.StartsMidDay && !resumes && run.Through < extent.From {
+			endRun()
+			run = Period{From: max(run.From, extent.From+1)}
+		}
 		run.Through = max(run.Through, extent.WholeThrough)
 		if extent.To >= coverage.Last {
-			coverage.Last, dated = extent.To, extent.Dated
+			coverage.Last, dated, cutShort = extent.To, extent.Dated, extent.WholeThrough < extent.To
 		}
 	}
 	endRun()

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"strings"
 	"time"
+	"unicode/utf8"
 
+	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 )
 
@@ -42,7 +44,8 @@ type Sighting struct {
 	Source Source
 }
 
-// With returns the line with its blanks filled in from a sighting of it.
+// With returns the line with what a sighting of it adds: blanks are filled in, a
+// masked or cut name or account gives way to a fuller one, and another memo is appended.
 func (s Stored) With(seen Sighting) Stored {
 	if seen.Source == FromFarm {
 		s.Fingerprint = cmp.Or(s.Fingerprint, seen.Serial)
@@ -50,22 +53,63 @@ func (s Stored) With(seen Sighting) Stored {
 		s.Serial = cmp.Or(s.Serial, seen.Serial)
 	}
 	if seen.BookedOn == s.BookedOn {
-		s.Time = cmp.Or(s.Time, seen.Time)
+		if s.Time.IsZero() {
+			s.Time, s.UTCOffset = seen.Time, cmp.Or(seen.UTCOffset, s.UTCOffset)
+		}
 		// A bank that books a line late restates the balances after it.
 		if seen.Balance != nil && (s.Balance == nil || *s.Balance != *seen.Balance) {
 			s.Balance = seen.Balance
 		}
 	}
-	s.Name, s.Account, s.Memo = cmp.Or(s.Name, seen.Name), cmp.Or(s.Account, seen.Account), cmp.Or(s.Memo, seen.Memo)
-	s.SubAccount, s.Reference = cmp.Or(s.SubAccount, seen.SubAccount), cmp.Or(s.Reference, seen.Reference)
+	s.Name, s.Reference = fullerText(s.Name, seen.Name), fullerText(s.Reference, seen.Reference)
+	s.Account, s.SubAccount = fullerAccount(s.Account, seen.Account), fullerAccount(s.SubAccount, seen.SubAccount)
 	s.Summary = cmp.Or(s.Summary, seen.Summary)
-	s.Reversal = s.Reversal || seen.Reversal
+	s.Memo, s.Reversal = bothMemos(s.Memo, seen.Memo), s.Reversal || seen.Reversal
 	return s
+}
+
+func fullerText(had, seen string) string {
+	if had == "" || seen == "" || had == seen {
+		return cmp.Or(had, seen)
+	}
+	a, b := strings.TrimRight(Normalise(had), "."), strings.TrimRight(Normalise(seen), ".")
+	if shown(b) > shown(a) && (strings.Contains(b, a) || strings.Contains(a, "*") && MaskedAgree(a, b)) {
+		return seen
+	}
+	return had
+}
+
+func fullerAccount(had, seen string) string {
+	if had == "" || seen == "" || had == seen {
+		return cmp.Or(had, seen)
+	}
+	if a, b := PlainAccount(had), PlainAccount(seen); shown(b) > shown(a) && AccountsAgree(a, b) {
+		return seen
+	}
+	return had
+}
+
+// shown counts the characters that no mask hides.
+func shown(text string) int { return utf8.RuneCountInString(text) - strings.Count(text, "*") }
+
+func bothMemos(had, seen string) string {
+	if had == "" || seen == "" || had == seen {
+		return cmp.Or(had, seen)
+	}
+	switch a, b := Normalise(had), Normalise(seen); {
+	case strings.Contains(a, b):
+		return had
+	case strings.Contains(b, a):
+		return seen
+	case utf8.RuneCountInString(had+seen) >= ledger.MaxTextLength:
+		return had // cutting could make another number of one
+	}
+	return had + " " + seen
 }
 
 // SameEvidence reports whether two states of a line say the same about what it is.
 func (s Stored) SameEvidence(other Stored) bool {
-	s.Time, s.Balance, s.Row = other.Time, other.Balance, other.Row
+	s.Time, s.UTCOffset, s.Balance, s.Row = other.Time, other.UTCOffset, other.Balance, other.Row
 	return s.Line == other.Line && s.Fingerprint == other.Fingerprint
 }
 

@@ -38,6 +38,13 @@ type Statement struct {
 	// that follow from running balances that add up.
 	Opening, Closing *money.Amount
 	From, To         calendar.Day // the period, where the source states one
+	// OpenedOn and ClosedOn are the dates that the two balances bear, if any.
+	OpenedOn, ClosedOn calendar.Day
+	// StartsMidDay and EndsMidDay mean that it has only part of its first or last day.
+	StartsMidDay, EndsMidDay bool
+	// LaterPage and MorePages mean that pages come before or after it, so that on
+	// that side it reaches only as far as its lines.
+	LaterPage, MorePages bool
 
 	Lines    []Line // booked lines only, oldest first
 	Warnings []Warning
@@ -59,9 +66,11 @@ const (
 // Line is one movement as the bank reports it.
 type Line struct {
 	BookedOn calendar.Day
-	Time     TimeOfDay
-	Amount   money.Amount  // money in is positive; a bank may report 0.00
-	Balance  *money.Amount // the running balance after the line
+	// UTCOffset is that of the bank's clock, in seconds. Zero stands for the site's zone.
+	UTCOffset int32
+	Time      TimeOfDay
+	Amount    money.Amount  // money in is positive; a bank may report 0.00
+	Balance   *money.Amount // the running balance after the line
 
 	Serial     string // the bank's own number; a filler such as zeros is dropped
 	Name       string // the other party
@@ -98,9 +107,16 @@ func (t TimeOfDay) String() string {
 	return text
 }
 
+// EndsDay reports whether a period that ends at this time has all of its last day.
+func (t TimeOfDay) EndsDay() bool { return t.IsZero() || t.SinceMidnight >= 24*time.Hour-time.Minute }
+
 // Span returns the instants between which the line was booked, the second one
-// excluded: a second, a minute or the whole day, as precise as the bank was.
+// excluded: a second, a minute or the whole day, as precise as the bank was. The
+// site's zone counts only where the bank's clock is not known.
 func (l Line) Span(zone *time.Location) (from, until time.Time) {
+	if l.UTCOffset != 0 {
+		zone = time.FixedZone("", int(l.UTCOffset))
+	}
 	if l.Time.IsZero() {
 		return l.BookedOn.Start(zone), (l.BookedOn + 1).Start(zone)
 	}

@@ -59,3 +59,20 @@ func TestTheShortCutInNFKCChangesNoResult(t *testing.T) {
 		require.Equal(t, norm.NFKC.String(text), statement.NFKC(text), "%U", r)
 	}
 }
+
+func TestLaterSightingAddsItsEvidence(t *testing.T) {
+	type line = statement.Line
+	full := line{Name: "示例贸易有限公司", Account: "6200000000000001", Memo: "退汇 4401000001", Reversal: true}
+	for name, c := range map[string][3]line{
+		"blanks":        {{}, full, full},
+		"cut or masked": {{Name: "示例贸易", Account: "6200****0001", Memo: "退汇"}, full, full},
+		"nothing new":   {full, {Name: "示例**有限公司", Account: "0001", Memo: "4401000001"}, full},
+		"other words":   {{Name: "王五", Memo: "转账"}, {Name: "WANG WU", Memo: "4401000001"}, {Name: "王五", Memo: "转账 4401000001"}},
+	} {
+		before, seen := statement.Stored{Line: c[0]}, statement.Sighting{Line: c[1]}
+		after := before.With(seen)
+		assert.Equal(t, c[2], after.Line, name)
+		assert.Equal(t, c[0] == c[2], after.SameEvidence(before), name)
+		assert.Equal(t, after, after.With(seen), name)
+	}
+}

@@ -20,6 +20,7 @@ const (
 	Unexplained   Status = "unexplained"
 	Held          Status = "held"           // it may be a line that we have; a person decides
 	Duplicate     Status = "duplicate"      // it was held, and is its twin
+	Withdrawn     Status = "withdrawn"      // the bank has taken it off its statements
 	BeforeOpening Status = "before_opening" // the opening balance includes it
 	NoMoney       Status = "no_money"       // a line of 0.00
 	AsPayout      Status = "payout"
@@ -39,7 +40,7 @@ const (
 // Statuses lists every status, those that need attention first.
 var Statuses = []Status{
 	Unexplained, Held, InSuspense, AsDeposit, AsPayout, AsReceipt, AsReturn, AsFee, AsInterest, AsSync, AsBankDebit,
-	Assigned, Refunded, Adjusted, BeforeOpening, NoMoney, Duplicate,
+	Assigned, Refunded, Adjusted, BeforeOpening, NoMoney, Duplicate, Withdrawn,
 }
 
 var statusLabels = map[Status]phrase.Text{
@@ -47,6 +48,7 @@ var statusLabels = map[Status]phrase.Text{
 	NoMoney: "No money moved", AsPayout: "Payout", AsReceipt: "Receipt of funds", AsReturn: "Bank return", AsSync: "Balance sync",
 	AsFee: "Bank fee", AsInterest: "Interest", AsDeposit: "Deposit", AsBankDebit: "Debit by the bank", InSuspense: "In suspense",
 	Assigned: "Assigned from suspense", Refunded: "Refunded from suspense", Adjusted: "Adjustment",
+	Withdrawn: "Withdrawn by the bank",
 }
 
 // Label names the status for people.
@@ -57,7 +59,7 @@ func (s Status) Waits() bool { return s == Unexplained || s == InSuspense }
 
 // Booked reports whether the books have the line as something, which a person can undo.
 func (s Status) Booked() bool {
-	return !s.Waits() && !slices.Contains([]Status{Held, Duplicate, BeforeOpening, NoMoney, Refunded}, s)
+	return !s.Waits() && !slices.Contains([]Status{Held, Duplicate, Withdrawn, BeforeOpening, NoMoney, Refunded}, s)
 }
 
 // Stored is one movement at the bank, however often it was seen. Its Line is the

@@ -63,5 +63,5 @@ func next(file intake.File) page.Done {
 }
 
 func confirm(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
-	return page.Done{To: statementview.FilePath(r.Int("id"))}, importdb.Confirm(ctx, tx, r.Int("id"), r.Query("reading"))
+	return page.Done{To: statementview.FilePath(r.Int("id"))}, importdb.Confirm(ctx, tx, r.Int("id"), r.Query("reading"), r.Query("all_money_in") == "yes")
 }

@@ -29,10 +29,12 @@ func Register(router *page.Router) {
 	router.Form("/statements/held/decide", access.Reconcile, decideHeld)
 	router.Get("/statement-lines", access.ReadBooks, listLines)
 	router.Get("/statement-lines/:id", access.ReadBooks, showLine)
+	router.Form("/statement-lines/:id/withdraw", access.Reconcile, withdraw)
 
 	router.Today(access.ImportStatements, addToToday)
 	page.Extend(router, access.ReadBooks, extendTransaction)
 	page.Extend(router, access.ReadBooks, extendBankAccount)
+	page.Extend(router, access.Reconcile, offerWithdrawal)
 }
 
 func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {

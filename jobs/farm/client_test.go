@@ -37,7 +37,7 @@ func clientOf(t *testing.T, handler http.Handler) farm.Client {
 }
 
 func simulated(t *testing.T) (farm.Client, *farmsim.Farm) {
-	sim := farmsim.New(farmsim.Options{APIKey: apiKey})
+	sim := farmsim.New(farmsim.Options{APIKey: apiKey, Details: true})
 	t.Cleanup(sim.Close)
 	sim.Open(farmsim.Account{Number: transfer.Account, Bank: transfer.Bank, Device: transfer.Device, Balance: 1000 * money.Yuan})
 	return clientOf(t, sim), sim

@@ -25,6 +25,8 @@ type Options struct {
 	// name. Without one, a task may name any loopback address.
 	CallbackURL string
 	AutoPull    bool // announce a changed balance and pull its lines unasked
+	// Details adds the memo and the other party's name to a pulled line. Farm promises neither.
+	Details bool
 	// Unlisted lets any device pay from any account, which then opens with
 	// UnlistedBalance.
 	Unlisted     bool

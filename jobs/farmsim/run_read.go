@@ -120,7 +120,7 @@ func (f *Farm) row(index int, line Movement, fault Fault) object {
 	if line.Amount < 0 {
 		row["direction"] = "withdraw"
 	}
-	if fault != ExpandPartial {
+	if f.options.Details && fault != ExpandPartial {
 		row["description"], party["name"] = line.Memo, line.PartyName
 	}
 	return row

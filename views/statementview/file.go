@@ -51,14 +51,15 @@ var Files = ui.Table[intake.File]{
 func FileHeading(f intake.File) ui.Heading {
 	open := f.State == intake.Previewed || f.State == intake.Refused
 	var confirm phrase.Text = "Import these lines"
-	if f.Report.NeedsWord() {
-		confirm = "Import these lines as money in"
+	answers := []string{"reading", f.Reading()}
+	if f.Report.Unsigned {
+		confirm, answers = "Import these lines as money in", append(answers, "all_money_in", "yes")
 	}
 	return ui.Heading{
 		Name: phrase.Literal(f.Name), State: fileState(f), Back: Back, Lead: phrase.Say("Statement of bank account {0}", f.BankNumber),
 		Actions: []ui.Action{
 			{
-				Label: confirm, Href: ui.Href(FilePath(f.ID, "confirm"), "reading", f.Reading()), Needs: access.ImportStatements,
+				Label: confirm, Href: ui.Href(FilePath(f.ID, "confirm"), answers...), Needs: access.ImportStatements,
 				Post: true, Primary: true, Hidden: f.State != intake.Previewed,
 			},
 			{Label: "Say how to read it", Href: FilePath(f.ID, "reading"), Needs: access.ImportStatements, Primary: f.HasQuestion(), Hidden: !open},
@@ -74,12 +75,12 @@ func verdict(f intake.File) ui.Notice {
 		return ui.Notice{Tone: ui.Bad, Title: phrase.Say("Nothing was imported."), Detail: f.Refusal}
 	case f.State == intake.Imported:
 		return ui.Say(ui.Good, "Imported: {0|new line|new lines}, and {1} that we already had.", r.New, r.Known)
-	case r.NeedsWord():
+	case r.Unsigned:
 		return ui.Notice{
 			Tone: ui.Bad, Title: phrase.Say("Is every line money in? Nothing is posted until you say so."),
 			Detail: phrase.Say("The amounts have no sign, mark or balance, so a payment out would be credited as a deposit."),
 		}
-	case r.New == 0:
+	case r.New == 0 && len(r.Conflicts) == 0:
 		return ui.Say(ui.Info, "We already have every line of this file. Importing it posts nothing, and keeps the file and its balances.")
 	}
 	return ui.Say(ui.Info, "This is a preview. Nothing is posted until you import these lines.")

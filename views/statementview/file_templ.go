@@ -177,6 +177,12 @@ func report(f intake.File) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		for _, conflict := range f.Report.Conflicts {
+			templ_7745c5c3_Err = ui.Notice{Tone: ui.Bad, Title: phrase.Say("Statements conflict"), Detail: conflict}.Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		for _, gap := range f.Report.Gaps {
 			templ_7745c5c3_Err = ui.Notice{Tone: ui.Warn, Title: phrase.Say("Statement gap"), Detail: gap.Describe()}.Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

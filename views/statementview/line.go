@@ -22,7 +22,7 @@ func Status(status statement.Status) ui.Fact {
 		tone = ui.Bad
 	case statement.Held, statement.InSuspense:
 		tone = ui.Warn
-	case statement.BeforeOpening, statement.NoMoney, statement.Duplicate:
+	case statement.BeforeOpening, statement.NoMoney, statement.Duplicate, statement.Withdrawn:
 		tone = ui.Plain
 	default:
 	}

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
@@ -29,6 +28,7 @@ type reader struct {
 	*xmlscan.Scanner
 	statements []statement.Statement
 	lines      int
+	message    page // what the message's header says of its pages
 }
 
 // Read returns the booked entries of each statement, in the file's order.
@@ -47,9 +47,12 @@ func Read(text []byte) ([]statement.Statement, error) {
 // search looks through any envelope that the statements may come in.
 func (r *reader) search() {
 	for element := range r.Children() {
-		if element.Name == "Stmt" {
+		switch element.Name {
+		case "Stmt":
 			r.statement()
-		} else {
+		case "GrpHdr":
+			r.message = pageOf(r.Tree(element).Find("MsgPgntn"))
+		default:
 			r.search()
 		}
 	}
@@ -67,10 +70,13 @@ type draft struct {
 type balance struct {
 	amount   money.Amount
 	currency string
+	interim  bool
+	at       string // its date, or date and time
 }
 
 func (r *reader) statement() {
 	d := draft{balances: map[string][]balance{}}
+	d.LaterPage, d.MorePages = r.message.later, r.message.more
 	for element := range r.Children() {
 		line := r.Line()
 		var err error
@@ -79,8 +85,10 @@ func (r *reader) statement() {
 			account := r.Tree(element)
 			d.Account, d.Currency = accountNumber(account), account.Text("Ccy")
 		case "FrToDt":
-			period := r.Tree(element)
-			d.From, d.To = dayOrNone(period.Text("FrDtTm")), dayOrNone(period.Text("ToDtTm"))
+			d.setPeriod(r.Tree(element))
+		case "StmtPgntn":
+			own := pageOf(r.Tree(element))
+			d.LaterPage, d.MorePages = own.later, own.more
 		case "Bal":
 			err = d.addBalance(r.Tree(element))
 		case "TxsSummry":
@@ -99,16 +107,11 @@ func accountNumber(account *xmlscan.Node) string {
 	return strings.ReplaceAll(account.Text("Id/IBAN", "Id/Othr/Id", "Id/BBAN", "Id/PrtryAcct/Id"), " ", "")
 }
 
-func dayOrNone(text string) calendar.Day {
-	day, _, _ := moment(text)
-	return day
-}
-
 func (d *draft) addBalance(node *xmlscan.Node) error {
 	switch kind := node.Text("Tp/CdOrPrtry/Cd", "Tp/CdOrPrtry/Prtry", "Tp/Cd"); kind {
 	case "OPBD", "PRCD", "CLBD", "ITBD":
 		amount, currency, err := signedAmount(node.Find("Amt"), node.Text("CdtDbtInd"))
-		d.balances[kind] = append(d.balances[kind], balance{amount, currency})
+		d.balances[kind] = append(d.balances[kind], balance{amount, currency, kind == "ITBD", node.Text("Dt/Dt", "Dt/DtTm")})
 		return err
 	}
 	return nil
@@ -129,9 +132,11 @@ func (d *draft) finish() {
 	currencies := []string{d.entryCurrency, d.Currency}
 	if len(opening) > 0 {
 		d.Opening, currencies = &opening[0].amount, append(currencies, opening[0].currency)
+		d.openWith(opening[0])
 	}
 	if last := len(closing) - 1; last >= 0 {
 		d.Closing, currencies = &closing[last].amount, append(currencies, closing[last].currency)
+		d.closeWith(closing[last])
 	}
 	d.Currency = cmp.Or(currencies...)
 	for _, currency := range currencies {

@@ -79,7 +79,12 @@ func readEntry(entry *xmlscan.Node, row int) (line statement.Line, currency stri
 	if line.Amount, currency, err = signedAmount(entry.Find("Amt"), entry.Text("CdtDbtInd")); err != nil {
 		return line, "", err
 	}
-	line.BookedOn, line.Time, err = moment(entry.Text("BookgDt/Dt", "BookgDt/DtTm", "ValDt/Dt", "ValDt/DtTm"))
+	booked := entry.Text("BookgDt/Dt", "BookgDt/DtTm", "ValDt/Dt", "ValDt/DtTm")
+	if at, err := time.Parse(time.RFC3339, booked); err == nil {
+		_, offset := at.Zone()
+		line.UTCOffset = int32(offset) //nolint:gosec // under a day
+	}
+	line.BookedOn, line.Time, err = moment(booked)
 	return line, currency, err
 }
 
@@ -103,7 +108,7 @@ func split(whole statement.Line, currency string, details []detail) []statement.
 	lines := make([]statement.Line, len(details))
 	for at, detail := range details {
 		line := detail.Line
-		line.BookedOn, line.Time = whole.BookedOn, whole.Time
+		line.BookedOn, line.Time, line.UTCOffset = whole.BookedOn, whole.Time, whole.UTCOffset
 		line.Reversal = line.Reversal || whole.Reversal
 		line.Memo = statement.JoinMemo(line.Memo, whole.Memo)
 		if len(details) > 1 && whole.Serial != "" && (line.Serial == "" || line.Serial == whole.Serial) {

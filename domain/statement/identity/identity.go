@@ -5,6 +5,7 @@ package identity
 
 import (
 	"slices"
+	"time"
 
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
@@ -25,6 +26,11 @@ type Batch struct {
 	Lines  []statement.Line
 	// Earlier is what the files before this batch cover.
 	Earlier statement.Coverage
+	// Extents are those of the batch's own statements, and EarlierExtents those of the files before it.
+	Extents, EarlierExtents []statement.Extent
+	// UTCOffset is that of the bank's clock, if known, and Site the site's zone.
+	UTCOffset int32
+	Site      *time.Location
 }
 
 // Filed reports whether files, this one included, have shown the day and gone past it.
@@ -43,6 +49,11 @@ func (b Batch) Days() []calendar.Day {
 			}
 		}
 	}
+	for _, extent := range b.Extents {
+		for day := extent.From; day <= extent.To; day++ {
+			days = append(days, day)
+		}
+	}
 	slices.Sort(days)
 	return slices.Compact(days)
 }
@@ -57,6 +68,8 @@ type Merged struct {
 	Changed []statement.Stored
 	// Informed are the ids of those of them that now bear other evidence.
 	Informed []int64
+	// Conflicts are the known lines that the batch contradicts or leaves out.
+	Conflicts []Conflict
 }
 
 // Merge works a batch into the known lines, which come in the bank's order.
@@ -78,15 +91,22 @@ func Merge(bank ledger.BankAccount, known []Known, batch Batch) Merged {
 	for i, line := range batch.Lines {
 		seen := statement.Sighting{Line: line, Source: batch.Source}
 		if k := is[i]; k != none {
+			earlier, contradicted := known[k].contradictedBy(seen)
+			if contradicted {
+				if !known[k].hasSaid(seen) {
+					merged.Conflicts = append(merged.Conflicts, Conflict{Line: known[k].Stored, Earlier: earlier, Later: &batch.Lines[i]})
+				}
+				seen.Name, seen.Account, seen.SubAccount, seen.Memo, seen.Summary, seen.Reference = "", "", "", "", "", ""
+			}
 			// Sealing a broken line afresh would vouch for what was changed.
 			if !current[k].Broken {
-				current[k] = current[k].With(seen)
+				current[k] = batch.onBankDay(current[k], known[k]).With(seen)
 			}
 			merged.Of[i] = &current[k]
 			continue
 		}
 		added := statement.Stored{BankAccount: bank.ID, Key: keys.of(seen), Status: statement.Unexplained}
-		added.BookedOn, added.Amount = line.BookedOn, line.Amount
+		added.BookedOn, added.Amount, added.UTCOffset = line.BookedOn, line.Amount, batch.UTCOffset
 		switch {
 		case line.BookedOn <= bank.OpeningDate:
 			added.Status = statement.BeforeOpening
@@ -98,6 +118,7 @@ func Merge(bank ledger.BankAccount, known []Known, batch Batch) Merged {
 		merged.New = append(merged.New, added.With(seen))
 		merged.Of[i] = &merged.New[len(merged.New)-1]
 	}
+	merged.Conflicts = append(merged.Conflicts, omitted(known, batch, is, mayBe)...)
 	arrange(current, merged.Of, batch.Source != statement.FromFarm)
 	for k := range current {
 		if current[k] != known[k].Stored {

@@ -68,7 +68,7 @@ func TestSecondSighting(t *testing.T) {
 		{"a spreadsheet dropped the zeros", table, table, line{Serial: "000123"}, line{Serial: "123"}, "known"},
 		{"two serials", table, table, line{Serial: "A1", Name: "王五"}, line{Serial: "A2", Name: "王五"}, "new"},
 		{"two serials with one balance", table, table, line{Serial: "A1", Balance: balance(1200)}, line{Serial: "77", Balance: balance(1200)}, "held"},
-		{"a filler is no serial", table, table, line{Serial: "0000", Name: "王五"}, line{Serial: "0000", Name: "赵六"}, "new"},
+		{"a filler is no serial", table, table, line{Serial: "0000", Name: "王五"}, line{Serial: "0000", Name: "赵六"}, "held"},
 		{"wide letters and spaces", table, table, line{Name: "ｗａｎｇ　wu"}, line{Name: "WANGWU"}, "known"},
 		{"a masked name", table, camt, line{Name: "王*五"}, line{Name: "王小五"}, "known"},
 		{"balances follow on", table, table, line{Balance: balance(1200)}, line{Balance: balance(1400)}, "new"},

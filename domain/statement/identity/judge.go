@@ -89,12 +89,12 @@ func judge(a, b *traits, given evidence) verdict {
 		return different
 	case sameBalance:
 		return choose(otherAccount || otherTime || otherPurpose || otherName && oneSource, unsure, same)
-	case oneSource && (otherName || otherAccount || otherTime), forAnotherNumber(a, b), otherAccount && ofAnotherParty(a, b):
+	case oneSource && (otherAccount || otherTime || otherName && otherPurpose), forAnotherNumber(a, b), otherAccount && ofAnotherParty(a, b):
 		return different
 	case otherBalance, otherAccount, otherTime, otherPurpose, oneSource && textsDiffer(a.memo, b.memo):
 		return unsure
 	case otherName:
-		// One source may write the name in another script.
+		// A name may come in another script or encoding, so alone it never makes two lines differ.
 		return choose(a.account != "" && a.account == b.account, same, unsure)
 	}
 	return same

@@ -18,7 +18,9 @@ func arrange(known []statement.Stored, batch []*statement.Stored, overrules bool
 		got[line.BookedOn] = append(got[line.BookedOn], line)
 	}
 	for k := range known {
-		had[known[k].BookedOn] = append(had[known[k].BookedOn], &known[k])
+		if known[k].Position != 0 { // or else it has just changed its day
+			had[known[k].BookedOn] = append(had[known[k].BookedOn], &known[k])
+		}
 	}
 	for day, lines := range got {
 		if len(had[day]) > 0 {
@@ -26,6 +28,19 @@ func arrange(known []statement.Stored, batch []*statement.Stored, overrules bool
 		}
 		for i, line := range lines {
 			line.Position = i + 1
+		}
+		besideTwins(lines)
+	}
+}
+
+// besideTwins gives a duplicate the position of the line that it is, since a statement may begin or end with it.
+func besideTwins(lines dayLines) {
+	for _, line := range lines {
+		if line.Status != statement.Duplicate {
+			continue
+		}
+		if at := slices.IndexFunc(lines, func(twin *statement.Stored) bool { return twin.ID == line.Twin }); at >= 0 {
+			line.Position = lines[at].Position
 		}
 	}
 }

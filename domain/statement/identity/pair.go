@@ -48,6 +48,9 @@ func byEverything(t *traits) (string, bool) {
 	return t.serial + "\n" + balanceText(t) + "\n" + t.name + "\n" + t.account + "\n" + t.memo + "\n" + t.time.String(), true
 }
 
+// unmasked is how many of an account's last digits a mask usually leaves.
+const unmasked = 4
+
 // softClues come strongest first, so that no line takes one that fits another better.
 var softClues = []clue{
 	func(t *traits) (string, bool) { return t.name + "\n" + t.memo, t.memo != "" },
@@ -56,6 +59,7 @@ var softClues = []clue{
 		return t.time.SinceMidnight.Truncate(time.Minute).String(), !t.time.IsZero()
 	},
 	func(t *traits) (string, bool) { return t.account, t.account != "" },
+	func(t *traits) (string, bool) { return t.account[max(0, len(t.account)-unmasked):], t.account != "" },
 	func(t *traits) (string, bool) { return t.name, t.name != "" },
 	byNothing,
 }
@@ -73,8 +77,9 @@ func pair(known []Known, batch Batch) (is, mayBe []int) {
 		p.lines[i] = traitsOf(&batch.Lines[i], batch.Source)
 	}
 	for k := range known {
-		for i := range known[k].Sightings {
-			p.known[k] = append(p.known[k], traitsOf(&known[k].Sightings[i].Line, known[k].Sightings[i].Source))
+		for _, seen := range known[k].Sightings {
+			seen = batch.onBankClock(seen)
+			p.known[k] = append(p.known[k], traitsOf(&seen.Line, seen.Source))
 		}
 		// Sightings are not sealed. Losing them must not make a sealed line look new.
 		if len(p.known[k]) == 0 && known[k].Status != statement.Duplicate {
@@ -82,6 +87,15 @@ func pair(known []Known, batch Batch) (is, mayBe []int) {
 		}
 	}
 
+	// A file that shows a withdrawn line again may be an old one, so a person is asked.
+	setAsideWithdrawn := func(aside bool) {
+		for k := range known {
+			if known[k].Status == statement.Withdrawn && batch.Source != statement.FromFarm {
+				p.taken[k] = aside
+			}
+		}
+	}
+	setAsideWithdrawn(true)
 	p.match(byEverything, false)
 	p.findSharedSerials()
 	p.match(byBalance, false)
@@ -91,11 +105,15 @@ func pair(known []Known, batch Batch) (is, mayBe []int) {
 	for _, soft := range softClues {
 		p.match(soft, true)
 	}
+	setAsideWithdrawn(false)
 	p.doubt(bySerial, false)
 	p.doubt(byBalance, false)
 	p.doubt(byNothing, true)
 	p.doubtOtherDays()
 	p.doubtRedated()
+	p.doubtSiteDays(known)
+	p.doubtOtherAmounts()
+	p.doubtSplitDays(known)
 	return p.is, p.mayBe
 }
 
@@ -260,7 +278,7 @@ func (p *pairing) doubtOtherDays() {
 				other := &p.known[k][0]
 				farm := choose(pulled, line, other)
 				overdue := p.batch.Filed(farm.day) || late == 1 && farm.time.SinceMidnight >= lateEvening
-				if overdue && !namesDiffer(line.name, other.name) && !accountsDiffer(line.account, other.account) && !numbersDiffer(line.memo, other.memo) {
+				if overdue && !accountsDiffer(line.account, other.account) && !numbersDiffer(line.memo, other.memo) {
 					p.mayBe[i] = k
 					break
 				}

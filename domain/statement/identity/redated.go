@@ -40,3 +40,24 @@ func redated(a, b *traits) bool {
 	}
 	return len(a.serial) >= longSerial
 }
+
+// doubtOtherAmounts catches a serial that comes again with another amount, where the
+// line that first bore it is not in the batch as well, as a transfer is beside its fee.
+func (p *pairing) doubtOtherAmounts() {
+	free := map[bucket]int{}
+	for k, sightings := range p.known {
+		for i := range sightings {
+			if t := &sightings[i]; !p.taken[k] && t.serial != "" && t.source == p.batch.Source {
+				free[bucket{day: t.day, clue: t.serial}] = k
+			}
+		}
+	}
+	for i := range p.lines {
+		line := &p.lines[i]
+		if k, found := free[bucket{day: line.day, clue: line.serial}]; found && p.is[i] == none && p.mayBe[i] == none {
+			if other := &p.known[k][0]; other.amount > 0 == (line.amount > 0) && !accountsDiffer(line.account, other.account) {
+				p.mayBe[i] = k
+			}
+		}
+	}
+}

@@ -6,15 +6,14 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
-	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/statement"
+	"bursar/domain/statement/identity"
 	"bursar/domain/statement/read"
 )
 
@@ -50,7 +49,7 @@ func Accept(file read.File, bank ledger.BankAccount, all []ledger.BankAccount, c
 		for _, warning := range s.Warnings {
 			accepted.Report.warn(warning.Message)
 		}
-		accepted.Report.Unsigned = accepted.Report.Unsigned || s.Unsigned == statement.AllUnsigned
+		accepted.Report.Unsigned = accepted.Report.Unsigned || s.Unsigned == statement.AllUnsigned && len(s.Lines) > 0
 		accepted.Statements = append(accepted.Statements, s)
 	}
 	if len(accepted.Statements) == 0 {
@@ -59,6 +58,18 @@ func Accept(file read.File, bank ledger.BankAccount, all []ledger.BankAccount, c
 	accepted.dropRepeats()
 	accepted.join()
 	return accepted, nil
+}
+
+// Batch returns the lines with the days since the opening date that their statements span.
+func (a *Accepted) Batch(today, openingDate calendar.Day) identity.Batch {
+	batch := identity.Batch{Source: a.Source, Lines: a.Lines}
+	for _, s := range a.Statements {
+		if extent, placed := s.Extent(today); placed {
+			extent.From = max(extent.From, openingDate)
+			batch.Extents = append(batch.Extents, extent)
+		}
+	}
+	return batch
 }
 
 // CheckAgainst refuses a file whose first amount, which has no sign, was read as money
@@ -80,12 +91,27 @@ func (a *Accepted) CheckAgainst(gaps []statement.Gap) error {
 	return nil
 }
 
-// WarnAhead says so if a line is dated after any day that the bank can have booked it for.
-func (r *Report) WarnAhead(lines []statement.Line, today calendar.Day) {
-	const longestHoliday = 10
-	if at := slices.IndexFunc(lines, func(line statement.Line) bool { return line.BookedOn > today+longestHoliday }); at >= 0 {
-		r.warn(phrase.Say("The file has a line dated {0}, which is in the future. Check how its dates are read.", lines[at].BookedOn))
+// MaxDaysAhead allows for a bank that books a holiday's movements on its next working day.
+const MaxDaysAhead = 10
+
+// CheckDates refuses a line that is dated after any day that the bank can have booked it for.
+func CheckDates(lines []statement.Line, today calendar.Day) error {
+	at := slices.IndexFunc(lines, func(line statement.Line) bool { return line.BookedOn > today+MaxDaysAhead })
+	if at < 0 {
+		return nil
 	}
+	if line := lines[at]; line.Row != 0 {
+		return fault.Invalid("future_date", "Row {0} is dated {1}, which is in the future. Check the file, and whether its day or its month comes first.", line.Row, line.BookedOn)
+	}
+	return fault.Invalid("future_date", "Farm sent a line dated {0}, which is in the future, so nothing was taken from the pull.", lines[at].BookedOn)
+}
+
+// CheckDirection refuses amounts with no sign, mark or balance, unless a person has said that all are money in.
+func (r Report) CheckDirection(allMoneyIn bool) error {
+	if r.Unsigned && !allMoneyIn {
+		return fault.Invalid("unsigned_amounts", "The amounts have no sign, mark or balance, so a payment out would be credited as a deposit.")
+	}
+	return nil
 }
 
 func isOf(s statement.Statement, bank ledger.BankAccount) bool {
@@ -126,7 +152,7 @@ func (a *Accepted) join() {
 		if len(s.Lines) > 0 {
 			return s.Lines[0].BookedOn
 		}
-		return cmp.Or(s.From, s.To)
+		return cmp.Or(s.From, s.To, s.ClosedOn)
 	}
 	slices.SortStableFunc(a.Statements, func(x, y statement.Statement) int { return cmp.Compare(start(x), start(y)) })
 	report := &a.Report
@@ -143,7 +169,7 @@ func (a *Accepted) join() {
 			a.Lines = append(a.Lines, s.Lines...)
 		}
 		in, out := s.Totals()
-		report.In, report.Out, report.To = report.In+in, report.Out+out, max(report.To, s.To)
+		report.In, report.Out, report.To = report.In+in, report.Out+out, max(report.To, cmp.Or(s.To, s.ClosedOn))
 	}
 	report.Lines = len(a.Lines)
 }
@@ -162,39 +188,4 @@ func Storable(text string, limit int) string {
 		return string([]rune(text)[:limit])
 	}
 	return text
-}
-
-// Pulled turns a pull, which is newest first, into lines. A fingerprint that is
-// repeated counts once.
-func Pulled(pull []payout.Line, zone *time.Location) ([]statement.Line, error) {
-	var lines []statement.Line
-	seen := map[statement.Line]bool{}
-	for _, pulled := range slices.Backward(pull) {
-		if pulled.BookedAt.IsZero() {
-			return nil, fault.Invalid("undated_line", "Farm sent a line with no date, so nothing was taken from the pull.")
-		}
-		line := statement.Line{BookedOn: calendar.Of(pulled.BookedAt, zone), Amount: pulled.Amount, Serial: pulled.Fingerprint}
-		if seen[line] && line.Serial != "" {
-			continue
-		}
-		seen[line] = true
-		line.Time, line.Name, line.Account, line.Memo = timeOf(pulled.BookedAt, zone), pulled.Name, pulled.Account, pulled.Memo
-		clean(&line)
-		lines = append(lines, line)
-	}
-	slices.SortStableFunc(lines, func(x, y statement.Line) int { return cmp.Compare(x.BookedOn, y.BookedOn) })
-	return lines, nil
-}
-
-// timeOf takes zeros for what the bank's screen did not show.
-func timeOf(at time.Time, zone *time.Location) statement.TimeOfDay {
-	if hour, minute, second := at.Clock(); hour+minute+second == 0 {
-		return statement.TimeOfDay{}
-	}
-	hour, minute, second := at.In(zone).Clock()
-	found := statement.TimeOfDay{SinceMidnight: time.Duration(hour*3600+minute*60+second) * time.Second, Precision: time.Second}
-	if second == 0 {
-		found.Precision = time.Minute
-	}
-	return found
 }

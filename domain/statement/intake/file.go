@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bursar/domain/calendar"
+	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
@@ -94,6 +95,8 @@ type Report struct {
 	Sample   []Outcome        `json:"sample,omitempty"`
 	Gaps     []statement.Gap  `json:"gaps,omitempty"`
 	Warnings []phrase.Message `json:"warnings,omitempty"`
+	// Conflicts say where the file contradicts what the bank has said before.
+	Conflicts []phrase.Message `json:"conflicts,omitempty"`
 	// Unsigned means that only a person can say that the lines are money in.
 	Unsigned bool `json:"unsigned,omitempty"`
 }
@@ -118,15 +121,17 @@ type Outcome struct {
 	Reason phrase.Message
 }
 
-// NeedsWord reports whether the import credits money on nothing but its importer's word.
-func (r Report) NeedsWord() bool {
-	return r.Unsigned && slices.ContainsFunc(r.Tallies, func(t Tally) bool { return t.Status != statement.BeforeOpening && t.Amount > 0 })
-}
-
 // Again returns the report of importing the same file once more.
 func (r Report) Again() Report {
-	r.New, r.Known, r.Tallies, r.Sample, r.Gaps = 0, r.Lines, nil, nil, nil
+	r.New, r.Known, r.Tallies, r.Sample, r.Gaps, r.Conflicts = 0, r.Lines, nil, nil, nil, nil
 	return r
+}
+
+// NoteConflicts adds the first of an import's conflicts. Each also has a discrepancy.
+func (r *Report) NoteConflicts(found []discrepancy.Finding) {
+	for _, finding := range found[:min(len(found), maxWarnings)] {
+		r.Conflicts = append(r.Conflicts, finding.Summary)
+	}
 }
 
 func (r *Report) warn(message phrase.Message) {

@@ -22,7 +22,7 @@ var (
 	amountSpelling = regexp.MustCompile(`^(\d{1,20}([,.]\d{0,20})?|,\d{1,20})$`)
 )
 
-func readBalance(s *statement.Statement, into **money.Amount, text string) error {
+func readBalance(s *statement.Statement, into **money.Amount, dated *calendar.Day, text string) error {
 	found := balanceSpelling.FindStringSubmatch(strings.ReplaceAll(charset.Clean(text), " ", ""))
 	if found == nil || found[3] == "-" && found[1] == "C" {
 		return fault.Invalid("invalid_amount", "“{0}” is not a balance of MT940.", charset.Excerpt(text))
@@ -31,7 +31,7 @@ func readBalance(s *statement.Statement, into **money.Amount, text string) error
 	if found[1] == "D" {
 		amount = -amount
 	}
-	*into = &amount
+	*into, *dated = &amount, bookingDay(found[0][1:7], "")
 	if currency := found[2]; s.Currency == "" {
 		s.Currency, s.Account = currency, strings.TrimSuffix(strings.TrimSuffix(s.Account, currency), "/")
 	} else if currency != "" && currency != s.Currency {

@@ -78,10 +78,11 @@ func (r *reader) field(f field) error {
 	case "34F":
 		return fault.Invalid("unknown_format", "This is an interim report (MT942), not a statement. Ask the bank for MT940.")
 	case "60", "60F", "60M":
-		return readBalance(s, &s.Opening, first)
+		s.LaterPage = f.tag == "60M"
+		return readBalance(s, &s.Opening, &s.OpenedOn, first)
 	case "62", "62F", "62M":
-		r.open = false
-		return readBalance(s, &s.Closing, first)
+		r.open, s.MorePages = false, f.tag == "62M"
+		return readBalance(s, &s.Closing, &s.ClosedOn, first)
 	case "61":
 		line, err := readLine(f.text)
 		if err != nil {

@@ -141,7 +141,7 @@ func cutLabel(text string) (value string, label table.Key) {
 
 var (
 	accountNumber = regexp.MustCompile(`[A-Za-z*-]*\d[\dA-Za-z*-]*( [A-Z]{4}\b)?( [\d*]{1,4}\b)*(\.\d+E\+\d+)?`)
-	dateInText    = regexp.MustCompile(`\d{1,4} ?[-/.年] ?(\d{1,2}|[A-Za-z]{3}) ?[-/.月] ?\d{1,4}日?|\d{1,2} \S+ \d{4}|\b\d{8}\b`)
+	dateInText    = regexp.MustCompile(`(\d{1,4} ?[-/.年] ?(\d{1,2}|[A-Za-z]{3}) ?[-/.月] ?\d{1,4}日?|\d{1,2} \S+ \d{4}|\b\d{8}\b)([ T]\d{1,2}:\d{2}(:\d{2})?( ?[AaPp][Mm])?)?`)
 )
 
 // accountIn picks the number out of a value such as "[一卡通:6214****1234 示例银行]".
@@ -168,7 +168,7 @@ func currencyIn(text string) string {
 	return ""
 }
 
-// datesIn picks the dates out of a value such as "2026-12-01 至 2026-12-31".
+// datesIn picks the dates out of a value such as "2026-12-01 至 2026-12-31 12:30".
 func datesIn(cell sheet.Cell) (dates []sheet.Cell) {
 	if table.IsDate(cell) {
 		return []sheet.Cell{cell}

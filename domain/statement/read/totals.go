@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"time"
 
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/sheet"
+	"bursar/domain/statement"
 	"bursar/domain/table"
 )
 
@@ -37,12 +39,13 @@ func (d *draft) takeFacts(facts []fact) error {
 		case labelCurrency:
 			d.Currency = cmp.Or(d.Currency, currencyIn(f.value.Text))
 		case labelFrom:
-			d.From = cmp.Or(d.From, d.days(f.value)[0])
+			d.startAt(d.moments(f.value)[0])
 		case labelTo:
-			d.To = cmp.Or(d.days(f.value)[0], d.To)
+			d.endAt(d.moments(f.value)[0])
 		case labelPeriod:
-			if days := d.days(f.value); days[1] != 0 {
-				d.From, d.To = cmp.Or(d.From, days[0]), days[1]
+			if ends := d.moments(f.value); ends[1].day != 0 {
+				d.startAt(ends[0])
+				d.endAt(ends[1])
 			}
 		case labelOpening, labelClosing:
 			if table.IsBlank(f.value.Text) || masked.MatchString(f.value.Text) {
@@ -62,11 +65,29 @@ func (d *draft) takeFacts(facts []fact) error {
 	return nil
 }
 
-func (d *draft) days(cell sheet.Cell) (days [2]calendar.Day) {
+// moment is one end of a period.
+type moment struct {
+	day   calendar.Day
+	clock table.Clock
+}
+
+func (d *draft) moments(cell sheet.Cell) (ends [2]moment) {
 	for at, date := range datesIn(cell) {
-		days[at], _, _ = d.ParseMoment(date, d.day) // a period is of no use if it is in doubt
+		ends[at].day, ends[at].clock, _ = d.ParseMoment(date, d.day) // a period is of no use if it is in doubt
 	}
-	return days
+	return ends
+}
+
+func (d *draft) startAt(start moment) {
+	if d.From == 0 {
+		d.From, d.StartsMidDay = start.day, start.clock.SinceMidnight >= time.Minute
+	}
+}
+
+func (d *draft) endAt(end moment) {
+	if end.day != 0 {
+		d.To, d.EndsMidDay = end.day, !statement.TimeOfDay(end.clock).EndsDay()
+	}
 }
 
 // checkTotals compares the sums that the file states with its lines. Banks differ

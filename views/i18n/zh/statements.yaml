@@ -206,7 +206,6 @@
 "Import these lines as money in": "全部按收入导入"
 "Is every line money in? Nothing is posted until you say so.": "是否每条明细都是收入？确认之前不会入账。"
 "Row {0} has {1} with no sign, and our last balance suggests that it is money out. Export the statement with signs, marks or an opening balance.": "第 {0} 行的金额 {1} 没有正负号，按上一笔余额推算应为支出。请导出带正负号、借贷标志或期初余额的对账单。"
-"The file has a line dated {0}, which is in the future. Check how its dates are read.": "文件中有日期为 {0} 的明细，该日期尚未到来。请核对日期的读法。"
 "The amounts have no sign, mark or balance, so a payment out would be credited as a deposit.": "金额没有正负号、借贷标志或余额，其中若有支出，会被当作存款入账。"
 "{0}: {1|line|lines}": "{0}：共 {1} 条明细"
 "That line is explained as": "已有明细的核对结果"
