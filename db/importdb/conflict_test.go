@@ -110,8 +110,8 @@ func TestPostedLinesThatNoBalanceBearsOut(t *testing.T) {
 	f := setup(t)
 	now := time.Now()
 	f.DB.Clock = func() time.Time { return now }
-	afterDays := func(days time.Duration) []string {
-		now = now.Add(days * 24 * time.Hour)
+	afterDays := func(days int) []string {
+		now = now.AddDate(0, 0, days)
 		f.reconcile()
 		return f.open(discrepancy.Unconfirmed)
 	}
