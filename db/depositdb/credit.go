@@ -3,20 +3,32 @@ package depositdb
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"bursar/db"
 	"bursar/db/discrepancydb"
+	"bursar/db/ledgerdb"
 	"bursar/db/statementdb"
 	"bursar/domain/deposit"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
 )
 
-// suspend records credits that have come to suspense, for the first time or again.
-func suspend(ctx context.Context, tx *db.Tx, credits []deposit.Credit) error {
+// Suspend records credits that have come to suspense, for the first time or again.
+func Suspend(ctx context.Context, tx *db.Tx, credits []deposit.Credit) error {
+	return save(ctx, tx, credits, `, round = c.round + 1, review_id = null, transaction_id = null`)
+}
+
+// Reword records that credits in suspense wait for another reason than before.
+func Reword(ctx context.Context, tx *db.Tx, credits []deposit.Credit) error {
+	return save(ctx, tx, credits, ``)
+}
+
+func save(ctx context.Context, tx *db.Tx, credits []deposit.Credit, alsoSet string) error {
 	if len(credits) == 0 {
 		return nil
 	}
@@ -37,7 +49,7 @@ func suspend(ctx context.Context, tx *db.Tx, credits []deposit.Credit) error {
 		insert into suspense_credits as c (line_id, amount, named_id, entered_by, reason, seal, institution_id)
 		select line_id, amount, named_id, entered_by, reason::jsonb, seal, $7 from `+source+`
 		on conflict (line_id) do update set amount = excluded.amount, named_id = excluded.named_id, entered_by = excluded.entered_by,
-			reason = excluded.reason, seal = excluded.seal, round = c.round + 1, review_id = null, transaction_id = null`, append(arrays, tx.Institution())...)
+			reason = excluded.reason, seal = excluded.seal`+alsoSet, append(arrays, tx.Institution())...)
 	if err != nil {
 		return err
 	}
@@ -79,14 +91,51 @@ func ListCredits(ctx context.Context, tx *db.Tx, filter statementdb.Filter, afte
 	return CreditsWhere(ctx, tx, where.Page(`l.id`, limit), where.Args...)
 }
 
-// TakenBy records that a transaction of another area has moved a credit out of suspense.
-func TakenBy(ctx context.Context, tx *db.Tx, line int64, transaction ref.ID, outcome phrase.Message) error {
-	credit, err := db.Only(Credits(ctx, tx, line))
+// Leave records that credits are taken out of suspense. The caller posts that, and explains their lines.
+func Leave(ctx context.Context, tx *db.Tx, leaving []match.Leaving) error {
+	if len(leaving) == 0 {
+		return nil
+	}
+	if err := checkEntered(ctx, tx, db.Map(leaving, func(l match.Leaving) deposit.Credit { return l.Credit })); err != nil {
+		return err
+	}
+	for _, one := range leaving {
+		action := "suspense.explained"
+		if !one.Assignment.IsZero() {
+			action = "suspense.assigned"
+		}
+		if err := leave(ctx, tx, one.Credit, one.Assignment, action, one.Outcome); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkEntered locks what brought the credits to suspense, and refuses if any was reversed.
+// Suspense is one account, so such a credit would be paid from the others.
+func checkEntered(ctx context.Context, tx *db.Tx, credits []deposit.Credit) error {
+	entered, err := ledgerdb.TransactionsWhere(ctx, tx, `t.id = any($2) order by t.id for no key update`,
+		db.IDs(db.Map(credits, func(c deposit.Credit) ref.ID { return c.Entered })))
 	if err != nil {
 		return err
 	}
-	if _, err := tx.Exec(ctx, `update suspense_credits set transaction_id = $2 where line_id = $1`, line, transaction); err != nil {
+	amounts := map[ref.ID]money.Amount{}
+	for _, t := range entered {
+		if !t.Broken && t.State != ledger.Reversed {
+			amounts[t.ID] = t.Amount
+		}
+	}
+	if slices.ContainsFunc(credits, func(c deposit.Credit) bool { return amounts[c.Entered] != c.Amount }) {
+		return errLeftSuspense
+	}
+	return nil
+}
+
+// leave records that a credit's money is out of suspense, and by which transaction if it can come back.
+func leave(ctx context.Context, tx *db.Tx, credit deposit.Credit, by ref.ID, action string, outcome phrase.Message) error {
+	if _, err := tx.Exec(ctx, `update suspense_credits set transaction_id = $2 where line_id = $1`, credit.Line.ID, by); err != nil {
 		return err
 	}
-	return leave(ctx, tx, credit, statement.Assigned, outcome)
+	tx.Audit(statementdb.AboutLine(credit.Line.ID), action, outcome)
+	return discrepancydb.Close(ctx, tx, outcome, credit.Key())
 }

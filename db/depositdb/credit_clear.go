@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"bursar/db"
-	"bursar/db/discrepancydb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
@@ -15,12 +14,13 @@ import (
 	"bursar/domain/deposit"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/money"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
-	"bursar/domain/ref"
 	"bursar/domain/review"
 	"bursar/domain/statement"
+	"bursar/domain/statement/intake"
 )
 
 // Clearing asks for credits to leave suspense.
@@ -35,6 +35,7 @@ type Exit struct {
 	Round   int          `json:"round"`
 	Amount  money.Amount `json:"amount"`
 	Account string       `json:"account,omitempty"`
+	Labour  bool         `json:"labour,omitempty"`
 	Payee   payout.Payee `json:"payee,omitzero"`
 }
 
@@ -45,6 +46,10 @@ func (e Exit) Field(name string) string { return name + "_" + strconv.FormatInt(
 var ClearingReview = reviewdb.Kind[Clearing]{
 	Name: "suspense", Label: "Money leaving suspense", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, clearing Clearing) error {
+		clearing, err := lessOvertaken(ctx, tx, clearing)
+		if err != nil || len(clearing.Exits) == 0 {
+			return err
+		}
 		credits, err := lockCredits(ctx, tx, clearing)
 		if err != nil {
 			return err
@@ -66,6 +71,17 @@ func RequestClearing(ctx context.Context, tx *db.Tx, key string, clearing Cleari
 	}
 	_, err = tx.Exec(ctx, `update suspense_credits set review_id = $2 where line_id = any($1)`, linesOf(clearing), requested.ID)
 	return requested, err
+}
+
+// lessOvertaken leaves out the credits that later evidence has brought to the very account that was asked for.
+func lessOvertaken(ctx context.Context, tx *db.Tx, clearing Clearing) (Clearing, error) {
+	now, err := statementdb.Outcomes(ctx, tx, linesOf(clearing)...)
+	clearing.Exits = slices.DeleteFunc(slices.Clone(clearing.Exits), func(exit Exit) bool {
+		return !exit.Labour && slices.ContainsFunc(now, func(o intake.Outcome) bool {
+			return o.ID == exit.Line && o.Status == statement.Assigned && o.Number == exit.Account
+		})
+	})
+	return clearing, err
 }
 
 func linesOf(clearing Clearing) []int64 {
@@ -90,19 +106,7 @@ func lockCredits(ctx context.Context, tx *db.Tx, clearing Clearing) ([]deposit.C
 	if len(credits) == 0 || !asSeen {
 		return nil, errLeftSuspense
 	}
-	// Suspense is one account, so a credit that was reversed would be paid from the others.
-	entered, err := ledgerdb.TransactionsWhere(ctx, tx, `t.id = any($2) order by t.id for no key update`,
-		db.IDs(db.Map(credits, func(c deposit.Credit) ref.ID { return c.Entered })))
-	if err != nil {
-		return nil, err
-	}
-	for _, credit := range credits {
-		at := slices.IndexFunc(entered, func(t ledger.Transaction) bool { return t.ID == credit.Entered })
-		if at < 0 || entered[at].Broken || entered[at].State == ledger.Reversed || entered[at].Amount != credit.Amount {
-			return nil, errLeftSuspense
-		}
-	}
-	return credits, nil
+	return credits, checkEntered(ctx, tx, credits)
 }
 
 func clearAll(ctx context.Context, tx *db.Tx, clearing Clearing, credits []deposit.Credit) error {
@@ -122,8 +126,7 @@ func clearOne(ctx context.Context, tx *db.Tx, credit deposit.Credit, exit Exit, 
 	if err != nil {
 		return err
 	}
-	// One id for both ways out, so that a credit cannot take both.
-	id := tx.DerivedID("suspense", credit.Line.Key.String(), strconv.Itoa(credit.Round))
+	id := credit.ExitID(tx.DerivedID)
 	status, outcome := statement.Refunded, phrase.Say("Refunded to {0}: {1}", exit.Payee.Name, reason)
 	if exit.Account == "" {
 		_, _, err = payoutdb.Create(ctx, tx, payoutdb.Request{
@@ -132,17 +135,20 @@ func clearOne(ctx context.Context, tx *db.Tx, credit deposit.Credit, exit Exit, 
 		})
 	} else {
 		status, outcome = statement.Assigned, phrase.Say("Assigned to account {0}: {1}", exit.Account, reason)
-		err = fault.On("account", assign(ctx, tx, ledger.Transfer{
-			ID: id, Kind: ledger.KindAssignment, From: suspense, Amount: credit.Amount, Details: credit.Line.Details(),
-		}, exit.Account))
+		order := ledger.Transfer{ID: id, Kind: ledger.KindAssignment, From: suspense, Amount: credit.Amount, Details: credit.Line.Details()}
+		if exit.Labour {
+			order.Into.Labour = credit.Amount
+		}
+		err = fault.On("account", assign(ctx, tx, order, exit.Account))
 	}
 	if err != nil {
 		return err
 	}
-	if _, err := tx.Exec(ctx, `update suspense_credits set transaction_id = $2 where line_id = $1`, exit.Line, id); err != nil {
+	why := match.Clues{{Name: match.Decided, Detail: phrase.Literal(reason)}}.Why()
+	if err := statementdb.Record(ctx, tx, statement.Explanation{Line: credit.Line, As: status, Why: why}); err != nil {
 		return err
 	}
-	return leave(ctx, tx, credit, status, outcome)
+	return leave(ctx, tx, credit, id, "suspense."+string(status), outcome)
 }
 
 func assign(ctx context.Context, tx *db.Tx, order ledger.Transfer, number string) error {
@@ -152,13 +158,4 @@ func assign(ctx context.Context, tx *db.Tx, order ledger.Transfer, number string
 		_, err = ledgerdb.PostOne(ctx, tx, order)
 	}
 	return err
-}
-
-// leave records that a credit's money is out of suspense.
-func leave(ctx context.Context, tx *db.Tx, credit deposit.Credit, as statement.Status, outcome phrase.Message) error {
-	if err := statementdb.Record(ctx, tx, statement.Explanation{Line: credit.Line, As: as}); err != nil {
-		return err
-	}
-	tx.Audit(statementdb.AboutLine(credit.Line.ID), "suspense."+string(as), outcome)
-	return discrepancydb.Close(ctx, tx, outcome, credit.Key())
 }

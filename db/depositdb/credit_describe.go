@@ -40,12 +40,17 @@ func DescribeClearing(ctx context.Context, tx *db.Tx, clearing Clearing) (propos
 		return proposal, err
 	}
 
-	var desk deposit.Desk
-	if err := equip(ctx, tx, &desk, from); err != nil {
+	payers, err := KnownPayers(ctx, tx, nil)
+	if err != nil {
 		return proposal, err
 	}
+	limits, err := Limits(ctx, tx, payers, from)
+	if err != nil {
+		return proposal, err
+	}
+	credited := map[string]*ledger.Account{}
 	for i, exit := range clearing.Exits {
-		if err := describeExit(ctx, tx, &proposal, &desk, credits[i], exit); err != nil {
+		if err := describeExit(ctx, tx, &proposal, limits, credited, credits[i], exit); err != nil {
 			return proposal, err
 		}
 	}
@@ -60,8 +65,14 @@ func DescribeClearing(ctx context.Context, tx *db.Tx, clearing Clearing) (propos
 	return proposal, nil
 }
 
-func describeExit(ctx context.Context, tx *db.Tx, proposal *reviewdb.Proposal, desk *deposit.Desk, credit deposit.Credit, exit Exit) error {
+// describeExit adds one exit to the proposal. credited has the accounts as earlier exits leave them.
+func describeExit(
+	ctx context.Context, tx *db.Tx, proposal *reviewdb.Proposal, limits *deposit.Limits, credited map[string]*ledger.Account, credit deposit.Credit, exit Exit,
+) error {
 	proposal.Amount += credit.Amount
+	if credit.Named == 0 && credit.Reason.Text != deposit.NoNumber {
+		proposal.Warnings = append(proposal.Warnings, phrase.Say("{0}: {1}", credit.Describe(), credit.Reason))
+	}
 	if exit.Account == "" {
 		payee := exit.Payee
 		proposal.Facts = append(proposal.Facts, phrase.Is("Refund", phrase.Say("{0}, to {1}, {2} {3}", credit.Describe(), payee.Name, payee.Bank, payee.Account)))
@@ -70,15 +81,22 @@ func describeExit(ctx context.Context, tx *db.Tx, proposal *reviewdb.Proposal, d
 		}
 		return nil
 	}
-	found, err := ledgerdb.Prisoner(ctx, tx, exit.Account)
-	if err != nil {
-		return err
+	if credited[exit.Account] == nil {
+		found, err := ledgerdb.Prisoner(ctx, tx, exit.Account)
+		if err != nil {
+			return err
+		}
+		credited[exit.Account] = &found
 	}
-	proposal.Facts = append(proposal.Facts, phrase.Is("Assign", phrase.Say("{0}, to {1}", credit.Describe(), found.Title())))
-	to := desk.Directory.Account(found.ID)
-	if objection := desk.Objection(credit.Line, to); !objection.IsZero() {
+	to := credited[exit.Account]
+	whither := to.Title()
+	if exit.Labour {
+		whither = phrase.Say("{0}, {1}", whither, phrase.Text("Labour"))
+	}
+	proposal.Facts = append(proposal.Facts, phrase.Is("Assign", phrase.Say("{0}, to {1}", credit.Describe(), whither)))
+	if objection := limits.Objection(&credit.Line, to); !objection.IsZero() {
 		proposal.Warnings = append(proposal.Warnings, phrase.Say("{0}: {1}", credit.Describe(), objection))
 	}
-	desk.Count(credit.Line, to)
+	limits.Count(&credit.Line, to)
 	return nil
 }

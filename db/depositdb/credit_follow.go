@@ -8,6 +8,7 @@ import (
 	"bursar/db/statementdb"
 	"bursar/domain/deposit"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -88,11 +89,14 @@ func follow(ctx context.Context, tx *db.Tx, one undoing) error {
 	}
 	credit := deposit.Credit{Line: line, Amount: one.Amount, Entered: one.By, Reason: phrase.Say(comebacks[one.Status])}
 	if one.Status == statement.InSuspense {
-		return leave(ctx, tx, credit, statement.Adjusted, phrase.Say("The credit was reversed."))
+		if err := statementdb.Record(ctx, tx, statement.Explanation{Line: line, As: statement.Adjusted}); err != nil {
+			return err
+		}
+		return leave(ctx, tx, credit, ref.ID{}, "suspense.adjusted", phrase.Say("The credit was reversed."))
 	}
-	if err := statementdb.Record(ctx, tx, statement.Explanation{Line: line, As: statement.InSuspense}); err != nil {
+	if err := statementdb.Record(ctx, tx, statement.Explanation{Line: line, As: statement.InSuspense, Why: match.Clues{{Name: match.Undone}}.Why()}); err != nil {
 		return err
 	}
 	tx.Audit(statementdb.AboutLine(line.ID), "suspense.returned", credit.Reason)
-	return suspend(ctx, tx, []deposit.Credit{credit})
+	return Suspend(ctx, tx, []deposit.Credit{credit})
 }

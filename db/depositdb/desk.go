@@ -1,16 +1,16 @@
-// Package depositdb books the statement lines that are no payout of ours: fees,
-// interest and deposits. It keeps suspense, and the registers that deposits go by.
+// Package depositdb keeps suspense, and the registers that deposits go by: payers, sub-accounts and rules.
 package depositdb
 
 import (
 	"context"
+	"slices"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/domain/calendar"
 	"bursar/domain/deposit"
-	"bursar/domain/ledger"
 	"bursar/domain/money"
+	"bursar/domain/statement"
 )
 
 // Directory returns what finds the institution's prisoners by what a line says.
@@ -23,24 +23,52 @@ func Directory(ctx context.Context, tx *db.Tx) (*deposit.Directory, error) {
 	return deposit.NewDirectory(accounts, subAccounts), err
 }
 
-// equip gives a desk what it needs to decide credits of the given day or later.
-func equip(ctx context.Context, tx *db.Tx, desk *deposit.Desk, from calendar.Day) (err error) {
-	desk.Settings, desk.Received = tx.Settings, map[deposit.Month]money.Amount{}
-	if desk.Directory, err = Directory(ctx, tx); err != nil {
-		return err
+// payerMemoryDays is how far back a payer's earlier deposits count.
+const payerMemoryDays = 400
+
+// KnownPayers returns the registered payers, and whom the payers of the lines have paid in for.
+// The lines are of one bank account, oldest first.
+func KnownPayers(ctx context.Context, tx *db.Tx, lines []*statement.Stored) (*deposit.Payers, error) {
+	registered, err := payersWhere(ctx, tx, `true`)
+	if err != nil || len(lines) == 0 {
+		return deposit.NewPayers(registered, nil), err
 	}
-	if tx.Settings.RegisteredPayersOnly {
-		payers, err := payersWhere(ctx, tx, `true`)
-		if err != nil {
-			return err
-		}
-		desk.Payers = map[ledger.AccountID][]deposit.Payer{}
-		for _, payer := range payers {
-			desk.Payers[payer.Account] = append(desk.Payers[payer.Account], payer)
+	var numbers, names []string
+	for _, line := range lines {
+		if line.Account != "" {
+			numbers = append(numbers, line.Account)
+		} else if !line.Fresh { // a name only ranks, and a fresh line is not shown yet
+			names = append(names, line.Name)
 		}
 	}
+	slices.Sort(numbers)
+	// The payer's lines are found by account and by name, each term spelled as in its index. The
+	// rest is looked up from them, or the planner would rather read every line of those days.
+	seen, err := db.All[deposit.Payer](ctx, tx, `
+		with theirs as materialized (
+			select id from statement_lines where account <> '' and account collate "C" = any($4)
+			union
+			select k.line_id from transactions t, lateral (select line_id from line_links where transaction_id = t.id offset 0) k
+			where t.institution_id = $5 and t.kind = 'deposit'
+				and left(lower(t.party), 100) collate "C" = any(array(select left(lower(name), 100) from unnest($3::text[]) name where name <> ''))
+		)
+		select distinct 0, t.to_id, l.name, l.account, '' from theirs,
+			lateral (select * from statement_lines where id = theirs.id offset 0) l,
+			lateral (
+				select coalesce((select transaction_id from suspense_credits where line_id = l.id), transaction_id) as id
+				from line_links where line_id = l.id offset 0) k,
+			lateral (select to_id, state from transactions where id = k.id offset 0) t
+		where l.bank_account_id = $1 and l.booked_on >= $2 and l.status in ('deposit', 'assigned') and t.state = 'success' and t.to_id is not null
+		order by 2, 3, 4`,
+		lines[0].BankAccount, lines[0].BookedOn-payerMemoryDays, names, slices.Compact(numbers), tx.Institution())
+	return deposit.NewPayers(registered, seen), err
+}
+
+// Limits returns what deposits of the given day or later must keep to.
+func Limits(ctx context.Context, tx *db.Tx, payers *deposit.Payers, from calendar.Day) (*deposit.Limits, error) {
+	limits := &deposit.Limits{Settings: tx.Settings, Payers: payers, Received: map[deposit.Month]money.Amount{}}
 	if tx.Settings.MonthlyDepositCap == nil {
-		return nil
+		return limits, nil
 	}
 	months, err := db.All[struct {
 		deposit.Month
@@ -50,9 +78,9 @@ func equip(ctx context.Context, tx *db.Tx, desk *deposit.Desk, from calendar.Day
 		where institution_id = $1 and value_day >= $2 and kind in ('deposit', 'assignment', 'cash') and state = 'success'
 		group by 1, 2`, tx.Institution(), from.MonthStart())
 	for _, month := range months {
-		desk.Received[month.Month] = month.Amount
+		limits.Received[month.Month] = month.Amount
 	}
-	return err
+	return limits, err
 }
 
 func payersWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]deposit.Payer, error) {

@@ -6,6 +6,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/statementdb"
 	"bursar/domain/deposit"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -23,7 +24,8 @@ func AddPayer(ctx context.Context, tx *db.Tx, payer deposit.Payer) error {
 	if err := payer.Check(); err != nil {
 		return err
 	}
-	if _, err := ledgerdb.Account(ctx, tx, payer.Account); err != nil {
+	account, err := ledgerdb.Account(ctx, tx, payer.Account)
+	if err != nil {
 		return err
 	}
 	payers, err := Payers(ctx, tx, payer.Account)
@@ -44,7 +46,7 @@ func AddPayer(ctx context.Context, tx *db.Tx, payer deposit.Payer) error {
 		return fault.Conflict("duplicate_payer", "This payer is already registered.").On("name")
 	}
 	tx.Audit(ledgerdb.AboutAccount(payer.Account), "payer.added", phrase.Say("Payer registered: {0}", strings.TrimSpace(payer.Name+" "+payer.Number)))
-	return nil
+	return statementdb.WeighAgain(ctx, tx, account.BankAccount)
 }
 
 // RemovePayer takes a payer off an account's register.

@@ -38,7 +38,7 @@ func RequestRule(ctx context.Context, tx *db.Tx, key string, rule deposit.Rule) 
 		}
 		where = phrase.Literal(bank.Number)
 	}
-	waiting, err := statementdb.LinesWhere(ctx, tx, `l.status = 'unexplained' and l.amount between $2 and -1`, -rule.UpTo)
+	waiting, err := statementdb.LinesWhere(ctx, tx, `l.status in ('unexplained', 'suspense') and abs(l.amount) <= $2`, rule.UpTo)
 	if err != nil {
 		return review.Review{}, err
 	}
@@ -50,12 +50,11 @@ func RequestRule(ctx context.Context, tx *db.Tx, key string, rule deposit.Rule) 
 	}
 	return RuleReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Content: review.Content{
 		Title: rule.Describe(), Link: "/statements/rules",
-		Facts: []phrase.Fact{phrase.Is("Bank account", where), phrase.Is("Unexplained debits that it fits", fitting)},
+		Facts: []phrase.Fact{phrase.Is("Bank account", where), phrase.Is("Waiting lines that it fits", fitting)},
 	}}, rule)
 }
 
-// AddRule stores a rule that has been approved. Lines that it fits are booked when
-// their bank account is next reconciled.
+// AddRule stores a rule that has been approved, and has the waiting lines weighed again.
 func AddRule(ctx context.Context, tx *db.Tx, rule deposit.Rule) error {
 	rules, err := Rules(ctx, tx)
 	if err != nil {
@@ -70,7 +69,10 @@ func AddRule(ctx context.Context, tx *db.Tx, rule deposit.Rule) error {
 	tx.Audit(AboutRules(tx), "line_rule.added", phrase.Say("Rule added: {0}", rule.Describe()))
 	_, err = tx.Exec(ctx, `insert into line_rules (institution_id, bank_account_id, kind, words, up_to, seal) values ($1, nullif($2::bigint, 0), $3, $4, $5, $6)`,
 		tx.Institution(), rule.BankAccount, rule.Kind, rule.Words, rule.UpTo, ruleSeals.Of(tx, rule))
-	return err
+	if err != nil {
+		return err
+	}
+	return statementdb.WeighAgain(ctx, tx, rule.BankAccount)
 }
 
 // RemoveRule needs no review: without it, lines wait for a person. What it booked stays.

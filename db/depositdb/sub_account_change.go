@@ -8,6 +8,7 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/reviewdb"
+	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/deposit"
 	"bursar/domain/fault"
@@ -60,7 +61,10 @@ func AddSubAccount(ctx context.Context, tx *db.Tx, grant SubAccountGrant) error 
 	if db.IsUniqueViolation(err) {
 		return db.ErrRaced
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return statementdb.WeighAgain(ctx, tx, account.BankAccount)
 }
 
 func checkGrant(ctx context.Context, tx *db.Tx, grant *SubAccountGrant) (ledger.Account, error) {

@@ -10,6 +10,7 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
+	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/payoutfile"
@@ -134,26 +135,32 @@ func content(file payoutfile.File, layout string) seal.Content {
 	return sealed
 }
 
-// Group is a file as reconciliation sees it, where one statement line may cover it.
-type Group struct {
-	Number  string
-	Payouts []ref.ID
+// Member is a payout's place in a file.
+type Member struct {
+	Payout ref.ID
+	File   string // its number
+	// Reported means that the bank's report of its failure awaits review.
+	Reported bool
 }
 
-// Exported returns a bank account's files that the statement has not shown in full,
-// oldest first, each with all of its payouts.
-func Exported(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]Group, error) {
-	files, err := summaries(ctx, tx, `f.id in (`+uncleared+` and t.bank_account_id = $2) order by f.no`, bank)
-	if err != nil {
-		return nil, err
+// Members returns all the payouts of those files of a bank account that a line could be about:
+// the statement has not shown them in full, one of their payouts has failed and they are
+// of the given day or later, or they have one of the given payouts.
+func Members(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, since calendar.Day, with []ref.ID) ([]Member, error) {
+	type row struct {
+		Payout, File ref.ID
+		Day          calendar.Day
+		Reported     bool
 	}
-	groups := make([]Group, len(files))
-	for i, file := range files {
-		groups[i].Number = file.Number()
-		groups[i].Payouts, err = db.Values[ref.ID](ctx, tx, `select payout_id from payout_file_lines where file_id = $1 order by position`, file.ID)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return groups, nil
+	rows, err := db.All[row](ctx, tx, `
+		select m.payout_id, f.id, f.day, exists (select from reviews r where r.id = m.review_id and r.state = 'pending')
+		from payout_files f join payout_file_lines m on m.file_id = f.id
+		where f.id = any(array(`+uncleared+` and t.bank_account_id = $2
+			union select l.file_id from transactions t join payout_file_lines l on l.payout_id = t.id
+				where t.kind = 'payout' and t.bank_account_id = $2 and t.day >= $3 and t.state = 'failed'
+			union select file_id from payout_file_lines where payout_id = any($4)))
+		order by f.no, m.position`, tx.Institution(), bank, since, db.IDs(with))
+	return db.Map(rows, func(r row) Member {
+		return Member{r.Payout, payoutfile.Summary{ID: r.File, Day: r.Day}.Number(), r.Reported}
+	}), err
 }

@@ -1,13 +1,15 @@
 package importdb
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"strconv"
 
 	"bursar/db"
-	"bursar/db/depositdb"
 	"bursar/db/discrepancydb"
 	"bursar/db/ledgerdb"
+	"bursar/db/reconciledb"
 	"bursar/db/reviewdb"
 	"bursar/db/statementdb"
 	"bursar/domain/access"
@@ -18,7 +20,6 @@ import (
 	"bursar/domain/review"
 	"bursar/domain/statement"
 	"bursar/domain/statement/identity"
-	"bursar/domain/statement/intake"
 )
 
 // Withdrawal says that the bank has taken a line off its statements.
@@ -53,12 +54,13 @@ func Withdraw(ctx context.Context, tx *db.Tx, key string, w Withdrawal) (review.
 	}
 	line := prepared.line
 	facts := append(line.Facts(), phrase.Is("What was found", prepared.omission.Summary), phrase.Is("Reason", w.Reason))
-	if len(prepared.orders) > 0 {
-		postings, err := ledgerdb.Preview(ctx, tx, prepared.orders...)
-		if err != nil {
-			return review.Review{}, err
-		}
+	err = tx.Try(ctx, func(tx *db.Tx) error {
+		postings, err := reconciledb.Unbook(ctx, tx, prepared.bank, line, w.Reason)
 		facts = append(facts, postings...)
+		return cmp.Or(err, errRehearsed)
+	})
+	if !errors.Is(err, errRehearsed) {
+		return review.Review{}, err
 	}
 	content := review.Content{
 		Title: phrase.Say("The bank has withdrawn the line of {0} on {1}", line.Amount, line.BookedOn), Facts: facts,
@@ -73,8 +75,6 @@ type withdrawal struct {
 	bank     ledger.BankAccount
 	line     statement.Stored
 	omission discrepancy.Discrepancy
-	orders   []ledger.Order
-	links    []statement.Link
 }
 
 func prepareWithdrawal(ctx context.Context, tx *db.Tx, w Withdrawal) (p withdrawal, err error) {
@@ -97,31 +97,19 @@ func prepareWithdrawal(ctx context.Context, tx *db.Tx, w Withdrawal) (p withdraw
 	if len(open) == 0 {
 		return p, fault.Conflict("line_not_omitted", "Only a line that a later statement leaves out can be withdrawn.")
 	}
-	if p.omission, err = discrepancydb.Lock(ctx, tx, open[0].ID); err != nil {
-		return p, err
-	}
-	posted, err := ledgerdb.TransactionsWhere(ctx, tx, `t.id in (select transaction_id from line_links where line_id = $2) order by t.no`, w.Line)
-	if err != nil {
-		return p, err
-	}
-	p.orders, p.links, err = intake.TakeBack(p.line, posted, tx.DerivedID)
+	p.omission, err = discrepancydb.Lock(ctx, tx, open[0].ID)
 	return p, err
 }
 
 func (p withdrawal) carryOut(ctx context.Context, tx *db.Tx, reason string) error {
-	if len(p.orders) > 0 {
-		if _, err := ledgerdb.Post(ctx, tx, p.orders...); err != nil {
-			return err
-		}
-		if err := depositdb.FollowUndoings(ctx, tx); err != nil {
-			return err
-		}
+	if _, err := reconciledb.Unbook(ctx, tx, p.bank, p.line, reason); err != nil {
+		return err
 	}
 	line, err := statementdb.Line(ctx, tx, p.line.ID) // its status has followed the reversal
 	if err != nil {
 		return err
 	}
-	if err := statementdb.Record(ctx, tx, statement.Explanation{Line: line, As: statement.Withdrawn, Links: p.links}); err != nil {
+	if err := statementdb.Record(ctx, tx, statement.Explanation{Line: line, As: statement.Withdrawn}); err != nil {
 		return err
 	}
 	why := phrase.Say("The bank has withdrawn the line: {0}", reason)

@@ -22,7 +22,7 @@ func settle(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, stored stat
 	if err := discrepancydb.Open(ctx, tx, db.Map(stored.Held, heldFinding)...); err != nil {
 		return nil, err
 	}
-	err = reconciledb.ExplainFresh(ctx, tx, bank, stored.Fresh, func() error {
+	err = reconciledb.ExplainFresh(ctx, tx, bank, stored, func() error {
 		if err := statementdb.Rechain(ctx, tx, bank, from); err != nil {
 			return fmt.Errorf("check the chain of statements: %w", err)
 		}

@@ -1,6 +1,8 @@
 package jobargs
 
 import (
+	"time"
+
 	"bursar/domain/access"
 	"bursar/domain/ledger"
 )
@@ -9,6 +11,8 @@ import (
 type Reconcile struct {
 	Institution access.InstitutionID `json:"institution"`
 	BankAccount ledger.BankAccountID `json:"bank_account"`
+	// EvidenceAt is when a record was added that waiting lines may be. It makes a run due if none has begun since.
+	EvidenceAt time.Time `json:"evidence_at,omitzero"`
 }
 
 // Kind names the job.

@@ -47,3 +47,28 @@ func end(ctx context.Context, tx *db.Tx, ended receipt.Receipt) error {
 	}
 	return err
 }
+
+// Brought returns the receipts that came as any of the credits.
+func Brought(ctx context.Context, tx *db.Tx, credits []ref.ID) ([]receipt.Receipt, error) {
+	return where(ctx, tx, `r.transaction_id = any($2) order by r.no`, db.IDs(credits))
+}
+
+// ExpectAgain reopens the receipts whose credits have been undone.
+func ExpectAgain(ctx context.Context, tx *db.Tx, credits []ref.ID) error {
+	received, err := Brought(ctx, tx, credits)
+	if err != nil {
+		return err
+	}
+	for _, r := range received {
+		if r.Broken {
+			return db.Tampered(seals.Name(r))
+		}
+		r.State, r.Transaction = receipt.Expected, ref.ID{}
+		tx.Audit(About(r.ID), "receipt.expected", phrase.Say("Its match with the statement was undone, so it is expected again."))
+		_, err := tx.Exec(ctx, `update receipts set state = $2, transaction_id = null, received_on = null, seal = $3 where id = $1`, r.ID, r.State, seals.Of(tx, r))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -5,6 +5,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/statementdb"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/domain/receipt"
@@ -32,6 +33,9 @@ func Expect(ctx context.Context, tx *db.Tx, terms receipt.Terms) (receipt.Receip
 	}
 	if inserted.RowsAffected() == 1 {
 		tx.Audit(About(terms.ID), "receipt.expected", phrase.Say("{0} is expected for {1}.", terms.Amount, into.Title()))
+		if err := statementdb.WeighAgain(ctx, tx, into.BankAccount); err != nil {
+			return receipt.Receipt{}, err
+		}
 	}
 	stored, err := Get(ctx, tx, terms.ID)
 	if err == nil && stored.Terms != terms {

@@ -1,54 +1,51 @@
 // Package reconciledb explains statement lines, reconciles bank accounts, and carries
 // out the remedies of discrepancies. All of it works under the bank account's lock,
-// and package reconcile makes the decisions.
+// and packages match and reconcile make the decisions.
 package reconciledb
 
 import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"bursar/db"
-	"bursar/db/depositdb"
 	"bursar/db/discrepancydb"
 	"bursar/db/ledgerdb"
 	"bursar/db/statementdb"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
 	"bursar/domain/statement"
 )
 
-// ExplainFresh goes through a bank account's unexplained lines, books those that it can,
-// opens a discrepancy for each of the others, and queues a run. Lines that were left
-// before are looked at again, so their discrepancies close once the cause is gone.
+// ExplainFresh weighs a bank account's waiting lines with those that statementdb.Store has just
+// returned, books what the evidence allows, and queues a run. It then looks at the booked
+// lines of which more is now known.
 //
-// The fresh lines are those that statementdb.Store has just returned, and get their rows as they are
-// booked. The chain of statements can be measured only from rows, so measure is called as soon as every line has one.
-func ExplainFresh(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, fresh []statement.Stored, measure func() error) error {
+// Fresh lines get their rows as they are booked. The chain of statements can be measured only from
+// rows, so measure is called as soon as every line has one.
+func ExplainFresh(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, stored statementdb.Intake, measure func() error) error {
 	bank, err := ledgerdb.LockBankAccount(ctx, tx, bank.ID)
 	if err != nil {
 		return err
 	}
-	if len(fresh) == 0 {
-		if err := measure(); err != nil {
-			return err
-		}
-	}
 	w := &work{tx: tx, bank: bank}
-	lines, err := w.bookUnexplained(ctx, fresh)
+	lines, err := w.bookWaiting(ctx, stored.Fresh)
 	if err != nil {
 		return fmt.Errorf("explain the lines of %s: %w", bank.Number, err)
 	}
-	if len(fresh) > 0 {
-		if err := measure(); err != nil {
-			return err
-		}
+	if err := measure(); err != nil {
+		return err
 	}
 	if err := w.reportHeld(ctx, lines); err != nil {
 		return err
+	}
+	if err := w.doubtChanged(ctx, stored.Changed); err != nil {
+		return fmt.Errorf("weigh the booked lines of %s: %w", bank.Number, err)
 	}
 	return w.queueRun(ctx)
 }
@@ -63,65 +60,62 @@ type work struct {
 }
 
 func (w *work) explain(ctx context.Context) error {
-	lines, err := w.bookUnexplained(ctx, nil)
+	lines, err := w.bookWaiting(ctx, nil)
 	if err != nil {
 		return err
 	}
 	return w.reportHeld(ctx, lines)
 }
 
-// bookUnexplained books what it can of the waiting lines and the fresh ones, and returns them all.
-func (w *work) bookUnexplained(ctx context.Context, fresh []statement.Stored) ([]statement.Stored, error) {
-	waiting, err := statementdb.LinesWhere(ctx, w.tx, `l.bank_account_id = $2 and l.status = 'unexplained'`, w.bank.ID)
+// bookWaiting books what it can of the waiting lines and the fresh ones, and returns them all.
+func (w *work) bookWaiting(ctx context.Context, fresh []statement.Stored) ([]statement.Stored, error) {
+	w.held = nil
+	waiting, err := statementdb.LinesWhere(ctx, w.tx, `l.bank_account_id = $2 and (l.status = 'unexplained' or l.status = 'suspense')`, w.bank.ID)
 	if err != nil || len(fresh)+len(waiting) == 0 {
 		return nil, err
 	}
-	lines := slices.Grow(fresh, len(waiting))
-	lines = append(lines, waiting...)
-	slices.SortFunc(lines, func(a, b statement.Stored) int {
-		return cmp.Or(cmp.Compare(a.BookedOn, b.BookedOn), cmp.Compare(a.Position, b.Position), cmp.Compare(a.ID, b.ID))
-	})
-	if err := w.book(ctx, lines); err != nil {
+	if err := w.noteMissed(ctx, fresh); err != nil {
 		return nil, err
 	}
+	lines := append(slices.Grow(fresh, len(waiting)), waiting...)
+	inBanksOrder(lines)
+	matcher, err := w.matcher(ctx, lines, scope{})
+	if err != nil {
+		return nil, err
+	}
+	if err := w.applyAll(ctx, matcher, matcher.Plan()); err != nil {
+		return nil, err
+	}
+	match.Distinct(w.held)
 	return lines, statementdb.Keep(ctx, w.tx, lines)
 }
 
-func (w *work) book(ctx context.Context, stored []statement.Stored) error {
-	ours, err := w.loadOurs(ctx, stored)
-	if err != nil {
-		return err
-	}
-	lines, err := w.describe(ctx, stored, ours)
-	if err != nil {
-		return err
-	}
-	plan := reconcile.Explain(lines, ours)
-	w.held = plan.Held
-	if err := w.applyEach(ctx, plan.Steps, discrepancy.AmbiguousMatch); err != nil {
-		return err
-	}
-	var left []statement.Stored
-	for _, stray := range plan.Stray {
-		refused, err := depositdb.Suspend(ctx, w.tx, w.bank, stray.Line, stray.Why)
-		if err != nil {
-			return err
-		}
-		left = append(left, refused...)
-	}
+func inBanksOrder(lines []statement.Stored) {
+	slices.SortFunc(lines, func(a, b statement.Stored) int {
+		return cmp.Or(cmp.Compare(a.BookedOn, b.BookedOn), cmp.Compare(a.Position, b.Position), cmp.Compare(a.ID, b.ID))
+	})
+}
 
-	if err := w.noteMissed(ctx, plan.Rest); err != nil {
-		return err
+// Suggest ranks what each of the lines may be, the likeliest first.
+func Suggest(ctx context.Context, tx *db.Tx, lines []statement.Stored) (map[int64][]match.Candidate, error) {
+	byBank := map[ledger.BankAccountID][]statement.Stored{}
+	for _, line := range lines {
+		byBank[line.BankAccount] = append(byBank[line.BankAccount], line)
 	}
-	if w.bank.Kind == ledger.Dedicated {
-		plan.Rest, err = w.bookDedicated(ctx, plan.Rest, ours.Syncs)
-	} else {
-		plan.Rest, err = depositdb.Book(ctx, w.tx, w.bank, plan.Rest)
+	suggested := map[int64][]match.Candidate{}
+	for id, lines := range byBank {
+		bank, err := ledgerdb.BankAccountAsFound(ctx, tx, id)
+		if err != nil {
+			return nil, err
+		}
+		inBanksOrder(lines)
+		matcher, err := (&work{tx: tx, bank: bank}).matcher(ctx, lines, scope{others: true})
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(suggested, matcher.Suggest())
 	}
-	if err != nil {
-		return err
-	}
-	return w.holdUnclaimed(ctx, append(left, plan.Rest...))
+	return suggested, nil
 }
 
 // noteMissed says so when credits turn up for days that had been reconciled without them.
@@ -137,28 +131,6 @@ func (w *work) noteMissed(ctx context.Context, lines []statement.Stored) error {
 		w.repairs = append(w.repairs, phrase.Say("Posted {0|credit|credits} that earlier statements had missed.", missed))
 	}
 	return err
-}
-
-// bookDedicated books the credits first, since they may be what the debits were paid from.
-func (w *work) bookDedicated(ctx context.Context, lines []statement.Stored, syncs []ledger.Transaction) (left []statement.Stored, err error) {
-	isDebit := func(line statement.Stored) bool { return line.Amount < 0 }
-	if left, err = depositdb.Book(ctx, w.tx, w.bank, slices.DeleteFunc(slices.Clone(lines), isDebit)); err != nil {
-		return nil, err
-	}
-	owner, err := w.owner(ctx)
-	if err != nil {
-		return nil, err
-	}
-	debits := slices.DeleteFunc(lines, func(line statement.Stored) bool { return !isDebit(line) })
-	replacing, debits := reconcile.TakeDebits(debits, syncs, owner, w.tx.DerivedID, false)
-	if err := w.applyEach(ctx, replacing, discrepancy.SyncShortfall); err != nil {
-		return nil, err
-	}
-	if debits, err = depositdb.Book(ctx, w.tx, w.bank, debits); err != nil || owner == 0 {
-		return append(left, debits...), err
-	}
-	taking, _ := reconcile.TakeDebits(debits, nil, owner, w.tx.DerivedID, true)
-	return left, w.applyEach(ctx, taking, discrepancy.SyncShortfall)
 }
 
 // owner returns the prisoner of a dedicated bank account, or zero.
@@ -178,7 +150,7 @@ func (w *work) reportHeld(ctx context.Context, lines []statement.Stored) error {
 	}
 	later := map[int64]bool{}
 	for _, line := range lines {
-		if !figure.Includes(line, w.tx.Zone) {
+		if len(w.held) > 0 && !figure.Includes(line, w.tx.Zone) {
 			later[line.ID] = true
 		}
 	}

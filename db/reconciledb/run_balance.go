@@ -10,6 +10,7 @@ import (
 	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
@@ -127,7 +128,7 @@ func (w *work) syncs(ctx context.Context) ([]ledger.Transaction, error) {
 
 // post makes a repair and says so.
 func (w *work) post(ctx context.Context, repair phrase.Message, orders ...ledger.Order) error {
-	err := w.tx.Try(ctx, func(tx *db.Tx) error { return apply(ctx, tx, reconcile.Step{Orders: orders}) })
+	err := w.tx.Try(ctx, func(tx *db.Tx) error { return apply(ctx, tx, match.Step{Orders: orders}) })
 	if err == nil {
 		w.repairs = append(w.repairs, repair)
 		w.tx.Audit(ledgerdb.AboutBankAccount(w.bank.ID), "reconciliation.repaired", repair)

@@ -51,7 +51,11 @@ func (w *work) reportMissing(ctx context.Context, figure reconcile.Figure) error
 		if err != nil {
 			return err
 		}
-		findings = reconcile.Missing(unseen, open, coverage, figure, w.tx.Zone)
+		clock, err := statementdb.Clock(ctx, w.tx, w.bank.ID)
+		if err != nil {
+			return err
+		}
+		findings = reconcile.Missing(unseen, open, coverage, figure, clock)
 	}
 	return w.report(ctx, findings, reconcile.IsMissing, phrase.Say("The statement shows the payout."))
 }

@@ -70,6 +70,9 @@ func (w *work) reconcile(ctx context.Context, verified Verified) (run reconcile.
 	if err := w.explain(ctx); err != nil {
 		return run, err
 	}
+	if err := w.weighEarlier(ctx); err != nil {
+		return run, err
+	}
 	if verified.From != 0 {
 		if err := w.reportFaults(ctx, verified.Faults); err != nil {
 			return run, err

@@ -22,7 +22,7 @@ const maxRepairs = 100
 
 // queueRun asks for a run, and leaves this pass's repairs for it to report.
 func (w *work) queueRun(ctx context.Context) error {
-	queued, err := IsDue(ctx, w.tx, w.bank.ID)
+	queued, err := IsDue(ctx, w.tx, w.bank.ID, time.Time{})
 	if err != nil {
 		return err
 	}
@@ -48,9 +48,15 @@ func (w *work) takeRepairs(ctx context.Context) error {
 	return err
 }
 
-// IsDue reports whether a bank account's lines or balance have changed since its last run.
-func IsDue(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) (bool, error) {
-	return db.Value[bool](ctx, tx, `select exists (select from reconciliation_states where bank_account_id = $1 and due)`, bank)
+// IsDue reports whether a bank account's lines or balance have changed since its last run, or that
+// run may have missed evidence that was added at the given instant.
+func IsDue(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, evidenceAt time.Time) (bool, error) {
+	// The evidence was committed some time after its instant.
+	const commitRoom = 2 * time.Second
+	return db.Value[bool](ctx, tx, `
+		select exists (select from reconciliation_states where bank_account_id = $1 and due)
+			or coalesce((select checked_at < $2 from reconciliations where bank_account_id = $1 order by id desc limit 1), $3)`,
+		bank, evidenceAt.Add(commitRoom), !evidenceAt.IsZero())
 }
 
 // Overdue returns the bank accounts whose turn has come, those that have waited

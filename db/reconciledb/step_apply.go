@@ -1,7 +1,9 @@
 package reconciledb
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"bursar/db"
@@ -10,52 +12,111 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/receiptdb"
+	"bursar/db/reviewdb"
 	"bursar/db/statementdb"
-	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/phrase"
-	"bursar/domain/reconcile"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
 )
 
-// perPosting bounds the memory that a long statement takes.
-const perPosting = 5000
+// perPosting bounds the memory that a long statement takes. Each posting locks and rewrites
+// its accounts, so fewer are quicker.
+const perPosting = 25_000
 
-// applyEach carries out steps that stand alone. The lines of one that the books
-// refuse are held, as a discrepancy of the kind, and the rest go on.
-func (w *work) applyEach(ctx context.Context, steps []reconcile.Step, kind discrepancy.Kind) error {
-	for chunk := range slices.Chunk(steps, perPosting) {
-		if err := w.applyOrHalve(ctx, chunk, kind); err != nil {
+// applyAll carries out steps in their order. Where the books refuse one, its lines wait and the rest go on.
+func (w *work) applyAll(ctx context.Context, matcher *match.Matcher, steps iter.Seq[match.Step]) error {
+	var run []match.Step
+	flush := func() error {
+		apply := w.applyOrHalve
+		if run[0].StandsAlone() {
+			apply = w.applyEach
+		}
+		instead, err := apply(ctx, matcher, run)
+		if run = run[:0]; err != nil {
 			return err
 		}
+		return w.applyAll(ctx, matcher, slices.Values(instead))
 	}
-	return nil
+	for step := range steps {
+		if w.held = append(w.held, step.Held...); len(step.Explanations)+len(step.Reworded) == 0 {
+			continue
+		}
+		if len(run) == perPosting || len(run) > 0 && run[0].StandsAlone() != step.StandsAlone() {
+			if err := flush(); err != nil {
+				return err
+			}
+		}
+		run = append(run, step)
+	}
+	if len(run) == 0 {
+		return nil
+	}
+	return flush()
+}
+
+// applyEach carries out steps that stand alone, and returns what stands in for those that are refused.
+func (w *work) applyEach(ctx context.Context, matcher *match.Matcher, steps []match.Step) (instead []match.Step, err error) {
+	orders := make([]ledger.Order, 0, len(steps))
+	for i := range steps {
+		orders = append(orders, steps[i].Orders...)
+	}
+	outcomes, err := ledgerdb.PostEach(ctx, w.tx, orders...)
+	if err != nil {
+		return nil, err
+	}
+	done := match.Step{Explanations: make([]statement.Explanation, 0, len(steps))}
+	for _, step := range steps {
+		var refusal *fault.Error
+		if len(step.Orders) > 0 {
+			refusal, outcomes = cmp.Or(outcomes[0].Refusal, checkNew(outcomes[0].Result)), outcomes[1:]
+		}
+		if step.Orders = nil; refusal == nil {
+			done.Add(step)
+		} else {
+			instead = append(instead, matcher.Refused(step, refusal.Message)...)
+		}
+	}
+	w.noteRepairs(done)
+	return instead, apply(ctx, w.tx, done)
 }
 
 // applyOrHalve tries the steps at once, and narrows down on any that is refused.
-func (w *work) applyOrHalve(ctx context.Context, steps []reconcile.Step, kind discrepancy.Kind) error {
-	all := reconcile.Join(steps...)
-	err := w.tx.Try(ctx, func(tx *db.Tx) error { return apply(ctx, tx, all) })
+func (w *work) applyOrHalve(ctx context.Context, matcher *match.Matcher, steps []match.Step) (instead []match.Step, err error) {
+	var all match.Step
+	for _, step := range steps {
+		all.Add(step)
+	}
+	err = w.tx.Try(ctx, func(tx *db.Tx) error { return apply(ctx, tx, all) })
 	refusal, refused := fault.As(err)
 	switch {
 	case !refused:
 		w.noteRepairs(all)
-		return err
-	case len(steps) > 1:
-		if err := w.applyOrHalve(ctx, steps[:len(steps)/2], kind); err != nil {
-			return err
-		}
-		return w.applyOrHalve(ctx, steps[len(steps)/2:], kind)
+		return nil, err
+	case len(steps) == 1:
+		return matcher.Refused(steps[0], refusal.Message), nil
 	}
-	for _, explanation := range all.Explanations {
-		line := explanation.Line
-		w.held = append(w.held, reconcile.Unbooked(line, kind, phrase.Say("The line of {0} on {1} cannot be posted. {2}", line.Amount, line.BookedOn, refusal.Message)))
+	for _, half := range [][]match.Step{steps[:len(steps)/2], steps[len(steps)/2:]} {
+		more, err := w.applyOrHalve(ctx, matcher, half)
+		if err != nil {
+			return nil, err
+		}
+		instead = append(instead, more...)
+	}
+	return instead, nil
+}
+
+// checkNew refuses a replay, since a line must never be explained by money that was posted for another.
+func checkNew(result ledger.Result) *fault.Error {
+	if result.Replayed {
+		return fault.Conflict("already_posted", "Transaction {0} has already been posted for this.", result.ID.Short())
 	}
 	return nil
 }
 
-func (w *work) noteRepairs(done reconcile.Step) {
+func (w *work) noteRepairs(done match.Step) {
 	if len(done.Settle) > 0 {
 		w.repairs = append(w.repairs, phrase.Say("Settled {0|payout|payouts} in transit by the statement.", len(done.Settle)))
 	}
@@ -70,7 +131,20 @@ func (w *work) noteRepairs(done reconcile.Step) {
 	}
 }
 
-func apply(ctx context.Context, tx *db.Tx, step reconcile.Step) error {
+// apply carries out a step, or refuses.
+func apply(ctx context.Context, tx *db.Tx, step match.Step) error {
+	for _, part := range []func(context.Context, *db.Tx, match.Step) error{endPayouts, post, updateRecords, explainLines, confirmPaid} {
+		if err := part(ctx, tx, step); err != nil {
+			return err
+		}
+	}
+	if err := discrepancydb.Close(ctx, tx, phrase.Say("Its statement line has been explained."), step.Closes...); err != nil {
+		return err
+	}
+	return discrepancydb.Open(ctx, tx, step.Opens...)
+}
+
+func endPayouts(ctx context.Context, tx *db.Tx, step match.Step) error {
 	for _, ending := range step.Settle {
 		if err := payoutdb.SettleByLine(ctx, tx, ending.Payout, ending.Why); err != nil {
 			return err
@@ -81,47 +155,74 @@ func apply(ctx context.Context, tx *db.Tx, step reconcile.Step) error {
 			return err
 		}
 	}
+	return nil
+}
+
+func post(ctx context.Context, tx *db.Tx, step match.Step) error {
+	if err := depositdb.Leave(ctx, tx, step.Leaving); err != nil {
+		return err
+	}
 	for orders := range slices.Chunk(step.Orders, perPosting) {
 		results, err := ledgerdb.Post(ctx, tx, orders...)
 		if err != nil {
 			return err
 		}
 		for _, result := range results {
-			// A line must never be explained by money that was posted for another.
-			if result.Replayed {
-				return fault.Conflict("already_posted", "Transaction {0} has already been posted for this.", result.ID.Short())
+			if refusal := checkNew(result); refusal != nil {
+				return refusal
 			}
 		}
 	}
-	for _, received := range step.Received {
-		if err := receive(ctx, tx, received); err != nil {
+	return nil
+}
+
+// updateRecords keeps receipts and losses in step with what was posted and undone.
+func updateRecords(ctx context.Context, tx *db.Tx, step match.Step) error {
+	for _, r := range step.Received {
+		if err := receiptdb.Receive(ctx, tx, r.Receipt, r.Credit, r.BookedOn); err != nil {
 			return err
 		}
 	}
+	if len(step.Undone) > 0 {
+		if err := receiptdb.ExpectAgain(ctx, tx, step.Undone); err != nil {
+			return err
+		}
+		if _, err := tx.Exec(ctx, `delete from payout_losses where transaction_id = any($1)`, db.IDs(step.Undone)); err != nil {
+			return err
+		}
+	}
+	if len(step.Borne) == 0 {
+		return nil
+	}
+	source, columns := lossTable.Source(step.Borne)
+	_, err := tx.Exec(ctx, `insert into payout_losses select * from `+source+` on conflict do nothing`, columns...)
+	return err
+}
+
+func explainLines(ctx context.Context, tx *db.Tx, step match.Step) error {
 	if err := statementdb.Record(ctx, tx, step.Explanations...); err != nil {
 		return err
 	}
-	if err := lossTable.Insert(ctx, tx, step.Borne); err != nil {
+	if err := depositdb.Suspend(ctx, tx, step.Suspended); err != nil {
 		return err
 	}
-	if err := confirmPaid(ctx, tx, step); err != nil {
+	if err := depositdb.Reword(ctx, tx, step.Reworded); err != nil {
 		return err
 	}
-	if err := discrepancydb.Close(ctx, tx, phrase.Say("The bank has sent the money back."), step.Closes...); err != nil {
-		return err
+	var known []db.Subject
+	for i := range step.Explanations {
+		if line := &step.Explanations[i].Line; !line.Fresh {
+			known = append(known, statementdb.AboutLine(line.ID))
+		}
 	}
-	return discrepancydb.Open(ctx, tx, step.Opens...)
-}
-
-func receive(ctx context.Context, tx *db.Tx, r reconcile.Received) error {
-	if err := receiptdb.Receive(ctx, tx, r.Receipt, r.Credit, r.BookedOn); err != nil || r.FromSuspense == 0 {
-		return err
+	if len(known) == 0 {
+		return nil
 	}
-	return depositdb.TakenBy(ctx, tx, r.FromSuspense, r.Credit, reconcile.Expected(r.Receipt).What)
+	return reviewdb.Void(ctx, tx, phrase.Say("Its statement line has been explained."), known...)
 }
 
 // confirmPaid tells the channel of lines for payouts that had succeeded and were still doubted.
-func confirmPaid(ctx context.Context, tx *db.Tx, step reconcile.Step) error {
+func confirmPaid(ctx context.Context, tx *db.Tx, step match.Step) error {
 	var paid []ref.ID
 	for _, explanation := range step.Explanations {
 		if explanation.As == statement.AsPayout {
@@ -142,7 +243,7 @@ func confirmPaid(ctx context.Context, tx *db.Tx, step reconcile.Step) error {
 	return err
 }
 
-var lossTable = db.Table[reconcile.Borne]{Name: "payout_losses", Columns: []db.Column[reconcile.Borne]{
-	db.ID("transaction_id", func(b *reconcile.Borne) ref.ID { return b.Debit }),
-	db.ID("payout_id", func(b *reconcile.Borne) ref.ID { return b.Payout }),
+var lossTable = db.Table[match.Borne]{Name: "payout_losses", Columns: []db.Column[match.Borne]{
+	db.ID("transaction_id", func(b *match.Borne) ref.ID { return b.Debit }),
+	db.ID("payout_id", func(b *match.Borne) ref.ID { return b.Payout }),
 }}

@@ -63,6 +63,7 @@ var Desk = reviewdb.Desk{
 	billbusinessdb.UnflagReview.Handler(),
 	reconciledb.RemedyReview.Handler(),
 	importdb.WithdrawalReview.Handler(),
+	reconciledb.MatchReview.Handler(),
 	receiptdb.Review.Handler(),
 	depositdb.ClearingReview.Handler(),
 	depositdb.RuleReview.Handler(),

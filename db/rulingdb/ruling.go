@@ -148,9 +148,8 @@ func CheckFail(ctx context.Context, tx *db.Tx, p payout.Payout) error {
 		return err
 	}
 	from, _ := p.DaysInDoubt(clock)
-	lines, err := statementdb.LinesWhere(ctx, tx, `l.bank_account_id = $2 and l.amount = $3 and l.booked_on >= $4 and l.status not in ('duplicate', 'withdrawn')
-		and not exists (select from line_links k join payouts p on p.id = k.transaction_id where k.line_id = l.id and p.id <> $5)`,
-		bank.ID, -p.Amount, from, p.ID)
+	lines, err := statementdb.LinesWhere(ctx, tx, `l.bank_account_id = $2 and l.amount = $3 and l.booked_on >= $4 and l.status in ('unexplained', 'held')`,
+		bank.ID, -p.Amount, from)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"bursar/db"
+	"bursar/db/jobargs"
 	"bursar/domain/fault"
+	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
@@ -95,3 +97,21 @@ var linkTable = db.Table[LineLink]{Name: "line_links", Columns: []db.Column[Line
 	db.ID("transaction_id", func(l *LineLink) ref.ID { return l.Transaction }),
 	db.Int("amount", func(l *LineLink) money.Amount { return l.Amount }),
 }}
+
+// WeighAgain has the waiting lines of a bank account, or for zero of every one, weighed again soon,
+// because a record has been added that they may be. Should the job be lost, the schedule does it.
+func WeighAgain(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) error {
+	banks, err := db.Values[ledger.BankAccountID](ctx, tx, `
+		select id from bank_accounts b where institution_id = $1 and $2::bigint in (0, id) and (
+			exists (select from statement_lines where bank_account_id = b.id and status = 'unexplained') or
+			exists (select from statement_lines where institution_id = $1 and status = 'suspense' and bank_account_id = b.id))`, tx.Institution(), bank)
+	if err != nil {
+		return err
+	}
+	for _, id := range banks {
+		if err := tx.Enqueue(ctx, jobargs.Reconcile{Institution: tx.Institution(), BankAccount: id, EvidenceAt: tx.Now}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,6 +1,8 @@
 package deposit
 
 import (
+	"strconv"
+
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -25,13 +27,13 @@ type Credit struct {
 	Review ref.ID
 }
 
-// NewCredit is a line that a decision sends to suspense.
-func NewCredit(line statement.Stored, decision Decision, entered ref.ID) Credit {
-	credit := Credit{Line: line, Amount: line.Amount, Reason: decision.Reason, Entered: entered}
-	if decision.Prisoner != nil {
-		credit.Named = decision.Prisoner.ID
-	}
-	return credit
+// NoNumber is the reason of a credit that points to nobody.
+const NoNumber phrase.Text = "It carries no prisoner’s number."
+
+// ExitID is the id of the transaction that takes the credit out of suspense. It is the same for
+// every way out, so that a credit cannot take two.
+func (c Credit) ExitID(ids func(purpose string, parts ...string) ref.ID) ref.ID {
+	return ids("suspense", c.Line.Key.String(), strconv.Itoa(c.Round))
 }
 
 // Key names the discrepancy that stays open while the credit is in suspense.

@@ -1,8 +1,9 @@
-// Package deposit decides whose money a statement line is, once it is known to be
-// no payout or return of ours.
+// Package deposit has what deposits go by: the prisoners whom a text speaks of, known payers, rules
+// and caps. It also has the credit in suspense. Package match weighs them.
 package deposit
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,6 +19,10 @@ type Directory struct {
 	byNumber     map[string][]*ledger.Account // numbers can differ in case alone
 	lengths      []int                        // of the numbers, longest first
 	bySubAccount map[SubAccountKey]*ledger.Account
+	byName       map[string][]*ledger.Account
+	bySurname    map[rune][]*ledger.Account
+	nameLengths  []int    // in letters, longest first
+	wings        []string // longest first
 	owners       map[ledger.BankAccountID]*ledger.Account
 }
 
@@ -49,6 +54,7 @@ func NewDirectory(accounts []ledger.Account, subAccounts []SubAccount) *Director
 			d.lengths = append(d.lengths, length)
 		}
 	}
+	d.indexNames()
 	slices.Sort(d.lengths)
 	slices.Reverse(d.lengths)
 	for _, sub := range subAccounts {
@@ -60,34 +66,51 @@ func NewDirectory(accounts []ledger.Account, subAccounts []SubAccount) *Director
 // Account returns the directory's account with the id, or nil.
 func (d *Directory) Account(id ledger.AccountID) *ledger.Account { return d.byID[id] }
 
-// Named returns the prisoners whose sub-account or whole number the line carries.
-func (d *Directory) Named(line statement.Stored) (named []*ledger.Account) {
-	add := func(accounts ...*ledger.Account) {
-		for _, account := range accounts {
-			if account != nil && !slices.Contains(named, account) {
-				named = append(named, account)
-			}
-		}
-	}
-	if line.SubAccount != "" {
-		add(d.bySubAccount[SubAccountKey{line.BankAccount, statement.PlainAccount(line.SubAccount)}])
-	}
+// Owner returns the prisoner of a dedicated bank account, or nil.
+func (d *Directory) Owner(bank ledger.BankAccountID) *ledger.Account { return d.owners[bank] }
+
+var (
+	groupMark = regexp.MustCompile(`(\d)[-－—_./·]+(\d)`)
+	date      = regexp.MustCompile(`\b\d{4}[-./]\d\d?[-./]\d\d?\b`)
+)
+
+// numbered returns the prisoners whose whole number the line carries. A long number may be typed in groups.
+func (d *Directory) numbered(line *statement.Stored) []*ledger.Account {
+	var found []*ledger.Account
 	for _, field := range [...]string{line.Memo, line.Reference, line.Name} {
-		text := spell(field)
-		for at := 0; at < len(text.letters); at++ {
-			for _, length := range d.lengths {
-				if !text.isWhole(at, at+length) {
-					continue
-				}
-				if found := d.byNumber[string(text.letters[at:at+length])]; found != nil {
-					add(found...)
-					at += length - 1
-					break
-				}
+		before := len(found)
+		found = d.numbersIn(field, 0, found)
+		if len(found) == before && strings.ContainsAny(field, "-－—_./·") {
+			grouped := date.ReplaceAllString(statement.NFKC(field), "|")
+			found = d.numbersIn(groupMark.ReplaceAllString(grouped, "$1 $2"), shortNumber, found)
+		}
+	}
+	return found
+}
+
+func (d *Directory) numbersIn(field string, minLength int, found []*ledger.Account) []*ledger.Account {
+	text := spell(field)
+	for at := 0; at < len(text.letters); at++ {
+		for _, length := range d.lengths {
+			if length < minLength || !text.isWhole(at, at+length) {
+				continue
+			}
+			if accounts := d.byNumber[string(text.letters[at:at+length])]; accounts != nil {
+				found, at = addNew(found, accounts...), at+length-1
+				break
 			}
 		}
 	}
-	return named
+	return found
+}
+
+func addNew(found []*ledger.Account, accounts ...*ledger.Account) []*ledger.Account {
+	for _, account := range accounts {
+		if account != nil && !slices.Contains(found, account) {
+			found = append(found, account)
+		}
+	}
+	return found
 }
 
 // spelling is a normalised text that remembers where its spaces were.

@@ -2,6 +2,7 @@ package deposit
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"bursar/domain/fault"
@@ -37,4 +38,81 @@ func (p Payer) Paid(line statement.Line) bool {
 		}
 	}
 	return p.Name != "" && statement.Normalise(p.Name) == statement.Normalise(line.Name)
+}
+
+// Payers know whom each payer pays for.
+type Payers struct {
+	registered map[ledger.AccountID][]Payer
+	// byNumber has the prisoners of each whole account number, and byName those of each name.
+	registeredByNumber, seenByNumber, byName map[string][]ledger.AccountID
+}
+
+// NewPayers indexes the registered payers, and those whose deposits have reached a prisoner.
+func NewPayers(registered, seen []Payer) *Payers {
+	p := &Payers{
+		registered:         map[ledger.AccountID][]Payer{},
+		registeredByNumber: map[string][]ledger.AccountID{}, seenByNumber: map[string][]ledger.AccountID{}, byName: map[string][]ledger.AccountID{},
+	}
+	for _, payer := range registered {
+		p.registered[payer.Account] = append(p.registered[payer.Account], payer)
+		addTo(p.registeredByNumber, wholeNumber(payer.Number), payer.Account)
+		addTo(p.byName, statement.Normalise(payer.Name), payer.Account)
+	}
+	for _, payer := range seen {
+		p.See(payer.Account, &statement.Line{Name: payer.Name, Account: payer.Number})
+	}
+	return p
+}
+
+// maxKnown is the most prisoners that a payer can be a clue to. One who pays for more is a
+// post office or a payment service.
+const maxKnown = 4
+
+func addTo(index map[string][]ledger.AccountID, key string, account ledger.AccountID) {
+	if known := index[key]; key != "" && len(known) <= maxKnown && !slices.Contains(known, account) {
+		index[key] = append(known, account)
+	}
+}
+
+// wholeNumber returns an account number in its plain form, or "" if it is masked or only its end.
+func wholeNumber(number string) string {
+	const minDigits = 7
+	if number = statement.PlainAccount(number); len(number) < minDigits || strings.Contains(number, "*") {
+		return ""
+	}
+	return strings.TrimLeft(number, "0")
+}
+
+// See records that the line's payer has paid in for the account.
+func (p *Payers) See(account ledger.AccountID, line *statement.Line) {
+	if number := wholeNumber(line.Account); number != "" {
+		addTo(p.seenByNumber, number, account)
+	} else {
+		addTo(p.byName, statement.Normalise(line.Name), account)
+	}
+}
+
+// Allows reports whether the line comes from a payer who is registered for the account.
+func (p *Payers) Allows(account ledger.AccountID, line *statement.Line) bool {
+	return slices.ContainsFunc(p.registered[account], func(payer Payer) bool { return payer.Paid(*line) })
+}
+
+// KnownPayer is whom a line's payer is known for: by the account number, or else by the name alone.
+type KnownPayer struct{ Registered, PaidBefore, ByName []ledger.AccountID }
+
+// Accounts returns all of them.
+func (k KnownPayer) Accounts() []ledger.AccountID {
+	return slices.Concat(k.Registered, k.PaidBefore, k.ByName)
+}
+
+// Of returns whom the line's payer is known for.
+func (p *Payers) Of(line *statement.Line) KnownPayer {
+	few := func(accounts []ledger.AccountID) []ledger.AccountID {
+		if len(accounts) > maxKnown {
+			return nil
+		}
+		return accounts
+	}
+	number := wholeNumber(line.Account)
+	return KnownPayer{few(p.registeredByNumber[number]), few(p.seenByNumber[number]), few(p.byName[statement.Normalise(line.Name)])}
 }

@@ -2,6 +2,7 @@ package deposit
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,7 +13,8 @@ import (
 	"bursar/domain/statement"
 )
 
-// Rule books the lines that carry its words as a fee or as interest.
+// Rule books the lines that carry its words as a fee or as interest. One of the kind
+// ledger.KindWage puts a deposit that has its words in labour.
 type Rule struct {
 	ID          int64                `json:"id"`
 	BankAccount ledger.BankAccountID `json:"bank_account"` // 0 is every one
@@ -21,6 +23,9 @@ type Rule struct {
 	// UpTo keeps a large debit from passing for a fee because of its memo.
 	UpTo money.Amount `json:"up_to"`
 }
+
+// RuleKinds lists what a rule can book.
+var RuleKinds = []ledger.Kind{ledger.KindFee, ledger.KindInterest, ledger.KindWage}
 
 // Limits on rules.
 const (
@@ -31,8 +36,8 @@ const (
 
 // Check refuses a rule that could not be applied, or would catch nearly anything.
 func (r Rule) Check() error {
-	if r.Kind != ledger.KindFee && r.Kind != ledger.KindInterest {
-		return fault.Invalid("invalid_rule", "A rule books either a fee or interest.").On("kind")
+	if !slices.Contains(RuleKinds, r.Kind) {
+		return fault.Invalid("invalid_rule", "A rule books a fee, interest or a wage.").On("kind")
 	}
 	if utf8.RuneCountInString(statement.Normalise(r.Words)) < minRuleWords {
 		return fault.Invalid("invalid_rule", "Enter at least two characters.").On("words")
@@ -50,6 +55,10 @@ func (r Rule) Fits(line statement.Stored) bool {
 	if r.BankAccount != 0 && r.BankAccount != line.BankAccount || (line.Amount < 0) != (r.Kind == ledger.KindFee) || line.Amount.Abs() > r.UpTo {
 		return false
 	}
-	words := statement.Normalise(r.Words)
-	return strings.Contains(statement.Normalise(line.Memo), words) || strings.Contains(statement.Normalise(line.Name), words)
+	return r.In(line.Memo) || r.In(line.Name)
+}
+
+// In reports whether the text has the rule's words.
+func (r Rule) In(text string) bool {
+	return strings.Contains(statement.Normalise(text), statement.Normalise(r.Words))
 }

@@ -25,6 +25,7 @@ const (
 	UnexplainedDebit   Kind = "unexplained_debit"
 	NotOnStatement     Kind = "not_on_statement"
 	AmbiguousMatch     Kind = "ambiguous_match"
+	DoubtfulBooking    Kind = "doubtful_booking"
 	ShortReturn        Kind = "short_return"
 	SyncShortfall      Kind = "sync_shortfall"
 	SyncToReview       Kind = "sync_to_review"
@@ -37,7 +38,7 @@ const (
 
 // Kinds lists every kind, the gravest first.
 var Kinds = []Kind{
-	PaidAfterRefund, PaidTwice, BrokenSeal, BooksInconsistent, OutcomeUnknown, ChannelConflict, WrongAmount, UnexplainedDebit,
+	PaidAfterRefund, PaidTwice, BrokenSeal, BooksInconsistent, OutcomeUnknown, ChannelConflict, DoubtfulBooking, WrongAmount, UnexplainedDebit,
 	StatementConflict, Unconfirmed,
 	NotOnStatement, AmbiguousMatch, ShortReturn, SyncShortfall, SyncToReview, StatementGap, Unaccounted, UnidentifiedCredit,
 }
@@ -45,7 +46,7 @@ var Kinds = []Kind{
 var kindLabels = map[Kind]phrase.Text{
 	PaidAfterRefund: "Paid after we gave the money back", PaidTwice: "Paid twice", BrokenSeal: "Broken seal",
 	BooksInconsistent: "Books inconsistent", OutcomeUnknown: "Outcome unknown", ChannelConflict: "The bank’s answers conflict",
-	WrongAmount: "Wrong amount", UnexplainedDebit: "Unexplained debit", NotOnStatement: "Paid but not on the statement",
+	DoubtfulBooking: "Booking in doubt", WrongAmount: "Wrong amount", UnexplainedDebit: "Unexplained debit", NotOnStatement: "Paid but not on the statement",
 	AmbiguousMatch: "Ambiguous match", ShortReturn: "Short return", SyncShortfall: "Balance sync shortfall",
 	SyncToReview: "Balance sync to review", StatementGap: "Statement gap", Unaccounted: "Difference with no known cause", UnidentifiedCredit: "Unidentified credit",
 	StatementConflict: "Statements conflict", Unconfirmed: "Lines that no balance confirms",

@@ -12,7 +12,7 @@ import (
 )
 
 // Order is one thing to do to the books: a Credit, Debit, Transfer, Payout, Move,
-// Clear, Freeze, Release, Reverse, Refund or Amend.
+// Clear, Unclear, Freeze, Release, Reverse, Refund or Amend.
 //
 // An order that makes a transaction names its ID. Applied again it gives the
 // first result, and a different order under the same ID is a conflict.

@@ -17,6 +17,8 @@ type Debit struct {
 	Amount  money.Amount
 	// IntoHolds takes personal, then labour, then frozen money, newest hold first.
 	IntoHolds bool
+	// TakesBack is a credit that cannot be reversed. The money comes from where that put it.
+	TakesBack ref.ID
 	// Owe makes what a prisoner lacks a debt. Otherwise being short refuses it.
 	Owe bool
 	// Provisional means that no statement line has shown it. It stays uncleared
@@ -28,6 +30,9 @@ type Debit struct {
 func (o Debit) needs(n *Needs) {
 	n.making(o.ID, o.Account)
 	n.Shortfall = n.Shortfall || o.Owe
+	if !o.TakesBack.IsZero() {
+		n.Transactions = append(n.Transactions, o.TakesBack)
+	}
 }
 
 func (o Debit) apply(b *Book) (Result, error) {
@@ -39,6 +44,9 @@ func (o Debit) apply(b *Book) (Result, error) {
 		t.Paid = Parts{b.free(from, t.Amount)}
 		if o.IntoHolds {
 			t.Paid = b.breakHolds(t, from)
+		}
+		if credit := b.transactions[o.TakesBack]; credit != nil {
+			t.Paid = b.takeBack(credit, from, t.Amount)
 		}
 		if t.Paid.Total() < t.Amount && (!o.Owe || from.Kind != Prisoner) {
 			return from.insufficient(t.Paid.Total(), t.Amount)

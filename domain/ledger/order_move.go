@@ -118,3 +118,26 @@ func (o Clear) apply(b *Book) (Result, error) {
 	b.tell(t, string(t.Kind)+".cleared", message)
 	return Result{Transaction: *t}, nil
 }
+
+// Unclear takes back a Clear whose line was something else. Like it, it is not safe to repeat by itself.
+type Unclear struct {
+	Transaction ref.ID
+	// Amount is what was cleared.
+	Amount money.Amount
+	Why    phrase.Message
+}
+
+func (o Unclear) needs(n *Needs) { n.Transactions = append(n.Transactions, o.Transaction) }
+
+func (o Unclear) apply(b *Book) (Result, error) {
+	t, err := b.transaction(o.Transaction)
+	if err != nil {
+		return Result{}, err
+	}
+	if uncleared := t.Uncleared + o.Amount; (o.Amount < 0) != (t.To == 0) || uncleared.Abs() > t.Amount-t.Refunded || t.State == Failed {
+		return Result{}, fault.Conflict("not_cleared", "No statement line has shown {1} of transaction {0}.", t.ID.Short(), o.Amount)
+	}
+	t.Uncleared, t.UpdatedAt = t.Uncleared+o.Amount, b.Terms.Now
+	b.tell(t, string(t.Kind)+".uncleared", o.Why)
+	return Result{Transaction: *t}, nil
+}

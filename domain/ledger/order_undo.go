@@ -24,6 +24,9 @@ type Reverse struct {
 	// Returned is how much a statement line shows the bank to have moved back. If
 	// that is short, the rest stays as it is.
 	Returned money.Amount
+	// Mistaken means that the statement line which it was posted for is something else, and is
+	// left unexplained or booked afresh along with this.
+	Mistaken bool
 	Details
 }
 
@@ -33,7 +36,7 @@ func (o Reverse) needs(n *Needs) {
 }
 
 func (o Reverse) apply(b *Book) (Result, error) {
-	undoing := undoing{id: o.ID, kind: KindReversal, original: o.Original, against: o.Against, details: o.Details}
+	undoing := undoing{id: o.ID, kind: KindReversal, original: o.Original, against: o.Against, mistaken: o.Mistaken, details: o.Details}
 	if o.Returned != 0 {
 		undoing.kind, undoing.amount, undoing.against = KindReturn, o.Returned, 0
 	}
@@ -63,6 +66,7 @@ type undoing struct {
 	kind         Kind
 	amount       money.Amount // zero is all that is left
 	against      AccountID
+	mistaken     bool
 	details      Details
 }
 
@@ -80,7 +84,7 @@ func (b *Book) undo(u undoing) (Result, error) {
 		if err := cmp.Or(original.mayUndo(t), b.mayStandIn(original, u.against)); err != nil {
 			return err
 		}
-		if from == nil || to == nil {
+		if (from == nil || to == nil) && (!u.mistaken || original.Kind == KindPayout || original.Uncleared != 0) {
 			if err := original.undoOutside(t); err != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/settings"
@@ -35,7 +36,7 @@ func (f Figure) Includes(line statement.Stored, zone *time.Location) bool {
 		return f.Figure.Includes(line)
 	}
 	_, until := line.Span(zone)
-	return line.ID <= f.LastLine || line.BookedOn < f.Day || until.Add(ClockRoom).Before(f.ReadAt)
+	return line.ID <= f.LastLine || line.BookedOn < f.Day || until.Add(match.ClockRoom).Before(f.ReadAt)
 }
 
 // Source says where the figure comes from.
@@ -84,13 +85,13 @@ func DistrustReading(bank ledger.BankAccount, reading statement.Reading, newLine
 	switch {
 	case !reading.Usable():
 		return phrase.Say("Farm could not read the whole balance.")
-	case newLines > 0 || lastMovement.After(reading.At.Add(ClockRoom)):
+	case newLines > 0 || lastMovement.After(reading.At.Add(match.ClockRoom)):
 		return phrase.Say("Money moved at the bank around the time of the reading.")
 	}
 	for _, p := range unseen {
 		sent := p.Current().SentAt
 		// A pool is seldom without a payout under way, and nothing is posted from its reading.
-		if sent.Before(reading.At.Add(ClockRoom)) && (bank.Kind == ledger.Dedicated || sent.After(reading.At.Add(-settleTime))) {
+		if sent.Before(reading.At.Add(match.ClockRoom)) && (bank.Kind == ledger.Dedicated || sent.After(reading.At.Add(-settleTime))) {
 			return phrase.Say("Payout {0} was with the bank, and its line has not been seen.", p.ID.Short())
 		}
 	}

@@ -8,9 +8,11 @@ import (
 	"bursar/domain/calendar"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/money"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
 	"bursar/domain/seal"
 	"bursar/domain/statement"
 )
@@ -28,7 +30,7 @@ const (
 // HoldsLine reports whether the finding is about a line that is left unbooked.
 func HoldsLine(f discrepancy.Finding) bool {
 	ofPayout := f.Kind == discrepancy.PaidTwice || f.Kind == discrepancy.PaidAfterRefund
-	return f.Line != 0 && f.Kind != discrepancy.ShortReturn && (ofPayout || f.Cause == Cause(f.Line))
+	return f.Line != 0 && f.Kind != discrepancy.ShortReturn && (ofPayout || f.Cause == match.Cause(f.Line))
 }
 
 // IsLeftOver reports whether the finding is what the others leave of the difference.
@@ -39,14 +41,6 @@ func IsFault(f discrepancy.Finding) bool { return strings.HasPrefix(f.Cause, fau
 
 // IsMissing reports whether the finding is a paid payout that statements lack.
 func IsMissing(f discrepancy.Finding) bool { return strings.HasPrefix(f.Cause, missingPrefix) }
-
-// Unclaimed describes a line that no rule has taken. A credit is left only when suspense itself is stopped.
-func Unclaimed(line statement.Stored) discrepancy.Finding {
-	if line.Amount > 0 {
-		return Unbooked(line, discrepancy.BrokenSeal, phrase.Say("This credit cannot be posted while the house account for it is stopped."))
-	}
-	return Unbooked(line, discrepancy.UnexplainedDebit, phrase.Say("The bank took {0} on {1}, and nothing in our books accounts for it.", -line.Amount, line.BookedOn))
-}
 
 // LeftOver describes the part of the difference that no other discrepancy explains.
 // For a sync that fell short, refusal says by how much.
@@ -94,7 +88,11 @@ const missingAfterDays = 3
 // invited to give its money back.
 func Missing(unseen []payout.Payout, open []discrepancy.Discrepancy, coverage statement.Coverage, figure Figure, zone *time.Location) (findings []discrepancy.Finding) {
 	inDoubt, duplicates := map[string]bool{}, map[money.Amount]bool{}
+	missing := map[ref.ID]discrepancy.Finding{}
 	for _, d := range open {
+		if IsMissing(d.Finding) {
+			missing[d.Transaction] = d.Finding
+		}
 		for _, candidate := range d.Candidates {
 			inDoubt[candidate] = true
 		}
@@ -104,11 +102,15 @@ func Missing(unseen []payout.Payout, open []discrepancy.Discrepancy, coverage st
 	}
 	for _, p := range unseen {
 		sent, paid := calendar.Of(p.Current().SentAt, zone), calendar.Of(p.UpdatedAt, zone)
+		if known, found := missing[p.ID]; found {
+			findings = append(findings, known)
+			continue
+		}
 		if !p.State.Ended() || inDoubt[p.ID.String()] || duplicates[-p.Amount] || !coverage.Covers(sent, paid+1) && figure.Day < paid+missingAfterDays {
 			continue
 		}
 		findings = append(findings, discrepancy.Finding{
-			Key:    discrepancy.Key{BankAccount: p.BankAccount, Kind: discrepancy.NotOnStatement, Cause: missingPrefix + p.ID.String()},
+			Key:    match.MissingKey(p.Transaction),
 			Amount: -p.Amount, Account: p.From, Transaction: p.ID, Evidence: p.Facts(),
 			Summary: phrase.Say("Payout {0} to {1} was sent on {2} and reported as paid, but no statement line shows it.", p.ID.Short(), p.Payee.Name, sent),
 		})

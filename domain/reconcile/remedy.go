@@ -7,6 +7,7 @@ import (
 	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/phrase"
 )
 
@@ -15,9 +16,7 @@ type Remedy string
 
 // The remedies.
 const (
-	Match     Remedy = "match"
 	Charge    Remedy = "charge"
-	Deposit   Remedy = "deposit"
 	MakeGood  Remedy = "make-good"
 	NeverPaid Remedy = "never-paid"
 	TakeSync  Remedy = "sync"
@@ -26,9 +25,7 @@ const (
 )
 
 var remedyWords = map[Remedy]struct{ label, does phrase.Text }{
-	Match:     {"Match the line", "Say which of our records the line is. Any difference goes to the account that you name."},
 	Charge:    {"Book the debit", "Post it to a house account, or to a prisoner. What a prisoner lacks becomes a debt, collected from later credits."},
-	Deposit:   {"Treat it as an ordinary credit", "It is none of these records. It goes to the prisoner whose number it carries, or else to suspense."},
 	MakeGood:  {"Make good the rest", "A house account pays what the bank kept."},
 	NeverPaid: {"Give the money back", "The bank has confirmed that it never paid. The money goes back to where it came from."},
 	TakeSync:  {"Post the balance sync", "Take it from personal, labour and then frozen money, until the bank’s lines arrive. What the account lacks becomes a debt."},
@@ -46,8 +43,8 @@ func (r Remedy) Does() phrase.Text { return remedyWords[r].does }
 // one, since each credit in it is accounted for by its line.
 func (r Remedy) Houses() []ledger.AccountKind {
 	switch r {
-	case Match, Charge, MakeGood:
-		return []ledger.AccountKind{ledger.Fees, ledger.Shortfall, ledger.Canteen, ledger.Payroll, ledger.BillProceeds}
+	case Charge, MakeGood:
+		return match.Houses
 	case WriteOff:
 		return []ledger.AccountKind{ledger.Shortfall, ledger.Fees}
 	default:
@@ -57,20 +54,20 @@ func (r Remedy) Houses() []ledger.AccountKind {
 
 // Remedies lists what can be done here about a discrepancy, the likeliest first.
 // One with money that the books lack can never be merely accepted. Possible
-// duplicates, unknown outcomes, stopped accounts and most credits in suspense are
-// ended on the pages of their own records.
+// duplicates, unknown outcomes, stopped accounts and credits in suspense are ended
+// on the pages of their own records, and any line on the match page.
 func Remedies(f discrepancy.Finding) []Remedy {
 	switch {
-	case HoldsLine(f):
-		return lineRemedies(f)
+	case HoldsLine(f) && f.Kind != discrepancy.BrokenSeal:
+		return []Remedy{Charge}
 	case IsLeftOver(f) && f.Kind == discrepancy.Unaccounted:
 		return []Remedy{WriteOff}
 	case IsLeftOver(f):
 		return []Remedy{TakeSync}
 	case IsMissing(f):
 		return []Remedy{NeverPaid}
-	case f.Kind == discrepancy.UnidentifiedCredit:
-		return []Remedy{Match}
+	case f.Kind == discrepancy.DoubtfulBooking, f.Kind == discrepancy.StatementConflict && f.Unbooked == 0:
+		return []Remedy{Accept}
 	case f.Kind == discrepancy.ShortReturn:
 		return []Remedy{MakeGood, Accept}
 	case f.Unbooked != 0, f.Line != 0, f.Kind == discrepancy.OutcomeUnknown, StopsAccount(f):
@@ -85,27 +82,12 @@ func StopsAccount(f discrepancy.Finding) bool {
 	return f.Kind == discrepancy.BrokenSeal && strings.HasPrefix(f.Cause, "account:")
 }
 
-func lineRemedies(f discrepancy.Finding) []Remedy {
-	switch {
-	case f.Kind == discrepancy.BrokenSeal:
-		return nil
-	case f.Kind == discrepancy.AmbiguousMatch && f.Amount > 0:
-		return []Remedy{Match, Deposit}
-	case f.Kind == discrepancy.AmbiguousMatch, f.Kind == discrepancy.WrongAmount, f.Kind == discrepancy.UnexplainedDebit && len(f.Candidates) > 0:
-		return []Remedy{Match, Charge}
-	default:
-		return []Remedy{Charge, Match}
-	}
-}
-
 // Choice is what a person decides about a discrepancy.
 type Choice struct {
 	Discrepancy discrepancy.ID `json:"discrepancy"`
 	// Version is the one that they saw.
 	Version int    `json:"version"`
 	Remedy  Remedy `json:"remedy"`
-	// Picks are the keys of the candidates that a line is matched to.
-	Picks []string `json:"picks,omitempty"`
 	// House, or else the Prisoner with that number, takes what is posted.
 	House    ledger.AccountKind `json:"house,omitempty"`
 	Prisoner string             `json:"prisoner,omitempty"`
@@ -128,13 +110,22 @@ func (c Choice) Check(d discrepancy.Discrepancy) error {
 	switch {
 	case c.House != "" && c.Prisoner != "":
 		return fault.Invalid("two_accounts", "Name either a house account or a prisoner, and not both.").On("house")
-	case c.House != "" && !slices.Contains(c.Remedy.Houses(), c.House), c.Prisoner != "" && c.Remedy != Match && c.Remedy != Charge:
+	case c.House != "" && !slices.Contains(c.Remedy.Houses(), c.House), c.Prisoner != "" && c.Remedy != Charge:
 		return fault.Invalid("invalid_house_account", "Choose another house account to bear this.").On("house")
 	}
 	if c.Remedy == TakeSync && c.Reason == "" { // Bursar asks for one by itself
 		return nil
 	}
 	return fault.RequireText("reason", c.Reason, ledger.MaxTextLength)
+}
+
+// AsMatch returns a Charge as the match of the discrepancy's line to the account.
+func (c Choice) AsMatch(d discrepancy.Discrepancy) match.Request {
+	request := match.Request{Shares: []match.Share{{House: c.House, Prisoner: c.Prisoner}}, Reason: c.Reason}
+	if d.Kind == discrepancy.PaidTwice || d.Kind == discrepancy.PaidAfterRefund {
+		request.Records = []string{string(match.KindRepeat) + ":" + d.Transaction.String()}
+	}
+	return request
 }
 
 var advice = map[discrepancy.Kind]phrase.Text{
@@ -144,6 +135,7 @@ var advice = map[discrepancy.Kind]phrase.Text{
 	discrepancy.BooksInconsistent:  "Tell the administrator and the auditor. This closes by itself once the records agree again.",
 	discrepancy.OutcomeUnknown:     "Do not pay again. The bank’s later word, or the statement line, settles it. If a gapless statement shows no debit, two people can rule it failed.",
 	discrepancy.ChannelConflict:    "Compare the payout with the statement, and ask the bank what really happened.",
+	discrepancy.DoubtfulBooking:    "Compare what the bank now says with how the line was booked. Match it again, or close this if the booking was right.",
 	discrepancy.WrongAmount:        "Ask the bank why the amounts differ. Then match the line and say who takes the difference.",
 	discrepancy.UnexplainedDebit:   "Find out from the bank what it was. No prisoner’s money is touched until you book it. If the bank reverses it, this closes by itself.",
 	discrepancy.NotOnStatement:     "Do not pay again. Get the bank’s latest lines: the debit closes this by itself.",

@@ -1,3 +1,5 @@
+// Package reconcile leads from the bank's balance to ours, and gives each part of the difference
+// to a discrepancy. Package match says what each statement line is.
 package reconcile
 
 import (

@@ -6,8 +6,8 @@ import (
 	"bursar/db"
 	"bursar/db/depositdb"
 	"bursar/db/ledgerdb"
-	"bursar/domain/deposit"
 	"bursar/domain/fault"
+	"bursar/domain/match"
 	"bursar/domain/phrase"
 	"bursar/handlers/ledgerpages"
 	"bursar/handlers/page"
@@ -17,7 +17,9 @@ import (
 
 func assign(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	return clearingForm(ctx, tx, r, "Assign to a prisoner", "Prisoner number for {0}", func(w statementview.Waiting, exit *depositdb.Exit) ui.Fields {
-		exit.Account = deposit.Favourite(w.Suggestions)
+		if best := match.Favourite(w.Suggestions); best != nil {
+			exit.Account = best.Prisoner()
+		}
 		return ui.Fields{ui.CodeField(exit.Field("account"), "Prisoner number", &exit.Account)}
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/depositdb"
+	"bursar/db/reconciledb"
 	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/deposit"
@@ -46,10 +47,8 @@ func listSuspense(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 }
 
 func suggest(ctx context.Context, tx *db.Tx, credits []deposit.Credit) ([]statementview.Waiting, error) {
-	ranked, err := depositdb.Suggest(ctx, tx, credits)
-	waiting := make([]statementview.Waiting, len(ranked))
-	for i := range ranked {
-		waiting[i] = statementview.Waiting{Credit: credits[i], Suggestions: ranked[i]}
-	}
-	return waiting, err
+	ranked, err := reconciledb.Suggest(ctx, tx, db.Map(credits, func(c deposit.Credit) statement.Stored { return c.Line }))
+	return db.Map(credits, func(c deposit.Credit) statementview.Waiting {
+		return statementview.Waiting{Credit: c, Suggestions: ranked[c.Line.ID]}
+	}), err
 }

@@ -6,8 +6,6 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/reconciledb"
-	"bursar/domain/discrepancy"
-	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
@@ -44,9 +42,6 @@ func remedy(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		line = t.all[0].Evidence
 	}
 	form.Above = reconcileview.Brief(reconcileview.Queue(tx.Now).Of(t.all), line)
-	if choice.Remedy == reconcile.Match {
-		form.Submit = choice.Remedy.Label()
-	}
 	if form.Fields, err = remedyFields(ctx, tx, t, &choice); err != nil {
 		return form, err
 	}
@@ -54,12 +49,12 @@ func remedy(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	form.Summary = func(summary *ui.Summary) error {
 		summary.Facts = nil
 		for i := range t.all {
-			proposal, reviewed, err := reconciledb.DescribeRemedy(ctx, tx, choiceFor(i))
+			proposal, err := reconciledb.DescribeRemedy(ctx, tx, choiceFor(i))
 			if err != nil {
 				return err
 			}
 			summary.Facts, summary.Warnings = append(summary.Facts, ui.Stated(proposal.Facts)...), append(summary.Warnings, proposal.Warnings...)
-			if reviewed && i == len(t.all)-1 {
+			if i == len(t.all)-1 {
 				summary.Warnings = append(summary.Warnings, phrase.Say("Nothing moves until a supervisor approves it."))
 			}
 		}
@@ -71,10 +66,7 @@ func remedy(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 			if err != nil {
 				return done, err
 			}
-			done = page.Success(t.back().Href, "The line is matched.")
-			if !asked.ID.IsZero() {
-				done = page.Success(t.back().Href, "Sent for review: {0|remedy|remedies}.", len(t.all)).Link("See the remedy", reviewview.Path(asked))
-			}
+			done = page.Success(t.back().Href, "Sent for review: {0|remedy|remedies}.", len(t.all)).Link("See the remedy", reviewview.Path(asked))
 		}
 		return done, nil
 	}
@@ -83,13 +75,6 @@ func remedy(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 
 func remedyFields(ctx context.Context, tx *db.Tx, t ticked, choice *reconcile.Choice) (fields ui.Fields, err error) {
 	first := t.all[0].Discrepancy
-	if choice.Remedy == reconcile.Match {
-		picks, err := picksField(ctx, tx, t, choice)
-		if err != nil {
-			return nil, err
-		}
-		fields = append(fields, picks)
-	}
 	house := ui.SelectField("house", "House account", &choice.House, ui.Options(choice.Remedy.Houses()...))
 	prisoner := ui.CodeField("account", "Or a prisoner’s number", &choice.Prisoner).Optional()
 	if first.Account != 0 && len(t.all) == 1 {
@@ -102,30 +87,10 @@ func remedyFields(ctx context.Context, tx *db.Tx, t ticked, choice *reconcile.Ch
 		}
 	}
 	switch {
-	case choice.Remedy == reconcile.Match:
-		fields = append(fields, house.Optional().Hint("Needed only where the amounts differ."), prisoner)
 	case choice.Remedy == reconcile.Charge:
 		fields = append(fields, house.Optional(), prisoner)
 	case len(choice.Remedy.Houses()) > 0:
 		fields = append(fields, house)
 	}
 	return append(fields, ui.TextField("reason", "Reason", &choice.Reason).MaxLength(ledger.MaxTextLength)), nil
-}
-
-func picksField(ctx context.Context, tx *db.Tx, t ticked, choice *reconcile.Choice) (*ui.Field, error) {
-	if len(t.all) > 1 {
-		return nil, fault.Invalid("invalid_ticks", "Lines are matched one at a time.")
-	}
-	candidates, err := candidatesOf(ctx, tx, t.all[0].Discrepancy)
-	if err == nil && len(candidates) == 0 {
-		return nil, fault.Invalid("no_candidates", "None of our records is waiting for a line like this one.")
-	}
-	return ui.ChecksField("picks", "What the line is", &choice.Picks, ui.OptionsOf(candidates, func(one reconcile.Candidate) (string, phrase.Message) {
-		return one.Key, phrase.Say("{0}: {1}", one.What, one.Amount.Grouped()+" · "+one.Day.String()+" · "+one.Party)
-	})), err
-}
-
-func candidatesOf(ctx context.Context, tx *db.Tx, d discrepancy.Discrepancy) ([]reconcile.Candidate, error) {
-	c, err := reconciledb.Case(ctx, tx, d)
-	return c.Candidates(), err
 }

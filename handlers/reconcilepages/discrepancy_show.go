@@ -39,14 +39,18 @@ func showDiscrepancy(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 	if err := addRecords(ctx, tx, &s); err != nil {
 		return nil, err
 	}
-	c, err := reconciledb.Case(ctx, tx, d.Discrepancy)
+	bank, err := ledgerdb.BankAccountAsFound(ctx, tx, d.BankAccount)
 	if err != nil {
 		return nil, err
 	}
-	candidates := c.Candidates()
-	s.Matchable = len(candidates) > 0
-	s.Fitting = slices.DeleteFunc(candidates, func(one reconcile.Candidate) bool { return !one.Fits || one.Key == d.Transaction.String() })
-	s.Elsewhere = elsewhere(s, pullAction(ctx, tx, c.Bank))
+	if d.IsOpen() && s.Bank.ID != 0 {
+		suggested, err := reconciledb.Suggest(ctx, tx, []statement.Stored{s.Bank})
+		if err != nil {
+			return nil, err
+		}
+		s.Fitting = suggested[s.Bank.ID]
+	}
+	s.Elsewhere = elsewhere(s, pullAction(ctx, tx, bank))
 	if s.Documents, err = discrepancydb.Documents(ctx, tx, d.ID); err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ import (
 func Register(plan *work.Plan) {
 	work.Handle(plan, func(ctx context.Context, job jobargs.Reconcile) error {
 		actor := access.System(job.Institution)
-		due, err := db.Read(ctx, plan.DB, actor, func(tx *db.Tx) (bool, error) { return reconciledb.IsDue(ctx, tx, job.BankAccount) })
+		due, err := db.Read(ctx, plan.DB, actor, func(tx *db.Tx) (bool, error) { return reconciledb.IsDue(ctx, tx, job.BankAccount, job.EvidenceAt) })
 		if due {
 			_, err = reconciledb.Run(ctx, plan.DB, actor, job.BankAccount)
 		}

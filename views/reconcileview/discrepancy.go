@@ -8,6 +8,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
 	"bursar/domain/ref"
@@ -87,7 +88,7 @@ func Totals(tally discrepancy.Tally) []ui.Fact {
 }
 
 // Candidates is a table of what a line could be.
-var Candidates = ui.Table[reconcile.Candidate]{Title: "What the line could be", Columns: func(one reconcile.Candidate) []ui.Fact {
+var Candidates = ui.Table[match.Candidate]{Title: "What the line could be", Columns: func(one match.Candidate) []ui.Fact {
 	what := ui.Message("Record", one.What).Note(phrase.Literal(one.Party))
 	if !one.Transaction.IsZero() {
 		what = what.Link(transactionview.Path(one.Transaction))
@@ -111,9 +112,8 @@ type Shown struct {
 	Bank   statement.Stored
 	// Booked are the transactions that the line stands for by now.
 	Booked []ref.ID
-	// Fitting are the records that the line fits, and Matchable means that it could be any at all.
-	Fitting   []reconcile.Candidate
-	Matchable bool
+	// Fitting are the records that the line fits.
+	Fitting []match.Candidate
 
 	// Elsewhere are the steps that are taken on other pages.
 	Elsewhere []ui.Action
@@ -158,7 +158,7 @@ func (s Shown) remedies() (actions []ui.Action) {
 	for i, remedy := range reconcile.Remedies(s.Finding) {
 		actions = append(actions, ui.Action{
 			Label: remedy.Label(), Href: FormPath(s.Discrepancy, "remedy", remedy), Needs: access.Reconcile,
-			Hidden:  s.InReview || remedy == reconcile.Match && !s.Matchable,
+			Hidden:  s.InReview,
 			Primary: i == 0 && s.Line != 0,
 		})
 	}

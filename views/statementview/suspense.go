@@ -8,14 +8,15 @@ import (
 	"bursar/domain/calendar"
 	"bursar/domain/deposit"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/phrase"
 	"bursar/views/ui"
 )
 
-// Waiting is a credit in suspense with the prisoners whom it may be for.
+// Waiting is a credit in suspense with what it may be.
 type Waiting struct {
 	deposit.Credit
-	Suggestions []deposit.Suggestion
+	Suggestions []match.Candidate
 }
 
 // Suspense is the table of credits in suspense.

@@ -1,0 +1,100 @@
+package reconciledb
+
+import (
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/filedb"
+	"bursar/db/payoutdb"
+	"bursar/domain/calendar"
+	"bursar/domain/discrepancy"
+	"bursar/domain/ledger"
+	"bursar/domain/match"
+	"bursar/domain/money"
+	"bursar/domain/payout"
+	"bursar/domain/ref"
+)
+
+// loadPayouts returns the payouts that await their debit, and those ended ones that the lines could concern.
+func (w *work) loadPayouts(ctx context.Context, lines []match.Line, scope scope) ([]match.Payout, error) {
+	since, amounts := w.tx.Day, make([]money.Amount, len(lines))
+	for i := range lines {
+		since, amounts[i] = min(since, lines[i].BookedOn), lines[i].Open.Abs()
+		scope.everyPayout = scope.everyPayout || lines[i].MayReturnAnyAmount()
+	}
+	since -= match.LookBackDays
+	members, err := filedb.Members(ctx, w.tx, w.bank.ID, since, scope.payouts)
+	if err != nil {
+		return nil, err
+	}
+	inFile, wanted := map[ref.ID]filedb.Member{}, slices.Clone(scope.payouts)
+	for _, member := range members {
+		inFile[member.Payout], wanted = member, append(wanted, member.Payout)
+	}
+	ofAmount := `amount = any($4)`
+	if scope.everyPayout {
+		ofAmount = `institution_id = $1 and $4::bigint[] is not null`
+	}
+	found, err := payoutdb.Where(ctx, w.tx, `t.id = any($5::uuid[] || array(
+			select id from transactions where kind = 'payout' and bank_account_id = $2 and uncleared <> 0
+			union all select id from transactions where kind = 'payout' and bank_account_id = $2 and day >= $3 and `+ofAmount+`
+		)) and t.state <> 'created' order by t.no`, w.bank.ID, since, distinct(amounts), db.IDs(wanted))
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	missing, err := db.Values[ref.ID](ctx, w.tx,
+		`select transaction_id from discrepancies where bank_account_id = $1 and closed_at is null and kind = $2`, w.bank.ID, discrepancy.NotOnStatement)
+	if err != nil {
+		return nil, err
+	}
+	payouts := db.Map(found, func(p payout.Payout) match.Payout {
+		return match.Payout{Payout: p, File: inFile[p.ID].File, Reported: inFile[p.ID].Reported, Missing: slices.Contains(missing, p.ID)}
+	})
+	return payouts, w.addHistory(ctx, payouts)
+}
+
+// addHistory fills in what statements have shown of the payouts, and who has borne what for them.
+func (w *work) addHistory(ctx context.Context, payouts []match.Payout) error {
+	if len(payouts) == 0 {
+		return nil
+	}
+	ids := db.IDs(db.Map(payouts, func(p match.Payout) ref.ID { return p.ID }))
+	debits, err := db.All[struct {
+		At     int
+		Day    calendar.Day
+		Serial string
+	}](ctx, w.tx, `
+		select given.at - 1, first.* from unnest($1::uuid[]) with ordinality given (id, at), lateral (
+			select l.booked_on, l.serial from line_links k join statement_lines l on l.id = k.line_id
+			where k.transaction_id = given.id and k.amount < 0 order by l.id limit 1) first`, ids)
+	if err != nil {
+		return err
+	}
+	for _, debit := range debits {
+		payouts[debit.At].DebitedOn, payouts[debit.At].DebitSerial = debit.Day, debit.Serial
+	}
+
+	type borne struct {
+		At      int
+		Debit   ref.ID
+		Account ledger.AccountID
+		Amount  money.Amount
+	}
+	losses, err := db.All[borne](ctx, w.tx, `
+		select given.at - 1, loss.* from unnest($1::uuid[]) with ordinality given (id, at), lateral (
+			select t.id, t.from_id, t.amount from payout_losses s join transactions t on t.id = s.transaction_id where s.payout_id = given.id
+			union all
+			select original_id, from_id, amount from transactions where original_id = given.id and kind = 'reversal') loss`, ids)
+	if err != nil || len(losses) == 0 {
+		return err
+	}
+	repayment := func(loss borne) ref.ID { return match.RepaymentID(w.tx.DerivedID, loss.Debit) }
+	repaid, err := db.Values[ref.ID](ctx, w.tx, `select id from transactions where id = any($1)`, db.IDs(db.Map(losses, repayment)))
+	for _, loss := range losses {
+		if p := &payouts[loss.At]; !slices.Contains(repaid, repayment(loss)) {
+			p.Losses = append(p.Losses, match.Loss{Repayment: repayment(loss), Account: loss.Account, Amount: loss.Amount, OwnDebit: loss.Debit == p.ID})
+		}
+	}
+	return err
+}

@@ -1,0 +1,52 @@
+package deposit
+
+import (
+	"bursar/domain/calendar"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/settings"
+	"bursar/domain/statement"
+)
+
+// Month is one account's calendar month.
+type Month struct {
+	Account ledger.AccountID
+	Start   calendar.Day
+}
+
+// Limits are what a deposit must keep to. Each one counts against the caps of those that follow.
+type Limits struct {
+	Settings settings.Settings
+	Payers   *Payers
+	// Received is what has been deposited, by value day, where a cap needs it.
+	Received map[Month]money.Amount
+}
+
+// Objection says why the account cannot take the line as a deposit, if anything does.
+func (d *Limits) Objection(line *statement.Stored, to *ledger.Account) phrase.Message {
+	over := func(limit *money.Amount, amount money.Amount) bool { return limit != nil && amount > *limit }
+	switch s := &d.Settings; {
+	case to.BankAccount != line.BankAccount:
+		return phrase.Say("Account {0} is held at another bank account.", to.Number)
+	case to.Status == ledger.Closed:
+		return phrase.Say("Account {0} is closed.", to.Number)
+	case s.RegisteredPayersOnly && !d.Payers.Allows(to.ID, &line.Line):
+		return phrase.Say("The payer is not registered for account {0}.", to.Number)
+	case over(s.DepositCap, line.Amount):
+		return phrase.Say("It is over the cap of {0} for one deposit.", *s.DepositCap)
+	case over(s.MonthlyDepositCap, d.Received[Month{to.ID, line.BookedOn.MonthStart()}]+line.Amount):
+		return phrase.Say("It would take account {0} over the cap of {1} in deposits a month.", to.Number, *s.MonthlyDepositCap)
+	case over(s.BalanceCap, to.Book+line.Amount):
+		return phrase.Say("It would take the balance of account {0} over the cap of {1}.", to.Number, *s.BalanceCap)
+	}
+	return phrase.Message{}
+}
+
+// Count counts a deposit against the prisoner's caps.
+func (d *Limits) Count(line *statement.Stored, to *ledger.Account) {
+	to.Book += line.Amount
+	if d.Settings.MonthlyDepositCap != nil {
+		d.Received[Month{to.ID, line.BookedOn.MonthStart()}] += line.Amount
+	}
+}

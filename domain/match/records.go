@@ -1,0 +1,160 @@
+package match
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"bursar/domain/calendar"
+	"bursar/domain/deposit"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/payout"
+	"bursar/domain/receipt"
+	"bursar/domain/ref"
+	"bursar/domain/statement"
+)
+
+const (
+	// ClockRoom is how far the bank's clock may be behind ours.
+	ClockRoom = 3 * time.Minute
+	// LookBackDays is how far apart a line and a payout or receipt may be, and still be weighed together.
+	LookBackDays = 90
+	// RecallDays is how long after a credit a debit is still weighed as the bank taking it back.
+	RecallDays = 30
+	// MaxCandidates is how many records of one sort a line is weighed against. A line that fits more waits.
+	MaxCandidates = 200
+)
+
+// IDs derives the id of a transaction from its cause, so that it is posted once.
+type IDs func(purpose string, parts ...string) ref.ID
+
+// Records are what the books of one bank account have that its lines could be. Each list is oldest first.
+type Records struct {
+	Bank ledger.BankAccount
+	Zone *time.Location
+	IDs  IDs
+	// Payouts are all that await their debit, and those ended ones that a line could concern.
+	Payouts  []Payout
+	Cash     []ledger.Transaction // not yet shown by a line
+	Syncs    []ledger.Transaction // not yet borne out by lines
+	Receipts []receipt.Receipt    // still expected
+	// Others are lines that are not being weighed, and that one of those which are could cancel.
+	Others    []statement.Stored
+	Rules     []deposit.Rule
+	Prisoners *deposit.Directory
+	Payers    *deposit.Payers
+	Limits    *deposit.Limits
+	Houses    map[ledger.AccountKind]*ledger.Account
+}
+
+// Payout is a payout, with what statements show of it.
+type Payout struct {
+	payout.Payout
+	// File is the number of the file in which it went to the bank, if it did.
+	File string
+	// Reported means that a result file's word that it failed awaits review.
+	Reported bool
+	// Missing means that its debit is overdue, or was matched in error.
+	Missing bool
+	// DebitedOn and DebitSerial are those of its own debit, once a statement has it.
+	DebitedOn   calendar.Day
+	DebitSerial string
+	// Losses are what others have borne for it and the bank has not sent back.
+	Losses []Loss
+
+	payee party
+	// debit is the booking of this pass that has its debit, and returned means that one has its return.
+	debit    *Booking
+	returned bool
+}
+
+// Loss is money that an account has borne for a payout: a second payment, a payment
+// after the money was given back, or a reversal that the bank had no part in.
+type Loss struct {
+	// Repayment is the id that the credit will have.
+	Repayment ref.ID
+	Account   ledger.AccountID
+	Amount    money.Amount
+	// OwnDebit means that it stands for the payout's own debit, which the bank
+	// cannot return before the statement shows it.
+	OwnDebit bool
+}
+
+// RepaymentID returns the id of the credit that gives a debit back. It is the same
+// whoever gets the money, so a debit comes back once.
+func RepaymentID(ids IDs, debit ref.ID) ref.ID { return ids("return", debit.String()) }
+
+// awaitsDebit reports whether the books expect a line for it.
+func (p *Payout) awaitsDebit() bool { return p.Uncleared != 0 && p.DebitedOn == 0 }
+
+// givenBack reports whether the books have it as never paid.
+func (p *Payout) givenBack() bool {
+	return p.State == ledger.Failed || p.Uncleared == 0 && p.DebitedOn == 0
+}
+
+// returnable reports whether the account that paid could still get it back.
+func (p *Payout) returnable() bool {
+	return !p.returned && (p.State == ledger.Success || p.State.InTransit())
+}
+
+// lossOf returns a loss that a return of the amount would repay, or nil. While the
+// payout itself can come back, a loss takes only a return of its own size.
+func (p *Payout) lossOf(amount money.Amount) *Loss {
+	for _, loss := range p.Losses {
+		if loss.Amount == amount || amount < loss.Amount && !p.returnable() {
+			return &loss
+		}
+	}
+	return nil
+}
+
+// sent returns the attempt that a line is weighed against: the current one while the payout
+// awaits its debit, and otherwise the first that the bank may have had.
+func (p *Payout) sent() payout.Attempt {
+	for _, attempt := range p.Attempts {
+		if attempt.OpenSends > 0 && !p.awaitsDebit() {
+			return attempt
+		}
+	}
+	return p.Current()
+}
+
+// left reports whether the bank may have had the payout from us, or from the old system.
+func (p *Payout) left() bool {
+	if p.Parallel {
+		return p.Approved
+	}
+	return slices.ContainsFunc(p.Attempts, func(a payout.Attempt) bool {
+		return a.OpenSends > 0 && (a.Standing != payout.Void || !p.State.InTransit())
+	})
+}
+
+// names returns each text by which a line can name it.
+func (p *Payout) names() []string {
+	names := []string{strings.ToUpper(p.ID.Short()), statement.Normalise(p.DebitSerial)}
+	for _, attempt := range p.Attempts {
+		names = append(names, statement.Normalise(attempt.Reference), statement.Normalise(attempt.Fingerprint))
+	}
+	return names
+}
+
+// precedes reports whether the line is older than the payout's sending, at its own precision.
+// Nobody knows when the old system sent its payments.
+func (l *Line) precedes(p *Payout, zone *time.Location) bool {
+	_, until := l.Span(zone)
+	sent := p.sent().SentAt
+	return !p.Parallel && (!sent.Before(until.Add(ClockRoom)) || !l.KnownAt.IsZero() && sent.After(l.KnownAt))
+}
+
+// seenBefore reports whether Farm saw the line before it sent the payout, which nothing overrules.
+func (l *Line) seenBefore(p *Payout) bool {
+	return slices.ContainsFunc(p.sent().PreFingerprints, func(before string) bool {
+		return before != "" && (before == l.Fingerprint || before == l.Serial)
+	})
+}
+
+// daysAfter counts the days from the payout's last news to the line.
+func (l *Line) daysAfter(p *Payout, zone *time.Location) int {
+	return int(l.BookedOn - calendar.Of(p.UpdatedAt, zone))
+}
