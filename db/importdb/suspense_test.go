@@ -19,6 +19,7 @@ import (
 	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/money"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
@@ -102,10 +103,11 @@ func TestCreditsAreAssignedOnceUnderReview(t *testing.T) {
 	assert.Equal(t, []string{"900.00"}, f.open(discrepancy.UnidentifiedCredit))
 
 	f.load(plain, "2025-12-05,A4,赵六,10.00,")
-	ranked := booktest.Get(f.Books, func(tx *db.Tx) ([][]deposit.Suggestion, error) {
-		return depositdb.Suggest(t.Context(), tx, f.credits())
+	again := f.credits()[1].Line
+	ranked := booktest.Get(f.Books, func(tx *db.Tx) (map[int64][]match.Candidate, error) {
+		return reconciledb.Suggest(t.Context(), tx, []statement.Stored{again})
 	})
-	assert.Equal(t, []string{"", li}, db.Map(ranked, deposit.Favourite))
+	assert.Equal(t, li, match.Favourite(ranked[again.ID]).Prisoner())
 	assert.Equal(t, "2220.00", f.balance(li), "a payer seen before is only a suggestion")
 }
 
@@ -188,7 +190,7 @@ func TestDepositsByOwnerSubAccountAndStatus(t *testing.T) {
 		"2025-12-01,A4,王五,40.00,4401000003,")
 	assert.Equal(t, "2010.00", f.balance(li))
 	assert.Equal(t, []string{
-		"Account 4401000001 is closed.", "It names more than one prisoner: 4401000002 and 4401000001.", "Account 4401000003 is held at another bank account.",
+		"Account 4401000001 is closed.", "It points to 4401000002 示例4401000002, but is in doubt. The line carries the number or sub-account of 4401000001 示例4401000001.", "Account 4401000003 is held at another bank account.",
 	}, f.reasons())
 
 	f.Bank = dedicated

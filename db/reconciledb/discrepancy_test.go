@@ -15,6 +15,7 @@ import (
 	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
 )
@@ -121,11 +122,11 @@ func TestWrongAmountIsMatchedWithItsDifference(t *testing.T) {
 	d := w.only(discrepancy.WrongAmount)
 	require.Equal(t, yuan("-5"), d.Amount)
 
-	choice := reconcile.Choice{Remedy: reconcile.Match, Picks: []string{id.String()}}
-	_, err := w.ask(d, choice)
+	request := records(match.KindPayout, id)
+	_, err := w.askMatch(request, 0)
 	require.Equal(t, "amounts_differ", fault.Code(err))
-	choice.House = ledger.Fees
-	w.remedy(d, choice)
+	request.Shares = []match.Share{{House: ledger.Fees}}
+	w.match(request, 0)
 	w.clean()
 	require.Equal(t, yuan("-5"), w.House(ledger.Fees).Book)
 }
@@ -180,7 +181,7 @@ func TestGapClosesWhenTheMissedDepositIsPosted(t *testing.T) {
 	w := pooled(t)
 	w.book("10.00", wang, li)
 	w.statement()
-	w.book("200.00", wang, zhang)
+	w.book("200.00", zhao, zhang)
 	w.imported++
 	w.wait(48 * time.Hour)
 	w.book("30.00", wang, li)

@@ -109,13 +109,32 @@ func Suggest(ctx context.Context, tx *db.Tx, lines []statement.Stored) (map[int6
 			return nil, err
 		}
 		inBanksOrder(lines)
-		matcher, err := (&work{tx: tx, bank: bank}).matcher(ctx, lines, scope{others: true})
+		w := &work{tx: tx, bank: bank}
+		matcher, err := w.matcher(ctx, lines, scope{others: true})
 		if err != nil {
 			return nil, err
 		}
-		maps.Copy(suggested, matcher.Suggest())
+		ranked, err := w.suggest(ctx, matcher, lines)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(suggested, ranked)
 	}
 	return suggested, nil
+}
+
+// suggest leaves out what a line is booked as already.
+func (w *work) suggest(ctx context.Context, matcher *match.Matcher, lines []statement.Stored) (map[int64][]match.Candidate, error) {
+	ranked := matcher.Suggest()
+	lines = slices.DeleteFunc(slices.Clone(lines), func(line statement.Stored) bool { return !line.Status.Booked() })
+	if len(lines) == 0 {
+		return ranked, nil
+	}
+	booked, err := w.booked(ctx, lines)
+	for _, line := range booked {
+		ranked[line.ID] = slices.DeleteFunc(ranked[line.ID], line.Is)
+	}
+	return ranked, err
 }
 
 // noteMissed says so when credits turn up for days that had been reconciled without them.

@@ -35,11 +35,13 @@ func SurveyLines(ctx context.Context, tx *db.Tx, ids []int64) (Survey, error) {
 	if err != nil {
 		return Survey{}, err
 	}
-	matcher, err := (&work{tx: tx, bank: bank}).matcher(ctx, lines, scope{others: true, everyPayout: true})
+	w := &work{tx: tx, bank: bank}
+	matcher, err := w.matcher(ctx, lines, scope{others: true, everyPayout: true})
 	if err != nil {
 		return Survey{}, err
 	}
-	return Survey{Bank: bank, Lines: lines, Total: matcher.Total(), Records: matcher.Open(), Suggested: matcher.Suggest()}, nil
+	suggested, err := w.suggest(ctx, matcher, lines)
+	return Survey{Bank: bank, Lines: lines, Total: matcher.Total(), Records: matcher.Open(), Suggested: suggested}, err
 }
 
 // linesOfOneBank returns the lines in the bank's order, or refuses unless each can be matched or undone with the others.

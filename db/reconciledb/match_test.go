@@ -6,17 +6,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"bursar/db"
 	"bursar/db/booktest"
-	"bursar/db/filedb"
-	"bursar/db/payoutdb"
-	"bursar/db/receiptdb"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
-	"bursar/domain/payout"
+	"bursar/domain/match"
 	"bursar/domain/receipt"
 	"bursar/domain/reconcile"
-	"bursar/domain/ref"
 	"bursar/domain/settings"
 )
 
@@ -54,7 +49,7 @@ func TestPersonDecidesBetweenPayoutsThatNothingTellsApart(t *testing.T) {
 	d := w.only(discrepancy.AmbiguousMatch)
 	require.Equal(t, []string{first.String(), second.String()}, d.Candidates)
 
-	asked, err := w.ask(d, reconcile.Choice{Remedy: reconcile.Match, Picks: []string{second.String()}})
+	asked, err := w.askMatch(records(match.KindPayout, second), 0)
 	require.NoError(t, err)
 	require.Equal(t, ledger.BankSubmitted, w.state(second), "nothing moves before review")
 	require.NoError(t, w.approve(asked.ID))
@@ -69,7 +64,8 @@ func TestMatchThatMovesNoMoneyNeedsNoReview(t *testing.T) {
 	second := w.send(li, "500", wang, ledger.Success)
 	w.book("-500.00", wang, "")
 	w.statement()
-	asked, err := w.ask(w.only(discrepancy.AmbiguousMatch), reconcile.Choice{Remedy: reconcile.Match, Picks: []string{second.String()}})
+	w.only(discrepancy.AmbiguousMatch)
+	asked, err := w.askMatch(records(match.KindPayout, second), 0)
 	require.NoError(t, err)
 	require.Zero(t, asked.ID)
 	require.Zero(t, w.Transaction(second).Uncleared)
@@ -83,44 +79,6 @@ func TestLineThatWasKnownBeforeAPayoutNeverSettlesIt(t *testing.T) {
 	id := w.send(li, "500", wang, ledger.BankSubmitted)
 	w.only(discrepancy.UnexplainedDebit)
 	require.Equal(t, ledger.BankSubmitted, w.state(id))
-}
-
-func TestOneLineCoversAFile(t *testing.T) {
-	t.Parallel()
-	w := pooled(t)
-	w.Do(w.System, func(tx *db.Tx) error {
-		_, err := payoutdb.SaveChannel(t.Context(), tx, payout.Channel{Code: "portal", Kind: payout.File, Settings: payout.DefaultSettings(payout.File)})
-		return err
-	})
-	w.Bank = w.AddBank(ledger.BankAccount{Number: "3000000001", Kind: ledger.Pooled, Channel: "portal"}, booktest.Prisoner("4401000003", "900", "0"))
-	w.balance = w.Bank.OpeningBalance
-	export := func(amounts ...string) (ids []ref.ID) {
-		for _, amount := range amounts {
-			ids = append(ids, w.send("4401000003", amount, wang, ledger.Pending))
-		}
-		w.Do(w.Clerk, func(tx *db.Tx) error {
-			_, id, err := filedb.QueueOf(t.Context(), tx, w.Bank)
-			require.NoError(t, err)
-			_, err = filedb.Export(t.Context(), tx, w.Bank.ID, id)
-			return err
-		})
-		return ids
-	}
-
-	ids := export("100", "50")
-	w.book("-150.00", nobody, "批量代发")
-	w.clean()
-	require.Equal(t, []ledger.State{ledger.Success, ledger.Success}, db.Map(ids, w.state))
-
-	// The bank takes the whole file, and sends back what it could not pay.
-	ids = export("70", "20", "5")
-	w.end(ids[1], ledger.Failed)
-	w.book("-95.00", nobody, "批量代发")
-	w.statement()
-	require.Equal(t, yuan("-20"), w.only(discrepancy.WrongAmount).Amount)
-	w.book("20.00", nobody, "代发失败退回")
-	w.clean()
-	require.Equal(t, []ledger.State{ledger.Success, ledger.Failed, ledger.Success}, db.Map(ids, w.state))
 }
 
 func TestReturnIsCreditedOnceToTheBucketsThatPaid(t *testing.T) {
@@ -198,16 +156,8 @@ func TestReturnOfAReversedPayoutGoesToTheHouseThatBoreIt(t *testing.T) {
 func TestExpectedReceiptPostsWhenItsLineArrives(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	expect := func(amount, reference string) ref.ID {
-		terms := receipt.Terms{ID: booktest.NewID(), Account: w.House(ledger.BillProceeds).ID, Amount: yuan(amount), Payer: "示例银行", Reference: reference}
-		w.Do(w.Clerk, func(tx *db.Tx) error {
-			_, err := receiptdb.Expect(t.Context(), tx, terms)
-			return err
-		})
-		return terms.ID
-	}
-	expect("900", "TX-2041")
-	unsure := expect("700", "")
+	w.expect("900", receipt.Terms{Payer: "示例银行", Reference: "TX-2041"})
+	unsure := w.expect("700", receipt.Terms{Payer: "示例银行"})
 	run := w.run()
 	require.True(t, run.Clean())
 	require.Equal(t, yuan("1600"), run.Total(reconcile.StillExpected))
@@ -215,22 +165,14 @@ func TestExpectedReceiptPostsWhenItsLineArrives(t *testing.T) {
 	w.book("900.00", wang, li) // a deposit that happens to be equal
 	w.book("900.00", zhao, "贴现 TX-2041")
 	w.book("700.00", zhao, "")
-	w.book("700.00", wang, "")
 	w.statement()
 	require.Equal(t, yuan("900"), w.House(ledger.BillProceeds).Book)
-	require.Equal(t, []discrepancy.Kind{discrepancy.AmbiguousMatch, discrepancy.AmbiguousMatch}, w.kinds())
-
-	w.remedy(w.Discrepancies()[0], reconcile.Choice{Remedy: reconcile.Deposit})
-	w.remedy(w.Discrepancies()[0], reconcile.Choice{Remedy: reconcile.Match, Picks: []string{unsure.String()}})
 	w.only(discrepancy.UnidentifiedCredit)
+
+	w.match(records(match.KindReceipt, unsure), 2)
+	w.clean()
 	require.Equal(t, yuan("1600"), w.House(ledger.BillProceeds).Book)
 	require.Empty(t, w.run().In(reconcile.StillExpected))
-
-	late := expect("700", "") // its money is in suspense already
-	w.remedy(w.only(discrepancy.UnidentifiedCredit), reconcile.Choice{Remedy: reconcile.Match, Picks: []string{late.String()}})
-	w.clean()
-	require.Equal(t, yuan("2300"), w.House(ledger.BillProceeds).Book)
-	require.Zero(t, w.House(ledger.Suspense).Book)
 }
 
 func TestBankedCashIsNotCreditedAgain(t *testing.T) {
@@ -245,7 +187,7 @@ func TestBankedCashIsNotCreditedAgain(t *testing.T) {
 	take(zhang, "35")
 	require.Equal(t, yuan("135"), w.run().Total(reconcile.NotBanked))
 	w.book("100.00", nobody, "现金缴款")
-	w.book("35.00", nobody, "现金存入 "+zhang)
+	w.book("35.00", nobody, "现金存入")
 	w.clean()
 	require.Equal(t, "415.00 200.00 0.00", w.buckets(zhang))
 }

@@ -90,10 +90,8 @@ func (w *world) bookOneHeld() bool {
 			})
 		case !reconcile.HoldsLine(d.Finding):
 			continue
-		case d.Unbooked > 0:
-			w.remedy(d, toFees)
 		default:
-			w.remedy(d, reconcile.Choice{Remedy: reconcile.Deposit})
+			w.remedy(d, toFees)
 		}
 		return true
 	}

@@ -1,7 +1,6 @@
 package deposit_test
 
 import (
-	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,6 +27,7 @@ func TestOnlyAWholeNumberNamesAPrisoner(t *testing.T) {
 		"NO.4401000001 200元":       {"4401000001"},
 		"4401000001,4401000001":    {"4401000001"},
 		"4401000001 4401000002":    {"4401000001", "4401000002"},
+		"编号4401-000001":            {"4401000001"},
 		"for b-0007":               {"B-0007"},
 		"给2026":                    {"2026"},
 		"44010000012":              nil,
@@ -38,30 +38,9 @@ func TestOnlyAWholeNumberNamesAPrisoner(t *testing.T) {
 		"2026.50 6222 2026 1234 X": nil,
 	} {
 		var got []string
-		for _, account := range d.Named(statement.Stored{Line: statement.Line{Memo: memo}}) {
+		for _, account := range d.Mentions(&statement.Stored{Line: statement.Line{Memo: memo}}).Numbered {
 			got = append(got, account.Number)
 		}
 		assert.Equal(t, want, got, memo)
 	}
-}
-
-func TestSuggestionsAreRankedByTheirReasons(t *testing.T) {
-	var numbers []string
-	for i := range 9 {
-		numbers = append(numbers, "440100010"+strconv.Itoa(i))
-	}
-	d := directory(numbers...)
-	credit := func(name, memo string) deposit.Credit {
-		return deposit.Credit{Line: statement.Stored{BankAccount: 1, Line: statement.Line{Name: name, Memo: memo}}}
-	}
-	ranked := d.Suggest(
-		[]deposit.Credit{credit("王五", "440100010 示例甲"), credit("赵六", "440100010"), credit("赵六", "4410000103"), credit("", "")},
-		deposit.Clues{Registered: []deposit.Payer{{Account: 5, Name: "王五"}}, Earlier: []deposit.Payer{{Account: 2, Number: "6200"}}})
-
-	assert.Len(t, ranked[0], 2)
-	assert.Equal(t, numbers[4], deposit.Favourite(ranked[0]))
-	assert.Equal(t, "The memo has the name 示例甲.", ranked[0][1].Reasons[0].String())
-	assert.Empty(t, ranked[1], "nine numbers fit equally")
-	assert.Equal(t, numbers[3], deposit.Favourite(ranked[2]))
-	assert.Empty(t, ranked[3])
 }

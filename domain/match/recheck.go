@@ -90,13 +90,16 @@ func (m *Matcher) reweigh(line *Line, booked Booked) (was *Candidate, rivals []C
 	r := m.read(line)
 	rivals = m.candidates(r, m.records(r))
 	was = m.asBooked(r, booked, rivals)
-	rivals = slices.DeleteFunc(rivals, func(c Candidate) bool {
-		return was != nil && c.Key == was.Key || slices.ContainsFunc(booked.Posted, func(t Posted) bool {
-			return c.IsAccount() && c.Account == t.Account || c.Kind == KindRepeat && c.Transaction == t.ID
-		})
-	})
+	rivals = slices.DeleteFunc(rivals, func(c Candidate) bool { return was != nil && c.Key == was.Key || booked.Is(c) })
 	rank(rivals)
 	return was, rivals
+}
+
+// Is reports whether the line is booked to the candidate's account or payout already.
+func (b Booked) Is(c Candidate) bool {
+	return slices.ContainsFunc(b.Posted, func(t Posted) bool {
+		return c.IsAccount() && c.Account == t.Account && t.State != ledger.Reversed || c.Kind == KindRepeat && c.Transaction == t.ID
+	})
 }
 
 // asBooked returns the candidate for what the line is booked as, weighed as if that were still open.

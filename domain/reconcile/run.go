@@ -20,7 +20,7 @@ import (
 type Group string
 
 // The groups. The first four are in transit, the next two make up the difference,
-// and expected receipts stand outside the equation.
+// and the last two stand outside the equation.
 const (
 	NotBanked     Group = "not_banked"
 	NotDebited    Group = "not_debited"
@@ -28,6 +28,7 @@ const (
 	LaterDebits   Group = "later_debits"
 	BankHasLess   Group = "bank_has_less"
 	BankHasMore   Group = "bank_has_more"
+	LaterUnbooked Group = "later_unbooked"
 	StillExpected Group = "expected"
 )
 
@@ -35,12 +36,14 @@ const (
 var (
 	TransitGroups    = []Group{NotBanked, NotDebited, LaterCredits, LaterDebits}
 	DifferenceGroups = []Group{BankHasLess, BankHasMore}
+	OutsideGroups    = []Group{LaterUnbooked, StillExpected}
 )
 
 var groupLabels = map[Group]phrase.Text{
 	NotBanked: "Add: received by us, not yet at the bank", NotDebited: "Less: paid by us, not yet debited by the bank",
 	LaterCredits: "Add: credits booked after the bank’s balance", LaterDebits: "Less: debits booked after the bank’s balance",
 	BankHasLess: "Add: debited by the bank, not in our books", BankHasMore: "Less: credited by the bank, not in our books",
+	LaterUnbooked: "Not explained, and later than the bank’s balance: in neither book yet",
 	StillExpected: "Expected receipts, outside the equation",
 }
 
@@ -78,6 +81,8 @@ type Books struct {
 	Synced money.Amount
 
 	moved bool
+	// unbooked has the amounts of the lines that neither the figure nor the books include.
+	unbooked map[int64]money.Amount
 }
 
 // AddUncleared adds a transaction, as far as no line has shown it.
@@ -96,10 +101,15 @@ func (b *Books) AddLater(line statement.Stored, synced money.Amount) {
 	if line.Status != statement.AsSync || line.Amount != synced {
 		b.moved = true
 	}
-	if line.Status != statement.Unexplained && line.Status != statement.Held {
-		item := Item{Day: line.BookedOn, Amount: line.Amount - synced, Party: line.Name, Line: line.ID, What: phrase.Say(line.Status.Label())}
-		b.add(item, LaterCredits, LaterDebits)
+	if line.Status == statement.Unexplained || line.Status == statement.Held {
+		if b.unbooked == nil {
+			b.unbooked = map[int64]money.Amount{}
+		}
+		b.unbooked[line.ID] = line.Amount
+		return
 	}
+	item := Item{Day: line.BookedOn, Amount: line.Amount - synced, Party: line.Name, Line: line.ID, What: phrase.Say(line.Status.Label())}
+	b.add(item, LaterCredits, LaterDebits)
 }
 
 func (b *Books) add(item Item, credit, debit Group) {
@@ -182,10 +192,13 @@ func NewRun(books Books, open []discrepancy.Discrepancy, expected []Item, zone *
 		}
 		if d.Unbooked != 0 {
 			items, run.Gross = append(items, item), run.Gross+d.Unbooked.Abs()
+		} else if amount, later := books.unbooked[d.Line]; later {
+			item.Group, item.Amount, item.Line = LaterUnbooked, amount, d.Line
+			items = append(items, item)
 		}
 	}
 	all := Run{Items: items}
-	for _, group := range slices.Concat(TransitGroups, DifferenceGroups, []Group{StillExpected}) {
+	for _, group := range slices.Concat(TransitGroups, DifferenceGroups, OutsideGroups) {
 		items := all.In(group)
 		if len(items) > MaxItems {
 			rest := items[MaxItems:]

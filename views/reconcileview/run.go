@@ -161,7 +161,9 @@ func Paper(s Standing) ui.Document {
 	}
 	walk(reconcile.TransitGroups, step{what: "Adjusted bank balance", amount: run.Figure.Balance + run.NetInTransit, total: true})
 	walk(reconcile.DifferenceGroups, step{what: "General ledger", amount: run.GeneralLedger, total: true})
-	list(reconcile.StillExpected)
+	for _, group := range reconcile.OutsideGroups {
+		list(group)
+	}
 
 	return ui.Document{
 		Letterhead: ui.Letterhead{
