@@ -53,7 +53,6 @@
 "Stop sending a payout": "停止发送付款"
 "Stop sending the payout of {0} to {1}": "停止发送向 {1} 支付 {0} 的付款"
 "The payout has been tried again since this was asked.": "提出申请之后，此付款又有了新的尝试。"
-"The statement shows a debit of {0} on {1} that no other payout explains. It may be this one.": "对账单在 {1} 有一笔 {0} 的支出，且不对应其他付款，可能就是这一笔。"
 "Why it is stuck": "受阻原因"
 "1 to 24 hours": "1 至 24 小时"
 "1 to 3 days": "1 至 3 天"

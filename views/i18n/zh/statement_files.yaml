@@ -109,7 +109,6 @@
 "We have a line of {0} on {1}, but {2} spans that day and does not show it.": "系统中有 {1} 金额为 {0} 的明细，但涵盖当天的 {2} 中没有这一笔。"
 "Farm sent a line dated {0}, which is in the future, so nothing was taken from the pull.": "Farm 发来的明细日期为 {0}，尚未到来，本次拉取的明细均未导入。"
 "Row {0} is dated {1}, which is in the future. Check the file, and whether its day or its month comes first.": "第 {0} 行的日期为 {1}，尚未到来。请检查文件，以及日期中日和月的先后顺序。"
-"The line is booked as “{0}”. Undo that first.": "这条明细已按“{0}”入账，请先撤销该入账。"
 "A deposit is taken back. What has been spent of it becomes a debt.": "存款将被收回，已花掉的部分记为欠款。"
 "The bank has withdrawn it": "银行已撤销此笔"
 "Ask the bank whether this line still stands.": "请向银行核实这条明细是否仍然有效。"
