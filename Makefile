@@ -5,9 +5,10 @@ PACKAGES ?= ./...
 BENCH    ?= .
 TORTURE  ?= -seed=1 -operations=100000 -kills=200
 PLANT    ?= all
+ACCURACY ?= -seeds=10 -lines=10000
 WITH_DB  := go run ./db/dbtest/withdb
 
-.PHONY: build demo test lint generate bench torture torture-plants fixture dist clean help
+.PHONY: build demo test lint generate bench accuracy torture torture-plants fixture dist clean help
 
 build: ## the one binary, ./bursar
 	go build -o bursar .
@@ -32,6 +33,10 @@ bench: ## the ratios to pgbench, then each package's benchmarks; BENCH=pattern p
 	@scripts/need postgresql
 	go run ./web/bench -only '$(BENCH)'
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem -timeout 60m $(PACKAGES)
+
+accuracy: ## how many bank lines are booked unaided, and how many wrongly; ACCURACY=flags changes it
+	@scripts/need postgresql
+	go test ./web/accuracytest -v -count=1 -timeout 1h -run TestAccuracy $(ACCURACY)
 
 torture: ## a long seeded workload on two servers that are killed; TORTURE=flags changes it
 	@scripts/need postgresql
