@@ -7,6 +7,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"bursar/db/booktest"
+	"bursar/domain/ledger"
 )
 
 var (
@@ -46,4 +49,14 @@ func TestAccuracy(t *testing.T) {
 	assert.Zero(t, len(r.faults), "wrong payouts and balances")
 	assert.True(t, r.all.identified.reaches(aimBooked), "identified lines booked unaided: %s", r.all.identified)
 	assert.True(t, r.all.ranked.reaches(aimFirst), "waiting lines with the right candidate first: %s", r.all.ranked)
+}
+
+func TestJudgeSeesMoneyMovedBehindTheLines(t *testing.T) {
+	t.Parallel()
+	story := Generate(1, 0)
+	p := play(t, story)
+	_, before := p.judge(story)
+	p.MustPost(ledger.Transfer{ID: booktest.NewID(), Kind: ledger.KindPurchase, From: p.accounts["4401000001"], To: p.House(ledger.Canteen).ID, Amount: 1})
+	_, after := p.judge(story)
+	assert.Equal(t, append(before, "prisoner 4401000001 has 4999.99 and should have 5000.00"), after)
 }
