@@ -112,7 +112,7 @@ func TestADebitThatMayBeThePayoutBarsARuling(t *testing.T) {
 	request, err := p.askToFail(id)
 	require.NoError(t, err)
 
-	_, err = p.Farm.Book(sim.Movement{Account: webtest.BankAccount, Amount: -amount, PartyAccount: "6200000000000777"})
+	_, err = p.Farm.Book(sim.Movement{Account: webtest.BankAccount, Amount: -amount})
 	require.NoError(t, err)
 	p.importStatement()
 	assert.Equal(t, "debit_seen", fault.Code(p.approve(access.Supervisor, request)), "the rules are checked again")
