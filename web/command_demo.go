@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bursar/web/server"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -13,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"bursar/web/server"
 
 	"bursar/db"
 	"bursar/domain/access"
@@ -56,7 +57,7 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 		return err
 	}
 
-	farm := farmsim.New(farmsim.Options{APIKey: farmKey, Delay: demoBankDelay, Details: true})
+	farm := farmsim.New(farmsim.Options{APIKey: farmKey, Delay: demoBankDelay})
 	defer farm.Close()
 	farmURL, stopFarm, err := a.serveAside(ctx, farm)
 	if err != nil {

@@ -154,7 +154,7 @@ func TestReturnThatWasNoneIsTakenBackAndTheRealOneRepays(t *testing.T) {
 	w := pooled(t)
 	w.send(zhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
-	w.book("400.00", nobody, "退汇")
+	w.book("400.00", wang, "退汇")
 	w.clean()
 	w.match(to(match.Share{Prisoner: li}), 1)
 	require.Equal(t, []string{"0.00 100.00 0.00", "5400.00 0.00 0.00"}, []string{w.buckets(zhang), w.buckets(li)})

@@ -79,8 +79,8 @@ func (d *Directory) Mentions(line *statement.Stored) Mentions {
 	return m
 }
 
-// namesIn finds the longest name at each place, so that 张三丰 is not also 张三. A shorter one counts
-// too where the next word starts with the longer one's last letter, as in 张三生活费.
+// namesIn finds the longest name at each place, so that 张三丰 is not also 张三. A name does not end
+// in the first letter of the next word, as 张三生 would in 张三生活费.
 func (d *Directory) namesIn(text []rune) (named []*ledger.Account) {
 	for at := 0; at < len(text); at++ {
 		if isDigit(text[at]) {
@@ -90,13 +90,8 @@ func (d *Directory) namesIn(text []rune) (named []*ledger.Account) {
 			if at+length > len(text) {
 				continue
 			}
-			found := d.byName[string(text[at:at+length])]
-			if found == nil {
-				continue
-			}
-			named = addNew(named, found...)
-			if !startsWord(text[at+length-1:]) {
-				at += length - 1
+			if found := d.byName[string(text[at:at+length])]; found != nil && !startsWord(text[at+length-1:]) {
+				named, at = addNew(named, found...), at+length-1
 				break
 			}
 		}

@@ -75,7 +75,7 @@ func nearName(text []rune, name string) bool {
 
 // Misspelt returns a prisoner whose number is one slip from the account's and whose name the line nearly has, or nil.
 func (d *Directory) Misspelt(line *statement.Stored, account *ledger.Account) *ledger.Account {
-	text := []rune(typed(line))
+	text := []rune(strings.ReplaceAll(typed(line), statement.Normalise(line.Name), ""))
 	for _, letter := range text {
 		for _, other := range d.bySurname[letter] {
 			if OneSlip(other.Number, account.Number) && nearName(text, other.Name) {

@@ -52,6 +52,7 @@ const (
 	ReviewedRule    Name = "rule"
 	BankPaid        Name = "bank_paid"
 	SameAmount      Name = "amount"
+	SameDay         Name = "same_day"
 	PartyName       Name = "party_name"
 	ReturnWords     Name = "return_words"
 	CashWords       Name = "cash_words"
@@ -80,6 +81,9 @@ const (
 	OtherRecord      Name = "other_record"
 	NamesPrisoner    Name = "names_prisoner"
 	SentLater        Name = "sent_later"
+	InFile           Name = "in_file"
+	OnlyAmount       Name = "only_amount"
+	OnlyPulled       Name = "only_pulled"
 	NotSent          Name = "not_sent"
 	TooLate          Name = "too_late"
 	LooksLikeFee     Name = "looks_like_fee"
@@ -122,6 +126,7 @@ var meanings = map[Name]meaning{
 	ReviewedRule:    {Identifies, 100, fromBooks, "It fits the reviewed rule for “{0}”."},
 	BankPaid:        {Ties, 10, fromFarm, "The bank had already said that it paid this."},
 	SameAmount:      {Suggests, 30, fromBank, "The amount is the same."},
+	SameDay:         {Suggests, 15, fromBooks, "The payout was sent on the line’s day."},
 	PartyName:       {Suggests, 50, fromBank, "The other party’s name is {0}, as on the record."},
 	ReturnWords:     {Suggests, 30, fromPayer, "The memo speaks of a return, in words that may be the payer’s."},
 	CashWords:       {Suggests, 40, fromBank, "The memo speaks of cash."},
@@ -147,6 +152,7 @@ var meanings = map[Name]meaning{
 	OtherRecord:     {Against, -70, fromBooks, "The line may be something else: {0}."},
 	NamesPrisoner:   {Against, -40, fromPayer, "The line names a prisoner, {0}, as a deposit does."},
 	SentLater:       {Against, -110, fromBooks, "The record is later than the line."},
+	InFile:          {Against, -20, fromBooks, "The payout left in batch {0}, which the bank may take as one sum."},
 	NotSent:         {Against, -60, fromBooks, "Bursar has not sent this payout."},
 	TooLate:         {Against, -30, fromBooks, "The line is days later than the payout."},
 	LooksLikeFee:    {Against, -50, fromBank, "The line looks like a fee or interest."},
@@ -159,8 +165,10 @@ var meanings = map[Name]meaning{
 	FailureReported:  {Holds, 0, fromBank, "A result file reports that this payout failed."},
 	DebitUnseen:      {Holds, -5, fromBooks, "The statement shows no debit for this payout before the line."},
 	RefundUnseen:     {Holds, 0, fromBooks, "The bank has not returned the {0} that it took for failed payouts."},
+	OnlyAmount:       {Holds, 0, fromBank, "Only the amount says which payout it is."},
+	OnlyPulled:       {Holds, 0, fromFarm, "Farm shows only the amount. The bank’s file will tell more."},
 	TextUnseen:       {Holds, 0, fromFarm, "Farm shows no memo, and it may be the return of payout {0}. The bank’s file will tell."},
-	MayBeOurs:        {Holds, -40, fromBooks, "It may be one of our own records: {0}."},
+	MayBeOurs:        {Holds, -15, fromBooks, "It may be one of our own records: {0}."},
 	CreditedAlready:  {Holds, 0, fromBooks, "Taking a credit back needs two people."},
 	Contested:        {Holds, 0, fromBooks, "Another line or record fits just as well."},
 	Undone:           {Holds, 0, fromStaff, "An earlier booking of this line was undone, so staff decide on it."},

@@ -56,6 +56,7 @@ var (
 	undoTerms     = []string{"冲正", "冲账", "抹账", "REVERSAL"}
 	returnTerms   = append([]string{"退汇", "退票"}, undoTerms...)
 	returnWords   = []string{"退回", "退款", "RETURN", "RETURNED", "REFUND", "คืนเงิน", "เงินคืน"}
+	failureWords  = []string{"失败", "销户", "不符"}
 	cashWords     = []string{"现金", "现存", "存现", "缴款", "CASH", "เงินสด"}
 	batchWords    = []string{"代发", "批量", "代付", "BATCH", "BULK"}
 	feeWords      = []string{"费", "税", "扣收", "FEE", "CHARGE", "COMMISSION", "ค่า"}
@@ -90,10 +91,10 @@ func (l *Line) MarkedReturn() bool {
 		return true
 	}
 	if l.Summary == "" {
-		return !l.showsParty() && !l.names.Any() && hasAny(l.Memo, returnWords)
+		return !l.showsParty() && !l.names.Any() && (hasAny(l.Memo, returnWords) || hasAny(l.Memo, failureWords))
 	}
 	label := statement.Normalise(l.Summary)
-	return slices.ContainsFunc(returnWords, func(word string) bool { return strings.HasSuffix(label, word) })
+	return hasAny(label, failureWords) || slices.ContainsFunc(returnWords, func(word string) bool { return strings.HasSuffix(label, word) })
 }
 
 func (l *Line) speaksOfReturn() bool {
@@ -152,7 +153,7 @@ func (l *Line) shortIDs() (ids []string) {
 // MayReturnAnyAmount reports whether the line could be the return of a payout of another amount,
 // so that ended payouts of every amount must be among the records.
 func (l *Line) MayReturnAnyAmount() bool {
-	return l.Amount > 0 && (l.Reversal || l.speaksOfReturn() ||
+	return l.Amount > 0 && (l.MarkedReturn() || l.speaksOfReturn() ||
 		slices.ContainsFunc(l.shortIDs(), func(id string) bool { return strings.ContainsAny(id, "ABCDEF") }))
 }
 

@@ -127,6 +127,7 @@ func (m *Matcher) candidates(r reading, records []Candidate) []Candidate {
 	all = append(all, m.offerPrisoners(r, all)...)
 	undone := r.wasUndone()
 	for i := range all {
+		all[i].noteIf(r.bare() && r.Account == "" && all[i].Clues.Has(BankPaid, FileTotal, CashTotal) && !all[i].Clues.Has(FarmFingerprint), OnlyPulled)
 		all[i].noteIf(undone, Undone)
 		all[i].noteIf(r.contested && all[i].contends(), Contested)
 	}

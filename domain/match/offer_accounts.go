@@ -184,7 +184,7 @@ func (m *Matcher) weighRecords(c *Candidate, r reading, others []Candidate) {
 		switch {
 		case other.Kind == KindReturn && equal && r.bare() && r.daysAfter(other.about, m.Zone) <= repeatDays:
 			c.quote(TextUnseen, other.Transaction.Short())
-		case other.Kind == KindReturn && equal && clues.Has(ReturnWords) && clues.Has(PartyName):
+		case other.Kind == KindReturn && equal && clues.Has(PartyName) && (clues.Has(ReturnWords) || !r.names.Any() && r.daysAfter(other.about, m.Zone) <= tieDays):
 			c.say(MayBeOurs, other.What)
 		case other.Kind == KindRule && other.contends() && other.Account == c.Account,
 			other.Kind == KindReceipt && clues.Has(OurReference),

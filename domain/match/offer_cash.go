@@ -31,7 +31,7 @@ func (g cashGroup) sum() (sum money.Amount) {
 func sheetOf(receipts []*ledger.Transaction) cashGroup {
 	first, last := receipts[0], receipts[len(receipts)-1]
 	return cashGroup{
-		name: "sheet-" + first.Batch.String(), receipts: receipts, sheet: true,
+		name: first.Batch.String(), receipts: receipts, sheet: true,
 		what: phrase.Say("Cash sheet with receipts {0} to {1}", first.Reference, last.Reference),
 	}
 }

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 
 	"bursar/domain/ledger"
@@ -27,6 +28,11 @@ func filesOf(payouts []Payout) (files []*file) {
 			files = append(files, byNumber[p.File])
 		}
 		byNumber[p.File].payouts = append(byNumber[p.File].payouts, p)
+	}
+	for _, f := range files {
+		for _, p := range f.payouts {
+			p.shared = len(f.payouts) > 1
+		}
 	}
 	return files
 }
@@ -124,7 +130,7 @@ func (m *Matcher) refunds(credit *Line, failed []*Payout) bool {
 	if len(r.named) > 0 {
 		return slices.Contains(failed, r.named[0])
 	}
-	ofBank := !r.showsParty() || hasAny(r.Memo+r.Name, batchWords)
+	ofBank := !r.showsParty() || hasAny(r.Name, batchWords)
 	return r.marked && !r.speaksOfFee() && (ofBank || len(failed) == 1 && r.party.compare(failed[0].payee) == agrees)
 }
 
@@ -132,13 +138,19 @@ func (m *Matcher) refunds(credit *Line, failed []*Payout) bool {
 // one for all of them, or one for each. It returns none unless all are there.
 func (m *Matcher) refundsOf(debit *Line, failed []*Payout) (back []*Line) {
 	find := func(failed ...*Payout) *Line {
+		var blank *Line
 		for i := range m.lines {
 			credit := &m.lines[i]
-			if credit.free() && credit.BookedOn >= debit.BookedOn && !slices.Contains(back, credit) && m.refunds(credit, failed) && !credit.wasUndone() {
+			timely := credit.BookedOn >= debit.BookedOn && credit.BookedOn <= debit.BookedOn+repeatDays
+			if !timely || !credit.free() || slices.Contains(back, credit) || !m.refunds(credit, failed) || credit.wasUndone() {
+				continue
+			}
+			if r := m.read(credit); len(r.named) > 0 || r.party.compare(failed[0].payee) == agrees {
 				return credit
 			}
+			blank = cmp.Or(blank, credit)
 		}
-		return nil
+		return blank
 	}
 	if all := find(failed...); all != nil {
 		return []*Line{all}
@@ -153,18 +165,25 @@ func (m *Matcher) refundsOf(debit *Line, failed []*Payout) (back []*Line) {
 	return back
 }
 
-// offerRefunds shows a credit the files whose failed payouts it may give back. Those were repaid
-// when they failed, so the credit is nobody's: it waits for the file's debit.
+// owesRefund reports whether the payout has failed in a file that the bank may have taken whole.
+func (m *Matcher) owesRefund(p *Payout) bool {
+	return p.shared && p.State == ledger.Failed && slices.ContainsFunc(m.files, func(f *file) bool {
+		if f.number != p.File {
+			return false
+		}
+		_, failed := f.open()
+		return len(failed) > 0
+	})
+}
+
+// offerRefunds shows a credit the files whose failed payouts it may give back in one sum. Those were
+// repaid when they failed, so the credit is nobody's: it waits for the file's debit.
 func (m *Matcher) offerRefunds(r reading) (offered []Candidate) {
-	if !r.marked && len(r.named) == 0 {
+	if !r.marked {
 		return nil
 	}
 	for _, f := range m.files {
-		standing, failed := f.open()
-		if len(failed) == 0 || r.daysAfter(failed[0], m.Zone) > repeatDays {
-			continue
-		}
-		if m.refunds(r.Line, failed) || slices.ContainsFunc(failed, func(p *Payout) bool { return m.refunds(r.Line, []*Payout{p}) }) {
+		if standing, failed := f.open(); len(failed) > 1 && r.daysAfter(failed[0], m.Zone) <= repeatDays && m.refunds(r.Line, failed) {
 			offered = append(offered, Candidate{
 				Kind: KindFile, Key: key(KindFile, f.number), What: phrase.Say("Failed payouts of batch {0}", f.number),
 				Day: failed[0].Day, Amount: -total(standing), paid: standing,

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"bursar/domain/calendar"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/statement"
@@ -70,6 +71,7 @@ func (m *Matcher) weighDebit(c *Candidate, r reading, p *Payout) {
 	}
 	agreed := c.noteParty(shown, p.payee, p.Payee.Name, p.Payee.Account, PayeeAccount)
 	c.compareAmount(r.Line)
+	c.noteIf(c.Clues.Has(SameAmount) && p.left() && calendar.Of(p.sent().SentAt, m.Zone) == r.BookedOn, SameDay)
 	c.noteIf(!p.left(), NotSent)
 	c.noteIf(p.left() && r.precedes(p, m.Zone), SentLater)
 	if !named && agreed != agrees {
@@ -87,7 +89,9 @@ func (m *Matcher) asPayout(r reading, p *Payout) Candidate {
 	c.noteIf(p.Reported && p.State.InTransit(), FailureReported)
 	if p.State.Ended() && !p.Missing {
 		c.noteIf(!c.Clues.weigh(Identifies) && r.daysAfter(p, m.Zone) > tieDays, TooLate)
-		c.note(BankPaid)
+		if c.note(BankPaid); p.shared && !c.Clues.weigh(Identifies) && !r.showsParty() {
+			c.quote(InFile, p.File)
+		}
 	}
 	if c.Clues.Has(PayeeAccount) {
 		c.class = p.payee.account
@@ -104,7 +108,7 @@ func (m *Matcher) mayRepeat(r reading, p *Payout) bool {
 	}
 	agreed := r.party.compare(p.payee)
 	recent := p.Current().SentAt.AddDate(0, 0, repeatDays).After(r.BookedOn.Start(m.Zone))
-	return recent && (agreed == agrees || agreed == silent && p.givenBack() && r.rule == nil && !r.speaksOfFee())
+	return recent && (agreed == agrees || agreed == silent && p.givenBack() && !p.shared && r.rule == nil && !r.speaksOfFee())
 }
 
 // asRepeat is never booked unaided: someone must say who bears it.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/statement"
@@ -37,13 +38,19 @@ func (m *Matcher) offerReturns(r reading, debits []Candidate) (offered []Candida
 	})
 	for _, p := range among {
 		named := slices.Contains(r.named, p)
-		neverTaken := p.givenBack() && p.DebitedOn == 0 && len(p.Losses) == 0
+		neverTaken := p.givenBack() && p.DebitedOn == 0 && len(p.Losses) == 0 && !m.owesRefund(p)
 		if !named && (!p.left() || r.precedes(p, m.Zone) || neverTaken || whole && p.Amount != r.Open) {
 			continue
 		}
 		c := m.asReturn(r, p)
-		if at := slices.IndexFunc(debits, func(d Candidate) bool { return d.about != nil && d.about.Payee == p.Payee && d.contends() }); at >= 0 {
-			c.say(OtherRecord, debits[at].What)
+		for i := range debits {
+			switch debit := &debits[i]; {
+			case !debit.contends() || !c.contends():
+			case debit.about != nil && debit.about.Payee == p.Payee:
+				c.say(OtherRecord, debit.What)
+			case c.Clues.Has(PartyName) && !debit.Clues.Has(PartyName, OurReference):
+				debit.say(OtherRecord, c.What)
+			}
 		}
 		offered = append(offered, c)
 	}
@@ -73,14 +80,18 @@ func (m *Matcher) asReturn(r reading, p *Payout) Candidate {
 	} else {
 		c.compareAmount(r.Line)
 	}
+	c.noteIf(c.Clues.Has(SameAmount) && p.left() && calendar.Of(p.sent().SentAt, m.Zone) == r.BookedOn, SameDay)
 	c.noteIf(r.marked, MarkedReturn)
 	c.noteIf(!r.marked && r.speaksOfReturn(), ReturnWords)
 	if !named {
 		c.noteIf(r.speaksOfFee(), LooksLikeFee)
+		c.noteIf(agreed == silent && m.Bank.Kind != ledger.Dedicated && !r.names.Any(), OnlyAmount)
 		// A payer may write anything, so only the bank's flag or column makes less than the payout its return.
-		c.notePrisoner(r, func(id ledger.AccountID) bool { return id == p.From && (!short || r.Reversal || r.Summary != "") })
+		c.notePrisoner(r, func(id ledger.AccountID) bool {
+			return id == p.From && r.marked && (!short || r.Reversal || r.Summary != "")
+		})
 	}
-	c.noteIf(c.loss == nil && !p.returnable(), ReturnedAlready)
+	c.noteIf(c.loss == nil && !p.returnable() && !m.owesRefund(p), ReturnedAlready)
 	c.noteIf((c.loss == nil || c.loss.OwnDebit) && (p.DebitedOn == 0 || p.DebitedOn > r.BookedOn), DebitUnseen)
 	return c
 }
@@ -93,7 +104,9 @@ func (m *Matcher) offerDebits(r reading) (offered []Candidate) {
 	if !r.marked && len(r.named) == 0 {
 		return nil
 	}
-	for _, debit := range limited(m.opposites[-r.Open], func(debit *Line) bool { return debit.free() && debit.BookedOn <= r.BookedOn }) {
+	for _, debit := range limited(m.opposites[-r.Open], func(debit *Line) bool {
+		return debit.free() && debit.BookedOn <= r.BookedOn && r.BookedOn <= debit.BookedOn+LookBackDays
+	}) {
 		c := asOpposite(r, debit, phrase.Say("Cancels the debit of {0}", debit.BookedOn))
 		// Where the debit is a payout's, what stands between them is the payout's question.
 		for _, was := range slices.Concat(m.offerPayouts(m.read(debit)), m.offerFiles(m.read(debit))) {
@@ -108,6 +121,7 @@ func (m *Matcher) offerDebits(r reading) (offered []Candidate) {
 		} else if len(r.named) > 0 {
 			c.quote(OtherPayout, r.named[0].ID.Short())
 		}
+		c.noteIf(hasAny(r.Memo, batchWords) && !hasAny(debit.Memo, batchWords) && !c.Clues.Has(PartyName, OurReference), OtherParty)
 		c.noteIf(debit.wasUndone(), Undone)
 		offered = append(offered, c)
 	}

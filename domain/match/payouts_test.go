@@ -130,7 +130,7 @@ func TestFileIsSettledByItsTotalAndPairedWithItsRefunds(t *testing.T) {
 
 func TestOnlyTheBanksWordMakesACreditAReturn(t *testing.T) {
 	t.Parallel()
-	flagged := line(amount, nobody, "")
+	flagged := line(amount, father, "")
 	flagged.Reversal = true
 	for name, c := range map[string]struct {
 		line statement.Stored
@@ -145,14 +145,15 @@ func TestOnlyTheBanksWordMakesACreditAReturn(t *testing.T) {
 		"a payer's words, for less":     {line(300*money.Yuan, father, zhang+" 用不完 退回给儿子"), "deposit 1"},
 		"a payer's words, for as much":  {line(amount, father, zhang+" 用不完 退回给儿子"), "suspense"},
 		"the term in the payer's field": {summarised("电子汇入", line(amount, father, "退汇")), "suspense"},
+		"only the amount":               {line(amount, nobody, "退汇"), "suspense"},
 		"from someone else":             {line(amount, mother, "退汇"), "suspense"},
 		"for another prisoner":          {line(amount, father, "退汇 "+li), "suspense"},
 		"a fee that is refunded":        {line(amount, nobody, "手续费退回"), "suspense"},
 	} {
 		assert.Equal(t, []string{c.want}, with(debited("a", father)).outcomes(c.line), name)
 	}
-	assert.Equal(t, []string{"suspense"}, with(debited("a", father), debited("b", mother)).outcomes(flagged), "two fit")
-	assert.Equal(t, []string{"suspense"}, with(debited("a", father), sent("b", mother, ledger.Success)).outcomes(flagged), "one may lack its debit")
+	assert.Equal(t, []string{"suspense"}, with(debited("a", father), debited("b", father)).outcomes(flagged), "two fit")
+	assert.Equal(t, []string{"suspense"}, with(debited("a", father), sent("b", father, ledger.Success)).outcomes(flagged), "one may lack its debit")
 	assert.Equal(t, []string{"return 0", "return 0"}, with(debited("a", father)).outcomes(debit(father), line(amount, father, "退汇")), "it undoes the second payment")
 }
 

@@ -64,6 +64,8 @@ type Payout struct {
 	Losses []Loss
 
 	payee party
+	// shared means that its file has other payouts too.
+	shared bool
 	// debit is the booking of this pass that has its debit, and returned means that one has its return.
 	debit    *Booking
 	returned bool

@@ -10,9 +10,11 @@ import (
 
 // tally counts the verdicts on some lines.
 type tally struct {
-	lines      int
-	outcomes   [tooEarly + 1]int
-	guessed    int // booked rightly, but on suggestion alone
+	lines    int
+	outcomes [tooEarly + 1]int
+	guessed  int // booked rightly, but on suggestion alone
+	// byName are approved receipts and marked returns that were booked rightly on their party's name and amount.
+	byName     int
 	identified share
 	ranked     share
 	// tied are those of ranked whose clues fit another candidate as well.
@@ -46,6 +48,8 @@ func (t *tally) add(v verdict) (misses []string) {
 		misses = append(misses, "booked wrongly")
 	case v.outcome == tooEarly:
 		misses = append(misses, "counted apart, as the evidence came later")
+	case v.outcome == right && !v.Bookable && v.Amount > 0 && v.Name != "" && (v.Receipt != nil || v.Payout != nil):
+		t.byName++
 	case v.outcome == right && !v.Bookable:
 		t.guessed++
 		misses = append(misses, "booked rightly on suggestion alone")
@@ -123,5 +127,6 @@ func (r *report) write(out io.Writer, examples int) {
 	fmt.Fprintf(table, "    of those whose clues fit a namesake or an equal amount as well (tied)\t%s\t\n", all.tied)
 	fmt.Fprintf(table, "counted apart: wrong, with nothing that pointed elsewhere (no trace)\t%d\t\n", all.outcomes[traceless])
 	fmt.Fprintf(table, "counted apart: wrong, and the evidence came only afterwards (too early)\t%d\t\n", all.outcomes[tooEarly])
+	fmt.Fprintf(table, "counted apart: a receipt or marked return, booked rightly on name and amount\t%d\t\n", all.byName)
 	table.Flush()
 }

@@ -86,7 +86,7 @@ func NewFrom(t testing.TB, siteFile string) *Site {
 	t.Helper()
 	s := Blank(t)
 	s.Env["DATABASE_URL"] = dbtest.URL(t)
-	s.Farm = farmsim.New(farmsim.Options{APIKey: farmKey, Details: true})
+	s.Farm = farmsim.New(farmsim.Options{APIKey: farmKey})
 	farm := httptest.NewServer(s.Farm)
 	t.Cleanup(func() {
 		s.Farm.Close()

@@ -100,3 +100,8 @@
 "{0} is ticked twice: by itself, and in its batch or sheet.": "{0} 被重复勾选：既单独勾选，又包含在所选批次或缴款单中。"
 "Compare what the bank now says with how the line was booked. Match it again, or close this if the booking was right.": "请对照银行的最新信息与该明细的入账情况。入账有误则重新勾对，无误则关闭此项。"
 "The statement shows a debit of {0} on {1} that nothing explains. It may be this one, so say first what it is.": "对账单上 {1} 有一笔 {0} 的扣款尚未查明，可能就是这笔付款，请先认定该笔扣款。"
+"The payout was sent on the line’s day.": "该笔付款于这条明细的当天发出。"
+"The payout left in batch {0}, which the bank may take as one sum.": "该笔付款随批次 {0} 发出，银行可能按总额一笔扣款。"
+"Farm shows only the amount. The bank’s file will tell more.": "Farm 只显示金额，导入银行对账单后才能判断。"
+"Not explained, and later than the bank’s balance: in neither book yet": "尚未查明且晚于银行余额：双方账上均未包含"
+"Only the amount says which payout it is.": "仅凭金额才能判断是哪笔付款。"
