@@ -45,12 +45,15 @@ type Payers struct {
 	registered map[ledger.AccountID][]Payer
 	// byNumber has the prisoners of each whole account number, and byName those of each name.
 	registeredByNumber, seenByNumber, byName map[string][]ledger.AccountID
+	// addressed has those whom each account number has paid for or, in lines that still wait, named.
+	addressed map[string][]ledger.AccountID
 }
 
 // NewPayers indexes the registered payers, and those whose deposits have reached a prisoner.
 func NewPayers(registered, seen []Payer) *Payers {
 	p := &Payers{
 		registered:         map[ledger.AccountID][]Payer{},
+		addressed:          map[string][]ledger.AccountID{},
 		registeredByNumber: map[string][]ledger.AccountID{}, seenByNumber: map[string][]ledger.AccountID{}, byName: map[string][]ledger.AccountID{},
 	}
 	for _, payer := range registered {
@@ -87,9 +90,15 @@ func wholeNumber(number string) string {
 func (p *Payers) See(account ledger.AccountID, line *statement.Line) {
 	if number := wholeNumber(line.Account); number != "" {
 		addTo(p.seenByNumber, number, account)
+		addTo(p.addressed, number, account)
 	} else {
 		addTo(p.byName, statement.Normalise(line.Name), account)
 	}
+}
+
+// Address records that the line's payer has written the account's number.
+func (p *Payers) Address(account ledger.AccountID, line *statement.Line) {
+	addTo(p.addressed, wholeNumber(line.Account), account)
 }
 
 // Allows reports whether the line comes from a payer who is registered for the account.
@@ -114,5 +123,9 @@ func (p *Payers) Of(line *statement.Line) KnownPayer {
 		return accounts
 	}
 	number := wholeNumber(line.Account)
-	return KnownPayer{few(p.registeredByNumber[number]), few(p.seenByNumber[number]), few(p.byName[statement.Normalise(line.Name)])}
+	known := KnownPayer{Registered: few(p.registeredByNumber[number]), ByName: few(p.byName[statement.Normalise(line.Name)])}
+	if few(p.addressed[number]) != nil {
+		known.PaidBefore = p.seenByNumber[number]
+	}
+	return known
 }

@@ -49,6 +49,16 @@ func TestPayersIdentifyOnlyOnceRegistered(t *testing.T) {
 	}
 }
 
+func TestPayerForManyPrisonersIsNoClue(t *testing.T) {
+	t.Parallel()
+	var all []statement.Stored
+	for _, number := range []string{zhang, li, zhao, "4401000015", "4401007777"} {
+		all = append(all, line(amount, father, number))
+	}
+	assert.Equal(t, []string{"deposit 1", "suspense"}, world{}.outcomes(all[:2]...))
+	assert.NotContains(t, world{}.outcomes(all...), "suspense")
+}
+
 func TestWaitingCreditHasItsLikeliestCandidateFirst(t *testing.T) {
 	t.Parallel()
 	for memo, want := range map[string]string{

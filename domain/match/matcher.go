@@ -49,6 +49,11 @@ func New(records Records, lines []Line) *Matcher {
 			m.expected = append(m.expected, expect(&m.Receipts[i]))
 		}
 	}
+	for i := range lines {
+		for _, account := range lines[i].names.Numbered {
+			m.Payers.Address(account.ID, &lines[i].Line)
+		}
+	}
 	m.indexOpposites()
 	return m
 }
