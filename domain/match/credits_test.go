@@ -93,17 +93,18 @@ func TestReceiptsCashAndRulesNeedMoreThanTheAmount(t *testing.T) {
 		line statement.Stored
 		want string
 	}{
-		"the receipt's payer":               {line(900*money.Yuan, father, ""), "receipt"},
-		"its reference":                     {line(900*money.Yuan, mother, "贴现 TX-2041"), "receipt"},
-		"only its amount":                   {line(900*money.Yuan, nobody, ""), "suspense"},
-		"its reference, short":              {line(896*money.Yuan, father, "TX-2041"), "suspense"},
-		"a deposit of its amount":           {line(900*money.Yuan, mother, zhang), "deposit 1"},
-		"the sheet's total":                 {line(100*money.Yuan, nobody, "现金缴款"), "receipt"},
-		"a deposit of that total":           {line(100*money.Yuan, nobody, "现金 "+zhang), "deposit 1"},
-		"one receipt of the sheet":          {line(80*money.Yuan, nobody, ""), "suspense"},
-		"interest":                          {line(3*money.Yuan, nobody, "季度利息"), "interest"},
-		"a payer who writes of interest":    {summarised("电子汇入", line(3*money.Yuan, mother, "还利息")), "suspense"},
-		"a deposit that speaks of interest": {line(3*money.Yuan, mother, zhang+" 利息"), "deposit 1"},
+		"the receipt's payer":                 {line(900*money.Yuan, father, ""), "receipt"},
+		"its reference":                       {line(900*money.Yuan, mother, "贴现 TX-2041"), "receipt"},
+		"only its amount":                     {line(900*money.Yuan, nobody, ""), "suspense"},
+		"its reference, short":                {line(896*money.Yuan, father, "TX-2041"), "suspense"},
+		"a deposit of its amount":             {line(900*money.Yuan, mother, zhang), "deposit 1"},
+		"the sheet's total":                   {line(100*money.Yuan, nobody, "现金缴款"), "receipt"},
+		"a deposit of that total":             {line(100*money.Yuan, nobody, "现金 "+zhang), "deposit 1"},
+		"one receipt of the sheet":            {line(80*money.Yuan, nobody, ""), "suspense"},
+		"the same, in a file with one column": {line(3*money.Yuan, mother, "还利息"), "suspense"},
+		"interest":                            {line(3*money.Yuan, nobody, "季度利息"), "interest"},
+		"a payer who writes of interest":      {summarised("电子汇入", line(3*money.Yuan, mother, "还利息")), "suspense"},
+		"a deposit that speaks of interest":   {line(3*money.Yuan, mother, zhang+" 利息"), "deposit 1"},
 	} {
 		assert.Equal(t, []string{c.want}, w.outcomes(c.line), name)
 	}

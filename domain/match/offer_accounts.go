@@ -32,7 +32,7 @@ func (m *Matcher) offerRule(r reading, records []Candidate) []Candidate {
 	c := asAccount(KindRule, strconv.FormatInt(r.rule.ID, 10), account, r, posts)
 	c.quote(ReviewedRule, r.rule.Words)
 	if r.Amount > 0 {
-		c.noteIf(r.showsParty() && r.Summary != "" && !r.rule.In(r.Summary) && !r.rule.In(r.Name), PayerWords)
+		c.noteIf((r.Account != "" || r.Name != "" && r.Summary != "") && !r.rule.In(r.Summary) && !r.rule.In(r.Name), PayerWords)
 		c.noteIf(r.marked, BankUndoes)
 		c.notePrisoner(r, func(id ledger.AccountID) bool { return id == account.ID })
 	} else if len(m.Syncs) > 0 {

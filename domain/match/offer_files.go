@@ -130,7 +130,8 @@ func (m *Matcher) refunds(credit *Line, failed []*Payout) bool {
 	if len(r.named) > 0 {
 		return slices.Contains(failed, r.named[0])
 	}
-	ofBank := !r.showsParty() || hasAny(r.Name, batchWords)
+	// A sum of several payouts has nothing of any of them, so the bank must speak of a file.
+	ofBank := hasAny(r.Name, batchWords) || !r.showsParty() && (len(failed) == 1 || hasAny(r.Memo, batchWords))
 	return r.marked && !r.speaksOfFee() && (ofBank || len(failed) == 1 && r.party.compare(failed[0].payee) == agrees)
 }
 
