@@ -47,6 +47,11 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 	}
 	addresses = append(addresses, "/statement-lines/"+value(`select max(id)::text from statement_lines`)+"/withdraw")
 	keep(clerk.Get("/statements/import?bank_account="+bank).Submit("Preview the file", fields{"file": site.File("未知.csv", "甲,乙,丙\n"+today+",20.00,示例\n")}))
+	// Only an upgraded site has earlier bookings to check.
+	doubted := value(`insert into earlier_lines select id, institution_id, bank_account_id, '{"why": {}}' from statement_lines
+		where why = '' and round = 0 order by id limit 1 returning line_id::text`)
+	addresses = append(addresses, "/statements/earlier", "/statements/earlier/confirm?id="+doubted)
+
 	discrepancy := "/discrepancies/" + value(`select id::text from discrepancies where closed_at is null order by id limit 1`)
 	keep(clerk.Get(discrepancy+"/attach").Submit("Attach a document", fields{"document": site.File("回单.txt", "示例")}))
 

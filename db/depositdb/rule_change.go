@@ -16,7 +16,7 @@ import (
 
 // RuleReview is the review of a new rule, which will post without anyone looking.
 var RuleReview = reviewdb.Kind[deposit.Rule]{
-	Name: "line_rule", Label: "Fee or interest rule", Permission: access.Review,
+	Name: "line_rule", Label: "Booking rule", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, rule deposit.Rule) error {
 		return AddRule(ctx, tx, rule)
 	},

@@ -31,11 +31,15 @@ func Request(ctx context.Context, tx *db.Tx, terms receipt.Terms) (review.Review
 	if err := terms.Check(into); err != nil {
 		return review.Review{}, err
 	}
+	facts := []phrase.Fact{
+		phrase.Is("Payer’s account", terms.PayerAccount), phrase.Is("Reference", terms.Reference),
+		phrase.Is("Expected by", terms.DueOn), phrase.Is("Memo", terms.Memo),
+	}
+	if terms.Labour > 0 {
+		facts = append(facts, phrase.Is("Labour", terms.Labour))
+	}
 	return Review.Request(ctx, tx, terms.ID, reviewdb.Proposal{Subject: About(terms.ID), Amount: terms.Amount, Content: review.Content{
 		Title: phrase.Say("Expect {0} from {1} for {2}", terms.Amount, terms.Payer, into.Title()),
-		Facts: []phrase.Fact{
-			phrase.Is("Payer’s account", terms.PayerAccount), phrase.Is("Reference", terms.Reference),
-			phrase.Is("Expected by", terms.DueOn), phrase.Is("Memo", terms.Memo),
-		},
+		Facts: facts,
 	}}, terms)
 }

@@ -49,7 +49,7 @@ var records = map[string]phrase.Text{
 	"review": "Reviews", "settings": "Settings", "pauses": "Pauses", "discrepancy": "Discrepancy",
 	"alert": "Alert", "batch": "Batch", "bill": "Bill", "bills": "Bills", "bill_business": "Bill business", "bill_message": "Exchange messages",
 	"bill_request": "Request to sign", "cash_sheet": "Cash sheet", "channel": "Channel", "day": "Accounting day", "holder": "Holder",
-	"line_rules": "Fee and interest rules", "opening": "Opening balances", "payout_file": "Payout file", "payout_result": "Result file",
+	"line_rules": "Booking rules", "opening": "Opening balances", "payout_file": "Payout file", "payout_result": "Result file",
 	"receipt": "Expected receipt", "rule": "Checks", "statement_file": "Statement file", "statement_line": "Statement line",
 	"seals": "Seals and checkpoints", "thresholds": "Thresholds", "webhook": "Webhooks",
 	"client": "API client", "exchange": "Link to the bill exchange", "institution": "Institution", "moving": "Moving in",

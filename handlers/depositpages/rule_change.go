@@ -12,6 +12,7 @@ import (
 	"bursar/domain/deposit"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
+	"bursar/handlers/matchpages"
 	"bursar/handlers/page"
 	"bursar/views/statementview"
 	"bursar/views/ui"
@@ -33,7 +34,7 @@ func listRules(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component
 		names[bank.ID] = phrase.Literal(bank.Number)
 	}
 	table := ui.Table[deposit.Rule]{
-		Title: "Fee and interest rules", Empty: "There is no rule, so every fee is a discrepancy and all interest goes to suspense.",
+		Title: "Booking rules", Empty: "There is no rule, so fees and interest wait for a person, and no deposit goes to labour.",
 		Columns: func(rule deposit.Rule) []ui.Fact {
 			return []ui.Fact{
 				ui.Text("Words in the memo or name", rule.Words), ui.Label("Booked as", rule.Kind.Label()),
@@ -42,10 +43,14 @@ func listRules(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component
 			}
 		},
 	}
+	tabs, err := matchpages.Tabs(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	events, err := page.Timeline(ctx, tx, depositdb.AboutRules(tx))
 	return statementview.RulesPage(ui.Heading{
-		Title: "Fee and interest rules", Actions: []ui.Action{{Label: "Add a rule", Href: rulesPath + "/new", Needs: access.Reconcile, Primary: true}},
-	}, table.Of(rules), events), err
+		Title: "Booking rules", Actions: []ui.Action{{Label: "Add a rule", Href: rulesPath + "/new", Needs: access.Reconcile, Primary: true}},
+	}, tabs, table.Of(rules), events), err
 }
 
 func removal(path string, needs access.Permission) ui.Fact {
@@ -56,11 +61,12 @@ func addRule(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error)
 	rule := deposit.Rule{Kind: ledger.KindFee}
 	banks, err := ledgerdb.BankAccounts(ctx, tx)
 	return page.Form{
-		Heading: ui.Heading{Title: "Add a rule", Back: ui.Action{Label: "Fee and interest rules", Href: rulesPath}},
+		Heading: ui.Heading{Title: "Add a rule", Back: ui.Action{Label: "Booking rules", Href: rulesPath}},
 		Fields: ui.Fields{
-			ui.RadioField("kind", "Booked as", &rule.Kind, ui.Options(ledger.KindFee, ledger.KindInterest)),
+			ui.RadioField("kind", "Booked as", &rule.Kind, ui.Options(deposit.RuleKinds...)).
+				Hint("A rule for wages names nobody. It puts a deposit with its words in the labour of the prisoner whom the line identifies."),
 			ui.TextField("words", "Words in the memo or name", &rule.Words).Hint("Copy them from the bank’s line. Spaces and case do not matter."),
-			ui.MoneyField("up_to", "Largest amount", &rule.UpTo).Hint("A larger line waits for a person, whatever it says."),
+			ui.MoneyField("up_to", "Largest amount", &rule.UpTo).Hint("The rule does not apply to a larger line, whatever that says."),
 			ui.SelectField("bank_account", "Bank account", &rule.BankAccount, ui.OptionsOf(banks, func(b ledger.BankAccount) (ledger.BankAccountID, phrase.Message) {
 				return b.ID, phrase.Literal(b.Number)
 			})).Optional().Hint("Leave it empty for every bank account."),

@@ -18,9 +18,9 @@ import (
 func assign(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	return clearingForm(ctx, tx, r, "Assign to a prisoner", "Prisoner number for {0}", func(w statementview.Waiting, exit *depositdb.Exit) ui.Fields {
 		if best := match.Favourite(w.Suggestions); best != nil {
-			exit.Account = best.Prisoner()
+			exit.Account, exit.Labour = best.Prisoner(), best.Clues.Has(match.LabourRule)
 		}
-		return ui.Fields{ui.CodeField(exit.Field("account"), "Prisoner number", &exit.Account)}
+		return ui.Fields{ui.CodeField(exit.Field("account"), "Prisoner number", &exit.Account), ui.CheckField(exit.Field("labour"), "Credit it to labour", &exit.Labour)}
 	})
 }
 

@@ -1,6 +1,7 @@
 package depositpages
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/a-h/templ"
@@ -21,7 +22,7 @@ import (
 func listSuspense(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	var filter statementdb.Filter
 	return page.List[statementview.Waiting]{
-		Heading: ui.Heading{Title: "Suspense", Lead: phrase.Say("Money that has reached the bank but no prisoner. Tick credits to assign or refund them; a supervisor approves.")},
+		Heading: ui.Heading{Title: "Suspense", Lead: phrase.Say("Money that has reached the bank but no prisoner. Tick credits to assign, refund or match them; a supervisor approves.")},
 		Filters: ui.Fields{
 			ui.TextField("q", "Name, memo or serial", &filter.Text), ui.MoneyField("amount", "Amount", &filter.Amount),
 			ui.DayField("from", "From", &filter.From), ui.DayField("to", "To", &filter.To),
@@ -30,6 +31,7 @@ func listSuspense(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		Ticked: []ui.Action{
 			{Label: "Assign to a prisoner", Href: "/suspense/assign", Needs: access.Reconcile},
 			{Label: "Refund to the payer", Href: "/suspense/refund", Needs: access.Reconcile},
+			{Label: "Match statement lines", Href: statementview.MatchPath, Needs: access.Reconcile},
 		},
 		Fetch: func(after page.Cursor, limit int) ([]statementview.Waiting, error) {
 			credits, err := depositdb.ListCredits(ctx, tx, filter, after.Int(), limit)
@@ -47,8 +49,13 @@ func listSuspense(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 }
 
 func suggest(ctx context.Context, tx *db.Tx, credits []deposit.Credit) ([]statementview.Waiting, error) {
+	pending, err := reconciledb.MatchesInReview(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	ranked, err := reconciledb.Suggest(ctx, tx, db.Map(credits, func(c deposit.Credit) statement.Stored { return c.Line }))
 	return db.Map(credits, func(c deposit.Credit) statementview.Waiting {
+		c.Review = cmp.Or(c.Review, pending[c.Line.ID])
 		return statementview.Waiting{Credit: c, Suggestions: ranked[c.Line.ID]}
 	}), err
 }

@@ -9,6 +9,7 @@ import (
 	"bursar/db/importdb"
 	"bursar/db/ledgerdb"
 	"bursar/domain/statement/intake"
+	"bursar/handlers/matchpages"
 	"bursar/handlers/page"
 	"bursar/views/statementview"
 	"bursar/views/ui"
@@ -23,9 +24,13 @@ func listFiles(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 	if err != nil {
 		return nil, err
 	}
+	tabs, err := matchpages.Tabs(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	return page.List[intake.File]{
 		Heading: ui.Heading{Title: "Statements", Actions: []ui.Action{statementview.Import}},
-		Above:   statementview.Tabs(),
+		Above:   tabs,
 		Filters: ui.Fields{bankField(banks, &bank), ui.SelectField("state", "State", &state, ui.Options(intake.Imported, intake.Previewed, intake.Refused))},
 		Table:   statementview.Files,
 		Fetch: func(after page.Cursor, limit int) ([]intake.File, error) {

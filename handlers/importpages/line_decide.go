@@ -12,6 +12,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/phrase"
 	"bursar/domain/statement/intake"
+	"bursar/handlers/matchpages"
 	"bursar/handlers/page"
 	"bursar/views/statementview"
 	"bursar/views/ui"
@@ -31,9 +32,13 @@ func listHeld(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 	if r.Actor.May(access.Reconcile) {
 		tick = func(p statementview.Pair) string { return strconv.FormatInt(p.Held.ID, 10) }
 	}
+	tabs, err := matchpages.Tabs(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	return page.List[statementview.Pair]{
 		Heading: ui.Heading{Title: "Possible duplicates", Lead: phrase.Say("Each of these is like a line that we have, but not the same in everything. Nothing is posted for it until you decide.")},
-		Above:   statementview.Tabs(),
+		Above:   tabs,
 		Table:   statementview.Pairs(tick),
 		Ticked:  []ui.Action{{Label: "Decide", Href: "/statements/held/decide", Needs: access.Reconcile}},
 		Fetch: func(after page.Cursor, limit int) ([]statementview.Pair, error) {

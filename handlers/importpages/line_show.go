@@ -1,6 +1,7 @@
 package importpages
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/a-h/templ"
@@ -8,6 +9,7 @@ import (
 	"bursar/db"
 	"bursar/db/depositdb"
 	"bursar/db/ledgerdb"
+	"bursar/db/reconciledb"
 	"bursar/db/statementdb"
 	"bursar/domain/phrase"
 	"bursar/domain/statement"
@@ -63,8 +65,20 @@ func showLine(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 	if err != nil {
 		return nil, err
 	}
+	pending, err := reconciledb.MatchesInReview(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	detail.Review = pending[detail.ID]
 	for _, credit := range credits {
-		detail.Review = credit.Review
+		detail.Review = cmp.Or(credit.Review, detail.Review)
+	}
+	if detail.Status.Waits() && !detail.Broken {
+		suggested, err := reconciledb.Suggest(ctx, tx, []statement.Stored{detail.Stored})
+		if err != nil {
+			return nil, err
+		}
+		detail.Candidates = suggested[detail.ID]
 	}
 	if detail.Transactions, err = statementdb.TransactionsOf(ctx, tx, detail.Stored); err != nil {
 		return nil, err

@@ -22,7 +22,9 @@ type Form struct {
 	Heading ui.Heading      // its Back is also where Cancel leads
 	Above   templ.Component // such as the header of the account
 	Fields  ui.Fields
-	Submit  phrase.Text // the button that makes it happen
+	// Layout, if set, shows all the fields in an arrangement of its own.
+	Layout templ.Component
+	Submit phrase.Text // the button that makes it happen
 	// Variants are addresses of this form with other fields, such as one more payee. What was typed stays.
 	Variants []ui.Action
 
@@ -142,7 +144,7 @@ func (s *submission) advance(posted Posted) (Done, error) {
 
 func (r *Request) renderForm(s submission) error {
 	shown := ui.Form{
-		Action: r.shell.URL, Key: s.key, Fields: s.form.Fields, Problem: s.problem,
+		Action: r.shell.URL, Key: s.key, Fields: s.form.Fields, Layout: s.form.Layout, Problem: s.problem,
 		Submit: cmp.Or(s.form.Submit, "Confirm"), Cancel: s.form.Heading.Back.Href, Variants: s.form.Variants,
 	}
 	if s.form.Confirm && s.summary == nil {

@@ -48,7 +48,11 @@ func showDiscrepancy(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 		if err != nil {
 			return nil, err
 		}
-		s.Fitting = suggested[s.Bank.ID]
+		pending, err := reconciledb.MatchesInReview(ctx, tx)
+		if err != nil {
+			return nil, err
+		}
+		s.Fitting, s.Matching = suggested[s.Bank.ID], pending[s.Bank.ID]
 	}
 	s.Elsewhere = elsewhere(s, pullAction(ctx, tx, bank))
 	if s.Documents, err = discrepancydb.Documents(ctx, tx, d.ID); err != nil {

@@ -84,7 +84,9 @@ func expect(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) 
 		},
 		Fields: ui.Fields{
 			ui.SelectField("house", "House account", &house, choices).Optional(), ui.CodeField("account", "Or a prisoner’s number", &prisoner).Optional(),
-			ui.MoneyField("amount", "Amount", &terms.Amount), ui.TextField("payer", "Payer", &terms.Payer),
+			ui.MoneyField("amount", "Amount", &terms.Amount),
+			ui.MoneyField("labour", "Labour", &terms.Labour).Optional().Hint("How much of it goes to a prisoner’s labour."),
+			ui.TextField("payer", "Payer", &terms.Payer),
 			ui.CodeField("payer_account", "Payer’s account", &terms.PayerAccount).Optional(),
 			ui.TextField("reference", "Reference", &terms.Reference).Optional(), ui.DayField("due_on", "Expected by", &terms.DueOn).Optional(),
 			ui.TextField("memo", "Memo", &terms.Memo).Optional(),

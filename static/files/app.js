@@ -52,6 +52,21 @@ function tick(changed) {
   all.indeterminate = !all.checked && rows.some((row) => row.checked);
 }
 
+/**
+ * Keeps the match page's totals running. Fen are added as whole numbers.
+ * @param {Element} sheet
+ */
+function addUp(sheet) {
+  /** @param {string} name */
+  const sum = (name) => [...sheet.querySelectorAll(`[name=${name}]:checked`)].reduce((fen, box) => fen + BigInt(box.getAttribute("data-fen") ?? 0), 0n);
+  const [lines, records] = [sum("lines"), sum("records")];
+  for (const [name, fen] of Object.entries({ lines, records, difference: lines - records })) {
+    const size = fen < 0n ? -fen : fen;
+    const text = `${fen < 0n ? "-" : ""}${(size / 100n).toLocaleString("en")}.${String(size % 100n).padStart(2, "0")}`;
+    sheet.querySelector(`[data-total=${name}]`)?.replaceChildren(text);
+  }
+}
+
 document.addEventListener("DOMContentLoaded", focusTask);
 
 document.addEventListener("htmx:afterSettle", (event) => {
@@ -67,7 +82,18 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("change", (event) => {
-  if (event.target instanceof HTMLInputElement) tick(event.target);
+  if (!(event.target instanceof HTMLInputElement)) return;
+  tick(event.target);
+  const sheet = event.target.closest("[data-match]");
+  if (sheet) addUp(sheet);
+});
+
+// Enter presses a form's first button, which on the match page only searches.
+document.addEventListener("keydown", (event) => {
+  const field = event.target;
+  if (event.key !== "Enter" || event.isComposing || !(field instanceof HTMLInputElement) || !field.closest("[data-match]") || field.closest("[data-search]")) return;
+  event.preventDefault();
+  /** @type {HTMLElement | null | undefined} */ (field.form?.querySelector(".primary"))?.click();
 });
 
 document.addEventListener("click", (event) => {

@@ -8,11 +8,13 @@ import (
 
 	"bursar/domain/access"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/moving"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 	"bursar/views/accountview"
+	"bursar/views/statementview"
 	"bursar/views/transactionview"
 	"bursar/views/ui"
 )
@@ -92,6 +94,7 @@ func (c Case) Actions() []ui.Action {
 		{Label: "Ask the bank again", Href: Path(c.ID, "ask"), Post: true, Needs: access.PayOut, Hidden: !open || !c.ViaFarm || !sent && !c.Dead()},
 		{Label: "Verify again", Href: Path(c.ID, "verify"), Post: true, Needs: access.PayOut, Hidden: !c.CanVerify},
 		pull,
+		statementview.MatchRecord(match.KindPayout, c.ID, sent && c.Uncleared != 0 && !c.Tampered),
 		{Label: "Ask to stop sending", Href: Path(c.ID, "stop"), Needs: access.PayOut, Hidden: c.InReview || c.Trouble.IsZero() || c.CheckStop() != nil},
 		{Label: "Ask to rule it failed", Href: Path(c.ID, "rule"), Needs: access.PayOut, Hidden: c.InReview || !c.NoRuling.IsZero()},
 		{Label: "Cancel the payout", Href: Path(c.ID, "cancel"), Needs: access.PayOut, Danger: true, Hidden: c.CheckCancel() != nil},

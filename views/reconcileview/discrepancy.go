@@ -87,17 +87,6 @@ func Totals(tally discrepancy.Tally) []ui.Fact {
 	}
 }
 
-// Candidates is a table of what a line could be.
-var Candidates = ui.Table[match.Candidate]{Title: "What the line could be", Columns: func(one match.Candidate) []ui.Fact {
-	what := ui.Message("Record", one.What).Note(phrase.Literal(one.Party))
-	if !one.Transaction.IsZero() {
-		what = what.Link(transactionview.Path(one.Transaction))
-	} else if !one.Receipt.IsZero() {
-		what = what.Link(ui.Path(ReceiptsPath, one.Receipt))
-	}
-	return []ui.Fact{what, ui.Day("Day", one.Day), ui.Money("Amount", one.Amount)}
-}}
-
 var documents = ui.Table[discrepancy.Document]{Title: "Attached documents", Columns: func(d discrepancy.Document) []ui.Fact {
 	return []ui.Fact{ui.Text("File name", d.Name).Link(Path(d.Discrepancy, "documents", d.ID)), ui.Who("Attached by", d.AddedBy), ui.Time("Attached at", d.AddedAt)}
 }}
@@ -112,8 +101,9 @@ type Shown struct {
 	Bank   statement.Stored
 	// Booked are the transactions that the line stands for by now.
 	Booked []ref.ID
-	// Fitting are the records that the line fits.
-	Fitting []match.Candidate
+	// Fitting is what a waiting line may be, and Matching the review of a match that has the line.
+	Fitting  []match.Candidate
+	Matching ref.ID
 
 	// Elsewhere are the steps that are taken on other pages.
 	Elsewhere []ui.Action
@@ -155,11 +145,10 @@ func (s Shown) tiles() []ui.Fact {
 }
 
 func (s Shown) remedies() (actions []ui.Action) {
-	for i, remedy := range reconcile.Remedies(s.Finding) {
+	for _, remedy := range reconcile.Remedies(s.Finding) {
 		actions = append(actions, ui.Action{
 			Label: remedy.Label(), Href: FormPath(s.Discrepancy, "remedy", remedy), Needs: access.Reconcile,
-			Hidden:  s.InReview,
-			Primary: i == 0 && s.Line != 0,
+			Hidden: s.InReview || !s.Matching.IsZero(),
 		})
 	}
 	return actions
@@ -186,7 +175,10 @@ func (s Shown) banks() []ui.Fact {
 // steps puts the remedies last where a missing line is likelier to end it.
 func (s Shown) steps() []ui.Action {
 	if s.Line == 0 {
-		return slices.Concat(s.Elsewhere, s.Extras.Actions, s.remedies())
+		find := statementview.MatchRecord(match.KindPayout, s.Ours.ID, s.Ours.Kind == ledger.KindPayout && s.Ours.Uncleared != 0 && !s.InReview)
+		return slices.Concat(s.Elsewhere, []ui.Action{find}, s.Extras.Actions, s.remedies())
 	}
-	return slices.Concat(s.remedies(), s.Elsewhere, s.Extras.Actions)
+	matching := statementview.MatchLine(s.Bank)
+	matching.Primary, matching.Hidden = true, matching.Hidden || s.InReview || !s.Matching.IsZero()
+	return slices.Concat([]ui.Action{matching}, s.remedies(), s.Elsewhere, s.Extras.Actions)
 }

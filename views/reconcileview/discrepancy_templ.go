@@ -16,6 +16,7 @@ import (
 	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
 	"bursar/views/reviewview"
+	"bursar/views/statementview"
 	"bursar/views/ui"
 )
 
@@ -90,6 +91,12 @@ func Page(s Shown) templ.Component {
 			templ_7745c5c3_Err = sideBySide(s).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
+			}
+			if s.IsOpen() && s.Bank.ID != 0 {
+				templ_7745c5c3_Err = statementview.Why(s.Bank, s.Fitting).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			}
 			for _, panel := range s.Extras.Panels {
 				templ_7745c5c3_Err = panel.Render(ctx, templ_7745c5c3_Buffer)
@@ -204,6 +211,16 @@ func whatToDo(s Shown) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			if !s.Matching.IsZero() {
+				templ_7745c5c3_Err = ui.Notice{Tone: ui.Info, Title: phrase.Say("Awaiting review"), Link: ui.Action{Label: "See the request", Href: ui.Path("/reviews", s.Matching)}}.Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " ")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = ui.Actions(s.steps()...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -264,18 +281,8 @@ func sideBySide(s Shown) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-				} else if len(s.Fitting) == 0 {
+				} else {
 					templ_7745c5c3_Err = ui.Empty("No record of ours stands for this.").Render(ctx, templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err != nil {
-						return templ_7745c5c3_Err
-					}
-				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " ")
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-				if len(s.Fitting) > 0 {
-					templ_7745c5c3_Err = Candidates.Of(s.Fitting).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

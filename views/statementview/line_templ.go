@@ -10,9 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"strconv"
-
-	"bursar/domain/access"
+	"bursar/domain/match"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
@@ -27,19 +25,24 @@ type LineDetail struct {
 	Twin         intake.Outcome // of a held or duplicate line
 	Transactions []ref.ID
 	Sightings    []statement.Seen
-	Review       ref.ID // pending, of a credit in suspense
+	Review       ref.ID            // pending, of a match or of a credit in suspense
+	Candidates   []match.Candidate // of a waiting line
 	Events       []ui.Event
 	Extras       ui.Extras
 }
 
 func (d LineDetail) heading() ui.Heading {
 	action := func(label phrase.Text, path string, offered bool) ui.Action {
-		return ui.Action{Label: label, Href: ui.Href(path, ui.TickName, strconv.FormatInt(d.ID, 10)), Needs: access.Reconcile, Hidden: !offered || d.Broken}
+		action := onLine(label, path, d.ID)
+		action.Hidden = !offered || d.Broken || !d.Review.IsZero()
+		return action
 	}
-	clearable := d.Status == statement.InSuspense && d.Review.IsZero()
+	clearable, matching := d.Status == statement.InSuspense, MatchLine(d.Stored)
+	matching.Primary, matching.Hidden = d.Status.Waits(), matching.Hidden || !d.Review.IsZero()
 	return ui.Heading{
 		Name: phrase.Say("Statement line {0}", d.ID), State: Status(d.Status), Back: ui.Action{Label: "Statement lines", Href: "/statement-lines"},
 		Actions: []ui.Action{
+			matching, action("Undo the booking", UndoPath, d.Status.Booked()),
 			action("Assign to a prisoner", "/suspense/assign", clearable), action("Refund to the payer", "/suspense/refund", clearable),
 			action("Decide", "/statements/held/decide", d.Status == statement.Held),
 		},
@@ -176,6 +179,10 @@ func LinePage(d LineDetail) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = Why(d.Stored, d.Candidates).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Var6 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -232,34 +239,17 @@ func LinePage(d LineDetail) templ.Component {
 	})
 }
 
-// Tabs links the pages about statements.
-func Tabs() templ.Component {
-	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
-		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
-		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
-			return templ_7745c5c3_CtxErr
-		}
-		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
-		if !templ_7745c5c3_IsBuffer {
-			defer func() {
-				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err == nil {
-					templ_7745c5c3_Err = templ_7745c5c3_BufErr
-				}
-			}()
-		}
-		ctx = templ.InitializeContext(ctx)
-		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = ui.Tabs(
-			ui.Tab{Label: "Imported files", Href: "/statements"},
-			ui.Tab{Label: "Possible duplicates", Href: "/statements/held"},
-			ui.Tab{Label: "Fee and interest rules", Href: "/statements/rules"},
-		).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		return nil
-	})
+// Tabs links the pages about statements. Earlier bookings have one while some are left to check.
+func Tabs(earlier int) templ.Component {
+	tabs := []ui.Tab{
+		{Label: "Imported files", Href: "/statements"},
+		{Label: "Possible duplicates", Href: "/statements/held"},
+		{Label: "Booking rules", Href: "/statements/rules"},
+	}
+	if earlier > 0 {
+		tabs = append(tabs, ui.Tab{Label: "Earlier bookings to check", Href: EarlierPath, Count: earlier})
+	}
+	return ui.Tabs(tabs...)
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -2,7 +2,6 @@ package statementview
 
 import (
 	"slices"
-
 	"strconv"
 
 	"bursar/domain/calendar"
@@ -30,7 +29,7 @@ func Suspense(today calendar.Day, tickable bool) ui.Table[Waiting] {
 			return strconv.FormatInt(w.Line.ID, 10)
 		},
 		Columns: func(w Waiting) []ui.Fact {
-			next := ui.Custom("Suggestions", suggestions(w.Suggestions))
+			next := ui.Custom("Suggestions", Candidates(w.Suggestions))
 			if !w.Review.IsZero() {
 				next = ui.Custom("Suggestions", ui.State("State", "Awaiting review", ui.Info).Link(ui.Path("/reviews", w.Review)))
 			}

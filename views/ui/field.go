@@ -26,6 +26,7 @@ const (
 	controlCheck
 	controlFile
 	controlHidden
+	controlTicks
 )
 
 // Limits on what is typed, in characters.
@@ -41,6 +42,7 @@ type Field struct {
 	name         string
 	label, hint  phrase.Message
 	control      control
+	grid         *Grid
 	options      []choice
 	optional     bool
 	focused      bool

@@ -235,3 +235,13 @@ func ChecksField[T comparable](name string, label phrase.Text, into *[]T, option
 	f.fact = func() Fact { return Message("", chosen) }
 	return f
 }
+
+// TicksField is any number of a table's rows. The use case checks what they name, since the
+// rows may have changed by the time that they are sent.
+func TicksField(name string, into *[]string, rows Grid) *Field {
+	rows.field = &Field{
+		name: name, label: phrase.Say(rows.title), control: controlTicks, optional: true, maxLength: defaultMaxLength, typed: *into, grid: &rows,
+		set: func(typed []string) error { *into = typed; return nil },
+	}
+	return rows.field
+}

@@ -91,7 +91,7 @@ func menusFor(actor access.Actor) []menu {
 // filedUnder gives the link from which a section with no link of its own is reached.
 var filedUnder = map[string]string{
 	"admissions": "/accounts", "rosters": "/accounts", "closed-accounts": "/accounts", "purchases": "/canteen",
-	"receipts": "/reconciliation", "bill-imports": "/bills", "bill-holidays": "/bills", "openings": "/openings/new",
+	"receipts": "/reconciliation", "match": "/statement-lines", "bill-imports": "/bills", "bill-holidays": "/bills", "openings": "/openings/new",
 }
 
 // currentDestination returns the link that the page is filed under, or else the longest

@@ -4,8 +4,12 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strconv"
+
+	"github.com/a-h/templ"
 
 	"bursar/domain/export"
+	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/views/i18n"
 )
@@ -23,10 +27,14 @@ type Table[R any] struct {
 	Columns func(R) []Fact
 	// Tick, if set, gives each row a tick box with this value; "" gives it none.
 	Tick func(R) string
+	// Worth, if set, is what ticking a row adds to a running total.
+	Worth func(R) money.Amount
 }
 
 // Grid is a table with its rows. It is a component.
 type Grid struct {
+	// field, if set, is the TicksField that the tick boxes belong to.
+	field *Field
 	Pager Pager
 
 	title, empty phrase.Text
@@ -34,6 +42,7 @@ type Grid struct {
 }
 
 type gridRow struct {
+	worth money.Amount
 	tick  string
 	cells []Fact
 }
@@ -56,6 +65,9 @@ func (t Table[R]) Of(rows []R) Grid {
 		shown := gridRow{cells: slices.DeleteFunc(t.Columns(row), func(f Fact) bool { return f.kind == factNone || f.exportOnly })}
 		if t.Tick != nil {
 			shown.tick = t.Tick(row)
+		}
+		if t.Worth != nil {
+			shown.worth = t.Worth(row)
 		}
 		grid.rows = append(grid.rows, shown)
 	}
@@ -107,4 +119,17 @@ func (g Grid) totals() (before int, totals []Fact) {
 		return before + 1, totals[before:]
 	}
 	return before, totals[before:]
+}
+
+// tickAttributes are those of a row's tick box.
+func (g Grid) tickAttributes(row gridRow) templ.OrderedAttributes {
+	if g.field == nil {
+		return templ.OrderedAttributes{{Key: "name", Value: TickName}, {Key: "value", Value: row.tick}}
+	}
+	return templ.OrderedAttributes{
+		{Key: "name", Value: g.field.name},
+		{Key: "value", Value: row.tick},
+		{Key: "checked", Value: slices.Contains(g.field.typed, row.tick)},
+		{Key: "data-fen", Value: strconv.FormatInt(int64(row.worth), 10)},
+	}
 }

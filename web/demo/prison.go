@@ -31,6 +31,7 @@ var parts = []func(*Prison){
 	admissions,
 	counter,
 	courtAndRelease,
+	matching,
 	reconciliation,
 	batches,
 	canteenTrade,

@@ -21,6 +21,7 @@ import (
 	"bursar/handlers/jobpages"
 	"bursar/handlers/ledgerpages"
 	"bursar/handlers/loginpages"
+	"bursar/handlers/matchpages"
 	"bursar/handlers/monitorpages"
 	"bursar/handlers/movingpages"
 	"bursar/handlers/page"
@@ -75,6 +76,7 @@ func Pages(config page.Config) *page.Router {
 	filepages.Register(router)
 	importpages.Register(router)
 	depositpages.Register(router)
+	matchpages.Register(router)
 	reconcilepages.Register(router)
 	channelpages.Register(router)
 	jobpages.Register(router)
