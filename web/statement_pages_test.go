@@ -33,7 +33,7 @@ func TestClerkImportsAStatementAndClearsSuspense(t *testing.T) {
 	clerk.Click("Import these lines").ReloadUntil("Imported: 4 new lines")
 	assert.EqualValues(t, 20000, depositsTo(site, webtest.Zhang))
 
-	clerk.Go("/suspense").Expect("示例甲 has paid in for this account before.").Accessible().Screenshot("suspense").
+	clerk.Go("/suspense").Expect("This payer’s account has paid in for this prisoner before.").Accessible().Screenshot("suspense").
 		Click("2025-12-02").Expect("december.csv").Accessible().Screenshot("statement-line").
 		Click("Assign to a prisoner").Fill("Reason", "The payer rang").Screenshot("suspense-assign").Click("Continue").Click("Send for review").Expect("Awaiting review")
 	site.SignIn(access.Supervisor).Get("/reviews").Follow("Assign 1 credit from suspense, 150.00 in all").Submit("Approve", webtest.Fields{})

@@ -167,8 +167,11 @@ func (s *sheet) findLines(ctx context.Context, tx *db.Tx) error {
 	statuses := slices.DeleteFunc(slices.Clone(statement.Statuses), func(status statement.Status) bool {
 		return !status.Waits() && (s.lineSearch == "" || !status.Booked())
 	})
-	if s.lineSearch != "" {
+	switch total := s.recordTotal(); {
+	case s.lineSearch != "":
 		limit = foundLines
+	case len(ticked) > 0 && (total == 0 || total == s.survey.Total):
+		limit = 0 // no record lacks a line
 	}
 	others, err := statementdb.Nearest(ctx, tx, s.bank.ID, statuses, s.lineSearch, s.recordTotal()-s.survey.Total, len(ticked)+limit+1)
 	if err != nil {
@@ -203,8 +206,10 @@ func (s *sheet) lineSide() statementview.Side {
 		Search: ui.TextField("find_line", "Line’s amount or text", &s.lineSearch).Optional(),
 		Ticks:  ui.TicksField("lines", &s.lineTicks, statementview.MatchableLines.Of(s.lines)), Total: s.survey.Total,
 	}
-	if s.moreLines {
-		side.Note = phrase.Say("Only the {0} nearest in amount are offered. Search for any other, booked ones too.", len(s.lines)-len(s.survey.Lines))
+	if offered := len(s.lines) - len(s.survey.Lines); s.moreLines && offered > 0 {
+		side.Note = phrase.Say("Only the {0} nearest in amount are offered. Search for any other, booked ones too.", offered)
+	} else if s.moreLines {
+		side.Note = phrase.Say("Search to add another line.")
 	}
 	return side
 }

@@ -118,7 +118,7 @@ var MatchableRecords = ui.Table[match.Candidate]{
 	Columns: func(c match.Candidate) []ui.Fact {
 		amount := ui.Money("Amount", c.Amount)
 		if c.IsAccount() {
-			amount = ui.Money("Amount", 0).BlankZero().Note(phrase.Say("What is left"))
+			amount = ui.Money("Amount", 0).BlankZero().Note(phrase.Say("Takes the difference"))
 		}
 		return []ui.Fact{record(c), ui.Day("Day", c.Day), ui.Custom("Clues", Clues(c.Clues)), amount}
 	},

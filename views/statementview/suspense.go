@@ -29,7 +29,7 @@ func Suspense(today calendar.Day, tickable bool) ui.Table[Waiting] {
 			return strconv.FormatInt(w.Line.ID, 10)
 		},
 		Columns: func(w Waiting) []ui.Fact {
-			next := ui.Custom("Suggestions", Candidates(w.Suggestions))
+			next := ui.Custom("Suggestions", Candidates(w.Suggestions, 1))
 			if !w.Review.IsZero() {
 				next = ui.Custom("Suggestions", ui.State("State", "Awaiting review", ui.Info).Link(ui.Path("/reviews", w.Review)))
 			}
@@ -38,8 +38,8 @@ func Suspense(today calendar.Day, tickable bool) ui.Table[Waiting] {
 				booked = booked.Note(phrase.Say("{0|day|days} ago", days))
 			}
 			return []ui.Fact{
-				booked, party(w.Line.Line), ui.Code("Other party’s account", w.Line.Account).ExportOnly(), ui.Text("Memo", w.Line.Memo),
-				ui.Message("Why it went to suspense", w.Reason), next, ui.Money("Amount", w.Amount).Total(),
+				booked, party(w.Line.Line), ui.Code("Other party’s account", w.Line.Account).ExportOnly(), ui.Text("Memo", w.Line.Memo).Note(w.Reason),
+				ui.Message("Why it went to suspense", w.Reason).ExportOnly(), next, ui.Money("Amount", w.Amount).Total(),
 			}
 		},
 	}
