@@ -8,6 +8,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/depositdb"
+	"bursar/db/discrepancydb"
 	"bursar/db/ledgerdb"
 	"bursar/db/receiptdb"
 	"bursar/db/reconciledb"
@@ -146,13 +147,21 @@ func (s *sheet) weigh(ctx context.Context, tx *db.Tx, opening bool) (err error) 
 			delete(open, c.Key)
 		}
 	}
-	if opening {
-		s.lineTicks = db.Map(s.survey.Lines, statementview.Tick)
-		if best := match.Favourite(suggested); best != nil && len(s.lineTicks) == 1 && len(s.recordTicks) == 0 {
-			s.recordTicks = []string{best.Key}
-		}
+	if !opening {
+		return nil
 	}
-	return nil
+	s.lineTicks = db.Map(s.survey.Lines, statementview.Tick)
+	best := match.Favourite(suggested)
+	if best == nil || len(s.lineTicks) > 1 || len(s.recordTicks) > 0 {
+		return nil
+	}
+	// The best rival of a booking that nothing doubts is only a guess.
+	line := s.survey.Lines[0]
+	doubts, err := discrepancydb.OpenOnLine(ctx, tx, line.ID, 1)
+	if line.Status.Waits() || len(doubts) > 0 || line.Why == "" {
+		s.recordTicks = []string{best.Key}
+	}
+	return err
 }
 
 // findLines lists the ticked lines, and then the waiting ones that come nearest to the difference.

@@ -107,7 +107,8 @@ func TestBookedLineShowsWhy(t *testing.T) {
 	site := webtest.Start(t)
 	line := credited(t, site, farmsim.Movement{Amount: 100 * money.Yuan, Memo: webtest.Zhang})
 	site.SignIn(access.Clerk).Get(line).Expect("Identifies", "The line carries this prisoner’s whole number.", "Text that a payer typed")
-	site.SignIn(access.Clerk).Get(line).Follow("Match again").Expect("The line carries this prisoner’s whole number.")
+	site.SignIn(access.Clerk).Get(line).Follow("Match again").Expect("李四").
+		Submit("Continue", webtest.Fields{"reason": "no guess is ticked"}).Expect("Say which account takes that.")
 	require.NotContains(t, site.SignIn(access.Auditor).Get(line).Text(), "Match again")
 }
 
