@@ -212,6 +212,8 @@ func (w *writer) credit(c *Candidate) {
 	case !w.onlyAccounts():
 	case c.posts == ledger.KindInterest:
 		w.in = statement.AsInterest
+	case c.posts == ledger.KindReceipt:
+		w.in = statement.AsReceipt
 	case c.posts == ledger.KindDeposit && w.step.account != nil:
 		w.in = statement.AsDeposit
 	default:

@@ -141,7 +141,7 @@ var meanings = map[Name]meaning{
 	LabourRule:      {Suggests, 0, fromBooks, "It goes to labour, by the reviewed rule for “{0}”."},
 	Decided:         {Suggests, 0, fromStaff, "Staff decided it: {0}"},
 
-	OtherAmount:     {Against, -40, fromBank, "The record is for {0}."},
+	OtherAmount:     {Against, -40, fromBooks, "The record is for {0}."},
 	OtherParty:      {Against, -90, fromBank, "The line shows another party than the record does."},
 	OtherPayout:     {Against, -120, fromBank, "The line names payout {0}."},
 	OtherLine:       {Against, -120, fromFarm, "Farm verified another line as this payout."},
