@@ -78,6 +78,28 @@ func (w *work) booked(ctx context.Context, lines []statement.Stored) ([]match.Bo
 	return booked, nil
 }
 
+// markRepaid notes which of the lines' debits the bank has sent back since.
+func (w *work) markRepaid(ctx context.Context, lines []match.Booked) error {
+	var ids []ref.ID
+	for _, line := range lines {
+		for _, t := range line.Posted {
+			if t.Link < 0 && t.Kind != ledger.KindPayout {
+				ids = append(ids, t.ID)
+			}
+		}
+	}
+	repayments, err := w.repayments(ctx, ids)
+	if err != nil {
+		return err
+	}
+	for _, line := range lines {
+		for i := range line.Posted {
+			line.Posted[i].Repaid = repayments[line.Posted[i].ID].stands
+		}
+	}
+	return nil
+}
+
 // doubts weighs booked lines again, and returns the doubts by line.
 func (w *work) doubts(
 	ctx context.Context, lines []statement.Stored, weigh func(*match.Matcher, int, match.Booked) (match.Doubt, bool),

@@ -9,7 +9,6 @@ import (
 	"bursar/db/payoutdb"
 	"bursar/domain/calendar"
 	"bursar/domain/discrepancy"
-	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/money"
 	"bursar/domain/payout"
@@ -74,27 +73,5 @@ func (w *work) addHistory(ctx context.Context, payouts []match.Payout) error {
 	for _, debit := range debits {
 		payouts[debit.At].DebitedOn, payouts[debit.At].DebitSerial = debit.Day, debit.Serial
 	}
-
-	type borne struct {
-		At      int
-		Debit   ref.ID
-		Account ledger.AccountID
-		Amount  money.Amount
-	}
-	losses, err := db.All[borne](ctx, w.tx, `
-		select given.at - 1, loss.* from unnest($1::uuid[]) with ordinality given (id, at), lateral (
-			select t.id, t.from_id, t.amount from payout_losses s join transactions t on t.id = s.transaction_id where s.payout_id = given.id
-			union all
-			select original_id, from_id, amount from transactions where original_id = given.id and kind = 'reversal') loss`, ids)
-	if err != nil || len(losses) == 0 {
-		return err
-	}
-	repayment := func(loss borne) ref.ID { return match.RepaymentID(w.tx.DerivedID, loss.Debit) }
-	repaid, err := db.Values[ref.ID](ctx, w.tx, `select id from transactions where id = any($1)`, db.IDs(db.Map(losses, repayment)))
-	for _, loss := range losses {
-		if p := &payouts[loss.At]; !slices.Contains(repaid, repayment(loss)) {
-			p.Losses = append(p.Losses, match.Loss{Repayment: repayment(loss), Account: loss.Account, Amount: loss.Amount, OwnDebit: loss.Debit == p.ID})
-		}
-	}
-	return err
+	return w.addLosses(ctx, payouts)
 }

@@ -171,7 +171,14 @@ func (m *matching) undo(ctx context.Context, lines []statement.Stored) error {
 	if err != nil {
 		return err
 	}
-	step, err := match.Undo(booked, m.tx.DerivedID, m.request.Reason)
+	if err := m.markRepaid(ctx, booked); err != nil {
+		return err
+	}
+	suspense, err := ledgerdb.House(ctx, m.tx, m.bank.ID, ledger.Suspense)
+	if err != nil {
+		return err
+	}
+	step, err := match.Undo(booked, suspense, m.tx.DerivedID, m.request.Reason)
 	if err != nil {
 		return err
 	}

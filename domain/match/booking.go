@@ -187,14 +187,18 @@ func (w *writer) giveBack(c *Candidate) {
 	id, owed := RepaymentID(w.IDs, p.ID), p.Amount
 	if c.loss != nil {
 		id, owed = c.loss.Repayment, c.loss.Amount
-		w.post(ledger.Credit{ID: id, Kind: ledger.KindReturn, Account: c.Account, Amount: c.Amount, Details: line.Details()}, id, c.Amount)
+		w.post(c.loss.Repay(c.Amount, line.Details()), id, c.Amount)
 	} else {
 		w.post(ledger.Reverse{ID: id, Original: p.ID, Returned: c.Amount, Details: line.Details()}, id, c.Amount)
 	}
 	if c.Amount < owed {
+		short := c.Account
+		if short == w.Houses[ledger.Suspense].ID {
+			short = 0 // suspense holds only what a line accounts for, so it cannot be made good
+		}
 		w.step.Opens = append(w.step.Opens, discrepancy.Finding{
 			Key:    discrepancy.Key{BankAccount: line.BankAccount, Kind: discrepancy.ShortReturn, Cause: Cause(line.ID)},
-			Amount: c.Amount - owed, Account: c.Account, Transaction: p.ID, Line: line.ID, Evidence: line.Facts(),
+			Amount: c.Amount - owed, Account: short, Transaction: p.ID, Line: line.ID, Evidence: line.Facts(),
 			Summary: phrase.Say("The bank took {0} for payout {1} and returned only {2}, which has been credited.", owed, p.ID.Short(), c.Amount),
 		})
 	}
@@ -244,7 +248,8 @@ func (w *writer) debit(c *Candidate) {
 	}
 	id := w.nextID()
 	w.post(ledger.Debit{
-		ID: id, Kind: c.posts, Account: c.Account, Amount: -left, Owe: w.byStaff, IntoHolds: w.Bank.Kind == ledger.Dedicated, Details: w.lineOf(-1).Details(),
+		ID: id, Kind: c.posts, Account: c.Account, Amount: -left, Owe: w.byStaff, Details: w.lineOf(-1).Details(),
+		IntoHolds: w.Bank.Kind == ledger.Dedicated && c.account.Kind == ledger.Prisoner,
 	}, id, left)
 	if at := slices.IndexFunc(w.Booking.records, func(c Candidate) bool { return c.Kind == KindRepeat }); at >= 0 {
 		w.step.Borne = append(w.step.Borne, Borne{Debit: id, Payout: w.Booking.records[at].about.ID})

@@ -33,8 +33,9 @@ func (m *Matcher) offerReturns(r reading, debits []Candidate) (offered []Candida
 		}
 	}
 	among = union(r.named, among)
+	// What has the amount of one payout, even one that has come back already, is no short return of another.
 	whole := slices.ContainsFunc(among, func(p *Payout) bool {
-		return p.Amount == r.Open && p.returnable() && r.party.compare(p.payee) == agrees
+		return p.Amount == r.Open && (p.returnable() || p.DebitedOn != 0) && r.party.compare(p.payee) == agrees
 	})
 	for _, p := range among {
 		named := slices.Contains(r.named, p)

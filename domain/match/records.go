@@ -72,16 +72,28 @@ type Payout struct {
 }
 
 // Loss is money that an account has borne for a payout: a second payment, a payment
-// after the money was given back, or a reversal that the bank had no part in.
+// after the money was given back, a reversal that the bank had no part in, or a return that was undone.
 type Loss struct {
 	// Repayment is the id that the credit will have.
 	Repayment ref.ID
 	Account   ledger.AccountID
 	Amount    money.Amount
+	// Labour is the part that goes back to that bucket.
+	Labour money.Amount
 	// OwnDebit means that it stands for the payout's own debit, which the bank
 	// cannot return before the statement shows it.
 	OwnDebit bool
 }
+
+// Repay returns the credit that gives back so much of the loss. It is no income, so no hold takes a share.
+func (l Loss) Repay(amount money.Amount, details ledger.Details) ledger.Credit {
+	return ledger.Credit{
+		ID: l.Repayment, Kind: ledger.KindReturn, Account: l.Account, Amount: amount, Into: ledger.Into{Labour: min(l.Labour, amount)}, Carried: true, Details: details,
+	}
+}
+
+// UndoingID returns the id of the transaction that takes back one which was posted for a line.
+func UndoingID(ids IDs, posted ref.ID) ref.ID { return ids("booking undone", posted.String()) }
 
 // RepaymentID returns the id of the credit that gives a debit back. It is the same
 // whoever gets the money, so a debit comes back once.
@@ -98,6 +110,11 @@ func (p *Payout) givenBack() bool {
 // returnable reports whether the account that paid could still get it back.
 func (p *Payout) returnable() bool {
 	return !p.returned && (p.State == ledger.Success || p.State.InTransit())
+}
+
+// CameBack reports whether a return of the payout's own debit stands in the books.
+func (p *Payout) CameBack() bool {
+	return p.State == ledger.Reversed && !slices.ContainsFunc(p.Losses, func(loss Loss) bool { return loss.OwnDebit })
 }
 
 // lossOf returns a loss that a return of the amount would repay, or nil. While the

@@ -134,8 +134,8 @@ func (m *Matcher) everyRecord(r reading, onlyCredit bool) []Candidate {
 			all = append(all, m.asPayout(r, p))
 		case r.Amount > 0 && (p.left() && p.returnable() || p.lossOf(r.Open) != nil):
 			c := m.asReturn(r, p)
-			if !onlyCredit && c.loss == nil {
-				c.Amount = p.Amount
+			if !onlyCredit {
+				c.Amount = cmp.Or(c.loss, &Loss{Amount: p.Amount}).Amount
 			}
 			all = append(all, c)
 		}

@@ -21,6 +21,8 @@ type Posted struct {
 	Link money.Amount
 	// UndoneBy is the reversal or return that it has had since.
 	UndoneBy ledger.Transaction
+	// Repaid means that it was borne for a payout, and that the bank has sent it back.
+	Repaid bool
 }
 
 // Booked is a line with all that accounts for it.
@@ -33,20 +35,28 @@ type Booked struct {
 	Settled []ref.ID
 }
 
+// ErrTakenBack refuses to give back what the bank has sent back itself.
+var ErrTakenBack = fault.Conflict("taken_back", "The bank has taken this back by another line. Undo that line first.")
+
 // Undo returns the step that takes back what was booked for the lines, which must be all those of
 // their match. An assigned credit is then in suspense again, and any other line unexplained.
 //
 // A payout cannot go back in transit. One that only these lines said was paid awaits its debit
 // again, as a discrepancy from which its money can be given back.
-func Undo(lines []Booked, ids IDs, reason string) (Step, error) {
+func Undo(lines []Booked, suspense ledger.AccountID, ids IDs, reason string) (Step, error) {
 	var giving, taking Step
 	for _, line := range lines {
 		if !line.Status.Booked() || line.Broken {
 			return Step{}, fault.Conflict("not_booked", "Line {0} is “{1}”, so there is nothing to undo here.", line.ID, line.Status)
 		}
 		explanation := statement.Explanation{Line: line.Stored, As: statement.Unexplained, Why: Clues{{Name: Undone}}.Why(), Again: true}
+		rest, short := line.rest(suspense, ids)
+		if short {
+			explanation.As, taking.Suspended = statement.InSuspense, append(taking.Suspended, rest)
+		}
 		for _, posted := range line.Posted {
-			if line.Status == statement.Assigned && posted.Link != 0 || line.Status != statement.Assigned && posted.Link == 0 {
+			entered := posted.To == suspense || posted.UndoneBy.To == suspense
+			if (line.Status == statement.Assigned) != (posted.Link == 0) || short && entered {
 				continue
 			}
 			explanation.Unlink = append(explanation.Unlink, posted.ID)
@@ -54,7 +64,7 @@ func Undo(lines []Booked, ids IDs, reason string) (Step, error) {
 			if posted.Link > 0 {
 				into = &taking
 			}
-			if err := into.undo(line, posted, ids, ledger.Details{Memo: reason}); err != nil {
+			if err := into.undo(line, posted, suspense, ids, ledger.Details{Memo: reason}); err != nil {
 				return Step{}, err
 			}
 		}
@@ -78,7 +88,20 @@ func Undo(lines []Booked, ids IDs, reason string) (Step, error) {
 	return giving, nil
 }
 
-func (s *Step) undo(line Booked, t Posted, ids IDs, details ledger.Details) error {
+// rest returns the credit that goes back to suspense, if the line was booked for less than its
+// amount because its refund came back short.
+func (b Booked) rest(suspense ledger.AccountID, ids IDs) (rest deposit.Credit, short bool) {
+	at := slices.IndexFunc(b.Posted, func(t Posted) bool {
+		return t.Kind == ledger.KindAdjustment && t.From == suspense && t.Link < 0 && t.Amount < b.Amount
+	})
+	if at < 0 || b.Status == statement.Assigned {
+		return rest, false
+	}
+	exit := b.Posted[at]
+	return deposit.Credit{Line: b.Stored, Amount: exit.Amount, Entered: UndoingID(ids, exit.ID), Reason: phrase.Say("Its refund failed or came back.")}, true
+}
+
+func (s *Step) undo(line Booked, t Posted, suspense ledger.AccountID, ids IDs, details ledger.Details) error {
 	switch {
 	case t.Kind == ledger.KindPayout && (t.Link > 0 || t.State == ledger.Failed || line.Status == statement.AsReturn):
 		return nil // the link only says what the line was about
@@ -91,11 +114,13 @@ func (s *Step) undo(line Booked, t Posted, ids IDs, details ledger.Details) erro
 			})
 		}
 		return nil
-	case t.UndoneBy.Kind == ledger.KindReturn:
-		return fault.Conflict("taken_back", "The bank has taken this back by another line. Undo that line first.")
+	case t.Kind == ledger.KindReturn && t.To == suspense:
+		return fault.Conflict("restored_credit", "This money came back to suspense as the credit that was refunded. Say there whose it is.")
+	case t.UndoneBy.Kind == ledger.KindReturn, t.Repaid:
+		return ErrTakenBack
 	}
 	s.Undone = append(s.Undone, t.ID)
-	id := ids("booking undone", t.ID.String())
+	id := UndoingID(ids, t.ID)
 	// Where a house account has stood in for the bank since, it is the one that has the money or lacks it.
 	holder := t.Transaction
 	if t.State == ledger.Reversed {
@@ -110,9 +135,8 @@ func (s *Step) undo(line Booked, t Posted, ids IDs, details ledger.Details) erro
 		s.Orders = append(s.Orders, ledger.Credit{ID: id, Kind: ledger.KindAdjustment, Account: holder.From, Amount: t.Amount, Carried: true, Details: details})
 	default:
 		debit := ledger.Debit{ID: id, Kind: ledger.KindAdjustment, Account: holder.To, Amount: t.Amount, Owe: true, Details: details}
-		if t.Kind == ledger.KindReturn && !t.Original.IsZero() {
-			// The payout stays reversed, so its true return repays this.
-			debit.TakesBack, s.Borne = t.ID, append(s.Borne, Borne{Debit: id, Payout: t.Original})
+		if t.Kind == ledger.KindReturn {
+			debit.TakesBack = t.ID // the payout stays as it is, and its true return repays this
 		}
 		s.Orders = append(s.Orders, debit)
 	}

@@ -68,6 +68,8 @@ func Remedies(f discrepancy.Finding) []Remedy {
 		return []Remedy{NeverPaid}
 	case f.Kind == discrepancy.DoubtfulBooking, f.Kind == discrepancy.StatementConflict && f.Unbooked == 0:
 		return []Remedy{Accept}
+	case f.Kind == discrepancy.ShortReturn && f.Account == 0:
+		return []Remedy{Accept}
 	case f.Kind == discrepancy.ShortReturn:
 		return []Remedy{MakeGood, Accept}
 	case f.Unbooked != 0, f.Line != 0, f.Kind == discrepancy.OutcomeUnknown, StopsAccount(f):

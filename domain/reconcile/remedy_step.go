@@ -42,6 +42,9 @@ func (c Case) Decide(choice Choice, account ledger.Account) (step match.Step, er
 	case MakeGood:
 		step.Orders = append(step.Orders, ledger.Transfer{ID: id, Kind: ledger.KindAdjustment, From: account.ID, To: c.Account, Amount: -c.Amount, Details: details})
 	case NeverPaid:
+		if c.Unseen.CameBack() {
+			return step, match.ErrTakenBack
+		}
 		step.Orders = c.neverPaid(details)
 	case TakeSync, WriteOff:
 		if c.LeftOver != c.Unbooked || choice.Remedy == TakeSync && !c.Books.Fresh() {
@@ -65,7 +68,7 @@ func (c Case) neverPaid(details ledger.Details) []ledger.Order {
 	clearing := ledger.Clear{Transaction: c.Transaction, Amount: c.Amount, Why: phrase.Say("The bank has confirmed that it never paid this.")}
 	for _, loss := range c.Unseen.Losses {
 		if loss.OwnDebit {
-			return []ledger.Order{clearing, ledger.Credit{ID: loss.Repayment, Kind: ledger.KindReturn, Account: loss.Account, Amount: loss.Amount, Details: details}}
+			return []ledger.Order{clearing, loss.Repay(loss.Amount, details)}
 		}
 	}
 	return []ledger.Order{clearing, ledger.Reverse{ID: match.RepaymentID(c.IDs, c.Transaction), Original: c.Transaction, Returned: -c.Amount, Details: details}}

@@ -62,6 +62,7 @@
 "The bank calls the line a return or a reversal.": "银行将该明细标为退汇或冲正。"
 "The bank had already said that it paid this.": "银行此前已确认支付该笔款项。"
 "The bank has not returned the {0} that it took for failed payouts.": "银行尚未退回失败付款所扣的 {0}。"
+"This money came back to suspense as the credit that was refunded. Say there whose it is.": "这笔钱已作为原先退款的那笔来款回到待认领款。请在那笔来款上指明归属。"
 "The bank has taken this back by another line. Undo that line first.": "银行已通过另一条明细冲回该笔款项。请先撤销那条明细的入账。"
 "The bank took {0} on {1}. It looks like the reversal of an earlier credit.": "银行于 {1} 扣款 {0}，疑似冲正此前的一笔来款。"
 "The bank took {0}, but our records have {1}: {2}.": "银行扣款 {0}，但我方记录为 {1}：{2}。"

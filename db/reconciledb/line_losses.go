@@ -1,0 +1,104 @@
+package reconciledb
+
+import (
+	"cmp"
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/discrepancy"
+	"bursar/domain/ledger"
+	"bursar/domain/match"
+	"bursar/domain/money"
+	"bursar/domain/ref"
+)
+
+// addLosses fills in what accounts have borne for the payouts, and the bank has not sent back.
+func (w *work) addLosses(ctx context.Context, payouts []match.Payout) error {
+	type borne struct {
+		At      int
+		Debit   ref.ID
+		Account ledger.AccountID
+		Amount  money.Amount
+		// Settled is what people have ruled on of the payout's short returns.
+		Settled money.Amount
+	}
+	// A payout that came back is a loss to its own account, should its return be undone.
+	losses, err := db.All[borne](ctx, w.tx, `
+		select given.at - 1, loss.*,
+			(select coalesce(-sum(amount), 0)::bigint from discrepancies where transaction_id = given.id and kind = $2 and ruled)
+		from unnest($1::uuid[]) with ordinality given (id, at), lateral (
+			select t.id, t.from_id, t.amount from payout_losses s join transactions t on t.id = s.transaction_id where s.payout_id = given.id
+			union all
+			select p.id, coalesce(u.from_id, p.from_id), p.amount from transactions u join transactions p on p.id = u.original_id
+			where u.original_id = given.id and u.kind in ('reversal', 'return')) loss`,
+		db.IDs(db.Map(payouts, func(p match.Payout) ref.ID { return p.ID })), discrepancy.ShortReturn)
+	if err != nil {
+		return err
+	}
+	repayments, err := w.repayments(ctx, db.Map(losses, func(loss borne) ref.ID { return loss.Debit }))
+	if err != nil {
+		return err
+	}
+	for _, borne := range losses {
+		p, repayment := &payouts[borne.At], repayments[borne.Debit]
+		loss := match.Loss{Repayment: repayment.id, Account: borne.Account, Amount: borne.Amount, OwnDebit: borne.Debit == p.ID}
+		if repayment.undone != nil {
+			loss.Amount = max(repayment.undone.Amount, loss.Amount-borne.Settled)
+		}
+		if debit := repayment.debit; debit.From == loss.Account && !w.tx.Settings.ReturnToPersonal {
+			for _, part := range debit.Paid {
+				loss.Labour += part.Labour
+			}
+		}
+		if !repayment.stands {
+			p.Losses = append(p.Losses, loss)
+		}
+	}
+	return nil
+}
+
+// repayment is the credit that gives a debit back, or would.
+type repayment struct {
+	debit  ledger.Transaction
+	id     ref.ID
+	stands bool
+	// undone is the first such credit, if that was taken back.
+	undone *ledger.Transaction
+}
+
+// repayments returns that of each debit. Where one was undone, the next repays its undoing.
+func (w *work) repayments(ctx context.Context, debits []ref.ID) (map[ref.ID]repayment, error) {
+	all := make(map[ref.ID]repayment, len(debits))
+	for _, debit := range debits {
+		all[debit] = repayment{id: match.RepaymentID(w.tx.DerivedID, debit)}
+	}
+	for len(debits) > 0 {
+		var ids []ref.ID
+		for _, debit := range debits {
+			ids = append(ids, debit, all[debit].id, match.UndoingID(w.tx.DerivedID, all[debit].id))
+		}
+		found, err := ledgerdb.TransactionsWhere(ctx, w.tx, `t.id = any($2)`, db.IDs(ids))
+		if err != nil {
+			return nil, err
+		}
+		posted := make(map[ref.ID]*ledger.Transaction, len(found))
+		for i := range found {
+			posted[found[i].ID] = &found[i]
+		}
+		var again []ref.ID
+		for _, debit := range debits {
+			one := all[debit]
+			one.debit = *posted[debit]
+			if undoing := posted[match.UndoingID(w.tx.DerivedID, one.id)]; undoing == nil {
+				one.stands = posted[one.id] != nil
+			} else {
+				one.undone = cmp.Or(one.undone, posted[one.id])
+				one.id, again = match.RepaymentID(w.tx.DerivedID, undoing.ID), append(again, debit)
+			}
+			all[debit] = one
+		}
+		debits = again
+	}
+	return all, nil
+}
