@@ -54,9 +54,9 @@ func (d *Directory) indexNames() {
 	slices.SortFunc(d.wings, func(a, b string) int { return len(b) - len(a) })
 }
 
-// typed returns the text of a line that a payer may have typed, with a bar between its fields.
+// typed returns the text of a line that a payer may have typed, with a mark between its fields.
 func typed(line *statement.Stored) string {
-	return statement.Normalise(strings.Replace(line.Memo, line.Summary, "", 1) + "|" + line.Reference)
+	return statement.Normalise(strings.Replace(line.Memo, line.Summary, "", 1) + ";" + line.Reference)
 }
 
 // Mentions reads whom a line speaks of.
@@ -66,7 +66,7 @@ func (d *Directory) Mentions(line *statement.Stored) Mentions {
 		m.BySubAccount = d.bySubAccount[SubAccountKey{line.BankAccount, statement.PlainAccount(line.SubAccount)}]
 	}
 	m.Numbered = addNew(addNew(nil, m.BySubAccount), d.numbered(line)...)
-	text := statement.Normalise(line.Memo + "|" + line.Reference)
+	text := statement.Normalise(line.Memo + ";" + line.Reference)
 	for _, wing := range d.wings {
 		if strings.Contains(text, wing) || wing[0] < utf8.RuneSelf && strings.Contains(text, statement.Normalise(wing)) {
 			m.Wing = wing

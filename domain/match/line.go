@@ -141,7 +141,7 @@ func (l *Line) tokens() []string {
 // shortIDs returns every run of hex digits in the memo and the reference that could be a ref.ID.Short.
 func (l *Line) shortIDs() (ids []string) {
 	const length = 12
-	text := statement.Normalise(l.Memo + "|" + l.Reference)
+	text := statement.Normalise(l.Memo + ";" + l.Reference)
 	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return !strings.ContainsRune("0123456789ABCDEF", r) }) {
 		for at := 0; at+length <= len(run); at++ {
 			ids = append(ids, run[at:at+length])

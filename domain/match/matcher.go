@@ -98,7 +98,9 @@ type reading struct {
 
 func (m *Matcher) read(line *Line) reading {
 	r := reading{Line: line, party: line.party(), marked: line.MarkedReturn()}
-	r.text = statement.Normalise(line.Memo + "|" + line.Reference + "|" + line.Serial)
+	if len(m.expected) > 0 {
+		r.text = statement.Normalise(line.Memo + "/" + line.Reference + "/" + line.Serial)
+	}
 	for i := range m.Rules {
 		if rule := &m.Rules[i]; r.rule == nil && rule.Kind != ledger.KindWage && rule.Fits(*line.Stored) {
 			r.rule = rule

@@ -91,6 +91,9 @@ func (c claim) pairs() int {
 // bookRecords gives the debits, or the credits, their records. A record can be taken once, so it
 // goes in rounds: what one line takes changes what is left for the others.
 func (m *Matcher) bookRecords(sign money.Amount) (bookings []*Booking) {
+	if len(m.Payouts)+len(m.expected)+len(m.Cash)+len(m.opposites) == 0 {
+		return nil
+	}
 	var active []*Line
 	for i := range m.lines {
 		if line := &m.lines[i]; line.Amount*sign > 0 && line.free() {

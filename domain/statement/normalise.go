@@ -11,6 +11,9 @@ import (
 // Normalise returns the form in which names and memos are compared: NFKC, with
 // no spaces or invisible characters, in upper case.
 func Normalise(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return !isHan(r) && (r < ' ' || r >= 'a') }) {
+		return strings.ReplaceAll(text, " ", "") // as most of a statement is
+	}
 	bare := strings.Map(func(r rune) rune {
 		if isHan(r) {
 			return r

@@ -118,6 +118,9 @@ var accountSpelling = strings.NewReplacer("-", "", ".", "", "•", "*")
 // PlainAccount returns an account number without what groups it, and with * for
 // each hidden digit.
 func PlainAccount(number string) string {
+	if !strings.ContainsFunc(number, func(r rune) bool { return r < '0' || r > '9' }) {
+		return number
+	}
 	plain := accountSpelling.Replace(Normalise(number))
 	if strings.Contains(plain, "XX") {
 		plain = strings.ReplaceAll(plain, "X", "*")
