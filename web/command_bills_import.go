@@ -13,7 +13,6 @@ import (
 	"bursar/domain/bill/export"
 	"bursar/domain/money"
 	"bursar/domain/sheet"
-	"bursar/domain/table"
 )
 
 type billsImportCommand struct {
@@ -46,7 +45,7 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 	if c.Owed {
 		side = bill.Payable
 	}
-	rows, err := export.Read(data, side, table.Options(c.readingFlags))
+	rows, err := export.Read(data, side, c.options().Options)
 	if err != nil {
 		return unreadable(c.File, err)
 	}

@@ -15,7 +15,7 @@ type readingFlags struct {
 }
 
 func (f readingFlags) options() read.Options {
-	return read.Options{Options: table.Options(f)}
+	return read.Options{Options: table.Options{DateOrder: f.DateOrder, DecimalMark: f.DecimalMark}}
 }
 
 var flagThatSettles = map[string]string{

@@ -7,6 +7,9 @@ import "bursar/domain/phrase"
 type Options struct {
 	DateOrder   DateOrder   `json:"date_order,omitempty"`
 	DecimalMark DecimalMark `json:"decimal_mark,omitempty"`
+	// Columns has the heading that a person chose for a key, or NoColumn.
+	Columns map[Key]string `json:"columns,omitempty"`
+	Hidden  HiddenRows     `json:"hidden_rows,omitempty"`
 }
 
 // DateOrder says how to read a date such as 01/02/03.
@@ -50,4 +53,27 @@ func (m DecimalMark) Label() phrase.Text {
 		return "Comma, as in 1.020,50"
 	}
 	return "As the file shows"
+}
+
+// NoColumn is the choice to read no column for a key.
+const NoColumn = "-"
+
+// HiddenRows says what to do with the rows that a workbook hides.
+type HiddenRows string
+
+// The answers about hidden rows.
+const (
+	Include  HiddenRows = "include"
+	LeaveOut HiddenRows = "leave-out"
+)
+
+// Label names the answer for people.
+func (h HiddenRows) Label() phrase.Text {
+	switch h {
+	case Include:
+		return "Include the hidden rows"
+	case LeaveOut:
+		return "Leave the hidden rows out"
+	}
+	return "Ask if there are any"
 }

@@ -16,8 +16,13 @@ import (
 // Row is one row of a table. A column that the file lacks reads as blank.
 type Row struct {
 	*sheet.Row
+	// Index is the row's place in the whole list, from 1.
+	Index int
 	table *Table
 }
+
+// Sheet returns the name of the row's sheet, where the book has several.
+func (r Row) Sheet() string { return r.table.sheet }
 
 // IsBlank reports whether a cell is empty, or has the dashes that stand for that.
 func IsBlank(text string) bool { return strings.Trim(text, "-—–－ ") == "" }

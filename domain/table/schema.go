@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"bursar/domain/phrase"
+
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -19,6 +21,11 @@ type Column struct {
 	// file has several, the earliest name with any values under it is read.
 	Names    []string
 	Required bool
+	Label    phrase.Text
+	// Sum marks an amount: the file's totals are checked against it, and a stated unit applies.
+	Sum bool
+	// Identifies marks a column that says whose row it is. A row with none of these is no entry.
+	Identifies bool
 }
 
 // Schema is the columns of one kind of table.

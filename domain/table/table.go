@@ -27,6 +27,7 @@ type Table struct {
 	sheet   string // its name, where the book has several
 	width   int    // of a CSV header
 	options Options
+	report  Report
 	best    map[Key]int
 	marks   map[Key]DecimalMark
 	orders  map[Key]DateOrder
@@ -67,7 +68,8 @@ func Read(data []byte, schema Schema, options Options) (*Table, error) {
 			return nil, err
 		}
 	}
-	for _, row := range found.Rows {
+	for at, row := range found.Rows {
+		found.Rows[at].Index = at + 1
 		if err := row.CheckWidth(); err != nil {
 			return nil, err
 		}
