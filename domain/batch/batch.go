@@ -15,6 +15,7 @@ import (
 	"bursar/domain/ref"
 	"bursar/domain/seal"
 	"bursar/domain/spending"
+	"bursar/domain/table"
 )
 
 // Kind says what a batch's lines do.
@@ -131,6 +132,8 @@ type Batch struct {
 	No int64
 	Terms
 	FileName string
+	// Reading says how the file was read.
+	Reading table.Report
 	// Fingerprint is the same for files that list the same people and amounts.
 	Fingerprint []byte
 	// Control is what the paper that came with the file says.

@@ -35,6 +35,9 @@ var schema = table.Schema{
 	{Key: memo, Names: []string{"Memo", "摘要", "备注", "附言", "说明", "事由", "Note", "Notes", "Remark", "Remarks", "Reason"}},
 }
 
+// Schema is the columns of a kind of batch.
+func Schema(Kind) table.Schema { return schema }
+
 // Read returns every row of a file. A row that cannot be read comes back with its
 // problem, so that all of them can be shown at once. Only a file that holds no such
 // list, or can be read in two ways, is refused.
