@@ -33,16 +33,19 @@ const (
 
 // Book is the visible sheets of a file that have any cells.
 type Book struct {
-	Format    Format
-	Separator byte // of a CSV file
-	From1904  bool // day numbers count from 1904, as on old Macs
-	Sheets    []Sheet
+	Format       Format
+	Separator    byte // of a CSV file
+	From1904     bool // day numbers count from 1904, as on old Macs
+	Sheets       []Sheet
+	Encoding     charset.Encoding // in which a text file was read
+	HiddenSheets []string         // the names of those that have cells
 }
 
 // Sheet is the rows of a sheet that are not blank.
 type Sheet struct {
-	Name string // "" where the format has only one
-	Rows []Row
+	Name          string // "" where the format has only one
+	Rows          []Row
+	HiddenColumns []int // counted from 0, in order
 }
 
 // Cell is one value, cleaned by charset.Clean.
@@ -51,6 +54,12 @@ type Cell struct {
 	// Numeric says that a workbook stored a number, or a date as one. Text is
 	// then plain digits with a decimal point, whatever the locale.
 	Numeric bool
+	// Shown is what a number's format makes of it, where that is other digits than
+	// Text: "123.46" for 123.456 as 0.00, "0004567" for 4567 as 0000000. It is plain
+	// digits with a sign and a point. Dates and percentages have none.
+	Shown string
+	// Merged says that the value is a copy from the first cell of a merged range.
+	Merged bool
 }
 
 // Row is packed into one string, so that a sheet takes little more memory than
@@ -58,6 +67,7 @@ type Cell struct {
 type Row struct {
 	Number int // as a spreadsheet program shows it, from 1
 	Width  int // how many cells a CSV row has, empty ones at its end included
+	Hidden bool
 	text   string
 	ends   []uint32 // where each cell ends in text, with numericBit
 }
@@ -94,8 +104,9 @@ var (
 	compoundMagic = []byte("\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1")
 )
 
-// Open reads a file in any of the formats.
-func Open(data []byte) (*Book, error) {
+// Open reads a file in any of the formats. The encoding is that of a text file,
+// and is detected if it is "".
+func Open(data []byte, encoding charset.Encoding) (*Book, error) {
 	switch {
 	case len(data) > MaxBytes:
 		return nil, fault.TooLarge("file_too_large", "The file is larger than {0} MB.", MaxBytes>>20)
@@ -108,7 +119,19 @@ func Open(data []byte) (*Book, error) {
 	case IsBinary(data):
 		return nil, errUnknownFormat
 	}
-	text := charset.Decode(data)
+	text, encoding, err := charset.Decode(data, encoding)
+	if err != nil {
+		return nil, err
+	}
+	book, err := readText(text)
+	if err != nil {
+		return nil, err
+	}
+	book.Encoding = encoding
+	return book, nil
+}
+
+func readText(text []byte) (*Book, error) {
 	start := bytes.ToLower(bytes.TrimSpace(text[:min(len(text), 4096)]))
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:
@@ -130,7 +153,10 @@ func IsBinary(data []byte) bool {
 	if bytes.HasPrefix(data, zipMagic) || bytes.HasPrefix(data, compoundMagic) {
 		return true
 	}
-	start := charset.Decode(data[:min(len(data), 1024)])
+	start := data[:min(len(data), 1024)]
+	if text, _, err := charset.Decode(start, ""); err == nil {
+		start = text
+	}
 	controls := 0
 	for _, b := range start {
 		// NUL pads fixed-width exports, and escape starts a terminal's colours.

@@ -17,7 +17,7 @@ import (
 
 func cells(t *testing.T, data []byte) (rows [][]string) {
 	t.Helper()
-	book, err := sheet.Open(data)
+	book, err := sheet.Open(data, "")
 	require.NoError(t, err)
 	for _, row := range book.Sheets[0].Rows {
 		rows = append(rows, row.Texts())
@@ -29,7 +29,7 @@ var sample = [][]string{{"日期", "a, \"b\" <c>", "金额"}, {""}, {"2026-12-01
 
 func TestEveryFormatGivesTheSameCells(t *testing.T) {
 	for format, write := range sheettest.Writers {
-		book, err := sheet.Open(write(sample))
+		book, err := sheet.Open(write(sample), "")
 		require.NoError(t, err, format)
 		assert.Equal(t, format, book.Format)
 		rows := book.Sheets[0].Rows
@@ -109,14 +109,14 @@ func TestRefusals(t *testing.T) {
 		"deep XML":         {sheettest.RawXLSX("", "", strings.Repeat("<a>", 1000)), "xml_too_deep"},
 		"a missing string": {sheettest.RawXLSX("", "", `<row><c t="s"><v>7</v></c></row>`), "damaged_file"},
 	} {
-		_, err := sheet.Open(test.file)
+		_, err := sheet.Open(test.file, "")
 		assert.Equal(t, test.code, fault.Code(err), name)
 	}
 }
 
 // opensOrRefuses is what every fuzz target asks: cells, or a refusal, and no panic.
 func opensOrRefuses(t *testing.T, data []byte) {
-	book, err := sheet.Open(data)
+	book, err := sheet.Open(data, "")
 	if err != nil {
 		require.NotEmpty(t, fault.Code(err), err)
 		return

@@ -1,6 +1,9 @@
 package table
 
-import "bursar/domain/phrase"
+import (
+	"bursar/domain/charset"
+	"bursar/domain/phrase"
+)
 
 // Options settle what a file leaves open. The zero value settles nothing, so
 // that an ambiguous file is refused.
@@ -8,8 +11,9 @@ type Options struct {
 	DateOrder   DateOrder   `json:"date_order,omitempty"`
 	DecimalMark DecimalMark `json:"decimal_mark,omitempty"`
 	// Columns has the heading that a person chose for a key, or NoColumn.
-	Columns map[Key]string `json:"columns,omitempty"`
-	Hidden  HiddenRows     `json:"hidden_rows,omitempty"`
+	Columns  map[Key]string   `json:"columns,omitempty"`
+	Hidden   HiddenRows       `json:"hidden_rows,omitempty"`
+	Encoding charset.Encoding `json:"encoding,omitempty"`
 }
 
 // DateOrder says how to read a date such as 01/02/03.

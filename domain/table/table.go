@@ -36,7 +36,7 @@ type Table struct {
 // Read finds the schema's table in a file. Its rows leave out blank ones,
 // repeated headers, a row of units and totals.
 func Read(data []byte, schema Schema, options Options) (*Table, error) {
-	book, err := sheet.Open(data)
+	book, err := sheet.Open(data, options.Encoding)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,11 @@ func FuzzRead(f *testing.F) {
 	require.NoError(f, err)
 	f.Add(fixture)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		statements, err := mt940.Read(charset.Decode(data))
+		text, _, err := charset.Decode(data, charset.UTF8)
+		if err != nil {
+			t.Fatal(err)
+		}
+		statements, err := mt940.Read(text)
 		require.Equal(t, err == nil, fault.Code(err) == "", err)
 		for _, s := range statements {
 			for _, line := range s.Lines {

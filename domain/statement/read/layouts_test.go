@@ -73,7 +73,7 @@ func savedForms(t *testing.T, name string, legacy encoding.Encoding) map[string]
 	if strings.HasPrefix(name, "statement.") {
 		return forms
 	}
-	book, err := sheet.Open(text)
+	book, err := sheet.Open(text, "")
 	require.NoError(t, err)
 	var rows [][]string
 	for _, row := range book.Sheets[0].Rows {

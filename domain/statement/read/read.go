@@ -61,18 +61,22 @@ func Statements(data []byte, options Options) (File, error) {
 
 func parse(data []byte, options Options) (file File, err error) {
 	if len(data) <= MaxBytes && !sheet.IsBinary(data) {
-		switch data = charset.Decode(data); {
-		case camt.Is(data):
-			file.Format = "camt.053"
-			file.Statements, err = camt.Read(data)
+		var text []byte
+		if text, options.Encoding, err = charset.Decode(data, options.Encoding); err != nil {
 			return file, err
-		case mt940.Is(data):
+		}
+		switch {
+		case camt.Is(text):
+			file.Format = "camt.053"
+			file.Statements, err = camt.Read(text)
+			return file, err
+		case mt940.Is(text):
 			file.Format = "MT940"
-			file.Statements, err = mt940.Read(data)
+			file.Statements, err = mt940.Read(text)
 			return file, err
 		}
 	}
-	book, err := sheet.Open(data)
+	book, err := sheet.Open(data, options.Encoding)
 	if err != nil {
 		return file, err
 	}
