@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/wlynxg/chardet"
 	htmlcharset "golang.org/x/net/html/charset"
@@ -89,6 +90,9 @@ func Decode(data []byte, stated Encoding) ([]byte, Encoding, error) {
 		if used, err = Parse(chardet.Detect(data).Charset); err != nil || used == "" {
 			return nil, "", errUnknownEncoding
 		}
+	}
+	if used == UTF8 && utf8.Valid(data) { // a large file is not copied
+		return bytes.TrimLeft(data, "\ufeff"), used, nil
 	}
 	from, _ := htmlcharset.Lookup(string(used))
 	text, err := from.NewDecoder().Bytes(data)

@@ -18,8 +18,14 @@ type builder struct {
 	rows    []Row
 	text    []byte
 	ends    []uint32
-	count   struct{ rows, sheets, bytes int }
-	err     error
+	merges  []area // of the current sheet
+	hidden  struct {
+		row     bool
+		columns [MaxColumns]bool
+	}
+	count     struct{ rows, sheets, bytes, merges int }
+	fileBytes int
+	err       error
 }
 
 func (b *builder) fail(err error) {
@@ -34,7 +40,7 @@ func (b *builder) put(column int, cell Cell) {
 		b.fail(fault.TooLarge("cell_too_long", "A cell is longer than {0} KB.", MaxCellBytes>>10))
 		return
 	}
-	if b.spend(len(cell.Text)); b.err != nil {
+	if b.spend(len(cell.Text) + len(cell.Shown)); b.err != nil {
 		return
 	}
 	text := charset.Clean(cell.Text)
@@ -52,6 +58,9 @@ func (b *builder) put(column int, cell Cell) {
 		b.ends = append(b.ends, uint32(len(b.text)))
 	}
 	b.text = append(b.text, text...)
+	if cell.Shown != "" {
+		b.text = append(append(b.text, beforeShown...), cell.Shown...)
+	}
 	end := uint32(len(b.text))
 	if cell.Numeric {
 		end |= numericBit
@@ -63,7 +72,7 @@ func (b *builder) endRow(number, width int) {
 	if len(b.ends) == 0 || b.err != nil {
 		return
 	}
-	b.rows = append(b.rows, Row{Number: number, Width: width, text: string(b.text), ends: slices.Clone(b.ends)})
+	b.rows = append(b.rows, Row{Number: number, Width: width, Hidden: b.hidden.row, text: string(b.text), ends: slices.Clone(b.ends)})
 	b.spend(4 * len(b.ends))
 	b.text, b.ends = b.text[:0], b.ends[:0]
 	if b.count.rows++; b.count.rows > MaxRows {
@@ -77,17 +86,44 @@ func (b *builder) share(text string) {
 	b.spend(len(text) + stringHeaderBytes)
 }
 
+// spend holds the text to what a real file of this size and length could have,
+// since a workbook can repeat one long cell in every row for a few bytes.
 func (b *builder) spend(bytes int) {
-	if b.count.bytes += bytes; b.count.bytes > MaxTextBytes {
+	const free, perFileByte, perRow = 16 << 20, 16, 1 << 10
+	if b.count.bytes += bytes; b.count.bytes > min(MaxTextBytes, free+perFileByte*b.fileBytes+perRow*b.count.rows) {
 		b.fail(errUnpacksTooLarge)
 	}
 }
 
-func (b *builder) endSheet(name string) {
-	if len(b.rows) > 0 {
-		b.book.Sheets = append(b.book.Sheets, Sheet{Name: charset.Clean(name), Rows: b.rows})
+func (b *builder) hideColumns(first, last int) {
+	for column := max(first, 0); column <= min(last, MaxColumns-1); column++ {
+		b.hidden.columns[column] = true
 	}
-	b.rows = nil
+}
+
+func (b *builder) endSheet(name string) {
+	if b.spread(); len(b.rows) > 0 {
+		sheet := Sheet{Name: charset.Clean(name), Rows: b.rows}
+		for column, hidden := range b.hidden.columns {
+			if hidden {
+				sheet.HiddenColumns = append(sheet.HiddenColumns, column)
+			}
+		}
+		b.book.Sheets = append(b.book.Sheets, sheet)
+	}
+	b.nextSheet()
+}
+
+func (b *builder) endHiddenSheet(name string, hasCells bool) {
+	if hasCells {
+		b.book.HiddenSheets = append(b.book.HiddenSheets, charset.Clean(name))
+	}
+	b.nextSheet()
+}
+
+func (b *builder) nextSheet() {
+	b.rows, b.merges, b.text, b.ends = nil, nil, b.text[:0], b.ends[:0]
+	clear(b.hidden.columns[:])
 	if b.count.sheets++; b.count.sheets > MaxSheets {
 		b.fail(fault.TooLarge("too_many_sheets", "The workbook has more than {0} sheets.", MaxSheets))
 	}

@@ -13,7 +13,7 @@ const separators = ",\t;|"
 // outside the quotes, write ="0012" and end lines with a lone CR.
 func readCSV(text []byte) (*Book, error) {
 	in := csvReader{rest: text, separator: separatorOf(text)}
-	var b builder
+	b := builder{fileBytes: len(text)}
 	b.book.Separator = in.separator
 	for row := 1; len(in.rest) > 0 && b.err == nil; row++ {
 		width := 0

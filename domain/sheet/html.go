@@ -3,6 +3,7 @@ package sheet
 import (
 	"bytes"
 	"regexp"
+	"slices"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -21,10 +22,14 @@ type page struct {
 	span        int
 	tables      int             // how many are open
 	coveredTo   [MaxColumns]int // the row before which a cell from above fills the column
+	hiddenLead  [MaxColumns]int // by how many a column's hidden cells outnumber the others
+	described   int             // how many columns the table's col tags have described
+	ended       int             // how many of the merges belong to earlier tables
+	openRow     int             // the row of the last tr tag
 }
 
 func readHTML(text []byte) (*Book, error) {
-	p := page{row: 1}
+	p := page{builder: builder{fileBytes: len(text)}, row: 1}
 	tokens := html.NewTokenizer(bytes.NewReader(text))
 	for hidden := false; p.err == nil; {
 		kind := tokens.Next()
@@ -45,6 +50,11 @@ func readHTML(text []byte) (*Book, error) {
 		p.fail(errDamaged)
 	}
 	p.nextRow()
+	for column, lead := range p.hiddenLead {
+		if lead > 0 {
+			p.hideColumns(column, column)
+		}
+	}
 	p.endSheet("")
 	return p.finish(HTML)
 }
@@ -53,14 +63,27 @@ func (p *page) tag(tag atom.Atom, opens bool, tokens *html.Tokenizer) {
 	switch tag {
 	case atom.Table:
 		p.nextRow()
-		p.coveredTo = [MaxColumns]int{}
+		p.endSpans()
 		if opens {
 			p.tables++
 		} else {
 			p.tables--
 		}
+	case atom.Col:
+		if opens {
+			columns := attributesOf(tokens)
+			if p.described += columns.columns; columns.hidden {
+				p.hideColumns(p.described-columns.columns, p.described-1)
+			}
+		}
 	case atom.Tr:
-		p.nextRow()
+		if p.nextRow(); p.openRow == p.row && slices.Max(p.coveredTo[:]) > p.row {
+			p.row++ // it had only cells from above
+		}
+		p.openRow, p.hidden.row = 0, false
+		if opens {
+			p.openRow, p.hidden.row = p.row, attributesOf(tokens).hidden
+		}
 	case atom.Td, atom.Th:
 		p.endCell()
 		if opens {
@@ -79,20 +102,50 @@ func (p *page) startCell(tokens *html.Tokenizer) {
 	for p.column < MaxColumns && p.coveredTo[p.column] > p.row {
 		p.column++
 	}
-	p.inCell, p.span = true, 1
-	rows := 1
+	cell := attributesOf(tokens)
+	p.inCell, p.span = true, cell.columns
+	p.merge(area{top: p.row, bottom: p.row + cell.rows - 1, left: p.column, right: p.column + p.span - 1})
+	for column := p.column; column < min(p.column+p.span, MaxColumns); column++ {
+		p.coveredTo[column] = p.row + cell.rows
+		if cell.hidden {
+			p.hiddenLead[column]++
+		} else {
+			p.hiddenLead[column]--
+		}
+	}
+}
+
+// endSpans keeps a rowspan from reaching into the next table.
+func (p *page) endSpans() {
+	for ; p.ended < len(p.merges); p.ended++ {
+		p.merges[p.ended].bottom = min(p.merges[p.ended].bottom, p.row-1)
+	}
+	p.coveredTo, p.described, p.hidden.row = [MaxColumns]int{}, 0, false
+}
+
+var displayNone = regexp.MustCompile(`(?i)display\s*:\s*none`)
+
+type attributes struct {
+	rows, columns int
+	hidden        bool
+}
+
+func attributesOf(tokens *html.Tokenizer) attributes {
+	found := attributes{rows: 1, columns: 1}
 	for more := true; more; {
 		var name, value []byte
 		switch name, value, more = tokens.TagAttr(); string(name) {
-		case "colspan":
-			p.span = indexOr(string(value), 1)
+		case "colspan", "span":
+			found.columns = indexOr(string(value), 1)
 		case "rowspan":
-			rows = indexOr(string(value), 1)
+			found.rows = indexOr(string(value), 1)
+		case "hidden":
+			found.hidden = true
+		case "style":
+			found.hidden = found.hidden || displayNone.Match(value)
 		}
 	}
-	for column := p.column; column < min(p.column+p.span, MaxColumns); column++ {
-		p.coveredTo[column] = p.row + rows
-	}
+	return found
 }
 
 func (p *page) endCell() {

@@ -4,6 +4,7 @@ package sheet
 
 import (
 	"bytes"
+	"strings"
 
 	"bursar/domain/charset"
 	"bursar/domain/fault"
@@ -56,7 +57,8 @@ type Cell struct {
 	Numeric bool
 	// Shown is what a number's format makes of it, where that is other digits than
 	// Text: "123.46" for 123.456 as 0.00, "0004567" for 4567 as 0000000. It is plain
-	// digits with a sign and a point. Dates and percentages have none.
+	// digits with a sign and a point. Dates and percentages have none, nor has a
+	// number that only gains zeros after its point.
 	Shown string
 	// Merged says that the value is a copy from the first cell of a merged range.
 	Merged bool
@@ -70,15 +72,34 @@ type Row struct {
 	Hidden bool
 	text   string
 	ends   []uint32 // where each cell ends in text, with numericBit
+	spans  []span
 }
 
-const numericBit = 1 << 31
+const (
+	numericBit  = 1 << 31
+	beforeShown = "\x00" // parts a number's Text from its Shown
+)
 
 // Len returns the number of cells up to the last that is not empty.
-func (r Row) Len() int { return len(r.ends) }
+func (r Row) Len() int {
+	length := len(r.ends)
+	for _, s := range r.spans {
+		length = max(length, int(s.right)+1)
+	}
+	return length
+}
 
 // Cell returns the cell in a column, counted from 0. Outside the row it is empty.
 func (r Row) Cell(column int) Cell {
+	for _, s := range r.spans {
+		if int(s.left) <= column && column <= int(s.right) {
+			return *s.value
+		}
+	}
+	return r.own(column)
+}
+
+func (r Row) own(column int) Cell {
 	if column < 0 || column >= len(r.ends) {
 		return Cell{}
 	}
@@ -87,7 +108,11 @@ func (r Row) Cell(column int) Cell {
 		start = r.ends[column-1] &^ numericBit
 	}
 	end := r.ends[column]
-	return Cell{Text: r.text[start : end&^numericBit], Numeric: end&numericBit != 0}
+	cell := Cell{Text: r.text[start : end&^numericBit], Numeric: end&numericBit != 0}
+	if cell.Numeric {
+		cell.Text, cell.Shown, _ = strings.Cut(cell.Text, beforeShown)
+	}
+	return cell
 }
 
 // Texts returns the text of every cell.

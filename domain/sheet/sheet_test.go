@@ -67,7 +67,7 @@ func TestXLSXCells(t *testing.T) {
 func TestHTMLSpans(t *testing.T) {
 	page := `<html><title>x</title><style>td{}</style><p>账号：1</p><TABLE><tr><th rowspan=2>a<th colspan="2">b<br>c<th>d
 		<tr><td>1&nbsp;</td><td><b>2</b>.5</td></table>`
-	assert.Equal(t, [][]string{{"账号：1"}, {"a", "b c", "", "d"}, {"", "1", "2.5"}}, cells(t, []byte(page)))
+	assert.Equal(t, [][]string{{"账号：1"}, {"a", "b c", "b c", "d"}, {"a", "1", "2.5"}}, cells(t, []byte(page)))
 }
 
 func TestXLSRecords(t *testing.T) {
@@ -92,22 +92,25 @@ func TestRefusals(t *testing.T) {
 		file []byte
 		code string
 	}{
-		"empty":            {[]byte(" \n"), "empty_file"},
-		"a PDF":            {[]byte("%PDF-1.7"), "unknown_format"},
-		"a picture":        {bytes.Repeat([]byte("\x89PNG\x01\x02\x03"), 20), "unknown_format"},
-		"other XML":        {[]byte(`<?xml version="1.0"?><a/>`), "unknown_format"},
-		"half an XLSX":     {xlsx[:len(xlsx)/2], "damaged_file"},
-		"half an XLS":      {xls[:len(xls)-4000], "damaged_file"},
-		"half a page":      {page[:len(page)-30], "damaged_file"},
-		"an open quote":    {[]byte("a,b\n1,\"x\n2,y\n"), "damaged_file"},
-		"a stray quote":    {[]byte("a,b\n1,\"x\n2,\"y\"\n"), "damaged_file"},
-		"a password":       {sheettest.RawXLS(sheettest.Record(0x002F)), "encrypted_file"},
-		"too many rows":    {bytes.Repeat([]byte("1\n"), sheet.MaxRows+1), "too_many_lines"},
-		"too many columns": {bytes.Repeat([]byte("1,"), sheet.MaxColumns+1), "too_many_columns"},
-		"a long cell":      {bytes.Repeat([]byte("x"), sheet.MaxCellBytes+1), "cell_too_long"},
-		"an archive bomb":  {sheettest.RawXLSX("", "", strings.Repeat("<row/>", 4<<20)), "unpacks_too_large"},
-		"deep XML":         {sheettest.RawXLSX("", "", strings.Repeat("<a>", 1000)), "xml_too_deep"},
-		"a missing string": {sheettest.RawXLSX("", "", `<row><c t="s"><v>7</v></c></row>`), "damaged_file"},
+		"empty":                      {[]byte(" \n"), "empty_file"},
+		"a PDF":                      {[]byte("%PDF-1.7"), "unknown_format"},
+		"a picture":                  {bytes.Repeat([]byte("\x89PNG\x01\x02\x03"), 20), "unknown_format"},
+		"other XML":                  {[]byte(`<?xml version="1.0"?><a/>`), "unknown_format"},
+		"half an XLSX":               {xlsx[:len(xlsx)/2], "damaged_file"},
+		"half an XLS":                {xls[:len(xls)-4000], "damaged_file"},
+		"half a page":                {page[:len(page)-30], "damaged_file"},
+		"an open quote":              {[]byte("a,b\n1,\"x\n2,y\n"), "damaged_file"},
+		"a stray quote":              {[]byte("a,b\n1,\"x\n2,\"y\"\n"), "damaged_file"},
+		"a password":                 {sheettest.RawXLS(sheettest.Record(0x002F)), "encrypted_file"},
+		"too many rows":              {bytes.Repeat([]byte("1\n"), sheet.MaxRows+1), "too_many_lines"},
+		"too many columns":           {bytes.Repeat([]byte("1,"), sheet.MaxColumns+1), "too_many_columns"},
+		"a long cell":                {bytes.Repeat([]byte("x"), sheet.MaxCellBytes+1), "cell_too_long"},
+		"an archive bomb":            {sheettest.RawXLSX("", "", strings.Repeat("<row/>", 4<<20)), "unpacks_too_large"},
+		"deep XML":                   {sheettest.RawXLSX("", "", strings.Repeat("<a>", 1000)), "xml_too_deep"},
+		"one long cell in every row": {sheettest.RawXLSX("", "<si><t>"+strings.Repeat("x", 60_000)+"</t></si>", strings.Repeat(`<row><c t="s"><v>0</v></c></row>`, 6000)), "unpacks_too_large"},
+		"one long cell merged down":  {[]byte("<table><tr><td rowspan=6000>" + strings.Repeat("x", 60_000) + strings.Repeat("<tr><td>1", 6000) + "</table>"), "unpacks_too_large"},
+		"merges over each other":     {sheettest.RawXLS(nil, append(sheettest.XLSCells(sample), bytes.Repeat(sheettest.Record(0x00E5, [5]uint16{1, 0, 2, 0, 2}), 300)...)), "too_many_merges"},
+		"a missing string":           {sheettest.RawXLSX("", "", `<row><c t="s"><v>7</v></c></row>`), "damaged_file"},
 	} {
 		_, err := sheet.Open(test.file, "")
 		assert.Equal(t, test.code, fault.Code(err), name)

@@ -20,16 +20,21 @@ const (
 	recordDate1904   = 0x0022
 	recordFilePass   = 0x002F
 	recordContinue   = 0x003C
+	recordColInfo    = 0x007D
 	recordBoundSheet = 0x0085
 	recordMulRK      = 0x00BD
 	recordRString    = 0x00D6
+	recordXF         = 0x00E0
+	recordMergeCells = 0x00E5
 	recordSST        = 0x00FC
 	recordLabelSST   = 0x00FD
 	recordNumber     = 0x0203
 	recordLabel      = 0x0204
 	recordBoolErr    = 0x0205
 	recordString     = 0x0207
+	recordRow        = 0x0208
 	recordRK         = 0x027E
+	recordFormat     = 0x041E
 	recordBOF        = 0x0809
 
 	biff8 = 0x0600
@@ -43,7 +48,9 @@ const maxLegacyCells = 64 << 16
 // legacyBook reads Excel 97 to 2003. The libraries for it misread amounts.
 type legacyBook struct {
 	builder
-	cells []placedCell // of the current sheet; writers need not order them
+	styles
+	hiddenRows map[int]bool // of the current sheet, from 0
+	cells      []placedCell // of the current sheet; writers need not order them
 }
 
 type placedCell struct {
@@ -57,10 +64,11 @@ func readXLS(data []byte) (*Book, error) {
 		return nil, err
 	}
 	type listed struct {
-		name  string
-		start int
+		name   string
+		start  int
+		hidden bool
 	}
-	var b legacyBook
+	b := legacyBook{builder: builder{fileBytes: len(data)}, hiddenRows: map[int]bool{}}
 	var sheets []listed
 	in := records{rest: stream}
 	if in.next() != recordBOF || in.uint(2) != biff8 {
@@ -73,9 +81,14 @@ func readXLS(data []byte) (*Book, error) {
 		case recordDate1904:
 			b.book.From1904 = in.uint(2) == 1
 		case recordBoundSheet:
-			if start, hidden, macroOrChart := in.uint(4), in.uint(1)&3, in.uint(1); hidden == 0 && macroOrChart == 0 {
-				sheets = append(sheets, listed{in.text(in.uint(1)), start})
+			if start, hidden, macroOrChart := in.uint(4), in.uint(1)&3, in.uint(1); macroOrChart == 0 {
+				sheets = append(sheets, listed{in.text(in.uint(1)), start, hidden != 0})
 			}
+		case recordFormat:
+			b.define(in.uint(2), in.text(in.uint(2)))
+		case recordXF:
+			in.skip(2) // the font
+			b.add(in.uint(2))
 		case recordSST:
 			in.skip(8) // two counts, which some writers get wrong
 			for in.more() && !in.damaged && b.err == nil {
@@ -91,8 +104,13 @@ func readXLS(data []byte) (*Book, error) {
 			break
 		}
 		in.rest = stream[sheet.start:]
-		b.readCells(&in)
-		b.pack(sheet.name)
+		if b.readCells(&in); sheet.hidden {
+			b.endHiddenSheet(sheet.name, slices.ContainsFunc(b.cells, func(c placedCell) bool { return c.Text != "" }))
+		} else {
+			b.pack(sheet.name)
+		}
+		b.cells = b.cells[:0]
+		clear(b.hiddenRows)
 	}
 	if in.damaged {
 		b.fail(errDamaged)
@@ -170,14 +188,14 @@ func (b *legacyBook) readCell(kind int, in *records) {
 		return
 	case recordLabelSST, recordLabel, recordRString, recordNumber, recordRK, recordMulRK, recordFormula, recordBoolErr:
 	default:
+		b.readLayout(kind, in)
 		return
 	}
-	row, column := in.uint(2), in.uint(2)
+	row, column, style := in.uint(2), in.uint(2), in.uint(2)
 	add := func(cell Cell) {
-		b.cells = append(b.cells, placedCell{row, column, cell})
+		b.cells = append(b.cells, placedCell{row, column, b.format(style).show(cell)})
 		column++
 	}
-	in.skip(2) // the cell's format
 	switch kind {
 	case recordLabelSST:
 		if index := in.uint(4); index < len(b.strings) {
@@ -191,12 +209,31 @@ func (b *legacyBook) readCell(kind int, in *records) {
 		add(ieee(in.bits(8)))
 	case recordRK, recordMulRK:
 		for add(rk(in.bits(4))); len(in.body) > 2+4; add(rk(in.bits(4))) {
-			in.skip(2)
+			style = in.uint(2)
 		}
 	case recordFormula:
 		add(formulaResult(in.bits(8)))
 	case recordBoolErr:
 		add(truthOrError(in.uint(1) == 1, in.uint(1) == 1))
+	}
+}
+
+func (b *legacyBook) readLayout(kind int, in *records) {
+	const hiddenRow, hiddenColumn = 0x20, 1
+	switch kind {
+	case recordRow:
+		row := in.uint(2)
+		in.skip(10)
+		b.hiddenRows[row] = in.uint(1)&hiddenRow != 0
+	case recordColInfo:
+		first, last, width := in.uint(2), in.uint(2), in.uint(2)
+		if in.skip(2); in.uint(1)&hiddenColumn != 0 || width == 0 {
+			b.hideColumns(first, last)
+		}
+	case recordMergeCells:
+		for in.skip(2); len(in.body) >= 8; {
+			b.merge(area{top: in.uint(2) + 1, bottom: in.uint(2) + 1, left: in.uint(2), right: in.uint(2)})
+		}
 	}
 }
 
@@ -208,13 +245,13 @@ func (b *legacyBook) pack(name string) {
 			b.put(cell.column, cell.Cell)
 		}
 		if last {
+			b.hidden.row = b.hiddenRows[cell.row]
 			b.endRow(cell.row+1, 0)
 		}
 		if b.err != nil {
 			break
 		}
 	}
-	b.cells = b.cells[:0]
 	b.endSheet(name)
 }
 

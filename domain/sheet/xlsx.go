@@ -4,10 +4,12 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
+	"errors"
 	"path"
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"bursar/domain/fault"
 	"bursar/domain/xmlscan"
@@ -21,12 +23,14 @@ const (
 	freeOfRatioBytes = 8 << 20
 )
 
-// workbook reads the parts of an XLSX file as streams. excelize would hold the
-// whole file unpacked, and does not say which cells are numbers.
+// workbook reads the parts of an XLSX file as streams. excelize gives merges
+// and cells' types and formats only by loading a whole sheet, at many times the memory.
 type workbook struct {
 	builder
-	parts  map[string]*zip.File
-	budget uint64 // bytes that may still be unpacked
+	styles
+	peeking bool // at a hidden sheet, for its first cell
+	parts   map[string]*zip.File
+	budget  uint64 // bytes that may still be unpacked
 }
 
 func readXLSX(data []byte) (*Book, error) {
@@ -35,35 +39,44 @@ func readXLSX(data []byte) (*Book, error) {
 		return nil, errDamaged
 	}
 	w := workbook{parts: map[string]*zip.File{}, budget: min(MaxUnpackedBytes, freeOfRatioBytes+MaxPackingRatio*uint64(len(data)))}
+	w.fileBytes = len(data)
 	for _, part := range archive.File {
 		w.parts[partName(part.Name)] = part
 	}
 	if w.parts["xl/workbook.xml"] == nil {
 		return nil, fault.Invalid("unknown_format", "This is an archive, not an Excel workbook. Unpack it, or save the list as .xlsx or CSV.")
 	}
-	targets, shared := map[string]string{}, "xl/sharedstrings.xml"
+	targets, shared, styles := map[string]string{}, "xl/sharedstrings.xml", "xl/styles.xml"
 	w.scan("xl/_rels/workbook.xml.rels", func(_ *xmlscan.Scanner, link xmlscan.Element) {
 		target := link.Attr("Target")
 		if !strings.HasPrefix(target, "/") {
 			target = "xl/" + target
 		}
 		targets[link.Attr("Id")] = partName(target)
-		if strings.HasSuffix(link.Attr("Type"), "/sharedStrings") {
+		switch path.Base(link.Attr("Type")) {
+		case "sharedStrings":
 			shared = partName(target)
+		case "styles":
+			styles = partName(target)
 		}
 	})
 	if w.parts[shared] != nil {
 		w.scan(shared, w.sharedString)
 	}
+	if w.parts[styles] != nil {
+		w.scan(styles, w.styleList)
+	}
 	w.scan("xl/workbook.xml", func(s *xmlscan.Scanner, element xmlscan.Element) {
 		switch element.Name {
 		case "workbookPr":
-			w.book.From1904 = element.Attr("date1904") == "1" || element.Attr("date1904") == "true"
+			w.book.From1904 = isTrue(element.Attr("date1904"))
 		case "sheets":
 			for listed := range s.Children() {
 				if state := listed.Attr("state"); state == "" || state == "visible" {
-					w.scan(targets[listed.Attr("id")], w.sheetData)
+					w.scan(targets[listed.Attr("id")], w.sheetPart)
 					w.endSheet(listed.Attr("name"))
+				} else {
+					w.endHiddenSheet(listed.Attr("name"), w.mayHaveCells(targets[listed.Attr("id")]))
 				}
 				s.Fail(w.err)
 			}
@@ -140,19 +153,59 @@ func unescape(text string) string {
 	})
 }
 
-func (w *workbook) sheetData(s *xmlscan.Scanner, element xmlscan.Element) {
-	if element.Name != "sheetData" {
-		return
+func (w *workbook) styleList(s *xmlscan.Scanner, list xmlscan.Element) {
+	for element := range s.Children() {
+		switch id := indexOr(element.Attr("numFmtId"), 0); list.Name {
+		case "numFmts":
+			w.define(id, element.Attr("formatCode"))
+		case "cellXfs":
+			w.add(id)
+		}
 	}
+}
+
+var errHasCells = errors.New("the sheet has cells")
+
+// mayHaveCells reads a hidden sheet up to its first row. What is wrong with it
+// does not refuse the file.
+func (w *workbook) mayHaveCells(part string) bool {
+	peek := workbook{builder: builder{strings: w.strings}, peeking: true, parts: w.parts, budget: w.budget}
+	peek.scan(part, peek.sheetPart)
+	w.budget = peek.budget
+	return peek.err != nil
+}
+
+func (w *workbook) sheetPart(s *xmlscan.Scanner, element xmlscan.Element) {
+	switch element.Name {
+	case "cols":
+		for columns := range s.Children() {
+			if isTrue(columns.Attr("hidden")) || columns.Attr("width") == "0" {
+				w.hideColumns(indexOr(columns.Attr("min"), 1)-1, indexOr(columns.Attr("max"), 0)-1)
+			}
+		}
+	case "sheetData":
+		w.sheetData(s)
+	case "mergeCells":
+		for merged := range s.Children() {
+			first, last, _ := strings.Cut(merged.Attr("ref"), ":")
+			w.merge(area{top: rowOf(first), bottom: rowOf(last), left: columnOr(first, 0), right: columnOr(last, -1)})
+		}
+	}
+}
+
+func (w *workbook) sheetData(s *xmlscan.Scanner) {
 	row := 0
 	for element := range s.Children() {
 		row = indexOr(element.Attr("r"), row+1)
+		w.hidden.row = isTrue(element.Attr("hidden")) || element.Attr("ht") == "0"
 		column := -1
 		for element := range s.Children() {
 			column = columnOr(element.Attr("r"), column+1)
-			w.put(column, w.cell(s, element.Attr("t")))
+			w.put(column, w.format(indexOr(element.Attr("s"), 0)).show(w.cell(s, element.Attr("t"))))
 		}
-		w.endRow(row, 0)
+		if w.endRow(row, 0); w.peeking && len(w.rows) > 0 {
+			w.fail(errHasCells)
+		}
 		s.Fail(w.err)
 	}
 }
@@ -198,6 +251,12 @@ func indexOr(text string, fallback int) int {
 		return index
 	}
 	return fallback
+}
+
+func isTrue(attribute string) bool { return attribute == "1" || attribute == "true" }
+
+func rowOf(reference string) int {
+	return indexOr(strings.TrimLeftFunc(reference, unicode.IsLetter), 0)
 }
 
 // columnOr reads the column of a reference such as "AB12".

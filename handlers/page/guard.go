@@ -69,6 +69,10 @@ func (r *Request) serve(handle func(*Request) error) (err error) {
 	if request.ContentLength > r.route.maxBodyBytes {
 		return r.tooLarge()
 	}
+	defer r.leaveFileRoom()
+	if err := r.enterFileRoom(); err != nil {
+		return err
+	}
 	return handle(r)
 }
 

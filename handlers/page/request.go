@@ -34,6 +34,7 @@ type Request struct {
 	id     string
 	log    *slog.Logger
 	shell  ui.Shell
+	held   struct{ bytes, turns int64 } // of the router's fileRoom
 }
 
 func (router *Router) newRequest(c echo.Context, route *Route) *Request {
@@ -110,6 +111,9 @@ func (r *Request) Posted() (Posted, error) {
 	}
 	if err != nil {
 		return posted, fault.Invalid("unreadable_form", "The form did not arrive whole. Go back and send it again.")
+	}
+	if len(posted.files) > 0 && r.route.takesFile() {
+		return posted, r.awaitTurn()
 	}
 	return posted, nil
 }

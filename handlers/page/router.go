@@ -44,6 +44,7 @@ type Router struct {
 	handler  http.Handler
 	routes   []*Route
 	shell    shellParts
+	files    fileRoom
 	// extensions holds an extension[R] for each call of Extend.
 	extensions []any
 }
@@ -58,6 +59,7 @@ type Route struct {
 	maxBodyBytes int64
 	always       bool
 	isForm       bool
+	readsFile    bool
 	asksPassword bool
 }
 
@@ -69,6 +71,9 @@ const formRoom = 1 << 16
 // Limit lets the route take a file of up to so many bytes. Other routes take 1 MB in all.
 func (r *Route) Limit(fileBytes int64) *Route { r.maxBodyBytes = fileBytes + formRoom; return r }
 
+// ReadsFile makes the route wait for a turn, as uploads do, because it parses a stored file.
+func (r *Route) ReadsFile() *Route { r.readsFile = true; return r }
+
 // Always lets the route write while the institution is read-only.
 func (r *Route) Always() *Route { r.always = true; return r }
 
@@ -77,7 +82,7 @@ func (r *Route) AsksPassword() *Route { r.asksPassword = true; return r }
 
 // NewRouter returns a router with no routes.
 func NewRouter(config Config) *Router {
-	router := &Router{Config: config, echo: echo.New(), sessions: newSessions(config)}
+	router := &Router{Config: config, echo: echo.New(), sessions: newSessions(config), files: newFileRoom()}
 	router.sessions.ErrorFunc = router.sessionFailed
 	router.handler = router.sessions.LoadAndSave(router.echo)
 	router.echo.IPExtractor = echo.ExtractIPDirect()

@@ -123,3 +123,5 @@
 "Thai (TIS-620)": "泰文（TIS-620）"
 "Western (Windows-1252)": "西欧文字（Windows-1252）"
 "Another encoding": "其他编码"
+"The workbook has too many merged cells. Save it as CSV, or export a shorter period.": "工作簿的合并单元格过多。请另存为 CSV，或缩短导出的期间。"
+"Bursar is busy with other files. Nothing was changed; try again in a minute.": "系统正在处理其他文件。未作任何更改，请一分钟后重试。"
