@@ -11,8 +11,8 @@ import (
 func Register(router *page.Router) {
 	router.Get("/bills", access.ReadBills, listPieces)
 	router.Form("/bills/import", access.HandleBills, uploadBills).Limit(sheet.MaxBytes)
-	router.Get("/bill-imports/:id", access.HandleBills, previewBills)
-	router.Post("/bill-imports/:id/import", access.HandleBills, importBills)
+	router.Get("/bill-imports/:id", access.HandleBills, previewBills).ReadsFile()
+	router.Post("/bill-imports/:id/import", access.HandleBills, importBills).ReadsFile()
 	router.Get("/bills/:id", access.ReadBills, showPiece)
 	router.Form("/bills/:id/flag", access.HandleBills, flagBill)
 	router.Form("/bills/:id/unflag", access.HandleBills, unflagBill)

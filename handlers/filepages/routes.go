@@ -27,9 +27,9 @@ func Register(router *page.Router) {
 	router.Get("/payout-files/:id", access.ReadBooks, show)
 	router.Handle("/payout-files/:id/download", access.PayOut, download(router.DB), http.MethodPost)
 	router.Form("/payout-files/:id/result", access.PayOut, upload).Limit(payoutfile.MaxResultBytes)
-	router.Get("/payout-files/results/:id", access.ReadBooks, preview)
+	router.Get("/payout-files/results/:id", access.ReadBooks, preview).ReadsFile()
 	router.Get("/payout-files/results/:id/original", access.ReadBooks, original)
-	router.Post("/payout-files/results/:id/apply", access.PayOut, apply)
+	router.Post("/payout-files/results/:id/apply", access.PayOut, apply).ReadsFile()
 	router.Today(access.PayOut, addToToday)
 	page.Extend(router, access.ReadBooks, addToTransaction)
 }

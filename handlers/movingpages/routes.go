@@ -11,8 +11,8 @@ import (
 func Register(router *page.Router) {
 	router.Form("/openings/new", access.MoveIn, uploadOpening).Limit(sheet.MaxBytes)
 	router.Get("/openings/template", access.MoveIn, template)
-	router.Get("/openings/:id", access.ReadReviews, showOpening)
-	router.Post("/openings/:id/submit", access.MoveIn, submitOpening)
+	router.Get("/openings/:id", access.ReadReviews, showOpening).ReadsFile()
+	router.Post("/openings/:id/submit", access.MoveIn, submitOpening).ReadsFile()
 
 	router.Get("/moving", access.ReadBooks, showRun)
 	router.Form("/moving/switch", access.Reconcile, switchWings)

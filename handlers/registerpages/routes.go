@@ -12,8 +12,8 @@ func Register(router *page.Router) {
 	router.Form("/admissions/new", access.KeepRegister, admit)
 	router.Form("/rosters/new", access.KeepRegister, upload).Limit(sheet.MaxBytes)
 	router.Get("/rosters/template", access.KeepRegister, template)
-	router.Get("/rosters/:id", access.KeepRegister, preview)
-	router.Form("/rosters/:id/import", access.KeepRegister, importRoster)
+	router.Get("/rosters/:id", access.KeepRegister, preview).ReadsFile()
+	router.Form("/rosters/:id/import", access.KeepRegister, importRoster).ReadsFile()
 
 	router.Get("/accounts/:number/register", access.ReadBooks, show)
 	router.Form("/accounts/:number/rename", access.KeepRegister, rename)
