@@ -42,7 +42,10 @@ func (r rig) pull() {
 	r.idle()
 }
 
-func (r rig) deposited() money.Amount { return r.balances(webtest.Wang).Book - 7000*money.Yuan }
+// deposited is what has reached the books. Farm shows no memo, so it waits in suspense until a file does.
+func (r rig) deposited() money.Amount {
+	return r.balances(webtest.Wang).Book - 7000*money.Yuan + webtest.Value[money.Amount](r.Site, `select sum(book)::bigint from accounts where kind = 'suspense'`)
+}
 
 func (r rig) gaps() int {
 	return webtest.Value[int](r.Site, `select count(*) from discrepancies where cause like 'pull:%' and closed_at is null`)
