@@ -10,6 +10,7 @@ import (
 	"bursar/jobs/filejobs"
 	"bursar/jobs/importjobs"
 	"bursar/jobs/ledgerjobs"
+	"bursar/jobs/listjobs"
 	"bursar/jobs/monitorjobs"
 	"bursar/jobs/reconcilejobs"
 	"bursar/jobs/webhookjobs"
@@ -30,6 +31,7 @@ func plan(site work.Site) *work.Plan {
 	filejobs.Register(plan)
 	importjobs.Register(plan)
 	batchjobs.Register(plan)
+	listjobs.Register(plan)
 	monitorjobs.Register(plan)
 	webhookjobs.Register(plan)
 	return plan

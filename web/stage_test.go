@@ -66,6 +66,17 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 	old := "编号,姓名,余额\n" + value(`select number || ',' || name from accounts where status = 'active' and wing = '`+wing+`' order by number limit 1`) + ",1.00\n"
 	keep(clerk.Get("/moving/comparisons/new").Submit("Compare the balances", fields{"day": today, "file": site.File("旧系统.csv", old)}))
 
+	// Each kind of list asks about headings that it does not know.
+	unknown := site.File("未知.csv", "编号,姓名,甲\n9903,王五,5.00\n")
+	keep(clerk.Get("/rosters/new").Submit("Preview the roster", fields{"file": site.File("未知名册.csv", "编号,甲\n9903,王五\n")}))
+	keep(clerk.Get("/batches/new").Submit("Check the file", fields{"title": "示例", "count": "1", "total": "5", "file": unknown}))
+	keep(clerk.Get("/openings/new").Submit("Check the file", fields{
+		"bank_account": "9000000098", "bank": "示例银行", "day": today, "balance": "5.00", "count": "1", "total": "5.00", "file": unknown,
+	}))
+	keep(clerk.Get("/moving/comparisons/new").Submit("Compare the balances", fields{"day": today, "file": unknown}))
+	keep(clerk.Get("/bills/import").Submit("Preview the bills", fields{"holder": "H01", "file": unknown}))
+	keep(clerk.Get("/payout-files/"+value(`select file_id::text from payout_file_results limit 1`)+"/result").Submit("Preview the result", fields{"file": unknown}))
+
 	admin.Get("/pauses").Follow("Switch on").Submit("Switch on", fields{"reason": "示例"})
 	keep(admin.Get("/pauses").Follow("Switch off")).Submit("Switch off", fields{"reason": "示例"})
 

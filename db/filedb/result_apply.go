@@ -24,7 +24,7 @@ func PreviewResult(ctx context.Context, tx *db.Tx, id ref.ID) (Preview, error) {
 }
 
 func judge(ctx context.Context, tx *db.Tx, id ref.ID, read func(context.Context, *db.Tx, ref.ID) (payoutfile.File, error)) (Preview, error) {
-	result, data, err := Result(ctx, tx, id)
+	result, err := Result(ctx, tx, id)
 	if err != nil {
 		return Preview{}, err
 	}
@@ -32,8 +32,8 @@ func judge(ctx context.Context, tx *db.Tx, id ref.ID, read func(context.Context,
 	if err != nil {
 		return Preview{}, err
 	}
-	rows, err := payoutfile.ReadResult(data, file.Layout)
-	return Preview{Result: result, File: file, Judgement: file.Judge(rows)}, err
+	rows, err := payoutfile.ReadResult(result.Data, file.Layout, result.Options)
+	return Preview{Result: result.Result, File: file, Judgement: file.Judge(rows)}, err
 }
 
 // Apply acts on a result file, once. What the bank paid succeeds. What it reports as

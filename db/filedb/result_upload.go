@@ -1,8 +1,10 @@
 package filedb
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"slices"
 
 	"bursar/db"
@@ -11,6 +13,7 @@ import (
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 	"bursar/domain/seal"
+	"bursar/domain/table"
 )
 
 const (
@@ -24,7 +27,7 @@ const (
 func AboutResult(id ref.ID) db.Subject { return db.About("payout_result", id) }
 
 // Upload keeps the bank's result file for a preview. It settles nothing yet.
-func Upload(ctx context.Context, tx *db.Tx, id, fileID ref.ID, name string, data []byte) error {
+func Upload(ctx context.Context, tx *db.Tx, id, fileID ref.ID, name string, data []byte, options table.Options) error {
 	if err := fault.CheckText("", name, maxNameLetters); err != nil {
 		return err
 	}
@@ -39,18 +42,23 @@ func Upload(ctx context.Context, tx *db.Tx, id, fileID ref.ID, name string, data
 	if err := refuseAnothers(ctx, tx, fileID, digest[:]); err != nil {
 		return err
 	}
-	rows, err := payoutfile.ReadResult(data, file.Layout)
+	rows, err := payoutfile.ReadResult(data, file.Layout, options)
 	if err != nil {
-		return err
+		return fault.On("file", err)
 	}
 	if !slices.ContainsFunc(file.Judge(rows).Findings, func(finding payoutfile.Finding) bool { return finding.Line != nil }) {
 		return fault.Invalid("foreign_result",
 			"No row can be tied to one payout of {0}, by its reference or by its account and amount. Is this the result of another file?", file.Number())
 	}
+	stated, err := json.Marshal(options)
+	if err != nil {
+		return err
+	}
 	tx.Audit(About(fileID), "payout_file.result_uploaded", phrase.Say("Uploaded the result file {0}.", name))
 	_, err = tx.Exec(ctx, `
-		insert into payout_file_results (id, file_id, name, digest, uploaded_by, uploaded_at, data, seal) values ($1, $2, $3, $4, $5, $6, $7, $8)`,
-		id, fileID, name, digest[:], tx.Actor.Ref, tx.Now, data, tx.Keys.Seal(resultContent(id, fileID, data)))
+		insert into payout_file_results (id, file_id, name, digest, uploaded_by, uploaded_at, data, options, seal)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+		id, fileID, name, digest[:], tx.Actor.Ref, tx.Now, data, string(stated), tx.Keys.Seal(resultContent(id, fileID, data, string(stated))))
 	return err
 }
 
@@ -69,19 +77,35 @@ func Results(ctx context.Context, tx *db.Tx, file ref.ID) ([]payoutfile.Result, 
 	return db.All[payoutfile.Result](ctx, tx, selectResults+`f.id = $2 order by r.uploaded_at`, tx.Institution(), file)
 }
 
-// Result returns a result file with its bytes, or db.ErrNotFound.
-func Result(ctx context.Context, tx *db.Tx, id ref.ID) (result payoutfile.Result, data []byte, err error) {
-	if result, err = db.One[payoutfile.Result](ctx, tx, selectResults+`r.id = $2`, tx.Institution(), id); err != nil {
-		return result, nil, err
-	}
-	var sealed []byte
-	err = tx.QueryRow(ctx, `select data, seal from payout_file_results where id = $1`, id).Scan(&data, &sealed)
-	if err == nil && !tx.Keys.Check(resultContent(id, result.File, data), sealed) {
-		err = payoutfile.ErrBroken
-	}
-	return result, data, err
+// StoredResult is a result file with its bytes, and how they are to be read.
+type StoredResult struct {
+	payoutfile.Result
+	Data    []byte
+	Options table.Options
 }
 
-func resultContent(id, file ref.ID, data []byte) seal.Content {
-	return seal.Of("payout result/1").ID(id).ID(file).Bytes(seal.Content(data).Hash())
+// Result returns a result file, or db.ErrNotFound.
+func Result(ctx context.Context, tx *db.Tx, id ref.ID) (stored StoredResult, err error) {
+	if stored.Result, err = db.One[payoutfile.Result](ctx, tx, selectResults+`r.id = $2`, tx.Institution(), id); err != nil {
+		return stored, err
+	}
+	var (
+		options string
+		sealed  []byte
+	)
+	if err := tx.QueryRow(ctx, `select data, options, seal from payout_file_results where id = $1`, id).Scan(&stored.Data, &options, &sealed); err != nil {
+		return stored, err
+	}
+	if !tx.Keys.Check(resultContent(id, stored.File, stored.Data, options), sealed) {
+		return stored, payoutfile.ErrBroken
+	}
+	err = json.Unmarshal([]byte(cmp.Or(options, "{}")), &stored.Options)
+	return stored, err
+}
+
+func resultContent(id, file ref.ID, data []byte, options string) seal.Content {
+	if options == "" { // uploaded before results had options
+		return seal.Of("payout result/1").ID(id).ID(file).Bytes(seal.Content(data).Hash())
+	}
+	return seal.Of("payout result/2").ID(id).ID(file).Bytes(seal.Content(data).Hash()).Text(options)
 }

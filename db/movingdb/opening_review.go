@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"reflect"
 
 	"bursar/db"
 	"bursar/db/reviewdb"
@@ -59,7 +60,7 @@ var OpeningReview = reviewdb.Kind[sealedFile]{
 		if err != nil {
 			return err
 		}
-		if upload.Terms != sealed.Terms || !bytes.Equal(digest(upload.Data), sealed.Digest) {
+		if !reflect.DeepEqual(upload.Terms, sealed.Terms) || !bytes.Equal(digest(upload.Data), sealed.Digest) {
 			return fault.Invalid("broken_seal", "The file was changed outside Bursar, so it is not loaded.")
 		}
 		if err := Load(ctx, tx, upload.File); err != nil {

@@ -16,6 +16,7 @@ import (
 	"bursar/domain/payoutfile"
 	"bursar/domain/ref"
 	"bursar/domain/review"
+	"bursar/domain/table"
 )
 
 const qian = "4401000003"
@@ -85,7 +86,7 @@ func TestReportedFailureKeepsAPayoutFromSucceeding(t *testing.T) {
 		_, err := filedb.Download(t.Context(), tx, file)
 		require.NoError(t, err)
 		id := booktest.NewID()
-		require.NoError(t, filedb.Upload(t.Context(), tx, id, file, "result.csv", []byte(result)))
+		require.NoError(t, filedb.Upload(t.Context(), tx, id, file, "result.csv", []byte(result), table.Options{}))
 		_, err = filedb.Apply(t.Context(), tx, id)
 		return err
 	})

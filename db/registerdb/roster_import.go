@@ -2,7 +2,6 @@ package registerdb
 
 import (
 	"context"
-	"time"
 
 	"bursar/db"
 	"bursar/db/gradedb"
@@ -11,8 +10,8 @@ import (
 	"bursar/domain/grade"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
-	"bursar/domain/ref"
 	"bursar/domain/register"
+	"bursar/domain/table"
 )
 
 // File is a roster as it was uploaded.
@@ -21,35 +20,12 @@ type File struct {
 	BankAccount ledger.BankAccountID
 	Name        string
 	Data        []byte
-}
-
-// keptFor is how long an upload waits to be imported.
-const keptFor = 7 * 24 * time.Hour
-
-// Upload keeps a roster for its preview, unless it cannot be read at all.
-func Upload(ctx context.Context, tx *db.Tx, id ref.ID, file File) error {
-	if _, err := register.ReadRoster(file.Data); err != nil {
-		return fault.On("file", err)
-	}
-	if err := fault.CheckText("file", file.Name, ledger.MaxTextLength); err != nil {
-		return err
-	}
-	if _, err := tx.Exec(ctx, `delete from rosters where institution_id = $1 and uploaded_at < $2`, tx.Institution(), tx.Now.Add(-keptFor)); err != nil {
-		return err
-	}
-	_, err := tx.Exec(ctx, `insert into rosters values ($1, $2, $3, $4, $5, $6) on conflict do nothing`,
-		id, tx.Institution(), file.BankAccount, file.Name, file.Data, tx.Now)
-	return err
-}
-
-// Uploaded returns a roster that Upload has kept.
-func Uploaded(ctx context.Context, tx *db.Tx, id ref.ID) (File, error) {
-	return db.One[File](ctx, tx, `select bank_account_id, file_name, data from rosters where institution_id = $1 and id = $2`, tx.Institution(), id)
+	Options     table.Options
 }
 
 // Plan says what importing the file would do now.
 func Plan(ctx context.Context, tx *db.Tx, file File) (register.Roster, error) {
-	roster, err := register.ReadRoster(file.Data)
+	roster, err := register.ReadRoster(file.Data, file.Options)
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,8 @@ const (
 	total    table.Key = "total"
 )
 
-var schema = table.Schema{
+// Schema is the columns of a list of balances.
+var Schema = table.Schema{
 	{Key: number, Required: true, Names: []string{"罪犯编号", "人员编号", "Prisoner number", "服刑人员编号", "囚号", "编号", "账号", "Number", "Account"}},
 	{Key: name, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Prisoner name", "Name"}},
 	{Key: wing, Names: []string{"监区", "所在监区", "队别", "Wing"}},
@@ -83,7 +84,7 @@ func (l List) Sum() (sum ledger.Balances) {
 // Read returns every row of a file, each with its problem if it has one. Only a file
 // that holds no such list, or can be read in two ways, is refused.
 func Read(data []byte, options table.Options) (List, error) {
-	found, err := table.Read(data, schema, options)
+	found, err := table.Read(data, Schema, options)
 	if err != nil {
 		return List{}, err
 	}

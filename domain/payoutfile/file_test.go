@@ -34,7 +34,7 @@ func sample() File {
 
 func effects(t *testing.T, file File, result string) (got []Effect) {
 	t.Helper()
-	rows, err := ReadResult([]byte(result), file.Layout)
+	rows, err := ReadResult([]byte(result), file.Layout, table.Options{})
 	require.NoError(t, err)
 	for _, finding := range file.Judge(rows).Findings {
 		got = append(got, finding.Effect)
@@ -86,7 +86,7 @@ func TestAnUnreadableResultIsRefusedWithItsPlace(t *testing.T) {
 		"收款账号,金额,状态\n6.20002E+18,500.00,成功\n": "dropped its last digits",
 		"收款账号,金额,状态\n":                        "must have from 1",
 	} {
-		_, err := ReadResult([]byte(result), payout.DefaultLayout())
+		_, err := ReadResult([]byte(result), payout.DefaultLayout(), table.Options{})
 		require.ErrorContains(t, err, cause)
 	}
 }

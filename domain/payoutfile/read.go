@@ -41,7 +41,8 @@ const (
 	dayColumn     table.Key = "day"
 )
 
-func resultSchema(layout payout.Layout) table.Schema {
+// ResultSchema is the columns of a result file.
+func ResultSchema(layout payout.Layout) table.Schema {
 	names := func(own []string, usual ...string) []string {
 		return slices.DeleteFunc(append(own, usual...), func(name string) bool { return name == "" })
 	}
@@ -62,11 +63,11 @@ var referencePattern = regexp.MustCompile(referencePrefix + `[0-9A-F]{12}`)
 
 // ReadResult reads the file that a bank's portal gives back. It is refused whole if
 // an amount or an account number cannot be read.
-func ReadResult(data []byte, layout payout.Layout) ([]Row, error) {
+func ReadResult(data []byte, layout payout.Layout, options table.Options) ([]Row, error) {
 	if len(data) > MaxResultBytes {
 		return nil, fault.TooLarge("too_large", "A result file may be at most {0} MB.", MaxResultBytes>>20)
 	}
-	list, err := table.Read(data, resultSchema(layout), table.Options{})
+	list, err := table.Read(data, ResultSchema(layout), options)
 	if err != nil {
 		return nil, err
 	}

@@ -77,7 +77,8 @@ type Known struct {
 	Grade   grade.Grade
 }
 
-var rosterSchema = table.Schema{
+// RosterSchema is the columns of a roster.
+var RosterSchema = table.Schema{
 	{Key: "number", Required: true, Names: []string{"罪犯编号", "服刑人员编号", "人员编号", "囚号", "编号", "Prisoner number", "Number", "Account"}},
 	{Key: "name", Required: true, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Name"}},
 	{Key: "wing", Names: []string{"监区", "所在监区", "队别", "Wing"}},
@@ -89,8 +90,8 @@ var rosterSchema = table.Schema{
 type Roster []Row
 
 // ReadRoster reads a file. A row that cannot be read is Bad, and does not stop the rest.
-func ReadRoster(data []byte) (Roster, error) {
-	list, err := table.Read(data, rosterSchema, table.Options{})
+func ReadRoster(data []byte, options table.Options) (Roster, error) {
+	list, err := table.Read(data, RosterSchema, options)
 	switch {
 	case err != nil:
 		return nil, err

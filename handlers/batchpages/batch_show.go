@@ -50,6 +50,10 @@ func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 	if err != nil {
 		return nil, err
 	}
+	reading, err := lists.Panel(ctx, tx, b.ID, b.State == batch.Draft)
+	if err != nil {
+		return nil, err
+	}
 	var filter batchdb.LineFilter
 	lines := page.List[batch.Line]{
 		Heading: ui.Heading{
@@ -59,7 +63,7 @@ func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 		Above: templ.Join(append(above, ui.Stats(
 			tile("Control figures", b.Control).Flag(b.CheckControl() != nil, ui.Bad), tile("Good rows", b.Good),
 			tile("Bad rows", b.Bad).Flag(b.Bad.Count > 0, ui.Bad), tile("Rows left out", b.LeftOut),
-		))...),
+		), reading)...),
 		Below: batchview.Record([]ui.Fact{
 			ui.Text("File", b.FileName), ui.Label("House account", b.House().Label()),
 			ui.Message("Release reserve", phrase.Say("{0}% of each wage", b.ReservePercent)).If(b.ReservePercent > 0),

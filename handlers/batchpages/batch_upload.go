@@ -8,14 +8,16 @@ import (
 	"bursar/db"
 	"bursar/db/batchdb"
 	"bursar/db/ledgerdb"
+	"bursar/db/listdb"
+	"bursar/domain/access"
 	"bursar/domain/batch"
 	"bursar/domain/export"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/spending"
+	"bursar/handlers/listpages"
 	"bursar/handlers/page"
 	"bursar/views/batchview"
-	"bursar/views/tableview"
 	"bursar/views/ui"
 )
 
@@ -40,6 +42,28 @@ func controlFields(control *batch.Sum) ui.Fields {
 	}
 }
 
+// batchForm is what the upload form asks besides the file.
+type batchForm struct {
+	Terms   batch.Terms `json:"terms"`
+	Control batch.Sum   `json:"control"`
+}
+
+var lists = listpages.Kind[batchForm]{
+	Name: listdb.Batch, Needs: access.PostBatches, About: batchdb.About, Withdraw: batchdb.Discard,
+	Form: func(form batchForm) string { return ui.Href("/batches/new", "kind", string(form.Terms.Kind)) },
+	Layout: func(_ context.Context, _ *db.Tx, form batchForm) (listdb.Layout, error) {
+		return listdb.Layout{Kind: listdb.Batch + "/" + string(form.Terms.Kind), Schema: batch.Schema(form.Terms.Kind)}, nil
+	},
+	Accept: func(ctx context.Context, tx *db.Tx, key string, u listdb.Upload[batchForm]) (page.Done, error) {
+		b, err := batchdb.Upload(ctx, tx, key, batchdb.File{Terms: u.Terms.Terms, Control: u.Terms.Control, Name: u.Name, Data: u.Data, Options: u.Options})
+		to := batchview.Path(b.ID)
+		if b.Bad.Count > 0 {
+			to = ui.Href(to, "show", string(batchdb.ShowBad))
+		}
+		return page.Success(to, "The file has been read. Nothing is posted yet."), err
+	},
+}
+
 func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	var sent ui.Upload
 	file := batchdb.File{Terms: batch.Terms{Kind: kindOf(r)}}
@@ -52,8 +76,7 @@ func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		fields = append(fields, ui.SelectField("against", "House account", &file.Against, ui.Options(batch.AgainstKinds...)))
 	}
 	fields = append(append(fields, controlFields(&file.Control)...),
-		ui.FileField("file", "File", &sent).Hint("XLSX or CSV, with up to {0} rows.", batch.MaxLines),
-		tableview.DecimalMark(&file.Options))
+		ui.FileField("file", "File", &sent).Hint("XLSX or CSV, with up to {0} rows.", batch.MaxLines))
 	return page.Form{
 		Heading: ui.Heading{
 			Title: "New batch", Lead: phrase.Say(leads[file.Kind]), Back: ui.Action{Label: "Batches", Href: "/batches"},
@@ -65,13 +88,7 @@ func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		Fields: fields,
 		Submit: "Check the file",
 		Run: func(key string) (page.Done, error) {
-			file.Name, file.Data = sent.Name, sent.Data
-			b, err := batchdb.Upload(ctx, tx, key, file)
-			to := batchview.Path(b.ID)
-			if b.Bad.Count > 0 {
-				to = ui.Href(to, "show", string(batchdb.ShowBad))
-			}
-			return page.Success(to, "The file has been read. Nothing is posted yet."), err
+			return lists.Receive(ctx, tx, key, batchForm{file.Terms, file.Control}, sent)
 		},
 	}, nil
 }

@@ -20,6 +20,7 @@ import (
 func Register(router *page.Router) {
 	router.Get("/batches", access.ReadBooks, list)
 	router.Form("/batches/new", access.PostBatches, upload).Limit(batch.MaxBytes)
+	lists.Register(router)
 	router.Get("/batches/template", access.PostBatches, template)
 	router.Get("/batches/:id", access.ReadBooks, show)
 	router.Get("/batches/:id/rejects", access.ReadBooks, rejects)

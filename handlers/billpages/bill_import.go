@@ -7,51 +7,76 @@ import (
 
 	"bursar/db"
 	"bursar/db/billstockdb"
+	"bursar/db/listdb"
 	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/domain/bill/export"
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
+	"bursar/handlers/listpages"
 	"bursar/handlers/page"
 	"bursar/views/billview"
-	"bursar/views/tableview"
 	"bursar/views/ui"
 )
+
+// billsForm is what the upload form asks besides the file.
+type billsForm struct {
+	Holder string    `json:"holder"`
+	Side   bill.Side `json:"side"`
+}
+
+func billsFile(u listdb.Upload[billsForm]) billstockdb.File {
+	return billstockdb.File{Holder: u.Terms.Holder, Side: u.Terms.Side, Name: u.Name, Data: u.Data, Options: u.Options}
+}
+
+var billLists = listpages.Kind[billsForm]{
+	Name: listdb.Bills, Needs: access.HandleBills,
+	Form: func(form billsForm) string {
+		return ui.Href("/bills/import", "holder", form.Holder, "side", string(form.Side))
+	},
+	Layout: listpages.Always[billsForm](listdb.Layout{Kind: listdb.Bills, Schema: export.Schema}),
+	Accept: func(ctx context.Context, tx *db.Tx, _ string, u listdb.Upload[billsForm]) (page.Done, error) {
+		_, err := billsFile(u).Plan(ctx, tx)
+		return page.Success(ui.Path("/bill-imports", u.ID), "The file was read. No bill is imported yet."), fault.On("file", err)
+	},
+}
 
 func uploadBills(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	holders, err := billstockdb.ListHolders(ctx, tx)
 	var sent ui.Upload
-	file := billstockdb.File{Side: bill.Receivable}
+	form := billsForm{Side: bill.Receivable}
 	return page.Form{
 		Heading: ui.Heading{
 			Title: "Import bills", Back: billview.ToHoldings,
 			Lead: phrase.Say("The file is taken whole or not at all. Pieces that are already known are skipped."),
 		},
 		Fields: ui.Fields{
-			holderField(holders, &file.Holder),
-			ui.RadioField("side", "Side of the books", &file.Side, ui.Options(bill.Receivable, bill.Payable)),
+			holderField(holders, &form.Holder),
+			ui.RadioField("side", "Side of the books", &form.Side, ui.Options(bill.Receivable, bill.Payable)),
 			ui.FileField("file", "Portal’s export", &sent).Hint("CSV, XLSX or XLS, with each bill’s number, range, amount, two dates, drawer, payee and acceptor."),
-			tableview.DateOrder(&file.Options),
-			tableview.DecimalMark(&file.Options),
 		},
 		Submit: "Preview the bills",
 		Run: func(key string) (page.Done, error) {
-			id := tx.CallerID(key)
-			file.Name, file.Data = sent.Name, sent.Data
-			return page.Success(ui.Path("/bill-imports", id), "The file was read. No bill is imported yet."), billstockdb.Upload(ctx, tx, id, file)
+			return billLists.Receive(ctx, tx, key, form, sent)
 		},
 	}, err
 }
 
 func previewBills(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	file, err := billstockdb.Uploaded(ctx, tx, r.ID("id"))
+	upload, err := billLists.Settled(ctx, tx, r.ID("id"))
 	if err != nil {
 		return nil, err
 	}
+	file := billsFile(upload)
 	holder, err := billstockdb.HolderByCode(ctx, tx, file.Holder)
 	if err != nil {
 		return nil, err
 	}
 	plan, err := file.Plan(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	reading, err := billLists.Panel(ctx, tx, upload.ID, true)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +96,7 @@ func previewBills(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 				Needs: access.HandleBills, Primary: true, Hidden: plan.New == 0,
 			}},
 		},
-		Above: templ.Join(append(above, ui.Stats(billview.ImportCounts(plan.New, plan.Known, plan.Amount)...))...),
+		Above: templ.Join(append(above, ui.Stats(billview.ImportCounts(plan.New, plan.Known, plan.Amount)...), reading)...),
 		Table: billview.Planned,
 		Fetch: func(after page.Cursor, limit int) ([]export.Planned, error) {
 			rest := plan.Pieces[min(max(after.Int(), 0), int64(len(plan.Pieces))):]
@@ -82,10 +107,11 @@ func previewBills(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 }
 
 func importBills(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
-	file, err := billstockdb.Uploaded(ctx, tx, r.ID("id"))
+	upload, err := billLists.Settled(ctx, tx, r.ID("id"))
 	if err != nil {
 		return page.Done{}, err
 	}
+	file := billsFile(upload)
 	imported, err := file.Import(ctx, tx)
 	return page.Success(ui.Href("/bills", "side", string(file.Side)),
 		"Imported {0|new bill|new bills} worth {1}. Already known: {2}.", imported.New, imported.Amount, imported.Known), err

@@ -11,6 +11,7 @@ import (
 func Register(router *page.Router) {
 	router.Get("/bills", access.ReadBills, listPieces)
 	router.Form("/bills/import", access.HandleBills, uploadBills).Limit(sheet.MaxBytes)
+	billLists.Register(router)
 	router.Get("/bill-imports/:id", access.HandleBills, previewBills).ReadsFile()
 	router.Post("/bill-imports/:id/import", access.HandleBills, importBills).ReadsFile()
 	router.Get("/bills/:id", access.ReadBills, showPiece)

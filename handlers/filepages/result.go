@@ -7,13 +7,29 @@ import (
 
 	"bursar/db"
 	"bursar/db/filedb"
-	"bursar/domain/fault"
+	"bursar/db/listdb"
+	"bursar/domain/access"
 	"bursar/domain/payoutfile"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/handlers/listpages"
 	"bursar/handlers/page"
 	"bursar/views/fileview"
 	"bursar/views/ui"
 )
+
+// The terms of a result are the payout file that it answers.
+var resultLists = listpages.Kind[ref.ID]{
+	Name: listdb.Result, Needs: access.PayOut, About: filedb.AboutResult,
+	Form: func(file ref.ID) string { return fileview.Path(file, "result") },
+	Layout: func(ctx context.Context, tx *db.Tx, id ref.ID) (listdb.Layout, error) {
+		file, err := filedb.Get(ctx, tx, id)
+		return listdb.Layout{Kind: listdb.Result, Schema: payoutfile.ResultSchema(file.Layout)}, err
+	},
+	Accept: func(ctx context.Context, tx *db.Tx, _ string, u listdb.Upload[ref.ID]) (page.Done, error) {
+		return page.Done{To: fileview.ResultPath(u.ID)}, filedb.Upload(ctx, tx, u.ID, u.Terms, u.Name, u.Data, u.Options)
+	},
+}
 
 func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	file, err := filedb.Get(ctx, tx, r.ID("id"))
@@ -26,20 +42,23 @@ func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		},
 		Submit: "Preview the result",
 		Run: func(key string) (page.Done, error) {
-			id := tx.CallerID(key)
-			return page.Done{To: fileview.ResultPath(id)}, fault.On("file", filedb.Upload(ctx, tx, id, file.ID, sent.Name, sent.Data))
+			return resultLists.Receive(ctx, tx, key, file.ID, sent)
 		},
 	}, err
 }
 
 func preview(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	shown, err := filedb.PreviewResult(ctx, tx, r.ID("id"))
-	return fileview.Result(shown.Result, shown.File.Summary, shown.Judgement), err
+	if err != nil {
+		return nil, err
+	}
+	reading, err := resultLists.Panel(ctx, tx, shown.Result.ID, shown.Result.AppliedAt == nil)
+	return fileview.Result(shown.Result, shown.File.Summary, shown.Judgement, reading), err
 }
 
 func original(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	result, data, err := filedb.Result(ctx, tx, r.ID("id"))
-	return page.File{Name: result.Name, Data: data}, err
+	result, err := filedb.Result(ctx, tx, r.ID("id"))
+	return page.File{Name: result.Name, Data: result.Data}, err
 }
 
 func apply(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {

@@ -27,6 +27,7 @@ func Register(router *page.Router) {
 	router.Get("/payout-files/:id", access.ReadBooks, show)
 	router.Handle("/payout-files/:id/download", access.PayOut, download(router.DB), http.MethodPost)
 	router.Form("/payout-files/:id/result", access.PayOut, upload).Limit(payoutfile.MaxResultBytes)
+	resultLists.Register(router)
 	router.Get("/payout-files/results/:id", access.ReadBooks, preview).ReadsFile()
 	router.Get("/payout-files/results/:id/original", access.ReadBooks, original)
 	router.Post("/payout-files/results/:id/apply", access.PayOut, apply).ReadsFile()

@@ -6,37 +6,48 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
+	"bursar/db/listdb"
 	"bursar/db/movingdb"
 	"bursar/domain/access"
 	"bursar/domain/batch"
+	"bursar/domain/calendar"
 	"bursar/domain/export"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/moving"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/handlers/listpages"
 	"bursar/handlers/page"
 	"bursar/views/batchview"
 	"bursar/views/i18n"
 	"bursar/views/movingview"
-	"bursar/views/tableview"
 	"bursar/views/ui"
 )
 
+var exports = listpages.Kind[calendar.Day]{
+	Name: listdb.Comparison, Needs: access.Reconcile,
+	Form:   func(day calendar.Day) string { return ui.Href("/moving/comparisons/new", "day", day.String()) },
+	About:  func(id ref.ID) db.Subject { return db.About("comparison", id) },
+	Layout: listpages.Always[calendar.Day](listdb.Layout{Kind: listdb.Comparison, Schema: moving.Schema}),
+	Accept: func(ctx context.Context, tx *db.Tx, _ string, u listdb.Upload[calendar.Day]) (page.Done, error) {
+		c, err := movingdb.Compare(ctx, tx, u.ID, movingdb.Export{Day: u.Terms, Name: u.Name, Data: u.Data, Options: u.Options})
+		return page.Success(movingview.Path(c), "Balances of {0} compared: {1|difference|differences}.", c.Day, c.Differing), err
+	},
+}
+
 func compare(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	var sent ui.Upload
-	file := movingdb.Export{Day: tx.Day - 1}
+	day := tx.Day - 1
 	return page.Form{
 		Heading: ui.Heading{Title: "Compare an export", Lead: phrase.Say("Import the day’s statement first, so that both systems know the same deposits."), Back: movingview.Back},
 		Fields: ui.Fields{
-			ui.DayField("day", "Balances at the end of", &file.Day),
+			ui.DayField("day", "Balances at the end of", &day),
 			ui.FileField("file", "File", &sent).Hint("XLSX or CSV, with a number and a balance in each row."),
-			tableview.DecimalMark(&file.Options),
 		},
 		Submit: "Compare the balances",
 		Run: func(key string) (page.Done, error) {
-			file.Name, file.Data = sent.Name, sent.Data
-			c, err := movingdb.Compare(ctx, tx, tx.CallerID(key), file)
-			return page.Success(movingview.Path(c), "Balances of {0} compared: {1|difference|differences}.", c.Day, c.Differing), err
+			return exports.Receive(ctx, tx, key, day, sent)
 		},
 	}, nil
 }
@@ -54,6 +65,10 @@ func listComparisons(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 
 func showComparison(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	c, err := movingdb.Comparison(ctx, tx, r.ID("id"))
+	if err != nil {
+		return nil, err
+	}
+	reading, err := exports.Panel(ctx, tx, c.ID, true)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +94,7 @@ func showComparison(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Comp
 				{Label: "Draft an adjustment batch", Href: movingview.Path(c, "repair"), Needs: access.PostBatches, Hidden: control.Count == 0},
 			},
 		},
-		Above:   templ.Join(above...),
+		Above:   templ.Join(append(above, reading)...),
 		Filters: ui.Fields{ui.SelectField("kind", "What differs", &kind, ui.Options(moving.Kinds...))},
 		Table:   movingview.Differences,
 		Fetch: func(after page.Cursor, limit int) ([]moving.Difference, error) {

@@ -9,6 +9,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/channeldb"
+	"bursar/db/listdb"
 	"bursar/db/movingdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
@@ -17,14 +18,24 @@ import (
 	"bursar/domain/moving"
 	"bursar/domain/phrase"
 	"bursar/domain/review"
+	"bursar/handlers/listpages"
 	"bursar/handlers/page"
 	"bursar/views/i18n"
 	"bursar/views/movingview"
 	"bursar/views/reviewview"
 	"bursar/views/setupview"
-	"bursar/views/tableview"
 	"bursar/views/ui"
 )
+
+var openings = listpages.Kind[moving.Terms]{
+	Name: listdb.Opening, Needs: access.MoveIn, Form: again, About: movingdb.AboutOpening,
+	Layout: listpages.Always[moving.Terms](listdb.Layout{Kind: listdb.Opening, Schema: moving.Schema}),
+	Accept: func(ctx context.Context, tx *db.Tx, _ string, u listdb.Upload[moving.Terms]) (page.Done, error) {
+		u.Terms.Options = u.Options
+		return page.Success(ui.Path("/openings", u.ID), "The file has been read. Nothing is posted yet."),
+			movingdb.Keep(ctx, tx, u.ID, movingdb.File{Terms: u.Terms, Name: u.Name, Data: u.Data})
+	},
+}
 
 func uploadOpening(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	var (
@@ -52,13 +63,10 @@ func uploadOpening(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 			ui.SignedMoneyField("total", "Control total", &terms.Total),
 			ui.CheckField("parallel", "Start a parallel run: the old system goes on making all payments", &terms.Parallel),
 			ui.FileField("file", "File", &sent).Hint("XLSX or CSV, with up to {0} rows.", moving.MaxRows),
-			tableview.DecimalMark(&terms.Options),
 		},
 		Submit: "Check the file",
 		Run: func(key string) (page.Done, error) {
-			id := tx.CallerID(key)
-			return page.Success(ui.Path("/openings", id), "The file has been read. Nothing is posted yet."),
-				movingdb.Keep(ctx, tx, id, movingdb.File{Terms: terms, Name: sent.Name, Data: sent.Data})
+			return openings.Receive(ctx, tx, key, terms, sent)
 		},
 	}, err
 }
@@ -88,6 +96,10 @@ func showOpening(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 	if err != nil {
 		return nil, err
 	}
+	reading, err := openings.Panel(ctx, tx, id, !upload.Loaded && !slices.ContainsFunc(reviews, pending))
+	if err != nil {
+		return nil, err
+	}
 	notices, ready := standing(opening, upload.Loaded, reviews)
 	rows := opening.Rows
 	if bad := opening.Bad(); len(bad) > 0 {
@@ -101,7 +113,7 @@ func showOpening(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 				{Label: "Upload the corrected file", Href: again(upload.Terms), Needs: access.MoveIn, Hidden: len(opening.Obstacles()) == 0},
 			},
 		},
-		Above: templ.Join(append(notices, ui.Stats(movingview.Controls(opening)...))...),
+		Above: templ.Join(append(notices, ui.Stats(movingview.Controls(opening)...), reading)...),
 		Table: movingview.Rows,
 		Fetch: func(after page.Cursor, limit int) ([]moving.Row, error) {
 			rest := slices.DeleteFunc(slices.Clone(rows), func(row moving.Row) bool { return int64(row.No) <= after.Int() })
@@ -111,6 +123,8 @@ func showOpening(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 	}.Show(ctx, tx, r)
 }
 
+func pending(r review.Review) bool { return r.State == review.Pending }
+
 // standing says how far an upload has got, and whether it can go to review.
 func standing(opening moving.Opening, loaded bool, reviews []review.Review) (notices []templ.Component, ready bool) {
 	if loaded {
@@ -119,7 +133,7 @@ func standing(opening moving.Opening, loaded bool, reviews []review.Review) (not
 	if obstacles := opening.Obstacles(); len(obstacles) > 0 {
 		return db.Map(obstacles, func(obstacle phrase.Message) templ.Component { return ui.Notice{Tone: ui.Bad, Title: obstacle} }), false
 	}
-	if slices.ContainsFunc(reviews, func(r review.Review) bool { return r.State == review.Pending }) {
+	if slices.ContainsFunc(reviews, pending) {
 		return []templ.Component{ui.Say(ui.Info, "A supervisor has been asked to decide.")}, false
 	}
 	return []templ.Component{ui.Say(ui.Good, "Every row is good, and the file agrees with the control figures and the bank.")}, true

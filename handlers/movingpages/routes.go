@@ -10,6 +10,7 @@ import (
 // Register adds the routes.
 func Register(router *page.Router) {
 	router.Form("/openings/new", access.MoveIn, uploadOpening).Limit(sheet.MaxBytes)
+	openings.Register(router)
 	router.Get("/openings/template", access.MoveIn, template)
 	router.Get("/openings/:id", access.ReadReviews, showOpening).ReadsFile()
 	router.Post("/openings/:id/submit", access.MoveIn, submitOpening).ReadsFile()
@@ -18,6 +19,7 @@ func Register(router *page.Router) {
 	router.Form("/moving/switch", access.Reconcile, switchWings)
 	router.Get("/moving/comparisons", access.ReadBooks, listComparisons)
 	router.Form("/moving/comparisons/new", access.Reconcile, compare).Limit(sheet.MaxBytes)
+	exports.Register(router)
 	router.Get("/moving/comparisons/:id", access.ReadBooks, showComparison)
 	router.Get("/moving/comparisons/:id/adjustments", access.ReadBooks, downloadRepairs)
 	router.Form("/moving/comparisons/:id/repair", access.PostBatches, draftRepairs)

@@ -7,19 +7,33 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
+	"bursar/db/listdb"
 	"bursar/db/registerdb"
 	"bursar/domain/access"
 	"bursar/domain/export"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/register"
+	"bursar/handlers/listpages"
 	"bursar/handlers/page"
 	"bursar/views/registerview"
 	"bursar/views/ui"
 )
 
+var rosters = listpages.Kind[ledger.BankAccountID]{
+	Name: listdb.Roster, Needs: access.KeepRegister,
+	Form:   func(ledger.BankAccountID) string { return "/rosters/new" },
+	Layout: listpages.Always[ledger.BankAccountID](listdb.Layout{Kind: listdb.Roster, Schema: register.RosterSchema}),
+	Accept: func(_ context.Context, _ *db.Tx, _ string, u listdb.Upload[ledger.BankAccountID]) (page.Done, error) {
+		_, err := register.ReadRoster(u.Data, u.Options)
+		return page.Success(ui.Path("/rosters", u.ID), "The roster was read. Nothing is imported yet."), fault.On("file", err)
+	},
+}
+
 func upload(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	var (
-		file registerdb.File
+		pool ledger.BankAccountID
 		sent ui.Upload
 	)
 	pools, err := registerdb.Pools(ctx, tx)
@@ -32,13 +46,11 @@ func upload(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) 
 		},
 		Fields: ui.Fields{
 			ui.FileField("file", "Roster file", &sent).Hint("XLSX, XLS or CSV, with a number and a name in each row. Wing, grade and day of admission are optional."),
-			bankField(pools, &file.BankAccount),
+			bankField(pools, &pool),
 		},
 		Submit: "Preview the roster",
 		Run: func(key string) (page.Done, error) {
-			id := tx.CallerID(key)
-			file.Name, file.Data = sent.Name, sent.Data
-			return page.Success(ui.Path("/rosters", id), "The roster was read. Nothing is imported yet."), registerdb.Upload(ctx, tx, id, file)
+			return rosters.Receive(ctx, tx, key, pool, sent)
 		},
 	}, err
 }
@@ -48,7 +60,8 @@ func template(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component,
 }
 
 func planned(ctx context.Context, tx *db.Tx, r *page.Request) (registerdb.File, register.Roster, error) {
-	file, err := registerdb.Uploaded(ctx, tx, r.ID("id"))
+	u, err := rosters.Settled(ctx, tx, r.ID("id"))
+	file := registerdb.File{BankAccount: u.Terms, Name: u.Name, Data: u.Data, Options: u.Options}
 	if err != nil {
 		return file, nil, err
 	}
@@ -58,6 +71,10 @@ func planned(ctx context.Context, tx *db.Tx, r *page.Request) (registerdb.File, 
 
 func preview(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	file, roster, err := planned(ctx, tx, r)
+	if err != nil {
+		return nil, err
+	}
+	reading, err := rosters.Panel(ctx, tx, r.ID("id"), true)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +98,7 @@ func preview(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, 
 				Needs: access.KeepRegister, Primary: true, Hidden: bad > 0 || len(roster.With(register.Unchanged)) == len(roster),
 			}},
 		},
-		Above:   templ.Join(append(above, ui.Stats(registerview.Counts(roster)...))...),
+		Above:   templ.Join(append(above, ui.Stats(registerview.Counts(roster)...), reading)...),
 		Filters: ui.Fields{ui.SelectField("effect", "Effect of the row", &only, ui.Options(register.Effects...))},
 		Table:   registerview.Roster,
 		Fetch: func(after page.Cursor, limit int) ([]register.Row, error) {

@@ -11,6 +11,7 @@ import (
 func Register(router *page.Router) {
 	router.Form("/admissions/new", access.KeepRegister, admit)
 	router.Form("/rosters/new", access.KeepRegister, upload).Limit(sheet.MaxBytes)
+	rosters.Register(router)
 	router.Get("/rosters/template", access.KeepRegister, template)
 	router.Get("/rosters/:id", access.KeepRegister, preview).ReadsFile()
 	router.Form("/rosters/:id/import", access.KeepRegister, importRoster).ReadsFile()

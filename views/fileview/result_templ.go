@@ -22,7 +22,7 @@ func sum(label phrase.Text, judged payoutfile.Judgement, effects ...payoutfile.E
 }
 
 // Result previews a result file. Once that is applied, it shows how its rows stand to the books.
-func Result(result payoutfile.Result, file payoutfile.Summary, judged payoutfile.Judgement) templ.Component {
+func Result(result payoutfile.Result, file payoutfile.Summary, judged payoutfile.Judgement, reading templ.Component) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -89,6 +89,10 @@ func Result(result payoutfile.Result, file payoutfile.Summary, judged payoutfile
 				sum(payoutfile.Nothing.Label(), judged, payoutfile.Nothing),
 				sum(payoutfile.Known.Label(), judged, payoutfile.Known),
 			).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = reading.Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1,4 +1,4 @@
-// Package tableview has the inputs that say how to read a spreadsheet that is ambiguous.
+// Package tableview shows how a list was read, and has the inputs that say how to read it.
 package tableview
 
 import (

@@ -28,6 +28,7 @@ import (
 	"bursar/domain/receipt"
 	"bursar/domain/ref"
 	"bursar/domain/statement/read"
+	"bursar/domain/table"
 )
 
 // prison is the books in which a story is played. Nobody in it decides on a line.
@@ -203,7 +204,7 @@ func (p *prison) export(tx *db.Tx, file *File) error {
 func (p *prison) applyResult(tx *db.Tx, result Result) error {
 	id := booktest.NewID()
 	p.results[result.File] = id
-	if err := filedb.Upload(p.t.Context(), tx, id, p.files[result.File], "result.csv", result.Bytes()); err != nil {
+	if err := filedb.Upload(p.t.Context(), tx, id, p.files[result.File], "result.csv", result.Bytes(), table.Options{}); err != nil {
 		return err
 	}
 	_, err := filedb.Apply(p.t.Context(), tx, id)

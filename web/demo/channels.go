@@ -21,6 +21,7 @@ import (
 	"bursar/domain/ref"
 	"bursar/domain/site"
 	"bursar/domain/statement/read"
+	"bursar/domain/table"
 	"bursar/handlers/api"
 	"bursar/web/apiclient"
 )
@@ -104,7 +105,7 @@ func (a *annexe) applyResult(ctx context.Context, tx *db.Tx) error {
 		fmt.Fprintf(&result, "%s,%s,%s,%s\n", line.Payee.Account, line.Amount, payoutfile.Reference(line.ID), status)
 	}
 	id := tx.CallerID("annexe result")
-	if err = filedb.Upload(ctx, tx, id, file.ID, "批量转账结果.csv", []byte(result.String())); err == nil {
+	if err = filedb.Upload(ctx, tx, id, file.ID, "批量转账结果.csv", []byte(result.String()), table.Options{}); err == nil {
 		_, err = filedb.Apply(ctx, tx, id)
 	}
 	return err

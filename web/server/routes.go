@@ -20,6 +20,7 @@ import (
 	"bursar/handlers/importpages"
 	"bursar/handlers/jobpages"
 	"bursar/handlers/ledgerpages"
+	"bursar/handlers/listpages"
 	"bursar/handlers/loginpages"
 	"bursar/handlers/matchpages"
 	"bursar/handlers/monitorpages"
@@ -65,6 +66,7 @@ func Pages(config page.Config) *page.Router {
 	loginpages.Register(router)
 	todaypages.Register(router)
 	reviewpages.Register(router)
+	listpages.Register(router)
 	ledgerpages.Register(router)
 	purchasepages.Register(router)
 	batchpages.Register(router)

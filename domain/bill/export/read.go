@@ -23,7 +23,8 @@ type Row struct {
 	State bill.State
 }
 
-var schema = table.Schema{
+// Schema is the columns of an export.
+var Schema = table.Schema{
 	{Key: "number", Required: true, Names: []string{"票据（包）号", "票据包号", "票据号码", "电子票据号", "票据（包）号码", "电子票据号码", "票据号", "票号", "Bill number"}},
 	{Key: "range", Required: true, Names: []string{"子票区间", "票据区间", "子票据区间", "Range"}},
 	{Key: "amount", Required: true, Names: []string{"票据（包）金额", "票面金额", "票据金额", "金额", "Amount"}},
@@ -61,7 +62,7 @@ var (
 // refuses the whole file for one row that is inconsistent, or overlaps another.
 // A row that is repeated exactly is returned each time.
 func Read(data []byte, side bill.Side, options table.Options) ([]Row, error) {
-	list, err := table.Read(data, schema, options)
+	list, err := table.Read(data, Schema, options)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,52 @@
+package listpages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/listdb"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/tableview"
+	"bursar/views/ui"
+)
+
+// ask shows how a file is read, and reads it again as the clerk says.
+func (k Kind[T]) ask(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	upload, err := listdb.Get[T](ctx, tx, k.Name, r.ID("id"))
+	if err != nil {
+		return page.Form{}, err
+	}
+	layout, err := k.Layout(ctx, tx, upload.Terms)
+	choices := tableview.Offer(upload.Preview, upload.Options)
+	var question templ.Component
+	if upload.Question != nil {
+		question = ui.Notice{Tone: ui.Warn, Title: upload.Question.Message, Detail: phrase.Say("Nothing has been taken from the file yet. Answer below, or upload a corrected file.")}
+	}
+	return page.Form{
+		Heading: ui.Heading{
+			Name: phrase.Say("How to read {0}", upload.Name), Back: ui.Action{Label: "Upload another file", Href: k.Form(upload.Terms)},
+			Lead: phrase.Say("The file is kept for {0} days. The columns that you choose are remembered for files with the same headings.", listdb.KeptDays),
+		},
+		Above:  question,
+		Fields: choices.Fields(),
+		Layout: tableview.Form(choices),
+		Submit: "Read the file this way",
+		Run: func(key string) (page.Done, error) {
+			next := upload
+			next.Options = choices.Options(upload.Question)
+			if upload.Question == nil {
+				next.Replaces = upload.ID
+			} else if err := listdb.Supersede(ctx, tx, upload.ID); err != nil {
+				return page.Done{}, err
+			}
+			var err error
+			if next.Options, err = layout.Recall(ctx, tx, next.Data, next.Options); err != nil {
+				return page.Done{}, err
+			}
+			return k.read(ctx, tx, key, layout, next)
+		},
+	}, err
+}

@@ -1,0 +1,75 @@
+package tableview
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"bursar/domain/charset"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/domain/table"
+	"bursar/views/ui"
+)
+
+// Choices are the inputs with which a clerk has a list read another way.
+type Choices struct {
+	preview        table.Preview
+	before, chosen table.Options
+	headings       []string // one for each of the preview's columns
+	columns, rest  ui.Fields
+}
+
+// Offer starts every input at how the file is read now.
+func Offer(preview table.Preview, options table.Options) *Choices {
+	c := &Choices{preview: preview, before: options, chosen: options, headings: make([]string, len(preview.Columns))}
+	offered := []ui.Option[string]{{Value: table.NoColumn, Label: phrase.Say("No column")}}
+	for _, heading := range preview.Headings {
+		if heading != "" {
+			offered = append(offered, ui.Option[string]{Value: heading, Label: phrase.Literal(heading)})
+		}
+	}
+	for at, column := range preview.Columns {
+		c.headings[at] = shown(column)
+		field := ui.SelectField("column_"+string(column.Key), column.Label, &c.headings[at], offered)
+		if column.Required && column.Heading == "" {
+			field.Hint("Choose the column that holds this.")
+		}
+		c.columns = append(c.columns, field)
+	}
+	c.rest = ui.Fields{
+		ui.SelectField("hidden", "Hidden rows", &c.chosen.Hidden, ui.Options("", table.Include, table.LeaveOut)).Optional(),
+		Encoding(&c.chosen), DecimalMark(&c.chosen), DateOrder(&c.chosen),
+	}
+	return c
+}
+
+func shown(column table.Taken) string { return cmp.Or(column.Heading, table.NoColumn) }
+
+// Encoding asks how the bytes of a text file stand for its characters.
+func Encoding(options *table.Options) *ui.Field {
+	offered := append([]ui.Option[charset.Encoding]{{Label: phrase.Say("As the file shows")}}, ui.Options(charset.Encodings...)...)
+	return ui.SelectField("encoding", "Text encoding", &options.Encoding, offered).Optional().Hint("Needed only if names or headings look garbled.")
+}
+
+// Fields returns every input.
+func (c *Choices) Fields() ui.Fields { return slices.Concat(c.columns, c.rest) }
+
+// Options returns what was chosen. A column that was left as it stood stays open, so that each sheet may
+// head it in its own way, unless the question was about columns: then leaving it is the answer.
+func (c *Choices) Options(question *fault.Error) table.Options {
+	options := c.chosen
+	options.Columns = map[table.Key]string{}
+	if options.Encoding != c.before.Encoding {
+		return options // the headings on offer were those of the other encoding
+	}
+	maps.Copy(options.Columns, c.before.Columns)
+	asked := question != nil && strings.HasSuffix(question.Code, "_column")
+	for at, column := range c.preview.Columns {
+		if c.headings[at] != shown(column) || asked && column.Heading != "" {
+			options.Columns[column.Key] = c.headings[at]
+		}
+	}
+	return options
+}
