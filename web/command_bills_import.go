@@ -8,6 +8,7 @@ import (
 	"bursar/db"
 	"bursar/db/billstockdb"
 	"bursar/db/institutiondb"
+	"bursar/db/listdb"
 	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/domain/bill/export"
@@ -45,10 +46,6 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 	if c.Owed {
 		side = bill.Payable
 	}
-	rows, err := export.Read(data, side, c.options().Options)
-	if err != nil {
-		return unreadable(c.File, err)
-	}
 	a.working("Importing %s", c.File)
 	return a.withBooks(ctx, func(books *db.DB) error {
 		operator, err := c.holdersOperator(ctx, books)
@@ -56,6 +53,14 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 			return err
 		}
 		done, err := db.Write(ctx, books, operator, func(tx *db.Tx) (export.Imported, error) {
+			options, err := listdb.Layout{Kind: listdb.Bills, Schema: export.Schema}.Recall(ctx, tx, data, c.options().Options)
+			if err != nil {
+				return export.Imported{}, err
+			}
+			rows, err := export.Read(data, side, options)
+			if err != nil {
+				return export.Imported{}, unreadable(c.File, err)
+			}
 			return billstockdb.Import(ctx, tx, c.Holder, side, rows)
 		})
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bursar/db"
+	"bursar/db/listdb"
 	"bursar/db/movingdb"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
@@ -66,7 +67,13 @@ func (c openingImportCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		opening, err := db.Read(ctx, books, operator, func(tx *db.Tx) (moving.Opening, error) { return movingdb.DryRun(ctx, tx, file) })
+		opening, err := db.Read(ctx, books, operator, func(tx *db.Tx) (_ moving.Opening, err error) {
+			layout := listdb.Layout{Kind: listdb.Opening, Schema: moving.Schema}
+			if file.Terms.Options, err = layout.Recall(ctx, tx, data, file.Terms.Options); err != nil {
+				return moving.Opening{}, err
+			}
+			return movingdb.DryRun(ctx, tx, file)
+		})
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"bursar/db"
+	"bursar/db/listdb"
 	"bursar/db/registerdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -71,6 +72,10 @@ func (c rosterImportCommand) apply(ctx context.Context, tx *db.Tx, data []byte) 
 		return nil, badInput("Name one of the institution's pooled bank accounts with --bank-account.")
 	}
 	file := registerdb.File{BankAccount: pools[0].ID, Name: filepath.Base(c.File), Data: data}
+	layout := listdb.Layout{Kind: listdb.Roster, Schema: register.RosterSchema}
+	if file.Options, err = layout.Recall(ctx, tx, data, file.Options); err != nil {
+		return nil, err
+	}
 	roster, err := registerdb.Plan(ctx, tx, file)
 	if err != nil {
 		return nil, err
