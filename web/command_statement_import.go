@@ -15,7 +15,7 @@ import (
 )
 
 type statementImportCommand struct {
-	File        string `arg:"" help:"CSV, TSV, XLSX, XLS, camt.053 or MT940."`
+	File        string `arg:"" help:"CSV, TSV, XLSX, XLS, camt.053 or MT940, or a ZIP of them."`
 	BankAccount string `required:"" placeholder:"NUMBER" help:"The bank account that the statement is of."`
 	AllMoneyIn  bool   `help:"Take a file whose amounts have no sign, mark or balance, all as money in."`
 	readingFlags

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"bursar/db"
 	"bursar/domain/calendar"
 	"bursar/domain/money"
 	"bursar/domain/statement"
@@ -13,7 +14,7 @@ import (
 )
 
 type statementReadCommand struct {
-	File string `arg:"" help:"CSV, TSV, XLSX, XLS, camt.053 or MT940."`
+	File string `arg:"" help:"CSV, TSV, XLSX, XLS, camt.053 or MT940, or a ZIP of them."`
 	readingFlags
 }
 
@@ -27,19 +28,25 @@ func (c statementReadCommand) Run(a *app) error {
 		return unreadable(c.File, err)
 	}
 	if !a.json {
-		return a.report(nil, describeStatements(file))
+		return a.report(nil, strings.Join(db.Map(file.Parts(), describeStatements), ""))
 	}
 	result := struct {
 		Format     string          `json:"format"`
 		Statements []statementJSON `json:"statements"`
 	}{Format: file.Format}
-	for _, s := range file.Statements {
-		result.Statements = append(result.Statements, newStatementJSON(s))
+	for _, part := range file.Parts() {
+		for _, s := range part.Statements {
+			one := newStatementJSON(s)
+			one.Member, one.Encoding = part.Name, orNull(string(part.Encoding))
+			result.Statements = append(result.Statements, one)
+		}
 	}
 	return a.report(result, "")
 }
 
 type statementJSON struct {
+	Member   string        `json:"member,omitempty"`
+	Encoding textOrNull    `json:"encoding"`
 	Account  textOrNull    `json:"account"`
 	Currency textOrNull    `json:"currency"`
 	Opening  *money.Amount `json:"opening"`
@@ -100,8 +107,14 @@ func describeStatements(file read.File) string {
 		return amount.Grouped()
 	}
 	var text strings.Builder
+	if file.Name != "" {
+		fmt.Fprintf(&text, "%s:\n", file.Name)
+	}
 	for _, s := range file.Statements {
 		fmt.Fprintf(&text, "%s statement, account %s, currency %s\n", file.Format, cmp.Or(s.Account, "not stated"), cmp.Or(s.Currency, "not stated"))
+		if file.Encoding != "" {
+			fmt.Fprintf(&text, "Text read as %s\n", file.Encoding)
+		}
 		columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
 		for _, line := range s.Lines {
 			fmt.Fprintf(columns, "%s\t%s\t  %s\n", line.BookedOn, line.Amount.Grouped(), statement.JoinMemo(line.Serial, line.Name, line.Memo))

@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 
+	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/statement/read"
 	"bursar/domain/table"
@@ -12,15 +13,17 @@ import (
 type readingFlags struct {
 	DateOrder   table.DateOrder   `enum:",dmy,mdy,ymd" default:"" placeholder:"dmy|mdy|ymd" help:"How to read a date such as 01/02/2026, where the file does not show it."`
 	DecimalMark table.DecimalMark `enum:",point,comma" default:"" placeholder:"point|comma" help:"How to read an amount such as 1.200, where the file does not show it."`
+	Encoding    charset.Encoding  `placeholder:"NAME" help:"The encoding of a text file, such as GBK or Big5, where names come out garbled."`
 }
 
 func (f readingFlags) options() read.Options {
-	return read.Options{Options: table.Options{DateOrder: f.DateOrder, DecimalMark: f.DecimalMark}}
+	return read.Options{Options: table.Options{DateOrder: f.DateOrder, DecimalMark: f.DecimalMark, Encoding: f.Encoding}}
 }
 
 var flagThatSettles = map[string]string{
 	"ambiguous_date":   " Use --date-order dmy or mdy.",
 	"ambiguous_amount": " Use --decimal-mark point or comma.",
+	"unknown_encoding": " Use --encoding NAME.",
 	"unsigned_amounts": " If every line is money in, use --all-money-in.",
 }
 

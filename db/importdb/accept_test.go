@@ -78,7 +78,7 @@ func TestAmountsWithNoDirectionNeedAPersonsWordEachTime(t *testing.T) {
 	assert.Equal(t, "unsigned_amounts", fault.Code(err))
 
 	file, err := db.Write(t.Context(), f.DB, f.Clerk, func(tx *db.Tx) (intake.File, error) {
-		return importdb.Upload(t.Context(), tx, f.Bank.ID, "unsigned.csv", data)
+		return importdb.Upload(t.Context(), tx, f.Bank.ID, "unsigned.csv", data, read.Options{})
 	})
 	require.NoError(t, err)
 	confirm := func(allMoneyIn bool) error {

@@ -1,15 +1,19 @@
 package importdb
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/statementdb"
 	"bursar/domain/calendar"
+	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
+	"bursar/domain/statement"
 	"bursar/domain/statement/intake"
 	"bursar/domain/statement/read"
 )
@@ -32,64 +36,80 @@ func File(ctx context.Context, tx *db.Tx, bankID ledger.BankAccountID, name stri
 	return file.Report, finish(ctx, tx, file)
 }
 
-// take reads a file, stores its lines and explains them.
+// take reads a file, stores its lines and explains them. The members of a ZIP are taken
+// one after another, so that each is compared with those before it as with any earlier file.
 func take(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file intake.File, data []byte, begin func(intake.Step)) (intake.Report, error) {
-	accepted, err := accept(ctx, tx, bank, data, file.Options)
-	if err != nil {
-		return intake.Report{}, err
-	}
-	report := accepted.Report
-	if err := intake.CheckDates(accepted.Lines, today(tx)); err != nil {
-		return report, err
-	}
-	// A preview asks the question.
-	if err := report.CheckDirection(file.Options.AllMoneyIn || file.State == intake.Checking); err != nil {
-		return report, err
-	}
-	begin(intake.Comparing)
-	stored, err := statementdb.Store(ctx, tx, bank, file.ID, accepted.Batch(calendar.Of(tx.Now, tx.Zone), bank.OpeningDate))
-	if err != nil {
-		return report, fmt.Errorf("store the lines: %w", err)
-	}
-	if err := statementdb.AddStatements(ctx, tx, bank.ID, file.ID, accepted.Statements, stored.Of); err != nil {
-		return report, err
-	}
-	conflicts, err := reportConflicts(ctx, tx, file.ID, phrase.Literal(file.Name), stored.Conflicts)
+	parts, report, err := accept(ctx, tx, bank, data, file.Options)
 	if err != nil {
 		return report, err
 	}
-	report.NoteConflicts(conflicts)
-	begin(intake.Posting)
-	gaps, err := settle(ctx, tx, bank, stored, bank.OpeningDate)
-	if err == nil {
-		err = accepted.CheckAgainst(gaps)
+	for _, part := range parts {
+		// A preview asks the question.
+		err := cmp.Or(intake.CheckDates(part.Lines, today(tx)), part.Report.CheckDirection(file.Options.AllMoneyIn || file.State == intake.Checking))
+		if err != nil {
+			return report, read.InMember(part.Member, err)
+		}
 	}
-	if err != nil {
-		return report, err
+	var (
+		added   []int64
+		gaps    []statement.Gap
+		counted = map[int64]bool{}
+	)
+	for _, part := range parts {
+		begin(intake.Comparing)
+		stored, conflicts, err := store(ctx, tx, bank, file, part)
+		if err != nil {
+			return report, read.InMember(part.Member, err)
+		}
+		report.NoteConflicts(conflicts)
+		if added = append(added, stored.New...); len(parts) > 1 {
+			report.DiscountRepeats(part.Lines, stored.Of, counted)
+		}
+		begin(intake.Posting)
+		if gaps, err = settle(ctx, tx, bank, stored, bank.OpeningDate); err != nil {
+			return report, read.InMember(part.Member, err)
+		}
+		if err := part.CheckAgainst(gaps); err != nil {
+			return report, read.InMember(part.Member, err)
+		}
+		begin = func(intake.Step) {} // progress does not go back
 	}
 	for _, gap := range gaps {
 		if gap.Before >= report.From && gap.After <= report.To {
 			report.Gaps = append(report.Gaps, gap)
 		}
 	}
-	report.New, report.Known = len(stored.New), report.Lines-len(stored.New)
-	report.Tallies, report.Sample, err = statementdb.Summarise(ctx, tx, stored.New)
+	report.New, report.Known = len(added), report.Lines-len(added)
+	report.Tallies, report.Sample, err = statementdb.Summarise(ctx, tx, added)
 	return report, err
+}
+
+// store records a part's lines and statements, and what they contradict.
+func store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file intake.File, part intake.Accepted) (statementdb.Intake, []discrepancy.Finding, error) {
+	stored, err := statementdb.Store(ctx, tx, bank, file.ID, part.Batch(calendar.Of(tx.Now, tx.Zone), bank.OpeningDate))
+	if err != nil {
+		return stored, nil, fmt.Errorf("store the lines: %w", err)
+	}
+	if err := statementdb.AddStatements(ctx, tx, bank.ID, file.ID, part.Statements, stored.Of); err != nil {
+		return stored, nil, err
+	}
+	conflicts, err := reportConflicts(ctx, tx, file.ID, phrase.Literal(path.Join(file.Name, part.Member)), stored.Conflicts)
+	return stored, conflicts, err
 }
 
 // today is the later of the calendar's day and the accounting day.
 func today(tx *db.Tx) calendar.Day { return max(tx.Day, calendar.Of(tx.Now, tx.Zone)) }
 
-func accept(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, data []byte, options read.Options) (intake.Accepted, error) {
+func accept(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, data []byte, options read.Options) ([]intake.Accepted, intake.Report, error) {
 	parsed, err := read.Statements(data, options)
 	if err != nil {
-		return intake.Accepted{}, err
+		return nil, intake.Report{}, err
 	}
 	banks, err := ledgerdb.BankAccounts(ctx, tx)
 	if err != nil {
-		return intake.Accepted{}, err
+		return nil, intake.Report{}, err
 	}
-	return intake.Accept(parsed, bank, banks, tx.Currency)
+	return intake.AcceptParts(parsed, bank, banks, tx.Currency)
 }
 
 // finish marks a file as imported, and remembers how it was read for the next one.

@@ -19,12 +19,12 @@ const checkAtOnceBytes = 128 << 10
 
 // Upload keeps a file and has it previewed. It changes nothing in the books. A small
 // file that is refused, for anything but a question about how to read it, is not kept.
-func Upload(ctx context.Context, tx *db.Tx, bankID ledger.BankAccountID, name string, data []byte) (intake.File, error) {
+func Upload(ctx context.Context, tx *db.Tx, bankID ledger.BankAccountID, name string, data []byte, options read.Options) (intake.File, error) {
 	bank, err := ledgerdb.LockBankAccount(ctx, tx, bankID)
 	if err != nil {
 		return intake.File{}, err
 	}
-	file, err := keep(ctx, tx, bank.ID, name, data, read.Options{})
+	file, err := keep(ctx, tx, bank.ID, name, data, options)
 	if err != nil || file.State == intake.Imported || file.State == intake.Importing {
 		return file, err
 	}
@@ -98,7 +98,7 @@ func hand(ctx context.Context, tx *db.Tx, file intake.File) error {
 }
 
 func check(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file intake.File, data []byte) (intake.File, error) {
-	if file.State = intake.Checking; len(data) > checkAtOnceBytes {
+	if file.State = intake.Checking; read.UnpackedSize(data) > checkAtOnceBytes {
 		return file, hand(ctx, tx, file)
 	}
 	file, err := attempt(ctx, tx, bank, file, data, func(intake.Step) {})

@@ -11,6 +11,7 @@ import (
 	"bursar/db"
 	"bursar/db/importdb"
 	"bursar/domain/statement/intake"
+	"bursar/domain/statement/read"
 )
 
 // The writers who hold the other connections may be queued behind a day's close, which waits for the import.
@@ -18,7 +19,7 @@ func TestAnImportNeedsNoSecondConnection(t *testing.T) {
 	f := setup(t)
 	var file intake.File
 	f.Do(f.Clerk, func(tx *db.Tx) (err error) {
-		file, err = importdb.Upload(t.Context(), tx, f.Bank.ID, "december.csv", csv(ordinary...))
+		file, err = importdb.Upload(t.Context(), tx, f.Bank.ID, "december.csv", csv(ordinary...), read.Options{})
 		return err
 	})
 	f.Do(f.Clerk, func(tx *db.Tx) error { return importdb.Confirm(t.Context(), tx, file.ID, file.Reading(), false) })

@@ -19,6 +19,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/statement"
 	"bursar/domain/statement/intake"
+	"bursar/domain/statement/read"
 )
 
 var ordinary = []string{
@@ -192,7 +193,7 @@ func TestPreviewPostsNothingAndTheJobPostsOnce(t *testing.T) {
 	f := setup(t)
 	var file intake.File
 	f.Do(f.Clerk, func(tx *db.Tx) (err error) {
-		file, err = importdb.Upload(t.Context(), tx, f.Bank.ID, `C:\bank\december.csv`, csv(ordinary...))
+		file, err = importdb.Upload(t.Context(), tx, f.Bank.ID, `C:\bank\december.csv`, csv(ordinary...), read.Options{})
 		return err
 	})
 	assert.Equal(t, "december.csv", file.Name)

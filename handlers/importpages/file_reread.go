@@ -2,7 +2,6 @@ package importpages
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strconv"
 
@@ -38,11 +37,11 @@ func reread(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 			return next(read), err
 		},
 	}
-	_, unmapped := read.Statements(data, read.Options{Options: options.Options})
-	if unknown, ok := errors.AsType[*read.UnknownColumnsError](unmapped); ok && len(unknown.Candidates) > 0 {
-		options.Mapping = askColumns(&form, file, unknown.Candidates, r.Query("header"))
+	if candidates := read.Candidates(data, options.Options); len(candidates) > 0 {
+		options.Mapping = askColumns(&form, file, candidates, r.Query("header"))
 	}
 	form.Fields = append(form.Fields,
+		tableview.Encoding(&options.Options),
 		tableview.DateOrder(&options.Options),
 		tableview.DecimalMark(&options.Options))
 	return form, err

@@ -14,6 +14,7 @@ import (
 	"bursar/domain/statement/read"
 	"bursar/handlers/page"
 	"bursar/views/statementview"
+	"bursar/views/tableview"
 	"bursar/views/ui"
 )
 
@@ -26,8 +27,9 @@ func bankField(banks []ledger.BankAccount, into *string) *ui.Field {
 
 func upload(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	var (
-		number string
-		sent   ui.Upload
+		number  string
+		sent    ui.Upload
+		options read.Options
 	)
 	banks, err := ledgerdb.BankAccounts(ctx, tx)
 	if len(banks) == 1 {
@@ -37,7 +39,8 @@ func upload(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) 
 		Heading: ui.Heading{Title: "Import a statement", Back: statementview.Back, Lead: phrase.Say("You see a preview before anything is posted. Overlapping an earlier statement does no harm.")},
 		Fields: ui.Fields{
 			bankField(banks, &number),
-			ui.FileField("file", "Statement file", &sent).Hint("As the bank gave it: CSV, Excel, camt.053 or MT940, up to {0} MB.", strconv.Itoa(read.MaxBytes>>20)),
+			ui.FileField("file", "Statement file", &sent).Hint("As the bank gave it: CSV, Excel, camt.053 or MT940, or a ZIP of them, up to {0} MB.", strconv.Itoa(read.MaxBytes>>20)),
+			tableview.Encoding(&options.Options),
 		},
 		Submit: "Preview the file",
 		Run: func(string) (page.Done, error) {
@@ -45,7 +48,7 @@ func upload(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) 
 			if err != nil {
 				return page.Done{}, err
 			}
-			file, err := importdb.Upload(ctx, tx, bank.ID, sent.Name, sent.Data)
+			file, err := importdb.Upload(ctx, tx, bank.ID, sent.Name, sent.Data, options)
 			return next(file), fault.On("file", err)
 		},
 	}, err

@@ -2,6 +2,7 @@ package statementview
 
 import (
 	"strconv"
+	"strings"
 
 	"bursar/domain/access"
 	"bursar/domain/phrase"
@@ -113,9 +114,19 @@ func tallies(f intake.File) ui.Grid {
 func provenance(f intake.File) []ui.Fact {
 	return []ui.Fact{
 		ui.Code("File format", f.Report.Format), ui.Count("Size in bytes", f.Size), ui.Text("SHA-256", f.SHA256),
+		ui.Count("Files in the ZIP", f.Report.Members).If(f.Report.Members > 0),
+		ui.Code("Text read as", encodings(f.Report)).If(len(f.Report.Encodings) > 0),
 		ui.Label("Order of dates", f.Options.DateOrder.Label()).If(f.Options.DateOrder != ""),
 		ui.Label("Decimal mark", f.Options.DecimalMark.Label()).If(f.Options.DecimalMark != ""),
 	}
+}
+
+func encodings(r intake.Report) string {
+	names := make([]string, len(r.Encodings))
+	for at, encoding := range r.Encodings {
+		names[at] = string(encoding)
+	}
+	return strings.Join(names, ", ")
 }
 
 // work says what is being done to a busy file, and to how many lines once they are counted.

@@ -61,6 +61,8 @@ type evidence struct {
 	// steadyBalances: both sides' running balances belong to one unbroken account
 	// of the day, so that a line has only one.
 	steadyBalances bool
+	// oneChain: the balances of the day need both lines, though they are equal.
+	oneChain bool
 }
 
 // judge compares two sightings of one day and amount.
@@ -75,7 +77,7 @@ func judge(a, b *traits, given evidence) verdict {
 		return choose(otherBalance && given.steadyBalances, unsure, same)
 	case a.serial != "" && b.serial != "" && (oneSource || given.sharedSerials):
 		// With one balance, two layouts may be showing two kinds of number.
-		return choose(sameBalance && !namesDiffer(a.name, b.name), unsure, different)
+		return choose(sameBalance && !given.oneChain && !namesDiffer(a.name, b.name), unsure, different)
 	case otherBalance && given.steadyBalances:
 		return different
 	}

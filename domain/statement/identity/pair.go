@@ -31,6 +31,7 @@ type pairing struct {
 	mayBe   []int
 	taken   []bool // by known line
 	steady  map[calendar.Day]bool
+	looped  map[calendar.Day]bool
 	sharing map[statement.Source]bool
 }
 
@@ -105,6 +106,7 @@ func pair(known []Known, batch Batch) (is, mayBe []int) {
 	for _, soft := range softClues {
 		p.match(soft, true)
 	}
+	p.findLoopedDays(known)
 	setAsideWithdrawn(false)
 	p.doubt(bySerial, false)
 	p.doubt(byBalance, false)
@@ -194,7 +196,7 @@ func (p *pairing) judge(line, k int) verdict {
 	t, best, ruledOut := &p.lines[line], unsure, false
 	for i := range p.known[k] {
 		seen := &p.known[k][i]
-		found := judge(t, seen, evidence{sharedSerials: p.sharing[seen.source], steadyBalances: p.steady[t.day]})
+		found := judge(t, seen, evidence{sharedSerials: p.sharing[seen.source], steadyBalances: p.steady[t.day], oneChain: p.looped[t.day]})
 		if *t == *seen || found == same && t.serial != "" && t.serial == seen.serial {
 			return same
 		}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"bursar/domain/calendar"
+	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
@@ -19,6 +20,7 @@ import (
 
 // Accepted is the part of a file that is to be stored.
 type Accepted struct {
+	Member string // its name, if it is in a ZIP
 	Source statement.Source
 	// Statements are oldest first, and Lines are all of theirs in that order.
 	Statements []statement.Statement
@@ -31,13 +33,16 @@ const maxWarnings = 20
 // Accept refuses a file of another account or currency, or whose balances do not
 // add up. It leaves out the statements of the institution's other bank accounts.
 func Accept(file read.File, bank ledger.BankAccount, all []ledger.BankAccount, currency string) (Accepted, error) {
-	accepted := Accepted{Source: statement.SourceOf(file.Format), Report: Report{Format: file.Format}}
+	accepted := Accepted{Member: file.Name, Source: statement.SourceOf(file.Format), Report: Report{Format: file.Format}}
+	if file.Encoding != "" {
+		accepted.Report.Encodings = []charset.Encoding{file.Encoding}
+	}
 	for _, s := range file.Statements {
 		if s.Account != "" && !isOf(s, bank) {
-			if !slices.ContainsFunc(all, func(other ledger.BankAccount) bool { return isOf(s, other) }) {
+			if !isOfAny(s, all) {
 				return Accepted{}, otherAccount(s, bank)
 			}
-			accepted.Report.warn(phrase.Say("The file also has a statement of bank account {0}. Import it there too.", s.Account))
+			accepted.Report.warnOfAccount(s.Account)
 			continue
 		}
 		if s.Currency != "" && s.Currency != currency {
@@ -116,6 +121,14 @@ func (r Report) CheckDirection(allMoneyIn bool) error {
 
 func isOf(s statement.Statement, bank ledger.BankAccount) bool {
 	return statement.AccountsAgree(statement.PlainAccount(s.Account), statement.PlainAccount(bank.Number))
+}
+
+func isOfAny(s statement.Statement, banks []ledger.BankAccount) bool {
+	return slices.ContainsFunc(banks, func(bank ledger.BankAccount) bool { return isOf(s, bank) })
+}
+
+func (r *Report) warnOfAccount(number string) {
+	r.warn(phrase.Say("The file also has a statement of bank account {0}. Import it there too.", number))
 }
 
 func otherAccount(s statement.Statement, bank ledger.BankAccount) error {

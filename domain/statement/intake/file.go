@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bursar/domain/calendar"
+	"bursar/domain/charset"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -82,7 +83,11 @@ type Report struct {
 	New   int `json:"new"`
 	Known int `json:"known"`
 
-	Format  string        `json:"format"`
+	Format string `json:"format"`
+	// Encodings are those in which its text was read, and Members counts the files of a ZIP.
+	Encodings []charset.Encoding `json:"encodings,omitempty"`
+	Members   int                `json:"members,omitempty"`
+
 	From    calendar.Day  `json:"from"`
 	To      calendar.Day  `json:"to"`
 	Opening *money.Amount `json:"opening"`
@@ -129,7 +134,7 @@ func (r Report) Again() Report {
 
 // NoteConflicts adds the first of an import's conflicts. Each also has a discrepancy.
 func (r *Report) NoteConflicts(found []discrepancy.Finding) {
-	for _, finding := range found[:min(len(found), maxWarnings)] {
+	for _, finding := range found[:min(len(found), maxWarnings-len(r.Conflicts))] {
 		r.Conflicts = append(r.Conflicts, finding.Summary)
 	}
 }
@@ -143,7 +148,7 @@ func (r *Report) warn(message phrase.Message) {
 
 // Overlay returns the options, with what they leave open taken from the fallback.
 func Overlay(options, fallback read.Options) read.Options {
-	options.Mapping = cmp.Or(options.Mapping, fallback.Mapping)
+	options.Mapping, options.Encoding = cmp.Or(options.Mapping, fallback.Mapping), cmp.Or(options.Encoding, fallback.Encoding)
 	options.DateOrder, options.DecimalMark = cmp.Or(options.DateOrder, fallback.DateOrder), cmp.Or(options.DecimalMark, fallback.DecimalMark)
 	return options
 }

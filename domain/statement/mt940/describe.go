@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"bursar/domain/charset"
 	"bursar/domain/statement"
@@ -22,28 +23,47 @@ var (
 // as in Germany (?20) or named as in the Netherlands and by SWIFT (/REMI/).
 func describe(line *statement.Line, text string) {
 	text = strings.TrimSuffix(strings.TrimSpace(text), "\n-")
-	joined := strings.ReplaceAll(text, "\n", "")
+	joined := unwrap(text, "")
 	var memo string
 	if found := numbered.FindStringSubmatch(joined); found != nil && (found[1] == "?" || strings.Count(joined, found[1]) > 1) {
 		memo = readNumbered(line, strings.Split(joined, found[1]))
 	} else if strings.HasPrefix(strings.TrimLeft(joined, "0123456789"), "/") && codeWord.MatchString(joined) {
 		memo = readNamed(line, joined)
 	} else {
-		memo = unwrap(text)
+		memo = unwrap(text, " ")
 	}
 	line.Memo = statement.JoinMemo(line.Memo, charset.Clean(memo))
 }
 
-func unwrap(text string) string {
+// unwrap joins a field's lines, with the gap after one that the bank did not break for
+// its length. Spaces past the full width are padding, and so are those that end a
+// short line inside a number.
+func unwrap(text, gap string) string {
 	var memo strings.Builder
-	for part := range strings.SplitSeq(text, "\n") {
-		memo.WriteString(part)
-		if len(part) != lineWidth && len(part) != lineWidth-len(":86:") {
-			memo.WriteByte(' ')
+	parts := strings.Split(text, "\n")
+	for at, part := range parts {
+		bare := strings.TrimRight(part, " \t")
+		switch {
+		case isFull(bare):
+			memo.WriteString(bare)
+		case isFull(part):
+			memo.WriteString(part)
+		case at+1 < len(parts) && bare != "" && startsWithDigit(bare[len(bare)-1:]) && startsWithDigit(parts[at+1]):
+			memo.WriteString(bare + gap)
+		default:
+			memo.WriteString(part + gap)
 		}
 	}
 	return memo.String()
 }
+
+// isFull allows for banks that count bytes or characters, with the tag or without.
+func isFull(part string) bool {
+	full := func(length int) bool { return length == lineWidth || length == lineWidth-len(":86:") }
+	return full(len(part)) || full(utf8.RuneCountInString(part))
+}
+
+func startsWithDigit(text string) bool { return text != "" && text[0] >= '0' && text[0] <= '9' }
 
 func readNumbered(line *statement.Line, parts []string) (memo string) {
 	var kind, purpose, name, account string

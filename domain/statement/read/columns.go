@@ -17,14 +17,39 @@ func isComplete(h table.Header) bool {
 }
 
 // recognise finds a header whose names are known.
-func recognise(rows []sheet.Row) (table.Header, bool) {
+func recognise(s sheet.Sheet) (table.Header, bool) {
+	rows := s.Rows
 	for _, header := range known().columns.Headers(rows) {
-		if isComplete(header) {
+		if header = preferVisible(header, s.HiddenColumns); isComplete(header) {
 			dropAnnotations(header)
 			return header, !hidesOtherSide(header, rows[header.At+header.Height:])
 		}
 	}
 	return table.Header{}, false
+}
+
+// preferVisible leaves out a hidden column where a visible one may mean the same. Amounts
+// are read from one only beside the visible other side, so that no line is lost.
+func preferVisible(h table.Header, hidden []int) table.Header {
+	if len(hidden) == 0 {
+		return h
+	}
+	shows := func(key table.Key) bool {
+		return slices.ContainsFunc(h.Columns[key], func(position int) bool { return !slices.Contains(hidden, position) })
+	}
+	cells := slices.Clone(h.Cells)
+	for key, positions := range h.Columns {
+		side := key == In.key() || key == Out.key()
+		dropped := shows(key) && key != Memo.key() || key == Amount.key() || side && !shows(In.key()) && !shows(Out.key())
+		for _, position := range positions {
+			if dropped && slices.Contains(hidden, position) {
+				cells[position] = ""
+			}
+		}
+	}
+	visible := known().columns.Header(cells)
+	visible.At, visible.Height, visible.Cells = h.At, h.Height, h.Cells
+	return visible
 }
 
 // dropAnnotations leaves out a column such as "Remarks" beside the bank's own
@@ -152,17 +177,19 @@ const maxCandidates, maxSamples = 5, 5
 
 // unknownColumns offers the rows that have no values and stand over a row with
 // a date and a number.
-func unknownColumns(book *sheet.Book) error {
+func unknownColumns(book *sheet.Book, sheets []unmerged, options table.Options) error {
 	var candidates []Candidate
-	for _, s := range book.Sheets {
+	for _, s := range sheets {
 		if isLineLike(s.Rows[0]) {
 			candidates = append(candidates, candidate(0, nil, s.Rows, book.From1904))
 		}
-		for at, row := range s.Rows[:min(len(s.Rows)-1, table.MaxTitleRows+1)] {
-			below := s.Rows[at+1:]
-			if row.Len() > 1 && !isLineLike(row) && slices.ContainsFunc(below[:min(len(below), 2)], isLineLike) {
-				candidates = append(candidates, candidate(row.Number, row.Texts(), below, book.From1904))
+		proven, _ := prove(book, s, options)
+		for _, at := range possibleHeaders(s.Rows) {
+			c := candidate(s.Rows[at].Number, s.Rows[at].Texts(), s.Rows[at+1:], book.From1904)
+			if proven.header.Height > 0 && proven.header.At == at {
+				c.Mapping.suggest(proven.header)
 			}
+			candidates = append(candidates, c)
 		}
 	}
 	if len(candidates) == 0 {
@@ -175,6 +202,9 @@ func unknownColumns(book *sheet.Book) error {
 		return len(slices.DeleteFunc(slices.Clone(c.Mapping.Header), table.IsBlank))
 	}
 	slices.SortStableFunc(candidates, func(a, b Candidate) int { return filled(b) - filled(a) })
+	if err := checkHeadings(candidates[0].Row, candidates[0].Mapping.Header); err != nil {
+		return err
+	}
 	return &UnknownColumnsError{
 		Candidates: candidates[:min(len(candidates), maxCandidates)],
 		refusal:    fault.Invalid("unknown_columns", "Bursar cannot tell which columns hold the date and the amounts. Say once, under “Say how to read it”, what each column is."),
@@ -184,18 +214,33 @@ func unknownColumns(book *sheet.Book) error {
 func candidate(number int, header []string, below []sheet.Row, from1904 bool) Candidate {
 	width := max(len(header), widthOf(below))
 	c := Candidate{Row: number, Mapping: Mapping{Header: header, Columns: make([]Field, width)}}
-	for key, positions := range known().columns.Header(header).Columns {
+	c.Mapping.suggest(known().columns.Header(header))
+	c.Samples = samples(below[:min(len(below), maxSamples)], width, from1904)
+	return c
+}
+
+func possibleHeaders(rows []sheet.Row) (places []int) {
+	for at, row := range rows[:min(len(rows)-1, table.MaxTitleRows+1)] {
+		if below := rows[at+1:]; row.Len() > 1 && !isLineLike(row) && slices.ContainsFunc(below[:min(len(below), 2)], isLineLike) {
+			places = append(places, at)
+		}
+	}
+	return places
+}
+
+// suggest fills the mapping in with a header's columns.
+func (m Mapping) suggest(header table.Header) {
+	clear(m.Columns)
+	for key, positions := range header.Columns {
 		if field := Field(key); slices.Contains(Fields(), field) {
 			if field != Memo {
 				positions = positions[:1]
 			}
 			for _, position := range positions {
-				c.Mapping.Columns[position] = field
+				m.Columns[position] = field
 			}
 		}
 	}
-	c.Samples = samples(below[:min(len(below), maxSamples)], width, from1904)
-	return c
 }
 
 // samples shows a column of day numbers as dates, with each number beside it, since it could be an amount.

@@ -45,7 +45,11 @@ func TestMT940Descriptions(t *testing.T) {
 		"166?00GIRO?20EREF+P-7?21SVWZ+re\nnt?31DE01?32Zhang ?33San":  "Zhang San|DE01|P-7|GIRO EREF+P-7SVWZ+rent",
 		"/EREF/P-7//CNTP/NL01/EXAMNL2A/Zhang San///REMI/USTD//rent/": "Zhang San|NL01|P-7|rent",
 		"/BENM//NAME/Prison/ORDP//NAME/Zhang San/REMI/rent":          "Zhang San|||rent",
-		"for 4401000001 /ID/7": "|||for 4401000001 /ID/7",
+		padding + "44010  \n00001  ":                                 "|||" + padding + "4401000001",
+		padding + "4401 \n200":                                       "|||" + padding + "4401 200",
+		"/REMI/for 44010   \n00001":                                  "|||for 4401000001",
+		"for 4401000001  \n200":                                      "|||for 4401000001 200",
+		"for 4401000001 /ID/7":                                       "|||for 4401000001 /ID/7",
 	} {
 		line := linesOf(t, mt940File(":61:261201C5,NTRFNONREF\n:86:"+text, "105,")+":86:about the statement")[0]
 		assert.Equal(t, want, strings.Join([]string{line.Name, line.Account, line.Reference, line.Memo}, "|"))

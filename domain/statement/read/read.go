@@ -3,6 +3,8 @@
 package read
 
 import (
+	"errors"
+
 	"bursar/domain/charset"
 	"bursar/domain/fault"
 	"bursar/domain/sheet"
@@ -22,12 +24,26 @@ type Options struct {
 	// AllMoneyIn is a person's word that amounts with no sign, mark or balance are all
 	// money in. An import needs it, and it holds for one file only.
 	AllMoneyIn bool `json:"all_money_in,omitempty"`
+
+	askColumns bool // even where balances prove them
 }
 
 // File is what a bank's file holds.
 type File struct {
-	Format     string // "CSV", "XLSX", "camt.053", …
+	Format     string           // "CSV", "XLSX", "camt.053", …
+	Encoding   charset.Encoding // of a text file
 	Statements []statement.Statement
+	// Members are the files of a ZIP, oldest first. It has no Statements of its own.
+	Members []File
+	Name    string // of a member
+}
+
+// Parts returns the members of a ZIP, or else the file itself.
+func (f File) Parts() []File {
+	if f.Members != nil {
+		return f.Members
+	}
+	return []File{f}
 }
 
 // Statements reads a file whole, or refuses it with a fault that names the
@@ -40,6 +56,27 @@ func Statements(data []byte, options Options) (File, error) {
 			return File{}, err
 		}
 	}
+	members, err := openArchive(data)
+	if err != nil {
+		return File{}, err
+	}
+	if members != nil {
+		return readArchive(members, options)
+	}
+	return readOne(data, options)
+}
+
+// Candidates returns the rows that may be the header of a table whose headings are
+// not known, whether or not its balances prove its columns.
+func Candidates(data []byte, options table.Options) []Candidate {
+	_, err := Statements(data, Options{Options: options, askColumns: true})
+	if unknown, ok := errors.AsType[*UnknownColumnsError](err); ok {
+		return unknown.Candidates
+	}
+	return nil
+}
+
+func readOne(data []byte, options Options) (File, error) {
 	file, err := parse(data, options)
 	if err != nil {
 		return File{}, err
@@ -65,7 +102,7 @@ func parse(data []byte, options Options) (file File, err error) {
 		if text, options.Encoding, err = charset.Decode(data, options.Encoding); err != nil {
 			return file, err
 		}
-		switch {
+		switch file.Encoding = options.Encoding; {
 		case camt.Is(text):
 			file.Format = "camt.053"
 			file.Statements, err = camt.Read(text)

@@ -11,31 +11,39 @@ import (
 
 // readBook reads every sheet that has a statement's table.
 func readBook(book *sheet.Book, options Options) (all []statement.Statement, err error) {
-	for _, s := range book.Sheets {
-		header, found := headerOf(s.Rows, options.Mapping)
+	sheets := make([]unmerged, len(book.Sheets))
+	for at, s := range book.Sheets {
+		sheets[at] = unmerge(s)
+	}
+	for _, s := range sheets {
+		header, found := headerOf(s.Sheet, options.Mapping)
 		if !found {
 			continue
 		}
-		statements, err := readSheet(book, s, header, options.Options)
+		statements, err := s.read(book, header, options.Options)
 		if err != nil {
 			return nil, err
 		}
 		warnOverlaps(all, statements, s.Name)
 		all = append(all, statements...)
 	}
+	if len(all) == 0 && !options.askColumns {
+		all = readProven(book, sheets, options.Options)
+	}
 	if len(all) == 0 {
-		return nil, unknownColumns(book)
+		return nil, unknownColumns(book, sheets, options.Options)
 	}
 	return all, nil
 }
 
-func headerOf(rows []sheet.Row, mapping *Mapping) (table.Header, bool) {
+func headerOf(s sheet.Sheet, mapping *Mapping) (table.Header, bool) {
+	rows := s.Rows
 	if mapping != nil {
 		if header, found := mapping.find(rows); found {
 			return header, true
 		}
 	}
-	header, found := recognise(rows)
+	header, found := recognise(s)
 	if !found && mapping != nil && mapping.fitsBare(rows) {
 		return mapping.header(), true
 	}
@@ -78,6 +86,9 @@ func readSheet(book *sheet.Book, s sheet.Sheet, header table.Header, options tab
 		return nil, err
 	}
 	if err := statement.CheckCounts(0, len(sorted.Rows)); err != nil {
+		return nil, err
+	}
+	if err := checkUnit(s, header, sorted.Rows); err != nil {
 		return nil, err
 	}
 	r := sheetReader{sorter: sorted, layout: layoutOf(header)}
