@@ -21,10 +21,10 @@ func (r Row) Amount(key Key) (money.Amount, error) {
 	if r.Blank(key) {
 		return 0, r.At(key, errBlank)
 	}
-	if r.cutAtThousands(r.table.Position(key)) {
+	if r.cutAtThousands(r.part.position(key)) {
 		return 0, r.shifted()
 	}
-	amount, err := r.table.ParseAmount(r.cell(key), key)
+	amount, err := r.amount(r.cell(key), key)
 	return amount, r.At(key, err)
 }
 
@@ -38,7 +38,7 @@ var thousands = regexp.MustCompile(`^[^.,]*\d,\d{3}(\.\d+)?$`)
 
 // cutAtThousands reports whether 1,020.00 without quotes has become two cells.
 func (r Row) cutAtThousands(position int) bool {
-	return r.table.book.Separator == ',' && r.table.width > 0 && r.Width > r.table.width &&
+	return r.table.book.Separator == ',' && r.part.width > 0 && r.Width > r.part.width &&
 		!strings.Contains(r.Cell(position).Text, ".") && thousands.MatchString(r.Cell(position).Text+","+r.Cell(position+1).Text)
 }
 
@@ -50,27 +50,36 @@ func IsAmount(text string) bool {
 
 // ParseAmount reads any cell in the way that the column of key is written.
 func (t *Table) ParseAmount(cell sheet.Cell, key Key) (money.Amount, error) {
+	written, mark, err := t.spelling(cell, key)
+	if err != nil {
+		return 0, err
+	}
+	return written.value(mark, cell.Numeric)
+}
+
+// spelling takes a cell apart, and says which decimal mark it has.
+func (t *Table) spelling(cell sheet.Cell, key Key) (writtenAmount, DecimalMark, error) {
 	written, ok := splitAmount(cell.Text)
 	point, comma := ok && written.fits(DecimalPoint), ok && written.fits(DecimalComma)
 	if !point && !comma {
-		return 0, fault.Invalid("invalid_amount", "“{0}” is not an amount. Write it like 1,020.50.", charset.Excerpt(cell.Text))
+		return written, "", fault.Invalid("invalid_amount", "“{0}” is not an amount. Write it like 1,020.50.", charset.Excerpt(cell.Text))
 	}
 	if cell.Numeric || !strings.ContainsAny(written.digits, ".,") {
-		return written.value(DecimalPoint, cell.Numeric)
+		return written, DecimalPoint, nil
 	}
 	mark := t.decimalMark(key)
 	switch {
 	case mark == DecimalPoint && !point, mark == DecimalComma && !comma:
-		return 0, fault.Invalid("invalid_amount", "“{0}” has another decimal mark than the other amounts.", cell.Text)
+		return written, "", fault.Invalid("invalid_amount", "“{0}” has another decimal mark than the other amounts.", cell.Text)
 	case mark != "":
-		return written.value(mark, false)
+		return written, mark, nil
 	case !point:
-		return written.value(DecimalComma, false)
+		return written, DecimalComma, nil
 	case !comma, strings.Contains(written.digits, ",") && t.book.Separator != ';':
 		// Money has two decimals, so 1,020 is a thousand except where commas are decimal marks.
-		return written.value(DecimalPoint, false)
+		return written, DecimalPoint, nil
 	}
-	return 0, fault.Invalid("ambiguous_amount", "“{0}” has either three decimals or a thousands separator. Write it with two decimals, or say which decimal mark the file uses.", cell.Text)
+	return written, "", fault.Invalid("ambiguous_amount", "“{0}” has either three decimals or a thousands separator. Write it with two decimals, or say which decimal mark the file uses.", cell.Text)
 }
 
 // decimalMark returns what the options, the column or else the other columns of
@@ -80,11 +89,11 @@ func (t *Table) decimalMark(key Key) DecimalMark {
 	if decided {
 		return mark
 	}
-	lead, _ := t.pointsOverCommas(t.Position(key))
+	lead, _ := t.pointsOverCommas(key)
 	if lead == 0 {
-		for _, position := range t.best {
-			if other, onlyAmounts := t.pointsOverCommas(position); onlyAmounts {
-				lead += other
+		for other := range t.partWith(key).best {
+			if its, onlyAmounts := t.pointsOverCommas(other); onlyAmounts {
+				lead += its
 			}
 		}
 	}
@@ -99,10 +108,10 @@ func (t *Table) decimalMark(key Key) DecimalMark {
 
 // pointsOverCommas counts the cells that can only have a decimal point, less
 // those that can only have a decimal comma.
-func (t *Table) pointsOverCommas(position int) (lead int, onlyAmounts bool) {
+func (t *Table) pointsOverCommas(key Key) (lead int, onlyAmounts bool) {
 	onlyAmounts = true
 	for _, row := range t.Rows {
-		cell := row.Cell(position)
+		cell := row.cell(key)
 		if cell.Numeric || IsBlank(cell.Text) {
 			continue
 		}
@@ -214,27 +223,39 @@ func (w writtenAmount) fits(mark DecimalMark) bool {
 // value reads digits that fit the mark. A computed cell may be off by the noise
 // of binary arithmetic, which is far below a fen.
 func (w writtenAmount) value(mark DecimalMark, computed bool) (money.Amount, error) {
-	const noisePlaces, safeDigits = 6, 11
-	whole, fraction, _ := strings.Cut(w.digits, mark.char())
-	whole = strings.Map(func(r rune) rune {
+	const safeDigits = 11
+	whole, fraction := w.cut(mark)
+	if w.exponent == 0 && len(fraction) <= 2 && len(whole) <= safeDigits {
+		amount := money.Amount(atoi(whole))*money.Yuan + money.Amount(atoi((fraction + "00")[:2]))
+		if w.negative {
+			return -amount, nil
+		}
+		return amount, nil
+	}
+	if computed {
+		return money.FromDecimal(w.exact(mark).Round(noisePlaces))
+	}
+	return money.FromDecimal(w.exact(mark))
+}
+
+func (w writtenAmount) exact(mark DecimalMark) decimal.Decimal {
+	whole, fraction := w.cut(mark)
+	value := decimal.RequireFromString("0" + whole + "." + fraction + "0e" + strconv.Itoa(w.exponent))
+	if w.negative {
+		return value.Neg()
+	}
+	return value
+}
+
+// cut returns the digits before and after the mark.
+func (w writtenAmount) cut(mark DecimalMark) (whole, fraction string) {
+	whole, fraction, _ = strings.Cut(w.digits, mark.char())
+	return strings.Map(func(r rune) rune {
 		if r < '0' || r > '9' {
 			return -1
 		}
 		return r
-	}, whole)
-	sign := money.Amount(1)
-	if w.negative {
-		sign = -1
-	}
-	if w.exponent == 0 && len(fraction) <= 2 && len(whole) <= safeDigits {
-		return sign * (money.Amount(atoi(whole))*money.Yuan + money.Amount(atoi((fraction + "00")[:2]))), nil
-	}
-	value := decimal.RequireFromString("0" + whole + "." + fraction + "0e" + strconv.Itoa(w.exponent))
-	if computed {
-		value = value.Round(noisePlaces)
-	}
-	amount, err := money.FromDecimal(value)
-	return sign * amount, err
+	}, whole), fraction
 }
 
 func allDigits(text string) bool {

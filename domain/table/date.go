@@ -85,13 +85,13 @@ func (t *Table) dateOrder(key Key) DateOrder {
 	}
 	order, decided := t.orders[key]
 	if !decided {
-		order = t.inferOrder(t.Columns[key])
+		order = t.inferOrder(key)
 		t.orders[key] = order
 	}
 	return order
 }
 
-func (t *Table) inferOrder(positions []int) DateOrder {
+func (t *Table) inferOrder(key Key) DateOrder {
 	var fits [len(dateOrders)]int
 	var first, last [len(dateOrders)]calendar.Day
 	hint := t.Hints.Order
@@ -114,7 +114,7 @@ func (t *Table) inferOrder(positions []int) DateOrder {
 		}
 	}
 	for _, row := range t.Rows {
-		for _, position := range positions {
+		for _, position := range row.part.Columns[key] {
 			count(row.Cell(position))
 		}
 	}

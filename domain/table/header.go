@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"bursar/domain/sheet"
 )
 
@@ -74,14 +76,23 @@ func (n Names) stack(upper, lower []string) []string {
 	copy(cells, upper)
 	group := ""
 	for position, below := range lower {
-		group = cmp.Or(cells[position], group)
+		above := cells[position]
+		// A group is spread over its columns by merging, or by leaving the next cell blank.
+		spread := above != "" && (above == group || position+1 < len(lower) && lower[position+1] != "" && (cells[position+1] == "" || cells[position+1] == above))
+		group = cmp.Or(above, group)
 		switch {
-		case below == "":
+		case below == "", below == above:
 			group = ""
 		case n.byName[Fold(group+below)].key != "":
 			cells[position] = strings.TrimSpace(group + " " + below)
-		case n.Key(below) != "" || cells[position] == "":
+		case group != "" && spread && n.Key(below+group) != "", group != "" && n.byName[Fold(below+group)].key != "":
+			cells[position] = below + group
+		case bracketed.FindString(below) == below && n.Key(above) != "":
+			cells[position] = above + below
+		case (n.Key(below) != "" || above == "") && !scaled.MatchString(norm.NFKC.String(group)):
 			cells[position] = below
+		case spread || n.Key(below) != "" || above == "":
+			cells[position] = below + " " + group
 		}
 	}
 	return cells

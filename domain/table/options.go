@@ -11,8 +11,11 @@ type Options struct {
 	DateOrder   DateOrder   `json:"date_order,omitempty"`
 	DecimalMark DecimalMark `json:"decimal_mark,omitempty"`
 	// Columns has the heading that a person chose for a key, or NoColumn.
-	Columns  map[Key]string   `json:"columns,omitempty"`
-	Hidden   HiddenRows       `json:"hidden_rows,omitempty"`
+	Columns map[Key]string `json:"columns,omitempty"`
+	Hidden  HiddenRows     `json:"hidden_rows,omitempty"`
+	Figures Figures        `json:"figures,omitempty"`
+	// Sheets are the names of the only ones to read.
+	Sheets   []string         `json:"sheets,omitempty"`
 	Encoding charset.Encoding `json:"encoding,omitempty"`
 }
 
@@ -78,6 +81,26 @@ func (h HiddenRows) Label() phrase.Text {
 		return "Include the hidden rows"
 	case LeaveOut:
 		return "Leave the hidden rows out"
+	}
+	return "Ask if there are any"
+}
+
+// Figures says how to read an amount whose format hides whole fen, such as 123.45 shown as 123.
+type Figures string
+
+// The answers about such amounts.
+const (
+	AsShown  Figures = "shown"
+	AsStored Figures = "stored"
+)
+
+// Label names the answer for people.
+func (f Figures) Label() phrase.Text {
+	switch f {
+	case AsShown:
+		return "As the workbook shows them"
+	case AsStored:
+		return "As the cells hold them, to the fen"
 	}
 	return "Ask if there are any"
 }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 
 	"bursar/domain/fault"
@@ -43,30 +44,69 @@ type SheetTotal struct {
 
 // IsQuestion reports whether a refusal is one that Options can settle.
 func IsQuestion(err error) bool {
-	return slices.Contains([]string{"hidden_rows", "missing_column", "ambiguous_column", "ambiguous_amount", "ambiguous_date"}, fault.Code(err))
+	return slices.Contains([]string{"hidden_rows", "missing_column", "ambiguous_column", "ambiguous_amount", "ambiguous_date", "rounded_amount", "ambiguous_sheet", "missing_sheet"}, fault.Code(err))
 }
 
 // Pass reports a row as passed over. It stays in Rows, so that a caller may pass
 // rows while it ranges over them.
 func (t *Table) Pass(row Row, why phrase.Text) {
-	const placesKept = 5
-	at := slices.IndexFunc(t.report.Passed, func(p Passed) bool { return p.Why == why })
+	t.passedRows[row.Index] = true
+	t.count(row, why)
+}
+
+func (t *Table) count(row Row, why phrase.Text) {
+	at := slices.IndexFunc(t.passed, func(p Passed) bool { return p.Why == why })
 	if at < 0 {
-		at, t.report.Passed = len(t.report.Passed), append(t.report.Passed, Passed{Why: why})
+		at, t.passed = len(t.passed), append(t.passed, Passed{Why: why})
 	}
-	passed := &t.report.Passed[at]
-	if passed.Count++; passed.Count <= placesKept {
-		passed.Places = append(passed.Places, row.Place())
+	t.passed[at].add(row)
+}
+
+func (p *Passed) add(row Row) {
+	const placesKept = 5
+	if p.Count++; p.Count <= placesKept {
+		p.Places = append(p.Places, row.Place())
 	}
 }
 
-// Report says how the table was read.
-func (t *Table) Report() Report { return t.report }
-
-// Survey tells as much as it can of a file that Read refuses, so that a page can ask.
-func Survey(data []byte, schema Schema, options Options) Report {
-	if t, err := Read(data, schema, options); err == nil {
-		return t.Report()
+// Where lists the places, and says if there are more.
+func (p Passed) Where() (where phrase.Message) {
+	for at, place := range p.Places {
+		if at > 0 {
+			place = phrase.Say("{0}; {1}", where, place)
+		}
+		where = place
 	}
-	return Report{}
+	if p.Count > len(p.Places) {
+		return phrase.Say("{0}; and {1} more", where, p.Count-len(p.Places))
+	}
+	return where
+}
+
+// Report says how the table was read.
+func (t *Table) Report() Report {
+	report := Report{Encoding: string(t.book.Encoding), Headings: t.headings, Passed: t.passed, Notes: t.notes}
+	var main Key
+	for _, column := range t.schema {
+		taken := Taken{Key: column.Key, Label: column.Label, Required: column.Required}
+		if len(t.parts) > 0 && t.Position(column.Key) >= 0 {
+			taken.Heading = t.partWith(column.Key).heading(t.Position(column.Key))
+			if column.Sum {
+				main = cmp.Or(main, column.Key)
+			}
+		}
+		report.Columns = append(report.Columns, taken)
+	}
+	for _, row := range t.Rows {
+		if t.passedRows[row.Index] {
+			continue
+		}
+		if len(report.Sheets) == 0 || report.Sheets[len(report.Sheets)-1].Name != row.Sheet() {
+			report.Sheets = append(report.Sheets, SheetTotal{Name: row.Sheet()})
+		}
+		last := &report.Sheets[len(report.Sheets)-1]
+		last.Rows++
+		last.Total += row.tally(row.part.position(main), main).all
+	}
+	return report
 }

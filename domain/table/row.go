@@ -19,15 +19,16 @@ type Row struct {
 	// Index is the row's place in the whole list, from 1.
 	Index int
 	table *Table
+	part  *part
 }
 
 // Sheet returns the name of the row's sheet, where the book has several.
-func (r Row) Sheet() string { return r.table.sheet }
+func (r Row) Sheet() string { return r.part.sheet }
 
 // IsBlank reports whether a cell is empty, or has the dashes that stand for that.
 func IsBlank(text string) bool { return strings.Trim(text, "-—–－ ") == "" }
 
-func (r Row) cell(key Key) sheet.Cell { return r.Cell(r.table.Position(key)) }
+func (r Row) cell(key Key) sheet.Cell { return r.Cell(r.part.position(key)) }
 
 // Blank reports whether the cell holds nothing.
 func (r Row) Blank(key Key) bool { return IsBlank(r.cell(key).Text) }
@@ -40,16 +41,22 @@ func (r Row) Text(key Key) string {
 	return ""
 }
 
-// Joined returns the different texts of all the columns that key names.
-func (r Row) Joined(key Key) string {
-	parts := make([]string, 0, 8)
-	for _, position := range r.table.Columns[key] {
-		if text := r.Cell(position).Text; !IsBlank(text) && !slices.Contains(parts, text) {
-			parts = append(parts, text)
+// Every returns the texts of all the columns that key names, the best name first.
+func (r Row) Every(key Key) []string {
+	texts := make([]string, 0, 8)
+	for _, position := range r.part.Columns[key] {
+		if text := r.Cell(position).Text; !IsBlank(text) && !slices.Contains(texts, text) {
+			texts = append(texts, text)
 		}
 	}
-	return strings.Join(parts, " ")
+	return texts
 }
+
+// Has reports whether the header over this row has such a column.
+func (r Row) Has(key Key) bool { return r.part.position(key) >= 0 }
+
+// Joined returns the different texts of all the columns that key names.
+func (r Row) Joined(key Key) string { return strings.Join(r.Every(key), " ") }
 
 // ID returns a number that names something, such as an account: in half-width
 // characters, without spaces, and "" if the cell is blank. One that a spreadsheet
@@ -81,6 +88,9 @@ func ParseID(cell sheet.Cell) (string, error) {
 		return "", fault.Invalid("rounded_number",
 			"A spreadsheet took “{0}” for a quantity and dropped its last digits. Use the original file, or format the column as text and enter the number again.", cell.Text)
 	}
+	if allDigits(cell.Shown) && strings.HasSuffix(cell.Shown, id) {
+		return cell.Shown, nil // with the zeros that its format puts in front
+	}
 	if strings.ContainsAny(id, ".,") && shownAsSum.MatchString(id) {
 		id = strings.NewReplacer(",", "", ".", "").Replace(zeroDecimals.ReplaceAllString(id, ""))
 	}
@@ -91,20 +101,20 @@ func ParseID(cell sheet.Cell) (string, error) {
 const textMarks = "'`’"
 
 // Place names the row, for a message about all of it.
-func (r Row) Place() phrase.Message { return r.table.place(r.Number) }
+func (r Row) Place() phrase.Message { return r.part.place(r.Number) }
 
 // At puts the row and the column before a refusal. It returns nil for nil.
 func (r Row) At(key Key, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault.At(phrase.Say("{0}, column “{1}”", r.Place(), r.table.Title(key)), err)
+	return fault.At(phrase.Say("{0}, column “{1}”", r.Place(), r.part.title(key)), err)
 }
 
 // CheckWidth refuses a CSV row with values beyond the header: a separator inside
 // a value has then moved the cells after it.
 func (r Row) CheckWidth() error {
-	if r.table.width > 0 && r.Len() > r.table.width {
+	if r.part.width > 0 && r.Len() > r.part.width {
 		return r.shifted()
 	}
 	return nil

@@ -2,6 +2,7 @@ package table
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -44,6 +45,7 @@ func Fold(name string) string {
 // Names looks up what a header or a label stands for.
 type Names struct {
 	byName map[string]match
+	sums   []Key
 }
 
 type match struct {
@@ -54,7 +56,11 @@ type match struct {
 // Names indexes the schema.
 func (s Schema) Names() Names {
 	byName := map[string]match{}
+	var sums []Key
 	for _, column := range s {
+		if column.Sum {
+			sums = append(sums, column.Key)
+		}
 		for rank, name := range column.Names {
 			if _, taken := byName[Fold(name)]; !taken {
 				byName[Fold(name)] = match{column.Key, 2 * rank}
@@ -62,7 +68,7 @@ func (s Schema) Names() Names {
 		}
 	}
 	delete(byName, "")
-	return Names{byName}
+	return Names{byName, sums}
 }
 
 // Key returns the column that has the name, or "".
@@ -73,8 +79,8 @@ const longestNameBytes = 200
 var (
 	bracketed = regexp.MustCompile(`[(\[【][^)\]】]*[)\]】]`)
 	unit      = regexp.MustCompile(`(?i)(/\s*元|/\s*บาท|\s(in\s)?(cny|rmb|thb|usd|eur|gbp|hkd))$`)
-	// An amount in another unit than the yuan must not pass for one in yuan.
-	scaled = regexp.MustCompile(`(?i)[(\[【](.*[万千百亿]元?|(单位:)?分|.*(thousands?|millions?|000s?|cents|fen|satang|สตางค์))[)\]】]`)
+	// An amount in another unit than the yuan must not pass for one in yuan: only a Sum is converted.
+	scaled = regexp.MustCompile(`(?i)[(\[【](.*[万千百亿]元?|(单位:)?分|.*(thousands?|millions?|000s?|cents|fen|satang|สตางค์))[)\]】]|/\s*[万千百亿]元$`)
 )
 
 func (n Names) find(name string) match {
@@ -85,7 +91,10 @@ func (n Names) find(name string) match {
 		return found
 	}
 	name = norm.NFKC.String(name)
-	if scaled.MatchString(name) {
+	if bare := scaled.ReplaceAllString(name, ""); bare != name {
+		if found := n.find(bare); slices.Contains(n.sums, found.key) {
+			return found
+		}
 		return match{}
 	}
 	// The brackets go from the right: 交易金额(收入)(元) is 交易金额(收入).

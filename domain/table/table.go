@@ -9,7 +9,6 @@ package table
 
 import (
 	"slices"
-	"strings"
 
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
@@ -18,87 +17,65 @@ import (
 
 // Table is the rows under a header. It is not for concurrent use.
 type Table struct {
+	// Header is the first, where a list has several.
 	Header
 	Rows []Row
 	// Hints may be set before the first date is read.
 	Hints DateHints
 
 	book    *sheet.Book
-	sheet   string // its name, where the book has several
-	width   int    // of a CSV header
 	options Options
-	report  Report
-	best    map[Key]int
+	parts   []*part
 	marks   map[Key]DecimalMark
 	orders  map[Key]DateOrder
+
+	// The rest is set only by Read.
+	schema            Schema
+	sums, identifiers []Key
+	identified        bool // otherwise all the columns are identifiers
+	headings          []string
+	passed            []Passed
+	passedRows        map[int]bool // by Index
+	notes             []phrase.Message
 }
 
-// Read finds the schema's table in a file. Its rows leave out blank ones,
-// repeated headers, a row of units and totals.
-func Read(data []byte, schema Schema, options Options) (*Table, error) {
-	book, err := sheet.Open(data, options.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	names := schema.Names()
-	var found *Table
-	var nearest Header
-	for _, s := range book.Sheets {
-		headers := names.Headers(s.Rows)
-		at := slices.IndexFunc(headers, func(h Header) bool { return schema.missing(h) == nil })
-		switch {
-		case at >= 0 && found != nil:
-			return nil, fault.Invalid("ambiguous_sheet", "The sheets “{0}” and “{1}” both hold such a list. Keep only one.", found.sheet, s.Name)
-		case at >= 0:
-			found = New(book, s, headers[at], options)
-		case len(headers) > 0 && headers[0].named() > nearest.named():
-			nearest = headers[0]
-		}
-	}
-	if found == nil {
-		lacking := schema.missing(nearest)
-		if lacking == nil {
-			lacking = &schema[0]
-		}
-		return nil, fault.Invalid("missing_column", "The file has no column headed “{0}”.", strings.Join(lacking.Names[:min(3, len(lacking.Names))], "” / “"))
-	}
-	found.dropFurniture(names)
-	for _, column := range schema {
-		if err := found.CheckDistinct(column.Key); err != nil {
-			return nil, err
-		}
-	}
-	for at, row := range found.Rows {
-		found.Rows[at].Index = at + 1
-		if err := row.CheckWidth(); err != nil {
-			return nil, err
-		}
-	}
-	return found, nil
+// part is the rows under one header: a list may go on over sheets, pages and
+// blocks side by side, each with columns of its own.
+type part struct {
+	Header
+	sheet    string // its name, where the book has several
+	from, to int    // its columns
+	hidden   []int
+	width    int      // of a CSV header
+	units    []string // the row under the header, if it gives them
+	best     map[Key]int
+	scale    map[Key]int32
 }
 
-func (s Schema) missing(header Header) *Column {
-	for at, column := range s {
-		if column.Required && !header.Has(column.Key) {
-			return &s[at]
-		}
+func newTable(book *sheet.Book, options Options) *Table {
+	return &Table{book: book, options: options, marks: map[Key]DecimalMark{}, orders: map[Key]DateOrder{}, passedRows: map[int]bool{}}
+}
+
+func newPart(book *sheet.Book, s sheet.Sheet, header Header) *part {
+	p := &part{Header: header, to: sheet.MaxColumns, hidden: s.HiddenColumns}
+	if len(book.Sheets) > 1 {
+		p.sheet = s.Name
 	}
-	return nil
+	for _, row := range s.Rows[header.At : header.At+header.Height] {
+		p.width = max(p.width, row.Width)
+	}
+	return p
 }
 
 // New returns every row of a sheet that stands under the header.
 func New(book *sheet.Book, s sheet.Sheet, header Header, options Options) *Table {
-	t := &Table{Header: header, book: book, options: options, marks: map[Key]DecimalMark{}, orders: map[Key]DateOrder{}}
-	if len(book.Sheets) > 1 {
-		t.sheet = s.Name
-	}
-	for _, row := range s.Rows[header.At : header.At+header.Height] {
-		t.width = max(t.width, row.Width)
-	}
+	t := newTable(book, options)
+	t.parts = []*part{newPart(book, s, header)}
+	t.Header = header
 	body := s.Rows[header.At+header.Height:]
 	t.Rows = make([]Row, len(body))
 	for at := range body {
-		t.Rows[at] = Row{Row: &body[at], table: t}
+		t.Rows[at] = Row{Row: &body[at], Index: at + 1, table: t, part: t.parts[0]}
 	}
 	t.Keep(func(Row) bool { return true })
 	return t
@@ -107,79 +84,92 @@ func New(book *sheet.Book, s sheet.Sheet, header Header, options Options) *Table
 // Keep drops the other rows, so that they have no say in how a column is read.
 func (t *Table) Keep(wanted func(Row) bool) {
 	t.Rows = slices.DeleteFunc(t.Rows, func(row Row) bool { return !wanted(row) })
-	t.best = map[Key]int{}
-	for key, positions := range t.Columns {
-		filled := slices.IndexFunc(positions, func(position int) bool {
-			return slices.ContainsFunc(t.Rows, func(row Row) bool { return !IsBlank(row.Cell(position).Text) })
-		})
-		if len(positions) > 0 {
-			t.best[key] = positions[max(filled, 0)]
-		}
+	if t.schema == nil {
+		t.parts[0].Header = t.Header // its reader may have changed it
+		t.parts[0].pickColumns(t.Rows)
+	} else {
+		t.Header = t.parts[0].Header
 	}
 	clear(t.marks)
 	clear(t.orders)
 }
 
-// Position returns the place of the column that is read for key, or -1.
-func (t *Table) Position(key Key) int {
-	if position, ok := t.best[key]; ok {
+// pickColumns takes for each key the best name that has any values under it.
+func (p *part) pickColumns(rows []Row) {
+	p.best = map[Key]int{}
+	for key, positions := range p.Columns {
+		filled := slices.IndexFunc(positions, func(position int) bool {
+			return slices.ContainsFunc(rows, func(row Row) bool { return !IsBlank(row.Cell(position).Text) })
+		})
+		if len(positions) > 0 {
+			p.best[key] = positions[max(filled, 0)]
+		}
+	}
+}
+
+// partWith returns the first part that has a column for key, or else the first.
+func (t *Table) partWith(key Key) *part {
+	return t.parts[max(0, slices.IndexFunc(t.parts, func(p *part) bool { return p.position(key) >= 0 }))]
+}
+
+// Position returns the place of the column that is read for key, or -1. In a list
+// it may be elsewhere under a later header.
+func (t *Table) Position(key Key) int { return t.partWith(key).position(key) }
+
+func (p *part) position(key Key) int {
+	if position, ok := p.best[key]; ok {
 		return position
 	}
 	return -1
 }
 
 // Title returns the header of the column that is read for key, or else its letter.
-func (t *Table) Title(key Key) string {
-	position := t.Position(key)
+func (t *Table) Title(key Key) string { return t.partWith(key).title(key) }
+
+func (p *part) title(key Key) string {
+	position := p.position(key)
 	if position < 0 {
 		return string(key)
 	}
-	if position < len(t.Cells) && t.Cells[position] != "" {
-		return t.Cells[position]
+	if position < len(p.Cells) && p.Cells[position] != "" {
+		return p.Cells[position]
 	}
-	letter := string(rune('A' + position%26))
+	return letter(position)
+}
+
+func letter(position int) string {
+	last := string(rune('A' + position%26))
 	if position >= 26 {
-		return string(rune('A'+position/26-1)) + letter
+		return string(rune('A'+position/26-1)) + last
 	}
-	return letter
+	return last
 }
 
 // CheckDistinct refuses two columns of one name that hold different values.
 func (t *Table) CheckDistinct(key Key) error {
-	if !t.twins[key] {
-		return nil
-	}
-	first, second := t.Columns[key][0], t.Columns[key][1]
 	for _, row := range t.Rows {
-		if a, b := row.Cell(first).Text, row.Cell(second).Text; a != b && !IsBlank(b) && t.Position(key) == first {
-			return fault.Invalid("ambiguous_column", "Two columns are headed “{0}” and hold different values. Remove or rename one.", t.Title(key))
+		if row.part.differs(row, key) {
+			return errTwins(row.part.title(key))
 		}
 	}
 	return nil
 }
 
-var totalWords = []string{"合计", "总计", "小计", "共计", "合計", "總計", "total", "totals", "subtotal", "grandtotal", "sum", "รวม", "ยอดรวม", "รวมทั้งสิ้น", "รวมทั้งหมด"}
-
-// IsTotal reports whether text is the label of a row of totals.
-func IsTotal(text string) bool {
-	return len(text) < longestNameBytes/4 && !hasDigit(text) && slices.Contains(totalWords, Fold(text))
+func (p *part) differs(row Row, key Key) bool {
+	if !p.twins[key] || p.position(key) != p.Columns[key][0] {
+		return false
+	}
+	other := row.Cell(p.Columns[key][1]).Text
+	return other != row.cell(key).Text && !IsBlank(other)
 }
 
-func (t *Table) dropFurniture(names Names) {
-	first := true
-	t.Keep(func(row Row) bool {
-		cells := slices.DeleteFunc(row.Texts(), IsBlank)
-		units := first && !slices.ContainsFunc(cells, func(cell string) bool {
-			return bracketed.FindString(cell) != cell && Currency(cell) == "" && names.Key(cell) == ""
-		})
-		first = false
-		return len(cells) > 0 && !units && !IsTotal(cells[0]) && !slices.Equal(row.Texts(), t.Cells)
-	})
+func errTwins(title string) *fault.Error {
+	return fault.Invalid("ambiguous_column", "Two columns are headed “{0}” and hold different values. Remove or rename one.", title)
 }
 
-func (t *Table) place(row int) phrase.Message {
-	if t.sheet != "" {
-		return phrase.Say("Sheet “{0}”, row {1}", t.sheet, row)
+func (p *part) place(row int) phrase.Message {
+	if p.sheet != "" {
+		return phrase.Say("Sheet “{0}”, row {1}", p.sheet, row)
 	}
 	return phrase.Say("Row {0}", row)
 }

@@ -32,7 +32,6 @@
 "Year, month, day": "年、月、日"
 "The cell is empty.": "单元格为空。"
 "The file has no column headed “{0}”.": "文件中没有标题为“{0}”的列。"
-"The sheets “{0}” and “{1}” both hold such a list. Keep only one.": "工作表“{0}”和“{1}”都有这样的清单，请只保留一张。"
 "There are more cells than the header has. A value with a comma in it needs quotation marks around it.": "单元格比表头多。含逗号的内容须加英文双引号。"
 "Two columns are headed “{0}” and hold different values. Remove or rename one.": "有两列的标题都是“{0}”而内容不同，请删除其中一列或修改标题。"
 "“{0}” has another decimal mark than the other amounts.": "“{0}”的小数点写法与其他金额不一致。"
