@@ -2,10 +2,12 @@ package web
 
 import (
 	"errors"
+	"fmt"
 
 	"bursar/domain/batch"
 	"bursar/domain/fault"
 	"bursar/domain/money"
+	"bursar/domain/settings"
 	"bursar/domain/spending"
 	"bursar/domain/table"
 )
@@ -22,6 +24,11 @@ type batchRowJSON struct {
 	Amount   money.Amount      `json:"amount"`
 	Category spending.Category `json:"category"`
 	Memo     string            `json:"memo"`
+	batch.Place
+	// Free and Reserve are given where a wage list states them.
+	Free    *money.Amount `json:"free,omitempty"`
+	Reserve *money.Amount `json:"reserve,omitempty"`
+	Items   []batch.Item  `json:"items,omitempty"`
 }
 
 func (c batchReadCommand) Run(a *app) error {
@@ -29,25 +36,42 @@ func (c batchReadCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	lines, err := batch.Read(data, batch.Terms{Kind: c.Kind}, table.Options{DecimalMark: c.DecimalMark})
+	list, err := batch.Read(data, batch.Terms{Kind: c.Kind}, settings.Settings{}, table.Options{DecimalMark: c.DecimalMark})
 	if err != nil {
 		return unreadable(c.File, err)
 	}
-	sum := batch.Count(lines).File()
+	sum, split := batch.Count(list.Lines).File(), batch.Batch{}.Split(list.Lines, 0)
 	result := struct {
-		Count int            `json:"count"`
-		Total money.Amount   `json:"total"`
-		Rows  []batchRowJSON `json:"rows"`
-	}{Count: sum.Count, Total: sum.Total}
+		Count   int            `json:"count"`
+		Total   money.Amount   `json:"total"`
+		Reserve money.Amount   `json:"reserve,omitzero"`
+		Passed  int            `json:"passed_over"`
+		Rows    []batchRowJSON `json:"rows"`
+	}{Count: sum.Count, Total: sum.Total, Reserve: split.Reserved}
 	var problems []error
-	for _, line := range lines {
+	for _, line := range list.Lines {
 		if line.Unreadable {
 			problems = append(problems, fault.Invalid("bad_rows", "{0}: {1}", c.File, line.Problem))
 		}
-		result.Rows = append(result.Rows, batchRowJSON{line.Number, line.Name, line.Amount, line.Category, line.Memo})
+		row := batchRowJSON{Number: line.Number, Name: line.Name, Amount: line.Amount, Category: line.Category, Memo: line.Memo, Place: line.Place, Items: line.Items}
+		if line.Stated {
+			row.Free, row.Reserve = new(line.Amount-line.Reserve), new(line.Reserve)
+		}
+		result.Rows = append(result.Rows, row)
 	}
 	if len(problems) > 0 {
 		return errors.Join(problems...)
 	}
-	return a.report(result, sum.Say().String())
+	text := sum.Say().String()
+	if split.Stated > 0 {
+		text += fmt.Sprintf(": %s free and %s reserved", split.Free.Grouped(), split.Reserved.Grouped())
+	}
+	if split.Items > 0 {
+		text += fmt.Sprintf(", added up from %d items", split.Items)
+	}
+	for _, passed := range list.Reading.Passed {
+		result.Passed += passed.Count
+		text += fmt.Sprintf("\nPassed over: %s (%d)", passed.Why, passed.Count)
+	}
+	return a.report(result, text)
 }

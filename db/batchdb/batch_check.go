@@ -65,7 +65,7 @@ func judge(ctx context.Context, tx *db.Tx, b *batch.Batch, lines []batch.Line) e
 		prisoners[account.Number] = account
 	}
 	batch.Identify(lines, prisoners)
-	if b.Kind == batch.Wages {
+	if b.Kind == batch.Wages && slices.ContainsFunc(lines, func(line batch.Line) bool { return !line.Stated }) {
 		b.ReservePercent = tx.Settings.WageReservePercent
 	}
 
@@ -88,13 +88,13 @@ func judge(ctx context.Context, tx *db.Tx, b *batch.Batch, lines []batch.Line) e
 // ordersOf returns the orders of the good lines, and the place of each one's line.
 // What the house account receives comes first, so it needs only the net amount.
 func ordersOf(ctx context.Context, tx *db.Tx, b batch.Batch, lines []batch.Line) (orders []ledger.Order, places []int, err error) {
-	ids := db.Map(lines, func(line batch.Line) ledger.AccountID { return line.Account })
-	houseOf, err := housesOf(ctx, tx, ids, b.House())
+	houseOf, err := housesOf(ctx, tx, b, lines)
 	if err != nil {
 		return nil, nil, err
 	}
 	var limits purchasedb.Limits
 	if b.Kind == batch.Charges {
+		ids := db.Map(lines, func(line batch.Line) ledger.AccountID { return line.Account })
 		if limits, err = purchasedb.LimitsOf(ctx, tx, ids); err != nil {
 			return nil, nil, err
 		}
@@ -106,8 +106,8 @@ func ordersOf(ctx context.Context, tx *db.Tx, b batch.Batch, lines []batch.Line)
 			if !line.Good() || b.PaysPrisoner(line) != pays {
 				continue
 			}
-			order := b.Transfer(line, houseOf(line.Account))
-			if order.ID = tx.DerivedID("batch line", id, strconv.Itoa(line.Row)); b.Kind == batch.Charges {
+			order := b.Transfer(line, houseOf(line))
+			if order.ID = postingID(tx, id, line); b.Kind == batch.Charges {
 				order = limits.On(order)
 			}
 			orders, places = append(orders, ledger.By{Actor: b.Maker, Order: order}), append(places, i)
@@ -116,21 +116,41 @@ func ordersOf(ctx context.Context, tx *db.Tx, b batch.Batch, lines []batch.Line)
 	return orders, places, nil
 }
 
-// housesOf returns what finds, for each of the accounts, the house account at its own bank account.
-func housesOf(ctx context.Context, tx *db.Tx, ids []ledger.AccountID, kind ledger.AccountKind) (func(ledger.AccountID) ledger.AccountID, error) {
-	const houseOf = `(select id from accounts where bank_account_id = a.bank_account_id and kind = $2 and kind <> 'prisoner')`
+func postingID(tx *db.Tx, batchID string, line batch.Line) ref.ID {
+	return tx.DerivedID("batch line", batchID, strconv.Itoa(line.No))
+}
+
+// housesOf returns what finds each good line's house account, at its prisoner's own bank account.
+func housesOf(ctx context.Context, tx *db.Tx, b batch.Batch, lines []batch.Line) (func(batch.Line) ledger.AccountID, error) {
+	bankOf, err := banksOf(ctx, tx, lines)
+	if err != nil {
+		return nil, err
+	}
+	at := func(line batch.Line) ledgerdb.HouseAt {
+		return ledgerdb.HouseAt{Bank: bankOf(line.Account), Kind: b.HouseOf(line)}
+	}
+	wanted := make([]ledgerdb.HouseAt, 0, len(lines))
+	for _, line := range lines {
+		if line.Good() {
+			wanted = append(wanted, at(line))
+		}
+	}
+	houses, err := ledgerdb.OpenHouses(ctx, tx, wanted)
+	return func(line batch.Line) ledger.AccountID { return houses[at(line)] }, err
+}
+
+func banksOf(ctx context.Context, tx *db.Tx, lines []batch.Line) (func(ledger.AccountID) ledger.BankAccountID, error) {
 	// Most institutions pool their money in one bank account.
-	only, err := db.Values[ledger.AccountID](ctx, tx, `
-		select `+houseOf+` from (select id as bank_account_id from bank_accounts where institution_id = $1 limit 2) a`, tx.Institution(), kind)
+	only, err := db.Values[ledger.BankAccountID](ctx, tx, `select id from bank_accounts where institution_id = $1 limit 2`, tx.Institution())
 	if err != nil || len(only) == 1 {
-		return func(ledger.AccountID) ledger.AccountID { return only[0] }, err
+		return func(ledger.AccountID) ledger.BankAccountID { return only[0] }, err
 	}
-	type pair struct{ Account, House int64 }
-	pairs, err := db.All[pair](ctx, tx, `select a.id, `+houseOf+` from accounts a where a.institution_id = $1 and a.id = any($3)`,
-		tx.Institution(), kind, db.Map(ids, func(id ledger.AccountID) int64 { return int64(id) }))
-	houses := make(map[ledger.AccountID]ledger.AccountID, len(pairs))
+	type pair struct{ Account, Bank int64 }
+	pairs, err := db.All[pair](ctx, tx, `select id, bank_account_id from accounts where institution_id = $1 and id = any($2)`,
+		tx.Institution(), db.Map(lines, func(line batch.Line) int64 { return int64(line.Account) }))
+	banks := make(map[ledger.AccountID]ledger.BankAccountID, len(pairs))
 	for _, one := range pairs {
-		houses[ledger.AccountID(one.Account)] = ledger.AccountID(one.House)
+		banks[ledger.AccountID(one.Account)] = ledger.BankAccountID(one.Bank)
 	}
-	return func(id ledger.AccountID) ledger.AccountID { return houses[id] }, err
+	return func(id ledger.AccountID) ledger.BankAccountID { return banks[id] }, err
 }

@@ -27,7 +27,7 @@ func lockDraft(ctx context.Context, tx *db.Tx, seen Seen) (batch.Batch, error) {
 	return b, err
 }
 
-// LeaveOut keeps rows from being posted, on purpose. With no rows it takes every bad one.
+// LeaveOut keeps the lines with these Nos from being posted, on purpose. With none it takes every bad one.
 func LeaveOut(ctx context.Context, tx *db.Tx, seen Seen, rows []int, reason string) (batch.Batch, error) {
 	b, err := lockDraft(ctx, tx, seen)
 	if err != nil {
@@ -38,7 +38,7 @@ func LeaveOut(ctx context.Context, tx *db.Tx, seen Seen, rows []int, reason stri
 	}
 	var left batch.Sum
 	b, err = revise(ctx, tx, b, func(line *batch.Line) {
-		if !line.LeftOut && (slices.Contains(rows, line.Row) || len(rows) == 0 && !line.Good()) {
+		if !line.LeftOut && (slices.Contains(rows, line.No) || len(rows) == 0 && !line.Good()) {
 			line.LeftOut, left.Count, left.Total = true, left.Count+1, left.Total+line.Amount
 		}
 	})

@@ -57,15 +57,16 @@ func Submit(ctx context.Context, tx *db.Tx, key string, seen Seen) (review.Revie
 
 // Describe says what a reviewer of the batch is shown.
 func Describe(ctx context.Context, tx *db.Tx, b batch.Batch) (reviewdb.Proposal, error) {
+	split, err := Split(ctx, tx, b)
+	if err != nil {
+		return reviewdb.Proposal{}, err
+	}
 	content := review.Content{
 		Title: phrase.Say("{0}: {1}", b.Kind, b.Title), Link: "/batches/" + b.ID.String(),
-		Facts: []phrase.Fact{
-			phrase.Is("File", b.FileName), phrase.Is("Control figures", b.Control.Say()),
-			phrase.Is("To be posted", b.Good.Say()), phrase.Is("House account", b.House()),
-		},
-	}
-	if b.ReservePercent > 0 {
-		content.Facts = append(content.Facts, phrase.Is("Release reserve", phrase.Say("{0}% of each wage", b.ReservePercent)))
+		Facts: append([]phrase.Fact{
+			phrase.Is("File", b.FileName), phrase.Is("Control figures", b.Control.Say()), phrase.Is("To be posted", b.Good.Say()),
+		}, split.Facts()...),
+		Warnings: split.Warnings(),
 	}
 	if b.LeftOut.Count > 0 {
 		content.Warnings = append(content.Warnings, phrase.Say("Left out on purpose: {0}.", b.LeftOut.Say()))
@@ -125,7 +126,7 @@ func checkPostable(ctx context.Context, tx *db.Tx, b batch.Batch) error {
 	}
 	for _, line := range lines {
 		if !line.Good() {
-			return fault.Conflict("bad_rows", "Since the batch was checked, row {0} has gone bad: {1}", line.Row, line.Problem)
+			return fault.Conflict("bad_rows", "Since the batch was checked, a row has gone bad. {0}: {1}", line.Say(), line.Problem)
 		}
 	}
 	if !bytes.Equal(now.Digest, b.Digest) {

@@ -144,7 +144,8 @@ func TestEveryBadRowIsNamedAndNothingPostsUntilItIsLeftOut(t *testing.T) {
 	require.Equal(t, "batch_changed", fault.Code(err))
 	require.NoError(t, o.approve(o.submit(b)))
 	require.Equal(t, batch.Sum{Count: 2, Total: amount("61")}, o.work(b.ID).Good)
-	require.Equal(t, amount("91"), o.House(ledger.Canteen).Book)
+	require.Equal(t, amount("31"), o.House(ledger.Canteen).Book)
+	require.Equal(t, amount("60"), o.House(ledger.Medical).Book)
 
 	_, err = o.submit(o.upload(batch.Terms{Kind: batch.Charges}, "2,,1,\n", 1, "10"))
 	require.Equal(t, "wrong_control", fault.Code(err))

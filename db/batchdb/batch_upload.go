@@ -25,16 +25,17 @@ type File struct {
 // Upload reads and checks a file, and keeps it as a draft with every row's problem.
 // It posts nothing. The same key again gives the first batch.
 func Upload(ctx context.Context, tx *db.Tx, key string, file File) (batch.Batch, error) {
-	if err := cmp.Or(db.CheckKey(key), file.Check(), fault.CheckText("file", file.Name, batch.MaxTitleLength)); err != nil {
+	if err := cmp.Or(db.CheckKey(key), file.Check(tx.Settings.Categories), fault.CheckText("file", file.Name, batch.MaxTitleLength)); err != nil {
 		return batch.Batch{}, err
 	}
-	lines, err := batch.Read(file.Data, file.Terms, file.Options)
+	list, err := batch.Read(file.Data, file.Terms, tx.Settings, file.Options)
 	if err != nil {
 		return batch.Batch{}, fault.On("file", err)
 	}
+	lines := list.Lines
 	b := batch.Batch{
 		ID: tx.CallerID(key), Terms: file.Terms, FileName: file.Name, Fingerprint: batch.Fingerprint(lines),
-		Control: file.Control, State: batch.Draft, Maker: tx.Actor.Ref, MadeAt: tx.Now,
+		Control: file.Control, Paper: list.Paper, State: batch.Draft, Maker: tx.Actor.Ref, MadeAt: tx.Now,
 	}
 	// There is no row to lock yet, and a twin of this request must not write over it.
 	if _, err := tx.Exec(ctx, `select pg_advisory_xact_lock(hashtextextended($1, 0))`, string(About(b.ID))); err != nil {

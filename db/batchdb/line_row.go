@@ -1,7 +1,9 @@
 package batchdb
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 
 	"github.com/jackc/pgx/v5"
 
@@ -42,27 +44,34 @@ func (s Show) Label() phrase.Text { return shows[s].label }
 type LineFilter struct {
 	Show Show
 	// Search is a prisoner's number, or part of a name.
-	Search string
+	Search  string
+	Account ledger.AccountID
 }
 
-// Lines returns up to limit of a batch's lines that follow a row.
-func Lines(ctx context.Context, tx *db.Tx, id ref.ID, filter LineFilter, afterRow int64, limit int) ([]batch.Line, error) {
+// Lines returns up to limit of a batch's lines that follow the given No.
+func Lines(ctx context.Context, tx *db.Tx, id ref.ID, filter LineFilter, after int64, limit int) ([]batch.Line, error) {
 	var c db.Condition
 	c.And(`batch_id = (select id from batches where institution_id = $1 and id = ?)`, id)
-	c.And(`row_no > ?`, afterRow)
+	c.And(`row_no > ?`, after)
 	c.AndIf(filter.Search != "", `number = ? or strpos(name, ?) > 0`, filter.Search)
+	c.AndIf(filter.Account != 0, `account_id = ?`, filter.Account)
 	term := ""
 	if show, ok := shows[filter.Show]; ok {
 		term = show.term + " and "
 	}
 	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (l batch.Line, err error) {
-		var problem string
-		err = row.Scan(&l.Row, &l.Number, &l.Name, (*int64)(&l.Amount), (*string)(&l.Category), &l.Memo,
-			&l.Unreadable, &l.Typed, &l.TypedCategory, (*int64)(&l.Account), &problem, &l.LeftOut)
-		l.Problem = decode(problem)
+		var problem, items string
+		err = row.Scan(&l.No, &l.Number, &l.Name, (*int64)(&l.Amount), (*string)(&l.Category), &l.Memo,
+			&l.Unreadable, &l.Typed, &l.TypedCategory, (*int64)(&l.Account), &problem, &l.LeftOut,
+			&l.Sheet, &l.Row, &l.Stated, (*int64)(&l.Reserve), (*string)(&l.House), &items)
+		l.Row, l.Problem = cmp.Or(l.Row, l.No), decode(problem)
+		if err == nil && items != "" && json.Unmarshal([]byte(items), &l.Items) != nil {
+			err = batch.ErrTampered
+		}
 		return l, err
 	}, `
-		select row_no, number, name, amount, category, memo, unreadable, typed, typed_category, account_id, problem, left_out
+		select row_no, number, name, amount, category, memo, unreadable, typed, typed_category, account_id, problem, left_out,
+			sheet, sheet_row, stated, reserve, house, items
 		from batch_lines where `+term+c.Page("row_no", limit), append([]any{tx.Institution()}, c.Args...)...)
 }
 
@@ -74,7 +83,7 @@ func saveLines(ctx context.Context, tx *db.Tx, id ref.ID, lines []batch.Line) er
 	var queued pgx.Batch
 	db.Table[batch.Line]{Name: "batch_lines", Columns: []db.Column[batch.Line]{
 		db.ID("batch_id", func(*batch.Line) ref.ID { return id }),
-		db.Int("row_no", func(l *batch.Line) int { return l.Row }),
+		db.Int("row_no", func(l *batch.Line) int { return l.No }),
 		db.Text("number", func(l *batch.Line) string { return l.Number }),
 		db.Text("name", func(l *batch.Line) string { return l.Name }),
 		db.Int("amount", func(l *batch.Line) money.Amount { return l.Amount }),
@@ -86,6 +95,18 @@ func saveLines(ctx context.Context, tx *db.Tx, id ref.ID, lines []batch.Line) er
 		db.Int("account_id", func(l *batch.Line) ledger.AccountID { return l.Account }),
 		db.Text("problem", func(l *batch.Line) string { return encode(l.Problem) }),
 		db.Bool("left_out", func(l *batch.Line) bool { return l.LeftOut }),
+		db.Text("sheet", func(l *batch.Line) string { return l.Sheet }),
+		db.Int("sheet_row", func(l *batch.Line) int { return l.Row }),
+		db.Bool("stated", func(l *batch.Line) bool { return l.Stated }),
+		db.Int("reserve", func(l *batch.Line) money.Amount { return l.Reserve }),
+		db.Text("house", func(l *batch.Line) ledger.AccountKind { return l.House }),
+		db.Text("items", func(l *batch.Line) string {
+			if len(l.Items) == 0 {
+				return ""
+			}
+			encoded, _ := json.Marshal(l.Items) // only strings and numbers
+			return string(encoded)
+		}),
 	}}.QueueInsert(&queued, lines, `on conflict (batch_id, row_no) do update
 		set account_id = excluded.account_id, name = excluded.name, problem = excluded.problem, left_out = excluded.left_out`)
 	return tx.Send(ctx, &queued)

@@ -22,9 +22,9 @@ func PresentByWing(ctx context.Context, tx *db.Tx, limit int) ([]ledger.Account,
 	return AccountsWhere(ctx, tx, `a.kind = 'prisoner' and a.status <> 'closed' order by a.wing, a.number limit $2`, limit)
 }
 
-// Canteens returns the canteen account of each bank account, the fullest first.
-func Canteens(ctx context.Context, tx *db.Tx) ([]ledger.Account, error) {
-	return AccountsWhere(ctx, tx, `a.kind = 'canteen' order by a.book desc, a.id`)
+// TakingAccounts returns the house accounts that receive what prisoners spend: the canteens, the fullest first, and then the others.
+func TakingAccounts(ctx context.Context, tx *db.Tx) ([]ledger.Account, error) {
+	return AccountsWhere(ctx, tx, `a.kind = any($2) order by a.kind <> 'canteen', a.book desc, a.id`, ledger.TakingKinds)
 }
 
 // PooledHouseAccounts returns the house accounts of the pooled bank accounts, but for suspense.

@@ -50,9 +50,7 @@ func AddBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) (le
 		return bank, err
 	}
 	tx.Audit(AboutBankAccount(bank.ID), "bank_account.added", phrase.Say("Bank account {0} added, with {1} on {2}.", bank.Number, bank.OpeningBalance, bank.OpeningDate))
-	return bank, insertAccounts(ctx, tx, db.Map(ledger.HouseKinds, func(kind ledger.AccountKind) ledger.Account {
-		return ledger.Account{BankAccount: bank.ID, Kind: kind, Number: bank.Number + "-" + string(kind)}
-	}))
+	return bank, insertAccounts(ctx, tx, db.Map(ledger.HouseKinds, bank.House))
 }
 
 // CheckNewBankAccount refuses a number that any institution has, however it is grouped.

@@ -29,7 +29,7 @@ type Till = db.Gatherer[Purchase, ledger.Result]
 // NewTill returns a till. One serves a whole server.
 func NewTill(d *db.DB) *Till { return db.NewGatherer(d, MakePurchases) }
 
-// MakePurchase moves the price to the canteen's account, within the monthly limit.
+// MakePurchase moves the price to its category's house account, within the monthly limit.
 func MakePurchase(ctx context.Context, tx *db.Tx, purchase Purchase) (ledger.Result, error) {
 	answers, err := MakePurchases(ctx, tx, []db.Asked[Purchase]{{By: tx.Actor, Request: purchase}})
 	if err != nil {
@@ -47,8 +47,11 @@ func MakePurchases(ctx context.Context, tx *db.Tx, asked []db.Asked[Purchase]) (
 	}
 	answers := make([]db.Answer[ledger.Result], len(asked))
 	var numbers []string
+	receivers := make([]spending.House, len(asked))
 	for i, one := range asked {
-		err := cmp.Or(db.CheckKey(one.Request.Key), fault.CheckText("account", one.Request.Account, ledger.MaxNameLength), one.Request.Category.Check())
+		var unknown error
+		receivers[i], unknown = tx.Settings.Categories.House(one.Request.Category)
+		err := cmp.Or(db.CheckKey(one.Request.Key), fault.CheckText("account", one.Request.Account, ledger.MaxNameLength), unknown)
 		if answers[i].Refusal, _ = fault.As(err); err == nil {
 			numbers = append(numbers, one.Request.Account)
 		}
@@ -66,6 +69,17 @@ func MakePurchases(ctx context.Context, tx *db.Tx, asked []db.Asked[Purchase]) (
 		return nil, err
 	}
 
+	var wanted []ledgerdb.HouseAt
+	for i, one := range asked {
+		if buyer, known := buyers[one.Request.Account]; known && answers[i].Refusal == nil && receivers[i] != spending.ToCanteen {
+			wanted = append(wanted, buyer.at(receivers[i]))
+		}
+	}
+	houses, err := ledgerdb.OpenHouses(ctx, tx, wanted)
+	if err != nil {
+		return nil, err
+	}
+
 	var (
 		orders []ledger.Order
 		places []int
@@ -79,7 +93,7 @@ func MakePurchases(ctx context.Context, tx *db.Tx, asked []db.Asked[Purchase]) (
 			continue
 		}
 		places, orders = append(places, i), append(orders, ledger.By{Actor: one.By.Ref, Order: limits.On(ledger.Transfer{
-			ID: tx.CallerIDOf(one.By, one.Request.Key), Kind: ledger.KindPurchase, From: buyer.ID, To: buyer.Canteen,
+			ID: tx.CallerIDOf(one.By, one.Request.Key), Kind: ledger.KindPurchase, From: buyer.ID, To: cmp.Or(houses[buyer.at(receivers[i])], buyer.Canteen),
 			Amount: one.Request.Amount, Details: ledger.Details{Memo: one.Request.Memo, Category: string(one.Request.Category)},
 		})})
 	}
@@ -92,12 +106,17 @@ func MakePurchases(ctx context.Context, tx *db.Tx, asked []db.Asked[Purchase]) (
 
 type buyer struct {
 	Number      string
+	Bank        ledger.BankAccountID
 	ID, Canteen ledger.AccountID
+}
+
+func (b buyer) at(house spending.House) ledgerdb.HouseAt {
+	return ledgerdb.HouseAt{Bank: b.Bank, Kind: ledger.AccountKind(house)}
 }
 
 func findBuyers(ctx context.Context, tx *db.Tx, numbers []string) (map[string]buyer, error) {
 	found, err := db.All[buyer](ctx, tx, `
-		select a.number, a.id, (select id from accounts where bank_account_id = a.bank_account_id and kind = 'canteen')
+		select a.number, a.bank_account_id, a.id, (select id from accounts where bank_account_id = a.bank_account_id and kind = 'canteen')
 		from accounts a where a.institution_id = $1 and a.number = any($2) and a.kind = 'prisoner'`, tx.Institution(), numbers)
 	buyers := make(map[string]buyer, len(found))
 	for _, one := range found {

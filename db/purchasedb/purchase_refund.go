@@ -22,7 +22,7 @@ type Refund struct {
 	OwnOnly bool
 }
 
-// MakeRefund gives money back from the canteen's account to the buckets that paid,
+// MakeRefund gives money back from the account that received it to the buckets that paid,
 // and to the month's limit. Together, refunds never come to more than was paid.
 func MakeRefund(ctx context.Context, tx *db.Tx, refund Refund) (ledger.Result, error) {
 	if err := db.CheckKey(refund.Key); err != nil {

@@ -78,8 +78,8 @@ func TestLimitsFollowGradeFestivalAndCategoryAndRefundsGiveThemBack(t *testing.T
 		return purchasedb.HeadroomOf(t.Context(), tx, books.Account("1"))
 	})
 	require.Equal(t, 90*money.Yuan, room[0].Left())
+	require.Equal(t, 800*money.Yuan, books.House(ledger.Medical).Book)
 	require.Equal(t, []spending.Takings{
-		{Category: spending.Medical, Count: 8, Sold: 800 * money.Yuan},
 		{Category: spending.Food, Count: 6, Sold: 600 * money.Yuan, GivenBack: 90 * money.Yuan},
 	}, booktest.Get(books, func(tx *db.Tx) ([]spending.Takings, error) {
 		return purchasedb.Takings(t.Context(), tx, canteen.Period{Canteen: first.To, From: month, Through: tx.Day})

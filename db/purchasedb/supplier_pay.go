@@ -27,7 +27,7 @@ func Takings(ctx context.Context, tx *db.Tx, period canteen.Period) ([]spending.
 		) moves group by category order by sum(sold) desc, category`, tx.Institution(), period.Canteen, period.From, period.Through)
 }
 
-// PaySupplier makes an ordinary payout from the canteen's account, and notes the
+// PaySupplier makes an ordinary payout from an account of takings, and notes the
 // period that it settles.
 func PaySupplier(ctx context.Context, tx *db.Tx, key string, order canteen.SupplierOrder) (payout.Payout, error) {
 	if err := order.Check(); err != nil {

@@ -15,7 +15,6 @@ import (
 	"bursar/domain/ref"
 	"bursar/domain/seal"
 	"bursar/domain/spending"
-	"bursar/domain/table"
 )
 
 // Kind says what a batch's lines do.
@@ -25,7 +24,7 @@ type Kind string
 const (
 	Wages       Kind = "wages"       // from payroll to labour, less the reserve
 	Allowances  Kind = "allowances"  // from payroll to personal
-	Charges     Kind = "charges"     // to the canteen account, within the monthly limit
+	Charges     Kind = "charges"     // to their category's account, within the monthly limit
 	Adjustments Kind = "adjustments" // either way, against a named house account
 )
 
@@ -68,7 +67,7 @@ func (s State) Working() bool { return s == Posting || s == Reversing }
 
 // AgainstKinds lists the house accounts that can bear adjustments. Suspense is left
 // out, as each sum in it belongs to a statement line.
-var AgainstKinds = []ledger.AccountKind{ledger.Fees, ledger.Shortfall, ledger.Canteen, ledger.Payroll, ledger.BillProceeds}
+var AgainstKinds = []ledger.AccountKind{ledger.Fees, ledger.Shortfall, ledger.Canteen, ledger.Phone, ledger.Medical, ledger.Services, ledger.Payroll, ledger.BillProceeds}
 
 // MaxTitleLength is the longest title or file name, in characters.
 const MaxTitleLength = 200
@@ -85,7 +84,7 @@ type Terms struct {
 }
 
 // Check refuses terms that are incomplete, or do not fit the kind.
-func (t Terms) Check() error {
+func (t Terms) Check(categories spending.Categories) error {
 	switch {
 	case t.Kind.Label() == "":
 		return fault.Invalid("invalid_batch", "Choose a kind of batch.").On("kind")
@@ -94,10 +93,11 @@ func (t Terms) Check() error {
 	case t.Kind != Adjustments && t.Against != "", t.Kind != Charges && t.Category != "":
 		return fault.Invalid("invalid_batch", "Only charges have a category, and only adjustments a house account.")
 	}
-	return cmp.Or(fault.RequireText("title", t.Title, MaxTitleLength), t.Category.Check())
+	_, unknown := categories.House(t.Category)
+	return cmp.Or(fault.RequireText("title", t.Title, MaxTitleLength), unknown)
 }
 
-// House is the house account on the other side of every line.
+// House is the house account on the other side of every line that names none.
 func (t Terms) House() ledger.AccountKind {
 	if t.Kind == Charges {
 		return ledger.Canteen
@@ -132,14 +132,13 @@ type Batch struct {
 	No int64
 	Terms
 	FileName string
-	// Reading says how the file was read.
-	Reading table.Report
 	// Fingerprint is the same for files that list the same people and amounts.
 	Fingerprint []byte
 	// Control is what the paper that came with the file says.
 	Control Sum
+	Paper   Paper
 	Tally
-	// ReservePercent is the share of wages that is held until release.
+	// ReservePercent is the share of wages that is held until release, where the list does not state it.
 	ReservePercent int
 	// Digest stands for the lines that would post, as they were last checked.
 	Digest  []byte
@@ -165,6 +164,16 @@ func (b Batch) Content() seal.Content {
 	for _, sum := range []Sum{b.Control, b.Good, b.Bad, b.LeftOut} {
 		content = content.Int(int64(sum.Count)).Int(int64(sum.Total))
 	}
+	if len(b.Paper.Counts)+len(b.Paper.Totals) == 0 {
+		return content
+	}
+	content = seal.Of("batch/2").Bytes(content.Hash()).Int(int64(len(b.Paper.Counts)))
+	for _, count := range b.Paper.Counts {
+		content = content.Int(int64(count))
+	}
+	for _, total := range b.Paper.Totals {
+		content = content.Int(int64(total))
+	}
 	return content
 }
 
@@ -185,7 +194,7 @@ func (b Batch) Expect(state State) error {
 // CheckControl refuses control figures that are neither the file's, nor those of
 // what remains once rows are left out.
 func (b Batch) CheckControl() error {
-	if b.Control == b.File() || b.LeftOut.Count > 0 && b.Control == b.Good {
+	if b.Paper.fits(b.Control, b.File()) || b.LeftOut.Count > 0 && b.Control == b.Good {
 		return nil
 	}
 	return fault.Invalid("wrong_control", "The control figures say {0}, but the file has {1}.", b.Control.Say(), b.File().Say())

@@ -12,14 +12,36 @@ import (
 	"bursar/domain/table"
 )
 
-// Line is one row of a batch's file.
+// Place is where a row stands in its file.
+type Place struct {
+	Sheet string `json:"sheet,omitempty"` // where the file has several
+	Row   int    `json:"row"`             // as a spreadsheet shows it
+}
+
+// Say puts the place in words.
+func (p Place) Say() phrase.Message {
+	if p.Sheet != "" {
+		return phrase.Say("Sheet “{0}”, row {1}", p.Sheet, p.Row)
+	}
+	return phrase.Say("Row {0}", p.Row)
+}
+
+// Line is one posting of a batch: a row of its file, or a prisoner's items added up.
 type Line struct {
-	Row      int // as a spreadsheet shows it
+	// No orders the lines and tells them apart. In a file of one list it is the row.
+	No int
+	Place
 	Number   string
 	Name     string
 	Amount   money.Amount
 	Category spending.Category
 	Memo     string
+	// Stated means that the list gives a wage's Reserve, which is part of Amount.
+	Stated  bool
+	Reserve money.Amount
+	// House receives a charge, as its category said at the upload. Empty is the batch's own.
+	House ledger.AccountKind
+	Items []Item
 	// Unreadable means that Problem is with the row's own cells, and so stays.
 	// Typed then has the amount and TypedCategory the category, if they are at fault.
 	Unreadable           bool
@@ -54,11 +76,45 @@ func (b Batch) DigestOf(lines []Line) []byte {
 	content := seal.Of("batch lines/1").ID(b.ID).Text(string(b.Kind)).Text(b.Title).Text(string(b.Against)).Int(int64(b.ReservePercent))
 	for _, line := range lines {
 		if line.Good() {
-			content = content.Int(int64(line.Row)).Int(int64(line.Account)).Text(line.Number).Text(line.Name).
+			content = content.Int(int64(line.No)).Int(int64(line.Account)).Text(line.Number).Text(line.Name).
 				Int(int64(line.Amount)).Text(string(line.Category)).Text(line.Memo)
 		}
 	}
+	if !slices.ContainsFunc(lines, func(line Line) bool { return line.Good() && line.detailed() }) {
+		return content.Hash()
+	}
+	content = seal.Of("batch lines/2").Bytes(content.Hash())
+	for _, line := range lines {
+		if !line.Good() {
+			continue
+		}
+		content = content.Text(line.Sheet).Int(int64(line.Row)).Bool(line.Stated).Int(int64(line.Reserve)).Text(string(line.House)).Int(int64(len(line.Items)))
+		for _, item := range line.Items {
+			content = content.Text(item.Sheet).Int(int64(item.Row)).Text(item.Name).Text(item.Day).
+				Text(item.Quantity).Text(item.Price).Int(int64(item.Amount)).Text(item.Memo)
+		}
+	}
 	return content.Hash()
+}
+
+// detailed reports whether the line has anything that "batch lines/1" does not cover.
+func (l Line) detailed() bool {
+	return l.Place != Place{Row: l.No} || l.Stated || l.Reserve != 0 || l.House != "" || len(l.Items) > 0
+}
+
+// ByItem undoes the adding up: it returns a line for each item.
+func ByItem(lines []Line) (rows []Line) {
+	for _, line := range lines {
+		if len(line.Items) == 0 {
+			rows = append(rows, line)
+		}
+		for _, item := range line.Items {
+			row := line
+			row.Place, row.Amount, row.Memo, row.Items = item.Place, item.Amount, item.Memo, []Item{item}
+			rows = append(rows, row)
+		}
+	}
+	return rows
 }
 
 // Fingerprint knows a list again in another format, order or wording.
@@ -76,16 +132,18 @@ func Fingerprint(lines []Line) []byte {
 // problems that need no look at money. A line that is left out keeps its problem.
 //
 // Every row of a repeated prisoner is bad, since nobody can tell which is meant.
-// Charges may name a prisoner once for each category.
+// Charges may name a prisoner once for each category, and again wherever items tell
+// the rows apart.
 func Identify(lines []Line, prisoners map[string]ledger.Account) {
 	type subject struct {
 		number   string
 		category spending.Category
 	}
 	rows := make(map[subject][]int, len(lines))
-	for _, line := range lines {
+	unitemised := make(map[subject]bool, len(lines))
+	for i, line := range lines {
 		if key := (subject{line.Number, line.Category}); !line.LeftOut {
-			rows[key] = append(rows[key], line.Row)
+			rows[key], unitemised[key] = append(rows[key], i), unitemised[key] || len(line.Items) == 0
 		}
 	}
 	for i, line := range lines {
@@ -94,19 +152,22 @@ func Identify(lines []Line, prisoners map[string]ledger.Account) {
 		}
 		account, known := prisoners[line.Number]
 		var problem phrase.Message
-		switch same := rows[subject{line.Number, line.Category}]; {
+		key := subject{line.Number, line.Category}
+		switch same := rows[key]; {
 		case !known:
 			problem = phrase.Say("There is no account {0}.", line.Number)
 		case line.Name != "" && line.Name != account.Name && table.Fold(line.Name) != table.Fold(account.Name):
 			problem = phrase.Say("Number {0} belongs to {1}, not to {2}.", line.Number, account.Name, line.Name)
 		case account.Status == ledger.Closed:
 			problem = phrase.Say("{0} has left, and the account is closed.", account.Title())
-		case len(same) > 1:
+		case len(same) > 1 && unitemised[key]:
 			other := same[0]
-			if other == line.Row {
+			if other == i {
 				other = same[1]
 			}
-			problem = phrase.Say("The same prisoner is also in row {0}.", other)
+			if problem = phrase.Say("The same prisoner is also in row {0}.", lines[other].Row); lines[other].Sheet != line.Sheet {
+				problem = phrase.Say("The same prisoner is also on sheet “{0}”, in row {1}.", lines[other].Sheet, lines[other].Row)
+			}
 		}
 		// Where the file has no name, the reviewer still sees whose number it is.
 		lines[i].Account, lines[i].Name, lines[i].Problem = account.ID, cmp.Or(line.Name, account.Name), problem
@@ -117,7 +178,21 @@ func Identify(lines []Line, prisoners map[string]ledger.Account) {
 func (b Batch) PaysPrisoner(line Line) bool { return b.Kind != Charges && line.Amount > 0 }
 
 // Reserve is the part of a line that is held until release. The odd fen stays free.
-func (b Batch) Reserve(line Line) money.Amount { return line.Amount.Percent(b.ReservePercent) }
+func (b Batch) Reserve(line Line) money.Amount {
+	if line.Stated {
+		return line.Reserve
+	}
+	return line.Amount.Percent(b.ReservePercent)
+}
+
+// Free is the part of a wage that is not reserved.
+func (b Batch) Free(line Line) money.Amount { return max(0, line.Amount-b.Reserve(line)) }
+
+// HouseOf is the house account on the other side of the line.
+func (b Batch) HouseOf(line Line) ledger.AccountKind { return cmp.Or(line.House, b.House()) }
+
+// services are charged for, and not bought, even where the canteen receives the money.
+var services = []spending.Category{spending.Postage, spending.Phone, spending.Medical}
 
 // Transfer returns the order that posts the line against the house account. It
 // lacks its ID, and a charge its limit.
@@ -135,7 +210,7 @@ func (b Batch) Transfer(line Line, house ledger.AccountID) ledger.Transfer {
 	case Allowances:
 		order.Kind = ledger.KindAllowance
 	case Charges:
-		if order.Kind = ledger.KindPurchase; line.Category.IsService() {
+		if order.Kind = ledger.KindPurchase; b.HouseOf(line) != ledger.Canteen || slices.Contains(services, line.Category) {
 			order.Kind = ledger.KindCharge
 		}
 	case Adjustments:

@@ -2,10 +2,12 @@ package batch
 
 import (
 	"cmp"
+	"slices"
 
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
-	"bursar/domain/spending"
+	"bursar/domain/money"
+	"bursar/domain/settings"
 	"bursar/domain/table"
 )
 
@@ -15,97 +17,165 @@ const (
 	MaxBytes = 32 << 20
 )
 
-const (
-	number   table.Key = "number"
-	name     table.Key = "name"
-	amount   table.Key = "amount"
-	category table.Key = "category"
-	memo     table.Key = "memo"
-)
-
-var schema = table.Schema{
-	{Key: number, Required: true, Names: []string{
-		"Prisoner number", "人员编号", "罪犯编号", "编号", "服刑人员编号", "囚号", "犯号", "Prisoner no", "Prisoner ID", "Account", "Account number", "账号", "Number",
-	}},
-	{Key: name, Names: []string{"Name", "姓名", "罪犯姓名", "服刑人员姓名", "Prisoner name", "名称"}},
-	{Key: amount, Required: true, Names: []string{
-		"Amount", "金额", "实发金额", "发放金额", "消费金额", "扣款金额", "调整金额", "劳动报酬", "零花钱", "Wage", "Wages", "Allowance", "Charge", "Adjustment",
-	}},
-	{Key: category, Names: []string{"Category", "类别", "消费类别"}},
-	{Key: memo, Names: []string{"Memo", "摘要", "备注", "附言", "说明", "事由", "Note", "Notes", "Remark", "Remarks", "Reason"}},
+// List is what a file holds.
+type List struct {
+	Lines   []Line
+	Paper   Paper
+	Reading table.Report
 }
 
-// Schema is the columns of a kind of batch.
-func Schema(Kind) table.Schema { return schema }
-
-// Read returns every row of a file. A row that cannot be read comes back with its
+// Read returns the lines of a file. A row that cannot be read comes back with its
 // problem, so that all of them can be shown at once. Only a file that holds no such
 // list, or can be read in two ways, is refused.
-func Read(data []byte, terms Terms, options table.Options) ([]Line, error) {
+func Read(data []byte, terms Terms, rules settings.Settings, options table.Options) (List, error) {
 	if len(data) > MaxBytes {
-		return nil, fault.TooLarge("file_too_large", "A batch’s file may be at most {0} MB.", MaxBytes>>20)
+		return List{}, fault.TooLarge("file_too_large", "A batch’s file may be at most {0} MB.", MaxBytes>>20)
 	}
-	list, err := table.Read(data, schema, options)
+	found, err := table.Read(data, Schema(terms.Kind), options)
+	if err != nil {
+		return List{}, err
+	}
+	r := reader{Table: found, terms: terms, rules: rules, chosen: options.Columns}
+	if err := r.check(); err != nil {
+		return List{}, err
+	}
+	lines, err := r.lines()
+	if err != nil {
+		return List{}, err
+	}
+	if len(lines) == 0 {
+		return List{}, fault.Invalid("empty_batch", "No row of the file has an amount.")
+	}
+	rows := len(lines)
+	if terms.Kind == Charges {
+		lines = addUp(lines)
+	}
+	return List{Lines: lines, Paper: paperOf(lines, []int{rows, len(found.Rows)}, r.grossTotal), Reading: found.Report()}, nil
+}
+
+type reader struct {
+	*table.Table
+	terms  Terms
+	rules  settings.Settings
+	chosen map[table.Key]string
+
+	pay        map[string]payColumns // by sheet
+	grossTotal money.Amount
+}
+
+func (r *reader) check() (err error) {
 	switch {
-	case err != nil:
-		return nil, err
-	case len(list.Rows) == 0:
-		return nil, fault.Invalid("empty_batch", "The file has no rows under its header.")
-	case len(list.Rows) > MaxLines:
-		return nil, fault.TooLarge("too_many_rows", "A batch may have at most {0} rows, and this file has {1}.", MaxLines, len(list.Rows))
+	case !slices.ContainsFunc([]table.Key{amount, gross, net}, r.Has) && (!r.Has(quantity) || !r.Has(price)):
+		return fault.Invalid("missing_column", "The file has no column headed “{0}”.", "Amount” / “金额” / “实发金额")
+	case len(r.Rows) == 0:
+		return fault.Invalid("empty_batch", "The file has no rows under its header.")
+	case len(r.Rows) > MaxLines:
+		return fault.TooLarge("too_many_rows", "A batch may have at most {0} rows, and this file has {1}.", MaxLines, len(r.Rows))
+	case r.terms.Kind == Wages:
+		r.pay, err = r.payBySheet()
 	}
-	lines := make([]Line, len(list.Rows))
-	for i, row := range list.Rows {
-		if lines[i], err = readLine(row, terms); err == nil {
+	return err
+}
+
+func (r *reader) lines() ([]Line, error) {
+	lines, last := make([]Line, 0, len(r.Rows)), 0
+	for _, row := range r.Rows {
+		c := cells{Row: row}
+		line := r.line(&c)
+		if c.nothing {
+			r.Pass(row, "Rows with no amount")
 			continue
 		}
-		refusal, refused := fault.As(err)
-		if !refused || refusal.Code == "ambiguous_amount" {
-			return nil, err
+		if refusal, refused := fault.As(c.err); refused && !table.IsQuestion(c.err) {
+			line.Unreadable, line.Problem = true, refusal.Message
+		} else if c.err != nil {
+			return nil, c.err
 		}
-		lines[i].Unreadable, lines[i].Problem = true, refusal.Message
+		last = max(last+1, row.Number)
+		line.No = last
+		lines = append(lines, line)
 	}
 	return lines, nil
 }
 
-func readLine(row table.Row, terms Terms) (Line, error) {
-	var errs []error
-	// Text that cannot be stored is dropped, and the row is refused for it.
-	text := func(key table.Key, value string, limit int) string {
-		if err := fault.CheckText("", value, limit); err != nil {
-			errs = append(errs, row.At(key, err))
-			return ""
-		}
-		return value
-	}
+func (r *reader) line(c *cells) Line {
 	line := Line{
-		Row: row.Number, Category: terms.Category, Number: text(number, row.Text(number), ledger.MaxNameLength),
-		Name: text(name, row.Text(name), ledger.MaxNameLength), Memo: text(memo, row.Text(memo), ledger.MaxTextLength),
+		Place: Place{Sheet: c.Sheet(), Row: c.Number}, Number: c.text(number, ledger.MaxNameLength),
+		Name: c.text(name, ledger.MaxNameLength), Memo: c.text(memo, ledger.MaxTextLength),
 	}
-	id, err := row.ID(number)
-	if err == nil && id == "" {
-		err = row.At(number, fault.Invalid("blank_cell", "The cell is empty."))
+	id, err := c.ID(number)
+	if c.fail(err); err == nil && id == "" {
+		c.fail(c.At(number, fault.Invalid("blank_cell", "The cell is empty.")))
 	} else if err == nil {
-		line.Number = text(number, id, ledger.MaxNameLength)
+		line.Number = c.storable(number, id, ledger.MaxNameLength)
 	}
-	errs = append(errs, err)
+	switch r.terms.Kind {
+	case Wages:
+		r.grossTotal += r.pay[line.Sheet].read(c, &line)
+	case Charges:
+		r.readCharge(c, &line)
+	case Allowances, Adjustments:
+		c.nothing = c.zero(amount)
+		line.Amount, line.Typed = c.amount(amount)
+	}
+	size := line.Amount
+	if r.terms.Kind == Adjustments {
+		size = size.Abs()
+	}
+	if err := size.CheckPositive(); err != nil {
+		c.fail(c.At(cmp.Or(r.pay[line.Sheet].net, r.pay[line.Sheet].gross, amount), err))
+	}
+	return line
+}
 
-	if line.Amount, err = row.Amount(amount); fault.Code(err) == "ambiguous_amount" {
-		return line, err
-	} else if err != nil {
-		line.Amount, line.Typed = 0, text(amount, row.Text(amount), ledger.MaxNameLength)
-	} else if terms.Kind == Adjustments {
-		err = row.At(amount, line.Amount.Abs().CheckPositive())
-	} else {
-		err = row.At(amount, line.Amount.CheckPositive())
-	}
-	errs = append(errs, err)
+// cells reads a row, and keeps the first thing that is wrong with it.
+type cells struct {
+	table.Row
+	err error
+	// nothing means that the row moves no money.
+	nothing bool
+}
 
-	if terms.Kind == Charges && !row.Blank(category) {
-		if line.Category, err = spending.ParseCategory(row.Text(category)); err != nil {
-			line.TypedCategory = text(category, row.Text(category), ledger.MaxNameLength)
-			errs = append(errs, row.At(category, err))
-		}
+// fail lets a question come before any other problem, since it is about the whole file.
+func (c *cells) fail(err error) {
+	if err != nil && (c.err == nil || table.IsQuestion(err)) {
+		c.err = err
 	}
-	return line, cmp.Or(errs...)
+}
+
+func (c *cells) text(key table.Key, limit int) string { return c.storable(key, c.Text(key), limit) }
+
+// storable drops text that cannot be stored, and refuses the row for it.
+func (c *cells) storable(key table.Key, text string, limit int) string {
+	if err := fault.CheckText("", text, limit); err != nil {
+		c.fail(c.At(key, err))
+		return ""
+	}
+	return text
+}
+
+// amount returns the cell's amount, or else what was typed there.
+func (c *cells) amount(key table.Key) (value money.Amount, typed string) {
+	value, err := c.Amount(key)
+	if c.fail(err); err != nil {
+		return 0, c.text(key, ledger.MaxNameLength)
+	}
+	return value, ""
+}
+
+// optional reads a blank cell as zero.
+func (c *cells) optional(key table.Key) (value money.Amount) {
+	if key != "" && !c.Blank(key) {
+		value, _ = c.amount(key)
+	}
+	return value
+}
+
+// zero reports whether the cell is blank, or an amount of nothing.
+func (c *cells) zero(key table.Key) bool {
+	if key == "" || c.Blank(key) {
+		return true
+	}
+	value, err := c.Amount(key)
+	return err == nil && value == 0
 }

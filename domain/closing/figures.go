@@ -4,6 +4,7 @@ package closing
 
 import (
 	"maps"
+	"slices"
 
 	"bursar/domain/calendar"
 	"bursar/domain/journal"
@@ -93,13 +94,25 @@ func (f Figures) Next(day calendar.Day, posted Activity, held map[ledger.Account
 // Trial returns the day's trial balance.
 func (f Figures) Trial() journal.Trial { return journal.NewTrial(f.Opening, f.Lines, f.Closing) }
 
+// Signed digests cover firstHeads in this order. Any other head counts only where it
+// holds money, so that adding one changes no digest.
+var (
+	firstHeads = []journal.Head{journal.Bank, "prisoner", "canteen", "payroll", "suspense", "fees", "bill_proceeds", "shortfall", journal.InTransit}
+	laterHeads = slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(journal.Heads), func(h journal.Head) bool { return slices.Contains(firstHeads, h) })))
+)
+
 // Digest is the same for two runs of days only if all their figures are.
 func Digest(days ...Figures) []byte {
 	content := seal.Of("figures/1")
 	for _, f := range days {
 		content = withBalances(content.Int(int64(f.Day)), f.Prisoners).Int(int64(f.Changed)).Bytes(f.BalancesHash)
-		for _, head := range journal.Heads {
+		for _, head := range firstHeads {
 			content = content.Int(int64(f.Opening[head])).Int(int64(f.Closing[head]))
+		}
+		for _, head := range laterHeads {
+			if f.Opening[head] != 0 || f.Closing[head] != 0 {
+				content = content.Bytes(seal.Of("figures head/1").Text(string(head)).Int(int64(f.Opening[head])).Int(int64(f.Closing[head])).Hash())
+			}
 		}
 		content = content.Int(int64(len(f.Lines))).Int(int64(len(f.Late)))
 		for _, line := range f.Lines {

@@ -23,8 +23,8 @@ const (
 
 // Heads lists every head, in the order of the papers.
 var Heads = []Head{
-	Bank, Head(ledger.Prisoner), Head(ledger.Canteen), Head(ledger.Payroll), Head(ledger.Suspense),
-	Head(ledger.Fees), Head(ledger.BillProceeds), Head(ledger.Shortfall), InTransit,
+	Bank, Head(ledger.Prisoner), Head(ledger.Canteen), Head(ledger.Phone), Head(ledger.Medical), Head(ledger.Services),
+	Head(ledger.Payroll), Head(ledger.Suspense), Head(ledger.Fees), Head(ledger.BillProceeds), Head(ledger.Shortfall), InTransit,
 }
 
 var headLabels = map[Head]phrase.Text{Bank: "Bank, by our books", InTransit: "Payouts in transit", Head(ledger.Prisoner): "Prisoners’ money"}

@@ -13,6 +13,7 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
+	"bursar/domain/spending"
 )
 
 // AccountID names a prisoner's or a house account.
@@ -21,7 +22,7 @@ type AccountID int64
 // AccountKind tells a prisoner's account from each of the house accounts.
 type AccountKind string
 
-// The kinds of account. Each bank account has one house account of each kind,
+// The kinds of account. A bank account has at most one house account of a kind,
 // and a house account keeps all of its free money in personal.
 const (
 	Prisoner     AccountKind = "prisoner"
@@ -31,14 +32,22 @@ const (
 	Fees         AccountKind = "fees"
 	BillProceeds AccountKind = "bill_proceeds"
 	Shortfall    AccountKind = "shortfall"
+	Phone                    = AccountKind(spending.ToPhone)
+	Medical                  = AccountKind(spending.ToMedical)
+	Services                 = AccountKind(spending.ToServices)
 )
 
-// HouseKinds lists the house accounts of a bank account.
+// HouseKinds lists the house accounts that every bank account has.
 var HouseKinds = []AccountKind{Canteen, Payroll, Suspense, Fees, BillProceeds, Shortfall}
+
+// TakingKinds lists the house accounts that receive what prisoners spend. All but the
+// canteen's are opened when they are first needed.
+var TakingKinds = []AccountKind{Canteen, Phone, Medical, Services}
 
 var accountKindLabels = map[AccountKind]phrase.Text{
 	Prisoner: "Prisoner", Canteen: "Canteen", Payroll: "Payroll", Suspense: "Suspense",
 	Fees: "Fees and interest", BillProceeds: "Bill proceeds", Shortfall: "Shortfall",
+	Phone: "Phone takings", Medical: "Medical takings", Services: "Service takings",
 }
 
 // Label names the kind for people.

@@ -40,3 +40,8 @@ type BankAccount struct {
 	OpeningDate    calendar.Day
 	OpeningBalance money.Amount
 }
+
+// House returns a new house account of the bank account.
+func (b BankAccount) House(kind AccountKind) Account {
+	return Account{BankAccount: b.ID, Kind: kind, Number: b.Number + "-" + string(kind)}
+}

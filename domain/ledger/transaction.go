@@ -145,6 +145,10 @@ func (t Transaction) Debt() money.Amount {
 // amount of zero asks for whatever there is.
 func (t Transaction) sameRequest(asked Transaction) bool {
 	asked.ValueDay = t.ValueDay
+	// A sale's category names its house account, by a setting that may change before a retry.
+	if t.Kind == KindPurchase && t.Category != "" {
+		asked.To = t.To
+	}
 	return t.Kind == asked.Kind && t.From == asked.From && t.To == asked.To && t.Original == asked.Original &&
 		t.Details == asked.Details && (asked.Amount == 0 || t.Amount == asked.Amount)
 }

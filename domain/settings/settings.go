@@ -27,6 +27,8 @@ type Settings struct {
 	// since festivals move from year to year.
 	FestivalExtra  money.Amount   `json:"festival_extra,omitempty"`
 	FestivalMonths []calendar.Day `json:"festival_months,omitempty"`
+	// Categories are the site's own, beside the standard ones.
+	Categories spending.Categories `json:"categories,omitempty"`
 	// ExemptCategories are outside the limit, and do not count towards it.
 	ExemptCategories []spending.Category `json:"exempt_categories,omitempty"`
 	// WageReservePercent is the share of each wage that is held until release.

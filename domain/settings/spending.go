@@ -40,8 +40,11 @@ func (s Settings) checkSpending() error {
 			return fault.Invalid("invalid_setting", "This may not be negative.").On("grade_limits")
 		}
 	}
+	if err := s.Categories.Check(); err != nil {
+		return fault.On("categories", err)
+	}
 	for _, category := range s.ExemptCategories {
-		if err := category.Check(); err != nil {
+		if _, err := s.Categories.House(category); err != nil {
 			return fault.On("exempt_categories", err)
 		}
 	}

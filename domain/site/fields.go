@@ -19,6 +19,7 @@ import (
 	"bursar/domain/outbound"
 	"bursar/domain/payout"
 	"bursar/domain/settings"
+	"bursar/domain/spending"
 )
 
 func readSite(top *record) *Site {
@@ -171,10 +172,26 @@ func readSettings(r *record) Settings {
 	chosen.HoldDays = r.count("hold_days", 0, 0, settings.MaxHoldDays)
 	chosen.ReviewSyncs = r.choice("sync", "automatic", "review") == "review"
 	chosen.StatementDays = r.count("statement_days", 0, 0, settings.MaxStatementDays)
+	for _, node := range r.list("categories") {
+		chosen.Categories = append(chosen.Categories, readCategory(newRecord(node, "settings", r.problems)))
+	}
+	if len(chosen.Categories) > 0 {
+		r.Values["categories"] = fmt.Sprint(chosen.Categories)
+	}
 	r.refuseFault(chosen.Check())
 	r.finish()
 	chosen.Entry = r.Origin()
 	return chosen
+}
+
+func readCategory(r *record) spending.Definition {
+	r.require("code", "name", "account")
+	category := spending.Definition{Code: spending.Category(r.text("code")), Name: r.text("name"), House: spending.House(r.text("account"))}
+	for _, node := range r.list("spellings") {
+		category.Spellings = append(category.Spellings, r.scalar("spellings", resolve(node)))
+	}
+	r.finish()
+	return category
 }
 
 // parseDay also takes 2025/06/30. With the year last, the order of day and month would be a guess.

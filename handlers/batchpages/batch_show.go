@@ -54,6 +54,15 @@ func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 	if err != nil {
 		return nil, err
 	}
+	split, err := batchdb.Split(ctx, tx, b)
+	if err != nil {
+		return nil, err
+	}
+	if b.State == batch.Draft || b.State == batch.InReview {
+		for _, warning := range split.Warnings() {
+			above = append(above, ui.Notice{Tone: ui.Warn, Title: warning})
+		}
+	}
 	var filter batchdb.LineFilter
 	lines := page.List[batch.Line]{
 		Heading: ui.Heading{
@@ -64,20 +73,18 @@ func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 			tile("Control figures", b.Control).Flag(b.CheckControl() != nil, ui.Bad), tile("Good rows", b.Good),
 			tile("Bad rows", b.Bad).Flag(b.Bad.Count > 0, ui.Bad), tile("Rows left out", b.LeftOut),
 		), reading)...),
-		Below: batchview.Record([]ui.Fact{
-			ui.Text("File", b.FileName), ui.Label("House account", b.House().Label()),
-			ui.Message("Release reserve", phrase.Say("{0}% of each wage", b.ReservePercent)).If(b.ReservePercent > 0),
-			ui.Day("Posted on", b.PostedOn), ui.Text("Reason", b.Reason),
-		}, events),
+		Below: batchview.Record(slices.Concat(
+			[]ui.Fact{ui.Text("File", b.FileName)}, ui.Stated(split.Facts()), []ui.Fact{ui.Day("Posted on", b.PostedOn), ui.Text("Reason", b.Reason)},
+		), events),
 		Filters: ui.Fields{
 			ui.SelectField("show", "State", &filter.Show, ui.Options(batchdb.ShowBad, batchdb.ShowLeftOut, batchdb.ShowGood)),
 			ui.TextField("q", "Number or name", &filter.Search),
 		},
-		Table: batchview.Lines(b),
+		Table: batchview.Lines(b, split, tx.Settings.Categories),
 		Fetch: func(after page.Cursor, limit int) ([]batch.Line, error) {
 			return batchdb.Lines(ctx, tx, b.ID, filter, after.Int(), limit)
 		},
-		Cursor: func(line batch.Line) page.Cursor { return page.IntCursor(line.Row) },
+		Cursor: func(line batch.Line) page.Cursor { return page.IntCursor(line.No) },
 	}
 	if b.State == batch.Draft && r.Actor.May(access.PostBatches) {
 		lines.Ticked = []ui.Action{{Label: "Leave these rows out", Href: batchview.Path(b.ID, "leave-out")}}
@@ -85,7 +92,7 @@ func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 			if line.LeftOut {
 				return ""
 			}
-			return strconv.Itoa(line.Row)
+			return strconv.Itoa(line.No)
 		}
 	}
 	return lines.Show(ctx, tx, r)

@@ -14,7 +14,6 @@ import (
 	"bursar/domain/export"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
-	"bursar/domain/spending"
 	"bursar/handlers/listpages"
 	"bursar/handlers/page"
 	"bursar/views/batchview"
@@ -24,7 +23,7 @@ import (
 var leads = map[batch.Kind]phrase.Text{
 	batch.Wages:       "Wages are paid from the payroll account into labour.",
 	batch.Allowances:  "Allowances are paid from the payroll account into personal.",
-	batch.Charges:     "Charges go to the canteen account, and count towards the monthly limit unless their category is exempt.",
+	batch.Charges:     "Charges go to their category’s house account, and count towards the monthly limit unless their category is exempt.",
 	batch.Adjustments: "An amount above zero is given to the prisoner, and one below zero is taken.",
 }
 
@@ -69,7 +68,7 @@ func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	file := batchdb.File{Terms: batch.Terms{Kind: kindOf(r)}}
 	fields := ui.Fields{ui.TextField("title", "Title of the batch", &file.Title).Hint("It is the memo of every row that has none.")}
 	if file.Kind == batch.Charges {
-		fields = append(fields, ui.SelectField("category", "Category", &file.Category, ui.Options(spending.Named...)).
+		fields = append(fields, ui.SelectField("category", "Category", &file.Category, ui.OptionsOf(tx.Settings.Categories.Named(), tx.Settings.Categories.Choice)).
 			Optional().Hint("For rows that name none. Left empty, they are canteen goods."))
 	}
 	if file.Kind == batch.Adjustments {
@@ -105,7 +104,7 @@ func template(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 		}
 	}
 	lines := db.Map(present, func(a ledger.Account) batch.Line { return batch.Line{Number: a.Number, Name: a.Name} })
-	return page.Spreadsheet(tx, batchview.File(ctx, kind, false).Sheet(ctx, lines), export.XLSX)
+	return page.Spreadsheet(tx, batchview.Template(kind).Sheet(ctx, lines), export.XLSX)
 }
 
 func rejects(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
@@ -117,5 +116,5 @@ func rejects(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, 
 	if err != nil {
 		return nil, err
 	}
-	return page.Spreadsheet(tx, batchview.File(ctx, b.Kind, true).Sheet(ctx, lines), export.XLSX)
+	return page.Spreadsheet(tx, batchview.Rejects(ctx, b, tx.Settings.Categories, lines).Sheet(ctx, batch.ByItem(lines)), export.XLSX)
 }

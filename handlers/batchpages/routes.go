@@ -56,7 +56,13 @@ func addToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extr
 	b, err := batchdb.Get(ctx, tx, t.Batch)
 	if errors.Is(err, db.ErrNotFound) { // another area's grouping, such as cash that was banked together
 		return nil
+	} else if err != nil {
+		return err
 	}
 	extras.Facts = append(extras.Facts, ui.Text("Batch", b.Title).Link(batchview.Path(b.ID)))
+	items, err := batchdb.ItemsOf(ctx, tx, b, t)
+	if len(items) > 0 {
+		extras.Panels = append(extras.Panels, ui.CardOf(batchview.Items.Title, batchview.Items.Of(items)))
+	}
 	return err
 }

@@ -7,7 +7,6 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/purchasedb"
 	"bursar/domain/ledger"
-	"bursar/domain/spending"
 	"bursar/handlers/ledgerpages"
 	"bursar/handlers/page"
 	"bursar/views/accountview"
@@ -23,8 +22,9 @@ func purchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		buyer, err = ledgerdb.Prisoner(ctx, tx, order.Account)
 		return err
 	}
+	categories := tx.Settings.Categories
 	amount := ui.MoneyField("amount", "Amount", &order.Amount)
-	details := ui.Fields{amount, ui.SelectField("category", "Category", &order.Category, ui.Options(spending.Named...)).Optional(), ui.TextField("memo", "Memo", &order.Memo).Optional()}
+	details := ui.Fields{amount, ui.SelectField("category", "Category", &order.Category, ui.OptionsOf(categories.Named(), categories.Choice)).Optional(), ui.TextField("memo", "Memo", &order.Memo).Optional()}
 	form := page.Form{
 		Heading: ui.Heading{Title: "New purchase", Back: ui.Action{Label: "Today", Href: "/"}},
 		Fields:  details,

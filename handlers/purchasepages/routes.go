@@ -43,7 +43,7 @@ func addToAccount(ctx context.Context, tx *db.Tx, account ledger.Account, extras
 
 func addToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
 	if canteen.IsSale(t) {
-		extras.Facts = append(extras.Facts, ui.Label("Category", spending.Category(t.Category).Label()))
+		extras.Facts = append(extras.Facts, ui.Message("Category", tx.Settings.Categories.Name(spending.Category(t.Category))))
 		extras.Actions = append(extras.Actions, ui.Action{
 			Label: "Give a refund", Href: transactionview.Path(t.ID) + "/refund", Needs: access.Purchase, Hidden: t.CheckReversible() != nil,
 		})
@@ -58,6 +58,6 @@ func addToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extr
 		return err
 	}
 	takings, err := purchasedb.Takings(ctx, tx, payment.Period)
-	extras.Panels = append(extras.Panels, ui.CardOf("Takings by category", takingsTable.Of(takings)))
+	extras.Panels = append(extras.Panels, ui.CardOf("Takings by category", takingsTable(tx).Of(takings)))
 	return err
 }

@@ -23,15 +23,17 @@ import (
 	"bursar/views/ui"
 )
 
-var takingsTable = ui.Table[spending.Takings]{
-	Title: "Takings by category",
-	Empty: "Nothing was sold in this period.",
-	Columns: func(t spending.Takings) []ui.Fact {
-		return []ui.Fact{
-			ui.Label("Category", t.Category.Label()), ui.Count("Sales", t.Count).Total(), ui.Money("Sold", t.Sold).Total(),
-			ui.Money("Refunded or reversed", t.GivenBack).Total(), ui.Money("Net takings", t.Net()).Total(),
-		}
-	},
+func takingsTable(tx *db.Tx) ui.Table[spending.Takings] {
+	return ui.Table[spending.Takings]{
+		Title: "Takings by category",
+		Empty: "Nothing was sold in this period.",
+		Columns: func(t spending.Takings) []ui.Fact {
+			return []ui.Fact{
+				ui.Message("Category", tx.Settings.Categories.Name(t.Category)), ui.Count("Sales", t.Count).Total(), ui.Money("Sold", t.Sold).Total(),
+				ui.Money("Refunded or reversed", t.GivenBack).Total(), ui.Money("Net takings", t.Net()).Total(),
+			}
+		},
+	}
 }
 
 var paymentsTable = ui.Table[canteen.SupplierPayment]{
@@ -47,7 +49,7 @@ var paymentsTable = ui.Table[canteen.SupplierPayment]{
 
 // periodFields starts the period on this month of the fullest canteen account, and asks which only if there are several.
 func periodFields(ctx context.Context, tx *db.Tx, period *canteen.Period) (ui.Fields, error) {
-	canteens, err := ledgerdb.Canteens(ctx, tx)
+	canteens, err := ledgerdb.TakingAccounts(ctx, tx)
 	fullest, err := db.Only(canteens, err)
 	*period = canteen.Period{Canteen: fullest.ID, From: tx.Day.MonthStart(), Through: tx.Day}
 	fields := ui.Fields{ui.DayField("from", "From", &period.From), ui.DayField("through", "To", &period.Through)}
@@ -80,11 +82,11 @@ func showTakings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 			{Label: "Pay a supplier", Href: pay, Needs: access.PayOut, Primary: true},
 			{Label: "New purchase", Href: "/purchases/new", Needs: access.Purchase}, {Label: headroomTable.Title, Href: "/canteen/limits"},
 		}},
-		Filters: filters, Table: takingsTable, Below: ui.CardOf(paymentsTable.Title, paymentsTable.Of(paid)),
+		Filters: filters, Table: takingsTable(tx), Below: ui.CardOf(paymentsTable.Title, paymentsTable.Of(paid)),
 		Fetch: func(page.Cursor, int) ([]spending.Takings, error) { return purchasedb.Takings(ctx, tx, period) },
 		Totals: func() ([]ui.Fact, error) {
 			account, err := ledgerdb.Account(ctx, tx, period.Canteen)
-			return []ui.Fact{ui.Money("In the canteen account now", account.Available())}, err
+			return []ui.Fact{ui.Money("In the house account now", account.Available())}, err
 		},
 	}.Show(ctx, tx, r)
 }
@@ -115,6 +117,6 @@ func summarise(ctx context.Context, tx *db.Tx, order canteen.SupplierOrder, summ
 	}
 	earlier, err := purchasedb.SupplierPayments(ctx, tx, order.Period)
 	summary.Warnings = append(summary.Warnings, order.Warnings(takings, earlier)...)
-	summary.Detail = takingsTable.Of(takings)
+	summary.Detail = takingsTable(tx).Of(takings)
 	return err
 }

@@ -38,6 +38,9 @@ var BankAccounts = ui.Table[ledger.ListedBankAccount]{
 
 var purposes = map[ledger.AccountKind]phrase.Text{
 	ledger.Canteen:      "Takings, until the supplier is paid",
+	ledger.Phone:        "Takings, until the supplier is paid",
+	ledger.Medical:      "Takings, until the supplier is paid",
+	ledger.Services:     "Takings, until the supplier is paid",
 	ledger.Payroll:      "Funding for wages not yet posted",
 	ledger.Suspense:     "Money whose owner is not known yet",
 	ledger.Fees:         "Interest earned, less the bank’s fees",

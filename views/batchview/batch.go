@@ -3,9 +3,13 @@ package batchview
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"bursar/domain/batch"
+	"bursar/domain/phrase"
 	"bursar/domain/ref"
+	"bursar/domain/spending"
 	"bursar/views/i18n"
 	"bursar/views/ui"
 )
@@ -34,7 +38,7 @@ var Batches = ui.Table[batch.Batch]{
 }
 
 // Lines lists a batch's lines, with what becomes of each.
-func Lines(b batch.Batch) ui.Table[batch.Line] {
+func Lines(b batch.Batch, split batch.Split, categories spending.Categories) ui.Table[batch.Line] {
 	return ui.Table[batch.Line]{
 		Title: "Rows of the batch",
 		Empty: "No row matches.",
@@ -49,32 +53,76 @@ func Lines(b batch.Batch) ui.Table[batch.Line] {
 				verdict = ui.State("State", "Cannot be posted", ui.Bad)
 			}
 			return []ui.Fact{
-				ui.Count("Row", l.Row), number, ui.Text("Name", l.Name), ui.Money("Amount", l.Amount).BlankZero(),
-				ui.Money("Release reserve", b.Reserve(l)).BlankZero().If(b.ReservePercent > 0),
-				ui.Label("Category", l.Category.Label()).If(b.Kind == batch.Charges), ui.Text("Memo", l.Memo),
+				ui.Text("Worksheet", l.Sheet).If(split.Sheets), ui.Count("Row", l.Row), number, ui.Text("Name", l.Name), ui.Money("Amount", l.Amount).BlankZero(),
+				ui.Money("Free to spend", b.Free(l)).BlankZero().If(b.Kind == batch.Wages),
+				ui.Money("Reserved for release", b.Reserve(l)).BlankZero().If(b.Kind == batch.Wages),
+				ui.Message("Category", categories.Name(l.Category)).If(b.Kind == batch.Charges),
+				ui.Text(Items.Title, listed(l.Items)).If(split.Items > 0), ui.Text("Memo", l.Memo),
 				verdict, ui.Message("Problem", l.Problem).If(b.Bad.Count+b.LeftOut.Count > 0),
 			}
 		},
 	}
 }
 
-// File lays lines out as a file that can be corrected and uploaded again. With no lines it is the template.
-func File(ctx context.Context, kind batch.Kind, rejects bool) ui.Table[batch.Line] {
-	title := kind.Label()
-	if rejects {
-		title = "Rejected rows"
+func listed(items []batch.Item) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		if texts[i] = item.Name; item.Quantity != "" {
+			texts[i] += " × " + item.Quantity
+		}
+		texts[i] += " " + item.Amount.Grouped()
 	}
-	return ui.Table[batch.Line]{Title: title, Columns: func(l batch.Line) []ui.Fact {
-		amount, category := ui.Money("Amount", l.Amount), l.TypedCategory
+	return strings.Join(texts, "; ")
+}
+
+// Items lists what one charge was for.
+var Items = ui.Table[batch.Item]{
+	Title: "Items bought",
+	Columns: func(item batch.Item) []ui.Fact {
+		return []ui.Fact{
+			ui.Text("Goods or service", item.Name), ui.Text("Day", item.Day), ui.Code("Quantity", item.Quantity), ui.Code("Unit price", item.Price),
+			ui.Money("Amount", item.Amount).Total(), ui.Text("Memo", item.Memo),
+		}
+	},
+}
+
+// Template lays out a file in which amounts are left to fill in.
+func Template(kind batch.Kind) ui.Table[batch.Line] {
+	return ui.Table[batch.Line]{Title: kind.Label(), Columns: func(l batch.Line) []ui.Fact {
+		return []ui.Fact{
+			ui.Code("Prisoner number", l.Number), ui.Text("Name", l.Name), ui.Text("Amount", ""),
+			ui.Text("Category", "").If(kind == batch.Charges), ui.Text("Memo", ""),
+		}
+	}}
+}
+
+// Rejects lays lines out, one for each item, as a file that can be corrected and uploaded again.
+// It keeps a stated reserve, so that the setting does not take one instead.
+func Rejects(ctx context.Context, b batch.Batch, categories spending.Categories, lines []batch.Line) ui.Table[batch.Line] {
+	stated := slices.ContainsFunc(lines, func(l batch.Line) bool { return l.Stated })
+	itemised := slices.ContainsFunc(lines, func(l batch.Line) bool { return len(l.Items) > 0 })
+	return ui.Table[batch.Line]{Title: "Rejected rows", Columns: func(l batch.Line) []ui.Fact {
+		heading, value := phrase.Text("Amount"), l.Amount
+		if stated {
+			heading, value = "Net pay", b.Free(l)
+		}
+		amount, category := ui.Money(heading, value), l.TypedCategory
 		if l.Amount == 0 {
-			amount = ui.Text("Amount", l.Typed)
+			amount = ui.Text(heading, l.Typed)
 		}
 		if category == "" && l.Category != "" {
-			category = i18n.T(ctx, l.Category.Label())
+			category = categories.Name(l.Category).Render(func(text phrase.Text) string { return i18n.T(ctx, text) })
+		}
+		var item batch.Item
+		if len(l.Items) > 0 {
+			item = l.Items[0]
 		}
 		return []ui.Fact{
-			ui.Code("Prisoner number", l.Number), ui.Text("Name", l.Name), amount, ui.Text("Category", category).If(kind == batch.Charges),
-			ui.Text("Memo", l.Memo), ui.Message("Problem", l.Problem).If(rejects),
+			ui.Code("Prisoner number", l.Number), ui.Text("Name", l.Name),
+			ui.Text("Goods or service", item.Name).If(itemised), ui.Text("Day", item.Day).If(itemised),
+			ui.Code("Quantity", item.Quantity).If(itemised), ui.Code("Unit price", item.Price).If(itemised),
+			ui.Money("Release reserve", b.Reserve(l)).If(stated), amount, ui.Text("Category", category).If(b.Kind == batch.Charges),
+			ui.Text("Memo", l.Memo), ui.Message("Problem", l.Problem),
 		}
 	}}
 }

@@ -42,9 +42,15 @@ var Groups = []Group{
 	}, gradeLimits(), Fields[site]{
 		of("festival_extra", "Extra in a festival month", "", amount, func(s *site) *money.Amount { return &s.FestivalExtra }),
 		of("festival_months", "Festival months", "Such as 2027-02, 2027-09.", months, func(s *site) *[]calendar.Day { return &s.FestivalMonths }),
-		of("exempt_categories", "Outside the monthly limit", "", someOf(spending.Named), func(s *site) *[]spending.Category { return &s.ExemptCategories }),
+		of("exempt_categories", "Outside the monthly limit", "The codes of categories, such as medical, phone.", categoryCodes,
+			func(s *site) *[]spending.Category { return &s.ExemptCategories }),
 		of("wage_reserve_percent", "Percent of wages kept for release", "", number(0, 100), func(s *site) *int { return &s.WageReservePercent }),
 	})},
+	{"categories", "Categories of spending", Fields[site]{
+		of("categories", "The site’s own categories",
+			"One to a line, as code = account = name, other spellings. The account is canteen, phone, medical or services. The codes food, daily, books, postage, phone and medical always exist, and a line with one of them changes it.",
+			categories, func(s *site) *[]spending.Definition { return (*[]spending.Definition)(&s.Categories) }),
+	}},
 	{"deposits", "Deposits that go to suspense", Fields[site]{
 		of("deposit_cap", "Cap on one deposit", "Leave it empty for no limit.", limit("No limit"), func(s *site) **money.Amount { return &s.DepositCap }),
 		of("monthly_deposit_cap", "Cap on a month’s deposits", "Leave it empty for no limit.", limit("No limit"), func(s *site) **money.Amount { return &s.MonthlyDepositCap }),
