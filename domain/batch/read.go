@@ -64,9 +64,12 @@ type reader struct {
 }
 
 func (r *reader) check() (err error) {
+	for _, row := range r.Rows {
+		if !slices.ContainsFunc([]table.Key{amount, gross, net}, row.Has) && (!row.Has(quantity) || !row.Has(price)) {
+			return fault.Invalid("missing_column", "The file has no column headed “{0}”.", "Amount” / “金额” / “实发金额").At(row.Place())
+		}
+	}
 	switch {
-	case !slices.ContainsFunc([]table.Key{amount, gross, net}, r.Has) && (!r.Has(quantity) || !r.Has(price)):
-		return fault.Invalid("missing_column", "The file has no column headed “{0}”.", "Amount” / “金额” / “实发金额")
 	case len(r.Rows) == 0:
 		return fault.Invalid("empty_batch", "The file has no rows under its header.")
 	case len(r.Rows) > MaxLines:

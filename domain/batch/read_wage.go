@@ -40,7 +40,7 @@ func (r *reader) payBySheet() (map[string]payColumns, error) {
 
 func (r *reader) payOf(rows []table.Row) (payColumns, error) {
 	filled := func(key table.Key) table.Key {
-		if r.Has(key) && slices.ContainsFunc(rows, func(row table.Row) bool { return !row.Blank(key) }) {
+		if slices.ContainsFunc(rows, func(row table.Row) bool { return !row.Blank(key) }) {
 			return key
 		}
 		return ""
