@@ -165,7 +165,6 @@
 "Quantity": "数量"
 "Unit price": "单价"
 "Items bought": "消费明细"
-"Number of items": "明细条数"
 "Worksheet": "工作表"
 "Free to spend": "可用部分"
 "Reserved for release": "留作储备金"
