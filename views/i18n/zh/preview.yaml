@@ -24,5 +24,4 @@
 "What the file leaves open": "其他读取方式"
 "Where in the file": "所在位置"
 "Worksheet": "工作表"
-"{0}; and {1} more": "{0}；另有 {1} 行"
 "{0}; {1}": "{0}；{1}"
