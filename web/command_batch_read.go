@@ -9,13 +9,12 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/settings"
 	"bursar/domain/spending"
-	"bursar/domain/table"
 )
 
 type batchReadCommand struct {
-	File        string            `arg:"" help:"CSV or XLSX."`
-	Kind        batch.Kind        `enum:"wages,allowances,charges,adjustments" default:"wages" help:"Only charges have categories, and only adjustments may be negative."`
-	DecimalMark table.DecimalMark `enum:",point,comma" default:"" placeholder:"point|comma" help:"How to read an amount such as 1.200, where the file does not show it."`
+	File string     `arg:"" help:"CSV or XLSX."`
+	Kind batch.Kind `enum:"wages,allowances,charges,adjustments" default:"wages" help:"Only charges have categories, and only adjustments may be negative."`
+	listFlags
 }
 
 type batchRowJSON struct {
@@ -36,9 +35,13 @@ func (c batchReadCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	list, err := batch.Read(data, batch.Terms{Kind: c.Kind}, settings.Settings{}, table.Options{DecimalMark: c.DecimalMark})
+	options, err := c.listOptions(batch.Schema(c.Kind))
 	if err != nil {
-		return unreadable(c.File, err)
+		return err
+	}
+	list, err := batch.Read(data, batch.Terms{Kind: c.Kind}, settings.Settings{}, options)
+	if err != nil {
+		return unreadableList(c.File, err)
 	}
 	sum, split := batch.Count(list.Lines).File(), batch.Batch{}.Split(list.Lines, 0)
 	result := struct {
@@ -47,7 +50,8 @@ func (c batchReadCommand) Run(a *app) error {
 		Reserve money.Amount   `json:"reserve,omitzero"`
 		Passed  int            `json:"passed_over"`
 		Rows    []batchRowJSON `json:"rows"`
-	}{Count: sum.Count, Total: sum.Total, Reserve: split.Reserved}
+		Reading listReading    `json:"reading"`
+	}{Count: sum.Count, Total: sum.Total, Reserve: split.Reserved, Reading: describeReading(list.Reading)}
 	var problems []error
 	for _, line := range list.Lines {
 		if line.Unreadable {
@@ -71,7 +75,6 @@ func (c batchReadCommand) Run(a *app) error {
 	}
 	for _, passed := range list.Reading.Passed {
 		result.Passed += passed.Count
-		text += fmt.Sprintf("\nPassed over: %s (%d)", passed.Why, passed.Count)
 	}
-	return a.report(result, text)
+	return a.report(result, result.Reading.under(text))
 }

@@ -14,6 +14,7 @@ import (
 	"bursar/domain/bill/export"
 	"bursar/domain/money"
 	"bursar/domain/sheet"
+	"bursar/domain/table"
 )
 
 type billsImportCommand struct {
@@ -21,7 +22,7 @@ type billsImportCommand struct {
 	Holder string `required:"" placeholder:"CODE" help:"Whose bills they are."`
 	Owed   bool   `help:"The file lists bills that the holder must pay, and not bills that it holds."`
 	institutionFlag
-	readingFlags
+	listFlags
 }
 
 func (billsImportCommand) Help() string {
@@ -35,10 +36,15 @@ type billsImportReport struct {
 	Known    int          `json:"known"`
 	Amount   money.Amount `json:"amount"`
 	Warnings []string     `json:"warnings"`
+	Reading  listReading  `json:"reading"`
 }
 
 func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 	data, err := readFile(c.File, sheet.MaxBytes)
+	if err != nil {
+		return err
+	}
+	options, err := c.listOptions(export.Schema)
 	if err != nil {
 		return err
 	}
@@ -53,13 +59,13 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 			return err
 		}
 		done, err := db.Write(ctx, books, operator, func(tx *db.Tx) (export.Imported, error) {
-			options, err := listdb.Layout{Kind: listdb.Bills, Schema: export.Schema}.Recall(ctx, tx, data, c.options().Options)
+			options, err = listdb.Layout{Kind: listdb.Bills, Schema: export.Schema}.Recall(ctx, tx, data, options)
 			if err != nil {
 				return export.Imported{}, err
 			}
 			rows, err := export.Read(data, side, options)
 			if err != nil {
-				return export.Imported{}, unreadable(c.File, err)
+				return export.Imported{}, unreadableList(c.File, err)
 			}
 			return billstockdb.Import(ctx, tx, c.Holder, side, rows)
 		})
@@ -71,7 +77,8 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 		for _, number := range done.Doubtful {
 			report.Warnings = append(report.Warnings, number.Doubt().String())
 		}
-		return a.report(report, strings.Join(append(text, report.Warnings...), "\n"))
+		report.Reading = describeReading(table.Survey(data, export.Schema, options))
+		return a.report(report, report.Reading.under(strings.Join(append(text, report.Warnings...), "\n")))
 	})
 }
 

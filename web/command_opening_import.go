@@ -31,10 +31,10 @@ type openingImportCommand struct {
 	Bank        string       `placeholder:"NAME" help:"The bank of a new bank account."`
 	Channel     string       `placeholder:"CODE" help:"Its channel."`
 	Device      string       `placeholder:"CODE" help:"Its device at Farm."`
-	DecimalMark string       `enum:",point,comma" default:"" placeholder:"point|comma" help:"How to read an amount such as 1.200."`
 	Parallel    bool         `help:"Leave all of the institution's payouts to the old system."`
 	DryRun      bool         `help:"Check the file, and change nothing."`
 	institutionFlag
+	listFlags
 }
 
 func (openingImportCommand) Help() string {
@@ -46,6 +46,7 @@ type openingReport struct {
 	Loaded    bool            `json:"loaded"`
 	Prisoners int             `json:"prisoners"`
 	Sum       ledger.Balances `json:"sum"`
+	Reading   listReading     `json:"reading"`
 }
 
 func (c openingImportCommand) Run(ctx context.Context, a *app) error {
@@ -53,10 +54,14 @@ func (c openingImportCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
+	options, err := c.listOptions(moving.Schema)
+	if err != nil {
+		return err
+	}
 	file := movingdb.File{Name: filepath.Base(c.File), Data: data, Terms: moving.Terms{
 		BankAccount: c.BankAccount, Bank: c.Bank, Channel: c.Channel, Device: c.Device, Day: c.Day, Balance: c.Balance,
 		Count: c.Count, Total: c.Total, Canteen: c.Canteen, Payroll: c.Payroll, Interest: c.Interest, Parallel: c.Parallel,
-		Options: table.Options{DecimalMark: table.DecimalMark(c.DecimalMark)},
+		Options: options,
 	}}
 	with, verb := a.withBooks, "Loaded"
 	if c.DryRun {
@@ -74,7 +79,9 @@ func (c openingImportCommand) Run(ctx context.Context, a *app) error {
 			}
 			return movingdb.DryRun(ctx, tx, file)
 		})
-		if err != nil {
+		if table.IsQuestion(err) {
+			return unreadableList(c.File, err)
+		} else if err != nil {
 			return err
 		}
 		problems := append(db.Map(opening.Bad(), func(row moving.Row) phrase.Message { return row.Problem }), opening.Obstacles()...)
@@ -86,8 +93,8 @@ func (c openingImportCommand) Run(ctx context.Context, a *app) error {
 				return err
 			}
 		}
-		sum := opening.Sum()
-		return a.report(openingReport{Loaded: !c.DryRun, Prisoners: len(opening.Rows), Sum: sum}, fmt.Sprintf(
-			"%s %d prisoners with %s: %s personal, %s labour, %s frozen.", verb, len(opening.Rows), sum.Book, sum.Personal, sum.Labour, sum.Frozen))
+		sum, reading := opening.Sum(), describeReading(table.Survey(data, moving.Schema, file.Terms.Options))
+		return a.report(openingReport{Loaded: !c.DryRun, Prisoners: len(opening.Rows), Sum: sum, Reading: reading}, reading.under(fmt.Sprintf(
+			"%s %d prisoners with %s: %s personal, %s labour, %s frozen.", verb, len(opening.Rows), sum.Book, sum.Personal, sum.Labour, sum.Frozen)))
 	})
 }

@@ -24,6 +24,8 @@ var flagThatSettles = map[string]string{
 	"ambiguous_date":   " Use --date-order dmy or mdy.",
 	"ambiguous_amount": " Use --decimal-mark point or comma.",
 	"unknown_encoding": " Use --encoding NAME.",
+	"hidden_rows":      " Use --hidden-rows include or leave-out.",
+	"rounded_amount":   " Use --figures shown or stored.",
 	"unsigned_amounts": " If every line is money in, use --all-money-in.",
 }
 

@@ -42,7 +42,7 @@ func TestARosterIsTakenWholeOrNotAtAll(t *testing.T) {
 	require.Equal(t, "bad_rows", fault.Code(err))
 	remarks := db.Map(roster.With(register.Bad), func(row register.Row) string { return row.Remark.String() })
 	require.Len(t, remarks, 6)
-	for i, cause := range []string{"also in row 3", "belongs to 示例002", "zeros in front", "姓名", "not a grade", "5.3E+29"} {
+	for i, cause := range []string{"listed twice (Row 3)", "belongs to 示例002", "zeros in front", "姓名", "not a grade", "5.3E+29"} {
 		require.Contains(t, remarks[i], cause)
 	}
 	require.Empty(t, books.Account("001").Wing)

@@ -28,18 +28,19 @@ const (
 
 // Schema is the columns of a list of balances.
 var Schema = table.Schema{
-	{Key: number, Required: true, Names: []string{"罪犯编号", "人员编号", "Prisoner number", "服刑人员编号", "囚号", "编号", "账号", "Number", "Account"}},
-	{Key: name, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Prisoner name", "Name"}},
+	{Key: number, Identifies: true, Required: true, Names: []string{"罪犯编号", "人员编号", "Prisoner number", "服刑人员编号", "囚号", "编号", "账号", "Number", "Account"}},
+	{Key: name, Identifies: true, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Prisoner name", "Name"}},
 	{Key: wing, Names: []string{"监区", "所在监区", "队别", "Wing"}},
-	{Key: personal, Names: []string{"个人款", "个人钱款", "个人资金", "个人余额", "个人", "零花钱", "Personal"}},
-	{Key: labour, Names: []string{"劳动报酬", "劳动报酬余额", "劳酬", "Labour", "Labor"}},
-	{Key: frozen, Names: []string{"冻结", "冻结金额", "冻结余额", "冻结款", "Frozen"}},
-	{Key: total, Names: []string{"账面余额", "总余额", "账户余额", "期末余额", "余额", "合计", "Book balance", "Balance", "Total"}},
+	{Key: personal, Sum: true, Names: []string{"个人款", "个人钱款", "个人资金", "个人余额", "个人", "零花钱", "Personal"}},
+	{Key: labour, Sum: true, Names: []string{"劳动报酬", "劳动报酬余额", "劳酬", "Labour", "Labor"}},
+	{Key: frozen, Sum: true, Names: []string{"冻结", "冻结金额", "冻结余额", "冻结款", "Frozen"}},
+	{Key: total, Sum: true, Names: []string{"账面余额", "总余额", "账户余额", "期末余额", "余额", "合计", "Book balance", "Balance", "Total"}},
 }
 
 // Row is one prisoner in a list of balances.
 type Row struct {
-	No                 int
+	No                 int // rises through the list, and is the row's number in a plain one
+	Place              phrase.Message
 	Number, Name, Wing string
 	ledger.Balances
 	// Problem is why the row cannot be used.
@@ -57,7 +58,7 @@ func (r *Row) refuse(err error) {
 
 func (r *Row) reject(text phrase.Text, args ...any) {
 	if !r.Bad() {
-		r.Problem = phrase.Say("Row {0}: {1}", r.No, phrase.Say(text, args...))
+		r.Problem = phrase.Say("{0}: {1}", r.Place, phrase.Say(text, args...))
 	}
 }
 
@@ -97,21 +98,19 @@ func Read(data []byte, options table.Options) (List, error) {
 	case len(found.Rows) > MaxRows:
 		return List{}, fault.TooLarge("too_many_rows", "A list of balances has at most {0} rows.", MaxRows)
 	}
-	list := List{Rows: make([]Row, len(found.Rows)), Split: has(personal) && has(labour) && has(frozen)}
-	seen := map[string]int{}
+	list := List{Rows: make([]Row, len(found.Rows)), Split: true}
+	seen, last := map[string]phrase.Message{}, 0
 	for i, cells := range found.Rows {
 		row := &list.Rows[i]
-		row.No = cells.Number
+		last = max(last+1, cells.Number)
+		row.No, row.Place = last, cells.Place()
 		row.refuse(row.readPrisoner(cells))
-		err := row.readBalances(cells, has(personal))
-		if fault.Code(err) == "ambiguous_amount" {
-			return List{}, err
-		}
-		row.refuse(err)
+		row.refuse(row.readBalances(cells, cells.Has(personal)))
+		list.Split = list.Split && cells.Has(personal) && cells.Has(labour) && cells.Has(frozen)
 		if first, twice := seen[row.Number]; twice {
-			row.reject("{0} is also in row {1}.", row.Number, first)
+			row.reject("{0} is listed twice ({1}).", row.Number, first)
 		} else {
-			seen[row.Number] = row.No
+			seen[row.Number] = row.Place
 		}
 	}
 	return list, nil

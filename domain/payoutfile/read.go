@@ -49,7 +49,7 @@ func ResultSchema(layout payout.Layout) table.Schema {
 	return table.Schema{
 		{Key: statusColumn, Required: true, Names: names([]string{layout.StatusHeading},
 			"交易状态", "处理结果", "Status", "处理状态", "交易结果", "支付状态", "付款状态", "状态", "结果", "Result", "Payment status", "สถานะ")},
-		{Key: amountColumn, Required: true, Names: names(layout.Headings(payout.FieldAmount),
+		{Key: amountColumn, Sum: true, Required: true, Names: names(layout.Headings(payout.FieldAmount),
 			"金额", "Amount", "交易金额", "付款金额", "转账金额", "支付金额", "代发金额", "จำนวนเงิน")},
 		{Key: accountColumn, Names: names(layout.Headings(payout.FieldToAccount),
 			"收款账号", "收款人账号", "收款方账号", "收款账户", "对方账号", "账号", "卡号",
@@ -80,14 +80,14 @@ func ReadResult(data []byte, layout payout.Layout, options table.Options) ([]Row
 	}
 	rows := make([]Row, len(list.Rows))
 	for i, source := range list.Rows {
-		if rows[i], err = readRow(list, source, layout); err != nil {
+		if rows[i], err = readRow(source, layout); err != nil {
 			return nil, err
 		}
 	}
 	return rows, nil
 }
 
-func readRow(list *table.Table, source table.Row, layout payout.Layout) (row Row, err error) {
+func readRow(source table.Row, layout payout.Layout) (row Row, err error) {
 	row = Row{Number: source.Number, References: referencesIn(source)}
 	if row.Amount, err = source.Amount(amountColumn); err != nil {
 		return row, err
@@ -99,13 +99,7 @@ func readRow(list *table.Table, source table.Row, layout payout.Layout) (row Row
 	if day, err := source.Day(dayColumn); err == nil { // it only serves to catch an old file
 		row.Day = day
 	}
-	statuses := []string{source.Text(statusColumn)}
-	for _, position := range list.Columns[statusColumn] {
-		if text := source.Cell(position).Text; !table.IsBlank(text) {
-			statuses = append(statuses, text)
-		}
-	}
-	row.Status = statusOf(statuses, layout)
+	row.Status = statusOf(append([]string{source.Text(statusColumn)}, source.Every(statusColumn)...), layout)
 	row.Words = fmt.Sprintf("%.*s", maxWordLetters, statement.JoinMemo(source.Joined(statusColumn), source.Joined(reasonColumn)))
 	return row, nil
 }

@@ -1,7 +1,6 @@
 package register
 
 import (
-	"cmp"
 	"encoding/hex"
 	"strings"
 
@@ -59,7 +58,8 @@ func (e Effect) Label() phrase.Text { return effectLabels[e] }
 
 // Row is a row of a roster. An empty wing or grade leaves the register's as it is.
 type Row struct {
-	No int
+	No    int // rises through the roster, and is the row's number in a plain one
+	Place phrase.Message
 	Prisoner
 	Effect Effect
 	// Remark is what is wrong with a bad row, or a warning about a good one.
@@ -79,8 +79,8 @@ type Known struct {
 
 // RosterSchema is the columns of a roster.
 var RosterSchema = table.Schema{
-	{Key: "number", Required: true, Names: []string{"罪犯编号", "服刑人员编号", "人员编号", "囚号", "编号", "Prisoner number", "Number", "Account"}},
-	{Key: "name", Required: true, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Name"}},
+	{Key: "number", Identifies: true, Required: true, Names: []string{"罪犯编号", "服刑人员编号", "人员编号", "囚号", "编号", "Prisoner number", "Number", "Account"}},
+	{Key: "name", Identifies: true, Required: true, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Name"}},
 	{Key: "wing", Names: []string{"监区", "所在监区", "队别", "Wing"}},
 	{Key: "grade", Names: []string{"处遇等级", "分级处遇", "分管等级", "处遇", "等级", "Grade"}},
 	{Key: "admitted_on", Names: []string{"入监日期", "收押日期", "入监时间", "Admitted on", "Admitted"}},
@@ -101,9 +101,14 @@ func ReadRoster(data []byte, options table.Options) (Roster, error) {
 		return nil, fault.TooLarge("too_many_rows", "A roster has at most {0} rows.", MaxRosterRows)
 	}
 	roster := make(Roster, len(list.Rows))
+	last := 0
 	for i, row := range list.Rows {
-		roster[i].No = row.Number
+		last = max(last+1, row.Number)
+		roster[i].No, roster[i].Place = last, row.Place()
 		roster[i].Prisoner, err = readPrisoner(row)
+		if table.IsQuestion(err) {
+			return nil, err
+		}
 		roster[i].refuse(err)
 	}
 	return roster, nil
@@ -112,9 +117,6 @@ func ReadRoster(data []byte, options table.Options) (Roster, error) {
 func readPrisoner(row table.Row) (p Prisoner, err error) {
 	p.Name, p.Wing = row.Text("name"), row.Text("wing")
 	if p.Number, err = row.ID("number"); err != nil {
-		return p, err
-	}
-	if err := row.CheckWidth(); err != nil {
 		return p, err
 	}
 	if p.Grade, err = grade.Parse(row.Text("grade")); err != nil {
@@ -145,7 +147,7 @@ func (r *Row) refuse(err error) {
 // Plan gives each row its effect. A roster never renames, readmits or closes: a
 // row whose name differs may be a column that has slipped by one.
 func (r Roster) Plan(register []Known, today calendar.Day) {
-	byNumber, bearers, rowOf := map[string]Known{}, map[string]int{}, map[string]int{}
+	byNumber, bearers, rowOf := map[string]Known{}, map[string]int{}, map[string]phrase.Message{}
 	unpadded := map[string]string{}
 	for _, known := range register {
 		byNumber[known.Number], unpadded[withoutZeros(known.Number)] = known, known.Number
@@ -161,8 +163,8 @@ func (r Roster) Plan(register []Known, today calendar.Day) {
 		was, isKnown := byNumber[row.Number]
 		row.Was = was
 		switch first, lookalike := rowOf[row.Number], unpadded[withoutZeros(row.Number)]; {
-		case first != 0:
-			row.refuse(fault.Invalid("repeated_prisoner", "Number {0} is also in row {1}.", row.Number, first))
+		case !first.IsZero():
+			row.refuse(fault.Invalid("repeated_prisoner", "{0} is listed twice ({1}).", row.Number, first))
 		case !isKnown && lookalike != "":
 			row.refuse(fault.Invalid("lost_zeros", "Number {0} differs from account {1} only by zeros in front or by case. Save the column as text.", row.Number, lookalike))
 		case !isKnown:
@@ -178,7 +180,9 @@ func (r Roster) Plan(register []Known, today calendar.Day) {
 		default:
 			row.Effect = Unchanged
 		}
-		rowOf[row.Number] = cmp.Or(rowOf[row.Number], row.No)
+		if rowOf[row.Number].IsZero() {
+			rowOf[row.Number] = row.Place
+		}
 	}
 	for i, row := range r {
 		if row.Effect == Admit && bearers[charset.Fold(row.Name)] > 1 {

@@ -33,6 +33,18 @@ func (l *listReader) findPages() error {
 		}
 		l.pages = append(l.pages, page{Sheet: s, sections: l.sections(s, head)})
 	}
+	// Where no column of amounts is required, a sheet with none is still not of a list that has one.
+	hasAmounts := func(p page) bool {
+		return slices.ContainsFunc(l.schema, func(c Column) bool { return c.Sum && p.sections[0].parts[0].Has(c.Key) })
+	}
+	if slices.ContainsFunc(l.pages, hasAmounts) {
+		for _, p := range l.pages {
+			if !hasAmounts(p) {
+				l.unread = append(l.unread, p.Sheet)
+			}
+		}
+		l.pages = slices.DeleteFunc(l.pages, func(p page) bool { return !hasAmounts(p) })
+	}
 	if len(l.pages) > 0 {
 		return nil
 	}
@@ -47,7 +59,7 @@ func (l *listReader) findPages() error {
 func (l *listReader) errMissing(head *part) *fault.Error {
 	lacking := l.schema.missing(head.Header)
 	if lacking == nil {
-		lacking = &l.schema[0]
+		lacking = &l.schema[max(0, slices.IndexFunc(l.schema, func(c Column) bool { return c.Sum }))]
 	}
 	l.offer(head)
 	if hidden := l.names.Header(head.Cells).Columns[lacking.Key]; len(hidden) > 0 && slices.Contains(head.hidden, hidden[0]) {

@@ -13,11 +13,13 @@ import (
 type Report struct {
 	Encoding string `json:"encoding,omitempty"` // of a text file
 	// Headings are all that Options.Columns can choose.
-	Headings []string         `json:"headings,omitempty"`
-	Columns  []Taken          `json:"columns,omitempty"`
-	Passed   []Passed         `json:"passed,omitempty"`
-	Sheets   []SheetTotal     `json:"sheets,omitempty"`
-	Notes    []phrase.Message `json:"notes,omitempty"`
+	Headings []string `json:"headings,omitempty"`
+	// Choosable are all that Options.Sheets can choose.
+	Choosable []string         `json:"sheet_names,omitempty"`
+	Columns   []Taken          `json:"columns,omitempty"`
+	Passed    []Passed         `json:"passed,omitempty"`
+	Sheets    []SheetTotal     `json:"sheets,omitempty"`
+	Notes     []phrase.Message `json:"notes,omitempty"`
 }
 
 // Taken is a column of the schema, with the heading under which it was read, or "".
@@ -86,6 +88,11 @@ func (p Passed) Where() (where phrase.Message) {
 // Report says how the table was read.
 func (t *Table) Report() Report {
 	report := Report{Encoding: string(t.book.Encoding), Headings: t.headings, Passed: t.passed, Notes: t.notes}
+	if len(t.book.Sheets) > 1 {
+		for _, s := range t.book.Sheets {
+			report.Choosable = append(report.Choosable, s.Name)
+		}
+	}
 	var main Key
 	for _, column := range t.schema {
 		taken := Taken{Key: column.Key, Label: column.Label, Required: column.Required}

@@ -100,7 +100,7 @@ func ParseID(cell sheet.Cell) (string, error) {
 // textMarks are put before a number to keep a spreadsheet from changing it.
 const textMarks = "'`’"
 
-// Place names the row, for a message about all of it.
+// Place names the sheet and the row, for a message about all of it.
 func (r Row) Place() phrase.Message { return r.part.place(r.Number) }
 
 // At puts the row and the column before a refusal. It returns nil for nil.

@@ -21,7 +21,7 @@ var Rows = ui.Table[moving.Row]{
 	Empty: "No row has a problem.",
 	Columns: func(r moving.Row) []ui.Fact {
 		return []ui.Fact{
-			ui.Count("Row", r.No), ui.Code("Prisoner number", r.Number), ui.Text("Name", r.Name), ui.Text("Wing", r.Wing),
+			ui.Message("Row", r.Place), ui.Code("Prisoner number", r.Number), ui.Text("Name", r.Name), ui.Text("Wing", r.Wing),
 			ui.Money("Personal", r.Personal), ui.Money("Labour", r.Labour), ui.Money("Frozen", r.Frozen), ui.Money("Book balance", r.Book),
 			ui.Message("Problem", r.Problem).Flag(r.Bad(), ui.Bad),
 		}

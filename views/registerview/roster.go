@@ -29,7 +29,7 @@ var Roster = ui.Table[register.Row]{
 			grade = grade.Note(phrase.Say("until now {0}", r.Was.Grade))
 		}
 		return []ui.Fact{
-			ui.Count("Row", r.No), ui.Code("Prisoner number", r.Number), ui.Text("Name", r.Name), wing, grade,
+			ui.Message("Row", r.Place), ui.Code("Prisoner number", r.Number), ui.Text("Name", r.Name), wing, grade,
 			ui.Day("Admitted on", r.AdmittedOn), ui.State("Effect of the row", r.Effect.Label(), tones[r.Effect]), ui.Message("What to check", r.Remark),
 		}
 	},

@@ -42,6 +42,14 @@ func Offer(preview table.Preview, options table.Options) *Choices {
 		ui.SelectField("hidden", "Hidden rows", &c.chosen.Hidden, ui.Options("", table.Include, table.LeaveOut)).Optional(),
 		Encoding(&c.chosen), DecimalMark(&c.chosen), DateOrder(&c.chosen),
 	}
+	c.rest = append(c.rest, ui.SelectField("figures", "Amounts shown without their fen", &c.chosen.Figures, ui.Options("", table.AsShown, table.AsStored)).Optional())
+	if len(preview.Choosable) > 1 {
+		var sheets []ui.Option[string]
+		for _, name := range preview.Choosable {
+			sheets = append(sheets, ui.Option[string]{Value: name, Label: phrase.Literal(name)})
+		}
+		c.rest = append(c.rest, ui.ChecksField("sheets", "Read only these sheets", &c.chosen.Sheets, sheets).Optional())
+	}
 	return c
 }
 

@@ -45,21 +45,8 @@ var sheets = ui.Table[table.SheetTotal]{
 var passed = ui.Table[table.Passed]{
 	Title: "Passed over",
 	Columns: func(p table.Passed) []ui.Fact {
-		return []ui.Fact{ui.Label("Passed over", p.Why), ui.Count("How many", p.Count), ui.Message("Where in the file", places(p))}
+		return []ui.Fact{ui.Label("Passed over", p.Why), ui.Count("How many", p.Count), ui.Message("Where in the file", p.Where())}
 	},
-}
-
-func places(p table.Passed) (said phrase.Message) {
-	for at, place := range p.Places {
-		if at > 0 {
-			place = phrase.Say("{0}; {1}", said, place)
-		}
-		said = place
-	}
-	if len(p.Places) > 0 && p.Count > len(p.Places) {
-		return phrase.Say("{0}; and {1} more", said, p.Count-len(p.Places))
-	}
-	return said
 }
 
 // Panel shows how a list was read. It shows nothing for a zero preview.
@@ -161,7 +148,7 @@ func Panel(p table.Preview, actions ...ui.Action) templ.Component {
 						var templ_7745c5c3_Var5 string
 						templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "{0}: {1}", phrase.Say("Text encoding"), p.Encoding))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/tableview/preview.templ`, Line: 74, Col: 88}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/tableview/preview.templ`, Line: 62, Col: 88}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 						if templ_7745c5c3_Err != nil {

@@ -38,7 +38,7 @@ func TestTheCommandListsEveryProblemAndLoadsOnce(t *testing.T) {
 	refused := s.Run(importing(s.File("bad.csv", badBalances))...)
 	require.Equal(t, 2, refused.Status)
 	for _, said := range []string{
-		"001 is also in row 2", "abc", "Row 5: An opening balance may not be negative", "add up to 2.00, but the balance is 3.00", "Row 7: Check",
+		"001 is listed twice (Row 2)", "abc", "Row 5: An opening balance may not be negative", "add up to 2.00, but the balance is 3.00", "Row 7: Check",
 		"Row 8: The row has no balance", "6 rows must be corrected", "control count is 2", "control total is 3,000.00", "bank’s balance is 3,050.00",
 	} {
 		require.Contains(t, refused.Err, said)
@@ -80,7 +80,7 @@ func TestAnAdministratorSetsUpAnEmptySiteUnderReview(t *testing.T) {
 		"bank_account": webtest.BankAccount, "bank": "示例银行", "channel": "portal", "day": "2020-01-31", "balance": "3000.00",
 		"count": "2", "total": "3000.00", "parallel": "true", "file": s.File("bad.csv", badBalances),
 	}
-	bad := admin.Get("/openings/new").Submit("Check the file", form).Expect("6 rows must be corrected", "001 is also in row 2")
+	bad := admin.Get("/openings/new").Submit("Check the file", form).Expect("6 rows must be corrected", "001 is listed twice (Row 2)")
 	require.NotContains(t, bad.Text(), "Send for review")
 
 	good := bad.Follow("Upload the corrected file").Submit("Check the file", webtest.Fields{"file": s.File("good.csv", balances)})

@@ -25,9 +25,9 @@ type Row struct {
 
 // Schema is the columns of an export.
 var Schema = table.Schema{
-	{Key: "number", Required: true, Names: []string{"票据（包）号", "票据包号", "票据号码", "电子票据号", "票据（包）号码", "电子票据号码", "票据号", "票号", "Bill number"}},
+	{Key: "number", Identifies: true, Required: true, Names: []string{"票据（包）号", "票据包号", "票据号码", "电子票据号", "票据（包）号码", "电子票据号码", "票据号", "票号", "Bill number"}},
 	{Key: "range", Required: true, Names: []string{"子票区间", "票据区间", "子票据区间", "Range"}},
-	{Key: "amount", Required: true, Names: []string{"票据（包）金额", "票面金额", "票据金额", "金额", "Amount"}},
+	{Key: "amount", Sum: true, Required: true, Names: []string{"票据（包）金额", "票面金额", "票据金额", "金额", "Amount"}},
 	{Key: "issued", Required: true, Names: []string{"出票日期", "出票日", "签发日", "签发日期", "Issued on"}},
 	{Key: "matures", Required: true, Names: []string{"汇票到期日", "到期日", "票面到期日期", "票据到期日", "到期日期", "Matures on"}},
 	{Key: "drawer", Required: true, Names: []string{"出票人全称", "出票人", "出票人名称", "Drawer"}},

@@ -31,3 +31,6 @@
 "The cell holds {0} but shows {1}. Say which is meant, or show two decimals.": "单元格的数值是 {0}，显示为 {1}。请选择以哪个为准，或改为显示两位小数。"
 "{0}; {1}": "{0}；{1}"
 "{0}; and {1} more": "{0}；另有 {1} 处"
+"Amounts shown without their fen": "显示时省略了角分的金额"
+"Read only these sheets": "只读取这些工作表"
+"{0} is listed twice ({1}).": "{0} 重复出现（{1}）。"

@@ -1,6 +1,4 @@
-"Row {0}: {1}": "第 {0} 行：{1}"
 "A list of balances has at most {0} rows.": "余额表最多 {0} 行。"
-"{0} is also in row {1}.": "{0} 与第 {1} 行重复。"
 "The row has no balance. Write 0 if there is no money.": "本行没有余额。没有钱款请填 0。"
 "Personal, labour and frozen add up to {0}, but the balance is {1}.": "个人余额、劳动报酬与冻结合计 {0}，而余额为 {1}。"
 "An opening balance may not be negative.": "期初余额不得为负数。"

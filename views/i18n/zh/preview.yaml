@@ -24,4 +24,3 @@
 "What the file leaves open": "其他读取方式"
 "Where in the file": "所在位置"
 "Worksheet": "工作表"
-"{0}; {1}": "{0}；{1}"

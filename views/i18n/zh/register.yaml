@@ -28,7 +28,6 @@
 "Must be corrected": "须更正"
 "New admission": "新入监"
 "Number {0} differs from account {1} only by zeros in front or by case. Save the column as text.": "编号 {0} 与账户 {1} 仅前导零或大小写不同。请将该列保存为文本。"
-"Number {0} is also in row {1}.": "编号 {0} 与第 {1} 行重复。"
 "Stays as it is": "无变化"
 "The roster has a header and no prisoners.": "花名册只有表头，没有人员。"
 "Wing or grade changes": "监区或等级变更"
