@@ -86,6 +86,12 @@ func TestRowsWithNoPayAreCountedAndThePaperMayGiveTheNet(t *testing.T) {
 	}
 }
 
+func TestAStatedUnitAppliesToPrices(t *testing.T) {
+	list, err := read(batch.Charges, settings.Settings{}, nil, "单位：万元", "编号,商品名称,数量,单价", "1,电视,2,0.05")
+	require.NoError(t, err)
+	require.Equal(t, "1000.00", list.Lines[0].Amount.String())
+}
+
 func TestItemsAddUp(t *testing.T) {
 	rules := settings.Settings{Categories: spending.Categories{{Code: "tv", Name: "电视", Spellings: []string{"有线"}, House: spending.ToServices}}}
 	for name, c := range map[string]struct{ rows, want string }{

@@ -56,7 +56,7 @@ var (
 		{Key: category, Label: "Category", Names: []string{"Category", "类别", "消费类别", "商品类别", "分类"}},
 		{Key: item, Label: "Goods or service", Names: []string{"Goods or service", "商品或服务", "商品名称", "品名", "商品", "物品名称", "物品", "药品名称", "项目", "Item", "Product"}},
 		{Key: quantity, Label: "Quantity", Names: []string{"Quantity", "数量", "购买数量", "Qty"}},
-		{Key: price, Label: "Unit price", Names: []string{"Unit price", "单价", "售价", "价格", "Price"}},
+		{Key: price, Label: "Unit price", Price: true, Names: []string{"Unit price", "单价", "售价", "价格", "Price"}},
 		{Key: date, Label: "Day", Names: []string{"Day", "日期", "消费日期", "消费时间", "时间", "Date"}},
 	}
 )

@@ -23,6 +23,8 @@ type Column struct {
 	Names    []string
 	Required bool
 	Label    phrase.Text
+	// Price marks an amount that is not added up, to which a stated unit applies all the same.
+	Price bool
 	// Sum marks an amount: the file's totals are checked against it, and a stated unit applies.
 	Sum bool
 	// Identifies marks a column that says whose row it is. A row with none of these is no entry.

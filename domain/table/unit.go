@@ -50,9 +50,10 @@ func statedUnit(rows []sheet.Row) (unit string) {
 // comes before the sheet's.
 func (l *listReader) scales(p *part, stated string) (map[Key]int32, error) {
 	scales := map[Key]int32{}
-	for _, key := range l.sums {
+	for _, column := range l.schema {
+		key := column.Key
 		position := p.position(key)
-		if position < 0 {
+		if position < 0 || !column.Sum && !column.Price {
 			continue
 		}
 		unit, heading := stated, norm.NFKC.String(p.title(key))

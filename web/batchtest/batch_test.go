@@ -52,7 +52,7 @@ func TestAClerkPostsChargesRefundsOneAndPaysTheSupplier(t *testing.T) {
 	chinese := site.SignIn(access.Clerk)
 	chinese.Get("/language?to=zh")
 	template := site.File("template.xlsx", chinese.Get("/batches/template").Body)
-	require.Contains(t, site.Run("batch", "read", template).Err, "column “金额”: The cell is empty.", "only the amounts are left to fill in")
+	require.Contains(t, site.Run("batch", "read", template).Err, "No row of the file has an amount.", "only the amounts are left to fill in")
 	site.MustRun("verify")
 }
 

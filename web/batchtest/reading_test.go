@@ -26,10 +26,10 @@ func TestAClerkAnswersWhatAWorkbookLeavesOpenAndTheColumnIsRemembered(t *testing
 	clerk := site.Browser(access.Clerk)
 	clerk.Go("/batches/new?kind=charges").Fill("Title of the batch", "示例扣款").Fill("Control count", "1").Fill("Control total", "12.50").
 		Upload("File", site.File("charges.xlsx", saved.String())).Click("Check the file").
-		Expect("How to read charges.xlsx", "no column headed").Accessible().Screenshot("list-question").
-		Fill("Amount", "本月所得").Click("Read the file this way").Expect("hidden", "Nothing has been taken")
+		Expect("How to read charges.xlsx", "hidden").Accessible().Screenshot("list-question").
+		Fill("Hidden rows", "Leave the hidden rows out").Click("Read the file this way").Expect("no column headed", "Nothing has been taken")
 	require.Zero(t, webtest.Value[int](site, `select count(*) from batches`))
-	clerk.Fill("Hidden rows", "Leave the hidden rows out").Click("Read the file this way").
+	clerk.Fill("Amount", "本月所得").Click("Read the file this way").
 		Expect("Nothing is posted yet.", "本月所得", "Passed over").Accessible().Screenshot("list-read").
 		Click("Send for review").Click("Send for review").Expect("awaits review")
 	require.False(t, clerk.Offers("Read it another way"))
