@@ -30,30 +30,35 @@ func TestWhatAWageLeavesFreeAndReserved(t *testing.T) {
 		chosen        choice
 		want          string
 	}{
-		"all three":                     {"应发,储备金,实发", "92.00,27.60,64.40", 30, nil, "64.40 27.60"},
-		"all three and no setting":      {"应发,储备金,实发", "92.00,27.60,64.40", 0, nil, "64.40 27.60"},
-		"against the setting":           {"应发,储备金,实发", "100,20,80", 30, nil, "80.00 20.00 odd"},
-		"the odd fen reserved":          {"应发,储备金,实发", "0.05,0.02,0.03", 30, nil, "0.03 0.02"},
-		"not adding up":                 {"应发,储备金,实发", "92,27.60,92", 30, nil, "bad"},
-		"net chosen as the amount":      {"应发,储备金,实发", "92.00,27.60,64.40", 30, choice{"amount": "实发"}, "64.40 27.60"},
-		"deducted after gross":          {"应发,储备金,其他扣款,实发", "100,30,5,65", 0, nil, "65.00 30.00"},
-		"deducted before gross":         {"扣款,应发,储备金,实发", "5,100,30,70", 30, nil, "70.00 30.00"},
-		"reserve and net":               {"储备金,实发金额", "27.60,64.40", 30, nil, "64.40 27.60"},
-		"gross and reserve":             {"应发,储备金", "92,27.60", 30, nil, "64.40 27.60"},
-		"reserve over gross":            {"应发,储备金", "92,93", 30, nil, "bad"},
-		"a deduction and no net":        {"应发,扣款", "100,10", 30, nil, "asked"},
-		"that deduction chosen":         {"应发,扣款", "100,10", 30, choice{"deduction": "扣款"}, "63.00 27.00"},
-		"a plain amount":                {"金额", "92", 30, nil, "64.40 27.60"},
-		"a plain amount and a reserve":  {"金额,储备金", "92,27.60", 30, nil, "asked"},
-		"a plain amount as gross":       {"劳动报酬,储备金,实发", "92,27.60,64.40", 30, nil, "64.40 27.60"},
-		"gross and net, the reserve":    {"应发,实发", "92,64.40", 30, nil, "64.40 27.60"},
-		"gross and net, equal":          {"应发,实发", "92,92", 30, nil, "64.40 27.60"},
-		"gross and net, a deduction":    {"应发,扣款,实发", "110,10,100", 30, nil, "70.00 30.00"},
-		"gross and net, unexplained":    {"应发,实发", "92,80", 30, nil, "asked"},
-		"only net":                      {"实发金额", "64.40", 30, nil, "asked"},
-		"only net and no setting":       {"实发金额", "64.40", 0, nil, "64.40 0.00"},
-		"only net, chosen as net":       {"实发金额", "64.40", 30, choice{"net": "实发金额"}, "64.40 0.00 odd"},
-		"only net, chosen as an amount": {"实发金额", "100", 30, choice{"amount": "实发金额"}, "70.00 30.00"},
+		"all three":                           {"应发,储备金,实发", "92.00,27.60,64.40", 30, nil, "64.40 27.60"},
+		"all three and no setting":            {"应发,储备金,实发", "92.00,27.60,64.40", 0, nil, "64.40 27.60"},
+		"against the setting":                 {"应发,储备金,实发", "100,20,80", 30, nil, "80.00 20.00 odd"},
+		"the odd fen reserved":                {"应发,储备金,实发", "0.05,0.02,0.03", 30, nil, "0.03 0.02"},
+		"not adding up":                       {"应发,储备金,实发", "92,27.60,92", 30, nil, "bad"},
+		"net chosen as the amount":            {"应发,储备金,实发", "92.00,27.60,64.40", 30, choice{"amount": "实发"}, "64.40 27.60"},
+		"deducted after gross":                {"应发,储备金,其他扣款,实发", "100,30,5,65", 0, nil, "65.00 30.00"},
+		"deducted before gross":               {"扣款,应发,储备金,实发", "5,100,30,70", 30, nil, "70.00 30.00"},
+		"reserve and net":                     {"储备金,实发金额", "27.60,64.40", 30, nil, "64.40 27.60"},
+		"gross and reserve":                   {"应发,储备金", "92,27.60", 30, nil, "64.40 27.60"},
+		"reserve over gross":                  {"应发,储备金", "92,93", 30, nil, "bad"},
+		"a deduction and no net":              {"应发,扣款", "100,10", 30, nil, "asked"},
+		"that deduction chosen":               {"应发,扣款", "100,10", 30, choice{"deduction": "扣款"}, "63.00 27.00"},
+		"a plain amount":                      {"金额", "92", 30, nil, "64.40 27.60"},
+		"a plain amount and a reserve":        {"金额,储备金", "92,27.60", 30, nil, "asked"},
+		"a plain amount as gross":             {"劳动报酬,储备金,实发", "92,27.60,64.40", 30, nil, "64.40 27.60"},
+		"gross and net, the reserve":          {"应发,实发", "92,64.40", 30, nil, "64.40 27.60"},
+		"gross and net, equal":                {"应发,实发", "92,92", 30, nil, "64.40 27.60"},
+		"gross and net, a deduction":          {"应发,扣款,实发", "110,10,100", 30, nil, "70.00 30.00"},
+		"gross and net, unexplained":          {"应发,实发", "92,80", 30, nil, "asked"},
+		"a remembered amount that is now net": {"应发,实发", "100,70", 30, choice{"amount": "实发"}, "70.00 30.00"},
+		"reserved after a deduction":          {"应发,扣款,实发", "110,10,70", 30, nil, "70.00 30.00"},
+		"reserved before a deduction":         {"应发,扣款,实发", "100,10,60", 30, nil, "60.00 30.00 odd"},
+		"a deduction like the reserve":        {"应发,扣款,实发", "100,30,70", 30, nil, "asked"},
+		"a slip in one row":                   {"应发,实发", "100,65\n2,100,70\n3,10,7", 30, nil, "bad"},
+		"only net":                            {"实发金额", "64.40", 30, nil, "asked"},
+		"only net and no setting":             {"实发金额", "64.40", 0, nil, "64.40 0.00"},
+		"only net, chosen as net":             {"实发金额", "64.40", 30, choice{"net": "实发金额"}, "64.40 0.00 odd"},
+		"only net, chosen as an amount":       {"实发金额", "100", 30, choice{"amount": "实发金额"}, "70.00 30.00"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			list, err := read(batch.Wages, settings.Settings{WageReservePercent: c.percent}, c.chosen, "编号,"+c.headings, "1001,"+c.row)
@@ -145,5 +150,13 @@ func TestTheDigestCoversDetailsAndKeepsItsFirstForm(t *testing.T) {
 		digest := string(b.DigestOf([]batch.Line{line}))
 		assert.False(t, seen[digest], i)
 		seen[digest] = true
+	}
+}
+
+func TestATotalIsKnownByItsWordsAndANameIsNot(t *testing.T) {
+	for last, lines := range map[string]int{"总 金 额,,10": 1, "总数,,10": 1, ",其中,10": 1, ",李其中,10": 2} {
+		list, err := read(batch.Allowances, settings.Settings{}, nil, "编号,姓名,金额", "1001,张三,10", last)
+		require.NoError(t, err, last)
+		assert.Len(t, list.Lines, lines, last)
 	}
 }

@@ -14,8 +14,8 @@ type payColumns struct {
 	gross, deduction, reserve, net table.Key
 	// stated means that the list has settled the reserve, so the setting takes nothing more.
 	stated bool
-	// withheld means that the reserve has no column, and is what lies between gross and net.
-	withheld bool
+	// withheld is the percent that lies between gross and net, where the reserve has no column.
+	withheld int
 }
 
 // payBySheet decides for each sheet, since workshops do not all use one form.
@@ -52,8 +52,12 @@ func (r *reader) payOf(rows []table.Row) (payColumns, error) {
 
 	// An answer confirms every column, so the amount overrules only where it was chosen in place of one.
 	overrules := chose(amount) && (!chose(net) || r.chosen[amount] == r.chosen[net] || r.chosen[amount] == r.chosen[gross])
+	percent := r.rules.WageReservePercent
+	asNet := payColumns{gross: p.gross, deduction: p.deduction, net: amount, stated: true, withheld: percent}
 	// Otherwise a plain amount is whichever of gross and net the list does not name.
 	switch {
+	case p.reserve == "" && overrules && asNet.withholds(rows, percent):
+		return asNet, nil // the choice may be remembered from a month when nothing was kept back
 	case p.reserve == "" && (overrules || p.gross == "" && p.net == ""):
 		return payColumns{gross: amount}, nil
 	case plain == "", p.gross != "" && p.net != "":
@@ -69,7 +73,9 @@ func (r *reader) payOf(rows []table.Row) (payColumns, error) {
 		return ask(amount, fault.Invalid("ambiguous_column", "The list has a reserve, and does not say whether this amount includes it. Choose the column as gross pay or as net pay."))
 	}
 
-	percent := r.rules.WageReservePercent
+	// A deduction that is always the site's percent may be the reserve by another name.
+	likeReserve := func(whole, gap, _ money.Amount) bool { return Agrees(gap, whole, percent) }
+	deductedOnly := func(_, gap, deducted money.Amount) bool { return gap == 0 || gap == deducted }
 	switch {
 	case p.net == "" && !chose(deduction) && slices.ContainsFunc(rows, func(row table.Row) bool { return !(&cells{Row: row}).zero(p.deduction) }):
 		return ask(deduction, fault.Invalid("ambiguous_column",
@@ -79,26 +85,65 @@ func (r *reader) payOf(rows []table.Row) (payColumns, error) {
 	case p.net == "":
 	case percent == 0:
 		p.gross = ""
-	case p.gross != "" && p.everyGap(rows, func(whole, gap, _ money.Amount) bool { return gap >= 0 && Agrees(gap, whole, percent) }):
-		p.stated, p.withheld = true, true
-	case p.gross != "" && p.everyGap(rows, func(_, gap, deducted money.Amount) bool { return gap == 0 || gap == deducted }):
+	case p.everyGap(rows, func(_, _, _ money.Amount) bool { return false }):
+		// Nobody on this sheet has any pay, so there is nothing to ask.
+	case p.withholds(rows, percent):
+		p.stated, p.withheld = true, percent
+	case p.gross != "" && p.everyGap(rows, deductedOnly) && (p.deduction == "" || !p.everyGap(rows, likeReserve)):
 		// Nothing has been kept back, so the setting applies to the net pay.
 	case chose(net):
 		p.gross, p.stated = "", true
 	default:
-		return ask(p.net, fault.Invalid("ambiguous_column",
+		return ask(p.net, fault.Invalid(table.Unclear(p.net),
 			"The list does not say whether the release reserve has been taken from this. Choose the column as the amount to have {0}% of it reserved, or as net pay to leave all of it free.", percent))
 	}
 	return p, nil
 }
 
-// everyGap reports whether what lies between gross and net fits, in every row that can be read.
-func (p payColumns) everyGap(rows []table.Row, fits func(whole, gap, deducted money.Amount) bool) bool {
-	return !slices.ContainsFunc(rows, func(row table.Row) bool {
+// gapTest judges what lies between a row's gross and net pay.
+type gapTest func(whole, gap, deducted money.Amount) bool
+
+// gaps counts the rows that pass the test and those that fail it, of those that have pay and can be read.
+func (p payColumns) gaps(rows []table.Row, fits gapTest) (passed, failed int) {
+	for _, row := range rows {
 		c := cells{Row: row}
-		whole := c.optional(p.gross)
-		return !fits(whole, whole-c.optional(p.net), c.optional(p.deduction)) && c.err == nil && !c.Blank(p.net)
+		whole, paid, deducted := c.optional(p.gross), c.optional(p.net), c.optional(p.deduction)
+		switch {
+		case c.err != nil || paid == 0:
+		case fits(whole, whole-paid, deducted):
+			passed++
+		default:
+			failed++
+		}
+	}
+	return passed, failed
+}
+
+func (p payColumns) everyGap(rows []table.Row, fits gapTest) bool {
+	_, failed := p.gaps(rows, fits)
+	return failed == 0
+}
+
+// withholds reports whether most rows have had the reserve taken. The rest are then
+// refused one by one, so that a slip in one row does not decide everybody's reserve.
+func (p payColumns) withholds(rows []table.Row, percent int) bool {
+	passed, failed := p.gaps(rows, func(whole, gap, deducted money.Amount) bool {
+		_, shown := keptBack(whole, gap, deducted, percent)
+		return shown
 	})
+	return percent > 0 && p.gross != "" && passed > failed
+}
+
+// keptBack returns the reserve that a gap shows, be it taken before the deduction or
+// after, or else the reserve that the gap should have had.
+func keptBack(whole, gap, deducted money.Amount, percent int) (kept money.Amount, shown bool) {
+	if kept = gap - deducted; kept >= 0 && (Agrees(kept, whole, percent) || Agrees(kept, whole-deducted, percent)) {
+		return kept, true
+	}
+	if gap >= 0 && gap != deducted && Agrees(gap, whole, percent) {
+		return gap, true // the gross pay is already less the deduction
+	}
+	return whole.Percent(percent), false
 }
 
 // Agrees reports whether a reserve is the percent of a wage, whichever way the odd fen went.
@@ -118,8 +163,8 @@ func (p payColumns) read(c *cells, line *Line) (whole money.Amount) {
 	if p.net == "" {
 		whole, line.Amount = paid, paid-deducted
 	} else {
-		if whole = c.optional(p.gross); p.withheld {
-			line.Reserve = whole - paid
+		if whole = c.optional(p.gross); p.withheld > 0 {
+			line.Reserve, _ = keptBack(whole, whole-paid, deducted, p.withheld)
 		}
 		line.Amount = paid + line.Reserve
 	}

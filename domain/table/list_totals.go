@@ -17,7 +17,7 @@ func IsTotal(text string) bool {
 	return len(text) < longestNameBytes/4 && !hasDigit(text) && slices.Contains(totalWords, Fold(text))
 }
 
-const totalPattern = `[合总總小共累]\s*[计計]|汇\s*总|总金?额|总和|大\s*写|其中|承前页|过次页|\b(sub-?|grand )?totals?\b|^sum$|^รวม|ยอดรวม`
+const totalPattern = `[合总總小共累]\s*[计計]|汇\s*总|总\s*金?\s*额|总\s*[和数]|大\s*写|^\PL*其中|承前页|过次页|\b(sub-?|grand )?totals?\b|^sum$|^รวม|ยอดรวม`
 
 var (
 	totalWord = regexp.MustCompile(`(?i)` + totalPattern)

@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"bursar/domain/fault"
 	"bursar/domain/money"
@@ -46,8 +47,11 @@ type SheetTotal struct {
 
 // IsQuestion reports whether a refusal is one that Options can settle.
 func IsQuestion(err error) bool {
-	return slices.Contains([]string{"hidden_rows", "missing_column", "ambiguous_column", "ambiguous_amount", "ambiguous_date", "rounded_amount", "ambiguous_sheet", "missing_sheet"}, fault.Code(err))
+	return strings.HasPrefix(fault.Code(err), Unclear("")) || slices.Contains([]string{"hidden_rows", "missing_column", "ambiguous_column", "ambiguous_amount", "ambiguous_date", "rounded_amount", "ambiguous_sheet", "missing_sheet"}, fault.Code(err))
 }
+
+// Unclear is the code of a question about what a column means, to which no answer is a safe default.
+func Unclear(key Key) string { return "unclear_" + string(key) }
 
 // Pass reports a row as passed over. It stays in Rows, so that a caller may pass
 // rows while it ranges over them.

@@ -20,7 +20,7 @@ func (k Kind[T]) ask(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form
 		return page.Form{}, err
 	}
 	layout, err := k.Layout(ctx, tx, upload.Terms)
-	choices := tableview.Offer(upload.Preview, upload.Options)
+	choices := tableview.Offer(upload.Preview, upload.Options, upload.Question)
 	var question templ.Component
 	if upload.Question != nil {
 		question = ui.Notice{Tone: ui.Warn, Title: upload.Question.Message, Detail: phrase.Say("Nothing has been taken from the file yet. Answer below, or upload a corrected file.")}
@@ -36,7 +36,7 @@ func (k Kind[T]) ask(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form
 		Submit: "Read the file this way",
 		Run: func(key string) (page.Done, error) {
 			next := upload
-			next.Options = choices.Options(upload.Question)
+			next.Options = choices.Options()
 			if upload.Question == nil {
 				next.Replaces = upload.ID
 			} else if err := listdb.Supersede(ctx, tx, upload.ID); err != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"bursar/domain/charset"
 	"bursar/domain/fault"
@@ -19,11 +18,15 @@ type Choices struct {
 	before, chosen table.Options
 	headings       []string // one for each of the preview's columns
 	columns, rest  ui.Fields
+	question       string // its code
 }
 
-// Offer starts every input at how the file is read now.
-func Offer(preview table.Preview, options table.Options) *Choices {
+// Offer starts every input at how the file is read now, but leaves a column of unclear meaning for the clerk to choose.
+func Offer(preview table.Preview, options table.Options, question *fault.Error) *Choices {
 	c := &Choices{preview: preview, before: options, chosen: options, headings: make([]string, len(preview.Columns))}
+	if question != nil {
+		c.question = question.Code
+	}
 	offered := []ui.Option[string]{{Value: table.NoColumn, Label: phrase.Say("No column")}}
 	for _, heading := range preview.Headings {
 		if heading != "" {
@@ -32,6 +35,12 @@ func Offer(preview table.Preview, options table.Options) *Choices {
 	}
 	for at, column := range preview.Columns {
 		c.headings[at] = shown(column)
+		if c.question == table.Unclear(column.Key) {
+			c.headings[at] = ""
+			open := append([]ui.Option[string]{{Label: phrase.Say("Choose…")}}, offered...)
+			c.columns = append(c.columns, ui.SelectField("column_"+string(column.Key), column.Label, &c.headings[at], open).Optional())
+			continue
+		}
 		field := ui.SelectField("column_"+string(column.Key), column.Label, &c.headings[at], offered)
 		if column.Required && column.Heading == "" {
 			field.Hint("Choose the column that holds this.")
@@ -65,18 +74,24 @@ func Encoding(options *table.Options) *ui.Field {
 func (c *Choices) Fields() ui.Fields { return slices.Concat(c.columns, c.rest) }
 
 // Options returns what was chosen. A column that was left as it stood stays open, so that each sheet may
-// head it in its own way, unless the question was about columns: then leaving it is the answer.
-func (c *Choices) Options(question *fault.Error) table.Options {
+// head it in its own way, unless it was asked which column is meant: then leaving it is the answer.
+func (c *Choices) Options() table.Options {
 	options := c.chosen
 	options.Columns = map[table.Key]string{}
 	if options.Encoding != c.before.Encoding {
 		return options // the headings on offer were those of the other encoding
 	}
 	maps.Copy(options.Columns, c.before.Columns)
-	asked := question != nil && strings.HasSuffix(question.Code, "_column")
 	for at, column := range c.preview.Columns {
-		if c.headings[at] != shown(column) || asked && column.Heading != "" {
-			options.Columns[column.Key] = c.headings[at]
+		switch heading := c.headings[at]; {
+		case heading == "":
+		case heading != shown(column), heading == column.Heading && c.question == table.Unclear(column.Key):
+			options.Columns[column.Key] = heading
+		case column.Heading == "":
+		case slices.Contains(c.headings[:at], heading) || slices.Contains(c.headings[at+1:], heading):
+			delete(options.Columns, column.Key) // its heading is now chosen for something else
+		case c.question == "ambiguous_column":
+			options.Columns[column.Key] = heading
 		}
 	}
 	return options

@@ -7,7 +7,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
 
+	"bursar/db"
 	"bursar/db/listdb"
+	"bursar/db/settingsdb"
 	"bursar/domain/access"
 	"bursar/web/webtest"
 )
@@ -54,4 +56,22 @@ func TestReadingADraftAnotherWayReplacesItUntilTheFileExpires(t *testing.T) {
 	require.NoError(t, listdb.Prune(t.Context(), site.DB.At(site.DB.Clock().AddDate(0, 0, listdb.KeptDays+1))))
 	require.Zero(t, webtest.Value[int](site, `select count(data) from list_uploads`))
 	require.NotContains(t, clerk.Get(draft.URL.Path).Expect("折后").Text(), "Read it another way")
+}
+
+func TestNetPayAloneIsNotSettledByPressingTheButton(t *testing.T) {
+	t.Parallel()
+	const button, question = "Read the file this way", "whether the release reserve has been taken"
+	for column, want := range map[string]string{"column_amount": "Reserved for release 30.00", "column_net": "Reserved for release 0.00"} {
+		site := webtest.Start(t)
+		site.Write(access.Admin, func(tx *db.Tx) error {
+			next := tx.Settings
+			next.WageReservePercent = 30
+			return settingsdb.Save(t.Context(), tx, next)
+		})
+		site.SignIn(access.Clerk).Get("/batches/new?kind=wages").
+			Submit("Check the file", webtest.Fields{"title": "示例", "count": "1", "total": "100", "file": site.File("net.csv", "代号,实发\n"+webtest.Li+",100\n")}).
+			Submit(button, webtest.Fields{"column_number": "代号"}).Expect(question).
+			Submit(button, nil).Expect(question).
+			Submit(button, webtest.Fields{column: "实发"}).Expect(want)
+	}
 }
