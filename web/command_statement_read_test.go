@@ -25,7 +25,7 @@ func readStatement(t *testing.T, content string, flags ...string) (status int, o
 func TestStatementReadPrintsNullForWhatTheFileDoesNotSay(t *testing.T) {
 	status, out, _ := readStatement(t, "账号：1000000001\n日期,收入,余额,对方户名\n2026-12-01,200,3200,王五", "--json")
 	require.Zero(t, status)
-	assert.JSONEq(t, `{"format": "CSV", "statements": [{"account": "1000000001", "currency": null,
+	assert.JSONEq(t, `{"format": "CSV", "statements": [{"account": "1000000001", "currency": null, "encoding": "utf-8",
 		"opening": "3000.00", "closing": "3200.00", "from": null, "to": null, "warnings": [],
 		"lines": [{"booked_on": "2026-12-01", "time": null, "amount": "200.00", "balance": "3200.00", "serial": null, "name": "王五",
 			"account": null, "sub_account": null, "memo": null, "reference": null, "reversal": false}]}]}`, out)

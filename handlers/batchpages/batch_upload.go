@@ -14,6 +14,7 @@ import (
 	"bursar/domain/export"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
+	"bursar/domain/table"
 	"bursar/handlers/listpages"
 	"bursar/handlers/page"
 	"bursar/views/batchview"
@@ -52,6 +53,10 @@ var lists = listpages.Kind[batchForm]{
 	Form: func(form batchForm) string { return ui.Href("/batches/new", "kind", string(form.Terms.Kind)) },
 	Layout: func(_ context.Context, _ *db.Tx, form batchForm) (listdb.Layout, error) {
 		return listdb.Layout{Kind: listdb.Batch + "/" + string(form.Terms.Kind), Schema: batch.Schema(form.Terms.Kind)}, nil
+	},
+	Report: func(tx *db.Tx, u listdb.Upload[batchForm]) (table.Report, error) {
+		list, err := batch.Read(u.Data, u.Terms.Terms, tx.Settings, u.Options)
+		return list.Reading, err
 	},
 	Accept: func(ctx context.Context, tx *db.Tx, key string, u listdb.Upload[batchForm]) (page.Done, error) {
 		b, err := batchdb.Upload(ctx, tx, key, batchdb.File{Terms: u.Terms.Terms, Control: u.Terms.Control, Name: u.Name, Data: u.Data, Options: u.Options})

@@ -30,6 +30,8 @@ type Kind[T any] struct {
 	// Accept is the area's next step. The record that it makes has the upload's id, which is tx.CallerID(key).
 	// It refuses what another reading might mend at the field "file".
 	Accept func(ctx context.Context, tx *db.Tx, key string, upload listdb.Upload[T]) (page.Done, error)
+	// Report, if set, says how the area itself read a file that it has accepted, since it may pass over more rows.
+	Report func(tx *db.Tx, upload listdb.Upload[T]) (table.Report, error)
 	// About is the subject of the record, if that outlasts the file.
 	About func(ref.ID) db.Subject
 	// Withdraw, if set, gives up a record whose file has been read another way, or refuses to.
@@ -97,6 +99,11 @@ func (k Kind[T]) read(ctx context.Context, tx *db.Tx, key string, layout listdb.
 	}
 	if !upload.Replaces.IsZero() {
 		if err := listdb.Supersede(ctx, tx, upload.Replaces); err != nil {
+			return done, err
+		}
+	}
+	if k.Report != nil {
+		if upload.Preview.Report, err = k.Report(tx, upload); err != nil {
 			return done, err
 		}
 	}

@@ -70,7 +70,7 @@ func listed(items []batch.Item) string {
 		if texts[i] = item.Name; item.Quantity != "" {
 			texts[i] += " × " + item.Quantity
 		}
-		texts[i] += " " + item.Amount.Grouped()
+		texts[i] += " = " + item.Amount.Grouped()
 	}
 	return strings.Join(texts, "; ")
 }
