@@ -41,7 +41,8 @@ func revise(ctx context.Context, tx *db.Tx, b batch.Batch, change func(*batch.Li
 	}
 	var changed []batch.Line
 	for i, line := range lines {
-		if was := stored[i]; was.LeftOut != line.LeftOut || was.Account != line.Account || encode(was.Problem) != encode(line.Problem) {
+		if was := stored[i]; was.LeftOut != line.LeftOut || was.Account != line.Account ||
+			was.Repeats != line.Repeats || was.Confirmed != line.Confirmed || encode(was.Problem) != encode(line.Problem) {
 			changed = append(changed, line)
 		}
 	}
@@ -64,7 +65,15 @@ func judge(ctx context.Context, tx *db.Tx, b *batch.Batch, lines []batch.Line) e
 	for _, account := range accounts {
 		prisoners[account.Number] = account
 	}
+	for i, line := range lines {
+		if line.Repeated() { // the other batch may have been reversed or rejected since
+			lines[i].LeftOut, lines[i].Repeats = false, ""
+		}
+	}
 	batch.Identify(lines, prisoners)
+	if err := leaveOutRepeats(ctx, tx, *b, lines); err != nil {
+		return err
+	}
 	if b.Kind == batch.Wages && slices.ContainsFunc(lines, func(line batch.Line) bool { return !line.Stated }) {
 		b.ReservePercent = tx.Settings.WageReservePercent
 	}

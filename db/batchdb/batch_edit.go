@@ -39,6 +39,7 @@ func LeaveOut(ctx context.Context, tx *db.Tx, seen Seen, rows []int, reason stri
 	var left batch.Sum
 	b, err = revise(ctx, tx, b, func(line *batch.Line) {
 		if !line.LeftOut && (slices.Contains(rows, line.No) || len(rows) == 0 && !line.Good()) {
+			line.Repeats, line.Confirmed = "", ""
 			line.LeftOut, left.Count, left.Total = true, left.Count+1, left.Total+line.Amount
 		}
 	})

@@ -62,7 +62,7 @@ func lockIn(ctx context.Context, tx *db.Tx, id ref.ID, state batch.State) (batch
 const selectBatches = `
 	select id, no, kind, title, category, against, file_name, fingerprint, made_at,
 		control_count, control_total, good_count, good_total, bad_count, bad_total, left_out_count, left_out_total,
-		reserve_percent, digest, state, version, maker, posted_on, reason, failure, paper, seal
+		reserve_percent, digest, state, version, maker, posted_on, reason, failure, paper, period, seal
 	from batches where institution_id = $1 and `
 
 var seals = db.Seals[batch.Batch]{
@@ -73,7 +73,7 @@ var seals = db.Seals[batch.Batch]{
 		var failure string
 		err = row.Scan(&b.ID, &b.No, &b.Kind, &b.Title, &b.Category, &b.Against, &b.FileName, &b.Fingerprint, &b.MadeAt,
 			&b.Control.Count, &b.Control.Total, &b.Good.Count, &b.Good.Total, &b.Bad.Count, &b.Bad.Total, &b.LeftOut.Count, &b.LeftOut.Total,
-			&b.ReservePercent, &b.Digest, &b.State, &b.Version, &b.Maker, &b.PostedOn, &b.Reason, &failure, &b.Paper)
+			&b.ReservePercent, &b.Digest, &b.State, &b.Version, &b.Maker, &b.PostedOn, &b.Reason, &failure, &b.Paper, &b.Period)
 		b.Failure = decode(failure)
 		return b, err
 	},
@@ -94,8 +94,8 @@ func save(ctx context.Context, tx *db.Tx, b *batch.Batch) error {
 	return tx.QueryRow(ctx, `
 		insert into batches (id, institution_id, kind, title, category, against, file_name, fingerprint, made_at,
 			control_count, control_total, good_count, good_total, bad_count, bad_total, left_out_count, left_out_total,
-			reserve_percent, digest, state, version, maker, posted_on, reason, failure, seal, paper)
-		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27)
+			reserve_percent, digest, state, version, maker, posted_on, reason, failure, seal, paper, period)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28)
 		on conflict (id) do update set (
 			control_count, control_total, good_count, good_total, bad_count, bad_total, left_out_count, left_out_total,
 			reserve_percent, digest, state, version, maker, posted_on, reason, failure, seal)
@@ -104,7 +104,7 @@ func save(ctx context.Context, tx *db.Tx, b *batch.Batch) error {
 		b.ID, tx.Institution(), b.Kind, b.Title, b.Category, b.Against, b.FileName, b.Fingerprint, b.MadeAt,
 		b.Control.Count, b.Control.Total, b.Good.Count, b.Good.Total, b.Bad.Count, b.Bad.Total, b.LeftOut.Count, b.LeftOut.Total,
 		b.ReservePercent, b.Digest, b.State, b.Version, b.Maker, b.PostedOn, b.Reason, encode(b.Failure), seals.Of(tx, *b),
-		b.Paper).Scan(&b.No)
+		b.Paper, b.Period).Scan(&b.No)
 }
 
 func encode(message phrase.Message) string {

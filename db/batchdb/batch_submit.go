@@ -64,12 +64,16 @@ func Describe(ctx context.Context, tx *db.Tx, b batch.Batch) (reviewdb.Proposal,
 	content := review.Content{
 		Title: phrase.Say("{0}: {1}", b.Kind, b.Title), Link: "/batches/" + b.ID.String(),
 		Facts: append([]phrase.Fact{
-			phrase.Is("File", b.FileName), phrase.Is("Control figures", b.Control.Say()), phrase.Is("To be posted", b.Good.Say()),
+			phrase.Is("File", b.FileName), phrase.Is("For the month", b.Month(tx.Day)),
+			phrase.Is("Control figures", b.Control.Say()), phrase.Is("To be posted", b.Good.Say()),
 		}, split.Facts()...),
 		Warnings: split.Warnings(),
 	}
 	if b.LeftOut.Count > 0 {
 		content.Warnings = append(content.Warnings, phrase.Say("Left out on purpose: {0}.", b.LeftOut.Say()))
+	}
+	if err := describeRepeats(ctx, tx, b.ID, &content); err != nil {
+		return reviewdb.Proposal{}, err
 	}
 	// Adjustments may cancel out, so their weight is what they move either way.
 	moved, err := db.One[batch.Sum](ctx, tx, `
@@ -97,6 +101,9 @@ func approve(ctx context.Context, tx *db.Tx, _ review.Review, rows sealedRows) e
 	if err := checkPostable(ctx, tx, b); err != nil {
 		return err
 	}
+	if err := acceptRepeats(ctx, tx, b.ID); err != nil {
+		return err
+	}
 	b.State = batch.Posting
 	return handOver(ctx, tx, b)
 }
@@ -122,6 +129,9 @@ func checkPostable(ctx context.Context, tx *db.Tx, b batch.Batch) error {
 	}
 	now := b
 	if err := judge(ctx, tx, &now, lines); err != nil {
+		return err
+	}
+	if err := checkUnrepeated(lines); err != nil {
 		return err
 	}
 	for _, line := range lines {

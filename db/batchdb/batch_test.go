@@ -147,7 +147,7 @@ func TestEveryBadRowIsNamedAndNothingPostsUntilItIsLeftOut(t *testing.T) {
 	require.Equal(t, amount("31"), o.House(ledger.Canteen).Book)
 	require.Equal(t, amount("60"), o.House(ledger.Medical).Book)
 
-	_, err = o.submit(o.upload(batch.Terms{Kind: batch.Charges}, "2,,1,\n", 1, "10"))
+	_, err = o.submit(o.upload(batch.Terms{Kind: batch.Charges}, "2,,7,\n", 1, "10"))
 	require.Equal(t, "wrong_control", fault.Code(err))
 }
 

@@ -25,7 +25,7 @@ type File struct {
 // Upload reads and checks a file, and keeps it as a draft with every row's problem.
 // It posts nothing. The same key again gives the first batch.
 func Upload(ctx context.Context, tx *db.Tx, key string, file File) (batch.Batch, error) {
-	if err := cmp.Or(db.CheckKey(key), file.Check(tx.Settings.Categories), fault.CheckText("file", file.Name, batch.MaxTitleLength)); err != nil {
+	if err := cmp.Or(db.CheckKey(key), file.Check(tx.Settings.Categories), file.CheckPeriod(tx.Day), fault.CheckText("file", file.Name, batch.MaxTitleLength)); err != nil {
 		return batch.Batch{}, err
 	}
 	list, err := batch.Read(file.Data, file.Terms, tx.Settings, file.Options)

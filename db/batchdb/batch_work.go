@@ -50,6 +50,12 @@ func post(ctx context.Context, tx *db.Tx, b batch.Batch) error {
 	if err != nil {
 		return err
 	}
+	if err := leaveOutRepeats(ctx, tx, b, lines); err != nil {
+		return err
+	}
+	if err := checkUnrepeated(lines); err != nil {
+		return err
+	}
 	orders, _, err := ordersOf(ctx, tx, b, lines)
 	if err != nil {
 		return err

@@ -21,20 +21,24 @@ type Show string
 
 // The choices.
 const (
-	ShowGood    Show = "good"
-	ShowBad     Show = "bad"
-	ShowLeftOut Show = "left_out"
-	ShowRejects Show = "rejects" // bad or left out
+	ShowGood      Show = "good"
+	ShowBad       Show = "bad"
+	ShowLeftOut   Show = "left_out"
+	ShowRejects   Show = "rejects" // bad or left out
+	ShowRepeated  Show = "repeated"
+	ShowConfirmed Show = "confirmed"
 )
 
 var shows = map[Show]struct {
 	label phrase.Text
 	term  string
 }{
-	ShowGood:    {"Good rows", `problem = '' and not left_out`},
-	ShowBad:     {"Bad rows", `problem <> '' and not left_out`},
-	ShowLeftOut: {"Rows left out", `left_out`},
-	ShowRejects: {"Rejected rows", `(problem <> '' or left_out)`},
+	ShowGood:      {"Good rows", `problem = '' and not left_out`},
+	ShowBad:       {"Bad rows", `problem <> '' and not left_out`},
+	ShowLeftOut:   {"Rows left out", `left_out`},
+	ShowRejects:   {"Rejected rows", `(problem <> '' or left_out)`},
+	ShowRepeated:  {"Already in another batch", `repeats <> '' and confirmed = ''`},
+	ShowConfirmed: {"Posted again", `confirmed <> '' and problem = '' and not left_out`},
 }
 
 // Label names the choice for people.
@@ -63,7 +67,7 @@ func Lines(ctx context.Context, tx *db.Tx, id ref.ID, filter LineFilter, after i
 		var problem, items string
 		err = row.Scan(&l.No, &l.Number, &l.Name, (*int64)(&l.Amount), (*string)(&l.Category), &l.Memo,
 			&l.Unreadable, &l.Typed, &l.TypedCategory, (*int64)(&l.Account), &problem, &l.LeftOut,
-			&l.Sheet, &l.Row, &l.Stated, (*int64)(&l.Reserve), (*string)(&l.House), &items)
+			&l.Sheet, &l.Row, &l.Stated, (*int64)(&l.Reserve), (*string)(&l.House), &items, &l.Repeats, &l.Confirmed)
 		l.Row, l.Problem = cmp.Or(l.Row, l.No), decode(problem)
 		if err == nil && items != "" && json.Unmarshal([]byte(items), &l.Items) != nil {
 			err = batch.ErrTampered
@@ -71,7 +75,7 @@ func Lines(ctx context.Context, tx *db.Tx, id ref.ID, filter LineFilter, after i
 		return l, err
 	}, `
 		select row_no, number, name, amount, category, memo, unreadable, typed, typed_category, account_id, problem, left_out,
-			sheet, sheet_row, stated, reserve, house, items
+			sheet, sheet_row, stated, reserve, house, items, repeats, confirmed
 		from batch_lines where `+term+c.Page("row_no", limit), append([]any{tx.Institution()}, c.Args...)...)
 }
 
@@ -95,6 +99,8 @@ func saveLines(ctx context.Context, tx *db.Tx, id ref.ID, lines []batch.Line) er
 		db.Int("account_id", func(l *batch.Line) ledger.AccountID { return l.Account }),
 		db.Text("problem", func(l *batch.Line) string { return encode(l.Problem) }),
 		db.Bool("left_out", func(l *batch.Line) bool { return l.LeftOut }),
+		db.Text("repeats", func(l *batch.Line) string { return l.Repeats }),
+		db.Text("confirmed", func(l *batch.Line) string { return l.Confirmed }),
 		db.Text("sheet", func(l *batch.Line) string { return l.Sheet }),
 		db.Int("sheet_row", func(l *batch.Line) int { return l.Row }),
 		db.Bool("stated", func(l *batch.Line) bool { return l.Stated }),
@@ -108,6 +114,7 @@ func saveLines(ctx context.Context, tx *db.Tx, id ref.ID, lines []batch.Line) er
 			return string(encoded)
 		}),
 	}}.QueueInsert(&queued, lines, `on conflict (batch_id, row_no) do update
-		set account_id = excluded.account_id, name = excluded.name, problem = excluded.problem, left_out = excluded.left_out`)
+		set account_id = excluded.account_id, name = excluded.name, problem = excluded.problem, left_out = excluded.left_out,
+			repeats = excluded.repeats, confirmed = excluded.confirmed`)
 	return tx.Send(ctx, &queued)
 }

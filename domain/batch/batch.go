@@ -81,6 +81,8 @@ type Terms struct {
 	Category spending.Category
 	// Against is the other side of adjustments.
 	Against ledger.AccountKind
+	// Period is the first day of the month that it is for. Zero is the month of its posting.
+	Period calendar.Day `json:",omitzero"`
 }
 
 // Check refuses terms that are incomplete, or do not fit the kind.
@@ -163,6 +165,9 @@ func (b Batch) Content() seal.Content {
 		Text(string(b.State)).Int(int64(b.Version)).Text(b.Maker).Int(int64(b.PostedOn)).Text(b.Reason)
 	for _, sum := range []Sum{b.Control, b.Good, b.Bad, b.LeftOut} {
 		content = content.Int(int64(sum.Count)).Int(int64(sum.Total))
+	}
+	if b.Period != 0 {
+		content = seal.Of("batch period/1").Bytes(content.Hash()).Int(int64(b.Period))
 	}
 	if len(b.Paper.Counts)+len(b.Paper.Totals) == 0 {
 		return content

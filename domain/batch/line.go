@@ -52,6 +52,8 @@ type Line struct {
 	// Problem is why the line cannot be posted.
 	Problem phrase.Message
 	LeftOut bool
+	// Repeats numbers the other batches that have the line, and Confirmed says why it is due all the same.
+	Repeats, Confirmed string
 }
 
 // Good reports whether the line would be posted.
@@ -78,6 +80,11 @@ func (b Batch) DigestOf(lines []Line) []byte {
 		if line.Good() {
 			content = content.Int(int64(line.No)).Int(int64(line.Account)).Text(line.Number).Text(line.Name).
 				Int(int64(line.Amount)).Text(string(line.Category)).Text(line.Memo)
+		}
+	}
+	for _, line := range lines {
+		if line.Good() && line.Confirmed != "" {
+			content = seal.Of("batch repeat/1").Bytes(content.Hash()).Int(int64(line.No)).Text(line.Repeats).Text(line.Confirmed)
 		}
 	}
 	if !slices.ContainsFunc(lines, func(line Line) bool { return line.Good() && line.detailed() }) {

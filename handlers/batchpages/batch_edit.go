@@ -55,13 +55,9 @@ func leaveOut(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 	if err != nil {
 		return page.Form{}, err
 	}
-	var rows []int
+	rows, err := tickedRows(r)
 	what := phrase.Say("Every bad row will be left out: {0}.", d.Bad.Say())
-	if r.Query(ui.TickName) != "" {
-		var ticked []string
-		ticked, err = r.Ticked()
-		// What is not a number is row zero, which no file has.
-		rows = db.Map(ticked, func(text string) int { row, _ := strconv.Atoi(text); return row })
+	if len(rows) > 0 {
 		what = phrase.Say("The ticked rows will be left out: {0|row|rows}.", len(rows))
 	}
 	var reason string
@@ -70,6 +66,30 @@ func leaveOut(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		return err
 	}, "The rows are left out. They can be downloaded, corrected and sent as another batch.")
 	form.Above = ui.Notice{Tone: ui.Warn, Title: what}
+	return form, err
+}
+
+func tickedRows(r *page.Request) ([]int, error) {
+	if r.Query(ui.TickName) == "" {
+		return nil, nil
+	}
+	ticked, err := r.Ticked()
+	// What is not a number is row zero, which no file has.
+	return db.Map(ticked, func(text string) int { row, _ := strconv.Atoi(text); return row }), err
+}
+
+func confirmRepeats(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	d, err := findDraft(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
+	rows, err := tickedRows(r)
+	var reason string
+	form := d.form("Confirm as due again", ui.Fields{ui.TextField("reason", "Reason", &reason).Focused()}, func(string) error {
+		_, err := batchdb.ConfirmRepeats(ctx, tx, d.seen, rows, reason)
+		return err
+	}, "The rows are back in the batch. The reviewer is asked to accept each duplicate.")
+	form.Above = ui.Say(ui.Warn, "Another batch has these rows for this period. Confirm them only if the money is due a second time.")
 	return form, err
 }
 

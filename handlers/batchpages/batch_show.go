@@ -74,10 +74,10 @@ func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 			tile("Bad rows", b.Bad).Flag(b.Bad.Count > 0, ui.Bad), tile("Rows left out", b.LeftOut),
 		), reading)...),
 		Below: batchview.Record(slices.Concat(
-			[]ui.Fact{ui.Text("File", b.FileName)}, ui.Stated(split.Facts()), []ui.Fact{ui.Day("Posted on", b.PostedOn), ui.Text("Reason", b.Reason)},
+			[]ui.Fact{ui.Text("File", b.FileName), ui.Code("For the month", b.Month(tx.Day))}, ui.Stated(split.Facts()), []ui.Fact{ui.Day("Posted on", b.PostedOn), ui.Text("Reason", b.Reason)},
 		), events),
 		Filters: ui.Fields{
-			ui.SelectField("show", "State", &filter.Show, ui.Options(batchdb.ShowBad, batchdb.ShowLeftOut, batchdb.ShowGood)),
+			ui.SelectField("show", "State", &filter.Show, ui.Options(batchdb.ShowBad, batchdb.ShowLeftOut, batchdb.ShowRepeated, batchdb.ShowConfirmed, batchdb.ShowGood)),
 			ui.TextField("q", "Number or name", &filter.Search),
 		},
 		Table: batchview.Lines(b, split, tx.Settings.Categories),
@@ -88,8 +88,11 @@ func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 	}
 	if b.State == batch.Draft && r.Actor.May(access.PostBatches) {
 		lines.Ticked = []ui.Action{{Label: "Leave these rows out", Href: batchview.Path(b.ID, "leave-out")}}
+		if b.LeftOut.Count > 0 {
+			lines.Ticked = append(lines.Ticked, ui.Action{Label: "Confirm as due again", Href: batchview.Path(b.ID, "confirm")})
+		}
 		lines.Table.Tick = func(line batch.Line) string {
-			if line.LeftOut {
+			if line.LeftOut && !line.Repeated() {
 				return ""
 			}
 			return strconv.Itoa(line.No)
@@ -146,6 +149,11 @@ func notices(ctx context.Context, tx *db.Tx, b batch.Batch) (shown []templ.Compo
 	for _, twin := range twins {
 		shown = append(shown, ui.Notice{Tone: ui.Warn, Title: twin.AsTwin(tx.Zone), Link: ui.Action{Label: "See that batch", Href: batchview.Path(twin.ID)}})
 	}
+	repeated, confirmed, err := batchdb.Repeats(ctx, tx, b.ID)
+	if err != nil {
+		return nil, false, err
+	}
+	shown = append(shown, repeatNotices(b, repeated, confirmed)...)
 	funding, err := batchdb.Funding(ctx, tx, b)
 	obstacles := b.Obstacles(funding)
 	unfunded := slices.DeleteFunc(funding, func(funds batch.Funds) bool { return funds.Missing() == 0 })
@@ -165,6 +173,23 @@ func notices(ctx context.Context, tx *db.Tx, b batch.Batch) (shown []templ.Compo
 		shown = append(shown, notice)
 	}
 	return shown, len(obstacles) == 0, err
+}
+
+func repeatNotices(b batch.Batch, repeated, confirmed []batch.Line) (shown []templ.Component) {
+	see := func(show batchdb.Show) ui.Action {
+		return ui.Action{Label: "See those rows", Href: ui.Href(batchview.Path(b.ID), "show", string(show))}
+	}
+	if len(repeated) > 0 {
+		notice := ui.Notice{Tone: ui.Warn, Title: batch.SayRepeated(repeated), Link: see(batchdb.ShowRepeated)}
+		if b.Kind == batch.Charges && b.State == batch.Draft {
+			notice.Link = ui.Action{Label: "Confirm them all as due again", Href: batchview.Path(b.ID, "confirm"), Needs: access.PostBatches}
+		}
+		shown = append(shown, notice)
+	}
+	if len(confirmed) > 0 {
+		shown = append(shown, ui.Notice{Tone: ui.Warn, Title: batch.SayConfirmed(confirmed), Link: see(batchdb.ShowConfirmed)})
+	}
+	return shown
 }
 
 func fundingAdvice(b batch.Batch, funds batch.Funds) (phrase.Message, ui.Action) {

@@ -69,9 +69,14 @@ var lists = listpages.Kind[batchForm]{
 }
 
 func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
-	var sent ui.Upload
+	var (
+		sent   ui.Upload
+		period string
+	)
 	file := batchdb.File{Terms: batch.Terms{Kind: kindOf(r)}}
 	fields := ui.Fields{ui.TextField("title", "Title of the batch", &file.Title).Hint("It is the memo of every row that has none.")}
+	fields = append(fields, ui.TextField("period", "For the month", &period).Optional().
+		Hint("Like 2026-03. Left empty, it is the month of posting. Rows that another batch has for that month are left out."))
 	if file.Kind == batch.Charges {
 		fields = append(fields, ui.SelectField("category", "Category", &file.Category, ui.OptionsOf(tx.Settings.Categories.Named(), tx.Settings.Categories.Choice)).
 			Optional().Hint("For rows that name none. Left empty, they are canteen goods."))
@@ -91,7 +96,10 @@ func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		})...),
 		Fields: fields,
 		Submit: "Check the file",
-		Run: func(key string) (page.Done, error) {
+		Run: func(key string) (_ page.Done, err error) {
+			if file.Period, err = batch.ParsePeriod(period); err != nil {
+				return page.Done{}, err
+			}
 			return lists.Receive(ctx, tx, key, batchForm{file.Terms, file.Control}, sent)
 		},
 	}, nil

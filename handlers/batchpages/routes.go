@@ -27,6 +27,7 @@ func Register(router *page.Router) {
 	router.Post("/batches/:id/check", access.PostBatches, recheck)
 	router.Post("/batches/:id/put-back", access.PostBatches, putBack)
 	router.Form("/batches/:id/leave-out", access.PostBatches, leaveOut)
+	router.Form("/batches/:id/confirm", access.PostBatches, confirmRepeats)
 	router.Form("/batches/:id/control", access.PostBatches, correctControl)
 	router.Form("/batches/:id/fund", access.PostBatches, expectFunding)
 	router.Form("/batches/:id/discard", access.PostBatches, discard)

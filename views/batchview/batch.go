@@ -51,6 +51,8 @@ func Lines(b batch.Batch, split batch.Split, categories spending.Categories) ui.
 				verdict = ui.State("State", "Left out", ui.Plain)
 			} else if !l.Good() {
 				verdict = ui.State("State", "Cannot be posted", ui.Bad)
+			} else if l.Confirmed != "" {
+				verdict = ui.State("State", "Posted again", ui.Warn)
 			}
 			return []ui.Fact{
 				ui.Text("Worksheet", l.Sheet).If(split.Sheets), ui.Count("Row", l.Row), number, ui.Text("Name", l.Name), ui.Money("Amount", l.Amount).BlankZero(),

@@ -69,6 +69,12 @@ func (s *site) approvedWages(ctx context.Context) (ref.ID, error) {
 		if _, err := ledgerdb.PostOne(ctx, tx, funding); err != nil {
 			return none, err
 		}
+		// Each list is for a month of its own, or its rows would be left out as paid.
+		before, err := db.Value[int](ctx, tx, `select count(*) from batches`)
+		if err != nil {
+			return none, err
+		}
+		file.Period = tx.Day.MonthStart().AddMonths(-before)
 		if uploaded, err = batchdb.Upload(ctx, tx, rand.Text(), file); err != nil {
 			return none, err
 		}

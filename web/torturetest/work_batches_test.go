@@ -5,6 +5,11 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"bursar/domain/calendar"
 )
 
 // uploadBatch sends a file of wages, allowances, charges or adjustments for review, or discards it if it has a bad row.
@@ -20,6 +25,9 @@ func (c *caller) uploadBatch() bool {
 	return c.sendBatch(kind, b)
 }
 
+// batchesSent spreads the batches over the months, so that few rows are left out as repeats.
+var batchesSent atomic.Int64
+
 func (c *caller) sendBatch(kind string, b *batch) bool {
 	file, total := "编号,金额\n", int64(0)
 	for _, account := range slices.Sorted(maps.Keys(b.gives)) {
@@ -32,9 +40,14 @@ func (c *caller) sendBatch(kind string, b *batch) bool {
 	var accepted bool
 	b.id, accepted = c.submit(c.clerk, "/batches/new?kind="+kind, form{
 		"title": "示例批次", "count": strconv.Itoa(len(b.gives)), "total": yuan(total), "against": "fees", "file": file,
+		"period": calendar.Of(time.Now(), time.UTC).MonthStart().AddMonths(-int(batchesSent.Add(1) % 100)).String()[:len("2006-01")],
 	})
 	if !accepted {
 		return false
+	}
+	repeated := value[string](c.world, `select coalesce(string_agg(number, ' '), '') from batch_lines where batch_id = $1 and left_out`, b.id)
+	for _, account := range strings.Fields(repeated) {
+		delete(b.gives, account)
 	}
 	c.model.upload(b)
 	seen := form{"version": value[string](c.world, `select version::text from batches where id = $1`, b.id)}
