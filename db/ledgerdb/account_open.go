@@ -62,13 +62,9 @@ func OpenAccounts(ctx context.Context, tx *db.Tx, asked ...NewAccount) ([]ledger
 // lockForOpening refuses a number that is taken, and a second prisoner at a
 // dedicated bank account.
 func lockForOpening(ctx context.Context, tx *db.Tx, accounts []ledger.Account) (map[ledger.BankAccountID]ledger.BankAccount, error) {
-	joining, numbers := map[ledger.BankAccountID]int{}, map[string]bool{}
+	joining := map[ledger.BankAccountID]int{}
 	for _, account := range accounts {
-		if numbers[account.Number] {
-			return nil, numberTaken(account.Number)
-		}
 		joining[account.BankAccount]++
-		numbers[account.Number] = true
 	}
 	banks := map[ledger.BankAccountID]ledger.BankAccount{}
 	for _, id := range slices.Sorted(maps.Keys(joining)) {
@@ -87,15 +83,26 @@ func lockForOpening(ctx context.Context, tx *db.Tx, accounts []ledger.Account) (
 			return nil, fault.Invalid("dedicated_in_use", "Bank account {0} is dedicated to one prisoner.", bank.Number).On("bank_account")
 		}
 	}
-	taken, err := AccountsWhere(ctx, tx, `a.number = any($2) limit 1`, slices.Collect(maps.Keys(numbers)))
-	if err == nil && len(taken) > 0 {
-		err = numberTaken(taken[0].Number)
+	// No index knows that 01001 is 1001, so admissions take turns.
+	if _, err := tx.Exec(ctx, `select pg_advisory_xact_lock(hashtextextended('account numbers', $1))`, tx.Institution()); err != nil {
+		return nil, err
 	}
-	return banks, err
+	numbers, err := Numbers(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	for _, account := range accounts {
+		if err := numbers.Take(account.Number); err != nil {
+			return nil, err
+		}
+	}
+	return banks, nil
 }
 
-func numberTaken(number string) error {
-	return fault.Conflict("duplicate_account", "Account {0} already exists.", number).On("number")
+// Numbers returns the numbers of all the institution's accounts.
+func Numbers(ctx context.Context, tx *db.Tx) (ledger.Numbers, error) {
+	stored, err := db.Values[string](ctx, tx, `select number from accounts where institution_id = $1 order by id`, tx.Institution())
+	return ledger.NumbersOf(stored), err
 }
 
 // insertAccounts stores empty accounts. It draws their ids first, since the seal

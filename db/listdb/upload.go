@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"bursar/db"
+	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ref"
 	"bursar/domain/table"
@@ -44,17 +45,18 @@ func Keep[T any](ctx context.Context, tx *db.Tx, u Upload[T]) error {
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec(ctx, `insert into list_uploads values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
-		u.ID, tx.Institution(), u.Kind, terms, u.Name, u.Data, u.Options, u.Preview, u.Question, u.Replaces, u.Subject, u.UploadedAt)
+	_, err = tx.Exec(ctx, `insert into list_uploads values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`,
+		u.ID, tx.Institution(), u.Kind, terms, u.Name, u.Data, u.Options, u.Preview, u.Question, u.Replaces, u.Subject, u.UploadedAt, tx.Actor.Ref)
 	return err
 }
 
-// Get returns an upload whose file is still kept.
+// Get returns an upload whose file is still kept. Someone who may not read the books finds only their own.
 func Get[T any](ctx context.Context, tx *db.Tx, kind string, id ref.ID) (u Upload[T], _ error) {
 	var terms []byte
 	err := tx.QueryRow(ctx, `
 		select id, kind, terms, file_name, data, options, reading, question, replaces, subject, uploaded_at from list_uploads
-		where institution_id = $1 and kind = $2 and id = $3 and data is not null and uploaded_at >= $4`, tx.Institution(), kind, id, expiredBefore(tx.Now)).
+		where institution_id = $1 and kind = $2 and id = $3 and data is not null and uploaded_at >= $4 and ($5 or maker = $6)`,
+		tx.Institution(), kind, id, expiredBefore(tx.Now), tx.Actor.May(access.ReadBooks), tx.Actor.Ref).
 		Scan(&u.ID, &u.Kind, &terms, &u.Name, &u.Data, &u.Options, &u.Preview, &u.Question, db.IDField(&u.Replaces), &u.Subject, &u.UploadedAt)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return u, errGone

@@ -41,11 +41,15 @@ func dryRun(ctx context.Context, tx *db.Tx, file File) (opening moving.Opening, 
 		return opening, bank, fault.On("file", err)
 	}
 	accounts, err := ledgerdb.AccountsWhere(ctx, tx, `a.number = any($2)`, db.Map(opening.Rows, func(row moving.Row) string { return row.Number }))
+	if err != nil {
+		return opening, bank, err
+	}
 	known := map[string]ledger.Account{}
 	for _, account := range accounts {
 		known[account.Number] = account
 	}
-	opening.Judge(bank.ID, known)
+	numbers, err := ledgerdb.Numbers(ctx, tx)
+	opening.Judge(bank.ID, known, numbers)
 	return opening, bank, err
 }
 

@@ -31,13 +31,15 @@ func Keep(ctx context.Context, tx *db.Tx, id ref.ID, file File) error {
 	if _, err := DryRun(ctx, tx, file); err != nil {
 		return err
 	}
-	_, err := tx.Exec(ctx, `insert into openings values ($1, $2, $3, $4, $5) on conflict do nothing`, id, tx.Institution(), file.Terms, file.Name, file.Data)
+	_, err := tx.Exec(ctx, `insert into openings (id, institution_id, terms, file_name, data, maker) values ($1, $2, $3, $4, $5, $6) on conflict do nothing`,
+		id, tx.Institution(), file.Terms, file.Name, file.Data, tx.Actor.Ref)
 	return err
 }
 
-// Kept returns what Keep has stored.
+// Kept returns what Keep has stored. Someone who may not read the books finds only their own.
 func Kept(ctx context.Context, tx *db.Tx, id ref.ID) (Upload, error) {
-	return db.One[Upload](ctx, tx, `select terms, file_name, data, loaded from openings where institution_id = $1 and id = $2`, tx.Institution(), id)
+	return db.One[Upload](ctx, tx, `select terms, file_name, data, loaded from openings where institution_id = $1 and id = $2 and ($3 or maker = $4)`,
+		tx.Institution(), id, tx.Actor.May(access.ReadBooks), tx.Actor.Ref)
 }
 
 // sealedFile is what a reviewer approves: these terms and these very bytes.

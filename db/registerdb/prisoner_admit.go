@@ -16,6 +16,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/register"
+	"bursar/domain/settlement"
 )
 
 // Admit opens an empty account for each prisoner, and returns their ids in order.
@@ -53,7 +54,17 @@ func Readmit(ctx context.Context, tx *db.Tx, id ledger.AccountID, back register.
 		return fault.Conflict("not_closed", "Account {0} is not closed.", account.Number)
 	}
 	back.Number, back.Name = account.Number, account.Name
-	if err := back.Check(tx.Day); err != nil {
+	var (
+		died bool
+		left calendar.Day
+	)
+	err = tx.QueryRow(ctx, `
+		select coalesce(bool_or(content::json->>'kind' = $2), false), max((content::json->>'day')::date)
+		from settlements where account_id = $1 and content::json->>'kind' <> $3`, id, settlement.Death, settlement.Remainder).Scan(&died, &left)
+	if err != nil {
+		return err
+	}
+	if err := back.CheckReturn(died, left, tx.Day); err != nil {
 		return err
 	}
 	_, err = ledgerdb.PostOne(ctx, tx, ledger.Amend{

@@ -3,12 +3,14 @@
 package settlementdb
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/receiptdb"
+	"bursar/db/registerdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -80,5 +82,6 @@ func lockReady(ctx context.Context, tx *db.Tx, terms settlement.Terms) (ledger.A
 	if len(obstacles) > 0 {
 		return account, fault.Conflict("not_settleable", "The account cannot be settled yet. {0}", obstacles[0].What)
 	}
-	return account, terms.Check(account, tx.Day)
+	admitted, err := registerdb.AdmittedOn(ctx, tx, account.ID)
+	return account, cmp.Or(err, terms.Check(account, tx.Day), terms.CheckStay(admitted))
 }

@@ -34,11 +34,11 @@ func (d Dedicated) checkOwner(ctx context.Context, tx *db.Tx) error {
 	if total := d.Personal + d.Labour + d.Frozen; total != d.Balance {
 		return fault.Invalid("bad_opening", "The prisoner’s three balances add up to {0}, not to this.", total).On("balance")
 	}
-	taken, err := ledgerdb.AccountsWhere(ctx, tx, `a.number = $2`, d.Prisoner)
-	if err == nil && len(taken) > 0 {
-		err = fault.Conflict("duplicate_account", "Account {0} already exists.", d.Prisoner).On("number")
+	numbers, err := ledgerdb.Numbers(ctx, tx)
+	if err != nil {
+		return err
 	}
-	return err
+	return numbers.Take(d.Prisoner)
 }
 
 // DedicatedReview is the second signature on a dedicated bank account's opening balance. It brings money into the

@@ -50,6 +50,9 @@ func (o Freeze) apply(b *Book) (Result, error) {
 		if account.Kind != Prisoner {
 			return fault.Invalid("invalid_hold", "Only a prisoner’s money can be frozen.")
 		}
+		if account.Status == Closed {
+			return fault.Conflict("account_closed", "Account {0} is closed.", account.Number)
+		}
 		var part Part
 		switch o.Take {
 		case TakeNow, TakeAndWait:

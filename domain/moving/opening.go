@@ -60,7 +60,7 @@ type Opening struct {
 
 // Judge marks the rows that cannot open an account at the bank account. A prisoner who
 // is in the register already must be held there, under the same name.
-func (o *Opening) Judge(bank ledger.BankAccountID, known map[string]ledger.Account) {
+func (o *Opening) Judge(bank ledger.BankAccountID, known map[string]ledger.Account, numbers ledger.Numbers) {
 	for i := range o.Rows {
 		row := &o.Rows[i]
 		if refusal, ok := fault.As(ledger.CheckProfile(row.Number, row.Name, row.Wing)); ok {
@@ -71,6 +71,10 @@ func (o *Opening) Judge(bank ledger.BankAccountID, known map[string]ledger.Accou
 		}
 		switch account, exists := known[row.Number]; {
 		case !exists:
+			// A number that is listed twice has been marked by the reader.
+			if refusal, ok := fault.As(numbers.Take(row.Number)); ok && refusal.Code != "duplicate_account" {
+				row.reject("Check the number, name and wing. {0}", refusal.Message)
+			}
 		case account.BankAccount != bank || account.Kind != ledger.Prisoner || account.Status == ledger.Closed:
 			row.reject("Account {0} already exists.", row.Number)
 		case !sameName(account.Name, row.Name):

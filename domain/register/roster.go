@@ -1,8 +1,10 @@
 package register
 
 import (
+	"cmp"
 	"encoding/hex"
-	"strings"
+	"maps"
+	"slices"
 
 	"bursar/domain/calendar"
 	"bursar/domain/charset"
@@ -148,13 +150,13 @@ func (r *Row) refuse(err error) {
 // row whose name differs may be a column that has slipped by one.
 func (r Roster) Plan(register []Known, today calendar.Day) {
 	byNumber, bearers, rowOf := map[string]Known{}, map[string]int{}, map[string]phrase.Message{}
-	unpadded := map[string]string{}
 	for _, known := range register {
-		byNumber[known.Number], unpadded[withoutZeros(known.Number)] = known, known.Number
+		byNumber[known.Number] = known
 		if known.Status != ledger.Closed {
 			bearers[charset.Fold(known.Name)]++
 		}
 	}
+	numbers := ledger.NumbersOf(slices.Sorted(maps.Keys(byNumber)))
 	for i := range r {
 		row := &r[i]
 		if row.Effect == Bad {
@@ -162,14 +164,12 @@ func (r Roster) Plan(register []Known, today calendar.Day) {
 		}
 		was, isKnown := byNumber[row.Number]
 		row.Was = was
-		switch first, lookalike := rowOf[row.Number], unpadded[withoutZeros(row.Number)]; {
+		switch first := rowOf[row.Number]; {
 		case !first.IsZero():
 			row.refuse(fault.Invalid("repeated_prisoner", "{0} is listed twice ({1}).", row.Number, first))
-		case !isKnown && lookalike != "":
-			row.refuse(fault.Invalid("lost_zeros", "Number {0} differs from account {1} only by zeros in front or by case. Save the column as text.", row.Number, lookalike))
 		case !isKnown:
 			row.Effect = Admit
-			row.refuse(row.Check(today))
+			row.refuse(cmp.Or(numbers.Take(row.Number), row.Check(today)))
 			bearers[charset.Fold(row.Name)]++
 		case charset.Fold(was.Name) != charset.Fold(row.Name):
 			row.refuse(fault.Invalid("other_name", "Account {0} belongs to {1}. Correct the row, or rename the account first.", was.Number, was.Name))
@@ -191,8 +191,15 @@ func (r Roster) Plan(register []Known, today calendar.Day) {
 	}
 }
 
-func withoutZeros(number string) string {
-	return strings.TrimLeft(charset.Fold(number), "0")
+// CheckReturn refuses to readmit someone whose stay ended in death, or on a day before it ended.
+func (p Prisoner) CheckReturn(died bool, left, today calendar.Day) error {
+	if died {
+		return fault.Conflict("prisoner_died", "Account {0} was settled on the prisoner’s death, and cannot be reopened.", p.Number)
+	}
+	if cmp.Or(p.AdmittedOn, today) < min(left, today) {
+		return fault.Invalid("invalid_day", "The prisoner only left on {0}.", left).On("admitted_on")
+	}
+	return p.Check(today)
 }
 
 // ErrClosed refuses to treat a prisoner who has left as one who is here.

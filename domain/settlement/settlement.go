@@ -117,6 +117,14 @@ func (t Terms) Check(account ledger.Account, today calendar.Day) error {
 	return fault.RequireText("reference", t.Reference, ledger.MaxNameLength)
 }
 
+// CheckStay refuses a stay that ends before the day of its admission, which may be unknown.
+func (t Terms) CheckStay(admitted calendar.Day) error {
+	if t.Kind != Remainder && t.Day < admitted {
+		return fault.Invalid("invalid_day", "The prisoner was only admitted on {0}.", admitted).On("day")
+	}
+	return nil
+}
+
 // Obstacle is something to see to before an account can be settled.
 type Obstacle struct {
 	What phrase.Message

@@ -1,0 +1,46 @@
+package settlementdb_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"bursar/db"
+	"bursar/db/booktest"
+	"bursar/db/registerdb"
+	"bursar/db/settlementdb"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/register"
+	"bursar/domain/settlement"
+)
+
+func TestTheRegisterRefusesWhatCannotHaveHappened(t *testing.T) {
+	r := setup(t)
+	ctx := t.Context()
+	refusal := func(work func(*db.Tx) error) string { return fault.Code(r.DB.Write(ctx, r.Clerk, work)) }
+	admit := func(numbers ...string) string {
+		return refusal(func(tx *db.Tx) error {
+			_, err := registerdb.Admit(ctx, tx, r.Bank.ID, db.Map(numbers, func(number string) register.Prisoner {
+				return register.Prisoner{Number: number, Name: "示例"}
+			})...)
+			return err
+		})
+	}
+	require.Equal(t, "lost_zeros", admit("01"))
+	require.Equal(t, "lost_zeros", admit("a7", "A7"))
+	require.Equal(t, "invalid_number", admit(".."))
+	require.Empty(t, admit("2"))
+
+	second := r.Account("2").ID
+	require.Equal(t, "invalid_day", refusal(func(tx *db.Tx) error {
+		_, err := settlementdb.Request(ctx, tx, "early", settlement.Terms{Account: second, Kind: settlement.Release, Day: tx.Day - 1, Reference: "示例"})
+		return err
+	}))
+
+	r.settle(settlement.Terms{Kind: settlement.Death})
+	require.Equal(t, "prisoner_died", refusal(func(tx *db.Tx) error { return registerdb.Readmit(ctx, tx, r.id, register.Prisoner{}) }))
+	_, err := r.Post(ledger.Freeze{ID: booktest.NewID(), Account: r.id, Amount: money.Yuan, Take: ledger.TakeLater, Terms: ledger.HoldTerms{Reason: ledger.HoldOpening}})
+	require.Equal(t, "account_closed", fault.Code(err))
+}
