@@ -31,6 +31,15 @@ func Wings(ctx context.Context, tx *db.Tx, wing string, period paper.Period) (wi
 		return nil, err
 	}
 	flows, err := daydb.Flows(ctx, tx, period.From, period.To)
+	if err != nil {
+		return nil, err
+	}
+	brought, err := ledgerdb.TransactionsWhere(ctx, tx, `t.kind = $2 and t.day between $3 and $4`, ledger.KindOpening, period.From, period.To)
+	for _, t := range brought { // from earlier books, and so no income
+		start, flow := opening[t.To], flows[t.To]
+		start.Book, flow.In = start.Book+t.Amount, flow.In-t.Amount
+		opening[t.To], flows[t.To] = start, flow
+	}
 	for _, account := range accounts {
 		row := paper.WingRow{Account: account, Opening: opening[account.ID], Closing: closing[account.ID], Flow: flows[account.ID]}
 		if account.Status == ledger.Closed && row.Opening.Book == 0 && row.In == 0 {

@@ -23,7 +23,6 @@ type Certificate struct {
 }
 
 // NewCertificate sums a statement by month. originals has the transactions that its entries undo.
-// Money brought from earlier books is no income, so it joins the opening balance.
 func NewCertificate(statement Statement, originals map[ref.ID]ledger.Transaction) Certificate {
 	certificate, lines, balance := Certificate{Statement: statement}, statement.Lines, statement.Opening.Book
 	for start := statement.From.MonthStart(); start <= statement.To; start = start.AddMonths(1) {
@@ -31,10 +30,6 @@ func NewCertificate(statement Statement, originals map[ref.ID]ledger.Transaction
 		for ; len(lines) > 0 && lines[0].Day.MonthStart() == start; lines = lines[1:] {
 			business := lines[0].Of.Transaction
 			balance = lines[0].Balance
-			if business.Kind == ledger.KindOpening {
-				certificate.Opening = certificate.Opening.Plus(lines[0].Balances)
-				continue
-			}
 			if original, undoes := originals[business.Original]; undoes && business.Kind != ledger.KindCollection {
 				business = original
 			}

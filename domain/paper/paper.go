@@ -61,7 +61,8 @@ type Line struct {
 type Statement struct {
 	Account ledger.Account
 	Period
-	// Opening is the balance at the end of the day before the period.
+	// Opening is the balance at the end of the day before the period, with any that was
+	// brought from earlier books during it.
 	Opening, Closing ledger.Balances
 	Lines            []Line
 }
@@ -72,11 +73,18 @@ func NewStatement(account ledger.Account, period Period, opening ledger.Balances
 	statement := Statement{Account: account, Period: period, Opening: opening, Closing: opening}
 	for _, entry := range entries {
 		statement.Closing = statement.Closing.Plus(entry.Balances)
-		if entry.Book != 0 || entry.Frozen != 0 {
+		if broughtForward(entry) {
+			statement.Opening = statement.Opening.Plus(entry.Balances)
+		} else if entry.Book != 0 || entry.Frozen != 0 {
 			statement.Lines = append(statement.Lines, Line{ListedEntry: entry, Balance: statement.Closing.Book})
 		}
 	}
 	return statement
+}
+
+// broughtForward reports whether the entry is part of a balance from earlier books, and so no income.
+func broughtForward(entry ledger.ListedEntry) bool {
+	return entry.Of.Kind == ledger.KindOpening || entry.Of.Kind == ledger.KindFreeze && entry.Of.Hold.Reason == ledger.HoldOpening
 }
 
 // WingRow is a prisoner's line on a wing sheet.

@@ -86,3 +86,5 @@
 "Not collected": "未履行"
 "Debit amount": "借方金额"
 "Credit amount": "贷方金额"
+"Change in personal": "个人款变动"
+"Change in labour": "劳动报酬变动"
