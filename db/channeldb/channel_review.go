@@ -44,6 +44,8 @@ func Get(ctx context.Context, tx *db.Tx, code string) (payout.Channel, error) {
 type Edit struct {
 	Channel string         `json:"channel"`
 	Changes []field.Change `json:"changes"`
+	// Agreed are the other institutions that have approved it.
+	Agreed []access.InstitutionID `json:"agreed,omitempty"`
 }
 
 func (e Edit) apply(ctx context.Context, tx *db.Tx) (payout.Channel, error) {
@@ -93,22 +95,23 @@ func isShared(ctx context.Context, tx *db.Tx, code string) (bool, error) {
 var redirected = phrase.Say("Orders and the key will go to this address. Confirm it with the provider before you approve.")
 
 // Review is the second signature on a change of a channel.
-var Review = reviewdb.Kind[Edit]{
-	Name: "channel", Label: "Change of a channel", Permission: access.ReviewSettings,
-	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, edit Edit) error {
-		if err := tx.TakeDay(); err != nil { // so that no payout is sent meanwhile
-			return err
-		}
-		channel, err := edit.apply(ctx, tx)
-		if err != nil {
-			return err
-		}
-		for _, fact := range field.Channel(channel.Kind).Describe(edit.Changes) {
-			tx.Audit(payoutdb.ChannelSubject(channel.Code), "channel.changed", phrase.Say("{0}: {1}", fact.Label, fact.Value))
-		}
-		_, err = payoutdb.SaveChannel(ctx, tx, channel)
+var Review = reviewdb.Kind[Edit]{Name: reviewName, Label: "Change of a channel", Permission: access.ReviewSettings, Approve: approve, Abandon: tellRefusal}
+
+const reviewName = "channel"
+
+func approve(ctx context.Context, tx *db.Tx, approved review.Review, edit Edit) error {
+	if err := tx.TakeDay(); err != nil { // so that no payout is sent meanwhile
 		return err
-	},
+	}
+	channel, err := edit.apply(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if waiting, err := passOn(ctx, tx, approved, edit); err != nil || waiting {
+		return err
+	}
+	_, err = payoutdb.SaveChannel(ctx, tx, channel)
+	return err
 }
 
 // Request sends an edit to review.
@@ -132,7 +135,7 @@ func Request(ctx context.Context, tx *db.Tx, key string, allowed outbound.AllowL
 		return review.Review{}, err
 	}
 	if shared {
-		content.Warnings = append(content.Warnings, phrase.Say("Other institutions use this channel, and the change applies to them too."))
+		content.Warnings = append(content.Warnings, phrase.Say("Other institutions use this channel, so the change takes effect only once each has approved it."))
 	}
 	return Review.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: payoutdb.ChannelSubject(channel.Code), Content: content}, edit)
 }

@@ -36,10 +36,16 @@ func Thresholds(ctx context.Context, tx *db.Tx) (monitor.Thresholds, error) {
 // Review is the second signature on a change of thresholds. Its payload is those that change.
 var Review = reviewdb.Kind[monitor.Thresholds]{
 	Name: "thresholds", Label: "Change of alert thresholds", Permission: access.ReviewSettings,
-	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, changed monitor.Thresholds) error {
+	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, changed monitor.Thresholds) error {
 		next, err := Thresholds(ctx, tx)
 		if err != nil {
 			return err
+		}
+		for _, threshold := range monitor.AllThresholds {
+			if value, given := changed[threshold.Name]; given {
+				tx.Audit(db.Subject(decided.Subject), "thresholds.changed",
+					phrase.Say("{0}: {1}", threshold.Label, phrase.Say("was {0}, becomes {1}", next.Of(threshold), value)))
+			}
 		}
 		maps.Copy(next, changed)
 		value, _ := json.Marshal(next) // only numbers

@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"bursar/db"
+	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
@@ -40,7 +41,8 @@ func ChannelSubject(code string) db.Subject { return db.About("channel", code) }
 // SaveChannel stores a channel's settings, unless they are stored already.
 func SaveChannel(ctx context.Context, tx *db.Tx, channel payout.Channel) (changed bool, err error) {
 	before, err := Channel(ctx, tx, channel.Code)
-	if err == nil && reflect.DeepEqual(before, channel) {
+	known := err == nil
+	if known && reflect.DeepEqual(before, channel) {
 		return false, nil
 	}
 	if err != nil && !errors.Is(err, db.ErrNotFound) && fault.Code(err) != "broken_seal" {
@@ -51,12 +53,44 @@ func SaveChannel(ctx context.Context, tx *db.Tx, channel payout.Channel) (change
 		return false, err
 	}
 	row := channelRow{Code: channel.Code, Kind: channel.Kind, Settings: string(settings)}
-	tx.Audit(ChannelSubject(row.Code), "channel.saved", phrase.Say("Channel settings saved: {0}", field.Channel(channel.Kind).Say(channel.Settings)))
+	others, err := OtherUsers(ctx, tx, channel.Code)
+	if err != nil {
+		return false, err
+	}
+	fields := field.Channel(channel.Kind)
+	var changes []field.Change
+	if known {
+		changes = fields.Compare(before.Settings, channel.Settings)
+	}
+	for _, user := range append(others, tx) {
+		for _, fact := range fields.Describe(changes) {
+			user.Audit(ChannelSubject(row.Code), "channel.changed", phrase.Say("{0}: {1}", fact.Label, fact.Value))
+		}
+		user.Audit(ChannelSubject(row.Code), "channel.saved", phrase.Say("Channel settings saved: {0}", fields.Say(channel.Settings)))
+	}
 	_, err = tx.Exec(ctx, `
 		insert into channels (code, kind, settings, seal) values ($1, $2, $3, $4)
 		on conflict (code) do update set kind = $2, settings = $3, seal = $4`,
 		row.Code, row.Kind, row.Settings, tx.Keys.Seal(row.content()))
 	return true, err
+}
+
+// OtherUsers returns the transaction as each other institution that pays through the channel.
+func OtherUsers(ctx context.Context, tx *db.Tx, code string) ([]*db.Tx, error) {
+	ids, err := db.Values[access.InstitutionID](ctx, tx,
+		`select distinct institution_id from bank_accounts where channel = $1 and institution_id <> $2 order by 1`, code, tx.Institution())
+	if err != nil {
+		return nil, err
+	}
+	others := make([]*db.Tx, len(ids))
+	for i, id := range ids {
+		actor := access.System(id)
+		actor.Ref = tx.Actor.Ref
+		if others[i], err = tx.As(ctx, actor); err != nil {
+			return nil, err
+		}
+	}
+	return others, nil
 }
 
 // Channel returns the channel with the code, and refuses one whose seal is broken.

@@ -4,23 +4,41 @@ package ruledb
 
 import (
 	"context"
+	"reflect"
 
 	"bursar/db"
 	"bursar/db/reviewdb"
 	"bursar/db/settingsdb"
 	"bursar/domain/access"
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/domain/review"
 	"bursar/domain/rule"
+	"bursar/domain/settings/field"
 )
 
 // Change puts a rule in, in place of any of its name, or takes it out.
 type Change struct {
 	Rule   rule.Rule `json:"rule"`
 	Remove bool      `json:"remove,omitempty"`
+	// Was is the rule that the change starts from, perhaps under another name.
+	Was *rule.Rule `json:"was,omitempty"`
 }
 
+func (c Change) renames() bool { return c.Was != nil && c.Was.Name != c.Rule.Name }
+
 func (c Change) applyTo(rules rule.Rules) (rule.Rules, error) {
+	if c.Was != nil {
+		if now, _ := rules.Find(c.Was.Name); !reflect.DeepEqual(now, *c.Was) {
+			return nil, field.ErrChanged
+		}
+	}
+	if c.renames() {
+		if _, taken := rules.Find(c.Rule.Name); taken {
+			return nil, fault.Conflict("duplicate_rule", "Another check has this name.").On("name")
+		}
+		rules = rules.Without(c.Was.Name)
+	}
 	if !c.Remove {
 		return rules.With(c.Rule)
 	}
@@ -47,6 +65,9 @@ var Review = reviewdb.Kind[Change]{
 
 // Request sends a change to review, with what the rule would have done lately.
 func Request(ctx context.Context, tx *db.Tx, key string, change Change) (review.Review, error) {
+	if old, found := tx.Settings.Rules.Find(change.Rule.Name); found && change.Was == nil {
+		change.Was = &old
+	}
 	if _, err := change.applyTo(tx.Settings.Rules); err != nil {
 		return review.Review{}, err
 	}
@@ -62,8 +83,11 @@ func Request(ctx context.Context, tx *db.Tx, key string, change Change) (review.
 			return review.Review{}, err
 		}
 		content.Title, content.Facts = phrase.Say("Apply the check “{0}”", r.Name), append(content.Facts, trial.Facts()...)
-		if old, found := tx.Settings.Rules.Find(r.Name); found {
-			content.Facts = append(content.Facts, phrase.Is("Replaces the condition", old.Condition))
+		if change.renames() {
+			content.Facts = append(content.Facts, phrase.Is("Replaces the check", change.Was.Name))
+		}
+		if change.Was != nil {
+			content.Facts = append(content.Facts, phrase.Is("Replaces the condition", change.Was.Condition))
 		}
 	}
 	return Review.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: db.About("rule", r.Name), Content: content}, change)

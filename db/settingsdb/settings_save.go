@@ -10,6 +10,7 @@ import (
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/domain/settings"
+	"bursar/domain/settings/field"
 )
 
 // Save makes next the institution's settings, unless they already are. Where others
@@ -44,8 +45,14 @@ func Save(ctx context.Context, tx *db.Tx, next settings.Settings) error {
 	if err != nil {
 		return err
 	}
-	tx.Settings = next
 	tx.Audit(about(tx), "settings.changed", phrase.Say("Settings changed to version {0}.", stored.Version))
+	for _, fact := range field.Institution.Describe(field.Institution.Compare(tx.Settings, next)) {
+		tx.Audit(about(tx), "settings.value_changed", phrase.Say("{0}: {1}", fact.Label, fact.Value))
+	}
+	for _, change := range tx.Settings.Rules.Changes(next.Rules) {
+		tx.Audit(about(tx), "settings.value_changed", change)
+	}
+	tx.Settings = next
 	return nil
 }
 

@@ -5,6 +5,7 @@ package rule
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"bursar/domain/fault"
@@ -73,6 +74,15 @@ func (r Rule) Check() error {
 	return fault.On("condition", err)
 }
 
+// Say puts all but the rule's name in words.
+func (r Rule) Say() phrase.Message {
+	said := phrase.Say("only if {0}, or else “{1}”", r.Condition, r.Message)
+	for _, business := range slices.Backward(r.Businesses) {
+		said = phrase.Say("{0}, {1}", business, said)
+	}
+	return said
+}
+
 // Rules are an institution's checks, in the order in which they run.
 type Rules []Rule
 
@@ -113,4 +123,21 @@ func (rules Rules) With(r Rule) (Rules, error) {
 		return nil, fault.Invalid("too_many_rules", "An institution can have at most {0} checks.", MaxRules)
 	}
 	return next, r.Check()
+}
+
+// Changes says how the next rules differ, each with what it was and what it becomes.
+func (rules Rules) Changes(next Rules) (changes []phrase.Message) {
+	for _, was := range rules {
+		if _, kept := next.Find(was.Name); !kept {
+			changes = append(changes, phrase.Say("Check “{0}” removed: {1}", was.Name, was.Say()))
+		}
+	}
+	for _, now := range next {
+		if was, found := rules.Find(now.Name); !found {
+			changes = append(changes, phrase.Say("Check “{0}” added: {1}", now.Name, now.Say()))
+		} else if !reflect.DeepEqual(was, now) {
+			changes = append(changes, phrase.Say("{0}: {1}", now.Name, phrase.Say("was {0}, becomes {1}", was.Say(), now.Say())))
+		}
+	}
+	return changes
 }

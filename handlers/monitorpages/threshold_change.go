@@ -2,6 +2,7 @@ package monitorpages
 
 import (
 	"context"
+	"strconv"
 
 	"github.com/a-h/templ"
 
@@ -27,11 +28,15 @@ func changeThresholds(ctx context.Context, tx *db.Tx, _ *page.Request) (page.For
 		values[i] = chosen.Of(threshold)
 		fields = append(fields, ui.NumberField(threshold.Name, threshold.Label, &values[i]).Hint("By default {0}", threshold.Default))
 	}
+	seen, unchanged := page.Unchanged(tx, db.Map(values, strconv.Itoa)...)
 	return page.Form{
 		Heading: ui.Heading{Title: "Change the thresholds", Back: ui.Action{Label: "Thresholds", Href: monitorview.ThresholdsPath}},
-		Fields:  fields,
+		Fields:  append(fields, seen),
 		Submit:  "Send for review",
 		Run: func(key string) (page.Done, error) {
+			if err := unchanged(); err != nil {
+				return page.Done{}, err
+			}
 			wanted := monitor.Thresholds{}
 			for i, threshold := range monitor.AllThresholds {
 				wanted[threshold.Name] = values[i]

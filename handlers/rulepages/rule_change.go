@@ -3,6 +3,7 @@ package rulepages
 
 import (
 	"context"
+	"slices"
 
 	"github.com/a-h/templ"
 
@@ -28,15 +29,21 @@ func Register(router *page.Router) {
 
 func edit(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	var change ruledb.Change
-	change.Rule, _ = tx.Settings.Rules.Find(r.Echo.QueryParam("rule"))
+	was, found := tx.Settings.Rules.Find(r.Echo.QueryParam("rule"))
+	if found {
+		change.Rule, change.Was = was, &was
+		change.Rule.Businesses = slices.Clone(was.Businesses)
+	}
+	seen, unchanged := page.Unchanged(tx, was.Name, was.Say().String())
 	return page.Form{
 		Heading: ui.Heading{Title: "Write a check", Back: ruleview.Back},
 		Above:   ruleview.Help(),
 		Fields: ui.Fields{
-			ui.TextField("name", "Name of the check", &change.Rule.Name).Hint("It replaces any check of the same name."),
+			ui.TextField("name", "Name of the check", &change.Rule.Name).Hint("A new check replaces any of the same name."),
 			ui.ChecksField("businesses", "Applies to", &change.Rule.Businesses, ui.Options(rule.Businesses...)),
 			ui.TextArea("condition", "Goes ahead only if", &change.Rule.Condition).MaxLength(rule.MaxConditionLength),
 			ui.TextField("message", "Message on refusal", &change.Rule.Message),
+			seen,
 		},
 		Confirm: true,
 		Summary: func(summary *ui.Summary) error {
@@ -45,7 +52,12 @@ func edit(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 			return err
 		},
 		Submit: "Send for review",
-		Run:    request(ctx, tx, &change),
+		Run: func(key string) (page.Done, error) {
+			if err := unchanged(); err != nil {
+				return page.Done{}, err
+			}
+			return request(ctx, tx, &change)(key)
+		},
 	}, nil
 }
 

@@ -31,9 +31,7 @@ func form[S any](tx *db.Tx, heading ui.Heading, fields field.Fields[S], current 
 		typed  []func() string
 		reason string
 	)
-	// A form opened before someone else's change would ask to undo it.
-	inForce := tx.DerivedID("settings seen", db.Map(fields, func(f field.Field[S]) string { return f.Text(current) })...).String()
-	seen := inForce
+	seen, unchanged := page.Unchanged(tx, db.Map(fields, func(f field.Field[S]) string { return f.Text(current) })...)
 	for _, f := range fields {
 		in, read := input(f.Name, f.Label, f.Kind, f.Text(current))
 		if f.Blank != "" {
@@ -42,14 +40,14 @@ func form[S any](tx *db.Tx, heading ui.Heading, fields field.Fields[S], current 
 		inputs, typed = append(inputs, in.Hint(f.Hint)), append(typed, read)
 	}
 	changes := func() ([]field.Change, error) {
-		if seen != inForce {
-			return nil, field.ErrChanged
+		if err := unchanged(); err != nil {
+			return nil, err
 		}
 		return fields.Read(current, db.Map(typed, func(read func() string) string { return read() }))
 	}
 	return page.Form{
 		Heading: heading,
-		Fields:  append(inputs, ui.TextField("reason", "Reason", &reason).MaxLength(review.MaxReasonLength), ui.HiddenField("seen", &seen)),
+		Fields:  append(inputs, ui.TextField("reason", "Reason", &reason).MaxLength(review.MaxReasonLength), seen),
 		Confirm: true, Rehearse: true, Submit: "Send for review",
 		Summary: func(summary *ui.Summary) error {
 			asked, err := changes()

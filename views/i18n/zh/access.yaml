@@ -1,6 +1,5 @@
 "Change of a channel": "通道设置变更"
 "Change the channel {0}": "修改通道 {0}"
-"Other institutions use this channel, and the change applies to them too.": "其他单位也使用此通道，本次变更对它们同样生效。"
 "Change of settings": "设置变更"
 "Change the settings: {0}": "修改设置：{0}"
 "Someone has just done this. Nothing was changed.": "刚刚已有人执行此操作，未作任何更改。"

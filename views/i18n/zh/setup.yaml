@@ -98,3 +98,8 @@
 "The administrator and the supervisor must be two people.": "管理员和主管必须由两人分别担任。"
 "An institution cannot be renamed or removed, and it may use every channel of this installation.": "单位建立后不能改名或删除，且可以使用本系统的所有通道。"
 "Another prison, with its own staff, books and settings. Its administrator and its supervisor set up the rest.": "另一所监狱，有自己的工作人员、账簿和设置。其余内容由该单位的管理员和主管建立。"
+"Other institutions use this channel, so the change takes effect only once each has approved it.": "其他单位也使用此通道，须各单位均批准后变更才生效。"
+"Already approved by": "已批准的单位"
+"The change awaits the approval of another institution that uses the channel.": "变更尚待使用该通道的其他单位批准。"
+"Another institution has a change of this channel awaiting review. That must be withdrawn or rejected first.": "其他单位对该通道的变更正待复核，须先撤回或驳回。"
+"Another institution rejected the change: {0}": "其他单位驳回了变更：{0}"
