@@ -44,6 +44,7 @@ require (
 )
 
 require (
+	github.com/6tail/lunar-go v1.4.7
 	github.com/a-h/parse v0.0.42 // indirect
 	github.com/andybalholm/brotli v1.3.0 // indirect
 	github.com/beorn7/perks v1.0.1 // indirect

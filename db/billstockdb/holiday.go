@@ -3,6 +3,7 @@ package billstockdb
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"bursar/db"
 	"bursar/domain/bill"
@@ -15,20 +16,30 @@ const maxHolidayDays = 31
 
 var holidays = db.About("bills", "holidays")
 
-// Holidays returns the exceptions to the week from a day on.
+// Holidays returns the exceptions to the week from a day on: staff's own and, for
+// books kept in yuan, China's published ones.
 func Holidays(ctx context.Context, tx *db.Tx, from calendar.Day) ([]bill.Holiday, error) {
-	return db.All[bill.Holiday](ctx, tx, `
-		select day, working, name from bill_holidays where institution_id = $1 and day >= coalesce($2, day) order by day`, tx.Institution(), from)
+	listed, err := db.All[bill.Holiday](ctx, tx, `select day, working, name, false from bill_holidays where institution_id = $1 order by day`, tx.Institution())
+	if err != nil {
+		return nil, err
+	}
+	if tx.Currency == bill.Currency {
+		listed = bill.WithPublished(listed)
+	}
+	return slices.DeleteFunc(listed, func(h bill.Holiday) bool { return h.Day < from }), nil
 }
 
-// Calendar returns the working days by which maturities roll.
-func Calendar(ctx context.Context, tx *db.Tx) (bill.Calendar, error) {
+// Calendar returns the institution's working days.
+func Calendar(ctx context.Context, tx *db.Tx) (calendar.Workdays, error) {
 	listed, err := Holidays(ctx, tx, 0)
-	days := bill.Calendar{}
+	if err != nil {
+		return nil, err
+	}
+	days := calendar.Workdays{}
 	for _, holiday := range listed {
 		days[holiday.Day] = holiday.Working
 	}
-	return days, err
+	return days, nil
 }
 
 // SetHolidays marks each day from first.Day to last as first is marked.

@@ -80,7 +80,7 @@ func TestPublishedInterest(t *testing.T) {
 		rate, err := bill.ParseRate(c.rate)
 		require.NoError(t, err)
 		matures := today + calendar.Day(c.days)
-		quote := bill.Terms{Rate: rate, DiscountOn: today, ExtraDays: c.extra}.Quote(money.MustParse(c.face), matures, bill.Calendar{matures: true})
+		quote := bill.Terms{Rate: rate, DiscountOn: today, ExtraDays: c.extra}.Quote(money.MustParse(c.face), matures, calendar.Workdays{matures: true})
 		assert.Equal(t, c.interest, quote.Interest.Grouped())
 	}
 	for _, text := range []string{"", "0", "-1", "36.0001", "2.62345", "1e1", "2,62"} {
@@ -91,10 +91,10 @@ func TestPublishedInterest(t *testing.T) {
 
 func TestMaturityRollsToAWorkingDay(t *testing.T) {
 	saturday := calendar.MustParse("2030-03-02")
-	assert.Equal(t, saturday-1, bill.Calendar{}.Roll(saturday-1))
-	assert.Equal(t, saturday+2, bill.Calendar{}.Roll(saturday))
-	assert.Equal(t, saturday+3, bill.Calendar{saturday - 1: false, saturday + 2: false}.Roll(saturday-1))
-	assert.Equal(t, saturday+1, bill.Calendar{saturday + 1: true}.Roll(saturday), "a make-up day is worked")
+	assert.Equal(t, saturday-1, calendar.Workdays{}.Roll(saturday-1))
+	assert.Equal(t, saturday+2, calendar.Workdays{}.Roll(saturday))
+	assert.Equal(t, saturday+3, calendar.Workdays{saturday - 1: false, saturday + 2: false}.Roll(saturday-1))
+	assert.Equal(t, saturday+1, calendar.Workdays{saturday + 1: true}.Roll(saturday), "a make-up day is worked")
 	assert.Equal(t, 3, bill.Terms{Rate: 1, DiscountOn: saturday - 1}.Quote(1, saturday, nil).Days)
 }
 

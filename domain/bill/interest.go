@@ -21,8 +21,6 @@ const (
 	maxRate       Rate = 360_000
 	maxExtraDays       = 30
 	daysPerYear        = 360
-	// maxRollDays ends the search for a working day in a calendar that has none.
-	maxRollDays = 60
 )
 
 var (
@@ -61,41 +59,9 @@ func Interest(face money.Amount, rate Rate, days int) money.Amount {
 	return money.Amount(yearly.Mul(decimal.NewFromInt(int64(days))).DivRound(decimal.NewFromInt(daysPerYear), 0).IntPart())
 }
 
-// Holiday is an exception to the week: a day off, or a weekend day that is
-// worked to make up for one.
-type Holiday struct {
-	Day     calendar.Day
-	Working bool
-	Name    string
-}
-
-// Label names the kind of exception for people.
-func (h Holiday) Label() phrase.Text {
-	if h.Working {
-		return "Make-up working day"
-	}
-	return "Holiday"
-}
-
-// Calendar says which of its days are worked. Any other day is worked from
-// Monday to Friday.
-type Calendar map[calendar.Day]bool
-
-// Roll returns the first working day on or after the day.
-func (c Calendar) Roll(day calendar.Day) calendar.Day {
-	for range maxRollDays {
-		working, listed := c[day]
-		if working || !listed && day.Weekday() != time.Saturday && day.Weekday() != time.Sunday {
-			break
-		}
-		day++
-	}
-	return day
-}
-
 // Lacks returns the years from one day to another in which no holiday is listed. Every
 // year has some, so nobody has entered those yet.
-func (c Calendar) Lacks(from, through calendar.Day) (years []int) {
+func Lacks(c calendar.Workdays, from, through calendar.Day) (years []int) {
 	listed := map[int]bool{}
 	for day, working := range c {
 		if !working {
@@ -113,8 +79,8 @@ func (c Calendar) Lacks(from, through calendar.Day) (years []int) {
 func yearOf(day calendar.Day) int { return day.Start(time.UTC).Year() }
 
 // Ahead returns the years that the calendar lacks, of those in which a bill held today can mature.
-func (c Calendar) Ahead(today calendar.Day) []int {
-	return c.Lacks(today, today.AddMonths(maxTenorMonths))
+func Ahead(c calendar.Workdays, today calendar.Day) []int {
+	return Lacks(c, today, today.AddMonths(maxTenorMonths))
 }
 
 // NoHolidays warns of a year that the calendar lacks.
@@ -133,12 +99,12 @@ type Quote struct {
 
 // Quote counts the day of discount and not the day of payment. Terms with no
 // rate cost nothing.
-func (t Terms) Quote(amount money.Amount, matures calendar.Day, days Calendar) Quote {
+func (t Terms) Quote(amount money.Amount, matures calendar.Day, days calendar.Workdays) Quote {
 	quote := Quote{PaidOn: days.Roll(matures)}
 	if t.Rate != 0 {
 		quote.Days = int(quote.PaidOn-t.DiscountOn) + t.ExtraDays
 		quote.Interest = Interest(amount, t.Rate, quote.Days)
-		quote.Unlisted = days.Lacks(matures, quote.PaidOn)
+		quote.Unlisted = Lacks(days, matures, quote.PaidOn)
 	}
 	return quote
 }

@@ -22,7 +22,7 @@ func listHolidays(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	if err != nil {
 		return nil, err
 	}
-	missing := db.Map(days.Ahead(billstockdb.Today(tx)), func(year int) templ.Component {
+	missing := db.Map(bill.Ahead(days, billstockdb.Today(tx)), func(year int) templ.Component {
 		return ui.Notice{Tone: ui.Warn, Title: bill.NoHolidays(year), Detail: phrase.Say("Copy them from the official notice, once it is published.")}
 	})
 	return page.List[bill.Holiday]{

@@ -58,7 +58,7 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 func addMissingHolidays(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	days, err := billstockdb.Calendar(ctx, tx)
 	today := billstockdb.Today(tx)
-	missing := days.Lacks(today, today+bill.ReminderDays)
+	missing := bill.Lacks(days, today, today+bill.ReminderDays)
 	if err != nil || len(missing) == 0 {
 		return err
 	}

@@ -171,7 +171,7 @@ var Holidays = ui.Table[bill.Holiday]{
 	Columns: func(h bill.Holiday) []ui.Fact {
 		return []ui.Fact{
 			ui.Day("Day", h.Day), ui.Label("Kind of day", h.Label()), ui.Text("Occasion", h.Name),
-			ui.Custom("", ui.Action{Label: "Make ordinary", Href: ui.Path(ToHolidays.Href, h.Day, "clear"), Post: true, Needs: access.HandleBills}),
+			ui.Custom("", ui.Action{Label: "Make ordinary", Href: ui.Path(ToHolidays.Href, h.Day, "clear"), Post: true, Needs: access.HandleBills, Hidden: h.Published}),
 		}
 	},
 }
