@@ -1,0 +1,17 @@
+package api
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"bursar/domain/oversight"
+)
+
+func TestEveryWriteIsInTheTableOfActs(t *testing.T) {
+	t.Parallel()
+	for _, route := range routes {
+		assert.True(t, route.method == http.MethodGet || oversight.Covers(route.path), "add %s to domain/oversight/table.go", route.path)
+	}
+}
