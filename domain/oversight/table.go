@@ -102,6 +102,7 @@ var Table = []Act{
 	// Drafts, which do nothing until an act above takes them up.
 	{Seen: Harmless, Ways: []string{
 		"/batches/new", "/batches/:id/check", "/batches/:id/put-back", "/batches/:id/leave-out", "/batches/:id/control", "/batches/:id/discard",
+		"/batches/:id/confirm",
 		"/lists/*/:id", "/rosters/new", "/bills/import", "/openings/new", "/moving/comparisons/new", "/moving/comparisons/:id/repair",
 		"/statements/:id/reading", "/payout-files/:id/result",
 	}},
