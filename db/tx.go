@@ -14,6 +14,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
+	"bursar/domain/phrase"
 	"bursar/domain/seal"
 	"bursar/domain/settings"
 )
@@ -37,6 +38,11 @@ type Tx struct {
 	// Behind means that the database is older than a checkpoint, as after a
 	// restore. It may not know of payouts that have left, so none is sent or cancelled.
 	Behind bool
+
+	// Warned is what the actor was warned of before confirming. Any review that they request carries it.
+	Warned []phrase.Message
+	// Approval is set while an approved request is carried out. What is posted bears its two names.
+	Approval access.Signers
 
 	db      *DB
 	audited *[]AuditRecord
@@ -131,11 +137,18 @@ func (tx *Tx) Try(ctx context.Context, work func(*Tx) error) error {
 // institution.
 func (tx *Tx) As(ctx context.Context, actor access.Actor) (*Tx, error) {
 	other := *tx
-	other.Actor = actor
+	other.Actor, other.Warned = actor, nil
 	if actor.Institution == tx.Institution() {
 		return &other, nil
 	}
 	return &other, other.enter(ctx, shareDay)
+}
+
+// Carrying returns the same transaction as it carries out an approved request.
+func (tx *Tx) Carrying(approval access.Signers) *Tx {
+	other := *tx
+	other.Approval = approval
+	return &other
 }
 
 func (d *DB) retry(ctx context.Context, actor access.Actor, lock dayLock, work func(*Tx) error) error {

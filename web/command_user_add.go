@@ -15,8 +15,9 @@ type userCommands struct {
 }
 
 type userAddCommand struct {
-	Name string      `arg:"" name:"NAME" help:"The login."`
-	Role access.Role `required:"" enum:"clerk,supervisor,auditor,admin" placeholder:"ROLE" help:"clerk, supervisor, auditor or admin."`
+	Name     string      `arg:"" name:"NAME" help:"The login."`
+	RealName string      `name:"name" placeholder:"REAL-NAME" help:"The real name, which pages and vouchers show in place of the login."`
+	Role     access.Role `required:"" enum:"clerk,supervisor,auditor,admin" placeholder:"ROLE" help:"clerk, supervisor, auditor or admin."`
 	institutionFlag
 }
 
@@ -35,7 +36,11 @@ func (c userAddCommand) Run(ctx context.Context, a *app) error {
 			return err
 		}
 		added, err := db.Write(ctx, books, operator, func(tx *db.Tx) (staffdb.Member, error) {
-			return staffdb.Add(ctx, tx, c.Name, c.Role, password)
+			added, err := staffdb.Add(ctx, tx, c.Name, c.Role, password)
+			if err != nil || c.RealName == "" {
+				return added, err
+			}
+			return added, staffdb.Rename(ctx, tx, added.Login, c.RealName)
 		})
 		if err != nil {
 			return err

@@ -24,7 +24,7 @@ type sealedRows struct {
 
 // Review is the review that every batch goes through. Turned down, it is a draft again.
 var Review = reviewdb.Kind[sealedRows]{
-	Name: "batch", Label: "Batch", Permission: access.Review, Approve: approve,
+	Name: "batch", Label: "Batch", Permission: access.Review, Draft: true, Approve: approve,
 	Abandon: func(ctx context.Context, tx *db.Tx, _ review.Review, rows sealedRows) error {
 		b, err := lock(ctx, tx, rows.Batch)
 		if err != nil || b.Expect(batch.InReview) != nil {

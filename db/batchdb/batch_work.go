@@ -5,6 +5,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/reviewdb"
 	"bursar/domain/batch"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
@@ -17,6 +18,9 @@ import (
 func Work(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	b, err := lock(ctx, tx, id)
 	if err != nil || b.Broken || !b.State.Working() {
+		return err
+	}
+	if tx, err = reviewdb.Carrying(ctx, tx, About(id)); err != nil {
 		return err
 	}
 	step := post

@@ -44,7 +44,7 @@ func putToReview(ctx context.Context, tx *db.Tx, id ref.ID) error {
 		return err
 	}
 	tx.Audit(About(id), "bill_business.applied", phrase.Say("Entered for {0}, and locked.", d.Amount))
-	_, err = Review.Request(ctx, tx, id, reviewdb.Proposal{Subject: About(id), Amount: d.Amount, Content: content}, made)
+	_, err = Review.Request(ctx, tx, id, reviewdb.Proposal{Subject: About(id), Amount: d.Amount, Shapers: []string{d.Maker}, Content: content}, made)
 	return err
 }
 

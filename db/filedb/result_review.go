@@ -41,6 +41,7 @@ func requestRelease(ctx context.Context, tx *db.Tx, applied Preview, failed []pa
 	_, err := Review.Request(ctx, tx, id, reviewdb.Proposal{
 		Subject: AboutResult(applied.Result.ID),
 		Amount:  total,
+		Shapers: []string{applied.Result.UploadedBy},
 		Content: review.Content{
 			Title:    phrase.Say("Give back {0} for {1|failed payout|failed payouts} of {2}", total, count, applied.File.Number()),
 			Facts:    facts,

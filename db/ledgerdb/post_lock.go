@@ -30,7 +30,7 @@ func lockBook(ctx context.Context, tx *db.Tx, needs *ledger.Needs) (*ledger.Book
 	if err := l.lockHouses(ctx); err != nil {
 		return nil, err
 	}
-	terms := ledger.Terms{Now: tx.Now, Zone: tx.Zone, Day: tx.Day, Actor: tx.Actor.Ref, Settings: tx.Settings}
+	terms := ledger.Terms{Now: tx.Now, Zone: tx.Zone, Day: tx.Day, Actor: tx.Actor.Ref, Approval: tx.Approval, Settings: tx.Settings}
 	return ledger.NewBook(terms, l.accounts, l.transactions), nil
 }
 

@@ -110,6 +110,9 @@ func listTransactions(ctx context.Context, tx *db.Tx, condition string, args ...
 	if err != nil {
 		return nil, err
 	}
+	if transactions, err = Signed(ctx, tx, transactions...); err != nil {
+		return nil, err
+	}
 	accounts, err := AccountsByID(ctx, tx, db.Map(transactions, func(t ledger.Transaction) ledger.AccountID { return t.Account })...)
 	if err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ import (
 const selectTransactions = `
 	select t.id, t.institution_id, t.bank_account_id, t.account_id, coalesce(t.from_id, 0), coalesce(t.to_id, 0),
 		t.kind, t.state, t.version, t.amount, t.refunded, t.uncleared, t.limited, t.paid, t.got, t.original_id,
-		t.memo, t.party, t.reference, t.category, t.batch_id, t.value_day, t.day, t.maker, t.created_at, t.updated_at, t.seal
+		t.memo, t.party, t.reference, t.category, t.batch_id, t.value_day, t.day, t.maker, t.approver, t.created_at, t.updated_at, t.seal
 	from transactions t where t.institution_id = $1 and `
 
 func scanTransaction(tx *db.Tx) pgx.RowToFunc[ledger.Transaction] {
@@ -30,7 +30,7 @@ func scanTransaction(tx *db.Tx) pgx.RowToFunc[ledger.Transaction] {
 		db.IDField(&t.ID), (*int64)(&t.Institution), (*int64)(&t.BankAccount), (*int64)(&t.Account), (*int64)(&t.From), (*int64)(&t.To),
 		(*string)(&t.Kind), (*string)(&t.State), &t.Version, (*int64)(&t.Amount), (*int64)(&t.Refunded), (*int64)(&t.Uncleared),
 		&t.Limited, &paid, &got, db.IDField(&t.Original), &t.Memo, &t.Party, &t.Reference, &t.Category, db.IDField(&t.Batch),
-		db.DayField(&t.ValueDay), db.DayField(&t.Day), &t.Maker, &t.CreatedAt, &t.UpdatedAt, &sealed,
+		db.DayField(&t.ValueDay), db.DayField(&t.Day), &t.Maker, &t.Approver, &t.CreatedAt, &t.UpdatedAt, &sealed,
 	}
 	return func(row pgx.CollectableRow) (ledger.Transaction, error) {
 		err := row.Scan(fields...)
@@ -88,5 +88,6 @@ var transactionTable = transactionChanges.With(
 	db.Day("value_day", func(t *ledger.Transaction) calendar.Day { return t.ValueDay }),
 	db.Day("day", func(t *ledger.Transaction) calendar.Day { return t.Day }),
 	db.Text("maker", func(t *ledger.Transaction) string { return t.Maker }),
+	db.Text("approver", func(t *ledger.Transaction) string { return t.Approver }),
 	db.Time("created_at", func(t *ledger.Transaction) time.Time { return t.CreatedAt }),
 )

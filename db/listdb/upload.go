@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -35,6 +36,8 @@ type Upload[T any] struct {
 	Replaces   ref.ID
 	Subject    db.Subject
 	UploadedAt time.Time
+	// PreparedBy are those who uploaded or reread the file before. Keep adds the actor.
+	PreparedBy []string
 }
 
 func expiredBefore(now time.Time) time.Time { return now.AddDate(0, 0, -KeptDays) }
@@ -45,8 +48,11 @@ func Keep[T any](ctx context.Context, tx *db.Tx, u Upload[T]) error {
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec(ctx, `insert into list_uploads values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`,
-		u.ID, tx.Institution(), u.Kind, terms, u.Name, u.Data, u.Options, u.Preview, u.Question, u.Replaces, u.Subject, u.UploadedAt, tx.Actor.Ref)
+	_, err = tx.Exec(ctx, `
+		insert into list_uploads (id, institution_id, kind, terms, file_name, data, options, reading, question, replaces, subject, uploaded_at, maker, prepared_by)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
+		u.ID, tx.Institution(), u.Kind, terms, u.Name, u.Data, u.Options, u.Preview, u.Question, u.Replaces, u.Subject, u.UploadedAt, tx.Actor.Ref,
+		append(slices.Clone(u.PreparedBy), tx.Actor.Ref))
 	return err
 }
 
@@ -54,10 +60,10 @@ func Keep[T any](ctx context.Context, tx *db.Tx, u Upload[T]) error {
 func Get[T any](ctx context.Context, tx *db.Tx, kind string, id ref.ID) (u Upload[T], _ error) {
 	var terms []byte
 	err := tx.QueryRow(ctx, `
-		select id, kind, terms, file_name, data, options, reading, question, replaces, subject, uploaded_at from list_uploads
+		select id, kind, terms, file_name, data, options, reading, question, replaces, subject, uploaded_at, prepared_by from list_uploads
 		where institution_id = $1 and kind = $2 and id = $3 and data is not null and uploaded_at >= $4 and ($5 or maker = $6)`,
 		tx.Institution(), kind, id, expiredBefore(tx.Now), tx.Actor.May(access.ReadBooks), tx.Actor.Ref).
-		Scan(&u.ID, &u.Kind, &terms, &u.Name, &u.Data, &u.Options, &u.Preview, &u.Question, db.IDField(&u.Replaces), &u.Subject, &u.UploadedAt)
+		Scan(&u.ID, &u.Kind, &terms, &u.Name, &u.Data, &u.Options, &u.Preview, &u.Question, db.IDField(&u.Replaces), &u.Subject, &u.UploadedAt, &u.PreparedBy)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return u, errGone
 	}

@@ -56,7 +56,7 @@ func digest(data []byte) []byte {
 
 // OpeningReview is the second signature on opening balances.
 var OpeningReview = reviewdb.Kind[sealedFile]{
-	Name: "opening", Label: "Opening balances", Permission: access.Review,
+	Name: "opening", Label: "Opening balances", Permission: access.Review, Draft: true,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, sealed sealedFile) error {
 		upload, err := Kept(ctx, tx, sealed.Upload)
 		if err != nil {

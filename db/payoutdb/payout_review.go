@@ -38,7 +38,7 @@ func requestReview(ctx context.Context, tx *db.Tx, p payout.Payout, from ledger.
 	for _, twin := range earlier {
 		facts = append(facts, phrase.Is("Possible repeat", twin.AsRepeat()))
 	}
-	_, err = Review.Request(ctx, tx, tx.DerivedID("payout review", p.ID.String()), reviewdb.Proposal{
+	proposal := reviewdb.Proposal{
 		Subject: Subject(p.ID),
 		Amount:  p.Amount,
 		Content: review.Content{
@@ -46,7 +46,11 @@ func requestReview(ctx context.Context, tx *db.Tx, p payout.Payout, from ledger.
 			Facts: facts,
 			Link:  "/transactions/" + p.ID.String(),
 		},
-	}, Approval{Payout: p.ID, Compelled: compelled})
+	}
+	if err := AddHistory(ctx, tx, &proposal, from.ID, p.Payee); err != nil {
+		return err
+	}
+	_, err = Review.Request(ctx, tx, tx.DerivedID("payout review", p.ID.String()), proposal, Approval{Payout: p.ID, Compelled: compelled})
 	return err
 }
 

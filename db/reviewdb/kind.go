@@ -23,6 +23,9 @@ type Kind[P any] struct {
 	Name       string // stored, so it never changes
 	Label      phrase.Text
 	Permission access.Permission // the reviewer's
+	// Draft says that the subject is prepared for this review, as a batch is. Then
+	// nobody on its timeline decides it.
+	Draft bool
 	// Approve carries it out, as the reviewer and in the transaction of the
 	// approval. It checks the rules again: a refusal leaves the review pending.
 	Approve func(ctx context.Context, tx *db.Tx, decided review.Review, payload P) error
@@ -37,11 +40,18 @@ type Proposal struct {
 	// at most one pending review of a kind. Empty is the review itself.
 	Subject db.Subject
 	Amount  money.Amount
+	// Shapers are any others whose work the request rests on, by their Refs. None of them decides it.
+	Shapers []string
 	review.Content
 }
 
 // Request opens a review. The same id again gives the first one.
 func (k Kind[P]) Request(ctx context.Context, tx *db.Tx, id ref.ID, proposal Proposal, payload P) (review.Review, error) {
+	shapedBy, err := shapers(ctx, tx, proposal, k.Draft)
+	if err != nil {
+		return review.Review{}, err
+	}
+	proposal.Warnings = withWarned(tx, proposal.Warnings)
 	content, err := json.Marshal(proposal.Content)
 	if err != nil {
 		return review.Review{}, err
@@ -52,13 +62,13 @@ func (k Kind[P]) Request(ctx context.Context, tx *db.Tx, id ref.ID, proposal Pro
 	}
 	asked := row{content: string(content), payload: string(encoded), Review: review.Review{
 		ID: id, Kind: k.Name, Subject: string(cmp.Or(proposal.Subject, About(id))), Amount: proposal.Amount,
-		Content: proposal.Content, Maker: tx.Actor.Ref, MadeAt: tx.Now, State: review.Pending,
+		Content: proposal.Content, Maker: tx.Actor.Ref, Shapers: shapedBy, MadeAt: tx.Now, State: review.Pending,
 	}}
 	inserted, err := tx.Exec(ctx, `
-		insert into reviews (id, institution_id, kind, subject, amount, content, payload, maker, made_at, state, seal)
-		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) on conflict do nothing`,
+		insert into reviews (id, institution_id, kind, subject, amount, content, payload, maker, made_at, state, seal, shapers)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) on conflict do nothing`,
 		id, tx.Institution(), asked.Kind, asked.Subject, asked.Amount, asked.content, asked.payload,
-		asked.Maker, asked.MadeAt, asked.State, tx.Keys.Seal(asked.sealed(tx)))
+		asked.Maker, asked.MadeAt, asked.State, tx.Keys.Seal(asked.sealed(tx)), asked.Shapers)
 	if err != nil {
 		return review.Review{}, err
 	}
@@ -103,7 +113,7 @@ func (k Kind[P]) Handler() Handler {
 	return Handler{Name: k.Name, Label: k.Label, Permission: k.Permission, act: func(ctx context.Context, tx *db.Tx, decided row) error {
 		act := k.Abandon
 		if decided.State == review.Approved {
-			act = k.Approve
+			act, tx = k.Approve, tx.Carrying(decided.Signers())
 		}
 		// A changed payload could point anywhere, so it is never acted on.
 		if act == nil || decided.Broken {

@@ -58,6 +58,7 @@ func (d Desk) History(ctx context.Context, tx *db.Tx, filter Filter, after int64
 type Heap struct {
 	Kind   string
 	Own    bool // the actor made them
+	Shaped bool // the actor had a hand in them
 	Late   bool
 	Count  int
 	Amount money.Amount
@@ -67,7 +68,7 @@ type Heap struct {
 // instant are late.
 func (d Desk) Heaps(ctx context.Context, tx *db.Tx, late time.Time) ([]Heap, error) {
 	where := d.visible(tx, Filter{})
-	sql := `select kind, maker = ` + where.Arg(tx.Actor.Ref) + `, made_at < ` + where.Arg(late) + `, count(*), sum(abs(amount))::bigint
-		from reviews where institution_id = $1 and state = 'pending' and ` + where.String() + ` group by 1, 2, 3 order by 1`
+	sql := `select kind, maker = ` + where.Arg(tx.Actor.Ref) + `, ` + where.Arg(tx.Actor.Ref) + ` = any(shapers), made_at < ` + where.Arg(late) + `, count(*), sum(abs(amount))::bigint
+		from reviews where institution_id = $1 and state = 'pending' and ` + where.String() + ` group by 1, 2, 3, 4 order by 1`
 	return db.All[Heap](ctx, tx, sql, append([]any{tx.Institution()}, where.Args...)...)
 }

@@ -19,13 +19,21 @@ type row struct {
 }
 
 func (r row) sealed(tx *db.Tx) seal.Content {
-	return seal.Of("review/1").ID(r.ID).Int(int64(tx.Institution())).Text(r.Kind).Text(r.Subject).Int(int64(r.Amount)).
+	purpose := seal.Of("review/1")
+	if len(r.Shapers) > 0 {
+		purpose = seal.Of("review/2").Int(int64(len(r.Shapers)))
+		for _, shaper := range r.Shapers {
+			purpose = purpose.Text(shaper)
+		}
+	}
+	return purpose.ID(r.ID).Int(int64(tx.Institution())).Text(r.Kind).Text(r.Subject).Int(int64(r.Amount)).
 		Text(r.content).Text(r.payload).Text(r.Maker).Int(r.MadeAt.UnixMicro()).
 		Text(string(r.State)).Text(r.Decider).Int(r.DecidedAt.UnixMicro()).Text(r.Reason)
 }
 
 const selectReviews = `
-	select id, no, kind, subject, amount, content, payload, maker, made_at, state, decider, decided_at, reason, seal
+	select id, no, kind, subject, amount, content, payload, maker, made_at, state, decider, decided_at, reason, seal, shapers,
+		exists (select from staff where not active and 'staff:' || login = maker)
 	from reviews where institution_id = $1 and `
 
 func scan(tx *db.Tx) pgx.RowToFunc[row] {
@@ -35,7 +43,7 @@ func scan(tx *db.Tx) pgx.RowToFunc[row] {
 			sealed    []byte
 		)
 		err = source.Scan(&r.ID, &r.No, &r.Kind, &r.Subject, &r.Amount, &r.content, &r.payload,
-			&r.Maker, &r.MadeAt, &r.State, &r.Decider, &decidedAt, &r.Reason, &sealed)
+			&r.Maker, &r.MadeAt, &r.State, &r.Decider, &decidedAt, &r.Reason, &sealed, &r.Shapers, &r.MakerDisabled)
 		if decidedAt != nil {
 			r.DecidedAt = *decidedAt
 		}

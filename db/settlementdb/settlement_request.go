@@ -7,6 +7,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
@@ -67,7 +68,10 @@ func prepare(ctx context.Context, tx *db.Tx, terms settlement.Terms) (request, r
 			return request{}, reviewdb.Proposal{}, err
 		}
 	}
-	return asked, asked.proposal(account, returned), nil
+	proposal := asked.proposal(account, returned)
+	payees := append(db.Map(asked.Others, func(share settlement.Share) payout.Payee { return share.Payee }), asked.Payee)
+	err = payoutdb.AddHistory(ctx, tx, &proposal, account.ID, payees...)
+	return asked, proposal, err
 }
 
 // Describe says what a settlement would do, or why it would be refused. It needs a

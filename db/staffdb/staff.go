@@ -19,6 +19,7 @@ import (
 type Member struct {
 	Institution access.InstitutionID
 	Login       string
+	Name        string // the real one; empty until it is given
 	Role        access.Role
 	Active      bool
 	// Generation is kept in each session. Raising it ends them all.
@@ -51,7 +52,11 @@ type row struct {
 // content is sealed so that nobody can make themselves a supervisor, or set
 // another's password, by editing the table.
 func (r row) content() seal.Content {
-	return seal.Of("staff/1").Int(int64(r.Institution)).Text(r.Login).Text(string(r.Role)).Bool(r.Active).
+	purpose := seal.Of("staff/1")
+	if r.Name != "" {
+		purpose = seal.Of("staff/2").Text(r.Name)
+	}
+	return purpose.Int(int64(r.Institution)).Text(r.Login).Text(string(r.Role)).Bool(r.Active).
 		Int(int64(r.Generation)).Text(r.passwordHash).Int(r.IssuedAt.UnixMicro()).Bytes(r.totpSecret).Int(r.totpLastStep)
 }
 
@@ -61,13 +66,13 @@ func where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]row
 			issuedAt *time.Time
 			sealed   []byte
 		)
-		err = source.Scan(&r.Institution, &r.Login, &r.Role, &r.Active, &r.Generation, &r.passwordHash, &issuedAt, &r.totpSecret, &r.totpLastStep, &sealed)
+		err = source.Scan(&r.Institution, &r.Login, &r.Name, &r.Role, &r.Active, &r.Generation, &r.passwordHash, &issuedAt, &r.totpSecret, &r.totpLastStep, &sealed)
 		if issuedAt != nil {
 			r.IssuedAt = *issuedAt
 		}
 		r.HasAuthenticator, r.Broken = len(r.totpSecret) > 0, !tx.Keys.Check(r.content(), sealed)
 		return r, err
-	}, `select institution_id, login, role, active, generation, password_hash, issued_at, totp_secret, totp_last_step, seal
+	}, `select institution_id, login, name, role, active, generation, password_hash, issued_at, totp_secret, totp_last_step, seal
 		from staff where `+condition, args...)
 }
 
@@ -104,9 +109,9 @@ func save(ctx context.Context, tx *db.Tx, r row) error {
 	}
 	_, err := tx.Exec(ctx, `
 		update staff set role = $2, active = $3, generation = $4, password_hash = $5, issued_at = $6,
-			totp_secret = coalesce($7, ''::bytea), totp_last_step = $8, seal = $9
+			totp_secret = coalesce($7, ''::bytea), totp_last_step = $8, seal = $9, name = $10
 		where login = $1`,
-		r.Login, r.Role, r.Active, r.Generation, r.passwordHash, issuedAt, r.totpSecret, r.totpLastStep, tx.Keys.Seal(r.content()))
+		r.Login, r.Role, r.Active, r.Generation, r.passwordHash, issuedAt, r.totpSecret, r.totpLastStep, tx.Keys.Seal(r.content()), r.Name)
 	return err
 }
 

@@ -1,9 +1,11 @@
 package staffdb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
+	"strings"
 
 	"bursar/db"
 	"bursar/db/reviewdb"
@@ -27,6 +29,7 @@ const (
 type Change struct {
 	Act               Act         `json:"act"`
 	Login             string      `json:"login"`
+	Name              string      `json:"name,omitempty"`
 	Role              access.Role `json:"role,omitempty"`
 	DropAuthenticator bool        `json:"drop_authenticator,omitempty"`
 	// Generation is the login's when the change was asked for.
@@ -41,7 +44,7 @@ func Request(ctx context.Context, tx *db.Tx, key string, change Change, reason s
 	if err := fault.RequireText("reason", reason, review.MaxReasonLength); err != nil {
 		return review.Review{}, err
 	}
-	change.Login = Normalise(change.Login)
+	change.Login, change.Name = Normalise(change.Login), strings.TrimSpace(change.Name)
 	content, err := change.describe(ctx, tx)
 	if err != nil {
 		return review.Review{}, err
@@ -54,8 +57,8 @@ func (c *Change) describe(ctx context.Context, tx *db.Tx) (review.Content, error
 	inPerson := []phrase.Message{InPerson}
 	if c.Act == AddLogin {
 		return review.Content{
-			Title: phrase.Say("Add the login {0}", c.Login), Facts: []phrase.Fact{phrase.Is("Role", c.Role)}, Warnings: inPerson,
-		}, CheckNew(ctx, tx, c.Login, c.Role)
+			Title: phrase.Say("Add the login {0}", c.Login), Facts: []phrase.Fact{phrase.Is("Real name", c.Name), phrase.Is("Role", c.Role)}, Warnings: inPerson,
+		}, cmp.Or(CheckNew(ctx, tx, c.Login, c.Role), fault.CheckText("name", c.Name, MaxNameLength))
 	}
 	member, err := lockOthers(ctx, tx, c.Login)
 	if err != nil {
@@ -95,7 +98,10 @@ func approve(ctx context.Context, tx *db.Tx, decided review.Review, change Chang
 		return err
 	}
 	if change.Act == AddLogin {
-		return AddApproved(ctx, tx, decided, change.Login, change.Role)
+		if err := AddApproved(ctx, tx, decided, change.Login, change.Role); err != nil || change.Name == "" {
+			return err
+		}
+		return Rename(ctx, tx, change.Login, change.Name)
 	}
 	member, err := lockOthers(ctx, tx, change.Login)
 	switch {

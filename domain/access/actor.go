@@ -67,3 +67,9 @@ func (a Actor) Require(permission Permission) error {
 	}
 	return nil
 }
+
+// IsStaffRef reports whether a stored Ref names a member of staff.
+func IsStaffRef(ref string) bool { return strings.HasPrefix(ref, staffPrefix) }
+
+// Signers are the two behind something that was reviewed, by their Refs.
+type Signers struct{ Maker, Approver string }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
@@ -35,6 +36,7 @@ type Terms struct {
 	Zone     *time.Location
 	Day      calendar.Day
 	Actor    string
+	Approval access.Signers // of the request that is being carried out, if any
 	Settings settings.Settings
 }
 

@@ -34,7 +34,8 @@ func (b *Book) once(asked Transaction, post func(t *Transaction, from, to *Accou
 	}
 	t := &asked
 	t.Account, t.Institution, t.BankAccount = about.ID, about.Institution, about.BankAccount
-	t.State, t.Maker, t.CreatedAt, t.UpdatedAt = Created, b.Terms.Actor, b.Terms.Now, b.Terms.Now
+	t.State, t.CreatedAt, t.UpdatedAt = Created, b.Terms.Now, b.Terms.Now
+	t.Maker, t.Approver = cmp.Or(b.Terms.Approval.Maker, b.Terms.Actor), b.Terms.Approval.Approver
 	t.Day, t.ValueDay = b.Terms.Day, cmp.Or(t.ValueDay, b.Terms.Day)
 	b.transactions[t.ID], b.made = t, append(b.made, t)
 

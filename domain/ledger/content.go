@@ -26,7 +26,11 @@ func (h Hold) Content() seal.Content {
 
 // Content is what the transaction's seal covers.
 func (t Transaction) Content() seal.Content {
-	return t.Got.addTo(t.Paid.addTo(seal.Of("transaction/1"))).
+	purpose := seal.Of("transaction/1")
+	if t.Approver != "" {
+		purpose = seal.Of("transaction/2").Text(t.Approver)
+	}
+	return t.Got.addTo(t.Paid.addTo(purpose)).
 		ID(t.ID).Int(int64(t.Institution)).Int(int64(t.BankAccount)).
 		Text(string(t.Kind)).Text(string(t.State)).Int(int64(t.Version)).Int(int64(t.Amount)).
 		Int(int64(t.From)).Int(int64(t.To)).Int(int64(t.Account)).

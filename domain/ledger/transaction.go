@@ -126,6 +126,7 @@ type Transaction struct {
 	Details
 	Day       calendar.Day
 	Maker     string
+	Approver  string // whose approval posted it
 	CreatedAt time.Time
 	UpdatedAt time.Time
 

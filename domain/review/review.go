@@ -2,6 +2,8 @@
 package review
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"bursar/domain/access"
@@ -46,7 +48,9 @@ type Review struct {
 	Subject string
 	Amount  money.Amount
 	Content
-	Maker     string
+	Maker string
+	// Shapers are the other staff who had a hand in it, such as by uploading its file.
+	Shapers   []string
 	MadeAt    time.Time
 	State     State
 	Decider   string
@@ -54,10 +58,18 @@ type Review struct {
 	Reason    string
 	// Broken means that its seal did not fit, so it cannot be approved.
 	Broken bool
+	// MakerDisabled means that its maker's login is disabled now, so it cannot be approved.
+	MakerDisabled bool
 }
 
 // MaxReasonLength is the longest reason for a decision, in characters.
 const MaxReasonLength = 500
+
+// Refusals that a review's page also shows beforehand.
+var (
+	ErrShaped        = fault.Forbidden("own_request", "You helped to prepare this request, so someone else must review it.")
+	ErrMakerDisabled = fault.Conflict("maker_gone", "Whoever asked for this has been disabled, so it cannot be approved. Reject it; if it is still wanted, someone else can ask again.")
+)
 
 // MayDecide refuses an actor who cannot approve or reject the review.
 func (r Review) MayDecide(actor access.Actor, needs access.Permission) error {
@@ -67,8 +79,19 @@ func (r Review) MayDecide(actor access.Actor, needs access.Permission) error {
 	if actor.Ref == r.Maker {
 		return fault.Forbidden("own_request", "You made this request, so someone else must review it.")
 	}
+	if slices.Contains(r.Shapers, actor.Ref) {
+		return ErrShaped
+	}
 	return actor.Require(needs)
 }
+
+// Stranded reports whether the review awaits a decision that none of the staff may make.
+func (r Review) Stranded(staff []access.Actor, needs access.Permission) bool {
+	return r.State == Pending && !slices.ContainsFunc(staff, func(member access.Actor) bool { return r.MayDecide(member, needs) == nil })
+}
+
+// Signers returns the maker and the approver of an approved review.
+func (r Review) Signers() access.Signers { return access.Signers{Maker: r.Maker, Approver: r.Decider} }
 
 // Decide returns the review as the actor's decision leaves it.
 func (r Review) Decide(actor access.Actor, needs access.Permission, outcome State, reason string, now time.Time) (Review, error) {
@@ -95,6 +118,8 @@ func (r Review) Allows(actor access.Actor, needs access.Permission, outcome Stat
 		return r.checkPending()
 	case outcome == Approved && r.Broken:
 		return fault.Invalid("broken_seal", "This request was changed outside Bursar, and cannot be approved.")
+	case outcome == Approved && r.MakerDisabled:
+		return cmp.Or[error](r.MayDecide(actor, needs), ErrMakerDisabled)
 	default:
 		return r.MayDecide(actor, needs)
 	}

@@ -19,6 +19,11 @@ func showTransaction(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.C
 	if d.Transaction, err = ledgerdb.Transaction(ctx, tx, r.ID("id")); err != nil {
 		return nil, err
 	}
+	signed, err := ledgerdb.Signed(ctx, tx, d.Transaction)
+	if err != nil {
+		return nil, err
+	}
+	d.Transaction = signed[0]
 	if d.Accounts, err = ledgerdb.AccountsByID(ctx, tx, d.Account, d.From, d.To); err != nil {
 		return nil, err
 	}

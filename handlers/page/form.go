@@ -30,7 +30,7 @@ type Form struct {
 
 	// Confirm shows a summary of the fields first. Whatever moves money needs it.
 	Confirm bool
-	// Summary adds to that summary, and may refuse.
+	// Summary adds to that summary, and may refuse. Its warnings go into any review that Run requests.
 	Summary func(*ui.Summary) error
 	// Rehearse tries Run before the summary and undoes it, so that a refusal comes
 	// before the confirmation. Leave it off where Run is slow.
@@ -99,7 +99,7 @@ func (r *Request) receiveForm(build FormBuilder) error {
 			return Done{}, err
 		}
 		sent = submission{form: form, key: key, status: http.StatusOK}
-		return sent.advance(posted)
+		return sent.advance(r.Context(), tx, posted)
 	})
 	if refusal, ok := fault.As(err); ok && sent.status != 0 {
 		r.auditIfForbidden(refusal)
@@ -113,7 +113,7 @@ func (r *Request) receiveForm(build FormBuilder) error {
 	return r.renderForm(sent)
 }
 
-func (s *submission) advance(posted Posted) (Done, error) {
+func (s *submission) advance(ctx context.Context, tx *db.Tx, posted Posted) (Done, error) {
 	form, step := s.form, posted.Values.Get(ui.StepName)
 	form.Fields.Attach(posted.files)
 	switch {
@@ -126,6 +126,9 @@ func (s *submission) advance(posted Posted) (Done, error) {
 	case step == ui.StepChange:
 		return Done{}, errShowAgain
 	case step == ui.StepConfirm || !form.Confirm:
+		if err := form.noteWarnings(ctx, tx); err != nil {
+			return Done{}, err
+		}
 		return form.Run(s.key)
 	}
 	s.summary = &ui.Summary{Facts: form.Fields.Facts()}
@@ -140,6 +143,20 @@ func (s *submission) advance(posted Posted) (Done, error) {
 		}
 	}
 	return Done{}, errShowAgain
+}
+
+// noteWarnings makes the summary again for its warnings, and undoes whatever it tried out.
+func (f Form) noteWarnings(ctx context.Context, tx *db.Tx) error {
+	if !f.Confirm || f.Summary == nil {
+		return nil
+	}
+	summary := ui.Summary{Facts: f.Fields.Facts()}
+	err := tx.Try(ctx, func(*db.Tx) error { return cmp.Or(f.Summary(&summary), errShowAgain) })
+	if !errors.Is(err, errShowAgain) {
+		return err
+	}
+	tx.Warned = summary.Warnings
+	return nil
 }
 
 func (r *Request) renderForm(s submission) error {

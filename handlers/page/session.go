@@ -76,7 +76,13 @@ func (r *Request) resumeSession() error {
 	}
 	member, err := db.Read(ctx, r.router.DB, access.System(0), func(tx *db.Tx) (staffdb.Member, error) {
 		r.setContext(i18n.WithZone(ctx, tx.Zone))
-		return staffdb.Resume(ctx, tx, staffdb.Session{ID: r.proof(), Login: login, Generation: sessions.GetInt(ctx, keyGeneration)})
+		member, err := staffdb.Resume(ctx, tx, staffdb.Session{ID: r.proof(), Login: login, Generation: sessions.GetInt(ctx, keyGeneration)})
+		if err != nil {
+			return member, err
+		}
+		names, err := staffdb.Names(ctx, tx, member.Institution)
+		r.setContext(ui.WithNames(r.Context(), names))
+		return member, err
 	})
 	if errors.Is(err, db.ErrNotFound) {
 		sessions.Remove(ctx, keyLogin)

@@ -7,11 +7,9 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/db/reviewdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/paper"
-	"bursar/domain/review"
 	"bursar/handlers/page"
 	"bursar/views/paperview"
 	"bursar/views/ui"
@@ -45,13 +43,9 @@ func voucher(ctx context.Context, tx *db.Tx, t ledger.Transaction) (ui.Document,
 	if err != nil {
 		return ui.Document{}, err
 	}
-	// A later review of the same transaction, such as its reversal's, approved something else.
-	reviews, err := reviewdb.Of(ctx, tx, ledgerdb.AboutTransaction(t.ID))
-	var reviewer string
-	for _, one := range reviews {
-		if one.State == review.Approved && one.MadeAt.Equal(t.CreatedAt) {
-			reviewer = one.Decider
-		}
+	signed, err := ledgerdb.Signed(ctx, tx, t)
+	if err != nil {
+		return ui.Document{}, err
 	}
-	return paperview.Voucher(tx.Currency, ledger.ListedTransaction{Transaction: t, About: account}, paper.VoucherLines(entries), reviewer), err
+	return paperview.Voucher(tx.Currency, ledger.ListedTransaction{Transaction: signed[0], About: account}, paper.VoucherLines(entries)), nil
 }

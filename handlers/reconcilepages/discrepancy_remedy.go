@@ -55,7 +55,7 @@ func remedy(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 			}
 			summary.Facts, summary.Warnings = append(summary.Facts, ui.Stated(proposal.Facts)...), append(summary.Warnings, proposal.Warnings...)
 			if i == len(t.all)-1 {
-				summary.Warnings = append(summary.Warnings, phrase.Say("Nothing moves until a supervisor approves it."))
+				summary.Detail = ui.Say(ui.Info, "Nothing moves until a supervisor approves it.")
 			}
 		}
 		return nil

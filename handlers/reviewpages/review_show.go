@@ -20,8 +20,14 @@ func showReview(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 	if err != nil {
 		return nil, err
 	}
+	staff, err := reviewdb.Staff(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	request := requestFor(tx, found)
+	request.Stranded = found.Stranded(staff, reviewdesk.Desk.Kind(found.Kind).Permission)
 	extras, err := page.Extras(ctx, tx, r, found)
-	return reviewview.Page(requestFor(tx, found), extras), err
+	return reviewview.Page(request, extras), err
 }
 
 func showInbox(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {

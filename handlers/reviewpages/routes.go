@@ -2,6 +2,8 @@
 package reviewpages
 
 import (
+	"slices"
+
 	"bursar/db"
 	"bursar/db/reviewdesk"
 	"bursar/domain/access"
@@ -27,6 +29,7 @@ func Register(router *page.Router) {
 func requestFor(tx *db.Tx, found review.Review) reviewview.Request {
 	kind := reviewdesk.Desk.Kind(found.Kind)
 	return reviewview.Request{
-		Review: found, KindLabel: kind.Label, Own: found.Maker == tx.Actor.Ref, Decidable: found.MayDecide(tx.Actor, kind.Permission) == nil,
+		Review: found, KindLabel: kind.Label, Own: found.Maker == tx.Actor.Ref, Shaped: slices.Contains(found.Shapers, tx.Actor.Ref),
+		Decidable: found.MayDecide(tx.Actor, kind.Permission) == nil,
 	}
 }

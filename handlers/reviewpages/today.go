@@ -8,13 +8,14 @@ import (
 	"bursar/db/reviewdb"
 	"bursar/db/reviewdesk"
 	"bursar/domain/phrase"
+	"bursar/views/reviewview"
 	"bursar/views/ui"
 )
 
 const lateAfter = 24 * time.Hour
 
 func awaits(tx *db.Tx, heap reviewdb.Heap) bool {
-	return !heap.Own && tx.Actor.May(reviewdesk.Desk.Kind(heap.Kind).Permission)
+	return !heap.Own && !heap.Shaped && tx.Actor.May(reviewdesk.Desk.Kind(heap.Kind).Permission)
 }
 
 func countAwaiting(ctx context.Context, tx *db.Tx) (count int, err error) {
@@ -28,6 +29,13 @@ func countAwaiting(ctx context.Context, tx *db.Tx) (count int, err error) {
 }
 
 func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+	stranded, err := reviewdesk.Desk.Stranded(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if stranded > 0 {
+		work.Alarms = append(work.Alarms, reviewview.NoReviewer(phrase.Say("Nobody can review {0|request|requests}.", stranded)))
+	}
 	heaps, err := reviewdesk.Desk.Heaps(ctx, tx, tx.Now.Add(-lateAfter))
 	task := func(what phrase.Message, href string, counts func(reviewdb.Heap) bool) ui.Task {
 		sum := ui.Task{What: what, Href: href}

@@ -19,6 +19,10 @@ func reasonField(into *string) *ui.Field {
 	return ui.TextField("reason", "Reason", into).MaxLength(review.MaxReasonLength)
 }
 
+func nameField(into *string) *ui.Field {
+	return ui.TextField("name", "Real name", into).MaxLength(staffdb.MaxNameLength)
+}
+
 func roleField(into *access.Role) *ui.Field {
 	return ui.RadioField("role", "Role", into, ui.Options(access.Roles...))
 }
@@ -44,7 +48,19 @@ func request(ctx context.Context, tx *db.Tx, heading ui.Heading, change *staffdb
 func add(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	change := staffdb.Change{Act: staffdb.AddLogin}
 	return request(ctx, tx, ui.Heading{Title: "Add a login", Back: back}, &change,
-		ui.TextField("login", "Login", &change.Login), roleField(&change.Role)), nil
+		ui.TextField("login", "Login", &change.Login), nameField(&change.Name).Optional(), roleField(&change.Role)), nil
+}
+
+func rename(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	member, err := staffdb.Get(ctx, tx, r.Param("login"))
+	heading := headingAbout(member, "Change the real name of {0}")
+	heading.Lead = phrase.Say("Past vouchers and records will show this name too. Give a different person a login of their own.")
+	return page.Form{
+		Heading: heading, Fields: ui.Fields{nameField(&member.Name)}, Submit: "Change the real name",
+		Run: func(string) (page.Done, error) {
+			return page.Success(heading.Back.Href, "The real name is now {0}.", member.Name), staffdb.Rename(ctx, tx, member.Login, member.Name)
+		},
+	}, err
 }
 
 func changeRole(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {

@@ -28,6 +28,7 @@ func Register(router *page.Router) {
 	router.Get("/staff/roles", access.ReadSettings, matrix)
 	router.Form("/staff/new", access.ManageStaff, add)
 	router.Get(logins+"/:login", access.ReadSettings, show)
+	router.Form(logins+"/:login/name", access.ManageStaff, rename)
 	router.Form(logins+"/:login/role", access.ManageStaff, changeRole)
 	router.Form(logins+"/:login/reset", access.ManageStaff, reset)
 	router.Form(logins+"/:login/disable", access.ManageStaff, disable).Always()
@@ -44,7 +45,7 @@ func facts(m staffdb.Member) []ui.Fact {
 	case m.MustChangePassword():
 		state = ui.State("State", "Has a first password", ui.Warn)
 	}
-	return append(staffview.Facts(m.Login, m.Role, m.HasAuthenticator), state)
+	return append(slices.Insert(staffview.Facts(m.Login, m.Role, m.HasAuthenticator), 1, ui.Text("Real name", m.Name)), state)
 }
 
 func list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
@@ -79,6 +80,7 @@ func show(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 		}
 	}
 	heading := ui.Heading{Name: phrase.Literal(member.Login), Back: back, Actions: []ui.Action{
+		{Label: "Change the real name", Href: ui.Path(logins, member.Login, "name"), Needs: access.ManageStaff, Hidden: member.Broken},
 		action("Change the role", "role", true),
 		action("Reset the login", "reset", member.Active),
 		action("Enable the login", "reset", !member.Active),

@@ -25,8 +25,8 @@ var voucherLines = ui.Table[paper.VoucherLine]{
 	},
 }
 
-// Voucher is the paper of one transaction. The reviewer is empty if it needed none.
-func Voucher(currency string, t ledger.ListedTransaction, lines []paper.VoucherLine, reviewer string) ui.Document {
+// Voucher is the paper of one transaction.
+func Voucher(currency string, t ledger.ListedTransaction, lines []paper.VoucherLine) ui.Document {
 	var sections []ui.Section
 	if t.Broken {
 		sections = append(sections, ui.Section{Notice: ui.Say(ui.Bad, "Transaction {0} is stopped: it was changed outside Bursar.", t.ID.Short())})
@@ -45,7 +45,7 @@ func Voucher(currency string, t ledger.ListedTransaction, lines []paper.VoucherL
 				ui.Label("Kind of business", t.Kind.Label()), ui.Message("Account", t.About.Title()),
 				ui.Money("Amount", t.Amount).Strong(), ui.Capitals(currency, t.Amount), ui.Money("Refunded so far", t.Refunded).BlankZero(),
 				ui.Text("Other party", t.Party), ui.Text("Reference", t.Reference), ui.Text("Memo", t.Memo), ui.Label("State", t.State.Label()),
-				ui.Who("Entered by", t.Maker), ui.Who("Approved by", reviewer),
+				ui.Who("Entered by", t.Maker), ui.Who("Approved by", t.Approver),
 			}},
 			ui.Section{Grid: voucherLines.Of(lines)}),
 	}

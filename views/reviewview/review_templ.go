@@ -15,6 +15,7 @@ import (
 	"slices"
 	"time"
 
+	"bursar/domain/access"
 	"bursar/domain/phrase"
 	"bursar/domain/review"
 	"bursar/views/ui"
@@ -25,7 +26,19 @@ type Request struct {
 	review.Review
 	KindLabel phrase.Text
 	Own       bool // the reader made it
+	Shaped    bool // the reader had a hand in it
 	Decidable bool // the reader may approve or reject it now
+	Stranded  bool // nobody may
+}
+
+// NoReviewer says that requests have nobody to decide them, and how to get someone.
+func NoReviewer(title phrase.Message) ui.Notice {
+	return ui.Notice{
+		Tone: ui.Bad, Title: title,
+		Detail: phrase.Say("Every reviewer is disabled, or had a hand in the request. An administrator can enable or add one under Staff. If nobody is left to approve that, the server’s operator runs {0} or {1}.",
+			"bursar user reset", "bursar user add"),
+		Link: ui.Action{Label: "Staff", Href: "/staff", Needs: access.ReadSettings},
+	}
 }
 
 // Path is the address of a review's page.
@@ -127,6 +140,12 @@ func content(r review.Review) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
+		if r.MakerDisabled && r.State == review.Pending {
+			templ_7745c5c3_Err = ui.Notice{Tone: ui.Bad, Title: review.ErrMakerDisabled.Message}.Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		for _, warning := range r.Warnings {
 			templ_7745c5c3_Err = ui.Notice{Tone: ui.Warn, Title: warning}.Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -136,6 +155,12 @@ func content(r review.Review) templ.Component {
 		templ_7745c5c3_Err = ui.Facts(append([]ui.Fact{ui.Money("Amount", r.Amount).Strong().BlankZero().If(!states(r, "Amount"))}, ui.Stated(r.Facts)...)...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
+		}
+		for _, shaper := range r.Shapers {
+			templ_7745c5c3_Err = ui.InlineFacts(ui.Who("Prepared with", shaper)).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		return nil
 	})
@@ -148,7 +173,7 @@ func states(r review.Review, label phrase.Text) bool {
 func (r Request) actions() []ui.Action {
 	id := r.ID.String()
 	return []ui.Action{
-		{Label: "Approve", Href: Path(r.Review) + "/approve", Post: true, Primary: true, Hidden: !r.Decidable || r.Broken},
+		{Label: "Approve", Href: Path(r.Review) + "/approve", Post: true, Primary: true, Hidden: !r.Decidable || r.Broken || r.MakerDisabled},
 		{Label: "Reject", Href: ui.Href("/reviews/reject", ui.TickName, id), Danger: true, Hidden: !r.Decidable},
 		{Label: "Withdraw the request", Href: ui.Href("/reviews/withdraw", ui.TickName, id), Hidden: !r.Own || r.State != review.Pending},
 	}
@@ -199,6 +224,26 @@ func Page(r Request, extras ui.Extras) templ.Component {
 				}
 			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, " ")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if r.Shaped && r.State == review.Pending {
+				templ_7745c5c3_Err = ui.Notice{Tone: ui.Info, Title: review.ErrShaped.Message}.Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, " ")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if r.Stranded {
+				templ_7745c5c3_Err = NoReviewer(phrase.Say("Nobody can review this request.")).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, " ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -309,7 +354,7 @@ func Contents(requests []review.Review) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<div class=\"form stack\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<div class=\"form stack\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -341,7 +386,7 @@ func Contents(requests []review.Review) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

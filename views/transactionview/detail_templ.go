@@ -62,6 +62,7 @@ func (d Detail) facts() []ui.Fact {
 		ui.Day("Accounting day", d.Day),
 		ui.Day("Value date", d.ValueDay).If(d.ValueDay != d.Day),
 		ui.Who("Entered by", d.Maker),
+		ui.Who("Approved by", d.Approver),
 		ui.Code("Transaction", d.ID.Short()).Note(phrase.Literal(d.ID.String())),
 	})
 }

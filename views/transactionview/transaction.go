@@ -72,7 +72,8 @@ func Transactions(shown Shown) ui.Table[ledger.ListedTransaction] {
 				accountview.Link("Account", t.About).If(shown.Account),
 			}
 			return append(append(cells, details(t)...),
-				ui.Who("Entered by", t.Maker).ExportOnly(), ui.Time("Entered at", t.CreatedAt).ExportOnly(),
+				ui.Who("Entered by", t.Maker).ExportOnly(), ui.Who("Approved by", t.Approver).ExportOnly(),
+				ui.Time("Entered at", t.CreatedAt).ExportOnly(),
 				State(t.State), amount)
 		},
 	}

@@ -35,6 +35,7 @@ type Fact struct {
 	label   phrase.Message
 	kind    factKind
 	words   phrase.Message
+	who     string // an actor's Ref, whose real name replaces the words
 	number  int64
 	instant time.Time
 	custom  templ.Component
@@ -169,6 +170,8 @@ func (f Fact) text(ctx context.Context) string {
 		return groupCount(f.number)
 	case f.kind == factTime:
 		return i18n.Time(ctx, f.instant)
+	case f.who != "":
+		return sayWho(ctx, f.who)
 	default:
 		return i18n.Say(ctx, f.words)
 	}

@@ -1,0 +1,51 @@
+package review
+
+import (
+	"slices"
+	"time"
+
+	"bursar/domain/access"
+	"bursar/domain/money"
+)
+
+// Posting is what a transaction that records no approver says of its making.
+type Posting struct {
+	Subject string // its own, or its batch's
+	InBatch bool
+	Actor   string
+	At      time.Time
+	Amount  money.Amount
+}
+
+// SignersOf finds a posting's maker and approver among approved reviews, newest first.
+// Without a review, the actor made it alone.
+func SignersOf(p Posting, approved []Review) access.Signers {
+	var postedBy []Review
+	for _, r := range approved {
+		if r.Decider == p.Actor && r.DecidedAt.Equal(p.At) {
+			postedBy = append(postedBy, r)
+		}
+	}
+	if len(postedBy) > 0 {
+		return access.Signers{Maker: makerAmong(postedBy, p.Amount), Approver: p.Actor}
+	}
+	for _, r := range approved {
+		// A later review of the same transaction, such as its reversal's, approved something else.
+		awaited := r.MadeAt.Equal(p.At) || p.InBatch && !r.DecidedAt.After(p.At)
+		if r.Subject == p.Subject && r.Maker == p.Actor && awaited {
+			return r.Signers()
+		}
+	}
+	return access.Signers{Maker: p.Actor}
+}
+
+// makerAmong tells requests that were approved together apart by their amounts, and names nobody sooner than guess.
+func makerAmong(together []Review, amount money.Amount) string {
+	alike := slices.DeleteFunc(slices.Clone(together), func(r Review) bool { return r.Amount.Abs() != amount })
+	for _, some := range [][]Review{together, alike} {
+		if len(some) > 0 && !slices.ContainsFunc(some, func(r Review) bool { return r.Maker != some[0].Maker }) {
+			return some[0].Maker
+		}
+	}
+	return ""
+}
