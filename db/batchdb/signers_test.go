@@ -18,7 +18,7 @@ import (
 
 func TestWhoeverEditedABatchDoesNotApproveIt(t *testing.T) {
 	o := setup(t)
-	b := o.upload(batch.Terms{Kind: batch.Wages}, "1,,10,\n", 1, "11")
+	b := o.upload(batch.Terms{Kind: batch.Charges}, "1,,10,电话\n", 1, "11")
 	o.Do(o.Supervisor, func(tx *db.Tx) error {
 		return batchdb.CorrectControl(t.Context(), tx, batchdb.Seen{ID: b.ID, Version: b.Version}, batch.Sum{Count: 1, Total: amount("10")}, "示例")
 	})

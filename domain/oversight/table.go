@@ -79,8 +79,8 @@ var Table = []Act{
 	// Staff, settings and links.
 	reviewed("staff", "/staff/new", "/staff/logins/:login/role", "/staff/logins/:login/reset"),
 	records(Listed, "Change of who may sign in or call", []string{
-		"staff.added", "staff.disabled", "staff.password_issued", "client.added", "client.rekeyed", "client.revoked",
-	}, "/staff/logins/:login/disable", "bursar user add", "bursar user reset", "bursar client add", "bursar client rekey", "bursar client revoke"),
+		"staff.added", "staff.renamed", "staff.disabled", "staff.password_issued", "client.added", "client.rekeyed", "client.revoked",
+	}, "/staff/logins/:login/disable", "/staff/logins/:login/name", "bursar user add", "bursar user reset", "bursar client add", "bursar client rekey", "bursar client revoke"),
 	records(Listed, "Work paused or resumed", []string{"pause.started", "pause.ended", "jobs.changed"}, "/pauses/on", "/pauses/off", "/jobs/*"),
 	records(Listed, "Change of settings", []string{"settings.changed", "channel.saved", "bank_account.added"}, "bursar init"),
 	reviewed("settings", "/settings/*"),
