@@ -3,6 +3,8 @@ package web
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"bursar/db"
@@ -12,6 +14,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/domain/bill/export"
+	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/sheet"
 	"bursar/domain/table"
@@ -21,6 +24,7 @@ type billsImportCommand struct {
 	File   string `arg:"" help:"A portal's export: CSV, XLSX or XLS."`
 	Holder string `required:"" placeholder:"CODE" help:"Whose bills they are."`
 	Owed   bool   `help:"The file lists bills that the holder must pay, and not bills that it holds."`
+	Anyway bool   `help:"Import bills whose faces suggest another holder, or the other side of the books."`
 	institutionFlag
 	listFlags
 }
@@ -67,6 +71,13 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 			if err != nil {
 				return export.Imported{}, unreadableList(c.File, err)
 			}
+			planned, err := billstockdb.Preview(ctx, tx, c.Holder, side, rows)
+			if err != nil {
+				return export.Imported{}, err
+			}
+			if len(planned.Misfits) > 0 && !c.Anyway {
+				return export.Imported{}, fault.Invalid("bill_misfit", "{0} Check --holder and --owed, or add --anyway.", planned.Misfits[0])
+			}
 			return billstockdb.Import(ctx, tx, c.Holder, side, rows)
 		})
 		if err != nil {
@@ -76,6 +87,9 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 		text := []string{fmt.Sprintf("%s: %d new, worth %s, and %d already known.", counted(int64(done.Rows), "row", "rows"), done.New, done.Amount.Grouped(), done.Known)}
 		for _, number := range done.Doubtful {
 			report.Warnings = append(report.Warnings, number.Doubt().String())
+		}
+		for _, number := range slices.Sorted(maps.Keys(done.Flags)) {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("Bill %s is now flagged: %s.", number, done.Flags[number].Label()))
 		}
 		report.Reading = describeReading(table.Survey(data, export.Schema, options))
 		return a.report(report, report.Reading.under(strings.Join(append(text, report.Warnings...), "\n")))

@@ -80,7 +80,10 @@ func presented(ctx context.Context, tx *db.Tx, holder bill.Holder, m message.Mes
 			return p.Holder != holder.ID || p.Stock != bill.InStock && p.Status != bill.Settled
 		}), err
 	}
-	if held, err = ours(bill.Receivable); err == nil && m.Type == message.Paid {
+	if held, err = ours(bill.Receivable); err == nil && len(held) == 0 {
+		held, err = ours(bill.Security) // a pledgee collects in the owner's place
+	}
+	if err == nil && m.Type == message.Paid {
 		owed, err = ours(bill.Payable)
 	}
 	if err == nil && !units.MadeUpBy(held, owed) {

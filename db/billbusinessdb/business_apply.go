@@ -1,11 +1,13 @@
 package billbusinessdb
 
 import (
+	"cmp"
 	"context"
 
 	"bursar/db"
 	"bursar/db/billstockdb"
 	"bursar/domain/bill"
+	"bursar/domain/fault"
 	"bursar/domain/ref"
 )
 
@@ -18,6 +20,11 @@ func Apply(ctx context.Context, tx *db.Tx, id ref.ID, application bill.Applicati
 	holder, err := billstockdb.HolderByCode(ctx, tx, application.Holder)
 	if err != nil {
 		return bill.Business{}, err
+	}
+	if application.Kind == bill.Release {
+		if application.Counterparty, err = pledgee(ctx, tx, application); err != nil {
+			return bill.Business{}, err
+		}
 	}
 	today := billstockdb.Today(tx)
 	business, err := application.Open(id, holder, today)
@@ -34,6 +41,13 @@ func Apply(ctx context.Context, tx *db.Tx, id ref.ID, application bill.Applicati
 		}
 	}
 
+	portions, err := Portions(ctx, tx, application.Lines, application.Terms)
+	if err != nil {
+		return business, err
+	}
+	if err := application.Terms.CheckInterest(portions); err != nil {
+		return business, err
+	}
 	if err := insert(ctx, tx, &business, application.Lines); err != nil {
 		return business, err
 	}
@@ -44,4 +58,24 @@ func Apply(ctx context.Context, tx *db.Tx, id ref.ID, application bill.Applicati
 		return business, err
 	}
 	return business, putToReview(ctx, tx, business.ID)
+}
+
+// pledgee returns the other side of a release, as the backs of its bills name it.
+func pledgee(ctx context.Context, tx *db.Tx, application bill.Application) (bill.Party, error) {
+	party := application.Counterparty
+	pieces, err := billstockdb.OfLines(ctx, tx, application.Lines)
+	if err != nil {
+		return party, err
+	}
+	for _, piece := range pieces {
+		back, err := billstockdb.Back(ctx, tx, piece.Bill, piece.Range)
+		if err != nil {
+			return party, err
+		}
+		named := bill.Pledgee(back)
+		if party.Name = cmp.Or(party.Name, named); named != "" && !bill.SameName(named, party.Name) {
+			return party, fault.Invalid("invalid_counterparty", "This must go to {0}, whom the bill names.", named).At(piece.Name()).On("counterparty.name")
+		}
+	}
+	return party, nil
 }

@@ -6,6 +6,7 @@ import (
 	"bursar/db"
 	"bursar/db/billstockdb"
 	"bursar/domain/bill"
+	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/review"
 )
@@ -17,11 +18,17 @@ func Portions(ctx context.Context, tx *db.Tx, lines []bill.Line, terms bill.Term
 		return nil, err
 	}
 	days, err := billstockdb.Calendar(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	portions := make([]bill.Portion, len(lines))
 	for i, line := range lines {
 		portions[i] = bill.Portion{Piece: pieces[i], Take: line.Amount, Quote: terms.Quote(line.Amount, pieces[i].Face.MaturesOn, days)}
 	}
-	return portions, err
+	for i, share := range terms.Share(db.Map(portions, func(p bill.Portion) money.Amount { return p.Interest })) {
+		portions[i].Interest = share
+	}
+	return portions, nil
 }
 
 func (d deal) portions(ctx context.Context, tx *db.Tx) ([]bill.Portion, error) {
@@ -43,6 +50,7 @@ func (d deal) describe(ctx context.Context, tx *db.Tx) (review.Content, error) {
 		content.Facts = append(content.Facts, d.request.Facts()...)
 		if d.Signs && d.Kind.Flow().Paid {
 			content.Warnings = append(content.Warnings, d.request.Payment(d.PaidHow))
+			content.Warnings = append(content.Warnings, d.Kind.Early(d.request.Face, billstockdb.Today(tx))...)
 		}
 		return content, nil
 	}
@@ -51,6 +59,6 @@ func (d deal) describe(ctx context.Context, tx *db.Tx) (review.Content, error) {
 		content.Facts = append(content.Facts, phrase.Is("Bill locked", portion.Summary()))
 	}
 	content.Facts = append(content.Facts, d.Terms.Price(portions)...)
-	content.Warnings = bill.Doubts(portions)
+	content.Warnings = d.Kind.Warnings(portions, billstockdb.Today(tx))
 	return content, err
 }

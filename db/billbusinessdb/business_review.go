@@ -10,6 +10,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/domain/fault"
+	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 	"bursar/domain/review"
@@ -114,6 +115,9 @@ func (d deal) preSplit(ctx context.Context, tx *db.Tx) ([]bill.Trade, error) {
 			trades = append(trades, bill.Trade{ID: lock.Trade, Bill: piece.Bill, Range: lock.Range, Interest: interest, Face: piece.Face})
 		}
 	}
+	for i, share := range d.Terms.Share(db.Map(trades, func(t bill.Trade) money.Amount { return t.Interest })) {
+		trades[i].Interest = share
+	}
 	return trades, billstockdb.SaveLocks(ctx, tx, pieces...)
 }
 
@@ -121,6 +125,7 @@ func (d deal) issueTrade(tx *db.Tx) ([]bill.Trade, error) {
 	if d.Draft.MaturesOn <= billstockdb.Today(tx) {
 		return nil, fault.Invalid("bill_matured", "It matured on {0}.", d.Draft.MaturesOn)
 	}
+	d.Draft.IssuedOn = billstockdb.Today(tx)
 	units, err := bill.Range{}.Units(d.Amount)
 	return []bill.Trade{{ID: tradeID(tx, d.ID, "", units), Range: units, Face: d.Draft}}, err
 }

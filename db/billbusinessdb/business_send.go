@@ -45,7 +45,7 @@ func (d deal) route() message.State {
 func (d deal) opening(trade bill.Trade) message.Message {
 	m := message.Message{
 		ID: trade.ID.String(), Type: message.Application, Trade: trade.ID.String(), Kind: d.Kind, From: d.holder.Party, To: d.Counterparty,
-		Bill: trade.Face, Range: trade.Face.Stated(trade.Range), Amount: trade.Range.Amount(), Terms: d.Terms, Interest: trade.Interest,
+		Bill: trade.Face, Range: trade.Face.Stated(trade.Range), Amount: trade.Range.Amount(), Terms: d.Terms.Sent(), Interest: trade.Interest,
 	}
 	_, m.InHouse = d.inHouse()
 	if d.IsAnswer() {

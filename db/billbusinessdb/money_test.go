@@ -36,19 +36,29 @@ func (r *rig) expected() []receipt.Receipt {
 func TestADiscountsProceedsAreExpectedOnce(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, exchangesim.Options{Repeat: 2})
-	require.NoError(t, r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error {
-		return billstockdb.SetHolidays(ctx, tx, bill.Holiday{Day: matures + 2, Name: "示例假日"}, matures+3)
-	}))
 	discount := application(bill.Discount, acceptor, r.hold(800_000*money.Yuan), 500_000*money.Yuan, "")
 	discount.Terms = bill.Terms{Rate: 36_000, DiscountOn: today, ExtraDays: 3}
+	_, err := r.tryApply(discount)
+	assert.Equal(t, "interest_needed", fault.Code(err), "the holidays of 2030 are not published")
+	discount.Terms.BankInterest = 48_000 * money.Yuan
+	_, err = r.tryApply(discount)
+	assert.Equal(t, "invalid_terms", fault.Code(err))
+	discount.Terms.BankInterest = 4_800 * money.Yuan
 	id := r.run(discount)
 
-	// 89 days to a Saturday, 4 more past the weekend and two holidays, and 3 extra, at 50.00 a day.
 	assert.Equal(t, "4,800.00", r.trades(id)[0].Interest.Grouped())
 	require.Len(t, r.expected(), 1)
 	assert.Equal(t, "495,200.00", r.expected()[0].Amount.Grouped())
 	assert.Equal(t, r.House(ledger.BillProceeds).ID, r.expected()[0].Account)
 	assert.Zero(t, r.House(ledger.BillProceeds).Available(), "nothing posts until the bank's line comes")
+
+	expected := r.expected()[0]
+	cancelling := r.ask(func(ctx context.Context, tx *db.Tx, id ref.ID) (review.Review, error) {
+		return receiptdb.AskToCancel(ctx, tx, id, expected, "paid to another bank")
+	})
+	assert.Len(t, r.expected(), 1, "one person cannot forget the money")
+	r.approve(cancelling)
+	assert.Empty(t, r.expected())
 }
 
 func TestMaturityRefusalAndRecourse(t *testing.T) {
@@ -113,7 +123,7 @@ func (r *rig) fund(amount money.Amount) {
 }
 
 func (r *rig) payOwing(id ref.ID) error {
-	return r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error { return billbusinessdb.PayOwing(ctx, tx, id, "") })
+	return r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error { return billbusinessdb.PayOwing(ctx, tx, id) })
 }
 
 func TestABillThatWeOweBecomesOnePayout(t *testing.T) {
@@ -161,7 +171,11 @@ func TestABillThatWeOweBecomesOnePayout(t *testing.T) {
 	require.NoError(t, r.payOwing(short))
 	assert.Equal(t, money.Amount(1500), r.House(ledger.BillProceeds).Available())
 	rejectPayout()
-	require.NoError(t, r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error { return billbusinessdb.PayOwing(ctx, tx, short, "debited") }))
+	otherwise := r.ask(func(ctx context.Context, tx *db.Tx, id ref.ID) (review.Review, error) {
+		return billbusinessdb.AskPaidOtherwise(ctx, tx, id, short, "debited")
+	})
+	assert.Equal(t, 1, read(r, billbusinessdb.Pending).Owing.Count, "one person's word settles nothing")
+	r.approve(otherwise)
 	assert.Empty(t, read(r, func(ctx context.Context, tx *db.Tx) ([]bill.Business, error) {
 		return billbusinessdb.List(ctx, tx, billbusinessdb.Filter{Owing: true}, 0, 10)
 	}))

@@ -10,6 +10,7 @@ import (
 	"bursar/db/billstockdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/bill"
+	"bursar/domain/bill/message"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
 )
@@ -55,8 +56,8 @@ func Requests(ctx context.Context, tx *db.Tx, state bill.RequestState, before bi
 // receive puts a request in the inbox, unless it is there already.
 func receive(ctx context.Context, tx *db.Tx, r bill.Request) error {
 	first, err := RequestByRef(ctx, tx, r.Ref)
-	if err == nil && (first.Kind != r.Kind || first.Face.Number != r.Face.Number || first.Range != r.Range) {
-		return fault.Invalid("request_differs", "Another request already has the reference {0}.", r.Ref).On("ref")
+	if err == nil && !first.Repeats(r) {
+		return fault.Invalid("request_differs", "A request with the reference {0} is already recorded, and differs. If that one is wrong, record it as withdrawn, and enter this one with no reference.", r.Ref).On("ref")
 	}
 	if !errors.Is(err, db.ErrNotFound) {
 		return err
@@ -76,6 +77,24 @@ func receive(ctx context.Context, tx *db.Tx, r bill.Request) error {
 		requestSeals.Of(tx, r))
 	tx.Audit(AboutRequest(r.ID), "bill_request.received", phrase.Say("Request received from {0}.", r.From.Name))
 	return err
+}
+
+// checkCopied refuses a request, copied from the portal, that is dated ahead or is
+// in the inbox already. The portal locks a range for one request at a time.
+func checkCopied(ctx context.Context, tx *db.Tx, m message.Message) error {
+	r, err := m.AsRequest(0)
+	if err != nil {
+		return err
+	}
+	if err := r.Face.CheckIssued(billstockdb.Today(tx)); err != nil {
+		return err
+	}
+	twins, err := requests(ctx, tx, `state = 'waiting' and ref <> $2 and face->>'number' = $3 and range_start <= $5 and range_end >= $4 order by id limit 1`,
+		r.Ref, r.Face.Number, r.Range.Start, r.Range.End)
+	if err != nil || len(twins) == 0 {
+		return err
+	}
+	return fault.Conflict("request_repeated", "Request {0} already awaits our answer for this range. If it is wrong, record it as withdrawn first.", twins[0].Ref).On("range")
 }
 
 func saveRequest(ctx context.Context, tx *db.Tx, r bill.Request) error {

@@ -11,7 +11,6 @@ import (
 	"bursar/db"
 	"bursar/db/billbusinessdb"
 	"bursar/db/billgatewaydb"
-	"bursar/db/billstockdb"
 	"bursar/domain/bill"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -24,7 +23,7 @@ func TestOnlyTheReviewedBillsAndInterestAreSent(t *testing.T) {
 	r := newPortal(t)
 	picked, other := r.hold(1000*money.Yuan), r.hold(1000*money.Yuan)
 	discount := application(bill.Discount, acceptor, picked, 1000*money.Yuan, "")
-	discount.Terms = bill.Terms{Rate: 36_000, DiscountOn: today}
+	discount.Terms = bill.Terms{Rate: 36_000, DiscountOn: today, BankInterest: 910}
 	id := r.apply(discount)
 
 	moveLock := func(to bill.Piece) {
@@ -35,11 +34,6 @@ func TestOnlyTheReviewedBillsAndInterestAreSent(t *testing.T) {
 	assert.Equal(t, "broken_seal", fault.Code(r.tryApprove(id)))
 	moveLock(picked)
 
-	require.NoError(t, r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error {
-		return billstockdb.SetHolidays(ctx, tx, bill.Holiday{Day: matures + 2, Name: "示例假日"}, 0)
-	}))
-	require.ErrorContains(t, r.tryApprove(id), "the interest would now be 9.20")
-	require.NoError(t, r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error { return billstockdb.ClearHoliday(ctx, tx, matures+2) }))
 	assert.Equal(t, "9.10", r.trades(r.approve(id))[0].Interest.Grouped())
 }
 

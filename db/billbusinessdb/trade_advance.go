@@ -108,7 +108,7 @@ func (d deal) confirmed(ctx context.Context, tx *db.Tx, trade bill.Trade, number
 	if asked, ours := d.inHouse(); ours {
 		err = receive(ctx, tx, bill.Request{
 			Ref: trade.ID.String(), Origin: trade.ID, Holder: asked.ID, Kind: d.Kind, From: d.holder.Party,
-			Face: trade.Face, Range: trade.Range, Terms: d.Terms, Interest: trade.Interest,
+			Face: trade.Face, Range: trade.Range, Terms: d.Terms.Sent(), Interest: trade.Interest,
 		})
 	}
 	return trade, err
@@ -125,6 +125,9 @@ func (d deal) drawn(ctx context.Context, tx *db.Tx, trade bill.Trade, number bil
 	}
 	if known.ID != 0 || trade.Face.Number.Type() != trade.Face.Type {
 		return trade, fault.Invalid("invalid_bill_number", "{0} is the number of another bill, or of another type of bill.", trade.Face.Number).On("number")
+	}
+	if trade.Face, err = trade.Face.Dated(billstockdb.Today(tx)); err != nil {
+		return trade, err
 	}
 	if known, err = billstockdb.Register(ctx, tx, trade.Face); err != nil {
 		return trade, err

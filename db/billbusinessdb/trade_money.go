@@ -98,30 +98,6 @@ func (d deal) payBy(ctx context.Context, tx *db.Tx, trade bill.Trade, paidHow st
 	return trade, err
 }
 
-// PayOwing enters the payout of a signature whose last one was refused or failed. With
-// paidHow, it records that the money was paid some other way, and enters none.
-func PayOwing(ctx context.Context, tx *db.Tx, business ref.ID, paidHow string) error {
-	if err := fault.CheckText("paid_how", paidHow, bill.MaxWords); err != nil {
-		return err
-	}
-	d, err := hold(ctx, tx, business)
-	if err != nil {
-		return err
-	}
-	owing, err := trades(ctx, tx, `t.business_id = $2 and `+isOwing, business)
-	if err != nil {
-		return err
-	}
-	if len(owing) == 0 {
-		return fault.Conflict("nothing_owing", "Nothing is owing on this business.")
-	}
-	trade, err := d.payBy(ctx, tx, owing[0], paidHow) // an answer has one trade
-	if err != nil {
-		return err
-	}
-	return saveTrade(ctx, tx, trade, 0)
-}
-
 // MaturityReceipt is the id that the receipt has, if the exchange collects the piece at maturity.
 func MaturityReceipt(tx *db.Tx, holder bill.Holder, piece bill.Piece) ref.ID {
 	return tx.DerivedID("bill maturity", holder.Code, string(piece.Face.Number), piece.Range.String())

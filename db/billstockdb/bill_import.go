@@ -2,15 +2,18 @@ package billstockdb
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"bursar/db"
 	"bursar/domain/bill"
 	"bursar/domain/bill/export"
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
 )
 
 // Import brings a portal's rows into one side of a holder's books, all or none.
-// A piece that the holder has, or once had, is skipped.
+// A piece that the holder has, or once had, is skipped, but its bill takes the row's risk flag.
 func Import(ctx context.Context, tx *db.Tx, holderCode string, side bill.Side, rows []export.Row) (export.Imported, error) {
 	if err := Hold(ctx, tx); err != nil {
 		return export.Imported{}, err
@@ -24,15 +27,35 @@ func Import(ctx context.Context, tx *db.Tx, holderCode string, side bill.Side, r
 		return export.Imported{}, err
 	}
 	result, err := plan(ctx, tx, rows, holder.ID, side, bills)
-	if err != nil || result.New == 0 {
-		return result.Imported, err
+	if err != nil {
+		return export.Imported{}, err
+	}
+	if err := enterImported(ctx, tx, holder, result); err != nil {
+		return export.Imported{}, err
+	}
+	for _, number := range slices.Sorted(maps.Keys(result.Flags)) {
+		if err := Flag(ctx, tx, number, result.Flags[number], tx.Now, ""); err != nil {
+			return export.Imported{}, err
+		}
+	}
+	return result.Imported, nil
+}
+
+func enterImported(ctx context.Context, tx *db.Tx, holder bill.Holder, result export.Preview) error {
+	if result.New == 0 {
+		return nil
 	}
 	tx.Audit(db.About("holder", holder.Code), "bills.imported", phrase.Say("{0|bill|bills} worth {1} imported for {2}.", result.New, result.Amount, holder.Name))
-	return result.Imported, Enter(ctx, tx, bill.OnImport, bill.Cause{}, result.Fresh()...)
+	return Enter(ctx, tx, bill.OnImport, bill.Cause{}, result.Fresh()...)
 }
 
 // plan holds the rows against the stored pieces of the bills.
 func plan(ctx context.Context, tx *db.Tx, rows []export.Row, holder bill.HolderID, side bill.Side, bills map[bill.Number]bill.Registered) (export.Preview, error) {
+	for _, row := range rows {
+		if err := row.Face.CheckIssued(Today(tx)); err != nil {
+			return export.Preview{}, fault.At(row.Place, err)
+		}
+	}
 	stored, err := pieces(ctx, tx, `p.side = $2 and p.bill_id = any($3)`,
 		side, db.Map(rows, func(row export.Row) int64 { return int64(bills[row.Face.Number].ID) }))
 	if err != nil {

@@ -24,7 +24,12 @@ func (f File) Plan(ctx context.Context, tx *db.Tx) (export.Preview, error) {
 	if err != nil {
 		return export.Preview{}, err
 	}
-	holder, err := HolderByCode(ctx, tx, f.Holder)
+	return Preview(ctx, tx, f.Holder, f.Side, rows)
+}
+
+// Preview says what Import would do now.
+func Preview(ctx context.Context, tx *db.Tx, holderCode string, side bill.Side, rows []export.Row) (export.Preview, error) {
+	holder, err := HolderByCode(ctx, tx, holderCode)
 	if err != nil {
 		return export.Preview{}, err
 	}
@@ -32,7 +37,20 @@ func (f File) Plan(ctx context.Context, tx *db.Tx) (export.Preview, error) {
 	if err != nil {
 		return export.Preview{}, err
 	}
-	return plan(ctx, tx, rows, holder.ID, f.Side, bills)
+	planned, err := plan(ctx, tx, rows, holder.ID, side, bills)
+	if err != nil {
+		return planned, err
+	}
+	holders, err := ListHolders(ctx, tx)
+	if err != nil {
+		return planned, err
+	}
+	for _, piece := range planned.Fresh() {
+		if misfit := holders.Misfit(piece); !misfit.IsZero() {
+			planned.Misfits = append(planned.Misfits, misfit)
+		}
+	}
+	return planned, nil
 }
 
 // Import imports the file.

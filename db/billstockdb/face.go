@@ -30,7 +30,7 @@ func Faces(ctx context.Context, tx *db.Tx, ids []bill.ID) (map[bill.ID]bill.Face
 // Find returns the bill with the number. One that we have never had is returned
 // with no ID and no risk.
 func Find(ctx context.Context, tx *db.Tx, number bill.Number) (bill.Registered, error) {
-	found, err := findBills(ctx, tx, `b.number = $2`, number)
+	found, err := findBills(ctx, tx, `b.number = $2 and not b.struck`, number)
 	if len(found) == 0 {
 		return bill.Registered{Risk: bill.NoRisk}, err
 	}
@@ -71,7 +71,7 @@ func registerAll(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Nu
 
 // byNumber returns the stored bills that have the faces' numbers.
 func byNumber(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Number]bill.Registered, error) {
-	found, err := findBills(ctx, tx, `b.number = any($2)`, db.Map(faces, func(f bill.Face) string { return string(f.Number) }))
+	found, err := findBills(ctx, tx, `b.number = any($2) and not b.struck`, db.Map(faces, func(f bill.Face) string { return string(f.Number) }))
 	bills := make(map[bill.Number]bill.Registered, len(found))
 	for _, b := range found {
 		bills[b.Number] = b

@@ -45,8 +45,12 @@ func (f Filter) condition(tx *db.Tx) *db.Condition {
 	c.AndIf(f.Acceptor != "", `b.acceptor_key = ?`, charset.Fold(f.Acceptor))
 	c.AndIf(f.MaturesFrom != 0, `b.matures_on >= ?`, f.MaturesFrom)
 	c.AndIf(f.MaturesTo != 0, `b.matures_on <= ?`, f.MaturesTo)
-	c.AndIf(f.MinAvailable != 0, `p.available >= ?`, f.MinAvailable)
-	c.AndIf(f.MaxAvailable != 0, `p.available <= ?`, f.MaxAvailable)
+	available := `(case when p.risk = 'RS00' and p.circulation <> 'TF0304' then p.available else 0 end)`
+	if f.For != "" { // a release does use pledged pieces
+		available = `p.available`
+	}
+	c.AndIf(f.MinAvailable != 0, available+` >= ?`, f.MinAvailable)
+	c.AndIf(f.MaxAvailable != 0, available+` <= ?`, f.MaxAvailable)
 	if flow := f.For.Flow(); f.For != "" {
 		c.And(`p.stock = 'in' and p.available > 0 and (p.available = p.amount or b.splittable and ?)`, flow.Partial)
 		c.And(`p.risk = ?`, bill.NoRisk)

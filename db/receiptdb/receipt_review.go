@@ -1,14 +1,18 @@
 package receiptdb
 
 import (
+	"cmp"
 	"context"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/receipt"
+	"bursar/domain/ref"
 	"bursar/domain/review"
 )
 
@@ -42,4 +46,33 @@ func Request(ctx context.Context, tx *db.Tx, terms receipt.Terms) (review.Review
 		Title: phrase.Say("Expect {0} from {1} for {2}", terms.Amount, terms.Payer, into.Title()),
 		Facts: facts,
 	}}, terms)
+}
+
+type cancelling struct {
+	Receipt ref.ID
+	Reason  string
+}
+
+// CancelReview is the second signature on no longer waiting for money, since nothing else would miss it.
+var CancelReview = reviewdb.Kind[cancelling]{
+	Name: "receipt_cancel", Label: "Cancelling an expected receipt", Permission: access.Review,
+	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, asked cancelling) error {
+		return Cancel(ctx, tx, asked.Receipt, phrase.Literal(asked.Reason))
+	},
+}
+
+// AskToCancel sends the cancelling of a receipt to review.
+func AskToCancel(ctx context.Context, tx *db.Tx, id ref.ID, expected receipt.Receipt, reason string) (review.Review, error) {
+	if err := cmp.Or(expected.CheckExpected(), fault.RequireText("reason", reason, ledger.MaxTextLength)); err != nil {
+		return review.Review{}, err
+	}
+	into, err := ledgerdb.Account(ctx, tx, expected.Account)
+	if err != nil {
+		return review.Review{}, err
+	}
+	return CancelReview.Request(ctx, tx, id, reviewdb.Proposal{Subject: About(expected.ID), Amount: expected.Amount, Content: review.Content{
+		Title: phrase.Say("Stop expecting {0} from {1} for {2}", expected.Amount, expected.Payer, into.Title()),
+		Facts: []phrase.Fact{phrase.Is("Reason", reason), phrase.Is("Reference", expected.Reference), phrase.Is("Expected by", expected.DueOn)},
+		Link:  "/receipts/" + expected.ID.String(),
+	}}, cancelling{Receipt: expected.ID, Reason: reason})
 }

@@ -43,6 +43,8 @@ type Terms struct {
 	Rate       Rate         `json:"rate,omitempty"`
 	DiscountOn calendar.Day `json:"discount_on,omitempty"`
 	ExtraDays  int          `json:"extra_days,omitempty"`
+	// BankInterest is the bank's figure for the whole discount. Zero has it worked out.
+	BankInterest money.Amount `json:"bank_interest,omitempty"`
 }
 
 // Application is what a clerk or a program asks for.
@@ -105,7 +107,7 @@ func (t Terms) Check(kind Kind) error {
 	switch {
 	case t.NoTransfer && kind != Endorse:
 		return fault.Invalid("invalid_terms", "Only an endorsement can forbid further transfer.").On("no_transfer")
-	case kind != Discount && (t.Rate != 0 || t.DiscountOn != 0 || t.ExtraDays != 0):
+	case kind != Discount && (t.Rate != 0 || t.DiscountOn != 0 || t.ExtraDays != 0 || t.BankInterest != 0):
 		return fault.Invalid("invalid_terms", "Only a discount has a rate and days of interest.").On("rate")
 	case kind != Discount:
 	case t.Rate <= 0 || t.Rate > maxRate:

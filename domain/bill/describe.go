@@ -3,6 +3,7 @@ package bill
 import (
 	"slices"
 
+	"bursar/domain/calendar"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 )
@@ -76,6 +77,9 @@ func (t Terms) Facts() (facts []phrase.Fact) {
 	if t.Rate != 0 {
 		facts = append(facts, phrase.Is("Yearly rate (%)", t.Rate), phrase.Is("Day of discount", t.DiscountOn), phrase.Is("Extra days", t.ExtraDays))
 	}
+	if t.BankInterest != 0 {
+		facts = append(facts, phrase.Is("Interest quoted by the bank", t.BankInterest))
+	}
 	if t.NoTransfer {
 		facts = append(facts, phrase.Is("Forbid further transfer", yesOrNo(true)))
 	}
@@ -97,17 +101,20 @@ func (t Terms) Price(portions []Portion) []phrase.Fact {
 	return []phrase.Fact{phrase.Is("Discount interest", interest), phrase.Is("Proceeds", amount-interest)}
 }
 
-// Doubts warns, once for each year, of interest that was worked out without its holidays.
-func Doubts(portions []Portion) (warnings []phrase.Message) {
-	var years []int
+// Warnings are what maker and reviewer must not overlook in a kind of business on the portions.
+func (k Kind) Warnings(portions []Portion, today calendar.Day) (warnings []phrase.Message) {
 	for _, portion := range portions {
-		years = append(years, portion.Unlisted...)
-	}
-	slices.Sort(years)
-	for _, year := range slices.Compact(years) {
-		warnings = append(warnings, NoHolidays(year))
+		warnings = append(warnings, k.Early(portion.Piece.Face, today)...)
 	}
 	return warnings
+}
+
+// Early warns of a presentation before the bill is due.
+func (k Kind) Early(face Face, today calendar.Day) []phrase.Message {
+	if k != Present || today >= face.MaturesOn {
+		return nil
+	}
+	return []phrase.Message{phrase.Say("Bill {0} is presented {1|day|days} early. Nobody need pay it before {2}.", face.Number, int(face.MaturesOn-today), face.MaturesOn)}
 }
 
 // Facts lists the bill that the request is about.

@@ -2,6 +2,7 @@ package bill
 
 import (
 	"cmp"
+	"time"
 
 	"bursar/domain/calendar"
 	"bursar/domain/charset"
@@ -126,4 +127,35 @@ func (e Endorsement) Check() error {
 		return fault.Invalid("invalid_bill", "An entry on the back of the bill lacks its kind or its day.")
 	}
 	return cmp.Or(fault.RequireText("from", e.From, maxNameLength), fault.RequireText("to", e.To, maxNameLength))
+}
+
+// Pledgee returns who holds a piece with this back as security, if the back says.
+func Pledgee(back []Endorsement) (name string) {
+	for _, entry := range back {
+		if entry.Kind == Pledge {
+			name = entry.To
+		} else if entry.Kind == Release {
+			name = ""
+		}
+	}
+	return name
+}
+
+// CheckIssued refuses a bill that staff say was issued on a day still to come.
+func (f Face) CheckIssued(today calendar.Day) error {
+	if f.IssuedOn > today {
+		return fault.Invalid("invalid_bill", "The day of issue, {0}, has not come yet.", f.IssuedOn).On("issued_on")
+	}
+	return nil
+}
+
+// Dated returns a new bill's face with the day of issue that its number states,
+// which may be later than the application's.
+func (f Face) Dated(today calendar.Day) (Face, error) {
+	stated, err := time.Parse("20060102", string(f.Number[13:21]))
+	f.IssuedOn = calendar.Date(stated.Date())
+	if err != nil || f.CheckIssued(today) != nil || f.Check() != nil {
+		return f, fault.Invalid("invalid_bill_number", "The date within the number {0} cannot be this bill’s day of issue.", f.Number).On("number")
+	}
+	return f, nil
 }

@@ -75,7 +75,7 @@ func (n Node) Stretches() []Stretch {
 	if n.Stock == SplitOut {
 		return stretches
 	}
-	if n.Stock == Out {
+	if n.Stock != InStock {
 		return []Stretch{{n.Range, Gone}}
 	}
 	loose := int64(n.Locked())

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bursar/domain/fault"
+	"bursar/domain/phrase"
 )
 
 // Party is one side of a trade.
@@ -60,4 +61,19 @@ func (holders Holders) find(matches func(Holder) bool) (Holder, bool) {
 		return holders[i], true
 	}
 	return Holder{}, false
+}
+
+// Misfit warns of a piece whose face suggests another holder, or the other side of the books.
+func (holders Holders) Misfit(p Piece) phrase.Message {
+	holder := holders.ByID(p.Holder)
+	payee, ours := holders.Named(Party{Name: p.Face.Payee})
+	switch owes := p.Face.Binds(holder.Name); {
+	case p.Side == Receivable && owes:
+		return phrase.Say("{0} drew or accepted bill {1}, so it is probably payable and not receivable.", holder.Name, p.Face.Number)
+	case p.Side == Payable && !owes:
+		return phrase.Say("{0} neither drew nor accepted bill {1}, so it probably does not owe it.", holder.Name, p.Face.Number)
+	case p.Side == Receivable && ours && payee.ID != holder.ID:
+		return phrase.Say("Bill {0} is made out to {1}, so it is probably that holder’s.", p.Face.Number, payee.Name)
+	}
+	return phrase.Message{}
 }

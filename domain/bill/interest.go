@@ -3,14 +3,12 @@ package bill
 import (
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/shopspring/decimal"
 
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/money"
-	"bursar/domain/phrase"
 )
 
 // Rate is a yearly rate in millionths: 44400 is 4.44%.
@@ -59,42 +57,11 @@ func Interest(face money.Amount, rate Rate, days int) money.Amount {
 	return money.Amount(yearly.Mul(decimal.NewFromInt(int64(days))).DivRound(decimal.NewFromInt(daysPerYear), 0).IntPart())
 }
 
-// Lacks returns the years from one day to another in which no holiday is listed. Every
-// year has some, so nobody has entered those yet.
-func Lacks(c calendar.Workdays, from, through calendar.Day) (years []int) {
-	listed := map[int]bool{}
-	for day, working := range c {
-		if !working {
-			listed[yearOf(day)] = true
-		}
-	}
-	for year := yearOf(from); year <= yearOf(through); year++ {
-		if !listed[year] {
-			years = append(years, year)
-		}
-	}
-	return years
-}
-
-func yearOf(day calendar.Day) int { return day.Start(time.UTC).Year() }
-
-// Ahead returns the years that the calendar lacks, of those in which a bill held today can mature.
-func Ahead(c calendar.Workdays, today calendar.Day) []int {
-	return Lacks(c, today, today.AddMonths(maxTenorMonths))
-}
-
-// NoHolidays warns of a year that the calendar lacks.
-func NoHolidays(year int) phrase.Message {
-	return phrase.Say("The holiday calendar has no holiday in {0}. Until they are entered, a discount’s interest may be too low.", year)
-}
-
 // Quote is what discounting an amount costs.
 type Quote struct {
 	PaidOn   calendar.Day // maturity, rolled past holidays
 	Days     int
 	Interest money.Amount
-	// Unlisted are the years around the maturity that the calendar lacks.
-	Unlisted []int
 }
 
 // Quote counts the day of discount and not the day of payment. Terms with no
@@ -102,9 +69,62 @@ type Quote struct {
 func (t Terms) Quote(amount money.Amount, matures calendar.Day, days calendar.Workdays) Quote {
 	quote := Quote{PaidOn: days.Roll(matures)}
 	if t.Rate != 0 {
-		quote.Days = int(quote.PaidOn-t.DiscountOn) + t.ExtraDays
+		quote.Days = t.daysUntil(quote.PaidOn)
 		quote.Interest = Interest(amount, t.Rate, quote.Days)
-		quote.Unlisted = Lacks(days, matures, quote.PaidOn)
 	}
 	return quote
+}
+
+func (t Terms) daysUntil(paid calendar.Day) int { return int(paid-t.DiscountOn) + t.ExtraDays }
+
+// Share divides the bank's interest, if it was entered, in proportion to the
+// interests that were worked out. The shares add up to it exactly.
+func (t Terms) Share(worked []money.Amount) []money.Amount {
+	if t.BankInterest == 0 {
+		return worked
+	}
+	var total, passed, given money.Amount
+	for _, interest := range worked {
+		total += interest
+	}
+	shares := make([]money.Amount, len(worked))
+	for i, interest := range worked {
+		upTo := t.BankInterest
+		if passed += interest; passed < total {
+			upTo = money.Amount(decimal.NewFromInt(int64(upTo)).Mul(decimal.NewFromInt(int64(passed))).DivRound(decimal.NewFromInt(int64(total)), 0).IntPart())
+		}
+		shares[i], given = upTo-given, upTo
+	}
+	return shares
+}
+
+// longestBreak is more days than any run of holidays can put off a maturity.
+const longestBreak = 14
+
+// CheckInterest asks for the bank's own figure where a maturity's holidays are not
+// published, and refuses a figure that no holidays could explain.
+func (t Terms) CheckInterest(portions []Portion) error {
+	if t.Rate == 0 {
+		return nil
+	}
+	var least, most money.Amount
+	for _, portion := range portions {
+		if t.BankInterest == 0 && portion.PaidOn > PublishedThrough() {
+			return fault.Invalid("interest_needed", "Holidays are known only until {0}, so the interest cannot be worked out. Enter the bank’s figure.", PublishedThrough()).
+				On("bank_interest")
+		}
+		days := t.daysUntil(portion.Piece.Face.MaturesOn)
+		least += max(Interest(portion.Take, t.Rate, days)-1, 0)
+		most += min(Interest(portion.Take, t.Rate, days+longestBreak)+1, portion.Take-1)
+	}
+	if t.BankInterest != 0 && (t.BankInterest < least || t.BankInterest > most) {
+		return fault.Invalid("invalid_terms", "At this rate and for these days, the interest must be from {0} to {1}.", least, most).On("bank_interest")
+	}
+	return nil
+}
+
+// Sent returns the terms as the other side gets them. Each trade states its own interest.
+func (t Terms) Sent() Terms {
+	t.BankInterest = 0
+	return t
 }

@@ -32,6 +32,14 @@ type Piece struct {
 // Amount is what the piece is worth.
 func (p Piece) Amount() money.Amount { return p.Range.Amount() }
 
+// Usable is the amount that the holder is free to spend: none of a pledged or flagged piece.
+func (p Piece) Usable() money.Amount {
+	if p.Risk != NoRisk || p.Circulation == Pledged {
+		return 0
+	}
+	return p.Available
+}
+
 // Stated returns units of the bill as the exchange writes them: a bill that
 // cannot be split has no range.
 func (f Face) Stated(units Range) Range {
@@ -183,9 +191,13 @@ func (p Piece) Repeats(other Piece) bool {
 
 // Clashes reports whether the other's being in stock keeps this piece out. A unit
 // has one owner, but a drawer and an acceptor may both owe it.
-func (p Piece) Clashes(other Piece) bool {
-	return other.Stock == InStock && p.Bill == other.Bill && p.Side == other.Side && p.Range.Overlaps(other.Range) &&
-		(p.Side != Payable || p.Holder == other.Holder)
+func (p Piece) Clashes(other Piece) bool { return other.Stock == InStock && p.shares(other) }
+
+// Revives reports whether this piece would bring back units that left stock with the other.
+func (p Piece) Revives(other Piece) bool { return other.Stock == Out && p.shares(other) }
+
+func (p Piece) shares(other Piece) bool {
+	return p.Bill == other.Bill && p.Side == other.Side && p.Range.Overlaps(other.Range) && (p.Side != Payable || p.Holder == other.Holder)
 }
 
 // MadeUpBy reports whether the pieces that a holder has, and those by which it owes, fit a range that was

@@ -162,3 +162,9 @@ func (r Request) BackBeyond(known []Endorsement) []Endorsement {
 	}
 	return unknown
 }
+
+// Repeats reports whether the other says all that this request does.
+func (r Request) Repeats(other Request) bool {
+	return r.Holder == other.Holder && r.Kind == other.Kind && r.From == other.From && r.Face == other.Face &&
+		r.Range == other.Range && r.Terms == other.Terms && r.Interest == other.Interest
+}

@@ -99,14 +99,15 @@ const (
 	InStock  Stock = "in"
 	Out      Stock = "out"
 	SplitOut Stock = "split"
+	Removed  Stock = "removed" // it was entered by mistake
 )
 
 // Stocks lists every stock state.
-var Stocks = []Stock{InStock, Out, SplitOut}
+var Stocks = []Stock{InStock, Out, SplitOut, Removed}
 
 // Label names the stock state for people.
 func (s Stock) Label() phrase.Text {
-	return map[Stock]phrase.Text{InStock: "In stock", Out: "Out of stock", SplitOut: "Split in two"}[s]
+	return map[Stock]phrase.Text{InStock: "In stock", Out: "Out of stock", SplitOut: "Split in two", Removed: "Removed as a mistake"}[s]
 }
 
 // Side says what a piece is to its holder.

@@ -83,3 +83,13 @@ func (b Business) Steps(from, news TradeState) ([]TradeState, error) {
 	}
 	return nil, fault.Conflict("trade_contradicted", "The trade stands as “{0}”, so “{1}” cannot be true of it.", from, news)
 }
+
+// Standing sums up those of the business's trades that were carried out, or still may be.
+func (b Business) Standing(trades []Trade) (amount, interest money.Amount) {
+	for _, trade := range trades {
+		if trade.State.Open() || trade.State == b.Aim() {
+			amount, interest = amount+trade.Range.Amount(), interest+trade.Interest
+		}
+	}
+	return amount, interest
+}

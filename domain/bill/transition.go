@@ -14,10 +14,11 @@ type Event string
 
 // The events that bring a piece into stock.
 const (
-	OnImport  Event = "imported"
-	OnIssue   Event = "issued"
-	OnArrival Event = "arrived"
-	OnBirth   Event = "cut"
+	OnImport     Event = "imported"
+	OnIssue      Event = "issued"
+	OnArrival    Event = "arrived"
+	OnBirth      Event = "cut"
+	OnCorrection Event = "corrected"
 )
 
 // The events of the transition table.
@@ -39,6 +40,7 @@ const (
 	OnMature            Event = "matured"
 	OnSplit             Event = "split"
 	OnFlag              Event = "flagged"
+	OnRemove            Event = "removed"
 )
 
 // move is a row of the transition table. An empty list allows any value, and an
@@ -80,12 +82,14 @@ var transitions = map[Event]move{
 	OnMature:    {"Matured", []Status{Received}, nil, State{Status: Matured}},
 	OnSplit:     {"Split in two", live, atRest, State{Stock: SplitOut}},
 	OnFlag:      {"Risk flag changed", live, nil, State{}},
+	OnRemove:    {"Removed as a mistake", live, atRest, State{Stock: Removed}},
 }
 
 // Label names the event for people.
 func (e Event) Label() phrase.Text {
 	arrivals := map[Event]phrase.Text{
 		OnImport: "Imported from a portal’s export", OnIssue: "Drawn", OnArrival: "Signed for", OnBirth: "Cut from its parent",
+		OnCorrection: "Entered as a correction",
 	}
 	return cmp.Or(arrivals[e], transitions[e].label)
 }

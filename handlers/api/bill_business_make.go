@@ -24,6 +24,7 @@ type billOrder struct {
 	Rate         bill.Rate    `json:"rate"`
 	DiscountOn   calendar.Day `json:"discount_on"`
 	ExtraDays    int          `json:"extra_days"`
+	BankInterest money.Amount `json:"bank_interest"`
 }
 
 type billLine struct {
@@ -44,7 +45,10 @@ func makeBillBusiness(ctx context.Context, r *request, order billOrder) (made[bi
 	}
 	application := bill.Application{
 		Kind: order.Kind, Holder: order.Holder, Counterparty: order.Counterparty,
-		Terms: bill.Terms{Memo: order.Memo, NoTransfer: order.NoTransfer, Rate: order.Rate, DiscountOn: order.DiscountOn, ExtraDays: order.ExtraDays},
+		Terms: bill.Terms{
+			Memo: order.Memo, NoTransfer: order.NoTransfer,
+			Rate: order.Rate, DiscountOn: order.DiscountOn, ExtraDays: order.ExtraDays, BankInterest: order.BankInterest,
+		},
 		Lines: db.Map(order.Lines, func(line billLine) bill.Line { return bill.Line{Piece: line.Bill, Amount: line.Amount} }),
 	}
 	asked, err := json.Marshal(application)

@@ -46,7 +46,7 @@ func listBills(ctx context.Context, tx *db.Tx, r *request) (list[billPiece], err
 func billPieceOf(p bill.Piece) billPiece {
 	stated := p.Face.Stated(p.Range)
 	return billPiece{
-		ID: p.ID, Number: p.Face.Number, RangeStart: stated.Start, RangeEnd: stated.End, Amount: p.Amount(), Available: p.Available,
+		ID: p.ID, Number: p.Face.Number, RangeStart: stated.Start, RangeEnd: stated.End, Amount: p.Amount(), Available: p.Usable(),
 		Splittable: p.Face.Splittable, Acceptor: p.Face.Acceptor, MaturesOn: p.Face.MaturesOn, Status: p.Status, Circulation: p.Circulation, Risk: p.Risk,
 	}
 }

@@ -190,7 +190,7 @@ paths:
                         range_start: { type: integer, description: 0 for a bill that cannot be split. }
                         range_end: { type: integer, description: Included in the range. 0 for a bill that cannot be split. }
                         amount: { $ref: "#/components/schemas/Amount" }
-                        available: { $ref: "#/components/schemas/Amount", description: What no business has locked. }
+                        available: { $ref: "#/components/schemas/Amount", description: What no business has locked. Zero for a pledged or flagged piece. }
                         splittable: { type: boolean }
                         acceptor: { type: string }
                         matures_on: { type: string, format: date }
@@ -242,6 +242,7 @@ paths:
                 rate: { type: string, examples: ["2.62"], description: A discount's yearly rate in per cent. }
                 discount_on: { type: string, format: date, description: A discount's first day of interest. }
                 extra_days: { type: integer, description: Days that a discount adds. }
+                bank_interest: { $ref: "#/components/schemas/Amount", description: "The bank's figure for a discount's whole interest. Required where a bill is paid in a year whose holidays are not published." }
       responses:
         "201": { $ref: "#/components/responses/BillBusiness", description: Locked. }
         "200": { $ref: "#/components/responses/BillBusiness", description: Locked when this key was first sent. }

@@ -81,6 +81,14 @@ func previewBills(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		return nil, err
 	}
 	var above []templ.Component
+	if len(plan.Misfits) > 0 {
+		above = append(above, ui.Notice{
+			Tone: ui.Bad, Title: phrase.Say("Check the holder and the side of the books: {0|bill seems|bills seem} not to fit.", len(plan.Misfits)), Detail: plan.Misfits[0],
+		})
+	}
+	if len(plan.Flags) > 0 {
+		above = append(above, ui.Say(ui.Warn, "The file sets a risk flag on {0|bill|bills}.", len(plan.Flags)))
+	}
 	if len(plan.Doubtful) > 0 {
 		above = append(above, ui.Notice{
 			Tone:  ui.Warn,
@@ -93,7 +101,7 @@ func previewBills(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 			Back: ui.Action{Label: "Import bills", Href: "/bills/import"},
 			Actions: []ui.Action{{
 				Label: "Import these bills", Href: ui.Path("/bill-imports", r.ID("id"), "import"), Post: true,
-				Needs: access.HandleBills, Primary: true, Hidden: plan.New == 0,
+				Needs: access.HandleBills, Primary: true, Hidden: plan.New == 0 && len(plan.Flags) == 0,
 			}},
 		},
 		Above: templ.Join(append(above, ui.Stats(billview.ImportCounts(plan.New, plan.Known, plan.Amount)...), reading)...),

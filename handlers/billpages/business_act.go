@@ -51,8 +51,12 @@ func payOwing(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 			summary.Facts = append(summary.Facts, ui.Money("Amount", business.Amount))
 			return nil
 		},
-		Run: func(string) (page.Done, error) {
-			return page.Success(billview.BusinessPath(business.ID), "Nothing is owing on this business."), billbusinessdb.PayOwing(ctx, tx, business.ID, paidHow)
+		Run: func(key string) (page.Done, error) {
+			if paidHow != "" {
+				asked, err := billbusinessdb.AskPaidOtherwise(ctx, tx, tx.CallerID(key), business.ID, paidHow)
+				return sentForReview(billview.BusinessPath(business.ID), asked), err
+			}
+			return page.Success(billview.BusinessPath(business.ID), "Nothing is owing on this business."), billbusinessdb.PayOwing(ctx, tx, business.ID)
 		},
 	}, err
 }

@@ -41,6 +41,13 @@ func applyForBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (page.For
 		return form, err
 	}
 	application.Counterparty.Name = portions[0].Piece.Face.Named(flow.Kind)
+	if piece := portions[0].Piece; flow.Kind == bill.Release {
+		back, err := billstockdb.Back(ctx, tx, piece.Bill, piece.Range)
+		if err != nil {
+			return form, err
+		}
+		application.Counterparty.Name = bill.Pledgee(back)
+	}
 	if flow.Kind == bill.Discount {
 		application.Terms.DiscountOn = billstockdb.Today(tx)
 	}
@@ -53,8 +60,8 @@ func applyForBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (page.For
 		summary.Facts = append(summary.Facts, ui.Stated(application.Terms.Price(priced))...)
 		if flow.Kind == bill.Discount {
 			summary.Detail = billview.Portions(application.Terms).Of(priced)
-			summary.Warnings = append(summary.Warnings, bill.Doubts(priced)...)
 		}
+		summary.Warnings = append(summary.Warnings, flow.Kind.Warnings(priced, billstockdb.Today(tx))...)
 		return err
 	}
 	return form, err
@@ -67,6 +74,8 @@ func applicationFields(flow bill.Flow, application *bill.Application) (fields ui
 	switch flow.Kind {
 	case bill.Discount:
 		fields = append(fields, discountFields(&application.Terms, false)...)
+		fields = append(fields, ui.MoneyField("bank_interest", "Interest quoted by the bank", &application.Terms.BankInterest).Optional().
+			Hint("Needed for a bill that is paid after {0}. Left empty, it is worked out.", bill.PublishedThrough()))
 	case bill.Endorse:
 		fields = append(fields, ui.CheckField("no_transfer", "Forbid further transfer", &application.Terms.NoTransfer))
 	}

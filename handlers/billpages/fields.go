@@ -43,3 +43,14 @@ func discountFields(terms *bill.Terms, optional bool) ui.Fields {
 	}
 	return ui.Fields{rate, day, ui.NumberField("extra_days", "Extra days", &terms.ExtraDays).Optional().Hint("Days of interest that the bank adds, as for a bill payable in another city.")}
 }
+
+// faceFields are a bill's parties and dates.
+func faceFields(face *bill.Face) ui.Fields {
+	return ui.Fields{
+		ui.TextField("drawer", "Drawer", &face.Drawer),
+		ui.TextField("payee", "Payee", &face.Payee),
+		ui.TextField("acceptor", "Acceptor", &face.Acceptor),
+		ui.DayField("issued_on", "Issued on", &face.IssuedOn),
+		ui.DayField("matures_on", "Matures on", &face.MaturesOn),
+	}
+}

@@ -18,19 +18,12 @@ import (
 
 func listHolidays(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	from := billstockdb.Today(tx).MonthStart()
-	days, err := billstockdb.Calendar(ctx, tx)
-	if err != nil {
-		return nil, err
-	}
-	missing := db.Map(bill.Ahead(days, billstockdb.Today(tx)), func(year int) templ.Component {
-		return ui.Notice{Tone: ui.Warn, Title: bill.NoHolidays(year), Detail: phrase.Say("Copy them from the official notice, once it is published.")}
-	})
 	return page.List[bill.Holiday]{
 		Heading: ui.Heading{
 			Title: "Holiday calendar", Back: billview.ToHoldings, Lead: phrase.Say("A bill that matures on a day off is paid on the next working day, and a discount’s interest runs until then."),
 			Actions: []ui.Action{{Label: "Mark days", Href: "/bill-holidays/new", Needs: access.HandleBills, Primary: true}},
 		},
-		Above:   templ.Join(missing...),
+		Above:   ui.Say(ui.Info, "Published holidays are included until {0}. A day that you mark overrides them.", bill.PublishedThrough()),
 		Filters: ui.Fields{ui.DayField("from", "From", &from)},
 		Table:   billview.Holidays,
 		Fetch:   func(page.Cursor, int) ([]bill.Holiday, error) { return billstockdb.Holidays(ctx, tx, from) },

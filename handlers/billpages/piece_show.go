@@ -47,7 +47,7 @@ func showPiece(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.Compone
 		return nil, err
 	}
 	collected, err := receiptdb.GetEach(ctx, tx, billbusinessdb.MaturityReceipt(tx, v.Holders.ByID(v.Holder), v.Piece))
-	if len(collected) > 0 && v.Side == bill.Receivable {
+	if len(collected) > 0 && v.Side != bill.Payable {
 		v.Receipt = ui.Path("/receipts", collected[0].ID)
 	}
 	return billview.Piece(v), err

@@ -55,7 +55,7 @@ func recordMaturity(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 		return page.Form{}, err
 	}
 	holders, err := billstockdb.ListHolders(ctx, tx)
-	said := message.Message{To: holders.ByID(piece.Holder).Party, Number: piece.Face.Number, Range: piece.Face.Stated(piece.Range), Amount: piece.Amount()}
+	var said message.Message
 	outcome := ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(message.Paid, message.Unpaid)).
 		Hint("The exchange presents a bill by itself on the day it matures. A paid one becomes an expected receipt.")
 	if piece.Side == bill.Payable {
@@ -67,6 +67,11 @@ func recordMaturity(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 		Fields:  ui.Fields{outcome, ui.TextField("reason", "Portal’s remark", &said.Reason).Optional()},
 		Confirm: true, Rehearse: true, Submit: "Record it",
 		Run: func(key string) (page.Done, error) {
+			if said.Type == message.Paid {
+				asked, err := billbusinessdb.AskToMarkPaid(ctx, tx, tx.CallerID(key), piece, said.Reason)
+				return sentForReview(billview.PiecePath(piece.ID), asked), err
+			}
+			said = billbusinessdb.AtMaturity(holders.ByID(piece.Holder), piece, said.Type, said.Reason)
 			return page.Success(billview.PiecePath(piece.ID), "Recorded: {0}.", said.Type), billbusinessdb.Record(ctx, tx, tx.CallerID(key), said)
 		},
 	}, err

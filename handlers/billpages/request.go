@@ -82,6 +82,7 @@ func answerRequest(signs bool) page.FormBuilder {
 				summary.Facts = append(append(ui.Stated(request.Facts()), ui.Money("Amount", request.Range.Amount()).Strong()), summary.Facts...)
 				if pays {
 					summary.Warnings = append(summary.Warnings, request.Payment(reply.PaidHow))
+					summary.Warnings = append(summary.Warnings, request.Kind.Early(request.Face, billstockdb.Today(tx))...)
 				}
 				return nil
 			},

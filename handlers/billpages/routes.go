@@ -17,6 +17,8 @@ func Register(router *page.Router) {
 	router.Get("/bills/:id", access.ReadBills, showPiece)
 	router.Form("/bills/:id/flag", access.HandleBills, flagBill)
 	router.Form("/bills/:id/unflag", access.HandleBills, unflagBill)
+	router.Form("/bills/:id/correct", access.HandleBills, correctPiece(false))
+	router.Form("/bills/:id/remove", access.HandleBills, correctPiece(true))
 	router.Form("/bills/:id/maturity", access.HandleBills, recordMaturity)
 
 	router.Get("/bill-businesses", access.ReadBills, listBusinesses)

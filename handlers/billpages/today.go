@@ -48,25 +48,7 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	work.Late = append(work.Late,
 		task("Bills that we signed to pay, with no payout", backlog.Owing, "/bill-businesses?owing=true"),
 		task("Bill businesses unconfirmed after an hour", backlog.Silent, "/bill-businesses?state=underway"))
-	if err := addMissingHolidays(ctx, tx, work); err != nil {
-		return err
-	}
 	return addReminders(ctx, tx, work)
-}
-
-// addMissingHolidays looks only as far as the reminders do, since next year's holidays are published late.
-func addMissingHolidays(ctx context.Context, tx *db.Tx, work *ui.Work) error {
-	days, err := billstockdb.Calendar(ctx, tx)
-	today := billstockdb.Today(tx)
-	missing := bill.Lacks(days, today, today+bill.ReminderDays)
-	if err != nil || len(missing) == 0 {
-		return err
-	}
-	held, err := billstockdb.Total(ctx, tx, billstockdb.Filter{Stock: bill.InStock})
-	if held.Count > 0 {
-		work.Late = append(work.Late, ui.Task{What: phrase.Say("Years missing from the holiday calendar"), Count: len(missing), Href: billview.ToHolidays.Href})
-	}
-	return err
 }
 
 func addReminders(ctx context.Context, tx *db.Tx, work *ui.Work) error {
@@ -81,6 +63,7 @@ func addReminders(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		{&coming, "Bills that mature within 7 days", billstockdb.Filter{Side: bill.Receivable, MaturesFrom: today, MaturesTo: soon}},
 		{&coming, "Bills that we must pay within 7 days", billstockdb.Filter{Side: bill.Payable, MaturesFrom: today, MaturesTo: soon}},
 		{&work.Late, "Matured bills not yet collected", billstockdb.Filter{Side: bill.Receivable, MaturesTo: today - 1}},
+		{&work.Late, "Matured bills held as security", billstockdb.Filter{Side: bill.Security, MaturesTo: today - 1}},
 		{&work.Late, "Matured bills that we have not paid", billstockdb.Filter{Side: bill.Payable, MaturesTo: today - 1}},
 	} {
 		filter := reminder.filter

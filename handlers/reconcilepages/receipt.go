@@ -118,9 +118,10 @@ func cancelReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, 
 			Lead: phrase.Say("If the {0} comes after all, it is treated like any other credit.", expected.Amount),
 		},
 		Fields: ui.Fields{ui.TextField("reason", "Reason", &reason).MaxLength(ledger.MaxTextLength).Focused()},
-		Submit: "Stop expecting it",
-		Run: func(string) (page.Done, error) {
-			return page.Success(path, "It is no longer expected."), receiptdb.Cancel(ctx, tx, expected.ID, phrase.Literal(reason))
+		Submit: "Send for review",
+		Run: func(key string) (page.Done, error) {
+			asked, err := receiptdb.AskToCancel(ctx, tx, tx.CallerID(key), expected, reason)
+			return page.Success(path, "Nothing changes until a supervisor approves.").Link("See the review", reviewview.Path(asked)), err
 		},
 	}, cmp.Or(err, expected.CheckExpected())
 }

@@ -57,6 +57,9 @@ func (v BusinessView) heading() ui.Heading {
 func (v BusinessView) notice() ui.Notice {
 	switch {
 	case slices.ContainsFunc(v.Trades, func(t bill.Trade) bool { return t.Owing }):
+		if v.Pending != "" {
+			return ui.Notice{Tone: ui.Warn, Title: phrase.Say("That it was paid another way awaits review."), Link: ui.Action{Label: "See the review", Href: v.Pending}}
+		}
 		return ui.Notice{
 			Tone: ui.Bad, Title: phrase.Say("We have signed, and its payout has failed or could not be entered."),
 			Link: ui.Action{Label: "Pay it", Href: BusinessPath(v.ID, "pay"), Needs: access.HandleBills},
@@ -319,26 +322,6 @@ func (v BusinessView) shownTerms() bill.Terms {
 	return v.Terms
 }
 
-// Voucher is a business on paper, for the books and for entry at a portal.
-func Voucher(v BusinessView) ui.Document {
-	return ui.Document{
-		Letterhead: ui.Letterhead{
-			Title: BusinessName(v.Business), Facts: []ui.Fact{ui.Time("Entered at", v.MadeAt), ui.Label("State", v.State.Label())},
-			Signatures: []phrase.Text{"Prepared by", "Checked by", "Head of finance"},
-		},
-		Sections: []ui.Section{{Facts: append(v.facts(), ui.Capitals("CNY", v.Amount))}, {Grid: voucherLines(v.Kind).Of(v.Trades)}},
-	}
-}
-
-func voucherLines(kind bill.Kind) ui.Table[bill.Trade] {
-	return ui.Table[bill.Trade]{Title: "Trades", Columns: func(t bill.Trade) []ui.Fact {
-		return []ui.Fact{
-			number(t.Face, t.Range), ui.Label("State", t.State.Label()),
-			ui.Money("Amount", t.Range.Amount()).Total(), ui.Money("Discount interest", t.Interest).Total().If(kind == bill.Discount),
-		}
-	}}
-}
-
 // Kinds is the page on which a business is chosen. Usable counts the holder's
 // pieces that each kind may use.
 func Kinds(holders bill.Holders, holder bill.Holder, usable map[bill.Kind]int) templ.Component {
@@ -384,7 +367,7 @@ func Kinds(holders bill.Holders, holder bill.Holder, usable map[bill.Kind]int) t
 					var templ_7745c5c3_Var13 string
 					templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Holder")).Resolve(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 149, Col: 56}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 132, Col: 56}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 					if templ_7745c5c3_Err != nil {
@@ -402,7 +385,7 @@ func Kinds(holders bill.Holders, holder bill.Holder, usable map[bill.Kind]int) t
 						var templ_7745c5c3_Var14 string
 						templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Href("/bill-businesses/new", "holder", other.Code)).ResolveURL(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 152, Col: 67}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 135, Col: 67}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var14)
 						if templ_7745c5c3_Err != nil {
@@ -425,7 +408,7 @@ func Kinds(holders bill.Holders, holder bill.Holder, usable map[bill.Kind]int) t
 						var templ_7745c5c3_Var15 string
 						templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(other.Name)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 156, Col: 19}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 139, Col: 19}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 						if templ_7745c5c3_Err != nil {
@@ -458,7 +441,7 @@ func Kinds(holders bill.Holders, holder bill.Holder, usable map[bill.Kind]int) t
 						var templ_7745c5c3_Var16 string
 						templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(PickerPath(flow.Kind, holder)).ResolveURL(ctx)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 164, Col: 61}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 147, Col: 61}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var16)
 						if templ_7745c5c3_Err != nil {
@@ -471,7 +454,7 @@ func Kinds(holders bill.Holders, holder bill.Holder, usable map[bill.Kind]int) t
 						var templ_7745c5c3_Var17 string
 						templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, flow.Label))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 164, Col: 89}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 147, Col: 89}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 						if templ_7745c5c3_Err != nil {
@@ -489,7 +472,7 @@ func Kinds(holders bill.Holders, holder bill.Holder, usable map[bill.Kind]int) t
 						var templ_7745c5c3_Var18 string
 						templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, flow.Label))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 166, Col: 59}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 149, Col: 59}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 						if templ_7745c5c3_Err != nil {
@@ -507,7 +490,7 @@ func Kinds(holders bill.Holders, holder bill.Holder, usable map[bill.Kind]int) t
 					var templ_7745c5c3_Var19 string
 					templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, flow.About))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 168, Col: 34}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 151, Col: 34}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 					if templ_7745c5c3_Err != nil {
@@ -525,7 +508,7 @@ func Kinds(holders bill.Holders, holder bill.Holder, usable map[bill.Kind]int) t
 						var templ_7745c5c3_Var20 string
 						templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "{0|bill|bills} can be used", usable[flow.Kind]))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 170, Col: 88}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 153, Col: 88}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 						if templ_7745c5c3_Err != nil {
@@ -606,7 +589,7 @@ func Picked(path string, portions []bill.Portion, parties []bill.Party) templ.Co
 			var templ_7745c5c3_Var23 string
 			templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Fill in:"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 188, Col: 48}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 171, Col: 48}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 			if templ_7745c5c3_Err != nil {
@@ -624,7 +607,7 @@ func Picked(path string, portions []bill.Portion, parties []bill.Party) templ.Co
 				var templ_7745c5c3_Var24 string
 				templ_7745c5c3_Var24, templ_7745c5c3_Err = templruntime.NewAttributeExpression(path + "&" + ui.Href("", "counterparty.name", party.Name, "counterparty.bank", party.Bank, "counterparty.account", party.Account)[1:]).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 190, Col: 162}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 173, Col: 162}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var24)
 				if templ_7745c5c3_Err != nil {
@@ -637,7 +620,7 @@ func Picked(path string, portions []bill.Portion, parties []bill.Party) templ.Co
 				var templ_7745c5c3_Var25 string
 				templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(party.Name)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 191, Col: 17}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 174, Col: 17}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 				if templ_7745c5c3_Err != nil {
@@ -650,7 +633,7 @@ func Picked(path string, portions []bill.Portion, parties []bill.Party) templ.Co
 				var templ_7745c5c3_Var26 string
 				templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(party.Account)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 191, Col: 55}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 174, Col: 55}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var26))
 				if templ_7745c5c3_Err != nil {

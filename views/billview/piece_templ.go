@@ -38,13 +38,16 @@ func (v PieceView) heading() ui.Heading {
 		Lead: phrase.Say("{0}: {1}", v.Holders.ByID(v.Holder).Name, v.Side),
 	}
 	inStock := v.Stock == bill.InStock
+	used := v.CheckUnused(v.Changes) != nil
 	heading.Actions = []ui.Action{
 		{
 			Label: "Record the outcome at maturity", Href: PiecePath(v.ID, "maturity"), Needs: access.HandleBills,
-			Hidden: !inStock || !v.Portal || v.Side == bill.Security || v.Today < v.Face.MaturesOn,
+			Hidden: !inStock || !v.Portal || v.Today < v.Face.MaturesOn,
 		},
 		{Label: "Flag a risk", Href: PiecePath(v.ID, "flag"), Needs: access.HandleBills, Hidden: !inStock},
 		{Label: "Clear the flag", Href: PiecePath(v.ID, "unflag"), Needs: access.HandleBills, Hidden: !inStock || v.Risk == bill.NoRisk},
+		{Label: "Correct this bill", Href: PiecePath(v.ID, "correct"), Needs: access.HandleBills, Hidden: used},
+		{Label: "Remove this bill", Href: PiecePath(v.ID, "remove"), Needs: access.HandleBills, Hidden: used},
 	}
 	return heading
 }
@@ -200,7 +203,7 @@ func Piece(v PieceView) templ.Component {
 							templ_7745c5c3_Err = ui.Facts(
 								ui.Label("Bill status", v.Status.Label()), ui.Label("Circulation", v.Circulation.Label()),
 								ui.Label("Risk flag", v.Risk.Label()), ui.Label("Stock state", v.Stock.Label()),
-								ui.Money("Available amount", v.Available).Strong(), ui.Money("Amount locked", v.Locked()),
+								ui.Money("Available amount", v.Usable()).Strong(), ui.Money("Amount locked", v.Locked()),
 								ui.Label("Money at the bank", "Expected receipt").Link(v.Receipt).If(v.Receipt != ""),
 							).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
@@ -359,7 +362,7 @@ func face(f bill.Face, r bill.Range) templ.Component {
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Face of the bill")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 120, Col: 78}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 123, Col: 78}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 		if templ_7745c5c3_Err != nil {
@@ -372,7 +375,7 @@ func face(f bill.Face, r bill.Range) templ.Component {
 		var templ_7745c5c3_Var13 string
 		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, f.Type.Label()))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 122, Col: 36}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 125, Col: 36}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 		if templ_7745c5c3_Err != nil {
@@ -385,7 +388,7 @@ func face(f bill.Face, r bill.Range) templ.Component {
 		var templ_7745c5c3_Var14 string
 		templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(f.Number.Spaced())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 123, Col: 39}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 126, Col: 39}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 		if templ_7745c5c3_Err != nil {
@@ -435,7 +438,7 @@ func sum(amount money.Amount) templ.Component {
 		var templ_7745c5c3_Var16 string
 		templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(amount.Capitals())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 132, Col: 58}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 135, Col: 58}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 		if templ_7745c5c3_Err != nil {
@@ -448,7 +451,7 @@ func sum(amount money.Amount) templ.Component {
 		var templ_7745c5c3_Var17 string
 		templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(amount.Grouped())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 133, Col: 30}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 136, Col: 30}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 		if templ_7745c5c3_Err != nil {

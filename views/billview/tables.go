@@ -56,7 +56,7 @@ func Pieces(holders bill.Holders, stock bill.Stock, today calendar.Day) ui.Table
 				standing(p),
 				ui.Code("Bill status", string(p.Status)).ExportOnly(), ui.Code("Circulation", string(p.Circulation)).ExportOnly(),
 				ui.Code("Risk flag", string(p.Risk)).ExportOnly(),
-				amount, ui.Money("Available amount", p.Available).Total(),
+				amount, ui.Money("Available amount", p.Usable()).Total(),
 			}
 		},
 	}

@@ -1,6 +1,8 @@
 package billtest_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,8 +17,16 @@ func TestImportIsWholeAndSafeToRepeat(t *testing.T) {
 	run := func(text, holder string) webtest.Result {
 		return site.Run("bills", "import", site.File("bills.csv", text), "--holder", holder, "--json")
 	}
-	assert.JSONEq(t, `{"rows": 3, "new": 3, "known": 0, "amount": "1380.00", "warnings": []}`, run(portalExport, "H01").Out)
-	assert.JSONEq(t, `{"rows": 3, "new": 0, "known": 3, "amount": "0.00", "warnings": []}`, run(portalExport, "H01").Out)
+	counts := func() (report struct {
+		Rows, New, Known int
+		Amount           string
+	},
+	) {
+		require.NoError(t, json.Unmarshal([]byte(run(portalExport, "H01").Out), &report))
+		return report
+	}
+	assert.Equal(t, "{Rows:3 New:3 Known:0 Amount:1380.00}", fmt.Sprintf("%+v", counts()))
+	assert.Equal(t, "{Rows:3 New:0 Known:3 Amount:0.00}", fmt.Sprintf("%+v", counts()))
 
 	fresh := header + row(number(4), "1-100", "1.00", 30)
 	for says, result := range map[string]webtest.Result{

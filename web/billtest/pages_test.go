@@ -40,11 +40,11 @@ func TestADiscountAtThePortalIsMatchedOnTheStatement(t *testing.T) {
 
 	form := clerk.Get("/bill-businesses/new/discount/H01?want=600").Follow("Use these")
 	form.Submit("Continue", with(bank, webtest.Fields{"rate": "360"})).Expect("Write the yearly rate")
-	form.Submit("Continue", with(bank, webtest.Fields{"rate": "3.6", "discount_on": (today + 10).String()})).
+	form.Submit("Continue", with(bank, webtest.Fields{"rate": "3.6", "discount_on": (today + 10).String(), "bank_interest": "4.80"})).
 		Expect("4.80", "595.20").Submit("Lock and send for review", nil)
 	business := approveLatest(site)
 	clerk.Get("/").Expect("Bill businesses to follow at the portal", "Bills that mature within 7 days")
-	clerk.Get(business).Expect("with exactly this range", "101–60100").Follow("Print the voucher").Expect("陆佰元整")
+	clerk.Get(business).Expect("with exactly this range", "101–60100").Follow("Print the voucher").Expect("陆佰元整", "595.20")
 	record(clerk, business, webtest.Fields{"outcome": "signed"}).Expect("Carried out").Follow("Expected receipt").Expect("595.20")
 
 	statement := "交易日期,交易金额,余额,流水号,对方户名,摘要\n" + today.String() + ",595.20,10595.20,A1,示例银行,贴现\n"
@@ -61,7 +61,7 @@ func TestADiscountAtThePortalIsMatchedOnTheStatement(t *testing.T) {
 	site.MustRun("verify")
 }
 
-func TestAnImportIsPreviewedAndAMissingYearOfHolidaysIsNamed(t *testing.T) {
+func TestAnImportIsPreviewedAndCorrected(t *testing.T) {
 	t.Parallel()
 	site := stocked(webtest.Start(t))
 	clerk := site.SignIn(access.Clerk)
@@ -73,14 +73,18 @@ func TestAnImportIsPreviewedAndAMissingYearOfHolidaysIsNamed(t *testing.T) {
 	assert.Equal(t, 3, webtest.Value[int](site, `select count(*) from bills`))
 	preview.Submit("Import these bills", nil).Expect("Imported 1 new bill worth 7.00")
 
-	const missing = "Years missing from the holiday calendar"
-	clerk.Get("/").Follow(missing).Expect("has no holiday in " + today.String()[:4])
-	clerk.Get("/bill-businesses/new/discount/H01?want=600").Follow("Use these").
-		Submit("Continue", with(bank, webtest.Fields{"rate": "3.6", "discount_on": today.String()})).Expect("has no holiday in").
-		Submit("Lock and send for review", nil)
-	site.SignIn(access.Supervisor).Get("/reviews/" + webtest.Value[string](site, `select id::text from reviews`)).Expect("has no holiday in")
-	clerk.Get("/bill-holidays/new").Submit("Mark days", webtest.Fields{"working": "false", "first": today.String(), "last": (today + 8).String(), "name": "示例假日"})
-	assert.NotContains(t, clerk.Get("/").Text(), missing)
+	clerk.Get("/bills").Follow(number(4)).Follow("Correct this bill").Submit("Send for review", webtest.Fields{"number": number(5), "reason": "号码有误"})
+	approveLatest(site)
+	clerk.Get("/bills").Follow(number(5)).Expect("Entered as a correction", "号码有误").
+		Follow("Remove this bill").Submit("Send for review", webtest.Fields{"reason": "导入有误"})
+	approveLatest(site)
+	clerk.Get("/bills?stock=removed").Expect(number(4), number(5))
+
+	owed := site.File("owed.csv", header+row(number(6), "1-700", "7.00", 60))
+	clerk.Get("/bills/import").Submit("Preview the bills", webtest.Fields{"file": owed, "side": "payable"}).Expect("probably does not owe it")
+	assert.Contains(t, site.Run("bills", "import", owed, "--holder", "H01", "--owed").Err, "add --anyway")
+	site.MustRun("bills", "import", owed, "--holder", "H01", "--owed", "--anyway")
+	site.MustRun("verify")
 }
 
 func TestARequestAndAnIssueAtThePortal(t *testing.T) {
@@ -122,8 +126,9 @@ func TestAMaturityAndAWithdrawalAtThePortal(t *testing.T) {
 	site.MustRun("bills", "import", site.File("old.csv", header+row(number(4), "1-700", "7.00", -2)), "--holder", "H01")
 	clerk := site.SignIn(access.Clerk)
 	clerk.Get("/").Follow("Matured bills not yet collected").Follow(number(4)).Expect("Present it by").
-		Follow("Record the outcome at maturity").Submit("Continue", webtest.Fields{"outcome": "paid"}).Submit("Record it", nil).
-		Expect("Paid off").Follow("Expected receipt").Expect("7.00")
+		Follow("Record the outcome at maturity").Submit("Continue", webtest.Fields{"outcome": "paid"}).Submit("Record it", nil)
+	approveLatest(site)
+	clerk.Get("/bills?stock=out").Follow(number(4)).Expect("Paid off").Follow("Expected receipt").Expect("7.00")
 
 	clerk.Get("/bill-businesses/new/pledge/H01?want=80").Follow("Use these").Submit("Continue", bank).Submit("Lock and send for review", nil)
 	business := approveLatest(site)

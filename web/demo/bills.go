@@ -57,7 +57,9 @@ func bills(p *Prison) {
 	p.billBusiness(1, true, bill.Application{Kind: bill.Issue, DraftAmount: 90_000 * money.Yuan, Draft: bill.Face{
 		Type: bill.BankAccepted, Payee: supplier.Name, Acceptor: lender.Name, MaturesOn: p.Today + 90, Splittable: true,
 	}}, 0, 0)
-	p.billBusiness(0, true, bill.Application{Kind: bill.Discount, Counterparty: lender, Terms: bill.Terms{Rate: 26_200, DiscountOn: p.Today}}, 2, 150_000)
+	terms := bill.Terms{Rate: 26_200, DiscountOn: p.Today}
+	terms.BankInterest = bill.Interest(150_000*money.Yuan, terms.Rate, int(heldBills[1].days))
+	p.billBusiness(0, true, bill.Application{Kind: bill.Discount, Counterparty: lender, Terms: terms}, 2, 150_000)
 	p.billBusiness(0, false, bill.Application{Kind: bill.Endorse, Counterparty: supplier, Terms: bill.Terms{Memo: "辅料货款"}}, 1, 85_000)
 
 	p.Scene(p.Ago(0, 23, 59), func(ctx context.Context, books *db.DB) error {

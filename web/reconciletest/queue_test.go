@@ -94,5 +94,8 @@ func TestReceiptEnteredByHandAwaitsReview(t *testing.T) {
 	id := webtest.Value[string](site, `select replace(id::text, '-', '') from reviews`)
 	site.SignIn(access.Supervisor).Get("/reviews/"+id).Submit("Approve", nil)
 	clerk.Get("/receipts").Expect("800.00").Follow(id[:12]).Follow("Stop expecting it").
-		Submit("Stop expecting it", webtest.Fields{"reason": "paid another way"}).Expect("No longer expected", "paid another way")
+		Submit("Send for review", webtest.Fields{"reason": "paid another way"})
+	cancelling := webtest.Value[string](site, `select id::text from reviews where state = 'pending'`)
+	site.SignIn(access.Supervisor).Get("/reviews/"+cancelling).Submit("Approve", nil)
+	clerk.Get("/receipts/"+id).Expect("No longer expected", "paid another way")
 }

@@ -31,6 +31,7 @@ type billOrder struct {
 	Memo         string            `json:"memo"`
 	Rate         string            `json:"rate,omitempty"`
 	DiscountOn   string            `json:"discount_on,omitempty"`
+	BankInterest string            `json:"bank_interest,omitempty"`
 }
 
 // applyBill endorses, discounts or pledges parts of one or two pieces, which others are locking and splitting meanwhile.
@@ -48,14 +49,19 @@ func (c *caller) applyBill() bool {
 		order.Kind, order.Counterparty["name"], order.Rate, order.DiscountOn = "discount", discounter, "2.62", c.clock.date(1)
 	}
 	stock := rows[struct {
-		ID        string
-		Available int64
+		ID              string
+		Available, Days int64
 	}](c.world, `
-		select p.id::text, available from `+sharedPieces+` where stock = 'in' and circulation = 'TF0301' and available > 1000 order by available desc limit 8`)
-	var total int64
+		select p.id::text, available, b.matures_on - $1::text::date from `+sharedPieces+`
+		where stock = 'in' and circulation = 'TF0301' and available > 1000 order by available desc limit 8`, c.clock.date(1))
+	var total, interest int64
 	for _, i := range c.Perm(len(stock))[:min(len(stock), 1+c.IntN(2))] {
 		fen := min(stock[i].Available, 1000+c.upTo(60_000))
 		order.Lines, total = append(order.Lines, billLine{stock[i].ID, yuan(fen)}), total+fen
+		interest += fen * 262 * stock[i].Days / 3_600_000
+	}
+	if order.Kind == "discount" { // the run's year may have no published holidays
+		order.BankInterest = yuan(interest)
 	}
 	return c.orderBills(order, total)
 }

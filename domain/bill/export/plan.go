@@ -7,6 +7,7 @@ import (
 	"bursar/domain/bill"
 	"bursar/domain/fault"
 	"bursar/domain/money"
+	"bursar/domain/phrase"
 )
 
 // Imported is what an import did.
@@ -17,12 +18,16 @@ type Imported struct {
 	Amount money.Amount // of the new pieces
 	// Doubtful lists the new numbers whose check digit does not fit.
 	Doubtful []bill.Number
+	// Flags are the risk flags that the file has and the books lack. A file never clears one.
+	Flags map[bill.Number]bill.Risk
 }
 
 // Preview is what an import would do, with each row in the file's order.
 type Preview struct {
 	Imported
 	Pieces []Planned
+	// Misfits warn of new pieces that seem to be another holder's, or of the other side of the books.
+	Misfits []phrase.Message
 }
 
 // Planned is a row as an import takes it.
@@ -39,14 +44,16 @@ type Planned struct {
 func Plan(rows []Row, holder bill.HolderID, side bill.Side, bills map[bill.Number]bill.Registered, stored []bill.Piece) (Preview, error) {
 	ofBill := map[bill.ID][]bill.Piece{}
 	for _, piece := range stored {
-		ofBill[piece.Bill] = append(ofBill[piece.Bill], piece)
+		if piece.Stock != bill.Removed {
+			ofBill[piece.Bill] = append(ofBill[piece.Bill], piece)
+		}
 	}
 
 	type place struct {
 		bill.Number
 		bill.Range
 	}
-	result, listed := Preview{Imported: Imported{Rows: len(rows)}}, map[place]bool{}
+	result, listed := Preview{Imported: Imported{Rows: len(rows), Flags: map[bill.Number]bill.Risk{}}}, map[place]bool{}
 	unregistered := map[bill.Number]bill.Registered{}
 	for i, row := range rows {
 		number := row.Face.Number
@@ -58,6 +65,9 @@ func Plan(rows []Row, holder bill.HolderID, side bill.Side, bills map[bill.Numbe
 			return Preview{}, fault.At(row.Place, err)
 		}
 		piece, others := known.Piece(holder, side, row.Range, row.State), ofBill[known.ID]
+		if risk := row.State.Risk; risk != bill.NoRisk && risk != known.Risk {
+			result.Flags[number] = risk
+		}
 		repeats := listed[place{number, row.Range}] || slices.ContainsFunc(others, piece.Repeats)
 		result.Pieces = append(result.Pieces, Planned{No: i + 1, Piece: piece, Known: repeats})
 		if repeats {
@@ -66,6 +76,10 @@ func Plan(rows []Row, holder bill.HolderID, side bill.Side, bills map[bill.Numbe
 		}
 		if at := slices.IndexFunc(others, piece.Clashes); at >= 0 {
 			return Preview{}, fault.Invalid("range_overlaps", "The range {0} overlaps {1}, which is in stock.", row.Range, others[at].Range).At(row.Place)
+		}
+		if at := slices.IndexFunc(others, piece.Revives); at >= 0 {
+			return Preview{}, fault.Invalid("range_gone", "The range {0} overlaps {1}, which has left stock. If it has come back, sign for it under Requests to sign.",
+				row.Range, others[at].Range).At(row.Place)
 		}
 		listed[place{number, row.Range}] = true
 		result.New++

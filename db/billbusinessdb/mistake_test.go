@@ -1,0 +1,182 @@
+package billbusinessdb_test
+
+import (
+	"context"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bursar/db"
+	"bursar/db/billbusinessdb"
+	"bursar/db/billstockdb"
+	"bursar/db/booktest"
+	"bursar/db/reviewdb"
+	"bursar/domain/bill"
+	"bursar/domain/bill/export"
+	"bursar/domain/bill/message"
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+	"bursar/jobs/exchangesim"
+)
+
+type asking func(context.Context, *db.Tx, ref.ID) (review.Review, error)
+
+func (r *rig) tryAsk(ask asking) (ref.ID, error) {
+	id := booktest.NewID()
+	return id, r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		_, err := ask(ctx, tx, id)
+		return err
+	})
+}
+
+func (r *rig) ask(ask asking) ref.ID {
+	r.t.Helper()
+	id, err := r.tryAsk(ask)
+	require.NoError(r.t, err)
+	return id
+}
+
+func (r *rig) fromPortal(m message.Message) error {
+	return r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error { return billbusinessdb.Record(ctx, tx, booktest.NewID(), m) })
+}
+
+func correcting(c bill.Correction) asking {
+	c.Reason = "mistyped"
+	return func(ctx context.Context, tx *db.Tx, id ref.ID) (review.Review, error) {
+		return billbusinessdb.AskToCorrect(ctx, tx, id, c)
+	}
+}
+
+func TestANewerExportFlagsABillAndRevivesNothing(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, exchangesim.Options{})
+	piece := r.hold(1000)
+	r.run(application(bill.Endorse, supplier, piece, 400, ""))
+	_, err := r.tryImport("H01", bill.Receivable, piece.Face, bill.Range{Start: 1, End: 100})
+	assert.Equal(t, "range_gone", fault.Code(err))
+
+	row := export.Row{Face: piece.Face, Range: bill.Range{Start: 401, End: 1000}, State: piece.State}
+	for _, row.State.Risk = range []bill.Risk{bill.CourtFreeze, bill.NoRisk} {
+		require.NoError(t, r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error {
+			_, err := billstockdb.Import(ctx, tx, "H01", bill.Receivable, []export.Row{row})
+			return err
+		}))
+		assert.Equal(t, bill.CourtFreeze, r.inStock()[0].Risk, "only a review clears a flag")
+	}
+	assert.Zero(t, r.inStock()[0].Usable())
+	assert.Empty(t, r.pieces(billstockdb.Filter{MinAvailable: 1}))
+
+	ahead := r.face()
+	ahead.IssuedOn = today + 1
+	_, err = r.tryImport("H01", bill.Receivable, ahead, piece.Range)
+	assert.ErrorContains(t, err, "has not come yet")
+}
+
+func TestAnUnusedPieceIsCorrectedOrRemovedUnderReview(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, exchangesim.Options{})
+	wrong := r.hold(1000)
+	other, _ := read(r, billstockdb.ListHolders).ByCode("H02")
+	c := bill.Correction{Piece: wrong.ID, Holder: other.ID, Side: bill.Payable, Face: wrong.Face}
+	c.Face.MaturesOn++
+	asked := r.ask(correcting(c))
+	assert.Equal(t, []bill.Piece{wrong}, r.inStock())
+	r.approve(asked)
+	assert.Equal(t, []string{"H02 payable 1–1000 CS03 TF0301 1000"}, r.shelf())
+	assert.Equal(t, matures+1, r.inStock()[0].Face.MaturesOn)
+	assert.Equal(t, matures, r.pieces(billstockdb.Filter{Stock: bill.Removed})[0].Face.MaturesOn, "the mistake stays on record")
+
+	r.approve(r.ask(correcting(bill.Correction{Piece: r.inStock()[0].ID, Remove: true})))
+	_, err := r.tryImport("H01", bill.Receivable, wrong.Face, wrong.Range)
+	require.NoError(t, err)
+	again := r.inStock()[0]
+
+	late := r.ask(correcting(bill.Correction{Piece: again.ID, Remove: true}))
+	r.run(application(bill.Pledge, acceptor, again, 1000, ""))
+	assert.Equal(t, "bill_used", fault.Code(r.tryApprove(late)))
+}
+
+func TestARequestIsCopiedFromThePortalOnce(t *testing.T) {
+	t.Parallel()
+	r := newPortal(t)
+	asked := request(bill.Endorse, r.face(), 1, 1000)
+	require.NoError(t, r.fromPortal(asked))
+	require.NoError(t, r.fromPortal(asked))
+	mended := asked
+	mended.From.Account = "8800000009"
+	assert.Equal(t, "request_differs", fault.Code(r.fromPortal(mended)))
+	mended.Trade = "portal-2"
+	assert.Equal(t, "request_repeated", fault.Code(r.fromPortal(mended)))
+	require.NoError(t, r.fromPortal(message.Message{Type: message.Revoked, Trade: asked.Trade}))
+	require.NoError(t, r.fromPortal(mended))
+	require.Len(t, r.waiting(), 1)
+	assert.Equal(t, mended.From, r.waiting()[0].From)
+
+	ahead := request(bill.Endorse, r.face(), 1, 1000)
+	ahead.Bill.IssuedOn = today + 1
+	assert.ErrorContains(t, r.fromPortal(ahead), "has not come yet")
+}
+
+func TestAnIssueTakesThePortalsDate(t *testing.T) {
+	t.Parallel()
+	r := newPortal(t)
+	id := r.apply(bill.Application{Kind: bill.Issue, Holder: "H01", DraftAmount: 1000, Draft: r.face()})
+	r.waitUntil(today + 1)
+	confirm := func(day calendar.Day) error {
+		return r.fromPortal(message.Message{Type: message.Confirmed, Trade: r.trades(id)[0].ID.String(), Number: bill.NewNumber(bill.BankAccepted, "999", day, 1)})
+	}
+	r.approve(id)
+	assert.Equal(t, "invalid_bill_number", fault.Code(confirm(today+2)))
+	require.NoError(t, confirm(today+1))
+	drawn := r.inStock()[0]
+	assert.Equal(t, today+1, drawn.Face.IssuedOn)
+
+	drawn.Face.Number = bill.NewNumber(bill.BankAccepted, "999", today+1, 2)
+	r.approve(r.ask(correcting(bill.Correction{Piece: drawn.ID, Holder: drawn.Holder, Side: drawn.Side, Face: drawn.Face})))
+	assert.Equal(t, drawn.Face, r.trades(id)[0].Face)
+}
+
+func TestAReleaseGoesToThePledgeeAndAnEarlyPresentationIsPointedOut(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, exchangesim.Options{})
+	piece := r.hold(1000)
+	r.run(application(bill.Pledge, acceptor, piece, 1000, ""))
+	assert.Zero(t, r.inStock()[0].Usable())
+	_, err := r.tryApply(application(bill.Release, supplier, piece, 1000, ""))
+	assert.Equal(t, "invalid_counterparty", fault.Code(err))
+	r.run(application(bill.Release, bill.Party{Bank: acceptor.Bank, Account: acceptor.Account}, piece, 1000, ""))
+	assert.Equal(t, money.Amount(1000), r.inStock()[0].Usable())
+
+	early := r.apply(application(bill.Present, acceptor, piece, 1000, ""))
+	shown := read(r, func(ctx context.Context, tx *db.Tx) ([]review.Review, error) {
+		return reviewdb.Of(ctx, tx, billbusinessdb.About(early))
+	})
+	require.Len(t, shown[0].Warnings, 1)
+	assert.Contains(t, shown[0].Warnings[0].String(), "89 days early")
+}
+
+func TestSecurityIsClosedAtMaturityUnderReview(t *testing.T) {
+	t.Parallel()
+	r := newPortal(t)
+	require.NoError(t, r.fromPortal(request(bill.Pledge, r.face(), 1, 1000)))
+	require.NoError(t, r.fromPortal(message.Message{Type: message.Confirmed, Trade: r.trades(r.answer(true))[0].ID.String()}))
+	held := r.inStock()[0]
+	paid := func(ctx context.Context, tx *db.Tx, id ref.ID) (review.Review, error) {
+		return billbusinessdb.AskToMarkPaid(ctx, tx, id, held, "")
+	}
+	_, err := r.tryAsk(paid)
+	assert.Equal(t, "bill_not_matured", fault.Code(err))
+
+	r.waitUntil(matures)
+	assert.Equal(t, "review_needed", fault.Code(r.fromPortal(billbusinessdb.AtMaturity(bill.Holder{Party: first}, held, message.Paid, ""))))
+	asked := r.ask(paid)
+	assert.Len(t, r.inStock(), 1)
+	assert.Empty(t, r.expected())
+	r.approve(asked)
+	assert.Empty(t, r.inStock())
+	assert.Len(t, r.expected(), 1)
+}
