@@ -113,7 +113,7 @@ func TestImportSkipsWhatIsKnownAndRefusesWhatOverlaps(t *testing.T) {
 	for _, known := range []bill.Range{{Start: 1, End: 1000}, {Start: 1, End: 300}, {Start: 301, End: 1000}} {
 		imported, err := r.tryImport("H01", bill.Receivable, piece.Face, known)
 		require.NoError(t, err)
-		assert.Equal(t, export.Imported{Rows: 1, Known: 1}, imported)
+		assert.Equal(t, export.Imported{Rows: 1, Known: 1, Flags: map[bill.Number]bill.Risk{}}, imported)
 	}
 	_, err := r.tryImport("H01", bill.Receivable, piece.Face, bill.Range{Start: 1000, End: 1100})
 	assert.EqualError(t, err, "Row 2: The range 1000–1100 overlaps 301–1000, which is in stock.")

@@ -448,7 +448,7 @@
 "A payout was entered instead.": "已改为生成付款。"
 "Bill paid another way": "票据已用其他方式付款"
 "Paid another way: {0}": "已用其他方式付款：{0}"
-"Cancelling an expected receipt": "取消预期收款"
+"Cancelling an expected receipt": "撤销预期收款"
 "Stop expecting {0} from {1} for {2}": "不再等待 {1} 付给 {2} 的 {0}"
 "Nothing changes until a supervisor approves.": "主管批准后才会生效。"
 "The range {0} overlaps {1}, which has left stock. If it has come back, sign for it under Requests to sign.": "区间 {0} 与已出库的 {1} 重叠。如票据已转回，请在待签收申请中签收。"

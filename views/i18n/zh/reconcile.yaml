@@ -83,7 +83,6 @@
 "Gross amount": "绝对值合计"
 "How it ended": "处理结果"
 "If the {0} comes after all, it is treated like any other credit.": "这笔 {0} 日后如仍到账，按普通来款处理。"
-"It is no longer expected.": "预期收款已撤销。"
 "It is yours now.": "已由您接手。"
 "Its statement line has been explained.": "对应的对账单明细已查明。"
 "Largest first": "金额从大到小"
