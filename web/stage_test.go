@@ -88,5 +88,6 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 		array(select distinct on (kind) '/discrepancies/' || id from discrepancies where closed_at is null) ||
 		array(select '/bill-businesses/' || business_id from bill_trades where state = 'confirmed' order by no limit 1) ||
 		array(select '/bill-messages/' || max(no) || '/dismiss' from bill_messages) ||
+		array(select '/bills/' || max(id) || act from bill_pieces, unnest(array['/correct', '/remove']) act group by act) ||
 		('/accounts/' || $1 || '/settle/death')`, prisoner)...)
 }
