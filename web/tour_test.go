@@ -24,6 +24,7 @@ func TestTheTourLeadsToATimeoutADiscrepancyAndASplit(t *testing.T) {
 	require.Equal(t, "/", clerk.Click("End the tour").Path())
 
 	assert.Contains(t, awaiting(site.SignInAs("clerk", demo.Password)), "Discrepancies that you own")
+	assert.Contains(t, awaiting(site.SignInAs("clerk", demo.Password)), "Payouts stopped as possible duplicates")
 	assert.Equal(t, "Nothing awaits you.", awaiting(site.SignInAs("auditor", demo.Password)), "an auditor can do none of the work")
 
 	clerk.Go(fee).Click("Book the debit").Fill("House account", "Fees and interest").Fill("Reason", "a yearly fee").Click("Continue").Click("Send for review")

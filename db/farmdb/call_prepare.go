@@ -106,6 +106,10 @@ func prepareSend(ctx context.Context, tx *db.Tx, call *Call, p *payout.Payout, t
 			t.rest()
 			return "", err
 		}
+		if p.Suspect {
+			t.again(tx, call.Channel.Backoff)
+			return "", nil
+		}
 	} else if t.Order.Type == payout.Transfer {
 		t.rest() // only an edit outside Bursar leads here
 		return "", nil
@@ -121,7 +125,7 @@ func prepareSend(ctx context.Context, tx *db.Tx, call *Call, p *payout.Payout, t
 }
 
 // sendTransfer lets the stored order go only if it is the one that the sealed
-// payout calls for.
+// payout calls for, and the payout is no Suspect.
 func sendTransfer(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, channel payout.Channel) error {
 	from, err := ledgerdb.BankAccount(ctx, tx, p.BankAccount)
 	if err != nil {
@@ -129,6 +133,9 @@ func sendTransfer(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, chan
 	}
 	if t.Order != p.Order(from) || t.Channel != p.Channel {
 		return payoutdb.ErrTampered
+	}
+	if err := payoutdb.Screen(ctx, tx, p); err != nil || p.Suspect {
+		return err
 	}
 	return payoutdb.Sending(ctx, tx, p, channel)
 }

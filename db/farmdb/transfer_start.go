@@ -10,12 +10,17 @@ import (
 	"bursar/domain/payout"
 )
 
-// Start gives an approved payout its first attempt, unless it has one.
+// Start gives an approved payout its first attempt, unless it has one or may have been paid already.
 func Start(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	if len(p.Attempts) > 0 || !p.State.InTransit() {
 		return nil
 	}
-	_, err := payoutdb.Guarded(ctx, tx, p, func(tx *db.Tx) error { return attempt(ctx, tx, p, 0) })
+	_, err := payoutdb.Guarded(ctx, tx, p, func(tx *db.Tx) error {
+		if err := payoutdb.Screen(ctx, tx, p); err != nil || p.Suspect {
+			return err
+		}
+		return attempt(ctx, tx, p, 0)
+	})
 	return err
 }
 

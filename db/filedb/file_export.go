@@ -3,6 +3,7 @@ package filedb
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
@@ -37,7 +38,8 @@ func ListWaiting(ctx context.Context, tx *db.Tx) ([]Waiting, error) {
 }
 
 // QueueOf returns the payouts that the bank account's next file would take, and the
-// id that the file would have, which stands for exactly those payouts.
+// id that the file would have, which stands for exactly those payouts. It takes none that may
+// have been paid already.
 func QueueOf(ctx context.Context, tx *db.Tx, from ledger.BankAccount) (queue payoutfile.Queue, id ref.ID, err error) {
 	queue.From = from
 	if from.Channel != "" {
@@ -50,7 +52,12 @@ func QueueOf(ctx context.Context, tx *db.Tx, from ledger.BankAccount) (queue pay
 	}
 	most := queue.Channel.FileLayout().MaxLines
 	ready, err := payoutdb.Ready(ctx, tx, from.ID, most+1)
-	queue.Payouts, queue.More = ready[:min(len(ready), most)], len(ready) > most
+	if err != nil {
+		return queue, id, err
+	}
+	suspicions, err := payoutdb.Suspicions(ctx, tx, ready...)
+	queue.More = len(ready) > most
+	queue.Payouts = slices.DeleteFunc(ready[:min(len(ready), most)], func(p payout.Payout) bool { return len(suspicions[p.ID]) > 0 })
 	return queue, tx.DerivedID("payout file", db.Map(queue.Payouts, func(p payout.Payout) string { return p.ID.String() })...), err
 }
 

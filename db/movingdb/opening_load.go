@@ -8,6 +8,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/paralleldb"
 	"bursar/db/setupdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -50,6 +51,15 @@ func dryRun(ctx context.Context, tx *db.Tx, file File) (opening moving.Opening, 
 	}
 	numbers, err := ledgerdb.Numbers(ctx, tx)
 	opening.Judge(bank.ID, known, numbers)
+	if err != nil || !opening.Parallel {
+		return opening, bank, err
+	}
+	plan, err := paralleldb.Plan(ctx, tx)
+	if err != nil {
+		return opening, bank, err
+	}
+	wings, err := Wings(ctx, tx, plan, moving.Comparison{})
+	opening.PlanRun(plan, wings)
 	return opening, bank, err
 }
 
@@ -113,10 +123,10 @@ func Load(ctx context.Context, tx *db.Tx, file File) error {
 	}
 	tx.Audit(Subject, "opening.loaded", phrase.Say("Opening balances of {0} loaded from {1}: {2|prisoner|prisoners} with {3}.",
 		bank.Number, file.Name, opening.Count, opening.Total))
-	if !opening.Parallel {
+	if !opening.Leaves.Whole && len(opening.Leaves.Wings) == 0 {
 		return nil
 	}
-	err = apply(ctx, tx, SwitchRequest{Switch: moving.Switch{To: moving.OldSystem, Whole: true}, Reason: file.Name})
+	err = apply(ctx, tx, SwitchRequest{Switch: opening.Leaves, Reason: file.Name})
 	if fault.Code(err) == moving.ErrNoChange.Code {
 		return nil
 	}

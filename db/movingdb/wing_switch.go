@@ -12,6 +12,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/moving"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
 	"bursar/domain/review"
 )
 
@@ -49,6 +50,8 @@ type SwitchRequest struct {
 	Reason string `json:"reason"`
 	// Accepted is how many differences may remain.
 	Accepted int `json:"accepted"`
+	// Comparison is the one whose differences the reviewer is shown.
+	Comparison ref.ID `json:"comparison,omitzero"`
 }
 
 // CheckSwitch refuses a switch that is not safe now, and says what else its reviewer must know.
@@ -70,6 +73,8 @@ func CheckSwitch(ctx context.Context, tx *db.Tx, request SwitchRequest) (warning
 		return nil, err
 	case plan.Broken && !request.Whole:
 		return nil, paralleldb.ErrBroken
+	case !request.Comparison.IsZero() && request.Comparison != latest.ID:
+		request.Accepted = 0 // nobody has seen a later comparison's differences
 	}
 	return request.Check(plan, wings, latest.Day, tx.Day, request.Accepted)
 }
@@ -88,9 +93,36 @@ func RequestSwitch(ctx context.Context, tx *db.Tx, key string, request SwitchReq
 	if err != nil {
 		return review.Review{}, err
 	}
+	differences, err := showDifferences(ctx, tx, &request)
+	if err != nil {
+		return review.Review{}, err
+	}
 	return SwitchReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: Subject, Content: review.Content{
-		Title: request.Title(), Facts: []phrase.Fact{phrase.Is("Reason", request.Reason)}, Warnings: warnings, Link: "/moving",
+		Title: request.Title(), Facts: append([]phrase.Fact{phrase.Is("Reason", request.Reason)}, differences...), Warnings: warnings, Link: "/moving",
 	}}, request)
+}
+
+// maxShown is how many differences a switch's review lists. The comparison has the rest.
+const maxShown = 200
+
+// showDifferences lists the differences that a switch accepts, and ties the request to their comparison.
+func showDifferences(ctx context.Context, tx *db.Tx, request *SwitchRequest) ([]phrase.Fact, error) {
+	plan, err := paralleldb.Plan(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	latest, err := Latest(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	request.Comparison = latest.ID
+	all, err := Differences(ctx, tx, latest, "", 0, latest.Differing)
+	taken := slices.DeleteFunc(all, func(d moving.Difference) bool { return !request.TakesOver(plan, d) })
+	facts := db.Map(taken[:min(len(taken), maxShown)], moving.Difference.Fact)
+	if len(taken) > maxShown {
+		facts = append(facts, phrase.Is("Further differences, listed in the comparison", len(taken)-maxShown))
+	}
+	return facts, err
 }
 
 func apply(ctx context.Context, tx *db.Tx, request SwitchRequest) error {

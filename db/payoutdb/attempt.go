@@ -47,7 +47,7 @@ func Sending(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Ch
 	if p.Tampered {
 		return ErrTampered
 	}
-	if !p.MaySend(attempt.Number) || attempt.Number == 0 {
+	if !p.MaySend(attempt.Number) || p.Suspect || attempt.Number == 0 {
 		return fault.Conflict("payout_not_ready", "Payout {0} is not ready for the bank.", p.ID.Short())
 	}
 	if attempt.OpenSends == 0 {

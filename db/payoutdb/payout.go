@@ -1,8 +1,8 @@
 // Package payoutdb keeps payouts from their order to their end, whatever channel
 // carries them.
 //
-// A channel takes the payouts that are Ready, and for each, under Lock, calls Begin
-// and Sending before anything leaves. It then ends the payout with Succeed or Fail,
+// A channel takes the payouts that are Ready, and for each, under Lock, calls Screen,
+// Begin and Sending before anything leaves. It then ends the payout with Succeed or Fail,
 // or leaves it to the timer. Package farmdb is such a channel.
 package payoutdb
 
@@ -76,7 +76,7 @@ func complete(ctx context.Context, tx *db.Tx, transactions []ledger.Transaction)
 			sealed []byte
 		)
 		err = row.Scan(&at, &p.Channel, &p.Payee.Bank, &p.Payee.Account, &p.Payee.Name, &p.Approved, &p.Parallel, &sealed,
-			orZero{&p.TimeoutAt}, &p.Compensations, orZero{&p.DeadAt}, &p.Trouble)
+			orZero{&p.TimeoutAt}, &p.Compensations, orZero{&p.DeadAt}, &p.Trouble, &p.Suspect)
 		if err != nil {
 			return p, err
 		}
@@ -86,7 +86,7 @@ func complete(ctx context.Context, tx *db.Tx, transactions []ledger.Transaction)
 			slices.ContainsFunc(p.Attempts, func(a payout.Attempt) bool { return a.Broken })
 		return p, nil
 	}, `
-		select at, channel, to_bank, to_account, to_name, approved, parallel, seal, timeout_at, compensations, dead_at, trouble
+		select at, channel, to_bank, to_account, to_name, approved, parallel, seal, timeout_at, compensations, dead_at, trouble, suspect
 		from unnest($1::uuid[]) with ordinality given (id, at) join payouts using (id) order by at`, ids)
 }
 
@@ -119,8 +119,8 @@ func save(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	}
 	_, err := tx.Exec(ctx, `
 		update payouts set approved = $2, attempts = $3, seal = coalesce($4, seal), timeout_at = $5, compensations = $6,
-			dead_at = $7, trouble = $8
-		where id = $1`, p.ID, p.Approved, len(p.Attempts), sealed, nullTime(p.TimeoutAt), p.Compensations, nullTime(p.DeadAt), p.Trouble)
+			dead_at = $7, trouble = $8, suspect = $9
+		where id = $1`, p.ID, p.Approved, len(p.Attempts), sealed, nullTime(p.TimeoutAt), p.Compensations, nullTime(p.DeadAt), p.Trouble, p.Suspect)
 	return err
 }
 
@@ -141,7 +141,7 @@ type Ref struct {
 const sweepLimit = 200
 
 // IsReady is the condition of Ready, on a transaction t and its payout p.
-const IsReady = `t.state = 'pending' and p.approved and not p.parallel and p.attempts = 0 and p.dead_at is null`
+const IsReady = `t.state = 'pending' and p.approved and not p.parallel and not p.suspect and p.attempts = 0 and p.dead_at is null`
 
 // Ready returns up to limit payouts of a bank account that are approved and funded
 // and that no channel has taken yet, oldest first.

@@ -12,6 +12,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/payout"
+	"bursar/domain/phrase"
 	"bursar/domain/ref"
 )
 
@@ -31,11 +32,13 @@ type Request struct {
 	Approved bool
 	// AlwaysReview sends it to a supervisor however small it is.
 	AlwaysReview bool
+	// Overlaps are earlier payments for the same thing. A supervisor must accept them, however small it is.
+	Overlaps []phrase.Message
 }
 
 // NeedsReview reports whether the payout would await a supervisor.
 func (r Request) NeedsReview(tx *db.Tx) bool {
-	return !r.Approved && (r.AlwaysReview || r.Amount > tx.Settings.ReviewOver)
+	return len(r.Overlaps) > 0 || !r.Approved && (r.AlwaysReview || r.Amount > tx.Settings.ReviewOver)
 }
 
 // Create sets a payout's money aside, and passes it to review or to its channel.
@@ -81,10 +84,13 @@ func Create(ctx context.Context, tx *db.Tx, request Request) (created payout.Pay
 		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
 		created.ID, tx.Institution(), created.BankAccount, created.Channel, payee.Bank, payee.Account, payee.Name,
 		created.Approved, created.Parallel, tx.Keys.Seal(created.Sealed()))
-	if err != nil || created.Approved {
+	if err != nil {
 		return created, false, err
 	}
-	return created, false, requestReview(ctx, tx, created, account, request.Source.Compelled)
+	if err := Screen(ctx, tx, &created); err != nil || created.Approved {
+		return created, false, err
+	}
+	return created, false, requestReview(ctx, tx, created, account, request)
 }
 
 func channelFor(ctx context.Context, tx *db.Tx, account ledger.Account, payee payout.Payee) (payout.Channel, error) {

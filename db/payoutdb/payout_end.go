@@ -61,7 +61,7 @@ func end(ctx context.Context, tx *db.Tx, p *payout.Payout, last payout.Attempt, 
 			return err
 		}
 	}
-	p.Trouble, p.DeadAt = phrase.Message{}, time.Time{}
+	p.Trouble, p.DeadAt, p.Suspect = phrase.Message{}, time.Time{}, false
 	if err := save(ctx, tx, p); err != nil {
 		return err
 	}

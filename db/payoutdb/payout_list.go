@@ -79,18 +79,21 @@ func ByAge(ctx context.Context, tx *db.Tx) ([]payout.AgeBand, error) {
 	return bands, err
 }
 
-// Troubles counts the stuck payouts, and the dead letters among them.
+// Troubles counts the stuck payouts, and the dead letters and possible duplicates among them.
 type Troubles struct {
-	Stuck       int
-	StuckAmount money.Amount
-	Dead        int
-	DeadAmount  money.Amount
+	Stuck         int
+	StuckAmount   money.Amount
+	Dead          int
+	DeadAmount    money.Amount
+	Suspect       int
+	SuspectAmount money.Amount
 }
 
 // CountTroubles is cheap enough for every page.
 func CountTroubles(ctx context.Context, tx *db.Tx) (Troubles, error) {
 	return db.One[Troubles](ctx, tx, `
 		select count(*), coalesce(sum(t.amount), 0)::bigint,
-			count(dead_at), coalesce(sum(t.amount) filter (where dead_at is not null), 0)::bigint
+			count(dead_at), coalesce(sum(t.amount) filter (where dead_at is not null), 0)::bigint,
+			count(*) filter (where suspect), coalesce(sum(t.amount) filter (where suspect), 0)::bigint
 		from transactions t join payouts using (id) where t.institution_id = $1 and `+unfinished+` and `+stuck, tx.Institution())
 }

@@ -3,6 +3,7 @@ package payoutdb
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
@@ -21,12 +22,14 @@ import (
 type Approval struct {
 	Payout    ref.ID `json:"payout"`
 	Compelled bool   `json:"compelled,omitempty"`
+	// Overlaps are the earlier payments that the reviewer accepts.
+	Overlaps []phrase.Message `json:"overlaps,omitempty"`
 }
 
 // Review is the second signature on a payout. Its money is set aside meanwhile.
 var Review = reviewdb.Kind[Approval]{Name: "payout", Label: "Payout", Permission: access.Review, Approve: approve, Abandon: abandon}
 
-func requestReview(ctx context.Context, tx *db.Tx, p payout.Payout, from ledger.Account, compelled bool) error {
+func requestReview(ctx context.Context, tx *db.Tx, p payout.Payout, from ledger.Account, request Request) error {
 	facts := append([]phrase.Fact{phrase.Is("Account", from.Title())}, p.Facts()...)
 	if p.Parallel {
 		facts = append(facts, phrase.Is("Payouts are made by", moving.OldSystem))
@@ -38,19 +41,25 @@ func requestReview(ctx context.Context, tx *db.Tx, p payout.Payout, from ledger.
 	for _, twin := range earlier {
 		facts = append(facts, phrase.Is("Possible repeat", twin.AsRepeat()))
 	}
+	warnings := slices.Clone(request.Overlaps)
+	if p.Suspect {
+		warnings = append(warnings, p.Trouble)
+	}
 	proposal := reviewdb.Proposal{
 		Subject: Subject(p.ID),
 		Amount:  p.Amount,
 		Content: review.Content{
-			Title: phrase.Say("Pay {0} to {1} from {2}", p.Amount, p.Payee.Name, from.Title()),
-			Facts: facts,
-			Link:  "/transactions/" + p.ID.String(),
+			Title:    phrase.Say("Pay {0} to {1} from {2}", p.Amount, p.Payee.Name, from.Title()),
+			Facts:    facts,
+			Warnings: warnings,
+			Link:     "/transactions/" + p.ID.String(),
 		},
 	}
 	if err := AddHistory(ctx, tx, &proposal, from.ID, p.Payee); err != nil {
 		return err
 	}
-	_, err = Review.Request(ctx, tx, tx.DerivedID("payout review", p.ID.String()), proposal, Approval{Payout: p.ID, Compelled: compelled})
+	_, err = Review.Request(ctx, tx, tx.DerivedID("payout review", p.ID.String()), proposal,
+		Approval{Payout: p.ID, Compelled: request.Source.Compelled, Overlaps: request.Overlaps})
 	return err
 }
 
@@ -72,8 +81,14 @@ func approve(ctx context.Context, tx *db.Tx, _ review.Review, approval Approval)
 	if from.Status != ledger.Active && !approval.Compelled {
 		return fault.Invalid("account_blocked", "Account {0} can no longer spend. Reject the payout, or have the account opened again.", from.Number)
 	}
+	for _, overlap := range approval.Overlaps {
+		tx.Audit(Subject(p.ID), "payout.duplicate_accepted", phrase.Say("Accepted as a further payment: {0}", overlap))
+	}
 	p.Approved = true
-	return save(ctx, tx, &p)
+	if err := save(ctx, tx, &p); err != nil {
+		return err
+	}
+	return Screen(ctx, tx, &p)
 }
 
 func abandon(ctx context.Context, tx *db.Tx, _ review.Review, approval Approval) error {

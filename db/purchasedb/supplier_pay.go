@@ -2,12 +2,15 @@ package purchasedb
 
 import (
 	"context"
+	"slices"
 
 	"bursar/db"
+	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/domain/canteen"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
+	"bursar/domain/phrase"
 	"bursar/domain/ref"
 	"bursar/domain/spending"
 )
@@ -28,13 +31,17 @@ func Takings(ctx context.Context, tx *db.Tx, period canteen.Period) ([]spending.
 }
 
 // PaySupplier makes an ordinary payout from an account of takings, and notes the
-// period that it settles.
+// period that it settles. A supervisor must accept a second one to a supplier for any day.
 func PaySupplier(ctx context.Context, tx *db.Tx, key string, order canteen.SupplierOrder) (payout.Payout, error) {
 	if err := order.Check(); err != nil {
 		return payout.Payout{}, err
 	}
+	overlaps, err := lockOverlaps(ctx, tx, tx.CallerID(key), order)
+	if err != nil {
+		return payout.Payout{}, err
+	}
 	made, _, err := payoutdb.Create(ctx, tx, payoutdb.Request{
-		ID: tx.CallerID(key), Account: order.Canteen, Amount: order.Amount, Payee: order.Payee,
+		ID: tx.CallerID(key), Account: order.Canteen, Amount: order.Amount, Payee: order.Payee, Overlaps: overlaps,
 		Details: ledger.Details{Memo: order.Memo, Reference: order.From.String() + " – " + order.Through.String()},
 	})
 	if err != nil {
@@ -42,6 +49,23 @@ func PaySupplier(ctx context.Context, tx *db.Tx, key string, order canteen.Suppl
 	}
 	_, err = tx.Exec(ctx, `insert into supplier_payments values ($1, $2, $3, $4) on conflict do nothing`, made.ID, tx.Institution(), order.From, order.Through)
 	return made, err
+}
+
+// lockOverlaps holds the bank account, so that of two payments at once the second sees the first.
+func lockOverlaps(ctx context.Context, tx *db.Tx, id ref.ID, order canteen.SupplierOrder) ([]phrase.Message, error) {
+	from, err := ledgerdb.Account(ctx, tx, order.Canteen)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := ledgerdb.LockBankAccount(ctx, tx, from.BankAccount); err != nil {
+		return nil, err
+	}
+	earlier, err := paymentsWhere(ctx, tx, `t.from_id = $2 and p.to_account = $3 and s.through_day >= $4 order by t.no`,
+		order.Canteen, payout.PlainNumber(order.Payee.Account), order.From)
+	if err != nil || slices.ContainsFunc(earlier, func(p canteen.SupplierPayment) bool { return p.ID == id }) { // a replay
+		return nil, err
+	}
+	return order.Overlaps(earlier)
 }
 
 // SupplierPayments returns the newest payments whose periods overlap this one.
@@ -57,7 +81,7 @@ func SupplierPaymentOf(ctx context.Context, tx *db.Tx, id ref.ID) (canteen.Suppl
 
 func paymentsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]canteen.SupplierPayment, error) {
 	return db.All[canteen.SupplierPayment](ctx, tx, `
-		select t.id, t.from_id, s.from_day, s.through_day, t.party, t.amount, t.state, t.day
-		from supplier_payments s join transactions t on t.id = s.payout_id
+		select t.id, t.from_id, s.from_day, s.through_day, t.party, p.to_account, t.amount, t.state, t.day
+		from supplier_payments s join transactions t on t.id = s.payout_id join payouts p on p.id = t.id
 		where s.institution_id = $1 and `+condition, append([]any{tx.Institution()}, args...)...)
 }

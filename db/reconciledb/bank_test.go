@@ -99,6 +99,7 @@ func (w *world) send(from, amount string, to payout.Payee, state ledger.State) r
 		if state == ledger.Pending {
 			return nil
 		}
+		p.Suspect = false // as if two people had accepted any equal debit
 		require.NoError(w.tb, payoutdb.Begin(ctx, tx, &p))
 		return payoutdb.Sending(ctx, tx, &p, payout.Channel{Settings: payout.DefaultSettings(payout.Farm)})
 	})

@@ -49,6 +49,7 @@ var Desk = reviewdb.Desk{
 	evidencedb.RestoreReview.Handler(),
 	daydb.CloseReview.Handler(),
 	payoutdb.Review.Handler(),
+	payoutdb.DuplicateReview.Handler(),
 	courtdb.EndReview.Handler(),
 	settlementdb.Review.Handler(),
 	filedb.Review.Handler(),

@@ -1,6 +1,8 @@
 package canteen
 
 import (
+	"strings"
+
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -34,6 +36,8 @@ type SupplierOrder struct {
 	Amount money.Amount
 	Payee  payout.Payee
 	Memo   string
+	// Again is why the supplier is paid once more for days that it has been paid for.
+	Again string
 }
 
 // SupplierPayment is a payout to a supplier, and the period that it settles.
@@ -41,13 +45,33 @@ type SupplierPayment struct {
 	ID ref.ID
 	Period
 	Supplier string
-	Amount   money.Amount
-	State    ledger.State
-	Day      calendar.Day
+	// Account is the supplier's at its bank. It tells suppliers apart, since a name can be written in many ways.
+	Account string
+	Amount  money.Amount
+	State   ledger.State
+	Day     calendar.Day
 }
 
 // Stands reports whether the money has gone, or may yet go.
 func (p SupplierPayment) Stands() bool { return p.State != ledger.Failed && p.State != ledger.Reversed }
+
+// Overlaps names the payments that the supplier has for any of the order's days, for a reviewer to
+// accept. If there are some, it refuses an order that gives no reason.
+func (o SupplierOrder) Overlaps(earlier []SupplierPayment) (overlaps []phrase.Message, _ error) {
+	for _, p := range earlier {
+		if p.Stands() && p.Account == payout.PlainNumber(o.Payee.Account) && p.From <= o.Through && o.From <= p.Through {
+			overlaps = append(overlaps, phrase.Say("This supplier’s account already has payment {0} of {1}, as {2}, for {3} to {4}.",
+				p.ID.Short(), p.Amount, p.Supplier, p.From, p.Through))
+		}
+	}
+	if len(overlaps) == 0 {
+		return nil, nil
+	}
+	if strings.TrimSpace(o.Again) == "" {
+		return nil, fault.Conflict("period_paid", "{0} To pay it again, say why. A supervisor must accept that.", overlaps[0]).On("again")
+	}
+	return append(overlaps, phrase.Say("It is paid again because: {0}", o.Again)), fault.CheckText("again", o.Again, ledger.MaxTextLength)
+}
 
 // Warnings say where the period's takings and its earlier payments do not bear the order out.
 func (o SupplierOrder) Warnings(takings []spending.Takings, earlier []SupplierPayment) (warnings []phrase.Message) {
@@ -56,11 +80,8 @@ func (o SupplierOrder) Warnings(takings []spending.Takings, earlier []SupplierPa
 		unpaid += category.Net()
 	}
 	for _, payment := range earlier {
-		if !payment.Stands() {
-			continue
-		}
-		if unpaid -= payment.Amount; payment.Supplier == o.Payee.Name {
-			warnings = append(warnings, phrase.Say("This supplier already has a payment of {0} for {1} to {2}.", payment.Amount, payment.From, payment.Through))
+		if payment.Stands() {
+			unpaid -= payment.Amount
 		}
 	}
 	if o.Amount > unpaid {

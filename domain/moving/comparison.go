@@ -51,6 +51,11 @@ type Difference struct {
 // Amount is what Bursar would have to add to agree.
 func (d Difference) Amount() money.Amount { return d.Theirs - d.Ours }
 
+// Fact shows the difference to a reviewer.
+func (d Difference) Fact() phrase.Fact {
+	return phrase.Is(d.Kind.Label(), phrase.Say("{0} {1}: {2} in the old system, {3} here. {4}", d.Number, d.Name, d.Theirs, d.Ours, d.Remark))
+}
+
 // Comparison is one export of the old system, held against the books.
 type Comparison struct {
 	ID       ref.ID

@@ -2,6 +2,8 @@ package moving
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"bursar/domain/calendar"
 	"bursar/domain/charset"
@@ -29,7 +31,7 @@ type Terms struct {
 	Canteen  money.Amount `json:"canteen"`
 	Payroll  money.Amount `json:"payroll"`
 	Interest money.Amount `json:"interest"`
-	// Parallel leaves the whole institution's payouts to the old system.
+	// Parallel leaves payouts to the old system, but for those of wings that have been switched.
 	Parallel bool          `json:"parallel"`
 	Options  table.Options `json:"options"`
 }
@@ -52,6 +54,9 @@ func (t Terms) Check(today calendar.Day) error {
 
 // Opening is the dry run of a file of opening balances.
 type Opening struct {
+	// Leaves is the switch that starts its parallel run, and Kept the wings that this leaves alone.
+	Leaves Switch
+	Kept   []string
 	Terms
 	List
 	// NewBank means that loading it adds the bank account.
@@ -119,5 +124,27 @@ func (o Opening) Facts() []phrase.Fact {
 	if o.Parallel {
 		facts = append(facts, phrase.Is("Payouts are made by", OldSystem))
 	}
+	if len(o.Kept) > 0 {
+		facts = append(facts, phrase.Is("Wings that stay switched", strings.Join(o.Kept, ", ")))
+	}
 	return facts
+}
+
+// PlanRun says what the opening's parallel run leaves to the old system. Before any switch that is the
+// whole institution. After one it is only the wings that the file brings in.
+func (o *Opening) PlanRun(plan Plan, wings []Wing) {
+	o.Leaves = Switch{To: OldSystem, Whole: plan.Version == 0}
+	if o.Leaves.Whole {
+		return
+	}
+	for _, w := range wings {
+		if w.Name != "" && w.System == Bursar && (w.Prisoners > 0 || plan.Old) {
+			o.Kept = append(o.Kept, w.Name)
+		}
+	}
+	for _, row := range o.Rows {
+		if row.Wing != "" && !plan.Parallel(row.Wing) && !slices.Contains(o.Kept, row.Wing) && !slices.Contains(o.Leaves.Wings, row.Wing) {
+			o.Leaves.Wings = append(o.Leaves.Wings, row.Wing)
+		}
+	}
 }

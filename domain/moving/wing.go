@@ -45,6 +45,11 @@ func (s Switch) Title() phrase.Message {
 	return phrase.Say("Switch the payouts of {0} to Bursar", what)
 }
 
+// TakesOver reports whether a difference is one that the switch has to accept.
+func (s Switch) TakesOver(plan Plan, d Difference) bool {
+	return s.To == Bursar && (d.Wing == "" || (plan.Parallel(d.Wing) || plan.Broken) && (s.Whole || slices.Contains(s.Wings, d.Wing)))
+}
+
 // ErrNoChange refuses a switch to the system that is in force.
 var ErrNoChange = fault.Conflict("no_change", "That system already makes these payouts.")
 

@@ -23,6 +23,7 @@ var Table = []Act{
 		"/accounts/:number/sub-accounts/:id/remove"),
 	records(Listed, "Work on a payout file", []string{"payout_file.exported", "payout_file.downloaded", "payout_file.copied", "payout_file.result_applied"},
 		"/payout-files/new/:number", "/payout-files/:id/download", "/payout-files/results/:id/apply").orReviewed("payout_file_failures"),
+	reviewed("payout_duplicate", "/payouts/:id/accept"),
 	reviewed("payout_stop", "/payouts/:id/stop"),
 	reviewed("payout_fail", "/payouts/:id/rule"),
 	reviewed("settlement", "/accounts/:number/settle/:kind"),

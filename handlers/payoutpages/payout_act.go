@@ -68,6 +68,23 @@ func cancel(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	}.form(ctx, tx, r)
 }
 
+func askToAccept(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	return decision{
+		title: "Ask to send it all the same", submit: "Send for review", done: "A supervisor has been asked to decide.",
+		explanation: "Say how you know that nobody has paid this payout. Once a supervisor agrees, it goes on to the bank.",
+		check: func(p payout.Payout) error {
+			if !p.Suspect {
+				return payoutdb.ErrNotSuspect
+			}
+			return nil
+		},
+		run: func(key string, id ref.ID, reason string) error {
+			_, err := payoutdb.AskToAccept(ctx, tx, key, id, reason)
+			return err
+		},
+	}.form(ctx, tx, r)
+}
+
 func askToStop(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	return decision{
 		title: "Ask to stop sending", submit: "Send for review", done: "A supervisor has been asked to decide.",

@@ -134,6 +134,9 @@ func (d *draft) enter(ctx context.Context, tx *db.Tx, key string) (page.Done, er
 	if err == nil && d.save {
 		err = payoutdb.SavePayee(ctx, tx, d.Account, made.Payee)
 	}
+	if made.Suspect {
+		return page.Success(transactionview.Path(made.ID), "Payout of {0} entered, and stopped as a possible duplicate.", d.Amount), err
+	}
 	if made.Approved {
 		return page.Success(transactionview.Path(made.ID), "Payout of {0} entered.", d.Amount), err
 	}

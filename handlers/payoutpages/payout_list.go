@@ -95,6 +95,8 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	work.Shortcuts = append(work.Shortcuts, payoutview.New(""))
 	work.Await(tx.Actor, access.PayOut,
 		ui.Task{What: phrase.Say("Payouts that Bursar could not settle"), Count: troubles.Dead, Amount: troubles.DeadAmount, Href: "/payouts/stuck"})
+	work.Await(tx.Actor, access.PayOut,
+		ui.Task{What: phrase.Say("Payouts stopped as possible duplicates"), Count: troubles.Suspect, Amount: troubles.SuspectAmount, Href: "/payouts/stuck"})
 	work.Late = append(work.Late, old)
 	return err
 }

@@ -15,6 +15,7 @@ func Register(router *page.Router) {
 	router.Post("/payouts/:id/ask", access.PayOut, askAgain)
 	router.Post("/payouts/:id/verify", access.PayOut, verifyAgain)
 	router.Form("/payouts/:id/cancel", access.PayOut, cancel)
+	router.Form("/payouts/:id/accept", access.PayOut, askToAccept)
 	router.Form("/payouts/:id/stop", access.PayOut, askToStop)
 	router.Form("/payouts/:id/rule", access.PayOut, askToFail)
 

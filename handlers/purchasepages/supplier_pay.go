@@ -99,7 +99,10 @@ func paySupplier(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 			Title: "Pay a supplier", Lead: phrase.Say("Give the days of the takings that this payment is for."), Back: ui.Action{Label: "Canteen", Href: "/canteen"},
 		},
 		Fields: slices.Concat(fields, ui.Fields{ui.MoneyField("amount", "Amount", &order.Amount)},
-			payoutview.PayeeFields(&order.Payee), ui.Fields{ui.TextField("memo", "Memo", &order.Memo).Optional()}),
+			payoutview.PayeeFields(&order.Payee), ui.Fields{
+				ui.TextField("memo", "Memo", &order.Memo).Optional(),
+				ui.TextField("again", "Why, if this supplier is paid again for these days", &order.Again).Optional(),
+			}),
 		Confirm: true, Rehearse: true, Submit: "Enter the payout",
 		Summary: func(summary *ui.Summary) error { return summarise(ctx, tx, order, summary) },
 		Run: func(key string) (page.Done, error) {
@@ -116,7 +119,11 @@ func summarise(ctx context.Context, tx *db.Tx, order canteen.SupplierOrder, summ
 		return err
 	}
 	earlier, err := purchasedb.SupplierPayments(ctx, tx, order.Period)
-	summary.Warnings = append(summary.Warnings, order.Warnings(takings, earlier)...)
+	if err != nil {
+		return err
+	}
+	overlaps, err := order.Overlaps(earlier)
+	summary.Warnings = slices.Concat(summary.Warnings, overlaps, order.Warnings(takings, earlier))
 	summary.Detail = takingsTable(tx).Of(takings)
 	return err
 }

@@ -34,6 +34,7 @@ func Register(plan *work.Plan) {
 	})
 	plan.Sweep("farm pulls", 5*tick, eachChannel(books, farmdb.SchedulePulls))
 	plan.Sweep("farm payouts", 3*tick, eachPayout(books, farmdb.Start, ready))
+	plan.Sweep("payout duplicates", 2*time.Second, eachPayout(books, payoutdb.Screen, payoutdb.ToScreen))
 	plan.Sweep("payout timers", 3*tick, eachPayout(books, expire, payoutdb.Overdue))
 	plan.SweepEach("farm gaps", 5*time.Second, func(ctx context.Context, system access.Actor) error {
 		return books.Write(ctx, system, func(tx *db.Tx) error { return farmdb.CloseGaps(ctx, tx) })

@@ -163,6 +163,7 @@ func (p *prison) send(tx *db.Tx, one *Payout) error {
 	if err != nil {
 		return err
 	}
+	created.Suspect = false // as if two people had accepted any equal debit
 	if err := payoutdb.Begin(p.t.Context(), tx, &created); err != nil {
 		return err
 	}

@@ -75,6 +75,24 @@ func (p *Prison) remit(ctx context.Context, tx *db.Tx, id ref.ID, r remittance) 
 	return err
 }
 
+// duplicatePayout has someone pay a relative in the bank's portal. The clerk enters the same payment
+// the next day, and Bursar stops it.
+func duplicatePayout(p *Prison) {
+	const amount = 50 * money.Yuan
+	payee := payout.Payee{Bank: "ICBC", Account: "6200000000000078", Name: "示例家属78"}
+	p.atBank(farmsim.Movement{At: p.Ago(2, 10, 0), Amount: -amount, PartyName: payee.Name, PartyAccount: payee.Account, Memo: "网银转账"})
+	p.Do(p.Ago(0, 9, 30), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		from, err := ledgerdb.Prisoner(ctx, tx, p.Site.Accounts[len(p.Site.Accounts)-7].Number)
+		if err != nil {
+			return err
+		}
+		_, _, err = payoutdb.Create(ctx, tx, payoutdb.Request{
+			ID: tx.CallerID("duplicate"), Account: from.ID, Amount: amount, Payee: payee, Details: ledger.Details{Memo: "家用"},
+		})
+		return err
+	})
+}
+
 // WorkFarm does within a scene what the jobs would do over the next few minutes:
 // it sends the payouts that are ready, and follows them.
 func (p *Prison) WorkFarm(ctx context.Context, books *db.DB) error {

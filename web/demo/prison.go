@@ -33,6 +33,7 @@ var parts = []func(*Prison){
 	courtAndRelease,
 	matching,
 	reconciliation,
+	duplicatePayout,
 	batches,
 	canteenTrade,
 	bills,

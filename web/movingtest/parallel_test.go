@@ -104,7 +104,7 @@ func TestAParallelPayoutIsNeverSentNotEvenAfterTheSwitch(t *testing.T) {
 	require.Len(t, r.Farm.Payments(), 1)
 
 	require.NoError(t, r.hand(moving.Bursar, 0))
-	r.awaitPaid(r.pay(webtest.Zhang, 40))
+	r.awaitPaid(r.accept(r.pay(webtest.Zhang, 40)))
 	require.Len(t, r.Farm.Payments(), 2)
 	require.Equal(t, ledger.Pending, r.state(settled))
 	require.Equal(t, "payout_not_ready", fault.Code(r.try(access.Clerk, func(tx *db.Tx) error {
@@ -135,7 +135,7 @@ func TestAPayoutEnteredAfterItsLineIsSettledByIt(t *testing.T) {
 }
 
 func TestAParallelPayoutIsInNoFile(t *testing.T) {
-	r := load(t, strings.NewReplacer("channels:\n", "channels:\n  - { code: portal, kind: file }\n", "channel: farm", "channel: portal").Replace(webtest.SiteFile))
+	r := load(t, byFile)
 	r.Serve()
 	unsent := r.pay(webtest.Zhang, 5)
 	require.Equal(t, "payouts_unsent", fault.Code(r.hand(moving.OldSystem, 0)))
@@ -144,7 +144,7 @@ func TestAParallelPayoutIsInNoFile(t *testing.T) {
 	require.NoError(t, r.hand(moving.OldSystem, 0))
 	r.pay(webtest.Zhang, 100)
 	require.NoError(t, r.hand(moving.Bursar, 0))
-	r.pay(webtest.Zhang, 30)
+	r.accept(r.pay(webtest.Zhang, 30))
 	r.SignIn(access.Clerk).Get("/payout-files/new/"+webtest.BankAccount).Submit("Export these payouts", nil).Expect("1 payout, 30.00 in all")
 }
 

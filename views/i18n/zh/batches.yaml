@@ -134,7 +134,6 @@
 "Supplier": "供应商"
 "Pay a supplier": "支付供应商货款"
 "The payment of {0} to the supplier is entered.": "已录入供应商货款 {0}。"
-"This supplier already has a payment of {0} for {1} to {2}.": "该供应商在 {1} 至 {2} 期间已有一笔 {0} 的货款。"
 "This is more than the {0} of the period’s takings that is still unpaid.": "超过了该期间尚未结算的销售额 {0}。"
 "Name": "姓名"
 "The canteen’s account comes with the first bank account. An administrator adds that under Site set-up.": "添加银行账户后才有商品供应站账户。管理员可在“站点配置”中添加。"

@@ -1,0 +1,136 @@
+package payoutdb
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/paralleldb"
+	"bursar/db/statementdb"
+	"bursar/domain/calendar"
+	"bursar/domain/ledger"
+	"bursar/domain/match"
+	"bursar/domain/money"
+	"bursar/domain/moving"
+	"bursar/domain/payout"
+	"bursar/domain/ref"
+	"bursar/domain/statement"
+)
+
+// Suspicions returns, for each payout that Bursar has yet to send, the reasons to think that it has
+// been paid already, but for those that two people have accepted.
+func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[ref.ID][]payout.Suspicion, error) {
+	unsent := slices.DeleteFunc(slices.Clone(payouts), func(p payout.Payout) bool { return !p.Unsent() })
+	if len(unsent) == 0 {
+		return map[ref.ID][]payout.Suspicion{}, nil
+	}
+	debits, err := statementdb.LinesWhere(ctx, tx, `l.bank_account_id = any($2) and l.amount = any($3) and `+unexplained+` order by l.id`,
+		db.Map(unsent, func(p payout.Payout) ledger.BankAccountID { return p.BankAccount }),
+		db.Map(unsent, func(p payout.Payout) money.Amount { return -p.Amount }))
+	if err != nil {
+		return nil, err
+	}
+	history, err := paralleldb.History(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	s := search{tx: tx, debits: debits, history: history, covered: map[handover]bool{}}
+	found := map[ref.ID][]payout.Suspicion{}
+	for _, p := range unsent {
+		if found[p.ID], err = s.suspicions(ctx, p); err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+// unexplained is the condition on a line l. One that is held may yet prove to be a movement of its own.
+const unexplained = `(l.status = 'unexplained' or l.status = 'held')`
+
+// search is what the payouts of one look share.
+type search struct {
+	tx      *db.Tx
+	debits  []statement.Stored
+	history moving.History
+	covered map[handover]bool
+}
+
+// handover is the last day on which the old system may have paid from a bank account for someone.
+type handover struct {
+	bank ledger.BankAccountID
+	day  calendar.Day
+}
+
+func (s search) suspicions(ctx context.Context, p payout.Payout) ([]payout.Suspicion, error) {
+	oldUntil, err := s.oldUntil(ctx, p.From)
+	if err != nil {
+		return nil, err
+	}
+	var found []payout.Suspicion
+	for _, line := range s.debits {
+		if match.MayHavePaid(line, p, oldUntil) {
+			found = append(found, payout.Suspicion{Line: line.ID, Day: line.BookedOn})
+		}
+	}
+	if oldUntil != 0 {
+		more, err := s.ofOldSystem(ctx, p, oldUntil)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, more...)
+	}
+	if len(found) == 0 {
+		return nil, nil
+	}
+	cleared, err := accepted(ctx, s.tx, p.ID)
+	return payout.Unaccepted(found, cleared), err
+}
+
+func (s search) oldUntil(ctx context.Context, id ledger.AccountID) (calendar.Day, error) {
+	if len(s.history) == 0 {
+		return 0, nil
+	}
+	payer, err := ledgerdb.Account(ctx, s.tx, id)
+	if err != nil {
+		return 0, err
+	}
+	moves, err := db.Values[time.Time](ctx, s.tx,
+		`select at from audit_records where subject = $1 and action in ('account.moved', 'account.readmitted')`, ledgerdb.AboutAccount(id))
+	until := s.history.OldUntil(payer.Wing, moves)
+	if err != nil || until.IsZero() {
+		return 0, err
+	}
+	return calendar.Of(until, s.tx.Zone), nil
+}
+
+// ofOldSystem finds what the old system may have paid, or may yet pay, without a line to show it.
+func (s search) ofOldSystem(ctx context.Context, p payout.Payout, until calendar.Day) ([]payout.Suspicion, error) {
+	twins, err := Where(ctx, s.tx, `t.id in (select id from payouts where institution_id = $1 and to_account = $2 and parallel)
+		and t.from_id = $3 and t.amount = $4 and `+unfinished+` order by t.no`, p.Payee.Account, p.From, p.Amount)
+	if err != nil {
+		return nil, err
+	}
+	found := db.Map(twins, func(twin payout.Payout) payout.Suspicion { return payout.Suspicion{Twin: twin.ID, Day: twin.Day} })
+	covered, err := s.covers(ctx, handover{p.BankAccount, until})
+	if !covered {
+		found = append(found, payout.Suspicion{Day: until})
+	}
+	return found, err
+}
+
+// covers reports whether statements show every line of the old system's last days.
+func (s search) covers(ctx context.Context, h handover) (bool, error) {
+	if covered, known := s.covered[h]; known {
+		return covered, nil
+	}
+	bank, err := ledgerdb.BankAccount(ctx, s.tx, h.bank)
+	if err != nil {
+		return false, err
+	}
+	coverage, err := statementdb.Coverage(ctx, s.tx, bank)
+	from := max(h.day-calendar.Day(payout.ParallelLead/(24*time.Hour)), bank.OpeningDate+1)
+	s.covered[h] = h.day < bank.OpeningDate || coverage.Covers(from, max(from, h.day))
+	return s.covered[h], err
+}

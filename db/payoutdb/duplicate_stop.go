@@ -1,0 +1,134 @@
+package payoutdb
+
+import (
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+)
+
+// Screen stops a locked payout that may have been paid already, and lets it go on once nothing
+// suggests that any more. A channel calls it before an attempt first leaves, and sends no Suspect.
+func Screen(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
+	found, err := Suspicions(ctx, tx, *p)
+	if err != nil {
+		return err
+	}
+	var why phrase.Message
+	suspect := len(found[p.ID]) > 0
+	if suspect {
+		why = found[p.ID][0].Say()
+	}
+	switch {
+	case suspect && (!p.Suspect || p.Trouble.String() != why.String()):
+		tx.Audit(Subject(p.ID), "payout.suspected", phrase.Say("Stopped. {0}", why))
+	case !suspect && p.Suspect:
+		tx.Audit(Subject(p.ID), "payout.cleared", phrase.Say("No longer stopped as a possible duplicate."))
+	default:
+		return nil
+	}
+	p.Suspect, p.Trouble = suspect, why
+	return save(ctx, tx, p)
+}
+
+// ToScreen names the payouts of any institution that are stopped, or that wait with the amount of an
+// unexplained debit. Past the limit of a sweep each gets its turn by chance.
+func ToScreen(ctx context.Context, tx *db.Tx) ([]Ref, error) {
+	return db.All[Ref](ctx, tx, `
+		select * from (
+			select institution_id, id from payouts where suspect
+			union
+			select t.institution_id, t.id from transactions t join payouts p using (id)
+			where t.state = 'pending' and not p.parallel and exists (
+				select from statement_lines l where l.bank_account_id = t.bank_account_id and l.amount = -t.amount and `+unexplained+`)
+		) found order by random() limit $1`, sweepLimit)
+}
+
+// Acceptance is two people's word that a payout is another payment than those it is suspected of repeating.
+type Acceptance struct {
+	Payout     ref.ID             `json:"payout"`
+	Suspicions []payout.Suspicion `json:"suspicions"`
+	Reason     string             `json:"reason"`
+}
+
+const duplicateKind = "payout_duplicate"
+
+// DuplicateReview is the second signature on an Acceptance. The sealed review is its only record.
+var DuplicateReview = reviewdb.Kind[Acceptance]{Name: duplicateKind, Label: "Possible duplicate payout", Permission: access.Review, Approve: accept}
+
+// ErrNotSuspect refuses to accept a duplicate where there is none.
+var ErrNotSuspect = fault.Conflict("payout_not_suspect", "This payout is not stopped as a possible duplicate.")
+
+// AskToAccept sends to review that a stopped payout go on, in spite of all that now stops it.
+func AskToAccept(ctx context.Context, tx *db.Tx, key string, id ref.ID, reason string) (review.Review, error) {
+	if err := fault.RequireText("reason", reason, ledger.MaxTextLength); err != nil {
+		return review.Review{}, err
+	}
+	p, err := Lock(ctx, tx, id)
+	if err != nil {
+		return review.Review{}, err
+	}
+	found, err := Suspicions(ctx, tx, p)
+	if err != nil {
+		return review.Review{}, err
+	}
+	if len(found[id]) == 0 {
+		return review.Review{}, ErrNotSuspect
+	}
+	from, err := ledgerdb.Account(ctx, tx, p.From)
+	if err != nil {
+		return review.Review{}, err
+	}
+	return DuplicateReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
+		Subject: Subject(id), Amount: p.Amount,
+		Content: review.Content{
+			Title:    phrase.Say("Send {0} to {1}, although it may have been paid already", p.Amount, p.Payee.Name),
+			Facts:    slices.Concat([]phrase.Fact{phrase.Is("Account", from.Title())}, p.Facts(), []phrase.Fact{phrase.Is("Reason", reason)}),
+			Warnings: db.Map(found[id], payout.Suspicion.Say),
+			Link:     "/transactions/" + id.String(),
+		},
+	}, Acceptance{Payout: id, Suspicions: found[id], Reason: reason})
+}
+
+func accept(ctx context.Context, tx *db.Tx, _ review.Review, acceptance Acceptance) error {
+	p, err := Lock(ctx, tx, acceptance.Payout)
+	if err != nil {
+		return err
+	}
+	if err := p.CheckOpen(); err != nil {
+		return err
+	}
+	for _, suspicion := range acceptance.Suspicions {
+		tx.Audit(Subject(p.ID), "payout.duplicate_accepted", phrase.Say("Accepted as another payment ({0}), in spite of this: {1}", acceptance.Reason, suspicion.Say()))
+	}
+	return Screen(ctx, tx, &p)
+}
+
+// accepted returns what intact approvals have accepted of a payout.
+func accepted(ctx context.Context, tx *db.Tx, id ref.ID) (all []payout.Suspicion, _ error) {
+	reviews, err := reviewdb.Of(ctx, tx, Subject(id))
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range reviews {
+		if r.Kind != duplicateKind || r.State != review.Approved || r.Broken {
+			continue
+		}
+		// DuplicateReview itself leads here, so it cannot be named.
+		acceptance, err := reviewdb.Kind[Acceptance]{Name: duplicateKind}.Approved(ctx, tx, r.ID)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, acceptance.Suspicions...)
+	}
+	return all, nil
+}
