@@ -34,10 +34,13 @@ func TestHoldCanWaitForLaterCredits(t *testing.T) {
 
 func TestAStatementSaysWhyMoneyWasFrozenAndReleased(t *testing.T) {
 	t.Parallel()
-	clerk := webtest.Start(t).SignIn(access.Clerk)
+	site := webtest.Start(t)
+	clerk := site.SignIn(access.Clerk)
 	account := "/accounts/" + webtest.Zhang
 	clerk.Get(account+"/freeze").Submit("Continue", webtest.Fields{"amount": "70", "reason": "court", "reference": "示例执字第7号"}).Submit("Freeze money", nil)
-	clerk.Get(account+"/holds").Follow("Release the money").Submit("Continue", webtest.Fields{"memo": "期满"}).Submit("Release the money", nil)
+	asked := clerk.Get(account+"/holds").Follow("Release the money").Submit("Continue", webtest.Fields{"memo": "期满"}).Submit("Send for review", nil)
+	assert.Equal(t, "53000 40000 7000", balancesOf(site, webtest.Zhang), "no one person frees a court’s freeze")
+	site.SignIn(access.Supervisor).Get(asked.URL.Path).Submit("Approve", nil)
 	clerk.Get("/papers/statement?account="+webtest.Zhang).Expect("Freeze Frozen by a court 示例执字第7号", "Release of a hold Frozen by a court 示例执字第7号 期满")
 	clerk.Get(account).Expect("Frozen by a court 示例执字第7号")
 	clerk.Get("/transactions?kind=freeze").Expect("Frozen by a court 示例执字第7号").In("zh").Expect("司法冻结 示例执字第7号")

@@ -85,8 +85,8 @@ func TestHoldIsReleasedToItsBucketsOnce(t *testing.T) {
 	site := webtest.Start(t)
 	clerk := site.SignIn(access.Clerk)
 	holds := clerk.Get("/accounts/"+webtest.Zhang).Follow("Freeze money").
-		Submit("Continue", webtest.Fields{"amount": "1200", "reason": "court", "reference": "示例-1"}).Expect("has 1,000.00 available").
-		Submit("Continue", webtest.Fields{"amount": "700"}).Expect("Frozen by a court", "-600.00", "-100.00", "+700.00").
+		Submit("Continue", webtest.Fields{"amount": "1200", "reason": "investigation", "reference": "示例-1"}).Expect("has 1,000.00 available").
+		Submit("Continue", webtest.Fields{"amount": "700"}).Expect("Investigation", "-600.00", "-100.00", "+700.00").
 		Submit("Freeze money", nil).Expect("A hold of 700.00 is in place.", "示例-1")
 	assert.Equal(t, "0 30000 70000", balancesOf(site, webtest.Zhang))
 

@@ -17,10 +17,16 @@ import (
 
 // Deposit is cash handed over for a prisoner.
 type Deposit struct {
-	Account string // the prisoner's number
-	Amount  money.Amount
-	Payer   string
-	Memo    string
+	Account string       `json:"account"` // the prisoner's number
+	Amount  money.Amount `json:"amount"`
+	Payer   string       `json:"payer"`
+	Memo    string       `json:"memo"`
+}
+
+func (d Deposit) check() error { return fault.RequireText("payer", d.Payer, ledger.MaxNameLength) }
+
+func (d Deposit) credit(id ref.ID, account ledger.AccountID) ledger.Credit {
+	return ledger.Credit{ID: id, Kind: ledger.KindCash, Account: account, Amount: d.Amount, Unbanked: true, Details: ledger.Details{Party: d.Payer, Memo: d.Memo}}
 }
 
 // lockCounter returns the last number given out. Whatever changes a sheet holds this
@@ -31,9 +37,13 @@ func lockCounter(ctx context.Context, tx *db.Tx) (int64, error) {
 }
 
 // Take credits the cash at once, under the next receipt number, and puts it on the
-// actor's sheet. The same key again gives the first receipt.
+// actor's sheet. The same key again gives the first receipt. Cash over a cap is refused as "over_cap".
 func Take(ctx context.Context, tx *db.Tx, key string, deposit Deposit) (cash.Receipt, error) {
-	if err := fault.RequireText("payer", deposit.Payer, ledger.MaxNameLength); err != nil {
+	return take(ctx, tx, tx.CallerID(key), deposit, false)
+}
+
+func take(ctx context.Context, tx *db.Tx, id ref.ID, deposit Deposit, approved bool) (cash.Receipt, error) {
+	if err := deposit.check(); err != nil {
 		return cash.Receipt{}, err
 	}
 	account, err := ledgerdb.Prisoner(ctx, tx, deposit.Account)
@@ -44,15 +54,20 @@ func Take(ctx context.Context, tx *db.Tx, key string, deposit Deposit) (cash.Rec
 	if err != nil {
 		return cash.Receipt{}, err
 	}
-	order := ledger.Credit{
-		ID: tx.CallerID(key), Kind: ledger.KindCash, Account: account.ID, Amount: deposit.Amount, Unbanked: true,
-		Details: ledger.Details{Party: deposit.Payer, Memo: deposit.Memo, Reference: cash.Number(last + 1)},
-	}
+	order := deposit.credit(id, account.ID)
+	order.Reference = cash.Number(last + 1)
 	first, err := Receipt(ctx, tx, order.ID)
 	switch {
 	case err == nil:
 		order.Reference, order.Batch = first.Reference, first.Batch
 	case errors.Is(err, db.ErrNotFound):
+		objection, err := Objection(ctx, tx, deposit)
+		if err != nil {
+			return cash.Receipt{}, err
+		}
+		if !approved && !objection.IsZero() {
+			return cash.Receipt{}, fault.Invalid("over_cap", "{0} Hand the cash back, or send it for review.", objection).On("amount")
+		}
 		if order.Batch, err = number(ctx, tx, order.ID, last+1, account.BankAccount); err != nil {
 			return cash.Receipt{}, err
 		}

@@ -11,7 +11,7 @@ import (
 
 // A reversal with no receiving account is one whose cash was handed back.
 const selectSheets = `
-	select s.id, s.no, s.bank_account_id, s.clerk, s.day, s.banked_on, s.banked, s.slip, sums.*
+	select s.id, s.no, s.bank_account_id, s.clerk, s.day, s.banked_on, s.banked, s.slip, sums.*, s.lost
 	from cash_sheets s, lateral (
 		select min(r.no), max(r.no), count(*), sum(t.amount - coalesce(back.amount, 0))::bigint, sum(t.uncleared)::bigint
 		from cash_receipts r join transactions t on t.id = r.transaction_id

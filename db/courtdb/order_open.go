@@ -31,7 +31,7 @@ func (r Request) Freeze(id ref.ID) ledger.Freeze {
 	return order
 }
 
-// Open starts to collect an order. The same id again gives the first.
+// Open starts to collect an order that needs no review here; staff use Enter. The same id again gives the first.
 func Open(ctx context.Context, tx *db.Tx, id ref.ID, request Request) (_ court.Order, err error) {
 	if err := request.Check(); err != nil {
 		return court.Order{}, err

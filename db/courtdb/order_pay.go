@@ -25,6 +25,9 @@ func Pay(ctx context.Context, tx *db.Tx, key string, id ref.ID, amount money.Amo
 	if order.Broken {
 		return payout.Payout{}, fault.Invalid("broken_seal", "This order was changed outside Bursar, so nothing is paid under it.")
 	}
+	if err := CheckApproved(ctx, tx, order); err != nil {
+		return payout.Payout{}, err
+	}
 	if payee == (payout.Payee{}) {
 		payee = order.Creditor
 	}

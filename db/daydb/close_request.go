@@ -109,6 +109,10 @@ func (o Outlook) proposal(tx *db.Tx, note string) reviewdb.Proposal {
 	for _, c := range o.Carried[:min(len(o.Carried), namedInReview)] {
 		content.Facts = append(content.Facts, phrase.Is("Discrepancies carried forward", phrase.Say("No. {0}, {1}, {2}, {3}", c.ID, c.Kind, c.Amount, c.OwnedBy())))
 	}
+	for _, transit := range o.Transit {
+		content.Facts = append(content.Facts, phrase.Is(transit.Label(), transit.Says()))
+	}
+	content.Facts = append(content.Facts, aloneFacts(o.Alone)...)
 	if note != "" {
 		content.Facts = append(content.Facts, phrase.Is("Note for the sheet", note))
 	}

@@ -47,6 +47,12 @@ func Survey(ctx context.Context, tx *db.Tx, through calendar.Day) (outlook Outlo
 	if err := countUndecided(ctx, tx, &survey); err != nil {
 		return outlook, err
 	}
+	if outlook.Alone, err = alone(ctx, tx, draft.days[0].Day, through); err != nil {
+		return outlook, err
+	}
+	if outlook.Transit, err = inTransit(ctx, tx, through); err != nil {
+		return outlook, err
+	}
 	outlook.Days, outlook.Checklist, outlook.Carried = draft.days, survey.Checklist(), survey.Carried
 	outlook.Warnings = outlook.Checklist.Warnings()
 	return outlook, nil

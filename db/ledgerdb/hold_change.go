@@ -21,6 +21,13 @@ func Release(ctx context.Context, tx *db.Tx, order ledger.Release) (ledger.Resul
 	if err := fault.RequireText("memo", order.Memo, ledger.MaxTextLength); err != nil {
 		return ledger.Result{}, err
 	}
+	holds, err := holdsWhere(ctx, tx, `h.id = $2`, order.Hold)
+	if err != nil {
+		return ledger.Result{}, err
+	}
+	if !order.Waive && len(holds) > 0 && holds[0].Reason.MayBeCourts() {
+		return ledger.Result{}, fault.Invalid("invalid_hold", "Releasing a court’s freeze needs a review.")
+	}
 	return PostOne(ctx, tx, order)
 }
 

@@ -131,6 +131,9 @@ func (r *remedy) carryOut(ctx context.Context) error {
 	if err := apply(ctx, r.tx, r.step); err != nil {
 		return err
 	}
+	if err := r.stopAwaiting(ctx); err != nil {
+		return err
+	}
 	why := phrase.Say(r.choice.Remedy.Label())
 	if r.choice.Reason != "" {
 		why = phrase.Say("{0}: {1}", why, r.choice.Reason)

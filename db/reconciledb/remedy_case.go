@@ -28,6 +28,8 @@ func caseOf(ctx context.Context, tx *db.Tx, d discrepancy.Discrepancy) (reconcil
 			err = w.addHistory(ctx, unseen)
 			c.Unseen = unseen[0]
 		}
+	case reconcile.IsOverdue(d.Finding):
+		err = w.addAwaited(ctx, &c)
 	case reconcile.IsLeftOver(d.Finding):
 		var s standing
 		if s, err = w.stand(ctx); err == nil {

@@ -88,15 +88,18 @@ func (w *work) reconcile(ctx context.Context, verified Verified) (run reconcile.
 	if err := w.reportUnconfirmed(ctx, books); err != nil {
 		return run, err
 	}
+	expected, err := receiptdb.Expected(ctx, w.tx, w.bank.ID)
+	if err != nil {
+		return run, err
+	}
+	if err := w.reportOverdue(ctx, expected); err != nil {
+		return run, err
+	}
 	open, err := w.open(ctx)
 	if err != nil {
 		return run, err
 	}
 	if err := w.orderLines(ctx, open); err != nil {
-		return run, err
-	}
-	expected, err := receiptdb.Expected(ctx, w.tx, w.bank.ID)
-	if err != nil {
 		return run, err
 	}
 

@@ -70,11 +70,6 @@ func Block(ctx context.Context, tx *db.Tx, id ledger.AccountID, reason string) e
 	return setStatus(ctx, tx, id, reason, ledger.Amend{Status: ledger.Blocked, Action: "account.blocked", Why: phrase.Say("Account blocked: {0}", reason)})
 }
 
-// Unblock lets an account spend again.
-func Unblock(ctx context.Context, tx *db.Tx, id ledger.AccountID, reason string) error {
-	return setStatus(ctx, tx, id, reason, ledger.Amend{Status: ledger.Active, Action: "account.unblocked", Why: phrase.Say("Account unblocked: {0}", reason)})
-}
-
 func setStatus(ctx context.Context, tx *db.Tx, id ledger.AccountID, reason string, order ledger.Amend) error {
 	if err := checkReason(reason); err != nil {
 		return err

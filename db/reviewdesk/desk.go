@@ -5,6 +5,7 @@ package reviewdesk
 import (
 	"bursar/db/batchdb"
 	"bursar/db/billbusinessdb"
+	"bursar/db/cashdb"
 	"bursar/db/channeldb"
 	"bursar/db/courtdb"
 	"bursar/db/daydb"
@@ -18,6 +19,7 @@ import (
 	"bursar/db/payoutdb"
 	"bursar/db/receiptdb"
 	"bursar/db/reconciledb"
+	"bursar/db/registerdb"
 	"bursar/db/reviewdb"
 	"bursar/db/ruledb"
 	"bursar/db/rulingdb"
@@ -50,7 +52,11 @@ var Desk = reviewdb.Desk{
 	daydb.CloseReview.Handler(),
 	payoutdb.Review.Handler(),
 	payoutdb.DuplicateReview.Handler(),
+	courtdb.EntryReview.Handler(),
 	courtdb.EndReview.Handler(),
+	ledgerdb.UnfreezeReview.Handler(),
+	registerdb.UnblockReview.Handler(),
+	cashdb.CapReview.Handler(),
 	settlementdb.Review.Handler(),
 	filedb.Review.Handler(),
 	movingdb.OpeningReview.Handler(),

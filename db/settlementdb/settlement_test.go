@@ -88,7 +88,8 @@ func TestAFailedPayoutIsPaidAgainAndReadmissionReopens(t *testing.T) {
 	r.Do(r.Clerk, func(tx *db.Tx) error {
 		_, err := registerdb.Admit(t.Context(), tx, r.Bank.ID, register.Prisoner{Number: "1", Name: "示例1"})
 		require.ErrorContains(t, err, "readmit")
-		require.Error(t, registerdb.Unblock(t.Context(), tx, r.id, "误操作"))
+		_, err = registerdb.Unblock(t.Context(), tx, "unblock", r.id, "误操作")
+		require.Error(t, err)
 		return registerdb.Readmit(t.Context(), tx, r.id, register.Prisoner{Wing: "入监队"})
 	})
 	require.Equal(t, ledger.Active, r.Account("1").Status)

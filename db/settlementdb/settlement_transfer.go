@@ -82,6 +82,9 @@ func handOver(ctx context.Context, tx *db.Tx, done settlement.Settlement, from l
 		if order.Broken {
 			return fault.Invalid("broken_seal", "This order was changed outside Bursar, so nothing is paid under it.")
 		}
+		if err := courtdb.CheckApproved(ctx, tx, order); err != nil {
+			return err
+		}
 		order.Total = order.Wanted
 		id := there.DerivedID("transferred order", done.ID.String(), order.ID.String())
 		if _, err := courtdb.Open(ctx, there, id, courtdb.Request{Account: account, Terms: order.Terms}); err != nil {

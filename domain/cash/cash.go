@@ -10,7 +10,6 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
-	"bursar/domain/settings"
 )
 
 // Number is a receipt's number as it is printed.
@@ -51,6 +50,8 @@ type Sheet struct {
 	Total money.Amount
 	// InTransit is the part that no statement line has shown.
 	InTransit money.Amount
+	// Lost is the part that never reached the bank, and that a house account bore.
+	Lost money.Amount
 }
 
 // State is where a sheet's cash is.
@@ -62,10 +63,12 @@ const (
 	Banked   State = "banked"
 	Shown    State = "shown"
 	Empty    State = "empty"
+	Lost     State = "lost"
 )
 
 var stateLabels = map[State]phrase.Text{
 	InDrawer: "Not yet banked", Banked: "Banked, awaiting the statement", Shown: "Cash on the statement", Empty: "Nothing to bank",
+	Lost: "Cash lost",
 }
 
 // Label names the state for people.
@@ -76,6 +79,8 @@ func (s Sheet) State() State {
 	switch {
 	case s.Total == 0:
 		return Empty
+	case s.InTransit == 0 && s.Lost > 0:
+		return Lost
 	case s.InTransit == 0:
 		return Shown
 	case s.BankedOn != 0:
@@ -103,16 +108,4 @@ func (s Sheet) CheckBanking(b Banking, today calendar.Day) error {
 		return fault.Invalid("invalid_day", "Choose a day from {0} to {1}.", s.Day, today).On("day")
 	}
 	return fault.RequireText("slip", b.Slip, ledger.MaxNameLength)
-}
-
-// Warnings are the caps that a deposit would pass. The payer is at the counter, so
-// the clerk can hand the cash back and nothing needs to go to suspense.
-func Warnings(rules settings.Settings, account ledger.Account, amount money.Amount) (warnings []phrase.Message) {
-	if limit := rules.DepositCap; limit != nil && amount > *limit {
-		warnings = append(warnings, phrase.Say("This is over the cap of {0} for one deposit.", *limit))
-	}
-	if limit := rules.BalanceCap; limit != nil && account.Book+amount > *limit {
-		warnings = append(warnings, phrase.Say("This takes the balance over its cap of {0}.", *limit))
-	}
-	return warnings
 }

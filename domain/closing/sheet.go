@@ -10,6 +10,7 @@ import (
 	"bursar/domain/calendar"
 	"bursar/domain/discrepancy"
 	"bursar/domain/money"
+	"bursar/domain/oversight"
 	"bursar/domain/phrase"
 	"bursar/domain/seal"
 )
@@ -56,15 +57,19 @@ type Standing struct {
 	Banks    []Bank           `json:"banks"`
 	Carried  []Carried        `json:"carried"`
 	Warnings []phrase.Message `json:"warnings"`
+	// Alone and Transit are missing from sheets that were signed before they were kept.
+	Alone   []oversight.Deed    `json:"alone,omitempty"`
+	Transit []oversight.Transit `json:"transit,omitempty"`
 }
 
 // On returns what belongs on the sheet of one day of a run. The last has it all, and an
-// earlier one the discrepancies that had been found by its end.
+// earlier one the discrepancies that had been found by its end. Each has its own deeds.
 func (s Standing) On(day, through calendar.Day) Standing {
+	s.Alone = slices.DeleteFunc(slices.Clone(s.Alone), func(d oversight.Deed) bool { return d.Day != day })
 	if day == through {
 		return s
 	}
-	return Standing{Carried: slices.DeleteFunc(slices.Clone(s.Carried), func(c Carried) bool { return c.Since > day })}
+	return Standing{Alone: s.Alone, Carried: slices.DeleteFunc(slices.Clone(s.Carried), func(c Carried) bool { return c.Since > day })}
 }
 
 // Sheet is a closed day. All that is printed of it is here, so it reprints the same.

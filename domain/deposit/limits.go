@@ -25,7 +25,6 @@ type Limits struct {
 
 // Objection says why the account cannot take the line as a deposit, if anything does.
 func (d *Limits) Objection(line *statement.Stored, to *ledger.Account) phrase.Message {
-	over := func(limit *money.Amount, amount money.Amount) bool { return limit != nil && amount > *limit }
 	switch s := &d.Settings; {
 	case to.BankAccount != line.BankAccount:
 		return phrase.Say("Account {0} is held at another bank account.", to.Number)
@@ -33,11 +32,19 @@ func (d *Limits) Objection(line *statement.Stored, to *ledger.Account) phrase.Me
 		return phrase.Say("Account {0} is closed.", to.Number)
 	case s.RegisteredPayersOnly && !d.Payers.Allows(to.ID, &line.Line):
 		return phrase.Say("The payer is not registered for account {0}.", to.Number)
-	case over(s.DepositCap, line.Amount):
+	}
+	return d.OverCap(to, line.Amount, line.BookedOn)
+}
+
+// OverCap names the cap that a deposit on a day would pass, if there is one.
+func (d *Limits) OverCap(to *ledger.Account, amount money.Amount, day calendar.Day) phrase.Message {
+	over := func(limit *money.Amount, amount money.Amount) bool { return limit != nil && amount > *limit }
+	switch s := &d.Settings; {
+	case over(s.DepositCap, amount):
 		return phrase.Say("It is over the cap of {0} for one deposit.", *s.DepositCap)
-	case over(s.MonthlyDepositCap, d.Received[Month{to.ID, line.BookedOn.MonthStart()}]+line.Amount):
+	case over(s.MonthlyDepositCap, d.Received[Month{to.ID, day.MonthStart()}]+amount):
 		return phrase.Say("It would take account {0} over the cap of {1} in deposits a month.", to.Number, *s.MonthlyDepositCap)
-	case over(s.BalanceCap, to.Book+line.Amount):
+	case over(s.BalanceCap, to.Book+amount):
 		return phrase.Say("It would take the balance of account {0} over the cap of {1}.", to.Number, *s.BalanceCap)
 	}
 	return phrase.Message{}

@@ -32,6 +32,8 @@ const (
 	StatementGap       Kind = "statement_gap"
 	StatementConflict  Kind = "statement_conflict"
 	Unconfirmed        Kind = "unconfirmed_lines"
+	CashOverdue        Kind = "cash_overdue"
+	ReceiptOverdue     Kind = "receipt_overdue"
 	Unaccounted        Kind = "unaccounted_difference"
 	UnidentifiedCredit Kind = "unidentified_credit"
 )
@@ -39,7 +41,7 @@ const (
 // Kinds lists every kind, the gravest first.
 var Kinds = []Kind{
 	PaidAfterRefund, PaidTwice, BrokenSeal, BooksInconsistent, OutcomeUnknown, ChannelConflict, DoubtfulBooking, WrongAmount, UnexplainedDebit,
-	StatementConflict, Unconfirmed,
+	StatementConflict, Unconfirmed, CashOverdue, ReceiptOverdue,
 	NotOnStatement, AmbiguousMatch, ShortReturn, SyncShortfall, SyncToReview, StatementGap, Unaccounted, UnidentifiedCredit,
 }
 
@@ -50,6 +52,7 @@ var kindLabels = map[Kind]phrase.Text{
 	AmbiguousMatch: "Ambiguous match", ShortReturn: "Short return", SyncShortfall: "Balance sync shortfall",
 	SyncToReview: "Balance sync to review", StatementGap: "Statement gap", Unaccounted: "Difference with no known cause", UnidentifiedCredit: "Unidentified credit",
 	StatementConflict: "Statements conflict", Unconfirmed: "Lines that no balance confirms",
+	CashOverdue: "Cash not at the bank", ReceiptOverdue: "Expected money has not come",
 }
 
 // Label names the kind for people.

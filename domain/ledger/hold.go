@@ -42,6 +42,10 @@ var holdReasonLabels = map[HoldReason]phrase.Text{
 // Label names the reason for people.
 func (r HoldReason) Label() phrase.Text { return holdReasonLabels[r] }
 
+// MayBeCourts reports whether a court froze the money, or may have before the books opened.
+// No one person releases it.
+func (r HoldReason) MayBeCourts() bool { return r == HoldCourt || r == HoldOpening }
+
 func (r HoldReason) isLedgers() bool { return r == HoldOrder || r == HoldDebt }
 
 // HoldTerms are what whoever freezes money says about it.

@@ -10,7 +10,7 @@ var Table = []Act{
 	// The counter and the canteen.
 	posts(Summed, ledger.KindPurchase, "/purchases/new", "/api/v1/purchases"),
 	posts(Summed, ledger.KindRefund, "/transactions/:id/refund", "/api/v1/refunds"),
-	posts(Summed, ledger.KindCash, "/cash/new"),
+	posts(Summed, ledger.KindCash, "/cash/new").orReviewed("cash_over_cap"),
 	records(Listed, "Cash taken to the bank", []string{"cash.banked"}, "/cash/sheets/:id/bank"),
 	reviewed("reversal", "/transactions/:id/reverse", "/cash/receipts/:id/void"),
 
@@ -30,11 +30,12 @@ var Table = []Act{
 
 	// Holds and the register.
 	posts(Listed, ledger.KindFreeze, "/accounts/:number/freeze"),
-	posts(Listed, ledger.KindRelease, "/accounts/:number/holds/:id/release"),
+	posts(Listed, ledger.KindRelease, "/accounts/:number/holds/:id/release").orReviewed("hold_release"),
 	records(Listed, "Change of a hold’s term", []string{"hold.extended"}, "/accounts/:number/holds/:id/extend"),
-	records(Listed, "Court order entered", []string{"court_order.opened"}, "/accounts/:number/court-orders/new"),
+	reviewed("court_order", "/accounts/:number/court-orders/new"),
 	reviewed("court_order_end", "/court-orders/:id/end"),
-	records(Listed, "Block set or lifted", []string{"account.blocked", "account.unblocked"}, "/accounts/:number/block", "/accounts/:number/unblock"),
+	records(Listed, "Block set or lifted", []string{"account.blocked", "account.unblocked"},
+		"/accounts/:number/block", "/accounts/:number/unblock").orReviewed("unblock"),
 	records(Listed, "Change in the register", []string{"account.renamed", "account.readmitted", "account.regraded", "roster.imported"},
 		"/accounts/:number/rename", "/accounts/:number/readmit", "/accounts/:number/grade", "/rosters/:id/import", "bursar roster import"),
 	records(Summed, "Admissions and moves", []string{"account.admitted", "account.moved"}, "/admissions/new", "/accounts/:number/move"),

@@ -21,6 +21,8 @@ const (
 	NeverPaid Remedy = "never-paid"
 	TakeSync  Remedy = "sync"
 	WriteOff  Remedy = "write-off"
+	BearLoss  Remedy = "bear-loss"
+	GiveUp    Remedy = "give-up"
 	Accept    Remedy = "accept"
 )
 
@@ -30,6 +32,8 @@ var remedyWords = map[Remedy]struct{ label, does phrase.Text }{
 	NeverPaid: {"Give the money back", "The bank has confirmed that it never paid. The money goes back to where it came from."},
 	TakeSync:  {"Post the balance sync", "Take it from personal, labour and then frozen money, until the bank’s lines arrive. What the account lacks becomes a debt."},
 	WriteOff:  {"Write the difference off", "A house account takes the difference. Do this only when the bank cannot say where it comes from."},
+	BearLoss:  {"Book the cash as lost", "A house account bears the loss. The prisoners keep what their receipts say."},
+	GiveUp:    {"Stop expecting it", "Nothing is posted. If the money comes after all, it is treated like any other credit."},
 	Accept:    {"Close with an explanation", "Nothing is posted. The explanation stays on record, and the same finding is not raised again."},
 }
 
@@ -45,7 +49,7 @@ func (r Remedy) Houses() []ledger.AccountKind {
 	switch r {
 	case Charge, MakeGood:
 		return match.Houses
-	case WriteOff:
+	case WriteOff, BearLoss:
 		return []ledger.AccountKind{ledger.Shortfall, ledger.Fees}
 	default:
 		return nil
@@ -64,6 +68,10 @@ func Remedies(f discrepancy.Finding) []Remedy {
 		return []Remedy{WriteOff}
 	case IsLeftOver(f):
 		return []Remedy{TakeSync}
+	case f.Kind == discrepancy.CashOverdue:
+		return []Remedy{BearLoss}
+	case f.Kind == discrepancy.ReceiptOverdue:
+		return []Remedy{GiveUp}
 	case IsMissing(f):
 		return []Remedy{NeverPaid}
 	case f.Kind == discrepancy.DoubtfulBooking, f.Kind == discrepancy.StatementConflict && f.Unbooked == 0:
@@ -148,6 +156,8 @@ var advice = map[discrepancy.Kind]phrase.Text{
 	discrepancy.StatementGap:       "Export a statement that spans the missing days, and import it. The missing deposits are then posted and this closes by itself.",
 	discrepancy.StatementConflict:  "Ask the bank which is right, then open the statement line. There you can book it afresh, or record that the bank has withdrawn it.",
 	discrepancy.Unconfirmed:        "Import a statement with balances up to today: that closes this by itself. Until then, nothing shows that the bank holds this money.",
+	discrepancy.CashOverdue:        "Import a statement up to today: the cash’s line closes this by itself. Otherwise have someone else count the drawer and check the slip with the bank.",
+	discrepancy.ReceiptOverdue:     "Import a statement up to today and look in suspense: the money’s line closes this by itself. Otherwise ask the payer.",
 	discrepancy.Unaccounted:        "Most often a line is missing. Import a statement up to today: that closes this by itself.",
 	discrepancy.UnidentifiedCredit: "The money is safe in suspense. Find out whose it is, then assign it or refund it.",
 }

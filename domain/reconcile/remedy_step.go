@@ -3,6 +3,7 @@ package reconcile
 import (
 	"strconv"
 
+	"bursar/domain/cash"
 	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -11,6 +12,8 @@ import (
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 )
+
+var errMoved = fault.Conflict("stale", "The books or the bank’s balance have moved since this was found. Reconcile again first.")
 
 // Case is a discrepancy with all that its remedies work on.
 type Case struct {
@@ -23,6 +26,9 @@ type Case struct {
 	Books    Books
 	Prisoner ledger.AccountID
 	LeftOver money.Amount
+	// Awaited is the sheet or the expected receipt that is overdue, and Cash the sheet's receipts.
+	Awaited ref.ID
+	Cash    []cash.Receipt
 }
 
 // Decide returns the step that carries out a checked choice. account is the one
@@ -48,7 +54,7 @@ func (c Case) Decide(choice Choice, account ledger.Account) (step match.Step, er
 		step.Orders = c.neverPaid(details)
 	case TakeSync, WriteOff:
 		if c.LeftOver != c.Unbooked || choice.Remedy == TakeSync && !c.Books.Fresh() {
-			return step, fault.Conflict("stale", "The books or the bank’s balance have moved since this was found. Reconcile again first.")
+			return step, errMoved
 		}
 		order := adjust(id, account, -c.LeftOver, details)
 		if choice.Remedy == TakeSync {
@@ -57,6 +63,12 @@ func (c Case) Decide(choice Choice, account ledger.Account) (step match.Step, er
 			order = sync
 		}
 		step.Orders = append(step.Orders, order)
+	case BearLoss:
+		step.Orders, err = c.bearLoss(id, account, details)
+	case GiveUp:
+		if c.Awaited.IsZero() {
+			err = errMoved
+		}
 	case Charge, Accept:
 	}
 	return step, err

@@ -9,7 +9,7 @@ import (
 	"bursar/db/cashdb"
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
-	"bursar/domain/cash"
+	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/handlers/ledgerpages"
@@ -41,11 +41,21 @@ func take(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 				ui.Message("Account", account.Title()).Strong(), ui.Text("Wing", account.Wing), ui.Money("Amount", deposit.Amount).Strong(),
 				ui.Capitals(tx.Currency, deposit.Amount), ui.Text("Handed in by", deposit.Payer), ui.Text("Memo", deposit.Memo),
 			}
-			summary.Warnings = cash.Warnings(tx.Settings, account, deposit.Amount)
+			objection, err := cashdb.Objection(ctx, tx, deposit)
+			if err != nil {
+				return err
+			}
+			if !objection.IsZero() {
+				summary.Warnings = append(summary.Warnings, phrase.Say("{0} It goes to a supervisor, and no receipt is issued until it is approved.", objection))
+			}
 			return ledgerpages.WarnOfNamesakes(ctx, tx, summary, account)
 		},
 		Run: func(key string) (page.Done, error) {
 			receipt, err := cashdb.Take(ctx, tx, key, deposit)
+			if fault.Code(err) == "over_cap" {
+				asked, err := cashdb.RequestOverCap(ctx, tx, key, deposit)
+				return page.Success(reviewview.Path(asked), "The request awaits a second person."), err
+			}
 			return page.Success(cashview.ReceiptPath(receipt.ID), "Receipt {0} issued. Print it for the payer.", receipt.Reference), err
 		},
 	}

@@ -35,7 +35,10 @@ func open(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 		ui.CheckField("from_balance", "Also take what the account has now", &request.FromBalance),
 	}
 	return page.Form{
-		Heading: ui.Heading{Title: "Enter a court order", Back: accountview.Back(account)},
+		Heading: ui.Heading{
+			Title: "Enter a court order", Back: accountview.Back(account),
+			Lead: phrase.Say("It collects from now on, and pays nothing until a supervisor approves it."),
+		},
 		Above:   accountview.Header(account),
 		Fields:  append(fields, payoutview.PayeeFields(&request.Creditor)...),
 		Confirm: true, Rehearse: true, Submit: "Start collecting",
@@ -50,8 +53,9 @@ func open(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 			return ledgerpages.WarnOfNamesakes(ctx, tx, summary, account)
 		},
 		Run: func(key string) (page.Done, error) {
-			order, err := courtdb.Open(ctx, tx, tx.CallerID(key), request)
-			return page.Success(courtview.Path(order), "{0} of {1} entered under {2}.", order.Kind, order.Total, order.Reference), err
+			order, asked, err := courtdb.Enter(ctx, tx, key, request)
+			return page.Success(courtview.Path(order), "{0} of {1} entered under {2}.", order.Kind, order.Total, order.Reference).
+				Link("See its review", reviewview.Path(asked)), err
 		},
 	}, err
 }

@@ -74,7 +74,7 @@ func showSheet(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 			if err != nil {
 				return nil, err
 			}
-			return []ui.Document{dayview.Draft(tx.Currency, outlook.Days[len(outlook.Days)-1])}, nil
+			return []ui.Document{dayview.Draft(tx.Currency, outlook.Days[len(outlook.Days)-1], outlook.Standing)}, nil
 		},
 	}.Show(ctx, tx, r)
 }

@@ -38,7 +38,7 @@ func release(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 		return releaseEarly(ctx, tx, account, hold), nil
 	}
 	order := ledger.Release{ID: tx.DerivedID("preview"), Account: account.ID, Hold: hold.ID, Details: ledger.Details{Reference: hold.Reference}}
-	return page.Form{
+	form := page.Form{
 		Heading: ui.Heading{Title: "Release frozen money", Back: accountview.Back(account)},
 		Above:   templ.Join(accountview.Header(account), ui.InlineFacts(accountview.Hold(hold)...)),
 		Fields: ui.Fields{
@@ -54,7 +54,15 @@ func release(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 			return page.Success(accountview.Path(account, "holds"), "{0} released.", released.Amount).
 				Link("See the transaction", transactionview.Path(released.ID)), err
 		},
-	}, nil
+	}
+	if hold.Reason.MayBeCourts() {
+		form.Heading.Lead, form.Submit = phrase.Say("Nothing moves until a supervisor approves it."), "Send for review"
+		form.Run = func(key string) (page.Done, error) {
+			asked, err := ledgerdb.RequestUnfreezing(ctx, tx, key, ledgerdb.Unfreezing{Account: account.ID, Hold: hold.ID, Amount: order.Amount, Reason: order.Memo})
+			return page.Success(reviewview.Path(asked), "The request awaits a second person."), err
+		}
+	}
+	return form, nil
 }
 
 func releaseEarly(ctx context.Context, tx *db.Tx, account ledger.Account, reserve ledger.Hold) page.Form {

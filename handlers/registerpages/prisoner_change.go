@@ -9,6 +9,7 @@ import (
 	"bursar/domain/grade"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
+	"bursar/views/reviewview"
 	"bursar/views/ui"
 )
 
@@ -49,6 +50,14 @@ func block(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 func unblock(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
 	var reason string
-	return change(account, "Unblock the account", ui.Fields{ui.TextField("reason", "Reason", &reason)},
-		func() error { return registerdb.Unblock(ctx, tx, account.ID, reason) }), err
+	form := change(account, "Unblock the account", ui.Fields{ui.TextField("reason", "Reason", &reason)}, nil)
+	form.Heading.Lead = phrase.Say("A block that someone else set stays until a supervisor approves.")
+	form.Run = func(key string) (page.Done, error) {
+		asked, err := registerdb.Unblock(ctx, tx, key, account.ID, reason)
+		if asked.ID.IsZero() {
+			return page.Success(form.Heading.Back.Href, "The register is updated."), err
+		}
+		return page.Success(reviewview.Path(asked), "The request awaits a second person."), err
+	}
+	return form, err
 }

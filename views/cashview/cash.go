@@ -21,7 +21,7 @@ func SheetPath(id ref.ID, under ...any) string {
 
 // State is a sheet's badge.
 func State(s cash.Sheet) ui.Fact {
-	tones := map[cash.State]ui.Tone{cash.InDrawer: ui.Warn, cash.Banked: ui.Info, cash.Shown: ui.Good}
+	tones := map[cash.State]ui.Tone{cash.InDrawer: ui.Warn, cash.Banked: ui.Info, cash.Shown: ui.Good, cash.Lost: ui.Bad}
 	return ui.State("State", s.State().Label(), tones[s.State()])
 }
 

@@ -4,9 +4,11 @@ package dayview
 import (
 	"encoding/hex"
 	"fmt"
+	"slices"
 
 	"bursar/domain/calendar"
 	"bursar/domain/closing"
+	"bursar/domain/oversight"
 	"bursar/domain/phrase"
 	"bursar/views/accountview"
 	"bursar/views/paperview"
@@ -46,6 +48,32 @@ var late = ui.Table[closing.Late]{
 	},
 }
 
+var alone = ui.Table[oversight.Deed]{
+	Title: "Done by one person today",
+	Columns: func(d oversight.Deed) []ui.Fact {
+		amount := ui.Money("Amount", d.Amount)
+		if d.Amount == 0 {
+			amount = ui.Text("Amount", "")
+		}
+		return []ui.Fact{ui.Who("Done by", d.Actor), ui.Message("Item", d.Says()).Link(d.Link), amount}
+	},
+}
+
+// unchecked is what neither a second person nor the bank has confirmed.
+func unchecked(s closing.Standing) (sections []ui.Section) {
+	if len(s.Transit) > 0 {
+		var facts []ui.Fact
+		for _, transit := range s.Transit {
+			facts = append(facts, ui.Message(transit.Label(), transit.Says()))
+		}
+		sections = append(sections, ui.Section{Facts: facts})
+	}
+	if len(s.Alone) > 0 {
+		sections = append(sections, ui.Section{Title: alone.Title, Grid: alone.Of(s.Alone)})
+	}
+	return sections
+}
+
 func figures(f closing.Figures) []ui.Section {
 	prisoners := ui.Table[closing.Figures]{Title: "Prisoners’ money at the end of the day", Columns: func(f closing.Figures) []ui.Fact {
 		return accountview.Balances(f.Prisoners)
@@ -62,10 +90,10 @@ func figures(f closing.Figures) []ui.Section {
 }
 
 // Draft is the sheet of a day that is not closed.
-func Draft(currency string, f closing.Figures) ui.Document {
+func Draft(currency string, f closing.Figures, standing closing.Standing) ui.Document {
 	return ui.Document{
 		Letterhead: ui.Letterhead{Title: phrase.Say("Day sheet"), Facts: []ui.Fact{ui.Day("Accounting day", f.Day), ui.Code("Currency", currency)}},
-		Sections:   append([]ui.Section{{Notice: ui.Say(ui.Warn, "A draft: this day is not closed.")}}, figures(f)...),
+		Sections:   slices.Concat([]ui.Section{{Notice: ui.Say(ui.Warn, "A draft: this day is not closed.")}}, figures(f), unchecked(standing.On(f.Day, f.Day))),
 	}
 }
 
@@ -96,7 +124,7 @@ func Sheet(currency string, s closing.Signed) ui.Document {
 			},
 			Signatures: []phrase.Text{"Prepared by", "Checked by"},
 		},
-		Sections: append(append(sections, figures(s.Figures)...),
+		Sections: append(slices.Concat(sections, figures(s.Figures), unchecked(s.Standing)),
 			reconciled, ui.Section{Title: carried.Title, Grid: carried.Of(s.Carried)}, ui.Section{Facts: signing}),
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"bursar/db/gradedb"
 	"bursar/db/ledgerdb"
 	"bursar/db/registerdb"
+	"bursar/db/reviewdesk"
 	"bursar/db/settlementdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
@@ -84,11 +85,17 @@ func admissions(p *Prison) {
 
 // courtAndRelease has a fine being collected, and one prisoner released and paid.
 func courtAndRelease(p *Prison) {
+	var entered ref.ID
 	p.withPrisoner(p.Ago(18, 10, 0), fined, func(ctx context.Context, tx *db.Tx, id ledger.AccountID) error {
-		_, err := courtdb.Open(ctx, tx, tx.CallerID("fine"), courtdb.Request{Account: id, Terms: court.Terms{
+		_, review, err := courtdb.Enter(ctx, tx, "fine", courtdb.Request{Account: id, Terms: court.Terms{
 			Kind: court.Fine, Total: 3000 * money.Yuan, Creditor: payout.Payee{Bank: "SCB", Account: "9200000001", Name: "示例县人民法院"},
 			HoldTerms: ledger.HoldTerms{Reference: "示例执字第21号", Authority: "示例县人民法院", Priority: 1, SharePercent: 30, Floor: 200 * money.Yuan},
 		}})
+		entered = review.ID
+		return err
+	})
+	p.Do(p.Ago(18, 10, 30), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
+		_, err := reviewdesk.Desk.Approve(ctx, tx, entered, "")
 		return err
 	})
 

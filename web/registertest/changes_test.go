@@ -44,6 +44,7 @@ func TestACourtOrderThatEndsEarlyGivesBackWhatItHeld(t *testing.T) {
 			"kind": string(court.Kinds[0]), "total": "100", "reference": "示例执字第7号", "authority": "示例县人民法院", "share": "30", "from_balance": "on",
 			"to_name": "示例县人民法院", "to_bank": "SCB", "to_account": "9200000001",
 		}).Submit("Start collecting", nil)
+	approveOnly(site)
 	order.Follow("End the order early").Submit("Send for review", webtest.Fields{"reason": "裁定撤销"})
 	require.Equal(t, 100*money.Yuan, frozen())
 

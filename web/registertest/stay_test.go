@@ -55,6 +55,7 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 		Fill("Payee’s name", "示例县人民法院").Fill("Payee’s bank", "SCB").Fill("Payee’s account", "9200000001").Accessible().
 		Click("Continue").Click("Start collecting").Expect("Being collected", "Court fine of 100.00 entered under 示例执字第7号.")
 	order := clerk.Path()
+	approve("Collect court order 示例执字第7号")
 
 	clerk.Go("/batches/new?kind=wages").Fill("Title of the batch", "劳动报酬").Upload("File", site.File("wages.csv", "编号,金额\n"+number+",500.00\n")).
 		Fill("Control count", "1").Fill("Control total", "500").Click("Check the file")

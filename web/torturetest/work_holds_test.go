@@ -38,6 +38,7 @@ func (c *caller) openCourtOrder() bool {
 	}.with(payee("6400000001")))
 	if accepted {
 		c.model.promise(isHeld, reference)
+		c.awaitAbout("transaction:"+id, nil)
 		c.courtOrders = append(c.courtOrders, id)
 	}
 	return accepted
@@ -68,6 +69,8 @@ func (c *caller) serveCourtOrder() bool {
 func (c *caller) block() bool {
 	route, why := "/accounts/"+c.anyPrisoner(), form{"reason": "示例理由"}
 	_, accepted := c.submit(c.clerk, route+"/block", why)
-	c.submit(c.clerk, route+"/unblock", why)
+	if id, lifted := c.submit(c.clerk, route+"/unblock", why); lifted && id != "register" {
+		c.await(id, nil) // another clerk's block
+	}
 	return accepted
 }

@@ -1,0 +1,139 @@
+package daydb
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/access"
+	"bursar/domain/calendar"
+	"bursar/domain/ledger"
+	"bursar/domain/oversight"
+	"bursar/domain/phrase"
+)
+
+// unreviewed is the condition that no approval did what an actor is recorded for at an instant.
+// An approval and all that it does share one transaction, and so one instant.
+func unreviewed(actor, at string) string {
+	return `not exists (select from reviews r where r.institution_id = $1 and r.decided_at = ` + at +
+		` and r.state = 'approved' and ` + actor + ` in (r.decider, r.maker))`
+}
+
+// alone returns what people and programs did with no review in a run of days.
+func alone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]oversight.Deed, error) {
+	posted, err := postedAlone(ctx, tx, from, through)
+	if err != nil {
+		return nil, err
+	}
+	recorded, err := recordedAlone(ctx, tx, from, through)
+	deeds := oversight.Fold(append(posted, recorded...))
+	slices.SortStableFunc(deeds, func(a, b oversight.Deed) int { return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Actor, b.Actor)) })
+	return deeds, err
+}
+
+func postedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]oversight.Deed, error) {
+	// A payout is reviewed after it is made, and a batch's rows before.
+	made := `t.institution_id = $1 and t.day between $2 and $3 and t.kind = any($4) and t.maker <> $5
+		and (t.batch_id is null or t.kind = 'cash') and ` + unreviewed("t.maker", "t.created_at") + `
+		and (t.kind <> 'payout' or not exists (select from reviews
+			where subject = 'transaction:' || replace(t.id::text, '-', '') and kind = 'payout' and state = 'approved'))`
+	system := access.System(tx.Institution()).Ref
+	deeds, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (d oversight.Deed, err error) {
+		var kind ledger.Kind
+		err = row.Scan(&d.Day, &d.Actor, &kind, &d.Count, &d.Amount)
+		d.Act, d.Link = kind.Label(), "/transactions?"+url.Values{"kind": {string(kind)}, "from": {d.Day.String()}, "to": {d.Day.String()}}.Encode()
+		return d, err
+	}, `select day, maker, kind, count(*), sum(amount)::bigint from transactions t where `+made+` group by 1, 2, 3 order by 1, 2, 3`,
+		tx.Institution(), from, through, oversight.Kinds(oversight.Summed), system)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := ledgerdb.TransactionsWhere(ctx, tx, made+` order by t.no`, from, through, oversight.Kinds(oversight.Listed), system)
+	if err != nil {
+		return nil, err
+	}
+	accounts, err := ledgerdb.AccountsByID(ctx, tx, db.Map(listed, func(t ledger.Transaction) ledger.AccountID { return t.Account })...)
+	for _, t := range listed {
+		what := accounts[t.Account].Title()
+		if particulars := strings.Join(strings.Fields(t.Party+" "+t.Reference+" "+t.Memo), " "); particulars != "" {
+			what = phrase.Say("{0} ({1})", what, particulars)
+		}
+		deeds = append(deeds, oversight.Deed{
+			Day: t.Day, Actor: t.Maker, Act: t.Kind.Label(), What: what, Count: 1, Amount: t.Amount, Link: "/transactions/" + t.ID.String(),
+		})
+	}
+	return deeds, err
+}
+
+// pages are where the subjects of audit records are shown.
+var pages = map[string]string{"transaction": "/transactions/", "cash_sheet": "/cash/sheets/", "receipt": "/receipts/", "batch": "/batches/"}
+
+func recordedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) (deeds []oversight.Deed, _ error) {
+	type record struct {
+		At                     time.Time
+		Actor, Action, Subject string
+		Message                phrase.Message
+		Account, Name          string
+	}
+	acts := oversight.ByAction()
+	// After the cut-off, an accounting day begins on the date before. An extension is recorded
+	// for the hold and again for its account.
+	records, err := db.All[record](ctx, tx, `
+		select e.at, e.actor, e.action, e.subject, e.message::json, coalesce(a.number, ''), coalesce(a.name, '')
+		from audit_records e left join accounts a on a.id = substring(e.subject from '^account:(\d+)$')::bigint
+		where e.institution_id = $1 and e.at >= $2 and e.at < $3 and e.action = any($4) and e.actor <> $5
+			and (e.action <> 'hold.extended' or a.id is not null) and `+unreviewed("e.actor", "e.at")+` order by e.id`,
+		tx.Institution(), (from - 1).Start(tx.Zone), (through + 1).Start(tx.Zone), slices.Collect(maps.Keys(acts)), access.System(tx.Institution()).Ref)
+	for _, r := range records {
+		act := acts[r.Action]
+		deed := oversight.Deed{Day: tx.Settings.AccountingDay(r.At, tx.Zone), Actor: r.Actor, Act: act.Name, Count: 1}
+		switch kind, id, _ := strings.Cut(r.Subject, ":"); {
+		case deed.Day < from || deed.Day > through:
+			continue
+		case act.Seen == oversight.Summed:
+		case r.Account != "":
+			deed.What, deed.Link = phrase.Say("{0}: {1}", r.Account+" "+r.Name, r.Message), "/accounts/"+url.PathEscape(r.Account)
+		case pages[kind] != "":
+			deed.What, deed.Link = r.Message, pages[kind]+id
+		default:
+			deed.What = r.Message
+		}
+		deeds = append(deeds, deed)
+	}
+	return deeds, err
+}
+
+// inTransit sums up what was posted by the end of a day and is on no statement yet.
+func inTransit(ctx context.Context, tx *db.Tx, through calendar.Day) ([]oversight.Transit, error) {
+	return db.All[oversight.Transit](ctx, tx, `
+		select uncleared > 0, count(*), sum(abs(uncleared))::bigint, min(day) from transactions
+		where bank_account_id = any(array(select id from bank_accounts where institution_id = $1)) and uncleared <> 0 and day <= $2
+		group by 1 order by 1 desc`, tx.Institution(), through)
+}
+
+// aloneFacts is what the reviewer of a close is told of them: the rare acts first.
+func aloneFacts(deeds []oversight.Deed) (facts []phrase.Fact) {
+	const label, most = "Done by one person", 200
+	deeds = append(
+		slices.DeleteFunc(slices.Clone(deeds), func(d oversight.Deed) bool { return d.What.IsZero() }),
+		slices.DeleteFunc(slices.Clone(deeds), func(d oversight.Deed) bool { return !d.What.IsZero() })...)
+	for _, d := range deeds[:min(len(deeds), most)] {
+		says := d.Says()
+		if d.Amount != 0 {
+			says = phrase.Say("{0}, {1}", says, d.Amount)
+		}
+		facts = append(facts, phrase.Is(label, phrase.Say("{0}, {1}: {2}", d.Day, access.Actor{Ref: d.Actor}.Name(), says)))
+	}
+	if len(deeds) > most {
+		facts = append(facts, phrase.Is(label, phrase.Say("{0} more are on the sheets of their days.", len(deeds)-most)))
+	}
+	return facts
+}
