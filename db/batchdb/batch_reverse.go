@@ -62,14 +62,20 @@ func DescribeReversal(ctx context.Context, tx *db.Tx, reversal Reversal) (review
 		return reviewdb.Proposal{}, err
 	}
 	outcomes, err := ledgerdb.Rehearse(ctx, tx, orders...)
-	var undone, debts batch.Sum
+	var (
+		undone, debts, unwound batch.Sum
+		owing                  []ledger.AccountID
+	)
 	for _, outcome := range outcomes {
 		if outcome.Refusal != nil {
 			return reviewdb.Proposal{}, outcome.Refusal
 		}
 		undone.Count, undone.Total = undone.Count+1, undone.Total+outcome.Amount
 		if debt := outcome.Debt(); debt > 0 {
-			debts.Count, debts.Total = debts.Count+1, debts.Total+debt
+			debts.Count, debts.Total, owing = debts.Count+1, debts.Total+debt, append(owing, outcome.From)
+		}
+		if outcome.Unwound > 0 {
+			unwound.Count, unwound.Total = unwound.Count+1, unwound.Total+outcome.Unwound
 		}
 	}
 
@@ -79,11 +85,21 @@ func DescribeReversal(ctx context.Context, tx *db.Tx, reversal Reversal) (review
 			phrase.Is("Kind", b.Kind), phrase.Is("Posted on", b.PostedOn), phrase.Is("To be reversed", undone.Say()), phrase.Is("Reason", b.Reason),
 		},
 	}
+	if unwound.Count > 0 {
+		content.Facts = append(content.Facts, phrase.Is("Taken back from court orders, holds and debts", unwound.Say()))
+	}
 	if done := b.Good.Count - undone.Count; done > 0 {
 		content.Warnings = append(content.Warnings, phrase.Say("Already reversed or refunded, and so passed over: {0|row|rows}.", done))
 	}
 	if debts.Count > 0 {
 		content.Warnings = append(content.Warnings, phrase.Say("Some of the money is no longer there, and will be owed to the pool: {0}.", debts.Say()))
+	}
+	if err != nil {
+		return reviewdb.Proposal{}, err
+	}
+	left, err := ledgerdb.AccountsWhere(ctx, tx, `a.id = any($2) and a.status = 'closed' order by a.number limit 50`, owing)
+	for _, account := range left {
+		content.Warnings = append(content.Warnings, ledgerdb.HasLeft(account))
 	}
 	return reviewdb.Proposal{Subject: About(b.ID), Amount: undone.Total, Content: content}, err
 }

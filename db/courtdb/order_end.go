@@ -35,7 +35,7 @@ var EndReview = reviewdb.Kind[ending]{
 		}
 		tx.Audit(ledgerdb.AboutTransaction(order.ID), "court_order.ended", phrase.Say("Ended early: {0}", asked.Reason))
 		_, err = ledgerdb.Release(ctx, tx, ledger.Release{
-			ID: tx.DerivedID("court order end", decided.ID.String()), Account: order.Prisoner.ID, Hold: order.ID, Waive: true,
+			ID: tx.DerivedID("court order end", decided.ID.String()), Account: order.Prisoner.ID, Hold: order.ID, Waive: true, Final: true,
 			Details: ledger.Details{Reference: order.Reference, Memo: asked.Reason},
 		})
 		return err
@@ -60,7 +60,8 @@ func RequestEnd(ctx context.Context, tx *db.Tx, key string, id ref.ID, reason st
 			Title: phrase.Say("End court order {0} for {1}", order.Reference, order.Prisoner.Title()),
 			Facts: []phrase.Fact{
 				phrase.Is("What is owed", order.Kind), phrase.Is("Creditor", order.Creditor.Name), phrase.Is("Total ordered", order.Total),
-				phrase.Is("Goes back to the prisoner", order.Held), phrase.Is("No longer collected", order.Wanted), phrase.Is("Reason", reason),
+				phrase.Is("Goes back to the prisoner", order.Held), phrase.Is("No longer collected", order.Wanted),
+				phrase.Is("On its way to the creditor, and the prisoner’s if that fails", order.Paying), phrase.Is("Reason", reason),
 			},
 			Link: "/court-orders/" + id.String(),
 		},

@@ -52,6 +52,9 @@ const selectUndoings = `
 // there: a refund failed or was returned, or an assignment or a deposit was reversed.
 // It takes one off whose own booking was reversed.
 func FollowUndoings(ctx context.Context, tx *db.Tx) error {
+	if err := listOwnCredits(ctx, tx); err != nil {
+		return err
+	}
 	undoings, err := db.All[undoing](ctx, tx, selectUndoings, tx.Institution())
 	if err != nil || len(undoings) == 0 {
 		return err
@@ -99,4 +102,44 @@ func follow(ctx context.Context, tx *db.Tx, one undoing) error {
 	}
 	tx.Audit(statementdb.AboutLine(line.ID), "suspense.returned", credit.Reason)
 	return Suspend(ctx, tx, []deposit.Credit{credit})
+}
+
+// selectUnlisted finds the reversals into suspense of credits that no line of their own can stand
+// for there: cash, a receipt, interest, an opening balance, or one share of a line.
+const selectUnlisted = `t.kind = 'reversal' and t.original_id is not null and t.to_id in (select id from accounts where kind = 'suspense' and institution_id = $1)
+	and not exists (select from statement_lines where source_key = t.id)
+	and exists (select from transactions o where o.id = t.original_id and o.from_id is null and (o.kind <> 'deposit' or not exists (
+		select from line_links k join statement_lines l on l.id = k.line_id where k.transaction_id = o.id and k.amount = l.amount)))
+	order by t.bank_account_id, t.no`
+
+// listOwnCredits puts such money on the suspense list, each under a line of 0.00, since the bank moved nothing.
+func listOwnCredits(ctx context.Context, tx *db.Tx) error {
+	reversals, err := ledgerdb.TransactionsWhere(ctx, tx, selectUnlisted)
+	if err != nil {
+		return err
+	}
+	for _, reversal := range reversals {
+		if _, err := ledgerdb.LockBankAccount(ctx, tx, reversal.BankAccount); err != nil {
+			return err
+		}
+		original, err := ledgerdb.Transaction(ctx, tx, reversal.Original)
+		if err != nil {
+			return err
+		}
+		line, err := statementdb.AddBlank(ctx, tx, statement.Stored{
+			BankAccount: reversal.BankAccount, Key: reversal.ID, Status: statement.InSuspense,
+			Line: statement.Line{BookedOn: original.ValueDay, Name: original.Party, Memo: statement.JoinMemo(original.Reference, original.Memo)},
+		})
+		if err != nil {
+			return err
+		}
+		credit := deposit.Credit{
+			Line: line, Amount: reversal.Amount, Entered: reversal.ID,
+			Reason: phrase.Say("“{0}” {1} was reversed into suspense: {2}", original.Kind, original.ID.Short(), reversal.Memo),
+		}
+		if err := Suspend(ctx, tx, []deposit.Credit{credit}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

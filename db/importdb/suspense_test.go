@@ -216,3 +216,18 @@ func TestRulesBookFeesAndInterest(t *testing.T) {
 	assert.Equal(t, "-3.75", f.House(ledger.Fees).Book.String())
 	assert.Equal(t, []string{"-10.01"}, f.open(discrepancy.UnexplainedDebit))
 }
+
+func TestCashThatIsReversedAgainstSuspenseIsListedToAssign(t *testing.T) {
+	f := setup(t)
+	cash := f.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindCash, Account: f.Account(zhang).ID, Amount: 370 * money.Yuan, Unbanked: true})
+	f.reverse(cash.ID, ledger.Suspense)
+	f.follow()
+	assert.Equal(t, []string{"370.00"}, f.open(discrepancy.UnidentifiedCredit))
+	_, err := reconciledb.Run(t.Context(), f.DB, f.System, f.Bank.ID)
+	require.NoError(t, err)
+
+	f.clear(li, f.credits()...)
+	f.follow()
+	assert.Equal(t, [3]string{"1000.00", "2370.00", "0.00"}, [3]string{f.balance(zhang), f.balance(li), f.House(ledger.Suspense).Book.String()})
+	assert.Empty(t, f.Discrepancies())
+}

@@ -18,6 +18,9 @@ func lockBook(ctx context.Context, tx *db.Tx, needs *ledger.Needs) (*ledger.Book
 	if err := l.lockTransactions(ctx, needs.Transactions); err != nil {
 		return nil, err
 	}
+	if err := l.loadCaused(ctx); err != nil {
+		return nil, err
+	}
 	waiting, err := l.lockPrisoners(ctx)
 	if err != nil {
 		return nil, err
@@ -53,6 +56,19 @@ func (l *loader) lockTransactions(ctx context.Context, ids []ref.ID) error {
 	return err
 }
 
+// loadCaused loads what was taken from the credits that are to be undone. The credits' locks guard it.
+func (l *loader) loadCaused(ctx context.Context) error {
+	if len(l.needs.Undoing) == 0 {
+		return nil
+	}
+	caused, err := TransactionsWhere(ctx, l.tx, `t.original_id = any($2) and t.kind in ('freeze', 'collection') order by t.no`, db.IDs(l.needs.Undoing))
+	for _, transaction := range caused {
+		l.needs.Follow(transaction)
+	}
+	l.transactions = append(l.transactions, caused...)
+	return err
+}
+
 func (l *loader) lockPrisoners(ctx context.Context) (waiting []ref.ID, err error) {
 	var (
 		batch pgx.Batch
@@ -63,7 +79,8 @@ func (l *loader) lockPrisoners(ctx context.Context) (waiting []ref.ID, err error
 	queue(&batch, &l.accounts, scanAccount(l.tx),
 		selectAccounts+`a.id = any($2) and a.kind = 'prisoner' order by a.id for no key update`, l.tx.Institution(), ids)
 	queue(&batch, &holds, scanHold(l.tx),
-		selectHolds+`h.account_id = any($1) and (h.open or h.id = any($2))`+oldestHoldFirst, ids, db.IDs(l.needs.Holds))
+		selectHolds+`h.account_id = any($1) and (h.open or h.id = any($2) or h.reason = 'debt' and h.reference = any($3))`+oldestHoldFirst,
+		ids, db.IDs(l.needs.Holds), l.needs.Debts)
 	if err := l.tx.Send(ctx, &batch); err != nil {
 		return nil, err
 	}

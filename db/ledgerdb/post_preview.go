@@ -2,6 +2,7 @@ package ledgerdb
 
 import (
 	"context"
+	"slices"
 
 	"bursar/db"
 	"bursar/domain/ledger"
@@ -27,6 +28,11 @@ func Preview(ctx context.Context, tx *db.Tx, orders ...ledger.Order) ([]phrase.F
 	var facts []phrase.Fact
 	for _, account := range changes.Accounts {
 		facts = append(facts, describeChange(account, net[account.ID])...)
+	}
+	for _, hold := range changes.Holds {
+		if hold.Reason != ledger.HoldDebt || !slices.ContainsFunc(changes.Made, func(t ledger.Transaction) bool { return t.ID == hold.ID }) {
+			facts = append(facts, phrase.Is("Afterwards", phrase.Say("{0} {1}: holds {2}, and wants {3} more", hold.Reason, hold.Reference, hold.Held(), hold.Wanted)))
+		}
 	}
 	for _, made := range changes.Made {
 		if debt := made.Debt(); debt > 0 {

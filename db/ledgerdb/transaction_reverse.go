@@ -63,6 +63,10 @@ func DescribeReversal(ctx context.Context, tx *db.Tx, reversal Reversal) (review
 	}
 	postings, err := Preview(ctx, tx, order)
 	amount := original.Amount - original.Refunded
+	var warnings []phrase.Message
+	if account.Status == ledger.Closed {
+		warnings = append(warnings, HasLeft(account))
+	}
 	return reviewdb.Proposal{
 		Subject: AboutTransaction(original.ID),
 		Amount:  amount,
@@ -71,9 +75,15 @@ func DescribeReversal(ctx context.Context, tx *db.Tx, reversal Reversal) (review
 			Facts: append([]phrase.Fact{
 				phrase.Is("Transaction", original.ID.Short()), phrase.Is("Day", original.Day), phrase.Is("Reason", reversal.Reason),
 			}, postings...),
-			Link: "/transactions/" + original.ID.String(),
+			Warnings: warnings,
+			Link:     "/transactions/" + original.ID.String(),
 		},
 	}, err
+}
+
+// HasLeft warns whoever reviews a reversal on a closed account.
+func HasLeft(account ledger.Account) phrase.Message {
+	return phrase.Say("{0} has left. What this takes becomes a debt, to be paid in or written off, and what it gives must be paid out.", account.Title())
 }
 
 // Reverse posts a reversal that has been approved. Asked again, it gives the first.

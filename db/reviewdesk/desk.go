@@ -34,6 +34,7 @@ import (
 var Desk = reviewdb.Desk{
 	ledgerdb.ReversalReview.Handler(),
 	ledgerdb.ReserveReview.Handler(),
+	ledgerdb.WriteOffReview.Handler(),
 	ruledb.Review.Handler(),
 	monitordb.Review.Handler(),
 	webhookdb.Review.Handler(),

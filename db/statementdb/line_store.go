@@ -201,3 +201,14 @@ func sightingTable(tx *db.Tx, file int64, source statement.Source) db.Table[sigh
 		db.Time("seen_at", func(*sighting) time.Time { return tx.Now }),
 	)
 }
+
+// AddBlank stores a line that no bank has shown, and that has no amount, for money in suspense that has no line of its own.
+func AddBlank(ctx context.Context, tx *db.Tx, line statement.Stored) (_ statement.Stored, err error) {
+	if line.ID, err = db.Value[int64](ctx, tx, `select nextval('statement_lines_id_seq')`); err != nil {
+		return line, err
+	}
+	if err = lineTable(tx).Insert(ctx, tx, []statement.Stored{line}); db.IsUniqueViolation(err) {
+		return line, db.ErrRaced
+	}
+	return line, err
+}

@@ -28,7 +28,7 @@ func (d *Limits) Objection(line *statement.Stored, to *ledger.Account) phrase.Me
 	switch s := &d.Settings; {
 	case to.BankAccount != line.BankAccount:
 		return phrase.Say("Account {0} is held at another bank account.", to.Number)
-	case to.Status == ledger.Closed:
+	case to.Status == ledger.Closed && line.Amount > to.Owed:
 		return phrase.Say("Account {0} is closed.", to.Number)
 	case s.RegisteredPayersOnly && !d.Payers.Allows(to.ID, &line.Line):
 		return phrase.Say("The payer is not registered for account {0}.", to.Number)

@@ -7,6 +7,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
+	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 	"bursar/domain/settings"
@@ -28,6 +29,8 @@ type Result struct {
 	Transaction
 	// Replayed means that it had been done before, and nothing changed now.
 	Replayed bool
+	// Unwound is how much an undoing took back from holds and debts that its credit had fed.
+	Unwound money.Amount
 }
 
 // Terms are what orders are applied under.
@@ -56,6 +59,8 @@ type Book struct {
 	accounts     map[AccountID]*Account
 	transactions map[ref.ID]*Transaction
 	shortfalls   map[BankAccountID]AccountID
+	// caused has, for a credit, the shares and collections that were taken from it, oldest first.
+	caused map[ref.ID][]ref.ID
 
 	// loaded has what each touched record was before the batch, and before what
 	// it was before the current order.
@@ -80,6 +85,7 @@ func NewBook(terms Terms, accounts []Account, transactions []Transaction) *Book 
 		Terms:        terms,
 		accounts:     make(map[AccountID]*Account, len(accounts)),
 		transactions: make(map[ref.ID]*Transaction, len(transactions)),
+		caused:       map[ref.ID][]ref.ID{},
 		shortfalls:   map[BankAccountID]AccountID{},
 		loaded:       newSnapshot(len(accounts)),
 		before:       newSnapshot(0),
@@ -92,8 +98,15 @@ func NewBook(terms Terms, accounts []Account, transactions []Transaction) *Book 
 	}
 	for i, transaction := range transactions {
 		book.transactions[transaction.ID] = &transactions[i]
+		book.noteCause(&transactions[i])
 	}
 	return book
+}
+
+func (b *Book) noteCause(t *Transaction) {
+	if (t.Kind == KindFreeze || t.Kind == KindCollection) && !t.Original.IsZero() && !slices.Contains(b.caused[t.Original], t.ID) {
+		b.caused[t.Original] = append(b.caused[t.Original], t.ID)
+	}
 }
 
 // Expect makes room for what that many plain orders will make.

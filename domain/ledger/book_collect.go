@@ -67,12 +67,16 @@ func (b *Book) canServe(account *Account, hold Hold) bool {
 	}
 }
 
+func collectID(source ref.ID, state State, hold ref.ID) ref.ID {
+	return ref.ID(seal.Of("collect").ID(source).Text(string(state)).ID(hold).Hash())
+}
+
 func (b *Book) serve(source *Transaction, account *Account, hold Hold, part Part) error {
 	if hold.Reason == HoldOrder {
 		return b.serveOrder(account, hold.ID, part)
 	}
 	asked := Transaction{
-		ID:   ref.ID(seal.Of("collect").ID(source.ID).Text(string(source.State)).ID(hold.ID).Hash()),
+		ID:   collectID(source.ID, source.State, hold.ID),
 		Kind: KindFreeze, From: account.ID, To: account.ID, Amount: part.Total(), Original: source.ID,
 		Details: Details{Reference: hold.Reference},
 	}
@@ -80,7 +84,7 @@ func (b *Book) serve(source *Transaction, account *Account, hold Hold, part Part
 		asked.Kind, asked.To = KindCollection, b.shortfalls[account.BankAccount]
 	}
 	_, err := b.once(asked, func(t *Transaction, from, to *Account) error {
-		if t.Kind == KindFreeze {
+		if b.noteCause(t); t.Kind == KindFreeze {
 			return b.reclass(t, from, part, part.in(hold.ID), phrase.Say(hold.Reason.Label()))
 		}
 		t.Paid, t.Got = Parts{part}, personal(t.Amount)

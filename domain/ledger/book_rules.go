@@ -16,9 +16,9 @@ func (t Transaction) Case(account Account, zone *time.Location) rule.Case {
 }
 
 // Checked reports whether a site's checks come before the transaction. The top-up
-// of a hold follows from a credit, and a refund of a balance sync from the bank.
+// of a hold, and its unwinding, follow from a credit, and a refund of a balance sync from the bank.
 func (t Transaction) Checked() bool {
-	return (t.Kind != KindFreeze || t.Original.IsZero()) && (t.Kind != KindRefund || t.From != 0)
+	return (t.Kind != KindFreeze && t.Kind != KindRelease || t.Original.IsZero()) && (t.Kind != KindRefund || t.From != 0)
 }
 
 func (b *Book) applyRules(t *Transaction, account *Account) error {

@@ -7,7 +7,11 @@ import "bursar/domain/ref"
 type Needs struct {
 	// Transactions exist and may be changed, and Making may exist from an earlier try.
 	Transactions, Making []ref.ID
-	Accounts             []AccountID
+	// Undoing are credits whose shares and collections must be loaded too.
+	Undoing []ref.ID
+	// Debts are the references of debts that are needed even if they are paid off.
+	Debts    []string
+	Accounts []AccountID
 	// Holds are needed even if they are closed, as money may go back to them.
 	Holds []ref.ID
 	// Shortfall means that a debt may arise or be collected.
@@ -26,6 +30,9 @@ func NeedsOf(orders []Order) *Needs {
 // Follow adds what changing the transaction takes.
 func (n *Needs) Follow(t Transaction) {
 	n.Accounts = append(n.Accounts, t.From, t.To)
+	if t.Kind == KindCollection {
+		n.Debts = append(n.Debts, t.Reference)
+	}
 	for _, parts := range []Parts{t.Paid, t.Got} {
 		for _, part := range parts {
 			n.hold(part.Hold)

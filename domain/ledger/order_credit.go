@@ -31,7 +31,7 @@ func (i Into) needs(n *Needs, account AccountID) {
 
 // land sets where t goes.
 func (b *Book) land(t *Transaction, to *Account, into Into) error {
-	if err := to.mayReceive(); err != nil {
+	if err := to.mayReceive(); err != nil && (into.Reserve > 0 || t.Amount > to.Owed) { // a debt can be paid after leaving
 		return err
 	}
 	if into.Reserve < 0 || into.Reserve > into.Labour || into.Labour > t.Amount || into.Labour > 0 && to.Kind != Prisoner {

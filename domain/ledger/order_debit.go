@@ -31,7 +31,7 @@ func (o Debit) needs(n *Needs) {
 	n.making(o.ID, o.Account)
 	n.Shortfall = n.Shortfall || o.Owe
 	if !o.TakesBack.IsZero() {
-		n.Transactions = append(n.Transactions, o.TakesBack)
+		n.Transactions, n.Undoing = append(n.Transactions, o.TakesBack), append(n.Undoing, o.TakesBack)
 	}
 }
 
@@ -40,13 +40,15 @@ func (o Debit) apply(b *Book) (Result, error) {
 		return Result{}, err
 	}
 	asked := Transaction{ID: o.ID, Kind: o.Kind, From: o.Account, Amount: o.Amount, Details: o.Details}
-	return b.once(asked, func(t *Transaction, from, _ *Account) error {
+	return b.once(asked, func(t *Transaction, from, _ *Account) (err error) {
 		t.Paid = Parts{b.free(from, t.Amount)}
 		if o.IntoHolds {
 			t.Paid = b.breakHolds(t, from)
 		}
-		if credit := b.transactions[o.TakesBack]; credit != nil {
-			t.Paid = b.takeBack(credit, from, t.Amount)
+		if credit := b.transactions[o.TakesBack]; credit != nil && from.Kind == Prisoner {
+			if t.Paid, _, err = b.takeBackCredit(t, credit, from); err != nil {
+				return err
+			}
 		}
 		if t.Paid.Total() < t.Amount && (!o.Owe || from.Kind != Prisoner) {
 			return from.insufficient(t.Paid.Total(), t.Amount)

@@ -79,6 +79,9 @@ type Release struct {
 	// Waive lets it free the release reserve, or end a court order, or a debt, which the
 	// shortfall account then bears for good. It is for what a second person has approved.
 	Waive bool
+	// Final makes yesterday the last day of a hold that it ends, so that what comes back of the
+	// hold's payments goes to the prisoner.
+	Final bool
 	Details
 }
 
@@ -106,6 +109,9 @@ func (o Release) apply(b *Book) (Result, error) {
 		if o.Amount == 0 {
 			t.Amount = cmp.Or(hold.Held(), hold.Wanted)
 			b.want(account, hold.ID, hold.HoldTerms, -hold.Wanted)
+			if o.Final {
+				hold.ExpiresOn = b.Terms.Day - 1
+			}
 		}
 		if err := b.reclass(t, account, part, part.in(ref.ID{}), phrase.Say(hold.Reason.Label())); err != nil {
 			return err

@@ -67,8 +67,9 @@ func (b *Book) moveInTransit(t *Transaction, payer *Account, o Move) error {
 		return fault.Conflict("contradiction", "The statement shows that this was paid, so it cannot fail.")
 	}
 	t.Uncleared = 0
-	b.enter(t, payer, leg{book: t.Amount, transit: -t.Amount, parts: t.Paid})
-	return b.collect(t, payer, t.Paid, asGivenBack)
+	back := b.outOfEndedHolds(payer, t.Paid)
+	b.enter(t, payer, leg{book: t.Amount, transit: -t.Amount, parts: back})
+	return b.collect(t, payer, back, asGivenBack)
 }
 
 // abandon fails a transaction that waits for funds, and frees what it had gathered.

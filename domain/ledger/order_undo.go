@@ -10,7 +10,7 @@ import (
 )
 
 // Reverse undoes a transaction, less its refunds, by a linked opposite one, and
-// marks it reversed. A prisoner who has spent what is taken back gives what there
+// marks it reversed. What a credit caused is unwound first. A prisoner who has spent what is taken back gives what there
 // is and owes the rest.
 //
 // Reversing creates no money. Where the original came from or went to the bank,
@@ -33,6 +33,7 @@ type Reverse struct {
 func (o Reverse) needs(n *Needs) {
 	n.making(o.ID, o.Against)
 	n.Transactions, n.Shortfall = append(n.Transactions, o.Original), true
+	n.Undoing = append(n.Undoing, o.Original)
 }
 
 func (o Reverse) apply(b *Book) (Result, error) {
@@ -52,7 +53,10 @@ type Refund struct {
 	Details
 }
 
-func (o Refund) needs(n *Needs) { Reverse{ID: o.ID, Original: o.Original}.needs(n) }
+func (o Refund) needs(n *Needs) {
+	n.making(o.ID)
+	n.Transactions, n.Shortfall = append(n.Transactions, o.Original), true
+}
 
 func (o Refund) apply(b *Book) (Result, error) {
 	if err := o.Amount.CheckPositive(); err != nil {
@@ -79,7 +83,8 @@ func (b *Book) undo(u undoing) (Result, error) {
 		ID: u.id, Kind: u.kind, Original: original.ID, Amount: u.amount, Details: u.details,
 		From: cmp.Or(original.To, u.against), To: cmp.Or(original.From, u.against),
 	}
-	return b.once(asked, func(t *Transaction, from, to *Account) error {
+	var unwound money.Amount
+	result, err := b.once(asked, func(t *Transaction, from, to *Account) (err error) {
 		t.Amount = cmp.Or(t.Amount, original.Amount-original.Refunded)
 		if err := cmp.Or(original.mayUndo(t), b.mayStandIn(original, u.against)); err != nil {
 			return err
@@ -89,13 +94,17 @@ func (b *Book) undo(u undoing) (Result, error) {
 				return err
 			}
 		}
-		if from != nil {
+		if from != nil && from.Kind == Prisoner && t.Kind != KindRefund {
+			if t.Paid, unwound, err = b.takeBackCredit(t, original, from); err != nil {
+				return err
+			}
+		} else if from != nil {
 			if t.Paid = b.takeBack(original, from, t.Amount); t.Paid.Total() < t.Amount && from.Kind != Prisoner {
 				return from.insufficient(t.Paid.Total(), t.Amount)
 			}
 		}
 		if to != nil {
-			t.Got = b.giveBack(original, t)
+			t.Got = b.outOfEndedHolds(to, b.giveBack(original, t))
 			unspend(to, original, t.Amount)
 		}
 		if err := cmp.Or(b.settle(t, from, to), b.markUndone(original, t)); err != nil || to == nil {
@@ -103,6 +112,8 @@ func (b *Book) undo(u undoing) (Result, error) {
 		}
 		return b.collect(t, to, t.Got, asGivenBack)
 	})
+	result.Unwound = unwound
+	return result, err
 }
 
 // CheckReversible refuses a transaction that cannot be reversed as it stands.
@@ -139,7 +150,8 @@ func (b *Book) mayStandIn(original *Transaction, against AccountID) error {
 	if against == 0 || original.From != 0 && original.To != 0 {
 		return nil
 	}
-	if b.accounts[against].Kind == Prisoner || against == original.Account {
+	// Each credit in suspense is somebody's, so it can take money and never give any.
+	if kind := b.accounts[against].Kind; kind == Prisoner || kind == Suspense && original.From != 0 || against == original.Account {
 		return fault.Invalid("invalid_house_account", "Choose another house account to bear this.").On("against")
 	}
 	return nil

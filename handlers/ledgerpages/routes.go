@@ -16,6 +16,7 @@ func Register(router *page.Router) {
 	router.Form("/accounts/:number/freeze", access.ManageHolds, freeze)
 	router.Form("/accounts/:number/holds/:id/release", access.ManageHolds, release)
 	router.Form("/accounts/:number/holds/:id/extend", access.ManageHolds, extend)
+	router.Form("/accounts/:number/holds/:id/write-off", access.ManageHolds, writeOff)
 	router.Get("/holds", access.ReadBooks, listHolds)
 
 	router.Get("/transactions", access.ReadBooks, listTransactions)

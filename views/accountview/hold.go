@@ -26,7 +26,8 @@ func holdActions(account ledger.Account, h ledger.Hold) ui.Fact {
 		ui.Action{
 			Label: "Release the money", Href: Path(account, "holds", h.ID, "release"), Needs: access.ManageHolds,
 			Hidden: h.Reason == ledger.HoldOrder || h.Reason == ledger.HoldDebt || h.Reason == ledger.HoldJudgment,
-		}))
+		},
+		ui.Action{Label: "Write it off", Href: Path(account, "holds", h.ID, "write-off"), Needs: access.ManageHolds, Hidden: h.Reason != ledger.HoldDebt}))
 }
 
 // Holds lists an account's open holds.

@@ -1,0 +1,82 @@
+package ledgerdb_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"bursar/db"
+	"bursar/db/booktest"
+	"bursar/db/ledgerdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/review"
+)
+
+func TestAReversedWageGivesBackTheCourtsShareAndReopensTheDebt(t *testing.T) {
+	t.Parallel()
+	books := booktest.New(t, booktest.Prisoner("1", "0", "0"))
+	prisoner, payroll := books.Account("1").ID, books.House(ledger.Payroll).ID
+	books.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindReceipt, Account: payroll, Amount: 1000 * money.Yuan})
+	books.MustPost(ledger.Debit{ID: booktest.NewID(), Kind: ledger.KindBankDebit, Account: prisoner, Amount: 50 * money.Yuan, Owe: true})
+	books.MustPost(ledger.Freeze{
+		ID: booktest.NewID(), Account: prisoner, Amount: 3000 * money.Yuan, Take: ledger.TakeLater,
+		Terms: ledger.HoldTerms{Reason: ledger.HoldJudgment, Reference: "执21", Priority: 1, SharePercent: 30},
+	})
+	standing := func() []any {
+		account := booktest.Get(books, func(tx *db.Tx) (ledger.Account, error) {
+			return ledgerdb.WithHolds(t.Context(), tx, books.Account("1"))
+		})
+		return []any{account.Balances, account.Holds, books.House(ledger.Shortfall).Balances}
+	}
+	before := standing()
+
+	for range 2 {
+		wage := books.MustPost(ledger.Transfer{
+			ID: booktest.NewID(), Kind: ledger.KindWage, From: payroll, To: prisoner, Amount: 400 * money.Yuan, Into: ledger.Into{Labour: 400 * money.Yuan},
+		})
+		require.Equal(t, 120*money.Yuan, books.Account("1").Frozen)
+		books.Do(books.Supervisor, func(tx *db.Tx) error {
+			reversal := ledgerdb.Reversal{Transaction: wage.ID, Reason: "the wrong month"}
+			shown, err := ledgerdb.DescribeReversal(t.Context(), tx, reversal)
+			require.NoError(t, err)
+			require.Contains(t, fmt.Sprint(shown.Facts), "执21: holds 0.00, and wants 3,000.00 more")
+			_, err = ledgerdb.Reverse(t.Context(), tx, reversal)
+			return err
+		})
+		require.Equal(t, before, standing())
+	}
+}
+
+func TestTheDebtOfAPrisonerWhoHasLeftIsToldOfAndWrittenOff(t *testing.T) {
+	t.Parallel()
+	books := booktest.New(t, booktest.Prisoner("1", "0", "0"))
+	prisoner := books.Account("1").ID
+	cash := books.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindCash, Account: prisoner, Amount: 70 * money.Yuan, Unbanked: true})
+	books.MustPost(ledger.Debit{ID: booktest.NewID(), Kind: ledger.KindBankDebit, Account: prisoner, Amount: 70 * money.Yuan})
+	books.MustPost(ledger.Amend{Account: prisoner, Status: ledger.Closed})
+	approve := func(request func(*db.Tx) (review.Review, error)) review.Review {
+		asked, err := db.Write(t.Context(), books.DB, books.Clerk, request)
+		require.NoError(t, err)
+		books.Do(books.Supervisor, func(tx *db.Tx) error {
+			_, err := reviewdb.Desk{ledgerdb.ReversalReview.Handler(), ledgerdb.WriteOffReview.Handler()}.Approve(t.Context(), tx, asked.ID, "")
+			return err
+		})
+		return asked
+	}
+
+	asked := approve(func(tx *db.Tx) (review.Review, error) {
+		return ledgerdb.RequestReversal(t.Context(), tx, "reverse", ledgerdb.Reversal{Transaction: cash.ID, Reason: "mistyped"})
+	})
+	require.Contains(t, asked.Warnings[0].String(), "has left")
+	owing := booktest.Get(books, func(tx *db.Tx) (ledger.Account, error) {
+		return ledgerdb.WithHolds(t.Context(), tx, books.Account("1"))
+	})
+	approve(func(tx *db.Tx) (review.Review, error) {
+		return ledgerdb.RequestWriteOff(t.Context(), tx, "write off", ledgerdb.WriteOff{Account: prisoner, Debt: owing.Holds[0].ID, Reason: "untraceable"})
+	})
+	require.Zero(t, books.Account("1").Owed)
+	require.Equal(t, -70*money.Yuan, books.House(ledger.Shortfall).Book)
+}
