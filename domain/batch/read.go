@@ -66,7 +66,7 @@ type reader struct {
 func (r *reader) check() (err error) {
 	for _, row := range r.Rows {
 		if !slices.ContainsFunc([]table.Key{amount, gross, net}, row.Has) && (!row.Has(quantity) || !row.Has(price)) {
-			return fault.Invalid("missing_column", "The file has no column headed “{0}”.", "Amount” / “金额” / “实发金额").At(row.Place())
+			return table.MissingColumn("Amount").At(row.Place())
 		}
 	}
 	switch {

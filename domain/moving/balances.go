@@ -28,13 +28,13 @@ const (
 
 // Schema is the columns of a list of balances.
 var Schema = table.Schema{
-	{Key: number, Identifies: true, Required: true, Names: []string{"罪犯编号", "人员编号", "Prisoner number", "服刑人员编号", "囚号", "编号", "账号", "Number", "Account"}},
-	{Key: name, Identifies: true, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Prisoner name", "Name"}},
-	{Key: wing, Names: []string{"监区", "所在监区", "队别", "Wing"}},
-	{Key: personal, Sum: true, Names: []string{"个人款", "个人钱款", "个人资金", "个人余额", "个人", "零花钱", "Personal"}},
-	{Key: labour, Sum: true, Names: []string{"劳动报酬", "劳动报酬余额", "劳酬", "Labour", "Labor"}},
-	{Key: frozen, Sum: true, Names: []string{"冻结", "冻结金额", "冻结余额", "冻结款", "Frozen"}},
-	{Key: total, Sum: true, Names: []string{"账面余额", "总余额", "账户余额", "期末余额", "余额", "合计", "Book balance", "Balance", "Total"}},
+	{Key: number, Label: "Prisoner number", Identifies: true, Required: true, Names: []string{"罪犯编号", "人员编号", "Prisoner number", "服刑人员编号", "囚号", "编号", "账号", "Number", "Account"}},
+	{Key: name, Label: "Name", Identifies: true, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Prisoner name", "Name"}},
+	{Key: wing, Label: "Wing", Names: []string{"监区", "所在监区", "队别", "Wing"}},
+	{Key: personal, Label: "Personal", Sum: true, Names: []string{"个人款", "个人钱款", "个人资金", "个人余额", "个人", "零花钱", "Personal"}},
+	{Key: labour, Label: "Labour", Sum: true, Names: []string{"劳动报酬", "劳动报酬余额", "劳酬", "Labour", "Labor"}},
+	{Key: frozen, Label: "Frozen", Sum: true, Names: []string{"冻结", "冻结金额", "冻结余额", "冻结款", "Frozen"}},
+	{Key: total, Label: "Book balance", Sum: true, Names: []string{"账面余额", "总余额", "账户余额", "期末余额", "余额", "合计", "Book balance", "Balance", "Total"}},
 }
 
 // Row is one prisoner in a list of balances.
@@ -92,7 +92,7 @@ func Read(data []byte, options table.Options) (List, error) {
 	has := func(key table.Key) bool { return found.Position(key) >= 0 }
 	switch {
 	case !has(personal) && !has(total):
-		return List{}, fault.Invalid("missing_column", "The file has no column headed “{0}”.", "余额” / “个人款” / “Balance” / “Personal")
+		return List{}, table.MissingColumn("Book balance")
 	case len(found.Rows) == 0:
 		return List{}, fault.Invalid("empty_list", "The file has no rows under its header.")
 	case len(found.Rows) > MaxRows:

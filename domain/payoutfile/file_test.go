@@ -81,7 +81,7 @@ func TestARowMustFitOnePayout(t *testing.T) {
 func TestAnUnreadableResultIsRefusedWithItsPlace(t *testing.T) {
 	t.Parallel()
 	for result, cause := range map[string]string{
-		"收款账号,金额\n62002222,500.00\n":          "交易状态",
+		"收款账号,金额\n62002222,500.00\n":          "Outcome",
 		"收款账号,金额,状态\n62002222,abc,成功\n":       "Row 2",
 		"收款账号,金额,状态\n6.20002E+18,500.00,成功\n": "dropped its last digits",
 		"收款账号,金额,状态\n":                        "must have from 1",

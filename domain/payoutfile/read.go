@@ -47,15 +47,15 @@ func ResultSchema(layout payout.Layout) table.Schema {
 		return slices.DeleteFunc(append(own, usual...), func(name string) bool { return name == "" })
 	}
 	return table.Schema{
-		{Key: statusColumn, Required: true, Names: names([]string{layout.StatusHeading},
+		{Key: statusColumn, Label: "Outcome", Required: true, Names: names([]string{layout.StatusHeading},
 			"交易状态", "处理结果", "Status", "处理状态", "交易结果", "支付状态", "付款状态", "状态", "结果", "Result", "Payment status", "สถานะ")},
-		{Key: amountColumn, Sum: true, Required: true, Names: names(layout.Headings(payout.FieldAmount),
+		{Key: amountColumn, Label: "Amount", Sum: true, Required: true, Names: names(layout.Headings(payout.FieldAmount),
 			"金额", "Amount", "交易金额", "付款金额", "转账金额", "支付金额", "代发金额", "จำนวนเงิน")},
-		{Key: accountColumn, Names: names(layout.Headings(payout.FieldToAccount),
+		{Key: accountColumn, Label: "Payee’s account", Names: names(layout.Headings(payout.FieldToAccount),
 			"收款账号", "收款人账号", "收款方账号", "收款账户", "对方账号", "账号", "卡号",
 			"Payee account", "Beneficiary account", "To account", "Account number", "Account", "เลขที่บัญชี")},
-		{Key: reasonColumn, Names: []string{"失败原因", "错误信息", "返回信息", "结果说明", "原因", "Reason", "Failure reason", "Error", "Message"}},
-		{Key: dayColumn, Names: []string{"交易日期", "交易时间", "处理日期", "处理时间", "付款日期", "日期", "Date", "Payment date"}},
+		{Key: reasonColumn, Label: "Reason", Names: []string{"失败原因", "错误信息", "返回信息", "结果说明", "原因", "Reason", "Failure reason", "Error", "Message"}},
+		{Key: dayColumn, Label: "Day", Names: []string{"交易日期", "交易时间", "处理日期", "处理时间", "付款日期", "日期", "Date", "Payment date"}},
 	}
 }
 

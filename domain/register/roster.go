@@ -81,11 +81,11 @@ type Known struct {
 
 // RosterSchema is the columns of a roster.
 var RosterSchema = table.Schema{
-	{Key: "number", Identifies: true, Required: true, Names: []string{"罪犯编号", "服刑人员编号", "人员编号", "囚号", "编号", "Prisoner number", "Number", "Account"}},
-	{Key: "name", Identifies: true, Required: true, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Name"}},
-	{Key: "wing", Names: []string{"监区", "所在监区", "队别", "Wing"}},
-	{Key: "grade", Names: []string{"处遇等级", "分级处遇", "分管等级", "处遇", "等级", "Grade"}},
-	{Key: "admitted_on", Names: []string{"入监日期", "收押日期", "入监时间", "Admitted on", "Admitted"}},
+	{Key: "number", Label: "Prisoner number", Identifies: true, Required: true, Names: []string{"罪犯编号", "服刑人员编号", "人员编号", "囚号", "编号", "Prisoner number", "Number", "Account"}},
+	{Key: "name", Label: "Name", Identifies: true, Required: true, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Name"}},
+	{Key: "wing", Label: "Wing", Names: []string{"监区", "所在监区", "队别", "Wing"}},
+	{Key: "grade", Label: "Grade", Names: []string{"处遇等级", "分级处遇", "分管等级", "处遇", "等级", "Grade"}},
+	{Key: "admitted_on", Label: "Admitted on", Names: []string{"入监日期", "收押日期", "入监时间", "Admitted on", "Admitted"}},
 }
 
 // Roster is the rows of a file.

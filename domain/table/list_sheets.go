@@ -3,9 +3,9 @@ package table
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"bursar/domain/fault"
+	"bursar/domain/phrase"
 	"bursar/domain/sheet"
 )
 
@@ -65,11 +65,15 @@ func (l *listReader) errMissing(head *part) *fault.Error {
 	if hidden := l.names.Header(head.Cells).Columns[lacking.Key]; len(hidden) > 0 && slices.Contains(head.hidden, hidden[0]) {
 		return fault.Invalid("missing_column", "The column “{0}” is hidden. Choose it, or another, if it is meant.", head.Cells[hidden[0]])
 	}
-	names := lacking.Names[:min(3, len(lacking.Names))]
 	if chosen := l.options.Columns[lacking.Key]; chosen != "" && chosen != NoColumn {
-		names = []string{chosen}
+		return fault.Invalid("missing_column", "The file has no column headed “{0}”.", chosen)
 	}
-	return fault.Invalid("missing_column", "The file has no column headed “{0}”.", strings.Join(names, "” / “"))
+	return MissingColumn(lacking.Label)
+}
+
+// MissingColumn asks which column holds what the label names.
+func MissingColumn(label phrase.Text) *fault.Error {
+	return fault.Invalid("missing_column", "No column of the file was recognised as “{0}”.", phrase.Say(label))
 }
 
 // checkUnread refuses a sheet that lacks a column but lists other people, since a

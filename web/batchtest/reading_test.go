@@ -29,7 +29,7 @@ func TestAClerkAnswersWhatAWorkbookLeavesOpenAndTheColumnIsRemembered(t *testing
 	clerk.Go("/batches/new?kind=charges").Fill("Title of the batch", "示例扣款").Fill("Control count", "1").Fill("Control total", "12.50").
 		Upload("File", site.File("charges.xlsx", saved.String())).Click("Check the file").
 		Expect("How to read charges.xlsx", "hidden").Accessible().Screenshot("list-question").
-		Fill("Hidden rows", "Leave the hidden rows out").Click("Read the file this way").Expect("no column headed", "Nothing has been taken")
+		Fill("Hidden rows", "Leave the hidden rows out").Click("Read the file this way").Expect("No column of the file", "Nothing has been taken")
 	require.Zero(t, webtest.Value[int](site, `select count(*) from batches`))
 	clerk.Fill("Amount", "本月所得").Click("Read the file this way").
 		Expect("Nothing is posted yet.", "本月所得", "Passed over").Accessible().Screenshot("list-read").

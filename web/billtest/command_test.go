@@ -33,7 +33,7 @@ func TestImportIsWholeAndSafeToRepeat(t *testing.T) {
 		"Row 3: The range 100100–100199 overlaps 101–100100": run(fresh+row(large, "100100-100199", "1.00", 90), "H01"),
 		"is worth 1.00, but the amount is 2.00":              run(fresh+row(number(5), "1-100", "2.00", 90), "H01"),
 		"no holder with the code “H09”":                      run(fresh, "H09"),
-		"no column headed":                                   run("a,b\n1,2\n", "H01"),
+		"No column of the file":                              run("a,b\n1,2\n", "H01"),
 	} {
 		assert.Equal(t, 2, result.Status, says)
 		assert.Contains(t, result.Err, says)

@@ -25,18 +25,18 @@ type Row struct {
 
 // Schema is the columns of an export.
 var Schema = table.Schema{
-	{Key: "number", Identifies: true, Required: true, Names: []string{"票据（包）号", "票据包号", "票据号码", "电子票据号", "票据（包）号码", "电子票据号码", "票据号", "票号", "Bill number"}},
-	{Key: "range", Required: true, Names: []string{"子票区间", "票据区间", "子票据区间", "Range"}},
-	{Key: "amount", Sum: true, Required: true, Names: []string{"票据（包）金额", "票面金额", "票据金额", "金额", "Amount"}},
-	{Key: "issued", Required: true, Names: []string{"出票日期", "出票日", "签发日", "签发日期", "Issued on"}},
-	{Key: "matures", Required: true, Names: []string{"汇票到期日", "到期日", "票面到期日期", "票据到期日", "到期日期", "Matures on"}},
-	{Key: "drawer", Required: true, Names: []string{"出票人全称", "出票人", "出票人名称", "Drawer"}},
-	{Key: "payee", Required: true, Names: []string{"收款人全称", "收款人", "收款人名称", "Payee"}},
-	{Key: "acceptor", Required: true, Names: []string{"承兑人全称", "承兑人", "承兑人名称", "承兑行", "Acceptor"}},
-	{Key: "transfer", Names: []string{"能否转让", "是否可转让", "Transferable"}},
-	{Key: "status", Names: []string{"票据状态", "Status"}},
-	{Key: "circulation", Names: []string{"流通标志", "流通状态", "Circulation"}},
-	{Key: "risk", Names: []string{"风险状态", "票据风险状态", "风险标志", "Risk"}},
+	{Key: "number", Label: "Bill number", Identifies: true, Required: true, Names: []string{"票据（包）号", "票据包号", "票据号码", "电子票据号", "票据（包）号码", "电子票据号码", "票据号", "票号", "Bill number"}},
+	{Key: "range", Label: "Range", Required: true, Names: []string{"子票区间", "票据区间", "子票据区间", "Range"}},
+	{Key: "amount", Label: "Amount", Sum: true, Required: true, Names: []string{"票据（包）金额", "票面金额", "票据金额", "金额", "Amount"}},
+	{Key: "issued", Label: "Issued on", Required: true, Names: []string{"出票日期", "出票日", "签发日", "签发日期", "Issued on"}},
+	{Key: "matures", Label: "Matures on", Required: true, Names: []string{"汇票到期日", "到期日", "票面到期日期", "票据到期日", "到期日期", "Matures on"}},
+	{Key: "drawer", Label: "Drawer", Required: true, Names: []string{"出票人全称", "出票人", "出票人名称", "Drawer"}},
+	{Key: "payee", Label: "Payee", Required: true, Names: []string{"收款人全称", "收款人", "收款人名称", "Payee"}},
+	{Key: "acceptor", Label: "Acceptor", Required: true, Names: []string{"承兑人全称", "承兑人", "承兑人名称", "承兑行", "Acceptor"}},
+	{Key: "transfer", Label: "Can be transferred", Names: []string{"能否转让", "是否可转让", "Transferable"}},
+	{Key: "status", Label: "Status", Names: []string{"票据状态", "Status"}},
+	{Key: "circulation", Label: "Circulation", Names: []string{"流通标志", "流通状态", "Circulation"}},
+	{Key: "risk", Label: "Risk flag", Names: []string{"风险状态", "票据风险状态", "风险标志", "Risk"}},
 }
 
 var (

@@ -31,6 +31,7 @@
 "Month, day, year": "月、日、年"
 "Year, month, day": "年、月、日"
 "The cell is empty.": "单元格为空。"
+"No column of the file was recognised as “{0}”.": "未能在文件中识别出“{0}”列。"
 "The file has no column headed “{0}”.": "文件中没有标题为“{0}”的列。"
 "There are more cells than the header has. A value with a comma in it needs quotation marks around it.": "单元格比表头多。含逗号的内容须加英文双引号。"
 "Two columns are headed “{0}” and hold different values. Remove or rename one.": "有两列的标题都是“{0}”而内容不同，请删除其中一列或修改标题。"
