@@ -57,5 +57,10 @@ func TestReversingBankedMoneyNamesAHouseAccount(t *testing.T) {
 		Submit("Send for review", nil)
 	supervisor.Get(request.URL.Path).Submit("Approve", nil).Expect("Approved")
 	clerk.Get("/").Expect("debt to the pool 25.00")
-	assert.NotContains(t, clerk.Get("/accounts/"+webtest.Zhang+"/holds").Expect("Debt to the pool").Text(), "Release the money")
+	holds := clerk.Get("/accounts/" + webtest.Zhang + "/holds").Expect("Debt to the pool")
+	assert.NotContains(t, holds.Text(), "Release the money")
+
+	request = holds.Follow("Write it off").Submit("Send for review", webtest.Fields{"reason": "He cannot pay"})
+	supervisor.Get(request.URL.Path).Expect("Write off 25.00").Submit("Approve", nil).Expect("Approved")
+	assert.NotContains(t, clerk.Get("/accounts/"+webtest.Zhang+"/holds").Text(), "Debt to the pool")
 }

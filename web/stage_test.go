@@ -56,6 +56,12 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 	discrepancy := "/discrepancies/" + value(`select id::text from discrepancies where closed_at is null order by id limit 1`)
 	keep(clerk.Get(discrepancy+"/attach").Submit("Attach a document", fields{"document": site.File("回单.txt", "示例")}))
 
+	// Taking back money that has been spent leaves a debt.
+	spent := value(`select t.id::text from transactions t join accounts a on a.id = t.to_id
+		where t.kind = 'opening' and a.kind = 'prisoner' and t.amount > a.book and a.frozen = 0 and a.in_transit = 0 order by a.number offset 1 limit 1`)
+	approve(clerk.Get("/transactions/"+spent+"/reverse").Submit("Continue", fields{"reason": "示例", "against": "suspense"}))
+	addresses = append(addresses, "/accounts/"+value(`select number from accounts where kind = 'prisoner' and owed > 0 limit 1`)+"/holds")
+
 	approve(admin.Get("/rules/edit").Submit("Continue", fields{"name": "示例", "businesses": "purchase", "condition": "1 < 2", "message": "示例"}))
 
 	approve(clerk.Get("/accounts/"+leaver+"/settle/release").

@@ -28,6 +28,7 @@ func counter(p *Prison) {
 			})
 		}
 		if daysAgo == 0 {
+			mistype(p)
 			continue
 		}
 		p.atBank(farmsim.Movement{At: p.Ago(daysAgo, 16, 0), Amount: total, Memo: "现金存入"})
@@ -35,4 +36,20 @@ func counter(p *Prison) {
 			return cashdb.Bank(ctx, tx, sheet, cash.Banking{Day: tx.Day, Counted: total, Slip: fmt.Sprintf("JK%04d", visit+1)})
 		})
 	}
+}
+
+// mistype takes 5,000 for 50 from a prisoner under a court order, and voids the receipt.
+func mistype(p *Prison) {
+	var receipt, asked ref.ID
+	p.Do(p.Ago(0, 10, 20), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		taken, err := cashdb.Take(ctx, tx, "mistyped cash", cashdb.Deposit{Account: fined, Amount: 5000 * money.Yuan, Payer: "示例家属", Memo: "会见时存入"})
+		receipt = taken.ID
+		return err
+	})
+	p.Do(p.Ago(0, 10, 22), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		review, err := cashdb.RequestVoid(ctx, tx, "void of mistyped cash", receipt, "实收50元，误录为5000元")
+		asked = review.ID
+		return err
+	})
+	p.approve(p.Ago(0, 10, 25), &asked)
 }
