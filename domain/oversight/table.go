@@ -32,6 +32,7 @@ var Table = []Act{
 	posts(Listed, ledger.KindFreeze, "/accounts/:number/freeze"),
 	posts(Listed, ledger.KindRelease, "/accounts/:number/holds/:id/release").orReviewed("hold_release"),
 	records(Listed, "Change of a hold’s term", []string{"hold.extended"}, "/accounts/:number/holds/:id/extend"),
+	reviewed("debt_write_off", "/accounts/:number/holds/:id/write-off"),
 	reviewed("court_order", "/accounts/:number/court-orders/new"),
 	reviewed("court_order_end", "/court-orders/:id/end"),
 	records(Listed, "Block set or lifted", []string{"account.blocked", "account.unblocked"},
