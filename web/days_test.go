@@ -88,7 +88,7 @@ func TestPapersGiveTheirFiguresInBothLanguages(t *testing.T) {
 	for _, language := range []string{"en", "zh"} {
 		clerk.Get("/language?to=" + language)
 		for name, want := range map[string][]string{
-			"statement?account=" + webtest.Zhang:     {"8,400.00", "肥皂", "17,800.00"},
+			"statement?account=" + webtest.Zhang:     {"9,400.00", "17,809.00", "肥皂", "17,800.00"},
 			"certificate?account=" + webtest.Zhang:   {(first + 1).String(), "9,400.00", "8,409.00", "人民币壹万柒仟捌佰元整"},
 			"voucher?transaction=" + cash.ID.Short(): {"人民币捌仟肆佰零玖元整"},
 			"wings?":                                 {"一监区", "二监区", "19,800.00"},
@@ -119,7 +119,7 @@ func TestPapersExportTextAsTextAndRefuseBadChoices(t *testing.T) {
 	}
 	rows, err := book.GetRows(name)
 	require.NoError(t, err)
-	assert.Contains(t, rows, []string{"Total", "", "", "9,409.00", "9.00"})
+	assert.Contains(t, rows, []string{"Total", "", "", "8,409.00", "9.00"})
 
 	auditor.Get("/transactions/"+cash.ID.String()).Follow("Print the voucher").Expect("Bank, by our books", "Total 8,409.00 8,409.00")
 	auditor.Get("/papers").Follow("Trial balance").Expect("The books balance")

@@ -36,7 +36,8 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 		"file": site.File("期初.csv", "编号,姓名,余额\n9902,李四,5.00\n"),
 	}))
 	keep(clerk.Get("/batches/new").Submit("Check the file", fields{
-		"title": "示例", "count": "1", "total": "900000", "file": site.File("报酬.csv", "编号,金额\n"+prisoner+",900000\n"),
+		"title": "示例", "period": calendar.MustParse(today).AddMonths(-6).String()[:len("2006-01")],
+		"count": "1", "total": "900000", "file": site.File("报酬.csv", "编号,金额\n"+prisoner+",900000\n"),
 	}))
 	addresses = append(addresses, "/batches/"+value(`select id::text from batches where state = 'draft' order by no limit 1`)+"/confirm")
 	issued := calendar.MustParse(today) - 20
@@ -68,7 +69,8 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 		Submit("Continue", fields{"reference": "示例释字第1号", "to_name": "示例", "to_bank": "SCB", "to_account": "9100000001"}))
 	addresses = append(addresses, "/accounts/"+leaver, "/accounts/"+leaver+"/register", "/accounts/"+leaver+"/settlement")
 
-	wing := value(`select max(wing) from accounts`)
+	wing := value(`select max(wing) from accounts where status = 'active' and wing not in (
+		select a.wing from accounts a join transactions t on t.from_id = a.id where t.state in ('created', 'pending'))`)
 	approve(clerk.Get("/moving").Follow("Leave to the old system").Submit("Continue", fields{"wings": wing, "reason": "示例"}))
 	old := "编号,姓名,余额\n" + value(`select number || ',' || name from accounts where status = 'active' and wing = '`+wing+`' order by number limit 1`) + ",1.00\n"
 	keep(clerk.Get("/moving/comparisons/new").Submit("Compare the balances", fields{"day": today, "file": site.File("旧系统.csv", old)}))

@@ -70,12 +70,19 @@ type Statement struct {
 // NewStatement runs the balance through the entries, which are oldest first. An entry
 // that only ends a payout's transit changes nothing of the prisoner's, and has no line.
 func NewStatement(account ledger.Account, period Period, opening ledger.Balances, entries []ledger.ListedEntry) Statement {
+	// First, since an opening file may be loaded after the account's first business.
+	for _, entry := range entries {
+		if broughtForward(entry) {
+			opening = opening.Plus(entry.Balances)
+		}
+	}
 	statement := Statement{Account: account, Period: period, Opening: opening, Closing: opening}
 	for _, entry := range entries {
-		statement.Closing = statement.Closing.Plus(entry.Balances)
 		if broughtForward(entry) {
-			statement.Opening = statement.Opening.Plus(entry.Balances)
-		} else if entry.Book != 0 || entry.Frozen != 0 {
+			continue
+		}
+		statement.Closing = statement.Closing.Plus(entry.Balances)
+		if entry.Book != 0 || entry.Frozen != 0 {
 			statement.Lines = append(statement.Lines, Line{ListedEntry: entry, Balance: statement.Closing.Book})
 		}
 	}
