@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -85,7 +86,7 @@ func (b *Book) takeBackCredit(by, credit *Transaction, account *Account) (taken 
 	taken = b.takeBack(credit, account, by.Amount)
 	for _, hold := range slices.Backward(slices.Clone(account.Holds)) {
 		lacking := by.Amount - taken.Total()
-		if lacking == 0 || hold.Reason.isLedgers() || hold.Reason == HoldReserve || hold.Reason == HoldOpening || !hold.OpenedAt.After(credit.CreatedAt) {
+		if lacking == 0 || !hold.givesWayTo(credit) {
 			continue
 		}
 		freed, err := b.unfreeze(by, account, hold.ID, hold.part(lacking))
@@ -94,7 +95,33 @@ func (b *Book) takeBackCredit(by, credit *Transaction, account *Account) (taken 
 		}
 		taken, unwound = b.takeBack(credit, account, by.Amount), unwound+freed
 	}
+	if by.Kind == KindReversal && taken.Total() < by.Amount && account.InTransit > 0 && b.shared(credit, account) > unwound {
+		return nil, 0, fault.Conflict("share_in_transit",
+			"A court order’s share of this credit may be on its way to the creditor. Cancel the open payouts of {0}, or let them end, first.", account.Title())
+	}
 	return taken, unwound, nil
+}
+
+// givesWayTo reports whether the hold may have the credit's money without having taken a share of it.
+// What a waiting transaction has gathered is still the prisoner's own, so it always gives way.
+func (h Hold) givesWayTo(credit *Transaction) bool {
+	if h.Reason.isLedgers() {
+		return h.Reason == HoldOrder
+	}
+	return h.Reason != HoldReserve && h.Reason != HoldOpening && h.OpenedAt.After(credit.CreatedAt)
+}
+
+// shared is what court orders took of a credit. A payout of it that
+// failed after the reversal would put back into the order money that the prisoner never had.
+func (b *Book) shared(credit *Transaction, account *Account) (total money.Amount) {
+	for _, id := range b.caused[credit.ID] {
+		if caused := b.transactions[id]; caused != nil && caused.Kind == KindFreeze {
+			if hold := account.Hold(caused.HoldMoved()); hold != nil && hold.Reason == HoldJudgment {
+				total += caused.Amount
+			}
+		}
+	}
+	return total
 }
 
 // outOfEndedHolds sends money that comes back to a hold which has ended to the free buckets.

@@ -99,7 +99,7 @@ func TestOnlyWhatHasReallyLeftBecomesADebt(t *testing.T) {
 	b.cash(200)
 	order := b.courtOrder(9000, 50, ledger.TakeLater)
 	mistyped := b.cash(5000)
-	b.must(ledger.Payout{ID: b.id(), Account: zhang, Amount: 1000, Source: ledger.Source{Hold: order}})
+	b.move(b.must(ledger.Payout{ID: b.id(), Account: zhang, Amount: 1000, Source: ledger.Source{Hold: order}}), ledger.BankSubmitted, ledger.Success)
 
 	reversal := b.must(ledger.Reverse{ID: b.id(), Original: mistyped})
 	require.EqualValues(t, 800, reversal.Debt(), "the creditor has 1000, and he had 200")

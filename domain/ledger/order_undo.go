@@ -107,7 +107,14 @@ func (b *Book) undo(u undoing) (Result, error) {
 			t.Got = b.outOfEndedHolds(to, b.giveBack(original, t))
 			unspend(to, original, t.Amount)
 		}
-		if err := cmp.Or(b.settle(t, from, to), b.markUndone(original, t)); err != nil || to == nil {
+		if err := cmp.Or(b.settle(t, from, to), b.markUndone(original, t)); err != nil {
+			return err
+		}
+		// A debt that is owed again is served by the money that has come since.
+		if unwound > 0 {
+			err = b.collect(t, from, Parts{b.free(from, unwound)}, asGivenBack)
+		}
+		if err != nil || to == nil {
 			return err
 		}
 		return b.collect(t, to, t.Got, asGivenBack)

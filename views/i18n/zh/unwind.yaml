@@ -10,3 +10,4 @@
 "{0} has left. What this takes becomes a debt, to be paid in or written off, and what it gives must be paid out.": "{0} 已离监。本次扣回的金额将成为欠款，须缴入或核销；退回的金额须另行支付。"
 "Taken back from court orders, holds and debts": "从法院执行款、冻结和已还欠款中冲回"
 "“{0}” {1} was reversed into suspense: {2}": "“{0}”{1} 已冲正至待认领款：{2}"
+"A court order’s share of this credit may be on its way to the creditor. Cancel the open payouts of {0}, or let them end, first.": "财产性判项从本笔入账中扣取的款项可能正在付给债权人。请先撤销 {0} 未办结的付款，或等其办结。"
