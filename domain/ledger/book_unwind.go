@@ -80,6 +80,7 @@ func (b *Book) unfreeze(by *Transaction, account *Account, id ref.ID, wanted Par
 // what the credit caused and, if that is too little, the holds opened since, which may have frozen
 // this very money. So only what has really left the account can become a debt.
 func (b *Book) takeBackCredit(by, credit *Transaction, account *Account) (taken Parts, unwound money.Amount, err error) {
+	shareAway := account.InTransit > 0 && b.shareHasLeft(credit, account)
 	if unwound, err = b.unwind(by, credit, account); err != nil {
 		return nil, 0, err
 	}
@@ -95,7 +96,7 @@ func (b *Book) takeBackCredit(by, credit *Transaction, account *Account) (taken 
 		}
 		taken, unwound = b.takeBack(credit, account, by.Amount), unwound+freed
 	}
-	if by.Kind == KindReversal && taken.Total() < by.Amount && account.InTransit > 0 && b.shared(credit, account) > unwound {
+	if by.Kind == KindReversal && taken.Total() < by.Amount && shareAway {
 		return nil, 0, fault.Conflict("share_in_transit",
 			"A court order’s share of this credit may be on its way to the creditor. Cancel the open payouts of {0}, or let them end, first.", account.Title())
 	}
@@ -111,17 +112,17 @@ func (h Hold) givesWayTo(credit *Transaction) bool {
 	return h.Reason != HoldReserve && h.Reason != HoldOpening && h.OpenedAt.After(credit.CreatedAt)
 }
 
-// shared is what court orders took of a credit. A payout of it that
-// failed after the reversal would put back into the order money that the prisoner never had.
-func (b *Book) shared(credit *Transaction, account *Account) (total money.Amount) {
-	for _, id := range b.caused[credit.ID] {
-		if caused := b.transactions[id]; caused != nil && caused.Kind == KindFreeze {
-			if hold := account.Hold(caused.HoldMoved()); hold != nil && hold.Reason == HoldJudgment {
-				total += caused.Amount
-			}
+// shareHasLeft reports whether a court order holds less than it took of the credit. A payout of it
+// that failed after the reversal would put back into the order money that the prisoner never had.
+func (b *Book) shareHasLeft(credit *Transaction, account *Account) bool {
+	return slices.ContainsFunc(b.caused[credit.ID], func(id ref.ID) bool {
+		share := b.transactions[id]
+		if share == nil || share.Kind != KindFreeze {
+			return false
 		}
-	}
-	return total
+		hold := account.Hold(share.HoldMoved())
+		return hold != nil && hold.Reason == HoldJudgment && hold.Held() < share.Amount
+	})
 }
 
 // outOfEndedHolds sends money that comes back to a hold which has ended to the free buckets.

@@ -46,3 +46,12 @@ func TestAReversalWaitsForTheShareOnItsWayToTheCreditor(t *testing.T) {
 	b.has(zhang, 0, 0, 0, 0)
 	require.Equal(t, money.Amount(9000), b.account(zhang).Owed)
 }
+
+func TestADebtThatTheCreditPaidDoesNotHideTheShareOnItsWay(t *testing.T) {
+	b := newBooks(t)
+	b.must(ledger.Debit{ID: b.id(), Kind: ledger.KindBankDebit, Account: zhang, Amount: 400, Owe: true})
+	order := b.courtOrder(9000, 30, ledger.TakeLater)
+	wage := b.earn(1000)
+	b.must(ledger.Payout{ID: b.id(), Account: zhang, Amount: 300, Source: ledger.Source{Hold: order}})
+	b.refuses("share_in_transit", ledger.Reverse{ID: b.id(), Original: wage})
+}
