@@ -64,16 +64,5 @@ func RequestWriteOff(ctx context.Context, tx *db.Tx, key string, asked WriteOff)
 }
 
 func lockDebt(ctx context.Context, tx *db.Tx, asked WriteOff) (ledger.Account, ledger.Hold, error) {
-	account, err := LockPrisoner(ctx, tx, asked.Account)
-	if err != nil {
-		return account, ledger.Hold{}, err
-	}
-	if account, err = WithHolds(ctx, tx, account); err != nil {
-		return account, ledger.Hold{}, err
-	}
-	debt := account.Hold(asked.Debt)
-	if debt == nil || debt.Reason != ledger.HoldDebt || !debt.IsOpen() {
-		return account, ledger.Hold{}, fault.Conflict("hold_closed", "This hold is no longer open.")
-	}
-	return account, *debt, nil
+	return lockHold(ctx, tx, asked.Account, asked.Debt, func(h ledger.Hold) bool { return h.Reason == ledger.HoldDebt && h.IsOpen() })
 }

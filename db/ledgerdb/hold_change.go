@@ -8,6 +8,7 @@ import (
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
 )
 
 // Freeze opens a hold. One with no expiry gets the institution's usual term.
@@ -54,4 +55,19 @@ func ReleaseLapsed(ctx context.Context, tx *db.Tx) (int, error) {
 		}
 	}
 	return released, err
+}
+
+// lockHold locks a prisoner's account, and returns it with its hold if that is still of the wanted sort.
+func lockHold(ctx context.Context, tx *db.Tx, prisoner ledger.AccountID, id ref.ID, wanted func(ledger.Hold) bool) (ledger.Account, ledger.Hold, error) {
+	account, err := LockPrisoner(ctx, tx, prisoner)
+	if err == nil {
+		account, err = WithHolds(ctx, tx, account)
+	}
+	if err != nil {
+		return account, ledger.Hold{}, err
+	}
+	if hold := account.Hold(id); hold != nil && wanted(*hold) {
+		return account, *hold, nil
+	}
+	return account, ledger.Hold{}, fault.Conflict("hold_closed", "This hold is no longer open.")
 }

@@ -49,17 +49,7 @@ var UnfreezeReview = reviewdb.Kind[Unfreezing]{
 }
 
 func lockCourtHold(ctx context.Context, tx *db.Tx, asked Unfreezing) (ledger.Account, ledger.Hold, error) {
-	account, err := LockPrisoner(ctx, tx, asked.Account)
-	if err == nil {
-		account, err = WithHolds(ctx, tx, account)
-	}
-	if err != nil {
-		return account, ledger.Hold{}, err
-	}
-	if hold := account.Hold(asked.Hold); hold != nil && hold.Reason.MayBeCourts() {
-		return account, *hold, nil
-	}
-	return account, ledger.Hold{}, fault.Conflict("hold_closed", "This hold is no longer open.")
+	return lockHold(ctx, tx, asked.Account, asked.Hold, func(h ledger.Hold) bool { return h.Reason.MayBeCourts() })
 }
 
 // RequestUnfreezing sends it to review, if it could be posted now.
