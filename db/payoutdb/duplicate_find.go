@@ -68,7 +68,10 @@ func (s search) suspicions(ctx context.Context, p payout.Payout) ([]payout.Suspi
 	if err != nil {
 		return nil, err
 	}
-	var found []payout.Suspicion
+	found, err := s.ofUnknownOutcome(ctx, p)
+	if err != nil {
+		return nil, err
+	}
 	for _, line := range s.debits {
 		if match.MayHavePaid(line, p, oldUntil) {
 			found = append(found, payout.Suspicion{Line: line.ID, Day: line.BookedOn})
@@ -86,6 +89,16 @@ func (s search) suspicions(ctx context.Context, p payout.Payout) ([]payout.Suspi
 	}
 	cleared, err := accepted(ctx, s.tx, p.ID)
 	return payout.Unaccepted(found, cleared), err
+}
+
+// ofUnknownOutcome finds the payouts that this one may have been entered to replace. One that
+// then succeeds is all the more reason, so only its failure lifts the stop.
+func (s search) ofUnknownOutcome(ctx context.Context, p payout.Payout) ([]payout.Suspicion, error) {
+	twins, err := Where(ctx, s.tx, `t.id in (select id from payouts where institution_id = $1 and to_account = $2)
+		and t.from_id = $3 and t.amount = $4 and t.id <> $5 and t.created_at <= $6
+		and (t.state = 'timeout' and t.updated_at <= $6 or $7 and t.state in ('timeout', 'success') and t.updated_at >= $6) order by t.no`,
+		p.Payee.Account, p.From, p.Amount, p.ID, p.CreatedAt, p.Suspect)
+	return db.Map(twins, func(twin payout.Payout) payout.Suspicion { return payout.Suspicion{Unknown: twin.ID, Day: twin.Day} }), err
 }
 
 func (s search) oldUntil(ctx context.Context, id ledger.AccountID) (calendar.Day, error) {

@@ -26,6 +26,28 @@ func (r rig) cancel(id ref.ID) error {
 	return r.try(access.Clerk, func(tx *db.Tx) error { return payoutdb.Cancel(r.t.Context(), tx, id, "no longer wanted") })
 }
 
+func TestAPayoutEnteredAgainWhileTheOutcomeIsUnknownIsNotSent(t *testing.T) {
+	r := start(t, "timeout: 0.2s", "max_compensations: 1", "callbacks: false")
+	r.Farm.Script(sim.Stuck)
+	first := r.payFrom(r.payer, amount/2)
+	require.Equal(t, ledger.Timeout, r.settle(first).State)
+	again := r.payFrom(r.payer, amount/2)
+	require.True(t, r.get(again).Suspect)
+
+	r.Farm.Release()
+	r.Await("the bank to pay", func() bool { return len(r.Farm.Payments()) == 1 })
+	r.Write(access.Clerk, func(tx *db.Tx) error { return farmdb.AskAgain(t.Context(), tx, first) })
+	r.await(first, ledger.Success)
+	r.Write(access.Clerk, func(tx *db.Tx) error {
+		p, err := payoutdb.Lock(t.Context(), tx, again)
+		require.NoError(t, err)
+		return payoutdb.Screen(t.Context(), tx, &p)
+	})
+	assert.True(t, r.get(again).Suspect)
+	require.NoError(t, r.cancel(again))
+	assert.Len(t, r.Farm.Payments(), 1)
+}
+
 func TestATimeoutIsCompensatedThenADeadLetter(t *testing.T) {
 	r := start(t, "timeout: 0.2s", "max_compensations: 3", "callbacks: false")
 	id := r.pay(sim.Stuck)

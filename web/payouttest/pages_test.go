@@ -53,7 +53,12 @@ func TestAClerkEntersFollowsAndCancelsPayouts(t *testing.T) {
 	clerk.Go("/accounts/"+webtest.Zhang).Click("Saved payees").Accessible().Click("Pay this payee").Expect("do not pay again").Accessible().
 		Fill("Amount", "300").Click("Continue").
 		Expect("already has a payout of 300.00 to the same payee").Screenshot("payout-repeat").Click("Enter the payout").
-		ReloadUntil("The payout waits")
+		Expect("its outcome was unknown when this one was entered")
+	again := clerk.Path()
+	r.SignIn(access.Clerk).Get(again).Follow("Ask to send it all the same").
+		Submit("Continue", webtest.Fields{"reason": "另一笔"}).Submit("Send for review", nil)
+	r.SignIn(access.Supervisor).Get(again).Follow("See the request").Submit("Approve", nil).Expect("Approved")
+	clerk.Go(again).ReloadUntil("The payout waits")
 	clerk.Go("/payouts").Expect("600.00", "Waiting for the channel").Accessible().Screenshot("payouts")
 	clerk.Go("/channels").Expect("Device DEVICE-1 is paused").Accessible().Screenshot("channels")
 	assert.NotContains(t, clerk.Text(), "callback address")

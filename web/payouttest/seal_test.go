@@ -62,7 +62,7 @@ func TestAnEditCannotMakeASentPayoutLookUnsent(t *testing.T) {
 	r := load(t, siteFile("backoff: 10ms", "max_compensations: 2"))
 	stop := r.Serve()
 	edits := map[ref.ID]string{}
-	for _, sql := range []string{
+	for at, sql := range []string{
 		`update payout_attempts set standing = 'open', open_sends = 0 where payout_id = $1`,
 		`update payout_attempts set standing = 'void' where payout_id = $1`,
 		`update payout_attempts set number = 7 where payout_id = $1`,
@@ -70,7 +70,7 @@ func TestAnEditCannotMakeASentPayoutLookUnsent(t *testing.T) {
 		`with gone as (delete from payout_attempts where payout_id = $1) update payouts set attempts = 0 where id = $1`,
 	} {
 		r.Farm.Script(sim.UnknownPaid)
-		edits[r.settle(r.payFrom(webtest.Wang, money.Yuan)).ID] = sql
+		edits[r.settle(r.payFrom(webtest.Wang, money.Yuan+money.Amount(at))).ID] = sql
 	}
 	stop()
 	r.MustRun("verify")

@@ -1,4 +1,5 @@
 "The bank may have paid this already: its debit of {0}, line {1}, fits this payout and nothing explains it.": "银行可能已付过此款：{0} 的支出（流水 {1}）与本笔付款相符，且尚无对应记录。"
+"Payout {0} of {1} has the same amount and payee, and its outcome was unknown when this one was entered.": "{1} 的付款 {0} 金额和收款人均相同，且录入本笔时其结果不明。"
 "Payout {0} of {1} has the same amount and payee, and is left to the old system.": "{1} 的付款 {0} 金额和收款人均相同，且已交由旧系统支付。"
 "Did the old system pay this? It may have paid for this account until {0}, and statements do not yet cover that day.": "旧系统是否已付此款？截至 {0}，该账户的付款可能仍由旧系统办理，而对账单尚未覆盖当日。"
 "Stopped. {0}": "已拦截。{0}"
