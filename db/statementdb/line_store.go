@@ -56,7 +56,7 @@ func Store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file int64, 
 	}
 
 	merged := identity.Merge(bank, known, batch)
-	stored.New, err = db.Values[int64](ctx, tx, `select nextval('statement_lines_id_seq') from generate_series(1, $1)`, len(merged.New))
+	stored.New, err = db.Value[[]int64](ctx, tx, `select array(select nextval('statement_lines_id_seq') from generate_series(1, $1))`, len(merged.New))
 	if err != nil {
 		return stored, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"bursar/domain/ledger"
 	"bursar/domain/statement"
@@ -125,7 +126,7 @@ func spell(text string) (s spelling) {
 	for _, letter := range statement.NFKC(text) {
 		if unicode.IsSpace(letter) {
 			spaced = true
-		} else if !unicode.In(letter, unicode.Cc, unicode.Cf) {
+		} else if !unicode.IsControl(letter) && (letter < utf8.RuneSelf || !unicode.Is(unicode.Cf, letter)) {
 			s.letters, s.spaced, spaced = append(s.letters, unicode.ToUpper(letter)), append(s.spaced, spaced), false
 		}
 	}
