@@ -21,7 +21,7 @@ func leaveOutRepeats(ctx context.Context, tx *db.Tx, b batch.Batch, lines []batc
 	}
 	month := cmp.Or(b.Period, tx.Day.MonthStart())
 	others, err := where(ctx, tx, `kind = $2 and id <> $3 and state not in ('draft', 'discarded', 'reversed')
-		and (period = $4 or posted_on is null or posted_on >= $5) order by no`, b.Kind, b.ID, month, min(month, tx.Day-batch.NearDays))
+		and (period = $4 or posted_on is null or posted_on >= $5) order by no`, b.Kind, b.ID, month, min(month, tx.Day.MonthStart(), tx.Day-batch.NearDays))
 	if err != nil {
 		return err
 	}

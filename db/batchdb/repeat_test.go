@@ -124,3 +124,39 @@ func TestChargesRepeatOnlyIfTheAmountOrTheFileDoes(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, 3, o.post(corrected).Good.Count)
 }
+
+func TestACorrectedFileIsKnownThoughOnlyOneOfThemStatesItsMonth(t *testing.T) {
+	o := setup(t)
+	o.fund()
+	month := calendar.Of(time.Now(), time.UTC).MonthStart().AddMonths(1)
+	on := func(day calendar.Day) { o.DB.Clock = func() time.Time { return day.Start(time.UTC) } }
+	stated, unstated := batch.Terms{Kind: batch.Wages, Period: month.AddMonths(-1)}, batch.Terms{Kind: batch.Wages}
+	on(month + 4)
+	o.post(o.upload(stated, "1,,10,\n", 1, "10"))
+	o.post(o.upload(unstated, "2,,20,\n", 1, "20"))
+	on(month + 19)
+	for _, terms := range []batch.Terms{stated, unstated} {
+		require.Equal(t, batch.Sum{Count: 1, Total: amount("30")}, o.upload(terms, "1,,10,\n2,,20,\n3,,30,\n", 3, "60").Good)
+	}
+	on(month.AddMonths(1) + 4)
+	require.Equal(t, 2, o.upload(unstated, "1,,10,\n2,,20,\n", 2, "30").Good.Count)
+}
+
+func TestAcceptingARepeatIsNoWorkOnTheBatch(t *testing.T) {
+	o := setup(t)
+	charges := batch.Terms{Kind: batch.Charges}
+	o.post(o.upload(charges, "1,,10,\n", 1, "10"))
+	b, err := o.confirm(o.upload(charges, "1,,10,\n3,,5,\n", 2, "15"))
+	require.NoError(t, err)
+	require.NoError(t, o.approve(o.submit(b)))
+	require.NoError(t, o.buy("3", "1"))
+	b = o.work(b.ID)
+	require.Equal(t, batch.Draft, b.State)
+
+	b, err = db.Write(t.Context(), o.DB, o.Clerk, func(tx *db.Tx) (batch.Batch, error) {
+		return batchdb.LeaveOut(t.Context(), tx, batchdb.Seen{ID: b.ID, Version: b.Version}, nil, "余额不足")
+	})
+	require.NoError(t, err)
+	o.post(b)
+	require.Equal(t, amount("80"), o.Account("1").Book)
+}

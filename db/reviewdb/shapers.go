@@ -11,12 +11,14 @@ import (
 
 // shapers returns everyone but the actor who had a hand in a request: those whom
 // the proposal names, the maker of an approval that led to it and, for a draft,
-// whoever uploaded or worked on it. Turning a draft down is no work on it.
+// whoever uploaded or worked on it. Deciding on a draft is no work on it,
+// and all that a decision records shares its instant.
 func shapers(ctx context.Context, tx *db.Tx, proposal Proposal, draft bool) (all []string, err error) {
 	if draft {
 		all, err = db.Values[string](ctx, tx, `
-			select actor from audit_records
-			where institution_id = $1 and subject = $2 and action not in ('review.approved', 'review.rejected', 'review.withdrawn')
+			select actor from audit_records e
+			where institution_id = $1 and subject = $2 and not exists (
+				select from reviews r where r.subject = $2 and r.decider = e.actor and r.decided_at = e.at)
 			union select unnest(prepared_by) from list_uploads where institution_id = $1 and subject = $2 and subject <> ''`,
 			tx.Institution(), proposal.Subject)
 	}

@@ -52,10 +52,12 @@ func monthOf(day calendar.Day) string { return day.String()[:len(monthLayout)] }
 // Month is the month that the batch is for: as stated, or else that of its posting.
 func (b Batch) Month(today calendar.Day) string { return monthOf(cmp.Or(b.Period, b.PostedOn, today)) }
 
-// SharesPeriod reports whether the two batches may be for the same month.
+// SharesPeriod reports whether the two batches may be for the same month. Pay often comes in arrears, so
+// one that states none may be for the month of any other that is posted near it or in the same month.
 func (b Batch) SharesPeriod(other Batch, today calendar.Day) bool {
-	apart := cmp.Or(b.PostedOn, today) - cmp.Or(other.PostedOn, today)
-	return b.Month(today) == other.Month(today) || (b.Period == 0 || other.Period == 0) && max(apart, -apart) <= NearDays
+	ours, theirs := cmp.Or(b.PostedOn, today), cmp.Or(other.PostedOn, today)
+	near := ours.MonthStart() == theirs.MonthStart() || max(ours-theirs, theirs-ours) <= NearDays
+	return b.Month(today) == other.Month(today) || (b.Period == 0 || other.Period == 0) && near
 }
 
 // Earlier is another batch of the same kind and period, with those of its lines that
