@@ -48,6 +48,13 @@ func Enter(ctx context.Context, tx *db.Tx, key string, request Request) (court.O
 	if err != nil {
 		return order, review.Review{}, err
 	}
+	earlier, err := where(ctx, tx, `o.account_id = $2 and o.no < $3 and h.reference = $4 order by o.no limit 20`, request.Account, order.No, order.Reference)
+	if err != nil {
+		return order, review.Review{}, err
+	}
+	warnings := db.Map(earlier, func(o court.Order) phrase.Message {
+		return phrase.Say("Court order {0} has the same document number, and has collected {1} of {2}.", o.No, o.Held+o.Paying+o.Paid, o.Total)
+	})
 	asked, err := EntryReview.Request(ctx, tx, tx.DerivedID("court order review", order.ID.String()), reviewdb.Proposal{
 		Subject: ledgerdb.AboutTransaction(order.ID), Amount: order.Total,
 		Content: review.Content{
@@ -58,7 +65,7 @@ func Enter(ctx context.Context, tx *db.Tx, key string, request Request) (court.O
 				phrase.Is("Share of each credit, in percent", order.SharePercent), phrase.Is("Protected balance", order.Floor),
 				phrase.Is("Place in the queue", order.Priority), phrase.Is("Taken from the balance", order.Held),
 			},
-			Warnings: []phrase.Message{phrase.Say("Check the creditor’s account against the court’s document. A rejection gives the prisoner back all that was collected.")},
+			Warnings: append(warnings, phrase.Say("Check the creditor’s account against the court’s document. A rejection gives the prisoner back all that was collected.")),
 			Link:     "/court-orders/" + order.ID.String(),
 		},
 	}, order.ID)

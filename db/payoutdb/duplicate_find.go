@@ -20,7 +20,7 @@ import (
 )
 
 // Suspicions returns, for each payout that Bursar has yet to send, the reasons to think that it has
-// been paid already, but for those that two people have accepted.
+// been paid already or is not covered, but for those that two people have accepted.
 func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[ref.ID][]payout.Suspicion, error) {
 	unsent := slices.DeleteFunc(slices.Clone(payouts), func(p payout.Payout) bool { return !p.Unsent() })
 	if len(unsent) == 0 {
@@ -32,11 +32,16 @@ func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[r
 	if err != nil {
 		return nil, err
 	}
+	payers := db.Map(unsent, func(p payout.Payout) ledger.AccountID { return p.From })
+	debts, err := ledgerdb.Debts(ctx, tx, payers)
+	if err != nil {
+		return nil, err
+	}
 	history, err := paralleldb.History(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	s := search{tx: tx, debits: debits, history: history, covered: map[handover]bool{}}
+	s := search{tx: tx, debits: debits, debts: debts, history: history, covered: map[handover]bool{}}
 	found := map[ref.ID][]payout.Suspicion{}
 	for _, p := range unsent {
 		if found[p.ID], err = s.suspicions(ctx, p); err != nil {
@@ -53,6 +58,7 @@ const unexplained = `(l.status = 'unexplained' or l.status = 'held')`
 type search struct {
 	tx      *db.Tx
 	debits  []statement.Stored
+	debts   map[ledger.AccountID]money.Amount
 	history moving.History
 	covered map[handover]bool
 }
@@ -72,7 +78,11 @@ func (s search) suspicions(ctx context.Context, p payout.Payout) ([]payout.Suspi
 	if err != nil {
 		return nil, err
 	}
-	for _, line := range s.debits {
+	borne, err := s.borne(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range slices.Concat(s.debits, borne) {
 		if match.MayHavePaid(line, p, oldUntil) {
 			found = append(found, payout.Suspicion{Line: line.ID, Day: line.BookedOn})
 		}
@@ -84,11 +94,27 @@ func (s search) suspicions(ctx context.Context, p payout.Payout) ([]payout.Suspi
 		}
 		found = append(found, more...)
 	}
+	// Last, since a payout that has been paid must not be cancelled for the debt.
+	if debt := s.debts[p.From]; debt > 0 && !p.FromHold() {
+		found = append(found, payout.Suspicion{Debt: debt})
+	}
 	if len(found) == 0 {
 		return nil, nil
 	}
 	cleared, err := accepted(ctx, s.tx, p.ID)
 	return payout.Unaccepted(found, cleared), err
+}
+
+// borneDays is how long before a payout was entered a debit that its payer bore may have paid it.
+const borneDays = 31
+
+// borne returns the debits of the payout's amount that were taken from its payer and belong to no payout.
+// A dedicated account's owner bears every such debit at once, so none of them stays unexplained.
+func (s search) borne(ctx context.Context, p payout.Payout) ([]statement.Stored, error) {
+	return statementdb.LinesWhere(ctx, s.tx, `l.id = any(array(
+		select k.line_id from transactions t join line_links k on k.transaction_id = t.id
+		where t.account_id = $2 and t.kind in ('bank_debit', 'sync') and t.state = 'success'))
+		and l.amount = $3 and l.booked_on >= $4 order by l.id`, p.From, -p.Amount, p.Day-borneDays)
 }
 
 // ofUnknownOutcome finds the payouts that this one may have been entered to replace. One that

@@ -16,8 +16,8 @@ import (
 	"bursar/domain/review"
 )
 
-// Screen stops a locked payout that may have been paid already, and lets it go on once nothing
-// suggests that any more. A channel calls it before an attempt first leaves, and sends no Suspect.
+// Screen stops a locked payout that may have been paid already or whose payer is in debt, and lets it
+// go on once neither is so. A channel calls it before an attempt first leaves, and sends no Suspect.
 func Screen(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	found, err := Suspicions(ctx, tx, *p)
 	if err != nil {
@@ -32,7 +32,7 @@ func Screen(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	case suspect && (!p.Suspect || p.Trouble.String() != why.String()):
 		tx.Audit(Subject(p.ID), "payout.suspected", phrase.Say("Stopped. {0}", why))
 	case !suspect && p.Suspect:
-		tx.Audit(Subject(p.ID), "payout.cleared", phrase.Say("No longer stopped as a possible duplicate."))
+		tx.Audit(Subject(p.ID), "payout.cleared", phrase.Say("No longer stopped."))
 	default:
 		return nil
 	}
@@ -40,16 +40,19 @@ func Screen(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	return save(ctx, tx, p)
 }
 
-// ToScreen names the payouts of any institution that are stopped, or that wait with the amount of an
-// unexplained debit. Past the limit of a sweep each gets its turn by chance.
+// ToScreen names the payouts of any institution that are stopped, or that wait beside a debt or with
+// the amount of a debit that no payout has. Past the limit of a sweep each gets its turn by chance.
 func ToScreen(ctx context.Context, tx *db.Tx) ([]Ref, error) {
 	return db.All[Ref](ctx, tx, `
 		select * from (
 			select institution_id, id from payouts where suspect
 			union
 			select t.institution_id, t.id from transactions t join payouts p using (id)
-			where t.state = 'pending' and not p.parallel and exists (
+			where t.state = 'pending' and not p.parallel and (exists (
 				select from statement_lines l where l.bank_account_id = t.bank_account_id and l.amount = -t.amount and `+unexplained+`)
+				or exists (select from transactions d join line_links k on k.transaction_id = d.id join statement_lines l on l.id = k.line_id
+					where d.account_id = t.from_id and d.kind in ('bank_debit', 'sync') and l.amount = -t.amount)
+				or exists (select from holds h where h.account_id = t.from_id and h.open and h.reason = 'debt'))
 		) found order by random() limit $1`, sweepLimit)
 }
 
@@ -84,19 +87,23 @@ func AskToAccept(ctx context.Context, tx *db.Tx, key string, id ref.ID, reason s
 	if len(found[id]) == 0 {
 		return review.Review{}, ErrNotSuspect
 	}
+	doubts := slices.DeleteFunc(slices.Clone(found[id]), func(s payout.Suspicion) bool { return s.Debt > 0 })
+	if len(doubts) == 0 {
+		return review.Review{}, fault.Conflict("payer_in_debt", "{0}", found[id][0].Say())
+	}
 	from, err := ledgerdb.Account(ctx, tx, p.From)
 	if err != nil {
 		return review.Review{}, err
 	}
 	return DuplicateReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
-		Subject: Subject(id), Amount: p.Amount,
+		Subject: Subject(id), Amount: p.Amount, Shapers: []string{p.Maker},
 		Content: review.Content{
 			Title:    phrase.Say("Send {0} to {1}, although it may have been paid already", p.Amount, p.Payee.Name),
 			Facts:    slices.Concat([]phrase.Fact{phrase.Is("Account", from.Title())}, p.Facts(), []phrase.Fact{phrase.Is("Reason", reason)}),
-			Warnings: db.Map(found[id], payout.Suspicion.Say),
+			Warnings: db.Map(doubts, payout.Suspicion.Say),
 			Link:     "/transactions/" + id.String(),
 		},
-	}, Acceptance{Payout: id, Suspicions: found[id], Reason: reason})
+	}, Acceptance{Payout: id, Suspicions: doubts, Reason: reason})
 }
 
 func accept(ctx context.Context, tx *db.Tx, _ review.Review, acceptance Acceptance) error {

@@ -8,9 +8,8 @@ import (
 	"bursar/db"
 	"bursar/db/booktest"
 	"bursar/db/courtdb"
-	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
-	"bursar/db/reviewdb"
+	"bursar/db/reviewdesk"
 	"bursar/db/settlementdb"
 	"bursar/domain/court"
 	"bursar/domain/ledger"
@@ -22,7 +21,7 @@ import (
 )
 
 var (
-	desk     = reviewdb.Desk{settlementdb.Review.Handler(), courtdb.EndReview.Handler(), payoutdb.Review.Handler(), ledgerdb.ReserveReview.Handler()}
+	desk     = reviewdesk.Desk
 	himself  = payout.Payee{Bank: "SCB", Account: "9100000001", Name: "示例1"}
 	creditor = payout.Payee{Bank: "SCB", Account: "9200000001", Name: "示例县人民法院"}
 )

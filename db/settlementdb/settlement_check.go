@@ -40,7 +40,8 @@ func Obstacles(ctx context.Context, tx *db.Tx, account ledger.Account) ([]settle
 	batches, err := db.All[struct {
 		ID    ref.ID
 		Title string
-	}](ctx, tx, `select b.id, b.title from batches b where b.institution_id = $1 and b.state in ('in_review', 'posting', 'reversing')
+	}](ctx, tx, `select b.id, b.title from batches b where b.institution_id = $1 and (b.state in ('in_review', 'posting', 'reversing') or b.id in (
+			select substr(subject, 7)::uuid from reviews where institution_id = $1 and state = 'pending' and kind = 'batch_reversal'))
 		and exists (select from batch_lines l where l.batch_id = b.id and l.account_id = $2 and not l.left_out) order by b.no`, tx.Institution(), account.ID)
 	if err != nil {
 		return nil, err

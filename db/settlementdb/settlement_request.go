@@ -29,9 +29,14 @@ type request struct {
 var Review = reviewdb.Kind[request]{
 	Name: reviewName, Label: "Settlement of an account", Permission: access.Review,
 	Approve: settle,
-	Abandon: func(ctx context.Context, tx *db.Tx, _ review.Review, asked request) error {
+	Abandon: func(ctx context.Context, tx *db.Tx, decided review.Review, asked request) error {
 		account, err := ledgerdb.LockPrisoner(ctx, tx, asked.Account)
 		if err != nil || !asked.Blocked || account.Status != ledger.Blocked || !account.Usable() {
+			return err
+		}
+		anothers, err := db.Value[bool](ctx, tx, `select exists (select from audit_records where subject = $1 and action = 'account.blocked' and at > $2)`,
+			ledgerdb.AboutAccount(asked.Account), decided.MadeAt)
+		if err != nil || anothers {
 			return err
 		}
 		_, err = ledgerdb.PostOne(ctx, tx, ledger.Amend{

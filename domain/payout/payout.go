@@ -22,7 +22,7 @@ type Payout struct {
 	// Parallel means that it was entered while the old system ran its wing. That system
 	// pays it, so it never has an attempt.
 	Parallel bool
-	// Suspect means that it is stopped, since it may have been paid already. Trouble says why.
+	// Suspect means that it is stopped, since it may have been paid already or its payer is in debt. Trouble says why.
 	Suspect bool
 	// Attempts are oldest first. All but the last are Void.
 	Attempts []Attempt
@@ -179,6 +179,8 @@ func (p Payout) Stage() phrase.Text {
 	switch {
 	case p.State.Ended():
 		return p.State.Label()
+	case p.Uncovered():
+		return "Stopped for a debt"
 	case p.Suspect:
 		return "Stopped as a possible duplicate"
 	case !p.Approved:

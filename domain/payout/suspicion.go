@@ -4,14 +4,18 @@ import (
 	"slices"
 
 	"bursar/domain/calendar"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 )
 
-// Suspicion is one reason to think that a payout has been paid already. It stops the
-// payout until it ends, or until two people accept that very one.
+// Suspicion is one reason to think that a payout has been paid already, or is of money that the payer
+// no longer has. It stops the payout until it ends, or until two people accept that very one.
 type Suspicion struct {
-	// Line is an unexplained debit, booked on the Day.
+	// Debt is what the payer has come to owe to the pool. Nobody can accept it.
+	Debt money.Amount `json:"-"`
+	// Line is a debit of the Day that is unexplained, or that the payer has borne.
 	Line int64 `json:"line,omitempty"`
 	// Twin is an equal payout that is left to the old system, entered on the Day.
 	Twin ref.ID `json:"twin,omitzero"`
@@ -21,11 +25,15 @@ type Suspicion struct {
 	Day calendar.Day `json:"day"`
 }
 
+const payerOwes phrase.Text = "Money was taken back after this payout was entered, and the account now owes {0} to the pool."
+
 // Say puts it in a clerk's words.
 func (s Suspicion) Say() phrase.Message {
 	switch {
+	case s.Debt > 0:
+		return phrase.Say(payerOwes, s.Debt)
 	case s.Line != 0:
-		return phrase.Say("The bank may have paid this already: its debit of {0}, line {1}, fits this payout and nothing explains it.", s.Day, s.Line)
+		return phrase.Say("The bank may have paid this already: its debit of {0}, line {1}, fits this payout and belongs to no other.", s.Day, s.Line)
 	case !s.Twin.IsZero():
 		return phrase.Say("Payout {0} of {1} has the same amount and payee, and is left to the old system.", s.Twin.Short(), s.Day)
 	case !s.Unknown.IsZero():
@@ -38,6 +46,14 @@ func (s Suspicion) Say() phrase.Message {
 // Unaccepted returns the suspicions that nobody has accepted.
 func Unaccepted(found, accepted []Suspicion) []Suspicion {
 	return slices.DeleteFunc(slices.Clone(found), func(s Suspicion) bool { return slices.Contains(accepted, s) })
+}
+
+// Uncovered reports whether the payout is stopped for its payer's debt.
+func (p Payout) Uncovered() bool { return p.Suspect && p.Trouble.Text == payerOwes }
+
+// FromHold reports whether it pays money that was frozen for its payee, on which a debt has no claim.
+func (p Payout) FromHold() bool {
+	return slices.ContainsFunc(p.Paid, func(part ledger.Part) bool { return !part.Hold.IsZero() })
 }
 
 // Unsent reports whether Bursar has the payout to send, and the bank cannot have it yet.

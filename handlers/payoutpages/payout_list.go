@@ -96,7 +96,7 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	work.Await(tx.Actor, access.PayOut,
 		ui.Task{What: phrase.Say("Payouts that Bursar could not settle"), Count: troubles.Dead, Amount: troubles.DeadAmount, Href: "/payouts/stuck"})
 	work.Await(tx.Actor, access.PayOut,
-		ui.Task{What: phrase.Say("Payouts stopped as possible duplicates"), Count: troubles.Suspect, Amount: troubles.SuspectAmount, Href: "/payouts/stuck"})
+		ui.Task{What: phrase.Say("Payouts stopped as possible duplicates, or for a debt"), Count: troubles.Suspect, Amount: troubles.SuspectAmount, Href: "/payouts/stuck"})
 	work.Late = append(work.Late, old)
 	return err
 }

@@ -95,7 +95,7 @@ func (c Case) Actions() []ui.Action {
 		{Label: "Verify again", Href: Path(c.ID, "verify"), Post: true, Needs: access.PayOut, Hidden: !c.CanVerify},
 		pull,
 		statementview.MatchRecord(match.KindPayout, c.ID, (sent || c.Suspect) && c.Uncleared != 0 && !c.Tampered),
-		{Label: "Ask to send it all the same", Href: Path(c.ID, "accept"), Needs: access.PayOut, Hidden: !open || !c.Suspect || c.InReview && c.Approved},
+		{Label: "Ask to send it all the same", Href: Path(c.ID, "accept"), Needs: access.PayOut, Hidden: !open || !c.Suspect || c.Uncovered() || c.InReview && c.Approved},
 		{Label: "Ask to stop sending", Href: Path(c.ID, "stop"), Needs: access.PayOut, Hidden: c.InReview || c.Trouble.IsZero() || c.CheckStop() != nil},
 		{Label: "Ask to rule it failed", Href: Path(c.ID, "rule"), Needs: access.PayOut, Hidden: c.InReview || !c.NoRuling.IsZero()},
 		{Label: "Cancel the payout", Href: Path(c.ID, "cancel"), Needs: access.PayOut, Danger: true, Hidden: c.CheckCancel() != nil},
@@ -109,6 +109,8 @@ func (c Case) Advice() phrase.Message {
 		return phrase.Say("Tell a supervisor, and do not enter it again: the bank may have paid.")
 	case c.Tampered:
 		return phrase.Say("Tell a supervisor. It will not be sent.")
+	case c.Uncovered():
+		return phrase.Say("Cancel it, and its money pays the debt. Otherwise it goes on once the debt is paid or written off.")
 	case c.Suspect && !(c.InReview && c.Approved):
 		return phrase.Say("If it has been paid, match it to its debit once a statement shows that. If not, two people can send it all the same.")
 	case c.InReview:

@@ -74,6 +74,7 @@ func (w *world) settle(clerk *caller) {
 		w.bank.farm.Release()
 		w.signOpenTrades()
 		clerk.answerHeld()
+		clerk.cancelUncovered()
 		// Skip the waits between tries, but stay within the day.
 		if time.Since(hurried) > time.Second && jumps < 60 {
 			w.clock.jump(5 * time.Minute)

@@ -58,6 +58,15 @@ func (c *caller) cancelPayout() (accepted bool) {
 	return accepted
 }
 
+// cancelUncovered calls off the payouts that a reversed batch has left stopped for a debt.
+func (c *caller) cancelUncovered() {
+	for _, p := range rows[struct{ ID string }](c.world, `
+		select `+hex("id")+` from transactions t join payouts using (id)
+		where suspect and exists (select from holds where account_id = t.from_id and open and reason = 'debt')`) {
+		c.submit(c.clerk, "/payouts/"+p.ID+"/cancel", form{"reason": "欠款未清"})
+	}
+}
+
 // chasePayout is a clerk who does not know what the bank did, and tries whatever the page of a stuck payout offers.
 func (c *caller) chasePayout() bool {
 	stuck := rows[struct{ ID string }](c.world, `
