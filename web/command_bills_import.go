@@ -16,6 +16,7 @@ import (
 	"bursar/domain/bill/export"
 	"bursar/domain/fault"
 	"bursar/domain/money"
+	"bursar/domain/phrase"
 	"bursar/domain/sheet"
 	"bursar/domain/table"
 )
@@ -67,7 +68,7 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 			if err != nil {
 				return export.Imported{}, err
 			}
-			rows, err := export.Read(data, side, options)
+			rows, err := export.Read(data, options)
 			if err != nil {
 				return export.Imported{}, unreadableList(c.File, err)
 			}
@@ -91,6 +92,7 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 		for _, number := range slices.Sorted(maps.Keys(done.Flags)) {
 			report.Warnings = append(report.Warnings, fmt.Sprintf("Bill %s is now flagged: %s.", number, done.Flags[number].Label()))
 		}
+		report.Warnings = append(report.Warnings, db.Map(done.Reflagged, phrase.Message.String)...)
 		report.Reading = describeReading(table.Survey(data, export.Schema, options))
 		return a.report(report, report.Reading.under(strings.Join(append(text, report.Warnings...), "\n")))
 	})

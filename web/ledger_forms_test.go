@@ -24,6 +24,11 @@ func TestPurchaseByNumberNamesTheBuyerFirst(t *testing.T) {
 	assert.Equal(t, http.StatusForbidden, site.SignIn(access.Auditor).Get("/purchases/new").Status)
 }
 
+func TestTheLedgerHeadsMovementsAsMovements(t *testing.T) {
+	t.Parallel()
+	webtest.Start(t).SignIn(access.Clerk).Get("/accounts/" + webtest.Zhang).In("zh").Expect("个人款变动 劳动报酬变动 冻结变动")
+}
+
 func TestHoldCanWaitForLaterCredits(t *testing.T) {
 	t.Parallel()
 	site := webtest.Start(t)

@@ -33,24 +33,33 @@ var UnflagReview = reviewdb.Kind[unflagging]{
 		if err != nil {
 			return err
 		}
-		if piece.Risk != asked.Risk {
-			return fault.Conflict("flag_changed", "The flag has changed since this was asked for: {0}.", piece.Risk)
+		known, err := billstockdb.Find(ctx, tx, piece.Face.Number)
+		if err != nil {
+			return err
+		}
+		if known.Risk != asked.Risk {
+			return fault.Conflict("flag_changed", "The flag has changed since this was asked for: {0}.", known.Risk)
 		}
 		return billstockdb.Flag(ctx, tx, piece.Face.Number, bill.NoRisk, tx.Now, asked.Reason)
 	},
 }
 
-// AskToUnflag puts the clearing of a bill's risk flag to a supervisor.
+// AskToUnflag puts the clearing of a bill's risk flag to a supervisor. The piece may
+// have left stock: the flag also stops us signing for the bill when it comes back.
 func AskToUnflag(ctx context.Context, tx *db.Tx, id ref.ID, piece bill.Piece, reason string) (review.Review, error) {
-	if piece.Risk == bill.NoRisk {
-		return review.Review{}, fault.Conflict("flag_changed", "The flag has changed since this was asked for: {0}.", piece.Risk)
+	known, err := billstockdb.Find(ctx, tx, piece.Face.Number)
+	if err != nil {
+		return review.Review{}, err
+	}
+	if known.Risk == bill.NoRisk {
+		return review.Review{}, fault.Conflict("flag_changed", "The flag has changed since this was asked for: {0}.", known.Risk)
 	}
 	return UnflagReview.Request(ctx, tx, id, reviewdb.Proposal{
 		Subject: db.About("bill", piece.Face.Number), Amount: piece.Amount(),
 		Content: review.Content{
 			Title: phrase.Say("Clear the risk flag of bill {0}", piece.Face.Number),
-			Facts: append([]phrase.Fact{phrase.Is("Risk flag", piece.Risk), phrase.Is("Reason", reason)}, piece.Face.Facts()...),
+			Facts: append([]phrase.Fact{phrase.Is("Risk flag", known.Risk), phrase.Is("Reason", reason)}, piece.Face.Facts()...),
 			Link:  fmt.Sprint("/bills/", piece.ID),
 		},
-	}, unflagging{Piece: piece.ID, Risk: piece.Risk, Reason: reason})
+	}, unflagging{Piece: piece.ID, Risk: known.Risk, Reason: reason})
 }

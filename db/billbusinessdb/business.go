@@ -21,11 +21,12 @@ func About(id ref.ID) db.Subject { return db.About("bill_business", id) }
 func businesses(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Business, error) {
 	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (b bill.Business, err error) {
 		err = row.Scan(&b.ID, &b.No, &b.Holder, &b.Kind, &b.State, &b.Counterparty, &b.Amount, &b.Terms, &b.Draft,
-			&b.Request, &b.Signs, &b.PaidHow, &b.Withdrawing, &b.ByPortal, &b.Maker, &b.MadeAt)
+			&b.Request, &b.Signs, &b.PaidHow, &b.Withdrawing, &b.ByPortal, &b.Maker, &b.MadeAt, &b.Approver)
 		return b, err
 	}, `
 		select id, no, holder_id, kind, state, counterparty, amount, terms, draft,
-			coalesce(request_id, 0), signs, paid_how, withdrawing, by_portal, maker, made_at
+			coalesce(request_id, 0), signs, paid_how, withdrawing, by_portal, maker, made_at,
+			coalesce((select r.decider from reviews r where r.id = bill_businesses.id and r.state = 'approved'), '')
 		from bill_businesses where institution_id = $1 and `+where, append([]any{tx.Institution()}, args...)...)
 }
 

@@ -52,7 +52,9 @@ func (d deal) describe(ctx context.Context, tx *db.Tx) (review.Content, error) {
 			content.Warnings = append(content.Warnings, d.request.Payment(d.PaidHow))
 			content.Warnings = append(content.Warnings, d.Kind.Early(d.request.Face, billstockdb.Today(tx))...)
 		}
-		return content, nil
+		repeats, err := d.signedBefore(ctx, tx)
+		content.Warnings = append(content.Warnings, repeats...)
+		return content, err
 	}
 	portions, err := d.portions(ctx, tx)
 	for _, portion := range portions {
@@ -61,4 +63,19 @@ func (d deal) describe(ctx context.Context, tx *db.Tx) (review.Content, error) {
 	content.Facts = append(content.Facts, d.Terms.Price(portions)...)
 	content.Warnings = d.Kind.Warnings(portions, billstockdb.Today(tx))
 	return content, err
+}
+
+// signedBefore warns of a signature that may answer one request a second time. A bill can
+// also come back, and only the portal can tell the two apart.
+func (d deal) signedBefore(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
+	r := d.request
+	if !d.Signs || !r.Origin.IsZero() {
+		return nil, nil
+	}
+	earlier, err := requests(ctx, tx, `state = 'signed' and id <> $2 and holder_id = $3 and kind = $4
+		and face->>'number' = $5 and range_start <= $7 and range_end >= $6 order by id desc limit 1`,
+		r.ID, r.Holder, r.Kind, r.Face.Number, r.Range.Start, r.Range.End)
+	return db.Map(earlier, func(e bill.Request) phrase.Message {
+		return phrase.Say("We have already signed request {0}, from {1}, for this range. Check at the portal that this is another.", e.Ref, e.From.Name)
+	}), err
 }

@@ -44,9 +44,22 @@ func putToReview(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	if err != nil {
 		return err
 	}
+	copiers, err := d.copiers(ctx, tx)
+	if err != nil {
+		return err
+	}
 	tx.Audit(About(id), "bill_business.applied", phrase.Say("Entered for {0}, and locked.", d.Amount))
-	_, err = Review.Request(ctx, tx, id, reviewdb.Proposal{Subject: About(id), Amount: d.Amount, Shapers: []string{d.Maker}, Content: content}, made)
+	_, err = Review.Request(ctx, tx, id, reviewdb.Proposal{Subject: About(id), Amount: d.Amount, Shapers: copiers, Content: content}, made)
 	return err
+}
+
+// copiers returns whoever typed in the request that the business answers, with the account that it may pay.
+func (d deal) copiers(ctx context.Context, tx *db.Tx) ([]string, error) {
+	if !d.IsAnswer() || !d.request.Origin.IsZero() {
+		return nil, nil
+	}
+	return db.Values[string](ctx, tx, `select actor from audit_records where institution_id = $1 and subject = $2 and action = 'bill_request.received'`,
+		tx.Institution(), AboutRequest(d.Request))
 }
 
 // abandon ends a business that was never sent, and frees what it had locked.

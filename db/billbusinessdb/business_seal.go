@@ -39,7 +39,7 @@ var errChanged = fault.Conflict("business_changed", "The business is no longer w
 
 func (d deal) particulars() particulars {
 	b, r := d.Business, d.request
-	b.State, b.Withdrawing, b.ByPortal, b.MadeAt = "", false, false, time.Time{}
+	b.State, b.Withdrawing, b.ByPortal, b.MadeAt, b.Approver = "", false, false, time.Time{}, ""
 	return particulars{Business: b, Account: d.holder.Account, Asked: asked{r.Ref, r.Face, r.Range, r.Interest}}
 }
 

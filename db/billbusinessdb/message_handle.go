@@ -87,16 +87,20 @@ func handleRequest(ctx context.Context, tx *db.Tx, m message.Message) error {
 // Record acts on what a member of staff has read at the bank's portal, as if the
 // exchange had sent it. A refusal is theirs to see, so nothing is parked.
 func Record(ctx context.Context, tx *db.Tx, id ref.ID, m message.Message) error {
+	err := billstockdb.Hold(ctx, tx)
+	if err != nil {
+		return err
+	}
 	switch m.Type {
 	case message.Paid:
-		return fault.Invalid("review_needed", "A supervisor must approve that a bill was paid at maturity.")
+		err = fault.Invalid("review_needed", "A supervisor must approve that a bill was paid at maturity.")
 	case message.Request:
-		if err := billstockdb.Hold(ctx, tx); err != nil {
-			return err
-		}
-		if err := checkCopied(ctx, tx, m); err != nil {
-			return err
-		}
+		err = checkCopied(ctx, tx, m)
+	case message.Revoked:
+		err = checkUnanswered(ctx, tx, m)
+	}
+	if err != nil {
+		return err
 	}
 	return record(ctx, tx, id, m)
 }

@@ -11,7 +11,6 @@ import (
 	"bursar/db/billbusinessdb"
 	"bursar/db/billstockdb"
 	"bursar/db/booktest"
-	"bursar/db/reviewdb"
 	"bursar/domain/bill"
 	"bursar/domain/bill/export"
 	"bursar/domain/bill/message"
@@ -152,11 +151,8 @@ func TestAReleaseGoesToThePledgeeAndAnEarlyPresentationIsPointedOut(t *testing.T
 	assert.Equal(t, money.Amount(1000), r.inStock()[0].Usable())
 
 	early := r.apply(application(bill.Present, acceptor, piece, 1000, ""))
-	shown := read(r, func(ctx context.Context, tx *db.Tx) ([]review.Review, error) {
-		return reviewdb.Of(ctx, tx, billbusinessdb.About(early))
-	})
-	require.Len(t, shown[0].Warnings, 1)
-	assert.Contains(t, shown[0].Warnings[0].String(), "89 days early")
+	require.Len(t, r.review(early).Warnings, 1)
+	assert.Contains(t, r.review(early).Warnings[0].String(), "89 days early")
 }
 
 func TestSecurityIsClosedAtMaturityUnderReview(t *testing.T) {

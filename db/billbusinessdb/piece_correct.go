@@ -27,7 +27,10 @@ var CorrectionReview = reviewdb.Kind[bill.Correction]{
 
 func correct(ctx context.Context, tx *db.Tx, _ review.Review, c bill.Correction) error {
 	wrong, right, err := billstockdb.Correct(ctx, tx, c)
-	if err != nil || c.Remove {
+	if err != nil {
+		return err
+	}
+	if err := reviewdb.Void(ctx, tx, phrase.Say(bill.OnRemove.Label()), aboutPiece(wrong.ID)); err != nil || c.Remove {
 		return err
 	}
 	// The voucher of the business that brought the piece in must print the right face.

@@ -79,8 +79,8 @@ func receive(ctx context.Context, tx *db.Tx, r bill.Request) error {
 	return err
 }
 
-// checkCopied refuses a request, copied from the portal, that is dated ahead or is
-// in the inbox already. The portal locks a range for one request at a time.
+// checkCopied refuses a request, copied from the portal, that is dated ahead, has ended or
+// is in the inbox already. The portal locks a range for one request at a time.
 func checkCopied(ctx context.Context, tx *db.Tx, m message.Message) error {
 	r, err := m.AsRequest(0)
 	if err != nil {
@@ -89,12 +89,29 @@ func checkCopied(ctx context.Context, tx *db.Tx, m message.Message) error {
 	if err := r.Face.CheckIssued(billstockdb.Today(tx)); err != nil {
 		return err
 	}
+	first, err := RequestByRef(ctx, tx, r.Ref)
+	if err == nil && first.State != bill.Waiting {
+		return fault.Conflict("request_ended", "Request {0} is already recorded, and has ended: {1}. If it is waiting at the portal, enter it with no reference.", r.Ref, first.State).On("ref")
+	}
+	if err != nil && !errors.Is(err, db.ErrNotFound) {
+		return err
+	}
 	twins, err := requests(ctx, tx, `state = 'waiting' and ref <> $2 and face->>'number' = $3 and range_start <= $5 and range_end >= $4 order by id limit 1`,
 		r.Ref, r.Face.Number, r.Range.Start, r.Range.End)
 	if err != nil || len(twins) == 0 {
 		return err
 	}
 	return fault.Conflict("request_repeated", "Request {0} already awaits our answer for this range. If it is wrong, record it as withdrawn first.", twins[0].Ref).On("range")
+}
+
+// checkUnanswered refuses staff's word that a request was withdrawn while its approved
+// answer is open, since that answer could still be recorded as confirmed.
+func checkUnanswered(ctx context.Context, tx *db.Tx, m message.Message) error {
+	open, err := businesses(ctx, tx, `state = 'underway' and request_id = (select id from bill_requests where institution_id = $1 and ref = $2)`, m.Trade)
+	if err != nil || len(open) == 0 {
+		return err
+	}
+	return fault.Conflict("request_locked", "Our answer to it has been approved. First record what the portal says of business {0}.", open[0].No)
 }
 
 func saveRequest(ctx context.Context, tx *db.Tx, r bill.Request) error {

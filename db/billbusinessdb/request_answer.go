@@ -55,6 +55,9 @@ func (d deal) checkAnswer(ctx context.Context, tx *db.Tx) (bill.Registered, erro
 	if err := cmp.Or(err, d.request.CheckOpen(d.ID)); err != nil || !d.Signs {
 		return known, err
 	}
+	if err := known.Agrees(d.request.Face); err != nil && known.ID != 0 {
+		return known, err
+	}
 	if err := d.request.CheckSignable(known.Risk, billstockdb.Today(tx)); err != nil {
 		return known, err
 	}

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/jackc/pgx/v5"
+
 	"bursar/db"
 	"bursar/domain/bill"
 	"bursar/domain/bill/export"
@@ -61,7 +63,30 @@ func plan(ctx context.Context, tx *db.Tx, rows []export.Row, holder bill.HolderI
 	if err != nil {
 		return export.Preview{}, err
 	}
-	return export.Plan(rows, holder, side, bills, stored)
+	planned, err := export.Plan(rows, holder, side, bills, stored)
+	if err != nil {
+		return planned, err
+	}
+	return planned, checkNotRequested(ctx, tx, rows, planned)
+}
+
+// checkNotRequested refuses a new piece that a waiting request is to bring. Imported
+// and passed on, it would come into stock again with the signature.
+func checkNotRequested(ctx context.Context, tx *db.Tx, rows []export.Row, planned export.Preview) error {
+	waiting, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (r bill.Request, err error) {
+		err = row.Scan(&r.Ref, &r.Holder, &r.Kind, &r.Face, &r.Range.Start, &r.Range.End)
+		return r, err
+	}, `select ref, holder_id, kind, face, range_start, range_end from bill_requests where institution_id = $1 and state = 'waiting' order by id`, tx.Institution())
+	if err != nil {
+		return err
+	}
+	for i, piece := range planned.Pieces {
+		if at := slices.IndexFunc(waiting, piece.ComesBy); at >= 0 && !piece.Known {
+			return fault.Invalid("range_requested", "Request {0} is to bring this range. Finish it under Requests to sign, and then import the file.", waiting[at].Ref).
+				At(rows[i].Place)
+		}
+	}
+	return nil
 }
 
 func facesOf(rows []export.Row) []bill.Face {

@@ -20,7 +20,7 @@ type File struct {
 
 // Plan says what importing the file would do now.
 func (f File) Plan(ctx context.Context, tx *db.Tx) (export.Preview, error) {
-	rows, err := export.Read(f.Data, f.Side, f.Options)
+	rows, err := export.Read(f.Data, f.Options)
 	if err != nil {
 		return export.Preview{}, err
 	}
@@ -55,7 +55,7 @@ func Preview(ctx context.Context, tx *db.Tx, holderCode string, side bill.Side, 
 
 // Import imports the file.
 func (f File) Import(ctx context.Context, tx *db.Tx) (export.Imported, error) {
-	rows, err := export.Read(f.Data, f.Side, f.Options)
+	rows, err := export.Read(f.Data, f.Options)
 	if err != nil {
 		return export.Imported{}, err
 	}

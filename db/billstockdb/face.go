@@ -14,7 +14,7 @@ import (
 const faceColumns = `b.number, b.type, b.drawer, b.payee, b.acceptor, b.issued_on, b.matures_on, b.splittable, b.no_transfer`
 
 func findBills(ctx context.Context, tx *db.Tx, where string, arg any) ([]bill.Registered, error) {
-	return db.All[bill.Registered](ctx, tx, `select b.id, b.risk, `+faceColumns+` from bills b where b.institution_id = $1 and `+where, tx.Institution(), arg)
+	return db.All[bill.Registered](ctx, tx, `select b.id, b.risk, b.risk = 'RS00' and b.risk_at is not null, `+faceColumns+` from bills b where b.institution_id = $1 and `+where, tx.Institution(), arg)
 }
 
 // Faces returns the faces of the bills.
@@ -63,15 +63,25 @@ func registerAll(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Nu
 	}}
 	var batch pgx.Batch
 	table.QueueInsert(&batch, faces, "on conflict do nothing")
+	// Only a review clears a flag, so a bill that was removed comes back with the one that it had.
+	batch.Queue(`
+		update bills b set risk = was.risk, risk_at = was.risk_at
+		from (select distinct on (number) number, risk, risk_at from bills where institution_id = $1 and struck order by number, id desc) was
+		where b.institution_id = $1 and b.number = was.number and b.number = any($2) and not b.struck and b.risk_at is null`,
+		tx.Institution(), numbersOf(faces))
 	if err := tx.Send(ctx, &batch); err != nil {
 		return nil, err
 	}
 	return byNumber(ctx, tx, faces)
 }
 
+func numbersOf(faces []bill.Face) []string {
+	return db.Map(faces, func(f bill.Face) string { return string(f.Number) })
+}
+
 // byNumber returns the stored bills that have the faces' numbers.
 func byNumber(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Number]bill.Registered, error) {
-	found, err := findBills(ctx, tx, `b.number = any($2) and not b.struck`, db.Map(faces, func(f bill.Face) string { return string(f.Number) }))
+	found, err := findBills(ctx, tx, `b.number = any($2) and not b.struck`, numbersOf(faces))
 	bills := make(map[bill.Number]bill.Registered, len(found))
 	for _, b := range found {
 		bills[b.Number] = b

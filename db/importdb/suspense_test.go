@@ -100,6 +100,10 @@ func TestCreditsAreAssignedOnceUnderReview(t *testing.T) {
 	_, err = f.request(zhang, credits[1])
 	assert.Equal(t, "left_suspense", fault.Code(err))
 	assert.Equal(t, "2220.00", f.balance(li))
+	assigned := booktest.Get(f.Books, func(tx *db.Tx) ([]ledger.Transaction, error) {
+		return ledgerdb.TransactionsWhere(t.Context(), tx, `t.approver = $2`, f.Supervisor.Ref)
+	})
+	assert.Equal(t, []string{f.Clerk.Ref, f.Clerk.Ref}, db.Map(assigned, func(t ledger.Transaction) string { return t.Maker }))
 	assert.Equal(t, []string{"900.00"}, f.open(discrepancy.UnidentifiedCredit))
 
 	f.load(plain, "2025-12-05,A4,赵六,10.00,")

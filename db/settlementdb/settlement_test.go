@@ -67,6 +67,16 @@ func TestApprovalIsOfTheFiguresThatWereShown(t *testing.T) {
 	require.Equal(t, ledger.Active, r.Account("1").Status)
 }
 
+func TestASettlementsPostingsNameMakerAndApprover(t *testing.T) {
+	r := setup(t)
+	r.settle(release)
+	paid := booktest.Get(r.Books, func(tx *db.Tx) ([]ledger.Transaction, error) {
+		return ledgerdb.TransactionsWhere(t.Context(), tx, `t.kind = $2`, ledger.KindPayout)
+	})
+	require.Len(t, paid, 1)
+	require.Equal(t, []string{r.Clerk.Ref, r.Supervisor.Ref}, []string{paid[0].Maker, paid[0].Approver})
+}
+
 func TestAFailedPayoutIsPaidAgainAndReadmissionReopens(t *testing.T) {
 	r := setup(t)
 	r.fine("第1号", 300, ledger.HoldTerms{Priority: 1, SharePercent: 10})

@@ -33,6 +33,8 @@ type Business struct {
 	ByPortal     bool      // staff carry it out at the bank's portal, and record the answers
 	Maker        string
 	MadeAt       time.Time
+	// Approver is read from its review.
+	Approver string `json:"-"`
 }
 
 // Terms are the particulars of a business that travel with it.

@@ -1,7 +1,6 @@
 package bill
 
 import (
-	"cmp"
 	"slices"
 
 	"bursar/domain/fault"
@@ -53,7 +52,7 @@ func (c Correction) Replacement(wrong Piece) (Piece, error) {
 		right.Status = Received // it matures again on the right day
 	}
 	right.RefusedOn = wrong.RefusedOn
-	return right, cmp.Or(face.Check(), right.CheckImport(c.Side))
+	return right, face.Check()
 }
 
 // Facts lists whose the piece is, and its face.

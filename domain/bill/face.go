@@ -48,12 +48,14 @@ type Face struct {
 type Registered struct {
 	ID   ID
 	Risk Risk
+	// Cleared means that it had a flag, and has none now.
+	Cleared bool
 	Face
 }
 
 // Piece returns a new piece of the bill, with nothing locked.
 func (b Registered) Piece(holder HolderID, side Side, units Range, state State) Piece {
-	if state.Risk == NoRisk {
+	if b.Risk.Outweighs(state.Risk) {
 		state.Risk = b.Risk
 	}
 	return Piece{Bill: b.ID, Holder: holder, Side: side, Range: units, Available: units.Amount(), State: state, Face: b.Face}

@@ -113,6 +113,11 @@ func (r Request) Effect(holder Holder) Effect {
 	return effect
 }
 
+// ComesBy reports whether signing the request would bring units of the piece into its side of the books.
+func (p Piece) ComesBy(r Request) bool {
+	return r.Face.Number == p.Face.Number && r.Range.Overlaps(p.Range) && r.Kind.Flow().Answer.Gains == p.Side && (p.Side != Payable || r.Holder == p.Holder)
+}
+
 // Permits refuses a piece in stock that the effect could not move.
 func (e Effect) Permits(p Piece) error {
 	if p.Risk != NoRisk {

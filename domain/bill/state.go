@@ -1,6 +1,10 @@
 package bill
 
-import "bursar/domain/phrase"
+import (
+	"slices"
+
+	"bursar/domain/phrase"
+)
 
 // State is where a piece stands. Only State.After changes it.
 type State struct {
@@ -88,6 +92,14 @@ func (r Risk) Label() phrase.Text {
 		NoRisk: "No risk flag", ReportedLost: "Reported lost", PublicNotice: "Under public notice",
 		CourtFreeze: "Frozen by a court", Disputed: "In dispute", Annulled: "Annulled by judgment",
 	}[r]
+}
+
+// byGravity orders the risks, lightest first.
+var byGravity = []Risk{NoRisk, ReportedLost, Disputed, PublicNotice, CourtFreeze, Annulled}
+
+// Outweighs reports whether the risk is graver than the other.
+func (r Risk) Outweighs(other Risk) bool {
+	return slices.Index(byGravity, r) > slices.Index(byGravity, other)
 }
 
 // Stock is our own state of a piece, which the exchange does not know.

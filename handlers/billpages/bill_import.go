@@ -89,6 +89,9 @@ func previewBills(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	if len(plan.Flags) > 0 {
 		above = append(above, ui.Say(ui.Warn, "The file sets a risk flag on {0|bill|bills}.", len(plan.Flags)))
 	}
+	if len(plan.Reflagged) > 0 {
+		above = append(above, ui.Notice{Tone: ui.Bad, Title: plan.Reflagged[0]})
+	}
 	if len(plan.Doubtful) > 0 {
 		above = append(above, ui.Notice{
 			Tone:  ui.Warn,

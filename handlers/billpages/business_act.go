@@ -40,7 +40,9 @@ func paidHowField(paidHow *string) *ui.Field {
 }
 
 func payOwing(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
-	business, err := billbusinessdb.Get(ctx, tx, r.ID("id"))
+	v, err := businessView(ctx, tx, r)
+	business := v.Business
+	amount, interest := v.Standing(v.Trades)
 	var paidHow string
 	return page.Form{
 		Heading: businessHeading("Pay it", business),
@@ -48,7 +50,7 @@ func payOwing(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		Confirm: true, Rehearse: true,
 		Summary: func(summary *ui.Summary) error {
 			summary.Facts = append(summary.Facts, ui.Stated(business.Counterparty.Facts("Applicant"))...)
-			summary.Facts = append(summary.Facts, ui.Money("Amount", business.Amount))
+			summary.Facts = append(summary.Facts, ui.Money("Amount", amount-interest))
 			return nil
 		},
 		Run: func(key string) (page.Done, error) {

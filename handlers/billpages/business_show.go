@@ -34,6 +34,9 @@ func businessView(ctx context.Context, tx *db.Tx, r *page.Request) (v billview.B
 	}
 	v.Owner = holders.ByID(v.Holder)
 	v.Trades, err = billbusinessdb.Trades(ctx, tx, v.ID)
+	if v.Kind == bill.Issue && len(v.Trades) > 0 {
+		v.Draft = v.Trades[0].Face // as it was drawn, or corrected since
+	}
 	return v, err
 }
 

@@ -33,7 +33,11 @@ func showPiece(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.Compone
 	if err != nil {
 		return nil, err
 	}
-	v.Root, v.Portal = bill.Tree(family), link.Portal()
+	known, err := billstockdb.Find(ctx, tx, v.Face.Number)
+	if err != nil {
+		return nil, err
+	}
+	v.Root, v.Portal, v.Flag = bill.Tree(family), link.Portal(), known.Risk
 	if v.Holders, err = billstockdb.ListHolders(ctx, tx); err != nil {
 		return nil, err
 	}

@@ -27,7 +27,8 @@ type PieceView struct {
 	Back       []bill.Endorsement
 	Businesses []bill.Business
 	Changes    []bill.Change
-	Receipt    string // the page of the money collected at maturity, if any was
+	Receipt    string    // the page of the money collected at maturity, if any was
+	Flag       bill.Risk // the bill's, which a piece out of stock does not follow
 	Today      calendar.Day
 	Portal     bool
 }
@@ -45,7 +46,7 @@ func (v PieceView) heading() ui.Heading {
 			Hidden: !inStock || !v.Portal || v.Today < v.Face.MaturesOn,
 		},
 		{Label: "Flag a risk", Href: PiecePath(v.ID, "flag"), Needs: access.HandleBills, Hidden: !inStock},
-		{Label: "Clear the flag", Href: PiecePath(v.ID, "unflag"), Needs: access.HandleBills, Hidden: !inStock || v.Risk == bill.NoRisk},
+		{Label: "Clear the flag", Href: PiecePath(v.ID, "unflag"), Needs: access.HandleBills, Hidden: v.Flag == bill.NoRisk},
 		{Label: "Correct this bill", Href: PiecePath(v.ID, "correct"), Needs: access.HandleBills, Hidden: used},
 		{Label: "Remove this bill", Href: PiecePath(v.ID, "remove"), Needs: access.HandleBills, Hidden: used},
 	}
@@ -110,8 +111,8 @@ func Piece(v PieceView) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if v.Stock == bill.InStock && v.Risk != bill.NoRisk {
-				templ_7745c5c3_Err = ui.Say(ui.Bad, "It has a risk flag ({0}), which stops new business.", v.Risk).Render(ctx, templ_7745c5c3_Buffer)
+			if v.Flag != bill.NoRisk {
+				templ_7745c5c3_Err = ui.Say(ui.Bad, "It has a risk flag ({0}), which stops new business.", v.Flag).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -362,7 +363,7 @@ func face(f bill.Face, r bill.Range) templ.Component {
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Face of the bill")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 123, Col: 78}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 124, Col: 78}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 		if templ_7745c5c3_Err != nil {
@@ -375,7 +376,7 @@ func face(f bill.Face, r bill.Range) templ.Component {
 		var templ_7745c5c3_Var13 string
 		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, f.Type.Label()))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 125, Col: 36}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 126, Col: 36}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 		if templ_7745c5c3_Err != nil {
@@ -388,7 +389,7 @@ func face(f bill.Face, r bill.Range) templ.Component {
 		var templ_7745c5c3_Var14 string
 		templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(f.Number.Spaced())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 126, Col: 39}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 127, Col: 39}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 		if templ_7745c5c3_Err != nil {
@@ -438,7 +439,7 @@ func sum(amount money.Amount) templ.Component {
 		var templ_7745c5c3_Var16 string
 		templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(amount.Capitals())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 135, Col: 58}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 136, Col: 58}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 		if templ_7745c5c3_Err != nil {
@@ -451,7 +452,7 @@ func sum(amount money.Amount) templ.Component {
 		var templ_7745c5c3_Var17 string
 		templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(amount.Grouped())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 136, Col: 30}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/piece.templ`, Line: 137, Col: 30}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 		if templ_7745c5c3_Err != nil {

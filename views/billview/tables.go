@@ -92,12 +92,26 @@ func Businesses(holders bill.Holders) ui.Table[bill.Business] {
 				ui.Code("Business no.", strconv.FormatInt(b.No, 10)).Link(BusinessPath(b.ID)), ui.Time("Entered at", b.MadeAt),
 				ui.Message("Kind of business", b.Title()).Link(BusinessPath(b.ID)), ui.Text("Holder", holders.ByID(b.Holder).Name).If(len(holders) > 1),
 				ui.Text("Other party", b.Counterparty.Name), businessState(b), ui.Money("Amount", b.Amount),
+				ui.Who("Entered by", b.Maker).ExportOnly(), ui.Who("Approved by", b.Approver).ExportOnly(),
 			}
 		},
 	}
 }
 
-func trades(b bill.Business) ui.Table[bill.Trade] {
+// figures are a trade's sums. One that came to nothing has only the amount applied for.
+func (v BusinessView) figures(t bill.Trade) []ui.Fact {
+	done, interest := v.Standing([]bill.Trade{t})
+	all, _ := v.Standing(v.Trades)
+	return []ui.Fact{
+		ui.Money("Amount applied for", t.Range.Amount()).If(all != v.Amount), ui.Money("Amount", done).Total(),
+		ui.Money("Discount interest", interest).Total().If(v.priced()), ui.Money("Proceeds", done-interest).Total().If(v.priced()),
+	}
+}
+
+// priced reports whether interest is paid. None is on a discount that we refuse to sign.
+func (v BusinessView) priced() bool { return v.Kind == bill.Discount && v.Aim() == bill.Signed }
+
+func (v BusinessView) trades() ui.Table[bill.Trade] {
 	return ui.Table[bill.Trade]{Title: "Trades", Columns: func(t bill.Trade) []ui.Fact {
 		bank := ui.Text("Money at the bank", "")
 		switch {
@@ -110,11 +124,9 @@ func trades(b bill.Business) ui.Table[bill.Trade] {
 		if t.Bill != 0 {
 			shown = shown.Link("/bills?side=&stock=&number=" + string(t.Face.Number))
 		}
-		return []ui.Fact{
-			shown, tradeState(t.State).Note(phrase.Literal(t.Reason)), ui.Time("Last update", t.MovedAt), bank.If(b.Kind.Flow().Paid),
-			ui.Money("Amount", t.Range.Amount()).Total(),
-			ui.Money("Discount interest", t.Interest).Total().If(b.Kind == bill.Discount), ui.Money("Proceeds", t.Proceeds()).Total().If(b.Kind == bill.Discount),
-		}
+		return append([]ui.Fact{
+			shown, tradeState(t.State).Note(phrase.Literal(t.Reason)), ui.Time("Last update", t.MovedAt), bank.If(v.Kind.Flow().Paid),
+		}, v.figures(t)...)
 	}}
 }
 

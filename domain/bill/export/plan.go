@@ -18,8 +18,11 @@ type Imported struct {
 	Amount money.Amount // of the new pieces
 	// Doubtful lists the new numbers whose check digit does not fit.
 	Doubtful []bill.Number
-	// Flags are the risk flags that the file has and the books lack. A file never clears one.
+	// Flags are the file's risk flags that are graver than those in the books. A file has
+	// no date, so it never clears or lightens one.
 	Flags map[bill.Number]bill.Risk
+	// Reflagged warns of each of those bills whose flag had been cleared.
+	Reflagged []phrase.Message
 }
 
 // Preview is what an import would do, with each row in the file's order.
@@ -65,14 +68,15 @@ func Plan(rows []Row, holder bill.HolderID, side bill.Side, bills map[bill.Numbe
 			return Preview{}, fault.At(row.Place, err)
 		}
 		piece, others := known.Piece(holder, side, row.Range, row.State), ofBill[known.ID]
-		if risk := row.State.Risk; risk != bill.NoRisk && risk != known.Risk {
-			result.Flags[number] = risk
-		}
+		result.flag(known, row.State.Risk)
 		repeats := listed[place{number, row.Range}] || slices.ContainsFunc(others, piece.Repeats)
 		result.Pieces = append(result.Pieces, Planned{No: i + 1, Piece: piece, Known: repeats})
 		if repeats {
 			result.Known++
 			continue
+		}
+		if err := row.State.CheckImport(side); err != nil {
+			return Preview{}, fault.At(row.Place, err)
 		}
 		if at := slices.IndexFunc(others, piece.Clashes); at >= 0 {
 			return Preview{}, fault.Invalid("range_overlaps", "The range {0} overlaps {1}, which is in stock.", row.Range, others[at].Range).At(row.Place)
@@ -89,6 +93,17 @@ func Plan(rows []Row, holder bill.HolderID, side bill.Side, bills map[bill.Numbe
 		}
 	}
 	return result, nil
+}
+
+func (i *Imported) flag(known bill.Registered, risk bill.Risk) {
+	planned, seen := i.Flags[known.Number]
+	if !risk.Outweighs(cmp.Or(planned, known.Risk)) {
+		return
+	}
+	i.Flags[known.Number] = risk
+	if known.Cleared && !seen {
+		i.Reflagged = append(i.Reflagged, phrase.Say("The flag of bill {0} was cleared earlier. Check that the file is newer than that.", known.Number))
+	}
 }
 
 // Fresh returns the pieces that enter stock.

@@ -1,6 +1,7 @@
 package export_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -41,4 +42,17 @@ func TestPlanSkipsWhatIsKnownAndRefusesWhatClashes(t *testing.T) {
 	flagged.MaturesOn--
 	_, err = plan(flagged)
 	assert.Equal(t, "face_differs", fault.Code(err))
+}
+
+func TestANewPieceMustBeAtRest(t *testing.T) {
+	for says, row := range map[string]string{
+		"middle of a trade":  strings.Replace(first, "可流通", "已锁定", 1),
+		"cannot be in stock": strings.Replace(first, "已收票", "已结清", 1),
+	} {
+		rows, err := read(header + row)
+		require.NoError(t, err)
+		_, err = export.Plan(rows, 1, bill.Receivable, nil, nil)
+		assert.ErrorContains(t, err, "Row 2")
+		assert.ErrorContains(t, err, says)
+	}
 }

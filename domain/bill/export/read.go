@@ -58,10 +58,10 @@ var (
 	}
 )
 
-// Read returns the pieces that a file lists for one side of a holder's books. It
+// Read returns the pieces that a file lists. It
 // refuses the whole file for one row that is inconsistent, or overlaps another.
 // A row that is repeated exactly is returned each time.
-func Read(data []byte, side bill.Side, options table.Options) ([]Row, error) {
+func Read(data []byte, options table.Options) ([]Row, error) {
 	list, err := table.Read(data, Schema, options)
 	if err != nil {
 		return nil, err
@@ -71,14 +71,14 @@ func Read(data []byte, side bill.Side, options table.Options) ([]Row, error) {
 	}
 	rows := make([]Row, len(list.Rows))
 	for i, row := range list.Rows {
-		if rows[i], err = readRow(row, side); err != nil {
+		if rows[i], err = readRow(row); err != nil {
 			return nil, err
 		}
 	}
 	return rows, checkTogether(rows)
 }
 
-func readRow(row table.Row, side bill.Side) (Row, error) {
+func readRow(row table.Row) (Row, error) {
 	read := Row{Place: row.Place()}
 	var err error
 	if read.Face, err = readFace(row); err != nil {
@@ -91,7 +91,7 @@ func readRow(row table.Row, side bill.Side) (Row, error) {
 	if read.Range, read.Face.Splittable, err = readRange(row, amount); err != nil {
 		return read, row.At("range", err)
 	}
-	read.State, err = readState(row, read.Face, side)
+	read.State, err = readState(row, read.Face)
 	return read, err
 }
 
@@ -135,7 +135,7 @@ func readRange(row table.Row, amount money.Amount) (units bill.Range, splittable
 	return units, !stated.IsZero(), err
 }
 
-func readState(row table.Row, face bill.Face, side bill.Side) (bill.State, error) {
+func readState(row table.Row, face bill.Face) (bill.State, error) {
 	status, statusErr := readCode(row, "status", statuses, bill.Received)
 	usual := bill.Negotiable
 	if status == bill.Issued || status == bill.Accepted {
@@ -151,7 +151,7 @@ func readState(row table.Row, face bill.Face, side bill.Side) (bill.State, error
 	}
 	state := bill.Fresh(status, circulation)
 	state.Risk = risk
-	return state, fault.At(row.Place(), state.CheckImport(side))
+	return state, nil
 }
 
 // readCode reads the exchange's code, its name, or the two together.

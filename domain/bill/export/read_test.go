@@ -22,7 +22,7 @@ const (
 )
 
 func read(text string) ([]export.Row, error) {
-	return export.Read([]byte(text), bill.Receivable, table.Options{})
+	return export.Read([]byte(text), table.Options{})
 }
 
 func TestReadsAsPortalsSave(t *testing.T) {
@@ -60,8 +60,6 @@ func TestRefusesWithThePlaceAndTheCause(t *testing.T) {
 		{changed("599920000002220300107000000055", "5999"), "invalid_bill_number", "30 digits"},
 		{changed("201-50200", "50200-201"), "invalid_range", "run upwards"},
 		{changed("2030-07-07", "2030-07-08"), "invalid_bill", "must mature by 2030-07-07"},
-		{changed("可流通", "已锁定"), "invalid_bill", "middle of a trade"},
-		{changed("已收票", "已结清"), "invalid_bill", "cannot be in stock"},
 		{changed("可再转让", "也许"), "invalid_bill", "也许"},
 		{changed("示例银行", ""), "required", "承兑人"},
 		{changed("201-50200", "50200-100199") + first, "range_overlaps", "(Row 3)"},

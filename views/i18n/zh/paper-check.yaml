@@ -1,0 +1,5 @@
+"The flag of bill {0} was cleared earlier. Check that the file is newer than that.": "票据 {0} 的风险标记此前已解除，请确认文件是在解除之后导出的。"
+"Request {0} is to bring this range. Finish it under Requests to sign, and then import the file.": "该区间将由申请 {0} 签收入库。请先在“待签收”中办结，再导入文件。"
+"We have already signed request {0}, from {1}, for this range. Check at the portal that this is another.": "该区间已签收过{1}的申请 {0}，请在网银核实这是另一笔申请。"
+"Request {0} is already recorded, and has ended: {1}. If it is waiting at the portal, enter it with no reference.": "申请 {0} 已登记且已结束：{1}。如网银中仍待签收，请不填申请人参考号，重新登记。"
+"Our answer to it has been approved. First record what the portal says of business {0}.": "对它的应答已获批准，请先登记第 {0} 号业务的网银结果。"
