@@ -176,3 +176,55 @@ func TestSecurityIsClosedAtMaturityUnderReview(t *testing.T) {
 	assert.Empty(t, r.inStock())
 	assert.Len(t, r.expected(), 1)
 }
+
+// passedOn returns a piece of H01 that has been endorsed away, and that business.
+func (r *rig) passedOn() (bill.Piece, ref.ID) {
+	piece := r.hold(1000)
+	endorsed := r.approve(r.apply(application(bill.Endorse, supplier, piece, 1000, "")))
+	r.portalSays(endorsed, message.Signed)
+	return piece, endorsed
+}
+
+// signFor takes a request from the portal into stock.
+func (r *rig) signFor(asked message.Message) ref.ID {
+	require.NoError(r.t, r.fromPortal(asked))
+	signed := r.answer(true)
+	r.portalSays(signed, message.Confirmed)
+	return signed
+}
+
+func TestABillThatCameBackCanBeCorrected(t *testing.T) {
+	t.Parallel()
+	r := newPortal(t)
+	gone, _ := r.passedOn()
+	mistaken := request(bill.Endorse, r.face(), 1, 1000)
+	mistaken.To = second
+	r.signFor(mistaken)
+	correctTo := func(holder bill.HolderID) {
+		r.approve(r.ask(correcting(bill.Correction{Piece: r.inStock()[0].ID, Holder: holder, Side: gone.Side, Face: gone.Face})))
+	}
+	correctTo(r.inStock()[0].Holder)
+	correctTo(gone.Holder)
+	assert.Equal(t, []string{"H01 receivable 1–1000 CS03 TF0301 1000"}, r.shelf())
+
+	other, _ := r.passedOn()
+	_, err := r.tryAsk(correcting(bill.Correction{Piece: r.hold(1000).ID, Holder: other.Holder, Side: other.Side, Face: other.Face}))
+	assert.Equal(t, "bill_known", fault.Code(err), "an import brings nothing back, even by way of a correction")
+}
+
+func TestACorrectedNumberReachesOnlyTheVoucherThatBroughtTheBill(t *testing.T) {
+	t.Parallel()
+	r := newPortal(t)
+	r.openChannel()
+	r.fund(1000)
+	gone, endorsed := r.passedOn()
+	mistyped := request(bill.Discount, gone.Face, 1, 1000)
+	mistyped.Terms, mistyped.Interest = bill.Terms{Rate: 36_000, DiscountOn: today}, 9
+	bought := r.signFor(mistyped)
+	require.False(t, r.trades(bought)[0].Payout.IsZero())
+
+	right := r.face()
+	r.approve(r.ask(correcting(bill.Correction{Piece: r.inStock()[0].ID, Holder: gone.Holder, Side: gone.Side, Face: right})))
+	assert.Equal(t, right.Number, r.trades(bought)[0].Face.Number)
+	assert.Equal(t, gone.Face.Number, r.trades(endorsed)[0].Face.Number)
+}

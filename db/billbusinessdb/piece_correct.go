@@ -34,18 +34,16 @@ func correct(ctx context.Context, tx *db.Tx, _ review.Review, c bill.Correction)
 		return err
 	}
 	// The voucher of the business that brought the piece in must print the right face.
-	brought, err := trades(ctx, tx, `t.bill_id = $2 and t.range_start = $3 and t.range_end = $4 and t.state = 'signed'`, wrong.Bill, wrong.Range.Start, wrong.Range.End)
+	business, err := billstockdb.BroughtBy(ctx, tx, wrong.ID)
+	if err != nil || business.IsZero() || right.Bill == wrong.Bill {
+		return err
+	}
+	brought, err := db.Only(tradeSeals.All(ctx, tx, selectTrades+` and t.business_id = $2`, tx.Institution(), business))
 	if err != nil {
 		return err
 	}
-	for _, trade := range brought {
-		if trade.Bill = right.Bill; trade.Payout.IsZero() && right.Bill != wrong.Bill {
-			if err := saveTrade(ctx, tx, trade, 0); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	brought.Bill = right.Bill
+	return saveTrade(ctx, tx, brought.Trade, 0)
 }
 
 // AskToCorrect puts a correction to a supervisor, if it could be carried out now.

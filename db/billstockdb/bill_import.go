@@ -53,15 +53,21 @@ func enterImported(ctx context.Context, tx *db.Tx, holder bill.Holder, result ex
 
 // plan holds the rows against the stored pieces of the bills.
 func plan(ctx context.Context, tx *db.Tx, rows []export.Row, holder bill.HolderID, side bill.Side, bills map[bill.Number]bill.Registered) (export.Preview, error) {
-	for _, row := range rows {
-		if err := row.Face.CheckIssued(Today(tx)); err != nil {
-			return export.Preview{}, fault.At(row.Place, err)
-		}
-	}
 	stored, err := pieces(ctx, tx, `p.side = $2 and p.bill_id = any($3)`,
 		side, db.Map(rows, func(row export.Row) int64 { return int64(bills[row.Face.Number].ID) }))
 	if err != nil {
 		return export.Preview{}, err
+	}
+	return planAgainst(ctx, tx, rows, holder, side, bills, stored)
+}
+
+func planAgainst(
+	ctx context.Context, tx *db.Tx, rows []export.Row, holder bill.HolderID, side bill.Side, bills map[bill.Number]bill.Registered, stored []bill.Piece,
+) (export.Preview, error) {
+	for _, row := range rows {
+		if err := row.Face.CheckIssued(Today(tx)); err != nil {
+			return export.Preview{}, fault.At(row.Place, err)
+		}
 	}
 	planned, err := export.Plan(rows, holder, side, bills, stored)
 	if err != nil {

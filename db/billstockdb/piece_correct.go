@@ -8,6 +8,7 @@ import (
 	"bursar/domain/bill/export"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
 )
 
 // Correct removes an unused piece, and returns it with the one that has taken its place, if any.
@@ -24,7 +25,11 @@ func Correct(ctx context.Context, tx *db.Tx, c bill.Correction) (wrong, right bi
 	if right, err = c.Replacement(wrong); err != nil {
 		return wrong, right, err
 	}
-	if right.Bill, err = enterCorrected(ctx, tx, right, c.Reason); err != nil || right.Bill == wrong.Bill {
+	cause := bill.Cause{Reason: c.Reason}
+	if cause.Business, err = BroughtBy(ctx, tx, wrong.ID); err != nil {
+		return wrong, right, err
+	}
+	if right.Bill, err = enterCorrected(ctx, tx, right, wrong.ID, cause); err != nil || right.Bill == wrong.Bill {
 		return wrong, right, err
 	}
 	back, err := Back(ctx, tx, wrong.Bill, wrong.Range)
@@ -32,6 +37,11 @@ func Correct(ctx context.Context, tx *db.Tx, c bill.Correction) (wrong, right bi
 		return wrong, right, err
 	}
 	return wrong, right, Endorse(ctx, tx, right.Bill, right.Range, back...)
+}
+
+// BroughtBy returns the business that brought a piece into stock, or the piece that it corrects. An import is none.
+func BroughtBy(ctx context.Context, tx *db.Tx, piece bill.PieceID) (ref.ID, error) {
+	return db.Value[ref.ID](ctx, tx, `select business_id from bill_history where piece_id = $1 order by id limit 1`, piece)
 }
 
 // remove strikes the piece's face too, if no other piece bears it out.
@@ -51,14 +61,21 @@ func remove(ctx context.Context, tx *db.Tx, piece bill.Piece, reason string) err
 	return err
 }
 
-// enterCorrected holds the piece to the rules of an import.
-func enterCorrected(ctx context.Context, tx *db.Tx, piece bill.Piece, reason string) (bill.ID, error) {
+// enterCorrected holds the piece to the rules of an import, except that one which came by a
+// trade may be a range that had left stock before the wrong piece came.
+func enterCorrected(ctx context.Context, tx *db.Tx, piece bill.Piece, wrong bill.PieceID, cause bill.Cause) (bill.ID, error) {
 	known, err := Register(ctx, tx, piece.Face)
 	if err != nil {
 		return 0, err
 	}
+	stored, err := pieces(ctx, tx, `p.side = $2 and p.bill_id = $3 and ($4 or p.stock = 'in'
+		or (select max(id) from bill_history where piece_id = p.id) > (select min(id) from bill_history where piece_id = $5))`,
+		piece.Side, known.ID, cause.Business.IsZero(), wrong)
+	if err != nil {
+		return 0, err
+	}
 	row := export.Row{Place: piece.Name(), Face: piece.Face, Range: piece.Range, State: piece.State}
-	planned, err := plan(ctx, tx, []export.Row{row}, piece.Holder, piece.Side, map[bill.Number]bill.Registered{known.Number: known})
+	planned, err := planAgainst(ctx, tx, []export.Row{row}, piece.Holder, piece.Side, map[bill.Number]bill.Registered{known.Number: known}, stored)
 	if err != nil {
 		return 0, err
 	}
@@ -67,12 +84,12 @@ func enterCorrected(ctx context.Context, tx *db.Tx, piece bill.Piece, reason str
 	}
 	fresh := planned.Fresh()[0]
 	fresh.RefusedOn = piece.RefusedOn
-	if err := Enter(ctx, tx, bill.OnCorrection, bill.Cause{Reason: reason}, fresh); err != nil {
+	if err := Enter(ctx, tx, bill.OnCorrection, cause, fresh); err != nil {
 		return 0, err
 	}
 	tx.Audit(db.About("bill", known.Number), "bill.corrected", phrase.Say("{0}: {1}", piece.Name(), bill.OnCorrection))
 	if risk, flagged := planned.Flags[known.Number]; flagged {
-		return known.ID, Flag(ctx, tx, known.Number, risk, tx.Now, reason)
+		return known.ID, Flag(ctx, tx, known.Number, risk, tx.Now, cause.Reason)
 	}
 	return known.ID, nil
 }
