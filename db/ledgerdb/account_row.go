@@ -71,11 +71,11 @@ var accountTable = accountChanges.With(
 const (
 	selectHolds = `
 		select h.id, h.account_id, h.reason, h.reference, h.authority, h.expires_on, h.priority, h.share_percent, h.floor,
-			h.personal, h.labour, h.wanted, h.opened_at, h.seal
+			h.personal, h.labour, h.wanted, h.unfunded, h.opened_at, h.seal
 		from holds h where `
 	oldestHoldFirst = ` order by h.opened_at, h.id`
 	holdUpsert      = `on conflict (id) do update
-		set personal = excluded.personal, labour = excluded.labour, wanted = excluded.wanted,
+		set personal = excluded.personal, labour = excluded.labour, wanted = excluded.wanted, unfunded = excluded.unfunded,
 			expires_on = excluded.expires_on, seal = excluded.seal`
 )
 
@@ -88,7 +88,7 @@ func scanHold(tx *db.Tx) pgx.RowToFunc[sealedHold] {
 	return func(row pgx.CollectableRow) (h sealedHold, err error) {
 		var sealed []byte
 		err = row.Scan(&h.ID, &h.Account, &h.Reason, &h.Reference, &h.Authority, &h.ExpiresOn, &h.Priority, &h.SharePercent, &h.Floor,
-			&h.Personal, &h.Labour, &h.Wanted, &h.OpenedAt, &sealed)
+			&h.Personal, &h.Labour, &h.Wanted, &h.Unfunded, &h.OpenedAt, &sealed)
 		h.broken = !tx.Keys.Check(h.Content(), sealed)
 		return h, err
 	}
@@ -123,5 +123,6 @@ var holdTable = db.Table[ledger.Hold]{Name: "holds", Columns: []db.Column[ledger
 	db.Int("personal", func(h *ledger.Hold) money.Amount { return h.Personal }),
 	db.Int("labour", func(h *ledger.Hold) money.Amount { return h.Labour }),
 	db.Int("wanted", func(h *ledger.Hold) money.Amount { return h.Wanted }),
+	db.Int("unfunded", func(h *ledger.Hold) money.Amount { return h.Unfunded }),
 	db.Time("opened_at", func(h *ledger.Hold) time.Time { return h.OpenedAt }),
 }}

@@ -25,6 +25,9 @@ func lockBook(ctx context.Context, tx *db.Tx, needs *ledger.Needs) (*ledger.Book
 	if err != nil {
 		return nil, err
 	}
+	if err := l.loadInTransit(ctx); err != nil {
+		return nil, err
+	}
 	// Out of order, since only the holds name them. Cancelling one at this very
 	// moment is a deadlock, which db.Write resolves.
 	if err := l.lockTransactions(ctx, waiting); err != nil {
@@ -69,6 +72,27 @@ func (l *loader) loadCaused(ctx context.Context) error {
 	return err
 }
 
+// loadInTransit loads the payouts that may carry a share of a credit that is to be undone. They
+// are only read, and cannot end without their accounts' locks.
+func (l *loader) loadInTransit(ctx context.Context) error {
+	if len(l.needs.Undoing) == 0 {
+		return nil
+	}
+	var payers []ledger.AccountID
+	for _, account := range l.accounts {
+		if account.InTransit > 0 {
+			payers = append(payers, account.ID)
+		}
+	}
+	if len(payers) == 0 {
+		return nil
+	}
+	away, err := TransactionsWhere(ctx, l.tx, `t.state in ('pending', 'bank_submitted', 'timeout') and t.from_id = any($2) and t.id <> all($3)`,
+		payers, db.IDs(l.needs.Transactions))
+	l.transactions = append(l.transactions, away...)
+	return err
+}
+
 func (l *loader) lockPrisoners(ctx context.Context) (waiting []ref.ID, err error) {
 	var (
 		batch pgx.Batch
@@ -79,8 +103,9 @@ func (l *loader) lockPrisoners(ctx context.Context) (waiting []ref.ID, err error
 	queue(&batch, &l.accounts, scanAccount(l.tx),
 		selectAccounts+`a.id = any($2) and a.kind = 'prisoner' order by a.id for no key update`, l.tx.Institution(), ids)
 	queue(&batch, &holds, scanHold(l.tx),
-		selectHolds+`h.account_id = any($1) and (h.open or h.id = any($2) or h.reason = 'debt' and h.reference = any($3))`+oldestHoldFirst,
-		ids, db.IDs(l.needs.Holds), l.needs.Debts)
+		selectHolds+`h.account_id = any($1) and (h.open or h.id = any($2) or h.reason = 'debt' and h.reference = any($3)
+			or $4 and h.reason = 'judgment')`+oldestHoldFirst,
+		ids, db.IDs(l.needs.Holds), l.needs.Debts, len(l.needs.Undoing) > 0)
 	if err := l.tx.Send(ctx, &batch); err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"bursar/db/reviewdb"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
+	"bursar/domain/phrase"
 	"bursar/domain/review"
 )
 
@@ -79,4 +80,25 @@ func TestTheDebtOfAPrisonerWhoHasLeftIsToldOfAndWrittenOff(t *testing.T) {
 	})
 	require.Zero(t, books.Account("1").Owed)
 	require.Equal(t, -70*money.Yuan, books.House(ledger.Shortfall).Book)
+}
+
+func TestAFailedPaymentOfAReturnedDepositsSharePaysItsDebt(t *testing.T) {
+	t.Parallel()
+	books := booktest.New(t, booktest.Prisoner("1", "0", "0"))
+	prisoner := books.Account("1").ID
+	deposit := books.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindDeposit, Account: prisoner, Amount: 1000 * money.Yuan})
+	// The order has all that it wants, so its hold closes as it pays.
+	order := books.MustPost(ledger.Freeze{
+		ID: booktest.NewID(), Account: prisoner, Amount: 300 * money.Yuan, Terms: ledger.HoldTerms{Reason: ledger.HoldJudgment, Reference: "执21"},
+	})
+	payment := books.MustPost(ledger.Payout{ID: booktest.NewID(), Account: prisoner, Amount: 300 * money.Yuan, Source: ledger.Source{Hold: order.ID}})
+	books.MustPost(ledger.Reverse{ID: booktest.NewID(), Original: deposit.ID, Returned: deposit.Amount})
+	require.Equal(t, -300*money.Yuan, books.House(ledger.Shortfall).Book)
+	require.Empty(t, books.Faults())
+
+	books.MustPost(payment.Move(ledger.Failed, phrase.Literal("账号有误")))
+	require.Zero(t, books.House(ledger.Shortfall).Book)
+	require.Zero(t, books.Account("1").Balances)
+	require.Equal(t, 300*money.Yuan, books.Account("1").Owed)
+	require.Empty(t, books.Faults())
 }

@@ -25,6 +25,7 @@ func (b *Book) unwind(by, credit *Transaction, account *Account) (unwound money.
 			amount, err = b.uncollect(credit, caused, account)
 		} else if hold := account.Hold(caused.HoldMoved()); hold != nil {
 			amount, err = b.unfreeze(by, account, hold.ID, caused.Got[0])
+			b.noteUnfunded(account, hold.ID, caused.Amount-amount)
 		}
 		if err != nil {
 			return 0, err
@@ -80,7 +81,7 @@ func (b *Book) unfreeze(by *Transaction, account *Account, id ref.ID, wanted Par
 // what the credit caused and, if that is too little, the holds opened since, which may have frozen
 // this very money. So only what has really left the account can become a debt.
 func (b *Book) takeBackCredit(by, credit *Transaction, account *Account) (taken Parts, unwound money.Amount, err error) {
-	shareAway := account.InTransit > 0 && b.shareHasLeft(credit, account)
+	unfunded := account.unfunded()
 	if unwound, err = b.unwind(by, credit, account); err != nil {
 		return nil, 0, err
 	}
@@ -96,7 +97,13 @@ func (b *Book) takeBackCredit(by, credit *Transaction, account *Account) (taken 
 		}
 		taken, unwound = b.takeBack(credit, account, by.Amount), unwound+freed
 	}
-	if by.Kind == KindReversal && taken.Total() < by.Amount && shareAway {
+	for _, hold := range slices.Backward(account.Holds) {
+		if hold.givesWayTo(credit) {
+			b.noteUnfunded(account, hold.ID, by.Amount-taken.Total()-(account.unfunded()-unfunded))
+		}
+	}
+	// The payout may still be stopped. A bank's return cannot wait for that.
+	if by.Kind == KindReversal && taken.Total() < by.Amount && account.unfunded() > unfunded {
 		return nil, 0, fault.Conflict("share_in_transit",
 			"A court order’s share of this credit may be on its way to the creditor. Cancel the open payouts of {0}, or let them end, first.", account.Title())
 	}
@@ -110,19 +117,6 @@ func (h Hold) givesWayTo(credit *Transaction) bool {
 		return h.Reason == HoldOrder
 	}
 	return h.Reason != HoldReserve && h.Reason != HoldOpening && h.OpenedAt.After(credit.CreatedAt)
-}
-
-// shareHasLeft reports whether a court order holds less than it took of the credit. A payout of it
-// that failed after the reversal would put back into the order money that the prisoner never had.
-func (b *Book) shareHasLeft(credit *Transaction, account *Account) bool {
-	return slices.ContainsFunc(b.caused[credit.ID], func(id ref.ID) bool {
-		share := b.transactions[id]
-		if share == nil || share.Kind != KindFreeze {
-			return false
-		}
-		hold := account.Hold(share.HoldMoved())
-		return hold != nil && hold.Reason == HoldJudgment && hold.Held() < share.Amount
-	})
 }
 
 // outOfEndedHolds sends money that comes back to a hold which has ended to the free buckets.

@@ -2,6 +2,7 @@ package ledger_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -54,4 +55,46 @@ func TestADebtThatTheCreditPaidDoesNotHideTheShareOnItsWay(t *testing.T) {
 	wage := b.earn(1000)
 	b.must(ledger.Payout{ID: b.id(), Account: zhang, Amount: 300, Source: ledger.Source{Hold: order}})
 	b.refuses("share_in_transit", ledger.Reverse{ID: b.id(), Original: wage})
+}
+
+func TestAShareInTransitFollowsItsReturnedCreditOnceThePayoutFails(t *testing.T) {
+	for name, c := range map[string]struct {
+		own, share        money.Amount
+		openedSince       bool
+		ends              ledger.State
+		free, debt, wants money.Amount
+	}{
+		"it pays the debt":           {share: 300, ends: ledger.Failed, wants: 9000},
+		"own money bore it":          {own: 500, share: 300, ends: ledger.Failed, free: 500, wants: 9000},
+		"own money bore some":        {own: 100, share: 300, ends: ledger.Failed, free: 100, wants: 9000},
+		"part of it had stayed":      {share: 120, ends: ledger.Failed, wants: 9000},
+		"the order was opened since": {openedSince: true, share: 1000, ends: ledger.Failed, wants: 9000},
+		"it reaches the creditor":    {share: 300, ends: ledger.Success, debt: 300, wants: 8700},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBooks(t)
+			if c.own > 0 {
+				b.credit(zhang, c.own, 0)
+			}
+			var order ref.ID
+			if !c.openedSince {
+				order = b.courtOrder(9000, 30, ledger.TakeLater)
+			}
+			deposit := b.credit(zhang, 1000, 0)
+			if c.openedSince {
+				b.Terms.Now = b.Terms.Now.Add(time.Hour)
+				order = b.courtOrder(9000, 30, ledger.TakeAndWait)
+			}
+			payment := b.must(ledger.Payout{ID: b.id(), Account: zhang, Amount: c.share, Source: ledger.Source{Hold: order}})
+			b.must(ledger.Reverse{ID: b.id(), Original: deposit.ID, Returned: 1000})
+			b.move(payment, ledger.BankSubmitted, c.ends)
+
+			b.has(zhang, c.free, 0, 0, 0)
+			account := b.account(zhang)
+			require.Equal(t, -c.debt, b.account(shortfall).Book)
+			require.Equal(t, c.wants+c.debt, account.Owed)
+			require.Equal(t, c.wants, account.Hold(order).Wanted)
+			require.Zero(t, account.Hold(order).Unfunded)
+		})
+	}
 }

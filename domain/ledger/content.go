@@ -18,7 +18,11 @@ func (b BankAccount) Content() seal.Content {
 
 // Content is what the hold's seal covers.
 func (h Hold) Content() seal.Content {
-	return seal.Of("hold/1").ID(h.ID).Int(int64(h.Account)).
+	purpose := seal.Of("hold/1")
+	if h.Unfunded != 0 {
+		purpose = seal.Of("hold/2").Int(int64(h.Unfunded))
+	}
+	return purpose.ID(h.ID).Int(int64(h.Account)).
 		Text(string(h.Reason)).Text(h.Reference).Text(h.Authority).Int(int64(h.ExpiresOn)).
 		Int(int64(h.Priority)).Int(int64(h.SharePercent)).Int(int64(h.Floor)).
 		Int(int64(h.Personal)).Int(int64(h.Labour)).Int(int64(h.Wanted)).Int(h.OpenedAt.UnixMicro())

@@ -85,7 +85,10 @@ type Hold struct {
 	Personal money.Amount
 	Labour   money.Amount
 	// Wanted is what it has yet to gather from later credits.
-	Wanted   money.Amount
+	Wanted money.Amount
+	// Unfunded is what it has in transit of credits that have since been taken back. The
+	// prisoner has borne that, so it is the prisoner's if it comes back.
+	Unfunded money.Amount
 	OpenedAt time.Time
 }
 

@@ -7,7 +7,8 @@ import "bursar/domain/ref"
 type Needs struct {
 	// Transactions exist and may be changed, and Making may exist from an earlier try.
 	Transactions, Making []ref.ID
-	// Undoing are credits whose shares and collections must be loaded too.
+	// Undoing are credits whose shares and collections must be loaded too, with the court
+	// orders of their accounts and the payouts in transit.
 	Undoing []ref.ID
 	// Debts are the references of debts that are needed even if they are paid off.
 	Debts    []string

@@ -9,7 +9,7 @@ import (
 
 // Move takes a payout to its next state, or fails a transaction that waits for
 // funds. Success ends the transit, and failure gives the money back to the very
-// buckets or hold that paid.
+// buckets or hold that paid, but for a share of a credit that has been taken back since.
 //
 // The first writer wins. A later one that wants the same gets its result, one
 // that wants the opposite outcome is refused as "contradiction", and any other
@@ -59,6 +59,7 @@ func (b *Book) moveInTransit(t *Transaction, payer *Account, o Move) error {
 	}
 	if o.To == Success {
 		b.enter(t, payer, leg{transit: -t.Amount, bank: -t.Amount})
+		payer.forgetUnfunded(t.Paid)
 	}
 	if o.To != Failed {
 		return nil
@@ -69,6 +70,10 @@ func (b *Book) moveInTransit(t *Transaction, payer *Account, o Move) error {
 	t.Uncleared = 0
 	back := b.outOfEndedHolds(payer, t.Paid)
 	b.enter(t, payer, leg{book: t.Amount, transit: -t.Amount, parts: back})
+	back, err := b.freeUnfunded(t, payer, back)
+	if err != nil {
+		return err
+	}
 	return b.collect(t, payer, back, asGivenBack)
 }
 
