@@ -17,11 +17,8 @@ import (
 	"bursar/domain/review"
 )
 
-const (
-	aboutRestore db.Subject = "restore"
-	// The reviewer sees those with the largest differences.
-	bankAccountsShown = 20
-)
+// The reviewer sees those with the largest differences.
+const bankAccountsShown = 20
 
 // holdUntilAccepted marks as behind each institution that has not accepted a
 // restore since the checkpoint, and reports whether all have.
@@ -29,7 +26,7 @@ func holdUntilAccepted(ctx context.Context, d *db.DB, institutions []institution
 	all := true
 	for _, institution := range institutions {
 		err := d.Write(ctx, access.System(institution.ID), func(tx *db.Tx) error {
-			reviews, err := reviewdb.Of(ctx, tx, aboutRestore)
+			reviews, err := reviewdb.Of(ctx, tx, institutiondb.AboutRestore)
 			accepted := slices.ContainsFunc(reviews, func(r review.Review) bool {
 				return r.State == review.Approved && !r.Broken && r.DecidedAt.After(ahead.At)
 			})
@@ -37,7 +34,7 @@ func holdUntilAccepted(ctx context.Context, d *db.DB, institutions []institution
 			if err != nil || accepted || tx.Behind {
 				return err
 			}
-			tx.Audit(aboutRestore, "restore.found", phrase.Say("The database is older than checkpoint {0}. Payouts are held.", ahead.No))
+			tx.Audit(institutiondb.AboutRestore, "restore.found", phrase.Say("The database is older than checkpoint {0}. Payouts are held.", ahead.No))
 			return institutiondb.SetBehind(ctx, tx, true)
 		})
 		if err != nil {
@@ -75,7 +72,7 @@ func RequestAcceptance(ctx context.Context, tx *db.Tx, key, reason string) (revi
 	if err != nil {
 		return review.Review{}, err
 	}
-	return RestoreReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: aboutRestore, Content: review.Content{
+	return RestoreReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: institutiondb.AboutRestore, Content: review.Content{
 		Title: phrase.Say("Accept the restored database and let payouts go on"), Link: "/evidence",
 		Facts: append([]phrase.Fact{phrase.Is("Reason", reason)}, facts...),
 		Warnings: []phrase.Message{phrase.Say(

@@ -8,6 +8,8 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
+	"bursar/domain/fault"
+	"bursar/domain/payout"
 	"bursar/domain/payoutfile"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -31,6 +33,11 @@ func Download(ctx context.Context, tx *db.Tx, id ref.ID) (payoutfile.Download, e
 	if err := tx.Settings.Pauses.CheckSending(bank.Channel); err != nil {
 		return payoutfile.Download{}, err
 	}
+	if !file.NextIsCopy() {
+		if file, err = makeOriginal(ctx, tx, file); err != nil {
+			return payoutfile.Download{}, err
+		}
+	}
 	next, err := file.Next()
 	if err != nil {
 		return next, err
@@ -46,6 +53,33 @@ func Download(ctx context.Context, tx *db.Tx, id ref.ID) (payoutfile.Download, e
 		tx.Audit(About(id), "payout_file.downloaded", phrase.Say("Downloaded the original, {0}, with SHA-256 {1}.", next.Name, digest))
 	}
 	file.Downloads++
-	_, err = tx.Exec(ctx, `update payout_files set downloads = $2, seal = $3 where id = $1`, id, file.Downloads, tx.Keys.Seal(content(file, layout)))
+	_, err = tx.Exec(ctx, `update payout_files set downloads = $2, count = $3, total = $4, seal = $5 where id = $1`,
+		id, file.Downloads, file.Count, file.Total, tx.Keys.Seal(content(file, layout)))
 	return next, err
+}
+
+// makeOriginal takes the payouts that have ended out of a file that is about to leave, and
+// refuses one with a payout that may have been paid since the export.
+func makeOriginal(ctx context.Context, tx *db.Tx, file payoutfile.File) (payoutfile.File, error) {
+	file, ended := file.Original()
+	suspicions, err := payoutdb.Suspicions(ctx, tx, db.Map(file.Lines, func(line payoutfile.Line) payout.Payout { return line.Payout })...)
+	if err != nil {
+		return file, err
+	}
+	for _, line := range file.Lines {
+		if found := suspicions[line.ID]; len(found) > 0 {
+			return file, fault.Conflict("payout_suspect",
+				"The file cannot be downloaded yet, because of payout {0}. {1} Open that payout, and match it to its debit or ask to send it all the same.",
+				line.ID.Short(), found[0].Say())
+		}
+	}
+	for _, line := range ended {
+		why := phrase.Say("Payout {0} is left out of the file {1}, since it was “{2}” before anyone downloaded it.", line.ID.Short(), file.Number(), line.State)
+		tx.Audit(About(file.ID), "payout_file.left_out", why)
+		tx.Audit(payoutdb.Subject(line.ID), "payout.left_out", why)
+		if _, err := tx.Exec(ctx, `delete from payout_file_lines where payout_id = $1`, line.ID); err != nil {
+			return file, err
+		}
+	}
+	return file, nil
 }

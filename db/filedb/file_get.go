@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"bursar/db"
+	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/domain/calendar"
@@ -75,6 +76,13 @@ func Get(ctx context.Context, tx *db.Tx, id ref.ID) (file payoutfile.File, err e
 	if file.Lines, err = linesOf(ctx, tx, id); err != nil {
 		return file, err
 	}
+	if file.Downloads == 0 {
+		file.Restored, err = db.Value[bool](ctx, tx,
+			`select exists (select from audit_records where subject = $1 and at >= $2)`, institutiondb.AboutRestore, file.ExportedAt)
+		if err != nil {
+			return file, err
+		}
+	}
 	file.Broken = json.Unmarshal([]byte(layout), &file.Layout) != nil || !tx.Keys.Check(content(file, layout), sealed) ||
 		slices.ContainsFunc(file.Lines, func(line payoutfile.Line) bool { return line.Tampered })
 	return file, nil
@@ -86,7 +94,7 @@ func linesOf(ctx context.Context, tx *db.Tx, file ref.ID) ([]payoutfile.Line, er
 		Position       int
 	}
 	rows, err := db.All[row](ctx, tx, `
-		select l.payout_id, r.id, l.position
+		select l.payout_id, r.id, row_number() over (order by l.position)
 		from payout_file_lines l left join reviews r on r.id = l.review_id and r.state = 'pending'
 		where l.file_id = $1 order by l.position`, file)
 	if err != nil {

@@ -2,6 +2,7 @@ package payoutdb
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -22,9 +23,9 @@ import (
 // Suspicions returns, for each payout that Bursar has yet to send, the reasons to think that it has
 // been paid already or is not covered, but for those that two people have accepted.
 func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[ref.ID][]payout.Suspicion, error) {
-	unsent := slices.DeleteFunc(slices.Clone(payouts), func(p payout.Payout) bool { return !p.Unsent() })
-	if len(unsent) == 0 {
-		return map[ref.ID][]payout.Suspicion{}, nil
+	unsent, err := stillHere(ctx, tx, payouts)
+	if err != nil || len(unsent) == 0 {
+		return nil, err
 	}
 	debits, err := statementdb.LinesWhere(ctx, tx, `l.bank_account_id = any($2) and l.amount = any($3) and `+unexplained+` order by l.id`,
 		db.Map(unsent, func(p payout.Payout) ledger.BankAccountID { return p.BankAccount }),
@@ -49,6 +50,26 @@ func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[r
 		}
 	}
 	return found, nil
+}
+
+// undownloaded names the payouts in files that nobody has downloaded.
+const undownloaded = `select l.payout_id from payout_files f join payout_file_lines l on l.file_id = f.id where f.downloads = 0`
+
+// stillHere returns the open payouts that the bank cannot have yet.
+func stillHere(ctx context.Context, tx *db.Tx, payouts []payout.Payout) (here []payout.Payout, _ error) {
+	sent := map[ref.ID]payout.Payout{}
+	for _, p := range payouts {
+		if p.Unsent() {
+			here = append(here, p)
+		} else if p.State.InTransit() {
+			sent[p.ID] = p
+		}
+	}
+	if len(sent) == 0 {
+		return here, nil
+	}
+	ids, err := db.Values[ref.ID](ctx, tx, undownloaded+` and l.payout_id = any($1)`, db.IDs(slices.Collect(maps.Keys(sent))))
+	return append(here, db.Map(ids, func(id ref.ID) payout.Payout { return sent[id] })...), err
 }
 
 // unexplained is the condition on a line l. One that is held may yet prove to be a movement of its own.
@@ -94,8 +115,8 @@ func (s search) suspicions(ctx context.Context, p payout.Payout) ([]payout.Suspi
 		}
 		found = append(found, more...)
 	}
-	// Last, since a payout that has been paid must not be cancelled for the debt.
-	if debt := s.debts[p.From]; debt > 0 && !p.FromHold() {
+	// Last, since a payout that has been paid must not be cancelled for the debt. An exported one cannot be.
+	if debt := s.debts[p.From]; debt > 0 && !p.FromHold() && p.Unsent() {
 		found = append(found, payout.Suspicion{Debt: debt})
 	}
 	if len(found) == 0 {

@@ -46,6 +46,8 @@ type File struct {
 	Lines  []Line
 	// Broken means that a seal does not fit, of the batch or of one of its payouts.
 	Broken bool
+	// Restored means that the database has been restored since the export, and so may have forgotten a download.
+	Restored bool
 }
 
 // Line is one payout of a file.

@@ -119,3 +119,20 @@ func TestTheFileFollowsItsLayout(t *testing.T) {
 	file.Lines[0].State = ledger.Failed
 	require.True(t, strings.HasPrefix(text(), "副本"), "a payout that was given back never leaves in an original")
 }
+
+func TestAnOriginalLeavesOutWhatHasEndedUnlessADownloadMayBeForgotten(t *testing.T) {
+	line := func(state ledger.State, amount money.Amount) Line {
+		return Line{Payout: payout.Payout{Transaction: ledger.Transaction{State: state, Amount: amount}}}
+	}
+	file := File{
+		Layout: payout.Layout{Format: export.CSV, Columns: []payout.Column{{Field: payout.FieldLine}, {Field: payout.FieldAmount}}},
+		Lines:  []Line{line(ledger.Success, 100), line(ledger.Timeout, 200)},
+	}
+	next, err := file.Next()
+	require.NoError(t, err)
+	require.Equal(t, "1,2.00\r\n", string(next.Data))
+	require.Contains(t, next.Name, "_1_2.00.csv")
+
+	file.Restored = true
+	require.True(t, file.NextIsCopy())
+}

@@ -28,10 +28,28 @@ type Download struct {
 	Copy   bool
 }
 
-// NextIsCopy reports whether the next download is marked as a copy. Even the first
-// is, once a payout has ended: the bank must not be asked to pay that one.
+// NextIsCopy reports whether the next download is marked as a copy. Even the first is, if
+// nothing is left to pay, or if a payout's end suggests a download that a restore has forgotten.
 func (f File) NextIsCopy() bool {
-	return f.Downloads > 0 || slices.ContainsFunc(f.Lines, func(line Line) bool { return !line.State.InTransit() })
+	original, ended := f.Original()
+	return f.Downloads > 0 || original.Count == 0 || f.Restored && len(ended) > 0
+}
+
+// Original returns the file as it is to go to the bank, and the payouts that it leaves out:
+// those that have ended since the export, which the bank must not be asked to pay.
+func (f File) Original() (original File, ended []Line) {
+	original = f
+	original.Lines, original.Count, original.Total = nil, 0, 0
+	for _, line := range f.Lines {
+		if !line.State.InTransit() {
+			ended = append(ended, line)
+			continue
+		}
+		original.Count, original.Total = original.Count+1, original.Total+line.Amount
+		line.Position = original.Count
+		original.Lines = append(original.Lines, line)
+	}
+	return original, ended
 }
 
 // Next returns the next download. A copy says so in its name and in a row above all
@@ -40,7 +58,11 @@ func (f File) Next() (Download, error) {
 	if f.Broken {
 		return Download{}, ErrBroken
 	}
-	next := Download{Name: fmt.Sprintf("%s_%d_%s.%s", f.Number(), f.Count, f.Total, f.Layout.Format), Format: f.Layout.Format, Copy: f.NextIsCopy()}
+	isCopy := f.NextIsCopy()
+	if !isCopy {
+		f, _ = f.Original()
+	}
+	next := Download{Name: fmt.Sprintf("%s_%d_%s.%s", f.Number(), f.Count, f.Total, f.Layout.Format), Format: f.Layout.Format, Copy: isCopy}
 	content := export.Sheet{Name: f.Number()}
 	if next.Copy {
 		next.Name, content.Name = "COPY_"+next.Name, "COPY "+content.Name

@@ -104,6 +104,7 @@ func Page(file payoutfile.File, answers []payoutfile.Result, events []ui.Event) 
 					return templ_7745c5c3_Err
 				}
 			} else if !file.NextIsCopy() {
+				original, _ := file.Original()
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, " ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -120,7 +121,7 @@ func Page(file payoutfile.File, answers []payoutfile.Result, events []ui.Event) 
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = ui.Say(ui.Info, "Download the file and upload it in the bank’s portal, once. The portal must show {0|payout|payouts} and {1}. Every later download is marked as a copy.", file.Count, file.Total).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Say(ui.Info, "Download the file and upload it in the bank’s portal, once. The portal must show {0|payout|payouts} and {1}. Every later download is marked as a copy.", original.Count, original.Total).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -78,7 +78,7 @@ var lines = ui.Table[payoutfile.Line]{
 		standing := transactionview.State(line.State)
 		if !line.Review.IsZero() && line.State.InTransit() {
 			standing = standing.Note(phrase.Say("Its failure awaits review.")).Link(ui.Path("/reviews", line.Review))
-		} else if line.State == ledger.Timeout {
+		} else if line.State == ledger.Timeout || line.Suspect {
 			standing = standing.Note(line.Trouble)
 		}
 		return append(payee(line.Payout), standing)

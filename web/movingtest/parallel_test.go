@@ -81,9 +81,13 @@ func (r rig) awaitPaid(id ref.ID) {
 
 // oldSystemPays books a debit that Bursar did not order, and imports the statement.
 func (r rig) oldSystemPays(yuan money.Amount) {
-	_, err := r.Farm.Book(farmsim.Movement{
+	r.bankShows(farmsim.Movement{
 		Account: webtest.BankAccount, Amount: -yuan * money.Yuan, PartyBank: payee.Bank, PartyAccount: payee.Account, PartyName: payee.Name,
 	})
+}
+
+func (r rig) bankShows(movement farmsim.Movement) {
+	_, err := r.Farm.Book(movement)
 	require.NoError(r.t, err)
 	var statement strings.Builder
 	require.NoError(r.t, r.Farm.WriteStatement(&statement, webtest.BankAccount))
