@@ -101,3 +101,25 @@ func TestInitsAtOnceLoadOnce(t *testing.T) {
 	}
 	require.Equal(t, 1, strings.Count(output, "Added from"), output)
 }
+
+func TestAFileChangesAChannelOnlyIfItListsAllWhoUseIt(t *testing.T) {
+	t.Parallel()
+	const (
+		second = ", { code: T02, name: 示例第二监狱 }"
+		head   = "institutions: [{ code: T01, name: 示例监狱 }" + second + "]\nchannels: [{ code: portal, kind: file, timeout: 72h }]\naccounts: []\n"
+	)
+	site := webtest.NewFrom(t, head+`bank_accounts:
+  - { number: "9000000001", institution: T01, channel: portal, opening_date: 2020-01-31, opening_balance: "0" }
+  - { number: "9000000002", institution: T02, channel: portal, opening_date: 2020-01-31, opening_balance: "0" }
+`)
+	load := func(replace ...string) webtest.Result {
+		return site.Run("init", site.File("site.yaml", strings.NewReplacer(replace...).Replace(head)+"bank_accounts: []"))
+	}
+	before := contents(site)
+	refused(t, load(second, "", "72h", "48h"), "line 2: channels.code: this changes portal, which T02 also uses")
+	require.Contains(t, load(second, "").Out, "Nothing was changed")
+	require.Equal(t, before, contents(site))
+
+	require.Zero(t, load("72h", "48h").Status)
+	require.Equal(t, 2, webtest.Value[int](site, `select count(distinct i.id) from audit_records join institutions i on i.id = institution_id where action = 'channel.changed'`))
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 
 	"bursar/db"
 	"bursar/db/billgatewaydb"
@@ -19,16 +20,16 @@ import (
 // lastSaid is the field of a remembered entry that holds its settings as the last file gave them.
 const lastSaid = "settings"
 
-func saveChannels(ctx context.Context, l *loader, channels []site.Channel) {
-	unloaded(l, channels)
-	for _, channel := range channels {
+func saveChannels(ctx context.Context, l *loader, file *site.Site) {
+	unloaded(l, file.Channels)
+	for _, channel := range file.Channels {
 		if l.err == nil {
-			l.err = l.saveChannel(ctx, channel)
+			l.err = l.saveChannel(ctx, channel, file.Institutions)
 		}
 	}
 }
 
-func (l *loader) saveChannel(ctx context.Context, listed site.Channel) error {
+func (l *loader) saveChannel(ctx context.Context, listed site.Channel, named []site.Institution) error {
 	channel := listed.Channel
 	current, err := payoutdb.Channel(ctx, l.tx, channel.Code)
 	exists := err == nil
@@ -44,10 +45,26 @@ func (l *loader) saveChannel(ctx context.Context, listed site.Channel) error {
 		return err
 	}
 	changed, err := payoutdb.SaveChannel(ctx, l.tx, channel)
-	if changed && (exists || l.isLoaded(listed.Section, listed.Key)) {
+	if err != nil || !changed {
+		return err
+	}
+	if exists || l.isLoaded(listed.Section, listed.Key) {
 		l.changed = append(l.changed, channel.Code)
 	}
-	return err
+	return l.checkNamesUsers(ctx, listed, named)
+}
+
+// checkNamesUsers refuses a file that changes a channel under an institution which it does not speak for.
+func (l *loader) checkNamesUsers(ctx context.Context, listed site.Channel, named []site.Institution) error {
+	unnamed, err := db.Values[string](ctx, l.tx, `
+		select code from institutions
+		where id in (select institution_id from bank_accounts where channel = $1) and code not in (select unnest($2::text[])) order by code`,
+		listed.Code, db.Map(named, func(i site.Institution) string { return i.Code }))
+	if err != nil || len(unnamed) == 0 {
+		return err
+	}
+	return site.Problems{listed.Problem("code",
+		"this changes %s, which %s also uses. Only a file that lists every such institution may change it.", listed.Code, strings.Join(unnamed, ", "))}
 }
 
 func saveExchanges(ctx context.Context, l *loader, exchanges []site.Exchange) {

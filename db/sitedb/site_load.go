@@ -25,7 +25,7 @@ func Load(ctx context.Context, tx *db.Tx, file *site.Site) (Result, error) {
 	}
 
 	addEach(ctx, l, file.Institutions, nowhere, l.addInstitution)
-	saveChannels(ctx, l, file.Channels)
+	saveChannels(ctx, l, file)
 	addEach(ctx, l, l.settingsOfEach(file), func(s site.Settings) string { return s.Key },
 		func(ctx context.Context, tx *db.Tx, s site.Settings) error {
 			if l.adopted[s.Key] {
