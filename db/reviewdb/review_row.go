@@ -34,6 +34,7 @@ func (r row) sealed(tx *db.Tx) seal.Content {
 const selectReviews = `
 	select id, no, kind, subject, amount, content, payload, maker, made_at, state, decider, decided_at, reason, seal, shapers,
 		exists (select from staff where not active and 'staff:' || login = maker)
+			or exists (select from api_clients c where c.revoked_at is not null and 'client:' || c.id = maker)
 	from reviews where institution_id = $1 and `
 
 func scan(tx *db.Tx) pgx.RowToFunc[row] {

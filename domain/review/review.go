@@ -58,7 +58,7 @@ type Review struct {
 	Reason    string
 	// Broken means that its seal did not fit, so it cannot be approved.
 	Broken bool
-	// MakerDisabled means that its maker's login is disabled now, so it cannot be approved.
+	// MakerDisabled means that its maker is a disabled login or a revoked API client, so it cannot be approved.
 	MakerDisabled bool
 }
 
