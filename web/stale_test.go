@@ -35,6 +35,26 @@ func TestSettingsAreNotUndoneOrChangedUnseen(t *testing.T) {
 	require.Equal(t, "new", webtest.Value[string](site, `
 		select string_agg(r->>'name', ',') from (select value from settings order by version desc limit 1) s, json_array_elements(s.value::json->'rules') r`))
 	require.Contains(t, trail("settings.value_changed"), "removed")
+
+	stale = admin.Get("/rules/remove?rule=new")
+	approve(admin.Get("/rules/edit?rule=new").Submit("Continue", fields{"condition": "2 < 3"}).Submit("Send for review", nil))
+	stale.Submit("Send for review", nil).Expect("changed meanwhile")
+	approve(admin.Get("/rules/remove?rule=new").Submit("Send for review", nil))
+
+	const route = "/setup/bank-accounts/" + webtest.BankAccount + "/channel"
+	stale = admin.Get(route)
+	approve(admin.Get(route).Submit("Continue", fields{"device": "D-2", "reason": "示例"}).Submit("Send for review", nil))
+	stale.Submit("Continue", fields{"reason": "示例"}).Expect("changed meanwhile")
+
+	const login = "/staff/logins/second"
+	site.AddUser("second", access.Clerk)
+	name, role, reset := admin.Get(login+"/name"), admin.Get(login+"/role"), admin.Get(login+"/reset")
+	admin.Get(login+"/name").Submit("Change the real name", fields{"name": "示例甲"})
+	name.Submit("Change the real name", fields{"name": "示例乙"}).Expect("changed meanwhile")
+	approve(admin.Get(login+"/role").Submit("Send for review", fields{"role": "auditor", "reason": "示例"}))
+	role.Submit("Send for review", fields{"role": "supervisor", "reason": "示例"}).Expect("changed meanwhile")
+	admin.Get(login+"/disable").Submit("Disable the login", fields{"reason": "示例"})
+	reset.Submit("Send for review", fields{"reason": "示例"}).Expect("changed meanwhile")
 }
 
 func TestAnAdministratorOpensOnlyTheirOwnOpeningFile(t *testing.T) {

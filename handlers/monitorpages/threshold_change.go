@@ -28,15 +28,11 @@ func changeThresholds(ctx context.Context, tx *db.Tx, _ *page.Request) (page.For
 		values[i] = chosen.Of(threshold)
 		fields = append(fields, ui.NumberField(threshold.Name, threshold.Label, &values[i]).Hint("By default {0}", threshold.Default))
 	}
-	seen, unchanged := page.Unchanged(tx, db.Map(values, strconv.Itoa)...)
 	return page.Form{
 		Heading: ui.Heading{Title: "Change the thresholds", Back: ui.Action{Label: "Thresholds", Href: monitorview.ThresholdsPath}},
-		Fields:  append(fields, seen),
+		Fields:  fields,
 		Submit:  "Send for review",
 		Run: func(key string) (page.Done, error) {
-			if err := unchanged(); err != nil {
-				return page.Done{}, err
-			}
 			wanted := monitor.Thresholds{}
 			for i, threshold := range monitor.AllThresholds {
 				wanted[threshold.Name] = values[i]
@@ -44,5 +40,5 @@ func changeThresholds(ctx context.Context, tx *db.Tx, _ *page.Request) (page.For
 			asked, err := monitordb.RequestThresholds(ctx, tx, key, wanted)
 			return page.Success(reviewview.Path(asked), "Sent for review: {0}", asked.Title), err
 		},
-	}, err
+	}.From(tx, db.Map(values, strconv.Itoa)...), err
 }

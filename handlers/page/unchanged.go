@@ -1,21 +1,32 @@
 package page
 
 import (
+	"slices"
+
 	"bursar/db"
 	"bursar/domain/settings/field"
 	"bursar/views/ui"
 )
 
-// Unchanged is for a form that starts from the values in force, and so would undo a
-// change made while it was open. The check refuses once they differ from those
-// that the hidden field remembers.
-func Unchanged(tx *db.Tx, values ...string) (hidden *ui.Field, check func() error) {
+// From is for a form that starts from the values in force, and so would undo a change
+// made while it was open. It remembers them, and is refused once they differ.
+func (f Form) From(tx *db.Tx, values ...string) Form {
 	inForce := tx.DerivedID("settings seen", values...).String()
-	seen := inForce
-	return ui.HiddenField("seen", &seen), func() error {
-		if seen != inForce {
-			return field.ErrChanged
+	seen, summarise, run := inForce, f.Summary, f.Run
+	f.Fields = append(slices.Clip(f.Fields), ui.HiddenField("seen", &seen))
+	if summarise != nil {
+		f.Summary = func(summary *ui.Summary) error {
+			if seen != inForce {
+				return field.ErrChanged
+			}
+			return summarise(summary)
 		}
-		return nil
 	}
+	f.Run = func(key string) (Done, error) {
+		if seen != inForce {
+			return Done{}, field.ErrChanged
+		}
+		return run(key)
+	}
+	return f
 }

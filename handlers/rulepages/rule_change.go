@@ -34,7 +34,6 @@ func edit(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 		change.Rule, change.Was = was, &was
 		change.Rule.Businesses = slices.Clone(was.Businesses)
 	}
-	seen, unchanged := page.Unchanged(tx, was.Name, was.Say().String())
 	return page.Form{
 		Heading: ui.Heading{Title: "Write a check", Back: ruleview.Back},
 		Above:   ruleview.Help(),
@@ -43,7 +42,6 @@ func edit(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 			ui.ChecksField("businesses", "Applies to", &change.Rule.Businesses, ui.Options(rule.Businesses...)),
 			ui.TextArea("condition", "Goes ahead only if", &change.Rule.Condition).MaxLength(rule.MaxConditionLength),
 			ui.TextField("message", "Message on refusal", &change.Rule.Message),
-			seen,
 		},
 		Confirm: true,
 		Summary: func(summary *ui.Summary) error {
@@ -52,13 +50,8 @@ func edit(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 			return err
 		},
 		Submit: "Send for review",
-		Run: func(key string) (page.Done, error) {
-			if err := unchanged(); err != nil {
-				return page.Done{}, err
-			}
-			return request(ctx, tx, &change)(key)
-		},
-	}, nil
+		Run:    request(ctx, tx, &change),
+	}.From(tx, was.Name, was.Say().String()), nil
 }
 
 func remove(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
@@ -71,7 +64,7 @@ func remove(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		Above:   ui.Facts(ruleview.Facts(found)...),
 		Submit:  "Send for review",
 		Run:     request(ctx, tx, &ruledb.Change{Rule: found, Remove: true}),
-	}, nil
+	}.From(tx, found.Name, found.Say().String()), nil
 }
 
 func request(ctx context.Context, tx *db.Tx, change *ruledb.Change) func(string) (page.Done, error) {

@@ -31,7 +31,6 @@ func form[S any](tx *db.Tx, heading ui.Heading, fields field.Fields[S], current 
 		typed  []func() string
 		reason string
 	)
-	seen, unchanged := page.Unchanged(tx, db.Map(fields, func(f field.Field[S]) string { return f.Text(current) })...)
 	for _, f := range fields {
 		in, read := input(f.Name, f.Label, f.Kind, f.Text(current))
 		if f.Blank != "" {
@@ -40,14 +39,11 @@ func form[S any](tx *db.Tx, heading ui.Heading, fields field.Fields[S], current 
 		inputs, typed = append(inputs, in.Hint(f.Hint)), append(typed, read)
 	}
 	changes := func() ([]field.Change, error) {
-		if err := unchanged(); err != nil {
-			return nil, err
-		}
 		return fields.Read(current, db.Map(typed, func(read func() string) string { return read() }))
 	}
 	return page.Form{
 		Heading: heading,
-		Fields:  append(inputs, ui.TextField("reason", "Reason", &reason).MaxLength(review.MaxReasonLength), seen),
+		Fields:  append(inputs, ui.TextField("reason", "Reason", &reason).MaxLength(review.MaxReasonLength)),
 		Confirm: true, Rehearse: true, Submit: "Send for review",
 		Summary: func(summary *ui.Summary) error {
 			asked, err := changes()
@@ -62,7 +58,7 @@ func form[S any](tx *db.Tx, heading ui.Heading, fields field.Fields[S], current 
 			sent, err := send(key, asked, reason)
 			return page.Success(reviewview.Path(sent), "Sent for review: {0}", sent.Title), err
 		},
-	}
+	}.From(tx, db.Map(fields, func(f field.Field[S]) string { return f.Text(current) })...)
 }
 
 // input returns a field's input, and a function that gives what was entered there.

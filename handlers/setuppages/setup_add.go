@@ -115,7 +115,7 @@ func reroute(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 	fields = append(fields, ui.TextField("reason", "Reason", &reason).MaxLength(review.MaxReasonLength))
 	return request(phrase.Say("Change the channel of {0}", bank.Number), phrase.Message{}, fields, func(key string) (review.Review, error) {
 		return setupdb.RequestRoute(ctx, tx, key, asked, reason)
-	}), err
+	}).From(tx, inForce.Channel, inForce.Device), err
 }
 
 func addHolder(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {

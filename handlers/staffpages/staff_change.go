@@ -2,6 +2,7 @@ package staffpages
 
 import (
 	"context"
+	"strconv"
 
 	"bursar/db"
 	"bursar/db/staffdb"
@@ -60,13 +61,13 @@ func rename(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		Run: func(string) (page.Done, error) {
 			return page.Success(heading.Back.Href, "The real name is now {0}.", member.Name), staffdb.Rename(ctx, tx, member.Login, member.Name)
 		},
-	}, err
+	}.From(tx, member.Name), err
 }
 
 func changeRole(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	member, err := staffdb.Get(ctx, tx, r.Param("login"))
 	change := staffdb.Change{Act: staffdb.ChangeRole, Login: member.Login, Role: member.Role}
-	return request(ctx, tx, headingAbout(member, "Change the role of {0}"), &change, roleField(&change.Role)), err
+	return request(ctx, tx, headingAbout(member, "Change the role of {0}"), &change, roleField(&change.Role)).From(tx, string(member.Role)), err
 }
 
 func reset(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
@@ -76,7 +77,7 @@ func reset(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	if member.HasAuthenticator {
 		fields = append(fields, ui.CheckField("drop_authenticator", "Remove the authenticator", &change.DropAuthenticator))
 	}
-	return request(ctx, tx, headingAbout(member, "Reset the login {0}"), &change, fields...), err
+	return request(ctx, tx, headingAbout(member, "Reset the login {0}"), &change, fields...).From(tx, strconv.FormatBool(member.Active)), err
 }
 
 func disable(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
