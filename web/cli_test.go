@@ -89,6 +89,10 @@ func TestUserAdd(t *testing.T) {
 	require.JSONEq(t, `{"login": "clerk1", "role": "clerk"}`, add(webtest.Password+"\r\n", "clerk1", "--json").Out)
 	refused(t, add("another "+webtest.Password, "clerk1"), "taken")
 	site.SignInAs("clerk1", webtest.Password)
+
+	refused(t, add(webtest.Password, "clerk2", "--name", strings.Repeat("名", 65)), "64")
+	require.Zero(t, add(webtest.Password, "clerk2", "--name", " 示例出纳 ").Status)
+	require.Equal(t, "示例出纳", webtest.Value[string](site, `select name from staff where login = 'clerk2'`))
 }
 
 func TestServeHasNoDefaultLogin(t *testing.T) {

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"path"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -75,4 +76,30 @@ func TestAnApprovedPostingNamesMakerAndApprover(t *testing.T) {
 	supervisor.Get("/reviews/approve?id=" + path.Base(latestReview(site))).Expect("Whoever asked for this has been disabled")
 	assert.Equal(t, 1, webtest.Value[int](site, `select count(*) from reviews where state = 'pending'`))
 	site.MustRun("verify")
+}
+
+func TestAReviewWarnsOfARepeatOnce(t *testing.T) {
+	t.Parallel()
+	site := webtest.Start(t)
+	clerk := site.SignIn(access.Clerk)
+	for range 2 {
+		clerk.Get("/payouts/new?account="+webtest.Zhang).
+			Submit("Continue", webtest.Fields{"amount": "5", "to_name": "示例甲", "to_bank": "KTB", "to_account": "6222000000000001"}).
+			Submit("Enter the payout", nil)
+	}
+	assert.Equal(t, 1, strings.Count(site.SignIn(access.Supervisor).Get(latestReview(site)).Text(), "already has a payout of 5.00"))
+}
+
+func TestWhoeverUploadedAnOpeningFileCannotApproveIt(t *testing.T) {
+	t.Parallel()
+	site := webtest.Start(t)
+	supervisor := site.SignIn(access.Supervisor)
+	uploaded := supervisor.Get("/openings/new").Submit("Check the file", webtest.Fields{
+		"bank_account": "9000000099", "bank": "示例银行", "day": "2025-01-01", "balance": "5.00", "count": "1", "total": "5.00",
+		"file": site.File("期初.csv", "编号,姓名,余额\n9902,李四,5.00\n"),
+	})
+	site.SignIn(access.Clerk).Get(uploaded.URL.Path).Submit("Send for review", nil)
+	supervisor.Get(latestReview(site)).Expect("You helped to prepare this request")
+	site.AddUser("second", access.Supervisor)
+	site.SignInAs("second", webtest.Password).Get(latestReview(site)).Submit("Approve", nil).Expect("Approved")
 }

@@ -24,7 +24,7 @@ type Release struct {
 
 // Review is the second signature on giving money back. Anyone can edit a result
 // file, so one person's upload is no proof.
-var Review = reviewdb.Kind[Release]{Name: "payout_file_failures", Label: "Failures in a result file", Permission: access.Review, Approve: release}
+var Review = reviewdb.Kind[Release]{Name: "payout_file_failures", Label: "Failures in a result file", Permission: access.Review, Draft: true, Approve: release}
 
 func requestRelease(ctx context.Context, tx *db.Tx, applied Preview, failed []payoutfile.Finding) error {
 	asked := Release{File: applied.File.ID, Why: map[ref.ID]phrase.Message{}}

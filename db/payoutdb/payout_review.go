@@ -38,10 +38,7 @@ func requestReview(ctx context.Context, tx *db.Tx, p payout.Payout, from ledger.
 	if err != nil {
 		return err
 	}
-	for _, twin := range earlier {
-		facts = append(facts, phrase.Is("Possible repeat", twin.AsRepeat()))
-	}
-	warnings := slices.Clone(request.Overlaps)
+	warnings := slices.Concat(db.Map(earlier, payout.Payout.AsRepeat), request.Overlaps)
 	if p.Suspect {
 		warnings = append(warnings, p.Trouble)
 	}

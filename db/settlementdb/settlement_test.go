@@ -10,14 +10,17 @@ import (
 	"bursar/db/courtdb"
 	"bursar/db/importdb"
 	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
 	"bursar/db/registerdb"
 	"bursar/db/settlementdb"
+	"bursar/domain/access"
 	"bursar/domain/court"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/register"
+	"bursar/domain/review"
 	"bursar/domain/settlement"
 	"bursar/domain/statement/read"
 )
@@ -139,4 +142,15 @@ func TestATransferKeepsBucketsAndCourtOrders(t *testing.T) {
 	require.Equal(t, 20*money.Yuan, arrived.Hold(ledger.ReserveHold(arrived.ID)).Labour)
 	orders := booktest.Get(there, func(tx *db.Tx) ([]court.Order, error) { return courtdb.List(t.Context(), tx, courtdb.Filter{}, 0, 5) })
 	require.Equal(t, 300*money.Yuan, orders[0].Wanted)
+}
+
+func TestWhoeverSavedThePayeeCannotApproveTheSettlement(t *testing.T) {
+	r := setup(t)
+	r.Do(r.Supervisor, func(tx *db.Tx) error { return payoutdb.SavePayee(t.Context(), tx, r.id, himself) })
+	asked, err := r.request(release)
+	require.NoError(t, err)
+	require.ErrorIs(t, r.approve(asked.ID), review.ErrShaped)
+
+	r.Supervisor = access.Staff(r.System.Institution, "second", access.Supervisor)
+	require.NoError(t, r.approve(asked.ID))
 }

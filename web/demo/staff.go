@@ -11,12 +11,19 @@ import (
 // Password is that of every login in the demo, which is why the demo stays on loopback.
 const Password = "sample-prison"
 
+var realNames = map[access.Role]string{
+	access.Clerk: "示例出纳", access.Supervisor: "示例主管", access.Auditor: "示例审计员", access.Admin: "示例管理员",
+}
+
 // staff makes one login for each role, named after it.
 func staff(p *Prison) {
 	p.Scene(p.Opened(), func(ctx context.Context, books *db.DB) error {
 		return books.Write(ctx, access.Operator(p.Institution), func(tx *db.Tx) error {
 			for _, role := range access.Roles {
 				if _, err := staffdb.Add(ctx, tx, string(role), role, Password); err != nil {
+					return err
+				}
+				if err := staffdb.Rename(ctx, tx, string(role), realNames[role]); err != nil {
 					return err
 				}
 			}

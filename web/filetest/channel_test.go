@@ -249,3 +249,18 @@ func TestAClerkDoesItInTheBrowser(t *testing.T) {
 		Click("Apply this result").Expect("Paid: 1. Failed, and sent for review: 1.").
 		Go("/language?to=zh").Go(file).Accessible().Screenshot("file-zh")
 }
+
+func TestWhoeverUploadedAResultCannotApproveItsFailures(t *testing.T) {
+	o := open(t, "72h")
+	failed := o.pay(200)
+	supervisor := o.SignIn(access.Supervisor)
+	preview := supervisor.Get(o.send()).Follow("Upload the result").
+		Submit("Preview the result", webtest.Fields{"file": o.result(row(failed, "200.00,失败"))})
+	o.clerk.Get(preview.URL.Path).Submit("Apply this result", nil)
+	asked := "/reviews/" + webtest.Value[string](o.Site, `select id::text from reviews where kind = 'payout_file_failures'`)
+	supervisor.Get(asked).Expect("You helped to prepare this request")
+
+	o.AddUser("second", access.Supervisor)
+	o.SignInAs("second", webtest.Password).Get(asked).Submit("Approve", nil)
+	require.Equal(t, "failed", o.states())
+}

@@ -35,7 +35,6 @@
 "Payee removed: {0}, {1} {2}": "已删除收款人：{0}，{1} {2}"
 "Payee saved: {0}, {1} {2}": "已保存收款人：{0}，{1} {2}"
 "Payout {0} is not ready for the bank.": "付款 {0} 尚不能发往银行。"
-"Possible repeat": "疑似重复"
 "The bank gave no final answer in time.": "银行未在时限内给出最终结果。"
 "This is the bank account that would pay.": "这是付款方自己的银行账号。"
 "This payout was changed outside Bursar, so it is not sent.": "此付款在系统之外被改动，不予发送。"
