@@ -40,8 +40,9 @@ func alone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]oversi
 }
 
 func postedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]oversight.Deed, error) {
-	// A payout is reviewed after it is made, and a batch's rows before.
+	// A payout is reviewed after it is made, and a batch's rows before. A hold's share of a credit is nobody's act.
 	made := `t.institution_id = $1 and t.day between $2 and $3 and t.kind = any($4) and t.maker <> $5
+		and (t.original_id is null or t.kind not in ('freeze', 'release'))
 		and (t.batch_id is null or t.kind = 'cash') and ` + unreviewed("t.maker", "t.created_at") + `
 		and (t.kind <> 'payout' or not exists (select from reviews
 			where subject = 'transaction:' || replace(t.id::text, '-', '') and kind = 'payout' and state = 'approved'))`

@@ -140,3 +140,16 @@ func TestCashOverACapNeedsASecondPerson(t *testing.T) {
 	require.Equal(t, 2*deposit.Amount, r.Account("A").Book)
 	require.Equal(t, first.Batch, r.Transaction(asked.ID).Batch, "it is on the clerk’s sheet")
 }
+
+func TestTheCloseBlamesNobodyForTheShareThatAHoldTakes(t *testing.T) {
+	t.Parallel()
+	first := day("2025-12-01")
+	r := newRig(t).on(first)
+	r.MustPost(ledger.Freeze{
+		ID: booktest.NewID(), Account: r.Account("A").ID, Amount: 500 * money.Yuan, Take: ledger.TakeLater,
+		Terms: ledger.HoldTerms{Reason: ledger.HoldJudgment, SharePercent: 30},
+	})
+	r.on(first+1).cash("A", "100", 0)
+	r.on(first + 2).close(first + 1)
+	require.Equal(t, []phrase.Text{"Cash deposit"}, db.Map(r.sheet(first+1).Alone, func(d oversight.Deed) phrase.Text { return d.Act }))
+}

@@ -56,9 +56,9 @@ func ToScreen(ctx context.Context, tx *db.Tx) ([]Ref, error) {
 			) t where (exists (
 				select from statement_lines l where l.bank_account_id = t.bank_account_id and l.amount = -t.amount and `+unexplained+`)
 				or exists (select from transactions d join line_links k on k.transaction_id = d.id join statement_lines l on l.id = k.line_id
-					where d.account_id = t.from_id and d.kind in ('bank_debit', 'sync') and l.amount = -t.amount)
+					where d.account_id = t.from_id and d.kind in ('bank_debit', 'sync') and l.amount = -t.amount and l.booked_on >= t.day - $2::int)
 				or exists (select from holds h where h.account_id = t.from_id and h.open and h.reason = 'debt'))
-		) found order by random() limit $1`, sweepLimit)
+		) found order by random() limit $1`, sweepLimit, borneDays)
 }
 
 // Acceptance is two people's word that a payout is another payment than those it is suspected of repeating.

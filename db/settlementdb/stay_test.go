@@ -7,6 +7,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/booktest"
+	"bursar/db/ledgerdb"
 	"bursar/db/registerdb"
 	"bursar/db/settlementdb"
 	"bursar/domain/fault"
@@ -43,4 +44,18 @@ func TestTheRegisterRefusesWhatCannotHaveHappened(t *testing.T) {
 	require.Equal(t, "prisoner_died", refusal(func(tx *db.Tx) error { return registerdb.Readmit(ctx, tx, r.id, register.Prisoner{}) }))
 	_, err := r.Post(ledger.Freeze{ID: booktest.NewID(), Account: r.id, Amount: money.Yuan, Take: ledger.TakeLater, Terms: ledger.HoldTerms{Reason: ledger.HoldOpening}})
 	require.Equal(t, "account_closed", fault.Code(err))
+}
+
+func TestARosterAndAnOpeningHoldNumbersToTheFormsRule(t *testing.T) {
+	r := setup(t)
+	for number, code := range map[string]string{"01": "lost_zeros", "..": "invalid_number"} {
+		require.Equal(t, "bad_rows", fault.Code(r.DB.Write(t.Context(), r.Clerk, func(tx *db.Tx) error {
+			_, err := registerdb.Import(t.Context(), tx, registerdb.File{BankAccount: r.Bank.ID, Data: []byte("编号,姓名\n" + number + ",示例\n")}, "")
+			return err
+		})), number)
+		require.Equal(t, code, fault.Code(r.DB.Write(t.Context(), r.System, func(tx *db.Tx) error {
+			_, err := ledgerdb.OpenAccounts(t.Context(), tx, ledgerdb.NewAccount{BankAccount: r.Bank.ID, Number: number, Name: "示例"})
+			return err
+		})), number)
+	}
 }

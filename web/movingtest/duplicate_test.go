@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bursar/db"
+	"bursar/db/cashdb"
 	"bursar/db/farmdb"
 	"bursar/db/filedb"
 	"bursar/db/importdb"
@@ -20,6 +21,7 @@ import (
 	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
+	"bursar/domain/cash"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
@@ -223,4 +225,30 @@ func TestASwitchShowsItsReviewerTheDifferencesThatItAccepts(t *testing.T) {
 	r.SignIn(access.Supervisor).Get("/reviews/"+r.pending("switch").String()).Expect("3301000001 张三", "1,012.50 in the old system")
 	compare("9000")
 	require.Equal(t, "differences_remain", fault.Code(r.approve(access.Supervisor, r.pending("switch"))))
+}
+
+func TestAPayoutStoppedForADebtGoesOnOnceThatIsPaid(t *testing.T) {
+	r := load(t, webtest.SiteFile)
+	take := func(key string) (taken cash.Receipt) {
+		r.Write(access.Clerk, func(tx *db.Tx) (err error) {
+			taken, err = cashdb.Take(t.Context(), tx, key, cashdb.Deposit{Account: webtest.Zhang, Amount: 500 * money.Yuan, Payer: "赵六"})
+			return err
+		})
+		return taken
+	}
+	mistaken := take("another’s")
+	id := r.pay(webtest.Zhang, 1200)
+	r.Write(access.Supervisor, func(tx *db.Tx) error {
+		_, err := ledgerdb.Reverse(t.Context(), tx, ledgerdb.Reversal{Transaction: mistaken.ID, Reason: "录错"})
+		return err
+	})
+	r.Serve()
+	r.Await("the payout to be stopped", func() bool { return r.stopped(id) })
+	clerk := r.SignIn(access.Clerk)
+	clerk.Get("/payouts").Expect("Stopped for a debt")
+	shown := clerk.Get("/transactions/"+id.String()).Expect("owes 200.00 to the pool", "Cancel it")
+	require.NotContains(t, shown.Text(), "Ask to send it all the same")
+	require.Empty(t, r.Farm.Payments())
+	take("his own")
+	r.awaitPaid(id)
 }
