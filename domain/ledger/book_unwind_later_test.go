@@ -93,8 +93,8 @@ func TestAShareInTransitFollowsItsReturnedCreditOnceThePayoutFails(t *testing.T)
 			account := b.account(zhang)
 			require.Equal(t, -c.debt, b.account(shortfall).Book)
 			require.Equal(t, c.wants+c.debt, account.Owed)
-			require.Equal(t, c.wants, account.Hold(order).Wanted)
-			require.Zero(t, account.Hold(order).Unfunded)
+			hold := account.Hold(order)
+			require.Equal(t, []money.Amount{c.wants, 0}, []money.Amount{hold.Wanted, hold.Unfunded})
 		})
 	}
 }
