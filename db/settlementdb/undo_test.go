@@ -191,3 +191,38 @@ func TestAnOrderEnteredAgainShowsWhatTheFirstHasCollected(t *testing.T) {
 	})
 	require.Contains(t, fmt.Sprint(asked.Warnings), "has collected 100.00 of 100.00")
 }
+
+func TestAVoidReceiptsShareDoesNotReturnToTheOrderWithItsCancelledPayment(t *testing.T) {
+	r := setup(t)
+	r.deposit(5000)
+	order := r.fine("第1号", 3000, ledger.HoldTerms{Priority: 1, SharePercent: 50})
+	before := r.Account("1").Balances
+	receipt := r.takeCash(1000)
+	payment := r.payCreditor(order, 500)
+	r.void(receipt)
+	r.cancel(payment)
+	require.Zero(t, r.order(order).Held)
+	require.Equal(t, before, r.Account("1").Balances)
+}
+
+func TestALaterOrderIsNotLeftWithMoneyThatNeverExisted(t *testing.T) {
+	r := setup(t)
+	mistyped, order := r.takeCash(5000), booktest.NewID()
+	r.Do(r.Clerk, func(tx *db.Tx) error {
+		terms := ledger.HoldTerms{Reference: "第1号", Authority: creditor.Name, Priority: 1, SharePercent: 50}
+		_, err := courtdb.Open(t.Context(), tx, order, courtdb.Request{
+			Account: r.id, FromBalance: true, Terms: court.Terms{Kind: court.Fine, Total: 3000 * money.Yuan, Creditor: creditor, HoldTerms: terms},
+		})
+		return err
+	})
+	payment := r.payCreditor(order, 3000)
+	refusal := r.DB.Write(t.Context(), r.Clerk, func(tx *db.Tx) error {
+		_, err := cashdb.RequestVoid(t.Context(), tx, rand.Text(), mistyped, "录错")
+		return err
+	})
+	require.Equal(t, "share_in_transit", fault.Code(refusal))
+	r.cancel(payment)
+	r.void(mistyped)
+	require.Equal(t, 180*money.Yuan, r.order(order).Held)
+	require.Zero(t, r.House(ledger.Shortfall).Book)
+}
