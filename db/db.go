@@ -14,6 +14,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
+	"bursar/db/sentlog"
 	"bursar/domain/seal"
 )
 
@@ -33,6 +34,12 @@ type DB struct {
 	// Clock gives each transaction its one instant.
 	Clock func() time.Time
 
+	// Sent is the data directory's record of what has left. Without one, only a hold that is
+	// already in the database stops a send.
+	Sent *sentlog.Log
+
+	// played says that the clock is not the machine's, so it is neither doubted nor believed.
+	played bool
 	// queue only inserts jobs; package jobs has the client that works them.
 	queue *river.Client[pgx.Tx]
 	// turns, if set, has a place for each transaction that may be open.
@@ -60,7 +67,7 @@ func (d *DB) Close() { d.Pool.Close() }
 // that is played on another day.
 func (d *DB) At(instant time.Time) *DB {
 	then := *d
-	then.Clock = func() time.Time { return instant }
+	then.Clock, then.played = func() time.Time { return instant }, true
 	return &then
 }
 

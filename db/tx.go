@@ -35,10 +35,11 @@ type Tx struct {
 	Day calendar.Day
 	// ClosedThrough is the last closed day, if any is.
 	ClosedThrough calendar.Day
-	// Behind means that the database is older than a checkpoint, as after a
-	// restore. It may not know of payouts that have left, so none is sent or cancelled.
+	// Behind means that the books may lack the latest work, as after a restore. They may not know
+	// what has left, so nothing is sent and no payout is cancelled.
 	Behind bool
-
+	// LeaptFrom is when Bursar last ran, if the clock has since leapt. Writes then wait for a person.
+	LeaptFrom time.Time
 	// Warned is what the actor was warned of before confirming. Any review that they request carries it.
 	Warned []phrase.Message
 	// Approval is set while an approved request is carried out. What is posted bears its two names.
@@ -46,6 +47,7 @@ type Tx struct {
 
 	db      *DB
 	audited *[]AuditRecord
+	leaving *leaving
 	lock    dayLock
 }
 
@@ -121,14 +123,14 @@ func withResult[T any](
 
 // Try runs work under a savepoint: if it fails, only its own changes are undone.
 func (tx *Tx) Try(ctx context.Context, work func(*Tx) error) error {
-	before := len(*tx.audited)
+	audited, left := len(*tx.audited), len(tx.leaving.entries)
 	err := pgx.BeginFunc(ctx, tx.Tx, func(savepoint pgx.Tx) error {
 		inner := *tx
 		inner.Tx = savepoint
 		return work(&inner)
 	})
 	if err != nil {
-		*tx.audited = (*tx.audited)[:before]
+		*tx.audited, tx.leaving.entries = (*tx.audited)[:audited], tx.leaving.entries[:left]
 	}
 	return err
 }
@@ -181,16 +183,23 @@ func (d *DB) run(ctx context.Context, actor access.Actor, options pgx.TxOptions,
 			return ctx.Err()
 		}
 	}
-	return pgx.BeginTxFunc(ctx, d.Pool, options, func(begun pgx.Tx) error {
-		tx := &Tx{Tx: begun, Actor: actor, Keys: d.Keys, db: d, audited: new([]AuditRecord)}
-		if err := tx.enter(ctx, lock); err != nil {
-			return fmt.Errorf("begin: %w", err)
-		}
-		if err := work(tx); err != nil {
-			return err
-		}
-		return tx.writeAudit(ctx)
-	})
+	begun, err := d.Pool.BeginTx(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = begun.Rollback(ctx) }() // which does nothing after a commit
+
+	tx := &Tx{Tx: begun, Actor: actor, Keys: d.Keys, db: d, audited: new([]AuditRecord), leaving: new(leaving)}
+	if err := tx.enter(ctx, lock); err != nil {
+		return fmt.Errorf("begin: %w", err)
+	}
+	if err := work(tx); err != nil {
+		return err
+	}
+	if err := tx.writeAudit(ctx); err != nil {
+		return err
+	}
+	return tx.commit(ctx)
 }
 
 // IsUniqueViolation reports whether a unique index refused a row.

@@ -33,6 +33,7 @@ func (tx *Tx) enter(ctx context.Context, lock dayLock) error {
 	var (
 		zone    = "UTC"
 		keys    int
+		seen    *time.Time
 		version int
 		value   string
 		sealed  []byte
@@ -42,14 +43,14 @@ func (tx *Tx) enter(ctx context.Context, lock dayLock) error {
 		batch.Queue(string(lock), lockOpenDay, tx.Institution())
 	}
 	batch.Queue(`
-		select n.currency, n.time_zone, n.sealing_keys, i.closed_through, i.behind_since is not null,
+		select n.currency, n.time_zone, n.sealing_keys, n.clock_seen, i.closed_through, i.behind_since is not null,
 			coalesce(s.version, 0), coalesce(s.value, ''), s.seal
 		from installation n
 		left join institutions i on i.id = $1
 		left join (select * from settings where institution_id = $1 order by version desc limit 1) s on true`,
 		tx.Institution(),
 	).QueryRow(func(row pgx.Row) error {
-		err := row.Scan(&tx.Currency, &zone, &keys, &tx.ClosedThrough, &tx.Behind, &version, &value, &sealed)
+		err := row.Scan(&tx.Currency, &zone, &keys, &seen, &tx.ClosedThrough, &tx.Behind, &version, &value, &sealed)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return nil // the installation is being set up
 		}
@@ -68,6 +69,9 @@ func (tx *Tx) enter(ctx context.Context, lock dayLock) error {
 
 	if tx.Now.IsZero() {
 		tx.Now = tx.db.Clock().Truncate(time.Microsecond) // as the database keeps it
+	}
+	if err := tx.checkClock(ctx, seen); err != nil {
+		return err
 	}
 	tx.Settings = settings.Settings{}
 	if version > 0 {

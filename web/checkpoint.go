@@ -6,16 +6,21 @@ import (
 
 	"bursar/db"
 	"bursar/db/evidencedb"
+	"bursar/db/lossdb"
 )
 
 const checkpointTimeout = 2 * time.Minute
 
-// checkpoint signs what has been done, even if the command was interrupted. The
-// work itself is committed, so a failure here is only logged.
+// checkpoint finds out whether the books are the newest, and signs what has been done, even if the
+// command was interrupted. The work itself is committed, so a failure here is only logged.
 func (a *app) checkpoint(ctx context.Context, books *db.DB) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), checkpointTimeout)
 	defer cancel()
-	if err := evidencedb.Take(ctx, books, evidencedb.FolderIn(a.place().Dir, books.Keys)); err != nil {
+	err := lossdb.Watch(ctx, books, false)
+	if err == nil {
+		err = evidencedb.Take(ctx, books, evidencedb.FolderIn(a.place().Dir, books.Keys))
+	}
+	if err != nil {
 		a.log.Error("no checkpoint was written", "error", err)
 	}
 }

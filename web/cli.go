@@ -32,6 +32,10 @@ type commandLine struct {
 	Keys   keysCommands   `cmd:"" group:"Run a site:" help:"The keys that seal and sign."`
 	Serve  serveCommand   `cmd:"" group:"Run a site:" help:"Serve the pages and the API, and work the jobs."`
 
+	Clock struct {
+		Confirm clockConfirmCommand `cmd:"" help:"Say that the date is right after a long pause."`
+	} `cmd:"" group:"Run a site:" help:"The machine's date."`
+
 	Backup  backupCommand  `cmd:"" group:"Run a site:" help:"Write the database, the keys and the checkpoints to one file."`
 	Restore restoreCommand `cmd:"" group:"Run a site:" help:"Load a backup into an empty place, and verify it."`
 	Export  exportCommand  `cmd:"" group:"Run a site:" help:"Write everything out in open formats."`

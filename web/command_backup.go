@@ -44,7 +44,7 @@ func (c backupCommand) Run(ctx context.Context, a *app) (err error) {
 		}
 		return fmt.Sprintf(" %d MB", written.Size()/1e6)
 	}, "Writing %s", c.File)
-	if err := eachInstitution(ctx, opened.DB, func(tx *db.Tx) error {
+	if err := eachInstitution(db.OnAnyDate(ctx), opened.DB, func(tx *db.Tx) error {
 		tx.Audit("installation", "backup.made", phrase.Say("A backup was made."))
 		return nil
 	}); err != nil {

@@ -6,7 +6,9 @@ import (
 
 	"bursar/db"
 	"bursar/db/evidencedb"
-	"bursar/db/institutiondb"
+	"bursar/db/lossdb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/web/installation"
 )
@@ -28,14 +30,26 @@ func (c restoreCommand) Run(ctx context.Context, a *app) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, opened.Close()) }()
-	if err := eachInstitution(ctx, opened.DB, func(tx *db.Tx) error {
-		tx.Audit("installation", "backup.restored", phrase.Say("The database was restored from a backup"))
-		return institutiondb.SetBehind(ctx, tx, tx.Behind || !c.Current)
-	}); err != nil {
+	if err := c.note(db.OnAnyDate(ctx), opened.DB); err != nil {
+		return err
+	}
+	if err := lossdb.Watch(ctx, opened.DB, false); fault.Code(err) == db.ClockLeapt {
+		a.progress(`The backup is days old. Check this machine's date, then run "bursar clock confirm YYYY-MM-DD".`)
+	} else if err != nil {
 		return err
 	}
 	if !c.Current {
-		a.progress(`Payouts are held. Reconcile, then accept the database under "Seals and checkpoints".`)
+		a.progress(`Nothing is sent until staff have been through the page "Recovery".`)
 	}
 	return verifyCommand{}.run(ctx, a, opened.DB, evidencedb.FolderIn(a.place().Dir, opened.DB.Keys))
+}
+
+func (c restoreCommand) note(ctx context.Context, books *db.DB) error {
+	if err := books.Write(ctx, access.Operator(0), func(tx *db.Tx) error { return lossdb.NoteRestore(ctx, tx, c.Current) }); err != nil {
+		return err
+	}
+	return eachInstitution(ctx, books, func(tx *db.Tx) error {
+		tx.Audit("installation", "backup.restored", phrase.Say("The database was restored from a backup"))
+		return nil
+	})
 }

@@ -3,8 +3,10 @@ package billgatewaydb
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"bursar/db"
+	"bursar/db/sentlog"
 	"bursar/domain/bill/message"
 	"bursar/domain/phrase"
 )
@@ -37,9 +39,21 @@ func Unsent(ctx context.Context, tx *db.Tx, trade string) (bool, error) {
 		select exists (select from bill_messages where institution_id = $1 and trade = $2 and state = 'queued')`, tx.Institution(), trade)
 }
 
-// Outgoing returns the next messages to send, oldest first. It parks any that is no
-// longer what was put in the outbox.
+// Outgoing returns the next messages to send, oldest first: only queries, unless the books are
+// known to be the newest. It parks any that is no longer what was put in the outbox.
 func Outgoing(ctx context.Context, tx *db.Tx) (intact []message.Record, err error) {
+	due, err := db.Value[bool](ctx, tx, `select exists (select from bill_messages where institution_id = $1 and state = 'queued' and due_at <= $2)`,
+		tx.Institution(), tx.Now)
+	if err != nil || !due {
+		return nil, err
+	}
+	onlyQueries := ""
+	if err := tx.CheckNewest(ctx); errors.Is(err, db.ErrBehind) {
+		onlyQueries = `type = 'query' and `
+	} else if err != nil {
+		return nil, err
+	}
+
 	var broken []message.Record
 	err = messageSeals.Each(ctx, tx, func(m storedMessage, fits bool) {
 		if fits && !m.Incoming {
@@ -47,7 +61,7 @@ func Outgoing(ctx context.Context, tx *db.Tx) (intact []message.Record, err erro
 		} else {
 			broken = append(broken, m.Record)
 		}
-	}, selectStored+whereDue, tx.Institution(), message.Queued, tx.Now, maxDue)
+	}, selectStored+onlyQueries+whereDue, tx.Institution(), message.Queued, tx.Now, maxDue)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +69,14 @@ func Outgoing(ctx context.Context, tx *db.Tx) (intact []message.Record, err erro
 		why := phrase.Say("This message was changed outside Bursar, so it is not sent.")
 		tx.Audit(db.About("bill_message", one.No), "bill_message.broken", why)
 		if _, err := tx.Exec(ctx, `update bill_messages set state = 'parked', reason = $2, due_at = null where no = $1`, one.No, why); err != nil {
+			return nil, err
+		}
+	}
+	for _, one := range intact {
+		if one.Type == message.Query {
+			continue
+		}
+		if err := tx.Leave(ctx, sentlog.BillMessage, one.Trade, 0); err != nil {
 			return nil, err
 		}
 	}

@@ -2,12 +2,14 @@ package evidencedb
 
 import (
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 
 	"bursar/db"
 	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
+	"bursar/db/lossdb"
 	"bursar/domain/access"
 	"bursar/domain/checkpoint"
 	"bursar/domain/ledger"
@@ -36,7 +38,8 @@ func Take(ctx context.Context, d *db.DB, folder Folder) error {
 		return err
 	}
 	if behind {
-		if accepted, err := holdUntilAccepted(ctx, d, institutions, state.Last); err != nil || !accepted {
+		accepted, err := db.Write(ctx, d, access.System(0), func(tx *db.Tx) (bool, error) { return holdOlder(ctx, tx, folder, state) })
+		if err != nil || !accepted {
 			return err
 		}
 		state = state.Afresh()
@@ -74,4 +77,22 @@ func Take(ctx context.Context, d *db.DB, folder Folder) error {
 		return err
 	}
 	return folder.add(dir, next.No, file)
+}
+
+// holdOlder holds books that lack the last checkpoint. They were whole at the latest one that they have.
+func holdOlder(ctx context.Context, tx *db.Tx, folder Folder, state checkpoint.State) (accepted bool, _ error) {
+	loss := checkpoint.Loss{Sign: hex.EncodeToString(state.Hash), Cause: checkpoint.Older, KnownUntil: state.Last.At}
+	known, err := db.Value[bool](ctx, tx, `select exists (select from losses where sign = $1)`, loss.Sign)
+	for no, behind := state.Last.No-1, !known; err == nil && behind; no-- {
+		earlier, _, unread := folder.read(no)
+		if unread != nil {
+			break
+		}
+		loss.KnownUntil = earlier.At
+		behind, err = isBehind(ctx, tx, earlier.Audit)
+	}
+	if err != nil {
+		return false, err
+	}
+	return lossdb.Hold(ctx, tx, loss)
 }

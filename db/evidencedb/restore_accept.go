@@ -2,15 +2,12 @@ package evidencedb
 
 import (
 	"context"
-	"slices"
 
 	"bursar/db"
-	"bursar/db/institutiondb"
-	"bursar/db/jobargs"
+	"bursar/db/lossdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
-	"bursar/domain/checkpoint"
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
@@ -19,30 +16,6 @@ import (
 
 // The reviewer sees those with the largest differences.
 const bankAccountsShown = 20
-
-// holdUntilAccepted marks as behind each institution that has not accepted a
-// restore since the checkpoint, and reports whether all have.
-func holdUntilAccepted(ctx context.Context, d *db.DB, institutions []institutiondb.Institution, ahead checkpoint.Checkpoint) (bool, error) {
-	all := true
-	for _, institution := range institutions {
-		err := d.Write(ctx, access.System(institution.ID), func(tx *db.Tx) error {
-			reviews, err := reviewdb.Of(ctx, tx, institutiondb.AboutRestore)
-			accepted := slices.ContainsFunc(reviews, func(r review.Review) bool {
-				return r.State == review.Approved && !r.Broken && r.DecidedAt.After(ahead.At)
-			})
-			all = all && accepted
-			if err != nil || accepted || tx.Behind {
-				return err
-			}
-			tx.Audit(institutiondb.AboutRestore, "restore.found", phrase.Say("The database is older than checkpoint {0}. Payouts are held.", ahead.No))
-			return institutiondb.SetBehind(ctx, tx, true)
-		})
-		if err != nil {
-			return false, err
-		}
-	}
-	return all, nil
-}
 
 type acceptance struct {
 	Reason string `json:"reason"`
@@ -55,10 +28,7 @@ var RestoreReview = reviewdb.Kind[acceptance]{
 		if _, err := reconciledSinceRestore(ctx, tx); err != nil {
 			return err
 		}
-		if err := institutiondb.SetBehind(ctx, tx, false); err != nil {
-			return err
-		}
-		return tx.Enqueue(ctx, jobargs.TakeCheckpoint{})
+		return lossdb.Accept(ctx, tx)
 	},
 }
 

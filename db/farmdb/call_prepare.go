@@ -56,7 +56,7 @@ func Prepare(ctx context.Context, tx *db.Tx, turn Turn) (Call, error) {
 		call.Kind = payout.LookUp
 	case !maySend:
 		return call, drop(ctx, tx, t)
-	case t.Purpose == payout.ToPay && payoutdb.CheckSending(tx, t.Channel) != nil:
+	case t.Purpose == payout.ToPay && payoutdb.CheckSending(ctx, tx, t.Channel) != nil:
 		t.again(tx, turn.Channel.Backoff)
 	case paused == "":
 		if call.Kind, err = prepareSend(ctx, tx, &call, p, &t); err != nil {

@@ -10,6 +10,7 @@ import (
 	"bursar/db/payoutdb"
 	"bursar/domain/fault"
 	"bursar/domain/payout"
+	"bursar/db/sentlog"
 	"bursar/domain/payoutfile"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -19,7 +20,7 @@ import (
 // Commit before handing them over.
 func Download(ctx context.Context, tx *db.Tx, id ref.ID) (payoutfile.Download, error) {
 	// A restored database may have forgotten that the original was taken.
-	if err := payoutdb.CheckKnown(tx); err != nil {
+	if err := tx.CheckNewest(ctx); err != nil {
 		return payoutfile.Download{}, err
 	}
 	file, err := lock(ctx, tx, id)
@@ -51,6 +52,9 @@ func Download(ctx context.Context, tx *db.Tx, id ref.ID) (payoutfile.Download, e
 	} else {
 		digest := fmt.Sprintf("%x", sha256.Sum256(next.Data))
 		tx.Audit(About(id), "payout_file.downloaded", phrase.Say("Downloaded the original, {0}, with SHA-256 {1}.", next.Name, digest))
+	}
+	if err := tx.Leave(ctx, sentlog.Downloaded, id.String(), file.Total); err != nil {
+		return next, err
 	}
 	file.Downloads++
 	_, err = tx.Exec(ctx, `update payout_files set downloads = $2, count = $3, total = $4, seal = $5 where id = $1`,

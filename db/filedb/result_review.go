@@ -59,7 +59,7 @@ func requestRelease(ctx context.Context, tx *db.Tx, applied Preview, failed []pa
 
 // release fails the payouts that were shown, but none of which other word has come since.
 func release(ctx context.Context, tx *db.Tx, decided review.Review, asked Release) error {
-	if err := payoutdb.CheckKnown(tx); err != nil {
+	if err := tx.CheckNewest(ctx); err != nil {
 		return err
 	}
 	file, err := lock(ctx, tx, asked.File)

@@ -97,7 +97,7 @@ func Own(ctx context.Context, tx *db.Tx) (Institution, error) {
 // AboutRestore is the subject of all that is recorded of restores from a backup.
 const AboutRestore db.Subject = "restore"
 
-// SetBehind says whether the database is older than a checkpoint.
+// SetBehind says whether the books may lack the latest work.
 func SetBehind(ctx context.Context, tx *db.Tx, behind bool) error {
 	_, err := tx.Exec(ctx, `update institutions set behind_since = case when $2 then coalesce(behind_since, $3) end where id = $1`,
 		tx.Institution(), behind, tx.Now)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bursar/db"
+	"bursar/db/sentlog"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
@@ -40,7 +41,7 @@ func Begin(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 // Sending records that the current attempt is about to leave, and starts the
 // timer. Commit it first, and only then let the request go.
 func Sending(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Channel) error {
-	if err := CheckSending(tx, channel.Code); err != nil {
+	if err := CheckSending(ctx, tx, channel.Code); err != nil {
 		return err
 	}
 	attempt := p.Current()
@@ -49,6 +50,13 @@ func Sending(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Ch
 	}
 	if !p.MaySend(attempt.Number) || p.Suspect || attempt.Number == 0 {
 		return fault.Conflict("payout_not_ready", "Payout {0} is not ready for the bank.", p.ID.Short())
+	}
+	way := sentlog.ToFarm
+	if channel.Kind == payout.File {
+		way = sentlog.IntoFile
+	}
+	if err := tx.Leave(ctx, way, p.ID.String(), p.Amount); err != nil {
+		return err
 	}
 	if attempt.OpenSends == 0 {
 		attempt.SentAt, p.TimeoutAt = tx.Now, tx.Now.Add(channel.Timeout)

@@ -86,7 +86,7 @@ func Cancel(ctx context.Context, tx *db.Tx, id ref.ID, reason string) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(p.CheckCancel(), CheckKnown(tx)); err != nil {
+	if err := cmp.Or(p.CheckCancel(), tx.CheckNewest(ctx)); err != nil {
 		return err
 	}
 	return Fail(ctx, tx, &p, phrase.Say("Cancelled: {0}", reason))

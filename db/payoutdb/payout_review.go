@@ -93,7 +93,7 @@ func abandon(ctx context.Context, tx *db.Tx, _ review.Review, approval Approval)
 	if err != nil || p.State == ledger.Failed {
 		return err
 	}
-	if err := cmp.Or(p.CheckCancel(), CheckKnown(tx)); err != nil {
+	if err := cmp.Or(p.CheckCancel(), tx.CheckNewest(ctx)); err != nil {
 		return err
 	}
 	return Fail(ctx, tx, &p, phrase.Say("It was not approved."))

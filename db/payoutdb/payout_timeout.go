@@ -43,7 +43,7 @@ func Expire(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	if p.State != ledger.BankSubmitted || p.TimeoutAt.IsZero() || tx.Now.Before(p.TimeoutAt) {
 		return nil
 	}
-	if p.CheckCancel() == nil && CheckKnown(tx) == nil {
+	if p.CheckCancel() == nil && tx.CheckNewest(ctx) == nil {
 		p.TimeoutAt = time.Time{}
 		return save(ctx, tx, p)
 	}

@@ -132,7 +132,7 @@ func lockProven(ctx context.Context, tx *db.Tx, id ref.ID) (payout.Payout, error
 // CheckFail refuses a ruling unless the bank can no longer pay, and gapless
 // statements show that it has not.
 func CheckFail(ctx context.Context, tx *db.Tx, p payout.Payout) error {
-	if err := cmp.Or(p.CheckRuling(), payoutdb.CheckKnown(tx)); err != nil {
+	if err := cmp.Or(p.CheckRuling(), tx.CheckNewest(ctx)); err != nil {
 		return err
 	}
 	bank, err := ledgerdb.BankAccount(ctx, tx, p.BankAccount)

@@ -29,6 +29,8 @@ func Register(router *page.Router) {
 	router.Get(evidenceview.CheckpointPath, access.ReadAudit, p.download)
 	router.Form(evidenceview.AcceptPath, access.Reconcile, accept)
 	router.Form("/accounts/:number/restart", access.Reconcile, p.restart)
+	router.Form(clockPath, access.OperateChannels, confirmDate).Always()
+	router.Banners(access.UseOwnLogin, clockBanner)
 	router.Banners(access.UseOwnLogin, banner)
 	page.Extend(router, access.Reconcile, func(_ context.Context, _ *db.Tx, account ledger.Account, extras *ui.Extras) error {
 		extras.Actions = append(extras.Actions, evidenceview.Restart(account))

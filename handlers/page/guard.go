@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"bursar/db"
 	"bursar/domain/fault"
 	"bursar/handlers/front"
 )
@@ -50,6 +51,9 @@ func (r *Request) serve(handle func(*Request) error) (err error) {
 		return errNoPage
 	}
 	request.Body = http.MaxBytesReader(r.Echo.Response(), request.Body, r.route.maxBodyBytes)
+	if r.route.always || r.route.Public {
+		r.setContext(db.OnAnyDate(r.Context()))
+	}
 	if err := r.resumeSession(); err != nil {
 		return err
 	}

@@ -74,7 +74,7 @@ func (r *Route) Limit(fileBytes int64) *Route { r.maxBodyBytes = fileBytes + for
 // ReadsFile makes the route wait for a turn, as uploads do, because it parses a stored file.
 func (r *Route) ReadsFile() *Route { r.readsFile = true; return r }
 
-// Always lets the route write while the institution is read-only.
+// Always lets the route write while the institution is read-only, or the clock has leapt.
 func (r *Route) Always() *Route { r.always = true; return r }
 
 // AsksPassword counts each sending of the route's Form as a try at the member's password.

@@ -7,20 +7,23 @@ import (
 
 	"bursar/db/evidencedb"
 	"bursar/db/jobargs"
+	"bursar/db/lossdb"
 	"bursar/jobs/work"
 )
 
 const (
+	watchEvery      = 2 * time.Second
 	checkpointEvery = time.Minute
 	sweepEvery      = 24 * time.Hour
 )
 
-// Register adds the checkpoints and the sweep of all history.
+// Register adds the watch for lost work, the checkpoints and the sweep of all history.
 func Register(plan *work.Plan) {
 	folder := evidencedb.FolderIn(plan.DataDir, plan.DB.Keys)
 	take := func(ctx context.Context) error { return evidencedb.Take(ctx, plan.DB, folder) }
 
 	work.Handle(plan, func(ctx context.Context, _ jobargs.TakeCheckpoint) error { return take(ctx) })
+	plan.Sweep("newest books", watchEvery, func(ctx context.Context) error { return lossdb.Watch(ctx, plan.DB, true) })
 	plan.Sweep("checkpoint", checkpointEvery, take)
 	plan.Sweep("seals", sweepEvery, func(ctx context.Context) error { return evidencedb.Sweep(ctx, plan.DB, folder) })
 }

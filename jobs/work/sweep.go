@@ -9,6 +9,9 @@ import (
 	"sync"
 	"time"
 
+	"bursar/db"
+	"bursar/domain/fault"
+
 	"github.com/jackc/pgx/v5"
 )
 
@@ -29,7 +32,9 @@ type sweep struct {
 func (s sweep) repeat(ctx context.Context, turns *turns, log *slog.Logger) {
 	for ctx.Err() == nil {
 		wait := s.interval
-		if err := s.once(ctx, turns); err != nil && ctx.Err() == nil {
+		if err := s.once(ctx, turns); fault.Code(err) == db.ClockLeapt {
+			wait = failurePause // so that it goes on as soon as the date is confirmed
+		} else if err != nil && ctx.Err() == nil {
 			log.ErrorContext(ctx, "sweep failed", "sweep", s.name, "error", err)
 			wait = max(wait, failurePause)
 		}

@@ -10,8 +10,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"bursar/db/dbtest"
-	"bursar/db/pgserver"
 	"bursar/domain/access"
 	"bursar/web/webtest"
 )
@@ -58,18 +56,8 @@ func TestADamagedBackupChangesNothing(t *testing.T) {
 
 func TestAPlainDumpVerifiesBesideTheSameDataDirectory(t *testing.T) {
 	s := setup(t)
-	dump, err := pgserver.Client(t.Context(), "pg_dump", s.Env["DATABASE_URL"], "--no-owner")
-	require.NoError(t, err)
-	script, err := dump.Output()
-	require.NoError(t, err)
-	restore := func() {
-		s.Env["DATABASE_URL"] = dbtest.EmptyURL(t)
-		load, err := pgserver.Client(t.Context(), "psql", s.Env["DATABASE_URL"], "--quiet", "--set=ON_ERROR_STOP=1")
-		require.NoError(t, err)
-		load.Stdin = bytes.NewReader(script)
-		printed, err := load.CombinedOutput()
-		require.NoError(t, err, "%s", printed)
-	}
+	load := s.Dump()
+	restore := func() { s.Env["DATABASE_URL"] = load() }
 	restore()
 	require.Empty(t, s.faults())
 

@@ -1,6 +1,6 @@
 // Package installation opens a site: its data directory, its keys and its database.
 //
-// The data directory holds keys.json, checkpoints/ and, unless the site names a database of its own, postgres/.
+// The data directory holds keys.json, checkpoints/, sent/ and, unless the site names a database of its own, postgres/.
 package installation
 
 import (
@@ -15,6 +15,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/pgserver"
+	"bursar/db/sentlog"
 	"bursar/domain/access"
 	"bursar/domain/seal"
 )
@@ -147,6 +148,7 @@ func connect(ctx context.Context, place Place, prepare preparation) (_ *Installa
 	if opened.DB, err = db.Open(ctx, opened.DatabaseURL, keys); err != nil {
 		return nil, err
 	}
+	opened.DB.Sent = sentlog.In(place.Dir)
 	return opened, nil
 }
 
