@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"bursar/db"
+	"bursar/db/institutiondb"
 	"bursar/db/lossdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"

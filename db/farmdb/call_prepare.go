@@ -52,7 +52,9 @@ func Prepare(ctx context.Context, tx *db.Tx, turn Turn) (Call, error) {
 	maySend := t.Purpose != payout.ToPay || p.MaySend(t.Attempt)
 	switch {
 	case link.Open || paused.WholeChannel():
-	case t.FarmID != "" || t.Conflict || t.Unanswered && (t.LookUp || paused != "" || !maySend):
+	case t.Purpose == payout.ToRecall && !tx.Behind:
+		return call, drop(ctx, tx, t)
+	case t.Purpose == payout.ToRecall || t.FarmID != "" || t.Conflict || t.Unanswered && (t.LookUp || paused != "" || !maySend || tx.Behind && t.Purpose == payout.ToPay):
 		call.Kind = payout.LookUp
 	case !maySend:
 		return call, drop(ctx, tx, t)

@@ -43,6 +43,8 @@ func Record(ctx context.Context, tx *db.Tx, call Call, exchange payout.Exchange,
 	switch t.Purpose {
 	case payout.ToPay:
 		err = followTransfer(ctx, tx, p, &t, h)
+	case payout.ToRecall:
+		err = followRecall(ctx, tx, p, &t, h)
 	case payout.ToProbe:
 		err = followProbe(ctx, tx, call.Channel, &t, h.Reply, h.Task)
 	default:

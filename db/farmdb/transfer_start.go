@@ -7,6 +7,7 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
+	"bursar/domain/ledger"
 	"bursar/domain/payout"
 )
 
@@ -33,6 +34,11 @@ func attempt(ctx context.Context, tx *db.Tx, p *payout.Payout, wait time.Duratio
 	if err := payoutdb.Begin(ctx, tx, p); err != nil {
 		return err
 	}
+	return follow(ctx, tx, p, from, wait)
+}
+
+// follow adds the task of the payout's current attempt, unless it has one.
+func follow(ctx context.Context, tx *db.Tx, p *payout.Payout, from ledger.BankAccount, wait time.Duration) error {
 	return add(ctx, tx, task{
 		Institution: p.Institution, Channel: p.Channel, Purpose: payout.ToPay, BankAccount: p.BankAccount,
 		Payout: p.ID, Attempt: len(p.Attempts), Order: p.Order(from),

@@ -37,6 +37,9 @@ func Screen(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 		return nil
 	}
 	p.Suspect, p.Trouble = suspect, why
+	if err := offerToDebits(ctx, tx, p); err != nil {
+		return err
+	}
 	return save(ctx, tx, p)
 }
 

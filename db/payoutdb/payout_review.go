@@ -85,6 +85,9 @@ func approve(ctx context.Context, tx *db.Tx, _ review.Review, approval Approval)
 	if err := save(ctx, tx, &p); err != nil {
 		return err
 	}
+	if err := offerToDebits(ctx, tx, &p); err != nil {
+		return err
+	}
 	return Screen(ctx, tx, &p)
 }
 

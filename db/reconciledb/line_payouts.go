@@ -6,6 +6,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/filedb"
+	"bursar/db/lossdb"
 	"bursar/db/payoutdb"
 	"bursar/domain/calendar"
 	"bursar/domain/discrepancy"
@@ -50,7 +51,37 @@ func (w *work) loadPayouts(ctx context.Context, lines []match.Line, scope scope)
 	payouts := db.Map(found, func(p payout.Payout) match.Payout {
 		return match.Payout{Payout: p, File: inFile[p.ID].File, Reported: inFile[p.ID].Reported, Missing: slices.Contains(missing, p.ID)}
 	})
+	if err := w.markForgotten(ctx, payouts); err != nil {
+		return nil, err
+	}
 	return payouts, w.addHistory(ctx, payouts)
+}
+
+// markForgotten lets a debit settle an unsent payout while the books may have forgotten sending it.
+func (w *work) markForgotten(ctx context.Context, payouts []match.Payout) error {
+	if !w.tx.Behind {
+		return nil
+	}
+	gap, err := lossdb.Gap(ctx, w.tx)
+	if err != nil {
+		return err
+	}
+	open, err := payoutdb.Open(ctx, w.tx, payout.File)
+	byFile := map[ref.ID]bool{}
+	for _, p := range open {
+		byFile[p.ID] = true
+	}
+	for i := range payouts {
+		p := &payouts[i]
+		// Farm itself says which of the older ones it has. A newer one may have been entered for its debit.
+		if p.Unsent() && (byFile[p.ID] || p.CreatedAt.After(gap.To)) {
+			p.Forgotten = gap.From
+		}
+		if byFile[p.ID] && p.File == "" && p.Approved && (!p.Unsent() || p.CreatedAt.Before(gap.To)) {
+			p.File = match.LostFile
+		}
+	}
+	return err
 }
 
 // addHistory fills in what statements have shown of the payouts, and who has borne what for them.

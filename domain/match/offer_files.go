@@ -16,6 +16,9 @@ type file struct {
 	payouts []*Payout
 }
 
+// LostFile is the number of the file in which, for all that restored books know, their open payouts went.
+const LostFile = "?"
+
 func filesOf(payouts []Payout) (files []*file) {
 	byNumber := map[string]*file{}
 	for i := range payouts {

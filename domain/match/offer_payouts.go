@@ -72,8 +72,9 @@ func (m *Matcher) weighDebit(c *Candidate, r reading, p *Payout) {
 	agreed := c.noteParty(shown, p.payee, p.Payee.Name, p.Payee.Account, PayeeAccount)
 	c.compareAmount(r.Line)
 	c.noteIf(c.Clues.Has(SameAmount) && p.left() && calendar.Of(p.sent().SentAt, m.Zone) == r.BookedOn, SameDay)
-	c.noteIf(!p.left(), NotSent)
-	c.noteIf(p.left() && r.precedes(p, m.Zone), SentLater)
+	// Only a payout that has left can be named, whatever restored books say of whether and when.
+	c.noteIf(!p.left() && (!named || p.Forgotten.IsZero()), NotSent)
+	c.noteIf(p.left() && !named && r.precedes(p, m.Zone), SentLater)
 	if !named && agreed != agrees {
 		c.noteIf(r.rule != nil || r.speaksOfFee() && !r.carries(p.Memo), LooksLikeFee)
 	}

@@ -55,6 +55,8 @@ type Payout struct {
 	File string
 	// Reported means that a result file's word that it failed awaits review.
 	Reported bool
+	// Forgotten is set while the books lack the work since then, in which it may have left unrecorded.
+	Forgotten time.Time
 	// Missing means that its debit is overdue, or was matched in error.
 	Missing bool
 	// DebitedOn and DebitSerial are those of its own debit, once a statement has it.
@@ -131,6 +133,9 @@ func (p *Payout) lossOf(amount money.Amount) *Loss {
 // sent returns the attempt that a line is weighed against: the current one while the payout
 // awaits its debit, and otherwise the first that the bank may have had.
 func (p *Payout) sent() payout.Attempt {
+	if !p.Forgotten.IsZero() {
+		return payout.Attempt{SentAt: p.Forgotten}
+	}
 	for _, attempt := range p.Attempts {
 		if attempt.OpenSends > 0 && !p.awaitsDebit() {
 			return attempt
@@ -141,7 +146,7 @@ func (p *Payout) sent() payout.Attempt {
 
 // left reports whether the bank may have had the payout from us, or from the old system.
 func (p *Payout) left() bool {
-	if p.Parallel {
+	if p.Parallel || !p.Forgotten.IsZero() {
 		return p.Approved
 	}
 	return slices.ContainsFunc(p.Attempts, func(a payout.Attempt) bool {

@@ -36,6 +36,7 @@ const (
 	ToRead    Purpose = "read"    // the balance, between two pulls
 	ToConfirm Purpose = "confirm" // the second pull, which shows that no line came meanwhile
 	ToProbe   Purpose = "probe"
+	ToRecall  Purpose = "recall"  // whether Farm has a payout that restored books may have forgotten sending
 	Foreign   Purpose = "foreign" // we did not order it
 )
 
@@ -84,6 +85,8 @@ func (e Evidence) Title() phrase.Message {
 	switch {
 	case e.Kind == Callback:
 		return phrase.Say("Farm called back about attempt {0}", e.Attempt)
+	case e.Purpose == ToRecall:
+		return phrase.Say("Asked Farm whether it has attempt {0}", e.Attempt)
 	case e.Purpose == ToVerify:
 		return phrase.Say("Asked Farm to find attempt {0} in the bank’s lines", e.Attempt)
 	case e.Kind == Send:

@@ -36,8 +36,13 @@ func Register(plan *work.Plan) {
 	plan.Sweep("farm payouts", 3*tick, eachPayout(books, farmdb.Start, ready))
 	plan.Sweep("payout duplicates", 2*time.Second, eachPayout(books, payoutdb.Screen, payoutdb.ToScreen))
 	plan.Sweep("payout timers", 3*tick, eachPayout(books, expire, payoutdb.Overdue))
-	plan.SweepEach("farm gaps", 5*time.Second, func(ctx context.Context, system access.Actor) error {
-		return books.Write(ctx, system, func(tx *db.Tx) error { return farmdb.CloseGaps(ctx, tx) })
+	plan.SweepEach("farm gaps", 2*time.Second, func(ctx context.Context, system access.Actor) error {
+		return books.Write(ctx, system, func(tx *db.Tx) error {
+			if err := farmdb.Recall(ctx, tx); err != nil {
+				return err
+			}
+			return farmdb.CloseGaps(ctx, tx)
+		})
 	})
 	plan.Sweep("farm history", time.Hour, func(ctx context.Context) error {
 		return books.Write(ctx, installation, func(tx *db.Tx) error { return farmdb.Forget(ctx, tx) })

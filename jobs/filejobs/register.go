@@ -14,6 +14,11 @@ import (
 // Register adds the sweep.
 func Register(plan *work.Plan) {
 	plan.SweepEach("escalate payout files", 2*time.Second, func(ctx context.Context, actor access.Actor) error {
-		return plan.DB.Write(ctx, actor, func(tx *db.Tx) error { return filedb.Escalate(ctx, tx) })
+		return plan.DB.Write(ctx, actor, func(tx *db.Tx) error {
+			if err := filedb.Recall(ctx, tx); err != nil {
+				return err
+			}
+			return filedb.Escalate(ctx, tx)
+		})
 	})
 }

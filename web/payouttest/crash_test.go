@@ -21,6 +21,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/jobargs"
+	"bursar/db/lossdb"
 	"bursar/db/payoutdb"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
@@ -126,11 +127,13 @@ func (r rig) backUp() (restore func()) {
 	_, err = admin.Exec(r.t.Context(), "create database "+name+" owner "+config.User+" template "+config.Database)
 	require.NoError(r.t, err)
 	return func() {
-		// The checkpoints are lost too, so nothing holds payouts back: the keys alone must do.
+		// As when a whole machine goes back to a snapshot, nothing shows the loss: the keys alone must do.
+		require.NoError(r.t, os.RemoveAll(filepath.Join(r.Env["BURSAR_DATA"], "sent")))
 		require.NoError(r.t, os.RemoveAll(filepath.Join(r.Env["BURSAR_DATA"], "checkpoints")))
 		address.Path = name
 		r.Env["DATABASE_URL"] = address.String()
 		r.Connect()
+		r.Write(access.Admin, func(tx *db.Tx) error { return lossdb.NoteRestore(r.t.Context(), tx, true) })
 	}
 }
 

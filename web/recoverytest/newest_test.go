@@ -1,7 +1,6 @@
 package recoverytest_test
 
 import (
-	"crypto/rand"
 	"errors"
 	"os"
 	"os/exec"
@@ -17,13 +16,11 @@ import (
 	"bursar/db/filedb"
 	"bursar/db/ledgerdb"
 	"bursar/db/lossdb"
-	"bursar/db/payoutdb"
 	"bursar/db/pgserver"
 	"bursar/db/sentlog"
 	"bursar/domain/access"
 	"bursar/domain/checkpoint"
 	"bursar/domain/money"
-	"bursar/domain/payout"
 	"bursar/web/webtest"
 )
 
@@ -48,14 +45,7 @@ func newMachine(t *testing.T, databaseURL string) machine {
 	m.Env["DATABASE_URL"] = databaseURL
 	m.MustRun("init", m.File("site.yaml", fileSite))
 	m.Connect()
-	m.Write(access.Clerk, func(tx *db.Tx) error {
-		payer, err := ledgerdb.Prisoner(t.Context(), tx, webtest.Wang)
-		require.NoError(t, err)
-		_, _, err = payoutdb.Create(t.Context(), tx, payoutdb.Request{
-			ID: tx.CallerID(rand.Text()), Account: payer.ID, Amount: 50 * money.Yuan, Payee: payout.Payee{Bank: "示例银行", Account: "6200000000000000017", Name: "王五家属"},
-		})
-		return err
-	})
+	m.pay("first", 50)
 	return m
 }
 
