@@ -22,6 +22,12 @@ const (
 	OverdueStatement Kind = "overdue_statement"
 	DaysUnclosed     Kind = "unclosed_days"
 	FailingWebhook   Kind = "failing_webhook"
+	BooksBehind      Kind = "books_behind"
+	DiskFull         Kind = "disk_full"
+	DatabaseFull     Kind = "database_full"
+	DatabaseAway     Kind = "database_away"
+	NoCheckpoints    Kind = "no_checkpoints"
+	HistoryUnchecked Kind = "history_unchecked"
 	OnePayer         Kind = "one_payer"
 	ManyPayers       Kind = "many_payers"
 	OnePayee         Kind = "one_payee"
@@ -34,6 +40,7 @@ var Notices = []Kind{OnePayer, ManyPayers, OnePayee}
 var Kinds = append([]Kind{
 	LongInTransit, ManyTimeouts, ManyReturns, FewCompensations, OldDiscrepancy, DeadLetter, PausedChannel,
 	OverdueStatement, DaysUnclosed, FailingWebhook,
+	BooksBehind, DiskFull, DatabaseFull, DatabaseAway, NoCheckpoints, HistoryUnchecked,
 }, Notices...)
 
 var kindLabels = map[Kind]phrase.Text{
@@ -42,6 +49,8 @@ var kindLabels = map[Kind]phrase.Text{
 	PausedChannel: "Channel at a standstill", OverdueStatement: "No recent statement", DaysUnclosed: "Days left unclosed",
 	FailingWebhook: "Webhook not getting through", OnePayer: "One payer, many prisoners",
 	ManyPayers: "Many payers, one prisoner", OnePayee: "Many prisoners, one payee",
+	BooksBehind: "Books may lack work", DiskFull: "Server’s disk full", DatabaseFull: "Database’s disk full",
+	DatabaseAway: "Database did not answer", NoCheckpoints: "Checkpoints not written", HistoryUnchecked: "History not checked",
 }
 
 // Label names the kind for people.

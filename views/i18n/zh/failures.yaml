@@ -1,0 +1,6 @@
+"Books may lack work": "账簿可能缺少记录"
+"Server’s disk full": "服务器磁盘已满"
+"Database’s disk full": "数据库磁盘已满"
+"Database did not answer": "数据库曾无响应"
+"Checkpoints not written": "检查点未能写入"
+"History not checked": "历史记录未完成校验"
