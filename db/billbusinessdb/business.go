@@ -109,9 +109,15 @@ func hold(ctx context.Context, tx *db.Tx, id ref.ID) (d deal, err error) {
 	if err := billstockdb.Hold(ctx, tx); err != nil {
 		return d, err
 	}
-	if d.Business, err = Get(ctx, tx, id); err != nil {
+	business, err := Get(ctx, tx, id)
+	if err != nil {
 		return d, err
 	}
+	return dealOf(ctx, tx, business)
+}
+
+func dealOf(ctx context.Context, tx *db.Tx, business bill.Business) (d deal, err error) {
+	d.Business = business
 	if d.holders, err = billstockdb.ListHolders(ctx, tx); err != nil {
 		return d, err
 	}

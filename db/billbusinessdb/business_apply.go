@@ -7,6 +7,7 @@ import (
 	"bursar/db"
 	"bursar/db/billstockdb"
 	"bursar/domain/bill"
+	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/ref"
 )
@@ -26,8 +27,7 @@ func Apply(ctx context.Context, tx *db.Tx, id ref.ID, application bill.Applicati
 			return bill.Business{}, err
 		}
 	}
-	today := billstockdb.Today(tx)
-	business, err := application.Open(id, holder, today)
+	business, err := application.Open(id, holder, billstockdb.Today(tx))
 	if err != nil {
 		return business, err
 	}
@@ -36,7 +36,12 @@ func Apply(ctx context.Context, tx *db.Tx, id ref.ID, application bill.Applicati
 		return business, err
 	}
 	for i, line := range application.Lines {
-		if pieces[i], err = business.Take(pieces[i], line.Amount, today); err != nil {
+		free := pieces[i]
+		err := onSomeDay(ctx, tx, func(day calendar.Day) (err error) {
+			pieces[i], err = business.Take(free, line.Amount, day)
+			return err
+		})
+		if err != nil {
 			return business, err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
 	"bursar/domain/bill"
+	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
@@ -24,6 +25,9 @@ var Review = reviewdb.Kind[reviewed]{
 	Name: reviewKind.Name, Label: "Bill business", Permission: access.Review,
 	Approve: approve,
 	Abandon: func(ctx context.Context, tx *db.Tx, decided review.Review, _ reviewed) error {
+		if err := checkNeverSent(ctx, tx, decided.ID); err != nil {
+			return err
+		}
 		if decided.State == review.Rejected {
 			return abandon(ctx, tx, decided.ID, bill.Declined)
 		}
@@ -40,6 +44,11 @@ func putToReview(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	if err != nil {
 		return err
 	}
+	doubts, err := mayBeDone(ctx, tx)
+	if err != nil {
+		return err
+	}
+	content.Warnings = append(content.Warnings, doubts...)
 	made, err := d.toReview(ctx, tx)
 	if err != nil {
 		return err
@@ -91,38 +100,81 @@ func approve(ctx context.Context, tx *db.Tx, decided review.Review, made reviewe
 	if err := cmp.Or(err, made.check(now)); err != nil {
 		return err
 	}
-	var trades []bill.Trade
-	switch {
-	case d.IsAnswer():
-		trades, err = d.answerTrade(ctx, tx)
-	case d.Kind == bill.Issue:
-		trades, err = d.issueTrade(tx)
-	default:
-		trades, err = d.preSplit(ctx, tx)
+	if err := d.checkAgain(ctx, tx); err != nil {
+		return err
 	}
-	if err := cmp.Or(err, made.checkTrades(trades)); err != nil {
+	return d.begin(ctx, tx, made)
+}
+
+// checkAgain applies the rules as they are at approval.
+func (d deal) checkAgain(ctx context.Context, tx *db.Tx) error {
+	if d.IsAnswer() {
+		_, err := d.checkAnswer(ctx, tx)
+		return err
+	}
+	pieces, err := billstockdb.LockedBy(ctx, tx, d.ID)
+	if err != nil {
+		return err
+	}
+	return onSomeDay(ctx, tx, func(day calendar.Day) error {
+		if d.Kind == bill.Issue && d.Draft.MaturesOn <= day {
+			return fault.Invalid("bill_matured", "It matured on {0}.", d.Draft.MaturesOn)
+		}
+		return cmp.Or(db.Map(pieces, func(piece bill.Piece) error { return d.Permits(piece, day) })...)
+	})
+}
+
+// begin sends the trades of what was reviewed.
+func (d deal) begin(ctx context.Context, tx *db.Tx, made reviewed) error {
+	if made.particulars != d.particulars() {
+		return errChanged
+	}
+	trades, pieces, err := d.plan(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(billstockdb.SaveLocks(ctx, tx, pieces...), made.checkTrades(trades)); err != nil {
 		return err
 	}
 	return d.send(ctx, tx, trades)
 }
 
-// preSplit checks the rules again, and gives each lock its ranges and their trades.
-func (d deal) preSplit(ctx context.Context, tx *db.Tx) ([]bill.Trade, error) {
+// plan returns the trades that approval would make now, and the pieces whose locks it would change. It stores nothing.
+func (d deal) plan(ctx context.Context, tx *db.Tx) ([]bill.Trade, []bill.Piece, error) {
+	var trade bill.Trade
+	var err error
+	switch {
+	case d.IsAnswer():
+		trade, err = d.answerTrade(ctx, tx)
+	case d.Kind == bill.Issue:
+		trade, err = d.issueTrade(ctx, tx)
+	default:
+		return d.preSplit(ctx, tx)
+	}
+	return []bill.Trade{trade}, nil, err
+}
+
+// preSplit gives each lock its ranges and their trades.
+func (d deal) preSplit(ctx context.Context, tx *db.Tx) ([]bill.Trade, []bill.Piece, error) {
 	pieces, err := billstockdb.LockedBy(ctx, tx, d.ID)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	days, err := billstockdb.Calendar(ctx, tx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var trades []bill.Trade
 	for i, piece := range pieces {
-		if err := d.Permits(piece, billstockdb.Today(tx)); err != nil {
-			return nil, err
-		}
 		var locks []bill.Lock
-		pieces[i], locks = piece.PreSplit(d.ID, func(units bill.Range) ref.ID { return tradeID(tx, d.ID, piece.Face.Number, units) })
+		pieces[i], locks = piece.PreSplit(d.ID, func(units bill.Range) ref.ID {
+			id, failure := d.tradeID(ctx, tx, piece.Face.Number, units)
+			err = cmp.Or(err, failure)
+			return id
+		})
+		if err != nil {
+			return nil, nil, err
+		}
 		for _, lock := range locks {
 			interest := d.Terms.Quote(lock.Amount, piece.Face.MaturesOn, days).Interest
 			trades = append(trades, bill.Trade{ID: lock.Trade, Bill: piece.Bill, Range: lock.Range, Interest: interest, Face: piece.Face})
@@ -131,14 +183,15 @@ func (d deal) preSplit(ctx context.Context, tx *db.Tx) ([]bill.Trade, error) {
 	for i, share := range d.Terms.Share(db.Map(trades, func(t bill.Trade) money.Amount { return t.Interest })) {
 		trades[i].Interest = share
 	}
-	return trades, billstockdb.SaveLocks(ctx, tx, pieces...)
+	return trades, pieces, nil
 }
 
-func (d deal) issueTrade(tx *db.Tx) ([]bill.Trade, error) {
-	if d.Draft.MaturesOn <= billstockdb.Today(tx) {
-		return nil, fault.Invalid("bill_matured", "It matured on {0}.", d.Draft.MaturesOn)
-	}
+func (d deal) issueTrade(ctx context.Context, tx *db.Tx) (bill.Trade, error) {
 	d.Draft.IssuedOn = billstockdb.Today(tx)
 	units, err := bill.Range{}.Units(d.Amount)
-	return []bill.Trade{{ID: tradeID(tx, d.ID, "", units), Range: units, Face: d.Draft}}, err
+	if err != nil {
+		return bill.Trade{}, err
+	}
+	id, err := d.tradeID(ctx, tx, "", units)
+	return bill.Trade{ID: id, Range: units, Face: d.Draft}, err
 }

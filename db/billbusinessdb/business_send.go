@@ -2,7 +2,6 @@ package billbusinessdb
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"bursar/db"
@@ -27,6 +26,9 @@ func (d deal) send(ctx context.Context, tx *db.Tx, trades []bill.Trade) error {
 			return err
 		}
 		if err := billgatewaydb.Send(ctx, tx, d.opening(trade), d.route()); err != nil {
+			return err
+		}
+		if err := billgatewaydb.Unpark(ctx, tx, trade.ID.String()); err != nil {
 			return err
 		}
 		tx.Audit(About(d.ID), "bill_trade.sent", phrase.Say("{0}: {1}", trade.Name(), bill.Sent))
@@ -85,7 +87,7 @@ func query(ctx context.Context, tx *db.Tx, trade ref.ID, count int, wait time.Du
 	if unsent, err := billgatewaydb.Unsent(ctx, tx, trade.String()); err != nil || unsent {
 		return err
 	}
-	return billgatewaydb.Send(ctx, tx, message.Message{ID: fmt.Sprint(trade, "-query-", count), Type: message.Query, Trade: trade.String()}, message.Queued)
+	return billgatewaydb.Ask(ctx, tx, trade.String())
 }
 
 // QueryNow has the business's open trades asked about at the next poll.

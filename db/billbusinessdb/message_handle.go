@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"bursar/db"
 	"bursar/db/billgatewaydb"
@@ -49,10 +50,12 @@ func tradeOf(ctx context.Context, tx *db.Tx, m message.Message) (bill.Trade, err
 func handleNews(ctx context.Context, tx *db.Tx, m message.Message) error {
 	trade, err := tradeOf(ctx, tx, m)
 	switch {
+	case fault.Code(err) == "unknown_trade":
+		return handleLost(ctx, tx, m, err)
 	case err != nil:
 		return err
 	case m.Type != message.Unknown:
-		return advance(ctx, tx, trade, news{state: bill.TradeState(m.Type), reason: m.Reason, number: m.Number})
+		return advance(ctx, tx, trade, newsIn(m))
 	case trade.State == bill.Sent:
 		return billgatewaydb.Resend(ctx, tx, m.Trade)
 	}
@@ -132,7 +135,9 @@ func checkRecordable(ctx context.Context, tx *db.Tx, m message.Message) error {
 	trade, err := tradeOf(ctx, tx, m)
 	if fault.Code(err) == "unknown_trade" {
 		link, err := billgatewaydb.Link(ctx, tx)
-		if err == nil && !link.Portal() {
+		// The exchange cannot be asked again for a request or a notice that the books have lost.
+		lost := tx.Behind && slices.Contains([]message.Type{message.Request, message.Revoked, message.Paid, message.Unpaid}, m.Type)
+		if err == nil && !link.Portal() && !lost {
 			return errNotByPortal
 		}
 		return err

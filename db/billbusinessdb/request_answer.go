@@ -8,6 +8,7 @@ import (
 	"bursar/db"
 	"bursar/db/billstockdb"
 	"bursar/domain/bill"
+	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -58,7 +59,7 @@ func (d deal) checkAnswer(ctx context.Context, tx *db.Tx) (bill.Registered, erro
 	if err := known.Agrees(d.request.Face); err != nil && known.ID != 0 {
 		return known, err
 	}
-	if err := d.request.CheckSignable(known.Risk, billstockdb.Today(tx)); err != nil {
+	if err := onSomeDay(ctx, tx, func(day calendar.Day) error { return d.request.CheckSignable(known.Risk, day) }); err != nil {
 		return known, err
 	}
 	effect := d.effect()
@@ -94,15 +95,23 @@ func (d deal) lockAsked(ctx context.Context, tx *db.Tx, known bill.Registered) e
 			return err
 		}
 	}
-	locked, err := there[i].LockRange(d.ID, tradeID(tx, d.ID, known.Number, units), units)
+	trade, err := d.tradeID(ctx, tx, known.Number, units)
+	if err != nil {
+		return err
+	}
+	locked, err := there[i].LockRange(d.ID, trade, units)
 	if err != nil {
 		return err
 	}
 	return billstockdb.SaveLocks(ctx, tx, locked)
 }
 
-func (d deal) answerTrade(ctx context.Context, tx *db.Tx) ([]bill.Trade, error) {
-	known, err := d.checkAnswer(ctx, tx)
+func (d deal) answerTrade(ctx context.Context, tx *db.Tx) (bill.Trade, error) {
 	r := d.request
-	return []bill.Trade{{ID: tradeID(tx, d.ID, r.Face.Number, r.Range), Bill: known.ID, Range: r.Range, Interest: r.Interest, Face: r.Face}}, err
+	known, err := billstockdb.Find(ctx, tx, r.Face.Number)
+	if err != nil {
+		return bill.Trade{}, err
+	}
+	id, err := d.tradeID(ctx, tx, r.Face.Number, r.Range)
+	return bill.Trade{ID: id, Bill: known.ID, Range: r.Range, Interest: r.Interest, Face: r.Face}, err
 }

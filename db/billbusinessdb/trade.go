@@ -2,7 +2,6 @@ package billbusinessdb
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -66,12 +65,6 @@ func Trades(ctx context.Context, tx *db.Tx, business ref.ID) ([]bill.Trade, erro
 // Trade returns a trade, or db.ErrNotFound.
 func Trade(ctx context.Context, tx *db.Tx, id ref.ID) (bill.Trade, error) {
 	return db.Only(trades(ctx, tx, `t.id = $2`, id))
-}
-
-// tradeID is the same after a restore from backup, so that the exchange takes a
-// trade that is sent again for the one that it knows.
-func tradeID(tx *db.Tx, business ref.ID, number bill.Number, units bill.Range) ref.ID {
-	return tx.DerivedID("bill trade", business.String(), string(number), fmt.Sprint(units.Start, "-", units.End))
 }
 
 // saveTrade also sets when to ask about an open trade, if nothing is heard of it.

@@ -9,6 +9,7 @@ import (
 	"bursar/db/billstockdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/bill"
+	"bursar/domain/bill/message"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
 )
@@ -20,6 +21,10 @@ type news struct {
 	number bill.Number // of a new bill
 }
 
+func newsIn(m message.Message) news {
+	return news{state: bill.TradeState(m.Type), reason: m.Reason, number: m.Number}
+}
+
 // advance takes a trade as far as the news says that it has got.
 func advance(ctx context.Context, tx *db.Tx, trade bill.Trade, heard news) error {
 	d, err := hold(ctx, tx, trade.Business)
@@ -28,6 +33,9 @@ func advance(ctx context.Context, tx *db.Tx, trade bill.Trade, heard news) error
 	}
 	steps, err := d.Steps(trade.State, heard.state)
 	if err != nil || len(steps) == 0 {
+		return err
+	}
+	if err := billgatewaydb.Arrived(ctx, tx, trade.ID.String()); err != nil {
 		return err
 	}
 	for _, trade.State = range steps {

@@ -76,7 +76,11 @@ func Outgoing(ctx context.Context, tx *db.Tx) (intact []message.Record, err erro
 		if one.Type == message.Query {
 			continue
 		}
-		if err := tx.Leave(ctx, sentlog.BillMessage, one.Trade, 0); err != nil {
+		var m message.Message
+		if err := json.Unmarshal(one.Body, &m); err != nil {
+			return nil, err
+		}
+		if err := tx.Leave(ctx, sentlog.BillMessage, one.Trade, m.Amount); err != nil {
 			return nil, err
 		}
 	}

@@ -37,7 +37,7 @@ func showPiece(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.Compone
 	if err != nil {
 		return nil, err
 	}
-	v.Root, v.Portal, v.Flag = bill.Tree(family), link.Portal(), known.Risk
+	v.Root, v.Portal, v.Flag = bill.Tree(family), link.Portal() || tx.Behind, known.Risk
 	if v.Holders, err = billstockdb.ListHolders(ctx, tx); err != nil {
 		return nil, err
 	}

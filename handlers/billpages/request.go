@@ -37,7 +37,7 @@ func listRequests(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	state := bill.Waiting
 	return page.List[bill.Request]{
 		Heading: ui.Heading{Title: "Requests to sign", Actions: []ui.Action{
-			{Label: "Record a request", Href: "/bill-requests/new", Needs: access.HandleBills, Primary: true, Hidden: !link.Portal()},
+			{Label: "Record a request", Href: "/bill-requests/new", Needs: access.HandleBills, Primary: true, Hidden: !link.Portal() && !tx.Behind},
 		}},
 		Filters: ui.Fields{ui.SelectField("state", "State", &state, ui.Options(bill.Waiting, bill.RequestSigned, bill.RequestRejected, bill.RequestWithdrawn))},
 		Table:   billview.Requests(holders),
@@ -62,7 +62,7 @@ func showRequest(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 		return nil, err
 	}
 	events, err := page.Timeline(ctx, tx, billbusinessdb.AboutRequest(request.ID))
-	return billview.Request(request, holders.ByID(request.Holder), events, link.Portal()), err
+	return billview.Request(request, holders.ByID(request.Holder), events, link.Portal() || tx.Behind), err
 }
 
 func answerRequest(signs bool) page.FormBuilder {

@@ -40,6 +40,9 @@ func (r round) write(ctx context.Context, work func(*db.Tx) error) error {
 
 func (r round) send(ctx context.Context) error {
 	outgoing, err := db.Write(ctx, r.books, r.system, func(tx *db.Tx) ([]message.Record, error) {
+		if err := billbusinessdb.Recall(ctx, tx, r.link); err != nil {
+			return nil, err
+		}
 		if err := billbusinessdb.QuerySilent(ctx, tx, r.link); err != nil {
 			return nil, err
 		}
