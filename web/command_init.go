@@ -11,7 +11,9 @@ import (
 
 	"bursar/db"
 	"bursar/db/sitedb"
+	"bursar/domain/payout"
 	"bursar/domain/site"
+	"bursar/jobs/farm"
 	"bursar/web/installation"
 )
 
@@ -39,16 +41,52 @@ func (c initCommand) Run(ctx context.Context, a *app) error {
 		return c.refusal(err)
 	}
 	a.working("Loading %s, with %s", c.File, counted(int64(len(file.Accounts)), "account", "accounts"))
-	var result sitedb.Result
-	opened, err := installation.SetUp(ctx, a.place(), time.Now(), func(tx *db.Tx) (err error) {
-		result, err = sitedb.Load(ctx, tx, file)
-		return err
-	})
+	opened, result, err := c.load(ctx, a, file)
 	if err != nil {
 		return c.refusal(err)
 	}
 	a.checkpoint(ctx, opened.DB)
 	return errors.Join(a.report(result, c.summary(result, a.place())), opened.Close())
+}
+
+// maxAskings bounds the rounds of look-ups for one channel, since payouts may start during each.
+const maxAskings = 5
+
+// load starts again whenever a channel's new address must first be asked about payouts under way.
+func (initCommand) load(ctx context.Context, a *app, file *site.Site) (opened *installation.Installation, result sitedb.Result, err error) {
+	shown, askings := sitedb.Shown{}, map[string]int{}
+	for {
+		opened, err = installation.SetUp(ctx, a.place(), time.Now(), func(tx *db.Tx) (err error) {
+			result, err = sitedb.Load(ctx, tx, file, shown)
+			return err
+		})
+		unasked, ok := errors.AsType[sitedb.UnaskedError](err)
+		channel := unasked.Channel
+		if askings[channel.Code]++; !ok || askings[channel.Code] > maxAskings {
+			return opened, result, err
+		}
+		a.working("Asking %s about the payouts under way", channel.BaseURL)
+		address := sitedb.AddressOf(channel)
+		if shown[address] == nil {
+			shown[address] = payout.Shown{}
+		}
+		maps.Copy(shown[address], lookUp(ctx, channel, a.Getenv(channel.APIKeyEnv), unasked.Keys))
+	}
+}
+
+// lookUp keeps to the channel's rate, and calls no more once the address has failed.
+func lookUp(ctx context.Context, channel payout.Channel, apiKey string, keys []string) payout.Shown {
+	client, shown := farm.New(channel.BaseURL, apiKey, "", channel.RequestTimeout), payout.Shown{}
+	turns := time.Tick(time.Second / time.Duration(channel.CallsPerSecond))
+	var answer payout.Answer
+	for i, key := range keys {
+		if i == 0 || !answer.Down() {
+			<-turns
+			answer = client.TaskByKey(ctx, key).Answer
+		}
+		shown[key] = answer
+	}
+	return shown
 }
 
 func (c initCommand) refusal(err error) error {

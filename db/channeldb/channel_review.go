@@ -69,7 +69,7 @@ func (e Edit) apply(ctx context.Context, tx *db.Tx) (payout.Channel, error) {
 }
 
 // checkMovable refuses to point a channel elsewhere with payouts under way: another Farm would not know their
-// keys, and could pay them again.
+// keys, and could pay them again. Only a load of the site file asks the new address whether it does.
 func checkMovable(ctx context.Context, tx *db.Tx, code string) error {
 	shared, err := isShared(ctx, tx, code)
 	if err != nil {
@@ -78,12 +78,11 @@ func checkMovable(ctx context.Context, tx *db.Tx, code string) error {
 	if shared {
 		return fault.Conflict("channel_shared", "Other institutions use this channel, so only the site file can change its address or key.").On(field.Address)
 	}
-	count, err := db.Value[int](ctx, tx, `
-		select count(*) from transactions t join payouts p using (id)
-		where t.institution_id = $1 and t.state in ('created', 'pending', 'bank_submitted', 'timeout') and p.channel = $2 and p.attempts > 0`,
-		tx.Institution(), code)
-	if err == nil && count > 0 {
-		err = fault.Conflict("channel_busy", "Farm still has {0|payout|payouts} from this channel. Pause the channel, wait for the answers, and cancel those that were not sent.", count).On(field.Address)
+	move, err := payoutdb.BeginMove(ctx, tx, code)
+	if err == nil && len(move.UnderWay) > 0 {
+		err = fault.Conflict("channel_busy",
+			"Farm still has {0|payout|payouts} from this channel. Pause the channel and wait for the answers. If the same Farm has moved, change its address in the site file.",
+			len(move.UnderWay)).On(field.Address)
 	}
 	return err
 }

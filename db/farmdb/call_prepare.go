@@ -32,6 +32,10 @@ func Prepare(ctx context.Context, tx *db.Tx, turn Turn) (Call, error) {
 	if err != nil {
 		return Call{}, err
 	}
+	// Its address may have changed since the task was claimed.
+	if turn.Channel, err = payoutdb.HoldChannel(ctx, tx, turn.Channel.Code); err != nil {
+		return Call{}, err
+	}
 	link, err := readLink(ctx, tx, t.Channel)
 	if err != nil {
 		return Call{}, err

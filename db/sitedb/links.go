@@ -11,6 +11,7 @@ import (
 	"bursar/db/billgatewaydb"
 	"bursar/db/payoutdb"
 	"bursar/domain/fault"
+	"bursar/domain/payout"
 	"bursar/domain/site"
 )
 
@@ -43,6 +44,12 @@ func (l *loader) saveChannel(ctx context.Context, listed site.Channel, named []s
 	}
 	if channel.Settings, err = merge(ctx, l, listed.Entry, current.Settings, channel.Settings); err != nil {
 		return err
+	}
+	// A broken seal hides what the address was.
+	if channel.Kind == payout.Farm && (!exists || AddressOf(channel) != AddressOf(current)) {
+		if err := l.checkMove(ctx, listed, channel); err != nil {
+			return err
+		}
 	}
 	changed, err := payoutdb.SaveChannel(ctx, l.tx, channel)
 	if err != nil || !changed {

@@ -34,6 +34,7 @@ type loader struct {
 	added   []site.Entry
 	adopted map[string]bool // by code, the institutions that were there, though no file had listed them
 	known   int
+	shown   Shown
 	changed []string
 	err     error
 }

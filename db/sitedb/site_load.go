@@ -14,7 +14,7 @@ import (
 
 // Load adds what is new in the file. It refuses a file that gives other values for an entry than the file that
 // added it did, with site.Problems. What staff have changed since is neither undone nor held against the file.
-func Load(ctx context.Context, tx *db.Tx, file *site.Site) (Result, error) {
+func Load(ctx context.Context, tx *db.Tx, file *site.Site, shown Shown) (Result, error) {
 	// Install also makes loads take turns.
 	if err := institutiondb.Install(ctx, tx, file.Currency, file.Zone); err != nil {
 		return Result{}, err
@@ -24,6 +24,7 @@ func Load(ctx context.Context, tx *db.Tx, file *site.Site) (Result, error) {
 		return Result{}, err
 	}
 
+	l.shown = shown
 	addEach(ctx, l, file.Institutions, nowhere, l.addInstitution)
 	saveChannels(ctx, l, file)
 	addEach(ctx, l, l.settingsOfEach(file), func(s site.Settings) string { return s.Key },

@@ -50,7 +50,7 @@ func (b *bench) newPrison(ctx context.Context, daysAgo, pastDays int) (*prison, 
 		return nil, err
 	}
 	p.Installation, err = installation.SetUp(ctx, p.place, p.opened, func(tx *db.Tx) error {
-		_, err := sitedb.Load(ctx, tx, file)
+		_, err := sitedb.Load(ctx, tx, file, nil)
 		return err
 	})
 	if err != nil {

@@ -87,7 +87,7 @@ func (p *Prison) Opened() time.Time { return p.Ago(HistoryDays, 7, 0) }
 
 // Load stores the site that the story starts from.
 func (p *Prison) Load(ctx context.Context, tx *db.Tx) error {
-	if _, err := sitedb.Load(ctx, tx, p.Site); err != nil {
+	if _, err := sitedb.Load(ctx, tx, p.Site, nil); err != nil {
 		return err
 	}
 	institution, err := institutiondb.ByCode(ctx, tx, p.Site.Institutions[0].Code)

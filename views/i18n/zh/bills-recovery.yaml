@@ -2,3 +2,4 @@
 "The exchange has this trade, so it was approved and sent in the time that the database lacks.": "票交所已有这笔交易，说明它在数据库缺失的时段内已获批准并发出。"
 "This may have been approved and sent in the time that the database lacks. Wait for the exchange’s word, or approve it and record what the portal shows.": "这笔业务可能已在数据库缺失的时段内获批并发出。请等待票交所答复，或先批准，再登记网银显示的结果。"
 "The database may lack the latest work. If the portal already shows this business, only record its answer.": "数据库可能缺少最近的业务。如果网银上已有这笔业务，只需登记其结果，不要再次办理。"
+"Farm still has {0|payout|payouts} from this channel. Pause the channel and wait for the answers. If the same Farm has moved, change its address in the site file.": "该通道仍有 {0} 笔付款在 Farm 处理。请先暂停通道，等待结果返回。如果是同一个 Farm 换了地址，请在站点文件中修改。"

@@ -4,7 +4,6 @@
 "Change of the exchange link": "票交所连接变更"
 "Change the link to the bill exchange": "变更票交所连接"
 "Channel {0} already exists.": "通道 {0} 已存在。"
-"Farm still has {0|payout|payouts} from this channel. Pause the channel, wait for the answers, and cancel those that were not sent.": "该通道仍有 {0} 笔付款在 Farm 处理。请先暂停通道，等待结果返回，并撤销尚未发送的付款。"
 "New channel": "添加通道"
 "Orders and the key will go to this address. Confirm it with the provider before you approve.": "指令和密钥将发往该地址。批准前请向服务方核实。"
 "Other institutions use this channel, so only the site file can change its address or key.": "其他单位也在使用该通道，其地址和密钥只能通过站点文件变更。"
