@@ -90,6 +90,16 @@ func (b billDesk) discount(serial int) ref.ID {
 	return b.enter(bill.Discount, serial, 1000, bill.Terms{Rate: 20000, DiscountOn: billDay, BankInterest: 520})
 }
 
+// sign answers the first request.
+func (b billDesk) sign() ref.ID {
+	id := booktest.NewID()
+	require.NoError(b.t, b.try(access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+		_, err := billbusinessdb.Answer(ctx, tx, id, 1, bill.Reply{Signs: true})
+		return err
+	}))
+	return id
+}
+
 func (b billDesk) approve(id ref.ID) ref.ID {
 	require.NoError(b.t, b.try(access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
 		_, err := reviewdesk.Desk.Approve(ctx, tx, id, "")
@@ -160,12 +170,7 @@ func TestWhatTheExchangeDidForKnownBusinessesIsTakenUp(t *testing.T) {
 	discount, approvedLast, approvedFirst, neverApproved := b.discount(2), b.endorse(3, 200), b.endorse(3, 300), b.endorse(4, 50)
 	load, lastNight := b.Dump(), b.copied()
 
-	answer := booktest.NewID()
-	require.NoError(t, b.try(access.Clerk, func(ctx context.Context, tx *db.Tx) error {
-		_, err := billbusinessdb.Answer(ctx, tx, answer, 1, bill.Reply{Signs: true})
-		return err
-	}))
-	for _, id := range []ref.ID{discount, approvedFirst, approvedLast, answer} {
+	for _, id := range []ref.ID{discount, approvedFirst, approvedLast, b.sign()} {
 		b.approve(id)
 	}
 	b.call()
@@ -285,4 +290,45 @@ func TestInPortalModeOnlyThePortalsWordFreesABill(t *testing.T) {
 		return billbusinessdb.Record(ctx, tx, booktest.NewID(), message.Message{Type: message.Refused, Trade: trade.String()})
 	}))
 	require.Equal(t, full, after.shelf())
+}
+
+func TestALostIssueAndALostTradeBetweenHoldersAreEnteredAgain(t *testing.T) {
+	t.Parallel()
+	b := newBillDesk(t, true)
+	sister := bill.Party{Name: "示例二厂", Account: webtest.BankAccount}
+	require.NoError(t, b.try(access.Admin, func(ctx context.Context, tx *db.Tx) error {
+		return billstockdb.AddHolder(ctx, tx, bill.Holder{Code: "H09", Party: sister})
+	}))
+	sister.Bank = "SCB"
+	draft := bill.Face{Type: bill.BankAccepted, Splittable: true, Payee: billSupplier.Name, Acceptor: "示例银行", MaturesOn: billDay + 60}
+	enterBoth := func(desk billDesk) {
+		for _, a := range []bill.Application{
+			{Kind: bill.Issue, Holder: "H01", Draft: draft, DraftAmount: 7000},
+			{Kind: bill.Endorse, Holder: "H01", Counterparty: sister, Lines: []bill.Line{{Piece: 1, Amount: 4000}}},
+		} {
+			id := booktest.NewID()
+			require.NoError(t, desk.try(access.Clerk, func(ctx context.Context, tx *db.Tx) error {
+				_, err := billbusinessdb.Apply(ctx, tx, id, a)
+				return err
+			}))
+			desk.approve(id)
+		}
+		desk.call()
+	}
+	load := b.Dump()
+	enterBoth(b)
+	b.approve(b.sign())
+	b.call()
+
+	after := b.restored(b.machine, load)
+	after.call()
+	require.Len(t, after.unheard(), 3)
+	enterBoth(after)
+	require.Empty(t, after.unheard())
+	after.endHold()
+	after.call()
+	require.Equal(t, "done done done", after.states())
+	require.Equal(t, b.shelf(), after.shelf())
+	require.Len(t, b.exchange.Trades(), 3)
+	after.MustRun("verify")
 }
