@@ -3,7 +3,9 @@ package db
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"log/slog"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -66,4 +68,17 @@ func migrateOwn(ctx context.Context, pool *pgxpool.Pool) error {
 	}
 	_, err = provider.Up(ctx)
 	return err
+}
+
+// KnownSchema is the version that Migrate brings a database to.
+func KnownSchema() int64 {
+	names, _ := fs.Glob(migrations.FS, "*.sql") // the pattern is well formed
+	version, _ := goose.NumericComponent(slices.Max(names))
+	return version
+}
+
+// Schema is the version that the database is at. It changes nothing.
+func (d *DB) Schema(ctx context.Context) (version int64, err error) {
+	err = d.Pool.QueryRow(ctx, `select max(version_id) from goose_db_version`).Scan(&version)
+	return version, err
 }

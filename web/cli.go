@@ -36,7 +36,7 @@ type commandLine struct {
 		Confirm clockConfirmCommand `cmd:"" help:"Say that the date is right after a long pause."`
 	} `cmd:"" group:"Run a site:" help:"The machine's date."`
 
-	Backup  backupCommand  `cmd:"" group:"Run a site:" help:"Write the database, the keys and the checkpoints to one file."`
+	Backup  backupCommand  `cmd:"" group:"Run a site:" help:"Write the database, the keys and the checkpoints to one encrypted file."`
 	Restore restoreCommand `cmd:"" group:"Run a site:" help:"Load a backup into an empty place, and verify it."`
 	Export  exportCommand  `cmd:"" group:"Run a site:" help:"Write everything out in open formats."`
 
@@ -80,6 +80,8 @@ Environment of a server:
   BURSAR_METRICS_LISTEN            a private address on which to serve /metrics (off)
   BURSAR_WEBHOOK_ALLOW             origins and networks that webhooks may go to (none)
   BURSAR_LINK_ALLOW                origins that staff may enter for Farm or the bill exchange (none)
+  BURSAR_BACKUP_DIR                where the private database's daily backups go (backups/ in BURSAR_DATA)
+  BURSAR_BACKUP_KEEP               how many of them to keep (14)
 
 Exit status:
   0  done

@@ -13,8 +13,9 @@ import (
 )
 
 type keysCommands struct {
-	Public keysPublicCommand `cmd:"" help:"Print the public key that an auditor verifies with."`
-	Rotate keysRotateCommand `cmd:"" help:"Seal with a new key from now on."`
+	Public  keysPublicCommand  `cmd:"" help:"Print the public key that an auditor verifies with."`
+	Confirm keysConfirmCommand `cmd:"" help:"Check a copy of the keys, without which no backup opens."`
+	Rotate  keysRotateCommand  `cmd:"" help:"Seal with a new key from now on."`
 }
 
 type keysPublicCommand struct{}

@@ -1,10 +1,12 @@
 package web
 
 import (
-	"bursar/web/server"
 	"context"
 	"errors"
 	"fmt"
+	"sync"
+
+	"bursar/web/server"
 
 	"bursar/web/installation"
 )
@@ -13,7 +15,8 @@ type serveCommand struct{}
 
 func (serveCommand) Help() string {
 	return `Runs until it is interrupted, then finishes the requests and jobs in hand. Any number of servers may
-share one database, given the same keys. There is no default login: make the first with "bursar user add".`
+share one database, given the same keys. There is no default login: make the first with "bursar user add".
+With the private PostgreSQL it makes a backup every day, and restores one every week to prove it.`
 }
 
 func (serveCommand) Run(ctx context.Context, a *app) (err error) {
@@ -23,6 +26,10 @@ func (serveCommand) Run(ctx context.Context, a *app) (err error) {
 	}
 	if a.place().IsDemo() && !server.IsLoopback(c.Listen) {
 		return errDemoBeyondLoopback
+	}
+	plan, err := a.backupPlan()
+	if err != nil {
+		return err
 	}
 	opened, err := installation.Open(ctx, a.place())
 	if err != nil {
@@ -35,6 +42,13 @@ func (serveCommand) Run(ctx context.Context, a *app) (err error) {
 	}
 	defer listener.Close()
 	a.checkpoint(ctx, opened.DB)
+	if !a.place().IsDemo() {
+		var backups sync.WaitGroup
+		defer backups.Wait()
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		backups.Go(func() { opened.BackUpDaily(ctx, plan, a.log) })
+	}
 	err = c.Serve(ctx, opened, listener, func(url string) error {
 		return a.report(map[string]string{"url": url}, fmt.Sprintf("Bursar is serving at %s", url))
 	})

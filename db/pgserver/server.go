@@ -35,7 +35,7 @@ var ErrInUse = errors.New("another command is using the database")
 
 // Options say how to start the server. They have no effect on one that already runs.
 type Options struct {
-	// Disposable trades safety in a power cut for speed. It is for tests, never for a site's books.
+	// Disposable trades safety in a power cut for speed. It is for tests and trial restores, never for a site's books.
 	Disposable bool
 }
 

@@ -28,6 +28,8 @@ const (
 	DatabaseAway     Kind = "database_away"
 	NoCheckpoints    Kind = "no_checkpoints"
 	HistoryUnchecked Kind = "history_unchecked"
+	BackupAtRisk     Kind = "backup_at_risk"
+	BackupFailing    Kind = "backup_failing"
 	OnePayer         Kind = "one_payer"
 	ManyPayers       Kind = "many_payers"
 	OnePayee         Kind = "one_payee"
@@ -41,6 +43,7 @@ var Kinds = append([]Kind{
 	LongInTransit, ManyTimeouts, ManyReturns, FewCompensations, OldDiscrepancy, DeadLetter, PausedChannel,
 	OverdueStatement, DaysUnclosed, FailingWebhook,
 	BooksBehind, DiskFull, DatabaseFull, DatabaseAway, NoCheckpoints, HistoryUnchecked,
+	BackupAtRisk, BackupFailing,
 }, Notices...)
 
 var kindLabels = map[Kind]phrase.Text{
@@ -49,6 +52,7 @@ var kindLabels = map[Kind]phrase.Text{
 	PausedChannel: "Channel at a standstill", OverdueStatement: "No recent statement", DaysUnclosed: "Days left unclosed",
 	FailingWebhook: "Webhook not getting through", OnePayer: "One payer, many prisoners",
 	ManyPayers: "Many payers, one prisoner", OnePayee: "Many prisoners, one payee",
+	BackupAtRisk: "Backups at risk", BackupFailing: "Backups are failing",
 	BooksBehind: "Books may lack work", DiskFull: "Server’s disk full", DatabaseFull: "Database’s disk full",
 	DatabaseAway: "Database did not answer", NoCheckpoints: "Checkpoints not written", HistoryUnchecked: "History not checked",
 }

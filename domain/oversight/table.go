@@ -104,7 +104,7 @@ var Table = []Act{
 	reviewed("dedicated_opening", "/openings/dedicated"),
 	reviewed("restore", "bursar restore"),
 
-	{Seen: Operated, Ways: []string{"bursar serve", "bursar backup", "bursar export", "bursar keys rotate"}},
+	{Seen: Operated, Ways: []string{"bursar serve", "bursar backup", "bursar export", "bursar keys rotate", "bursar keys confirm"}},
 
 	// Drafts, which do nothing until an act above takes them up.
 	{Seen: Harmless, Ways: []string{

@@ -7,6 +7,7 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
+	"bursar/db/backupdb"
 	"bursar/db/monitordb"
 	"bursar/domain/access"
 	"bursar/domain/monitor"
@@ -36,8 +37,12 @@ func measures(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component,
 	if err != nil {
 		return nil, err
 	}
+	backups, err := backupdb.State(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	open, err := monitordb.CountOpen(ctx, tx)
-	return monitorview.Measures(measured, tx.Zone, open), err
+	return monitorview.Measures(measured, tx.Zone, open, backups), err
 }
 
 func alerts(cleared bool) page.View {

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,36 +13,94 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"bursar/db/evidencedb"
 	"bursar/db/pgserver"
 )
 
-// A backup is a zip file with these in it.
-const (
-	backupComment = "Bursar backup, format 1"
-	keysEntry     = "keys.json"
-	dumpEntry     = "database.dump"
+// Backup is one that is being written. It gets its name only when it is whole. The caller must Close it.
+type Backup struct {
+	site  *Installation
+	dump  *exec.Cmd
+	draft *os.File
+	file  string
+}
 
-	checkpointEntries = evidencedb.FolderName + "/*.json"
-)
+// BeginBackup refuses what it can foresee, and changes nothing in the database.
+func (i *Installation) BeginBackup(ctx context.Context, file string) (*Backup, error) {
+	// A login must not outlive a restore, so sessions stay behind.
+	dump, err := pgserver.Dump(ctx, i.DatabaseURL, "--format=custom", "--exclude-table-data=sessions")
+	if err != nil {
+		return nil, err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(file), "."+filepath.Base(file)+draftSuffix)
+	if err != nil {
+		return nil, err
+	}
+	return &Backup{site: i, dump: dump, draft: draft, file: file}, nil
+}
 
-// Backup writes the keys, the checkpoints and one snapshot of the database. Work may go on meanwhile.
-func (i *Installation) Backup(ctx context.Context, place Place, to io.Writer) error {
-	archive := zip.NewWriter(to)
-	keys, err := i.DB.Keys.Export()
+const draftSuffix = ".draft"
+
+// Size is how many bytes have been written so far.
+func (b *Backup) Size() int64 {
+	written, err := b.draft.Stat()
+	if err != nil {
+		return 0
+	}
+	return written.Size()
+}
+
+// Write encrypts the keys, the checkpoints and one snapshot of the database. Work may go on meanwhile.
+func (b *Backup) Write(ctx context.Context) error {
+	encrypted, err := encrypt(b.draft, b.site.DB.Keys)
 	if err != nil {
 		return err
 	}
-	if err := addEntry(archive, keysEntry, keys); err != nil {
+	archive := zip.NewWriter(encrypted)
+	if err := b.fill(ctx, archive); err != nil {
+		return err
+	}
+	// Keys that were rotated meanwhile may have sealed rows of the snapshot.
+	if err := requireNewest(ctx, b.site.place, b.site.DatabaseURL, b.site.DB.Keys); err != nil {
+		return err
+	}
+	if err := errors.Join(archive.SetComment(backupComment), archive.Close(), encrypted.Close(), b.draft.Sync()); err != nil {
+		return err
+	}
+	if err := os.Rename(b.draft.Name(), b.file); err != nil {
+		return err
+	}
+	return syncPath(filepath.Dir(b.file))
+}
+
+// Close removes what was written, unless it is whole.
+func (b *Backup) Close() {
+	_ = b.draft.Close()
+	_ = os.Remove(b.draft.Name())
+}
+
+func (b *Backup) fill(ctx context.Context, archive *zip.Writer) error {
+	keys, err := b.site.DB.Keys.Export()
+	if err != nil {
+		return err
+	}
+	schema, err := b.site.DB.Schema(ctx)
+	if err != nil {
+		return err
+	}
+	described, err := json.Marshal(about{Schema: schema})
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(addEntry(archive, keysEntry, keys), addEntry(archive, aboutEntry, described)); err != nil {
 		return err
 	}
 	// Before the snapshot, so that none is newer than the database that goes with it.
-	checkpoints, err := fs.Glob(os.DirFS(place.Dir), checkpointEntries)
+	checkpoints, err := fs.Glob(os.DirFS(b.site.place.Dir), checkpointEntries)
 	if err != nil {
 		return err
 	}
 	for _, name := range checkpoints {
-		content, err := os.ReadFile(filepath.Join(place.Dir, name))
+		content, err := os.ReadFile(filepath.Join(b.site.place.Dir, name))
 		if err != nil {
 			return err
 		}
@@ -49,16 +108,25 @@ func (i *Installation) Backup(ctx context.Context, place Place, to io.Writer) er
 			return err
 		}
 	}
-
-	// A login must not outlive a restore, so sessions stay behind.
-	dump, err := pgserver.Client(ctx, "pg_dump", i.DatabaseURL, "--format=custom", "--exclude-table-data=sessions")
+	entry, err := archive.CreateHeader(&zip.FileHeader{Name: dumpEntry, Method: zip.Store})
 	if err != nil {
 		return err
 	}
-	if dump.Stdout, err = archive.CreateHeader(&zip.FileHeader{Name: dumpEntry, Method: zip.Store}); err != nil {
-		return err
-	}
-	return errors.Join(run(dump), archive.SetComment(backupComment), archive.Close())
+	// If the disk fills, pg_dump only sees a broken pipe.
+	written := &watchedWriter{Writer: entry}
+	b.dump.Stdout = written
+	err = run(b.dump)
+	return errors.Join(written.err, err)
+}
+
+type watchedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *watchedWriter) Write(p []byte) (n int, _ error) {
+	n, w.err = w.Writer.Write(p)
+	return n, w.err
 }
 
 func addEntry(archive *zip.Writer, name string, content []byte) error {
@@ -76,4 +144,12 @@ func run(command *exec.Cmd) error {
 		return fmt.Errorf("%s: %w: %s", filepath.Base(command.Path), err, bytes.TrimSpace(complaint.Bytes()))
 	}
 	return nil
+}
+
+func syncPath(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
 }

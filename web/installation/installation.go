@@ -1,6 +1,7 @@
 // Package installation opens a site: its data directory, its keys and its database.
 //
-// The data directory holds keys.json, checkpoints/, sent/ and, unless the site names a database of its own, postgres/.
+// The data directory holds keys.json, checkpoints/, sent/ and, unless the site names a database of its own, postgres/
+// and backups/.
 package installation
 
 import (
@@ -31,6 +32,8 @@ var (
 type Place struct {
 	Dir         string
 	DatabaseURL string // empty: the private PostgreSQL in Dir
+
+	disposable bool
 }
 
 func (p Place) postgresDir() string { return filepath.Join(p.Dir, "postgres") }
@@ -41,6 +44,7 @@ type Installation struct {
 	// DatabaseURL may hold a password.
 	DatabaseURL string
 
+	place   Place
 	private *pgserver.Server
 }
 
@@ -52,6 +56,17 @@ func Open(ctx context.Context, place Place) (*Installation, error) {
 			return nil, err
 		}
 		if err := db.Migrate(ctx, url); err != nil {
+			return nil, err
+		}
+		return keys, requireNewest(ctx, place, url, keys)
+	})
+}
+
+// OpenAsItIs is Open for a backup. It leaves the schema as it is, which may be another release's.
+func OpenAsItIs(ctx context.Context, place Place) (*Installation, error) {
+	return openExisting(ctx, place, func(url, fingerprint string) (*seal.Keyring, error) {
+		keys, err := keysOf(place, fingerprint)
+		if err != nil {
 			return nil, err
 		}
 		return keys, requireNewest(ctx, place, url, keys)
@@ -80,18 +95,11 @@ func openExisting(ctx context.Context, place Place, prepare preparation) (*Insta
 // SetUp runs load in one transaction, as the operator. For a new site it first makes the database and the keys;
 // the keys are kept only if load succeeds.
 func SetUp(ctx context.Context, place Place, now time.Time, load func(*db.Tx) error) (*Installation, error) {
-	if err := os.MkdirAll(place.Dir, 0o700); err != nil {
-		return nil, err
-	}
-	// Two set-ups at once would each make keys.
-	dir, err := os.Open(place.Dir)
+	lock, err := place.lock() // two set-ups at once would each make keys
 	if err != nil {
 		return nil, err
 	}
-	defer dir.Close()
-	if err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX); err != nil {
-		return nil, fmt.Errorf("lock %s: %w", place.Dir, err)
-	}
+	defer lock.Close()
 
 	var unsaved *seal.Keyring
 	opened, err := connect(ctx, place, func(url, fingerprint string) (keys *seal.Keyring, err error) {
@@ -121,27 +129,48 @@ func SetUp(ctx context.Context, place Place, now time.Time, load func(*db.Tx) er
 	return opened, nil
 }
 
+// lock makes the data directory if need be, and waits until no other set-up or restore is at work in it.
+func (p Place) lock() (*os.File, error) {
+	if err := os.MkdirAll(p.Dir, 0o700); err != nil {
+		return nil, err
+	}
+	dir, err := os.Open(p.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX); err != nil {
+		return nil, errors.Join(fmt.Errorf("lock %s: %w", p.Dir, err), dir.Close())
+	}
+	return dir, nil
+}
+
 // preparation readies a database and returns its keys. The fingerprint is empty for one that holds no books.
 type preparation func(url, fingerprint string) (*seal.Keyring, error)
 
-func connect(ctx context.Context, place Place, prepare preparation) (_ *Installation, err error) {
-	opened := &Installation{DatabaseURL: place.DatabaseURL}
+func connect(ctx context.Context, place Place, prepare preparation) (*Installation, error) {
+	return attach(ctx, place, func(url string) (*seal.Keyring, error) {
+		fingerprint, err := storedFingerprint(ctx, url)
+		if err != nil {
+			return nil, err
+		}
+		return prepare(url, fingerprint)
+	})
+}
+
+func attach(ctx context.Context, place Place, prepare func(url string) (*seal.Keyring, error)) (_ *Installation, err error) {
+	opened := &Installation{DatabaseURL: place.DatabaseURL, place: place}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, opened.Close())
 		}
 	}()
 	if place.DatabaseURL == "" {
-		if opened.private, err = pgserver.Open(ctx, place.postgresDir(), pgserver.Options{}); err != nil {
+		if opened.private, err = pgserver.Open(ctx, place.postgresDir(), pgserver.Options{Disposable: place.disposable}); err != nil {
 			return nil, err
 		}
 		opened.DatabaseURL = opened.private.URL()
 	}
-	fingerprint, err := storedFingerprint(ctx, opened.DatabaseURL)
-	if err != nil {
-		return nil, err
-	}
-	keys, err := prepare(opened.DatabaseURL, fingerprint)
+	keys, err := prepare(opened.DatabaseURL)
 	if err != nil {
 		return nil, err
 	}

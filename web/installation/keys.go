@@ -32,7 +32,7 @@ func readKeys(place Place) (*seal.Keyring, error) {
 
 // keysOf returns the keys that sealed a database. New ones are no answer to their loss: every seal would break.
 func keysOf(place Place, fingerprint string) (*seal.Keyring, error) {
-	const advice = "Set BURSAR_DATA to the site's data directory, or restore the file from a backup"
+	const advice = "Set BURSAR_DATA to the site's data directory, or put a copy of the file back"
 	keys, err := readKeys(place)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -69,11 +69,7 @@ func WriteKeys(place Place, keys *seal.Keyring) error {
 	if err := atomic.WriteFile(place.KeyFile(), bytes.NewReader(file)); err != nil {
 		return err
 	}
-	dir, err := os.Open(place.Dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
+	return syncPath(place.Dir)
 }
 
 // storedFingerprint names the keys that sealed the database. It is empty if nothing has been stored, and it
@@ -84,8 +80,11 @@ func storedFingerprint(ctx context.Context, url string) (string, error) {
 		return "", err
 	}
 	defer unsealed.Close()
-	var migrated bool
-	err = unsealed.Pool.QueryRow(ctx, `select to_regclass('installation') is not null`).Scan(&migrated)
+	var migrated, interrupted bool
+	err = unsealed.Pool.QueryRow(ctx, `select to_regclass('installation') is not null, to_regclass($1) is not null`, unfinished).Scan(&migrated, &interrupted)
+	if interrupted {
+		return "", errInterrupted
+	}
 	if err != nil || !migrated {
 		return "", err
 	}

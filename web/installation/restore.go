@@ -1,11 +1,10 @@
 package installation
 
 import (
-	"archive/zip"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,118 +12,150 @@ import (
 	"bursar/db"
 	"bursar/db/evidencedb"
 	"bursar/db/pgserver"
+	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/seal"
 )
 
-// Restore loads a backup into a place that holds no books, and opens it. It reads the whole file before it changes
-// anything, and the database is loaded whole or not at all.
-func Restore(ctx context.Context, place Place, file string) (*Installation, error) {
-	archive, err := zip.OpenReader(file)
+// unfinished is a table that stands from before a restore's load until its last commit. No command opens a database
+// that has it, so a crash cannot leave books that pass for the newest.
+const unfinished = "unfinished_restore"
+
+var errInterrupted = fault.Invalid("restore_interrupted", "A restore into this database was interrupted. Run it again, with the same file.")
+
+// Restore loads a backup into a place that holds no books, runs note as the operator, and returns the open site.
+// Without keys it tries those of the place. A backup that is refused leaves the place as it was.
+func Restore(ctx context.Context, place Place, file *os.File, keys *seal.Keyring, note func(*db.Tx) error) (*Installation, error) {
+	present, _ := readKeys(place) // one that cannot be read is replaced
+	backup, err := readArchive(file, cmp.Or(keys, present))
 	if err != nil {
-		return nil, damaged(file, err)
+		return nil, err
 	}
-	defer archive.Close()
-	keys, err := checkBackup(&archive.Reader)
-	if err != nil {
-		return nil, damaged(file, err)
-	}
-	// Keys that are here already stay if they are the same site's and no older.
-	if present, err := readKeys(place); err == nil && present.Fingerprint() != keys.Fingerprint() {
+	if present != nil && present.Fingerprint() != backup.keys.Fingerprint() {
 		return nil, fmt.Errorf("%w: %s is another site's. Restore into an empty data directory", ErrKeys, place.KeyFile())
-	} else if err == nil && present.SealingKeys() > keys.SealingKeys() {
-		keys = present
 	}
-	if err := os.MkdirAll(place.Dir, 0o700); err != nil {
-		return nil, err
-	}
-	return connect(ctx, place, func(url, _ string) (*seal.Keyring, error) {
-		if err := requireEmpty(ctx, url); err != nil {
-			return nil, err
-		}
-		if err := errors.Join(WriteKeys(place, keys), restoreCheckpoints(archive, place)); err != nil {
-			return nil, err
-		}
-		load, err := pgserver.Client(ctx, "pg_restore", url, "--single-transaction", "--no-owner", "--no-privileges", "--no-comments")
-		if err != nil {
-			return nil, err
-		}
-		if load.Stdin, err = archive.Open(dumpEntry); err != nil {
-			return nil, err
-		}
-		if err := run(load); err != nil {
-			return nil, err
-		}
-		return keys, db.Migrate(ctx, url)
-	})
-}
+	newest := newestKeys(backup.keys, keys, present)
 
-func damaged(file string, cause error) error {
-	return fault.Invalid("damaged_backup", "{0} is not a whole backup ({1}). Nothing was changed.", file, cause)
-}
-
-// checkBackup reads every entry, which checks its CRC, and returns the keys.
-func checkBackup(archive *zip.Reader) (*seal.Keyring, error) {
-	if archive.Comment != backupComment {
-		return nil, errors.New("it was not made by this or an earlier Bursar")
-	}
-	for _, entry := range archive.File {
-		content, err := entry.Open()
-		if err == nil {
-			_, err = io.Copy(io.Discard, content)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", entry.Name, err)
-		}
-	}
-	if _, err := fs.Stat(archive, dumpEntry); err != nil {
-		return nil, err
-	}
-	keys, err := fs.ReadFile(archive, keysEntry)
+	hadDir := exists(place.Dir)
+	lock, err := place.lock()
 	if err != nil {
 		return nil, err
 	}
-	return seal.Parse(keys)
+	defer lock.Close()
+	hadCluster, loaded := exists(place.postgresDir()), false
+	opened, err := attach(ctx, place, func(url string) (*seal.Keyring, error) {
+		if err := backup.load(ctx, url); err != nil {
+			return nil, err
+		}
+		loaded = true
+		if err := errors.Join(WriteKeys(place, newest), restoreCheckpoints(backup, place)); err != nil {
+			return nil, err
+		}
+		return newest, db.Migrate(ctx, url)
+	})
+	if err != nil {
+		if !loaded && !hadCluster {
+			err = errors.Join(err, place.removeCluster(context.WithoutCancel(ctx)))
+		}
+		if !loaded && !hadDir {
+			err = errors.Join(err, os.Remove(place.Dir))
+		}
+		return nil, err
+	}
+	err = opened.DB.Write(db.OnAnyDate(ctx), access.Operator(0), func(tx *db.Tx) error {
+		if _, err := tx.Exec(ctx, `drop table `+unfinished); err != nil {
+			return err
+		}
+		return note(tx)
+	})
+	if err != nil {
+		return nil, errors.Join(err, opened.Close())
+	}
+	return opened, nil
 }
 
-func requireEmpty(ctx context.Context, url string) error {
+// newestKeys keeps a rotation that came after the backup, which may have been made because a key had leaked.
+func newestKeys(newest *seal.Keyring, others ...*seal.Keyring) *seal.Keyring {
+	probe := seal.Of("probe")
+	for _, other := range others {
+		if other != nil && other.Check(probe, newest.Seal(probe)) {
+			newest = other
+		}
+	}
+	return newest
+}
+
+func (p Place) removeCluster(ctx context.Context) error {
+	if err := pgserver.Erase(ctx, p.postgresDir()); err != nil {
+		return err
+	}
+	return os.RemoveAll(p.postgresDir())
+}
+
+// load puts the dump in an empty database, whole or not at all, unless an interrupted restore has done so.
+func (a *archive) load(ctx context.Context, url string) error {
 	database, err := db.Open(ctx, url, nil)
 	if err != nil {
 		return err
 	}
 	defer database.Close()
-	var used bool
-	err = database.Pool.QueryRow(ctx, `select exists (select from pg_tables where schemaname = current_schema())`).Scan(&used)
-	if used {
+	const anyTable = `exists (select from pg_tables where schemaname = current_schema() and tablename <> '` + unfinished + `')`
+	var used, resumed bool
+	err = database.Pool.QueryRow(ctx, `select `+anyTable+`, obj_description(to_regclass($1), 'pg_class') is not distinct from $2`,
+		unfinished, a.id).Scan(&used, &resumed)
+	switch {
+	case err != nil || used && resumed:
+		return err
+	case used:
 		return fault.Invalid("database_not_empty",
 			"The database already has tables, and a restore never overwrites. Use an empty data directory, or an empty database.")
 	}
-	return err
+	load, err := pgserver.Client(ctx, "pg_restore", url, "--single-transaction", "--no-owner", "--no-privileges", "--no-comments")
+	if err != nil {
+		return err
+	}
+	if load.Stdin, err = a.Open(dumpEntry); err != nil {
+		return err
+	}
+	if _, err := database.Pool.Exec(ctx, fmt.Sprintf(`create table if not exists %s (); comment on table %[1]s is '%s'`, unfinished, a.id)); err != nil {
+		return err
+	}
+	failure := run(load)
+	if failure == nil {
+		return nil
+	}
+	// The mark stays if the load did commit, and only its answer was lost.
+	_, err = database.Pool.Exec(context.WithoutCancel(ctx), `do $$ begin if not `+anyTable+` then drop table `+unfinished+`; end if; end $$`)
+	if err := cmp.Or(ctx.Err(), err); err != nil {
+		return errors.Join(failure, err)
+	}
+	return fault.Invalid("unloadable_backup",
+		"PostgreSQL could not load {0}, and nothing was changed. It needs a server no older than the pg_dump that made it. {1}", a.name, failure)
 }
 
 // restoreCheckpoints leaves a series that is here already, which may be ahead of the backup and so shows it for what it is.
 func restoreCheckpoints(archive fs.FS, place Place) error {
 	folder := filepath.Join(place.Dir, evidencedb.FolderName)
-	if _, err := fs.Stat(archive, evidencedb.FolderName); err != nil || exists(folder) {
-		return nil
-	}
 	names, err := fs.Glob(archive, checkpointEntries)
-	if err != nil {
+	if err != nil || len(names) == 0 || exists(folder) {
 		return err
 	}
-	draft, err := os.MkdirTemp(place.Dir, ".checkpoints")
-	if err != nil {
+	draft := filepath.Join(place.Dir, "."+evidencedb.FolderName+draftSuffix)
+	if err := errors.Join(os.RemoveAll(draft), os.Mkdir(draft, 0o750)); err != nil {
 		return err
 	}
-	defer os.RemoveAll(draft)
 	for _, name := range names {
 		content, err := fs.ReadFile(archive, name)
 		if err != nil {
 			return err
 		}
-		if err := os.WriteFile(filepath.Join(draft, filepath.Base(name)), content, 0o444); err != nil {
+		path := filepath.Join(draft, filepath.Base(name))
+		if err := os.WriteFile(path, content, 0o444); err != nil {
+			return err
+		}
+		if err := syncPath(path); err != nil {
 			return err
 		}
 	}
-	return os.Rename(draft, folder)
+	return errors.Join(syncPath(draft), os.Rename(draft, folder), syncPath(place.Dir))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"bursar/db"
+	"bursar/db/backupdb"
 	"bursar/db/institutiondb"
 	"bursar/db/monitordb"
 	"bursar/domain/access"
@@ -30,6 +31,7 @@ var (
 	open         = describe("discrepancies_open", "Open discrepancies.")
 	openAge      = describe("discrepancy_age_seconds", "Age of the open discrepancies.", "percentile")
 	timeToClose  = describe("discrepancy_close_seconds", "Time to close the discrepancies that closed in 7 days.", "percentile")
+	backedUp     = describe("backup_success_timestamp_seconds", "When the daily backup, or its proof, last succeeded; 0 if never.", "step")
 	alertsRaised = describe("alerts_open", "Open alerts and notices.", "kind")
 )
 
@@ -93,6 +95,16 @@ func (g gauges) collect(ctx context.Context, tx *db.Tx) error {
 	for _, kind := range monitor.Kinds {
 		g.set(alertsRaised, counts[kind], string(kind))
 	}
+	return g.backups(ctx, tx)
+}
+
+func (g gauges) backups(ctx context.Context, tx *db.Tx) error {
+	state, err := backupdb.State(ctx, tx)
+	if err != nil || !state.Scheduled() {
+		return err
+	}
+	g.set(backedUp, float64(max(state.Made.At.Unix(), 0)), "backup")
+	g.set(backedUp, float64(max(state.Proved.At.Unix(), 0)), "proof")
 	return nil
 }
 
