@@ -12,7 +12,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 
+	"bursar/db/evidencedb"
 	"bursar/db/pgserver"
 )
 
@@ -95,18 +97,8 @@ func (b *Backup) fill(ctx context.Context, archive *zip.Writer) error {
 		return err
 	}
 	// Before the snapshot, so that none is newer than the database that goes with it.
-	checkpoints, err := fs.Glob(os.DirFS(b.site.place.Dir), checkpointEntries)
-	if err != nil {
+	if err := addCheckpoints(archive, b.site.place); err != nil {
 		return err
-	}
-	for _, name := range checkpoints {
-		content, err := os.ReadFile(filepath.Join(b.site.place.Dir, name))
-		if err != nil {
-			return err
-		}
-		if err := addEntry(archive, name, content); err != nil {
-			return err
-		}
 	}
 	entry, err := archive.CreateHeader(&zip.FileHeader{Name: dumpEntry, Method: zip.Store})
 	if err != nil {
@@ -117,6 +109,34 @@ func (b *Backup) fill(ctx context.Context, archive *zip.Writer) error {
 	b.dump.Stdout = written
 	err = run(b.dump)
 	return errors.Join(written.err, err)
+}
+
+// addCheckpoints shares the folder's lock, so that none is archived under it.
+func addCheckpoints(archive *zip.Writer, place Place) error {
+	folder, err := os.Open(filepath.Join(place.Dir, evidencedb.FolderName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer folder.Close()
+	if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_SH); err != nil {
+		return err
+	}
+	names, err := fs.Glob(os.DirFS(place.Dir), checkpointEntries)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		content, err := os.ReadFile(filepath.Join(place.Dir, name))
+		if err != nil {
+			return err
+		}
+		if err := addEntry(archive, name, content); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type watchedWriter struct {
