@@ -195,7 +195,7 @@ func TestWhatTheExchangeDidForKnownBusinessesIsTakenUp(t *testing.T) {
 	after.MustRun("verify")
 	after.Serve()
 	auditor := after.SignIn(access.Auditor)
-	auditor.Get("/bill-businesses/" + discount.String()).Expect("Carried out", "The exchange has this trade")
+	auditor.Get("/bill-businesses/"+discount.String()).Expect("Carried out", "The exchange has this trade")
 	auditor.Get("/reviews/" + discount.String()).Expect("Approved")
 }
 
