@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/base64"
 	"slices"
-	"strings"
 
 	"bursar/db"
 	"bursar/domain/access"
@@ -32,6 +31,6 @@ func Add(ctx context.Context, tx *db.Tx, asked site.Client) error {
 		return fault.Conflict("client_exists", "There is already a client {0}.", added.ID).On("id")
 	}
 	tx.Audit(About(added.ID), "client.added", phrase.Say("API client {0} added with the key {1}. It may: {2}.",
-		added.ID, base64.StdEncoding.EncodeToString(added.PublicKey), strings.Join(may, ", ")))
+		added.ID, base64.StdEncoding.EncodeToString(added.PublicKey), access.SayScopes(added.May)))
 	return err
 }

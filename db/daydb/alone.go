@@ -131,7 +131,7 @@ func aloneFacts(deeds []oversight.Deed) (facts []phrase.Fact) {
 		if d.Amount != 0 {
 			says = phrase.Say("{0}, {1}", says, d.Amount)
 		}
-		facts = append(facts, phrase.Is(label, phrase.Say("{0}, {1}: {2}", d.Day, access.Actor{Ref: d.Actor}.Name(), says)))
+		facts = append(facts, phrase.Is(label, phrase.Say("{0}, {1}: {2}", d.Day, access.Who(d.Actor), says)))
 	}
 	if len(deeds) > most {
 		facts = append(facts, phrase.Is(label, phrase.Say("{0} more are on the sheets of their days.", len(deeds)-most)))

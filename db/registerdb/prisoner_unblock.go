@@ -84,7 +84,7 @@ func Unblock(ctx context.Context, tx *db.Tx, key string, id ledger.AccountID, re
 		Content: review.Content{
 			Title: phrase.Say("Unblock {0}", account.Title()),
 			Facts: []phrase.Fact{
-				phrase.Is("Blocked by", access.Actor{Ref: set.Actor}.Name()), phrase.Is("Why it is blocked", set.Why), phrase.Is("Reason", reason),
+				phrase.Is("Blocked by", access.Who(set.Actor)), phrase.Is("Why it is blocked", set.Why), phrase.Is("Reason", reason),
 			},
 			Link: "/accounts/" + url.PathEscape(account.Number) + "/register",
 		},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bursar/domain/fault"
+	"bursar/domain/phrase"
 )
 
 // InstitutionID names an institution. Every row belongs to one.
@@ -53,6 +54,21 @@ func System(institution InstitutionID) Actor {
 
 // Name returns the login of a member of staff, and Ref for anyone else.
 func (a Actor) Name() string { return strings.TrimPrefix(a.Ref, staffPrefix) }
+
+// Who names the actor of a stored Ref for people. A member of staff is named by login.
+func Who(ref string) phrase.Message {
+	if client, ok := strings.CutPrefix(ref, "client:"); ok {
+		return phrase.Say("API client {0}", client)
+	}
+	switch ref {
+	case systemRef:
+		return phrase.Say("Bursar itself")
+	case operatorRef:
+		return phrase.Say("Server operator")
+	default:
+		return phrase.Literal(Actor{Ref: ref}.Name())
+	}
+}
 
 // IsStaff reports whether the actor is a person who has signed in.
 func (a Actor) IsStaff() bool { return a.Role != "" }

@@ -115,11 +115,24 @@ var operatorPermissions = []Permission{
 // Scope is what a site lets an API client do.
 type Scope string
 
+// The first permission of each names it.
 var scopePermissions = map[Scope][]Permission{
 	"read":      {ReadBooks, ReadBills},
 	"purchases": {Purchase},
 	"payouts":   {PayOut},
-	"bills":     {ReadBills, HandleBills},
+	"bills":     {HandleBills, ReadBills},
+}
+
+// SayScopes lists for people what the scopes allow.
+func SayScopes(scopes []Scope) (list phrase.Message) {
+	for _, scope := range scopes {
+		next := phrase.Say(scopePermissions[scope][0].Label())
+		if !list.IsZero() {
+			next = phrase.Say("{0}, {1}", list, next)
+		}
+		list = next
+	}
+	return list
 }
 
 // ParseScope refuses a name that is no scope.

@@ -35,6 +35,7 @@ type past struct {
 
 func daysAgo(t *testing.T, days int) *past {
 	p := &past{rig: load(t, siteFile("calls_per_second: 1000")), now: time.Now().Add(-time.Duration(days) * day)}
+	p.DB = p.DB.At(p.now) // so that it is no leap
 	p.DB.Clock = func() time.Time { return p.now }
 	return p
 }

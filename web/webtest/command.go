@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
+	"regexp"
 	"strings"
 	"sync"
+	"testing"
 
 	"github.com/stretchr/testify/require"
 
@@ -53,7 +55,7 @@ func (s *Site) Background(report any, args ...string) (stop func()) {
 	s.t.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
 	output, out := io.Pipe()
-	console := web.Console{In: strings.NewReader(""), Out: out, Err: s.t.Output(), Getenv: s.getenv()}
+	console := web.Console{In: strings.NewReader(""), Out: out, Err: serverLog{s.t}, Getenv: s.getenv()}
 	status := make(chan int, 1)
 	go func() {
 		status <- web.Run(ctx, append(args, "--json"), console)
@@ -80,4 +82,16 @@ func (s *Site) awaitReport(output io.Reader, report any) {
 	if report != nil {
 		require.NoError(s.t, json.Unmarshal(raw, report))
 	}
+}
+
+// serverLog fails the test when background work meets SQL that is wrong, which nothing else would show.
+type serverLog struct{ t testing.TB }
+
+var wrongSQL = regexp.MustCompile(`SQLSTATE 42(601|703|883|P01)`)
+
+func (l serverLog) Write(line []byte) (int, error) {
+	if wrongSQL.Match(line) {
+		l.t.Fail()
+	}
+	return l.t.Output().Write(line)
 }
