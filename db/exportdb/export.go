@@ -44,7 +44,7 @@ type Column struct {
 
 const (
 	// Working state, of no use elsewhere.
-	tablesLeftOut = `^(river_.*|goose_.*|sessions|requests|api_nonces|sign_in_attempts|sign_outs)$`
+	tablesLeftOut = `^(river_.*|goose_.*|sessions|requests|api_nonces|sign_in_attempts|sign_outs|troubles)$`
 	secretColumns = `password|secret|totp|recovery`
 )
 

@@ -34,7 +34,7 @@ func find(ctx context.Context, tx *db.Tx) ([]monitor.Finding, error) {
 	s := &search{tx: tx, limits: limits}
 	for _, look := range []func(context.Context) error{
 		s.rates, s.longInTransit, s.deadLetters, s.discrepancies, s.channels, s.statements, s.days, s.webhooks,
-		s.onePayer, s.manyPayers, s.onePayee, s.backups,
+		s.onePayer, s.manyPayers, s.onePayee, s.backups, s.troubles, s.behind,
 	} {
 		if err := look(ctx); err != nil {
 			return nil, err

@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 	"golang.org/x/time/rate"
@@ -17,7 +16,6 @@ import (
 
 const (
 	maxBodyBytes = 256 << 10
-	bodyTimeout  = 30 * time.Second
 
 	codeRateLimited = "rate_limited"
 )
@@ -37,6 +35,9 @@ func (s *server) guarded(route route) echo.HandlerFunc {
 		front.Describe(c.Request().Context(), route.path, r.actor.Ref)
 		if err == nil {
 			err = r.actor.Require(route.permission)
+		}
+		if err == nil {
+			err = front.Enter(c.Request().Context())
 		}
 		if err == nil {
 			err = route.handle(c.Request().Context(), r)
@@ -70,8 +71,6 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	if r.ContentLength == 0 {
 		return nil, nil
 	}
-	// The server's own deadline allows for uploads. It clears this one at the body's end.
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout))
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return nil, errBodyTooLarge

@@ -37,7 +37,9 @@ func (s *server) fail(err error, c echo.Context) {
 	}
 	header := c.Response().Header()
 	refusal, refused := fault.As(err)
-	switch {
+	switch outage := front.Outage(c.Response(), c.Request(), err); {
+	case outage != nil:
+		refusal = outage
 	case refused:
 	case errors.Is(err, echo.ErrNotFound):
 		refusal = errNoRoute

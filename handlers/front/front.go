@@ -22,6 +22,8 @@ type Front struct {
 	Proxies Proxies
 	// Secure says that browsers come by HTTPS, and should by nothing else.
 	Secure bool
+	// Guard gives a request the context that ends if the database freezes.
+	Guard func(context.Context) (_ context.Context, release func())
 	// Observe is told of each answer.
 	Observe func(route string, status int, took time.Duration)
 }
@@ -31,6 +33,7 @@ type exchange struct {
 	http.ResponseWriter
 	status       int
 	route, actor string
+	outage       error
 	// A session that cannot be saved answers 503 ahead of its page, which must not be appended to that.
 	answered, superseded bool
 }
@@ -59,7 +62,9 @@ type exchangeKey struct{}
 func (f Front) Before(mux *http.ServeMux) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		started, id, e := time.Now(), RequestID(w.Header()), &exchange{ResponseWriter: w, status: http.StatusOK}
-		r = r.WithContext(context.WithValue(r.Context(), exchangeKey{}, e))
+		ctx, release := f.Guard(r.Context())
+		defer release()
+		r = r.WithContext(context.WithValue(ctx, exchangeKey{}, e))
 		r.RemoteAddr = f.Proxies.Client(r)
 		if f.Secure {
 			w.Header().Set("Strict-Transport-Security", "max-age=31536000")
@@ -73,9 +78,14 @@ func (f Front) Before(mux *http.ServeMux) http.Handler {
 		if took >= slow || (e.status >= http.StatusBadRequest && e.route != overloaded) {
 			level = slog.LevelInfo
 		}
-		f.Log.LogAttrs(r.Context(), level, "request", slog.String("request", id), slog.String("method", r.Method),
-			slog.String("route", route), slog.Int("status", e.status), slog.Int64("ms", took.Milliseconds()),
-			slog.String("actor", e.actor), slog.String("client", r.RemoteAddr))
+		attrs := []slog.Attr{
+			slog.String("request", id), slog.String("method", r.Method), slog.String("route", route), slog.Int("status", e.status),
+			slog.Int64("ms", took.Milliseconds()), slog.String("actor", e.actor), slog.String("client", r.RemoteAddr),
+		}
+		if e.outage != nil {
+			attrs = append(attrs, slog.Any("error", e.outage))
+		}
+		f.Log.LogAttrs(r.Context(), level, "request", attrs...)
 	})
 }
 

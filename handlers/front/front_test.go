@@ -1,6 +1,7 @@
 package front_test
 
 import (
+	"context"
 	"io"
 	"log/slog"
 	"net/http"
@@ -23,7 +24,8 @@ func TestASecondAnswerIsNeitherSentNorCounted(t *testing.T) {
 	})
 	var counted int
 	answer := httptest.NewRecorder()
-	front.Front{Log: slog.New(slog.DiscardHandler), Observe: func(_ string, status int, _ time.Duration) { counted = status }}.
+	unguarded := func(ctx context.Context) (context.Context, func()) { return ctx, func() {} }
+	front.Front{Guard: unguarded, Log: slog.New(slog.DiscardHandler), Observe: func(_ string, status int, _ time.Duration) { counted = status }}.
 		Before(mux).ServeHTTP(answer, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil))
 
 	assert.Equal(t, "not now\n", answer.Body.String())

@@ -4,6 +4,8 @@ package loginpages
 import (
 	"net/http"
 
+	"golang.org/x/sync/semaphore"
+
 	"bursar/db/staffdb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
@@ -12,9 +14,13 @@ import (
 	"bursar/views/ui"
 )
 
+// maxSigningIn keeps a crowd at the door from using up the database connections of those inside.
+const maxSigningIn = 4
+
 // Register adds the routes.
 func Register(router *page.Router) {
-	router.Public("/login", func(r *page.Request) error { return signIn(router, r) }, http.MethodGet, http.MethodPost)
+	turns := semaphore.NewWeighted(maxSigningIn)
+	router.Public("/login", func(r *page.Request) error { return signIn(router, turns, r) }, http.MethodGet, http.MethodPost)
 	router.Handle("/logout", access.UseOwnLogin, signOut, http.MethodPost).Always()
 	router.Public("/language", setLanguage, http.MethodGet)
 	router.Get(page.OwnLoginPath, access.UseOwnLogin, showOwn)
@@ -23,7 +29,7 @@ func Register(router *page.Router) {
 	router.Form(page.AuthenticatorPath+"/remove", access.UseOwnLogin, removeAuthenticator).Always().AsksPassword()
 }
 
-func signIn(router *page.Router, r *page.Request) error {
+func signIn(router *page.Router, turns *semaphore.Weighted, r *page.Request) error {
 	var given staffdb.Credentials
 	form := ui.Form{
 		Action: ui.Href("/login", "next", r.Query("next")),
@@ -44,7 +50,13 @@ func signIn(router *page.Router, r *page.Request) error {
 	if !form.Fields.Read(posted.Values) {
 		return r.Render(http.StatusUnprocessableEntity, ui.DoorForm("Sign in", form))
 	}
-	member, err := staffdb.SignIn(r.Context(), router.DB, given, r.Echo.RealIP())
+	if err := turns.Acquire(r.Context(), 1); err != nil {
+		return err
+	}
+	member, err := func() (staffdb.Member, error) {
+		defer turns.Release(1)
+		return staffdb.SignIn(r.Context(), router.DB, given, r.Echo.RealIP())
+	}()
 	if refusal, ok := fault.As(err); ok {
 		form.Problem = refusal.Message
 		return r.Render(page.Status(refusal), ui.DoorForm("Sign in", form))

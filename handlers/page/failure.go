@@ -9,6 +9,7 @@ import (
 
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
+	"bursar/handlers/front"
 	"bursar/views/i18n"
 	"bursar/views/ui"
 )
@@ -35,6 +36,12 @@ func Status(refusal *fault.Error) int { return answers[refusal.Kind].status }
 
 // fail answers with the page for an error. Only a refusal's own words are shown.
 func (r *Request) fail(err error) {
+	if response, request := r.Echo.Response(), r.Echo.Request(); !response.Committed {
+		response.Header().Set("HX-Reswap", "none") // app.js says the plain words over the page as it is
+		if front.SayOutage(response, request, languageOf(request), err) {
+			return
+		}
+	}
 	if r.Context().Err() != nil {
 		return // the browser has gone
 	}
@@ -52,7 +59,6 @@ func (r *Request) fail(err error) {
 	if r.Echo.Response().Committed {
 		return
 	}
-	r.Echo.Response().Header().Set("HX-Reswap", "none") // app.js says the plain words over the page as it is
 	if r.fromHTMX() || r.Render(shown.status, ui.Problem(shown.title, message, r.cameFrom())) != nil {
 		_ = r.Echo.String(shown.status, i18n.Say(r.Context(), message))
 	}

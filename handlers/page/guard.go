@@ -1,10 +1,13 @@
 package page
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"runtime/debug"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -13,7 +16,11 @@ import (
 	"bursar/handlers/front"
 )
 
-const maxURLLength = 16 << 10
+const (
+	maxURLLength = 16 << 10
+	// uploadTimeout allows for the largest file on a slow line.
+	uploadTimeout = 5 * time.Minute
+)
 
 const contentSecurityPolicy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
@@ -73,11 +80,38 @@ func (r *Request) serve(handle func(*Request) error) (err error) {
 	if request.ContentLength > r.route.maxBodyBytes {
 		return r.tooLarge()
 	}
+	if err := r.takePlace(); err != nil {
+		return err
+	}
 	defer r.leaveFileRoom()
 	if err := r.enterFileRoom(); err != nil {
 		return err
 	}
 	return handle(r)
+}
+
+// takePlace gives staff one of the server's places, but not while a form is still to arrive. An upload
+// arrives in its place, and the file room keeps those few.
+func (r *Request) takePlace() error {
+	if r.route.Public {
+		return nil
+	}
+	request := r.Echo.Request()
+	isUpload := r.route.takesFile() && (request.ContentLength < 0 || request.ContentLength > defaultMaxBodyBytes)
+	if request.ContentLength != 0 && !isUpload {
+		body, err := io.ReadAll(request.Body)
+		if err != nil {
+			return r.unreadable(err)
+		}
+		request.Body = io.NopCloser(bytes.NewReader(body))
+	}
+	if err := front.Enter(r.Context()); err != nil {
+		return err
+	}
+	if isUpload {
+		_ = http.NewResponseController(r.Echo.Response()).SetReadDeadline(time.Now().Add(uploadTimeout))
+	}
+	return nil
 }
 
 // readable reports whether the URL holds only text that the database can take.

@@ -11,13 +11,13 @@ const (
 	languageCookieSeconds = 365 * 24 * 60 * 60
 )
 
-// language is the one that the reader chose, or else the browser's.
-func (r *Request) language() i18n.Language {
+// languageOf is the one that the reader chose, or else the browser's.
+func languageOf(r *http.Request) i18n.Language {
 	var chosen string
-	if cookie, err := r.Echo.Cookie(languageCookie); err == nil {
+	if cookie, err := r.Cookie(languageCookie); err == nil {
 		chosen = cookie.Value
 	}
-	return i18n.Match(chosen, r.Echo.Request().Header.Get("Accept-Language"))
+	return i18n.Match(chosen, r.Header.Get("Accept-Language"))
 }
 
 // SetLanguage remembers the language in this browser.

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"syscall"
 
 	"github.com/labstack/echo/v4"
 
@@ -44,7 +45,7 @@ func (router *Router) newRequest(c echo.Context, route *Route) *Request {
 		Echo: c, router: router, route: route, id: id, log: router.Log.With("request", id),
 		shell: ui.Shell{Path: request.URL.EscapedPath(), URL: request.URL.RequestURI()},
 	}
-	r.setContext(i18n.With(r.Context(), r.language()))
+	r.setContext(i18n.With(r.Context(), languageOf(request)))
 	return r
 }
 
@@ -106,11 +107,8 @@ type Posted struct {
 // Posted reads the request's body, once.
 func (r *Request) Posted() (Posted, error) {
 	posted, err := readBody(r.Echo.Request())
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return posted, r.tooLarge()
-	}
 	if err != nil {
-		return posted, fault.Invalid("unreadable_form", "The form did not arrive whole. Go back and send it again.")
+		return posted, r.unreadable(err)
 	}
 	if len(posted.files) > 0 && r.route.takesFile() {
 		return posted, r.awaitTurn()
@@ -141,6 +139,16 @@ func readBody(request *http.Request) (Posted, error) {
 		posted.files[name] = ui.Upload{Name: header.Filename, Data: data}
 	}
 	return posted, nil
+}
+
+func (r *Request) unreadable(err error) error {
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return r.tooLarge()
+	}
+	if errors.Is(err, syscall.ENOSPC) {
+		return err // a large upload spills to disk
+	}
+	return fault.Invalid("unreadable_form", "The form did not arrive whole. Go back and send it again.")
 }
 
 func (r *Request) tooLarge() error {

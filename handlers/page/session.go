@@ -17,6 +17,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
+	"bursar/handlers/front"
 	"bursar/views/i18n"
 	"bursar/views/ui"
 )
@@ -48,10 +49,13 @@ func newSessions(config Config) *scs.SessionManager {
 }
 
 func (router *Router) sessionFailed(w http.ResponseWriter, r *http.Request, err error) {
+	if front.SayOutage(w, r, languageOf(r), err) {
+		return
+	}
 	if r.Context().Err() == nil {
 		router.Log.Error("session failed", "error", err)
 	}
-	ctx := i18n.With(r.Context(), i18n.Match(r.Header.Get("Accept-Language")))
+	ctx := i18n.With(r.Context(), languageOf(r))
 	http.Error(w, i18n.T(ctx, "The database does not answer. Try again in a moment."), http.StatusServiceUnavailable)
 }
 

@@ -8,6 +8,7 @@ import (
 	"bursar/db/evidencedb"
 	"bursar/db/jobargs"
 	"bursar/db/lossdb"
+	"bursar/domain/monitor"
 	"bursar/jobs/work"
 )
 
@@ -24,6 +25,6 @@ func Register(plan *work.Plan) {
 
 	work.Handle(plan, func(ctx context.Context, _ jobargs.TakeCheckpoint) error { return take(ctx) })
 	plan.Sweep("newest books", watchEvery, func(ctx context.Context) error { return lossdb.Watch(ctx, plan.DB, true) })
-	plan.Sweep("checkpoint", checkpointEvery, take)
-	plan.Sweep("seals", sweepEvery, func(ctx context.Context) error { return evidencedb.Sweep(ctx, plan.DB, folder) })
+	plan.Duty(monitor.NoCheckpoints, "checkpoint", checkpointEvery, take)
+	plan.Duty(monitor.HistoryUnchecked, "seals", sweepEvery, func(ctx context.Context) error { return evidencedb.Sweep(ctx, plan.DB, folder) })
 }

@@ -15,6 +15,7 @@ import (
 	"bursar/db"
 	"bursar/db/institutiondb"
 	"bursar/domain/access"
+	"bursar/domain/monitor"
 	"bursar/domain/outbound"
 )
 
@@ -39,7 +40,7 @@ type Plan struct {
 	workers *river.Workers
 	jobs    []string
 	queues  map[string]river.QueueConfig
-	sweeps  []sweep
+	sweeps  []*sweep
 }
 
 // NewPlan returns a plan with no work in it.
@@ -68,7 +69,12 @@ func (p *Plan) Queue(name string, workers int) {
 // Sweep runs do as the server starts, and again each time the interval has passed since it ended. Servers never
 // run one sweep at the same time, but each keeps its own interval: what is due must be in the tables.
 func (p *Plan) Sweep(name string, interval time.Duration, do func(context.Context) error) {
-	p.sweeps = append(p.sweeps, sweep{name: name, interval: interval, do: do})
+	p.Duty("", name, interval, do)
+}
+
+// Duty is Sweep for work that a server must not go without. While it keeps failing, the server has the trouble.
+func (p *Plan) Duty(trouble monitor.Kind, name string, interval time.Duration, do func(context.Context) error) {
+	p.sweeps = append(p.sweeps, &sweep{name: name, interval: interval, do: do, standing: Standing{Name: name, Duty: trouble}})
 }
 
 // SweepEach is Sweep for each institution, as its system actor. One that fails does not stop the others.

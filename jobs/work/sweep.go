@@ -20,6 +20,8 @@ const (
 	turnTimeout  = 10 * time.Second
 	// failurePause keeps a frequent sweep from flooding the log while the database is away.
 	failurePause = 2 * time.Second
+	// The pause doubles with each failure in a row, up to about four minutes or the sweep's interval.
+	maxDoublings = 7
 )
 
 // A sweep is a loop of our own, since River's periodic jobs wait for a leader, and lose the runs that they miss.
@@ -27,16 +29,28 @@ type sweep struct {
 	name     string
 	interval time.Duration
 	do       func(context.Context) error
+
+	mu       sync.Mutex
+	standing Standing
 }
 
-func (s sweep) repeat(ctx context.Context, turns *turns, log *slog.Logger) {
+func (s *sweep) repeat(ctx context.Context, turns *turns, log *slog.Logger) {
 	for ctx.Err() == nil {
 		wait := s.interval
-		if err := s.once(ctx, turns); fault.Code(err) == db.ClockLeapt {
+		switch ran, err := s.once(ctx, turns); {
+		case ctx.Err() != nil:
+		case fault.Code(err) == db.ClockLeapt:
 			wait = failurePause // so that it goes on as soon as the date is confirmed
-		} else if err != nil && ctx.Err() == nil {
+		case db.IsAway(err) || err != nil && !ran:
 			log.ErrorContext(ctx, "sweep failed", "sweep", s.name, "error", err)
-			wait = max(wait, failurePause)
+			wait = failurePause // the database's failure, which does not count against the sweep
+		case err != nil:
+			log.ErrorContext(ctx, "sweep failed", "sweep", s.name, "error", err)
+			wait = min(max(wait, failurePause), failurePause<<min(s.note(err)-1, maxDoublings))
+		case ran:
+			s.note(nil)
+		default:
+			wait = min(wait, failurePause) // another server has the turn, and does not look after this one's files
 		}
 		select {
 		case <-ctx.Done():
@@ -45,21 +59,21 @@ func (s sweep) repeat(ctx context.Context, turns *turns, log *slog.Logger) {
 	}
 }
 
-func (s sweep) once(ctx context.Context, turns *turns) (err error) {
+func (s *sweep) once(ctx context.Context, turns *turns) (ran bool, err error) {
 	taken, err := turns.ask(ctx, `select pg_try_advisory_lock(hashtextextended('sweep ' || $1, 0))`, s.name)
 	if !taken {
-		return err
+		return false, err
 	}
 	defer func() {
 		if value := recover(); value != nil {
-			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
+			ran, err = true, fmt.Errorf("panic: %v\n%s", value, debug.Stack())
 		}
 		_, unlockErr := turns.ask(ctx, `select pg_advisory_unlock(hashtextextended('sweep ' || $1, 0))`, s.name)
 		err = errors.Join(err, unlockErr)
 	}()
 	limited, cancel := context.WithTimeout(ctx, sweepTimeout)
 	defer cancel()
-	return s.do(limited)
+	return true, s.do(limited)
 }
 
 // turns holds a server's sweep locks on one connection outside the pool. They end with it, so the sweeps of a

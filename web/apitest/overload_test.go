@@ -51,3 +51,30 @@ func TestABurstPastTheLimitIsTurnedAwayAndCanBeSentAgain(t *testing.T) {
 	}
 	require.Equal(t, burst, posted())
 }
+
+func TestStalledRequestsLeaveSignedOnesTheirPlaces(t *testing.T) {
+	t.Parallel()
+	site := webtest.New(t)
+	site.Env["BURSAR_MAX_REQUESTS"] = "4"
+	site.Serve()
+	till := add(t, site, "till", "--may", "purchases")
+	header := till.request(http.MethodPost, purchases, "stalled", buy("1.00")).Header
+	for range 520 {
+		webtest.Stall(t, site.URL, purchases, header)
+	}
+	require.Equal(t, http.StatusCreated, till.post(purchases, "whole", buy("1.00")).Status)
+}
+
+func TestADatabaseThatFailsIsNoInternalError(t *testing.T) {
+	till := start(t)
+	till.exec(`
+		create function gone() returns trigger language plpgsql as 'begin perform pg_terminate_backend(pg_backend_pid()); return null; end';
+		create function no_room() returns trigger language plpgsql as 'begin raise disk_full; end';
+		create trigger gone before insert on transactions execute function gone();
+		create trigger no_room before insert on api_nonces execute function no_room()`)
+	till.expect(till.post(purchases, "key", buy("1.00")), http.StatusServiceUnavailable, "unavailable")
+	till.exec(`drop function no_room cascade`)
+	till.expect(till.post(purchases, "key", buy("1.00")), http.StatusServiceUnavailable, "outcome_unknown")
+	till.exec(`drop function gone cascade`)
+	require.Equal(t, http.StatusCreated, till.post(purchases, "key", buy("1.00")).Status)
+}

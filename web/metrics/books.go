@@ -32,12 +32,15 @@ var (
 	openAge      = describe("discrepancy_age_seconds", "Age of the open discrepancies.", "percentile")
 	timeToClose  = describe("discrepancy_close_seconds", "Time to close the discrepancies that closed in 7 days.", "percentile")
 	backedUp     = describe("backup_success_timestamp_seconds", "When the daily backup, or its proof, last succeeded; 0 if never.", "step")
+	behind       = describe("books_behind", "1 while the books may lack the latest work, and nothing is sent.")
+	leapt        = describe("clock_leapt", "1 while this server's clock has leapt, and nothing is written.")
 	alertsRaised = describe("alerts_open", "Open alerts and notices.", "kind")
 )
 
 // booksCollector reads the database at each scrape, so every server gives the same figures.
 type booksCollector struct {
 	books *db.DB
+	pulse *db.Pulse
 	log   *slog.Logger
 }
 
@@ -47,15 +50,15 @@ func (booksCollector) Describe(chan<- *prometheus.Desc) {}
 func (c booksCollector) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
 	defer cancel()
+	ctx, release := c.pulse.Guard(ctx)
+	defer release()
 	err := institutiondb.Each(ctx, c.books, func(institution institutiondb.Institution) error {
 		return c.books.Read(ctx, access.System(institution.ID), func(tx *db.Tx) error { return gauges{out, institution.Code}.collect(ctx, tx) })
 	})
-	ok := 1.0
 	if err != nil {
-		ok = 0
 		c.log.Error("the books were not measured", "error", err)
 	}
-	out <- prometheus.MustNewConstMetric(measured, prometheus.GaugeValue, ok)
+	out <- prometheus.MustNewConstMetric(measured, prometheus.GaugeValue, flag(err == nil))
 }
 
 // gauges are those of one institution.
@@ -73,6 +76,8 @@ func (g gauges) collect(ctx context.Context, tx *db.Tx) error {
 	if err != nil {
 		return err
 	}
+	g.set(behind, flag(tx.Behind))
+	g.set(leapt, flag(!tx.LeaptFrom.IsZero()))
 	g.set(inTransit, float64(len(m.InTransit)))
 	g.spans(transitAge, m.InTransit)
 	g.set(open, float64(len(m.Open)))

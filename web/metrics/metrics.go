@@ -2,7 +2,6 @@
 package metrics
 
 import (
-	"log/slog"
 	"net/http"
 	"strconv"
 	"time"
@@ -11,7 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"bursar/db"
+	"bursar/web/health"
 )
 
 // Metrics is one server's registry. It is an http.Handler.
@@ -20,17 +19,17 @@ type Metrics struct {
 	requests *prometheus.HistogramVec
 }
 
-// New returns the metrics of a server on the books.
-func New(books *db.DB, log *slog.Logger) *Metrics {
+// New returns the metrics of a server.
+func New(server *health.Health) *Metrics {
 	requests := prometheus.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "bursar_request_duration_seconds", Help: "Time to answer a request.", Buckets: []float64{.01, .05, .25, 1, 5, 30},
 	}, []string{"route", "status"})
 	connections := prometheus.NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "bursar_database_connections_in_use", Help: "Connections of the pool that are in use.",
-	}, func() float64 { return float64(books.Pool.Stat().AcquiredConns()) })
+	}, func() float64 { return float64(server.DB.Pool.Stat().AcquiredConns()) })
 
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(requests, connections, booksCollector{books, log},
+	registry.MustRegister(requests, connections, healthCollector{server}, booksCollector{server.DB, server.Pulse, server.Log},
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 2}))

@@ -128,14 +128,23 @@ func TestTurnsAwayRequestsPastTheLimitAndRecovers(t *testing.T) {
 	site := webtest.New(t)
 	site.Env["BURSAR_MAX_REQUESTS"] = "1"
 	logged := serveLogged(t, site)
-	finish := holdRequest(t, site)
+	clerk := site.SignIn(access.Clerk)
+	lock, err := site.DB.Pool.Begin(t.Context())
+	require.NoError(t, err)
+	defer func() { _ = lock.Rollback(t.Context()) }()
+	_, err = lock.Exec(t.Context(), `lock table entries`)
+	require.NoError(t, err)
+	var held sync.WaitGroup
+	held.Go(func() { clerk.Get("/accounts/" + webtest.Zhang) })
+	site.Await("the place to be taken", func() bool { return site.Visitor().Get("/login").Status != http.StatusOK })
 	refused := site.Visitor().Get("/login").Expect("too much in hand")
 	require.Equal(t, http.StatusServiceUnavailable, refused.Status)
 	require.Equal(t, "1", refused.Header.Get("Retry-After"))
 	for _, path := range []string{"/healthz", "/readyz", "/api/v1/openapi.yaml"} {
 		require.Equal(t, http.StatusOK, site.Visitor().Get(path).Status, path)
 	}
-	finish()
+	require.NoError(t, lock.Rollback(t.Context()))
+	held.Wait()
 	site.Await("room", func() bool { return site.Visitor().Get("/login").Status == http.StatusOK })
 
 	fetch(t, http.MethodGet, site.URL+"/api/v1/none", "203.0.113.9")

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
-	"bursar/db"
+	"bursar/domain/monitor"
+	"bursar/web/health"
 )
 
 const (
@@ -14,40 +16,44 @@ const (
 	noDatabase    = "the database does not answer"
 )
 
-// probe answers 200, or 503 with what check finds wrong.
-func probe(books *db.DB, check func(context.Context, *db.DB) string) http.HandlerFunc {
+// probe answers 200, or 503 with a line for each thing that check finds wrong.
+func probe(standing *health.Health, check func(context.Context, *health.Health) []string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), healthTimeout)
 		defer cancel()
 		w.Header().Set("Cache-Control", "no-store")
-		if trouble := check(ctx, books); trouble != "" {
-			http.Error(w, trouble, http.StatusServiceUnavailable)
+		if reasons := check(ctx, standing); len(reasons) > 0 {
+			http.Error(w, strings.Join(reasons, "\n"), http.StatusServiceUnavailable)
 			return
 		}
 		fmt.Fprintln(w, "ok")
 	}
 }
 
-func health(ctx context.Context, books *db.DB) string {
-	if books.Pool.Ping(ctx) != nil {
-		return noDatabase
+func liveness(ctx context.Context, standing *health.Health) []string {
+	if standing.DB.Pool.Ping(ctx) != nil {
+		return []string{noDatabase}
 	}
-	return ""
+	return nil
 }
 
-// readiness asks whether this server could write, which a healthy one may not.
-func readiness(ctx context.Context, books *db.DB) string {
+// readiness asks whether this server can write and does its duties, which a live one may not.
+func readiness(ctx context.Context, standing *health.Health) (reasons []string) {
 	var readOnly, rotated bool
-	err := books.Pool.QueryRow(ctx, `select current_setting('transaction_read_only')::boolean, sealing_keys > $1 from installation`,
-		books.Keys.SealingKeys()).Scan(&readOnly, &rotated)
+	err := standing.DB.Pool.QueryRow(ctx, `select current_setting('transaction_read_only')::boolean, sealing_keys > $1 from installation`,
+		standing.DB.Keys.SealingKeys()).Scan(&readOnly, &rotated)
 	switch {
 	case err != nil:
-		return noDatabase
+		reasons = append(reasons, noDatabase)
 	case readOnly:
-		return "the database takes no writes"
+		reasons = append(reasons, "the database takes no writes")
 	case rotated:
-		return "the keys have been rotated; start this server again"
-	default:
-		return ""
+		reasons = append(reasons, "the keys have been rotated; start this server again")
 	}
+	for _, kind := range monitor.Troubles {
+		if kind != monitor.DatabaseAway && standing.Has(kind) { // the database has just been asked
+			reasons = append(reasons, kind.Reason().String())
+		}
+	}
+	return reasons
 }

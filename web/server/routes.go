@@ -3,7 +3,6 @@ package server
 import (
 	"net/http"
 
-	"bursar/db"
 	"bursar/handlers/api"
 	"bursar/handlers/auditpages"
 	"bursar/handlers/batchpages"
@@ -40,11 +39,13 @@ import (
 	"bursar/handlers/staffpages"
 	"bursar/handlers/todaypages"
 	"bursar/handlers/webhookpages"
+	"bursar/web/health"
 )
 
 // routes is everything that the server answers. Programs and staff have a limit and half the connections each, so
 // that a flood of one shuts out neither the other, nor the probes and the jobs.
-func (c Config) routes(books *db.DB) *http.ServeMux {
+func (c Config) routes(standing *health.Health) *http.ServeMux {
+	books := standing.DB
 	site := Pages(page.Config{
 		DB: books.Half(), Log: c.log, DataDir: c.dataDir, PublicURL: c.publicURL, Secure: c.secure(), Webhooks: c.webhooks, Links: c.links,
 	})
@@ -52,8 +53,8 @@ func (c Config) routes(books *db.DB) *http.ServeMux {
 		c.Tour.Register(site)
 	}
 	mux := http.NewServeMux()
-	mux.Handle("GET /healthz", probe(books, health))
-	mux.Handle("GET /readyz", probe(books, readiness))
+	mux.Handle("GET /healthz", probe(standing, liveness))
+	mux.Handle("GET /readyz", probe(standing, readiness))
 	mux.Handle(farmcallback.Pattern, farmcallback.Handler(books, c.log))
 	mux.Handle("/api/", front.Limit(c.maxRequests, c.log, api.New(books.Half(), c.log), api.Overloaded()))
 	mux.Handle("/", front.Limit(c.maxRequests, c.log, site, front.SayOverloaded))

@@ -9,7 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"sync"
+	"os"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -17,14 +17,16 @@ import (
 	"bursar/handlers/front"
 	"bursar/jobs"
 	"bursar/jobs/work"
+	"bursar/web/health"
 	"bursar/web/installation"
 	"bursar/web/metrics"
 )
 
 const (
 	headerTimeout = 10 * time.Second
-	// Reading and writing allow for the largest upload and export on a slow line.
-	readTimeout    = 5 * time.Minute
+	// readTimeout is for a whole request. The pages give an upload longer, once they know whose it is.
+	readTimeout = 30 * time.Second
+	// writeTimeout allows for the largest export on a slow line.
 	writeTimeout   = 10 * time.Minute
 	idleTimeout    = 2 * time.Minute
 	maxHeaderBytes = 64 << 10
@@ -41,12 +43,15 @@ func (c Config) Serve(ctx context.Context, site *installation.Installation, list
 	}
 	c.publicURL = cmp.Or(c.publicURL, url)
 
-	measures := metrics.New(books, c.log)
-	handler := front.Front{Log: c.log, Proxies: c.proxies, Secure: c.secure(), Observe: measures.Observe}.Before(c.routes(books))
 	runner, err := jobs.New(work.Site{DB: books, Log: c.log, DataDir: c.dataDir, PublicURL: c.publicURL, Webhooks: c.webhooks, Getenv: c.getenv})
 	if err != nil {
 		return err
 	}
+
+	host, _ := os.Hostname() // the address alone will do
+	standing := health.New(health.Config{DB: books, Log: c.log, DataDir: c.dataDir, Server: host + "/" + listener.Addr().String(), Sweeps: runner.Standings})
+	measures := metrics.New(standing)
+	handler := front.Front{Log: c.log, Proxies: c.proxies, Secure: c.secure(), Guard: standing.Pulse.Guard, Observe: measures.Observe}.Before(c.routes(standing))
 
 	group, ctx := errgroup.WithContext(ctx)
 	if c.metrics != "" {
@@ -61,6 +66,10 @@ func (c Config) Serve(ctx context.Context, site *installation.Installation, list
 		site.Keep(ctx, c.log)
 		return nil
 	})
+	group.Go(func() error {
+		standing.Run(ctx)
+		return nil
+	})
 	group.Go(func() error { return runner.Run(ctx) })
 	select {
 	case <-ctx.Done():
@@ -73,7 +82,7 @@ func (c Config) Serve(ctx context.Context, site *installation.Installation, list
 
 // HTTP serves until ctx ends, and then lets the requests in hand finish. Simulators are served by it too.
 func HTTP(ctx context.Context, log *slog.Logger, listener net.Listener, handler http.Handler) error {
-	silent := silentConnections{}
+	quiet := newQuietConnections(maxQuiet)
 	server := &http.Server{
 		Handler:           handler,
 		ReadHeaderTimeout: headerTimeout,
@@ -82,9 +91,9 @@ func HTTP(ctx context.Context, log *slog.Logger, listener net.Listener, handler 
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-		ConnState:         silent.track,
+		ConnState:         quiet.track,
 	}
-	server.RegisterOnShutdown(silent.close)
+	server.RegisterOnShutdown(quiet.close)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -100,22 +109,4 @@ func HTTP(ctx context.Context, log *slog.Logger, listener net.Listener, handler 
 		return server.Close()
 	}
 	return err
-}
-
-// silentConnections are those that have sent nothing yet. Browsers open them ahead of need, and
-// http.Server.Shutdown would wait five seconds for each to speak.
-type silentConnections struct{ open sync.Map }
-
-func (s *silentConnections) track(conn net.Conn, state http.ConnState) {
-	if state == http.StateNew {
-		s.open.Store(conn, conn)
-	} else {
-		s.open.Delete(conn)
-	}
-}
-
-func (s *silentConnections) close() {
-	for conn := range s.open.Range {
-		_ = conn.(net.Conn).Close()
-	}
 }
