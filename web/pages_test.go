@@ -19,8 +19,14 @@ import (
 
 // notCrawled are the routes that the demo cannot show, each with the test that does.
 var notCrawled = map[string]string{
-	"/jobs/*":           "River's own pages",
-	"/payouts/:id/stop": "web/payouttest",
+	"/jobs/*":                 "River's own pages",
+	"/payouts/:id/stop":       "web/payouttest",
+	"/recovery/accept":        "web/recoverytest",
+	"/recovery/balances":      "web/recoverytest",
+	"/recovery/sent":          "web/recoverytest",
+	"/recovery/last-receipt":  "web/recoverytest",
+	"/recovery/receipts/:no":  "web/recoverytest",
+	"/recovery/void-receipts": "web/recoverytest",
 }
 
 // TestEveryPage reads the demo in Chinese, where a raw code or a missing translation stands out.

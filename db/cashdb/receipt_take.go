@@ -8,6 +8,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/domain/calendar"
 	"bursar/domain/cash"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -61,6 +62,9 @@ func take(ctx context.Context, tx *db.Tx, id ref.ID, deposit Deposit, approved b
 	case err == nil:
 		order.Reference, order.Batch = first.Reference, first.Batch
 	case errors.Is(err, db.ErrNotFound):
+		if err := checkNumbering(ctx, tx); err != nil {
+			return cash.Receipt{}, err
+		}
 		objection, err := Objection(ctx, tx, deposit)
 		if err != nil {
 			return cash.Receipt{}, err
@@ -68,7 +72,7 @@ func take(ctx context.Context, tx *db.Tx, id ref.ID, deposit Deposit, approved b
 		if !approved && !objection.IsZero() {
 			return cash.Receipt{}, fault.Invalid("over_cap", "{0} Hand the cash back, or send it for review.", objection).On("amount")
 		}
-		if order.Batch, err = number(ctx, tx, order.ID, last+1, account.BankAccount); err != nil {
+		if order.Batch, err = number(ctx, tx, order.ID, last+1, account.BankAccount, tx.Day); err != nil {
 			return cash.Receipt{}, err
 		}
 	default:
@@ -79,13 +83,13 @@ func take(ctx context.Context, tx *db.Tx, id ref.ID, deposit Deposit, approved b
 }
 
 // number uses up a receipt number, and returns the sheet that it goes on.
-func number(ctx context.Context, tx *db.Tx, receipt ref.ID, no int64, bank ledger.BankAccountID) (ref.ID, error) {
+func number(ctx context.Context, tx *db.Tx, receipt ref.ID, no int64, bank ledger.BankAccountID, day calendar.Day) (ref.ID, error) {
 	return db.Value[ref.ID](ctx, tx, `
-		with counted as (update cash_counters set last_no = $2 where institution_id = $1),
+		with counted as (update cash_counters set last_no = greatest(last_no, $2) where institution_id = $1),
 		sheet as (
 			insert into cash_sheets as s (id, institution_id, bank_account_id, clerk, day) values ($4, $1, $5, $6, $7)
 			on conflict (institution_id, bank_account_id, clerk, day) where banked_on is null do update set clerk = s.clerk
 			returning id)
 		insert into cash_receipts select $1, $2, $3, id from sheet returning sheet_id`,
-		tx.Institution(), no, receipt, tx.DerivedID("cash sheet", receipt.String()), bank, tx.Actor.Ref, tx.Day)
+		tx.Institution(), no, receipt, tx.DerivedID("cash sheet", receipt.String()), bank, tx.Actor.Ref, day)
 }

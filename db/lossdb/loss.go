@@ -11,12 +11,16 @@ import (
 	"bursar/db/sentlog"
 	"bursar/domain/access"
 	"bursar/domain/checkpoint"
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
 )
 
 var lossSeals = db.Seals[checkpoint.Loss]{Content: checkpoint.Loss.Content}
 
 const selectLosses = `select sign, cause, known_until, found_at, accepted, seal from losses where institution_id = $1 `
+
+// ErrNotBehind refuses a step of a recovery where there is none.
+var ErrNotBehind = fault.Conflict("not_behind", "No recovery is under way.")
 
 // Gap returns the period that the books lack while they are Behind.
 func Gap(ctx context.Context, tx *db.Tx) (checkpoint.Gap, error) {
@@ -87,6 +91,9 @@ func Hold(ctx context.Context, tx *db.Tx, loss checkpoint.Loss) (accepted bool, 
 	return accepted, nil
 }
 
+// numbersSkipped is more bill businesses than a site enters between two backups.
+const numbersSkipped = 10_000
+
 func holdOne(ctx context.Context, tx *db.Tx, loss checkpoint.Loss) (accepted bool, _ error) {
 	known, err := lossSeals.Intact(ctx, tx, selectLosses+`and sign = $2`, tx.Institution(), loss.Sign)
 	if err != nil || len(known) > 0 && (known[0].Accepted || tx.Behind) {
@@ -94,6 +101,10 @@ func holdOne(ctx context.Context, tx *db.Tx, loss checkpoint.Loss) (accepted boo
 	}
 	tx.Audit(institutiondb.AboutRestore, "restore.found", phrase.Say("{0} Nothing is sent until its recovery has been accepted.", loss.Cause.Say()))
 	if err := saveLoss(ctx, tx, loss); err != nil {
+		return false, err
+	}
+	// A bill business's number is printed on its voucher, so those that may have been given out are passed over.
+	if _, err := tx.Exec(ctx, `select setval(s, nextval(s) + $1) from pg_get_serial_sequence('bill_businesses', 'no') s`, numbersSkipped); err != nil {
 		return false, err
 	}
 	// Whoever was signed in may since have been disabled, or have signed out.

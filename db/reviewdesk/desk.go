@@ -19,6 +19,7 @@ import (
 	"bursar/db/payoutdb"
 	"bursar/db/receiptdb"
 	"bursar/db/reconciledb"
+	"bursar/db/recoverydb"
 	"bursar/db/registerdb"
 	"bursar/db/reviewdb"
 	"bursar/db/ruledb"
@@ -49,7 +50,7 @@ var Desk = reviewdb.Desk{
 	setupdb.RouteReview.Handler(),
 	setupdb.HolderReview.Handler(),
 	evidencedb.RestartReview.Handler(),
-	evidencedb.RestoreReview.Handler(),
+	recoverydb.Review.Handler(),
 	daydb.CloseReview.Handler(),
 	payoutdb.Review.Handler(),
 	payoutdb.DuplicateReview.Handler(),

@@ -64,7 +64,11 @@ var Table = []Act{
 	reviewed("remedy", "/discrepancies/remedy/:remedy"),
 	reviewed("day_close", "/days/close"),
 	reviewed("account_restart", "/accounts/:number/restart"),
-	reviewed("restore", "/evidence/accept"),
+
+	// The recovery of lost work.
+	records(Listed, "Word given in a recovery", []string{"restore.balance_seen", "payout.recalled", "cash.numbering_confirmed", "cash.entered_again", "cash.lost_voided"},
+		"/recovery/balances", "/recovery/sent", "/recovery/last-receipt", "/recovery/receipts/:no", "/recovery/void-receipts"),
+	reviewed("restore", "/recovery/accept"),
 
 	// Bills.
 	reviewed("bill_business",
@@ -116,7 +120,7 @@ var Table = []Act{
 	// Prompts to do what Bursar would do by itself.
 	{Seen: Harmless, Ways: []string{
 		"/payouts/:id/ask", "/payouts/:id/verify", "/channels/:code/probe", "/bank-accounts/:number/pull", "/reconciliation/run", "bursar reconcile",
-		"/bill-businesses/:id/query", "/bill-messages/:no/retry", "/webhooks/:id/retry",
+		"/recovery/fetch", "/bill-businesses/:id/query", "/bill-messages/:no/retry", "/webhooks/:id/retry",
 	}},
 	// The second person's own part, notes, and one's own login.
 	{Seen: Harmless, Ways: []string{

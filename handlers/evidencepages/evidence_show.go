@@ -1,5 +1,5 @@
 // Package evidencepages shows what vouches for the books, and has the ways back
-// after a restore or a stopped account.
+// from a stopped account or a clock that has leapt.
 package evidencepages
 
 import (
@@ -14,7 +14,6 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
-	"bursar/domain/phrase"
 	"bursar/handlers/page"
 	"bursar/views/evidenceview"
 	"bursar/views/ui"
@@ -27,11 +26,9 @@ func Register(router *page.Router) {
 	p := pages{folder: evidencedb.FolderIn(router.DataDir, router.DB.Keys)}
 	router.Get(evidenceview.Path, access.ReadBooks, p.show)
 	router.Get(evidenceview.CheckpointPath, access.ReadAudit, p.download)
-	router.Form(evidenceview.AcceptPath, access.Reconcile, accept)
 	router.Form("/accounts/:number/restart", access.Reconcile, p.restart)
 	router.Form(clockPath, access.OperateChannels, confirmDate).Always()
 	router.Banners(access.UseOwnLogin, clockBanner)
-	router.Banners(access.UseOwnLogin, banner)
 	page.Extend(router, access.Reconcile, func(_ context.Context, _ *db.Tx, account ledger.Account, extras *ui.Extras) error {
 		extras.Actions = append(extras.Actions, evidenceview.Restart(account))
 		return nil
@@ -52,7 +49,7 @@ func (p pages) show(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Comp
 	shared, err := institutiondb.Several(ctx, tx)
 	state, unreadable := p.folder.State()
 	return evidenceview.Evidence(evidenceview.Standing{
-		Last: state.Last, Hash: state.Hash, Unreadable: unreadable != nil, PublicKey: p.folder.Key, Behind: tx.Behind, Stopped: stopped,
+		Last: state.Last, Hash: state.Hash, Unreadable: unreadable != nil, PublicKey: p.folder.Key, Stopped: stopped,
 		Shared: shared, Verified: evidenceview.Verification{At: swept.At, Result: swept.Message, Sound: swept.Sound, Broken: swept.Broken},
 	}), err
 }
@@ -67,15 +64,4 @@ func (p pages) download(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.
 	}
 	name, file, err := p.folder.Latest()
 	return page.File{Name: name, Data: file}, err
-}
-
-func banner(_ context.Context, tx *db.Tx) ([]ui.Notice, error) {
-	if !tx.Behind {
-		return nil, nil
-	}
-	return []ui.Notice{{
-		Tone: ui.Bad, Title: phrase.Say("The database was restored from a backup"),
-		Detail: phrase.Say("No payout is sent or cancelled until it has been reconciled and accepted."),
-		Link:   ui.Action{Label: "What to do", Href: evidenceview.Path, Needs: access.ReadBooks},
-	}}, nil
 }

@@ -90,7 +90,7 @@ func menusFor(actor access.Actor) []menu {
 
 // filedUnder gives the link from which a section with no link of its own is reached.
 var filedUnder = map[string]string{
-	"admissions": "/accounts", "rosters": "/accounts", "closed-accounts": "/accounts", "purchases": "/canteen",
+	"recovery": "/evidence", "admissions": "/accounts", "rosters": "/accounts", "closed-accounts": "/accounts", "purchases": "/canteen",
 	"receipts": "/reconciliation", "match": "/statement-lines", "bill-imports": "/bills", "bill-holidays": "/bills", "openings": "/openings/new",
 }
 

@@ -214,7 +214,7 @@ func TestAnOldBackupHoldsPayoutsUntilItIsAccepted(t *testing.T) {
 
 	s.Serve()
 	clerk := s.SignIn(access.Clerk)
-	clerk.Get("/payouts/new?account="+webtest.Wang).Expect("The database was restored from a backup").
+	clerk.Get("/payouts/new?account="+webtest.Wang).Expect("The books may lack the latest work").
 		Submit("Continue", webtest.Fields{"amount": "50", "to_name": "示例收款人", "to_bank": "KTB", "to_account": "6200000001"}).
 		Submit("Enter the payout", nil)
 	s.approve("Pay 50.00 to 示例收款人 from " + webtest.Wang + " 王五")
@@ -224,13 +224,13 @@ func TestAnOldBackupHoldsPayoutsUntilItIsAccepted(t *testing.T) {
 	const state = `select state from transactions where kind = 'payout'`
 	require.Equal(t, "pending", webtest.Value[string](s.Site, state))
 
-	ask := func() *webtest.Page {
-		return clerk.Get("/evidence").Follow("Accept the restored database").Submit("Send for review", webtest.Fields{"reason": "disk failure"})
-	}
-	s.exec(`update institutions set behind_since = now()`) // after any run that the server made as it started
-	ask().Expect("has not been reconciled since the restore")
 	s.MustRun("reconcile")
-	ask()
+	recovery := clerk.Get("/evidence").Follow("Recovery")
+	recovery.Follow("Say the last receipt on paper").Submit("Continue", webtest.Fields{"none": "true"}).Submit("Go on after this number", nil)
+	clerk.Get("/recovery/accept").Submit("Send for review", webtest.Fields{"reason": "disk failure"}).Expect("The bank’s word up to the restore is lacking")
+	recovery.Submit("Fetch the lines from Farm", nil)
+	s.Await("the evidence", func() bool { return strings.Contains(clerk.Get("/recovery").Text(), "The evidence is there.") })
+	clerk.Get("/recovery").Follow("Accept the restored database").Submit("Send for review", webtest.Fields{"reason": "disk failure"})
 	s.approve("Accept the restored database and let payouts go on")
 	s.Await("the payout is paid", func() bool { return webtest.Value[string](s.Site, state) == "success" })
 

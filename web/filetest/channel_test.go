@@ -194,7 +194,7 @@ func TestARestoredDatabaseLetsNoFileOutAndGivesNothingBack(t *testing.T) {
 	ready := o.clerk.Get(exportPage)
 
 	setBehind(true)
-	const refusal = "No payout is sent or cancelled until"
+	const refusal = "until its recovery has been accepted"
 	for _, refused := range []*webtest.Page{ready.Submit("Export these payouts", nil), untaken.Submit("Download the file", nil), o.approveFailures()} {
 		refused.Expect(refusal)
 	}

@@ -30,6 +30,7 @@ import (
 	"bursar/handlers/payoutpages"
 	"bursar/handlers/purchasepages"
 	"bursar/handlers/reconcilepages"
+	"bursar/handlers/recoverypages"
 	"bursar/handlers/registerpages"
 	"bursar/handlers/reviewpages"
 	"bursar/handlers/rulepages"
@@ -84,6 +85,7 @@ func Pages(config page.Config) *page.Router {
 	channelpages.Register(router)
 	jobpages.Register(router)
 	evidencepages.Register(router)
+	recoverypages.Register(router)
 	rulepages.Register(router)
 	movingpages.Register(router)
 	staffpages.Register(router)
