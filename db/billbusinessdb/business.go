@@ -77,14 +77,18 @@ func Lines(ctx context.Context, tx *db.Tx, id ref.ID) ([]bill.Line, error) {
 	return db.All[bill.Line](ctx, tx, `select piece_id, amount from bill_lines where business_id = $1 order by piece_id`, id)
 }
 
+// numbersSkipped is how far numbers jump after a loss, since forgotten ones are printed on vouchers.
+const numbersSkipped = 1000
+
 func insert(ctx context.Context, tx *db.Tx, b *bill.Business, lines []bill.Line) error {
 	b.State, b.Maker, b.MadeAt = bill.AwaitingReview, tx.Actor.Ref, tx.Now
 	var batch pgx.Batch
 	batch.Queue(`
 		insert into bill_businesses (id, institution_id, holder_id, kind, state, counterparty, amount, terms, draft, request_id, signs, maker, made_at, paid_how, no)
 		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, nullif($10::bigint, 0), $11, $12, $13, $14,
-			(select coalesce(max(no), 0) + 1 from bill_businesses where institution_id = $2)) returning no`,
-		b.ID, tx.Institution(), b.Holder, b.Kind, b.State, b.Counterparty, b.Amount, b.Terms, b.Draft, b.Request, b.Signs, b.Maker, b.MadeAt, b.PaidHow,
+			(select coalesce(max(no), 0) + case when (select max(found_at) from losses where institution_id = $2) > coalesce(max(made_at), '-infinity')
+				then $15 else 1 end from bill_businesses where institution_id = $2)) returning no`,
+		b.ID, tx.Institution(), b.Holder, b.Kind, b.State, b.Counterparty, b.Amount, b.Terms, b.Draft, b.Request, b.Signs, b.Maker, b.MadeAt, b.PaidHow, numbersSkipped,
 	).QueryRow(func(row pgx.Row) error { return row.Scan(&b.No) })
 	for _, line := range lines {
 		batch.Queue(`insert into bill_lines (business_id, piece_id, amount) values ($1, $2, $3)`, b.ID, line.Piece, line.Amount)

@@ -91,9 +91,6 @@ func Hold(ctx context.Context, tx *db.Tx, loss checkpoint.Loss) (accepted bool, 
 	return accepted, nil
 }
 
-// numbersSkipped is more bill businesses than a site enters between two backups.
-const numbersSkipped = 10_000
-
 func holdOne(ctx context.Context, tx *db.Tx, loss checkpoint.Loss) (accepted bool, _ error) {
 	known, err := lossSeals.Intact(ctx, tx, selectLosses+`and sign = $2`, tx.Institution(), loss.Sign)
 	if err != nil || len(known) > 0 && (known[0].Accepted || tx.Behind) {
@@ -101,10 +98,6 @@ func holdOne(ctx context.Context, tx *db.Tx, loss checkpoint.Loss) (accepted boo
 	}
 	tx.Audit(institutiondb.AboutRestore, "restore.found", phrase.Say("{0} Nothing is sent until its recovery has been accepted.", loss.Cause.Say()))
 	if err := saveLoss(ctx, tx, loss); err != nil {
-		return false, err
-	}
-	// A bill business's number is printed on its voucher, so those that may have been given out are passed over.
-	if _, err := tx.Exec(ctx, `select setval(s, nextval(s) + $1) from pg_get_serial_sequence('bill_businesses', 'no') s`, numbersSkipped); err != nil {
 		return false, err
 	}
 	// Whoever was signed in may since have been disabled, or have signed out.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"bursar/db"
+	"bursar/db/billbusinessdb"
 	"bursar/db/cashdb"
 	"bursar/db/clientdb"
 	"bursar/db/farmdb"
@@ -64,8 +65,9 @@ func readOpenWork(ctx context.Context, tx *db.Tx, c *recovery.Case) (err error) 
 	if c.MayHaveLeft, err = filedb.MayHaveLeft(ctx, tx); err != nil {
 		return err
 	}
-	//BILLS
-	return nil
+	doubts, err := billbusinessdb.Unheard(ctx, tx)
+	c.UnheardTrades = db.Map(doubts, func(d billbusinessdb.Doubt) recovery.Trade { return recovery.Trade(d) })
+	return err
 }
 
 func readDebits(ctx context.Context, tx *db.Tx, c *recovery.Case) (err error) {

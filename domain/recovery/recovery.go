@@ -45,10 +45,11 @@ type Send struct {
 	Amount money.Amount
 }
 
-// Trade names an open bill trade.
+// Trade is something that the exchange may have done in the missing period.
 type Trade struct {
-	Business ref.ID
-	Amount   money.Amount
+	Title  phrase.Message
+	Amount money.Amount
+	Link   string
 }
 
 // Till is an API client that sells, and the last of its purchases that survived, if that is recent.

@@ -387,6 +387,10 @@ func openWork(c recovery.Case) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
+		templ_7745c5c3_Err = ui.Paragraph("Enter a lost bill business again before acceptance, with the same holder, bill, amount and other side. The exchange’s answer then ends it, and nothing is sent.").Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
 		return nil
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"bursar/domain/phrase"
 	"bursar/domain/recovery"
 	"bursar/domain/statement"
-	"bursar/views/billview"
 	"bursar/views/cashview"
 	"bursar/views/reconcileview"
 	"bursar/views/statementview"
@@ -88,7 +87,7 @@ func Payouts(ticks bool) ui.Table[payout.Payout] {
 var trades = ui.Table[recovery.Trade]{
 	Title: "Bill businesses",
 	Columns: func(t recovery.Trade) []ui.Fact {
-		return []ui.Fact{ui.Code("Reference", t.Business.Short()).Link(billview.BusinessPath(t.Business)), ui.Money("Amount", t.Amount)}
+		return []ui.Fact{ui.Message("Bill business", t.Title).Link(t.Link), ui.Money("Amount", t.Amount).BlankZero()}
 	},
 }
 

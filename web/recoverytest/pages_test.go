@@ -95,7 +95,7 @@ func TestFarmsPayoutIsMatchedAndCannotBeCancelled(t *testing.T) {
 	o.MustRun("reconcile")
 	o.await("Farm has yet to answer about 1 payout").Expect("Farm has not read its lines")
 	o.clerk.Get("/recovery/accept").Submit("Send for review", fields{"reason": "示例"}).Expect("cannot be accepted yet")
-	o.clerk.Get("/payouts/"+id.String()+"/cancel").Submit("Cancel the payout", fields{"reason": "示例"}).Expect("until its recovery has been accepted")
+	o.clerk.Get("/payouts/"+id.String()+"/cancel").Submit("Continue", fields{"reason": "示例"}).Submit("Cancel the payout", nil).Expect("until its recovery has been accepted")
 
 	m.Farm.SetDown(false)
 	o.await("Nothing awaits an answer").Submit("Fetch the lines from Farm", nil)
@@ -154,6 +154,5 @@ func TestNoReceiptNumberIsGivenOutTwice(t *testing.T) {
 	require.Equal(t, http.StatusForbidden, o.SignIn(access.Auditor).Get("/recovery/receipts/3").Status)
 	require.Equal(t, "C00000001 C00000002 C00000004", webtest.Value[string](o.Site, `select string_agg(reference, ' ' order by reference) from transactions where kind = 'cash'`))
 	require.Equal(t, 4, webtest.Value[int](o.Site, `select last_no from cash_counters`))
-	require.Greater(t, webtest.Value[int](o.Site, `select nextval(pg_get_serial_sequence('bill_businesses', 'no'))`), 1000, "nor a voucher's")
 	o.MustRun("verify")
 }

@@ -45,7 +45,7 @@
 "Balance of {0} at the bank": "{0} 在银行的余额"
 "Bank accounts and balances": "银行账号及余额"
 "Bursar is asking Farm about {0|bank account|bank accounts}. Reload this page for the answer.": "系统正在向 Farm 查询 {0} 个银行账户。请刷新本页查看结果。"
-"Copy it from the paper. It goes on your own cash sheet of that day.": "请照纸质收据录入。该收据将记入您本人当日的现金缴款单。"
+"Copy it from the paper. It goes on your own cash sheet of that day.": "请照纸质收据录入。该收据将记入您本人当日的现金日结单。"
 "Date on the receipt": "收据上的日期"
 "Either type the number, or tick that there is none.": "请输入收据号，或勾选没有更晚的收据，二者选一。"
 "Enter receipt {0} again": "补录收据 {0}"
@@ -117,3 +117,4 @@
 "What left": "发出的内容"
 "Whatever was entered between these times must be entered again, including admissions, holds, batches and changes of staff.": "这两个时间之间录入的业务均须重新录入，包括入监、冻结、批次和工作人员变更。"
 "Work through these steps. Then a second person accepts the books, and sending goes on.": "请逐项办理以下步骤。经第二人确认后，对外发送即可继续。"
+"Enter a lost bill business again before acceptance, with the same holder, bill, amount and other side. The exchange’s answer then ends it, and nothing is sent.": "丢失的票据业务，请在确认恢复之前按原持票人、票据、金额和对方重新录入。该业务将凭票交所的答复办结，不会再次发送。"
