@@ -71,6 +71,13 @@ func (d *DB) At(instant time.Time) *DB {
 	return &then
 }
 
+// With returns the same database under other keys, for a rotation.
+func (d *DB) With(keys *seal.Keyring) *DB {
+	other := *d
+	other.Keys = keys
+	return &other
+}
+
 // Half returns the same database for one kind of caller, who may have half of its
 // connections. However many of those wait, they do it here and not in the pool's
 // queue, so that others need not wait behind them.

@@ -63,6 +63,10 @@ func (tx *Tx) enter(ctx context.Context, lock dayLock) error {
 	if lock != leaveDay && keys > tx.Keys.SealingKeys() {
 		return fault.Unavailable("keys_rotated", "The keys have been rotated. Start this server again with the new key file.")
 	}
+	if keys > 0 && keys <= tx.Keys.Retired() {
+		return fault.Invalid("before_rotation",
+			"The database is from before the keys were last rotated. If you restored it yourself, run “{0}”. If not, it was changed outside Bursar.", "bursar keys adopt")
+	}
 	if tx.Zone, err = loadZone(zone); err != nil {
 		return err
 	}

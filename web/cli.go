@@ -36,6 +36,8 @@ type commandLine struct {
 		Confirm clockConfirmCommand `cmd:"" help:"Say that the date is right after a long pause."`
 	} `cmd:"" group:"Run a site:" help:"The machine's date."`
 
+	Checkpoints checkpointsCommands `cmd:"" group:"Run a site:" help:"The signed files that show how far the books had come."`
+
 	Backup  backupCommand  `cmd:"" group:"Run a site:" help:"Write the database, the keys and the checkpoints to one encrypted file."`
 	Restore restoreCommand `cmd:"" group:"Run a site:" help:"Load a backup into an empty place, and verify it."`
 	Export  exportCommand  `cmd:"" group:"Run a site:" help:"Write everything out in open formats."`

@@ -26,8 +26,9 @@ import (
 )
 
 type verifyCommand struct {
-	PublicKey   string `placeholder:"BASE64" help:"Verify with this key alone, as \"bursar keys public\" prints it. No key file is read."`
-	Checkpoints string `placeholder:"DIR" help:"A copy of the checkpoint files, in place of those in the data directory."`
+	PublicKey   string   `placeholder:"BASE64" help:"Verify with this key alone, as \"bursar keys public\" prints it. No key file is read."`
+	Checkpoints string   `placeholder:"DIR" help:"A copy of the checkpoint files, in place of those in the data directory."`
+	Archive     []string `placeholder:"DIR" sep:"none" help:"Where checkpoints were archived, to check those files too. Repeat it for several."`
 }
 
 func (verifyCommand) Help() string {
@@ -74,7 +75,7 @@ func (c verifyCommand) Run(ctx context.Context, a *app) error {
 
 func (c verifyCommand) run(ctx context.Context, a *app, books *db.DB, folder evidencedb.Folder) error {
 	folder.Path = cmp.Or(c.Checkpoints, folder.Path)
-	report, err := verifyAll(ctx, a, books, folder)
+	report, err := verifyAll(ctx, a, books, folder, c.Archive...)
 	if err != nil {
 		return err
 	}
@@ -88,14 +89,14 @@ func (c verifyCommand) run(ctx context.Context, a *app, books *db.DB, folder evi
 }
 
 // verifyAll reads the chains with their checkpoints and, at the same time, the other records.
-func verifyAll(ctx context.Context, a *app, books *db.DB, folder evidencedb.Folder) (report verifyReport, _ error) {
+func verifyAll(ctx context.Context, a *app, books *db.DB, folder evidencedb.Folder, archives ...string) (report verifyReport, _ error) {
 	institutions, err := institutiondb.List(ctx, books)
 	if err != nil {
 		return report, err
 	}
 	var records verifyReport
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return report.addChains(ctx, books, institutions, folder) })
+	group.Go(func() error { return report.addChains(ctx, books, institutions, folder, archives) })
 	group.Go(func() error {
 		for _, institution := range institutions {
 			a.working("Verifying %s %s", institution.Code, institution.Name)
@@ -118,8 +119,10 @@ func verifyAll(ctx context.Context, a *app, books *db.DB, folder evidencedb.Fold
 	return report, nil
 }
 
-func (r *verifyReport) addChains(ctx context.Context, books *db.DB, institutions []institutiondb.Institution, folder evidencedb.Folder) error {
-	signed, err := evidencedb.Verify(ctx, books, folder)
+func (r *verifyReport) addChains(
+	ctx context.Context, books *db.DB, institutions []institutiondb.Institution, folder evidencedb.Folder, archives []string,
+) error {
+	signed, err := evidencedb.Verify(ctx, books, folder, archives...)
 	if err != nil {
 		return err
 	}

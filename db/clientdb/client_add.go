@@ -30,6 +30,12 @@ func Add(ctx context.Context, tx *db.Tx, asked site.Client) error {
 	if db.IsUniqueViolation(err) {
 		return fault.Conflict("client_exists", "There is already a client {0}.", added.ID).On("id")
 	}
+	if err != nil {
+		return err
+	}
+	// A client of this name may have been removed outside Bursar.
+	versions, err := db.Value[db.Versions](ctx, tx, `select `+selectVersions+` from api_clients where id = $1`, added.ID)
+	tx.NoteVersion(About(added.ID), versions, added.Content())
 	tx.Audit(About(added.ID), "client.added", phrase.Say("API client {0} added with the key {1}. It may: {2}.",
 		added.ID, base64.StdEncoding.EncodeToString(added.PublicKey), access.SayScopes(added.May)))
 	return err

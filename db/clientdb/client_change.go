@@ -46,7 +46,11 @@ func lock(ctx context.Context, tx *db.Tx, id string) (client.Client, error) {
 	if err := fault.CheckText("id", id, 64); err != nil {
 		return client.Client{}, err
 	}
-	current, err := db.One[client.Client](ctx, tx, selectClients+`where institution_id = $1 and id = $2 for update`, tx.Institution(), id)
+	const own = `where institution_id = $1 and id = $2`
+	if _, err := tx.Exec(ctx, `select from api_clients `+own+` for update`, tx.Institution(), id); err != nil {
+		return client.Client{}, err
+	}
+	current, err := db.One[client.Client](ctx, tx, selectClients+own, tx.Institution(), id)
 	if errors.Is(err, db.ErrNotFound) {
 		return current, fault.NotFound("unknown_client", "There is no client {0}.", id)
 	}
@@ -54,6 +58,7 @@ func lock(ctx context.Context, tx *db.Tx, id string) (client.Client, error) {
 }
 
 func save(ctx context.Context, tx *db.Tx, c client.Client) error {
+	tx.NoteVersion(About(c.ID), c.Versions, c.Content())
 	_, err := tx.Exec(ctx, `update api_clients set public_key = $2, revoked_at = $3, seal = $4 where id = $1`,
 		c.ID, c.PublicKey, c.RevokedAt, tx.Keys.Seal(c.Content()))
 	return err

@@ -19,6 +19,7 @@ var useTable = db.Table[use]{Columns: []db.Column[use]{
 	db.Text("id", func(u *use) string { return u.sender.ID }),
 	db.Bytes("seal", func(u *use) []byte { return u.sender.Seal }),
 	db.Bytes("public_key", func(u *use) []byte { return u.sender.PublicKey }),
+	db.Int("versions", func(u *use) int64 { return int64(len(u.sender.Versions)) }),
 	db.Text("nonce", func(u *use) string { return u.proof.Nonce }),
 	db.Time("signed_at", func(u *use) time.Time { return u.proof.SignedAt }),
 }}
@@ -29,9 +30,11 @@ func useNonces(ctx context.Context, tx *db.Tx, asked []db.Asked[use]) ([]db.Answ
 	source, arrays := useTable.Source(db.Map(asked, func(one db.Asked[use]) use { return one.Request }))
 	type grant struct{ Seal, Nonce string } // a seal names one version of one client
 	granted, err := db.All[grant](ctx, tx, `
-		with claimed as (
-			select distinct on (public_key, nonce) given.* from `+source+` join api_clients using (id, seal, public_key)
-			where revoked_at is null order by public_key, nonce
+		with live as materialized (
+			select id, seal, public_key, cardinality(`+selectVersions+`) as versions from api_clients where id = any($1) and revoked_at is null
+		), claimed as (
+			select distinct on (public_key, nonce) given.* from `+source+` join live using (id, seal, public_key, versions)
+			order by public_key, nonce
 		), inserted as (
 			insert into api_nonces select public_key, nonce, signed_at from claimed on conflict do nothing returning public_key, nonce
 		)

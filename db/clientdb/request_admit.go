@@ -62,7 +62,7 @@ func (g *Gate) load(ctx context.Context, id string) (client.Client, error) {
 	switch {
 	case errors.Is(err, pgx.ErrNoRows):
 		return stored, client.ErrSignature
-	case err == nil && !g.books.Keys.Check(stored.Content(), stored.Seal):
+	case err == nil && (!g.books.Keys.Check(stored.Content(), stored.Seal) || !db.IsLatest(g.books.Keys, About(id), stored.Versions, stored.Content())):
 		g.known.Delete(id)
 		return stored, errBrokenSeal
 	}

@@ -35,27 +35,50 @@ func (r *Report) add(mark ledger.Mark, text phrase.Text, args ...any) {
 	}
 }
 
+func (r *Report) addCut(no int, mark ledger.Mark) {
+	r.add(mark, "Checkpoint {0} signed the account’s first {1|entry|entries}, and some are now missing or changed.", no, mark.Entries)
+}
+
+func (r *Report) addUnsealed(stretch checkpoint.Audit) {
+	for _, id := range stretch.Unsealed {
+		r.add(ledger.Mark{}, "The seal on audit record {0} is broken.", id)
+	}
+}
+
+func (r *Report) noteAfresh(no int) {
+	r.Notices = append(r.Notices, phrase.Say("Checkpoint {0} starts afresh, after a restore from backup was accepted.", no))
+}
+
 // Verify checks the series of files, and that the entries and the audit trail still
-// lead to what each of them signed. It needs no secret, and its memory follows the
-// number of accounts.
-func Verify(ctx context.Context, d *db.DB, folder Folder) (Report, error) {
+// lead to what each of them signed. Given archives, it wants every file from the first.
+// It needs no secret, and its memory follows the number of accounts.
+func Verify(ctx context.Context, d *db.DB, folder Folder, archives ...string) (Report, error) {
 	var report Report
 	// The files are listed before the snapshot is taken, so none is newer than it.
-	numbers, restarts, err := verifySeries(folder, &report)
+	series, err := folder.series(&report, archives...)
+	if err != nil {
+		return report, err
+	}
+	numbers, restarts, err := series.verify(&report)
 	if err != nil {
 		return report, err
 	}
 	err = d.Read(ctx, access.System(0), func(tx *db.Tx) error {
+		for _, stretch := range series.archived.Trail {
+			if err := compareTrail(ctx, tx, &report, series.archived.First-1, stretch); err != nil {
+				return err
+			}
+		}
 		v := verifier{tx: tx, report: &report, restarts: restarts, chains: map[ledger.AccountID]*ledger.Chain{}, damaged: map[ledger.AccountID]bool{}}
 		var last checkpoint.Checkpoint
 		for _, no := range numbers {
-			if last, _, err = folder.read(no); err != nil {
+			if last, _, err = series.read(no); err != nil {
 				return err
 			}
 			if err := v.compareAccounts(ctx, last); err != nil {
 				return err
 			}
-			if err := v.compareTrail(ctx, last); err != nil {
+			if err := compareTrail(ctx, tx, &report, no, last.Audit); err != nil {
 				return err
 			}
 		}
@@ -64,32 +87,35 @@ func Verify(ctx context.Context, d *db.DB, folder Folder) (Report, error) {
 	return report, err
 }
 
-// verifySeries returns the files that describe today's database, and how often each
-// account has been restarted by the last of them.
-func verifySeries(folder Folder, report *Report) (current []int, restarts map[ledger.AccountID]int, err error) {
-	numbers, err := folder.numbers()
-	if err != nil {
-		return nil, nil, err
+// verify returns the files that describe today's database, and how often each account has been
+// restarted by the last of them. It drops the archived trail if that is of an earlier database.
+func (s *series) verify(report *Report) (current []int, restarts map[ledger.AccountID]int, err error) {
+	if s.archived.First > 0 {
+		report.Notices = append(report.Notices, phrase.Say("The checkpoints before number {0} were archived.", s.archived.First))
 	}
-	var state checkpoint.State
-	for _, no := range numbers {
-		read, file, err := folder.read(no)
+	for _, no := range s.archived.Afresh {
+		report.noteAfresh(no)
+	}
+	var (
+		state checkpoint.State
+		last  link
+	)
+	for _, no := range s.numbers {
+		read, sound, err := s.follow(report, &last, no)
 		if err != nil {
-			report.add(ledger.Mark{}, "Checkpoint {0} cannot be trusted: {1}.", no, err)
-			state.Last.No, state.Hash = no, nil
+			return nil, nil, err
+		}
+		if !sound || no < s.archived.First {
 			continue
 		}
-		if no != state.Last.No+1 || state.Hash != nil && !bytes.Equal(read.Previous, state.Hash) {
-			report.add(ledger.Mark{}, "The checkpoint before number {0} is missing or was replaced.", no)
-		}
 		if read.Fresh && no > 1 {
-			report.Notices = append(report.Notices, phrase.Say("Checkpoint {0} starts afresh, after a restore from backup was accepted.", no))
-			current = nil
+			report.noteAfresh(no)
+			current, s.archived.Trail = nil, nil
 		}
-		state.Apply(read, file)
+		state.Apply(read, nil)
 		current = append(current, no)
 	}
-	report.Checkpoints, restarts = len(numbers), map[ledger.AccountID]int{}
+	report.Checkpoints, restarts = len(s.numbers), map[ledger.AccountID]int{}
 	for _, id := range slices.Sorted(maps.Keys(state.Marks)) {
 		if mark := state.Marks[id]; mark.Restarts > 0 {
 			restarts[id] = mark.Restarts
@@ -123,19 +149,19 @@ func (v *verifier) compareAccounts(ctx context.Context, signed checkpoint.Checkp
 	for _, mark := range marks {
 		if !bytes.Equal(v.chains[mark.Account].Head, mark.Head) {
 			v.damaged[mark.Account] = true
-			v.report.add(mark, "Checkpoint {0} signed the account’s first {1|entry|entries}, and some are now missing or changed.", signed.No, mark.Entries)
+			v.report.addCut(signed.No, mark)
 		}
 	}
 	return nil
 }
 
-func (v *verifier) compareTrail(ctx context.Context, signed checkpoint.Checkpoint) error {
-	found, err := chainTrail(ctx, v.tx, checkpoint.Audit{Through: signed.Audit.After}, signed.Audit.Through)
-	if err == nil && !bytes.Equal(found.Chain, signed.Audit.Chain) {
-		v.report.add(ledger.Mark{}, "Checkpoint {0} signed audit records {1} to {2}, and some are now missing or changed.",
-			signed.No, signed.Audit.After+1, signed.Audit.Through)
+func compareTrail(ctx context.Context, tx *db.Tx, report *Report, no int, signed checkpoint.Audit) error {
+	whole, err := hasStretch(ctx, tx, signed)
+	if err == nil && !whole {
+		report.add(ledger.Mark{}, "Checkpoint {0} signed audit records {1} to {2}, and some are now missing or changed.",
+			no, signed.After+1, signed.Through)
 	}
-	v.reportUnsealed(signed.Audit)
+	report.addUnsealed(signed)
 	return err
 }
 
@@ -153,12 +179,6 @@ func (v *verifier) finish(ctx context.Context, last checkpoint.Checkpoint) (err 
 		v.report.Faults = append([]ledgerdb.Fault{behind}, v.report.Faults...)
 	}
 	unsigned, err := chainTrail(ctx, v.tx, last.Audit.Next(), math.MaxInt64)
-	v.reportUnsealed(unsigned)
+	v.report.addUnsealed(unsigned)
 	return err
-}
-
-func (v *verifier) reportUnsealed(stretch checkpoint.Audit) {
-	for _, id := range stretch.Unsealed {
-		v.report.add(ledger.Mark{}, "The seal on audit record {0} is broken.", id)
-	}
 }

@@ -38,20 +38,43 @@ func VerifyControls(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
 // VerifyRecords names what was changed among the records that grow with history, but for
 // the ledger, payouts and statement lines, whose faults have their own consequences.
 func VerifyRecords(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
-	return db.Faults(ctx, tx,
-		verifyReviews, discrepancydb.Verify, statementdb.VerifyFigures, depositdb.Verify, gradedb.Verify, billbusinessdb.Verify,
-		batchdb.Verify, courtdb.Verify, receiptdb.Verify, filedb.Verify, settlementdb.Verify)
+	return db.Faults(ctx, tx, db.Map(recordChecks(), func(kind recordCheck) db.Check { return kind.check })...)
+}
+
+type recordCheck struct {
+	name  string
+	check db.Check
+}
+
+func recordChecks() []recordCheck {
+	return []recordCheck{
+		{"reviews", verifyReviews}, {"discrepancies", discrepancydb.Verify}, {"figures", statementdb.VerifyFigures},
+		{"deposits", depositdb.Verify}, {"grades", gradedb.Verify}, {"bills", billbusinessdb.Verify},
+		{"batches", batchdb.Verify}, {"orders", courtdb.Verify}, {"receipts", receiptdb.Verify},
+		{"files", filedb.Verify}, {"settlements", settlementdb.Verify},
+	}
 }
 
 func guardControls(ctx context.Context, d *db.DB, actor access.Actor) error {
-	return errors.Join(watch(ctx, d, actor, VerifyControls), d.Write(ctx, actor, func(tx *db.Tx) error { return settingsdb.Guard(ctx, tx) }))
+	found, err := db.Read(ctx, d, actor, func(tx *db.Tx) ([]phrase.Message, error) { return VerifyControls(ctx, tx) })
+	err = errors.Join(err, Quarantine(ctx, d, actor, ofNoAccount(found)))
+	return errors.Join(err, d.Write(ctx, actor, func(tx *db.Tx) error {
+		for _, guard := range []func(context.Context, *db.Tx) error{
+			settingsdb.Guard, staffdb.NoteFirstVersions, clientdb.NoteFirstVersions, payoutdb.NoteFirstChannelVersions,
+		} {
+			if err := guard(ctx, tx); err != nil {
+				return err
+			}
+		}
+		return nil
+	}))
 }
 
 func verifyLogins(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
 	staff, err := staffdb.List(ctx, tx)
 	for _, member := range staff {
 		if member.Broken {
-			faults = append(faults, phrase.Say("The seal on the login {0} is broken.", member.Login))
+			faults = append(faults, phrase.Say("The seal on the login {0} is broken, or an older row was put back.", member.Login))
 		}
 	}
 	return faults, err
@@ -78,11 +101,4 @@ func verifyReviews(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ e
 		}
 	}
 	return faults, nil
-}
-
-// watch opens one discrepancy for whatever verify finds.
-func watch(ctx context.Context, d *db.DB, actor access.Actor, verify db.Check) error {
-	found, err := db.Read(ctx, d, actor, func(tx *db.Tx) ([]phrase.Message, error) { return verify(ctx, tx) })
-	faults := db.Map(found, func(message phrase.Message) ledgerdb.Fault { return ledgerdb.Fault{Message: message} })
-	return errors.Join(err, Quarantine(ctx, d, actor, faults))
 }

@@ -99,6 +99,16 @@ func (f Folder) State() (state checkpoint.State, err error) {
 	return state, nil
 }
 
+// freshAfter reports whether a file after one number, through another, starts afresh or is gone.
+func (f Folder) freshAfter(after, through int) bool {
+	for no := after + 1; no <= through; no++ {
+		if read, _, err := f.read(no); errors.Is(err, fs.ErrNotExist) || err == nil && read.Fresh {
+			return true
+		}
+	}
+	return false
+}
+
 // lock makes the processes that share the folder take turns.
 func (f Folder) lock() (*os.File, error) {
 	if err := os.MkdirAll(f.Path, 0o750); err != nil {

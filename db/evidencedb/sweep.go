@@ -5,47 +5,183 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"bursar/db"
-	"bursar/db/discrepancydb"
 	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
-	"bursar/db/statementdb"
 	"bursar/domain/access"
-	"bursar/domain/discrepancy"
+	"bursar/domain/checkpoint"
 	"bursar/domain/ledger"
-	"bursar/domain/phrase"
 )
 
-// Sweep verifies all of history, which Take does not look at again, and stops what
-// it finds changed. The audit trail keeps the result.
+const (
+	// SliceRows is about how many rows a slice of a sweep reads.
+	SliceRows = 50_000
+	// rowsPerFile is the cost of reading a checkpoint, in rows.
+	rowsPerFile = 100
+	sweepEvery  = 24 * time.Hour
+)
+
+// Sweep verifies all of history, which Take does not look at again, and stops what it finds
+// changed. It finishes the sweep that is under way, or makes a whole one. The audit trail keeps the result.
 func Sweep(ctx context.Context, d *db.DB, folder Folder) error {
-	signed, err := Verify(ctx, d, folder)
+	s, err := resume(ctx, d, folder, SliceRows)
 	if err != nil {
 		return err
 	}
-	if signed.Behind {
-		signed.Faults = nil // a restore differs everywhere, and has its own way back
+	return s.run(ctx, func() bool { return true })
+}
+
+// SweepOn goes on with the sweep that is under way, or begins one if it is due. After each
+// slice of so many rows it stores its position, and asks whether to take another.
+func SweepOn(ctx context.Context, d *db.DB, folder Folder, rows int64, another func() bool) error {
+	due, err := isDue(ctx, d, folder)
+	if err != nil || !due {
+		return err
 	}
-	return institutiondb.Each(ctx, d, func(institution institutiondb.Institution) error {
-		system := access.System(institution.ID)
-		report, err := db.Read(ctx, d, system, func(tx *db.Tx) (ledgerdb.Report, error) { return ledgerdb.Verify(ctx, tx, signed.Sound) })
-		lines, linesErr := db.Read(ctx, d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return statementdb.Verify(ctx, tx) })
-		ours, oursErr := db.Read(ctx, d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return withoutOthers(ctx, tx, signed.Faults) })
-		faults := slices.Concat(report.Faults, lines, ours)
-		err = errors.Join(err, linesErr, oursErr, Quarantine(ctx, d, system, faults))
-		payouts, payoutsErr := sweepPayouts(ctx, d, system)
-		var records []phrase.Message
-		recordsErr := watch(ctx, d, system, func(ctx context.Context, tx *db.Tx) (_ []phrase.Message, err error) {
-			records, err = VerifyRecords(ctx, tx)
-			return records, err
+	s, err := resume(ctx, d, folder, rows)
+	if err != nil {
+		return err
+	}
+	return s.run(ctx, another)
+}
+
+func isDue(ctx context.Context, d *db.DB, folder Folder) (bool, error) {
+	at, err := folder.position(d.Keys)
+	if err != nil || d.Clock().Sub(at.Finished).Abs() >= sweepEvery {
+		return true, err
+	}
+	// These may not be the books that were swept: they were restored, or have a new institution.
+	due := false
+	err = institutiondb.Each(ctx, d, func(institution institutiondb.Institution) error {
+		return d.Read(ctx, access.System(institution.ID), func(tx *db.Tx) error {
+			last, err := LastSweep(ctx, tx)
+			due = due || !tx.Behind && last.At.Before(at.Finished)
+			return err
 		})
-		if err = errors.Join(err, payoutsErr, recordsErr); err != nil || signed.Behind {
+	})
+	return due, err
+}
+
+type sweep struct {
+	d            *db.DB
+	folder       Folder
+	rows         int64
+	at           position
+	institutions []access.InstitutionID
+	// signed is empty if the books are behind: a restore differs everywhere, and has its own way back.
+	signed checkpoint.State
+	behind bool
+}
+
+func resume(ctx context.Context, d *db.DB, folder Folder, rows int64) (s *sweep, err error) {
+	s = &sweep{d: d, folder: folder, rows: rows}
+	if s.at, err = folder.position(d.Keys); err != nil {
+		return nil, err
+	}
+	institutions, err := institutiondb.List(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	s.institutions = db.Map(institutions, func(one institutiondb.Institution) access.InstitutionID { return one.ID })
+	slices.Sort(s.institutions)
+	if state, err := folder.State(); err == nil { // the first stage reports a file that is damaged
+		s.signed = state
+	}
+	s.behind, err = db.Read(ctx, d, access.System(0), func(tx *db.Tx) (bool, error) { return isBehind(ctx, tx, s.signed.Last.Audit) })
+	if s.behind {
+		s.signed = checkpoint.State{}
+	}
+	return s, err
+}
+
+func (s *sweep) run(ctx context.Context, another func() bool) error {
+	stages := stages()
+	next := slices.IndexFunc(stages, func(one stage) bool { return one.name == s.at.Stage })
+	// After a restore, the position is about other books.
+	if next < 0 || s.at.Behind != s.behind || s.folder.freshAfter(s.at.Signed, s.signed.Last.No) {
+		next, s.at = 0, position{Stage: stages[0].name, Behind: s.behind, Tallies: map[access.InstitutionID]tally{}}
+	}
+	s.at.Signed = s.signed.Last.No
+	for len(s.institutions) > 0 {
+		done, err := s.step(ctx, stages[next])
+		if err != nil {
+			return fmt.Errorf("check %s: %w", stages[next].name, err)
+		}
+		if done {
+			if next++; next == len(stages) {
+				return s.finish(ctx)
+			}
+			s.at.Stage, s.at.Institution = stages[next].name, 0
+		}
+		if err := s.folder.savePosition(s.d.Keys, s.at); err != nil || !another() {
 			return err
 		}
-		return noteSweep(ctx, d, system, report, len(faults)+payouts+len(records))
-	})
+	}
+	return nil
+}
+
+// step checks one slice and acts on what it finds, which is safe to repeat.
+func (s *sweep) step(ctx context.Context, current stage) (done bool, _ error) {
+	actor, concerned := access.System(0), s.institutions
+	if !current.shared {
+		next, _ := slices.BinarySearch(s.institutions, s.at.Institution+1)
+		if next == len(s.institutions) {
+			return true, nil
+		}
+		actor, concerned = access.System(s.institutions[next]), s.institutions[next:next+1]
+	}
+	found, err := db.Read(ctx, s.d, actor, func(tx *db.Tx) (slice, error) { return current.read(s, ctx, tx) })
+	if err != nil {
+		return false, err
+	}
+	for _, institution := range concerned {
+		if err := s.act(ctx, access.System(institution), found); err != nil {
+			return false, err
+		}
+	}
+	if found.more {
+		return false, nil
+	}
+	s.at.Cursor, s.at.Institution = cursor{}, actor.Institution
+	return concerned[len(concerned)-1] == s.institutions[len(s.institutions)-1], nil
+}
+
+func (s *sweep) act(ctx context.Context, system access.Actor, found slice) error {
+	sum := s.at.Tallies[system.Institution]
+	sum.Accounts, sum.Transactions, sum.Entries = sum.Accounts+found.Accounts, sum.Transactions+found.Transactions, sum.Entries+found.Entries
+	if len(found.Faults) > 0 {
+		ours, err := db.Read(ctx, s.d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return withoutOthers(ctx, tx, found.Faults) })
+		if err = errors.Join(err, Quarantine(ctx, s.d, system, ours)); err != nil {
+			return err
+		}
+		sum.Faults += len(ours)
+	}
+	for _, change := range found.payouts {
+		if !change.Harmless {
+			sum.Faults++
+		}
+	}
+	s.at.Tallies[system.Institution] = sum
+	if len(found.payouts) == 0 {
+		return nil
+	}
+	return s.d.Write(ctx, system, func(tx *db.Tx) error { return payoutdb.Report(ctx, tx, found.payouts) })
+}
+
+func (s *sweep) finish(ctx context.Context) error {
+	finished := position{Finished: s.d.Clock().Truncate(time.Microsecond)}
+	for _, institution := range s.institutions {
+		if s.behind {
+			break
+		}
+		if err := noteSweep(ctx, s.d, access.System(institution), s.at.Tallies[institution]); err != nil {
+			return err
+		}
+	}
+	return s.folder.savePosition(s.d.Keys, finished)
 }
 
 // withoutOthers leaves out the faults in other institutions' accounts. Those of the
@@ -54,78 +190,4 @@ func withoutOthers(ctx context.Context, tx *db.Tx, faults []ledgerdb.Fault) ([]l
 	ids := db.Map(faults, func(fault ledgerdb.Fault) int64 { return int64(fault.AccountID) })
 	others, err := db.Values[ledger.AccountID](ctx, tx, `select id from accounts where institution_id <> $1 and id = any($2)`, tx.Institution(), ids)
 	return slices.DeleteFunc(slices.Clone(faults), func(fault ledgerdb.Fault) bool { return slices.Contains(others, fault.AccountID) }), err
-}
-
-// sweepPayouts counts the changed payouts that verify calls faults.
-func sweepPayouts(ctx context.Context, d *db.DB, actor access.Actor) (faults int, _ error) {
-	changes, err := db.Read(ctx, d, actor, func(tx *db.Tx) ([]payoutdb.Change, error) { return payoutdb.Verify(ctx, tx) })
-	if err != nil || len(changes) == 0 {
-		return 0, err
-	}
-	for _, change := range changes {
-		if !change.Harmless {
-			faults++
-		}
-	}
-	return faults, d.Write(ctx, actor, func(tx *db.Tx) error { return payoutdb.Report(ctx, tx, changes) })
-}
-
-// Quarantine stops the institution's accounts that have faults, and opens a
-// discrepancy for each. Faults of no account share one.
-func Quarantine(ctx context.Context, d *db.DB, actor access.Actor, faults []ledgerdb.Fault) error {
-	byAccount := map[ledger.AccountID][]phrase.Fact{}
-	for _, fault := range faults {
-		byAccount[fault.AccountID] = append(byAccount[fault.AccountID], phrase.Is("Fault", fault.Message))
-	}
-	for id, evidence := range byAccount {
-		err := d.Write(ctx, actor, func(tx *db.Tx) error {
-			if id == 0 {
-				return reportTrail(ctx, tx, evidence)
-			}
-			return stop(ctx, tx, id, evidence)
-		})
-		// An account that is not found is another institution's, or is gone and is
-		// reported as such.
-		if err != nil && !errors.Is(err, db.ErrNotFound) {
-			return err
-		}
-	}
-	return nil
-}
-
-func stop(ctx context.Context, tx *db.Tx, id ledger.AccountID, evidence []phrase.Fact) error {
-	account, err := ledgerdb.Account(ctx, tx, id)
-	if err != nil {
-		return err
-	}
-	key := brokenSeal(account)
-	// The first evidence says what was changed; later sweeps see only that it is stopped.
-	open, err := discrepancydb.Where(ctx, tx, `(d.bank_account_id, d.kind, d.cause) = ($2, $3, $4) and d.closed_at is null`, key.BankAccount, key.Kind, key.Cause)
-	if err == nil && len(open) == 0 {
-		err = discrepancydb.Open(ctx, tx, discrepancy.Finding{
-			Key: key, Account: id, Evidence: evidence,
-			Summary: phrase.Say("{0} was changed outside Bursar, and is stopped.", account.Title()),
-		})
-	}
-	if err != nil {
-		return err
-	}
-	return ledgerdb.Stop(ctx, tx, id, evidence[0].Value)
-}
-
-func brokenSeal(account ledger.Account) discrepancy.Key {
-	return discrepancy.Key{BankAccount: account.BankAccount, Kind: discrepancy.BrokenSeal, Cause: string(ledgerdb.AboutAccount(account.ID))}
-}
-
-func reportTrail(ctx context.Context, tx *db.Tx, evidence []phrase.Fact) error {
-	banks, err := ledgerdb.BankAccounts(ctx, tx)
-	if err != nil || len(banks) == 0 {
-		return err
-	}
-	// New damage is a new discrepancy, even where the old has been ruled on.
-	cause := "trail:" + tx.DerivedID("trail", fmt.Sprint(evidence)).String()
-	return discrepancydb.Open(ctx, tx, discrepancy.Finding{
-		Key:     discrepancy.Key{BankAccount: banks[0].ID, Kind: discrepancy.BrokenSeal, Cause: cause},
-		Summary: phrase.Say("Records that belong to no one account were changed outside Bursar."), Evidence: evidence,
-	})
 }

@@ -5,7 +5,6 @@ import (
 
 	"bursar/db"
 	"bursar/db/auditdb"
-	"bursar/db/ledgerdb"
 	"bursar/domain/access"
 	"bursar/domain/phrase"
 )
@@ -24,14 +23,14 @@ type Swept struct {
 	Sound bool
 }
 
-func noteSweep(ctx context.Context, d *db.DB, actor access.Actor, checked ledgerdb.Report, faults int) error {
+func noteSweep(ctx context.Context, d *db.DB, actor access.Actor, checked tally) error {
 	action := sweptSound
-	if faults > 0 {
+	if checked.Faults > 0 {
 		action = sweptFaulty
 	}
 	return d.Write(ctx, actor, func(tx *db.Tx) error {
 		tx.Audit(AboutSweeps, action, phrase.Say("Verified {0|account|accounts}, {1|transaction|transactions} and {2|entry|entries}: {3|fault|faults}.",
-			checked.Accounts, checked.Transactions, checked.Entries, faults))
+			checked.Accounts, checked.Transactions, checked.Entries, checked.Faults))
 		return nil
 	})
 }

@@ -39,3 +39,9 @@ func isBehind(ctx context.Context, tx *db.Tx, last checkpoint.Audit) (bool, erro
 	found, err := chainTrail(ctx, tx, checkpoint.Audit{Through: last.Through - 1}, last.Through)
 	return !bytes.Equal(found.Last, last.Last), err
 }
+
+// hasStretch reports whether the audit trail still has a stretch as it was signed.
+func hasStretch(ctx context.Context, tx *db.Tx, signed checkpoint.Audit) (bool, error) {
+	found, err := chainTrail(ctx, tx, checkpoint.Audit{Through: signed.After}, signed.Through)
+	return bytes.Equal(found.Chain, signed.Chain), err
+}

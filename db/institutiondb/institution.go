@@ -26,8 +26,8 @@ type Institution struct {
 // Install fixes the installation's currency, time zone and keys. Once they are
 // fixed, it refuses others.
 func Install(ctx context.Context, tx *db.Tx, currency string, zone *time.Location) error {
-	_, err := tx.Exec(ctx, `insert into installation (currency, time_zone, key_fingerprint) values ($1, $2, $3) on conflict do nothing`,
-		currency, zone.String(), tx.Keys.Fingerprint())
+	_, err := tx.Exec(ctx, `insert into installation (currency, time_zone, key_fingerprint, sealing_keys) values ($1, $2, $3, $4) on conflict do nothing`,
+		currency, zone.String(), tx.Keys.Fingerprint(), tx.Keys.SealingKeys())
 	if err != nil {
 		return err
 	}
@@ -102,14 +102,6 @@ func SetBehind(ctx context.Context, tx *db.Tx, behind bool) error {
 	_, err := tx.Exec(ctx, `update institutions set behind_since = case when $2 then coalesce(behind_since, $3) end where id = $1`,
 		tx.Institution(), behind, tx.Now)
 	tx.Behind = behind
-	return err
-}
-
-// NoteRotation makes servers that lack the newest sealing key refuse to write,
-// since they would take its seals for broken ones.
-func NoteRotation(ctx context.Context, tx *db.Tx, sealingKeys int) error {
-	_, err := tx.Exec(ctx, `update installation set sealing_keys = $1`, sealingKeys)
-	tx.Audit("installation", "keys.rotated", phrase.Say("The sealing key was rotated; there are now {0}.", sealingKeys))
 	return err
 }
 

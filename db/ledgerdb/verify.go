@@ -68,7 +68,7 @@ func VerifyTransactions(ctx context.Context, tx *db.Tx) (Report, error) {
 		err = verifyAgainstEntries(ctx, tx, &report, allBooks)
 	}
 	if err == nil {
-		err = verifyNoAccountIsGone(ctx, tx, &report)
+		err = VerifyNoAccountIsGone(ctx, tx, &report)
 	}
 	return report, err
 }
@@ -156,8 +156,8 @@ func verifyLastEntries(ctx context.Context, tx *db.Tx, report *Report, accounts 
 	return err
 }
 
-// verifyNoAccountIsGone steps through the index of entries from one account to the next.
-func verifyNoAccountIsGone(ctx context.Context, tx *db.Tx, report *Report) error {
+// VerifyNoAccountIsGone steps through the index of entries from one account to the next.
+func VerifyNoAccountIsGone(ctx context.Context, tx *db.Tx, report *Report) error {
 	gone, err := db.Values[ledger.AccountID](ctx, tx, `
 		with recursive firsts as (
 			(select account_id, bank_account_id from entries order by account_id limit 1)

@@ -22,6 +22,7 @@ type scope struct{ transactions, entries string }
 
 var (
 	allBooks    = scope{`true`, `bank_account_id in (select id from bank_accounts where institution_id = $1)`}
+	oneRange    = scope{`id > $2 and id <= $3`, `transaction_id > $2 and transaction_id <= $3 and ` + allBooks.entries}
 	recentBooks = scope{`id = any(array(` + postedSince + `))`, `transaction_id = any(array(` + postedSince + `))`}
 	oneAccount  = scope{`id in (` + postedTo + `)`, `transaction_id in (` + postedTo + `)`}
 )

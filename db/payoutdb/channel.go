@@ -20,14 +20,20 @@ type channelRow struct {
 	Kind     payout.ChannelKind
 	Settings string
 	Seal     []byte
+	Versions db.Versions
 }
+
+var (
+	channelVersions = db.SelectVersions(`'channel:' || code`)
+	selectChannels  = `select code, kind, settings, seal, ` + channelVersions + ` from channels `
+)
 
 func (r channelRow) content() seal.Content {
 	return seal.Of("channel/1").Text(r.Code).Text(string(r.Kind)).Text(r.Settings)
 }
 
 func (r channelRow) open(tx *db.Tx) (payout.Channel, error) {
-	if !tx.Keys.Check(r.content(), r.Seal) {
+	if !tx.Keys.Check(r.content(), r.Seal) || !tx.IsLatest(ChannelSubject(r.Code), r.Versions, r.content()) {
 		return payout.Channel{}, fault.Invalid("broken_seal",
 			"Channel {0} is stopped: it was changed outside Bursar. Load the site file again.", r.Code)
 	}
@@ -72,7 +78,27 @@ func SaveChannel(ctx context.Context, tx *db.Tx, channel payout.Channel) (change
 		insert into channels (code, kind, settings, seal) values ($1, $2, $3, $4)
 		on conflict (code) do update set kind = $2, settings = $3, seal = $4`,
 		row.Code, row.Kind, row.Settings, tx.Keys.Seal(row.content()))
+	if err != nil {
+		return false, err
+	}
+	versions, err := db.Value[db.Versions](ctx, tx, `select `+channelVersions+` from channels where code = $1`, row.Code)
+	tx.NoteVersion(ChannelSubject(row.Code), versions, row.content())
 	return true, err
+}
+
+// NoteFirstChannelVersions notes the channels that were stored before versions were.
+func NoteFirstChannelVersions(ctx context.Context, tx *db.Tx) error {
+	unnoted := selectChannels + `where cardinality(` + channelVersions + `) = 0 order by code`
+	if _, err := tx.Exec(ctx, unnoted+` for no key update`); err != nil {
+		return err
+	}
+	rows, err := db.All[channelRow](ctx, tx, unnoted)
+	for _, row := range rows {
+		if _, err := row.open(tx); err == nil {
+			tx.NoteVersion(ChannelSubject(row.Code), nil, row.content())
+		}
+	}
+	return err
 }
 
 // OtherUsers returns the transaction as each other institution that pays through the channel.
@@ -95,7 +121,7 @@ func OtherUsers(ctx context.Context, tx *db.Tx, code string) ([]*db.Tx, error) {
 
 // Channel returns the channel with the code, and refuses one whose seal is broken.
 func Channel(ctx context.Context, tx *db.Tx, code string) (payout.Channel, error) {
-	row, err := db.One[channelRow](ctx, tx, `select code, kind, settings, seal from channels where code = $1`, code)
+	row, err := db.One[channelRow](ctx, tx, selectChannels+`where code = $1`, code)
 	if err != nil {
 		return payout.Channel{}, err
 	}
@@ -104,7 +130,7 @@ func Channel(ctx context.Context, tx *db.Tx, code string) (payout.Channel, error
 
 // Channels returns the channels of a kind by code, but for any whose seal is broken.
 func Channels(ctx context.Context, tx *db.Tx, kind payout.ChannelKind) ([]payout.Channel, error) {
-	rows, err := db.All[channelRow](ctx, tx, `select code, kind, settings, seal from channels where kind = $1 order by code`, kind)
+	rows, err := db.All[channelRow](ctx, tx, selectChannels+`where kind = $1 order by code`, kind)
 	var channels []payout.Channel
 	for _, row := range rows {
 		if channel, err := row.open(tx); err == nil {
@@ -116,7 +142,7 @@ func Channels(ctx context.Context, tx *db.Tx, kind payout.ChannelKind) ([]payout
 
 // VerifyChannels is the db.Check of the channels' seals. They are every institution's.
 func VerifyChannels(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
-	rows, err := db.All[channelRow](ctx, tx, `select code, kind, settings, seal from channels order by code`)
+	rows, err := db.All[channelRow](ctx, tx, selectChannels+`order by code`)
 	for _, row := range rows {
 		if _, err := row.open(tx); err != nil {
 			faults = append(faults, db.Tampered(phrase.Say("Channel {0}", row.Code)).Message)

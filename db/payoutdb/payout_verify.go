@@ -9,7 +9,6 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
-	"bursar/domain/ref"
 )
 
 // Change is a payout whose record was changed or removed outside Bursar.
@@ -24,10 +23,16 @@ const verifiedPerPage = 1000
 
 // Verify checks the seals of the institution's payouts and their attempts, and leaves
 // their transactions' to ledgerdb. Run it in db.Read, so that it sees one snapshot.
-func Verify(ctx context.Context, tx *db.Tx) (changes []Change, err error) {
-	for after := (ref.ID{}); len(changes) < db.MaxFaults; {
+func Verify(ctx context.Context, tx *db.Tx) ([]Change, error) {
+	return VerifyRange(ctx, tx, ledgerdb.Everything)
+}
+
+// VerifyRange is Verify for some of them.
+func VerifyRange(ctx context.Context, tx *db.Tx, within ledgerdb.Range) (changes []Change, err error) {
+	for after := within.After; len(changes) < db.MaxFaults; {
 		transactions, err := ledgerdb.TransactionsWhere(ctx, tx,
-			`t.kind = 'payout' and t.id > coalesce($2::uuid, '00000000-0000-0000-0000-000000000000') order by t.id limit $3`, after, verifiedPerPage)
+			`t.kind = 'payout' and t.id > coalesce($2::uuid, '00000000-0000-0000-0000-000000000000') and t.id <= $3 order by t.id limit $4`,
+			after, within.Through, verifiedPerPage)
 		if err != nil || len(transactions) == 0 {
 			return changes, err
 		}

@@ -3,6 +3,7 @@ package staffdb
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -27,7 +28,7 @@ type Member struct {
 	// IssuedAt is when others set the password. It is zero once the member has chosen one.
 	IssuedAt         time.Time
 	HasAuthenticator bool
-	// Broken means that the seal did not fit, so the login cannot be used or changed.
+	// Broken means that the seal did not fit or an older row was put back, so the login cannot be used or changed.
 	Broken bool
 }
 
@@ -47,6 +48,7 @@ type row struct {
 	passwordHash string
 	totpSecret   []byte
 	totpLastStep int64
+	versions     db.Versions
 }
 
 // content is sealed so that nobody can make themselves a supervisor, or set
@@ -60,19 +62,27 @@ func (r row) content() seal.Content {
 		Int(int64(r.Generation)).Text(r.passwordHash).Int(r.IssuedAt.UnixMicro()).Bytes(r.totpSecret).Int(r.totpLastStep)
 }
 
+// version leaves out the last code used, which changes at each sign-in.
+func (r row) version() seal.Content {
+	r.totpLastStep = 0
+	return r.content()
+}
+
+var selectVersions = db.SelectVersions(`'staff:' || login`)
+
 func where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]row, error) {
 	return db.Collect(ctx, tx, func(source pgx.CollectableRow) (r row, err error) {
 		var (
 			issuedAt *time.Time
 			sealed   []byte
 		)
-		err = source.Scan(&r.Institution, &r.Login, &r.Name, &r.Role, &r.Active, &r.Generation, &r.passwordHash, &issuedAt, &r.totpSecret, &r.totpLastStep, &sealed)
+		err = source.Scan(&r.Institution, &r.Login, &r.Name, &r.Role, &r.Active, &r.Generation, &r.passwordHash, &issuedAt, &r.totpSecret, &r.totpLastStep, &sealed, &r.versions)
 		if issuedAt != nil {
 			r.IssuedAt = *issuedAt
 		}
-		r.HasAuthenticator, r.Broken = len(r.totpSecret) > 0, !tx.Keys.Check(r.content(), sealed)
+		r.HasAuthenticator, r.Broken = len(r.totpSecret) > 0, !tx.Keys.Check(r.content(), sealed) || !tx.IsLatest(r.Subject(), r.versions, r.version())
 		return r, err
-	}, `select institution_id, login, name, role, active, generation, password_hash, issued_at, totp_secret, totp_last_step, seal
+	}, `select institution_id, login, name, role, active, generation, password_hash, issued_at, totp_secret, totp_last_step, seal, `+selectVersions+`
 		from staff where `+condition, args...)
 }
 
@@ -95,7 +105,11 @@ func List(ctx context.Context, tx *db.Tx) ([]Member, error) {
 
 // lock refuses a broken login, since sealing it afresh would vouch for what was changed.
 func lock(ctx context.Context, tx *db.Tx, login string) (row, error) {
-	found, err := db.Only(where(ctx, tx, `institution_id = $1 and login = $2 for no key update`, tx.Institution(), Normalise(login)))
+	const own = `institution_id = $1 and login = $2`
+	if _, err := tx.Exec(ctx, `select from staff where `+own+` for no key update`, tx.Institution(), Normalise(login)); err != nil {
+		return row{}, err
+	}
+	found, err := db.Only(where(ctx, tx, own, tx.Institution(), Normalise(login)))
 	if err == nil && found.Broken {
 		err = fault.Invalid("broken_seal", "The login {0} was changed outside Bursar, and cannot be used again. Add a new one.", found.Login)
 	}
@@ -103,6 +117,9 @@ func lock(ctx context.Context, tx *db.Tx, login string) (row, error) {
 }
 
 func save(ctx context.Context, tx *db.Tx, r row) error {
+	if len(r.versions) == 0 || !tx.IsLatest(r.Subject(), r.versions, r.version()) {
+		tx.NoteVersion(r.Subject(), r.versions, r.version())
+	}
 	var issuedAt *time.Time
 	if r.MustChangePassword() {
 		issuedAt = &r.IssuedAt
@@ -112,6 +129,22 @@ func save(ctx context.Context, tx *db.Tx, r row) error {
 			totp_secret = coalesce($7, ''::bytea), totp_last_step = $8, seal = $9, name = $10
 		where login = $1`,
 		r.Login, r.Role, r.Active, r.Generation, r.passwordHash, issuedAt, r.totpSecret, r.totpLastStep, tx.Keys.Seal(r.content()), r.Name)
+	return err
+}
+
+// NoteFirstVersions notes the logins that were stored before versions were.
+func NoteFirstVersions(ctx context.Context, tx *db.Tx) error {
+	const unnoted = `institution_id = $1 and cardinality(%s) = 0 order by login`
+	condition := fmt.Sprintf(unnoted, selectVersions)
+	if _, err := tx.Exec(ctx, `select from staff where `+condition+` for no key update`, tx.Institution()); err != nil {
+		return err
+	}
+	rows, err := where(ctx, tx, condition, tx.Institution())
+	for _, r := range rows {
+		if !r.Broken {
+			tx.NoteVersion(r.Subject(), nil, r.version())
+		}
+	}
 	return err
 }
 

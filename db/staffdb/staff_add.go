@@ -34,6 +34,12 @@ func Add(ctx context.Context, tx *db.Tx, login string, role access.Role, secret 
 	if err != nil {
 		return Member{}, err
 	}
+	// A login of this name may have been removed outside Bursar.
+	versions, err := db.Value[db.Versions](ctx, tx, `select `+selectVersions+` from staff where login = $1`, added.Login)
+	if err != nil {
+		return Member{}, err
+	}
+	tx.NoteVersion(added.Subject(), versions, added.version())
 	tx.Audit(added.Subject(), "staff.added", phrase.Say("Login {0} added, with the role {1}.", added.Login, role))
 	return added.Member, nil
 }

@@ -2,6 +2,7 @@ package statementdb
 
 import (
 	"context"
+	"math"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
@@ -10,27 +11,38 @@ import (
 
 // Verify finds the institution's lines that were changed or removed, and the kept
 // files that are not as they were given. Run it in db.Read.
-func Verify(ctx context.Context, tx *db.Tx) (faults []ledgerdb.Fault, err error) {
+func Verify(ctx context.Context, tx *db.Tx) ([]ledgerdb.Fault, error) {
+	faults, _, err := VerifyLines(ctx, tx, 0, math.MaxInt64)
+	if err != nil {
+		return nil, err
+	}
+	rest, err := VerifyFiles(ctx, tx)
+	return append(faults, rest...), err
+}
+
+// VerifyLines checks the seals of so many lines after an id, and returns the id of the last.
+func VerifyLines(ctx context.Context, tx *db.Tx, after, count int64) (faults []ledgerdb.Fault, last int64, _ error) {
+	for ; count > 0; count -= linesPerStatement {
+		lines, err := LinesWhere(ctx, tx, `l.id > $2 order by l.id limit $3`, after, min(count, linesPerStatement))
+		if err != nil || len(lines) == 0 {
+			return faults, after, err
+		}
+		for _, line := range lines {
+			if after = line.ID; line.Broken && len(faults) < db.MaxFaults {
+				faults = append(faults, ledgerdb.Fault{Message: phrase.Say("The seal of statement line {0}, booked on {1}, is broken.", line.ID, line.BookedOn)})
+			}
+		}
+	}
+	return faults, after, nil
+}
+
+// VerifyFiles is the rest of Verify: the kept files, and the lines that are gone.
+func VerifyFiles(ctx context.Context, tx *db.Tx) (faults []ledgerdb.Fault, _ error) {
 	add := func(text phrase.Text, args ...any) {
 		if len(faults) < db.MaxFaults {
 			faults = append(faults, ledgerdb.Fault{Message: phrase.Say(text, args...)})
 		}
 	}
-	for after := int64(0); ; {
-		lines, err := LinesWhere(ctx, tx, `l.id > $2 order by l.id limit $3`, after, linesPerStatement)
-		if err != nil {
-			return nil, err
-		}
-		if len(lines) == 0 {
-			break
-		}
-		for _, line := range lines {
-			if after = line.ID; line.Broken {
-				add("The seal of statement line {0}, booked on {1}, is broken.", line.ID, line.BookedOn)
-			}
-		}
-	}
-
 	gone, err := db.Values[int64](ctx, tx, `
 		select k.line_id from line_links k join transactions t on t.id = k.transaction_id
 		where t.institution_id = $1 and not exists (select from statement_lines l where l.id = k.line_id and l.institution_id = $1)

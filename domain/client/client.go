@@ -31,6 +31,8 @@ type Client struct {
 	AddedAt     time.Time
 	RevokedAt   *time.Time
 	Seal        []byte
+	// Versions is what the audit trail says of the record's versions.
+	Versions []string
 }
 
 // Actor is who the client's requests act as.

@@ -109,6 +109,7 @@ var Table = []Act{
 	reviewed("restore", "bursar restore"),
 
 	{Seen: Operated, Ways: []string{"bursar serve", "bursar backup", "bursar export", "bursar keys rotate", "bursar keys confirm"}},
+	{Seen: Operated, Ways: []string{"bursar keys adopt", "bursar checkpoints archive"}},
 
 	// Drafts, which do nothing until an act above takes them up.
 	{Seen: Harmless, Ways: []string{

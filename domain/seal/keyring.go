@@ -10,7 +10,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"hash"
 	"log/slog"
 	"slices"
@@ -23,6 +22,7 @@ const (
 	keyBytes = 32
 	macBytes = 16
 	// A seal's first byte is its key's position.
+	sealBytes      = 1 + macBytes
 	maxSealingKeys = 256
 )
 
@@ -37,8 +37,10 @@ type Keyring struct {
 // secrets is the key file's format.
 type secrets struct {
 	Naming  []byte   `json:"naming"`  // derives IDs, so it never changes
-	Sealing [][]byte `json:"sealing"` // the last one seals, all of them check
+	Sealing [][]byte `json:"sealing"` // the last one seals
 	Signing []byte   `json:"signing"` // Ed25519 seed, for checkpoints
+	// Retired has, for each rotation that retired keys, how many were retired from then on.
+	Retired []int `json:"retired,omitempty"`
 }
 
 // Generate makes the keys of a new installation.
@@ -50,6 +52,9 @@ func Generate() *Keyring {
 // no secrets and checks hashes and signed checkpoints in their place. The database
 // refuses its writes.
 func Blind() *Keyring { return &Keyring{naming: newMAC(nil), blind: true} }
+
+// IsBlind reports whether the keyring came from Blind.
+func (k *Keyring) IsBlind() bool { return k.blind }
 
 // SealingKeys counts the keys, which grows with each rotation.
 func (k *Keyring) SealingKeys() int { return len(k.sealing) }
@@ -66,37 +71,28 @@ func Parse(file []byte) (*Keyring, error) {
 		len(stored.Sealing) == 0 || len(stored.Sealing) > maxSealingKeys {
 		return nil, errors.New("the key file is damaged: a key is missing or has the wrong length")
 	}
+	if slices.ContainsFunc(stored.Retired, func(retired int) bool { return retired < 0 || retired >= len(stored.Sealing) }) {
+		return nil, errors.New("the key file is damaged: it retires a key that is not an old one")
+	}
 	return newKeyring(stored), nil
 }
 
 // Export returns the secrets for the key file.
 func (k *Keyring) Export() ([]byte, error) { return json.MarshalIndent(k.secrets, "", "  ") }
 
-// Rotated returns the keyring with a new sealing key. Old seals still check.
-func (k *Keyring) Rotated() (*Keyring, error) {
-	if len(k.sealing) == maxSealingKeys {
-		return nil, fmt.Errorf("a keyring holds at most %d sealing keys", maxSealingKeys)
-	}
-	next := k.secrets
-	next.Sealing = append(slices.Clone(next.Sealing), randomKey())
-	return newKeyring(next), nil
-}
-
 // Seal returns the seal of the content under the newest key.
 func (k *Keyring) Seal(content Content) []byte {
 	newest := len(k.sealing) - 1
-	return k.sealing[newest].sum([]byte{byte(newest)}, content)[:1+macBytes]
+	return k.sealing[newest].sum([]byte{byte(newest)}, content)[:sealBytes]
 }
 
-// Check reports whether seal is the content's, under any of the keys.
+// Check reports whether seal is the content's, and a key that is not retired vouches for it.
 func (k *Keyring) Check(content Content, seal []byte) bool {
-	if k.blind {
-		return true
-	}
-	if len(seal) != 1+macBytes || int(seal[0]) >= len(k.sealing) {
-		return false
-	}
-	return hmac.Equal(k.sealing[seal[0]].sum(nil, content)[:macBytes], seal[1:])
+	return k.blind || k.inForce(seal) && k.fits(content, seal[:sealBytes])
+}
+
+func (k *Keyring) fits(content Content, seal []byte) bool {
+	return int(seal[0]) < len(k.sealing) && hmac.Equal(k.sealing[seal[0]].sum(nil, content)[:macBytes], seal[1:])
 }
 
 // ID derives an identifier from its parts. The same parts give the same ID for

@@ -1,6 +1,7 @@
 package seal_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -34,4 +35,29 @@ func TestRotationKeepsOldSealsAndIDs(t *testing.T) {
 
 	_, err = seal.Parse(file[:len(file)/2])
 	require.ErrorContains(t, err, "damaged")
+}
+
+func TestARetiredKeyCountsOnlyWhereItWasCountersigned(t *testing.T) {
+	leaked, content, forged := seal.Generate(), seal.Of("test"), seal.Of("forged")
+	keys, stored := leaked, leaked.Seal(content)
+	for range 3 {
+		earlier := stored
+		rotated, err := keys.Rotated()
+		require.NoError(t, err)
+		stored = rotated.Countersign(stored)
+		file, err := rotated.Retiring().Export()
+		require.NoError(t, err)
+		keys, err = seal.Parse(file)
+		require.NoError(t, err)
+
+		require.True(t, keys.Check(content, stored))
+		require.False(t, keys.Check(forged, stored))
+		require.False(t, keys.Check(content, earlier))
+		require.True(t, keys.AsOf(keys.SealingKeys()-1).Check(content, earlier))
+
+		forgery := leaked.Seal(forged)
+		for _, attempt := range [][]byte{forgery, keys.Countersign(forgery), leaked.Countersign(forgery), slices.Concat(forgery, stored[len(forgery):])} {
+			require.False(t, keys.Check(forged, attempt))
+		}
+	}
 }

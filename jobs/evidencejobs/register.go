@@ -15,7 +15,9 @@ import (
 const (
 	watchEvery      = 2 * time.Second
 	checkpointEvery = time.Minute
-	sweepEvery      = 24 * time.Hour
+	// The sweep of all history works for sweepFor at a time, and knows itself when it is due.
+	sweepEvery = time.Minute
+	sweepFor   = 10 * time.Minute
 )
 
 // Register adds the watch for lost work, the checkpoints and the sweep of all history.
@@ -26,5 +28,8 @@ func Register(plan *work.Plan) {
 	work.Handle(plan, func(ctx context.Context, _ jobargs.TakeCheckpoint) error { return take(ctx) })
 	plan.Sweep("newest books", watchEvery, func(ctx context.Context) error { return lossdb.Watch(ctx, plan.DB, true) })
 	plan.Duty(monitor.NoCheckpoints, "checkpoint", checkpointEvery, take)
-	plan.Duty(monitor.HistoryUnchecked, "seals", sweepEvery, func(ctx context.Context) error { return evidencedb.Sweep(ctx, plan.DB, folder) })
+	plan.Duty(monitor.HistoryUnchecked, "seals", sweepEvery, func(ctx context.Context) error {
+		began := time.Now()
+		return evidencedb.SweepOn(ctx, plan.DB, folder, evidencedb.SliceRows, func() bool { return time.Since(began) < sweepFor })
+	})
 }

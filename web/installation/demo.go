@@ -25,7 +25,7 @@ func (p Place) DemoClientKeyFile() string { return filepath.Join(p.Dir, "till.pe
 
 // state lists what Bursar keeps in a data directory.
 func (p Place) state() []string {
-	return []string{p.KeyFile(), p.postgresDir(), filepath.Join(p.Dir, evidencedb.FolderName), filepath.Join(p.Dir, sentlog.FolderName)}
+	return []string{p.KeyFile(), filepath.Join(p.Dir, evidencedb.PositionName), p.postgresDir(), filepath.Join(p.Dir, evidencedb.FolderName), filepath.Join(p.Dir, sentlog.FolderName)}
 }
 
 // IsDemo reports whether the place holds the demo, whose passwords are public and whose books do not last.

@@ -62,6 +62,9 @@ func Restore(ctx context.Context, place Place, file *os.File, keys *seal.Keyring
 		}
 		return nil, err
 	}
+	if err := Adopt(ctx, opened.DB); err != nil {
+		return nil, errors.Join(err, opened.Close())
+	}
 	err = opened.DB.Write(db.OnAnyDate(ctx), access.Operator(0), func(tx *db.Tx) error {
 		if _, err := tx.Exec(ctx, `drop table `+unfinished); err != nil {
 			return err
@@ -76,9 +79,8 @@ func Restore(ctx context.Context, place Place, file *os.File, keys *seal.Keyring
 
 // newestKeys keeps a rotation that came after the backup, which may have been made because a key had leaked.
 func newestKeys(newest *seal.Keyring, others ...*seal.Keyring) *seal.Keyring {
-	probe := seal.Of("probe")
 	for _, other := range others {
-		if other != nil && other.Check(probe, newest.Seal(probe)) {
+		if other != nil && other.Follows(newest) {
 			newest = other
 		}
 	}

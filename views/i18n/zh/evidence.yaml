@@ -16,7 +16,6 @@
 "Fault": "问题"
 "{0} was changed outside Bursar, and is stopped.": "{0} 在系统之外被改动，已停用。"
 "The account’s entries do not lead to the hash at the end of its chain.": "账户的分录与其分录链末端的哈希值不符。"
-"The seal on the login {0} is broken.": "用户 {0} 的签封已损坏。"
 "The seal on review {0} is broken.": "复核记录 {0} 的签封已损坏。"
 "Records that belong to no one account were changed outside Bursar.": "不属于单个账户的记录在系统之外被改动。"
 "Restart of a stopped account": "停用账户恢复启用"

@@ -1,0 +1,169 @@
+package evidencedb
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/natefinch/atomic"
+
+	"bursar/db"
+	"bursar/domain/access"
+	"bursar/domain/checkpoint"
+	"bursar/domain/fault"
+)
+
+// filesPerRound is about how many files are moved before a checkpoint gets its turn at the folder.
+const filesPerRound = 1000
+
+// Archive moves to another folder the files before the last full checkpoint that is older than
+// an instant, and counts them. Each is on disk there, and signed for here, before it is removed.
+func Archive(ctx context.Context, d *db.DB, folder Folder, to string, before time.Time) (moved int, _ error) {
+	for {
+		count, err := archiveRound(ctx, d, folder, Folder{Path: to, Key: folder.Key}, before)
+		if moved += count; err != nil || count == 0 {
+			return moved, err
+		}
+	}
+}
+
+func archiveRound(ctx context.Context, d *db.DB, folder, to Folder, before time.Time) (int, error) {
+	dir, err := folder.lock()
+	if err != nil {
+		return 0, err
+	}
+	defer dir.Close()
+	target, err := openArchive(to, dir)
+	if err != nil {
+		return 0, err
+	}
+	defer target.Close()
+
+	var report Report
+	series, err := folder.series(&report)
+	if err != nil {
+		return 0, err
+	}
+	leaving, hash, err := series.oldest(&report, before)
+	if err != nil {
+		return 0, err
+	}
+	if len(report.Faults) > 0 {
+		return 0, fault.Invalid("checkpoints_damaged", "{0} Put the file back from a copy, and archive again.", report.Faults[0].Message)
+	}
+	if len(leaving) == 0 {
+		return 0, nil
+	}
+	for _, old := range leaving {
+		if err := folder.copyTo(to, target, old.No); err != nil {
+			return 0, err
+		}
+	}
+	if first := leaving[len(leaving)-1].No + 1; first > series.archived.First {
+		archived, err := db.Read(ctx, d, access.System(0), func(tx *db.Tx) (checkpoint.Archived, error) {
+			return summarise(ctx, tx, series.archived, leaving)
+		})
+		if err != nil {
+			return 0, err
+		}
+		archived.First, archived.Hash, archived.At = first, hash, d.Clock().UTC()
+		file, err := archived.Sign(d.Keys.SigningKey())
+		if err != nil {
+			return 0, err
+		}
+		if err := errors.Join(atomic.WriteFile(folder.archivedFile(), bytes.NewReader(file)), os.Chmod(folder.archivedFile(), 0o444), dir.Sync()); err != nil {
+			return 0, err
+		}
+	}
+	for _, old := range leaving {
+		if err := os.Remove(folder.file(old.No)); err != nil {
+			return 0, err
+		}
+	}
+	return len(leaving), dir.Sync()
+}
+
+func openArchive(to Folder, source *os.File) (*os.File, error) {
+	if err := os.MkdirAll(to.Path, 0o750); err != nil {
+		return nil, err
+	}
+	there, thereErr := os.Stat(to.Path)
+	here, hereErr := source.Stat()
+	if err := errors.Join(thereErr, hereErr); err != nil {
+		return nil, err
+	}
+	if os.SameFile(here, there) {
+		return nil, fault.Invalid("same_folder", "{0} is the folder of checkpoints itself. Name another.", to.Path)
+	}
+	return os.Open(to.Path)
+}
+
+// oldest returns a round's checkpoints without their marks, and the hash of the full one that follows them.
+func (s series) oldest(report *Report, before time.Time) (leaving []checkpoint.Checkpoint, hash []byte, _ error) {
+	var (
+		seen []checkpoint.Checkpoint
+		last link
+	)
+	for _, no := range s.numbers {
+		read, sound, err := s.follow(report, &last, no)
+		if err != nil || !sound {
+			return nil, nil, err
+		}
+		// What an interrupted run signed for goes whatever its age.
+		if no > s.archived.First && !read.At.Before(before) {
+			break
+		}
+		if read.Full && no >= s.archived.First {
+			if leaving, hash = seen, last.Hash; len(leaving) >= filesPerRound {
+				break
+			}
+		}
+		read.Accounts = nil
+		seen = append(seen, read)
+	}
+	return leaving, hash, nil
+}
+
+func (f Folder) copyTo(to Folder, target *os.File, no int) error {
+	file, err := os.ReadFile(f.file(no))
+	if err != nil {
+		return err
+	}
+	there, err := os.ReadFile(to.file(no))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return to.add(target, no, file)
+	case err == nil && !bytes.Equal(there, file):
+		return fault.Invalid("other_series", "{0} is there already, and is another checkpoint. Give each series an archive of its own.", to.file(no))
+	}
+	return errors.Join(err, target.Sync())
+}
+
+// summarise adds checkpoints to the record of the archive. A stretch of the trail is joined to
+// the one before only if the database still bears it out, so archiving hides no damage.
+func summarise(ctx context.Context, tx *db.Tx, archived checkpoint.Archived, leaving []checkpoint.Checkpoint) (checkpoint.Archived, error) {
+	for _, old := range leaving {
+		if old.No < archived.First {
+			continue
+		}
+		if old.Fresh && old.No > 1 {
+			archived.Afresh, archived.Trail = append(archived.Afresh, old.No), nil
+		}
+		whole, err := hasStretch(ctx, tx, old.Audit)
+		if err != nil {
+			return archived, err
+		}
+		last := len(archived.Trail) - 1
+		if !whole || last < 0 || len(old.Audit.Unsealed) > 0 || archived.Trail[last].Through-archived.Trail[last].After >= checkpoint.StretchRecords {
+			archived.Trail = append(archived.Trail, old.Audit)
+			continue
+		}
+		if archived.Trail[last], err = chainTrail(ctx, tx, archived.Trail[last], old.Audit.Through); err != nil {
+			return archived, err
+		}
+	}
+	return archived, nil
+}

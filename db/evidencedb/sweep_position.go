@@ -1,0 +1,89 @@
+package evidencedb
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/natefinch/atomic"
+
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/ref"
+	"bursar/domain/seal"
+)
+
+// PositionName is the file in the data directory that says how far the sweep has come. It is not
+// in the database, where an old position could be put back to have the rest passed over.
+const PositionName = "check.json"
+
+// position is how far a sweep has come. Its zero value is before the first slice.
+type position struct {
+	// Finished is when the sweep ended. It is zero while that is under way.
+	Finished time.Time
+	// Stage is named, so that a release with other stages does not misread it.
+	Stage       string
+	Institution access.InstitutionID
+	Cursor      cursor
+	// Behind means that it began on books that were older than the last checkpoint.
+	Behind bool
+	// Signed is the newest checkpoint when the last slice was taken.
+	Signed int
+	// Fresh is the last file that starts afresh. Earlier ones describe another database.
+	Fresh int
+	// Reread lists the accounts whose entries the ledger must look at again from the first.
+	Reread  []ledger.AccountID
+	Tallies map[access.InstitutionID]tally
+}
+
+// cursor is the place within a stage. Each stage uses its own fields.
+type cursor struct {
+	File    link
+	Account ledger.AccountID
+	Chain   *ledger.Chain
+	ID      ref.ID
+	No      int64
+}
+
+type tally struct {
+	Accounts, Transactions, Entries int64
+	Faults                          int
+}
+
+type sealedPosition struct {
+	Position json.RawMessage
+	Seal     []byte
+}
+
+func positionContent(body []byte) seal.Content { return seal.Of("sweep/1").Bytes(body) }
+
+func (f Folder) positionFile() string { return filepath.Join(filepath.Dir(f.Path), PositionName) }
+
+// position starts again if the file is missing, damaged, or sealed by a retired key.
+func (f Folder) position(keys *seal.Keyring) (at position, _ error) {
+	file, err := os.ReadFile(f.positionFile())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return at, err
+	}
+	var stored sealedPosition
+	if json.Unmarshal(file, &stored) != nil || !keys.Check(positionContent(stored.Position), stored.Seal) || json.Unmarshal(stored.Position, &at) != nil {
+		at = position{}
+	}
+	return at, nil
+}
+
+func (f Folder) savePosition(keys *seal.Keyring, at position) error {
+	body, err := json.Marshal(at)
+	if err != nil {
+		return err
+	}
+	file, err := json.Marshal(sealedPosition{body, keys.Seal(positionContent(body))})
+	if err != nil {
+		return err
+	}
+	return atomic.WriteFile(f.positionFile(), bytes.NewReader(file))
+}
