@@ -47,7 +47,8 @@ func (m *Matcher) Contradicted(nth int, booked Booked) (Doubt, bool) {
 	byStaff := known.Has(Decided) || len(known) == 0 && booked.Status == statement.Assigned
 	if was != nil && !byStaff {
 		for _, clue := range was.Clues {
-			if clue.Weight() == Against && !known.Has(clue.Name) && !slices.Contains([]Name{OtherAmount, TooLate, SentLater}, clue.Name) {
+			// A payout that its debit settled in a recovery has no send on record, which is no news.
+			if clue.Weight() == Against && !known.Has(clue.Name) && !slices.Contains([]Name{OtherAmount, TooLate, SentLater, NotSent}, clue.Name) {
 				doubt.Why = clue.Say()
 				return doubt, true
 			}
