@@ -3,6 +3,7 @@ package farmdb
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
@@ -16,8 +17,9 @@ import (
 
 // The outcomes of a task that recalls.
 const (
-	farmHasIt   = "known"
-	farmLacksIt = "absent"
+	farmHasIt = "known"
+	// enteredTwice means that Farm has it, but another payout has been entered for its debit.
+	enteredTwice = "repeated"
 )
 
 // Unheard returns the open payouts about which Farm has said nothing since the books were found to be
@@ -83,7 +85,7 @@ func followRecall(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, h h
 	case p.State.Ended() || t.Attempt != max(len(p.Attempts), 1):
 		return nil
 	case h.Reply == payout.NotFound:
-		t.Outcome = farmLacksIt
+		t.Outcome = payoutdb.NotAtFarm
 		tx.Audit(payoutdb.Subject(p.ID), "payout.not_at_farm", phrase.Say("Farm has no attempt {0} of this payout.", t.Attempt))
 		return nil
 	case h.Reply != payout.Accepted:
@@ -93,8 +95,17 @@ func followRecall(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, h h
 		t.again(tx, h.Call.Channel.PollEvery)
 		return payoutdb.Explain(ctx, tx, p, phrase.Say("Farm has this payout, but the account lacks the money. Enter again what was paid in."))
 	}
+	twins, err := payoutdb.RecoveredTwins(ctx, tx, *p)
+	if err != nil {
+		return err
+	}
+	// Following it would charge the account twice. If it is another payment, its own debit settles it.
+	if p.Unsent() && slices.ContainsFunc(twins, func(twin payout.Payout) bool { return len(twin.Attempts) == 0 }) {
+		t.Outcome = enteredTwice
+		return payoutdb.Screen(ctx, tx, p)
+	}
 	t.Outcome = farmHasIt
-	_, err := payoutdb.Guarded(ctx, tx, p, func(tx *db.Tx) error { return takeUp(ctx, tx, p) })
+	_, err = payoutdb.Guarded(ctx, tx, p, func(tx *db.Tx) error { return takeUp(ctx, tx, p) })
 	return err
 }
 

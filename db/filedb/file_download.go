@@ -43,10 +43,6 @@ func Download(ctx context.Context, tx *db.Tx, id ref.ID) (payoutfile.Download, e
 	if err != nil {
 		return next, err
 	}
-	layout, err := db.Value[string](ctx, tx, `select layout from payout_files where id = $1`, id)
-	if err != nil {
-		return next, err
-	}
 	if next.Copy {
 		tx.Audit(About(id), "payout_file.copied", phrase.Say("Downloaded a copy, {0}.", next.Name))
 	} else {
@@ -56,10 +52,18 @@ func Download(ctx context.Context, tx *db.Tx, id ref.ID) (payoutfile.Download, e
 	if err := tx.Leave(ctx, sentlog.Downloaded, id.String(), file.Total); err != nil {
 		return next, err
 	}
+	return next, countDownload(ctx, tx, file)
+}
+
+func countDownload(ctx context.Context, tx *db.Tx, file payoutfile.File) error {
+	layout, err := db.Value[string](ctx, tx, `select layout from payout_files where id = $1`, file.ID)
+	if err != nil {
+		return err
+	}
 	file.Downloads++
 	_, err = tx.Exec(ctx, `update payout_files set downloads = $2, count = $3, total = $4, seal = $5 where id = $1`,
-		id, file.Downloads, file.Count, file.Total, tx.Keys.Seal(content(file, layout)))
-	return next, err
+		file.ID, file.Downloads, file.Count, file.Total, tx.Keys.Seal(content(file, layout)))
+	return err
 }
 
 // makeOriginal takes the payouts that have ended out of a file that is about to leave, and

@@ -17,18 +17,20 @@ import (
 	"bursar/domain/ref"
 )
 
-// MayHaveLeft returns the payouts that the books, while Behind, have as unsent although they may have
-// been exported in the time that is missing.
+// MayHaveLeft returns the payouts that the books, while Behind, have as unsent or in a file that nobody has
+// downloaded. Any may have left in the time that is missing, even a new one, which may be a lost one entered again.
 func MayHaveLeft(ctx context.Context, tx *db.Tx) ([]payout.Payout, error) {
-	gap, err := lossdb.Gap(ctx, tx)
-	if err != nil || !tx.Behind {
-		return nil, err
+	if !tx.Behind {
+		return nil, nil
 	}
 	open, err := payoutdb.Open(ctx, tx, payout.File)
-	return slices.DeleteFunc(open, func(p payout.Payout) bool { return !p.Unsent() || p.CreatedAt.After(gap.To) }), err
+	if err != nil {
+		return nil, err
+	}
+	return payoutdb.StillHere(ctx, tx, open)
 }
 
-// Recall treats as sent the payouts that a data directory recorded as exported, and the books have forgotten.
+// Recall treats as sent the payouts and files that a data directory recorded as exported or downloaded, and the books have forgotten.
 func Recall(ctx context.Context, tx *db.Tx) error {
 	if !tx.Behind {
 		return nil
@@ -40,6 +42,17 @@ func Recall(ctx context.Context, tx *db.Tx) error {
 	lost, err := lossdb.LostSends(ctx, tx, gap.From)
 	if err != nil {
 		return err
+	}
+	files, err := db.Values[ref.ID](ctx, tx, `select id from payout_files where institution_id = $1 and downloads = 0 order by id`, tx.Institution())
+	if err != nil {
+		return err
+	}
+	for _, id := range files {
+		if slices.ContainsFunc(lost, func(e sentlog.Entry) bool { return e.Kind == sentlog.Downloaded && e.ID == id.String() }) {
+			if err := markDownloaded(ctx, tx, id, phrase.Say("The server’s own record shows that it was downloaded in the time that the database lacks.")); err != nil {
+				return err
+			}
+		}
 	}
 	open, err := payoutdb.Open(ctx, tx, payout.File)
 	for _, p := range open {
@@ -53,21 +66,47 @@ func Recall(ctx context.Context, tx *db.Tx) error {
 	return err
 }
 
-// MarkSent takes a person's word that one of MayHaveLeft was in a file. That only ever keeps it from
-// being paid again: the statement, or two people, must still end it.
-func MarkSent(ctx context.Context, tx *db.Tx, id ref.ID) error {
+// MarkSent takes a person's word that the bank has some of MayHaveLeft. That only ever keeps them from
+// being paid again: the statement, or two people, must still end them.
+func MarkSent(ctx context.Context, tx *db.Tx, ids []ref.ID) error {
 	doubted, err := MayHaveLeft(ctx, tx)
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(doubted, func(p payout.Payout) bool { return p.ID == id })
-	switch {
-	case at < 0:
-		return fault.Conflict("stale", "Payout {0} is no longer in doubt.", id.Short())
-	case !doubted[at].Approved || doubted[at].State == ledger.Created:
-		return fault.Conflict("payout_not_ready", "Payout {0} must first be approved again, and have its money.", id.Short())
+	files, err := db.Values[ref.ID](ctx, tx, `
+		select distinct f.id from payout_files f join payout_file_lines l on l.file_id = f.id
+		where f.institution_id = $1 and l.payout_id = any($2) order by 1`, tx.Institution(), db.IDs(ids))
+	if err != nil {
+		return err
 	}
-	return markSent(ctx, tx, id, phrase.Say("Staff found that it was exported in the time that the database lacks."))
+	for _, id := range files {
+		if err := markDownloaded(ctx, tx, id, phrase.Say("Staff found that it was downloaded in the time that the database lacks.")); err != nil {
+			return err
+		}
+	}
+	for _, id := range ids {
+		at := slices.IndexFunc(doubted, func(p payout.Payout) bool { return p.ID == id })
+		switch {
+		case at < 0:
+			return fault.Conflict("stale", "Payout {0} is no longer in doubt.", id.Short())
+		case !doubted[at].Approved || doubted[at].State == ledger.Created:
+			return fault.Conflict("payout_not_ready", "Payout {0} must first be approved again, and have its money.", id.Short())
+		}
+		if err := markSent(ctx, tx, id, phrase.Say("Staff found that it was exported in the time that the database lacks.")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// markDownloaded makes every download of a file a copy.
+func markDownloaded(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message) error {
+	file, err := lock(ctx, tx, id)
+	if err != nil || file.Downloads > 0 {
+		return err
+	}
+	tx.Audit(About(id), "payout_file.recalled", why)
+	return countDownload(ctx, tx, file)
 }
 
 func markSent(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message) error {

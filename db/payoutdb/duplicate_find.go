@@ -23,7 +23,7 @@ import (
 // Suspicions returns, for each payout that Bursar has yet to send, the reasons to think that it has
 // been paid already or is not covered, but for those that two people have accepted.
 func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[ref.ID][]payout.Suspicion, error) {
-	unsent, err := stillHere(ctx, tx, payouts)
+	unsent, err := StillHere(ctx, tx, payouts)
 	if err != nil || len(unsent) == 0 {
 		return nil, err
 	}
@@ -42,7 +42,11 @@ func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[r
 	if err != nil {
 		return nil, err
 	}
-	s := search{tx: tx, debits: debits, debts: debts, history: history, covered: map[handover]bool{}}
+	hadLoss, err := db.Value[bool](ctx, tx, `select exists (select from losses where institution_id = $1)`, tx.Institution())
+	if err != nil {
+		return nil, err
+	}
+	s := search{tx: tx, debits: debits, debts: debts, history: history, hadLoss: hadLoss, covered: map[handover]bool{}}
 	found := map[ref.ID][]payout.Suspicion{}
 	for _, p := range unsent {
 		if found[p.ID], err = s.suspicions(ctx, p); err != nil {
@@ -55,8 +59,8 @@ func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[r
 // undownloaded names the payouts in files that nobody has downloaded.
 const undownloaded = `select l.payout_id from payout_files f join payout_file_lines l on l.file_id = f.id where f.downloads = 0`
 
-// stillHere returns the open payouts that the bank cannot have yet.
-func stillHere(ctx context.Context, tx *db.Tx, payouts []payout.Payout) (here []payout.Payout, _ error) {
+// StillHere returns the open payouts that the bank cannot have yet.
+func StillHere(ctx context.Context, tx *db.Tx, payouts []payout.Payout) (here []payout.Payout, _ error) {
 	sent := map[ref.ID]payout.Payout{}
 	for _, p := range payouts {
 		if p.Unsent() {
@@ -81,6 +85,7 @@ type search struct {
 	debits  []statement.Stored
 	debts   map[ledger.AccountID]money.Amount
 	history moving.History
+	hadLoss bool
 	covered map[handover]bool
 }
 
@@ -110,6 +115,13 @@ func (s search) suspicions(ctx context.Context, p payout.Payout) ([]payout.Suspi
 	}
 	if oldUntil != 0 {
 		more, err := s.ofOldSystem(ctx, p, oldUntil)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, more...)
+	}
+	if s.hadLoss {
+		more, err := ofLostWork(ctx, s.tx, p)
 		if err != nil {
 			return nil, err
 		}

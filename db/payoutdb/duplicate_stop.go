@@ -43,8 +43,8 @@ func Screen(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	return save(ctx, tx, p)
 }
 
-// ToScreen names the payouts of any institution that are stopped, or that wait beside a debt or with
-// the amount of a debit that no payout has. Past the limit of a sweep each gets its turn by chance.
+// ToScreen names the payouts of any institution that are stopped, or that wait beside a debt, with the amount
+// of a debit that no payout has, or with that of a payout entered soon after a loss. Past the limit of a sweep each gets its turn by chance.
 func ToScreen(ctx context.Context, tx *db.Tx) ([]Ref, error) {
 	return db.All[Ref](ctx, tx, `
 		select * from (
@@ -60,8 +60,11 @@ func ToScreen(ctx context.Context, tx *db.Tx) ([]Ref, error) {
 				select from statement_lines l where l.bank_account_id = t.bank_account_id and l.amount = -t.amount and `+unexplained+`)
 				or exists (select from transactions d join line_links k on k.transaction_id = d.id join statement_lines l on l.id = k.line_id
 					where d.account_id = t.from_id and d.kind in ('bank_debit', 'sync') and l.amount = -t.amount and l.booked_on >= t.day - $2::int)
+				or exists (select from losses l join transactions d on d.created_at between l.found_at and l.found_at + make_interval(days => $3)
+					where l.institution_id = t.institution_id and d.account_id = t.from_id and d.kind = 'payout' and d.amount = t.amount
+					and d.id <> t.id and d.day >= t.day - $3::int)
 				or exists (select from holds h where h.account_id = t.from_id and h.open and h.reason = 'debt'))
-		) found order by random() limit $1`, sweepLimit, borneDays)
+		) found order by random() limit $1`, sweepLimit, borneDays, recoveredDays)
 }
 
 // Acceptance is two people's word that a payout is another payment than those it is suspected of repeating.

@@ -1,7 +1,6 @@
 package payoutdb
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -86,7 +85,7 @@ func Cancel(ctx context.Context, tx *db.Tx, id ref.ID, reason string) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(p.CheckCancel(), tx.CheckNewest(ctx)); err != nil {
+	if err := checkUnsent(ctx, tx, p); err != nil {
 		return err
 	}
 	return Fail(ctx, tx, &p, phrase.Say("Cancelled: {0}", reason))

@@ -2,11 +2,15 @@ package payoutdb
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"bursar/db"
+	"bursar/db/lossdb"
 	"bursar/db/reviewdb"
+	"bursar/db/sentlog"
 	"bursar/db/statementdb"
+	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
@@ -54,4 +58,56 @@ func offerToDebits(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 		return nil
 	}
 	return statementdb.WeighAgain(ctx, tx, p.BankAccount)
+}
+
+// recoveredDays is how long after a loss its payouts are taken to be entered again, and how long after that to be repeated.
+const recoveredDays = 21
+
+// RecoveredTwins returns the equal payouts that were entered after a loss, for payments that had left by then.
+func RecoveredTwins(ctx context.Context, tx *db.Tx, p payout.Payout) ([]payout.Payout, error) {
+	return Where(ctx, tx, `t.id in (select id from payouts where institution_id = $1 and to_account = $2 and not parallel)
+		and t.from_id = $3 and t.amount = $4 and t.id <> $5 and t.day >= $6 and t.state not in ('failed', 'reversed')
+		and exists (select from losses where institution_id = $1 and t.created_at between found_at and found_at + make_interval(days => $7))
+		and coalesce((select min(sent_at) from payout_attempts where payout_id = t.id) < t.created_at, t.state = 'success') order by t.no`,
+		p.Payee.Account, p.From, p.Amount, p.ID, p.Day-recoveredDays, recoveredDays)
+}
+
+// ofLostWork finds signs that a payout is a lost one, which staff and its program may each enter again.
+func ofLostWork(ctx context.Context, tx *db.Tx, p payout.Payout) ([]payout.Suspicion, error) {
+	twins, err := RecoveredTwins(ctx, tx, p)
+	if err != nil {
+		return nil, err
+	}
+	found := db.Map(twins, func(twin payout.Payout) payout.Suspicion { return payout.Suspicion{Recovered: twin.ID, Day: twin.Day} })
+	exports, err := db.Values[time.Time](ctx, tx,
+		`select at from lost_sends where institution_id = $1 and kind = $2 and id = $3 order by at`, tx.Institution(), sentlog.IntoFile, p.ID.String())
+	for _, at := range exports {
+		found = append(found, payout.Suspicion{Exported: true, Day: calendar.Of(at, tx.Zone)})
+	}
+	return found, err
+}
+
+// NotAtFarm is the outcome of a look-up after a loss, for an attempt that Farm never had.
+const NotAtFarm = "absent"
+
+// checkUnsent refuses to give back the money of a payout that may have left. Books that are Behind need
+// Farm's word for it, which lets staff cancel again before acceptance would send it.
+func checkUnsent(ctx context.Context, tx *db.Tx, p payout.Payout) error {
+	if err := p.CheckCancel(); err != nil {
+		return err
+	}
+	if err := tx.CheckNewest(ctx); !errors.Is(err, db.ErrBehind) || !tx.Behind {
+		return err
+	}
+	gap, err := lossdb.Gap(ctx, tx)
+	if err != nil {
+		return err
+	}
+	absent, err := db.Value[bool](ctx, tx, `
+		select exists (select from farm_tasks where payout_id = $1 and attempt = $2 and purpose = $3 and created_at >= $4 and outcome = $5)`,
+		p.ID, max(len(p.Attempts), 1), payout.ToRecall, gap.To, NotAtFarm)
+	if err != nil || absent {
+		return err
+	}
+	return db.ErrBehind
 }

@@ -1,7 +1,6 @@
 package payoutdb
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -96,7 +95,7 @@ func abandon(ctx context.Context, tx *db.Tx, _ review.Review, approval Approval)
 	if err != nil || p.State == ledger.Failed {
 		return err
 	}
-	if err := cmp.Or(p.CheckCancel(), tx.CheckNewest(ctx)); err != nil {
+	if err := checkUnsent(ctx, tx, p); err != nil {
 		return err
 	}
 	return Fail(ctx, tx, &p, phrase.Say("It was not approved."))

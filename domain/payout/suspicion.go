@@ -21,6 +21,10 @@ type Suspicion struct {
 	Twin ref.ID `json:"twin,omitzero"`
 	// Unknown is an equal payout, entered on the Day, whose outcome was unknown when this one was entered.
 	Unknown ref.ID `json:"unknown,omitzero"`
+	// Recovered is an equal payout, entered on the Day for a payment that the books had lost.
+	Recovered ref.ID `json:"recovered,omitzero"`
+	// Exported means that a server put this very payout in a file on the Day, which the books have lost.
+	Exported bool `json:"exported,omitempty"`
 	// Day alone is when the payer left the old system, which no statement covers yet.
 	Day calendar.Day `json:"day"`
 }
@@ -38,6 +42,10 @@ func (s Suspicion) Say() phrase.Message {
 		return phrase.Say("Payout {0} of {1} has the same amount and payee, and is left to the old system.", s.Twin.Short(), s.Day)
 	case !s.Unknown.IsZero():
 		return phrase.Say("Payout {0} of {1} has the same amount and payee, and its outcome was unknown when this one was entered.", s.Unknown.Short(), s.Day)
+	case !s.Recovered.IsZero():
+		return phrase.Say("Payout {0} of {1} has the same amount and payee, and was entered for a payment that the books had lost.", s.Recovered.Short(), s.Day)
+	case s.Exported:
+		return phrase.Say("The server’s own record shows that this payout was exported on {0}, in work that the books lost.", s.Day)
 	default:
 		return phrase.Say("Did the old system pay this? It may have paid for this account until {0}, and statements do not yet cover that day.", s.Day)
 	}

@@ -11,6 +11,7 @@ import (
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/recovery"
+	"bursar/domain/ref"
 	"bursar/handlers/page"
 	"bursar/views/recoveryview"
 	"bursar/views/ui"
@@ -74,12 +75,8 @@ func markSent(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		Above:  recoveryview.Payouts(false).Of(doubted),
 		Submit: "The portal has these payouts",
 		Run: func(string) (page.Done, error) {
-			for _, p := range doubted {
-				if err := filedb.MarkSent(ctx, tx, p.ID); err != nil {
-					return page.Done{}, err
-				}
-			}
-			return page.Success(recoveryview.Path, "Marked as sent: {0|payout|payouts}.", len(doubted)), nil
+			ids := db.Map(doubted, func(p payout.Payout) ref.ID { return p.ID })
+			return page.Success(recoveryview.Path, "Marked as sent: {0|payout|payouts}.", len(ids)), filedb.MarkSent(ctx, tx, ids)
 		},
 	}, nil
 }

@@ -449,7 +449,7 @@ func filePayouts(c recovery.Case) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = ui.Paragraph("If the portal has a payout that the books lack, wait for its debit, and enter it as paid in the next step.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Paragraph("If the portal has a payout that the books lack, enter it again. Its debit settles it; if there is none yet, mark it here as sent.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
