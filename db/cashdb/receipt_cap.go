@@ -6,7 +6,6 @@ import (
 	"net/url"
 
 	"bursar/db"
-	"bursar/db/depositdb"
 	"bursar/db/ledgerdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
@@ -20,7 +19,7 @@ func Objection(ctx context.Context, tx *db.Tx, deposit Deposit) (phrase.Message,
 	if err != nil {
 		return phrase.Message{}, err
 	}
-	limits, err := depositdb.Limits(ctx, tx, nil, tx.Day)
+	limits, err := ledgerdb.DepositLimits(ctx, tx, nil, tx.Day)
 	if err != nil {
 		return phrase.Message{}, err
 	}

@@ -44,7 +44,7 @@ func DescribeClearing(ctx context.Context, tx *db.Tx, clearing Clearing) (propos
 	if err != nil {
 		return proposal, err
 	}
-	limits, err := Limits(ctx, tx, payers, from)
+	limits, err := ledgerdb.DepositLimits(ctx, tx, payers, from)
 	if err != nil {
 		return proposal, err
 	}

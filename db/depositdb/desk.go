@@ -7,9 +7,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/domain/calendar"
 	"bursar/domain/deposit"
-	"bursar/domain/money"
 	"bursar/domain/statement"
 )
 
@@ -62,25 +60,6 @@ func KnownPayers(ctx context.Context, tx *db.Tx, lines []*statement.Stored) (*de
 		order by 2, 3, 4`,
 		lines[0].BankAccount, lines[0].BookedOn-payerMemoryDays, names, slices.Compact(numbers), tx.Institution())
 	return deposit.NewPayers(registered, seen), err
-}
-
-// Limits returns what deposits of the given day or later must keep to.
-func Limits(ctx context.Context, tx *db.Tx, payers *deposit.Payers, from calendar.Day) (*deposit.Limits, error) {
-	limits := &deposit.Limits{Settings: tx.Settings, Payers: payers, Received: map[deposit.Month]money.Amount{}}
-	if tx.Settings.MonthlyDepositCap == nil {
-		return limits, nil
-	}
-	months, err := db.All[struct {
-		deposit.Month
-		Amount money.Amount
-	}](ctx, tx, `
-		select to_id, date_trunc('month', value_day)::date, sum(amount - refunded)::bigint from transactions
-		where institution_id = $1 and value_day >= $2 and kind in ('deposit', 'assignment', 'cash') and state = 'success'
-		group by 1, 2`, tx.Institution(), from.MonthStart())
-	for _, month := range months {
-		limits.Received[month.Month] = month.Amount
-	}
-	return limits, err
 }
 
 func payersWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]deposit.Payer, error) {

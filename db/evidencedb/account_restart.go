@@ -40,7 +40,7 @@ var RestartReview = reviewdb.Kind[restartRequest]{
 		if err := ledgerdb.Restart(ctx, tx, plan); err != nil {
 			return err
 		}
-		if err := discrepancydb.Close(ctx, tx, phrase.Say("The account was restarted under review."), brokenSeal(plan.After)); err != nil {
+		if err := discrepancydb.Close(ctx, tx, phrase.Say("The account was restarted under review."), discrepancydb.BrokenSeal(plan.After)); err != nil {
 			return err
 		}
 		return tx.Enqueue(ctx, jobargs.TakeCheckpoint{})

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"bursar/db"
+	"bursar/db/discrepancydb"
 	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/db/lossdb"
@@ -51,7 +52,7 @@ func Take(ctx context.Context, d *db.DB, folder Folder) error {
 		report, err := db.Read(ctx, d, system, func(tx *db.Tx) (ledgerdb.Report, error) {
 			return ledgerdb.VerifyPast(ctx, tx, state.Marks, func(mark ledger.Mark) { sound = append(sound, mark) })
 		})
-		if err = errors.Join(err, Quarantine(ctx, d, system, report.Faults), guardControls(ctx, d, system)); err != nil {
+		if err = errors.Join(err, discrepancydb.Quarantine(ctx, d, system, report.Faults), guardControls(ctx, d, system)); err != nil {
 			return err
 		}
 	}

@@ -57,7 +57,7 @@ func recordChecks() []recordCheck {
 
 func guardControls(ctx context.Context, d *db.DB, actor access.Actor) error {
 	found, err := db.Read(ctx, d, actor, func(tx *db.Tx) ([]phrase.Message, error) { return VerifyControls(ctx, tx) })
-	err = errors.Join(err, Quarantine(ctx, d, actor, ofNoAccount(found)))
+	err = errors.Join(err, discrepancydb.Quarantine(ctx, d, actor, ofNoAccount(found)))
 	return errors.Join(err, d.Write(ctx, actor, func(tx *db.Tx) error {
 		for _, guard := range []func(context.Context, *db.Tx) error{
 			settingsdb.Guard, staffdb.NoteFirstVersions, clientdb.NoteFirstVersions, payoutdb.NoteFirstChannelVersions,

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bursar/db"
+	"bursar/db/discrepancydb"
 	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
@@ -154,7 +155,7 @@ func (s *sweep) act(ctx context.Context, system access.Actor, found slice) error
 	sum.Accounts, sum.Transactions, sum.Entries = sum.Accounts+found.Accounts, sum.Transactions+found.Transactions, sum.Entries+found.Entries
 	if len(found.Faults) > 0 {
 		ours, err := db.Read(ctx, s.d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return withoutOthers(ctx, tx, found.Faults) })
-		if err = errors.Join(err, Quarantine(ctx, s.d, system, ours)); err != nil {
+		if err = errors.Join(err, discrepancydb.Quarantine(ctx, s.d, system, ours)); err != nil {
 			return err
 		}
 		sum.Faults += len(ours)

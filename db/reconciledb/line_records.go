@@ -128,7 +128,7 @@ func (w *work) loadPayers(ctx context.Context, records *match.Records, lines []m
 	if records.Payers, err = depositdb.KnownPayers(ctx, w.tx, unsure); err != nil {
 		return err
 	}
-	records.Limits, err = depositdb.Limits(ctx, w.tx, records.Payers, from)
+	records.Limits, err = ledgerdb.DepositLimits(ctx, w.tx, records.Payers, from)
 	return err
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"bursar/db"
-	"bursar/db/evidencedb"
+	"bursar/db/discrepancydb"
 	"bursar/db/ledgerdb"
 	"bursar/db/receiptdb"
 	"bursar/domain/access"
@@ -24,7 +24,7 @@ func Run(ctx context.Context, books *db.DB, actor access.Actor, bank ledger.Bank
 		return reconcile.Run{}, err
 	}
 	tampered := slices.DeleteFunc(slices.Clone(verified.Faults), func(f ledgerdb.Fault) bool { return !reconcile.BreaksSeal(f.Message) || f.AccountID == 0 })
-	if err := evidencedb.Quarantine(ctx, books, actor, tampered); err != nil {
+	if err := discrepancydb.Quarantine(ctx, books, actor, tampered); err != nil {
 		return reconcile.Run{}, err
 	}
 	return db.Write(ctx, books, actor, func(tx *db.Tx) (reconcile.Run, error) { return Reconcile(ctx, tx, bank, verified) })

@@ -1,4 +1,4 @@
-package evidencedb
+package discrepancydb
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"bursar/db"
-	"bursar/db/discrepancydb"
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
 	"bursar/domain/discrepancy"
@@ -26,7 +25,7 @@ func Quarantine(ctx context.Context, d *db.DB, actor access.Actor, faults []ledg
 			if id == 0 {
 				return reportTrail(ctx, tx, evidence)
 			}
-			return stop(ctx, tx, id, evidence)
+			return stopAccount(ctx, tx, id, evidence)
 		})
 		// An account that is not found is another institution's, or is gone and is
 		// reported as such.
@@ -37,16 +36,16 @@ func Quarantine(ctx context.Context, d *db.DB, actor access.Actor, faults []ledg
 	return nil
 }
 
-func stop(ctx context.Context, tx *db.Tx, id ledger.AccountID, evidence []phrase.Fact) error {
+func stopAccount(ctx context.Context, tx *db.Tx, id ledger.AccountID, evidence []phrase.Fact) error {
 	account, err := ledgerdb.Account(ctx, tx, id)
 	if err != nil {
 		return err
 	}
-	key := brokenSeal(account)
+	key := BrokenSeal(account)
 	// The first evidence says what was changed; later sweeps see only that it is stopped.
-	open, err := discrepancydb.Where(ctx, tx, `(d.bank_account_id, d.kind, d.cause) = ($2, $3, $4) and d.closed_at is null`, key.BankAccount, key.Kind, key.Cause)
+	open, err := Where(ctx, tx, `(d.bank_account_id, d.kind, d.cause) = ($2, $3, $4) and d.closed_at is null`, key.BankAccount, key.Kind, key.Cause)
 	if err == nil && len(open) == 0 {
-		err = discrepancydb.Open(ctx, tx, discrepancy.Finding{
+		err = Open(ctx, tx, discrepancy.Finding{
 			Key: key, Account: id, Evidence: evidence,
 			Summary: phrase.Say("{0} was changed outside Bursar, and is stopped.", account.Title()),
 		})
@@ -57,7 +56,8 @@ func stop(ctx context.Context, tx *db.Tx, id ledger.AccountID, evidence []phrase
 	return ledgerdb.Stop(ctx, tx, id, evidence[0].Value)
 }
 
-func brokenSeal(account ledger.Account) discrepancy.Key {
+// BrokenSeal is the key of the discrepancy about a stopped account.
+func BrokenSeal(account ledger.Account) discrepancy.Key {
 	return discrepancy.Key{BankAccount: account.BankAccount, Kind: discrepancy.BrokenSeal, Cause: string(ledgerdb.AboutAccount(account.ID))}
 }
 
@@ -68,7 +68,7 @@ func reportTrail(ctx context.Context, tx *db.Tx, evidence []phrase.Fact) error {
 	}
 	// New damage is a new discrepancy, even where the old has been ruled on.
 	cause := "trail:" + tx.DerivedID("trail", fmt.Sprint(evidence)).String()
-	return discrepancydb.Open(ctx, tx, discrepancy.Finding{
+	return Open(ctx, tx, discrepancy.Finding{
 		Key:     discrepancy.Key{BankAccount: banks[0].ID, Kind: discrepancy.BrokenSeal, Cause: cause},
 		Summary: phrase.Say("Records that belong to no one account were changed outside Bursar."), Evidence: evidence,
 	})
