@@ -77,9 +77,8 @@ linters:
             - { pkg: bursar/web, desc: views import only domain and static }
             - { pkg: github.com/jackc, desc: views have no database }
         product:
-          files: ["$all", "!$test", "!**/*test/**"]
+          files: ["$all", "!$test", "!**/*test/**", "!**/web/accuracy/**"]
           deny:
-            - { pkg: bursar/db/booktest, desc: for tests only }
             - { pkg: bursar/db/dbtest, desc: for tests only }
             - { pkg: bursar/web/webtest, desc: for tests only }
             - { pkg: github.com/stretchr/testify, desc: for tests only }

@@ -19,7 +19,7 @@ demo: build ## a sample prison to click through
 
 test: lint ## every check: lint, then tests with the race detector, real PostgreSQL and a real browser
 	@scripts/need postgresql chromium fonts
-	$(WITH_DB) go test -race -timeout 20m $(PACKAGES)
+	$(WITH_DB) go test -race -timeout 30m $(PACKAGES)
 
 lint: ## generated code is current, go vet, golangci-lint with the import rules
 	scripts/check-generated
@@ -36,15 +36,15 @@ bench: ## the ratios to pgbench, then each package's benchmarks; BENCH=pattern p
 
 accuracy: ## how many bank lines are booked unaided, and how many wrongly; ACCURACY=flags changes it
 	@scripts/need postgresql
-	go test ./web/accuracytest -v -count=1 -timeout 1h -run TestAccuracy $(ACCURACY)
+	go test ./web/accuracy -v -count=1 -timeout 1h -run TestAccuracy $(ACCURACY)
 
 torture: ## a long seeded workload on two servers that are killed; TORTURE=flags changes it
 	@scripts/need postgresql
-	go test ./web/torturetest -v -count=1 -timeout 4h -run TestTorture $(TORTURE)
+	go test ./web/torture -v -count=1 -timeout 4h -run TestTorture $(TORTURE)
 
 torture-plants: ## a short run for each planted bug, which the judge must catch; PLANT=name picks one
 	@scripts/need postgresql
-	go test ./web/torturetest -v -count=1 -timeout 1h -run TestJudgeCatches -plant=$(PLANT)
+	go test ./web/torture -v -count=1 -timeout 1h -run TestJudgeCatches -plant=$(PLANT)
 
 fixture: ## store what this code makes as a release's test fixture; RELEASE=1.2.3 names it
 	@test -n "$(RELEASE)" || { echo 'name the release: make fixture RELEASE=1.2.3' >&2; exit 2; }

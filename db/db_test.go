@@ -10,12 +10,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
+	"bursar/db/dbtest"
 )
 
 func TestAFloodOfOneHalfLeavesTheOtherFree(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t)
+	books := dbtest.NewBooks(t)
 	var (
 		flooded, connections = books.DB.Half(), int(books.DB.Pool.Config().MaxConns)
 		entered, release     = make(chan struct{}, 2*connections), make(chan struct{})

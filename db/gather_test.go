@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
+	"bursar/db/dbtest"
 	"bursar/domain/fault"
 )
 
@@ -22,7 +22,7 @@ func TestGathererRefusesPastItsQueueAndServesTheRestTogether(t *testing.T) {
 	t.Parallel()
 	const room, extra = 2048, 5
 	var (
-		books        = booktest.New(t)
+		books        = dbtest.NewBooks(t)
 		begun, freed = make(chan struct{}), make(chan struct{})
 		refusals     = make(chan error, 1+room+extra)
 		sizes        []int
@@ -60,7 +60,7 @@ func TestGathererRefusesPastItsQueueAndServesTheRestTogether(t *testing.T) {
 
 func TestGathererAnswersCallersThatComeAndGo(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t)
+	books := dbtest.NewBooks(t)
 	gatherer := db.NewGatherer(books.DB, func(_ context.Context, _ *db.Tx, asked []db.Asked[int]) ([]db.Answer[int], error) {
 		return echo(asked), nil
 	})

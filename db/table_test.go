@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
+	"bursar/db/dbtest"
 	"bursar/domain/calendar"
 	"bursar/domain/ref"
 )
@@ -33,7 +33,7 @@ func TestFewRowsAndManyAreStoredAlike(t *testing.T) {
 	}}
 	pair := []row{{}, {-7, "张三\t\\N\n\"", calendar.Date(2024, 2, 29), ref.ID{1, 15: 2}, time.UnixMicro(1709164800000001)}}
 
-	books := booktest.New(t)
+	books := dbtest.NewBooks(t)
 	for _, pairs := range []int{1, 500} {
 		require.NoError(t, books.DB.Write(t.Context(), books.Clerk, func(tx *db.Tx) error {
 			ctx := t.Context()

@@ -8,13 +8,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
+	"bursar/db/dbtest"
 	"bursar/db/jobargs"
 )
 
 func TestJobsThatAWorkerCouldFetchApartAreEachAnnounced(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t)
+	books := dbtest.NewBooks(t)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	listener, err := books.DB.Pool.Acquire(ctx)

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/auditdb"
-	"bursar/db/booktest"
-	"bursar/db/institutiondb"
+	"bursar/db/admindb"
+	"bursar/db/dbtest"
+	"bursar/db/evidencedb"
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/money"
@@ -23,7 +23,7 @@ import (
 
 func TestOnceRunsOneOfManyTwins(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t)
+	books := dbtest.NewBooks(t)
 	var runs atomic.Int64
 	once := func(request string, refusal error) (string, error) {
 		return db.Write(t.Context(), books.DB, books.Clerk, func(tx *db.Tx) (string, error) {
@@ -53,7 +53,7 @@ func TestOnceRunsOneOfManyTwins(t *testing.T) {
 
 func TestADeadlockIsRunAgain(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t)
+	books := dbtest.NewBooks(t)
 	var bothHoldOne, writers sync.WaitGroup
 	bothHoldOne.Add(2)
 	for i := range 2 {
@@ -72,14 +72,14 @@ func TestADeadlockIsRunAgain(t *testing.T) {
 
 func TestEndlessRacesReadAsBusy(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t)
+	books := dbtest.NewBooks(t)
 	err := books.DB.Write(t.Context(), books.Clerk, func(*db.Tx) error { return db.ErrRaced })
 	require.Equal(t, "busy", fault.Code(err))
 }
 
 func TestWhatIsUndoneLeavesNoAuditRecord(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t)
+	books := dbtest.NewBooks(t)
 	books.Do(books.Clerk, func(tx *db.Tx) error {
 		tx.Audit("test:1", "kept", phrase.Literal("kept"))
 		require.Error(t, tx.Try(t.Context(), func(tx *db.Tx) error {
@@ -88,13 +88,13 @@ func TestWhatIsUndoneLeavesNoAuditRecord(t *testing.T) {
 		}))
 		return nil
 	})
-	events := booktest.Get(books, func(tx *db.Tx) ([]auditdb.Event, error) { return auditdb.Timeline(t.Context(), tx, "test:1") })
-	require.Equal(t, []string{"kept"}, db.Map(events, func(e auditdb.Event) string { return e.Action }))
+	events := dbtest.Get(books, func(tx *db.Tx) ([]evidencedb.Event, error) { return evidencedb.Timeline(t.Context(), tx, "test:1") })
+	require.Equal(t, []string{"kept"}, db.Map(events, func(e evidencedb.Event) string { return e.Action }))
 }
 
 func TestTheOpenDayFollowsTheCutOffAndTheLastClose(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t)
+	books := dbtest.NewBooks(t)
 	books.Set(func(s *settings.Settings) { s.CutOffMinute = 17 * 60 })
 	dayAt := func(hour, minute int) string {
 		day, err := db.Read(t.Context(), books.DB.At(time.Date(2027, 1, 31, hour-8, minute, 0, 0, time.UTC)), books.Clerk,
@@ -105,17 +105,17 @@ func TestTheOpenDayFollowsTheCutOffAndTheLastClose(t *testing.T) {
 	require.Equal(t, []string{"2027-01-31", "2027-02-01"}, []string{dayAt(16, 59), dayAt(17, 0)})
 
 	require.NoError(t, books.DB.WriteAlone(t.Context(), books.Supervisor, func(tx *db.Tx) error {
-		return institutiondb.CloseThrough(t.Context(), tx, calendar.MustParse("2027-01-31"))
+		return admindb.CloseThrough(t.Context(), tx, calendar.MustParse("2027-01-31"))
 	}))
 	require.Equal(t, "2027-02-01", dayAt(9, 0))
 }
 
 func TestSettingsWrittenWithoutTheKeyAreIgnored(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t)
+	books := dbtest.NewBooks(t)
 	books.Set(func(s *settings.Settings) { s.ReviewOver = 100 })
 	reviewOver := func() money.Amount {
-		return booktest.Get(books, func(tx *db.Tx) (money.Amount, error) { return tx.Settings.ReviewOver, nil })
+		return dbtest.Get(books, func(tx *db.Tx) (money.Amount, error) { return tx.Settings.ReviewOver, nil })
 	}
 	require.EqualValues(t, 100, reviewOver())
 

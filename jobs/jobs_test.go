@@ -16,13 +16,12 @@ import (
 
 	"bursar/db"
 	"bursar/domain/seal"
-	"bursar/jobs/work"
 )
 
 // A job with no worker would be enqueued without complaint, and never done.
 func TestEveryKindOfJobHasAWorker(t *testing.T) {
-	site := work.Site{DB: &db.DB{Keys: seal.Generate()}, Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Getenv: os.Getenv}
-	require.ElementsMatch(t, declaredJobs(t), plan(site).Jobs())
+	site := Site{DB: &db.DB{Keys: seal.Generate()}, Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Getenv: os.Getenv}
+	require.ElementsMatch(t, declaredJobs(t), planAll(site).Jobs())
 }
 
 // declaredJobs finds the types in db and jobs that have river.JobArgs's one method.

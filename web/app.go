@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"bursar/db"
-	"bursar/db/institutiondb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/web/installation"
 	"bursar/web/server"
@@ -119,7 +119,7 @@ type institutionFlag struct {
 
 // operator returns the actor for the chosen institution.
 func (f institutionFlag) operator(ctx context.Context, books *db.DB) (access.Actor, error) {
-	institutions, err := institutiondb.List(ctx, books)
+	institutions, err := admindb.Institutions(ctx, books)
 	if err != nil {
 		return access.Actor{}, err
 	}
@@ -135,7 +135,7 @@ func (f institutionFlag) operator(ctx context.Context, books *db.DB) (access.Act
 
 // eachInstitution runs work as the operator, in a transaction for each institution.
 func eachInstitution(ctx context.Context, books *db.DB, work func(*db.Tx) error) error {
-	institutions, err := institutiondb.List(ctx, books)
+	institutions, err := admindb.Institutions(ctx, books)
 	for _, institution := range institutions {
 		err = errors.Join(err, books.Write(ctx, access.Operator(institution.ID), work))
 	}

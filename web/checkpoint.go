@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"bursar/db"
+	"bursar/db/admindb"
 	"bursar/db/evidencedb"
-	"bursar/db/lossdb"
 )
 
 const checkpointTimeout = 2 * time.Minute
@@ -16,7 +16,7 @@ const checkpointTimeout = 2 * time.Minute
 func (a *app) checkpoint(ctx context.Context, books *db.DB) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), checkpointTimeout)
 	defer cancel()
-	err := lossdb.Watch(ctx, books, false)
+	err := admindb.WatchForLoss(ctx, books, false)
 	if err == nil {
 		err = evidencedb.Take(ctx, books, evidencedb.FolderIn(a.place().Dir, books.Keys))
 	}

@@ -4,16 +4,15 @@ import (
 	"errors"
 	"fmt"
 
-	"bursar/domain/batch"
 	"bursar/domain/fault"
 	"bursar/domain/money"
+	"bursar/domain/prisoner"
 	"bursar/domain/settings"
-	"bursar/domain/spending"
 )
 
 type batchReadCommand struct {
-	File string     `arg:"" help:"CSV or XLSX."`
-	Kind batch.Kind `enum:"wages,allowances,charges,adjustments" default:"wages" help:"Only charges have categories, and only adjustments may be negative."`
+	File string             `arg:"" help:"CSV or XLSX."`
+	Kind prisoner.BatchKind `enum:"wages,allowances,charges,adjustments" default:"wages" help:"Only charges have categories, and only adjustments may be negative."`
 	listFlags
 }
 
@@ -21,29 +20,29 @@ type batchRowJSON struct {
 	Number   string            `json:"number"`
 	Name     string            `json:"name"`
 	Amount   money.Amount      `json:"amount"`
-	Category spending.Category `json:"category"`
+	Category settings.Category `json:"category"`
 	Memo     string            `json:"memo"`
-	batch.Place
+	prisoner.RowPlace
 	// Free and Reserve are given where a wage list states them.
-	Free    *money.Amount `json:"free,omitempty"`
-	Reserve *money.Amount `json:"reserve,omitempty"`
-	Items   []batch.Item  `json:"items,omitempty"`
+	Free    *money.Amount         `json:"free,omitempty"`
+	Reserve *money.Amount         `json:"reserve,omitempty"`
+	Items   []prisoner.ChargeItem `json:"items,omitempty"`
 }
 
 func (c batchReadCommand) Run(a *app) error {
-	data, err := readFile(c.File, batch.MaxBytes)
+	data, err := readFile(c.File, prisoner.MaxBatchBytes)
 	if err != nil {
 		return err
 	}
-	options, err := c.listOptions(batch.Schema(c.Kind))
+	options, err := c.listOptions(prisoner.BatchSchema(c.Kind))
 	if err != nil {
 		return err
 	}
-	list, err := batch.Read(data, batch.Terms{Kind: c.Kind}, settings.Settings{}, options)
+	list, err := prisoner.ReadBatch(data, prisoner.BatchTerms{Kind: c.Kind}, settings.Settings{}, options)
 	if err != nil {
 		return unreadableList(c.File, err)
 	}
-	sum, split := batch.Count(list.Lines).File(), batch.Batch{}.Split(list.Lines, 0)
+	sum, split := prisoner.TallyLines(list.Lines).File(), prisoner.Batch{}.Split(list.Lines, 0)
 	result := struct {
 		Count   int            `json:"count"`
 		Total   money.Amount   `json:"total"`
@@ -57,7 +56,7 @@ func (c batchReadCommand) Run(a *app) error {
 		if line.Unreadable {
 			problems = append(problems, fault.Invalid("bad_rows", "{0}: {1}", c.File, line.Problem))
 		}
-		row := batchRowJSON{Number: line.Number, Name: line.Name, Amount: line.Amount, Category: line.Category, Memo: line.Memo, Place: line.Place, Items: line.Items}
+		row := batchRowJSON{Number: line.Number, Name: line.Name, Amount: line.Amount, Category: line.Category, Memo: line.Memo, RowPlace: line.RowPlace, Items: line.Items}
 		if line.Stated {
 			row.Free, row.Reserve = new(line.Amount-line.Reserve), new(line.Reserve)
 		}

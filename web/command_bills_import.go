@@ -8,17 +8,15 @@ import (
 	"strings"
 
 	"bursar/db"
-	"bursar/db/billstockdb"
-	"bursar/db/institutiondb"
-	"bursar/db/listdb"
+	"bursar/db/admindb"
+	"bursar/db/billdb"
 	"bursar/domain/access"
 	"bursar/domain/bill"
-	"bursar/domain/bill/export"
 	"bursar/domain/fault"
+	"bursar/domain/format/sheet"
+	"bursar/domain/format/table"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
-	"bursar/domain/sheet"
-	"bursar/domain/table"
 )
 
 type billsImportCommand struct {
@@ -49,7 +47,7 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	options, err := c.listOptions(export.Schema)
+	options, err := c.listOptions(bill.ImportSchema)
 	if err != nil {
 		return err
 	}
@@ -63,23 +61,23 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		done, err := db.Write(ctx, books, operator, func(tx *db.Tx) (export.Imported, error) {
-			options, err = listdb.Layout{Kind: listdb.Bills, Schema: export.Schema}.Recall(ctx, tx, data, options)
+		done, err := db.Write(ctx, books, operator, func(tx *db.Tx) (bill.Imported, error) {
+			options, err = admindb.ListLayout{Kind: admindb.BillList, Schema: bill.ImportSchema}.Recall(ctx, tx, data, options)
 			if err != nil {
-				return export.Imported{}, err
+				return bill.Imported{}, err
 			}
-			rows, err := export.Read(data, options)
+			rows, err := bill.ReadImport(data, options)
 			if err != nil {
-				return export.Imported{}, unreadableList(c.File, err)
+				return bill.Imported{}, unreadableList(c.File, err)
 			}
-			planned, err := billstockdb.Preview(ctx, tx, c.Holder, side, rows)
+			planned, err := billdb.PreviewImport(ctx, tx, c.Holder, side, rows)
 			if err != nil {
-				return export.Imported{}, err
+				return bill.Imported{}, err
 			}
 			if len(planned.Misfits) > 0 && !c.Anyway {
-				return export.Imported{}, fault.Invalid("bill_misfit", "{0} Check --holder and --owed, or add --anyway.", planned.Misfits[0])
+				return bill.Imported{}, fault.Invalid("bill_misfit", "{0} Check --holder and --owed, or add --anyway.", planned.Misfits[0])
 			}
-			return billstockdb.Import(ctx, tx, c.Holder, side, rows)
+			return billdb.Import(ctx, tx, c.Holder, side, rows)
 		})
 		if err != nil {
 			return err
@@ -93,21 +91,21 @@ func (c billsImportCommand) Run(ctx context.Context, a *app) error {
 			report.Warnings = append(report.Warnings, fmt.Sprintf("Bill %s is now flagged: %s.", number, done.Flags[number].Label()))
 		}
 		report.Warnings = append(report.Warnings, db.Map(done.Reflagged, phrase.Message.String)...)
-		report.Reading = describeReading(table.Survey(data, export.Schema, options))
+		report.Reading = describeReading(table.Survey(data, bill.ImportSchema, options))
 		return a.report(report, report.Reading.under(strings.Join(append(text, report.Warnings...), "\n")))
 	})
 }
 
 // holdersOperator needs no --institution where only one has a holder with the code.
 func (c billsImportCommand) holdersOperator(ctx context.Context, books *db.DB) (access.Actor, error) {
-	institutions, err := institutiondb.List(ctx, books)
+	institutions, err := admindb.Institutions(ctx, books)
 	if err != nil {
 		return access.Actor{}, err
 	}
 	var owners []access.Actor
 	for _, institution := range institutions {
 		operator := access.Operator(institution.ID)
-		if _, err := db.Read(ctx, books, operator, func(tx *db.Tx) (bill.Holder, error) { return billstockdb.HolderByCode(ctx, tx, c.Holder) }); err == nil {
+		if _, err := db.Read(ctx, books, operator, func(tx *db.Tx) (bill.Holder, error) { return billdb.HolderByCode(ctx, tx, c.Holder) }); err == nil {
 			owners = append(owners, operator)
 		}
 	}

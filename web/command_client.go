@@ -11,9 +11,8 @@ import (
 	"text/tabwriter"
 
 	"bursar/db"
-	"bursar/db/clientdb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
-	"bursar/domain/client"
 	"bursar/domain/site"
 	"bursar/web/apiclient"
 )
@@ -84,12 +83,12 @@ type clientAddCommand struct {
 }
 
 func (c clientAddCommand) Run(ctx context.Context, a *app) error {
-	key, err := client.ParsePublicKey(c.PublicKey)
+	key, err := access.ParsePublicKey(c.PublicKey)
 	if err != nil {
 		return err
 	}
 	return c.change(ctx, a, "Added the client %s.", func(tx *db.Tx) error {
-		return clientdb.Add(ctx, tx, site.Client{ID: c.ID, PublicKey: key, May: c.May, RateLimit: c.RateLimit})
+		return admindb.AddClient(ctx, tx, site.Client{ID: c.ID, PublicKey: key, May: c.May, RateLimit: c.RateLimit})
 	})
 }
 
@@ -99,17 +98,17 @@ type clientRekeyCommand struct {
 }
 
 func (c clientRekeyCommand) Run(ctx context.Context, a *app) error {
-	key, err := client.ParsePublicKey(c.PublicKey)
+	key, err := access.ParsePublicKey(c.PublicKey)
 	if err != nil {
 		return err
 	}
-	return c.change(ctx, a, "The client %s has its new key.", func(tx *db.Tx) error { return clientdb.Rekey(ctx, tx, c.ID, key) })
+	return c.change(ctx, a, "The client %s has its new key.", func(tx *db.Tx) error { return admindb.RekeyClient(ctx, tx, c.ID, key) })
 }
 
 type clientRevokeCommand struct{ clientArgument }
 
 func (c clientRevokeCommand) Run(ctx context.Context, a *app) error {
-	return c.change(ctx, a, "The client %s is revoked.", func(tx *db.Tx) error { return clientdb.Revoke(ctx, tx, c.ID) })
+	return c.change(ctx, a, "The client %s is revoked.", func(tx *db.Tx) error { return admindb.RevokeClient(ctx, tx, c.ID) })
 }
 
 type clientListCommand struct{ institutionFlag }
@@ -129,8 +128,8 @@ func (c clientListCommand) Run(ctx context.Context, a *app) error {
 			return err
 		}
 		listed, err := db.Read(ctx, books, operator, func(tx *db.Tx) ([]listedClient, error) {
-			clients, err := clientdb.List(ctx, tx)
-			return db.Map(clients, func(c client.Client) listedClient { return listClient(tx, c) }), err
+			clients, err := admindb.Clients(ctx, tx)
+			return db.Map(clients, func(c access.Client) listedClient { return listClient(tx, c) }), err
 		})
 		if err != nil {
 			return err
@@ -148,9 +147,9 @@ func (c clientListCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
-func listClient(tx *db.Tx, c client.Client) listedClient {
+func listClient(tx *db.Tx, c access.Client) listedClient {
 	state := "active"
-	if !clientdb.Intact(tx, c) {
+	if !admindb.ClientIntact(tx, c) {
 		state = "broken_seal"
 	} else if c.Revoked() {
 		state = "revoked"

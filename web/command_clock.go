@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"bursar/db"
-	"bursar/db/lossdb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 )
@@ -22,7 +22,7 @@ If the clock is wrong, correct it, and work goes on. If the site really was off,
 func (c clockConfirmCommand) Run(ctx context.Context, a *app) error {
 	return a.withBooks(ctx, func(books *db.DB) error {
 		ctx := db.OnAnyDate(ctx)
-		if err := books.Write(ctx, access.Operator(0), func(tx *db.Tx) error { return lossdb.ConfirmDate(ctx, tx, c.Today) }); err != nil {
+		if err := books.Write(ctx, access.Operator(0), func(tx *db.Tx) error { return admindb.ConfirmDate(ctx, tx, c.Today) }); err != nil {
 			return err
 		}
 		return a.report(map[string]calendar.Day{"today": c.Today}, fmt.Sprintf("Today is %s.", c.Today))

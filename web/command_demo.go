@@ -17,7 +17,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/access"
-	"bursar/domain/outbound"
+	"bursar/domain/site"
 	"bursar/jobs/exchangesim"
 	"bursar/jobs/farmsim"
 	"bursar/web/demo"
@@ -76,7 +76,7 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 		return err
 	}
 	defer stopReceiver()
-	a.override(map[string]string{outbound.WebhookVariable: receiverURL, outbound.LinkVariable: farmURL + "," + exchangeURL})
+	a.override(map[string]string{site.WebhookAllowVariable: receiverURL, site.LinkAllowVariable: farmURL + "," + exchangeURL})
 	if c, err = a.config(); err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"bursar/db"
-	"bursar/db/exportdb"
+	"bursar/db/evidencedb"
 	"bursar/domain/access"
 	"bursar/domain/phrase"
 )
@@ -34,8 +34,8 @@ func (c exportCommand) Run(ctx context.Context, a *app) error {
 		}); err != nil {
 			return err
 		}
-		manifest, err := db.Read(ctx, books, access.Operator(0), func(tx *db.Tx) (exportdb.Manifest, error) {
-			return exportdb.Write(ctx, tx, func(file string) (io.WriteCloser, error) {
+		manifest, err := db.Read(ctx, books, access.Operator(0), func(tx *db.Tx) (evidencedb.ExportManifest, error) {
+			return evidencedb.Export(ctx, tx, func(file string) (io.WriteCloser, error) {
 				a.working("Writing %s", file)
 				return os.Create(filepath.Join(c.Dir, file))
 			})

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"bursar/db"
-	"bursar/db/backupdb"
+	"bursar/db/monitordb"
 	"bursar/domain/access"
 	"bursar/domain/seal"
 	"bursar/web/installation"
@@ -33,14 +33,14 @@ func (c keysConfirmCommand) Run(ctx context.Context, a *app) error {
 			return badInput("%s holds another site's keys", c.Copy)
 		}
 		err := books.Write(ctx, access.Operator(0), func(tx *db.Tx) error {
-			state, err := backupdb.State(ctx, tx)
+			state, err := monitordb.BackupState(ctx, tx)
 			if err != nil {
 				return err
 			}
 			if err := c.requireApart(a.place(), state.Made.File); err != nil {
 				return err
 			}
-			return backupdb.ConfirmKeys(ctx, tx)
+			return monitordb.ConfirmKeys(ctx, tx)
 		})
 		if err != nil {
 			return err

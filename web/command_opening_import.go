@@ -7,15 +7,15 @@ import (
 	"strings"
 
 	"bursar/db"
-	"bursar/db/listdb"
-	"bursar/db/movingdb"
+	"bursar/db/admindb"
+	"bursar/db/sitedb"
 	"bursar/domain/calendar"
+	"bursar/domain/format/sheet"
+	"bursar/domain/format/table"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
-	"bursar/domain/moving"
 	"bursar/domain/phrase"
-	"bursar/domain/sheet"
-	"bursar/domain/table"
+	"bursar/domain/site"
 )
 
 type openingImportCommand struct {
@@ -54,11 +54,11 @@ func (c openingImportCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	options, err := c.listOptions(moving.Schema)
+	options, err := c.listOptions(site.BalanceSchema)
 	if err != nil {
 		return err
 	}
-	file := movingdb.File{Name: filepath.Base(c.File), Data: data, Terms: moving.Terms{
+	file := sitedb.OpeningFile{Name: filepath.Base(c.File), Data: data, Terms: site.OpeningTerms{
 		BankAccount: c.BankAccount, Bank: c.Bank, Channel: c.Channel, Device: c.Device, Day: c.Day, Balance: c.Balance,
 		Count: c.Count, Total: c.Total, Canteen: c.Canteen, Payroll: c.Payroll, Interest: c.Interest, Parallel: c.Parallel,
 		Options: options,
@@ -72,28 +72,28 @@ func (c openingImportCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		opening, err := db.Read(ctx, books, operator, func(tx *db.Tx) (_ moving.Opening, err error) {
-			layout := listdb.Layout{Kind: listdb.Opening, Schema: moving.Schema}
+		opening, err := db.Read(ctx, books, operator, func(tx *db.Tx) (_ site.Opening, err error) {
+			layout := admindb.ListLayout{Kind: admindb.OpeningList, Schema: site.BalanceSchema}
 			if file.Terms.Options, err = layout.Recall(ctx, tx, data, file.Terms.Options); err != nil {
-				return moving.Opening{}, err
+				return site.Opening{}, err
 			}
-			return movingdb.DryRun(ctx, tx, file)
+			return sitedb.PreviewOpening(ctx, tx, file)
 		})
 		if table.IsQuestion(err) {
 			return unreadableList(c.File, err)
 		} else if err != nil {
 			return err
 		}
-		problems := append(db.Map(opening.Bad(), func(row moving.Row) phrase.Message { return row.Problem }), opening.Obstacles()...)
+		problems := append(db.Map(opening.Bad(), func(row site.BalanceRow) phrase.Message { return row.Problem }), opening.Obstacles()...)
 		if len(problems) > 0 {
 			return badInput("%s was not loaded:\n%s", file.Name, strings.Join(db.Map(problems, phrase.Message.String), "\n"))
 		}
 		if !c.DryRun {
-			if err := books.WriteAlone(ctx, operator, func(tx *db.Tx) error { return movingdb.Load(ctx, tx, file) }); err != nil {
+			if err := books.WriteAlone(ctx, operator, func(tx *db.Tx) error { return sitedb.LoadOpening(ctx, tx, file) }); err != nil {
 				return err
 			}
 		}
-		sum, reading := opening.Sum(), describeReading(table.Survey(data, moving.Schema, file.Terms.Options))
+		sum, reading := opening.Sum(), describeReading(table.Survey(data, site.BalanceSchema, file.Terms.Options))
 		return a.report(openingReport{Loaded: !c.DryRun, Prisoners: len(opening.Rows), Sum: sum, Reading: reading}, reading.under(fmt.Sprintf(
 			"%s %d prisoners with %s: %s personal, %s labour, %s frozen.", verb, len(opening.Rows), sum.Book, sum.Personal, sum.Labour, sum.Frozen)))
 	})

@@ -7,7 +7,7 @@ import (
 	"text/tabwriter"
 
 	"bursar/db"
-	"bursar/db/institutiondb"
+	"bursar/db/admindb"
 	"bursar/db/ledgerdb"
 	"bursar/db/reconciledb"
 	"bursar/domain/access"
@@ -43,7 +43,7 @@ type reconciledAccount struct {
 func (reconcileCommand) Run(ctx context.Context, a *app) error {
 	a.working("Reconciling")
 	return a.withBooks(ctx, func(books *db.DB) error {
-		institutions, err := institutiondb.List(ctx, books)
+		institutions, err := admindb.Institutions(ctx, books)
 		if err != nil {
 			return err
 		}

@@ -6,8 +6,8 @@ import (
 	"os"
 
 	"bursar/db"
+	"bursar/db/admindb"
 	"bursar/db/evidencedb"
-	"bursar/db/lossdb"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/domain/seal"
@@ -35,7 +35,7 @@ func (c restoreCommand) Run(ctx context.Context, a *app) (err error) {
 	if err := c.audit(db.OnAnyDate(ctx), opened.DB); err != nil {
 		return err
 	}
-	if err := lossdb.Watch(ctx, opened.DB, false); fault.Code(err) == db.ClockLeapt {
+	if err := admindb.WatchForLoss(ctx, opened.DB, false); fault.Code(err) == db.ClockLeapt {
 		a.progress(`The backup is days old. Check this machine's date, then run "bursar clock confirm YYYY-MM-DD".`)
 	} else if err != nil {
 		return err
@@ -58,7 +58,7 @@ func (c restoreCommand) restore(ctx context.Context, a *app) (_ *installation.In
 		return nil, badInput("%w", err)
 	}
 	defer file.Close()
-	return installation.Restore(ctx, a.place(), file, keys, func(tx *db.Tx) error { return lossdb.NoteRestore(ctx, tx, c.Current) })
+	return installation.Restore(ctx, a.place(), file, keys, func(tx *db.Tx) error { return admindb.NoteRestore(ctx, tx, c.Current) })
 }
 
 func (restoreCommand) audit(ctx context.Context, books *db.DB) error {

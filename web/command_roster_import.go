@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"bursar/db"
-	"bursar/db/listdb"
-	"bursar/db/registerdb"
+	"bursar/db/admindb"
+	"bursar/db/prisonerdb"
 	"bursar/domain/fault"
+	"bursar/domain/format/sheet"
+	"bursar/domain/format/table"
 	"bursar/domain/ledger"
-	"bursar/domain/register"
-	"bursar/domain/sheet"
-	"bursar/domain/table"
+	"bursar/domain/prisoner"
 )
 
 type rosterImportCommand struct {
@@ -31,8 +31,8 @@ docs/reference/register.md lists the columns.`
 }
 
 type rosterReport struct {
-	Admitted  []register.Prisoner `json:"admitted"`
-	Changed   []register.Prisoner `json:"changed"`
+	Admitted  []prisoner.Prisoner `json:"admitted"`
+	Changed   []prisoner.Prisoner `json:"changed"`
 	Unchanged int                 `json:"unchanged"`
 	Reading   listReading         `json:"reading"`
 }
@@ -42,27 +42,27 @@ func (c rosterImportCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	options, err := c.listOptions(register.RosterSchema)
+	options, err := c.listOptions(prisoner.RosterSchema)
 	if err != nil {
 		return err
 	}
-	file := registerdb.File{Name: filepath.Base(c.File), Data: data, Options: options}
+	file := prisonerdb.RosterFile{Name: filepath.Base(c.File), Data: data, Options: options}
 	a.working("Importing %s", c.File)
 	return a.withBooks(ctx, func(books *db.DB) error {
 		operator, err := c.operator(ctx, books)
 		if err != nil {
 			return err
 		}
-		roster, err := db.Write(ctx, books, operator, func(tx *db.Tx) (register.Roster, error) { return c.apply(ctx, tx, &file) })
+		roster, err := db.Write(ctx, books, operator, func(tx *db.Tx) (prisoner.Roster, error) { return c.apply(ctx, tx, &file) })
 		if table.IsQuestion(err) {
 			return unreadableList(c.File, err)
 		} else if err != nil {
 			return err
 		}
-		prisoner := func(row register.Row) register.Prisoner { return row.Prisoner }
+		prisonerOf := func(row prisoner.RosterRow) prisoner.Prisoner { return row.Prisoner }
 		report := rosterReport{
-			Admitted: db.Map(roster.With(register.Admit), prisoner), Changed: db.Map(roster.With(register.Change), prisoner),
-			Unchanged: len(roster.With(register.Unchanged)), Reading: describeReading(table.Survey(data, register.RosterSchema, file.Options)),
+			Admitted: db.Map(roster.With(prisoner.RosterAdmits), prisonerOf), Changed: db.Map(roster.With(prisoner.RosterChanges), prisonerOf),
+			Unchanged: len(roster.With(prisoner.RosterUnchanged)), Reading: describeReading(table.Survey(data, prisoner.RosterSchema, file.Options)),
 		}
 		text := fmt.Sprintf("%d admitted, %d changed, %d unchanged.", len(report.Admitted), len(report.Changed), report.Unchanged)
 		if c.DryRun {
@@ -72,8 +72,8 @@ func (c rosterImportCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
-func (c rosterImportCommand) apply(ctx context.Context, tx *db.Tx, file *registerdb.File) (register.Roster, error) {
-	pools, err := registerdb.Pools(ctx, tx)
+func (c rosterImportCommand) apply(ctx context.Context, tx *db.Tx, file *prisonerdb.RosterFile) (prisoner.Roster, error) {
+	pools, err := prisonerdb.Pools(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
@@ -82,24 +82,24 @@ func (c rosterImportCommand) apply(ctx context.Context, tx *db.Tx, file *registe
 		return nil, badInput("Name one of the institution's pooled bank accounts with --bank-account.")
 	}
 	file.BankAccount = pools[0].ID
-	layout := listdb.Layout{Kind: listdb.Roster, Schema: register.RosterSchema}
+	layout := admindb.ListLayout{Kind: admindb.RosterList, Schema: prisoner.RosterSchema}
 	if file.Options, err = layout.Recall(ctx, tx, file.Data, file.Options); err != nil {
 		return nil, err
 	}
-	roster, err := registerdb.Plan(ctx, tx, *file)
+	roster, err := prisonerdb.PlanRoster(ctx, tx, *file)
 	if err != nil {
 		return nil, err
 	}
-	if bad := roster.With(register.Bad); len(bad) > 0 {
+	if bad := roster.With(prisoner.RosterBad); len(bad) > 0 {
 		return nil, fault.Invalid("bad_rows", "{0}: {1}", file.Name, strings.Join(db.Map(bad, describeBadRow), "\n"))
 	}
 	if c.DryRun {
 		return roster, nil
 	}
-	return registerdb.Import(ctx, tx, *file, "")
+	return prisonerdb.ImportRoster(ctx, tx, *file, "")
 }
 
-func describeBadRow(row register.Row) string {
+func describeBadRow(row prisoner.RosterRow) string {
 	if text := row.Remark.String(); strings.HasPrefix(text, row.Place.String()) {
 		return text
 	}

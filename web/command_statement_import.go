@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"bursar/db"
-	"bursar/db/importdb"
 	"bursar/db/ledgerdb"
+	"bursar/db/reconciledb"
 	"bursar/domain/access"
-	"bursar/domain/statement/intake"
-	"bursar/domain/statement/read"
+	"bursar/domain/format/bankfile"
+	"bursar/domain/reconcile"
 )
 
 type statementImportCommand struct {
@@ -27,7 +27,7 @@ even if its lines open discrepancies: "bursar reconcile" reports those.`
 }
 
 func (c statementImportCommand) Run(ctx context.Context, a *app) error {
-	data, err := readFile(c.File, read.MaxBytes)
+	data, err := readFile(c.File, bankfile.MaxBytes)
 	if err != nil {
 		return err
 	}
@@ -39,14 +39,14 @@ func (c statementImportCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		report, err := db.Write(ctx, books, access.Operator(institution), func(tx *db.Tx) (intake.Report, error) {
+		report, err := db.Write(ctx, books, access.Operator(institution), func(tx *db.Tx) (reconcile.ImportReport, error) {
 			bank, err := ledgerdb.BankAccountByNumber(ctx, tx, c.BankAccount)
 			if err != nil {
-				return intake.Report{}, err
+				return reconcile.ImportReport{}, err
 			}
 			options := c.options()
 			options.AllMoneyIn = c.AllMoneyIn
-			return importdb.File(ctx, tx, bank.ID, c.File, data, options)
+			return reconciledb.ImportFile(ctx, tx, bank.ID, c.File, data, options)
 		})
 		if err != nil {
 			return unreadable(c.File, err)
@@ -55,7 +55,7 @@ func (c statementImportCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
-func reportImport(a *app, report intake.Report) error {
+func reportImport(a *app, report reconcile.ImportReport) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Lines %d, new %d, known %d\n", report.Lines, report.New, report.Known)
 	for _, tally := range report.Tallies {

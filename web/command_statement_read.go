@@ -8,9 +8,9 @@ import (
 
 	"bursar/db"
 	"bursar/domain/calendar"
+	"bursar/domain/format/bankfile"
 	"bursar/domain/money"
 	"bursar/domain/statement"
-	"bursar/domain/statement/read"
 )
 
 type statementReadCommand struct {
@@ -19,11 +19,11 @@ type statementReadCommand struct {
 }
 
 func (c statementReadCommand) Run(a *app) error {
-	data, err := readFile(c.File, read.MaxBytes)
+	data, err := readFile(c.File, bankfile.MaxBytes)
 	if err != nil {
 		return err
 	}
-	file, err := read.Statements(data, c.options())
+	file, err := bankfile.Statements(data, c.options())
 	if err != nil {
 		return unreadable(c.File, err)
 	}
@@ -99,7 +99,7 @@ func newStatementJSON(s statement.Statement) statementJSON {
 	return result
 }
 
-func describeStatements(file read.File) string {
+func describeStatements(file bankfile.File) string {
 	balance := func(amount *money.Amount) string {
 		if amount == nil {
 			return "not stated"

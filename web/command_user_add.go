@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"bursar/db"
-	"bursar/db/staffdb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
 )
 
@@ -35,12 +35,12 @@ func (c userAddCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		added, err := db.Write(ctx, books, operator, func(tx *db.Tx) (staffdb.Member, error) {
-			added, err := staffdb.Add(ctx, tx, c.Name, c.Role, password)
+		added, err := db.Write(ctx, books, operator, func(tx *db.Tx) (admindb.Member, error) {
+			added, err := admindb.AddStaff(ctx, tx, c.Name, c.Role, password)
 			if err != nil || c.RealName == "" {
 				return added, err
 			}
-			return added, staffdb.Rename(ctx, tx, added.Login, c.RealName)
+			return added, admindb.RenameStaff(ctx, tx, added.Login, c.RealName)
 		})
 		if err != nil {
 			return err

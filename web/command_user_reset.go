@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"bursar/db"
-	"bursar/db/staffdb"
+	"bursar/db/admindb"
 )
 
 type userResetCommand struct {
@@ -30,7 +30,7 @@ func (c userResetCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		err = books.Write(ctx, operator, func(tx *db.Tx) error { return staffdb.Reset(ctx, tx, c.Name, password, c.Authenticator) })
+		err = books.Write(ctx, operator, func(tx *db.Tx) error { return admindb.ResetStaff(ctx, tx, c.Name, password, c.Authenticator) })
 		if errors.Is(err, db.ErrNotFound) {
 			return badInput("the institution has no login %q", c.Name)
 		}

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"bursar/db"
+	"bursar/db/admindb"
 	"bursar/db/daydb"
 	"bursar/db/evidencedb"
-	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/statementdb"
@@ -90,7 +90,7 @@ func (c verifyCommand) run(ctx context.Context, a *app, books *db.DB, folder evi
 
 // verifyAll reads the chains with their checkpoints and, at the same time, the other records.
 func verifyAll(ctx context.Context, a *app, books *db.DB, folder evidencedb.Folder, archives ...string) (report verifyReport, _ error) {
-	institutions, err := institutiondb.List(ctx, books)
+	institutions, err := admindb.Institutions(ctx, books)
 	if err != nil {
 		return report, err
 	}
@@ -120,7 +120,7 @@ func verifyAll(ctx context.Context, a *app, books *db.DB, folder evidencedb.Fold
 }
 
 func (r *verifyReport) addChains(
-	ctx context.Context, books *db.DB, institutions []institutiondb.Institution, folder evidencedb.Folder, archives []string,
+	ctx context.Context, books *db.DB, institutions []admindb.Institution, folder evidencedb.Folder, archives []string,
 ) error {
 	signed, err := evidencedb.Verify(ctx, books, folder, archives...)
 	if err != nil {

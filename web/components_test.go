@@ -19,8 +19,8 @@ import (
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
-	"bursar/handlers/loginpages"
 	"bursar/handlers/page"
+	"bursar/handlers/sitepages"
 	"bursar/views/ui"
 	"bursar/web/webtest"
 )
@@ -36,7 +36,7 @@ func browse(t *testing.T, view page.View) (*webtest.Site, *webtest.Browser) {
 	t.Helper()
 	site := webtest.New(t)
 	router := page.NewRouter(page.Config{DB: site.DB, Log: slog.New(slog.DiscardHandler)})
-	loginpages.Register(router)
+	sitepages.RegisterLogin(router)
 	router.Get("/", access.ReadBooks, view)
 	server := httptest.NewServer(router)
 	t.Cleanup(server.Close)

@@ -11,7 +11,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/db/purchasedb"
+	"bursar/db/prisonerdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
@@ -35,7 +35,7 @@ func postEarlier(t *testing.T, site *webtest.Site, daysAgo int) (day calendar.Da
 			Details: ledger.Details{Party: "=1+1", ValueDay: day - 1},
 		})
 		require.NoError(t, err)
-		_, err = purchasedb.MakePurchase(t.Context(), tx, purchasedb.Purchase{Key: day.String(), Account: webtest.Zhang, Amount: 9 * money.Yuan, Memo: "肥皂"})
+		_, err = prisonerdb.MakePurchase(t.Context(), tx, prisonerdb.Purchase{Key: day.String(), Account: webtest.Zhang, Amount: 9 * money.Yuan, Memo: "肥皂"})
 		return err
 	}))
 	return day, cash

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
+	"bursar/db/admindb"
 	"bursar/db/dbtest"
-	"bursar/db/settingsdb"
 	"bursar/domain/access"
 	"bursar/domain/money"
 	"bursar/domain/settings"
@@ -51,7 +51,7 @@ func TestASecondInitChangesNothing(t *testing.T) {
 	require.Equal(t, []int64{60000, 30000, 10000, 100000},
 		webtest.Value[[]int64](site, `select array[personal, labour, frozen, book] from accounts where name = '张三'`))
 	site.Write(access.Admin, func(tx *db.Tx) error {
-		return settingsdb.Save(t.Context(), tx, settings.Settings{ReviewOver: 70 * money.Yuan})
+		return admindb.SaveSettings(t.Context(), tx, settings.Settings{ReviewOver: 70 * money.Yuan})
 	})
 	before := contents(site)
 

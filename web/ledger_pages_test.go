@@ -12,7 +12,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/db/purchasedb"
+	"bursar/db/prisonerdb"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -24,7 +24,7 @@ func buy(t *testing.T, site *webtest.Site, amounts ...money.Amount) (paths []str
 	t.Helper()
 	site.Write(access.Clerk, func(tx *db.Tx) error {
 		for _, amount := range amounts {
-			made, err := purchasedb.MakePurchase(t.Context(), tx, purchasedb.Purchase{Key: rand.Text(), Account: webtest.Zhang, Amount: amount, Memo: "肥皂"})
+			made, err := prisonerdb.MakePurchase(t.Context(), tx, prisonerdb.Purchase{Key: rand.Text(), Account: webtest.Zhang, Amount: amount, Memo: "肥皂"})
 			if err != nil {
 				return err
 			}

@@ -9,9 +9,9 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/stretchr/testify/assert"
 
-	"bursar/db/booktest"
+	"bursar/db/dbtest"
 	"bursar/db/reviewdesk"
-	"bursar/domain/oversight"
+	"bursar/domain/day"
 	"bursar/handlers/page"
 	"bursar/web/server"
 )
@@ -19,7 +19,7 @@ import (
 func TestEveryWriteIsInTheTableOfActs(t *testing.T) {
 	t.Parallel()
 	var ways []string
-	for _, route := range server.Pages(page.Config{DB: booktest.New(t).DB, Log: slog.New(slog.DiscardHandler)}).Routes() {
+	for _, route := range server.Pages(page.Config{DB: dbtest.NewBooks(t).DB, Log: slog.New(slog.DiscardHandler)}).Routes() {
 		if !slices.Equal(route.Methods, []string{http.MethodGet}) {
 			ways = append(ways, route.Path)
 		}
@@ -28,10 +28,10 @@ func TestEveryWriteIsInTheTableOfActs(t *testing.T) {
 		ways = append(ways, "bursar "+command.Path())
 	}
 	assert.Greater(t, len(ways), 100)
-	assert.Empty(t, slices.DeleteFunc(ways, oversight.Covers), "say in domain/oversight/table.go how a second person sees these")
+	assert.Empty(t, slices.DeleteFunc(ways, day.Covers), "say in domain/oversight/table.go how a second person sees these")
 
-	for _, act := range oversight.Table {
-		if act.Seen == oversight.Reviewed || act.Review != "" {
+	for _, act := range day.Acts {
+		if act.Seen == day.Reviewed || act.Review != "" {
 			assert.NotEmpty(t, reviewdesk.Desk.Kind(act.Review).Label, "%v names the unknown review %q", act.Ways, act.Review)
 		}
 	}

@@ -20,13 +20,13 @@ import (
 // notCrawled are the routes that the demo cannot show, each with the test that does.
 var notCrawled = map[string]string{
 	"/jobs/*":                 "River's own pages",
-	"/payouts/:id/stop":       "web/payouttest",
-	"/recovery/accept":        "web/recoverytest",
-	"/recovery/balances":      "web/recoverytest",
-	"/recovery/sent":          "web/recoverytest",
-	"/recovery/last-receipt":  "web/recoverytest",
-	"/recovery/receipts/:no":  "web/recoverytest",
-	"/recovery/void-receipts": "web/recoverytest",
+	"/payouts/:id/stop":       "web/e2e/payout_pages_test.go",
+	"/recovery/accept":        "web/e2e/recovery_pages_test.go",
+	"/recovery/balances":      "web/e2e/recovery_pages_test.go",
+	"/recovery/sent":          "web/e2e/recovery_pages_test.go",
+	"/recovery/last-receipt":  "web/e2e/recovery_pages_test.go",
+	"/recovery/receipts/:no":  "web/e2e/recovery_pages_test.go",
+	"/recovery/void-receipts": "web/e2e/recovery_pages_test.go",
 }
 
 // TestEveryPage reads the demo in Chinese, where a raw code or a missing translation stands out.

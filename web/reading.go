@@ -3,10 +3,10 @@ package web
 import (
 	"fmt"
 
-	"bursar/domain/charset"
 	"bursar/domain/fault"
-	"bursar/domain/statement/read"
-	"bursar/domain/table"
+	"bursar/domain/format/bankfile"
+	"bursar/domain/format/charset"
+	"bursar/domain/format/table"
 )
 
 // readingFlags are embedded by a command that reads a statement file.
@@ -16,8 +16,8 @@ type readingFlags struct {
 	Encoding    charset.Encoding  `placeholder:"NAME" help:"The encoding of a text file, such as GBK or Big5, where names come out garbled."`
 }
 
-func (f readingFlags) options() read.Options {
-	return read.Options{Options: table.Options{DateOrder: f.DateOrder, DecimalMark: f.DecimalMark, Encoding: f.Encoding}}
+func (f readingFlags) options() bankfile.Options {
+	return bankfile.Options{Options: table.Options{DateOrder: f.DateOrder, DecimalMark: f.DecimalMark, Encoding: f.Encoding}}
 }
 
 var flagThatSettles = map[string]string{

@@ -7,8 +7,8 @@ import (
 
 	"bursar/db"
 	"bursar/domain/fault"
+	"bursar/domain/format/table"
 	"bursar/domain/phrase"
-	"bursar/domain/table"
 )
 
 // listFlags are embedded by a command that reads a list.

@@ -8,10 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"bursar/db"
+	"bursar/db/admindb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
-	"bursar/db/registerdb"
-	"bursar/db/staffdb"
+	"bursar/db/prisonerdb"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
@@ -28,7 +28,7 @@ func TestAReviewShowsWhatLedToItAndWhoCanDecideIt(t *testing.T) {
 	site := webtest.Start(t)
 	clerk, supervisor, admin := site.SignIn(access.Clerk), site.SignIn(access.Supervisor), site.SignIn(access.Admin)
 	zhang := webtest.Value[ledger.AccountID](site, `select id from accounts where number = $1`, webtest.Zhang)
-	site.Write(access.Clerk, func(tx *db.Tx) error { return registerdb.Rename(t.Context(), tx, zhang, "示例乙", "示例理由") })
+	site.Write(access.Clerk, func(tx *db.Tx) error { return prisonerdb.Rename(t.Context(), tx, zhang, "示例乙", "示例理由") })
 	site.Write(access.Supervisor, func(tx *db.Tx) error {
 		return payoutdb.SavePayee(t.Context(), tx, zhang, payout.Payee{Name: "示例甲", Bank: "KTB", Account: "6222000000000001"})
 	})
@@ -44,7 +44,7 @@ func TestAReviewShowsWhatLedToItAndWhoCanDecideIt(t *testing.T) {
 
 	site.AddUser("second", access.Supervisor)
 	assert.NotContains(t, admin.Get("/").Text(), "Nobody can review")
-	site.Write(access.Admin, func(tx *db.Tx) error { return staffdb.Disable(t.Context(), tx, "second", "示例理由") })
+	site.Write(access.Admin, func(tx *db.Tx) error { return admindb.DisableStaff(t.Context(), tx, "second", "示例理由") })
 	clerk.Get("/").Expect("Nobody can review 1 request.")
 }
 
@@ -71,7 +71,7 @@ func TestAnApprovedPostingNamesMakerAndApprover(t *testing.T) {
 	assert.Contains(t, clerk.Get("/transactions?export=csv").Body, "示例出纳,示例主管")
 
 	reverse("6")
-	site.Write(access.Admin, func(tx *db.Tx) error { return staffdb.Disable(t.Context(), tx, "clerk", "示例理由") })
+	site.Write(access.Admin, func(tx *db.Tx) error { return admindb.DisableStaff(t.Context(), tx, "clerk", "示例理由") })
 	supervisor.Get(latestReview(site)).Expect("Whoever asked for this has been disabled")
 	supervisor.Get("/reviews/approve?id=" + path.Base(latestReview(site))).Expect("Whoever asked for this has been disabled")
 	assert.Equal(t, 1, webtest.Value[int](site, `select count(*) from reviews where state = 'pending'`))

@@ -12,8 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/institutiondb"
-	"bursar/db/staffdb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/web/demo"
 	"bursar/web/webtest"
@@ -32,12 +31,12 @@ func visit(client *webtest.Client, method, address string) *webtest.Page {
 func checkGuards(t *testing.T, site *webtest.Site, own map[access.Role]*webtest.Client, found *crawl) {
 	t.Helper()
 	require.NoError(t, site.DB.Write(t.Context(), access.Operator(0), func(tx *db.Tx) error {
-		other, err := institutiondb.Add(t.Context(), tx, "OTHER", "另一示例监狱")
+		other, err := admindb.AddInstitution(t.Context(), tx, "OTHER", "另一示例监狱")
 		require.NoError(t, err)
 		within, err := tx.As(t.Context(), access.Operator(other.ID))
 		require.NoError(t, err)
 		for _, role := range access.Roles {
-			_, err = staffdb.Add(t.Context(), within, "other-"+string(role), role, demo.Password)
+			_, err = admindb.AddStaff(t.Context(), within, "other-"+string(role), role, demo.Password)
 			require.NoError(t, err)
 		}
 		return nil

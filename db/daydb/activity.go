@@ -1,4 +1,3 @@
-// Package daydb closes accounting days, and says what the books held at the end of any day.
 package daydb
 
 import (
@@ -8,8 +7,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/calendar"
-	"bursar/domain/closing"
-	"bursar/domain/journal"
+	"bursar/domain/day"
 	"bursar/domain/ledger"
 )
 
@@ -29,7 +27,7 @@ const sumFlows = `
 
 type dayPosted struct {
 	day calendar.Day
-	journal.Posted
+	ledger.PostedSum
 }
 
 func scanPosted(row pgx.CollectableRow) (p dayPosted, err error) {
@@ -46,18 +44,18 @@ func postedByKind(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([
 }
 
 // Turnover returns a period's debits and credits by head alone, from the entries themselves.
-func Turnover(ctx context.Context, tx *db.Tx, from, through calendar.Day) (lines []journal.Line, err error) {
+func Turnover(ctx context.Context, tx *db.Tx, from, through calendar.Day) (lines []ledger.JournalLine, err error) {
 	sums, err := db.Collect(ctx, tx, scanPosted, `
 		select null::date, '', coalesce(`+accountKind+`, ''), `+sumFlows+` from `+posted+` group by e.account_id`, tx.Institution(), from, through)
 	for _, sum := range sums {
 		lines = append(lines, sum.Lines()...)
 	}
-	return journal.Sum(lines), err
+	return ledger.SumJournal(lines), err
 }
 
 // Journal returns a period's debits and credits by kind and head: of closed days as they
 // were signed, and of the others from their entries.
-func Journal(ctx context.Context, tx *db.Tx, from, through calendar.Day) (lines []journal.Line, err error) {
+func Journal(ctx context.Context, tx *db.Tx, from, through calendar.Day) (lines []ledger.JournalLine, err error) {
 	sheets, err := sheetsWhere(ctx, tx, publicKey(tx), `day between $2 and $3`, from, through)
 	if err != nil {
 		return nil, err
@@ -72,13 +70,13 @@ func Journal(ctx context.Context, tx *db.Tx, from, through calendar.Day) (lines 
 	for _, sum := range sums {
 		lines = append(lines, sum.Lines()...)
 	}
-	return journal.Sum(lines), err
+	return ledger.SumJournal(lines), err
 }
 
 // activity returns what was posted on each day of a run, in order.
-func activity(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]closing.Activity, error) {
-	days := make([]closing.Activity, through-from+1)
-	changes, err := db.All[closing.Balance](ctx, tx, `
+func activity(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day.Activity, error) {
+	days := make([]day.Activity, through-from+1)
+	changes, err := db.All[day.Balance](ctx, tx, `
 		select account_id, coalesce(`+accountKind+`, ''), day, `+sumBalances+` from `+posted+` group by day, account_id order by day, account_id`,
 		tx.Institution(), from, through)
 	if err != nil {
@@ -96,7 +94,7 @@ func activity(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]clo
 	}
 	type dayLate struct {
 		Day calendar.Day
-		closing.Late
+		day.Late
 	}
 	late, err := db.All[dayLate](ctx, tx, `
 		select day, value_day, kind, count(*), sum(amount)::bigint from transactions

@@ -15,8 +15,8 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
+	"bursar/domain/day"
 	"bursar/domain/ledger"
-	"bursar/domain/oversight"
 	"bursar/domain/phrase"
 )
 
@@ -28,18 +28,18 @@ func unreviewed(actor, at string) string {
 }
 
 // alone returns what people and programs did with no review in a run of days.
-func alone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]oversight.Deed, error) {
+func alone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day.Deed, error) {
 	posted, err := postedAlone(ctx, tx, from, through)
 	if err != nil {
 		return nil, err
 	}
 	recorded, err := recordedAlone(ctx, tx, from, through)
-	deeds := oversight.Fold(append(posted, recorded...))
-	slices.SortStableFunc(deeds, func(a, b oversight.Deed) int { return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Actor, b.Actor)) })
+	deeds := day.FoldDeeds(append(posted, recorded...))
+	slices.SortStableFunc(deeds, func(a, b day.Deed) int { return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Actor, b.Actor)) })
 	return deeds, err
 }
 
-func postedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]oversight.Deed, error) {
+func postedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day.Deed, error) {
 	// A payout is reviewed after it is made, and a batch's rows before. A hold's share of a credit is nobody's act.
 	made := `t.institution_id = $1 and t.day between $2 and $3 and t.kind = any($4) and t.maker <> $5
 		and (t.original_id is null or t.kind not in ('freeze', 'release'))
@@ -47,17 +47,17 @@ func postedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]
 		and (t.kind <> 'payout' or not exists (select from reviews
 			where subject = 'transaction:' || replace(t.id::text, '-', '') and kind = 'payout' and state = 'approved'))`
 	system := access.System(tx.Institution()).Ref
-	deeds, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (d oversight.Deed, err error) {
+	deeds, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (d day.Deed, err error) {
 		var kind ledger.Kind
 		err = row.Scan(&d.Day, &d.Actor, &kind, &d.Count, &d.Amount)
 		d.Act, d.Link = kind.Label(), "/transactions?"+url.Values{"kind": {string(kind)}, "from": {d.Day.String()}, "to": {d.Day.String()}}.Encode()
 		return d, err
 	}, `select day, maker, kind, count(*), sum(amount)::bigint from transactions t where `+made+` group by 1, 2, 3 order by 1, 2, 3`,
-		tx.Institution(), from, through, oversight.Kinds(oversight.Summed), system)
+		tx.Institution(), from, through, day.KindsSeen(day.Summed), system)
 	if err != nil {
 		return nil, err
 	}
-	listed, err := ledgerdb.TransactionsWhere(ctx, tx, made+` order by t.no`, from, through, oversight.Kinds(oversight.Listed), system)
+	listed, err := ledgerdb.TransactionsWhere(ctx, tx, made+` order by t.no`, from, through, day.KindsSeen(day.Listed), system)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func postedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]
 		if particulars := strings.Join(strings.Fields(t.Party+" "+t.Reference+" "+t.Memo), " "); particulars != "" {
 			what = phrase.Say("{0} ({1})", what, particulars)
 		}
-		deeds = append(deeds, oversight.Deed{
+		deeds = append(deeds, day.Deed{
 			Day: t.Day, Actor: t.Maker, Act: t.Kind.Label(), What: what, Count: 1, Amount: t.Amount, Link: "/transactions/" + t.ID.String(),
 		})
 	}
@@ -77,14 +77,14 @@ func postedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]
 // pages are where the subjects of audit records are shown.
 var pages = map[string]string{"transaction": "/transactions/", "cash_sheet": "/cash/sheets/", "receipt": "/receipts/", "batch": "/batches/"}
 
-func recordedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) (deeds []oversight.Deed, _ error) {
+func recordedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) (deeds []day.Deed, _ error) {
 	type record struct {
 		At                     time.Time
 		Actor, Action, Subject string
 		Message                phrase.Message
 		Account, Name          string
 	}
-	acts := oversight.ByAction()
+	acts := day.ActsByAction()
 	// After the cut-off, an accounting day begins on the date before. An extension is recorded
 	// for the hold and again for its account.
 	records, err := db.All[record](ctx, tx, `
@@ -95,11 +95,11 @@ func recordedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) (
 		tx.Institution(), (from - 1).Start(tx.Zone), (through + 1).Start(tx.Zone), slices.Collect(maps.Keys(acts)), access.System(tx.Institution()).Ref)
 	for _, r := range records {
 		act := acts[r.Action]
-		deed := oversight.Deed{Day: tx.Settings.AccountingDay(r.At, tx.Zone), Actor: r.Actor, Act: act.Name, Count: 1}
+		deed := day.Deed{Day: tx.Settings.AccountingDay(r.At, tx.Zone), Actor: r.Actor, Act: act.Name, Count: 1}
 		switch kind, id, _ := strings.Cut(r.Subject, ":"); {
 		case deed.Day < from || deed.Day > through:
 			continue
-		case act.Seen == oversight.Summed:
+		case act.Seen == day.Summed:
 		case r.Account != "":
 			deed.What, deed.Link = phrase.Say("{0}: {1}", r.Account+" "+r.Name, r.Message), "/accounts/"+url.PathEscape(r.Account)
 		case pages[kind] != "":
@@ -113,19 +113,19 @@ func recordedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) (
 }
 
 // inTransit sums up what was posted by the end of a day and is on no statement yet.
-func inTransit(ctx context.Context, tx *db.Tx, through calendar.Day) ([]oversight.Transit, error) {
-	return db.All[oversight.Transit](ctx, tx, `
+func inTransit(ctx context.Context, tx *db.Tx, through calendar.Day) ([]day.Transit, error) {
+	return db.All[day.Transit](ctx, tx, `
 		select uncleared > 0, count(*), sum(abs(uncleared))::bigint, min(day) from transactions
 		where bank_account_id = any(array(select id from bank_accounts where institution_id = $1)) and uncleared <> 0 and day <= $2
 		group by 1 order by 1 desc`, tx.Institution(), through)
 }
 
 // aloneFacts is what the reviewer of a close is told of them: the rare acts first.
-func aloneFacts(deeds []oversight.Deed) (facts []phrase.Fact) {
+func aloneFacts(deeds []day.Deed) (facts []phrase.Fact) {
 	const label, most = "Done by one person", 200
 	deeds = append(
-		slices.DeleteFunc(slices.Clone(deeds), func(d oversight.Deed) bool { return d.What.IsZero() }),
-		slices.DeleteFunc(slices.Clone(deeds), func(d oversight.Deed) bool { return !d.What.IsZero() })...)
+		slices.DeleteFunc(slices.Clone(deeds), func(d day.Deed) bool { return d.What.IsZero() }),
+		slices.DeleteFunc(slices.Clone(deeds), func(d day.Deed) bool { return !d.What.IsZero() })...)
 	for _, d := range deeds[:min(len(deeds), most)] {
 		says := d.Says()
 		if d.Amount != 0 {

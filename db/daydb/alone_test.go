@@ -10,22 +10,19 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
-	"bursar/db/cashdb"
-	"bursar/db/courtdb"
+	"bursar/db/dbtest"
 	"bursar/db/ledgerdb"
-	"bursar/db/registerdb"
+	"bursar/db/prisonerdb"
 	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
-	"bursar/domain/cash"
-	"bursar/domain/court"
+	"bursar/domain/day"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
-	"bursar/domain/oversight"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
 	"bursar/domain/review"
 	"bursar/domain/settings"
 )
@@ -52,7 +49,7 @@ func (r rig) pass(asked review.Review) {
 
 func TestTheCloseShowsWhatOnePersonDidAndNotWhatWasReviewed(t *testing.T) {
 	t.Parallel()
-	first := day("2025-12-01")
+	first := dayDay("2025-12-01")
 	r := newRig(t).on(first)
 	a := r.Account("A").ID
 	r.cash("A", "100", 0)
@@ -60,9 +57,9 @@ func TestTheCloseShowsWhatOnePersonDidAndNotWhatWasReviewed(t *testing.T) {
 	r.buy("A", "4")
 
 	r.on(first + 1)
-	hold := r.MustPost(ledger.Freeze{ID: booktest.NewID(), Account: a, Amount: 20 * money.Yuan, Terms: ledger.HoldTerms{Reason: ledger.HoldCourt}})
+	hold := r.MustPost(ledger.Freeze{ID: dbtest.NewID(), Account: a, Amount: 20 * money.Yuan, Terms: ledger.HoldTerms{Reason: ledger.HoldCourt}})
 	_, err := try(r, r.Clerk, func(ctx context.Context, tx *db.Tx) (ledger.Result, error) {
-		return ledgerdb.Release(ctx, tx, ledger.Release{ID: booktest.NewID(), Account: a, Hold: hold.ID, Details: ledger.Details{Memo: "期满"}})
+		return ledgerdb.Release(ctx, tx, ledger.Release{ID: dbtest.NewID(), Account: a, Hold: hold.ID, Details: ledger.Details{Memo: "期满"}})
 	})
 	require.ErrorContains(t, err, "needs a review")
 	r.pass(must(r, r.Clerk, func(ctx context.Context, tx *db.Tx) (review.Review, error) {
@@ -70,9 +67,9 @@ func TestTheCloseShowsWhatOnePersonDidAndNotWhatWasReviewed(t *testing.T) {
 	}))
 	require.Zero(t, r.Account("A").Frozen)
 
-	r.at(r.DB.Clock().Add(time.Minute)).Do(r.Supervisor, func(tx *db.Tx) error { return registerdb.Block(t.Context(), tx, a, "调查") })
+	r.at(r.DB.Clock().Add(time.Minute)).Do(r.Supervisor, func(tx *db.Tx) error { return prisonerdb.Block(t.Context(), tx, a, "调查") })
 	lifting := must(r, r.Clerk, func(ctx context.Context, tx *db.Tx) (review.Review, error) {
-		return registerdb.Unblock(ctx, tx, "lift", a, "结束")
+		return prisonerdb.Unblock(ctx, tx, "lift", a, "结束")
 	})
 	require.Equal(t, ledger.Blocked, r.Account("A").Status)
 	r.pass(lifting)
@@ -86,7 +83,7 @@ func TestTheCloseShowsWhatOnePersonDidAndNotWhatWasReviewed(t *testing.T) {
 	r.pass(asked)
 
 	deeds := func(d calendar.Day) []string {
-		return db.Map(r.sheet(d).Alone, func(d oversight.Deed) string { return fmt.Sprint(d.Actor, " ", d.Act, " ", d.Count, " ", d.Amount) })
+		return db.Map(r.sheet(d).Alone, func(d day.Deed) string { return fmt.Sprint(d.Actor, " ", d.Act, " ", d.Count, " ", d.Amount) })
 	}
 	require.Equal(t, []string{"staff:clerk Cash deposit 1 100.00", "staff:clerk Purchase 2 7.00"}, deeds(first))
 	require.Equal(t, []string{"staff:clerk Freeze 1 20.00", "staff:supervisor Block set or lifted 1 0.00"}, deeds(first+1))
@@ -95,12 +92,12 @@ func TestTheCloseShowsWhatOnePersonDidAndNotWhatWasReviewed(t *testing.T) {
 
 func TestAnOrderCollectsAtOnceAndPaysOnlyOnceApproved(t *testing.T) {
 	t.Parallel()
-	r := newRig(t).on(day("2025-12-01"))
+	r := newRig(t).on(dayDay("2025-12-01"))
 	a := r.Account("A").ID
-	var order court.Order
+	var order prisoner.Order
 	asked := must(r, r.Clerk, func(ctx context.Context, tx *db.Tx) (asked review.Review, err error) {
-		order, asked, err = courtdb.Enter(ctx, tx, "fine", courtdb.Request{Account: a, Terms: court.Terms{
-			Kind: court.Fine, Total: 500 * money.Yuan, Creditor: payout.Payee{Bank: "SCB", Account: "9200000001", Name: "示例"},
+		order, asked, err = prisonerdb.EnterOrder(ctx, tx, "fine", prisonerdb.OrderRequest{Account: a, OrderTerms: prisoner.OrderTerms{
+			Kind: prisoner.Fine, Total: 500 * money.Yuan, Creditor: payout.Payee{Bank: "SCB", Account: "9200000001", Name: "示例"},
 			HoldTerms: ledger.HoldTerms{Reference: "示例执字第1号", Authority: "示例县人民法院", Priority: 1, SharePercent: 30},
 		}})
 		return asked, err
@@ -108,7 +105,7 @@ func TestAnOrderCollectsAtOnceAndPaysOnlyOnceApproved(t *testing.T) {
 	r.cash("A", "100", 0)
 	require.Equal(t, 30*money.Yuan, r.Account("A").Frozen)
 	_, err := try(r, r.Clerk, func(ctx context.Context, tx *db.Tx) (payout.Payout, error) {
-		return courtdb.Pay(ctx, tx, "pay", order.ID, money.Yuan, payout.Payee{})
+		return prisonerdb.PayCreditor(ctx, tx, "pay", order.ID, money.Yuan, payout.Payee{})
 	})
 	require.Equal(t, "not_approved", fault.Code(err))
 
@@ -121,11 +118,13 @@ func TestAnOrderCollectsAtOnceAndPaysOnlyOnceApproved(t *testing.T) {
 
 func TestCashOverACapNeedsASecondPerson(t *testing.T) {
 	t.Parallel()
-	r := newRig(t).on(day("2025-12-01"))
+	r := newRig(t).on(dayDay("2025-12-01"))
 	r.Set(func(s *settings.Settings) { s.MonthlyDepositCap = new(100 * money.Yuan) })
-	deposit := cashdb.Deposit{Account: "A", Amount: 60 * money.Yuan, Payer: "赵六"}
-	take := func(key string) func(context.Context, *db.Tx) (cash.Receipt, error) {
-		return func(ctx context.Context, tx *db.Tx) (cash.Receipt, error) { return cashdb.Take(ctx, tx, key, deposit) }
+	deposit := prisonerdb.CashDeposit{Account: "A", Amount: 60 * money.Yuan, Payer: "赵六"}
+	take := func(key string) func(context.Context, *db.Tx) (prisoner.CashReceipt, error) {
+		return func(ctx context.Context, tx *db.Tx) (prisoner.CashReceipt, error) {
+			return prisonerdb.TakeCash(ctx, tx, key, deposit)
+		}
 	}
 	first := must(r, r.Clerk, take("first"))
 	require.Equal(t, first.ID, must(r, r.Clerk, take("first")).ID, "a retry does not count against itself")
@@ -133,7 +132,7 @@ func TestCashOverACapNeedsASecondPerson(t *testing.T) {
 	require.Equal(t, "over_cap", fault.Code(err))
 
 	asked := must(r, r.Clerk, func(ctx context.Context, tx *db.Tx) (review.Review, error) {
-		return cashdb.RequestOverCap(ctx, tx, "second", deposit)
+		return prisonerdb.RequestCashOverCap(ctx, tx, "second", deposit)
 	})
 	require.Equal(t, deposit.Amount, r.Account("A").Book)
 	r.pass(asked)
@@ -143,13 +142,13 @@ func TestCashOverACapNeedsASecondPerson(t *testing.T) {
 
 func TestTheCloseBlamesNobodyForTheShareThatAHoldTakes(t *testing.T) {
 	t.Parallel()
-	first := day("2025-12-01")
+	first := dayDay("2025-12-01")
 	r := newRig(t).on(first)
 	r.MustPost(ledger.Freeze{
-		ID: booktest.NewID(), Account: r.Account("A").ID, Amount: 500 * money.Yuan, Take: ledger.TakeLater,
+		ID: dbtest.NewID(), Account: r.Account("A").ID, Amount: 500 * money.Yuan, Take: ledger.TakeLater,
 		Terms: ledger.HoldTerms{Reason: ledger.HoldJudgment, SharePercent: 30},
 	})
 	r.on(first+1).cash("A", "100", 0)
 	r.on(first + 2).close(first + 1)
-	require.Equal(t, []phrase.Text{"Cash deposit"}, db.Map(r.sheet(first+1).Alone, func(d oversight.Deed) phrase.Text { return d.Act }))
+	require.Equal(t, []phrase.Text{"Cash deposit"}, db.Map(r.sheet(first+1).Alone, func(d day.Deed) phrase.Text { return d.Act }))
 }

@@ -5,8 +5,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/calendar"
-	"bursar/domain/closing"
-	"bursar/domain/journal"
+	"bursar/domain/day"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 )
@@ -55,7 +54,7 @@ func held(ctx context.Context, tx *db.Tx, sql string, args ...any) (Held, error)
 
 // HeadsAt returns the heads' balances at the end of a day. The accounts' side comes from
 // their balances and the bank's from the entries, so the two agree only if the books do.
-func HeadsAt(ctx context.Context, tx *db.Tx, day calendar.Day) (journal.Balances, error) {
+func HeadsAt(ctx context.Context, tx *db.Tx, day calendar.Day) (ledger.HeadBalances, error) {
 	type account struct {
 		ID   ledger.AccountID
 		Kind ledger.AccountKind
@@ -74,8 +73,8 @@ func HeadsAt(ctx context.Context, tx *db.Tx, day calendar.Day) (journal.Balances
 	}
 	since, err := db.Value[money.Amount](ctx, tx, `select coalesce(sum(bank), 0)::bigint from `+posted, tx.Institution(), last.Day+1, day)
 
-	heads := journal.Balances{}
-	heads.Add(journal.Bank, last.Closing[journal.Bank]+since)
+	heads := ledger.HeadBalances{}
+	heads.Add(ledger.BankHead, last.Closing[ledger.BankHead]+since)
 	for _, a := range accounts {
 		heads.AddAccount(a.Kind, balances[a.ID])
 	}
@@ -83,21 +82,21 @@ func HeadsAt(ctx context.Context, tx *db.Tx, day calendar.Day) (journal.Balances
 }
 
 // closingBalances returns the stored balances of the accounts that changed on a closed day.
-func closingBalances(ctx context.Context, tx *db.Tx, day calendar.Day) ([]closing.Balance, error) {
-	return db.All[closing.Balance](ctx, tx, `
+func closingBalances(ctx context.Context, tx *db.Tx, date calendar.Day) ([]day.Balance, error) {
+	return db.All[day.Balance](ctx, tx, `
 		select account_id, coalesce(`+accountKind+`, ''), day, personal, labour, frozen, book, in_transit
-		from closing_balances e where institution_id = $1 and day = $2 order by account_id`, tx.Institution(), day)
+		from closing_balances e where institution_id = $1 and day = $2 order by account_id`, tx.Institution(), date)
 }
 
 // Flows returns what a period's entries added to each account's book balance, and took from it.
-func Flows(ctx context.Context, tx *db.Tx, from, through calendar.Day) (map[ledger.AccountID]journal.Flow, error) {
+func Flows(ctx context.Context, tx *db.Tx, from, through calendar.Day) (map[ledger.AccountID]ledger.Flow, error) {
 	type row struct {
 		Account ledger.AccountID
-		journal.Flow
+		ledger.Flow
 	}
 	rows, err := db.All[row](ctx, tx, `
 		select account_id, sum(greatest(book, 0))::bigint, sum(greatest(-book, 0))::bigint from `+posted+` group by 1`, tx.Institution(), from, through)
-	flows := make(map[ledger.AccountID]journal.Flow, len(rows))
+	flows := make(map[ledger.AccountID]ledger.Flow, len(rows))
 	for _, r := range rows {
 		flows[r.Account] = r.Flow
 	}

@@ -7,14 +7,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
 	"bursar/db/daydb"
+	"bursar/db/dbtest"
 	"bursar/db/ledgerdb"
-	"bursar/db/paperdb"
 	"bursar/domain/calendar"
+	"bursar/domain/day"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
-	"bursar/domain/paper"
 )
 
 const (
@@ -33,7 +32,7 @@ func newPrison(b *testing.B, history int) *prison {
 	b.Helper()
 	var accounts []ledgerdb.NewAccount
 	for i := range benchPrisoners {
-		accounts = append(accounts, booktest.Prisoner(fmt.Sprintf("%05d", i), "9000", "0"))
+		accounts = append(accounts, dbtest.Prisoner(fmt.Sprintf("%05d", i), "9000", "0"))
 		accounts[i].Wing = fmt.Sprint(i % 20)
 	}
 	p := &prison{rig: newRig(b, accounts...)}
@@ -74,7 +73,7 @@ func BenchmarkDays(b *testing.B) {
 	for _, history := range []int{30, 365} {
 		b.Run(fmt.Sprintf("history=%d", history), func(b *testing.B) {
 			p := newPrison(b, history)
-			ctx, month := b.Context(), paper.Period{From: p.today - 30, To: p.today - 1}
+			ctx, month := b.Context(), day.Period{From: p.today - 30, To: p.today - 1}
 			reading := func(name string, get func(*db.Tx) error) {
 				b.Run(name, func(b *testing.B) {
 					for b.Loop() {
@@ -82,10 +81,10 @@ func BenchmarkDays(b *testing.B) {
 					}
 				})
 			}
-			reading("statement", func(tx *db.Tx) error { return only(paperdb.Statement(ctx, tx, "00001", month)) })
-			reading("wings", func(tx *db.Tx) error { return only(paperdb.Wings(ctx, tx, "", month)) })
-			reading("trial", func(tx *db.Tx) error { return only(paperdb.Trial(ctx, tx, month)) })
-			reading("journal", func(tx *db.Tx) error { return only(paperdb.Journal(ctx, tx, month)) })
+			reading("statement", func(tx *db.Tx) error { return only(daydb.AccountStatement(ctx, tx, "00001", month)) })
+			reading("wings", func(tx *db.Tx) error { return only(daydb.WingSheets(ctx, tx, "", month)) })
+			reading("trial", func(tx *db.Tx) error { return only(daydb.TrialBalance(ctx, tx, month)) })
+			reading("journal", func(tx *db.Tx) error { return only(daydb.JournalTotals(ctx, tx, month)) })
 			reading("trends", func(tx *db.Tx) error { return only(daydb.Trends(ctx, tx)) })
 			b.Run("close", func(b *testing.B) {
 				for b.Loop() {

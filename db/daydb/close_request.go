@@ -10,9 +10,8 @@ import (
 	"bursar/db/reconciledb"
 	"bursar/db/reviewdb"
 	"bursar/domain/calendar"
-	"bursar/domain/closing"
+	"bursar/domain/day"
 	"bursar/domain/fault"
-	"bursar/domain/journal"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
@@ -50,7 +49,7 @@ func RequestClose(ctx context.Context, tx *db.Tx, key string, through calendar.D
 	if err = cmp.Or(err, outlook.Checklist.Refusal()); err != nil {
 		return review.Review{}, err
 	}
-	request := Request{Through: through, Digest: closing.Digest(outlook.Days...), Standing: outlook.Standing, Note: note}
+	request := Request{Through: through, Digest: day.Digest(outlook.Days...), Standing: outlook.Standing, Note: note}
 	return CloseReview.Request(ctx, tx, tx.CallerID(key), outlook.proposal(tx, note), request)
 }
 
@@ -98,9 +97,9 @@ func (o Outlook) proposal(tx *db.Tx, note string) reviewdb.Proposal {
 		}
 	}
 	content.Facts = []phrase.Fact{
-		phrase.Is("Bank, by our books", phrase.Say("from {0} to {1}", first.Opening[journal.Bank], last.Closing[journal.Bank])),
+		phrase.Is("Bank, by our books", phrase.Say("from {0} to {1}", first.Opening[ledger.BankHead], last.Closing[ledger.BankHead])),
 		phrase.Is("Debits", debits), phrase.Is("Credits", credits),
-		phrase.Is("Prisoners’ money", last.Prisoners.Book), phrase.Is("Payouts in transit", -last.Closing[journal.InTransit]),
+		phrase.Is("Prisoners’ money", last.Prisoners.Book), phrase.Is("Payouts in transit", -last.Closing[ledger.InTransitHead]),
 	}
 	for _, bank := range o.Banks {
 		content.Facts = append(content.Facts, phrase.Is("Against the bank",

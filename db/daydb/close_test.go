@@ -13,9 +13,9 @@ import (
 	"bursar/db"
 	"bursar/db/daydb"
 	"bursar/db/discrepancydb"
-	"bursar/db/purchasedb"
+	"bursar/db/prisonerdb"
 	"bursar/domain/access"
-	"bursar/domain/closing"
+	"bursar/domain/day"
 	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -26,7 +26,7 @@ import (
 
 func TestALateDepositLeavesJanuaryAsItWasClosed(t *testing.T) {
 	t.Parallel()
-	r, january := newRig(t), day("2026-01-31")
+	r, january := newRig(t), dayDay("2026-01-31")
 	r.on(january).cash("A", "1000", 0)
 	r.on(january + 1).close(january)
 	signed := r.sheet(january)
@@ -38,20 +38,20 @@ func TestALateDepositLeavesJanuaryAsItWasClosed(t *testing.T) {
 	assert.Equal(t, signed, r.sheet(january))
 	assert.Equal(t, "1000.00", signed.Prisoners.Book.String())
 	assert.Equal(t, "1200.00", r.sheet(january+2).Prisoners.Book.String())
-	assert.Equal(t, []closing.Late{{ValueDay: january, Kind: ledger.KindCash, Count: 1, Amount: 200 * money.Yuan}}, r.sheet(january+2).Late)
+	assert.Equal(t, []day.Late{{ValueDay: january, Kind: ledger.KindCash, Count: 1, Amount: 200 * money.Yuan}}, r.sheet(january+2).Late)
 	assert.Empty(t, r.dayFaults())
 }
 
 func TestMissedDaysCloseInOrderAndStoreOnlyWhatChanged(t *testing.T) {
 	t.Parallel()
-	r, first := newRig(t), day("2026-03-01")
+	r, first := newRig(t), dayDay("2026-03-01")
 	r.on(first).cash("A", "100", 0)
 	r.cash("B", "50", 0)
 	r.on(first+5).buy("A", "30") // nobody has closed a day, and work goes on
 
 	_, err := r.on(first + 100).request(first + 99)
 	assert.Equal(t, "too_many_days", fault.Code(err))
-	r.close(first + closing.MaxRun - 1)
+	r.close(first + day.MaxDaysPerClose - 1)
 	r.close(first + 99)
 
 	assert.Equal(t, r.sheet(first+4).Hash, r.sheet(first+5).Previous)
@@ -66,7 +66,7 @@ func TestMissedDaysCloseInOrderAndStoreOnlyWhatChanged(t *testing.T) {
 
 func TestOnlyADayThatHasEndedCloses(t *testing.T) {
 	t.Parallel()
-	r, today := newRig(t), day("2026-03-01")
+	r, today := newRig(t), dayDay("2026-03-01")
 	r.on(today).Set(func(s *settings.Settings) { s.CutOffMinute = 17 * 60 })
 	r.cash("A", "100", 0)
 	cutOff := today.Start(shanghai).Add(17 * time.Hour)
@@ -85,7 +85,7 @@ func TestOnlyADayThatHasEndedCloses(t *testing.T) {
 
 func TestTwoApproversCloseOnceWhilePurchasesGoOn(t *testing.T) {
 	t.Parallel()
-	r, first := newRig(t), day("2026-03-01")
+	r, first := newRig(t), dayDay("2026-03-01")
 	r.on(first).cash("A", "100", 0)
 	asked, err := r.on(first + 1).request(first)
 	require.NoError(t, err)
@@ -103,7 +103,7 @@ func TestTwoApproversCloseOnceWhilePurchasesGoOn(t *testing.T) {
 	for range 8 {
 		group.Go(func() {
 			assert.NoError(t, r.DB.Write(t.Context(), r.Clerk, func(tx *db.Tx) error {
-				_, err := purchasedb.MakePurchase(t.Context(), tx, purchasedb.Purchase{Key: rand.Text(), Account: "A", Amount: money.Yuan})
+				_, err := prisonerdb.MakePurchase(t.Context(), tx, prisonerdb.Purchase{Key: rand.Text(), Account: "A", Amount: money.Yuan})
 				return err
 			}))
 		})
@@ -123,7 +123,7 @@ func TestTwoApproversCloseOnceWhilePurchasesGoOn(t *testing.T) {
 
 func TestApprovalRefusesFiguresThatTheReviewerWasNotShown(t *testing.T) {
 	t.Parallel()
-	r, first := newRig(t), day("2026-03-01")
+	r, first := newRig(t), dayDay("2026-03-01")
 	r.on(first).cash("A", "100", 0)
 	asked, err := r.on(first + 1).request(first)
 	require.NoError(t, err)
@@ -134,7 +134,7 @@ func TestApprovalRefusesFiguresThatTheReviewerWasNotShown(t *testing.T) {
 
 func TestOpenDiscrepanciesAreCarriedForwardByName(t *testing.T) {
 	t.Parallel()
-	r, first := newRig(t), day("2026-03-01")
+	r, first := newRig(t), dayDay("2026-03-01")
 	r.on(first).cash("A", "100", 0)
 	finding := discrepancy.Finding{
 		Key:    discrepancy.Key{BankAccount: r.Bank.ID, Kind: discrepancy.ChannelConflict, Cause: "doubt:1"},
@@ -163,7 +163,7 @@ func TestBooksThatDoNotAddUpCannotBeClosed(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r, first := newRig(t), day("2026-03-01")
+			r, first := newRig(t), dayDay("2026-03-01")
 			r.on(first).cash("A", "100", 0)
 			r.tamper(sql)
 			_, err := r.on(first + 1).request(first)
@@ -186,7 +186,7 @@ func TestVerifyFindsAChangeToAClosedDay(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
-			r, first := newRig(t), day("2026-03-01")
+			r, first := newRig(t), dayDay("2026-03-01")
 			r.on(first).cash("A", "100", 0)
 			r.on(first+2).buy("A", "30")
 			r.on(first + 3).close(first + 2)
@@ -201,7 +201,7 @@ func TestVerifyFindsAChangeToAClosedDay(t *testing.T) {
 
 func TestTrendsFollowPayoutsAndDiscrepanciesWithNoDayClosed(t *testing.T) {
 	t.Parallel()
-	r, first := newRig(t), day("2026-03-01")
+	r, first := newRig(t), dayDay("2026-03-01")
 	account := r.on(first).cash("A", "2000", 0).Account
 	r.on(first + 8).post(func(tx *db.Tx) ledger.Order {
 		return ledger.Payout{ID: tx.CallerID("out"), Account: account, Amount: 70 * money.Yuan}
@@ -219,9 +219,9 @@ func TestTrendsFollowPayoutsAndDiscrepanciesWithNoDayClosed(t *testing.T) {
 	mended := open("new", -900*money.Yuan)
 	r.on(first+9).Do(r.System, func(tx *db.Tx) error { return discrepancydb.Close(t.Context(), tx, phrase.Literal("示例"), mended) })
 
-	trends := read(r, func(tx *db.Tx) (closing.Trends, error) { return daydb.Trends(t.Context(), tx) })
-	lastThree := func(points []closing.Point) []string {
-		return db.Map(points[len(points)-3:], func(p closing.Point) string { return p.Amount.String() })
+	trends := read(r, func(tx *db.Tx) (day.Trends, error) { return daydb.Trends(t.Context(), tx) })
+	lastThree := func(points []day.Point) []string {
+		return db.Map(points[len(points)-3:], func(p day.Point) string { return p.Amount.String() })
 	}
 	assert.Equal(t, []string{"0.00", "70.00", "70.00"}, lastThree(trends.InTransit))
 	assert.Equal(t, []string{"900.00", "1800.00", "900.00"}, lastThree(trends.Difference))

@@ -11,16 +11,16 @@ import (
 	"bursar/db/reconciledb"
 	"bursar/db/reviewdb"
 	"bursar/domain/calendar"
-	"bursar/domain/closing"
+	"bursar/domain/day"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 )
 
 // Outlook is what closing a run of days would fix, and what stands in the way.
 type Outlook struct {
-	Days      []closing.Figures
-	Checklist closing.Checklist
-	closing.Standing
+	Days      []day.Figures
+	Checklist day.Checklist
+	day.Standing
 }
 
 // Survey goes through the checklist for the days that are due, up to the given one.
@@ -29,7 +29,7 @@ func Survey(ctx context.Context, tx *db.Tx, through calendar.Day) (outlook Outlo
 	if err != nil {
 		return outlook, err
 	}
-	survey := closing.Survey{Through: through}
+	survey := day.Survey{Through: through}
 	for _, day := range draft.days {
 		if day.Mend != nil {
 			survey.Mended++
@@ -59,7 +59,7 @@ func Survey(ctx context.Context, tx *db.Tx, through calendar.Day) (outlook Outlo
 }
 
 // draftDue returns the last closed day, and the draft of those after it.
-func draftDue(ctx context.Context, tx *db.Tx, through calendar.Day) (last closing.Signed, _ draft, _ error) {
+func draftDue(ctx context.Context, tx *db.Tx, through calendar.Day) (last day.SignedSheet, _ draft, _ error) {
 	due, err := Due(ctx, tx)
 	if err == nil {
 		err = due.Allows(through)
@@ -84,16 +84,16 @@ func draftDue(ctx context.Context, tx *db.Tx, through calendar.Day) (last closin
 
 // banks returns the latest reconciliations, with the dedicated accounts as one, and counts
 // the bank accounts whose balance from the bank is older than the day.
-func banks(ctx context.Context, tx *db.Tx, day calendar.Day) (lines []closing.Bank, behind int, _ error) {
+func banks(ctx context.Context, tx *db.Tx, date calendar.Day) (lines []day.Bank, behind int, _ error) {
 	accounts, err := ledgerdb.BankAccounts(ctx, tx)
 	if err != nil {
 		return nil, 0, err
 	}
 	runs, err := reconciledb.LatestRuns(ctx, tx)
-	var dedicated closing.Bank
+	var dedicated day.Bank
 	for _, account := range accounts {
 		run, reconciled := runs[account.ID]
-		if max(run.Figure.Day, account.OpeningDate) < day {
+		if max(run.Figure.Day, account.OpeningDate) < date {
 			behind++
 		}
 		if !reconciled {
@@ -101,7 +101,7 @@ func banks(ctx context.Context, tx *db.Tx, day calendar.Day) (lines []closing.Ba
 		}
 		line := &dedicated
 		if account.Kind == ledger.Pooled {
-			lines = append(lines, closing.Bank{Number: account.Number})
+			lines = append(lines, day.Bank{Number: account.Number})
 			line = &lines[len(lines)-1]
 		}
 		if line.FigureDay == 0 || run.Figure.Day < line.FigureDay {
@@ -110,22 +110,22 @@ func banks(ctx context.Context, tx *db.Tx, day calendar.Day) (lines []closing.Ba
 		line.GeneralLedger, line.BankBalance = line.GeneralLedger+run.GeneralLedger, line.BankBalance+run.Figure.Balance
 		line.NetInTransit, line.Difference, line.Gross = line.NetInTransit+run.NetInTransit, line.Difference+run.Difference, line.Gross+run.Gross
 	}
-	if dedicated != (closing.Bank{}) {
+	if dedicated != (day.Bank{}) {
 		lines = append(lines, dedicated)
 	}
 	return lines, behind, err
 }
 
-func carried(ctx context.Context, tx *db.Tx) ([]closing.Carried, error) {
+func carried(ctx context.Context, tx *db.Tx) ([]day.Carried, error) {
 	open, err := discrepancydb.Where(ctx, tx, `closed_at is null order by id`)
-	return db.Map(open, func(d discrepancy.Discrepancy) closing.Carried {
-		return closing.Carried{
+	return db.Map(open, func(d discrepancy.Discrepancy) day.Carried {
+		return day.Carried{
 			ID: d.ID, Kind: d.Kind, Summary: d.Summary, Amount: d.Amount, Since: tx.Settings.AccountingDay(d.OpenedAt, tx.Zone), Owner: d.Owner,
 		}
 	}), err
 }
 
-func countUndecided(ctx context.Context, tx *db.Tx, survey *closing.Survey) error {
+func countUndecided(ctx context.Context, tx *db.Tx, survey *day.Survey) error {
 	backlogs, err := ledgerdb.Backlogs(ctx, tx)
 	if err != nil {
 		return err

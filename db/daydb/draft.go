@@ -8,15 +8,15 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/domain/calendar"
-	"bursar/domain/closing"
+	"bursar/domain/day"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 )
 
 // draft is a run of days as their entries make them.
 type draft struct {
-	days     []closing.Figures
-	balances []closing.Balance
+	days     []day.Figures
+	balances []day.Balance
 	// held is what the accounts that changed hold at its end.
 	held      Held
 	restarted restarted
@@ -25,13 +25,13 @@ type draft struct {
 // work returns the draft of the days that follow the given figures. It reads those days'
 // entries and one stored balance of each account that they touch, and no other history.
 // The given accounts are those that mend may change.
-func work(ctx context.Context, tx *db.Tx, before closing.Figures, from, through calendar.Day, accounts []ledger.AccountID, mend mender) (d draft, err error) {
+func work(ctx context.Context, tx *db.Tx, before day.Figures, from, through calendar.Day, accounts []ledger.AccountID, mend mender) (d draft, err error) {
 	days, err := activity(ctx, tx, from, through)
 	if err != nil {
 		return d, err
 	}
-	for _, day := range days {
-		accounts = append(accounts, db.Map(day.Changes, func(b closing.Balance) ledger.AccountID { return b.Account })...)
+	for _, date := range days {
+		accounts = append(accounts, db.Map(date.Changes, func(b day.Balance) ledger.AccountID { return b.Account })...)
 	}
 	slices.Sort(accounts)
 	if d.held, err = closedBalances(ctx, tx, from-1, slices.Compact(accounts)); err != nil {
@@ -47,7 +47,7 @@ func work(ctx context.Context, tx *db.Tx, before closing.Figures, from, through 
 	return d, nil
 }
 
-func (d draft) last() closing.Figures { return d.days[len(d.days)-1] }
+func (d draft) last() day.Figures { return d.days[len(d.days)-1] }
 
 // faults says where the days do not balance, or do not lead to the accounts' own balances.
 func (d draft) faults(ctx context.Context, tx *db.Tx) (faults []phrase.Message, err error) {

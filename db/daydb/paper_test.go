@@ -10,36 +10,37 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/paperdb"
+	"bursar/db/daydb"
 	"bursar/domain/calendar"
-	"bursar/domain/journal"
+	"bursar/domain/day"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
-	"bursar/domain/paper"
 	"bursar/domain/phrase"
 )
 
 // The papers are tested here because each must read the same from open days as from closed ones.
 
-func (r rig) statement(number string, period paper.Period) paper.Statement {
+func (r rig) statement(number string, period day.Period) day.Statement {
 	r.tb.Helper()
-	return read(r, func(tx *db.Tx) (paper.Statement, error) { return paperdb.Statement(r.tb.Context(), tx, number, period) })
+	return read(r, func(tx *db.Tx) (day.Statement, error) {
+		return daydb.AccountStatement(r.tb.Context(), tx, number, period)
+	})
 }
 
-func (r rig) trial(period paper.Period) journal.Trial {
+func (r rig) trial(period day.Period) ledger.TrialBalance {
 	r.tb.Helper()
-	return read(r, func(tx *db.Tx) (journal.Trial, error) { return paperdb.Trial(r.tb.Context(), tx, period) })
+	return read(r, func(tx *db.Tx) (ledger.TrialBalance, error) { return daydb.TrialBalance(r.tb.Context(), tx, period) })
 }
 
 func TestAStatementOpensWithWhatWasCarriedIntoItsFirstDay(t *testing.T) {
 	t.Parallel()
-	r, newYear := newRig(t), day("2026-01-01")
+	r, newYear := newRig(t), dayDay("2026-01-01")
 	r.on(newYear-1).cash("A", "100", 0)
 	r.on(newYear).cash("A", "50", 0)
 	r.on(newYear+1).buy("A", "7")
 
 	for _, closeNext := range []calendar.Day{newYear - 1, newYear, 0} {
-		statement := r.statement("A", paper.Period{From: newYear, To: newYear})
+		statement := r.statement("A", day.Period{From: newYear, To: newYear})
 		assert.Equal(t, "100.00 150.00", statement.Opening.Book.String()+" "+statement.Closing.Book.String())
 		assert.Len(t, statement.Lines, 1)
 		if closeNext != 0 {
@@ -51,11 +52,11 @@ func TestAStatementOpensWithWhatWasCarriedIntoItsFirstDay(t *testing.T) {
 func TestPapersAgreeWithAModelBeforeAndAfterTheirDaysClose(t *testing.T) {
 	t.Parallel()
 	const days = 12
-	r, first, random := newRig(t), day("2026-01-25"), rand.New(rand.NewPCG(5, 7))
+	r, first, random := newRig(t), dayDay("2026-01-25"), rand.New(rand.NewPCG(5, 7))
 	var (
 		book   money.Amount
 		atEnd  = map[calendar.Day]money.Amount{}
-		period []paper.Period
+		period []day.Period
 	)
 	for d := first; d < first+days; d++ {
 		in, out := 50+random.IntN(50), 1+random.IntN(20)
@@ -66,20 +67,20 @@ func TestPapersAgreeWithAModelBeforeAndAfterTheirDaysClose(t *testing.T) {
 		})
 		book += money.Amount(in-out-1) * money.Yuan
 		atEnd[d] = book
-		period = append(period, paper.Period{From: d - calendar.Day(random.IntN(8)), To: d})
+		period = append(period, day.Period{From: d - calendar.Day(random.IntN(8)), To: d})
 	}
 
 	papers := func() (printed []string) {
 		for _, p := range period {
 			statement, trial := r.statement("A", p), r.trial(p)
-			row := read(r, func(tx *db.Tx) ([]paper.Wing, error) { return paperdb.Wings(t.Context(), tx, "", p) })[0].Rows[0]
-			lines := read(r, func(tx *db.Tx) ([]journal.Line, error) { return paperdb.Journal(t.Context(), tx, p) })
+			row := read(r, func(tx *db.Tx) ([]day.WingSheet, error) { return daydb.WingSheets(t.Context(), tx, "", p) })[0].Rows[0]
+			lines := read(r, func(tx *db.Tx) ([]ledger.JournalLine, error) { return daydb.JournalTotals(t.Context(), tx, p) })
 			want := []money.Amount{atEnd[p.From-1], atEnd[p.To]}
 			require.Equal(t, want, []money.Amount{statement.Opening.Book, statement.Closing.Book})
 			require.Equal(t, want, []money.Amount{row.Closing.Book - row.In + row.Out, row.Opening.Book + row.In - row.Out})
 			require.Equal(t, want, []money.Amount{-trial[1].Opening, -trial[1].Closing})
 			require.Empty(t, trial.Faults())
-			require.Equal(t, trial[1].Debit, journal.NewTrial(nil, lines, nil)[1].Debit)
+			require.Equal(t, trial[1].Debit, ledger.NewTrialBalance(nil, lines, nil)[1].Debit)
 			printed = append(printed, fmt.Sprint(statement.Opening, trial, lines))
 		}
 		return printed
@@ -99,19 +100,19 @@ func TestTheTrialBalanceFails(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
-			r, first := newRig(t), day("2026-03-01")
+			r, first := newRig(t), dayDay("2026-03-01")
 			r.on(first).cash("A", "100", 0)
 			r.on(first+1).buy("A", "30")
 			r.close(first)
 			r.tamper(sql)
-			assert.Contains(t, fmt.Sprint(r.trial(paper.Period{From: first + 1, To: first + 1}).Faults()), want)
+			assert.Contains(t, fmt.Sprint(r.trial(day.Period{From: first + 1, To: first + 1}).Faults()), want)
 		})
 	}
 }
 
 func TestACertificateNetsWhatWasGivenBack(t *testing.T) {
 	t.Parallel()
-	r, first := newRig(t), day("2026-01-31")
+	r, first := newRig(t), dayDay("2026-01-31")
 	account := r.on(first).cash("A", "500", 0).Account
 	bought := r.buy("A", "100")
 	r.on(first + 1).post(func(tx *db.Tx) ledger.Order {
@@ -122,13 +123,13 @@ func TestACertificateNetsWhatWasGivenBack(t *testing.T) {
 	})
 	r.post(func(*db.Tx) ledger.Order { return out.Move(ledger.Failed, phrase.Literal("示例")) })
 
-	certificate := read(r.on(first+40), func(tx *db.Tx) (paper.Certificate, error) {
-		return paperdb.Certificate(t.Context(), tx, "A", paper.Period{From: first - 400, To: first + 40})
+	certificate := read(r.on(first+40), func(tx *db.Tx) (day.Certificate, error) {
+		return daydb.Certificate(t.Context(), tx, "A", day.Period{From: first - 400, To: first + 40})
 	})
-	assert.Equal(t, []paper.Month{
-		{Start: day("2026-01-01"), Deposits: 500 * money.Yuan, Purchases: 100 * money.Yuan, Closing: 400 * money.Yuan},
-		{Start: day("2026-02-01"), Purchases: -10 * money.Yuan, Closing: 410 * money.Yuan},
-		{Start: day("2026-03-01"), Closing: 410 * money.Yuan},
+	assert.Equal(t, []day.CertificateMonth{
+		{Start: dayDay("2026-01-01"), Deposits: 500 * money.Yuan, Purchases: 100 * money.Yuan, Closing: 400 * money.Yuan},
+		{Start: dayDay("2026-02-01"), Purchases: -10 * money.Yuan, Closing: 410 * money.Yuan},
+		{Start: dayDay("2026-03-01"), Closing: 410 * money.Yuan},
 	}, certificate.Months)
 	assert.Equal(t, "30.00", certificate.MonthlyPurchases().String())
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
 	"bursar/db/daydb"
+	"bursar/db/dbtest"
 	"bursar/db/ledgerdb"
-	"bursar/db/purchasedb"
+	"bursar/db/prisonerdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
-	"bursar/domain/closing"
+	"bursar/domain/day"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
@@ -26,18 +26,18 @@ import (
 var (
 	desk     = reviewdb.Desk{daydb.CloseReview.Handler()}
 	shanghai = time.FixedZone("", 8*60*60)
-	day      = calendar.MustParse
+	dayDay   = calendar.MustParse
 )
 
 // rig is books whose clock the test sets. Accounts A and B are open and empty.
 type rig struct {
-	*booktest.Books
+	*dbtest.Books
 	tb testing.TB
 }
 
 func newRig(tb testing.TB, more ...ledgerdb.NewAccount) rig {
 	tb.Helper()
-	return rig{Books: booktest.New(tb, append(more, booktest.Prisoner("A", "0", "0"), booktest.Prisoner("B", "0", "0"))...), tb: tb}
+	return rig{Books: dbtest.NewBooks(tb, append(more, dbtest.Prisoner("A", "0", "0"), dbtest.Prisoner("B", "0", "0"))...), tb: tb}
 }
 
 // on sets the clock to noon of a day.
@@ -72,7 +72,7 @@ func (r rig) cash(number, amount string, valueDay calendar.Day) ledger.Result {
 func (r rig) buy(number, amount string) (bought ledger.Result) {
 	r.tb.Helper()
 	r.Do(r.Clerk, func(tx *db.Tx) (err error) {
-		bought, err = purchasedb.MakePurchase(r.tb.Context(), tx, purchasedb.Purchase{Key: rand.Text(), Account: number, Amount: money.MustParse(amount)})
+		bought, err = prisonerdb.MakePurchase(r.tb.Context(), tx, prisonerdb.Purchase{Key: rand.Text(), Account: number, Amount: money.MustParse(amount)})
 		return err
 	})
 	return bought
@@ -105,9 +105,9 @@ func read[T any](r rig, get func(*db.Tx) (T, error)) T {
 	return value
 }
 
-func (r rig) sheet(d calendar.Day) closing.Signed {
+func (r rig) sheet(d calendar.Day) day.SignedSheet {
 	r.tb.Helper()
-	return read(r, func(tx *db.Tx) (closing.Signed, error) { return daydb.Sheet(r.tb.Context(), tx, d) })
+	return read(r, func(tx *db.Tx) (day.SignedSheet, error) { return daydb.Sheet(r.tb.Context(), tx, d) })
 }
 
 func (r rig) dayFaults() []string {

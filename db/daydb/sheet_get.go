@@ -9,7 +9,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/calendar"
-	"bursar/domain/closing"
+	"bursar/domain/day"
 	"bursar/domain/fault"
 )
 
@@ -19,18 +19,18 @@ func About(tx *db.Tx, day calendar.Day) db.Subject {
 }
 
 // Sheet returns a closed day, or db.ErrNotFound.
-func Sheet(ctx context.Context, tx *db.Tx, day calendar.Day) (closing.Signed, error) {
+func Sheet(ctx context.Context, tx *db.Tx, day calendar.Day) (day.SignedSheet, error) {
 	return db.Only(sheetsWhere(ctx, tx, publicKey(tx), `day = $2`, day))
 }
 
 // Sheets returns up to limit closed days up to the given one, newest first.
-func Sheets(ctx context.Context, tx *db.Tx, through calendar.Day, limit int) ([]closing.Signed, error) {
+func Sheets(ctx context.Context, tx *db.Tx, through calendar.Day, limit int) ([]day.SignedSheet, error) {
 	return sheetsWhere(ctx, tx, publicKey(tx), `day <= $2 order by day desc limit $3`, through, limit)
 }
 
 // Due returns the days that have ended and are not closed.
-func Due(ctx context.Context, tx *db.Tx) (due closing.Due, err error) {
-	due = closing.Due{First: tx.ClosedThrough + 1, Last: tx.Day - 1}
+func Due(ctx context.Context, tx *db.Tx) (due day.Due, err error) {
+	due = day.Due{First: tx.ClosedThrough + 1, Last: tx.Day - 1}
 	if tx.ClosedThrough == 0 {
 		due.First, err = firstPosting(ctx, tx)
 	}
@@ -43,13 +43,13 @@ func firstPosting(ctx context.Context, tx *db.Tx) (calendar.Day, error) {
 }
 
 // lastSheet returns the last closed day up to the given one, or the zero sheet.
-func lastSheet(ctx context.Context, tx *db.Tx, through calendar.Day) (closing.Signed, error) {
+func lastSheet(ctx context.Context, tx *db.Tx, through calendar.Day) (day.SignedSheet, error) {
 	found, err := Sheets(ctx, tx, through, 1)
 	if err != nil || len(found) == 0 {
-		return closing.Signed{}, err
+		return day.SignedSheet{}, err
 	}
 	if found[0].Broken {
-		return closing.Signed{}, brokenSheet(found[0].Day)
+		return day.SignedSheet{}, brokenSheet(found[0].Day)
 	}
 	return found[0], nil
 }
@@ -63,14 +63,14 @@ func publicKey(tx *db.Tx) ed25519.PublicKey {
 	return key
 }
 
-func sheetsWhere(ctx context.Context, tx *db.Tx, key ed25519.PublicKey, condition string, args ...any) ([]closing.Signed, error) {
-	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (closing.Signed, error) {
+func sheetsWhere(ctx context.Context, tx *db.Tx, key ed25519.PublicKey, condition string, args ...any) ([]day.SignedSheet, error) {
+	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (day.SignedSheet, error) {
 		var (
-			day       calendar.Day
+			date      calendar.Day
 			text      string
 			signature []byte
 		)
-		err := row.Scan(&day, &text, &signature)
-		return closing.Read(tx.Institution(), day, text, signature, key), err
+		err := row.Scan(&date, &text, &signature)
+		return day.ReadSheet(tx.Institution(), date, text, signature, key), err
 	}, `select day, sheet, signature from closed_days where institution_id = $1 and `+condition, append([]any{tx.Institution()}, args...)...)
 }

@@ -6,7 +6,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/domain/closing"
+	"bursar/domain/day"
 	"bursar/domain/money"
 )
 
@@ -14,7 +14,7 @@ const trendDays = 30
 
 // Trends returns the last month's course, whether or not its days are closed. It reads
 // only that month's payouts and discrepancies, and the open ones.
-func Trends(ctx context.Context, tx *db.Tx) (trends closing.Trends, _ error) {
+func Trends(ctx context.Context, tx *db.Tx) (trends day.Trends, _ error) {
 	first := tx.Day - trendDays + 1
 	backlogs, err := ledgerdb.Backlogs(ctx, tx)
 	if err != nil {
@@ -26,12 +26,12 @@ func Trends(ctx context.Context, tx *db.Tx) (trends closing.Trends, _ error) {
 			inTransit += backlog.Amount
 		}
 	}
-	moved, err := db.All[closing.Point](ctx, tx, `select day, sum(in_transit)::bigint from `+posted+` and in_transit <> 0 group by day`,
+	moved, err := db.All[day.Point](ctx, tx, `select day, sum(in_transit)::bigint from `+posted+` and in_transit <> 0 group by day`,
 		tx.Institution(), first, endOfTime)
 	if err != nil {
 		return trends, err
 	}
-	trends.InTransit = closing.WalkBack(inTransit, moved, first, tx.Day)
+	trends.InTransit = day.WalkBack(inTransit, moved, first, tx.Day)
 
 	type life struct {
 		Opened   time.Time
@@ -43,18 +43,18 @@ func Trends(ctx context.Context, tx *db.Tx) (trends closing.Trends, _ error) {
 		tx.Institution(), first.Start(tx.Zone))
 	var (
 		gross   money.Amount
-		changes []closing.Point
+		changes []day.Point
 	)
 	for _, l := range lives {
 		opened := tx.Settings.AccountingDay(l.Opened, tx.Zone)
-		changes = append(changes, closing.Point{Day: opened, Amount: l.Unbooked})
+		changes = append(changes, day.Point{Day: opened, Amount: l.Unbooked})
 		if l.Closed != nil {
-			changes = append(changes, closing.Point{Day: tx.Settings.AccountingDay(*l.Closed, tx.Zone), Amount: -l.Unbooked})
+			changes = append(changes, day.Point{Day: tx.Settings.AccountingDay(*l.Closed, tx.Zone), Amount: -l.Unbooked})
 			continue
 		}
 		gross += l.Unbooked
 		trends.CountAge(int(tx.Day - opened))
 	}
-	trends.Difference = closing.WalkBack(gross, changes, first, tx.Day)
+	trends.Difference = day.WalkBack(gross, changes, first, tx.Day)
 	return trends, err
 }

@@ -8,7 +8,7 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/domain/calendar"
-	"bursar/domain/closing"
+	"bursar/domain/day"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 )
@@ -24,7 +24,7 @@ type Report struct {
 // Verify checks each closed day's signature and its link to the day before, and works its
 // figures and balances out again from the entries. It needs no secret. Run it in db.Read.
 func Verify(ctx context.Context, tx *db.Tx, key ed25519.PublicKey) (report Report, _ error) {
-	var previous closing.Signed
+	var previous day.SignedSheet
 	for len(report.Faults) < db.MaxFaults {
 		next, err := sheetsWhere(ctx, tx, key, `day > $2 order by day limit 1`, max(previous.Day, 1))
 		if err != nil {
@@ -45,7 +45,7 @@ func (r *Report) add(text phrase.Text, day calendar.Day) {
 	r.Faults = append(r.Faults, phrase.Say(text, day))
 }
 
-func (r *Report) checkDay(ctx context.Context, tx *db.Tx, previous, sheet closing.Signed) error {
+func (r *Report) checkDay(ctx context.Context, tx *db.Tx, previous, sheet day.SignedSheet) error {
 	switch {
 	case sheet.Broken:
 		r.Faults = append(r.Faults, brokenSheet(sheet.Day).Message)
@@ -60,15 +60,15 @@ func (r *Report) checkDay(ctx context.Context, tx *db.Tx, previous, sheet closin
 	if err != nil {
 		return err
 	}
-	if !bytes.Equal(closing.HashBalances(stored), sheet.BalancesHash) {
+	if !bytes.Equal(day.HashBalances(stored), sheet.BalancesHash) {
 		r.add("The closing balances of {0} are not those that were signed.", sheet.Day)
 	}
 	again, err := work(ctx, tx, previous.Figures, sheet.Day, sheet.Day,
-		db.Map(stored, func(b closing.Balance) ledger.AccountID { return b.Account }), asSigned(sheet))
+		db.Map(stored, func(b day.Balance) ledger.AccountID { return b.Account }), asSigned(sheet))
 	if err != nil {
 		return err
 	}
-	if !bytes.Equal(closing.Digest(again.days...), closing.Digest(sheet.Figures)) {
+	if !bytes.Equal(day.Digest(again.days...), day.Digest(sheet.Figures)) {
 		if err := r.differs(ctx, tx, sheet.Day); err != nil {
 			return err
 		}

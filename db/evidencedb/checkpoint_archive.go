@@ -12,7 +12,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/access"
-	"bursar/domain/checkpoint"
+	"bursar/domain/evidence"
 	"bursar/domain/fault"
 )
 
@@ -63,7 +63,7 @@ func archiveRound(ctx context.Context, d *db.DB, folder, to Folder, before time.
 		}
 	}
 	if first := leaving[len(leaving)-1].No + 1; first > series.archived.First {
-		archived, err := db.Read(ctx, d, access.System(0), func(tx *db.Tx) (checkpoint.Archived, error) {
+		archived, err := db.Read(ctx, d, access.System(0), func(tx *db.Tx) (evidence.Archived, error) {
 			return summarise(ctx, tx, series.archived, leaving)
 		})
 		if err != nil {
@@ -102,9 +102,9 @@ func openArchive(to Folder, source *os.File) (*os.File, error) {
 }
 
 // oldest returns a round's checkpoints without their marks, and the hash of the full one that follows them.
-func (s series) oldest(report *Report, before time.Time) (leaving []checkpoint.Checkpoint, hash []byte, _ error) {
+func (s series) oldest(report *Report, before time.Time) (leaving []evidence.Checkpoint, hash []byte, _ error) {
 	var (
-		seen []checkpoint.Checkpoint
+		seen []evidence.Checkpoint
 		last link
 	)
 	for _, no := range s.numbers {
@@ -144,7 +144,7 @@ func (f Folder) copyTo(to Folder, target *os.File, no int) error {
 
 // summarise adds checkpoints to the record of the archive. A stretch of the trail is joined to
 // the one before only if the database still bears it out, so archiving hides no damage.
-func summarise(ctx context.Context, tx *db.Tx, archived checkpoint.Archived, leaving []checkpoint.Checkpoint) (checkpoint.Archived, error) {
+func summarise(ctx context.Context, tx *db.Tx, archived evidence.Archived, leaving []evidence.Checkpoint) (evidence.Archived, error) {
 	for _, old := range leaving {
 		if old.No < archived.First {
 			continue
@@ -157,7 +157,7 @@ func summarise(ctx context.Context, tx *db.Tx, archived checkpoint.Archived, lea
 			return archived, err
 		}
 		last := len(archived.Trail) - 1
-		if !whole || last < 0 || len(old.Audit.Unsealed) > 0 || archived.Trail[last].Through-archived.Trail[last].After >= checkpoint.StretchRecords {
+		if !whole || last < 0 || len(old.Audit.Unsealed) > 0 || archived.Trail[last].Through-archived.Trail[last].After >= evidence.StretchRecords {
 			archived.Trail = append(archived.Trail, old.Audit)
 			continue
 		}

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"bursar/domain/checkpoint"
+	"bursar/domain/evidence"
 	"bursar/domain/ledger"
 	"bursar/domain/seal"
 )
@@ -19,7 +19,7 @@ import (
 type series struct {
 	folder   Folder
 	numbers  []int
-	archived checkpoint.Archived
+	archived evidence.Archived
 	// elsewhere has the archive of each file that is in one.
 	elsewhere map[int]Folder
 }
@@ -55,13 +55,13 @@ func (f Folder) series(report *Report, archives ...string) (s series, err error)
 	if err != nil {
 		return s, err
 	}
-	if s.archived, err = checkpoint.OpenArchived(file, f.Key); err != nil {
+	if s.archived, err = evidence.OpenArchived(file, f.Key); err != nil {
 		report.add(ledger.Mark{}, "The record of archived checkpoints cannot be trusted: {0}.", err)
 	} else if !slices.Contains(s.numbers, s.archived.First) {
 		report.add(ledger.Mark{}, "The checkpoint before number {0} is missing or was replaced.", s.archived.First+1)
 	}
 	if len(archives) > 0 {
-		s.archived = checkpoint.Archived{} // the files themselves must all be there
+		s.archived = evidence.Archived{} // the files themselves must all be there
 	}
 	return s, nil
 }
@@ -71,7 +71,7 @@ func (s series) after(no int) []int {
 	return s.numbers[next:]
 }
 
-func (s series) read(no int) (checkpoint.Checkpoint, []byte, error) {
+func (s series) read(no int) (evidence.Checkpoint, []byte, error) {
 	if archive, ok := s.elsewhere[no]; ok {
 		return archive.read(no)
 	}
@@ -85,7 +85,7 @@ type link struct {
 }
 
 // follow reads the next file, and reports it if it cannot be trusted or does not follow the last.
-func (s series) follow(report *Report, last *link, no int) (_ checkpoint.Checkpoint, sound bool, _ error) {
+func (s series) follow(report *Report, last *link, no int) (_ evidence.Checkpoint, sound bool, _ error) {
 	read, file, err := s.read(no)
 	if errors.Is(err, fs.ErrNotExist) {
 		return read, false, fmt.Errorf("checkpoint %d was moved while it was being checked; try again: %w", no, err)

@@ -7,12 +7,11 @@ import (
 	"fmt"
 
 	"bursar/db"
+	"bursar/db/admindb"
 	"bursar/db/discrepancydb"
-	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
-	"bursar/db/lossdb"
 	"bursar/domain/access"
-	"bursar/domain/checkpoint"
+	"bursar/domain/evidence"
 	"bursar/domain/ledger"
 )
 
@@ -30,7 +29,7 @@ func Take(ctx context.Context, d *db.DB, folder Folder) error {
 	if err != nil {
 		return fmt.Errorf("read the last checkpoint: %w", err)
 	}
-	institutions, err := institutiondb.List(ctx, d)
+	institutions, err := admindb.Institutions(ctx, d)
 	if err != nil {
 		return err
 	}
@@ -63,7 +62,7 @@ func Take(ctx context.Context, d *db.DB, folder Folder) error {
 	}
 	// As a write, which a server with old keys is refused: it would sign records that
 	// have the new key's seals as broken, and for good.
-	trail, err := db.Write(ctx, d, access.System(0), func(tx *db.Tx) (checkpoint.Audit, error) {
+	trail, err := db.Write(ctx, d, access.System(0), func(tx *db.Tx) (evidence.AuditStretch, error) {
 		return chainTrail(ctx, tx, state.Last.Audit.Next(), settled)
 	})
 	if err != nil {
@@ -81,8 +80,8 @@ func Take(ctx context.Context, d *db.DB, folder Folder) error {
 }
 
 // holdOlder holds books that lack the last checkpoint. They were whole at the latest one that they have.
-func holdOlder(ctx context.Context, tx *db.Tx, folder Folder, state checkpoint.State) (accepted bool, _ error) {
-	loss := checkpoint.Loss{Sign: hex.EncodeToString(state.Hash), Cause: checkpoint.Older, KnownUntil: state.Last.At}
+func holdOlder(ctx context.Context, tx *db.Tx, folder Folder, state evidence.CheckpointState) (accepted bool, _ error) {
+	loss := evidence.Loss{Sign: hex.EncodeToString(state.Hash), Cause: evidence.Older, KnownUntil: state.Last.At}
 	known, err := db.Value[bool](ctx, tx, `select exists (select from losses where sign = $1)`, loss.Sign)
 	for no, behind := state.Last.No-1, !known; err == nil && behind; no-- {
 		earlier, _, unread := folder.read(no)
@@ -95,5 +94,5 @@ func holdOlder(ctx context.Context, tx *db.Tx, folder Folder, state checkpoint.S
 	if err != nil {
 		return false, err
 	}
-	return lossdb.Hold(ctx, tx, loss)
+	return admindb.HoldForLoss(ctx, tx, loss)
 }

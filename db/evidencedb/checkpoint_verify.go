@@ -11,7 +11,7 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
-	"bursar/domain/checkpoint"
+	"bursar/domain/evidence"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 )
@@ -39,7 +39,7 @@ func (r *Report) addCut(no int, mark ledger.Mark) {
 	r.add(mark, "Checkpoint {0} signed the account’s first {1|entry|entries}, and some are now missing or changed.", no, mark.Entries)
 }
 
-func (r *Report) addUnsealed(stretch checkpoint.Audit) {
+func (r *Report) addUnsealed(stretch evidence.AuditStretch) {
 	for _, id := range stretch.Unsealed {
 		r.add(ledger.Mark{}, "The seal on audit record {0} is broken.", id)
 	}
@@ -70,7 +70,7 @@ func Verify(ctx context.Context, d *db.DB, folder Folder, archives ...string) (R
 			}
 		}
 		v := verifier{tx: tx, report: &report, restarts: restarts, chains: map[ledger.AccountID]*ledger.Chain{}, damaged: map[ledger.AccountID]bool{}}
-		var last checkpoint.Checkpoint
+		var last evidence.Checkpoint
 		for _, no := range numbers {
 			if last, _, err = series.read(no); err != nil {
 				return err
@@ -97,7 +97,7 @@ func (s *series) verify(report *Report) (current []int, restarts map[ledger.Acco
 		report.noteAfresh(no)
 	}
 	var (
-		state checkpoint.State
+		state evidence.CheckpointState
 		last  link
 	)
 	for _, no := range s.numbers {
@@ -133,7 +133,7 @@ type verifier struct {
 	damaged  map[ledger.AccountID]bool
 }
 
-func (v *verifier) compareAccounts(ctx context.Context, signed checkpoint.Checkpoint) error {
+func (v *verifier) compareAccounts(ctx context.Context, signed evidence.Checkpoint) error {
 	marks := slices.DeleteFunc(signed.Accounts, func(mark ledger.Mark) bool {
 		return v.damaged[mark.Account] || mark.Restarts < v.restarts[mark.Account]
 	})
@@ -155,7 +155,7 @@ func (v *verifier) compareAccounts(ctx context.Context, signed checkpoint.Checkp
 	return nil
 }
 
-func compareTrail(ctx context.Context, tx *db.Tx, report *Report, no int, signed checkpoint.Audit) error {
+func compareTrail(ctx context.Context, tx *db.Tx, report *Report, no int, signed evidence.AuditStretch) error {
 	whole, err := hasStretch(ctx, tx, signed)
 	if err == nil && !whole {
 		report.add(ledger.Mark{}, "Checkpoint {0} signed audit records {1} to {2}, and some are now missing or changed.",
@@ -165,7 +165,7 @@ func compareTrail(ctx context.Context, tx *db.Tx, report *Report, no int, signed
 	return err
 }
 
-func (v *verifier) finish(ctx context.Context, last checkpoint.Checkpoint) (err error) {
+func (v *verifier) finish(ctx context.Context, last evidence.Checkpoint) (err error) {
 	v.report.Sound = make(map[ledger.AccountID]ledger.Mark, len(v.chains))
 	for id, chain := range v.chains {
 		v.report.Sound[id] = chain.Good

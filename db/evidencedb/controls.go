@@ -5,22 +5,14 @@ import (
 	"errors"
 
 	"bursar/db"
-	"bursar/db/batchdb"
-	"bursar/db/billbusinessdb"
-	"bursar/db/clientdb"
-	"bursar/db/courtdb"
-	"bursar/db/depositdb"
+	"bursar/db/admindb"
+	"bursar/db/billdb"
 	"bursar/db/discrepancydb"
-	"bursar/db/filedb"
-	"bursar/db/gradedb"
 	"bursar/db/ledgerdb"
-	"bursar/db/paralleldb"
 	"bursar/db/payoutdb"
-	"bursar/db/receiptdb"
+	"bursar/db/prisonerdb"
+	"bursar/db/reconciledb"
 	"bursar/db/reviewdb"
-	"bursar/db/settingsdb"
-	"bursar/db/settlementdb"
-	"bursar/db/staffdb"
 	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/phrase"
@@ -32,7 +24,7 @@ const reviewsPerPage = 1000
 // where money goes. They are few, so each checkpoint looks at them.
 func VerifyControls(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
 	return db.Faults(ctx, tx,
-		settingsdb.Verify, verifyLogins, verifySwitches, clientdb.Verify, payoutdb.VerifyChannels, ledgerdb.VerifyBankAccounts)
+		admindb.VerifySettings, verifyLogins, verifySwitches, admindb.VerifyClients, payoutdb.VerifyChannels, ledgerdb.VerifyBankAccounts)
 }
 
 // VerifyRecords names what was changed among the records that grow with history, but for
@@ -49,9 +41,9 @@ type recordCheck struct {
 func recordChecks() []recordCheck {
 	return []recordCheck{
 		{"reviews", verifyReviews}, {"discrepancies", discrepancydb.Verify}, {"figures", statementdb.VerifyFigures},
-		{"deposits", depositdb.Verify}, {"grades", gradedb.Verify}, {"bills", billbusinessdb.Verify},
-		{"batches", batchdb.Verify}, {"orders", courtdb.Verify}, {"receipts", receiptdb.Verify},
-		{"files", filedb.Verify}, {"settlements", settlementdb.Verify},
+		{"deposits", reconciledb.VerifyDeposits}, {"grades", ledgerdb.VerifyGrades}, {"bills", billdb.Verify},
+		{"batches", prisonerdb.VerifyBatches}, {"orders", prisonerdb.VerifyOrders}, {"receipts", statementdb.VerifyReceipts},
+		{"files", payoutdb.VerifyFiles}, {"settlements", prisonerdb.VerifySettlements},
 	}
 }
 
@@ -60,7 +52,7 @@ func guardControls(ctx context.Context, d *db.DB, actor access.Actor) error {
 	err = errors.Join(err, discrepancydb.Quarantine(ctx, d, actor, ofNoAccount(found)))
 	return errors.Join(err, d.Write(ctx, actor, func(tx *db.Tx) error {
 		for _, guard := range []func(context.Context, *db.Tx) error{
-			settingsdb.Guard, staffdb.NoteFirstVersions, clientdb.NoteFirstVersions, payoutdb.NoteFirstChannelVersions,
+			admindb.GuardSettings, admindb.NoteFirstStaffVersions, admindb.NoteFirstClientVersions, payoutdb.NoteFirstChannelVersions,
 		} {
 			if err := guard(ctx, tx); err != nil {
 				return err
@@ -71,7 +63,7 @@ func guardControls(ctx context.Context, d *db.DB, actor access.Actor) error {
 }
 
 func verifyLogins(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
-	staff, err := staffdb.List(ctx, tx)
+	staff, err := admindb.ListStaff(ctx, tx)
 	for _, member := range staff {
 		if member.Broken {
 			faults = append(faults, phrase.Say("The seal on the login {0} is broken, or an older row was put back.", member.Login))
@@ -81,9 +73,9 @@ func verifyLogins(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ er
 }
 
 func verifySwitches(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
-	plan, err := paralleldb.Plan(ctx, tx)
+	plan, err := payoutdb.ParallelPlan(ctx, tx)
 	if plan.Broken {
-		faults = append(faults, paralleldb.ErrBroken.Message)
+		faults = append(faults, payoutdb.ErrPlanBroken.Message)
 	}
 	return faults, err
 }

@@ -1,6 +1,3 @@
-// Package evidencedb shows that the books have not been changed behind Bursar's
-// back. It writes and checks checkpoints, stops what it finds changed, and has the
-// reviewed ways back.
 package evidencedb
 
 import (
@@ -17,7 +14,7 @@ import (
 	"syscall"
 
 	"bursar/db"
-	"bursar/domain/checkpoint"
+	"bursar/domain/evidence"
 	"bursar/domain/seal"
 )
 
@@ -53,12 +50,12 @@ func (f Folder) numbers() ([]int, error) {
 	return numbers, err
 }
 
-func (f Folder) read(no int) (checkpoint.Checkpoint, []byte, error) {
+func (f Folder) read(no int) (evidence.Checkpoint, []byte, error) {
 	file, err := os.ReadFile(f.file(no))
 	if err != nil {
-		return checkpoint.Checkpoint{}, nil, err
+		return evidence.Checkpoint{}, nil, err
 	}
-	read, err := checkpoint.Open(file, f.Key)
+	read, err := evidence.OpenCheckpoint(file, f.Key)
 	if err == nil && read.No != no {
 		err = fmt.Errorf("it calls itself number %d", read.No)
 	}
@@ -80,7 +77,7 @@ func (f Folder) Latest() (name string, file []byte, err error) {
 }
 
 // State reads back to the last full checkpoint.
-func (f Folder) State() (state checkpoint.State, err error) {
+func (f Folder) State() (state evidence.CheckpointState, err error) {
 	numbers, err := f.numbers()
 	if err != nil || len(numbers) == 0 {
 		return state, err

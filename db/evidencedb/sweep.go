@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"bursar/db"
+	"bursar/db/admindb"
 	"bursar/db/discrepancydb"
-	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/domain/access"
-	"bursar/domain/checkpoint"
+	"bursar/domain/evidence"
 	"bursar/domain/ledger"
 )
 
@@ -56,7 +56,7 @@ func isDue(ctx context.Context, d *db.DB, folder Folder) (bool, error) {
 	}
 	// These may not be the books that were swept: they were restored, or have a new institution.
 	due := false
-	err = institutiondb.Each(ctx, d, func(institution institutiondb.Institution) error {
+	err = admindb.EachInstitution(ctx, d, func(institution admindb.Institution) error {
 		return d.Read(ctx, access.System(institution.ID), func(tx *db.Tx) error {
 			last, err := LastSweep(ctx, tx)
 			due = due || !tx.Behind && last.At.Before(at.Finished)
@@ -73,7 +73,7 @@ type sweep struct {
 	at           position
 	institutions []access.InstitutionID
 	// signed is empty if the books are behind: a restore differs everywhere, and has its own way back.
-	signed checkpoint.State
+	signed evidence.CheckpointState
 	behind bool
 }
 
@@ -82,18 +82,18 @@ func resume(ctx context.Context, d *db.DB, folder Folder, rows int64) (s *sweep,
 	if s.at, err = folder.position(d.Keys); err != nil {
 		return nil, err
 	}
-	institutions, err := institutiondb.List(ctx, d)
+	institutions, err := admindb.Institutions(ctx, d)
 	if err != nil {
 		return nil, err
 	}
-	s.institutions = db.Map(institutions, func(one institutiondb.Institution) access.InstitutionID { return one.ID })
+	s.institutions = db.Map(institutions, func(one admindb.Institution) access.InstitutionID { return one.ID })
 	slices.Sort(s.institutions)
 	if state, err := folder.State(); err == nil { // the first stage reports a file that is damaged
 		s.signed = state
 	}
 	s.behind, err = db.Read(ctx, d, access.System(0), func(tx *db.Tx) (bool, error) { return isBehind(ctx, tx, s.signed.Last.Audit) })
 	if s.behind {
-		s.signed = checkpoint.State{}
+		s.signed = evidence.CheckpointState{}
 	}
 	return s, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"bursar/db"
-	"bursar/db/auditdb"
 	"bursar/domain/access"
 	"bursar/domain/phrase"
 )
@@ -19,7 +18,7 @@ const (
 
 // Swept is the result of a Sweep. It is Sound if that found no fault and its own record is unchanged.
 type Swept struct {
-	auditdb.Record
+	AuditRecord
 	Sound bool
 }
 
@@ -37,7 +36,7 @@ func noteSweep(ctx context.Context, d *db.DB, actor access.Actor, checked tally)
 
 // LastSweep returns the latest Sweep that ran to its end, or the zero value.
 func LastSweep(ctx context.Context, tx *db.Tx) (Swept, error) {
-	records, err := auditdb.Search(ctx, tx, auditdb.Filter{Record: string(AboutSweeps), Actions: []string{sweptSound, sweptFaulty}}, 0, 1)
+	records, err := SearchAudit(ctx, tx, AuditFilter{Record: string(AboutSweeps), Actions: []string{sweptSound, sweptFaulty}}, 0, 1)
 	if err != nil || len(records) == 0 {
 		return Swept{}, err
 	}

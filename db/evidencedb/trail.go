@@ -7,11 +7,11 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"bursar/db"
-	"bursar/domain/checkpoint"
+	"bursar/domain/evidence"
 )
 
 // chainTrail extends a stretch of the audit trail to a record, across all institutions.
-func chainTrail(ctx context.Context, tx *db.Tx, stretch checkpoint.Audit, through int64) (checkpoint.Audit, error) {
+func chainTrail(ctx context.Context, tx *db.Tx, stretch evidence.AuditStretch, through int64) (evidence.AuditStretch, error) {
 	rows, err := tx.Query(ctx, `
 		select id, institution_id, at, actor, subject, action, message, seal from audit_records
 		where id > $1 and id <= $2 order by id`, stretch.Through, through)
@@ -35,13 +35,13 @@ func chainTrail(ctx context.Context, tx *db.Tx, stretch checkpoint.Audit, throug
 // isBehind reports whether the database lacks the last thing that the checkpoint
 // saw. Every change is audited, so an older copy always does, and later work
 // cannot make up for it.
-func isBehind(ctx context.Context, tx *db.Tx, last checkpoint.Audit) (bool, error) {
-	found, err := chainTrail(ctx, tx, checkpoint.Audit{Through: last.Through - 1}, last.Through)
+func isBehind(ctx context.Context, tx *db.Tx, last evidence.AuditStretch) (bool, error) {
+	found, err := chainTrail(ctx, tx, evidence.AuditStretch{Through: last.Through - 1}, last.Through)
 	return !bytes.Equal(found.Last, last.Last), err
 }
 
 // hasStretch reports whether the audit trail still has a stretch as it was signed.
-func hasStretch(ctx context.Context, tx *db.Tx, signed checkpoint.Audit) (bool, error) {
-	found, err := chainTrail(ctx, tx, checkpoint.Audit{Through: signed.After}, signed.Through)
+func hasStretch(ctx context.Context, tx *db.Tx, signed evidence.AuditStretch) (bool, error) {
+	found, err := chainTrail(ctx, tx, evidence.AuditStretch{Through: signed.After}, signed.Through)
 	return bytes.Equal(found.Chain, signed.Chain), err
 }

@@ -1,5 +1,3 @@
-// Package ledgerdb keeps the books: accounts, holds, transactions and entries.
-// Post is the one function that moves money.
 package ledgerdb
 
 import (

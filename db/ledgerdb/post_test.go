@@ -8,10 +8,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/auditdb"
-	"bursar/db/booktest"
+	"bursar/db/dbtest"
+	"bursar/db/evidencedb"
 	"bursar/db/ledgerdb"
-	"bursar/db/purchasedb"
+	"bursar/db/prisonerdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -21,24 +21,24 @@ import (
 
 const yuan = money.Yuan
 
-func buy(t *testing.T, books *booktest.Books, database *db.DB, key, number string, amount money.Amount) (ledger.Result, error) {
+func buy(t *testing.T, books *dbtest.Books, database *db.DB, key, number string, amount money.Amount) (ledger.Result, error) {
 	t.Helper()
 	return db.Write(t.Context(), database, books.Clerk, func(tx *db.Tx) (ledger.Result, error) {
-		return purchasedb.MakePurchase(t.Context(), tx, purchasedb.Purchase{Key: key, Account: number, Amount: amount})
+		return prisonerdb.MakePurchase(t.Context(), tx, prisonerdb.Purchase{Key: key, Account: number, Amount: amount})
 	})
 }
 
-func deposit(books *booktest.Books, number string, amount money.Amount) ledger.Transaction {
-	return books.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindDeposit, Account: books.Account(number).ID, Amount: amount})
+func deposit(books *dbtest.Books, number string, amount money.Amount) ledger.Transaction {
+	return books.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindDeposit, Account: books.Account(number).ID, Amount: amount})
 }
 
 func TestPayoutsNotYetSentCannotOverdraw(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t, booktest.Prisoner("1", "3000", "2000"))
+	books := dbtest.NewBooks(t, dbtest.Prisoner("1", "3000", "2000"))
 	id := books.Account("1").ID
 
-	codes := booktest.Together(t, 6, func(int) error {
-		_, err := books.Post(ledger.Payout{ID: booktest.NewID(), Account: id, Amount: 1000 * yuan})
+	codes := dbtest.Together(t, 6, func(int) error {
+		_, err := books.Post(ledger.Payout{ID: dbtest.NewID(), Account: id, Amount: 1000 * yuan})
 		return err
 	})
 	require.Equal(t, map[string]int{"": 5, "insufficient_funds": 1}, codes)
@@ -47,15 +47,15 @@ func TestPayoutsNotYetSentCannotOverdraw(t *testing.T) {
 
 func TestAPurchaseIsReversedOnce(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t, booktest.Prisoner("1", "50", "450"))
+	books := dbtest.NewBooks(t, dbtest.Prisoner("1", "50", "450"))
 	bought, err := buy(t, books, books.DB, "k", "1", 80*yuan)
 	require.NoError(t, err)
 	reverse := func(int) error {
-		_, err := books.Post(ledger.Reverse{ID: booktest.NewID(), Original: bought.ID})
+		_, err := books.Post(ledger.Reverse{ID: dbtest.NewID(), Original: bought.ID})
 		return err
 	}
 
-	require.Equal(t, map[string]int{"": 1, "already_reversed": 1}, booktest.Together(t, 2, reverse))
+	require.Equal(t, map[string]int{"": 1, "already_reversed": 1}, dbtest.Together(t, 2, reverse))
 	require.Equal(t, "already_reversed", fault.Code(reverse(0)))
 	require.Equal(t, ledger.Balances{Personal: 50 * yuan, Labour: 450 * yuan, Book: 500 * yuan}, books.Account("1").Balances)
 	require.Equal(t, ledger.Reversed, books.Transaction(bought.ID).State)
@@ -65,11 +65,11 @@ func TestFiftyAccountsPayAtOnce(t *testing.T) {
 	t.Parallel()
 	var accounts []ledgerdb.NewAccount
 	for i := range 50 {
-		accounts = append(accounts, booktest.Prisoner(fmt.Sprint(i), "10", "0"))
+		accounts = append(accounts, dbtest.Prisoner(fmt.Sprint(i), "10", "0"))
 	}
-	books := booktest.New(t, accounts...)
+	books := dbtest.NewBooks(t, accounts...)
 
-	codes := booktest.Together(t, 50, func(i int) error {
+	codes := dbtest.Together(t, 50, func(i int) error {
 		_, err := buy(t, books, books.DB, fmt.Sprint(i), fmt.Sprint(i), 10*yuan)
 		return err
 	})
@@ -79,7 +79,7 @@ func TestFiftyAccountsPayAtOnce(t *testing.T) {
 
 func TestARefusalUsesUpNoKey(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t, booktest.Prisoner("1", "50", "0"))
+	books := dbtest.NewBooks(t, dbtest.Prisoner("1", "50", "0"))
 	_, err := buy(t, books, books.DB, "k", "1", 80*yuan)
 	require.Equal(t, "insufficient_funds", fault.Code(err))
 
@@ -97,11 +97,11 @@ func TestARefusalUsesUpNoKey(t *testing.T) {
 
 func TestOneKeyServesOneRequestEvenAcrossBankAccounts(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t)
+	books := dbtest.NewBooks(t)
 	for i := range 8 {
-		books.AddBank(ledger.BankAccount{Number: fmt.Sprint("B", i), Kind: ledger.Dedicated}, booktest.Prisoner(fmt.Sprint(i), "10", "0"))
+		books.AddBank(ledger.BankAccount{Number: fmt.Sprint("B", i), Kind: ledger.Dedicated}, dbtest.Prisoner(fmt.Sprint(i), "10", "0"))
 	}
-	codes := booktest.Together(t, 8, func(i int) error {
+	codes := dbtest.Together(t, 8, func(i int) error {
 		_, err := buy(t, books, books.DB, "k", fmt.Sprint(i), yuan)
 		return err
 	})
@@ -110,7 +110,7 @@ func TestOneKeyServesOneRequestEvenAcrossBankAccounts(t *testing.T) {
 
 func TestTheMonthTurnsInTheInstallationsZone(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t, booktest.Prisoner("1", "2000", "0"))
+	books := dbtest.NewBooks(t, dbtest.Prisoner("1", "2000", "0"))
 	books.Set(func(s *settings.Settings) { s.MonthlyLimit = new(500 * yuan) })
 	february := books.DB.At(time.Date(2027, 2, 28, 15, 30, 0, 0, time.UTC))
 	march := books.DB.At(time.Date(2027, 2, 28, 16, 30, 0, 0, time.UTC)) // 00:30 in Shanghai
@@ -129,9 +129,9 @@ func TestTheMonthTurnsInTheInstallationsZone(t *testing.T) {
 
 func TestABatchPostsWholeOrNotAtAll(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t, booktest.Prisoner("1", "10", "0"))
+	books := dbtest.NewBooks(t, dbtest.Prisoner("1", "10", "0"))
 	order := func(amount money.Amount) ledger.Order {
-		return ledger.Payout{ID: booktest.NewID(), Account: books.Account("1").ID, Amount: amount}
+		return ledger.Payout{ID: dbtest.NewID(), Account: books.Account("1").ID, Amount: amount}
 	}
 	orders := []ledger.Order{order(6 * yuan), order(6 * yuan), order(4 * yuan)}
 
@@ -152,34 +152,34 @@ func TestABatchPostsWholeOrNotAtAll(t *testing.T) {
 
 func TestAnotherInstitutionsAccountDoesNotExist(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t)
-	other := books.Another("P02", "2000000001", booktest.Prisoner("1", "10", "0"))
+	books := dbtest.NewBooks(t)
+	other := books.Another("P02", "2000000001", dbtest.Prisoner("1", "10", "0"))
 
-	_, err := books.Post(ledger.Payout{ID: booktest.NewID(), Account: other.Account("1").ID, Amount: yuan})
+	_, err := books.Post(ledger.Payout{ID: dbtest.NewID(), Account: other.Account("1").ID, Amount: yuan})
 	require.Equal(t, "unknown_account", fault.Code(err))
 }
 
 func TestEachStepIsOnTheTimeline(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t, booktest.Prisoner("1", "10", "0"))
-	payout := books.MustPost(ledger.Payout{ID: booktest.NewID(), Account: books.Account("1").ID, Amount: yuan})
+	books := dbtest.NewBooks(t, dbtest.Prisoner("1", "10", "0"))
+	payout := books.MustPost(ledger.Payout{ID: dbtest.NewID(), Account: books.Account("1").ID, Amount: yuan})
 	books.MustPost(payout.Move(ledger.Failed, phrase.Literal("wrong payee")))
 
-	events := booktest.Get(books, func(tx *db.Tx) ([]auditdb.Event, error) {
-		return auditdb.Timeline(t.Context(), tx, ledgerdb.AboutTransaction(payout.ID))
+	events := dbtest.Get(books, func(tx *db.Tx) ([]evidencedb.Event, error) {
+		return evidencedb.Timeline(t.Context(), tx, ledgerdb.AboutTransaction(payout.ID))
 	})
 	require.Equal(t, []string{"staff:clerk Set aside", "staff:clerk Failed: wrong payee"},
-		db.Map(events, func(e auditdb.Event) string { return e.Actor + " " + e.Message.String() }))
+		db.Map(events, func(e evidencedb.Event) string { return e.Actor + " " + e.Message.String() }))
 }
 
 func TestAHoldLapsesAfterItsLastDay(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t, booktest.Prisoner("1", "10", "20"))
+	books := dbtest.NewBooks(t, dbtest.Prisoner("1", "10", "20"))
 	books.Set(func(s *settings.Settings) { s.HoldDays = 2 })
 	start := time.Now()
 	require.NoError(t, books.DB.At(start).Write(t.Context(), books.Clerk, func(tx *db.Tx) error {
 		_, err := ledgerdb.Freeze(t.Context(), tx, ledger.Freeze{
-			ID: booktest.NewID(), Account: books.Account("1").ID, Amount: 25 * yuan, Terms: ledger.HoldTerms{Reason: ledger.HoldCourt},
+			ID: dbtest.NewID(), Account: books.Account("1").ID, Amount: 25 * yuan, Terms: ledger.HoldTerms{Reason: ledger.HoldCourt},
 		})
 		return err
 	}))

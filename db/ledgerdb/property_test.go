@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
+	"bursar/db/dbtest"
 	"bursar/db/ledgerdb"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -41,7 +41,7 @@ func (w *workload) recent(fits func(ledger.Transaction) bool) ledger.Transaction
 }
 
 func (w *workload) order() ledger.Order {
-	id, account, amount := booktest.NewID(), pick(w, w.prisoners), money.Amount(1+w.IntN(9000))
+	id, account, amount := dbtest.NewID(), pick(w, w.prisoners), money.Amount(1+w.IntN(9000))
 	labour := money.Amount(w.Int64N(int64(amount)))
 	hold := w.recent(func(t ledger.Transaction) bool { return t.Kind == ledger.KindFreeze })
 	live := w.recent(func(t ledger.Transaction) bool { return !t.State.Ended() })
@@ -119,7 +119,7 @@ func TestRandomOrdersBreakNoInvariant(t *testing.T) {
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			books := booktest.New(t, booktest.Prisoner("1", "50", "50"), booktest.Prisoner("2", "0", "0"), booktest.Prisoner("3", "0", "9"))
+			books := dbtest.NewBooks(t, dbtest.Prisoner("1", "50", "50"), dbtest.Prisoner("2", "0", "0"), dbtest.Prisoner("3", "0", "9"))
 			books.Set(func(s *settings.Settings) { s.LabourFirst, s.ReturnToPersonal = seed%2 == 1, seed >= 2 })
 			w := &workload{Rand: rand.New(rand.NewPCG(seed, 0)), bank: books.Bank.OpeningBalance}
 			for _, number := range []string{"1", "2", "3"} {

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
+	"bursar/db/dbtest"
 	"bursar/db/ledgerdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/ledger"
@@ -18,16 +18,16 @@ import (
 
 func TestAReversedWageGivesBackTheCourtsShareAndReopensTheDebt(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t, booktest.Prisoner("1", "0", "0"))
+	books := dbtest.NewBooks(t, dbtest.Prisoner("1", "0", "0"))
 	prisoner, payroll := books.Account("1").ID, books.House(ledger.Payroll).ID
-	books.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindReceipt, Account: payroll, Amount: 1000 * money.Yuan})
-	books.MustPost(ledger.Debit{ID: booktest.NewID(), Kind: ledger.KindBankDebit, Account: prisoner, Amount: 50 * money.Yuan, Owe: true})
+	books.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindReceipt, Account: payroll, Amount: 1000 * money.Yuan})
+	books.MustPost(ledger.Debit{ID: dbtest.NewID(), Kind: ledger.KindBankDebit, Account: prisoner, Amount: 50 * money.Yuan, Owe: true})
 	books.MustPost(ledger.Freeze{
-		ID: booktest.NewID(), Account: prisoner, Amount: 3000 * money.Yuan, Take: ledger.TakeLater,
+		ID: dbtest.NewID(), Account: prisoner, Amount: 3000 * money.Yuan, Take: ledger.TakeLater,
 		Terms: ledger.HoldTerms{Reason: ledger.HoldJudgment, Reference: "执21", Priority: 1, SharePercent: 30},
 	})
 	standing := func() []any {
-		account := booktest.Get(books, func(tx *db.Tx) (ledger.Account, error) {
+		account := dbtest.Get(books, func(tx *db.Tx) (ledger.Account, error) {
 			return ledgerdb.WithHolds(t.Context(), tx, books.Account("1"))
 		})
 		return []any{account.Balances, account.Holds, books.House(ledger.Shortfall).Balances}
@@ -36,7 +36,7 @@ func TestAReversedWageGivesBackTheCourtsShareAndReopensTheDebt(t *testing.T) {
 
 	for range 2 {
 		wage := books.MustPost(ledger.Transfer{
-			ID: booktest.NewID(), Kind: ledger.KindWage, From: payroll, To: prisoner, Amount: 400 * money.Yuan, Into: ledger.Into{Labour: 400 * money.Yuan},
+			ID: dbtest.NewID(), Kind: ledger.KindWage, From: payroll, To: prisoner, Amount: 400 * money.Yuan, Into: ledger.Into{Labour: 400 * money.Yuan},
 		})
 		require.Equal(t, 120*money.Yuan, books.Account("1").Frozen)
 		books.Do(books.Supervisor, func(tx *db.Tx) error {
@@ -53,10 +53,10 @@ func TestAReversedWageGivesBackTheCourtsShareAndReopensTheDebt(t *testing.T) {
 
 func TestTheDebtOfAPrisonerWhoHasLeftIsToldOfAndWrittenOff(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t, booktest.Prisoner("1", "0", "0"))
+	books := dbtest.NewBooks(t, dbtest.Prisoner("1", "0", "0"))
 	prisoner := books.Account("1").ID
-	cash := books.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindCash, Account: prisoner, Amount: 70 * money.Yuan, Unbanked: true})
-	books.MustPost(ledger.Debit{ID: booktest.NewID(), Kind: ledger.KindBankDebit, Account: prisoner, Amount: 70 * money.Yuan})
+	cash := books.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindCash, Account: prisoner, Amount: 70 * money.Yuan, Unbanked: true})
+	books.MustPost(ledger.Debit{ID: dbtest.NewID(), Kind: ledger.KindBankDebit, Account: prisoner, Amount: 70 * money.Yuan})
 	books.MustPost(ledger.Amend{Account: prisoner, Status: ledger.Closed})
 	approve := func(request func(*db.Tx) (review.Review, error)) review.Review {
 		asked, err := db.Write(t.Context(), books.DB, books.Clerk, request)
@@ -72,7 +72,7 @@ func TestTheDebtOfAPrisonerWhoHasLeftIsToldOfAndWrittenOff(t *testing.T) {
 		return ledgerdb.RequestReversal(t.Context(), tx, "reverse", ledgerdb.Reversal{Transaction: cash.ID, Reason: "mistyped"})
 	})
 	require.Contains(t, asked.Warnings[0].String(), "has left")
-	owing := booktest.Get(books, func(tx *db.Tx) (ledger.Account, error) {
+	owing := dbtest.Get(books, func(tx *db.Tx) (ledger.Account, error) {
 		return ledgerdb.WithHolds(t.Context(), tx, books.Account("1"))
 	})
 	approve(func(tx *db.Tx) (review.Review, error) {
@@ -84,15 +84,15 @@ func TestTheDebtOfAPrisonerWhoHasLeftIsToldOfAndWrittenOff(t *testing.T) {
 
 func TestAFailedPaymentOfAReturnedDepositsSharePaysItsDebt(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t, booktest.Prisoner("1", "0", "0"))
+	books := dbtest.NewBooks(t, dbtest.Prisoner("1", "0", "0"))
 	prisoner := books.Account("1").ID
-	deposit := books.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindDeposit, Account: prisoner, Amount: 1000 * money.Yuan})
+	deposit := books.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindDeposit, Account: prisoner, Amount: 1000 * money.Yuan})
 	// The order has all that it wants, so its hold closes as it pays.
 	order := books.MustPost(ledger.Freeze{
-		ID: booktest.NewID(), Account: prisoner, Amount: 300 * money.Yuan, Terms: ledger.HoldTerms{Reason: ledger.HoldJudgment, Reference: "执21"},
+		ID: dbtest.NewID(), Account: prisoner, Amount: 300 * money.Yuan, Terms: ledger.HoldTerms{Reason: ledger.HoldJudgment, Reference: "执21"},
 	})
-	payment := books.MustPost(ledger.Payout{ID: booktest.NewID(), Account: prisoner, Amount: 300 * money.Yuan, Source: ledger.Source{Hold: order.ID}})
-	books.MustPost(ledger.Reverse{ID: booktest.NewID(), Original: deposit.ID, Returned: deposit.Amount})
+	payment := books.MustPost(ledger.Payout{ID: dbtest.NewID(), Account: prisoner, Amount: 300 * money.Yuan, Source: ledger.Source{Hold: order.ID}})
+	books.MustPost(ledger.Reverse{ID: dbtest.NewID(), Original: deposit.ID, Returned: deposit.Amount})
 	require.Equal(t, -300*money.Yuan, books.House(ledger.Shortfall).Book)
 	require.Empty(t, books.Faults())
 

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
+	"bursar/db/dbtest"
 	"bursar/db/ledgerdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -34,12 +34,12 @@ func TestVerifyNamesEachChangeMadeBehindItsBack(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			books := booktest.New(t, booktest.Prisoner("1", "100", "0"), booktest.Prisoner("2", "100", "0"))
+			books := dbtest.NewBooks(t, dbtest.Prisoner("1", "100", "0"), dbtest.Prisoner("2", "100", "0"))
 			_, err := buy(t, books, books.DB, "k", "1", yuan)
 			require.NoError(t, err)
-			books.MustPost(ledger.Freeze{ID: booktest.NewID(), Account: books.Account("1").ID, Amount: yuan, Terms: ledger.HoldTerms{Reason: ledger.HoldCourt}})
+			books.MustPost(ledger.Freeze{ID: dbtest.NewID(), Account: books.Account("1").ID, Amount: yuan, Terms: ledger.HoldTerms{Reason: ledger.HoldCourt}})
 			recentFaults := func() int {
-				return len(booktest.Get(books, func(tx *db.Tx) (ledgerdb.Report, error) {
+				return len(dbtest.Get(books, func(tx *db.Tx) (ledgerdb.Report, error) {
 					return ledgerdb.VerifyRecent(t.Context(), tx, books.Bank.ID, tx.Day-1)
 				}).Faults)
 			}
@@ -62,7 +62,7 @@ func TestVerifyNamesEachChangeMadeBehindItsBack(t *testing.T) {
 
 func TestTheDatabaseGuardsTheBooksItself(t *testing.T) {
 	t.Parallel()
-	books := booktest.New(t, booktest.Prisoner("1", "100", "0"))
+	books := dbtest.NewBooks(t, dbtest.Prisoner("1", "100", "0"))
 	for sql, want := range map[string]string{
 		`update entries set bank = 0`:                  "append-only",
 		`delete from entries`:                          "append-only",

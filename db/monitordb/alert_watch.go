@@ -48,7 +48,7 @@ func apply(ctx context.Context, tx *db.Tx, changes monitor.Changes) error {
 		if _, err := tx.Exec(ctx, `update alerts set cleared_at = $2 where id = $1`, alert.ID, tx.Now); err != nil {
 			return err
 		}
-		audit(tx, alert.ID, alert.Kind, "cleared", phrase.Say("No longer so: {0}", alert.Message))
+		auditAlert(tx, alert.ID, alert.Kind, "cleared", phrase.Say("No longer so: {0}", alert.Message))
 	}
 	for _, alert := range changes.Reword {
 		if _, err := tx.Exec(ctx, `update alerts set message = $2 where id = $1`, alert.ID, alert.Message); err != nil {
@@ -62,12 +62,12 @@ func apply(ctx context.Context, tx *db.Tx, changes monitor.Changes) error {
 		if err != nil {
 			return err
 		}
-		audit(tx, id, f.Kind, "raised", f.Message)
+		auditAlert(tx, id, f.Kind, "raised", f.Message)
 	}
 	return nil
 }
 
-func audit(tx *db.Tx, id int64, kind monitor.Kind, what string, message phrase.Message) {
+func auditAlert(tx *db.Tx, id int64, kind monitor.Kind, what string, message phrase.Message) {
 	family := "alert."
 	if kind.IsNotice() {
 		family = "notice."

@@ -1,5 +1,3 @@
-// Package monitordb measures an institution's work and keeps its alerts. It reads
-// what is open and what is recent, and never all of history.
 package monitordb
 
 import (

@@ -33,8 +33,8 @@ func Thresholds(ctx context.Context, tx *db.Tx) (monitor.Thresholds, error) {
 	return chosen, err
 }
 
-// Review is the second signature on a change of thresholds. Its payload is those that change.
-var Review = reviewdb.Kind[monitor.Thresholds]{
+// ThresholdReview is the second signature on a change of thresholds. Its payload is those that change.
+var ThresholdReview = reviewdb.Kind[monitor.Thresholds]{
 	Name: "thresholds", Label: "Change of alert thresholds", Permission: access.ReviewSettings,
 	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, changed monitor.Thresholds) error {
 		next, err := Thresholds(ctx, tx)
@@ -77,5 +77,5 @@ func RequestThresholds(ctx context.Context, tx *db.Tx, key string, wanted monito
 	if len(changed) == 0 {
 		return review.Review{}, fault.Invalid("no_change", "The thresholds already have these values.")
 	}
-	return Review.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: db.About("thresholds", tx.Institution()), Content: content}, changed)
+	return ThresholdReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: db.About("thresholds", tx.Institution()), Content: content}, changed)
 }

@@ -52,7 +52,7 @@ func Sending(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Ch
 		return fault.Conflict("payout_not_ready", "Payout {0} is not ready for the bank.", p.ID.Short())
 	}
 	way := sentlog.ToFarm
-	if channel.Kind == payout.File {
+	if channel.Kind == payout.ByFile {
 		way = sentlog.IntoFile
 	}
 	if err := tx.Leave(ctx, way, p.ID.String(), p.Amount); err != nil {

@@ -12,7 +12,7 @@ import (
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/seal"
-	"bursar/domain/settings/field"
+	"bursar/domain/site"
 )
 
 type channelRow struct {
@@ -63,8 +63,8 @@ func SaveChannel(ctx context.Context, tx *db.Tx, channel payout.Channel) (change
 	if err != nil {
 		return false, err
 	}
-	fields := field.Channel(channel.Kind)
-	var changes []field.Change
+	fields := site.ChannelFields(channel.Kind)
+	var changes []site.FieldChange
 	if known {
 		changes = fields.Compare(before.Settings, channel.Settings)
 	}

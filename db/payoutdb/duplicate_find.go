@@ -8,15 +8,14 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/db/paralleldb"
 	"bursar/db/statementdb"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/money"
-	"bursar/domain/moving"
 	"bursar/domain/payout"
 	"bursar/domain/ref"
+	"bursar/domain/site"
 	"bursar/domain/statement"
 )
 
@@ -38,7 +37,7 @@ func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[r
 	if err != nil {
 		return nil, err
 	}
-	history, err := paralleldb.History(ctx, tx)
+	history, err := PlanHistory(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +83,7 @@ type search struct {
 	tx      *db.Tx
 	debits  []statement.Stored
 	debts   map[ledger.AccountID]money.Amount
-	history moving.History
+	history site.PlanHistory
 	hadLoss bool
 	covered map[handover]bool
 }

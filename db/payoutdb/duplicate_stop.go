@@ -30,9 +30,9 @@ func Screen(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	}
 	switch {
 	case suspect && (!p.Suspect || p.Trouble.String() != why.String()):
-		tx.Audit(Subject(p.ID), "payout.suspected", phrase.Say("Stopped. {0}", why))
+		tx.Audit(About(p.ID), "payout.suspected", phrase.Say("Stopped. {0}", why))
 	case !suspect && p.Suspect:
-		tx.Audit(Subject(p.ID), "payout.cleared", phrase.Say("No longer stopped."))
+		tx.Audit(About(p.ID), "payout.cleared", phrase.Say("No longer stopped."))
 	default:
 		return nil
 	}
@@ -107,7 +107,7 @@ func AskToAccept(ctx context.Context, tx *db.Tx, key string, id ref.ID, reason s
 		return review.Review{}, err
 	}
 	return DuplicateReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
-		Subject: Subject(id), Amount: p.Amount, Shapers: []string{p.Maker},
+		Subject: About(id), Amount: p.Amount, Shapers: []string{p.Maker},
 		Content: review.Content{
 			Title:    phrase.Say("Send {0} to {1}, although it may have been paid already", p.Amount, p.Payee.Name),
 			Facts:    slices.Concat([]phrase.Fact{phrase.Is("Account", from.Title())}, p.Facts(), []phrase.Fact{phrase.Is("Reason", reason)}),
@@ -126,14 +126,14 @@ func accept(ctx context.Context, tx *db.Tx, _ review.Review, acceptance Acceptan
 		return err
 	}
 	for _, suspicion := range acceptance.Suspicions {
-		tx.Audit(Subject(p.ID), "payout.duplicate_accepted", phrase.Say("Accepted as another payment ({0}), in spite of this: {1}", acceptance.Reason, suspicion.Say()))
+		tx.Audit(About(p.ID), "payout.duplicate_accepted", phrase.Say("Accepted as another payment ({0}), in spite of this: {1}", acceptance.Reason, suspicion.Say()))
 	}
 	return Screen(ctx, tx, &p)
 }
 
 // accepted returns what intact approvals have accepted of a payout.
 func accepted(ctx context.Context, tx *db.Tx, id ref.ID) (all []payout.Suspicion, _ error) {
-	reviews, err := reviewdb.Of(ctx, tx, Subject(id))
+	reviews, err := reviewdb.Of(ctx, tx, About(id))
 	if err != nil {
 		return nil, err
 	}

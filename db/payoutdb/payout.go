@@ -1,9 +1,3 @@
-// Package payoutdb keeps payouts from their order to their end, whatever channel
-// carries them.
-//
-// A channel takes the payouts that are Ready, and for each, under Lock, calls Screen,
-// Begin and Sending before anything leaves. It then ends the payout with Succeed or Fail,
-// or leaves it to the timer. Package farmdb is such a channel.
 package payoutdb
 
 import (
@@ -22,8 +16,8 @@ import (
 	"bursar/domain/ref"
 )
 
-// Subject is the timeline of a payout, which is its transaction's.
-func Subject(id ref.ID) db.Subject { return ledgerdb.AboutTransaction(id) }
+// About is the timeline of a payout, which is its transaction's.
+func About(id ref.ID) db.Subject { return ledgerdb.AboutTransaction(id) }
 
 // Get returns a payout, or db.ErrNotFound.
 func Get(ctx context.Context, tx *db.Tx, id ref.ID) (payout.Payout, error) {

@@ -7,7 +7,6 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/db/paralleldb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -76,7 +75,7 @@ func Create(ctx context.Context, tx *db.Tx, request Request) (created payout.Pay
 	}
 
 	created = payout.Payout{Transaction: posted.Transaction, Channel: channel.Code, Payee: payee, Approved: !request.NeedsReview(tx)}
-	if created.Parallel, err = paralleldb.Parallel(ctx, tx, account.Wing); err != nil {
+	if created.Parallel, err = Parallel(ctx, tx, account.Wing); err != nil {
 		return created, false, err
 	}
 	_, err = tx.Exec(ctx, `

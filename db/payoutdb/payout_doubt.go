@@ -62,7 +62,7 @@ func Unknown(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Messag
 // acted on; paid is what it now says. An ended payout stays as it is. One in transit
 // is sent no more, and succeeds if the bank has paid.
 func Contradicted(ctx context.Context, tx *db.Tx, p *payout.Payout, paid bool, why phrase.Message) error {
-	tx.Audit(Subject(p.ID), "payout.contradicted", why)
+	tx.Audit(About(p.ID), "payout.contradicted", why)
 	concern, current := changedWord, p.Current()
 	switch {
 	case paid && p.State == ledger.Failed:

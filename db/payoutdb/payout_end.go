@@ -70,7 +70,7 @@ func end(ctx context.Context, tx *db.Tx, p *payout.Payout, last payout.Attempt, 
 // Clarified closes what was opened because a payout's outcome was unknown, with any
 // review that awaited a decision on it.
 func Clarified(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
-	if err := reviewdb.Void(ctx, tx, why, Subject(p.ID)); err != nil {
+	if err := reviewdb.Void(ctx, tx, why, About(p.ID)); err != nil {
 		return err
 	}
 	return Allay(ctx, tx, p, OutcomeUnknown, why)

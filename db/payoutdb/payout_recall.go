@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"bursar/db"
-	"bursar/db/lossdb"
+	"bursar/db/admindb"
 	"bursar/db/reviewdb"
 	"bursar/db/sentlog"
 	"bursar/db/statementdb"
@@ -22,15 +22,15 @@ func Open(ctx context.Context, tx *db.Tx, kind payout.ChannelKind) ([]payout.Pay
 		select from payouts p join channels c on c.code = p.channel where p.id = t.id and c.kind = $2 and not p.parallel) order by t.no`, kind)
 }
 
-// Recall records that a locked payout, which the books have as funded and unsent, left at some time
+// RecallPayout records that a locked payout, which the books have as funded and unsent, left at some time
 // from since on. Whatever approved it was lost with the record of its sending.
-func Recall(ctx context.Context, tx *db.Tx, p *payout.Payout, since time.Time, why phrase.Message) error {
+func RecallPayout(ctx context.Context, tx *db.Tx, p *payout.Payout, since time.Time, why phrase.Message) error {
 	channel, err := Channel(ctx, tx, p.Channel)
 	if err != nil {
 		return err
 	}
-	tx.Audit(Subject(p.ID), "payout.recalled", why)
-	if err := reviewdb.Void(ctx, tx, why, Subject(p.ID)); err != nil {
+	tx.Audit(About(p.ID), "payout.recalled", why)
+	if err := reviewdb.Void(ctx, tx, why, About(p.ID)); err != nil {
 		return err
 	}
 	p.Approved, p.Suspect, p.Trouble, p.TimeoutAt = true, false, phrase.Message{}, tx.Now.Add(channel.Timeout)
@@ -99,7 +99,7 @@ func checkUnsent(ctx context.Context, tx *db.Tx, p payout.Payout) error {
 	if err := tx.CheckNewest(ctx); !errors.Is(err, db.ErrBehind) || !tx.Behind {
 		return err
 	}
-	gap, err := lossdb.Gap(ctx, tx)
+	gap, err := admindb.LostPeriod(ctx, tx)
 	if err != nil {
 		return err
 	}

@@ -10,11 +10,11 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
-	"bursar/domain/moving"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 	"bursar/domain/review"
+	"bursar/domain/site"
 )
 
 // Approval is what the reviewer of a payout approves.
@@ -31,7 +31,7 @@ var Review = reviewdb.Kind[Approval]{Name: "payout", Label: "Payout", Permission
 func requestReview(ctx context.Context, tx *db.Tx, p payout.Payout, from ledger.Account, request Request) error {
 	facts := append([]phrase.Fact{phrase.Is("Account", from.Title())}, p.Facts()...)
 	if p.Parallel {
-		facts = append(facts, phrase.Is("Payouts are made by", moving.OldSystem))
+		facts = append(facts, phrase.Is("Payouts are made by", site.OldSystem))
 	}
 	earlier, err := Repeats(ctx, tx, p)
 	if err != nil {
@@ -42,7 +42,7 @@ func requestReview(ctx context.Context, tx *db.Tx, p payout.Payout, from ledger.
 		warnings = append(warnings, p.Trouble)
 	}
 	proposal := reviewdb.Proposal{
-		Subject: Subject(p.ID),
+		Subject: About(p.ID),
 		Amount:  p.Amount,
 		Content: review.Content{
 			Title:    phrase.Say("Pay {0} to {1} from {2}", p.Amount, p.Payee.Name, from.Title()),
@@ -78,7 +78,7 @@ func approve(ctx context.Context, tx *db.Tx, _ review.Review, approval Approval)
 		return fault.Invalid("account_blocked", "Account {0} can no longer spend. Reject the payout, or have the account opened again.", from.Number)
 	}
 	for _, overlap := range approval.Overlaps {
-		tx.Audit(Subject(p.ID), "payout.duplicate_accepted", phrase.Say("Accepted as a further payment: {0}", overlap))
+		tx.Audit(About(p.ID), "payout.duplicate_accepted", phrase.Say("Accepted as a further payment: {0}", overlap))
 	}
 	p.Approved = true
 	if err := save(ctx, tx, &p); err != nil {

@@ -71,7 +71,7 @@ func giveUp(ctx context.Context, tx *db.Tx, p *payout.Payout, concern Concern, w
 		return nil
 	}
 	p.DeadAt, p.Trouble = tx.Now, why
-	tx.Audit(Subject(p.ID), "payout.dead_letter", phrase.Say("Bursar has stopped trying by itself. {0}", why))
+	tx.Audit(About(p.ID), "payout.dead_letter", phrase.Say("Bursar has stopped trying by itself. {0}", why))
 	if err := Doubt(ctx, tx, p, concern, why); err != nil {
 		return err
 	}

@@ -10,8 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
-	"bursar/db/importdb"
+	"bursar/db/dbtest"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/reconciledb"
@@ -19,6 +18,7 @@ import (
 	"bursar/db/statementdb"
 	"bursar/domain/calendar"
 	"bursar/domain/discrepancy"
+	"bursar/domain/format/bankfile"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/payout"
@@ -27,12 +27,11 @@ import (
 	"bursar/domain/ref"
 	"bursar/domain/review"
 	"bursar/domain/statement"
-	"bursar/domain/statement/read"
 )
 
 const (
-	zhang = "4401000001"
-	li    = "4401000002"
+	reconcileZhang = "4401000001"
+	reconcileLi    = "4401000002"
 )
 
 var (
@@ -47,7 +46,7 @@ var (
 
 // world is our books, a bank that keeps its own, and a clock that the test moves.
 type world struct {
-	*booktest.Books
+	*dbtest.Books
 	tb  testing.TB
 	now time.Time
 
@@ -60,25 +59,25 @@ type world struct {
 // pooled returns a world in which Zhang has 300.00 + 200.00 and Li has 5,000.00.
 func pooled(tb testing.TB) *world {
 	tb.Helper()
-	return newWorld(tb, booktest.New(tb, booktest.Prisoner(zhang, "300", "200"), booktest.Prisoner(li, "5000", "0")))
+	return newWorld(tb, dbtest.NewBooks(tb, dbtest.Prisoner(reconcileZhang, "300", "200"), dbtest.Prisoner(reconcileLi, "5000", "0")))
 }
 
 // dedicated returns a world in which Zhang has his own bank account, with 100.00 + 50.00 and 30.00 frozen.
 func dedicated(tb testing.TB) *world {
 	tb.Helper()
-	books, owner := booktest.New(tb), booktest.Prisoner(zhang, "100", "50")
+	books, owner := dbtest.NewBooks(tb), dbtest.Prisoner(reconcileZhang, "100", "50")
 	owner.Frozen = yuan("30")
 	books.Bank = books.AddBank(ledger.BankAccount{Number: "2000000001", Kind: ledger.Dedicated, Channel: "farm"}, owner)
 	return newWorld(tb, books)
 }
 
-func newWorld(tb testing.TB, books *booktest.Books) *world {
+func newWorld(tb testing.TB, books *dbtest.Books) *world {
 	tb.Helper()
 	// The books were opened by the real clock, and the story starts the morning after.
 	w := &world{Books: books, tb: tb, now: (calendar.Of(time.Now(), zone) + 1).Start(zone).Add(9 * time.Hour), balance: books.Bank.OpeningBalance}
 	books.DB.Clock = func() time.Time { return w.now }
 	w.Do(w.System, func(tx *db.Tx) error {
-		_, err := payoutdb.SaveChannel(tb.Context(), tx, payout.Channel{Code: "farm", Kind: payout.Farm, Settings: payout.DefaultSettings(payout.Farm)})
+		_, err := payoutdb.SaveChannel(tb.Context(), tx, payout.Channel{Code: "farm", Kind: payout.ByFarm, Settings: payout.DefaultSettings(payout.ByFarm)})
 		return err
 	})
 	return w
@@ -92,7 +91,7 @@ func (w *world) today() calendar.Day { return calendar.Of(w.now, zone) }
 func (w *world) send(from, amount string, to payout.Payee, state ledger.State) ref.ID {
 	w.tb.Helper()
 	w.wait(time.Second)
-	ctx, id, account := w.tb.Context(), booktest.NewID(), w.Account(from).ID
+	ctx, id, account := w.tb.Context(), dbtest.NewID(), w.Account(from).ID
 	w.Do(w.Clerk, func(tx *db.Tx) error {
 		p, _, err := payoutdb.Create(ctx, tx, payoutdb.Request{ID: id, Account: account, Amount: yuan(amount), Payee: to, Approved: true})
 		require.NoError(w.tb, err)
@@ -101,7 +100,7 @@ func (w *world) send(from, amount string, to payout.Payee, state ledger.State) r
 		}
 		p.Suspect = false // as if two people had accepted any equal debit
 		require.NoError(w.tb, payoutdb.Begin(ctx, tx, &p))
-		return payoutdb.Sending(ctx, tx, &p, payout.Channel{Settings: payout.DefaultSettings(payout.Farm)})
+		return payoutdb.Sending(ctx, tx, &p, payout.Channel{Settings: payout.DefaultSettings(payout.ByFarm)})
 	})
 	w.end(id, state)
 	return id
@@ -141,7 +140,7 @@ func (w *world) load(rows []string) {
 	w.wait(time.Second)
 	file := "交易时间,流水号,对方户名,对方账号,交易金额,余额,摘要\n" + strings.Join(rows, "\n")
 	w.Do(w.Clerk, func(tx *db.Tx) error {
-		_, err := importdb.File(w.tb.Context(), tx, w.Bank.ID, "statement.csv", []byte(file), read.Options{})
+		_, err := reconciledb.ImportFile(w.tb.Context(), tx, w.Bank.ID, "statement.csv", []byte(file), bankfile.Options{})
 		return err
 	})
 }
@@ -210,7 +209,7 @@ func (w *world) clean() {
 func (w *world) ask(d discrepancy.Discrepancy, choice reconcile.Choice) (review.Review, error) {
 	choice.Discrepancy, choice.Version, choice.Reason = d.ID, d.Version, "as the bank’s letter says"
 	return db.Write(w.tb.Context(), w.DB, w.Clerk, func(tx *db.Tx) (review.Review, error) {
-		return reconciledb.Remedy(w.tb.Context(), tx, booktest.NewID().String(), choice)
+		return reconciledb.Remedy(w.tb.Context(), tx, dbtest.NewID().String(), choice)
 	})
 }
 
@@ -238,7 +237,7 @@ func (w *world) buckets(number string) string {
 }
 
 func (w *world) spend(number, amount string) {
-	w.MustPost(ledger.Transfer{ID: booktest.NewID(), Kind: ledger.KindPurchase, From: w.Account(number).ID, To: w.House(ledger.Canteen).ID, Amount: yuan(amount)})
+	w.MustPost(ledger.Transfer{ID: dbtest.NewID(), Kind: ledger.KindPurchase, From: w.Account(number).ID, To: w.House(ledger.Canteen).ID, Amount: yuan(amount)})
 }
 
 func (w *world) reverse(id ref.ID, against ledger.AccountKind) {

@@ -6,17 +6,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
-	"bursar/db/filedb"
+	"bursar/db/dbtest"
 	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/discrepancy"
+	"bursar/domain/format/table"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
-	"bursar/domain/payoutfile"
 	"bursar/domain/ref"
 	"bursar/domain/review"
-	"bursar/domain/table"
 )
 
 const qian = "4401000003"
@@ -26,10 +24,10 @@ func portal(t *testing.T) *world {
 	t.Helper()
 	w := pooled(t)
 	w.Do(w.System, func(tx *db.Tx) error {
-		_, err := payoutdb.SaveChannel(t.Context(), tx, payout.Channel{Code: "portal", Kind: payout.File, Settings: payout.DefaultSettings(payout.File)})
+		_, err := payoutdb.SaveChannel(t.Context(), tx, payout.Channel{Code: "portal", Kind: payout.ByFile, Settings: payout.DefaultSettings(payout.ByFile)})
 		return err
 	})
-	w.Bank = w.AddBank(ledger.BankAccount{Number: "3000000001", Kind: ledger.Pooled, Channel: "portal"}, booktest.Prisoner(qian, "5000", "0"))
+	w.Bank = w.AddBank(ledger.BankAccount{Number: "3000000001", Kind: ledger.Pooled, Channel: "portal"}, dbtest.Prisoner(qian, "5000", "0"))
 	w.balance = w.Bank.OpeningBalance
 	return w
 }
@@ -40,9 +38,9 @@ func (w *world) export(amounts ...string) (file ref.ID, ids []ref.ID) {
 		ids = append(ids, w.send(qian, amount, wang, ledger.Pending))
 	}
 	w.Do(w.Clerk, func(tx *db.Tx) (err error) {
-		_, file, err = filedb.QueueOf(w.tb.Context(), tx, w.Bank)
+		_, file, err = payoutdb.ExportQueue(w.tb.Context(), tx, w.Bank)
 		require.NoError(w.tb, err)
-		_, err = filedb.Export(w.tb.Context(), tx, w.Bank.ID, file)
+		_, err = payoutdb.ExportFile(w.tb.Context(), tx, w.Bank.ID, file)
 		return err
 	})
 	return file, ids
@@ -81,20 +79,20 @@ func TestReportedFailureKeepsAPayoutFromSucceeding(t *testing.T) {
 	t.Parallel()
 	w := portal(t)
 	file, ids := w.export("450", "800")
-	result := "参考号,金额,状态\n" + payoutfile.Reference(ids[0]) + ",450.00,失败\n"
+	result := "参考号,金额,状态\n" + payout.Reference(ids[0]) + ",450.00,失败\n"
 	w.Do(w.Clerk, func(tx *db.Tx) error {
-		_, err := filedb.Download(t.Context(), tx, file)
+		_, err := payoutdb.DownloadFile(t.Context(), tx, file)
 		require.NoError(t, err)
-		id := booktest.NewID()
-		require.NoError(t, filedb.Upload(t.Context(), tx, id, file, "result.csv", []byte(result), table.Options{}))
-		_, err = filedb.Apply(t.Context(), tx, id)
+		id := dbtest.NewID()
+		require.NoError(t, payoutdb.UploadResult(t.Context(), tx, id, file, "result.csv", []byte(result), table.Options{}))
+		_, err = payoutdb.ApplyResult(t.Context(), tx, id)
 		return err
 	})
 	w.book("-1250.00", nobody, "批量代发")
 	w.statement()
 	require.Equal(t, ledger.BankSubmitted, w.state(ids[0]))
 
-	pending := booktest.Get(w.Books, func(tx *db.Tx) ([]review.Review, error) { return reviewdb.Where(t.Context(), tx, `state = 'pending'`) })
+	pending := dbtest.Get(w.Books, func(tx *db.Tx) ([]review.Review, error) { return reviewdb.Where(t.Context(), tx, `state = 'pending'`) })
 	require.NoError(t, w.approve(pending[0].ID))
 	w.book("450.00", nobody, "批量代发失败退款")
 	w.clean()

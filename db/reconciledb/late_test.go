@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/importdb"
+	"bursar/db/reconciledb"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
@@ -21,7 +21,7 @@ func (w *world) pull(amount string, party payout.Payee, memo string) {
 		Fingerprint: "fp-" + w.now.String(), BookedAt: w.now, Amount: yuan(amount), Name: party.Name, Account: party.Account, Memo: memo,
 	}
 	w.Do(w.System, func(tx *db.Tx) error {
-		_, err := importdb.Pull(w.tb.Context(), tx, w.Bank.ID, []payout.Line{line})
+		_, err := reconciledb.ImportPull(w.tb.Context(), tx, w.Bank.ID, []payout.Line{line})
 		return err
 	})
 }
@@ -30,7 +30,7 @@ func TestReturnThatIsSeenBeforeItsDebitWaitsForIt(t *testing.T) {
 	t.Parallel()
 	for before, after := range map[ledger.State]ledger.State{ledger.Success: ledger.Reversed, ledger.Timeout: ledger.Failed} {
 		w := pooled(t)
-		id := w.send(zhang, "400", wang, before)
+		id := w.send(reconcileZhang, "400", wang, before)
 		w.book("-400.00", wang, "") // beyond the reach of the pull
 		w.pull("400.00", wang, "退汇")
 		w.run()
@@ -38,14 +38,14 @@ func TestReturnThatIsSeenBeforeItsDebitWaitsForIt(t *testing.T) {
 
 		w.clean()
 		require.Equal(t, after, w.state(id))
-		require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
+		require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
 	}
 }
 
 func TestShortReturnAfterAGapInTheStatementsWaitsForItsDebit(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(zhang, "400", wang, ledger.Success)
+	w.send(reconcileZhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
 	w.book("398.00", wang, "退汇")
 	w.load(w.rows[1:])
@@ -53,20 +53,20 @@ func TestShortReturnAfterAGapInTheStatementsWaitsForItsDebit(t *testing.T) {
 
 	w.statement()
 	w.only(discrepancy.ShortReturn)
-	require.Equal(t, yuan("498"), w.Account(zhang).Book)
+	require.Equal(t, yuan("498"), w.Account(reconcileZhang).Book)
 }
 
 func TestPayoutWhoseDebitMayBeAHeldLineIsNotCalledMissing(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(zhang, "100", wang, ledger.Success)
+	w.send(reconcileZhang, "100", wang, ledger.Success)
 	w.book("-100.00", wang, "")
 	w.clean()
 	card := payout.Payee{Bank: "SCB", Account: "4500000002", Name: wang.Name}
-	w.send(li, "100", card, ledger.Success)
+	w.send(reconcileLi, "100", card, ledger.Success)
 	w.pull("-100.00", card, "")
 	w.wait(96 * time.Hour)
-	w.book("1.00", zhao, li)
+	w.book("1.00", zhao, reconcileLi)
 	w.load(w.rows[2:])
 	w.run()
 	require.Contains(t, w.kinds(), discrepancy.AmbiguousMatch)
@@ -76,7 +76,7 @@ func TestPayoutWhoseDebitMayBeAHeldLineIsNotCalledMissing(t *testing.T) {
 func TestPulledReturnKeepsWaitingWhenAStatementWithAGapShowsIt(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(zhang, "400", wang, ledger.Success)
+	id := w.send(reconcileZhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
 	w.pull("400.00", wang, "退汇")
 	w.load(w.rows[1:])
@@ -89,7 +89,7 @@ func TestPulledReturnKeepsWaitingWhenAStatementWithAGapShowsIt(t *testing.T) {
 func TestReturnWithNoDebitOnAWholeChainGoesToSuspense(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(zhang, "400", wang, ledger.Success)
+	w.send(reconcileZhang, "400", wang, ledger.Success)
 	w.book("400.00", wang, "退汇")
 	w.statement()
 	require.Equal(t, yuan("400"), w.House(ledger.Suspense).Book)

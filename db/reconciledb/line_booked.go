@@ -9,12 +9,10 @@ import (
 	"bursar/db/discrepancydb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
-	"bursar/db/receiptdb"
 	"bursar/db/statementdb"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
-	"bursar/domain/receipt"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
 )
@@ -35,7 +33,7 @@ func (w *work) booked(ctx context.Context, lines []statement.Stored) ([]match.Bo
 	if err != nil {
 		return nil, err
 	}
-	receipts, err := receiptdb.Brought(ctx, w.tx, ids)
+	receipts, err := statementdb.ReceiptsBroughtBy(ctx, w.tx, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +45,7 @@ func (w *work) booked(ctx context.Context, lines []statement.Stored) ([]match.Bo
 		one := posted[t.ID]
 		one.Transaction = t
 		if posted[t.ID] = one; t.Kind == ledger.KindPayout {
-			payouts = append(payouts, payoutdb.Subject(t.ID))
+			payouts = append(payouts, payoutdb.About(t.ID))
 		} else if t.Kind == ledger.KindReversal || t.Kind == ledger.KindReturn {
 			original := posted[t.Original]
 			original.UndoneBy = t
@@ -68,10 +66,10 @@ func (w *work) booked(ctx context.Context, lines []statement.Stored) ([]match.Bo
 		line, one := &booked[at[link.Line]], posted[link.Transaction]
 		one.Link = link.Amount
 		line.Posted = append(line.Posted, one)
-		if one.Kind == ledger.KindPayout && slices.Contains(settled, payoutdb.Subject(one.ID)) {
+		if one.Kind == ledger.KindPayout && slices.Contains(settled, payoutdb.About(one.ID)) {
 			line.Settled = append(line.Settled, one.ID)
 		}
-		if i := slices.IndexFunc(receipts, func(r receipt.Receipt) bool { return r.Transaction == one.ID }); i >= 0 {
+		if i := slices.IndexFunc(receipts, func(r ledger.Receipt) bool { return r.Transaction == one.ID }); i >= 0 {
 			line.Receipts = append(line.Receipts, receipts[i])
 		}
 	}

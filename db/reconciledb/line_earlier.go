@@ -12,7 +12,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/phrase"
-	"bursar/domain/statement/intake"
+	"bursar/domain/reconcile"
 )
 
 // weighEarlier weighs some of the lines that were booked before clues were kept, and keeps those
@@ -48,7 +48,7 @@ const toCheck = ` from earlier_lines e join statement_lines l on l.id = e.line_i
 
 // Earlier is a line that an earlier release booked on less evidence than is now asked for.
 type Earlier struct {
-	intake.Outcome
+	reconcile.LineOutcome
 	match.Doubt
 }
 

@@ -1,6 +1,3 @@
-// Package reconciledb explains statement lines, reconciles bank accounts, and carries
-// out the remedies of discrepancies. All of it works under the bank account's lock,
-// and packages match and reconcile make the decisions.
 package reconciledb
 
 import (

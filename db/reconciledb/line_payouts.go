@@ -5,8 +5,7 @@ import (
 	"slices"
 
 	"bursar/db"
-	"bursar/db/filedb"
-	"bursar/db/lossdb"
+	"bursar/db/admindb"
 	"bursar/db/payoutdb"
 	"bursar/domain/calendar"
 	"bursar/domain/discrepancy"
@@ -24,11 +23,11 @@ func (w *work) loadPayouts(ctx context.Context, lines []match.Line, scope scope)
 		scope.everyPayout = scope.everyPayout || lines[i].MayReturnAnyAmount()
 	}
 	since -= match.LookBackDays
-	members, err := filedb.Members(ctx, w.tx, w.bank.ID, since, scope.payouts)
+	members, err := payoutdb.FileMembers(ctx, w.tx, w.bank.ID, since, scope.payouts)
 	if err != nil {
 		return nil, err
 	}
-	inFile, wanted := map[ref.ID]filedb.Member{}, slices.Clone(scope.payouts)
+	inFile, wanted := map[ref.ID]payoutdb.FileMember{}, slices.Clone(scope.payouts)
 	for _, member := range members {
 		inFile[member.Payout], wanted = member, append(wanted, member.Payout)
 	}
@@ -62,11 +61,11 @@ func (w *work) markForgotten(ctx context.Context, payouts []match.Payout) error 
 	if !w.tx.Behind {
 		return nil
 	}
-	gap, err := lossdb.Gap(ctx, w.tx)
+	gap, err := admindb.LostPeriod(ctx, w.tx)
 	if err != nil {
 		return err
 	}
-	open, err := payoutdb.Open(ctx, w.tx, payout.File)
+	open, err := payoutdb.Open(ctx, w.tx, payout.ByFile)
 	byFile := map[ref.ID]bool{}
 	for _, p := range open {
 		byFile[p.ID] = true

@@ -9,12 +9,9 @@ import (
 	"time"
 
 	"bursar/db"
-	"bursar/db/depositdb"
 	"bursar/db/ledgerdb"
-	"bursar/db/receiptdb"
 	"bursar/db/statementdb"
 	"bursar/domain/calendar"
-	"bursar/domain/deposit"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/money"
@@ -62,10 +59,10 @@ func (w *work) matcher(ctx context.Context, stored []statement.Stored, scope sco
 }
 
 func (w *work) loadAccounts(ctx context.Context, records *match.Records) (err error) {
-	if records.Prisoners, err = depositdb.Directory(ctx, w.tx); err != nil {
+	if records.Prisoners, err = Directory(ctx, w.tx); err != nil {
 		return err
 	}
-	if records.Rules, err = depositdb.Rules(ctx, w.tx); err != nil {
+	if records.Rules, err = LineRules(ctx, w.tx); err != nil {
 		return err
 	}
 	houses, err := ledgerdb.AccountsWhere(ctx, w.tx, `a.bank_account_id = $2 and a.kind <> 'prisoner'`, w.bank.ID)
@@ -77,7 +74,7 @@ func (w *work) loadAccounts(ctx context.Context, records *match.Records) (err er
 }
 
 // describe reads the lines, and adds when each debit was first seen and what suspense holds of each credit.
-func (w *work) describe(ctx context.Context, stored []statement.Stored, prisoners *deposit.Directory) ([]match.Line, error) {
+func (w *work) describe(ctx context.Context, stored []statement.Stored, prisoners *match.Directory) ([]match.Line, error) {
 	var (
 		lines = make([]match.Line, len(stored))
 		known = map[int64]*match.Line{}
@@ -103,7 +100,7 @@ func (w *work) describe(ctx context.Context, stored []statement.Stored, prisoner
 	for _, first := range sightings {
 		known[first.Line].KnownAt = first.At
 	}
-	credits, err := depositdb.Credits(ctx, w.tx, ids...)
+	credits, err := Credits(ctx, w.tx, ids...)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +122,7 @@ func (w *work) loadPayers(ctx context.Context, records *match.Records, lines []m
 			unsure = append(unsure, lines[i].Stored)
 		}
 	}
-	if records.Payers, err = depositdb.KnownPayers(ctx, w.tx, unsure); err != nil {
+	if records.Payers, err = KnownPayers(ctx, w.tx, unsure); err != nil {
 		return err
 	}
 	records.Limits, err = ledgerdb.DepositLimits(ctx, w.tx, records.Payers, from)
@@ -133,7 +130,7 @@ func (w *work) loadPayers(ctx context.Context, records *match.Records, lines []m
 }
 
 func (w *work) loadExpected(ctx context.Context, records *match.Records) (err error) {
-	if records.Receipts, err = receiptdb.Expected(ctx, w.tx, w.bank.ID); err != nil {
+	if records.Receipts, err = statementdb.ExpectedReceipts(ctx, w.tx, w.bank.ID); err != nil {
 		return err
 	}
 	uncleared, err := ledgerdb.TransactionsWhere(ctx, w.tx, `t.bank_account_id = $2 and t.uncleared <> 0 and t.kind <> 'payout' order by t.no`, w.bank.ID)

@@ -9,12 +9,10 @@ import (
 	"strings"
 
 	"bursar/db"
-	"bursar/db/depositdb"
 	"bursar/db/ledgerdb"
 	"bursar/db/reviewdb"
 	"bursar/db/statementdb"
 	"bursar/domain/access"
-	"bursar/domain/deposit"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
@@ -141,7 +139,7 @@ func (m *matching) lock(ctx context.Context, tx *db.Tx) ([]statement.Stored, err
 	if m.bank, err = ledgerdb.LockBankAccount(ctx, tx, first.BankAccount); err != nil {
 		return nil, err
 	}
-	if err := depositdb.FollowUndoings(ctx, tx); err != nil {
+	if err := FollowUndoings(ctx, tx); err != nil {
 		return nil, err
 	}
 	lines, err := linesOfOneBank(ctx, tx, ids)
@@ -192,7 +190,7 @@ func (m *matching) undo(ctx context.Context, lines []statement.Stored) error {
 	if err := m.apply(ctx, step); err != nil {
 		return err
 	}
-	return depositdb.FollowUndoings(ctx, m.tx)
+	return FollowUndoings(ctx, m.tx)
 }
 
 // Unbook takes out of the books whatever they have for a line, whose bank account is locked, and says what that posted.
@@ -203,7 +201,7 @@ func Unbook(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, line statem
 			return nil, err
 		}
 	}
-	credits, err := depositdb.Credits(ctx, tx, line.ID)
+	credits, err := Credits(ctx, tx, line.ID)
 	if err != nil || len(credits) == 0 {
 		return m.posts, err
 	}
@@ -256,7 +254,7 @@ func (m *matching) describeLines(lines []statement.Stored) {
 	var in, out money.Amount
 	for _, line := range lines {
 		in, out = in+max(line.Amount, 0), out-min(line.Amount, 0)
-		m.fact("Statement line", deposit.Credit{Line: line, Amount: line.Amount}.Describe())
+		m.fact("Statement line", match.SuspenseCredit{Line: line, Amount: line.Amount}.Describe())
 	}
 	m.proposal.Subject, m.proposal.Amount = statementdb.AboutLine(lines[0].ID), max(in, out)
 	m.proposal.Link = "/statement-lines/" + strconv.FormatInt(lines[0].ID, 10)

@@ -6,11 +6,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"bursar/db/booktest"
+	"bursar/db/dbtest"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
-	"bursar/domain/receipt"
 	"bursar/domain/reconcile"
 	"bursar/domain/settings"
 )
@@ -18,7 +17,7 @@ import (
 func TestPaidPayoutReconcilesWithAndWithoutItsLine(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(li, "100", wang, ledger.Success)
+	w.send(reconcileLi, "100", wang, ledger.Success)
 	w.book("-100.00", wang, "")
 	run := w.run()
 	require.True(t, run.Clean())
@@ -29,7 +28,7 @@ func TestPaidPayoutReconcilesWithAndWithoutItsLine(t *testing.T) {
 func TestLineSettlesOnlyThePayoutThatItNames(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	first, second := w.send(li, "500", wang, ledger.Timeout), w.send(li, "500", wang, ledger.Timeout)
+	first, second := w.send(reconcileLi, "500", wang, ledger.Timeout), w.send(reconcileLi, "500", wang, ledger.Timeout)
 	w.book("-500.00", wang, "PO"+second.Short())
 	run := w.statement()
 	require.Equal(t, []ledger.State{ledger.Timeout, ledger.Success}, []ledger.State{w.state(first), w.state(second)})
@@ -43,7 +42,7 @@ func TestLineSettlesOnlyThePayoutThatItNames(t *testing.T) {
 func TestPersonDecidesBetweenPayoutsThatNothingTellsApart(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	first, second := w.send(li, "500", wang, ledger.BankSubmitted), w.send(zhang, "500", zhao, ledger.BankSubmitted)
+	first, second := w.send(reconcileLi, "500", wang, ledger.BankSubmitted), w.send(reconcileZhang, "500", zhao, ledger.BankSubmitted)
 	w.book("-500.00", nobody, "转账")
 	require.Equal(t, yuan("500"), w.statement().Difference)
 	d := w.only(discrepancy.AmbiguousMatch)
@@ -60,8 +59,8 @@ func TestPersonDecidesBetweenPayoutsThatNothingTellsApart(t *testing.T) {
 func TestMatchThatMovesNoMoneyNeedsNoReview(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(li, "500", wang, ledger.Success)
-	second := w.send(li, "500", wang, ledger.Success)
+	w.send(reconcileLi, "500", wang, ledger.Success)
+	second := w.send(reconcileLi, "500", wang, ledger.Success)
 	w.book("-500.00", wang, "")
 	w.statement()
 	w.only(discrepancy.AmbiguousMatch)
@@ -76,7 +75,7 @@ func TestLineThatWasKnownBeforeAPayoutNeverSettlesIt(t *testing.T) {
 	w := pooled(t)
 	w.book("-500.00", wang, "")
 	w.statement()
-	id := w.send(li, "500", wang, ledger.BankSubmitted)
+	id := w.send(reconcileLi, "500", wang, ledger.BankSubmitted)
 	w.only(discrepancy.UnexplainedDebit)
 	require.Equal(t, ledger.BankSubmitted, w.state(id))
 }
@@ -84,20 +83,20 @@ func TestLineThatWasKnownBeforeAPayoutNeverSettlesIt(t *testing.T) {
 func TestReturnIsCreditedOnceToTheBucketsThatPaid(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(zhang, "400", wang, ledger.Success)
+	id := w.send(reconcileZhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
 	w.statement()
-	w.book("400.00", wang, "退汇 "+zhang)
+	w.book("400.00", wang, "退汇 "+reconcileZhang)
 	w.clean()
 	w.load(w.rows) // the same line in another export
 	w.clean()
 	require.Equal(t, ledger.Reversed, w.state(id))
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
 
-	w.book("400.00", wang, "退汇 "+zhang) // and the bank really credits it a second time
+	w.book("400.00", wang, "退汇 "+reconcileZhang) // and the bank really credits it a second time
 	w.statement()
 	w.only(discrepancy.UnidentifiedCredit)
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
 	require.Equal(t, yuan("400"), w.House(ledger.Suspense).Book)
 }
 
@@ -105,36 +104,36 @@ func TestReturnGoesToPersonalIfTheSettingSaysSo(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
 	w.Set(func(s *settings.Settings) { s.ReturnToPersonal = true })
-	id := w.send(zhang, "400", wang, ledger.Success)
+	id := w.send(reconcileZhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
 	w.book("400.00", nobody, id.Short())
 	w.clean()
-	require.Equal(t, "400.00 100.00 0.00", w.buckets(zhang))
+	require.Equal(t, "400.00 100.00 0.00", w.buckets(reconcileZhang))
 }
 
 func TestEqualDepositFromThePayeeIsNoReturn(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(zhang, "400", wang, ledger.Success)
+	id := w.send(reconcileZhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
-	w.book("400.00", wang, zhang+" 生活费")
+	w.book("400.00", wang, reconcileZhang+" 生活费")
 	w.clean()
 	require.Equal(t, ledger.Success, w.state(id))
-	require.Equal(t, "400.00 100.00 0.00", w.buckets(zhang))
+	require.Equal(t, "400.00 100.00 0.00", w.buckets(reconcileZhang))
 }
 
 func TestReturnOfAPayoutInTransitFailsItOnlyAfterItsDebit(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(zhang, "400", wang, ledger.Timeout)
+	id := w.send(reconcileZhang, "400", wang, ledger.Timeout)
 	w.book("-400.00", wang, "")
 	w.book("400.00", wang, "退汇")
 	w.clean()
 	require.Equal(t, ledger.Failed, w.state(id))
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
 
-	id = w.send(zhang, "100", zhao, ledger.BankSubmitted)
-	w.book("100.00", zhao, "退汇 "+id.Short()+" "+zhang)
+	id = w.send(reconcileZhang, "100", zhao, ledger.BankSubmitted)
+	w.book("100.00", zhao, "退汇 "+id.Short()+" "+reconcileZhang)
 	w.statement()
 	w.only(discrepancy.UnidentifiedCredit)
 	require.Equal(t, ledger.BankSubmitted, w.state(id))
@@ -143,26 +142,26 @@ func TestReturnOfAPayoutInTransitFailsItOnlyAfterItsDebit(t *testing.T) {
 func TestReturnOfAReversedPayoutGoesToTheHouseThatBoreIt(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(zhang, "400", wang, ledger.Success)
+	id := w.send(reconcileZhang, "400", wang, ledger.Success)
 	w.reverse(id, ledger.Shortfall)
 	w.book("-400.00", wang, "")
 	w.clean()
 	w.book("400.00", wang, "退汇")
 	w.clean()
 	require.Zero(t, w.House(ledger.Shortfall).Book)
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
 }
 
 func TestExpectedReceiptPostsWhenItsLineArrives(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.expect("900", receipt.Terms{Payer: "示例银行", Reference: "TX-2041"})
-	unsure := w.expect("700", receipt.Terms{Payer: "示例银行"})
+	w.expect("900", ledger.ReceiptTerms{Payer: "示例银行", Reference: "TX-2041"})
+	unsure := w.expect("700", ledger.ReceiptTerms{Payer: "示例银行"})
 	run := w.run()
 	require.True(t, run.Clean())
 	require.Equal(t, yuan("1600"), run.Total(reconcile.StillExpected))
 
-	w.book("900.00", wang, li) // a deposit that happens to be equal
+	w.book("900.00", wang, reconcileLi) // a deposit that happens to be equal
 	w.book("900.00", zhao, "贴现 TX-2041")
 	w.book("700.00", zhao, "")
 	w.statement()
@@ -179,26 +178,26 @@ func TestBankedCashIsNotCreditedAgain(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
 	take := func(number, amount string) {
-		w.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindCash, Account: w.Account(number).ID, Amount: yuan(amount), Unbanked: true})
+		w.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindCash, Account: w.Account(number).ID, Amount: yuan(amount), Unbanked: true})
 	}
-	take(zhang, "80")
-	take(li, "20")
+	take(reconcileZhang, "80")
+	take(reconcileLi, "20")
 	w.wait(24 * time.Hour)
-	take(zhang, "35")
+	take(reconcileZhang, "35")
 	require.Equal(t, yuan("135"), w.run().Total(reconcile.NotBanked))
 	w.book("100.00", nobody, "现金缴款")
 	w.book("35.00", nobody, "现金存入")
 	w.clean()
-	require.Equal(t, "415.00 200.00 0.00", w.buckets(zhang))
+	require.Equal(t, "415.00 200.00 0.00", w.buckets(reconcileZhang))
 }
 
 func TestLinesLaterThanTheBanksFigureAreInTransit(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(li, "100", wang, ledger.Success)
+	w.send(reconcileLi, "100", wang, ledger.Success)
 	day := w.today().String()
 	w.wait(time.Minute)
-	w.load([]string{day + ",N1,王五," + wang.Account + ",-100.00,,", day + ",N2,赵六,,60.00,," + zhang, day + ",N3,,,-5.00,,管理费"})
+	w.load([]string{day + ",N1,王五," + wang.Account + ",-100.00,,", day + ",N2,赵六,,60.00,," + reconcileZhang, day + ",N3,,,-5.00,,管理费"})
 	run := w.run()
 	require.True(t, run.Figure.Opening)
 	require.Equal(t, yuan("60"), run.Total(reconcile.LaterCredits))

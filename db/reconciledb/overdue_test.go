@@ -7,22 +7,21 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
-	"bursar/db/cashdb"
-	"bursar/db/receiptdb"
-	"bursar/domain/cash"
+	"bursar/db/dbtest"
+	"bursar/db/prisonerdb"
+	"bursar/db/statementdb"
 	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
-	"bursar/domain/receipt"
+	"bursar/domain/prisoner"
 	"bursar/domain/reconcile"
 )
 
 const week = 7 * 24 * time.Hour
 
-func (w *world) takeCash(amount string) (taken cash.Receipt) {
+func (w *world) takeCash(amount string) (taken prisoner.CashReceipt) {
 	w.Do(w.Clerk, func(tx *db.Tx) (err error) {
-		taken, err = cashdb.Take(w.tb.Context(), tx, amount, cashdb.Deposit{Account: zhang, Amount: yuan(amount), Payer: "赵六"})
+		taken, err = prisonerdb.TakeCash(w.tb.Context(), tx, amount, prisonerdb.CashDeposit{Account: reconcileZhang, Amount: yuan(amount), Payer: "赵六"})
 		return err
 	})
 	return taken
@@ -33,7 +32,7 @@ func TestCashThatNeverReachesTheBankIsBorneByAHouseAccount(t *testing.T) {
 	w := pooled(t)
 	taken := w.takeCash("500000")
 	w.Do(w.Clerk, func(tx *db.Tx) error {
-		return cashdb.Bank(t.Context(), tx, taken.Batch, cash.Banking{Day: tx.Day, Counted: taken.Amount, Slip: "x"})
+		return prisonerdb.BankCash(t.Context(), tx, taken.Batch, prisoner.Banking{Day: tx.Day, Counted: taken.Amount, Slip: "x"})
 	})
 	w.wait(3 * 24 * time.Hour)
 	w.run()
@@ -49,8 +48,8 @@ func TestCashThatNeverReachesTheBankIsBorneByAHouseAccount(t *testing.T) {
 	w.remedy(missing, reconcile.Choice{Remedy: reconcile.BearLoss, House: ledger.Shortfall})
 	w.clean()
 	require.Equal(t, -taken.Amount, w.House(ledger.Shortfall).Book)
-	require.Equal(t, yuan("500500"), w.Account(zhang).Book)
-	require.Equal(t, cash.Lost, booktest.Get(w.Books, func(tx *db.Tx) (cash.Sheet, error) { return cashdb.Sheet(t.Context(), tx, taken.Batch) }).State())
+	require.Equal(t, yuan("500500"), w.Account(reconcileZhang).Book)
+	require.Equal(t, prisoner.CashLost, dbtest.Get(w.Books, func(tx *db.Tx) (prisoner.CashSheet, error) { return prisonerdb.CashSheet(t.Context(), tx, taken.Batch) }).State())
 }
 
 func TestCashLeftInTheDrawerIsADiscrepancyUntilItsLineComes(t *testing.T) {
@@ -61,7 +60,7 @@ func TestCashLeftInTheDrawerIsADiscrepancyUntilItsLineComes(t *testing.T) {
 	w.run()
 	require.Contains(t, w.only(discrepancy.CashOverdue).Summary.String(), "has not been banked")
 	w.Do(w.Clerk, func(tx *db.Tx) error {
-		return cashdb.Bank(t.Context(), tx, taken.Batch, cash.Banking{Day: tx.Day, Counted: taken.Amount, Slip: "1"})
+		return prisonerdb.BankCash(t.Context(), tx, taken.Batch, prisoner.Banking{Day: tx.Day, Counted: taken.Amount, Slip: "1"})
 	})
 	w.run()
 	w.only(discrepancy.CashOverdue)
@@ -72,13 +71,13 @@ func TestCashLeftInTheDrawerIsADiscrepancyUntilItsLineComes(t *testing.T) {
 func TestExpectedReceiptsAgeWithOrWithoutADueDay(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	account := w.Account(li).ID
-	for _, terms := range []receipt.Terms{
-		{ID: booktest.NewID(), Account: account, Amount: yuan("70"), Payer: wang.Name, PayerAccount: wang.Account, DueOn: w.today()},
-		{ID: booktest.NewID(), Account: account, Amount: yuan("90"), Payer: zhao.Name},
+	account := w.Account(reconcileLi).ID
+	for _, terms := range []ledger.ReceiptTerms{
+		{ID: dbtest.NewID(), Account: account, Amount: yuan("70"), Payer: wang.Name, PayerAccount: wang.Account, DueOn: w.today()},
+		{ID: dbtest.NewID(), Account: account, Amount: yuan("90"), Payer: zhao.Name},
 	} {
 		w.Do(w.Clerk, func(tx *db.Tx) error {
-			_, err := receiptdb.Expect(t.Context(), tx, terms)
+			_, err := statementdb.ExpectReceipt(t.Context(), tx, terms)
 			return err
 		})
 	}
@@ -92,5 +91,7 @@ func TestExpectedReceiptsAgeWithOrWithoutADueDay(t *testing.T) {
 	w.statement()
 	w.remedy(w.only(discrepancy.ReceiptOverdue), reconcile.Choice{Remedy: reconcile.GiveUp})
 	w.clean()
-	require.Empty(t, booktest.Get(w.Books, func(tx *db.Tx) ([]receipt.Receipt, error) { return receiptdb.Expected(t.Context(), tx, w.Bank.ID) }))
+	require.Empty(t, dbtest.Get(w.Books, func(tx *db.Tx) ([]ledger.Receipt, error) {
+		return statementdb.ExpectedReceipts(t.Context(), tx, w.Bank.ID)
+	}))
 }

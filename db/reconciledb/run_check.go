@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"bursar/db"
-	"bursar/db/farmdb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/statementdb"
@@ -69,8 +68,8 @@ func (w *work) orderLines(ctx context.Context, open []discrepancy.Discrepancy) e
 		return nil
 	}
 	channel, err := payoutdb.Channel(ctx, w.tx, w.bank.Channel)
-	if err == nil && channel.Kind == payout.Farm && channel.PullEvery > 0 {
-		if err = farmdb.RequestPull(ctx, w.tx, w.bank.ID); err == nil {
+	if err == nil && channel.Kind == payout.ByFarm && channel.PullEvery > 0 {
+		if err = payoutdb.RequestPull(ctx, w.tx, w.bank.ID); err == nil {
 			w.repairs = append(w.repairs, phrase.Say("Asked Farm to read the lines and the balance again."))
 		}
 	}

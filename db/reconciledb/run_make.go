@@ -8,7 +8,7 @@ import (
 	"bursar/db"
 	"bursar/db/discrepancydb"
 	"bursar/db/ledgerdb"
-	"bursar/db/receiptdb"
+	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/discrepancy"
@@ -88,7 +88,7 @@ func (w *work) reconcile(ctx context.Context, verified Verified) (run reconcile.
 	if err := w.reportUnconfirmed(ctx, books); err != nil {
 		return run, err
 	}
-	expected, err := receiptdb.Expected(ctx, w.tx, w.bank.ID)
+	expected, err := statementdb.ExpectedReceipts(ctx, w.tx, w.bank.ID)
 	if err != nil {
 		return run, err
 	}

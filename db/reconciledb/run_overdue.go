@@ -4,23 +4,23 @@ import (
 	"context"
 	"slices"
 
-	"bursar/db/billstockdb"
-	"bursar/db/cashdb"
-	"bursar/db/receiptdb"
-	"bursar/domain/cash"
+	"bursar/db/billdb"
+	"bursar/db/prisonerdb"
+	"bursar/db/statementdb"
+	"bursar/domain/ledger"
 	"bursar/domain/phrase"
-	"bursar/domain/receipt"
+	"bursar/domain/prisoner"
 	"bursar/domain/reconcile"
 )
 
 // reportOverdue keeps a discrepancy open for each sheet of cash and each expected receipt
 // that the bank should have shown by now.
-func (w *work) reportOverdue(ctx context.Context, expected []receipt.Receipt) error {
-	sheets, err := cashdb.Awaited(ctx, w.tx, w.bank.ID)
+func (w *work) reportOverdue(ctx context.Context, expected []ledger.Receipt) error {
+	sheets, err := prisonerdb.AwaitedCashSheets(ctx, w.tx, w.bank.ID)
 	if err != nil {
 		return err
 	}
-	working, err := billstockdb.Calendar(ctx, w.tx)
+	working, err := billdb.Calendar(ctx, w.tx)
 	if err != nil {
 		return err
 	}
@@ -30,18 +30,18 @@ func (w *work) reportOverdue(ctx context.Context, expected []receipt.Receipt) er
 
 // addAwaited gives a case the cash or the receipt that it is about, if that is still awaited.
 func (w *work) addAwaited(ctx context.Context, c *reconcile.Case) error {
-	expected, err := receiptdb.Expected(ctx, w.tx, w.bank.ID)
+	expected, err := statementdb.ExpectedReceipts(ctx, w.tx, w.bank.ID)
 	if err != nil {
 		return err
 	}
-	if at := slices.IndexFunc(expected, func(r receipt.Receipt) bool { return reconcile.ReceiptCause(r) == c.Cause }); at >= 0 {
+	if at := slices.IndexFunc(expected, func(r ledger.Receipt) bool { return reconcile.ReceiptCause(r) == c.Cause }); at >= 0 {
 		c.Awaited = expected[at].ID
 		return nil
 	}
-	sheets, err := cashdb.Awaited(ctx, w.tx, w.bank.ID)
-	if at := slices.IndexFunc(sheets, func(s cash.Sheet) bool { return reconcile.CashCause(s) == c.Cause }); at >= 0 {
+	sheets, err := prisonerdb.AwaitedCashSheets(ctx, w.tx, w.bank.ID)
+	if at := slices.IndexFunc(sheets, func(s prisoner.CashSheet) bool { return reconcile.CashCause(s) == c.Cause }); at >= 0 {
 		c.Awaited = sheets[at].ID
-		c.Cash, err = cashdb.Receipts(ctx, w.tx, c.Awaited)
+		c.Cash, err = prisonerdb.CashReceipts(ctx, w.tx, c.Awaited)
 	}
 	return err
 }
@@ -50,9 +50,9 @@ func (w *work) addAwaited(ctx context.Context, c *reconcile.Case) error {
 func (r *remedy) stopAwaiting(ctx context.Context) error {
 	switch r.choice.Remedy {
 	case reconcile.BearLoss:
-		return cashdb.Lose(ctx, r.tx, r.of.Awaited, r.of.Amount, r.choice.Reason)
+		return prisonerdb.WriteOffCash(ctx, r.tx, r.of.Awaited, r.of.Amount, r.choice.Reason)
 	case reconcile.GiveUp:
-		return receiptdb.Cancel(ctx, r.tx, r.of.Awaited, phrase.Literal(r.choice.Reason))
+		return statementdb.CancelReceipt(ctx, r.tx, r.of.Awaited, phrase.Literal(r.choice.Reason))
 	default:
 		return nil
 	}

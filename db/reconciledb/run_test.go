@@ -13,8 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
-	"bursar/db/importdb"
+	"bursar/db/dbtest"
 	"bursar/db/ledgerdb"
 	"bursar/db/reconciledb"
 	"bursar/domain/discrepancy"
@@ -60,16 +59,16 @@ func (w *world) happen(random *rand.Rand) {
 	shown := []payout.Payee{payee, payee, nobody}[random.IntN(3)]
 	switch random.IntN(10) {
 	case 0:
-		w.book(amount, shown, []string{zhang, "", "退汇"}[random.IntN(3)])
+		w.book(amount, shown, []string{reconcileZhang, "", "退汇"}[random.IntN(3)])
 	case 1:
 		w.book("-"+amount, shown, "")
 	case 2:
-		w.MustPost(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindCash, Account: w.Account(zhang).ID, Amount: yuan(amount), Unbanked: true})
+		w.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindCash, Account: w.Account(reconcileZhang).ID, Amount: yuan(amount), Unbanked: true})
 		w.book(amount, nobody, "现金")
 	case 3:
 		w.wait(30 * time.Hour)
 	default:
-		id := w.send(li, amount, payee, []ledger.State{ledger.Success, ledger.Success, ledger.Timeout, ledger.Failed, ledger.BankSubmitted}[random.IntN(5)])
+		id := w.send(reconcileLi, amount, payee, []ledger.State{ledger.Success, ledger.Success, ledger.Timeout, ledger.Failed, ledger.BankSubmitted}[random.IntN(5)])
 		memo := []string{"", id.Short()}[random.IntN(2)]
 		for range []int{1, 1, 1, 0, 2}[random.IntN(5)] {
 			w.book("-"+amount, shown, memo)
@@ -86,7 +85,7 @@ func (w *world) bookOneHeld() bool {
 		switch {
 		case strings.HasPrefix(d.Cause, "held:"): // a possible duplicate, and this bank repeats nothing
 			w.Do(w.Clerk, func(tx *db.Tx) error {
-				return importdb.DecideHeld(w.tb.Context(), tx, []int64{d.Line}, false, "its own serial")
+				return reconciledb.DecideHeld(w.tb.Context(), tx, []int64{d.Line}, false, "its own serial")
 			})
 		case !reconcile.HoldsLine(d.Finding):
 			continue
@@ -102,11 +101,11 @@ func TestRunSeesOneInstantWhilePostingsGoOn(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
 	ctx, stop := context.WithCancel(t.Context())
-	account := w.Account(li).ID
+	account := w.Account(reconcileLi).ID
 	var posting sync.WaitGroup
 	posting.Go(func() {
 		for ctx.Err() == nil {
-			_, err := w.Post(ledger.Credit{ID: booktest.NewID(), Kind: ledger.KindCash, Account: account, Amount: 1, Unbanked: true})
+			_, err := w.Post(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindCash, Account: account, Amount: 1, Unbanked: true})
 			assert.NoError(t, err)
 		}
 	})
@@ -123,14 +122,14 @@ func TestScheduleCatchesUpAndCountsRunsThatSayNothingNew(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
 	overdue := func() []ledger.BankAccountID {
-		return booktest.Get(w.Books, func(tx *db.Tx) ([]ledger.BankAccountID, error) { return reconciledb.Overdue(t.Context(), tx) })
+		return dbtest.Get(w.Books, func(tx *db.Tx) ([]ledger.BankAccountID, error) { return reconciledb.Overdue(t.Context(), tx) })
 	}
 	require.Len(t, overdue(), 1)
 	first := w.run()
 	require.Empty(t, overdue())
 	require.Equal(t, first.ID, w.run().ID)
 
-	w.book("10.00", wang, li)
+	w.book("10.00", wang, reconcileLi)
 	w.load(w.rows)
 	require.Len(t, overdue(), 1, "an import makes a run due, even if its job is lost")
 	w.run()
@@ -138,7 +137,7 @@ func TestScheduleCatchesUpAndCountsRunsThatSayNothingNew(t *testing.T) {
 	require.Len(t, overdue(), 1)
 	w.run()
 
-	kept := booktest.Get(w.Books, func(tx *db.Tx) ([]reconcile.Run, error) {
+	kept := dbtest.Get(w.Books, func(tx *db.Tx) ([]reconcile.Run, error) {
 		return reconciledb.ListRuns(t.Context(), tx, reconciledb.RunFilter{}, 0, 10)
 	})
 	require.Equal(t, []int{0, 0, 1}, db.Map(kept, func(run reconcile.Run) int { return run.Repeats }))
@@ -150,14 +149,14 @@ func BenchmarkRun(b *testing.B) {
 		b.Run(fmt.Sprintf("history=%d/today=%d", size.history, size.today), func(b *testing.B) {
 			w := pooled(b)
 			w.Tampered = true // the final verification reads all history, and is not what is measured
-			from, to := w.Account(li).ID, w.House(ledger.Canteen).ID
+			from, to := w.Account(reconcileLi).ID, w.House(ledger.Canteen).ID
 			day := func(transactions int) {
 				w.wait(24 * time.Hour)
 				w.run() // the schedule's first of the day
 				var orders []ledger.Order
 				for range transactions / 2 {
-					w.book("1.00", wang, li)
-					orders = append(orders, ledger.Transfer{ID: booktest.NewID(), Kind: ledger.KindPurchase, From: from, To: to, Amount: money.Yuan})
+					w.book("1.00", wang, reconcileLi)
+					orders = append(orders, ledger.Transfer{ID: dbtest.NewID(), Kind: ledger.KindPurchase, From: from, To: to, Amount: money.Yuan})
 				}
 				w.statement()
 				w.Do(w.Clerk, func(tx *db.Tx) error {

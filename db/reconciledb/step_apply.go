@@ -7,11 +7,9 @@ import (
 	"slices"
 
 	"bursar/db"
-	"bursar/db/depositdb"
 	"bursar/db/discrepancydb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
-	"bursar/db/receiptdb"
 	"bursar/db/reviewdb"
 	"bursar/db/statementdb"
 	"bursar/domain/fault"
@@ -159,7 +157,7 @@ func endPayouts(ctx context.Context, tx *db.Tx, step match.Step) error {
 }
 
 func post(ctx context.Context, tx *db.Tx, step match.Step) error {
-	if err := depositdb.Leave(ctx, tx, step.Leaving); err != nil {
+	if err := LeaveSuspense(ctx, tx, step.Leaving); err != nil {
 		return err
 	}
 	for orders := range slices.Chunk(step.Orders, perPosting) {
@@ -179,12 +177,12 @@ func post(ctx context.Context, tx *db.Tx, step match.Step) error {
 // updateRecords keeps receipts and losses in step with what was posted and undone.
 func updateRecords(ctx context.Context, tx *db.Tx, step match.Step) error {
 	for _, r := range step.Received {
-		if err := receiptdb.Receive(ctx, tx, r.Receipt, r.Credit, r.BookedOn); err != nil {
+		if err := statementdb.MarkReceived(ctx, tx, r.Receipt, r.Credit, r.BookedOn); err != nil {
 			return err
 		}
 	}
 	if len(step.Undone) > 0 {
-		if err := receiptdb.ExpectAgain(ctx, tx, step.Undone); err != nil {
+		if err := statementdb.ReopenReceipts(ctx, tx, step.Undone); err != nil {
 			return err
 		}
 		if _, err := tx.Exec(ctx, `delete from payout_losses where transaction_id = any($1)`, db.IDs(step.Undone)); err != nil {
@@ -203,10 +201,10 @@ func explainLines(ctx context.Context, tx *db.Tx, step match.Step) error {
 	if err := statementdb.Record(ctx, tx, step.Explanations...); err != nil {
 		return err
 	}
-	if err := depositdb.Suspend(ctx, tx, step.Suspended); err != nil {
+	if err := Suspend(ctx, tx, step.Suspended); err != nil {
 		return err
 	}
-	if err := depositdb.Reword(ctx, tx, step.Reworded); err != nil {
+	if err := RewordCredits(ctx, tx, step.Reworded); err != nil {
 		return err
 	}
 	var known []db.Subject

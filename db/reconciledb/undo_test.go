@@ -9,8 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
-	"bursar/db/receiptdb"
+	"bursar/db/dbtest"
 	"bursar/db/reconciledb"
 	"bursar/db/statementdb"
 	"bursar/domain/discrepancy"
@@ -18,7 +17,6 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/payout"
-	"bursar/domain/receipt"
 	"bursar/domain/reconcile"
 	"bursar/domain/ref"
 	"bursar/domain/review"
@@ -28,7 +26,7 @@ import (
 // line returns the line with the bank's nth row.
 func (w *world) line(nth int) statement.Stored {
 	w.tb.Helper()
-	return booktest.Get(w.Books, func(tx *db.Tx) (statement.Stored, error) {
+	return dbtest.Get(w.Books, func(tx *db.Tx) (statement.Stored, error) {
 		return db.Only(statementdb.LinesWhere(w.tb.Context(), tx, `l.serial = $2`, "S"+strconv.Itoa(10000+nth)))
 	})
 }
@@ -40,7 +38,7 @@ func (w *world) askMatch(request match.Request, rows ...int) (review.Review, err
 		request.Lines = append(request.Lines, match.See(w.line(nth)))
 	}
 	return db.Write(w.tb.Context(), w.DB, w.Clerk, func(tx *db.Tx) (review.Review, error) {
-		return reconciledb.Match(w.tb.Context(), tx, booktest.NewID().String(), request)
+		return reconciledb.Match(w.tb.Context(), tx, dbtest.NewID().String(), request)
 	})
 }
 
@@ -58,7 +56,7 @@ func (w *world) match(request match.Request, rows ...int) review.Review {
 func (w *world) likeliest(nth int) string {
 	w.tb.Helper()
 	line := w.line(nth)
-	ranked := booktest.Get(w.Books, func(tx *db.Tx) (map[int64][]match.Candidate, error) {
+	ranked := dbtest.Get(w.Books, func(tx *db.Tx) (map[int64][]match.Candidate, error) {
 		return reconciledb.Suggest(w.tb.Context(), tx, []statement.Stored{line})
 	})
 	require.NotEmpty(w.tb, ranked[line.ID])
@@ -73,10 +71,10 @@ func to(shares ...match.Share) match.Request { return match.Request{Shares: shar
 
 var undo = match.Request{Undo: true}
 
-func (w *world) expect(amount string, terms receipt.Terms) ref.ID {
-	terms.ID, terms.Amount, terms.Account = booktest.NewID(), yuan(amount), cmp.Or(terms.Account, w.House(ledger.BillProceeds).ID)
+func (w *world) expect(amount string, terms ledger.ReceiptTerms) ref.ID {
+	terms.ID, terms.Amount, terms.Account = dbtest.NewID(), yuan(amount), cmp.Or(terms.Account, w.House(ledger.BillProceeds).ID)
 	w.Do(w.Clerk, func(tx *db.Tx) error {
-		_, err := receiptdb.Expect(w.tb.Context(), tx, terms)
+		_, err := statementdb.ExpectReceipt(w.tb.Context(), tx, terms)
 		return err
 	})
 	return terms.ID
@@ -85,7 +83,7 @@ func (w *world) expect(amount string, terms receipt.Terms) ref.ID {
 func TestDiscountsAreMatchedManyToManyAndUndone(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	first, second := w.expect("1000", receipt.Terms{Payer: "示例银行"}), w.expect("2000", receipt.Terms{Payer: "示例银行"})
+	first, second := w.expect("1000", ledger.ReceiptTerms{Payer: "示例银行"}), w.expect("2000", ledger.ReceiptTerms{Payer: "示例银行"})
 	w.book("2500.00", payout.Payee{Name: "示例银行"}, "贴现")
 	w.book("496.66", payout.Payee{Name: "示例银行"}, "贴现")
 	w.statement()
@@ -111,31 +109,31 @@ func TestDiscountsAreMatchedManyToManyAndUndone(t *testing.T) {
 func TestDepositIsMatchedAgainToAnotherPrisonerOrSplit(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.book("200.00", wang, zhang)
+	w.book("200.00", wang, reconcileZhang)
 	w.clean()
 	require.True(t, match.ParseWhy(w.line(0).Why).Has(match.WholeNumber))
 
-	asked := w.match(to(match.Share{Prisoner: li, Labour: true}), 0)
+	asked := w.match(to(match.Share{Prisoner: reconcileLi, Labour: true}), 0)
 	require.Contains(t, asked.Warnings[0].String(), "carries the number")
-	require.Equal(t, []string{"300.00 200.00 0.00", "5000.00 200.00 0.00"}, []string{w.buckets(zhang), w.buckets(li)})
+	require.Equal(t, []string{"300.00 200.00 0.00", "5000.00 200.00 0.00"}, []string{w.buckets(reconcileZhang), w.buckets(reconcileLi)})
 
-	w.match(to(match.Share{Prisoner: li, Amount: yuan("50")}, match.Share{Prisoner: zhang}), 0)
-	require.Equal(t, []string{"450.00 200.00 0.00", "5050.00 0.00 0.00"}, []string{w.buckets(zhang), w.buckets(li)})
+	w.match(to(match.Share{Prisoner: reconcileLi, Amount: yuan("50")}, match.Share{Prisoner: reconcileZhang}), 0)
+	require.Equal(t, []string{"450.00 200.00 0.00", "5050.00 0.00 0.00"}, []string{w.buckets(reconcileZhang), w.buckets(reconcileLi)})
 	w.clean()
 
 	w.match(undo, 0)
 	w.only(discrepancy.UnidentifiedCredit) // and its number does not book it again
-	w.match(to(match.Share{Prisoner: zhang}), 0)
+	w.match(to(match.Share{Prisoner: reconcileZhang}), 0)
 	w.match(undo, 0)
 	w.match(to(match.Share{House: ledger.Payroll}), 0)
 	w.clean()
-	require.Equal(t, []string{"300.00 200.00 0.00", "5000.00 0.00 0.00"}, []string{w.buckets(zhang), w.buckets(li)})
+	require.Equal(t, []string{"300.00 200.00 0.00", "5000.00 0.00 0.00"}, []string{w.buckets(reconcileZhang), w.buckets(reconcileLi)})
 }
 
 func TestPayoutThatWasMatchedInErrorCanStillBeGivenBack(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(zhang, "50", wang, ledger.Timeout)
+	id := w.send(reconcileZhang, "50", wang, ledger.Timeout)
 	w.book("-50.00", nobody, "账户管理费")
 	w.statement()
 	require.Equal(t, ledger.Timeout, w.state(id), "a fee of the same amount settles nothing")
@@ -146,22 +144,22 @@ func TestPayoutThatWasMatchedInErrorCanStillBeGivenBack(t *testing.T) {
 	w.match(to(match.Share{House: ledger.Fees}), 0)
 	w.remedy(w.only(discrepancy.NotOnStatement), reconcile.Choice{Remedy: reconcile.NeverPaid})
 	w.clean()
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
 }
 
 func TestReturnThatWasNoneIsTakenBackAndTheRealOneRepays(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(zhang, "400", wang, ledger.Success)
+	w.send(reconcileZhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
 	w.book("400.00", wang, "退汇")
 	w.clean()
-	w.match(to(match.Share{Prisoner: li}), 1)
-	require.Equal(t, []string{"0.00 100.00 0.00", "5400.00 0.00 0.00"}, []string{w.buckets(zhang), w.buckets(li)})
+	w.match(to(match.Share{Prisoner: reconcileLi}), 1)
+	require.Equal(t, []string{"0.00 100.00 0.00", "5400.00 0.00 0.00"}, []string{w.buckets(reconcileZhang), w.buckets(reconcileLi)})
 
 	w.book("400.00", wang, "退汇")
 	w.clean()
-	require.Equal(t, yuan("500"), w.Account(zhang).Book)
+	require.Equal(t, yuan("500"), w.Account(reconcileZhang).Book)
 }
 
 func TestMatchIsRefusedOnceItsLineHasChanged(t *testing.T) {

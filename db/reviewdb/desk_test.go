@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
+	"bursar/db/dbtest"
 	"bursar/db/ledgerdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
@@ -23,7 +23,7 @@ var desk = reviewdb.Desk{ledgerdb.ReversalReview.Handler()}
 
 // scene is a purchase of 80.00 out of 500.00, whose reversal a supervisor has asked for.
 type scene struct {
-	*booktest.Books
+	*dbtest.Books
 	t        *testing.T
 	maker    access.Actor
 	purchase ref.ID
@@ -33,10 +33,10 @@ type scene struct {
 func setup(t *testing.T) scene {
 	t.Helper()
 	t.Parallel()
-	s := scene{Books: booktest.New(t, booktest.Prisoner("1", "500", "0")), t: t}
+	s := scene{Books: dbtest.NewBooks(t, dbtest.Prisoner("1", "500", "0")), t: t}
 	s.maker = access.Staff(s.Clerk.Institution, "maker", access.Supervisor)
 	s.purchase = s.MustPost(ledger.Transfer{
-		ID: booktest.NewID(), Kind: ledger.KindPurchase, From: s.Account("1").ID, To: s.House(ledger.Canteen).ID, Amount: 80 * money.Yuan,
+		ID: dbtest.NewID(), Kind: ledger.KindPurchase, From: s.Account("1").ID, To: s.House(ledger.Canteen).ID, Amount: 80 * money.Yuan,
 	}).ID
 	var err error
 	s.review, err = s.request("k", "wrong account")
@@ -90,7 +90,7 @@ func TestARequestIsMadeOnce(t *testing.T) {
 
 func TestApprovalChecksTheRulesAgain(t *testing.T) {
 	s := setup(t)
-	takings := s.MustPost(ledger.Payout{ID: booktest.NewID(), Account: s.House(ledger.Canteen).ID, Amount: 80 * money.Yuan})
+	takings := s.MustPost(ledger.Payout{ID: dbtest.NewID(), Account: s.House(ledger.Canteen).ID, Amount: 80 * money.Yuan})
 	require.Equal(t, "insufficient_funds", s.decide(s.Supervisor, desk.Approve, ""))
 
 	s.MustPost(takings.Move(ledger.Failed, phrase.Message{}))

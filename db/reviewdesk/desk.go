@@ -3,32 +3,18 @@
 package reviewdesk
 
 import (
-	"bursar/db/batchdb"
-	"bursar/db/billbusinessdb"
-	"bursar/db/cashdb"
-	"bursar/db/channeldb"
-	"bursar/db/courtdb"
+	"bursar/db/admindb"
+	"bursar/db/billdb"
 	"bursar/db/daydb"
-	"bursar/db/depositdb"
 	"bursar/db/evidencedb"
-	"bursar/db/filedb"
-	"bursar/db/importdb"
 	"bursar/db/ledgerdb"
 	"bursar/db/monitordb"
-	"bursar/db/movingdb"
 	"bursar/db/payoutdb"
-	"bursar/db/receiptdb"
+	"bursar/db/prisonerdb"
 	"bursar/db/reconciledb"
-	"bursar/db/recoverydb"
-	"bursar/db/registerdb"
 	"bursar/db/reviewdb"
-	"bursar/db/ruledb"
-	"bursar/db/rulingdb"
-	"bursar/db/settingsdb"
-	"bursar/db/settlementdb"
-	"bursar/db/setupdb"
-	"bursar/db/staffdb"
-	"bursar/db/webhookdb"
+	"bursar/db/sitedb"
+	"bursar/db/statementdb"
 )
 
 // Desk decides reviews of every kind.
@@ -36,49 +22,49 @@ var Desk = reviewdb.Desk{
 	ledgerdb.ReversalReview.Handler(),
 	ledgerdb.ReserveReview.Handler(),
 	ledgerdb.WriteOffReview.Handler(),
-	ruledb.Review.Handler(),
-	monitordb.Review.Handler(),
-	webhookdb.Review.Handler(),
-	staffdb.Review.Handler(),
-	settingsdb.Review.Handler(),
-	channeldb.Review.Handler(),
-	channeldb.AddReview.Handler(),
-	channeldb.ExchangeReview.Handler(),
-	setupdb.InstitutionReview.Handler(),
-	setupdb.BankAccountReview.Handler(),
-	setupdb.DedicatedReview.Handler(),
-	setupdb.RouteReview.Handler(),
-	setupdb.HolderReview.Handler(),
+	sitedb.RuleReview.Handler(),
+	monitordb.ThresholdReview.Handler(),
+	admindb.EndpointReview.Handler(),
+	admindb.StaffReview.Handler(),
+	admindb.SettingsReview.Handler(),
+	sitedb.ChannelReview.Handler(),
+	sitedb.AddChannelReview.Handler(),
+	sitedb.ExchangeReview.Handler(),
+	sitedb.InstitutionReview.Handler(),
+	sitedb.BankAccountReview.Handler(),
+	sitedb.DedicatedReview.Handler(),
+	sitedb.RouteReview.Handler(),
+	sitedb.HolderReview.Handler(),
 	evidencedb.RestartReview.Handler(),
-	recoverydb.Review.Handler(),
+	evidencedb.RecoveryReview.Handler(),
 	daydb.CloseReview.Handler(),
 	payoutdb.Review.Handler(),
 	payoutdb.DuplicateReview.Handler(),
-	courtdb.EntryReview.Handler(),
-	courtdb.EndReview.Handler(),
+	prisonerdb.OrderReview.Handler(),
+	prisonerdb.EndOrderReview.Handler(),
 	ledgerdb.UnfreezeReview.Handler(),
-	registerdb.UnblockReview.Handler(),
-	cashdb.CapReview.Handler(),
-	settlementdb.Review.Handler(),
-	filedb.Review.Handler(),
-	movingdb.OpeningReview.Handler(),
-	movingdb.SwitchReview.Handler(),
-	rulingdb.StopReview.Handler(),
-	rulingdb.FailReview.Handler(),
-	batchdb.Review.Handler(),
-	batchdb.ReversalReview.Handler(),
-	billbusinessdb.Review.Handler(),
-	billbusinessdb.WithdrawalReview.Handler(),
-	billbusinessdb.UnflagReview.Handler(),
-	billbusinessdb.CorrectionReview.Handler(),
-	billbusinessdb.PaidReview.Handler(),
-	billbusinessdb.PaidOtherwiseReview.Handler(),
-	receiptdb.CancelReview.Handler(),
+	prisonerdb.UnblockReview.Handler(),
+	prisonerdb.CashCapReview.Handler(),
+	prisonerdb.SettlementReview.Handler(),
+	payoutdb.ResultReview.Handler(),
+	sitedb.OpeningReview.Handler(),
+	sitedb.SwitchReview.Handler(),
+	payoutdb.StopReview.Handler(),
+	payoutdb.FailReview.Handler(),
+	prisonerdb.BatchReview.Handler(),
+	prisonerdb.BatchReversalReview.Handler(),
+	billdb.BusinessReview.Handler(),
+	billdb.WithdrawalReview.Handler(),
+	billdb.UnflagReview.Handler(),
+	billdb.CorrectionReview.Handler(),
+	billdb.PaidReview.Handler(),
+	billdb.PaidOtherwiseReview.Handler(),
+	statementdb.CancelReceiptReview.Handler(),
 	reconciledb.RemedyReview.Handler(),
-	importdb.WithdrawalReview.Handler(),
+	reconciledb.WithdrawalReview.Handler(),
 	reconciledb.MatchReview.Handler(),
-	receiptdb.Review.Handler(),
-	depositdb.ClearingReview.Handler(),
-	depositdb.RuleReview.Handler(),
-	depositdb.SubAccountReview.Handler(),
+	statementdb.ReceiptReview.Handler(),
+	reconciledb.ClearingReview.Handler(),
+	reconciledb.LineRuleReview.Handler(),
+	reconciledb.SubAccountReview.Handler(),
 }

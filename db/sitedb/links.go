@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"bursar/db"
-	"bursar/db/billgatewaydb"
+	"bursar/db/billdb"
 	"bursar/db/payoutdb"
 	"bursar/domain/fault"
 	"bursar/domain/payout"
@@ -46,7 +46,7 @@ func (l *loader) saveChannel(ctx context.Context, listed site.Channel, named []s
 		return err
 	}
 	// A broken seal hides what the address was.
-	if channel.Kind == payout.Farm && (!exists || AddressOf(channel) != AddressOf(current)) {
+	if channel.Kind == payout.ByFarm && (!exists || AddressOf(channel) != AddressOf(current)) {
 		if err := l.checkMove(ctx, listed, channel); err != nil {
 			return err
 		}
@@ -87,7 +87,7 @@ func saveExchanges(ctx context.Context, l *loader, exchanges []site.Exchange) {
 }
 
 func (l *loader) saveExchange(ctx context.Context, tx *db.Tx, listed site.Exchange) error {
-	current, err := billgatewaydb.Link(ctx, tx)
+	current, err := billdb.GetLink(ctx, tx)
 	if fault.Code(err) == "broken_seal" {
 		current = listed.Link
 	} else if err != nil {
@@ -100,7 +100,7 @@ func (l *loader) saveExchange(ctx context.Context, tx *db.Tx, listed site.Exchan
 	if current.Portal() {
 		link = listed.Link // the file has a new address for a link that staff had removed
 	}
-	changed, err := billgatewaydb.Connect(ctx, tx, link)
+	changed, err := billdb.Connect(ctx, tx, link)
 	if changed && l.isLoaded(listed.Section, listed.Key) {
 		l.changed = append(l.changed, listed.Member)
 	}

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"bursar/db"
-	"bursar/db/institutiondb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/site"
@@ -115,7 +115,7 @@ func (l *loader) enter(ctx context.Context, code string) error {
 	if l.within[code] != nil {
 		return nil
 	}
-	institution, err := institutiondb.ByCode(ctx, l.tx, code)
+	institution, err := admindb.InstitutionByCode(ctx, l.tx, code)
 	if err == nil {
 		l.within[code], err = l.tx.As(ctx, access.Operator(institution.ID))
 	}

@@ -1,4 +1,3 @@
-// Package sitedb loads a site file into the database.
 package sitedb
 
 import (
@@ -6,9 +5,7 @@ import (
 	"errors"
 
 	"bursar/db"
-	"bursar/db/clientdb"
-	"bursar/db/institutiondb"
-	"bursar/db/settingsdb"
+	"bursar/db/admindb"
 	"bursar/domain/site"
 )
 
@@ -16,7 +13,7 @@ import (
 // added it did, with site.Problems. What staff have changed since is neither undone nor held against the file.
 func Load(ctx context.Context, tx *db.Tx, file *site.Site, shown Shown) (Result, error) {
 	// Install also makes loads take turns.
-	if err := institutiondb.Install(ctx, tx, file.Currency, file.Zone); err != nil {
+	if err := admindb.Install(ctx, tx, file.Currency, file.Zone); err != nil {
 		return Result{}, err
 	}
 	l, err := newLoader(ctx, tx)
@@ -32,11 +29,11 @@ func Load(ctx context.Context, tx *db.Tx, file *site.Site, shown Shown) (Result,
 			if l.adopted[s.Key] {
 				return nil
 			}
-			return settingsdb.Save(ctx, tx, s.Settings)
+			return admindb.SaveSettings(ctx, tx, s.Settings)
 		})
 	addEach(ctx, l, file.BankAccounts, func(b site.BankAccount) string { return b.Institution }, addBankAccount)
 	addGroups(ctx, l, file.Accounts, func(a site.Account) string { return a.Institution }, l.openAccounts)
-	addEach(ctx, l, file.Clients, func(c site.Client) string { return c.Institution }, clientdb.Add)
+	addEach(ctx, l, file.Clients, func(c site.Client) string { return c.Institution }, admindb.AddClient)
 	addEach(ctx, l, file.Holders, func(h site.Holder) string { return h.Institution }, addHolder)
 	saveExchanges(ctx, l, file.Exchanges)
 
@@ -45,10 +42,10 @@ func Load(ctx context.Context, tx *db.Tx, file *site.Site, shown Shown) (Result,
 
 // addInstitution adopts one that was added in the browser, so that a file can give it entries. It keeps its settings.
 func (l *loader) addInstitution(ctx context.Context, tx *db.Tx, listed site.Institution) error {
-	found, err := institutiondb.ByCode(ctx, tx, listed.Code)
+	found, err := admindb.InstitutionByCode(ctx, tx, listed.Code)
 	switch {
 	case errors.Is(err, db.ErrNotFound):
-		_, err = institutiondb.Add(ctx, tx, listed.Code, listed.Name)
+		_, err = admindb.AddInstitution(ctx, tx, listed.Code, listed.Name)
 	case err == nil && found.Name != listed.Name:
 		err = site.Problems{listed.Problem("name", "%s was added in the browser as %s.", found.Code, found.Name)}
 	case err == nil:

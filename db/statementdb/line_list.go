@@ -6,8 +6,8 @@ import (
 	"bursar/db"
 	"bursar/domain/calendar"
 	"bursar/domain/money"
+	"bursar/domain/reconcile"
 	"bursar/domain/statement"
-	"bursar/domain/statement/intake"
 )
 
 // Filter narrows a list of lines. A zero field does not.
@@ -34,15 +34,15 @@ func (f Filter) Condition() (where db.Condition) {
 
 // List returns up to limit lines, those that reached us last first, with ids below
 // the given one if that is not zero.
-func List(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit int) ([]intake.Outcome, error) {
+func List(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit int) ([]reconcile.LineOutcome, error) {
 	where := filter.Condition()
 	where.AndIf(before != 0, `l.id < ?`, before)
 	return OutcomesWhere(ctx, tx, where.Page(`l.id desc`, limit), where.Args...)
 }
 
 // Waiting sums up the institution's lines that are held, or those in suspense.
-func Waiting(ctx context.Context, tx *db.Tx, status statement.Status) (intake.Tally, error) {
-	return db.One[intake.Tally](ctx, tx, `
+func Waiting(ctx context.Context, tx *db.Tx, status statement.Status) (reconcile.StatusTally, error) {
+	return db.One[reconcile.StatusTally](ctx, tx, `
 		select $2::text, count(*), coalesce(sum(coalesce(c.amount, l.amount)), 0)::bigint
 		from statement_lines l left join suspense_credits c on c.line_id = l.id
 		where l.institution_id = $1 and l.status = $2 and l.status in ('held', 'suspense')`, tx.Institution(), status)

@@ -1,6 +1,3 @@
-// Package statementdb keeps what the bank has reported: each movement once, where
-// it was seen, how it was explained, and the bank's own balances. Whoever changes
-// a bank account's lines holds ledgerdb.LockBankAccount.
 package statementdb
 
 import (

@@ -13,7 +13,6 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
-	"bursar/domain/statement/identity"
 )
 
 // Intake is what storing a file's or a pull's lines did.
@@ -29,13 +28,13 @@ type Intake struct {
 	// Changed are the ids of known lines that now bear other evidence, and so are to be weighed again.
 	Changed []int64
 	// Conflicts are the known lines that were contradicted or left out.
-	Conflicts []identity.Conflict
+	Conflicts []statement.Conflict
 }
 
 // Store finds the lines that are new, and records where each line was seen. The
 // caller must see to it that the fresh ones are written.
 // The file is 0 for a pull, which leaves no trace of a line that Farm has shown before.
-func Store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file int64, batch identity.Batch) (stored Intake, err error) {
+func Store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file int64, batch statement.Batch) (stored Intake, err error) {
 	source, lines := batch.Source, batch.Lines
 	if batch.EarlierExtents, err = extents(ctx, tx, bank.ID); err != nil {
 		return stored, err
@@ -55,7 +54,7 @@ func Store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file int64, 
 		}
 	}
 
-	merged := identity.Merge(bank, known, batch)
+	merged := statement.Merge(bank, known, batch)
 	stored.New, err = db.Value[[]int64](ctx, tx, `select array(select nextval('statement_lines_id_seq') from generate_series(1, $1))`, len(merged.New))
 	if err != nil {
 		return stored, err
@@ -115,17 +114,17 @@ func Keep(ctx context.Context, tx *db.Tx, lines []statement.Stored) error {
 	return lineTable(tx).Insert(ctx, tx, left)
 }
 
-func knownOn(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, days []calendar.Day) ([]identity.Known, error) {
+func knownOn(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, days []calendar.Day) ([]statement.KnownLine, error) {
 	const onDays = `l.bank_account_id = $2 and l.booked_on = any($3::text[]::date[]) `
 	var (
 		args = []any{tx.Institution(), bank, db.Map(days, calendar.Day.String)}
 		scan = scanLine(tx)
 		at   = map[int64]int{}
 	)
-	known, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (identity.Known, error) {
+	known, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (statement.KnownLine, error) {
 		line, err := scan(row)
 		at[line.ID] = len(at)
-		return identity.Known{Stored: line}, err
+		return statement.KnownLine{Stored: line}, err
 	}, selectLines+onDays+`order by l.booked_on, l.position, l.id`, args...)
 	if err != nil || len(known) == 0 {
 		return nil, err

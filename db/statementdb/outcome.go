@@ -5,12 +5,12 @@ import (
 
 	"bursar/db"
 	"bursar/domain/phrase"
+	"bursar/domain/reconcile"
 	"bursar/domain/statement"
-	"bursar/domain/statement/intake"
 )
 
 // OutcomesWhere is LinesWhere with whose money each line became.
-func OutcomesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]intake.Outcome, error) {
+func OutcomesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]reconcile.LineOutcome, error) {
 	lines, err := LinesWhere(ctx, tx, condition, args...)
 	if err != nil {
 		return nil, err
@@ -29,38 +29,38 @@ func OutcomesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any
 			(select min(t.account_id) from line_links k join transactions t on t.id = k.transaction_id
 			where k.line_id = l.id having min(t.account_id) = max(t.account_id)))
 		order by given.at`, db.Map(lines, func(line statement.Stored) int64 { return line.ID }))
-	outcomes := make([]intake.Outcome, len(found))
+	outcomes := make([]reconcile.LineOutcome, len(found))
 	for i, one := range found {
-		outcomes[i] = intake.Outcome{Stored: lines[i], BankNumber: one.BankNumber, Number: one.Number, Holder: one.Holder, Reason: one.Reason}
+		outcomes[i] = reconcile.LineOutcome{Stored: lines[i], BankNumber: one.BankNumber, Number: one.Number, Holder: one.Holder, Reason: one.Reason}
 	}
 	return outcomes, err
 }
 
 // Outcomes returns those of the lines that exist, in the order of their arrival.
-func Outcomes(ctx context.Context, tx *db.Tx, ids ...int64) ([]intake.Outcome, error) {
+func Outcomes(ctx context.Context, tx *db.Tx, ids ...int64) ([]reconcile.LineOutcome, error) {
 	return OutcomesWhere(ctx, tx, `l.id = any($2) order by l.id`, ids)
 }
 
 // Held returns up to limit possible duplicates with ids above the given one.
-func Held(ctx context.Context, tx *db.Tx, after int64, limit int) ([]intake.Outcome, error) {
+func Held(ctx context.Context, tx *db.Tx, after int64, limit int) ([]reconcile.LineOutcome, error) {
 	return OutcomesWhere(ctx, tx, `l.status = 'held' and l.id > $2 order by l.id limit $3`, after, limit)
 }
 
 // HeldAmong is Outcomes for the lines that are still held.
-func HeldAmong(ctx context.Context, tx *db.Tx, ids []int64) ([]intake.Outcome, error) {
+func HeldAmong(ctx context.Context, tx *db.Tx, ids []int64) ([]reconcile.LineOutcome, error) {
 	return OutcomesWhere(ctx, tx, `l.status = 'held' and l.id = any($2) order by l.id`, ids)
 }
 
 // Summarise sums up lines by their status, and returns a sample of their outcomes.
 // In both, those that need attention come first.
-func Summarise(ctx context.Context, tx *db.Tx, ids []int64) ([]intake.Tally, []intake.Outcome, error) {
+func Summarise(ctx context.Context, tx *db.Tx, ids []int64) ([]reconcile.StatusTally, []reconcile.LineOutcome, error) {
 	type group struct {
-		intake.Tally
+		reconcile.StatusTally
 		First []int64
 	}
 	groups, err := db.All[group](ctx, tx, `
 		select status, count(*), sum(amount)::bigint, (array_agg(id order by id))[1:$3] from statement_lines
-		where id = any($1) group by status order by array_position($2::text[], status)`, ids, statement.Statuses, intake.SampleSize)
+		where id = any($1) group by status order by array_position($2::text[], status)`, ids, statement.Statuses, reconcile.SampleSize)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -68,6 +68,6 @@ func Summarise(ctx context.Context, tx *db.Tx, ids []int64) ([]intake.Tally, []i
 	for _, one := range groups {
 		first = append(first, one.First...)
 	}
-	sample, err := OutcomesWhere(ctx, tx, `l.id = any($2) order by array_position($2, l.id) limit $3`, first, intake.SampleSize)
-	return db.Map(groups, func(one group) intake.Tally { return one.Tally }), sample, err
+	sample, err := OutcomesWhere(ctx, tx, `l.id = any($2) order by array_position($2, l.id) limit $3`, first, reconcile.SampleSize)
+	return db.Map(groups, func(one group) reconcile.StatusTally { return one.StatusTally }), sample, err
 }

@@ -1,4 +1,3 @@
-// Package access says who is acting and what they may do.
 package access
 
 import (
@@ -33,8 +32,8 @@ func Staff(institution InstitutionID, login string, role Role) Actor {
 	return Actor{Institution: institution, Ref: staffPrefix + login, Role: role, granted: role.Permissions()}
 }
 
-// Client is a program that signs its requests.
-func Client(institution InstitutionID, id string, scopes []Scope) Actor {
+// ClientActor is a program that signs its requests.
+func ClientActor(institution InstitutionID, id string, scopes []Scope) Actor {
 	actor := Actor{Institution: institution, Ref: "client:" + id}
 	for _, scope := range scopes {
 		actor.granted = append(actor.granted, scopePermissions[scope]...)

@@ -25,7 +25,7 @@ func TestAnAdminTouchesNoMoney(t *testing.T) {
 func TestTheDefaultIsNo(t *testing.T) {
 	require.False(t, access.Actor{}.May(access.ReadBooks))
 	require.False(t, access.Staff(1, "supervisor", access.Supervisor).May("unlisted"))
-	till := access.Client(1, "till", []access.Scope{"purchases"})
+	till := access.ClientActor(1, "till", []access.Scope{"purchases"})
 	require.True(t, till.May(access.Purchase))
 	require.False(t, till.May(access.PayOut))
 }

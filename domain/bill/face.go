@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"bursar/domain/calendar"
-	"bursar/domain/charset"
 	"bursar/domain/fault"
+	"bursar/domain/format/charset"
 	"bursar/domain/phrase"
 )
 

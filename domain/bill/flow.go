@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"bursar/domain/calendar"
-	"bursar/domain/charset"
 	"bursar/domain/fault"
+	"bursar/domain/format/charset"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 )

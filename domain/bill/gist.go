@@ -3,7 +3,7 @@ package bill
 import (
 	"strconv"
 
-	"bursar/domain/charset"
+	"bursar/domain/format/charset"
 )
 
 // Gist is what makes two businesses on one range the same. It leaves out what a clerk who

@@ -1,5 +1,3 @@
-// Package bill has the rules of commercial bills: their faces and ranges, the
-// locks on them, how they split, and the businesses that move them.
 package bill
 
 import (
@@ -10,8 +8,8 @@ import (
 	"golang.org/x/text/width"
 
 	"bursar/domain/calendar"
-	"bursar/domain/charset"
 	"bursar/domain/fault"
+	"bursar/domain/format/charset"
 	"bursar/domain/phrase"
 )
 

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strconv"
 
-	"bursar/domain/charset"
 	"bursar/domain/fault"
+	"bursar/domain/format/charset"
 	"bursar/domain/money"
 )
 

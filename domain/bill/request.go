@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"bursar/domain/calendar"
-	"bursar/domain/charset"
 	"bursar/domain/fault"
+	"bursar/domain/format/charset"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"

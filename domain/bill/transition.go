@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"bursar/domain/charset"
 	"bursar/domain/fault"
+	"bursar/domain/format/charset"
 	"bursar/domain/phrase"
 )
 

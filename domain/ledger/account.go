@@ -1,6 +1,3 @@
-// Package ledger decides every movement of money. A Book holds the accounts that
-// a batch of orders needs, applies each order whole or refuses it, and reports
-// what changed. It has no database, network or clock.
 package ledger
 
 import (
@@ -13,7 +10,7 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
-	"bursar/domain/spending"
+	"bursar/domain/settings"
 )
 
 // AccountID names a prisoner's or a house account.
@@ -32,9 +29,9 @@ const (
 	Fees         AccountKind = "fees"
 	BillProceeds AccountKind = "bill_proceeds"
 	Shortfall    AccountKind = "shortfall"
-	Phone                    = AccountKind(spending.ToPhone)
-	Medical                  = AccountKind(spending.ToMedical)
-	Services                 = AccountKind(spending.ToServices)
+	Phone                    = AccountKind(settings.ToPhone)
+	Medical                  = AccountKind(settings.ToMedical)
+	Services                 = AccountKind(settings.ToServices)
 )
 
 // HouseKinds lists the house accounts that every bank account has.

@@ -3,12 +3,12 @@ package ledger
 import (
 	"time"
 
-	"bursar/domain/rule"
+	"bursar/domain/settings"
 )
 
 // Case returns what a site's checks see of a transaction and its account.
-func (t Transaction) Case(account Account, zone *time.Location) rule.Case {
-	c := rule.NewCase(rule.Business(t.Kind), t.Amount, t.Maker, t.CreatedAt.In(zone))
+func (t Transaction) Case(account Account, zone *time.Location) settings.RuleCase {
+	c := settings.NewRuleCase(settings.Business(t.Kind), t.Amount, t.Maker, t.CreatedAt.In(zone))
 	c.Party, c.Memo, c.Category = t.Party, t.Memo, t.Category
 	c.Account, c.Name, c.Wing, c.Prisoner = account.Number, account.Name, account.Wing, account.Kind == Prisoner
 	c.Available, c.Frozen, c.Owed, c.Spent = int(account.Available()), int(account.Frozen), int(account.Owed), int(account.SpentIn(t.Day))

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode"
 
-	"bursar/domain/charset"
 	"bursar/domain/fault"
+	"bursar/domain/format/charset"
 )
 
 // Numbers are the account numbers in use. A spreadsheet drops zeros in front and a

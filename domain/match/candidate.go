@@ -1,12 +1,3 @@
-// Package match decides what each statement line is, by one mechanism.
-//
-// Each kind of record offers the candidates that a line might be, and each candidate has named
-// clues for and against it. A line is booked only for one candidate that is identified, has
-// nothing in its way, and has no identified rival. Any other line waits for a person, who can
-// match any lines to any records, and undo any match.
-//
-// A list of words can suggest a candidate or hold one back. Only the bank's own mark of a return
-// identifies by words, and only together with a payout's amount or payee.
 package match
 
 import (
@@ -17,7 +8,6 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
-	"bursar/domain/receipt"
 	"bursar/domain/ref"
 )
 
@@ -65,7 +55,7 @@ type Candidate struct {
 	// about is the payout that is returned or paid again, and loss what its return repays.
 	about    *Payout
 	loss     *Loss
-	expected *receipt.Receipt
+	expected *ledger.Receipt
 	cash     []*ledger.Transaction
 	// account takes the money as a transaction of the kind.
 	account *ledger.Account

@@ -6,12 +6,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"bursar/domain/deposit"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/money"
 	"bursar/domain/payout"
-	"bursar/domain/receipt"
 	"bursar/domain/settings"
 	"bursar/domain/statement"
 )
@@ -31,7 +29,7 @@ func TestDepositIsBookedOnlyWhereNothingPointsElsewhere(t *testing.T) {
 
 func TestPayersIdentifyOnlyOnceRegistered(t *testing.T) {
 	t.Parallel()
-	known := []deposit.Payer{{Account: 1, Name: father.Name, Number: father.Account}}
+	known := []match.Payer{{Account: 1, Name: father.Name, Number: father.Account}}
 	for name, c := range map[string]struct {
 		world      world
 		memo, want string
@@ -39,7 +37,7 @@ func TestPayersIdentifyOnlyOnceRegistered(t *testing.T) {
 		"registered":                        {world{registered: known}, "", "deposit 1"},
 		"registered, with another number":   {world{registered: known}, li, "suspense"},
 		"registered, and sure of another":   {world{registered: known}, li + " 李四", "deposit 2"},
-		"registered for two":                {world{registered: append(known, deposit.Payer{Account: 2, Number: father.Account})}, "", "suspense"},
+		"registered for two":                {world{registered: append(known, match.Payer{Account: 2, Number: father.Account})}, "", "suspense"},
 		"seen before":                       {world{seen: known}, "", "suspense"},
 		"seen before, one slip away":        {world{seen: known}, li, "suspense"},
 		"seen before, for another outright": {world{seen: known}, "4401007777", "deposit 5"},
@@ -79,7 +77,7 @@ func TestWaitingCreditHasItsLikeliestCandidateFirst(t *testing.T) {
 func TestReceiptsCashAndRulesNeedMoreThanTheAmount(t *testing.T) {
 	t.Parallel()
 	var w world
-	w.Receipts = []receipt.Receipt{{MadeOn: day + 20, Terms: receipt.Terms{
+	w.Receipts = []ledger.Receipt{{MadeOn: day + 20, ReceiptTerms: ledger.ReceiptTerms{
 		ID: ids("receipt"), Account: 20, Amount: 900 * money.Yuan, Payer: father.Name, PayerAccount: father.Account, Reference: "TX-2041",
 	}}}
 	for i, taken := range []money.Amount{80, 20} {
@@ -88,7 +86,7 @@ func TestReceiptsCashAndRulesNeedMoreThanTheAmount(t *testing.T) {
 			Details: ledger.Details{Batch: ids("sheet"), ValueDay: day},
 		})
 	}
-	w.Rules = []deposit.Rule{{Kind: ledger.KindInterest, Words: "利息", UpTo: amount}}
+	w.Rules = []match.Rule{{Kind: ledger.KindInterest, Words: "利息", UpTo: amount}}
 	for name, c := range map[string]struct {
 		line statement.Stored
 		want string

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"bursar/domain/deposit"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
@@ -22,10 +21,10 @@ type Line struct {
 	// that was sent after that.
 	KnownAt time.Time
 	// Credit is set while the line is in suspense.
-	Credit *deposit.Credit
+	Credit *SuspenseCredit
 
 	// names is whom a credit's text speaks of.
-	names deposit.Mentions
+	names Mentions
 	// taken means that a booking of this pass has it.
 	taken bool
 	// contested means that it lost nothing and won nothing against an equal line.
@@ -33,7 +32,7 @@ type Line struct {
 }
 
 // NewLine reads a line's text against the prisoners.
-func NewLine(stored *statement.Stored, prisoners *deposit.Directory) Line {
+func NewLine(stored *statement.Stored, prisoners *Directory) Line {
 	line := Line{Stored: stored, Open: stored.Amount}
 	if stored.Amount > 0 {
 		line.names = prisoners.Mentions(stored)

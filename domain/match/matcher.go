@@ -3,7 +3,6 @@ package match
 import (
 	"slices"
 
-	"bursar/domain/deposit"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/ref"
@@ -92,7 +91,7 @@ type reading struct {
 	// named are the payouts that it names.
 	named []*Payout
 	// rule is a fee or interest rule that has its words.
-	rule   *deposit.Rule
+	rule   *Rule
 	marked bool
 }
 

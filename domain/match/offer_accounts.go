@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"bursar/domain/deposit"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 )
@@ -91,7 +90,7 @@ func (m *Matcher) guessPrisoners(r reading, others []Candidate) (guessed []Candi
 	return guessed
 }
 
-func (m *Matcher) asDeposit(r reading, account *ledger.Account, payer deposit.KnownPayer, others []Candidate) Candidate {
+func (m *Matcher) asDeposit(r reading, account *ledger.Account, payer KnownPayer, others []Candidate) Candidate {
 	c := asAccount(KindPrisoner, account.Number, account, r, ledger.KindDeposit)
 	c.noteIf(account == m.owner(), OwnAccount)
 	m.weighText(&c, r)
@@ -119,7 +118,7 @@ func (m *Matcher) weighText(c *Candidate, r reading) {
 		c.say(OtherNumber, names.Numbered[at].Title())
 	}
 	if !numbered {
-		if typed, slip := deposit.NearNumber(r.Stored, account); slip {
+		if typed, slip := FindNearNumber(r.Stored, account); slip {
 			c.quote(NearNumber, typed)
 		} else if typed != "" {
 			c.quote(PartOfNumber, typed)
@@ -128,7 +127,7 @@ func (m *Matcher) weighText(c *Candidate, r reading) {
 	switch others := names.Others(); {
 	case named:
 		c.quote(PrisonerName, account.Name)
-	case deposit.NearName(r.Stored, account):
+	case HasNearName(r.Stored, account):
 		c.quote(NearName, account.Name)
 	case account == m.owner():
 	case len(others) > 0:
@@ -149,7 +148,7 @@ func (m *Matcher) weighText(c *Candidate, r reading) {
 
 // weighPayer notes whom the payer is known for. A payer seen before only suggests, but a number
 // alone that is one slip from the usual one is more likely that slip than a new prisoner.
-func (m *Matcher) weighPayer(c *Candidate, r reading, payer deposit.KnownPayer) {
+func (m *Matcher) weighPayer(c *Candidate, r reading, payer KnownPayer) {
 	switch id := c.Account; {
 	case slices.Contains(payer.Registered, id):
 		c.quote(RegisteredPayer, cmp.Or(r.Name, r.Account))
@@ -165,7 +164,7 @@ func (m *Matcher) weighPayer(c *Candidate, r reading, payer deposit.KnownPayer) 
 	}
 	for _, id := range slices.Concat(payer.Registered, payer.PaidBefore) {
 		usual := m.Prisoners.Account(id)
-		if usual != nil && m.holds(usual) && (slices.Contains(payer.Registered, id) || deposit.OneSlip(usual.Number, c.account.Number)) {
+		if usual != nil && m.holds(usual) && (slices.Contains(payer.Registered, id) || OneSlip(usual.Number, c.account.Number)) {
 			c.say(OtherPayer, usual.Title())
 			return
 		}

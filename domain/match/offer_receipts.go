@@ -8,18 +8,17 @@ import (
 
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
-	"bursar/domain/receipt"
 	"bursar/domain/statement"
 )
 
 // expectation is a receipt with its payer and reference in the form in which they are compared.
 type expectation struct {
-	*receipt.Receipt
+	*ledger.Receipt
 	payer     party
 	reference string
 }
 
-func expect(r *receipt.Receipt) expectation {
+func expect(r *ledger.Receipt) expectation {
 	return expectation{r, newParty(r.Payer, r.PayerAccount), statement.Normalise(r.Reference)}
 }
 

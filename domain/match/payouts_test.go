@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/domain/calendar"
-	"bursar/domain/deposit"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/money"
@@ -66,7 +65,7 @@ func TestAmountAloneTiesOnlyWhatTheBankSaidItPaid(t *testing.T) {
 	assert.Equal(t, []string{ask}, paid.outcomes(late))
 	assert.Equal(t, []string{ask, ask}, paid.outcomes(debit(nobody), debit(nobody)))
 
-	paid.Rules = []deposit.Rule{{Kind: ledger.KindFee, Words: "管理费", UpTo: amount}}
+	paid.Rules = []match.Rule{{Kind: ledger.KindFee, Words: "管理费", UpTo: amount}}
 	assert.Equal(t, []string{"fee", "payout 0"}, paid.outcomes(line(-amount, nobody, "账户管理费"), debit(nobody)))
 	paid.Payouts[0].Missing = true
 	assert.Equal(t, []string{ask}, paid.outcomes(debit(nobody)))

@@ -6,11 +6,9 @@ import (
 	"time"
 
 	"bursar/domain/calendar"
-	"bursar/domain/deposit"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/payout"
-	"bursar/domain/receipt"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
 )
@@ -38,13 +36,13 @@ type Records struct {
 	Payouts  []Payout
 	Cash     []ledger.Transaction // not yet shown by a line
 	Syncs    []ledger.Transaction // not yet borne out by lines
-	Receipts []receipt.Receipt    // still expected
+	Receipts []ledger.Receipt     // still expected
 	// Others are lines that are not being weighed, and that one of those which are could cancel.
 	Others    []statement.Stored
-	Rules     []deposit.Rule
-	Prisoners *deposit.Directory
-	Payers    *deposit.Payers
-	Limits    *deposit.Limits
+	Rules     []Rule
+	Prisoners *Directory
+	Payers    *Payers
+	Limits    *DepositLimits
 	Houses    map[ledger.AccountKind]*ledger.Account
 }
 

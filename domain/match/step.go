@@ -4,11 +4,9 @@ import (
 	"slices"
 
 	"bursar/domain/calendar"
-	"bursar/domain/deposit"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
-	"bursar/domain/receipt"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
 )
@@ -27,7 +25,7 @@ type Step struct {
 	// Borne records debits that were booked on account of a payout, for its return.
 	Borne []Borne
 	// Suspended are credits that come to suspense, and Reworded those in it that have another reason to wait.
-	Suspended, Reworded []deposit.Credit
+	Suspended, Reworded []SuspenseCredit
 	// Opens are discrepancies that the decision brings to light, and Closes those whose cause it removes.
 	Opens  []discrepancy.Finding
 	Closes []discrepancy.Key
@@ -47,14 +45,14 @@ type Ending struct {
 
 // Received is an expected receipt with its credit.
 type Received struct {
-	Receipt  receipt.Receipt
+	Receipt  ledger.Receipt
 	Credit   ref.ID
 	BookedOn calendar.Day
 }
 
 // Leaving is a credit that leaves suspense. Assignment is set if it goes straight to a prisoner.
 type Leaving struct {
-	Credit     deposit.Credit
+	Credit     SuspenseCredit
 	Assignment ref.ID
 	Outcome    phrase.Message
 }

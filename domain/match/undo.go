@@ -3,13 +3,11 @@ package match
 import (
 	"slices"
 
-	"bursar/domain/deposit"
 	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
-	"bursar/domain/receipt"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
 )
@@ -30,7 +28,7 @@ type Booked struct {
 	statement.Stored
 	Posted []Posted
 	// Receipts are the expected ones that it brought.
-	Receipts []receipt.Receipt
+	Receipts []ledger.Receipt
 	// Settled are the payouts that were in transit until a line showed them.
 	Settled []ref.ID
 }
@@ -90,7 +88,7 @@ func Undo(lines []Booked, suspense ledger.AccountID, ids IDs, reason string) (St
 
 // rest returns the credit that goes back to suspense, if the line was booked for less than its
 // amount because its refund came back short.
-func (b Booked) rest(suspense ledger.AccountID, ids IDs) (rest deposit.Credit, short bool) {
+func (b Booked) rest(suspense ledger.AccountID, ids IDs) (rest SuspenseCredit, short bool) {
 	at := slices.IndexFunc(b.Posted, func(t Posted) bool {
 		return t.Kind == ledger.KindAdjustment && t.From == suspense && t.Link < 0 && t.Amount < b.Amount
 	})
@@ -98,7 +96,7 @@ func (b Booked) rest(suspense ledger.AccountID, ids IDs) (rest deposit.Credit, s
 		return rest, false
 	}
 	exit := b.Posted[at]
-	return deposit.Credit{Line: b.Stored, Amount: exit.Amount, Entered: UndoingID(ids, exit.ID), Reason: phrase.Say("Its refund failed or came back.")}, true
+	return SuspenseCredit{Line: b.Stored, Amount: exit.Amount, Entered: UndoingID(ids, exit.ID), Reason: phrase.Say("Its refund failed or came back.")}, true
 }
 
 func (s *Step) undo(line Booked, t Posted, suspense ledger.AccountID, ids IDs, details ledger.Details) error {
@@ -149,7 +147,7 @@ func MissingKey(payout ledger.Transaction) discrepancy.Key {
 }
 
 // Release returns the step that takes a credit out of suspense and leaves its line unexplained.
-func Release(credit deposit.Credit, suspense ledger.Account, ids IDs) Step {
+func Release(credit SuspenseCredit, suspense ledger.Account, ids IDs) Step {
 	w := writer{Matcher: &Matcher{Records: Records{IDs: ids, Houses: map[ledger.AccountKind]*ledger.Account{ledger.Suspense: &suspense}}}}
 	explanation := statement.Explanation{Line: credit.Line, As: statement.Unexplained}
 	w.release(&Line{Stored: &credit.Line, Open: credit.Amount, Credit: &credit}, &explanation)

@@ -3,7 +3,6 @@ package match
 import (
 	"slices"
 
-	"bursar/domain/deposit"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
@@ -51,14 +50,14 @@ func (m *Matcher) suspend(line *Line, reason phrase.Message, named ledger.Accoun
 		}
 		credit := *was
 		credit.Reason, credit.Named = reason, named
-		return Step{Reworded: []deposit.Credit{credit}}
+		return Step{Reworded: []SuspenseCredit{credit}}
 	}
 	id := postingID(m.IDs, line.Stored, line.Round, 0)
 	return Step{
 		lines:        []*Line{line},
 		Orders:       []ledger.Order{ledger.Credit{ID: id, Kind: ledger.KindDeposit, Account: m.Houses[ledger.Suspense].ID, Amount: line.Amount, Details: line.Details()}},
 		Explanations: []statement.Explanation{{Line: *line.Stored, As: statement.InSuspense, Why: line.Why, Links: []statement.Link{{Transaction: id, Amount: line.Amount}}}},
-		Suspended:    []deposit.Credit{{Line: *line.Stored, Amount: line.Amount, Reason: reason, Named: named, Entered: id}},
+		Suspended:    []SuspenseCredit{{Line: *line.Stored, Amount: line.Amount, Reason: reason, Named: named, Entered: id}},
 	}
 }
 
@@ -73,7 +72,7 @@ func creditReason(ranked []Candidate) (phrase.Message, ledger.AccountID) {
 		found = append(found, &ranked[at])
 	}
 	if len(found) == 0 || len(found[0].Clues.Obstacles()) == 0 {
-		return phrase.Say(deposit.NoNumber), 0
+		return phrase.Say(NoNumber), 0
 	}
 	c := found[0]
 	obstacle := c.Clues.Obstacles()[0]

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"bursar/domain/calendar"
-	"bursar/domain/deposit"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/money"
@@ -41,7 +40,7 @@ func ids(purpose string, parts ...string) ref.ID {
 // world is a bank account with a few prisoners, and whatever records a test adds.
 type world struct {
 	match.Records
-	registered, seen []deposit.Payer
+	registered, seen []match.Payer
 	settings         settings.Settings
 }
 
@@ -57,8 +56,8 @@ func (w world) matcher(stored ...statement.Stored) *match.Matcher {
 	if w.Bank.Kind == ledger.Dedicated {
 		accounts = accounts[:1]
 	}
-	w.Bank.ID, w.Zone, w.IDs, w.Prisoners, w.Payers = 1, time.UTC, ids, deposit.NewDirectory(accounts, nil), deposit.NewPayers(w.registered, w.seen)
-	w.Limits = &deposit.Limits{Settings: w.settings, Payers: w.Payers}
+	w.Bank.ID, w.Zone, w.IDs, w.Prisoners, w.Payers = 1, time.UTC, ids, match.NewDirectory(accounts, nil), match.NewPayers(w.registered, w.seen)
+	w.Limits = &match.DepositLimits{Settings: w.settings, Payers: w.Payers}
 	w.Houses = map[ledger.AccountKind]*ledger.Account{
 		ledger.Fees: {ID: 10, BankAccount: 1, Kind: ledger.Fees}, ledger.Suspense: {ID: 11, BankAccount: 1, Kind: ledger.Suspense},
 	}

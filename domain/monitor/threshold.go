@@ -1,5 +1,3 @@
-// Package monitor has the measures of how the work is going, and the rules that
-// turn them into alerts.
 package monitor
 
 import (

@@ -1,6 +1,3 @@
-// Package payout holds the rules that get a payout paid once or provably not at
-// all: what each answer of the bank link means, when a new key may be used, and
-// how an unknown outcome may end.
 package payout
 
 import (
@@ -16,13 +13,13 @@ type ChannelKind string
 
 // The kinds of channel.
 const (
-	Farm ChannelKind = "farm"
-	File ChannelKind = "file"
+	ByFarm ChannelKind = "farm"
+	ByFile ChannelKind = "file"
 )
 
 // Label names the kind for people.
 func (k ChannelKind) Label() phrase.Text {
-	if k == File {
+	if k == ByFile {
 		return "File channel"
 	}
 	return "Farm channel"
@@ -33,7 +30,7 @@ const FarmCap = 1_000_000 * money.Yuan
 
 // CheckAmount refuses an amount that the channel cannot pay in one transfer.
 func (k ChannelKind) CheckAmount(amount money.Amount) error {
-	if k == Farm && amount > FarmCap {
+	if k == ByFarm && amount > FarmCap {
 		return fault.Invalid("over_limit", "This channel pays at most {0} at a time.", FarmCap).On("amount")
 	}
 	return fault.On("amount", amount.CheckPositive())
@@ -69,7 +66,7 @@ func DefaultSettings(kind ChannelKind) Settings {
 		MaxCompensations: 20,
 		CallsPerSecond:   20,
 	}
-	if kind == File {
+	if kind == ByFile {
 		settings.Timeout = 72 * time.Hour // a person carries the file, perhaps over a weekend
 	}
 	return settings

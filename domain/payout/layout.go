@@ -3,8 +3,8 @@ package payout
 import (
 	"slices"
 
-	"bursar/domain/export"
 	"bursar/domain/fault"
+	"bursar/domain/format/export"
 )
 
 // Field is what a column of a batch file holds.

@@ -60,9 +60,9 @@ func TestWaitsDoubleUpToALimit(t *testing.T) {
 }
 
 func TestFarmsCapIsRefusedNotSplit(t *testing.T) {
-	require.NoError(t, payout.Farm.CheckAmount(payout.FarmCap))
-	assert.Equal(t, "over_limit", fault.Code(payout.Farm.CheckAmount(payout.FarmCap+1)))
-	assert.NoError(t, payout.File.CheckAmount(payout.FarmCap+1))
+	require.NoError(t, payout.ByFarm.CheckAmount(payout.FarmCap))
+	assert.Equal(t, "over_limit", fault.Code(payout.ByFarm.CheckAmount(payout.FarmCap+1)))
+	assert.NoError(t, payout.ByFile.CheckAmount(payout.FarmCap+1))
 }
 
 func TestParsePayee(t *testing.T) {

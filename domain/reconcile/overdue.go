@@ -3,12 +3,11 @@ package reconcile
 import (
 	"bursar/domain/access"
 	"bursar/domain/calendar"
-	"bursar/domain/cash"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
-	"bursar/domain/receipt"
+	"bursar/domain/prisoner"
 	"bursar/domain/ref"
 )
 
@@ -32,14 +31,14 @@ func IsOverdue(f discrepancy.Finding) bool {
 }
 
 // CashCause is the cause of a sheet's finding. Cash that is in transit again after a loss is another case.
-func CashCause(s cash.Sheet) string { return "cash:" + s.ID.String() + ":" + s.Lost.String() }
+func CashCause(s prisoner.CashSheet) string { return "cash:" + s.ID.String() + ":" + s.Lost.String() }
 
 // ReceiptCause is the cause of an expected receipt's finding.
-func ReceiptCause(r receipt.Receipt) string { return "receipt:" + r.ID.String() }
+func ReceiptCause(r ledger.Receipt) string { return "receipt:" + r.ID.String() }
 
 // OverdueCash describes the sheets whose cash is late. The days count from the taking, so
 // that a clerk's word that it was banked buys no time.
-func OverdueCash(sheets []cash.Sheet, working calendar.Workdays, today calendar.Day) (findings []discrepancy.Finding) {
+func OverdueCash(sheets []prisoner.CashSheet, working calendar.Workdays, today calendar.Day) (findings []discrepancy.Finding) {
 	for _, s := range sheets {
 		if s.InTransit <= 0 || today <= after(working, s.Day, graceDays) {
 			continue
@@ -52,7 +51,7 @@ func OverdueCash(sheets []cash.Sheet, working calendar.Workdays, today calendar.
 			Key:    discrepancy.Key{BankAccount: s.BankAccount, Kind: discrepancy.CashOverdue, Cause: CashCause(s)},
 			Amount: s.InTransit, Summary: summary,
 			Evidence: []phrase.Fact{
-				phrase.Is("Sheet code", s.ID.Short()), phrase.Is("Taken by", access.Actor{Ref: s.Clerk}.Name()), phrase.Is("Receipt number", cash.Number(s.First)),
+				phrase.Is("Sheet code", s.ID.Short()), phrase.Is("Taken by", access.Actor{Ref: s.Clerk}.Name()), phrase.Is("Receipt number", prisoner.ReceiptNumber(s.First)),
 			},
 		})
 	}
@@ -60,7 +59,7 @@ func OverdueCash(sheets []cash.Sheet, working calendar.Workdays, today calendar.
 }
 
 // OverdueReceipts describes the expected receipts that are late.
-func OverdueReceipts(expected []receipt.Receipt, working calendar.Workdays, today calendar.Day) (findings []discrepancy.Finding) {
+func OverdueReceipts(expected []ledger.Receipt, working calendar.Workdays, today calendar.Day) (findings []discrepancy.Finding) {
 	for _, r := range expected {
 		last := after(working, r.MadeOn, undatedDays)
 		if r.DueOn != 0 {

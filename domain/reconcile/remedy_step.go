@@ -3,13 +3,13 @@ package reconcile
 import (
 	"strconv"
 
-	"bursar/domain/cash"
 	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
 	"bursar/domain/ref"
 )
 
@@ -28,7 +28,7 @@ type Case struct {
 	LeftOver money.Amount
 	// Awaited is the sheet or the expected receipt that is overdue, and Cash the sheet's receipts.
 	Awaited ref.ID
-	Cash    []cash.Receipt
+	Cash    []prisoner.CashReceipt
 }
 
 // Decide returns the step that carries out a checked choice. account is the one

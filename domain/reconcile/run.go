@@ -1,5 +1,3 @@
-// Package reconcile leads from the bank's balance to ours, and gives each part of the difference
-// to a discrepancy. Package match says what each statement line is.
 package reconcile
 
 import (
@@ -11,7 +9,6 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
-	"bursar/domain/receipt"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
 )
@@ -66,7 +63,7 @@ type Item struct {
 }
 
 // Expected returns the item for a receipt that has not come.
-func Expected(r receipt.Receipt) Item {
+func Expected(r ledger.Receipt) Item {
 	return Item{Group: StillExpected, Day: r.DueOn, Amount: r.Amount, Party: r.Payer, Receipt: r.ID, What: phrase.Say("Expected receipt {0}", r.ID.Short())}
 }
 

@@ -1,4 +1,3 @@
-// Package settings has the rules that differ from one institution to the next.
 package settings
 
 import (
@@ -7,10 +6,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
-	"bursar/domain/grade"
 	"bursar/domain/money"
-	"bursar/domain/rule"
-	"bursar/domain/spending"
 )
 
 // Settings are an institution's rules. The zero value of each field is its
@@ -22,15 +18,15 @@ type Settings struct {
 	// Nil is no limit.
 	MonthlyLimit *money.Amount `json:"monthly_limit,omitempty"`
 	// GradeLimits are the monthly limits of the grades that have their own.
-	GradeLimits map[grade.Grade]money.Amount `json:"grade_limits,omitempty"`
+	GradeLimits map[Grade]money.Amount `json:"grade_limits,omitempty"`
 	// FestivalExtra raises every limit in FestivalMonths. Each is a month's first day,
 	// since festivals move from year to year.
 	FestivalExtra  money.Amount   `json:"festival_extra,omitempty"`
 	FestivalMonths []calendar.Day `json:"festival_months,omitempty"`
 	// Categories are the site's own, beside the standard ones.
-	Categories spending.Categories `json:"categories,omitempty"`
+	Categories Categories `json:"categories,omitempty"`
 	// ExemptCategories are outside the limit, and do not count towards it.
-	ExemptCategories []spending.Category `json:"exempt_categories,omitempty"`
+	ExemptCategories []Category `json:"exempt_categories,omitempty"`
 	// WageReservePercent is the share of each wage that is held until release.
 	WageReservePercent int `json:"wage_reserve_percent,omitempty"`
 	// LabourFirst makes debits take labour before personal.
@@ -61,7 +57,7 @@ type Settings struct {
 	// Pauses are switched at once, where all else is reviewed.
 	Pauses Pauses `json:"pauses,omitempty"`
 	// Rules are the institution's own checks before a business.
-	Rules rule.Rules `json:"rules,omitempty"`
+	Rules Rules `json:"rules,omitempty"`
 }
 
 const minutesPerDay = 24 * 60

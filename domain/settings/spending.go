@@ -5,16 +5,14 @@ import (
 
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
-	"bursar/domain/grade"
 	"bursar/domain/money"
-	"bursar/domain/spending"
 )
 
 const maxFestivalMonths = 60
 
 // LimitOn returns what a prisoner of the grade may spend in the day's month, or nil
 // for no limit.
-func (s Settings) LimitOn(day calendar.Day, of grade.Grade) *money.Amount {
+func (s Settings) LimitOn(day calendar.Day, of Grade) *money.Amount {
 	limit, graded := s.GradeLimits[of]
 	if !graded {
 		if s.MonthlyLimit == nil {
@@ -30,7 +28,7 @@ func (s Settings) LimitOn(day calendar.Day, of grade.Grade) *money.Amount {
 }
 
 // Exempts reports whether spending in the category is outside the monthly limit.
-func (s Settings) Exempts(category spending.Category) bool {
+func (s Settings) Exempts(category Category) bool {
 	return slices.Contains(s.ExemptCategories, category)
 }
 

@@ -26,7 +26,7 @@ func (s *Site) check(problems *Problems) {
 	}
 	for _, bank := range s.BankAccounts {
 		find(problems, bank.Entry, "institution", institutions)
-		if bank.Channel != "" && find(problems, bank.Entry, "channel", channels).Kind == payout.Farm && bank.DeviceCode == "" {
+		if bank.Channel != "" && find(problems, bank.Entry, "channel", channels).Kind == payout.ByFarm && bank.DeviceCode == "" {
 			problems.add(bank.Problem("device_code", "this is required for a bank account that Farm operates."))
 		}
 		if bank.Dedicated && owners[bank.Number] != 1 {

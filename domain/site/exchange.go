@@ -3,24 +3,23 @@ package site
 import (
 	"time"
 
-	"bursar/domain/bill/message"
-	"bursar/domain/outbound"
+	"bursar/domain/bill"
 )
 
 // Exchange is an institution's link to the bill exchange. Without one it is in portal mode.
 type Exchange struct {
 	Entry
 	Institution string
-	message.Link
+	bill.Link
 }
 
 func (s *Site) readExchange(r *record) Exchange {
 	r.require("base_url")
-	usual := message.DefaultLink()
-	exchange := Exchange{Institution: s.institutionOf(r), Link: message.Link{
+	usual := bill.DefaultLink()
+	exchange := Exchange{Institution: s.institutionOf(r), Link: bill.Link{
 		Member:         r.key("member"),
-		BaseURL:        read(r, "base_url", "", outbound.ParseBaseURL),
-		APIKeyEnv:      read(r, "api_key_env", usual.APIKeyEnv, outbound.ParseVariable),
+		BaseURL:        read(r, "base_url", "", ParseBaseURL),
+		APIKeyEnv:      read(r, "api_key_env", usual.APIKeyEnv, ParseVariable),
 		RequestTimeout: r.duration("request_timeout", usual.RequestTimeout, time.Millisecond),
 		PollEvery:      r.duration("poll_every", usual.PollEvery, time.Millisecond),
 		QueryAfter:     r.duration("query_after", usual.QueryAfter, time.Millisecond),

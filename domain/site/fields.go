@@ -13,13 +13,10 @@ import (
 
 	"bursar/domain/access"
 	"bursar/domain/calendar"
-	"bursar/domain/client"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
-	"bursar/domain/outbound"
 	"bursar/domain/payout"
 	"bursar/domain/settings"
-	"bursar/domain/spending"
 )
 
 func readSite(top *record) *Site {
@@ -63,11 +60,11 @@ func (s *Site) institutionOf(r *record) string {
 
 func readChannel(r *record) Channel {
 	const instant = time.Millisecond
-	code, kind := r.key("code"), payout.ChannelKind(r.choice("kind", string(payout.Farm), string(payout.File)))
+	code, kind := r.key("code"), payout.ChannelKind(r.choice("kind", string(payout.ByFarm), string(payout.ByFile)))
 	usual := payout.DefaultSettings(kind)
 	link := payout.Settings{
-		BaseURL:          read(r, "base_url", "", outbound.ParseBaseURL),
-		APIKeyEnv:        read(r, "api_key_env", usual.APIKeyEnv, outbound.ParseVariable),
+		BaseURL:          read(r, "base_url", "", ParseBaseURL),
+		APIKeyEnv:        read(r, "api_key_env", usual.APIKeyEnv, ParseVariable),
 		Callbacks:        r.choice("callbacks", "true", "false") == "true",
 		RequestTimeout:   r.duration("request_timeout", usual.RequestTimeout, instant),
 		Backoff:          r.duration("backoff", usual.Backoff, instant),
@@ -78,7 +75,7 @@ func readChannel(r *record) Channel {
 		MaxCompensations: r.count("max_compensations", usual.MaxCompensations, 0, 1_000_000),
 		CallsPerSecond:   r.count("calls_per_second", usual.CallsPerSecond, 1, 10_000),
 	}
-	if kind == payout.Farm {
+	if kind == payout.ByFarm {
 		r.require("base_url")
 	} else {
 		link.Layout = readLayout(r)
@@ -133,8 +130,8 @@ func (s *Site) readHolder(r *record) Holder {
 
 func (s *Site) readClient(r *record) Client {
 	r.require("public_key", "may")
-	program := Client{ID: r.key("id"), Institution: s.institutionOf(r), PublicKey: read(r, "public_key", nil, client.ParsePublicKey)}
-	program.RateLimit = r.count("rate_limit", client.DefaultRateLimit, 1, client.MaxRateLimit)
+	program := Client{ID: r.key("id"), Institution: s.institutionOf(r), PublicKey: read(r, "public_key", nil, access.ParsePublicKey)}
+	program.RateLimit = r.count("rate_limit", access.DefaultRateLimit, 1, access.MaxRateLimit)
 	for _, node := range r.list("may") {
 		scope, err := access.ParseScope(r.scalar("may", resolve(node)))
 		if err != nil {
@@ -184,9 +181,9 @@ func readSettings(r *record) Settings {
 	return chosen
 }
 
-func readCategory(r *record) spending.Definition {
+func readCategory(r *record) settings.CategoryDefinition {
 	r.require("code", "name", "account")
-	category := spending.Definition{Code: spending.Category(r.text("code")), Name: r.text("name"), House: spending.House(r.text("account"))}
+	category := settings.CategoryDefinition{Code: settings.Category(r.text("code")), Name: r.text("name"), House: settings.House(r.text("account"))}
 	for _, node := range r.list("spellings") {
 		category.Spellings = append(category.Spellings, r.scalar("spellings", resolve(node)))
 	}

@@ -3,9 +3,8 @@ package site
 import (
 	"go.yaml.in/yaml/v3"
 
-	"bursar/domain/export"
+	"bursar/domain/format/export"
 	"bursar/domain/payout"
-	"bursar/domain/payoutfile"
 )
 
 // readLayout reads the fields that only a file channel has.
@@ -26,7 +25,7 @@ func readLayout(r *record) *payout.Layout {
 		layout.Columns = usual.Columns
 	}
 	r.refuseFault(layout.Check())
-	r.refuseFault(payoutfile.CheckStatuses(layout))
+	r.refuseFault(payout.CheckStatuses(layout))
 	return &layout
 }
 

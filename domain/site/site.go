@@ -1,4 +1,3 @@
-// Package site reads the file that sets up an installation: its institutions, bank accounts and opening balances.
 package site
 
 import (

@@ -1,5 +1,3 @@
-// Package statement is the one model of what a bank reports, whatever file or
-// service it came from. Package read fills it from files.
 package statement
 
 import (

@@ -8,9 +8,8 @@ import (
 	"time"
 
 	"bursar/db"
-	"bursar/db/clientdb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
-	"bursar/domain/client"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
 )
@@ -19,7 +18,7 @@ const auditTimeout = 5 * time.Second
 
 // audit records a refusal that may mean misuse. The record holds nothing that the
 // sender chose, and tally keeps the records few.
-func (s *server) audit(r *http.Request, route route, sender client.Client, refusal *fault.Error) {
+func (s *server) audit(r *http.Request, route route, sender access.Client, refusal *fault.Error) {
 	suspect := refusal.Kind == fault.KindUnauthenticated || refusal.Kind == fault.KindForbidden ||
 		refusal.Code == codeRateLimited || refusal.Code == fault.ErrKeyReused.Code
 	if !suspect {
@@ -40,7 +39,7 @@ func (s *server) audit(r *http.Request, route route, sender client.Client, refus
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), auditTimeout)
 	defer cancel()
 	err := s.books.Write(ctx, actor, func(tx *db.Tx) error {
-		tx.Audit(clientdb.About(sender.ID), "api.refused", message)
+		tx.Audit(admindb.AboutClient(sender.ID), "api.refused", message)
 		return nil
 	})
 	if err != nil {

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 
 	"bursar/db"
-	"bursar/db/billbusinessdb"
-	"bursar/db/clientdb"
+	"bursar/db/admindb"
+	"bursar/db/billdb"
 	"bursar/domain/bill"
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
@@ -61,8 +61,8 @@ func makeBillBusiness(ctx context.Context, r *request, order billOrder) (made[bi
 			if err := tx.Settings.Pauses.CheckWritable(); err != nil {
 				return "", err
 			}
-			clientdb.Keep(tx, r.signed, r.proof, r.key, id)
-			_, err := billbusinessdb.Apply(ctx, tx, id, application)
+			admindb.RecordSignedRequest(tx, r.signed, r.proof, r.key, id)
+			_, err := billdb.Apply(ctx, tx, id, application)
 			return "", err
 		})
 		if err != nil {
@@ -82,6 +82,6 @@ func showBillBusiness(ctx context.Context, tx *db.Tx, r *request) (billBusiness,
 }
 
 func billBusinessByID(ctx context.Context, tx *db.Tx, id ref.ID) (billBusiness, error) {
-	b, err := billbusinessdb.Get(ctx, tx, id)
+	b, err := billdb.GetBusiness(ctx, tx, id)
 	return billBusiness{ID: b.ID, State: b.State, Kind: b.Kind, Amount: b.Amount}, err
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"bursar/db"
-	"bursar/db/billstockdb"
+	"bursar/db/billdb"
 	"bursar/domain/bill"
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
@@ -27,18 +27,18 @@ type billPiece struct {
 }
 
 func listBills(ctx context.Context, tx *db.Tx, r *request) (list[billPiece], error) {
-	filter := billstockdb.Filter{Side: bill.Receivable, Stock: bill.InStock}
+	filter := billdb.PieceFilter{Side: bill.Receivable, Stock: bill.InStock}
 	if side := bill.Side(r.echo.QueryParam("side")); side.Label() != "" {
 		filter.Side = side
 	} else if side != "" {
 		return list[billPiece]{}, fault.Invalid("invalid_choice", "This is not one of the choices.").On("side")
 	}
-	holder, err := billstockdb.HolderByCode(ctx, tx, r.echo.QueryParam("holder"))
+	holder, err := billdb.HolderByCode(ctx, tx, r.echo.QueryParam("holder"))
 	if filter.Holder = holder.ID; err != nil {
 		return list[billPiece]{}, err
 	}
 	fetch := func(after int64, limit int) ([]bill.Piece, error) {
-		return billstockdb.List(ctx, tx, filter, bill.PieceID(after), limit)
+		return billdb.Pieces(ctx, tx, filter, bill.PieceID(after), limit)
 	}
 	return pageOf(r, fetch, func(p bill.Piece) int64 { return int64(p.ID) }, billPieceOf)
 }

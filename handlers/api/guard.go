@@ -9,7 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"golang.org/x/time/rate"
 
-	"bursar/domain/client"
+	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/handlers/front"
 )
@@ -49,12 +49,12 @@ func (s *server) guarded(route route) echo.HandlerFunc {
 	}
 }
 
-func (r *request) authenticate() (sender client.Client, err error) {
+func (r *request) authenticate() (sender access.Client, err error) {
 	sent := r.echo.Request()
-	if r.proof, err = client.ParseProof(func(name string) string { return single(sent.Header, name) }); err != nil {
+	if r.proof, err = access.ParseProof(func(name string) string { return single(sent.Header, name) }); err != nil {
 		return sender, err
 	}
-	r.signed = client.Request{Method: sent.Method, Target: sent.RequestURI}
+	r.signed = access.SignedRequest{Method: sent.Method, Target: sent.RequestURI}
 	if r.signed.Body, err = readBody(r.echo.Response().Writer, sent); err != nil {
 		return sender, err
 	}
@@ -81,7 +81,7 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 }
 
 // limit lets a client send one second's worth at once.
-func (s *server) limit(sender client.Client) error {
+func (s *server) limit(sender access.Client) error {
 	stored, known := s.limiters.Load(sender.ID)
 	if !known {
 		stored, _ = s.limiters.LoadOrStore(sender.ID, rate.NewLimiter(rate.Limit(sender.RateLimit), sender.RateLimit))

@@ -46,7 +46,7 @@ func TestTheOpenAPIFileDescribesExactlyTheRoutes(t *testing.T) {
 		require.True(t, described, "%s %s is not described", method, path)
 		delete(doc.Paths[path], method)
 
-		require.True(t, access.Client(1, "", []access.Scope{operation.May}).May(route.permission), "x-may of %s", path)
+		require.True(t, access.ClientActor(1, "", []access.Scope{operation.May}).May(route.permission), "x-may of %s", path)
 		doc.compare(t, path, route.gives, operation.Responses["200"])
 		doc.compare(t, path, reflect.TypeFor[problem](), operation.Responses["default"])
 		if route.takes != nil {

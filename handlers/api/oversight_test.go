@@ -6,12 +6,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"bursar/domain/oversight"
+	"bursar/domain/day"
 )
 
 func TestEveryWriteIsInTheTableOfActs(t *testing.T) {
 	t.Parallel()
 	for _, route := range routes {
-		assert.True(t, route.method == http.MethodGet || oversight.Covers(route.path), "add %s to domain/oversight/table.go", route.path)
+		assert.True(t, route.method == http.MethodGet || day.Covers(route.path), "add %s to domain/oversight/table.go", route.path)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"bursar/db"
-	"bursar/db/clientdb"
+	"bursar/db/admindb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/domain/ledger"
@@ -36,7 +36,7 @@ func makePayout(ctx context.Context, r *request, order payoutOrder) (made[transa
 			Payee: payout.Payee{Bank: order.ToBank, Account: order.ToAccount, Name: order.ToName},
 		})
 		if err == nil && !replayed {
-			clientdb.Keep(tx, r.signed, r.proof, r.key, created.ID)
+			admindb.RecordSignedRequest(tx, r.signed, r.proof, r.key, created.ID)
 		}
 		return madeTransaction(ledger.Result{Transaction: created.Transaction, Replayed: replayed}, payer.Number), err
 	})

@@ -3,25 +3,25 @@ package api
 import (
 	"context"
 
-	"bursar/db/purchasedb"
+	"bursar/db/prisonerdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
-	"bursar/domain/spending"
+	"bursar/domain/settings"
 )
 
 type purchaseOrder struct {
 	Account  string            `json:"account"`
 	Amount   money.Amount      `json:"amount"`
 	Memo     string            `json:"memo"`
-	Category spending.Category `json:"category"`
+	Category settings.Category `json:"category"`
 }
 
 func makePurchase(ctx context.Context, r *request, order purchaseOrder) (made[transaction], error) {
 	if err := checkDebit(order.Account, order.Amount); err != nil {
 		return made[transaction]{}, err
 	}
-	result, err := r.till.Do(ctx, r.actor, purchasedb.Purchase{Key: r.key, Account: order.Account, Amount: order.Amount, Memo: order.Memo, Category: order.Category})
+	result, err := r.till.Do(ctx, r.actor, prisonerdb.Purchase{Key: r.key, Account: order.Account, Amount: order.Amount, Memo: order.Memo, Category: order.Category})
 	return madeTransaction(result, order.Account), err
 }
 

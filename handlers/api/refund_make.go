@@ -5,7 +5,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/db/purchasedb"
+	"bursar/db/prisonerdb"
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/ref"
@@ -22,7 +22,7 @@ func makeRefund(ctx context.Context, r *request, order refundOrder) (made[transa
 		return made[transaction]{}, fault.On("amount", err)
 	}
 	return db.Write(ctx, r.books, r.actor, func(tx *db.Tx) (made[transaction], error) {
-		result, err := purchasedb.MakeRefund(ctx, tx, purchasedb.Refund{
+		result, err := prisonerdb.MakeRefund(ctx, tx, prisonerdb.Refund{
 			Key: r.key, Purchase: order.Purchase, Amount: order.Amount, Memo: order.Memo, OwnOnly: true,
 		})
 		if err != nil {

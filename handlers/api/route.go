@@ -10,7 +10,6 @@ import (
 
 	"bursar/db"
 	"bursar/domain/access"
-	"bursar/domain/client"
 	"bursar/domain/fault"
 )
 
@@ -27,8 +26,8 @@ type request struct {
 	*server
 	echo   echo.Context
 	actor  access.Actor
-	signed client.Request
-	proof  client.Proof
+	signed access.SignedRequest
+	proof  access.Proof
 	// key is a POST's idempotency key.
 	key string
 }

@@ -1,7 +1,3 @@
-// Package api is the signed JSON API. It has no sessions and no cookies: each
-// request proves itself.
-//
-// To add a route, write its function, list it in routes.go, and describe it in openapi.yaml.
 package api
 
 import (
@@ -15,8 +11,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"bursar/db"
-	"bursar/db/clientdb"
-	"bursar/db/purchasedb"
+	"bursar/db/admindb"
+	"bursar/db/prisonerdb"
 	"bursar/handlers/front"
 )
 
@@ -26,15 +22,15 @@ var openAPI []byte
 type server struct {
 	books    *db.DB
 	log      *slog.Logger
-	gate     *clientdb.Gate
-	till     *purchasedb.Till
+	gate     *admindb.ClientGate
+	till     *prisonerdb.Till
 	limiters sync.Map // client's id → *rate.Limiter
 	refusals tally
 }
 
 // New returns the handler of everything under /api/.
 func New(books *db.DB, log *slog.Logger) http.Handler {
-	s := &server{books: books, log: log, gate: clientdb.NewGate(books), till: purchasedb.NewTill(books)}
+	s := &server{books: books, log: log, gate: admindb.NewClientGate(books), till: prisonerdb.NewTill(books)}
 	router := echo.New()
 	router.HTTPErrorHandler = s.fail
 	router.Use(frame)

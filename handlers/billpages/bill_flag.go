@@ -4,8 +4,7 @@ import (
 	"context"
 
 	"bursar/db"
-	"bursar/db/billbusinessdb"
-	"bursar/db/billstockdb"
+	"bursar/db/billdb"
 	"bursar/domain/bill"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
@@ -32,7 +31,7 @@ func flagBill(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		},
 		Submit: "Set the flag",
 		Run: func(string) (page.Done, error) {
-			return page.Success(billview.PiecePath(piece.ID), "The bill is flagged."), billstockdb.Flag(ctx, tx, piece.Face.Number, risk, tx.Now, reason)
+			return page.Success(billview.PiecePath(piece.ID), "The bill is flagged."), billdb.FlagBill(ctx, tx, piece.Face.Number, risk, tx.Now, reason)
 		},
 	}, err
 }
@@ -45,7 +44,7 @@ func unflagBill(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, err
 		Fields:  ui.Fields{ui.TextField("reason", "Reason", &reason)},
 		Submit:  "Send for review",
 		Run: func(key string) (page.Done, error) {
-			asked, err := billbusinessdb.AskToUnflag(ctx, tx, tx.CallerID(key), piece, reason)
+			asked, err := billdb.AskToUnflag(ctx, tx, tx.CallerID(key), piece, reason)
 			return page.Success(billview.PiecePath(piece.ID), "The flag stays until a supervisor approves.").Link("See the review", reviewview.Path(asked)), err
 		},
 	}, err

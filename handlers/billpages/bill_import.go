@@ -6,14 +6,12 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
-	"bursar/db/billstockdb"
-	"bursar/db/listdb"
+	"bursar/db/admindb"
+	"bursar/db/billdb"
 	"bursar/domain/access"
 	"bursar/domain/bill"
-	"bursar/domain/bill/export"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
-	"bursar/handlers/listpages"
 	"bursar/handlers/page"
 	"bursar/views/billview"
 	"bursar/views/ui"
@@ -25,24 +23,24 @@ type billsForm struct {
 	Side   bill.Side `json:"side"`
 }
 
-func billsFile(u listdb.Upload[billsForm]) billstockdb.File {
-	return billstockdb.File{Holder: u.Terms.Holder, Side: u.Terms.Side, Name: u.Name, Data: u.Data, Options: u.Options}
+func billsFile(u admindb.Upload[billsForm]) billdb.ImportFile {
+	return billdb.ImportFile{Holder: u.Terms.Holder, Side: u.Terms.Side, Name: u.Name, Data: u.Data, Options: u.Options}
 }
 
-var billLists = listpages.Kind[billsForm]{
-	Name: listdb.Bills, Needs: access.HandleBills,
+var billLists = page.ListKind[billsForm]{
+	Name: admindb.BillList, Needs: access.HandleBills,
 	Form: func(form billsForm) string {
 		return ui.Href("/bills/import", "holder", form.Holder, "side", string(form.Side))
 	},
-	Layout: listpages.Always[billsForm](listdb.Layout{Kind: listdb.Bills, Schema: export.Schema}),
-	Accept: func(ctx context.Context, tx *db.Tx, _ string, u listdb.Upload[billsForm]) (page.Done, error) {
+	Layout: page.FixedLayout[billsForm](admindb.ListLayout{Kind: admindb.BillList, Schema: bill.ImportSchema}),
+	Accept: func(ctx context.Context, tx *db.Tx, _ string, u admindb.Upload[billsForm]) (page.Done, error) {
 		_, err := billsFile(u).Plan(ctx, tx)
 		return page.Success(ui.Path("/bill-imports", u.ID), "The file was read. No bill is imported yet."), fault.On("file", err)
 	},
 }
 
 func uploadBills(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
-	holders, err := billstockdb.ListHolders(ctx, tx)
+	holders, err := billdb.ListHolders(ctx, tx)
 	var sent ui.Upload
 	form := billsForm{Side: bill.Receivable}
 	return page.Form{
@@ -68,7 +66,7 @@ func previewBills(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		return nil, err
 	}
 	file := billsFile(upload)
-	holder, err := billstockdb.HolderByCode(ctx, tx, file.Holder)
+	holder, err := billdb.HolderByCode(ctx, tx, file.Holder)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +96,7 @@ func previewBills(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 			Title: phrase.Say("Numbers whose check digit does not fit: {0}. The first is {1}.", len(plan.Doubtful), plan.Doubtful[0]),
 		})
 	}
-	return page.List[export.Planned]{
+	return page.List[bill.PlannedRow]{
 		Heading: ui.Heading{
 			Name: phrase.Say("Bills in {0}", file.Name), Lead: phrase.Say("{0}: {1}", holder.Name, file.Side),
 			Back: ui.Action{Label: "Import bills", Href: "/bills/import"},
@@ -109,11 +107,11 @@ func previewBills(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		},
 		Above: templ.Join(append(above, ui.Stats(billview.ImportCounts(plan.New, plan.Known, plan.Amount)...), reading)...),
 		Table: billview.Planned,
-		Fetch: func(after page.Cursor, limit int) ([]export.Planned, error) {
+		Fetch: func(after page.Cursor, limit int) ([]bill.PlannedRow, error) {
 			rest := plan.Pieces[min(max(after.Int(), 0), int64(len(plan.Pieces))):]
 			return rest[:min(limit, len(rest))], nil
 		},
-		Cursor: func(row export.Planned) page.Cursor { return page.IntCursor(row.No) },
+		Cursor: func(row bill.PlannedRow) page.Cursor { return page.IntCursor(row.No) },
 	}.Show(ctx, tx, r)
 }
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"bursar/db"
-	"bursar/db/billbusinessdb"
+	"bursar/db/billdb"
 	"bursar/domain/bill"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
@@ -17,21 +17,21 @@ func businessHeading(title phrase.Text, b bill.Business) ui.Heading {
 }
 
 func withdrawBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
-	business, err := billbusinessdb.Get(ctx, tx, r.ID("id"))
+	business, err := billdb.GetBusiness(ctx, tx, r.ID("id"))
 	var reason string
 	return page.Form{
 		Heading: businessHeading("Ask to withdraw", business),
 		Fields:  ui.Fields{ui.TextField("reason", "Reason", &reason).Hint("Only trades that the other side has not answered can be withdrawn.")},
 		Submit:  "Send for review",
 		Run: func(key string) (page.Done, error) {
-			_, err := billbusinessdb.AskToWithdraw(ctx, tx, tx.CallerID(key), business.ID, reason)
+			_, err := billdb.AskToWithdraw(ctx, tx, tx.CallerID(key), business.ID, reason)
 			return page.Success(billview.BusinessPath(business.ID), "The withdrawal is sent once a supervisor approves."), err
 		},
 	}, err
 }
 
 func queryBusiness(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
-	return page.Success(billview.BusinessPath(r.ID("id")), "The exchange will be asked about each open trade."), billbusinessdb.QueryNow(ctx, tx, r.ID("id"))
+	return page.Success(billview.BusinessPath(r.ID("id")), "The exchange will be asked about each open trade."), billdb.QueryNow(ctx, tx, r.ID("id"))
 }
 
 func paidHowField(paidHow *string) *ui.Field {
@@ -55,10 +55,10 @@ func payOwing(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		},
 		Run: func(key string) (page.Done, error) {
 			if paidHow != "" {
-				asked, err := billbusinessdb.AskPaidOtherwise(ctx, tx, tx.CallerID(key), business.ID, paidHow)
+				asked, err := billdb.AskPaidOtherwise(ctx, tx, tx.CallerID(key), business.ID, paidHow)
 				return sentForReview(billview.BusinessPath(business.ID), asked), err
 			}
-			return page.Success(billview.BusinessPath(business.ID), "Nothing is owing on this business."), billbusinessdb.PayOwing(ctx, tx, business.ID)
+			return page.Success(billview.BusinessPath(business.ID), "Nothing is owing on this business."), billdb.PayOwing(ctx, tx, business.ID)
 		},
 	}, err
 }

@@ -5,8 +5,7 @@ import (
 	"slices"
 
 	"bursar/db"
-	"bursar/db/billbusinessdb"
-	"bursar/db/billstockdb"
+	"bursar/db/billdb"
 	"bursar/domain/bill"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
@@ -24,7 +23,7 @@ func applyForBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (page.For
 		Heading: ui.Heading{Title: flow.Label, Lead: phrase.Literal(holder.Name), Back: ui.Action{Label: "New bill business", Href: "/bill-businesses/new"}},
 		Confirm: true, Rehearse: true, Submit: "Lock and send for review",
 		Run: func(key string) (page.Done, error) {
-			made, err := billbusinessdb.Apply(ctx, tx, tx.CallerID(key), application)
+			made, err := billdb.Apply(ctx, tx, tx.CallerID(key), application)
 			return page.Success(billview.BusinessPath(made.ID), "Entered for {0}. Nothing is sent until a supervisor approves.", made.Amount), err
 		},
 	}
@@ -36,32 +35,32 @@ func applyForBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (page.For
 	if application.Lines, err = bill.ParseLines(r.Query("lines")); err != nil {
 		return form, err
 	}
-	portions, err := billbusinessdb.Portions(ctx, tx, application.Lines, bill.Terms{})
+	portions, err := billdb.Portions(ctx, tx, application.Lines, bill.Terms{})
 	if err != nil {
 		return form, err
 	}
 	application.Counterparty.Name = portions[0].Piece.Face.Named(flow.Kind)
 	if piece := portions[0].Piece; flow.Kind == bill.Release {
-		back, err := billstockdb.Back(ctx, tx, piece.Bill, piece.Range)
+		back, err := billdb.Endorsements(ctx, tx, piece.Bill, piece.Range)
 		if err != nil {
 			return form, err
 		}
 		application.Counterparty.Name = bill.Pledgee(back)
 	}
 	if flow.Kind == bill.Discount {
-		application.Terms.DiscountOn = billstockdb.Today(tx)
+		application.Terms.DiscountOn = billdb.Today(tx)
 	}
 	parties, err := likelyParties(ctx, tx, flow, holder, application.Counterparty.Name)
 	form.Heading.Back = ui.Action{Label: "Pick bills", Href: billview.TickedPath(flow.Kind, holder, portions, 0)}
 	form.Above = billview.Picked(billview.ApplyPath(flow.Kind, holder, application.Lines), portions, parties)
 	form.Fields = applicationFields(flow, &application)
 	form.Summary = func(summary *ui.Summary) error {
-		priced, err := billbusinessdb.Portions(ctx, tx, application.Lines, application.Terms)
+		priced, err := billdb.Portions(ctx, tx, application.Lines, application.Terms)
 		summary.Facts = append(summary.Facts, ui.Stated(application.Terms.Price(priced))...)
 		if flow.Kind == bill.Discount {
 			summary.Detail = billview.Portions(application.Terms).Of(priced)
 		}
-		summary.Warnings = append(summary.Warnings, flow.Kind.Warnings(priced, billstockdb.Today(tx))...)
+		summary.Warnings = append(summary.Warnings, flow.Kind.Warnings(priced, billdb.Today(tx))...)
 		return err
 	}
 	return form, err
@@ -102,11 +101,11 @@ func likelyParties(ctx context.Context, tx *db.Tx, flow bill.Flow, holder bill.H
 	if flow.Other == "" {
 		return nil, nil
 	}
-	parties, err := billbusinessdb.RecentParties(ctx, tx, holder.ID, flow.Kind)
+	parties, err := billdb.RecentParties(ctx, tx, holder.ID, flow.Kind)
 	if err != nil {
 		return nil, err
 	}
-	holders, err := billstockdb.ListHolders(ctx, tx)
+	holders, err := billdb.ListHolders(ctx, tx)
 	for _, other := range holders {
 		if (other.ID != holder.ID || named != "") && !slices.Contains(parties, other.Party) {
 			parties = append(parties, other.Party)

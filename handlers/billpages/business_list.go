@@ -6,8 +6,7 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
-	"bursar/db/billbusinessdb"
-	"bursar/db/billstockdb"
+	"bursar/db/billdb"
 	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/domain/phrase"
@@ -21,11 +20,11 @@ func kindOptions(flows []bill.Flow) []ui.Option[bill.Kind] {
 }
 
 func listBusinesses(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	holders, err := billstockdb.ListHolders(ctx, tx)
+	holders, err := billdb.ListHolders(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	var filter billbusinessdb.Filter
+	var filter billdb.BusinessFilter
 	return page.List[bill.Business]{
 		Heading: ui.Heading{Title: "Bill businesses", Actions: []ui.Action{
 			{Label: "New bill business", Href: "/bill-businesses/new", Needs: access.HandleBills, Primary: true},
@@ -39,7 +38,7 @@ func listBusinesses(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Comp
 		},
 		Table: billview.Businesses(holders),
 		Fetch: func(after page.Cursor, limit int) ([]bill.Business, error) {
-			return billbusinessdb.List(ctx, tx, filter, after.Int(), limit)
+			return billdb.Businesses(ctx, tx, filter, after.Int(), limit)
 		},
 		Cursor: func(b bill.Business) page.Cursor { return page.IntCursor(b.No) },
 	}.Show(ctx, tx, r)

@@ -10,9 +10,8 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
-	"bursar/db/billstockdb"
+	"bursar/db/billdb"
 	"bursar/domain/bill"
-	"bursar/domain/bill/pick"
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
@@ -24,7 +23,7 @@ import (
 const listedChoices = 100
 
 func chooseKind(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	holders, err := billstockdb.ListHolders(ctx, tx)
+	holders, err := billdb.ListHolders(ctx, tx)
 	if err != nil || len(holders) == 0 {
 		return billview.Kinds(nil, bill.Holder{}, nil), err
 	}
@@ -32,7 +31,7 @@ func chooseKind(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 	holder = cmp.Or(holder, holders[0])
 	usable := map[bill.Kind]int{}
 	for _, flow := range bill.Flows {
-		total, err := billstockdb.Total(ctx, tx, billstockdb.Filter{Holder: holder.ID, For: flow.Kind})
+		total, err := billdb.SumPieces(ctx, tx, billdb.PieceFilter{Holder: holder.ID, For: flow.Kind})
 		if usable[flow.Kind] = total.Count; err != nil {
 			return nil, err
 		}
@@ -41,7 +40,7 @@ func chooseKind(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 }
 
 func kindAndHolder(ctx context.Context, tx *db.Tx, r *page.Request) (bill.Flow, bill.Holder, error) {
-	holders, err := billstockdb.ListHolders(ctx, tx)
+	holders, err := billdb.ListHolders(ctx, tx)
 	holder, found := holders.ByCode(r.Param("holder"))
 	flow := bill.Kind(r.Param("kind")).Flow()
 	if err == nil && (!found || flow.Kind == "") {
@@ -55,7 +54,7 @@ func pickBills(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.Compone
 	if v.Flow, v.Holder, err = kindAndHolder(ctx, tx, r); err != nil {
 		return nil, err
 	}
-	query, filter, want := r.Echo.QueryParams(), billstockdb.Filter{Holder: v.Holder.ID, For: v.Flow.Kind}, pick.Want{}
+	query, filter, want := r.Echo.QueryParams(), billdb.PieceFilter{Holder: v.Holder.ID, For: v.Flow.Kind}, bill.Want{}
 	v.Filters = pieceFilters(&filter)
 	v.Wants = ui.Fields{
 		ui.MoneyField("want", "Amount to make up", &want.Amount),
@@ -97,7 +96,7 @@ func readTicks(ctx context.Context, tx *db.Tx, v *billview.PickerView, query url
 	if len(ticks) > bill.MaxLines {
 		v.Problems, ticks = append(v.Problems, phrase.Say("Pick from 1 to {0} bills.", bill.MaxLines)), ticks[:bill.MaxLines]
 	}
-	pieces, err := billstockdb.GetEach(ctx, tx, ticks)
+	pieces, err := billdb.GetPieces(ctx, tx, ticks)
 	for _, piece := range pieces {
 		choice := billview.Choice{Piece: piece, Ticked: true, Typed: strings.TrimSpace(query.Get(billview.TakeName(piece.ID)))}
 		v.Choices = append(v.Choices, choice)
@@ -123,16 +122,16 @@ func tryTake(tx *db.Tx, flow bill.Flow, choice billview.Choice) (take money.Amou
 			return 0, fault.At(choice.Name(), err)
 		}
 	}
-	return take, flow.Allows(choice.Piece, take, billstockdb.Today(tx))
+	return take, flow.Allows(choice.Piece, take, billdb.Today(tx))
 }
 
-func listChoices(ctx context.Context, tx *db.Tx, v *billview.PickerView, filter billstockdb.Filter, query url.Values) error {
-	total, err := billstockdb.Total(ctx, tx, filter)
+func listChoices(ctx context.Context, tx *db.Tx, v *billview.PickerView, filter billdb.PieceFilter, query url.Values) error {
+	total, err := billdb.SumPieces(ctx, tx, filter)
 	if err != nil {
 		return err
 	}
 	v.Matches, v.Available = total.Count, total.Available
-	pieces, err := billstockdb.List(ctx, tx, filter, 0, listedChoices)
+	pieces, err := billdb.Pieces(ctx, tx, filter, 0, listedChoices)
 	for _, piece := range pieces {
 		if !slices.ContainsFunc(v.Choices, func(c billview.Choice) bool { return c.ID == piece.ID }) {
 			v.Choices = append(v.Choices, billview.Choice{Piece: piece, Typed: query.Get(billview.TakeName(piece.ID))})
@@ -141,15 +140,15 @@ func listChoices(ctx context.Context, tx *db.Tx, v *billview.PickerView, filter 
 	return err
 }
 
-func propose(ctx context.Context, tx *db.Tx, v *billview.PickerView, filter billstockdb.Filter, want pick.Want) (err error) {
-	if v.Proposals, err = billstockdb.Propose(ctx, tx, filter, want); err != nil {
+func propose(ctx context.Context, tx *db.Tx, v *billview.PickerView, filter billdb.PieceFilter, want bill.Want) (err error) {
+	if v.Proposals, err = billdb.Propose(ctx, tx, filter, want); err != nil {
 		return err
 	}
 	var ids []bill.PieceID
 	for _, proposal := range v.Proposals {
-		ids = append(ids, db.Map(proposal.Picks, func(p pick.Pick) bill.PieceID { return p.Piece })...)
+		ids = append(ids, db.Map(proposal.Picks, func(p bill.Pick) bill.PieceID { return p.Piece })...)
 	}
-	pieces, err := billstockdb.GetEach(ctx, tx, ids)
+	pieces, err := billdb.GetPieces(ctx, tx, ids)
 	v.Proposed = map[bill.PieceID]bill.Piece{}
 	for _, piece := range pieces {
 		v.Proposed[piece.ID] = piece

@@ -8,9 +8,7 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
-	"bursar/db/billbusinessdb"
-	"bursar/db/billgatewaydb"
-	"bursar/db/billstockdb"
+	"bursar/db/billdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/bill"
 	"bursar/domain/review"
@@ -25,15 +23,15 @@ import (
 const freshFor = time.Minute
 
 func businessView(ctx context.Context, tx *db.Tx, r *page.Request) (v billview.BusinessView, err error) {
-	if v.Business, err = billbusinessdb.Get(ctx, tx, r.ID("id")); err != nil {
+	if v.Business, err = billdb.GetBusiness(ctx, tx, r.ID("id")); err != nil {
 		return v, err
 	}
-	holders, err := billstockdb.ListHolders(ctx, tx)
+	holders, err := billdb.ListHolders(ctx, tx)
 	if err != nil {
 		return v, err
 	}
 	v.Owner = holders.ByID(v.Holder)
-	v.Trades, err = billbusinessdb.Trades(ctx, tx, v.ID)
+	v.Trades, err = billdb.Trades(ctx, tx, v.ID)
 	if v.Kind == bill.Issue && len(v.Trades) > 0 {
 		v.Draft = v.Trades[0].Face // as it was drawn, or corrected since
 	}
@@ -56,22 +54,22 @@ func showBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	if err != nil {
 		return nil, err
 	}
-	lines, err := billbusinessdb.Lines(ctx, tx, v.ID)
+	lines, err := billdb.BusinessLines(ctx, tx, v.ID)
 	if err != nil {
 		return nil, err
 	}
-	if v.Portions, err = billbusinessdb.Portions(ctx, tx, lines, v.Terms); err != nil {
+	if v.Portions, err = billdb.Portions(ctx, tx, lines, v.Terms); err != nil {
 		return nil, err
 	}
-	if v.Messages, err = billgatewaydb.About(ctx, tx, db.Map(v.Trades, func(t bill.Trade) string { return t.ID.String() })); err != nil {
+	if v.Messages, err = billdb.MessagesAbout(ctx, tx, db.Map(v.Trades, func(t bill.Trade) string { return t.ID.String() })); err != nil {
 		return nil, err
 	}
-	if v.Events, err = page.Timeline(ctx, tx, billbusinessdb.About(v.ID)); err != nil {
+	if v.Events, err = page.Timeline(ctx, tx, billdb.AboutBusiness(v.ID)); err != nil {
 		return nil, err
 	}
 	v.Fresh = !v.ByPortal && slices.ContainsFunc(v.Trades, func(t bill.Trade) bool { return t.State.Open() && tx.Now.Sub(t.MovedAt) < freshFor })
 
-	reviews, err := reviewdb.Of(ctx, tx, billbusinessdb.About(v.ID))
+	reviews, err := reviewdb.Of(ctx, tx, billdb.AboutBusiness(v.ID))
 	if len(reviews) > 0 && reviews[0].State == review.Pending && reviews[0].ID != v.ID {
 		v.Pending = reviewview.Path(reviews[0])
 	}
@@ -79,10 +77,10 @@ func showBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 }
 
 func addLocksToReview(ctx context.Context, tx *db.Tx, asked review.Review, extras *ui.Extras) error {
-	if asked.Kind != billbusinessdb.Review.Name || asked.State != review.Pending {
+	if asked.Kind != billdb.BusinessReview.Name || asked.State != review.Pending {
 		return nil
 	}
-	pieces, err := billstockdb.LockedBy(ctx, tx, asked.ID)
+	pieces, err := billdb.PiecesLockedBy(ctx, tx, asked.ID)
 	if len(pieces) > 0 {
 		extras.Panels = append(extras.Panels, billview.Locks(asked.ID, pieces))
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
-	"bursar/db/billstockdb"
+	"bursar/db/billdb"
 	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/domain/calendar"
@@ -17,7 +17,7 @@ import (
 )
 
 func listHolidays(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	from := billstockdb.Today(tx).MonthStart()
+	from := billdb.Today(tx).MonthStart()
 	return page.List[bill.Holiday]{
 		Heading: ui.Heading{
 			Title: "Holiday calendar", Back: billview.ToHoldings, Lead: phrase.Say("A bill that matures on a day off is paid on the next working day, and a discount’s interest runs until then."),
@@ -26,7 +26,7 @@ func listHolidays(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		Above:   ui.Say(ui.Info, "Published holidays are included until {0}. A day that you mark overrides them.", bill.PublishedThrough()),
 		Filters: ui.Fields{ui.DayField("from", "From", &from)},
 		Table:   billview.Holidays,
-		Fetch:   func(page.Cursor, int) ([]bill.Holiday, error) { return billstockdb.Holidays(ctx, tx, from) },
+		Fetch:   func(page.Cursor, int) ([]bill.Holiday, error) { return billdb.Holidays(ctx, tx, from) },
 	}.Show(ctx, tx, r)
 }
 
@@ -47,7 +47,7 @@ func setHolidays(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 		Submit: "Mark days",
 		Run: func(string) (page.Done, error) {
 			return page.Success(billview.ToHolidays.Href, "The calendar is changed. Discounts that are already approved keep their interest."),
-				billstockdb.SetHolidays(ctx, tx, first, last)
+				billdb.SetHolidays(ctx, tx, first, last)
 		},
 	}, nil
 }
@@ -57,5 +57,5 @@ func clearHoliday(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (pa
 	if err != nil {
 		return page.Done{}, db.ErrNotFound
 	}
-	return page.Success(billview.ToHolidays.Href, "{0} is an ordinary day again.", day), billstockdb.ClearHoliday(ctx, tx, day)
+	return page.Success(billview.ToHolidays.Href, "{0} is an ordinary day again.", day), billdb.ClearHoliday(ctx, tx, day)
 }

@@ -4,8 +4,7 @@ import (
 	"context"
 
 	"bursar/db"
-	"bursar/db/billbusinessdb"
-	"bursar/db/billstockdb"
+	"bursar/db/billdb"
 	"bursar/domain/bill"
 	"bursar/domain/review"
 	"bursar/handlers/page"
@@ -24,7 +23,7 @@ func correctPiece(remove bool) page.FormBuilder {
 		if err != nil {
 			return page.Form{}, err
 		}
-		holders, err := billstockdb.ListHolders(ctx, tx)
+		holders, err := billdb.ListHolders(ctx, tx)
 		if err != nil {
 			return page.Form{}, err
 		}
@@ -32,7 +31,7 @@ func correctPiece(remove bool) page.FormBuilder {
 		form := page.Form{
 			Heading: pieceHeading("Remove this bill", piece), Submit: "Send for review",
 			Run: func(key string) (page.Done, error) {
-				asked, err := billbusinessdb.AskToCorrect(ctx, tx, tx.CallerID(key), c)
+				asked, err := billdb.AskToCorrect(ctx, tx, tx.CallerID(key), c)
 				return sentForReview(billview.PiecePath(piece.ID), asked), err
 			},
 		}

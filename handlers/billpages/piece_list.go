@@ -8,7 +8,7 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
-	"bursar/db/billstockdb"
+	"bursar/db/billdb"
 	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/handlers/page"
@@ -17,7 +17,7 @@ import (
 )
 
 // pieceFilters are those that holdings and the picker share.
-func pieceFilters(filter *billstockdb.Filter) ui.Fields {
+func pieceFilters(filter *billdb.PieceFilter) ui.Fields {
 	return ui.Fields{
 		ui.CodeField("number", "Bill number", &filter.Number),
 		ui.TextField("acceptor", "Acceptor’s whole name", &filter.Acceptor),
@@ -30,11 +30,11 @@ func pieceFilters(filter *billstockdb.Filter) ui.Fields {
 }
 
 func listPieces(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	holders, err := billstockdb.ListHolders(ctx, tx)
+	holders, err := billdb.ListHolders(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	filter := billstockdb.Filter{Side: bill.Receivable, Stock: bill.InStock}
+	filter := billdb.PieceFilter{Side: bill.Receivable, Stock: bill.InStock}
 	filters := append(ui.Fields{
 		holderFilter(holders, &filter.Holder),
 		ui.SelectField("side", "Side of the books", &filter.Side, ui.Options(bill.Sides...)),
@@ -57,19 +57,19 @@ func listPieces(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 			{Label: "Import bills", Href: "/bills/import", Needs: access.HandleBills},
 			{Label: "New bill business", Href: "/bill-businesses/new", Needs: access.HandleBills, Primary: true},
 		}},
-		Above: ladder, Filters: filters, Table: billview.Pieces(holders, filter.Stock, billstockdb.Today(tx)),
+		Above: ladder, Filters: filters, Table: billview.Pieces(holders, filter.Stock, billdb.Today(tx)),
 		Fetch: func(after page.Cursor, limit int) ([]bill.Piece, error) {
-			return billstockdb.List(ctx, tx, filter, bill.PieceID(after.Int()), limit)
+			return billdb.Pieces(ctx, tx, filter, bill.PieceID(after.Int()), limit)
 		},
 		Cursor: func(p bill.Piece) page.Cursor { return page.IntCursor(p.ID) },
 	}.Show(ctx, tx, r)
 }
 
 // maturityLadder covers every maturity, and each step links to the list of its own.
-func maturityLadder(ctx context.Context, tx *db.Tx, filter billstockdb.Filter, query url.Values) (templ.Component, error) {
+func maturityLadder(ctx context.Context, tx *db.Tx, filter billdb.PieceFilter, query url.Values) (templ.Component, error) {
 	filter.MaturesFrom, filter.MaturesTo = 0, 0
-	totals, err := billstockdb.Ladder(ctx, tx, filter)
-	steps, today := make([]billview.Step, len(totals)), billstockdb.Today(tx)
+	totals, err := billdb.Ladder(ctx, tx, filter)
+	steps, today := make([]billview.Step, len(totals)), billdb.Today(tx)
 	for i, rung := range bill.Ladder {
 		link := maps.Clone(query)
 		link.Del("after")

@@ -5,10 +5,8 @@ import (
 	"slices"
 
 	"bursar/db"
-	"bursar/db/billbusinessdb"
-	"bursar/db/billstockdb"
+	"bursar/db/billdb"
 	"bursar/domain/bill"
-	"bursar/domain/bill/message"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -20,7 +18,7 @@ import (
 func recordAnswer(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	v, err := businessView(ctx, tx, r)
 	open := slices.DeleteFunc(v.Trades, func(t bill.Trade) bool { return !t.State.Open() })
-	chosen, said := db.Map(open, func(t bill.Trade) ref.ID { return t.ID }), message.Message{}
+	chosen, said := db.Map(open, func(t bill.Trade) ref.ID { return t.ID }), bill.Message{}
 	if err == nil && len(open) == 0 {
 		err = fault.Conflict("nothing_open", "This business has no open trade.")
 	}
@@ -28,7 +26,7 @@ func recordAnswer(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 		ui.ChecksField("trades", "Trades", &chosen, ui.OptionsOf(open, func(t bill.Trade) (ref.ID, phrase.Message) {
 			return t.ID, phrase.Say("{0}: {1}", t.Name(), t.Range.Amount())
 		})),
-		ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(message.PortalOutcomes(v.Business)...)),
+		ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(bill.PortalOutcomes(v.Business)...)),
 	}
 	if v.Kind == bill.Issue {
 		fields = append(fields, ui.CodeField("number", "Bill number", &said.Number).Optional().Hint("The number that the portal gave the new bill."))
@@ -40,7 +38,7 @@ func recordAnswer(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 		Run: func(key string) (page.Done, error) {
 			for _, trade := range chosen {
 				said.Trade = trade.String()
-				if err := billbusinessdb.Record(ctx, tx, tx.CallerID(key+said.Trade), said); err != nil {
+				if err := billdb.RecordPortalOutcome(ctx, tx, tx.CallerID(key+said.Trade), said); err != nil {
 					return page.Done{}, err
 				}
 			}
@@ -54,12 +52,12 @@ func recordMaturity(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 	if err != nil {
 		return page.Form{}, err
 	}
-	holders, err := billstockdb.ListHolders(ctx, tx)
-	var said message.Message
-	outcome := ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(message.Paid, message.Unpaid)).
+	holders, err := billdb.ListHolders(ctx, tx)
+	var said bill.Message
+	outcome := ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(bill.TypePaid, bill.TypeUnpaid)).
 		Hint("The exchange presents a bill by itself on the day it matures. A paid one becomes an expected receipt.")
 	if piece.Side == bill.Payable {
-		outcome = ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(message.Paid)).
+		outcome = ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(bill.TypePaid)).
 			Hint("This closes the bill and enters no payout. When the statement shows the bank’s debit, book it to bill proceeds.")
 	}
 	return page.Form{
@@ -67,25 +65,25 @@ func recordMaturity(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 		Fields:  ui.Fields{outcome, ui.TextField("reason", "Portal’s remark", &said.Reason).Optional()},
 		Confirm: true, Rehearse: true, Submit: "Record it",
 		Run: func(key string) (page.Done, error) {
-			if said.Type == message.Paid {
-				asked, err := billbusinessdb.AskToMarkPaid(ctx, tx, tx.CallerID(key), piece, said.Reason)
+			if said.Type == bill.TypePaid {
+				asked, err := billdb.AskToMarkPaid(ctx, tx, tx.CallerID(key), piece, said.Reason)
 				return sentForReview(billview.PiecePath(piece.ID), asked), err
 			}
-			said = billbusinessdb.AtMaturity(holders.ByID(piece.Holder), piece, said.Type, said.Reason)
-			return page.Success(billview.PiecePath(piece.ID), "Recorded: {0}.", said.Type), billbusinessdb.Record(ctx, tx, tx.CallerID(key), said)
+			said = billdb.AtMaturity(holders.ByID(piece.Holder), piece, said.Type, said.Reason)
+			return page.Success(billview.PiecePath(piece.ID), "Recorded: {0}.", said.Type), billdb.RecordPortalOutcome(ctx, tx, tx.CallerID(key), said)
 		},
 	}, err
 }
 
 func recordRevocation(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	request, err := requestOf(ctx, tx, r)
-	said := message.Message{Type: message.Revoked, Trade: request.Ref}
+	said := bill.Message{Type: bill.TypeRevoked, Trade: request.Ref}
 	return page.Form{
 		Heading: requestHeading("Record that it was withdrawn", request),
 		Fields:  ui.Fields{ui.TextField("reason", "Portal’s remark", &said.Reason)},
 		Submit:  "Record it",
 		Run: func(key string) (page.Done, error) {
-			return page.Success(billview.RequestPath(request.ID), "Recorded: {0}.", said.Type), billbusinessdb.Record(ctx, tx, tx.CallerID(key), said)
+			return page.Success(billview.RequestPath(request.ID), "Recorded: {0}.", said.Type), billdb.RecordPortalOutcome(ctx, tx, tx.CallerID(key), said)
 		},
 	}, err
 }

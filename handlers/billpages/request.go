@@ -6,9 +6,7 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
-	"bursar/db/billbusinessdb"
-	"bursar/db/billgatewaydb"
-	"bursar/db/billstockdb"
+	"bursar/db/billdb"
 	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/domain/phrase"
@@ -18,7 +16,7 @@ import (
 )
 
 func requestOf(ctx context.Context, tx *db.Tx, r *page.Request) (bill.Request, error) {
-	return billbusinessdb.Request(ctx, tx, bill.RequestID(r.Int("id")))
+	return billdb.Request(ctx, tx, bill.RequestID(r.Int("id")))
 }
 
 func requestHeading(title phrase.Text, request bill.Request) ui.Heading {
@@ -26,11 +24,11 @@ func requestHeading(title phrase.Text, request bill.Request) ui.Heading {
 }
 
 func listRequests(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	holders, err := billstockdb.ListHolders(ctx, tx)
+	holders, err := billdb.ListHolders(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	link, err := billgatewaydb.Link(ctx, tx)
+	link, err := billdb.GetLink(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +40,7 @@ func listRequests(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		Filters: ui.Fields{ui.SelectField("state", "State", &state, ui.Options(bill.Waiting, bill.RequestSigned, bill.RequestRejected, bill.RequestWithdrawn))},
 		Table:   billview.Requests(holders),
 		Fetch: func(after page.Cursor, limit int) ([]bill.Request, error) {
-			return billbusinessdb.Requests(ctx, tx, state, bill.RequestID(after.Int()), limit)
+			return billdb.Requests(ctx, tx, state, bill.RequestID(after.Int()), limit)
 		},
 		Cursor: func(request bill.Request) page.Cursor { return page.IntCursor(request.ID) },
 	}.Show(ctx, tx, r)
@@ -53,15 +51,15 @@ func showRequest(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 	if err != nil {
 		return nil, err
 	}
-	holders, err := billstockdb.ListHolders(ctx, tx)
+	holders, err := billdb.ListHolders(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	link, err := billgatewaydb.Link(ctx, tx)
+	link, err := billdb.GetLink(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	events, err := page.Timeline(ctx, tx, billbusinessdb.AboutRequest(request.ID))
+	events, err := page.Timeline(ctx, tx, billdb.AboutRequest(request.ID))
 	return billview.Request(request, holders.ByID(request.Holder), events, link.Portal() || tx.Behind), err
 }
 
@@ -82,12 +80,12 @@ func answerRequest(signs bool) page.FormBuilder {
 				summary.Facts = append(append(ui.Stated(request.Facts()), ui.Money("Amount", request.Range.Amount()).Strong()), summary.Facts...)
 				if pays {
 					summary.Warnings = append(summary.Warnings, request.Payment(reply.PaidHow))
-					summary.Warnings = append(summary.Warnings, request.Kind.Early(request.Face, billstockdb.Today(tx))...)
+					summary.Warnings = append(summary.Warnings, request.Kind.Early(request.Face, billdb.Today(tx))...)
 				}
 				return nil
 			},
 			Run: func(key string) (page.Done, error) {
-				made, err := billbusinessdb.Answer(ctx, tx, tx.CallerID(key), request.ID, reply)
+				made, err := billdb.AnswerRequest(ctx, tx, tx.CallerID(key), request.ID, reply)
 				return page.Success(billview.BusinessPath(made.ID), "Entered for {0}. Nothing is sent until a supervisor approves.", made.Amount), err
 			},
 		}, err

@@ -6,10 +6,8 @@ import (
 	"slices"
 
 	"bursar/db"
-	"bursar/db/billbusinessdb"
-	"bursar/db/billstockdb"
+	"bursar/db/billdb"
 	"bursar/domain/bill"
-	"bursar/domain/bill/message"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
 	"bursar/views/billview"
@@ -17,9 +15,9 @@ import (
 )
 
 func recordRequest(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
-	holders, err := billstockdb.ListHolders(ctx, tx)
+	holders, err := billdb.ListHolders(ctx, tx)
 	var (
-		said                   = message.Message{Type: message.Request, Kind: bill.Endorse}
+		said                   = bill.Message{Type: bill.TypeRequest, Kind: bill.Endorse}
 		holderCode, typedRange string
 		askable                = slices.DeleteFunc(slices.Clone(bill.Flows), func(flow bill.Flow) bool { return flow.Other == "" })
 	)
@@ -47,10 +45,10 @@ func recordRequest(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 			id := tx.CallerID(key)
 			holder, _ := holders.ByCode(holderCode)
 			said.To, said.Trade = holder.Party, cmp.Or(said.Trade, "portal-"+id.Short())
-			if err := billbusinessdb.Record(ctx, tx, id, said); err != nil {
+			if err := billdb.RecordPortalOutcome(ctx, tx, id, said); err != nil {
 				return page.Done{}, err
 			}
-			request, err := billbusinessdb.RequestByRef(ctx, tx, said.Trade)
+			request, err := billdb.RequestByRef(ctx, tx, said.Trade)
 			return page.Success(billview.RequestPath(request.ID), "Recorded: {0}.", said.Type), err
 		},
 	}, err

@@ -3,7 +3,7 @@ package billpages
 
 import (
 	"bursar/domain/access"
-	"bursar/domain/sheet"
+	"bursar/domain/format/sheet"
 	"bursar/handlers/page"
 )
 

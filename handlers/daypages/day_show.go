@@ -11,12 +11,12 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
-	"bursar/domain/closing"
+	"bursar/domain/day"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
-	"bursar/views/accountview"
 	"bursar/views/dayview"
+	"bursar/views/prisonerview"
 	"bursar/views/reviewview"
 	"bursar/views/ui"
 )
@@ -39,7 +39,7 @@ func listDays(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 		notice = ui.Say(ui.Warn, "Still to close: {0|day|days}, from {1}. Work goes on meanwhile.", due.Count(), due.First)
 	}
 	var upTo calendar.Day
-	return page.List[closing.Signed]{
+	return page.List[day.SignedSheet]{
 		Heading: ui.Heading{
 			Title: "Accounting days", Lead: phrase.Say("The open day is {0}.", tx.Day),
 			Actions: []ui.Action{{Label: "Close days", Href: "/days/close", Primary: true, Needs: access.CloseDay, Hidden: due.Count() == 0 || len(pending) > 0}},
@@ -47,13 +47,13 @@ func listDays(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 		Above:   notice,
 		Filters: ui.Fields{ui.DayField("to", "To", &upTo)},
 		Table:   dayview.Closed,
-		Fetch: func(after page.Cursor, limit int) ([]closing.Signed, error) {
+		Fetch: func(after page.Cursor, limit int) ([]day.SignedSheet, error) {
 			if day, err := calendar.Parse(string(after)); err == nil {
 				return daydb.Sheets(ctx, tx, day-1, limit)
 			}
 			return daydb.Sheets(ctx, tx, cmp.Or(upTo, tx.Day), limit)
 		},
-		Cursor: func(s closing.Signed) page.Cursor { return page.Cursor(s.Day.String()) },
+		Cursor: func(s day.SignedSheet) page.Cursor { return page.Cursor(s.Day.String()) },
 	}.Show(ctx, tx, r)
 }
 
@@ -91,10 +91,10 @@ func listBalances(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		Table: ui.Table[ledger.Account]{Title: "Closing balances", Columns: func(a ledger.Account) []ui.Fact {
 			number, name := a.Number, ui.Text("Account holder", a.Name)
 			if a.Kind != ledger.Prisoner {
-				number, name = accountview.BankNumber(a), ui.Label("Account holder", a.Kind.Label())
+				number, name = prisonerview.BankNumber(a), ui.Label("Account holder", a.Kind.Label())
 				a.Personal = 0 // where a house account keeps its money, though it is no person's
 			}
-			return append([]ui.Fact{ui.Code("Account", number).Link(accountview.Path(a)), name}, accountview.Balances(a.Balances)...)
+			return append([]ui.Fact{ui.Code("Account", number).Link(prisonerview.AccountPath(a)), name}, prisonerview.Balances(a.Balances)...)
 		}},
 		Fetch: func(after page.Cursor, limit int) ([]ledger.Account, error) {
 			accounts, err := ledgerdb.ListAccounts(ctx, tx, string(after), limit)

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"bursar/db"
-	"bursar/db/lossdb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/phrase"
@@ -33,7 +33,7 @@ func confirmDate(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 		Fields:  ui.Fields{ui.DayField("today", "Today’s date", &today).Hint("Take it from a calendar or a telephone, not from the server.")},
 		Submit:  "Confirm the date",
 		Run: func(string) (page.Done, error) {
-			return page.Success("/", "The date is confirmed."), lossdb.ConfirmDate(ctx, tx, today)
+			return page.Success("/", "The date is confirmed."), admindb.ConfirmDate(ctx, tx, today)
 		},
 	}, nil
 }

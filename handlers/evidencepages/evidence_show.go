@@ -1,5 +1,3 @@
-// Package evidencepages shows what vouches for the books, and has the ways back
-// from a stopped account or a clock that has leapt.
 package evidencepages
 
 import (
@@ -8,8 +6,8 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
+	"bursar/db/admindb"
 	"bursar/db/evidencedb"
-	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
@@ -21,8 +19,8 @@ import (
 
 type pages struct{ folder evidencedb.Folder }
 
-// Register adds the pages.
-func Register(router *page.Router) {
+// RegisterEvidence adds the pages.
+func RegisterEvidence(router *page.Router) {
 	p := pages{folder: evidencedb.FolderIn(router.DataDir, router.DB.Keys)}
 	router.Get(evidenceview.Path, access.ReadBooks, p.show)
 	router.Get(evidenceview.CheckpointPath, access.ReadAudit, p.download)
@@ -46,7 +44,7 @@ func (p pages) show(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Comp
 	if err != nil {
 		return nil, err
 	}
-	shared, err := institutiondb.Several(ctx, tx)
+	shared, err := admindb.HasSeveralInstitutions(ctx, tx)
 	state, unreadable := p.folder.State()
 	return evidenceview.Evidence(evidenceview.Standing{
 		Last: state.Last, Hash: state.Hash, Unreadable: unreadable != nil, PublicKey: p.folder.Key, Stopped: stopped,
@@ -55,7 +53,7 @@ func (p pages) show(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Comp
 }
 
 func (p pages) download(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
-	shared, err := institutiondb.Several(ctx, tx)
+	shared, err := admindb.HasSeveralInstitutions(ctx, tx)
 	if err != nil {
 		return nil, err
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
-	"bursar/domain/export"
 	"bursar/domain/fault"
+	"bursar/domain/format/export"
 	"bursar/views/ui"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
-	"bursar/db/staffdb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
@@ -87,7 +87,7 @@ func (r *Request) receiveForm(build FormBuilder) error {
 		return err
 	}
 	if r.route.asksPassword {
-		if err := staffdb.CountOwnAttempt(r.Context(), r.router.DB, r.Actor); err != nil {
+		if err := admindb.CountOwnAttempt(r.Context(), r.router.DB, r.Actor); err != nil {
 			return err
 		}
 	}

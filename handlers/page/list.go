@@ -11,8 +11,8 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
-	"bursar/domain/export"
 	"bursar/domain/fault"
+	"bursar/domain/format/export"
 	"bursar/domain/phrase"
 	"bursar/views/i18n"
 	"bursar/views/ui"

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"bursar/db"
-	"bursar/db/auditdb"
+	"bursar/db/evidencedb"
 	"bursar/domain/access"
 	"bursar/views/ui"
 )
@@ -44,8 +44,8 @@ var tones = map[string]ui.Tone{
 
 // Timeline returns the audit trail of the subjects, for ui.Timeline.
 func Timeline(ctx context.Context, tx *db.Tx, subjects ...db.Subject) ([]ui.Event, error) {
-	events, err := auditdb.Timeline(ctx, tx, subjects...)
-	return db.Map(events, func(event auditdb.Event) ui.Event {
+	events, err := evidencedb.Timeline(ctx, tx, subjects...)
+	return db.Map(events, func(event evidencedb.Event) ui.Event {
 		tone, known := tones[event.Action[strings.LastIndex(event.Action, ".")+1:]]
 		if !known {
 			tone = ui.Info

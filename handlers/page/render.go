@@ -12,7 +12,7 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/db"
-	"bursar/domain/export"
+	"bursar/domain/format/export"
 	"bursar/domain/phrase"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"bursar/db/staffdb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ref"
@@ -29,7 +29,7 @@ type Request struct {
 	// Actor is who is signed in. On a public route it may be nobody.
 	Actor access.Actor
 
-	member staffdb.Member
+	member admindb.Member
 	router *Router
 	route  *Route
 	id     string

@@ -1,6 +1,3 @@
-// Package page serves the pages that staff use. An area registers each route with
-// the permission that it needs; this package does the rest: sessions, guards,
-// transactions, rendering, and the flows of forms and lists.
 package page
 
 import (
@@ -15,7 +12,7 @@ import (
 
 	"bursar/db"
 	"bursar/domain/access"
-	"bursar/domain/outbound"
+	"bursar/domain/site"
 	"bursar/static"
 )
 
@@ -30,9 +27,9 @@ type Config struct {
 	// PublicURL is how others reach the server.
 	PublicURL string
 	// Webhooks says where they may be sent.
-	Webhooks outbound.AllowList
+	Webhooks site.AllowList
 	// Links says where staff may point a channel or the bill exchange.
-	Links outbound.AllowList
+	Links site.AllowList
 }
 
 // Router holds the routes of every area. It is an http.Handler.

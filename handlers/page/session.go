@@ -13,7 +13,7 @@ import (
 	"github.com/alexedwards/scs/v2"
 
 	"bursar/db"
-	"bursar/db/staffdb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -24,7 +24,7 @@ import (
 
 const (
 	sessionCookie   = "bursar_session"
-	sessionLifetime = staffdb.SessionLife
+	sessionLifetime = admindb.SessionLife
 	sessionIdle     = 30 * time.Minute
 	maxDraftBytes   = 32 << 10
 )
@@ -41,7 +41,7 @@ const (
 
 func newSessions(config Config) *scs.SessionManager {
 	sessions := scs.New()
-	sessions.Store = pgxstore.NewWithCleanupInterval(config.DB.Pool, 0) // staffdb.SignIn clears expired ones
+	sessions.Store = pgxstore.NewWithCleanupInterval(config.DB.Pool, 0) // admindb.SignIn clears expired ones
 	sessions.HashTokenInStore = true
 	sessions.Lifetime, sessions.IdleTimeout = sessionLifetime, sessionIdle
 	sessions.Cookie.Name, sessions.Cookie.Secure, sessions.Cookie.Persist = sessionCookie, config.Secure, false
@@ -78,13 +78,13 @@ func (r *Request) resumeSession() error {
 	if login == "" || sessions.GetString(ctx, keyProof) != r.proof().String() {
 		return nil
 	}
-	member, err := db.Read(ctx, r.router.DB, access.System(0), func(tx *db.Tx) (staffdb.Member, error) {
+	member, err := db.Read(ctx, r.router.DB, access.System(0), func(tx *db.Tx) (admindb.Member, error) {
 		r.setContext(i18n.WithZone(ctx, tx.Zone))
-		member, err := staffdb.Resume(ctx, tx, staffdb.Session{ID: r.proof(), Login: login, Generation: sessions.GetInt(ctx, keyGeneration)})
+		member, err := admindb.ResumeSession(ctx, tx, admindb.Session{ID: r.proof(), Login: login, Generation: sessions.GetInt(ctx, keyGeneration)})
 		if err != nil {
 			return member, err
 		}
-		names, err := staffdb.Names(ctx, tx, member.Institution)
+		names, err := admindb.StaffNames(ctx, tx, member.Institution)
 		r.setContext(ui.WithNames(r.Context(), names))
 		return member, err
 	})
@@ -99,7 +99,7 @@ func (r *Request) resumeSession() error {
 }
 
 // SignIn starts the member's session, under a new token.
-func (r *Request) SignIn(member staffdb.Member) error {
+func (r *Request) SignIn(member admindb.Member) error {
 	ctx, sessions := r.Context(), r.router.sessions
 	if err := sessions.RenewToken(ctx); err != nil {
 		return err
@@ -113,7 +113,7 @@ func (r *Request) SignIn(member staffdb.Member) error {
 // SignOut ends the session.
 func (r *Request) SignOut() error {
 	ctx := r.Context()
-	if err := r.router.DB.Write(ctx, r.Actor, func(tx *db.Tx) error { return staffdb.SignOut(ctx, tx, r.proof()) }); err != nil {
+	if err := r.router.DB.Write(ctx, r.Actor, func(tx *db.Tx) error { return admindb.SignOut(ctx, tx, r.proof()) }); err != nil {
 		return err
 	}
 	return r.router.sessions.Destroy(ctx)

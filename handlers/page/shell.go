@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"bursar/db"
-	"bursar/db/institutiondb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/views/ui"
 )
@@ -82,7 +82,7 @@ func (r *Request) framed() (context.Context, error) {
 		return ui.WithShell(ctx, shell), nil
 	}
 	err := r.router.DB.Read(ctx, r.Actor, func(tx *db.Tx) error {
-		institution, err := institutiondb.Own(ctx, tx)
+		institution, err := admindb.OwnInstitution(ctx, tx)
 		if err != nil {
 			return err
 		}

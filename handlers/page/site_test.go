@@ -15,11 +15,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/booktest"
-	"bursar/db/staffdb"
+	"bursar/db/admindb"
+	"bursar/db/dbtest"
 	"bursar/domain/access"
-	"bursar/handlers/loginpages"
 	"bursar/handlers/page"
+	"bursar/handlers/sitepages"
 )
 
 const secret = "correct horse"
@@ -41,13 +41,13 @@ type answer struct {
 func setup(t *testing.T, register func(*page.Router)) *site {
 	t.Helper()
 	t.Parallel()
-	books := booktest.New(t)
+	books := dbtest.NewBooks(t)
 	require.NoError(t, books.DB.Write(t.Context(), books.Clerk, func(tx *db.Tx) error {
-		_, err := staffdb.Add(t.Context(), tx, "clerk", access.Clerk, secret)
+		_, err := admindb.AddStaff(t.Context(), tx, "clerk", access.Clerk, secret)
 		return err
 	}))
 	router := page.NewRouter(page.Config{DB: books.DB, Log: slog.New(slog.DiscardHandler)})
-	loginpages.Register(router)
+	sitepages.RegisterLogin(router)
 	register(router)
 	server := httptest.NewServer(router)
 	t.Cleanup(server.Close)

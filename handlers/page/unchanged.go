@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"bursar/db"
-	"bursar/domain/settings/field"
+	"bursar/domain/site"
 	"bursar/views/ui"
 )
 
@@ -17,14 +17,14 @@ func (f Form) From(tx *db.Tx, values ...string) Form {
 	if summarise != nil {
 		f.Summary = func(summary *ui.Summary) error {
 			if seen != inForce {
-				return field.ErrChanged
+				return site.ErrFieldChanged
 			}
 			return summarise(summary)
 		}
 	}
 	f.Run = func(key string) (Done, error) {
 		if seen != inForce {
-			return Done{}, field.ErrChanged
+			return Done{}, site.ErrFieldChanged
 		}
 		return run(key)
 	}

@@ -10,10 +10,10 @@ import (
 	"bursar/db/payoutdb"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
-	"bursar/handlers/ledgerpages"
 	"bursar/handlers/page"
-	"bursar/views/accountview"
+	"bursar/handlers/prisonerpages"
 	"bursar/views/payoutview"
+	"bursar/views/prisonerview"
 	"bursar/views/ui"
 )
 
@@ -21,12 +21,12 @@ func extendAccount(_ context.Context, _ *db.Tx, account ledger.Account, extras *
 	start := payoutview.New(account.Number)
 	start.Hidden = account.Status != ledger.Active || !account.Usable()
 	extras.Actions = append(extras.Actions, start)
-	extras.Tabs = append(extras.Tabs, ui.Tab{Label: "Saved payees", Href: accountview.Path(account, "payees")})
+	extras.Tabs = append(extras.Tabs, ui.Tab{Label: "Saved payees", Href: prisonerview.AccountPath(account, "payees")})
 	return nil
 }
 
 func listPayees(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	frame, err := ledgerpages.AccountFrame(ctx, tx, r)
+	frame, err := prisonerpages.AccountFrame(ctx, tx, r)
 	if err != nil {
 		return nil, err
 	}
@@ -43,5 +43,5 @@ func removePayee(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (pag
 	if err != nil {
 		return page.Done{}, err
 	}
-	return page.Success(accountview.Path(account, "payees"), "The payee is removed."), payoutdb.RemovePayee(ctx, tx, account.ID, r.Int("id"))
+	return page.Success(prisonerview.AccountPath(account, "payees"), "The payee is removed."), payoutdb.RemovePayee(ctx, tx, account.ID, r.Int("id"))
 }

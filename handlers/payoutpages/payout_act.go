@@ -4,30 +4,28 @@ import (
 	"context"
 
 	"bursar/db"
-	"bursar/db/farmdb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
-	"bursar/db/rulingdb"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 	"bursar/handlers/page"
 	"bursar/views/payoutview"
-	"bursar/views/transactionview"
+	"bursar/views/prisonerview"
 	"bursar/views/ui"
 )
 
 func askAgain(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
-	return onItsWay(r.ID("id")), farmdb.AskAgain(ctx, tx, r.ID("id"))
+	return onItsWay(r.ID("id")), payoutdb.AskFarmAgain(ctx, tx, r.ID("id"))
 }
 
 func verifyAgain(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
-	return onItsWay(r.ID("id")), farmdb.VerifyAgain(ctx, tx, r.ID("id"))
+	return onItsWay(r.ID("id")), payoutdb.VerifyAgain(ctx, tx, r.ID("id"))
 }
 
 func onItsWay(id ref.ID) page.Done {
-	return page.Success(transactionview.Path(id), "Bursar is asking Farm. Reload this page for the answer.")
+	return page.Success(prisonerview.TransactionPath(id), "Bursar is asking Farm. Reload this page for the answer.")
 }
 
 // decision is a form that asks why something is to be done to a payout.
@@ -48,13 +46,13 @@ func (d decision) form(ctx context.Context, tx *db.Tx, r *page.Request) (page.Fo
 	payer, err := ledgerdb.Account(ctx, tx, p.From)
 	var reason string
 	return page.Form{
-		Heading: ui.Heading{Title: d.title, Back: ui.Action{Label: "Back to the transaction", Href: transactionview.Path(p.ID)}},
+		Heading: ui.Heading{Title: d.title, Back: ui.Action{Label: "Back to the transaction", Href: prisonerview.TransactionPath(p.ID)}},
 		Above:   payoutview.Brief(p, payer, ui.Say(ui.Info, d.explanation)),
 		Fields:  ui.Fields{ui.TextField("reason", "Reason", &reason).MaxLength(ledger.MaxTextLength).Focused()},
 		Confirm: true,
 		Submit:  d.submit,
 		Run: func(key string) (page.Done, error) {
-			return page.Success(transactionview.Path(p.ID), d.done), d.run(key, p.ID, reason)
+			return page.Success(prisonerview.TransactionPath(p.ID), d.done), d.run(key, p.ID, reason)
 		},
 	}, err
 }
@@ -91,7 +89,7 @@ func askToStop(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, erro
 		explanation: "A send went unanswered, so the bank may still pay. Stopping gives no money back: the payout can be ruled failed after a day.",
 		check:       payout.Payout.CheckStop,
 		run: func(key string, id ref.ID, reason string) error {
-			_, err := rulingdb.AskToStop(ctx, tx, key, id, reason)
+			_, err := payoutdb.AskToStop(ctx, tx, key, id, reason)
 			return err
 		},
 	}.form(ctx, tx, r)
@@ -101,9 +99,9 @@ func askToFail(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, erro
 	return decision{
 		title: "Ask to rule it failed", submit: "Send for review", done: "A supervisor has been asked to decide.",
 		explanation: "Once approved, the money goes back to the account. If the bank then pays after all, the institution is short.",
-		check:       func(p payout.Payout) error { return rulingdb.CheckFail(ctx, tx, p) },
+		check:       func(p payout.Payout) error { return payoutdb.CheckFail(ctx, tx, p) },
 		run: func(key string, id ref.ID, reason string) error {
-			_, err := rulingdb.AskToFail(ctx, tx, key, id, reason)
+			_, err := payoutdb.AskToFail(ctx, tx, key, id, reason)
 			return err
 		},
 	}.form(ctx, tx, r)

@@ -8,16 +8,14 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/db/paralleldb"
 	"bursar/db/payoutdb"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
-	"bursar/handlers/ledgerpages"
 	"bursar/handlers/page"
-	"bursar/views/accountview"
+	"bursar/handlers/prisonerpages"
 	"bursar/views/payoutview"
-	"bursar/views/transactionview"
+	"bursar/views/prisonerview"
 	"bursar/views/ui"
 )
 
@@ -36,7 +34,7 @@ func (d *draft) findPayer(ctx context.Context, tx *db.Tx) (err error) {
 		return err
 	}
 	d.Account = d.payer.ID
-	if d.alarm, err = ledgerpages.UnknownOutcomes(ctx, tx, d.payer); err != nil {
+	if d.alarm, err = prisonerpages.UnknownOutcomes(ctx, tx, d.payer); err != nil {
 		return err
 	}
 	d.saved, err = payoutdb.Payees(ctx, tx, d.Account)
@@ -76,7 +74,7 @@ func create(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	if d.Payee != (payout.Payee{}) {
 		offered = nil
 	}
-	form.Heading.Back, form.Above = accountview.Back(d.payer), templ.Join(append(d.alarm, payoutview.Payer(d.payer, offered))...)
+	form.Heading.Back, form.Above = prisonerview.BackToAccount(d.payer), templ.Join(append(d.alarm, payoutview.Payer(d.payer, offered))...)
 	return form, nil
 }
 
@@ -101,7 +99,7 @@ func (d *draft) summarise(ctx context.Context, tx *db.Tx, summary *ui.Summary) e
 	if d.NeedsReview(tx) {
 		next = "A supervisor must approve it. The money is set aside meanwhile."
 	}
-	if parallel, err := paralleldb.Parallel(ctx, tx, d.payer.Wing); err != nil {
+	if parallel, err := payoutdb.Parallel(ctx, tx, d.payer.Wing); err != nil {
 		return err
 	} else if parallel {
 		next = "It is booked here and never sent. Pay it in the old system."
@@ -122,7 +120,7 @@ func (d *draft) summarise(ctx context.Context, tx *db.Tx, summary *ui.Summary) e
 	if err != nil {
 		return err
 	}
-	return ledgerpages.WarnOfNamesakes(ctx, tx, summary, d.payer)
+	return prisonerpages.WarnOfNamesakes(ctx, tx, summary, d.payer)
 }
 
 func (d *draft) enter(ctx context.Context, tx *db.Tx, key string) (page.Done, error) {
@@ -135,10 +133,10 @@ func (d *draft) enter(ctx context.Context, tx *db.Tx, key string) (page.Done, er
 		err = payoutdb.SavePayee(ctx, tx, d.Account, made.Payee)
 	}
 	if made.Suspect {
-		return page.Success(transactionview.Path(made.ID), "Payout of {0} entered, and stopped as a possible duplicate.", d.Amount), err
+		return page.Success(prisonerview.TransactionPath(made.ID), "Payout of {0} entered, and stopped as a possible duplicate.", d.Amount), err
 	}
 	if made.Approved {
-		return page.Success(transactionview.Path(made.ID), "Payout of {0} entered.", d.Amount), err
+		return page.Success(prisonerview.TransactionPath(made.ID), "Payout of {0} entered.", d.Amount), err
 	}
-	return page.Success(transactionview.Path(made.ID), "Payout of {0} entered. It awaits a supervisor.", d.Amount), err
+	return page.Success(prisonerview.TransactionPath(made.ID), "Payout of {0} entered. It awaits a supervisor.", d.Amount), err
 }

@@ -82,7 +82,7 @@ func countStuck(ctx context.Context, tx *db.Tx) (int, error) {
 	return troubles.Stuck, err
 }
 
-func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+func addPayoutsToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	troubles, err := payoutdb.CountTroubles(ctx, tx)
 	if err != nil {
 		return err

@@ -6,11 +6,9 @@ import (
 	"slices"
 
 	"bursar/db"
-	"bursar/db/farmdb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
-	"bursar/db/rulingdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
@@ -34,7 +32,7 @@ func extendTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, ext
 	if err != nil {
 		return err
 	}
-	evidence, err := farmdb.Evidence(ctx, tx, p.ID)
+	evidence, err := payoutdb.RecentCalls(ctx, tx, p.ID)
 	shown.Extend(extras, evidence)
 	return err
 }
@@ -49,20 +47,20 @@ func caseOf(ctx context.Context, tx *db.Tx, listed payout.Listed) (payoutview.Ca
 	if c.Trouble, err = payoutdb.WhyStuck(ctx, tx, c.Payout); err != nil {
 		return c, err
 	}
-	history, err := farmdb.HistoryOf(ctx, tx, listed.Payout)
+	history, err := payoutdb.FarmHistoryOf(ctx, tx, listed.Payout)
 	if err != nil {
 		return c, err
 	}
 	c.ViaFarm, c.Calls = history.ViaFarm, history.Calls
 	c.CanVerify = history.Verifiable && c.Uncleared != 0 && c.Current().Fingerprint == ""
 
-	reviews, err := reviewdb.Of(ctx, tx, payoutdb.Subject(c.ID))
+	reviews, err := reviewdb.Of(ctx, tx, payoutdb.About(c.ID))
 	if err != nil {
 		return c, err
 	}
 	c.InReview = slices.ContainsFunc(reviews, func(r review.Review) bool { return r.State == review.Pending })
 
-	err = rulingdb.CheckFail(ctx, tx, c.Payout)
+	err = payoutdb.CheckFail(ctx, tx, c.Payout)
 	if refusal, ok := fault.As(err); ok {
 		c.NoRuling, err = refusal.Message, nil
 	}

@@ -37,7 +37,7 @@ func listDiscrepancies(ctx context.Context, tx *db.Tx, r *page.Request) (templ.C
 			if !d.IsOpen() {
 				return ""
 			}
-			return reconcileview.Tick(d.Discrepancy)
+			return reconcileview.DiscrepancyTick(d.Discrepancy)
 		}
 	}
 	onTicked := func(label phrase.Text, form ...any) ui.Action {

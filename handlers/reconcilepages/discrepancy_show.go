@@ -23,10 +23,9 @@ import (
 	"bursar/domain/reconcile"
 	"bursar/domain/statement"
 	"bursar/handlers/page"
-	"bursar/views/accountview"
 	"bursar/views/payoutview"
+	"bursar/views/prisonerview"
 	"bursar/views/reconcileview"
-	"bursar/views/transactionview"
 	"bursar/views/ui"
 )
 
@@ -62,7 +61,7 @@ func showDiscrepancy(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 		return nil, err
 	}
 	s.Extras, err = page.Extras(ctx, tx, r, d.Discrepancy)
-	return reconcileview.Page(s), err
+	return reconcileview.DiscrepancyPage(s), err
 }
 
 // addRecords loads what the discrepancy is about. One about damage may name a record that is gone.
@@ -83,7 +82,7 @@ func addRecords(ctx context.Context, tx *db.Tx, s *reconcileview.Shown) error {
 func pullAction(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) ui.Action {
 	channel, err := payoutdb.Channel(ctx, tx, bank.Channel)
 	pull := payoutview.PullAction(bank.Number)
-	pull.Hidden = err != nil || channel.Kind != payout.Farm
+	pull.Hidden = err != nil || channel.Kind != payout.ByFarm
 	return pull
 }
 
@@ -95,9 +94,9 @@ func elsewhere(s reconcileview.Shown, pull ui.Action) []ui.Action {
 	}
 	switch {
 	case s.Kind == discrepancy.OutcomeUnknown:
-		return append(lines, ui.Action{Label: "See the payout", Href: transactionview.Path(s.Transaction)})
+		return append(lines, ui.Action{Label: "See the payout", Href: prisonerview.TransactionPath(s.Transaction)})
 	case reconcile.StopsAccount(s.Finding):
-		return []ui.Action{{Label: "Restart the account", Href: accountview.Path(s.Holder, "restart"), Needs: access.Reconcile, Primary: true}}
+		return []ui.Action{{Label: "Restart the account", Href: prisonerview.AccountPath(s.Holder, "restart"), Needs: access.Reconcile, Primary: true}}
 	case reconcile.IsFault(s.Finding):
 		return []ui.Action{{Label: "Reconcile now", Href: reconcileview.OverviewPath + "/run", Post: true, Needs: access.Reconcile}}
 	case s.Line == 0 && s.Kind != discrepancy.BrokenSeal:
@@ -114,7 +113,7 @@ func elsewhere(s reconcileview.Shown, pull ui.Action) []ui.Action {
 	}
 }
 
-func download(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+func downloadAttachment(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	file, err := discrepancydb.Document(ctx, tx, discrepancy.ID(r.Int("id")), r.Int("document"))
 	return page.File{Name: file.Name, Data: file.Content}, err
 }

@@ -65,7 +65,7 @@ func take(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done,
 	return t.each("It is yours now.", func(id discrepancy.ID) error { return discrepancydb.Take(ctx, tx, id) })
 }
 
-func assign(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func assignDiscrepancy(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	t, err := readTicked(ctx, tx, r)
 	if err != nil {
 		return page.Form{}, err

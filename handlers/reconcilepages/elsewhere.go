@@ -6,14 +6,13 @@ import (
 
 	"bursar/db"
 	"bursar/db/discrepancydb"
-	"bursar/db/receiptdb"
 	"bursar/db/reconciledb"
+	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
-	"bursar/domain/receipt"
 	"bursar/domain/statement"
 	"bursar/views/reconcileview"
 	"bursar/views/ui"
@@ -27,7 +26,7 @@ func countOpen(ctx context.Context, tx *db.Tx) (int, error) {
 // lateAfter is how long a discrepancy may stay open before the home page calls it late.
 const lateAfter = 7 * 24 * time.Hour
 
-func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+func addDiscrepanciesToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	heaps, err := discrepancydb.Heaps(ctx, tx)
 	if err != nil {
 		return err
@@ -79,10 +78,10 @@ func addStandings(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	if gross != net.Abs() {
 		difference = difference.Note(phrase.Say("{0} gross", gross))
 	}
-	count, amount, err := receiptdb.Overdue(ctx, tx)
+	count, amount, err := statementdb.OverdueReceipts(ctx, tx)
 	work.Figures = append(work.Figures, difference)
 	work.Late = append(work.Late, overdue, ui.Task{
-		What: phrase.Say("Expected receipts that have not come"), Count: count, Amount: amount, Href: ui.Href(reconcileview.ReceiptsPath, "state", string(receipt.Expected)),
+		What: phrase.Say("Expected receipts that have not come"), Count: count, Amount: amount, Href: ui.Href(reconcileview.ReceiptsPath, "state", string(ledger.ReceiptExpected)),
 	})
 	return err
 }

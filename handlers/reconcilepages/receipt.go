@@ -8,35 +8,34 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/db/receiptdb"
+	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
-	"bursar/domain/receipt"
 	"bursar/handlers/page"
-	"bursar/views/accountview"
+	"bursar/views/prisonerview"
 	"bursar/views/reconcileview"
 	"bursar/views/reviewview"
 	"bursar/views/ui"
 )
 
 func listReceipts(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	var filter receiptdb.Filter
+	var filter statementdb.ReceiptFilter
 	return page.List[reconcileview.Receipt]{
 		Heading: ui.Heading{
 			Title: "Expected receipts", Lead: phrase.Say("Money that is on its way. Nothing is posted until its statement line arrives."),
 			Actions: []ui.Action{{Label: "Expect a receipt", Href: reconcileview.ReceiptsPath + "/new", Needs: access.Reconcile, Primary: true}},
 		},
 		Above: reconcileview.Tabs(), Table: reconcileview.Receipts(tx.Day),
-		Filters: ui.Fields{ui.SelectField("state", "State", &filter.State, ui.Options(receipt.States...))},
+		Filters: ui.Fields{ui.SelectField("state", "State", &filter.State, ui.Options(ledger.ReceiptStates...))},
 		Fetch: func(after page.Cursor, limit int) ([]reconcileview.Receipt, error) {
-			receipts, err := receiptdb.List(ctx, tx, filter, after.Int(), limit)
+			receipts, err := statementdb.Receipts(ctx, tx, filter, after.Int(), limit)
 			if err != nil {
 				return nil, err
 			}
-			accounts, err := ledgerdb.AccountsByID(ctx, tx, db.Map(receipts, func(r receipt.Receipt) ledger.AccountID { return r.Account })...)
-			return db.Map(receipts, func(r receipt.Receipt) reconcileview.Receipt {
+			accounts, err := ledgerdb.AccountsByID(ctx, tx, db.Map(receipts, func(r ledger.Receipt) ledger.AccountID { return r.Account })...)
+			return db.Map(receipts, func(r ledger.Receipt) reconcileview.Receipt {
 				return reconcileview.Receipt{Receipt: r, Into: accounts[r.Account]}
 			}), err
 		},
@@ -45,7 +44,7 @@ func listReceipts(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 }
 
 func showReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	expected, err := receiptdb.Get(ctx, tx, r.ID("id"))
+	expected, err := statementdb.GetReceipt(ctx, tx, r.ID("id"))
 	if err != nil {
 		return nil, err
 	}
@@ -53,14 +52,14 @@ func showReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 	if err != nil {
 		return nil, err
 	}
-	events, err := page.Timeline(ctx, tx, receiptdb.About(expected.ID))
+	events, err := page.Timeline(ctx, tx, statementdb.AboutReceipt(expected.ID))
 	return reconcileview.ReceiptPage(reconcileview.Receipt{Receipt: expected, Into: into}, events), err
 }
 
 func expect(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	var (
 		prisoner, house string
-		terms           receipt.Terms
+		terms           ledger.ReceiptTerms
 		into            ledger.Account
 	)
 	houses, err := ledgerdb.PooledHouseAccounts(ctx, tx)
@@ -68,7 +67,7 @@ func expect(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) 
 		return page.Form{}, err
 	}
 	choices := ui.OptionsOf(houses, func(a ledger.Account) (string, phrase.Message) {
-		return a.Number, accountview.HouseName(a)
+		return a.Number, prisonerview.HouseName(a)
 	})
 	find := func() (err error) {
 		if (prisoner == "") == (house == "") {
@@ -102,7 +101,7 @@ func expect(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) 
 				return page.Done{}, err
 			}
 			terms.ID, terms.Account = tx.CallerID(key), into.ID
-			asked, err := receiptdb.Request(ctx, tx, terms)
+			asked, err := statementdb.RequestReceipt(ctx, tx, terms)
 			return page.Success(reviewview.Path(asked), "The receipt awaits review."), err
 		},
 	}, nil
@@ -110,7 +109,7 @@ func expect(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) 
 
 func cancelReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	var reason string
-	expected, err := receiptdb.Get(ctx, tx, r.ID("id"))
+	expected, err := statementdb.GetReceipt(ctx, tx, r.ID("id"))
 	path := ui.Path(reconcileview.ReceiptsPath, expected.ID)
 	return page.Form{
 		Heading: ui.Heading{
@@ -120,7 +119,7 @@ func cancelReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, 
 		Fields: ui.Fields{ui.TextField("reason", "Reason", &reason).MaxLength(ledger.MaxTextLength).Focused()},
 		Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
-			asked, err := receiptdb.AskToCancel(ctx, tx, tx.CallerID(key), expected, reason)
+			asked, err := statementdb.RequestCancelReceipt(ctx, tx, tx.CallerID(key), expected, reason)
 			return page.Success(path, "Nothing changes until a supervisor approves.").Link("See the review", reviewview.Path(asked)), err
 		},
 	}, cmp.Or(err, expected.CheckExpected())

@@ -11,24 +11,24 @@ import (
 	"net/http"
 	"net/url"
 
-	"bursar/domain/bill/message"
+	"bursar/domain/bill"
 )
 
 const (
 	// MaxBatch is the most messages that one fetch returns.
 	MaxBatch       = 100
-	maxAnswerBytes = MaxBatch * message.MaxBytes
+	maxAnswerBytes = MaxBatch * bill.MaxMessageBytes
 )
 
 // Client is one member's link to the exchange.
 type Client struct {
-	link message.Link
+	link bill.Link
 	key  string
 	http *http.Client
 }
 
 // New returns a client that sends the key, if there is one, as a bearer token.
-func New(link message.Link, key string) *Client {
+func New(link bill.Link, key string) *Client {
 	return &Client{link: link, key: key, http: &http.Client{
 		Timeout: link.RequestTimeout,
 		// The key must not follow a redirect to somewhere else.

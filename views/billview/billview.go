@@ -3,7 +3,6 @@ package billview
 
 import (
 	"bursar/domain/bill"
-	"bursar/domain/bill/message"
 	"bursar/domain/ref"
 	"bursar/views/ui"
 )
@@ -93,8 +92,8 @@ func requestState(r bill.Request) ui.Fact {
 	return ui.State("State", "Being answered", ui.Info)
 }
 
-func messageState(state message.State) ui.Fact {
-	return ui.State("State", state.Label(), map[message.State]ui.Tone{
-		message.Queued: ui.Info, message.Delivered: ui.Good, message.Handled: ui.Good, message.Parked: ui.Bad,
+func messageState(state bill.MessageState) ui.Fact {
+	return ui.State("State", state.Label(), map[bill.MessageState]ui.Tone{
+		bill.MessageQueued: ui.Info, bill.MessageDelivered: ui.Good, bill.MessageHandled: ui.Good, bill.MessageParked: ui.Bad,
 	}[state])
 }

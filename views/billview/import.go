@@ -1,7 +1,7 @@
 package billview
 
 import (
-	"bursar/domain/bill/export"
+	"bursar/domain/bill"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/views/ui"
@@ -13,9 +13,9 @@ func ImportCounts(fresh, known int, amount money.Amount) []ui.Fact {
 }
 
 // Planned lists what an import would do with each row.
-var Planned = ui.Table[export.Planned]{
+var Planned = ui.Table[bill.PlannedRow]{
 	Title: "Bills in the file", Empty: "The file lists no bill.",
-	Columns: func(p export.Planned) []ui.Fact {
+	Columns: func(p bill.PlannedRow) []ui.Fact {
 		effect := ui.State("Effect of the row", "To be imported", ui.Good)
 		if p.Known {
 			effect = ui.State("Effect of the row", "Already known, and skipped", ui.Plain)

@@ -12,7 +12,6 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"bursar/domain/access"
 	"bursar/domain/bill"
-	"bursar/domain/bill/message"
 	"bursar/domain/phrase"
 	"bursar/views/ui"
 	"slices"
@@ -197,7 +196,7 @@ func Request(r bill.Request, holder bill.Holder, events []ui.Event, portal bool)
 }
 
 // LinkNotice says how the institution reaches the exchange, and whether that works.
-func LinkNotice(link message.Link) ui.Notice {
+func LinkNotice(link bill.Link) ui.Notice {
 	switch {
 	case link.Portal():
 		return ui.Say(ui.Info, "Portal mode: no exchange is configured. Staff do each business at the bank’s portal, and record its answers here.")

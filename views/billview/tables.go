@@ -6,7 +6,6 @@ import (
 
 	"bursar/domain/access"
 	"bursar/domain/bill"
-	"bursar/domain/bill/message"
 	"bursar/domain/calendar"
 	"bursar/domain/phrase"
 	"bursar/views/ui"
@@ -156,11 +155,11 @@ var back = ui.Table[bill.Endorsement]{
 }
 
 // Messages is the table of the gateway's outbox and inbox. Given businesses by their trades, it names each message's.
-func Messages(businesses map[string]bill.Business) ui.Table[message.Record] {
-	return ui.Table[message.Record]{
+func Messages(businesses map[string]bill.Business) ui.Table[bill.StoredMessage] {
+	return ui.Table[bill.StoredMessage]{
 		Title: "Exchange messages", Empty: "There is no message to show.",
-		Columns: func(m message.Record) []ui.Fact {
-			about, settled := ui.Text("Bill business", ""), m.State != message.Parked
+		Columns: func(m bill.StoredMessage) []ui.Fact {
+			about, settled := ui.Text("Bill business", ""), m.State != bill.MessageParked
 			if b, known := businesses[m.Trade]; known {
 				about = ui.Message("Bill business", BusinessName(b)).Link(BusinessPath(b.ID))
 			}

@@ -10,29 +10,29 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"bursar/domain/closing"
-	"bursar/domain/journal"
+	"bursar/domain/day"
+	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/views/ui"
 )
 
-func dayColumns(f closing.Figures) []ui.Fact {
+func dayColumns(f day.Figures) []ui.Fact {
 	var turnover money.Amount
 	for _, line := range f.Lines {
 		turnover += line.Debit
 	}
 	return []ui.Fact{
-		ui.Day("Accounting day", f.Day).Link(Path(f.Day)), ui.Money("Debits", turnover), ui.Money("Bank, by our books", f.Closing[journal.Bank]),
-		ui.Money("Prisoners’ money", f.Prisoners.Book), ui.Money("Payouts in transit", -f.Closing[journal.InTransit]),
+		ui.Day("Accounting day", f.Day).Link(Path(f.Day)), ui.Money("Debits", turnover), ui.Money("Bank, by our books", f.Closing[ledger.BankHead]),
+		ui.Money("Prisoners’ money", f.Prisoners.Book), ui.Money("Payouts in transit", -f.Closing[ledger.InTransitHead]),
 	}
 }
 
 // Closed lists closed days.
-var Closed = ui.Table[closing.Signed]{
+var Closed = ui.Table[day.SignedSheet]{
 	Title: "Closed days",
 	Empty: "No day has been closed yet.",
-	Columns: func(s closing.Signed) []ui.Fact {
+	Columns: func(s day.SignedSheet) []ui.Fact {
 		signature := ui.State("Sheet’s signature", "Signature fits", ui.Good)
 		if s.Broken {
 			signature = ui.State("Sheet’s signature", "Signature does not fit", ui.Bad)
@@ -42,9 +42,9 @@ var Closed = ui.Table[closing.Signed]{
 	},
 }
 
-var checks = ui.Table[closing.Check]{
+var checks = ui.Table[day.Check]{
 	Title: "Closing checklist",
-	Columns: func(c closing.Check) []ui.Fact {
+	Columns: func(c day.Check) []ui.Fact {
 		state, tone := phrase.Text("In order"), ui.Good
 		switch {
 		case !c.Found.IsZero() && c.Blocks:
@@ -57,7 +57,7 @@ var checks = ui.Table[closing.Check]{
 }
 
 // Checklist is what a clerk sees before asking to close days.
-func Checklist(list closing.Checklist, days []closing.Figures, open []closing.Carried) templ.Component {
+func Checklist(list day.Checklist, days []day.Figures, open []day.Carried) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -132,7 +132,7 @@ func Checklist(list closing.Checklist, days []closing.Figures, open []closing.Ca
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Table[closing.Figures]{Title: "Days to close", Columns: dayColumns}.Of(days).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Table[day.Figures]{Title: "Days to close", Columns: dayColumns}.Of(days).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -146,7 +146,7 @@ func Checklist(list closing.Checklist, days []closing.Figures, open []closing.Ca
 	})
 }
 
-func points(series []closing.Point) (facts []ui.Fact) {
+func points(series []day.Point) (facts []ui.Fact) {
 	for _, point := range series {
 		facts = append(facts, ui.Money("", point.Amount).Named(phrase.Literal(point.Day.String()[len("2006-"):])))
 	}
@@ -154,7 +154,7 @@ func points(series []closing.Point) (facts []ui.Fact) {
 }
 
 // Trends are the charts of the home page, a card each.
-func Trends(t closing.Trends) []templ.Component {
+func Trends(t day.Trends) []templ.Component {
 	return []templ.Component{
 		ui.CardOf("", ui.LineChart("Difference from the bank, gross", points(t.Difference)...)),
 		ui.CardOf("", ui.BarChart("Open discrepancies by age",

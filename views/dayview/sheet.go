@@ -1,4 +1,3 @@
-// Package dayview shows the accounting days: the checklist, the day sheet and the trends.
 package dayview
 
 import (
@@ -7,21 +6,19 @@ import (
 	"slices"
 
 	"bursar/domain/calendar"
-	"bursar/domain/closing"
-	"bursar/domain/oversight"
+	"bursar/domain/day"
 	"bursar/domain/phrase"
-	"bursar/views/accountview"
-	"bursar/views/paperview"
+	"bursar/views/prisonerview"
 	"bursar/views/ui"
 )
 
 // Path is the page of a day's sheet, or one under it.
 func Path(day calendar.Day, under ...any) string { return ui.Path(ui.Path("/days", day), under...) }
 
-var banks = ui.Table[closing.Bank]{
+var banks = ui.Table[day.Bank]{
 	Title: "Against the bank",
 	Empty: "No bank account has been reconciled yet.",
-	Columns: func(b closing.Bank) []ui.Fact {
+	Columns: func(b day.Bank) []ui.Fact {
 		return []ui.Fact{
 			ui.Message("Bank account", b.Title()), ui.Day("Bank balance as of", b.FigureDay),
 			ui.Money("General ledger", b.GeneralLedger), ui.Money("Bank balance", b.BankBalance), ui.Money("Net in transit", b.NetInTransit),
@@ -30,10 +27,10 @@ var banks = ui.Table[closing.Bank]{
 	},
 }
 
-var carried = ui.Table[closing.Carried]{
+var carried = ui.Table[day.Carried]{
 	Title: "Discrepancies carried forward",
 	Empty: "None is carried forward.",
-	Columns: func(c closing.Carried) []ui.Fact {
+	Columns: func(c day.Carried) []ui.Fact {
 		return []ui.Fact{
 			ui.Code("No.", fmt.Sprint(c.ID)).Link(ui.Path("/discrepancies", c.ID)), ui.Message("Item", phrase.Say("{0}: {1}", c.Kind, c.Summary)),
 			ui.Day("Open since", c.Since), ui.Message("Owner", c.OwnedBy()), ui.Money("Amount", c.Amount),
@@ -41,16 +38,16 @@ var carried = ui.Table[closing.Carried]{
 	},
 }
 
-var late = ui.Table[closing.Late]{
+var late = ui.Table[day.Late]{
 	Title: "Late items, posted after their value date",
-	Columns: func(l closing.Late) []ui.Fact {
+	Columns: func(l day.Late) []ui.Fact {
 		return []ui.Fact{ui.Day("Value date", l.ValueDay), ui.Label("Kind of business", l.Kind.Label()), ui.Count("Number of items", l.Count), ui.Money("Amount", l.Amount)}
 	},
 }
 
-var alone = ui.Table[oversight.Deed]{
+var alone = ui.Table[day.Deed]{
 	Title: "Done by one person today",
-	Columns: func(d oversight.Deed) []ui.Fact {
+	Columns: func(d day.Deed) []ui.Fact {
 		amount := ui.Money("Amount", d.Amount)
 		if d.Amount == 0 {
 			amount = ui.Text("Amount", "")
@@ -60,7 +57,7 @@ var alone = ui.Table[oversight.Deed]{
 }
 
 // unchecked is what neither a second person nor the bank has confirmed.
-func unchecked(s closing.Standing) (sections []ui.Section) {
+func unchecked(s day.Standing) (sections []ui.Section) {
 	if len(s.Transit) > 0 {
 		var facts []ui.Fact
 		for _, transit := range s.Transit {
@@ -74,14 +71,14 @@ func unchecked(s closing.Standing) (sections []ui.Section) {
 	return sections
 }
 
-func figures(f closing.Figures) []ui.Section {
-	prisoners := ui.Table[closing.Figures]{Title: "Prisoners’ money at the end of the day", Columns: func(f closing.Figures) []ui.Fact {
-		return accountview.Balances(f.Prisoners)
+func figures(f day.Figures) []ui.Section {
+	prisoners := ui.Table[day.Figures]{Title: "Prisoners’ money at the end of the day", Columns: func(f day.Figures) []ui.Fact {
+		return prisonerview.Balances(f.Prisoners)
 	}}
 	sections := []ui.Section{
-		{Title: "By ledger head", Grid: paperview.TrialRows.Of(f.Trial())},
-		{Title: prisoners.Title, Grid: prisoners.Of([]closing.Figures{f})},
-		{Title: "By kind of business", Grid: paperview.JournalLines(f.Lines)},
+		{Title: "By ledger head", Grid: TrialRows.Of(f.Trial())},
+		{Title: prisoners.Title, Grid: prisoners.Of([]day.Figures{f})},
+		{Title: "By kind of business", Grid: JournalLines(f.Lines)},
 	}
 	if len(f.Late) > 0 {
 		sections = append(sections, ui.Section{Title: late.Title, Grid: late.Of(f.Late)})
@@ -90,7 +87,7 @@ func figures(f closing.Figures) []ui.Section {
 }
 
 // Draft is the sheet of a day that is not closed.
-func Draft(currency string, f closing.Figures, standing closing.Standing) ui.Document {
+func Draft(currency string, f day.Figures, standing day.Standing) ui.Document {
 	return ui.Document{
 		Letterhead: ui.Letterhead{Title: phrase.Say("Day sheet"), Facts: []ui.Fact{ui.Day("Accounting day", f.Day), ui.Code("Currency", currency)}},
 		Sections:   slices.Concat([]ui.Section{{Notice: ui.Say(ui.Warn, "A draft: this day is not closed.")}}, figures(f), unchecked(standing.On(f.Day, f.Day))),
@@ -98,7 +95,7 @@ func Draft(currency string, f closing.Figures, standing closing.Standing) ui.Doc
 }
 
 // Sheet is a closed day. It shows nothing that was not signed.
-func Sheet(currency string, s closing.Signed) ui.Document {
+func Sheet(currency string, s day.SignedSheet) ui.Document {
 	var sections []ui.Section
 	if s.Broken {
 		sections = append(sections, ui.Section{Notice: ui.Say(ui.Bad, "The day sheet of {0} does not fit its signature: it was changed outside Bursar.", s.Day)})

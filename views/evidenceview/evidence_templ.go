@@ -2,8 +2,6 @@
 
 // templ: version: v0.3.1118
 
-// Package evidenceview is the page of seals and checkpoints.
-
 package evidenceview
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
@@ -17,10 +15,10 @@ import (
 	"time"
 
 	"bursar/domain/access"
-	"bursar/domain/checkpoint"
+	"bursar/domain/evidence"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
-	"bursar/views/accountview"
+	"bursar/views/prisonerview"
 	"bursar/views/ui"
 )
 
@@ -52,7 +50,7 @@ func (v Verification) state() ui.Fact {
 
 // Standing is what vouches for the books now.
 type Standing struct {
-	Last       checkpoint.Checkpoint
+	Last       evidence.Checkpoint
 	Hash       []byte
 	Unreadable bool
 	PublicKey  []byte
@@ -64,7 +62,7 @@ type Standing struct {
 // Restart leads to a stopped account's way back.
 func Restart(account ledger.Account) ui.Action {
 	return ui.Action{
-		Label: "Ask to restart", Href: accountview.Path(account, "restart"),
+		Label: "Ask to restart", Href: prisonerview.AccountPath(account, "restart"),
 		Needs: access.Reconcile, Hidden: account.Usable(), Danger: true,
 	}
 }
@@ -73,7 +71,7 @@ var stopped = ui.Table[ledger.Account]{
 	Title: "Stopped accounts",
 	Empty: "No account is stopped.",
 	Columns: func(a ledger.Account) []ui.Fact {
-		return []ui.Fact{accountview.Link("Account", a), ui.Money("Book balance as found", a.Book)}
+		return []ui.Fact{prisonerview.AccountLink("Account", a), ui.Money("Book balance as found", a.Book)}
 	},
 }
 

@@ -13,7 +13,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
-	"bursar/domain/settings/field"
+	"bursar/domain/site"
 	"bursar/views/ui"
 )
 
@@ -44,13 +44,13 @@ func linkFacts(link payout.Link) []ui.Fact {
 }
 
 func settingsFacts(link payout.Link) []ui.Fact {
-	pulls := ui.Message("Time between statement pulls", field.Length(link.PullEvery))
+	pulls := ui.Message("Time between statement pulls", site.SayDuration(link.PullEvery))
 	if link.PullEvery == 0 {
 		pulls = ui.Label("Time between statement pulls", "Only on request")
 	}
 	return []ui.Fact{
 		ui.Code("Farm’s address", link.BaseURL),
-		ui.Message("Time until an outcome is unknown", field.Length(link.Timeout)),
+		ui.Message("Time until an outcome is unknown", site.SayDuration(link.Timeout)),
 		ui.Count("Most attempts at a payout", link.MaxAttempts),
 		ui.Count("Most look-ups after a timeout", link.MaxCompensations),
 		ui.Count("Most calls a second", link.CallsPerSecond),

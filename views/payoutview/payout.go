@@ -1,4 +1,3 @@
-// Package payoutview shows payouts, their attempts and the channels that carry them.
 package payoutview
 
 import (
@@ -9,13 +8,12 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
-	"bursar/domain/moving"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
-	"bursar/views/accountview"
-	"bursar/views/statementview"
-	"bursar/views/transactionview"
+	"bursar/domain/site"
+	"bursar/views/prisonerview"
+	"bursar/views/reconcileview"
 	"bursar/views/ui"
 )
 
@@ -49,10 +47,10 @@ var InTransit = ui.Table[payout.Listed]{
 	Empty: "No payout is on its way. Those that have ended are under Transactions.",
 	Columns: func(p payout.Listed) []ui.Fact {
 		return []ui.Fact{
-			transactionview.Link("Transaction", p.ID),
+			prisonerview.TransactionLink("Transaction", p.ID),
 			ui.Time("Entered at", p.CreatedAt).ExportOnly(),
 			ui.Age("Age", p.Age),
-			accountview.Link("Account", p.Payer),
+			prisonerview.AccountLink("Account", p.Payer),
 			payee(p.Payee),
 			ui.Code("Payee’s bank", p.Payee.Bank).ExportOnly(),
 			ui.Code("Payee’s account", p.Payee.Account).ExportOnly(),
@@ -94,7 +92,7 @@ func (c Case) Actions() []ui.Action {
 		{Label: "Ask the bank again", Href: Path(c.ID, "ask"), Post: true, Needs: access.PayOut, Hidden: !open || !c.ViaFarm || !sent && !c.Dead()},
 		{Label: "Verify again", Href: Path(c.ID, "verify"), Post: true, Needs: access.PayOut, Hidden: !c.CanVerify},
 		pull,
-		statementview.MatchRecord(match.KindPayout, c.ID, (sent || c.Suspect) && c.Uncleared != 0 && !c.Tampered),
+		reconcileview.MatchRecord(match.KindPayout, c.ID, (sent || c.Suspect) && c.Uncleared != 0 && !c.Tampered),
 		{Label: "Ask to send it all the same", Href: Path(c.ID, "accept"), Needs: access.PayOut, Hidden: !open || !c.Suspect || c.Uncovered() || c.InReview && c.Approved},
 		{Label: "Ask to stop sending", Href: Path(c.ID, "stop"), Needs: access.PayOut, Hidden: c.InReview || c.Trouble.IsZero() || c.CheckStop() != nil},
 		{Label: "Ask to rule it failed", Href: Path(c.ID, "rule"), Needs: access.PayOut, Hidden: c.InReview || !c.NoRuling.IsZero()},
@@ -168,7 +166,7 @@ func (c Case) Extend(extras *ui.Extras, evidence []payout.Evidence) {
 		})
 	}
 	if c.Parallel {
-		extras.Facts = append(extras.Facts, ui.Label("Payouts are made by", moving.OldSystem.Label()))
+		extras.Facts = append(extras.Facts, ui.Label("Payouts are made by", site.OldSystem.Label()))
 	}
 	if len(c.Attempts) > 0 {
 		extras.Panels = append(extras.Panels, ui.CardOf(attempts.Title, attempts.Of(c.Attempts)))
@@ -211,7 +209,7 @@ func Payees(account ledger.Account, removable bool) ui.Table[payout.SavedPayee] 
 			id := strconv.FormatInt(saved.ID, 10)
 			buttons := ui.Actions(
 				ui.Action{Label: "Pay this payee", Href: ui.Href("/payouts/new", "account", account.Number, "payee", id), Needs: access.PayOut},
-				ui.Action{Label: "Remove", Href: accountview.Path(account, "payees", id, "remove"), Post: true, Needs: access.PayOut, Hidden: !removable},
+				ui.Action{Label: "Remove", Href: prisonerview.AccountPath(account, "payees", id, "remove"), Post: true, Needs: access.PayOut, Hidden: !removable},
 			)
 			return []ui.Fact{
 				ui.Text("Payee’s name", saved.Name), ui.Text("Payee’s bank", saved.Bank), ui.Code("Payee’s account", saved.Account),

@@ -15,8 +15,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
-	"bursar/views/accountview"
-	"bursar/views/transactionview"
+	"bursar/views/prisonerview"
 	"bursar/views/ui"
 )
 
@@ -135,7 +134,7 @@ func Stuck(cases []Case, count int, totals []ui.Fact, next string) templ.Compone
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = ui.InlineFacts(Stage(c.Payout), transactionview.Link("Transaction", c.ID), accountview.Link("Account", c.Payer), ui.Age("Age", c.Age)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.InlineFacts(Stage(c.Payout), prisonerview.TransactionLink("Transaction", c.ID), prisonerview.AccountLink("Account", c.Payer), ui.Age("Age", c.Age)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -190,7 +189,7 @@ func Payer(account ledger.Account, saved []payout.SavedPayee) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = accountview.Header(account).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = prisonerview.AccountHeader(account).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -240,7 +239,7 @@ func Brief(p payout.Payout, payer ledger.Account, notice ui.Notice) templ.Compon
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = transactionview.Brief(p.Transaction, payer).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = prisonerview.TransactionBrief(p.Transaction, payer).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -14,9 +14,7 @@ import (
 	"bursar/domain/ref"
 	"bursar/domain/review"
 	"bursar/domain/statement"
-	"bursar/views/accountview"
-	"bursar/views/statementview"
-	"bursar/views/transactionview"
+	"bursar/views/prisonerview"
 	"bursar/views/ui"
 )
 
@@ -25,14 +23,14 @@ func Path(id discrepancy.ID, under ...any) string {
 	return ui.Path(QueuePath, append([]any{id}, under...)...)
 }
 
-// Tick names a discrepancy, as it was seen, in the address of a form.
-func Tick(d discrepancy.Discrepancy) string {
+// DiscrepancyTick names a discrepancy, as it was seen, in the address of a form.
+func DiscrepancyTick(d discrepancy.Discrepancy) string {
 	return strconv.FormatInt(int64(d.ID), 10) + "." + strconv.Itoa(d.Version)
 }
 
 // FormPath is the address of a form about the discrepancy as it now stands.
 func FormPath(d discrepancy.Discrepancy, form ...any) string {
-	return ui.Href(ui.Path(QueuePath, form...), ui.TickName, Tick(d))
+	return ui.Href(ui.Path(QueuePath, form...), ui.TickName, DiscrepancyTick(d))
 }
 
 func state(d discrepancy.Listed) ui.Fact {
@@ -156,29 +154,29 @@ func (s Shown) remedies() (actions []ui.Action) {
 
 func (s Shown) ours() (facts []ui.Fact) {
 	if t := s.Ours; !t.ID.IsZero() {
-		facts = append(facts, transactionview.Link("Transaction", t.ID), ui.Label("Kind", t.Kind.Label()), transactionview.State(t.State),
+		facts = append(facts, prisonerview.TransactionLink("Transaction", t.ID), ui.Label("Kind", t.Kind.Label()), prisonerview.TransactionState(t.State),
 			ui.Day("Day", t.Day), ui.Money("Amount", t.Amount), ui.Text("Other party", t.Party), ui.Text("Memo", t.Memo))
 	}
 	for _, id := range s.Booked {
-		facts = append(facts, transactionview.Link("Booked as", id).If(id != s.Ours.ID))
+		facts = append(facts, prisonerview.TransactionLink("Booked as", id).If(id != s.Ours.ID))
 	}
 	if s.Holder.ID != 0 {
-		facts = append(facts, accountview.Link("Account", s.Holder), ui.Money("Available to spend", s.Holder.Available()))
+		facts = append(facts, prisonerview.AccountLink("Account", s.Holder), ui.Money("Available to spend", s.Holder.Available()))
 	}
 	return facts
 }
 
 func (s Shown) banks() []ui.Fact {
-	return append([]ui.Fact{ui.Label("Statement line", s.Bank.Status.Label()).Link(statementview.LinePath(s.Bank.ID))}, ui.Stated(s.Bank.Facts())...)
+	return append([]ui.Fact{ui.Label("Statement line", s.Bank.Status.Label()).Link(LinePath(s.Bank.ID))}, ui.Stated(s.Bank.Facts())...)
 }
 
 // steps puts the remedies last where a missing line is likelier to end it.
 func (s Shown) steps() []ui.Action {
 	if s.Line == 0 {
-		find := statementview.MatchRecord(match.KindPayout, s.Ours.ID, s.Ours.Kind == ledger.KindPayout && s.Ours.Uncleared != 0 && !s.InReview)
+		find := MatchRecord(match.KindPayout, s.Ours.ID, s.Ours.Kind == ledger.KindPayout && s.Ours.Uncleared != 0 && !s.InReview)
 		return slices.Concat(s.Elsewhere, []ui.Action{find}, s.Extras.Actions, s.remedies())
 	}
-	matching := statementview.MatchLine(s.Bank)
+	matching := MatchLine(s.Bank)
 	matching.Primary, matching.Hidden = true, matching.Hidden || s.InReview || !s.Matching.IsZero()
 	return slices.Concat([]ui.Action{matching}, s.remedies(), s.Elsewhere, s.Extras.Actions)
 }

@@ -16,12 +16,11 @@ import (
 	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
 	"bursar/views/reviewview"
-	"bursar/views/statementview"
 	"bursar/views/ui"
 )
 
-// Page is the page of a discrepancy.
-func Page(s Shown) templ.Component {
+// DiscrepancyPage is the page of a discrepancy.
+func DiscrepancyPage(s Shown) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -93,7 +92,7 @@ func Page(s Shown) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if s.IsOpen() && s.Bank.ID != 0 {
-				templ_7745c5c3_Err = statementview.Why(s.Bank, s.Fitting).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Why(s.Bank, s.Fitting).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -3,20 +3,18 @@ package reconcileview
 import (
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
-	"bursar/domain/receipt"
-	"bursar/views/accountview"
-	"bursar/views/transactionview"
+	"bursar/views/prisonerview"
 	"bursar/views/ui"
 )
 
 // Receipt is an expected receipt with the account that it is for.
 type Receipt struct {
-	receipt.Receipt
+	ledger.Receipt
 	Into ledger.Account
 }
 
 func receiptState(r Receipt) ui.Fact {
-	return ui.State("State", r.State.Label(), map[receipt.State]ui.Tone{receipt.Expected: ui.Info, receipt.Received: ui.Good}[r.State])
+	return ui.State("State", r.State.Label(), map[ledger.ReceiptState]ui.Tone{ledger.ReceiptExpected: ui.Info, ledger.ReceiptReceived: ui.Good}[r.State])
 }
 
 // Receipts is a table of expected receipts.
@@ -26,7 +24,7 @@ func Receipts(today calendar.Day) ui.Table[Receipt] {
 		Empty: "No receipt matches. Enter one when you know that money is on its way.",
 		Columns: func(r Receipt) []ui.Fact {
 			return []ui.Fact{
-				ui.Code("No.", r.ID.Short()).Link(ui.Path(ReceiptsPath, r.ID)), accountview.Link("Account", r.Into), ui.Text("Payer", r.Payer),
+				ui.Code("No.", r.ID.Short()).Link(ui.Path(ReceiptsPath, r.ID)), prisonerview.AccountLink("Account", r.Into), ui.Text("Payer", r.Payer),
 				ui.Text("Reference", r.Reference), ui.Day("Expected by", r.DueOn).Flag(r.Overdue(today), ui.Warn), ui.Money("Amount", r.Amount).Total(), receiptState(r),
 			}
 		},
@@ -35,8 +33,8 @@ func Receipts(today calendar.Day) ui.Table[Receipt] {
 
 func receiptFacts(r Receipt) []ui.Fact {
 	return []ui.Fact{
-		ui.Money("Amount", r.Amount).Strong(), ui.Money("Labour", r.Labour).If(r.Labour > 0), accountview.Link("Account", r.Into),
+		ui.Money("Amount", r.Amount).Strong(), ui.Money("Labour", r.Labour).If(r.Labour > 0), prisonerview.AccountLink("Account", r.Into),
 		ui.Text("Payer", r.Payer), ui.Code("Payer’s account", r.PayerAccount), ui.Text("Reference", r.Reference), ui.Text("Memo", r.Memo),
-		ui.Day("Expected by", r.DueOn), ui.Day("Booking date", r.ReceivedOn), transactionview.Link("Transaction", r.Transaction).If(!r.Transaction.IsZero()),
+		ui.Day("Expected by", r.DueOn), ui.Day("Booking date", r.ReceivedOn), prisonerview.TransactionLink("Transaction", r.Transaction).If(!r.Transaction.IsZero()),
 	}
 }

@@ -11,10 +11,9 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"bursar/domain/access"
+	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/phrase"
-	"bursar/domain/receipt"
-	"bursar/views/statementview"
 	"bursar/views/ui"
 )
 
@@ -125,8 +124,8 @@ func ReceiptPage(r Receipt, events []ui.Event) templ.Component {
 		templ_7745c5c3_Err = ui.Page(ui.Heading{
 			Name: phrase.Say("Expected receipt {0}", r.ID.Short()), State: receiptState(r), Back: ui.Action{Label: "Expected receipts", Href: ReceiptsPath},
 			Actions: []ui.Action{
-				statementview.MatchRecord(match.KindReceipt, r.ID, r.State == receipt.Expected && !r.Broken),
-				{Label: "Stop expecting it", Href: ui.Path(ReceiptsPath, r.ID, "cancel"), Needs: access.Reconcile, Hidden: r.State != receipt.Expected},
+				MatchRecord(match.KindReceipt, r.ID, r.State == ledger.ReceiptExpected && !r.Broken),
+				{Label: "Stop expecting it", Href: ui.Path(ReceiptsPath, r.ID, "cancel"), Needs: access.Reconcile, Hidden: r.State != ledger.ReceiptExpected},
 			},
 		}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

@@ -1,4 +1,3 @@
-// Package reconcileview shows reconciliations, discrepancies and expected receipts.
 package reconcileview
 
 import (
@@ -11,8 +10,7 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
-	"bursar/views/statementview"
-	"bursar/views/transactionview"
+	"bursar/views/prisonerview"
 	"bursar/views/ui"
 )
 
@@ -116,11 +114,11 @@ var items = ui.Table[reconcile.Item]{Title: "Reconciling items", Columns: func(i
 	what := ui.Message("Record", item.What)
 	switch {
 	case !item.Transaction.IsZero():
-		what = what.Link(transactionview.Path(item.Transaction))
+		what = what.Link(prisonerview.TransactionPath(item.Transaction))
 	case item.Discrepancy != 0:
 		what = ui.Message("Record", phrase.Say("Discrepancy {0}: {1}", item.Discrepancy, item.What)).Link(Path(item.Discrepancy))
 	case item.Line != 0:
-		what = what.Link(statementview.LinePath(item.Line))
+		what = what.Link(LinePath(item.Line))
 	case !item.Receipt.IsZero():
 		what = what.Link(ui.Path(ReceiptsPath, item.Receipt))
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"bursar/domain/export"
+	"bursar/domain/format/export"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/views/i18n"

@@ -10,7 +10,7 @@ import (
 	"github.com/a-h/templ"
 
 	"bursar/domain/calendar"
-	"bursar/domain/export"
+	"bursar/domain/format/export"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/views/i18n"

@@ -19,7 +19,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"bursar/db"
-	"bursar/db/institutiondb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/web/installation"
 )
@@ -103,7 +103,7 @@ type site struct {
 	clerk, supervisor access.Actor
 }
 
-func prisoner(i int) string { return strconv.Itoa(3301000000 + i%accounts) }
+func prisonerNumber(i int) string { return strconv.Itoa(3301000000 + i%accounts) }
 
 func bankAccount(i int) string { return strconv.Itoa(9000000000 + i) }
 
@@ -124,7 +124,7 @@ func (b *bench) emptySite(ctx context.Context) (*site, error) {
 // start takes a site that has been set up into use.
 func (s *site) start(ctx context.Context) error {
 	s.sites = append(s.sites, s)
-	institutions, err := institutiondb.List(ctx, s.DB)
+	institutions, err := admindb.Institutions(ctx, s.DB)
 	if err != nil {
 		return err
 	}
@@ -146,7 +146,7 @@ func (b *bench) newSite(ctx context.Context, banks int) (*site, error) {
 	file.WriteString("accounts:\n")
 	for i := range accounts {
 		fmt.Fprintf(&file, "- {number: %q, name: 示例%d, wing: %d监区, bank_account: %q, personal: \"60000\", labour: \"40000\"}\n",
-			prisoner(i), i, i%10+1, bankAccount(i%banks))
+			prisonerNumber(i), i, i%10+1, bankAccount(i%banks))
 	}
 	path := s.place.Dir + ".yaml"
 	if err := os.WriteFile(path, []byte(file.String()), 0o600); err != nil {

@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"bursar/db"
-	"bursar/db/batchdb"
 	"bursar/db/ledgerdb"
+	"bursar/db/prisonerdb"
 	"bursar/db/reviewdesk"
-	"bursar/domain/batch"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
+	"bursar/domain/prisoner"
 	"bursar/domain/ref"
 	"bursar/domain/review"
 )
@@ -42,7 +42,7 @@ func wages(ctx context.Context, b *bench) (round, error) {
 				return measured{}, err
 			}
 			start := time.Now()
-			if err := s.DB.Write(ctx, s.supervisor, func(tx *db.Tx) error { return batchdb.Work(ctx, tx, id) }); err != nil {
+			if err := s.DB.Write(ctx, s.supervisor, func(tx *db.Tx) error { return prisonerdb.RunBatch(ctx, tx, id) }); err != nil {
 				return measured{}, err
 			}
 			spent += time.Since(start)
@@ -53,13 +53,13 @@ func wages(ctx context.Context, b *bench) (round, error) {
 }
 
 func (s *site) approvedWages(ctx context.Context) (ref.ID, error) {
-	file := batchdb.File{Terms: batch.Terms{Kind: batch.Wages, Title: rand.Text()}, Name: "wages.csv", Data: []byte("编号,金额\n")}
+	file := prisonerdb.BatchFile{BatchTerms: prisoner.BatchTerms{Kind: prisoner.Wages, Title: rand.Text()}, Name: "wages.csv", Data: []byte("编号,金额\n")}
 	for i := range accounts {
 		wage := 100*money.Yuan + money.Amount(i)
-		file.Data = fmt.Appendf(file.Data, "%s,%s\n", prisoner(i), wage)
+		file.Data = fmt.Appendf(file.Data, "%s,%s\n", prisonerNumber(i), wage)
 		file.Control.Count, file.Control.Total = file.Control.Count+1, file.Control.Total+wage
 	}
-	var uploaded batch.Batch
+	var uploaded prisoner.Batch
 	asked, err := db.Write(ctx, s.DB, s.clerk, func(tx *db.Tx) (none review.Review, err error) {
 		payroll, err := ledgerdb.AccountByNumber(ctx, tx, bankAccount(0)+"-"+string(ledger.Payroll))
 		if err != nil {
@@ -75,10 +75,10 @@ func (s *site) approvedWages(ctx context.Context) (ref.ID, error) {
 			return none, err
 		}
 		file.Period = tx.Day.MonthStart().AddMonths(-before)
-		if uploaded, err = batchdb.Upload(ctx, tx, rand.Text(), file); err != nil {
+		if uploaded, err = prisonerdb.UploadBatch(ctx, tx, rand.Text(), file); err != nil {
 			return none, err
 		}
-		return batchdb.Submit(ctx, tx, rand.Text(), batchdb.Seen{ID: uploaded.ID, Version: uploaded.Version})
+		return prisonerdb.SubmitBatch(ctx, tx, rand.Text(), prisonerdb.SeenBatch{ID: uploaded.ID, Version: uploaded.Version})
 	})
 	if err != nil {
 		return ref.ID{}, err
@@ -94,7 +94,7 @@ func statement(_ context.Context, b *bench) (round, error) {
 	file := bytes.NewBufferString("交易日期,流水号,对方户名,对方账号,交易金额,余额,摘要\n")
 	balance := accounts * 100_000 * money.Yuan
 	for i := range statementLines {
-		amount, memo := money.Amount(1+i%5)*100*money.Yuan, prisoner(i*7)+" 生活费"
+		amount, memo := money.Amount(1+i%5)*100*money.Yuan, prisonerNumber(i*7)+" 生活费"
 		if balance += amount; i%50 == 0 {
 			memo = "生活费"
 		}

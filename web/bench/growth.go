@@ -32,7 +32,7 @@ type page struct {
 func fixed(path string) func() string { return func() string { return path } }
 
 func anyAccount(tab string) func() string {
-	return func() string { return "/accounts/" + prisoner(mathrand.IntN(accounts)) + tab }
+	return func() string { return "/accounts/" + prisonerNumber(mathrand.IntN(accounts)) + tab }
 }
 
 var pages = []page{

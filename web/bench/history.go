@@ -8,7 +8,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/evidencedb"
-	"bursar/db/purchasedb"
+	"bursar/db/prisonerdb"
 )
 
 // purchasesPerDay make 10,000 entries, so that a million entries are 100 days.
@@ -18,11 +18,11 @@ const purchasesPerDay = 5000
 func (s *site) history(ctx context.Context, days int, end time.Time) error {
 	for day := range days {
 		then := s.DB.At(end.AddDate(0, 0, day-days))
-		asked := db.Map(make([]int, purchasesPerDay), func(int) db.Asked[purchasedb.Purchase] {
-			return db.Asked[purchasedb.Purchase]{By: s.clerk, Request: randomPurchase()}
+		asked := db.Map(make([]int, purchasesPerDay), func(int) db.Asked[prisonerdb.Purchase] {
+			return db.Asked[prisonerdb.Purchase]{By: s.clerk, Request: randomPurchase()}
 		})
 		err := then.Write(ctx, s.clerk, func(tx *db.Tx) error {
-			_, err := purchasedb.MakePurchases(ctx, tx, asked)
+			_, err := prisonerdb.MakePurchases(ctx, tx, asked)
 			return err
 		})
 		if err != nil {

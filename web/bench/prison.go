@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"bursar/db"
+	"bursar/db/admindb"
 	"bursar/db/sitedb"
-	"bursar/db/staffdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/money"
-	sitefile "bursar/domain/site"
+	"bursar/domain/site"
 	"bursar/web/apiclient"
 	"bursar/web/installation"
 )
@@ -59,7 +59,7 @@ func (b *bench) newPrison(ctx context.Context, daysAgo, pastDays int) (*prison, 
 	return p, p.start(ctx)
 }
 
-func (p *prison) siteFile(openingDate calendar.Day) (*sitefile.Site, error) {
+func (p *prison) siteFile(openingDate calendar.Day) (*site.Site, error) {
 	var file strings.Builder
 	fmt.Fprintf(&file, `
 time_zone: UTC
@@ -80,9 +80,9 @@ api_clients:
 	file.WriteString("accounts:\n")
 	for i := range accounts {
 		fmt.Fprintf(&file, "- {number: %q, name: 示例%d, wing: %d监区, bank_account: %q, personal: \"60000\", labour: \"40000\"}\n",
-			prisoner(i), i, i%10+1, bankAccount(0))
+			prisonerNumber(i), i, i%10+1, bankAccount(0))
 	}
-	return sitefile.Parse([]byte(file.String()))
+	return site.Parse([]byte(file.String()))
 }
 
 func (p *prison) firstDay() calendar.Day { return calendar.Of(p.opened, time.UTC) }
@@ -91,7 +91,7 @@ func (p *prison) system() access.Actor { return access.System(p.clerk.Institutio
 
 func (p *prison) addStaff(ctx context.Context, login string, role access.Role) error {
 	return p.DB.Write(ctx, access.Operator(p.clerk.Institution), func(tx *db.Tx) error {
-		_, err := staffdb.Add(ctx, tx, login, role, password)
+		_, err := admindb.AddStaff(ctx, tx, login, role, password)
 		return err
 	})
 }

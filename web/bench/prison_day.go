@@ -9,26 +9,22 @@ import (
 
 	"bursar/db"
 	"bursar/db/daydb"
-	"bursar/db/depositdb"
 	"bursar/db/discrepancydb"
 	"bursar/db/evidencedb"
-	"bursar/db/filedb"
-	"bursar/db/importdb"
 	"bursar/db/ledgerdb"
 	"bursar/db/monitordb"
 	"bursar/db/payoutdb"
-	"bursar/db/purchasedb"
+	"bursar/db/prisonerdb"
 	"bursar/db/reconciledb"
 	"bursar/db/reviewdb"
 	"bursar/db/reviewdesk"
 	"bursar/domain/calendar"
 	"bursar/domain/discrepancy"
+	"bursar/domain/format/bankfile"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/payout"
-	"bursar/domain/payoutfile"
 	"bursar/domain/reconcile"
-	"bursar/domain/statement/read"
 )
 
 // A day's work makes about 10,000 entries.
@@ -82,11 +78,11 @@ func (p *prison) play(ctx context.Context, steps []step) (took []time.Duration, 
 }
 
 func (w *workday) buy(ctx context.Context) error {
-	asked := db.Map(make([]int, dayPurchases), func(int) db.Asked[purchasedb.Purchase] {
-		return db.Asked[purchasedb.Purchase]{By: w.clerk, Request: randomPurchase()}
+	asked := db.Map(make([]int, dayPurchases), func(int) db.Asked[prisonerdb.Purchase] {
+		return db.Asked[prisonerdb.Purchase]{By: w.clerk, Request: randomPurchase()}
 	})
 	return w.today.Write(ctx, w.clerk, func(tx *db.Tx) error {
-		answers, err := purchasedb.MakePurchases(ctx, tx, asked)
+		answers, err := prisonerdb.MakePurchases(ctx, tx, asked)
 		for _, answer := range answers {
 			if answer.Refusal != nil {
 				return answer.Refusal
@@ -105,7 +101,7 @@ func (p *prison) orderPayouts(ctx context.Context, books *db.DB) error {
 	return books.Write(ctx, p.clerk, func(tx *db.Tx) error {
 		for range dayPayouts {
 			of := mathrand.IntN(accounts)
-			from, err := ledgerdb.Prisoner(ctx, tx, prisoner(of))
+			from, err := ledgerdb.Prisoner(ctx, tx, prisonerNumber(of))
 			if err != nil {
 				return err
 			}
@@ -146,9 +142,9 @@ func (w *workday) payOut(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		queue, id, err := filedb.QueueOf(ctx, tx, bank)
+		queue, id, err := payoutdb.ExportQueue(ctx, tx, bank)
 		if w.sent = queue.Payouts; err == nil {
-			_, err = filedb.Export(ctx, tx, bank.ID, id)
+			_, err = payoutdb.ExportFile(ctx, tx, bank.ID, id)
 		}
 		return err
 	})
@@ -162,7 +158,7 @@ func (w *workday) statement() []byte {
 		file = fmt.Appendf(file, "%s,S%09d,%s,%s,%s,%s,%s\n", w.day, w.lines, name, account, amount, w.balance, memo)
 	}
 	for _, p := range w.sent {
-		line(p.Payee.Name, p.Payee.Account, -p.Amount, payoutfile.Reference(p.ID))
+		line(p.Payee.Name, p.Payee.Account, -p.Amount, payout.Reference(p.ID))
 	}
 	for i := range money.Amount(dayTroubles) {
 		line("", "", -bankCharge-i, "短信服务费")
@@ -173,7 +169,7 @@ func (w *workday) statement() []byte {
 			amount = (amount/2 + mathrand.N(amount)) / money.Yuan * money.Yuan
 		}
 		name, account := relative(to)
-		memo := prisoner(to) + " 生活费"
+		memo := prisonerNumber(to) + " 生活费"
 		if left <= dayTroubles {
 			memo = "生活费"
 		}
@@ -187,7 +183,7 @@ func (w *workday) importStatement(ctx context.Context) error {
 	return w.morning.Write(ctx, w.clerk, func(tx *db.Tx) error {
 		bank, err := ledgerdb.BankAccountByNumber(ctx, tx, bankAccount(0))
 		if err == nil {
-			_, err = importdb.File(ctx, tx, bank.ID, w.day.String()+".csv", file, read.Options{})
+			_, err = reconciledb.ImportFile(ctx, tx, bank.ID, w.day.String()+".csv", file, bankfile.Options{})
 		}
 		return err
 	})
@@ -206,11 +202,11 @@ func (w *workday) resolve(ctx context.Context) error {
 				return err
 			}
 		}
-		credits, err := depositdb.CreditsWhere(ctx, tx, `true`)
+		credits, err := reconciledb.CreditsWhere(ctx, tx, `true`)
 		for _, credit := range credits {
-			exit := depositdb.Exit{Line: credit.Line.ID, Amount: credit.Amount, Account: prisoner(mathrand.IntN(accounts))}
-			clearing := depositdb.Clearing{Exits: []depositdb.Exit{exit}, Reason: "已向汇款人核实"}
-			if _, err := depositdb.RequestClearing(ctx, tx, rand.Text(), clearing); err != nil {
+			exit := reconciledb.SuspenseExit{Line: credit.Line.ID, Amount: credit.Amount, Account: prisonerNumber(mathrand.IntN(accounts))}
+			clearing := reconciledb.Clearing{Exits: []reconciledb.SuspenseExit{exit}, Reason: "已向汇款人核实"}
+			if _, err := reconciledb.RequestClearing(ctx, tx, rand.Text(), clearing); err != nil {
 				return err
 			}
 		}

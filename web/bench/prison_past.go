@@ -14,7 +14,7 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/statementdb"
 	"bursar/domain/calendar"
-	bankstatement "bursar/domain/statement"
+	"bursar/domain/statement"
 )
 
 // Posting ten million entries and closing their thousand days would take half an hour. So
@@ -74,10 +74,10 @@ func (p *prison) fillPast(ctx context.Context, copies int) error {
 // addPastStatements gives each of the copied days a statement. These are really sealed,
 // since every import follows their whole chain.
 func (p *prison) addPastStatements(ctx context.Context, days int) error {
-	statements := make([]bankstatement.Statement, days)
+	statements := make([]statement.Statement, days)
 	for i := range statements {
 		day := p.firstDay() - calendar.Day(days-i)
-		statements[i] = bankstatement.Statement{From: day, To: day, Opening: &p.balance, Closing: &p.balance}
+		statements[i] = statement.Statement{From: day, To: day, Opening: &p.balance, Closing: &p.balance}
 	}
 	return p.DB.Write(ctx, p.clerk, func(tx *db.Tx) error {
 		bank, err := ledgerdb.BankAccountByNumber(ctx, tx, bankAccount(0))

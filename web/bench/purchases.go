@@ -10,14 +10,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"bursar/db/purchasedb"
+	"bursar/db/prisonerdb"
 	"bursar/domain/money"
 )
 
 const callers = 16
 
-func randomPurchase() purchasedb.Purchase {
-	return purchasedb.Purchase{Key: rand.Text(), Account: prisoner(mathrand.IntN(accounts)), Amount: money.Amount(1 + mathrand.IntN(500)), Memo: "日用品"}
+func randomPurchase() prisonerdb.Purchase {
+	return prisonerdb.Purchase{Key: rand.Text(), Account: prisonerNumber(mathrand.IntN(accounts)), Amount: money.Amount(1 + mathrand.IntN(500)), Memo: "日用品"}
 }
 
 // purchases has each caller wait for one purchase's commit before making the next.
@@ -28,7 +28,7 @@ func purchases(banks int) func(context.Context, *bench) (round, error) {
 			return nil, err
 		}
 		var (
-			till = purchasedb.NewTill(s.DB)
+			till = prisonerdb.NewTill(s.DB)
 			made atomic.Int64
 		)
 		return func(ctx context.Context) (measured, error) {

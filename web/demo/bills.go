@@ -7,17 +7,13 @@ import (
 	"time"
 
 	"bursar/db"
-	"bursar/db/billbusinessdb"
-	"bursar/db/billgatewaydb"
-	"bursar/db/billstockdb"
+	"bursar/db/billdb"
 	"bursar/domain/access"
 	"bursar/domain/bill"
-	"bursar/domain/bill/export"
-	"bursar/domain/bill/message"
 	"bursar/domain/calendar"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
-	"bursar/jobs/billjobs"
+	"bursar/jobs"
 	"bursar/jobs/exchangesim"
 )
 
@@ -64,13 +60,13 @@ func bills(p *Prison) {
 
 	p.Scene(p.Ago(0, 23, 59), func(ctx context.Context, books *db.DB) error {
 		defer p.Exchange.SetPace(exchangeDelay, exchangeAnswerAfter)
-		for _, m := range []message.Message{
+		for _, m := range []bill.Message{
 			{
-				ID: "demo-1", Type: message.Request, Trade: "DEMO-0001", Kind: bill.Endorse, From: customer, To: bill.Party{Name: mainHolder},
+				ID: "demo-1", Type: bill.TypeRequest, Trade: "DEMO-0001", Kind: bill.Endorse, From: customer, To: bill.Party{Name: mainHolder},
 				Bill: p.billFace(20, 110), Range: bill.Range{Start: 2_000_001, End: 6_200_000}, Amount: 42_000 * money.Yuan,
 				Back: []bill.Endorsement{{Kind: bill.Endorse, From: mainHolder, To: customer.Name, On: p.Today - 18}},
 			},
-			{ID: "demo-2", Type: message.Flag, Number: p.billFace(11, 0).Number, Risk: bill.CourtFreeze, At: p.now, Reason: "示例法院协助执行通知"},
+			{ID: "demo-2", Type: bill.TypeFlag, Number: p.billFace(11, 0).Number, Risk: bill.CourtFreeze, At: p.now, Reason: "示例法院协助执行通知"},
 		} {
 			body, err := json.Marshal(m)
 			if err != nil {
@@ -95,21 +91,21 @@ func (p *Prison) billFace(serial int, days calendar.Day) bill.Face {
 }
 
 func (p *Prison) stockBills(ctx context.Context, tx *db.Tx) error {
-	link := message.Link{
+	link := bill.Link{
 		Member: exchangeMember, BaseURL: p.ExchangeURL, APIKeyEnv: "EXCHANGE_DEMO_KEY",
 		RequestTimeout: 15 * time.Second, PollEvery: time.Second, QueryAfter: time.Hour,
 	}
-	if _, err := billgatewaydb.Connect(ctx, tx, link); err != nil {
+	if _, err := billdb.Connect(ctx, tx, link); err != nil {
 		return err
 	}
-	var rows []export.Row
+	var rows []bill.ImportRow
 	for i, held := range heldBills {
-		rows = append(rows, export.Row{
+		rows = append(rows, bill.ImportRow{
 			Place: phrase.Say("Row {0}", i+1), Face: p.billFace(i+1, held.days),
 			Range: bill.Range{Start: 1, End: int64(held.yuan * money.Yuan)}, State: bill.Fresh(bill.Received, bill.Negotiable),
 		})
 	}
-	_, err := billstockdb.Import(ctx, tx, "H01", bill.Receivable, rows)
+	_, err := billdb.Import(ctx, tx, "H01", bill.Receivable, rows)
 	return err
 }
 
@@ -119,15 +115,15 @@ func (p *Prison) billBusiness(daysAgo int, approved bool, application bill.Appli
 	var made bill.Business
 	p.Do(p.Ago(daysAgo, 10, 0), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
 		if serial > 0 {
-			filter := billstockdb.Filter{Number: string(p.billFace(serial, 0).Number), For: application.Kind}
-			pieces, err := billstockdb.List(ctx, tx, filter, 0, 1)
+			filter := billdb.PieceFilter{Number: string(p.billFace(serial, 0).Number), For: application.Kind}
+			pieces, err := billdb.Pieces(ctx, tx, filter, 0, 1)
 			if err != nil {
 				return err
 			}
 			application.Lines = []bill.Line{{Piece: pieces[0].ID, Amount: yuan * money.Yuan}}
 		}
 		var err error
-		made, err = billbusinessdb.Apply(ctx, tx, tx.CallerID(fmt.Sprint("demo bill ", daysAgo, " ", serial)), application)
+		made, err = billdb.Apply(ctx, tx, tx.CallerID(fmt.Sprint("demo bill ", daysAgo, " ", serial)), application)
 		return err
 	})
 	if !approved {
@@ -138,5 +134,5 @@ func (p *Prison) billBusiness(daysAgo int, approved bool, application bill.Appli
 }
 
 func (p *Prison) callExchange(ctx context.Context, books *db.DB) error {
-	return billjobs.Exchange(ctx, books, access.System(p.Institution), func(string) string { return "" })
+	return jobs.ExchangeMessages(ctx, books, access.System(p.Institution), func(string) string { return "" })
 }

@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"bursar/db"
-	"bursar/db/cashdb"
+	"bursar/db/prisonerdb"
 	"bursar/domain/access"
-	"bursar/domain/cash"
 	"bursar/domain/money"
+	"bursar/domain/prisoner"
 	"bursar/domain/ref"
 	"bursar/jobs/farmsim"
 )
@@ -19,10 +19,10 @@ func counter(p *Prison) {
 		var sheet ref.ID
 		var total money.Amount
 		for i, number := range []string{fined, namesake, shortStay}[:3-visit/2] {
-			deposit := cashdb.Deposit{Account: number, Amount: money.Amount(410-90*i+20*visit) * money.Yuan, Payer: "示例家属", Memo: "会见时存入"}
+			deposit := prisonerdb.CashDeposit{Account: number, Amount: money.Amount(410-90*i+20*visit) * money.Yuan, Payer: "示例家属", Memo: "会见时存入"}
 			total += deposit.Amount
 			p.Do(p.Ago(daysAgo, 10, 10*i), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
-				receipt, err := cashdb.Take(ctx, tx, fmt.Sprint("cash ", daysAgo, number), deposit)
+				receipt, err := prisonerdb.TakeCash(ctx, tx, fmt.Sprint("cash ", daysAgo, number), deposit)
 				sheet = receipt.Batch
 				return err
 			})
@@ -33,7 +33,7 @@ func counter(p *Prison) {
 		}
 		p.atBank(farmsim.Movement{At: p.Ago(daysAgo, 16, 0), Amount: total, Memo: "现金存入"})
 		p.Do(p.Ago(daysAgo, 16, 30), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
-			return cashdb.Bank(ctx, tx, sheet, cash.Banking{Day: tx.Day, Counted: total, Slip: fmt.Sprintf("JK%04d", visit+1)})
+			return prisonerdb.BankCash(ctx, tx, sheet, prisoner.Banking{Day: tx.Day, Counted: total, Slip: fmt.Sprintf("JK%04d", visit+1)})
 		})
 	}
 }
@@ -42,12 +42,12 @@ func counter(p *Prison) {
 func mistype(p *Prison) {
 	var receipt, asked ref.ID
 	p.Do(p.Ago(0, 10, 20), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
-		taken, err := cashdb.Take(ctx, tx, "mistyped cash", cashdb.Deposit{Account: fined, Amount: 5000 * money.Yuan, Payer: "示例家属", Memo: "会见时存入"})
+		taken, err := prisonerdb.TakeCash(ctx, tx, "mistyped cash", prisonerdb.CashDeposit{Account: fined, Amount: 5000 * money.Yuan, Payer: "示例家属", Memo: "会见时存入"})
 		receipt = taken.ID
 		return err
 	})
 	p.Do(p.Ago(0, 10, 22), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
-		review, err := cashdb.RequestVoid(ctx, tx, "void of mistyped cash", receipt, "实收50元，误录为5000元")
+		review, err := prisonerdb.RequestVoidReceipt(ctx, tx, "void of mistyped cash", receipt, "实收50元，误录为5000元")
 		asked = review.ID
 		return err
 	})

@@ -9,20 +9,18 @@ import (
 	"strings"
 
 	"bursar/db"
-	"bursar/db/clientdb"
-	"bursar/db/filedb"
-	"bursar/db/importdb"
+	"bursar/db/admindb"
 	"bursar/db/payoutdb"
+	"bursar/db/reconciledb"
 	"bursar/db/reviewdesk"
 	"bursar/domain/access"
+	"bursar/domain/format/bankfile"
+	"bursar/domain/format/table"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/payout"
-	"bursar/domain/payoutfile"
 	"bursar/domain/ref"
 	"bursar/domain/site"
-	"bursar/domain/statement/read"
-	"bursar/domain/table"
 	"bursar/handlers/api"
 	"bursar/web/apiclient"
 )
@@ -54,7 +52,7 @@ func channels(p *Prison) {
 }
 
 func addTill(ctx context.Context, tx *db.Tx) error {
-	return clientdb.Add(ctx, tx, site.Client{
+	return admindb.AddClient(ctx, tx, site.Client{
 		ID: TillID, PublicKey: TillKey.Public().(ed25519.PublicKey), May: []access.Scope{"read", "purchases", "payouts"},
 	})
 }
@@ -97,18 +95,18 @@ func (a *annexe) vouch(ctx context.Context, tx *db.Tx, id ref.ID) error {
 }
 
 func (a *annexe) export(ctx context.Context, tx *db.Tx) (err error) {
-	if _, a.file, err = filedb.QueueOf(ctx, tx, a.bank); err != nil {
+	if _, a.file, err = payoutdb.ExportQueue(ctx, tx, a.bank); err != nil {
 		return err
 	}
-	if _, err = filedb.Export(ctx, tx, a.bank.ID, a.file); err == nil {
-		_, err = filedb.Download(ctx, tx, a.file)
+	if _, err = payoutdb.ExportFile(ctx, tx, a.bank.ID, a.file); err == nil {
+		_, err = payoutdb.DownloadFile(ctx, tx, a.file)
 	}
 	return err
 }
 
 // applyResult has the bank pay all but one, whose failure is left for the supervisor.
 func (a *annexe) applyResult(ctx context.Context, tx *db.Tx) error {
-	file, err := filedb.Get(ctx, tx, a.file)
+	file, err := payoutdb.GetFile(ctx, tx, a.file)
 	if err != nil {
 		return err
 	}
@@ -119,17 +117,17 @@ func (a *annexe) applyResult(ctx context.Context, tx *db.Tx) error {
 		if line.Position == file.Count {
 			status = "交易失败,账号与户名不符"
 		}
-		fmt.Fprintf(&result, "%s,%s,%s,%s\n", line.Payee.Account, line.Amount, payoutfile.Reference(line.ID), status)
+		fmt.Fprintf(&result, "%s,%s,%s,%s\n", line.Payee.Account, line.Amount, payout.Reference(line.ID), status)
 	}
 	id := tx.CallerID("annexe result")
-	if err = filedb.Upload(ctx, tx, id, file.ID, "批量转账结果.csv", []byte(result.String()), table.Options{}); err == nil {
-		_, err = filedb.Apply(ctx, tx, id)
+	if err = payoutdb.UploadResult(ctx, tx, id, file.ID, "批量转账结果.csv", []byte(result.String()), table.Options{}); err == nil {
+		_, err = payoutdb.ApplyResult(ctx, tx, id)
 	}
 	return err
 }
 
 func (a *annexe) importStatement(ctx context.Context, tx *db.Tx) error {
-	file, err := filedb.Get(ctx, tx, a.file)
+	file, err := payoutdb.GetFile(ctx, tx, a.file)
 	if err != nil {
 		return err
 	}
@@ -139,9 +137,9 @@ func (a *annexe) importStatement(ctx context.Context, tx *db.Tx) error {
 	for _, line := range file.Lines[:file.Count-1] {
 		balance -= line.Amount
 		fmt.Fprintf(&statement, "%s,B700%d,%s,%s,%s,,%s,%s\n",
-			file.Day, line.Position, line.Payee.Name, line.Payee.Account, line.Amount, balance, payoutfile.Reference(line.ID))
+			file.Day, line.Position, line.Payee.Name, line.Payee.Account, line.Amount, balance, payout.Reference(line.ID))
 	}
-	_, err = importdb.File(ctx, tx, a.bank.ID, "示例银行明细.csv", []byte(statement.String()), read.Options{})
+	_, err = reconciledb.ImportFile(ctx, tx, a.bank.ID, "示例银行明细.csv", []byte(statement.String()), bankfile.Options{})
 	return err
 }
 

@@ -8,14 +8,13 @@ import (
 	"time"
 
 	"bursar/db"
-	"bursar/db/depositdb"
-	"bursar/db/importdb"
 	"bursar/db/ledgerdb"
+	"bursar/db/reconciledb"
 	"bursar/domain/access"
-	"bursar/domain/deposit"
+	"bursar/domain/format/bankfile"
 	"bursar/domain/ledger"
+	"bursar/domain/match"
 	"bursar/domain/money"
-	"bursar/domain/statement/read"
 	"bursar/jobs/farmsim"
 )
 
@@ -48,10 +47,10 @@ func deposits(p *Prison) {
 	p.atBank(farmsim.Movement{At: p.Ago(1, 6, 0), Amount: -15 * money.Yuan, Memo: "账户管理费"})
 
 	p.Do(p.Ago(HistoryDays, 9, 0), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-		for _, rule := range []deposit.Rule{
+		for _, rule := range []match.Rule{
 			{Kind: ledger.KindFee, Words: "账户管理费", UpTo: 50 * money.Yuan}, {Kind: ledger.KindInterest, Words: "结息", UpTo: 1000 * money.Yuan},
 		} {
-			if err := depositdb.AddRule(ctx, tx, rule); err != nil {
+			if err := reconciledb.AddLineRule(ctx, tx, rule); err != nil {
 				return err
 			}
 		}
@@ -60,7 +59,7 @@ func deposits(p *Prison) {
 			return err
 		}
 		name, number := payer(22)
-		return depositdb.AddPayer(ctx, tx, deposit.Payer{Account: account.ID, Name: name, Number: number, Relation: "母亲"})
+		return reconciledb.AddPayer(ctx, tx, match.Payer{Account: account.ID, Name: name, Number: number, Relation: "母亲"})
 	})
 	for days := HistoryDays - 1; days >= lastImportDays; days -= 3 {
 		p.Do(p.Ago(days, 17, 30), access.Clerk, p.importStatement)
@@ -98,7 +97,7 @@ func (p *Prison) importStatement(ctx context.Context, tx *db.Tx) error {
 	}
 	file, err := p.statement()
 	if err == nil {
-		_, err = importdb.File(ctx, tx, bank.ID, "示例银行明细-"+tx.Day.String()+".csv", file, read.Options{})
+		_, err = reconciledb.ImportFile(ctx, tx, bank.ID, "示例银行明细-"+tx.Day.String()+".csv", file, bankfile.Options{})
 	}
 	return err
 }

@@ -5,11 +5,10 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/db/receiptdb"
+	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
-	"bursar/domain/receipt"
 	"bursar/jobs/farmsim"
 )
 
@@ -25,7 +24,7 @@ func matching(p *Prison) {
 	p.Do(p.Ago(8, 9, 30), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
 		payroll, err := ledgerdb.AccountByNumber(ctx, tx, PooledAccount+"-"+string(ledger.Payroll))
 		if err == nil {
-			_, err = receiptdb.Expect(ctx, tx, receipt.Terms{
+			_, err = statementdb.ExpectReceipt(ctx, tx, ledger.ReceiptTerms{
 				ID: tx.CallerID("piecework"), Account: payroll.ID, Amount: 2400 * money.Yuan, Payer: payer, Memo: "加工费", DueOn: p.Today + 1,
 			})
 		}

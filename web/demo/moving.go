@@ -7,13 +7,13 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/db/movingdb"
 	"bursar/db/payoutdb"
+	"bursar/db/sitedb"
 	"bursar/domain/access"
 	"bursar/domain/money"
-	"bursar/domain/moving"
 	"bursar/domain/payout"
 	"bursar/domain/review"
+	"bursar/domain/site"
 )
 
 const (
@@ -25,20 +25,20 @@ const (
 // gone the next day, and the switch.
 func (a *annexe) moveIn() {
 	a.reviewed(HistoryDays, 7, access.Admin, a.askToOpen)
-	a.switchWing(HistoryDays, moving.OldSystem, "并行试运行")
+	a.switchWing(HistoryDays, site.OldSystem, "并行试运行")
 	a.Do(a.Ago(HistoryDays, 9, 0), access.Clerk, func(ctx context.Context, tx *db.Tx) (err error) {
 		if a.bank, err = ledgerdb.BankAccountByNumber(ctx, tx, annexeBank); err == nil {
-			a.accounts, err = ledgerdb.SearchAccounts(ctx, tx, ledgerdb.AccountFilter{Wing: annexeWing}, "", moving.MaxRows)
+			a.accounts, err = ledgerdb.SearchAccounts(ctx, tx, ledgerdb.AccountFilter{Wing: annexeWing}, "", site.MaxBalanceRows)
 		}
 		return err
 	})
 	a.compare(20, 18*money.Yuan)
 	a.compare(19, 0)
-	a.switchWing(19, moving.Bursar, "余额核对一致")
+	a.switchWing(19, site.Bursar, "余额核对一致")
 }
 
 func (a *annexe) askToOpen(ctx context.Context, tx *db.Tx) (review.Review, error) {
-	channel := payout.Channel{Code: "portal", Kind: payout.File, Settings: payout.DefaultSettings(payout.File)}
+	channel := payout.Channel{Code: "portal", Kind: payout.ByFile, Settings: payout.DefaultSettings(payout.ByFile)}
 	if _, err := payoutdb.SaveChannel(ctx, tx, channel); err != nil {
 		return review.Review{}, err
 	}
@@ -50,18 +50,18 @@ func (a *annexe) askToOpen(ctx context.Context, tx *db.Tx) (review.Review, error
 		fmt.Fprintf(&list, "330700000%d,%s,%s,%s\n", i+1, name, annexeWing, each)
 	}
 	id, total := tx.CallerID("annexe balances"), each*money.Amount(len(names))
-	err := movingdb.Keep(ctx, tx, id, movingdb.File{Name: "七监区期初余额.csv", Data: []byte(list.String()), Terms: moving.Terms{
+	err := sitedb.SaveOpening(ctx, tx, id, sitedb.OpeningFile{Name: "七监区期初余额.csv", Data: []byte(list.String()), Terms: site.OpeningTerms{
 		BankAccount: annexeBank, Bank: "示例银行", Channel: channel.Code, Day: tx.Day - 1, Balance: total, Count: len(names), Total: total,
 	}})
 	if err != nil {
 		return review.Review{}, err
 	}
-	return movingdb.RequestOpening(ctx, tx, "annexe opening", id)
+	return sitedb.RequestOpening(ctx, tx, "annexe opening", id)
 }
 
-func (a *annexe) switchWing(daysAgo int, to moving.System, reason string) {
+func (a *annexe) switchWing(daysAgo int, to site.System, reason string) {
 	a.reviewed(daysAgo, 8, access.Clerk, func(ctx context.Context, tx *db.Tx) (review.Review, error) {
-		return movingdb.RequestSwitch(ctx, tx, reason, movingdb.SwitchRequest{Switch: moving.Switch{To: to, Wings: []string{annexeWing}}, Reason: reason})
+		return sitedb.RequestSwitch(ctx, tx, reason, sitedb.SwitchRequest{Switch: site.Switch{To: to, Wings: []string{annexeWing}}, Reason: reason})
 	})
 }
 
@@ -76,8 +76,8 @@ func (a *annexe) compare(daysAgo int, short money.Amount) {
 			}
 			fmt.Fprintf(&list, "%s,%s,%s\n", account.Number, account.Name, account.Book)
 		}
-		_, err := movingdb.Compare(ctx, tx, tx.CallerID(fmt.Sprint("comparison ", daysAgo)),
-			movingdb.Export{Day: tx.Day - 1, Name: "旧系统余额.csv", Data: []byte(list.String())})
+		_, err := sitedb.Compare(ctx, tx, tx.CallerID(fmt.Sprint("comparison ", daysAgo)),
+			sitedb.OldBalances{Day: tx.Day - 1, Name: "旧系统余额.csv", Data: []byte(list.String())})
 		return err
 	})
 }

@@ -14,9 +14,8 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/payout"
 	"bursar/domain/ref"
-	"bursar/jobs/farmjobs"
+	"bursar/jobs"
 	"bursar/jobs/farmsim"
-	"bursar/jobs/work"
 )
 
 // remittance is a prisoner's payout to a relative.
@@ -104,8 +103,8 @@ func (p *Prison) WorkFarm(ctx context.Context, books *db.DB) error {
 			return nil // the jobs take over
 		}
 		p.Farm.StopClock(at)
-		site := work.Site{DB: books.At(at), Log: slog.New(slog.DiscardHandler), Getenv: func(string) string { return p.Farm.APIKey() }}
-		if err := farmjobs.Step(ctx, site); err != nil {
+		site := jobs.Site{DB: books.At(at), Log: slog.New(slog.DiscardHandler), Getenv: func(string) string { return p.Farm.APIKey() }}
+		if err := jobs.StepFarm(ctx, site); err != nil {
 			return err
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"bursar/db"
-	"bursar/db/institutiondb"
+	"bursar/db/admindb"
 	"bursar/db/sitedb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
@@ -90,7 +90,7 @@ func (p *Prison) Load(ctx context.Context, tx *db.Tx) error {
 	if _, err := sitedb.Load(ctx, tx, p.Site, nil); err != nil {
 		return err
 	}
-	institution, err := institutiondb.ByCode(ctx, tx, p.Site.Institutions[0].Code)
+	institution, err := admindb.InstitutionByCode(ctx, tx, p.Site.Institutions[0].Code)
 	p.Institution = institution.ID
 	return err
 }

@@ -7,15 +7,14 @@ import (
 	"bursar/db/discrepancydb"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
-	"bursar/db/receiptdb"
 	"bursar/db/reconciledb"
 	"bursar/db/reviewdesk"
+	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/payout"
-	"bursar/domain/receipt"
 	"bursar/domain/reconcile"
 	"bursar/jobs/farmsim"
 )
@@ -41,7 +40,7 @@ func reconciliation(p *Prison) {
 	p.Do(p.Ago(1, 9, 0), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
 		payroll, err := ledgerdb.AccountByNumber(ctx, tx, PooledAccount+"-"+string(ledger.Payroll))
 		if err == nil {
-			_, err = receiptdb.Expect(ctx, tx, receipt.Terms{
+			_, err = statementdb.ExpectReceipt(ctx, tx, ledger.ReceiptTerms{
 				ID: tx.CallerID("funding"), Account: payroll.ID, Amount: 18_600 * money.Yuan, Payer: "示例实业有限公司", Memo: "下月劳动报酬", DueOn: p.Today + 4,
 			})
 		}

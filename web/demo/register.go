@@ -5,22 +5,17 @@ import (
 	"time"
 
 	"bursar/db"
-	"bursar/db/courtdb"
-	"bursar/db/gradedb"
 	"bursar/db/ledgerdb"
-	"bursar/db/registerdb"
+	"bursar/db/prisonerdb"
 	"bursar/db/reviewdesk"
-	"bursar/db/settlementdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
-	"bursar/domain/court"
-	"bursar/domain/grade"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/payout"
+	"bursar/domain/prisoner"
 	"bursar/domain/ref"
-	"bursar/domain/register"
-	"bursar/domain/settlement"
+	"bursar/domain/settings"
 )
 
 // The prisoners who arrive during the story. No other area's scene touches them.
@@ -43,23 +38,23 @@ func (p *Prison) withPrisoner(at time.Time, number string, work func(context.Con
 
 // admissions grades everyone, admits three, and makes the register's usual changes.
 func admissions(p *Prison) {
-	grades := []grade.Grade{grade.Ordinary, grade.Lenient, grade.Ordinary, grade.Probation, grade.Ordinary}
+	grades := []settings.Grade{settings.Ordinary, settings.Lenient, settings.Ordinary, settings.Probation, settings.Ordinary}
 	p.Do(p.Ago(HistoryDays, 7, 30), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
 		accounts, err := ledgerdb.SearchAccounts(ctx, tx, ledgerdb.AccountFilter{}, "", len(p.Site.Accounts))
 		if err != nil {
 			return err
 		}
-		gradings := make([]gradedb.Grading, len(accounts))
+		gradings := make([]ledgerdb.Grading, len(accounts))
 		for i, account := range accounts {
-			gradings[i] = gradedb.Grading{Account: account.ID, Change: grade.Change{From: tx.Day, Grade: grades[i%len(grades)]}}
+			gradings[i] = ledgerdb.Grading{Account: account.ID, GradeChange: settings.GradeChange{From: tx.Day, Grade: grades[i%len(grades)]}}
 		}
-		return gradedb.Save(ctx, tx, gradings...)
+		return ledgerdb.SaveGrades(ctx, tx, gradings...)
 	})
 	admit := func(daysAgo int, number, name string) {
 		p.Do(p.Ago(daysAgo, 8, 30), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
 			bank, err := ledgerdb.BankAccountByNumber(ctx, tx, PooledAccount)
 			if err == nil {
-				_, err = registerdb.Admit(ctx, tx, bank.ID, register.Prisoner{Number: number, Name: name, Wing: "入监队", Grade: grade.Probation})
+				_, err = prisonerdb.Admit(ctx, tx, bank.ID, prisoner.Prisoner{Number: number, Name: name, Wing: "入监队", Grade: settings.Probation})
 			}
 			return err
 		})
@@ -69,10 +64,10 @@ func admissions(p *Prison) {
 	admit(15, namesake, p.Site.Accounts[len(p.Site.Accounts)-1].Name)
 
 	p.withPrisoner(p.Ago(6, 10, 0), fined, func(ctx context.Context, tx *db.Tx, id ledger.AccountID) error {
-		if err := registerdb.Move(ctx, tx, id, "二监区"); err != nil {
+		if err := prisonerdb.MoveToWing(ctx, tx, id, "二监区"); err != nil {
 			return err
 		}
-		return registerdb.Regrade(ctx, tx, id, grade.Change{From: p.Today.MonthStart().AddMonths(1), Grade: grade.Ordinary}, "入监教育期满")
+		return prisonerdb.Regrade(ctx, tx, id, settings.GradeChange{From: p.Today.MonthStart().AddMonths(1), Grade: settings.Ordinary}, "入监教育期满")
 	})
 	const soon calendar.Day = 6
 	p.withPrisoner(p.Ago(8, 10, 0), namesake, func(ctx context.Context, tx *db.Tx, id ledger.AccountID) error {
@@ -87,8 +82,8 @@ func admissions(p *Prison) {
 func courtAndRelease(p *Prison) {
 	var entered ref.ID
 	p.withPrisoner(p.Ago(18, 10, 0), fined, func(ctx context.Context, tx *db.Tx, id ledger.AccountID) error {
-		_, review, err := courtdb.Enter(ctx, tx, "fine", courtdb.Request{Account: id, Terms: court.Terms{
-			Kind: court.Fine, Total: 3000 * money.Yuan, Creditor: payout.Payee{Bank: "SCB", Account: "9200000001", Name: "示例县人民法院"},
+		_, review, err := prisonerdb.EnterOrder(ctx, tx, "fine", prisonerdb.OrderRequest{Account: id, OrderTerms: prisoner.OrderTerms{
+			Kind: prisoner.Fine, Total: 3000 * money.Yuan, Creditor: payout.Payee{Bank: "SCB", Account: "9200000001", Name: "示例县人民法院"},
 			HoldTerms: ledger.HoldTerms{Reference: "示例执字第21号", Authority: "示例县人民法院", Priority: 1, SharePercent: 30, Floor: 200 * money.Yuan},
 		}})
 		entered = review.ID
@@ -101,8 +96,8 @@ func courtAndRelease(p *Prison) {
 
 	var asked ref.ID
 	p.withPrisoner(p.Ago(6, 9, 0), shortStay, func(ctx context.Context, tx *db.Tx, id ledger.AccountID) error {
-		review, err := settlementdb.Request(ctx, tx, "release of "+shortStay, settlement.Terms{
-			Account: id, Kind: settlement.Release, Day: tx.Day, Reference: "示例释字第4号", Payee: payout.Payee{Bank: "SCB", Account: "9100000061", Name: "单示例"},
+		review, err := prisonerdb.RequestSettlement(ctx, tx, "release of "+shortStay, prisoner.SettlementTerms{
+			Account: id, Kind: prisoner.Release, Day: tx.Day, Reference: "示例释字第4号", Payee: payout.Payee{Bank: "SCB", Account: "9100000061", Name: "单示例"},
 		})
 		asked = review.ID
 		return err

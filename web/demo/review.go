@@ -32,7 +32,7 @@ func (p *Prison) approve(at time.Time, asked *ref.ID) {
 }
 
 func approvePayout(ctx context.Context, tx *db.Tx, id ref.ID) error {
-	asked, err := db.Only(reviewdb.Of(ctx, tx, payoutdb.Subject(id)))
+	asked, err := db.Only(reviewdb.Of(ctx, tx, payoutdb.About(id)))
 	if err == nil {
 		_, err = reviewdesk.Desk.Approve(ctx, tx, asked.ID, "")
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"bursar/db"
-	"bursar/db/staffdb"
+	"bursar/db/admindb"
 	"bursar/domain/access"
 )
 
@@ -20,10 +20,10 @@ func staff(p *Prison) {
 	p.Scene(p.Opened(), func(ctx context.Context, books *db.DB) error {
 		return books.Write(ctx, access.Operator(p.Institution), func(tx *db.Tx) error {
 			for _, role := range access.Roles {
-				if _, err := staffdb.Add(ctx, tx, string(role), role, Password); err != nil {
+				if _, err := admindb.AddStaff(ctx, tx, string(role), role, Password); err != nil {
 					return err
 				}
-				if err := staffdb.Rename(ctx, tx, string(role), realNames[role]); err != nil {
+				if err := admindb.RenameStaff(ctx, tx, string(role), realNames[role]); err != nil {
 					return err
 				}
 			}

@@ -11,7 +11,7 @@ import (
 	"bursar/domain/ref"
 	"bursar/handlers/page"
 	"bursar/views/billview"
-	"bursar/views/transactionview"
+	"bursar/views/prisonerview"
 	"bursar/views/ui"
 )
 
@@ -44,7 +44,7 @@ func (t Tour) Register(router *page.Router) {
 			"Take the tour",
 		},
 		{
-			transactionview.Path(t.Timeout), "Tour, 1 of 3: a payout that timed out.",
+			prisonerview.TransactionPath(t.Timeout), "Tour, 1 of 3: a payout that timed out.",
 			"Farm could not say whether the bank paid, so the money is neither given back nor sent again. The timeline has every call. Only the bank’s word, or two people with its statement, can end it.",
 			"Next: a discrepancy",
 		},

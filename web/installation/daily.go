@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"bursar/db"
-	"bursar/db/backupdb"
 	"bursar/db/evidencedb"
+	"bursar/db/monitordb"
 	"bursar/domain/access"
-	"bursar/domain/backup"
 	"bursar/domain/fault"
+	"bursar/domain/monitor"
 )
 
 const (
@@ -64,7 +64,7 @@ type daily struct {
 }
 
 func (d *daily) turn(ctx context.Context) error {
-	if err := d.note(ctx, func(tx *db.Tx) error { return backupdb.Schedule(ctx, tx, d.private != nil) }); err != nil || d.private == nil {
+	if err := d.note(ctx, func(tx *db.Tx) error { return monitordb.ScheduleBackups(ctx, tx, d.private != nil) }); err != nil || d.private == nil {
 		return err
 	}
 	// Servers that share the directory leave the work to whichever came first.
@@ -78,10 +78,10 @@ func (d *daily) turn(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	if err := d.attempt(ctx, d.backUp, backupdb.NoteFailedBackup); err != nil {
+	if err := d.attempt(ctx, d.backUp, monitordb.NoteFailedBackup); err != nil {
 		return fmt.Errorf("back up: %w", err)
 	}
-	if err := d.attempt(ctx, d.prove, backupdb.NoteFailedProof); err != nil {
+	if err := d.attempt(ctx, d.prove, monitordb.NoteFailedProof); err != nil {
 		return fmt.Errorf("prove a backup: %w", err)
 	}
 	return nil
@@ -101,7 +101,7 @@ func (d *daily) attempt(ctx context.Context, work func(context.Context) error, f
 }
 
 // survey returns the folder's own backups, by their full paths, and removes the drafts that a crash left there.
-func (d *daily) survey(ctx context.Context) (state backup.State, folder string, files []string, err error) {
+func (d *daily) survey(ctx context.Context) (state monitor.BackupState, folder string, files []string, err error) {
 	if folder, err = filepath.Abs(cmp.Or(d.plan.Dir, d.place.backupDir())); err != nil {
 		return state, "", nil, err
 	}
@@ -118,15 +118,15 @@ func (d *daily) survey(ctx context.Context) (state backup.State, folder string, 
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		drafted, _, isDraft := strings.Cut(strings.TrimPrefix(entry.Name(), "."), draftSuffix)
-		if backup.IsName(site, entry.Name()) {
+		if monitor.IsBackupName(site, entry.Name()) {
 			files = append(files, path)
-		} else if isDraft && backup.IsName(site, drafted) {
+		} else if isDraft && monitor.IsBackupName(site, drafted) {
 			if err := os.Remove(path); err != nil {
 				return state, "", nil, err
 			}
 		}
 	}
-	state, err = db.Read(ctx, d.DB, access.System(0), func(tx *db.Tx) (backup.State, error) { return backupdb.State(ctx, tx) })
+	state, err = db.Read(ctx, d.DB, access.System(0), func(tx *db.Tx) (monitor.BackupState, error) { return monitordb.BackupState(ctx, tx) })
 	return state, folder, files, err
 }
 
@@ -139,7 +139,7 @@ func (d *daily) backUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	file := filepath.Join(folder, backup.Name(d.DB.Keys.Fingerprint(), d.DB.Clock()))
+	file := filepath.Join(folder, monitor.BackupName(d.DB.Keys.Fingerprint(), d.DB.Clock()))
 	draft, err := d.BeginBackup(ctx, file)
 	if err != nil {
 		return err
@@ -148,7 +148,7 @@ func (d *daily) backUp(ctx context.Context) error {
 	if err := draft.Write(ctx); err != nil {
 		return err
 	}
-	if err := d.note(ctx, func(tx *db.Tx) error { return backupdb.NoteBackup(ctx, tx, file, !inside) }); err != nil {
+	if err := d.note(ctx, func(tx *db.Tx) error { return monitordb.NoteBackup(ctx, tx, file, !inside) }); err != nil {
 		return err
 	}
 	d.log.Info("made the daily backup", "file", file, "bytes", draft.Size())

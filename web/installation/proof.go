@@ -9,8 +9,8 @@ import (
 	"syscall"
 
 	"bursar/db"
-	"bursar/db/backupdb"
 	"bursar/db/evidencedb"
+	"bursar/db/monitordb"
 )
 
 // spareBytes is what a proof must leave free for the books themselves, which share its disk.
@@ -46,7 +46,7 @@ func (d *daily) prove(ctx context.Context) error {
 		return err
 	}
 	d.log.Info("proved a backup by restoring it", "file", d.tried)
-	return d.note(ctx, func(tx *db.Tx) error { return backupdb.NoteProof(ctx, tx, d.tried) })
+	return d.note(ctx, func(tx *db.Tx) error { return monitordb.NoteProof(ctx, tx, d.tried) })
 }
 
 // requireRoom allows for the copy and as much again for its write-ahead log.

@@ -14,11 +14,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/depositdb"
 	"bursar/db/evidencedb"
 	"bursar/db/ledgerdb"
 	"bursar/db/monitordb"
 	"bursar/db/pgserver"
+	"bursar/db/reconciledb"
 	"bursar/db/reviewdesk"
 	"bursar/db/statementdb"
 	"bursar/domain/access"
@@ -108,7 +108,7 @@ func addWhatTheDemoLacks(t *testing.T, site *webtest.Site) {
 		return statementdb.AddReading(ctx, tx, prisoner.BankAccount, statement.Reading{At: tx.Now})
 	})
 	reviewed(access.Clerk, func(tx *db.Tx) (review.Review, error) {
-		return depositdb.RequestSubAccount(ctx, tx, "sub-account", depositdb.SubAccountGrant{Account: prisoner.Number, Number: "7700000099"})
+		return reconciledb.RequestSubAccount(ctx, tx, "sub-account", reconciledb.SubAccountGrant{Account: prisoner.Number, Number: "7700000099"})
 	})
 	reviewed(access.Admin, func(tx *db.Tx) (review.Review, error) {
 		return monitordb.RequestThresholds(ctx, tx, "thresholds", monitor.Thresholds{monitor.OpenDays.Name: 9})

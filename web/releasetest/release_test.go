@@ -11,13 +11,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
+	"bursar/db/admindb"
 	"bursar/db/daydb"
 	"bursar/db/evidencedb"
-	"bursar/db/institutiondb"
 	"bursar/db/ledgerdb"
 	"bursar/db/reviewdb"
 	"bursar/db/reviewdesk"
-	"bursar/db/staffdb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -56,7 +55,7 @@ func TestAReleasedSiteOpensAndVerifies(t *testing.T) {
 		site.MustRun("verify", "--public-key", strings.TrimSpace(site.MustRun("keys", "public")))
 
 		balances := map[string]ledger.Balances{}
-		require.NoError(t, institutiondb.Each(ctx, site.DB, func(institution institutiondb.Institution) error {
+		require.NoError(t, admindb.EachInstitution(ctx, site.DB, func(institution admindb.Institution) error {
 			return site.DB.Read(ctx, access.Operator(institution.ID), func(tx *db.Tx) error {
 				accounts, err := ledgerdb.AccountsWhere(ctx, tx, `true`)
 				for _, account := range accounts {
@@ -67,7 +66,7 @@ func TestAReleasedSiteOpensAndVerifies(t *testing.T) {
 		}))
 		assert.Equal(t, f.Balances, balances)
 
-		_, err := staffdb.SignIn(ctx, site.DB, staffdb.Credentials{Login: "clerk", Password: demo.Password}, "127.0.0.1")
+		_, err := admindb.SignIn(ctx, site.DB, admindb.Credentials{Login: "clerk", Password: demo.Password}, "127.0.0.1")
 		require.NoError(t, err)
 	})
 }

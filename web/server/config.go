@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bursar/domain/outbound"
+	"bursar/domain/site"
 	"bursar/handlers/front"
 	"bursar/web/demo"
 )
@@ -30,8 +30,8 @@ type Config struct {
 	certificate *certificate // nil: plain HTTP
 	proxies     front.Proxies
 	maxRequests int
-	webhooks    outbound.AllowList
-	links       outbound.AllowList
+	webhooks    site.AllowList
+	links       site.AllowList
 	Tour        *demo.Tour // nil on a real site
 
 	getenv  func(string) string
@@ -56,10 +56,10 @@ func Configure(getenv func(string) string, log *slog.Logger, dataDir string) (c 
 	if err != nil || c.maxRequests < 1 || c.maxRequests > maxMaxRequests {
 		return c, fmt.Errorf("BURSAR_MAX_REQUESTS must be a number from 1 to %d", maxMaxRequests)
 	}
-	if c.webhooks, err = outbound.ParseAllowList(outbound.WebhookVariable, c.getenv(outbound.WebhookVariable)); err != nil {
+	if c.webhooks, err = site.ParseAllowList(site.WebhookAllowVariable, c.getenv(site.WebhookAllowVariable)); err != nil {
 		return c, err
 	}
-	if c.links, err = outbound.ParseAllowList(outbound.LinkVariable, c.getenv(outbound.LinkVariable)); err != nil {
+	if c.links, err = site.ParseAllowList(site.LinkAllowVariable, c.getenv(site.LinkAllowVariable)); err != nil {
 		return c, err
 	}
 	if c.proxies, err = front.ParseProxies(c.getenv("BURSAR_TRUSTED_PROXIES")); err != nil {

@@ -1,5 +1,3 @@
-// Package server puts the pages, the API and the jobs together, and serves them as the
-// environment asks. It opens no database and prints nothing: the commands do.
 package server
 
 import (
@@ -16,10 +14,7 @@ import (
 
 	"bursar/handlers/front"
 	"bursar/jobs"
-	"bursar/jobs/work"
-	"bursar/web/health"
 	"bursar/web/installation"
-	"bursar/web/metrics"
 )
 
 const (
@@ -43,14 +38,14 @@ func (c Config) Serve(ctx context.Context, site *installation.Installation, list
 	}
 	c.publicURL = cmp.Or(c.publicURL, url)
 
-	runner, err := jobs.New(work.Site{DB: books, Log: c.log, DataDir: c.dataDir, PublicURL: c.publicURL, Webhooks: c.webhooks, Getenv: c.getenv})
+	runner, err := jobs.New(jobs.Site{DB: books, Log: c.log, DataDir: c.dataDir, PublicURL: c.publicURL, Webhooks: c.webhooks, Getenv: c.getenv})
 	if err != nil {
 		return err
 	}
 
 	host, _ := os.Hostname() // the address alone will do
-	standing := health.New(health.Config{DB: books, Log: c.log, DataDir: c.dataDir, Server: host + "/" + listener.Addr().String(), Sweeps: runner.Standings})
-	measures := metrics.New(standing)
+	standing := NewHealth(HealthConfig{DB: books, Log: c.log, DataDir: c.dataDir, Server: host + "/" + listener.Addr().String(), Sweeps: runner.Standings})
+	measures := NewMetrics(standing)
 	handler := front.Front{Log: c.log, Proxies: c.proxies, Secure: c.secure(), Guard: standing.Pulse.Guard, Observe: measures.Observe}.Before(c.routes(standing))
 
 	group, ctx := errgroup.WithContext(ctx)

@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
+	"bursar/db/admindb"
 	"bursar/db/dbtest"
-	"bursar/db/institutiondb"
 	"bursar/domain/access"
 	"bursar/domain/site"
 	"bursar/jobs/farmsim"
@@ -133,9 +133,9 @@ func (s *Site) File(name, content string) string {
 	return path
 }
 
-func (s *Site) institution() institutiondb.Institution {
+func (s *Site) institution() admindb.Institution {
 	s.t.Helper()
-	institutions, err := institutiondb.List(s.t.Context(), s.DB)
+	institutions, err := admindb.Institutions(s.t.Context(), s.DB)
 	require.NoError(s.t, err)
 	return institutions[0]
 }

@@ -1,0 +1,62 @@
+package admindb
+
+import (
+	"context"
+	"encoding/hex"
+	"time"
+
+	"bursar/db"
+	"bursar/domain/access"
+)
+
+// use is a request's claim to a nonce, made with the client as it was remembered.
+type use struct {
+	sender access.Client
+	proof  access.Proof
+}
+
+var useTable = db.Table[use]{Columns: []db.Column[use]{
+	db.Text("id", func(u *use) string { return u.sender.ID }),
+	db.Bytes("seal", func(u *use) []byte { return u.sender.Seal }),
+	db.Bytes("public_key", func(u *use) []byte { return u.sender.PublicKey }),
+	db.Int("versions", func(u *use) int64 { return int64(len(u.sender.Versions)) }),
+	db.Text("nonce", func(u *use) string { return u.proof.Nonce }),
+	db.Time("signed_at", func(u *use) time.Time { return u.proof.SignedAt }),
+}}
+
+// useNonces grants each nonce to one request at most, and none to a client whose
+// record has changed. The order keeps two servers' inserts from deadlocking.
+func useNonces(ctx context.Context, tx *db.Tx, asked []db.Asked[use]) ([]db.Answer[struct{}], error) {
+	source, arrays := useTable.Source(db.Map(asked, func(one db.Asked[use]) use { return one.Request }))
+	type grant struct{ Seal, Nonce string } // a seal names one version of one client
+	granted, err := db.All[grant](ctx, tx, `
+		with live as materialized (
+			select id, seal, public_key, cardinality(`+selectClientVersions+`) as versions from api_clients where id = any($1) and revoked_at is null
+		), claimed as (
+			select distinct on (public_key, nonce) given.* from `+source+` join live using (id, seal, public_key, versions)
+			order by public_key, nonce
+		), inserted as (
+			insert into api_nonces select public_key, nonce, signed_at from claimed on conflict do nothing returning public_key, nonce
+		)
+		select encode(seal, 'hex'), nonce from claimed join inserted using (public_key, nonce)`, arrays...)
+
+	fresh := map[grant]bool{}
+	for _, row := range granted {
+		fresh[row] = true
+	}
+	answers := make([]db.Answer[struct{}], len(asked))
+	for i, one := range asked {
+		claim := grant{Seal: hex.EncodeToString(one.Request.sender.Seal), Nonce: one.Request.proof.Nonce}
+		if !fresh[claim] {
+			answers[i].Refusal = access.ErrReplayed
+		}
+		delete(fresh, claim) // its twin may be in this very batch
+	}
+	return answers, err
+}
+
+// PurgeNonces forgets the nonces of requests that are too old to be believed anyway.
+func PurgeNonces(ctx context.Context, books *db.DB) error {
+	_, err := books.Pool.Exec(ctx, `delete from api_nonces where signed_at < $1`, books.Clock().Add(-access.NonceLife))
+	return err
+}

@@ -1,0 +1,102 @@
+package admindb
+
+import (
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+	"bursar/domain/site"
+)
+
+const maxEndpoints = 10
+
+// EndpointChange adds an endpoint, or removes the one that Remove names.
+type EndpointChange struct {
+	URL    string       `json:"url"`
+	Topics []site.Topic `json:"topics"`
+	Remove ref.ID       `json:"remove,omitzero"`
+}
+
+// EndpointReview is the second signature on an endpoint. Removing one needs it too, since that silences alerts.
+var EndpointReview = reviewdb.Kind[EndpointChange]{
+	Name: "webhook", Label: "Change of a webhook", Permission: access.ReviewSettings,
+	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, change EndpointChange) error {
+		if change.Remove.IsZero() {
+			return add(ctx, tx, site.Endpoint{ID: decided.ID, Institution: tx.Institution(), URL: change.URL, Topics: change.Topics})
+		}
+		return remove(ctx, tx, change.Remove)
+	},
+}
+
+// RequestAddEndpoint sends a new endpoint to review.
+func RequestAddEndpoint(ctx context.Context, tx *db.Tx, key string, allowed site.AllowList, url string, topics []site.Topic) (review.Review, error) {
+	if err := allowed.Check(url); err != nil {
+		return review.Review{}, fault.On("url", err)
+	}
+	if len(site.EventTypes(topics...)) == 0 {
+		return review.Review{}, fault.Invalid("no_topic", "Choose what to send.").On("topics")
+	}
+	if err := checkRoom(ctx, tx, url); err != nil {
+		return review.Review{}, err
+	}
+	return request(ctx, tx, key, "Send webhooks to {0}", EndpointChange{URL: url, Topics: topics})
+}
+
+// RequestRemoveEndpoint sends the removal of an endpoint to review.
+func RequestRemoveEndpoint(ctx context.Context, tx *db.Tx, key string, e site.Endpoint) (review.Review, error) {
+	return request(ctx, tx, key, "Stop webhooks to {0}", EndpointChange{URL: e.URL, Topics: e.Topics, Remove: e.ID})
+}
+
+func request(ctx context.Context, tx *db.Tx, key string, title phrase.Text, change EndpointChange) (review.Review, error) {
+	content := review.Content{Title: phrase.Say(title, change.URL), Link: "/webhooks"}
+	for _, topic := range change.Topics {
+		content.Facts = append(content.Facts, phrase.Is("What is sent", topic))
+	}
+	return EndpointReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: aboutEndpoint(change.URL), Content: content}, change)
+}
+
+func aboutEndpoint(url string) db.Subject { return db.About("webhook", url) }
+
+func checkRoom(ctx context.Context, tx *db.Tx, url string) error {
+	all, err := Endpoints(ctx, tx)
+	if slices.ContainsFunc(all, func(e site.Endpoint) bool { return e.URL == url }) {
+		return fault.Conflict("duplicate_webhook", "Webhooks already go to this address.").On("url")
+	}
+	if len(all) >= maxEndpoints {
+		return fault.TooLarge("too_many_webhooks", "An institution may have {0} webhooks. Remove one first.", maxEndpoints)
+	}
+	return err
+}
+
+// add starts the endpoint at the end of the trail: it is not told of the past.
+func add(ctx context.Context, tx *db.Tx, e site.Endpoint) error {
+	if err := checkRoom(ctx, tx, e.URL); err != nil {
+		return err
+	}
+	tx.Audit(aboutEndpoint(e.URL), "webhook.added", phrase.Say("Send webhooks to {0}", e.URL))
+	_, err := tx.Exec(ctx, `
+		insert into webhook_endpoints (id, institution_id, url, topics, removed, followed, seal)
+		select $1, $2, $3, $4, false, coalesce(max(id), 0), $5 from audit_records`, e.ID, e.Institution, e.URL, e.Topics, tx.Keys.Seal(e.Content()))
+	return err
+}
+
+func remove(ctx context.Context, tx *db.Tx, id ref.ID) error {
+	e, err := Endpoint(ctx, tx, id)
+	if err != nil {
+		return err
+	}
+	e.Removed = true
+	tx.Audit(aboutEndpoint(e.URL), "webhook.removed", phrase.Say("Stop webhooks to {0}", e.URL))
+	if _, err = tx.Exec(ctx, `update webhook_endpoints set removed = true, seal = $2 where id = $1`, id, tx.Keys.Seal(e.Content())); err != nil {
+		return err
+	}
+	_, err = tx.Exec(ctx, `update webhook_deliveries set state = 'failed', result = $2 where endpoint_id = $1 and state = 'waiting'`,
+		id, phrase.Say("The webhook was removed."))
+	return err
+}

@@ -1,0 +1,153 @@
+package billdb
+
+import (
+	"context"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/bill"
+	"bursar/domain/ref"
+)
+
+// AboutBusiness is the subject of a business's audit records and reviews.
+func AboutBusiness(id ref.ID) db.Subject { return db.About("bill_business", id) }
+
+func businesses(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Business, error) {
+	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (b bill.Business, err error) {
+		err = row.Scan(&b.ID, &b.No, &b.Holder, &b.Kind, &b.State, &b.Counterparty, &b.Amount, &b.Terms, &b.Draft,
+			&b.Request, &b.Signs, &b.PaidHow, &b.Withdrawing, &b.ByPortal, &b.Maker, &b.MadeAt, &b.Approver)
+		return b, err
+	}, `
+		select id, no, holder_id, kind, state, counterparty, amount, terms, draft,
+			coalesce(request_id, 0), signs, paid_how, withdrawing, by_portal, maker, made_at,
+			coalesce((select r.decider from reviews r where r.id = bill_businesses.id and r.state = 'approved'), '')
+		from bill_businesses where institution_id = $1 and `+where, append([]any{tx.Institution()}, args...)...)
+}
+
+// GetBusiness returns a business, or db.ErrNotFound.
+func GetBusiness(ctx context.Context, tx *db.Tx, id ref.ID) (bill.Business, error) {
+	return db.Only(businesses(ctx, tx, `id = $2`, id))
+}
+
+// BusinessFilter selects businesses. A zero field selects all.
+type BusinessFilter struct {
+	Holder       bill.HolderID
+	Kind         bill.Kind
+	State        bill.BusinessState
+	Counterparty string // any part of the name
+	Owing        bool   // only signatures with no payout that stands
+}
+
+// Businesses returns up to limit businesses before the given number, newest first.
+func Businesses(ctx context.Context, tx *db.Tx, filter BusinessFilter, before int64, limit int) ([]bill.Business, error) {
+	var c db.Condition
+	c.AndIf(filter.Holder != 0, `holder_id = ?`, filter.Holder)
+	c.AndIf(filter.Kind != "", `kind = ?`, filter.Kind)
+	c.AndIf(filter.State != "", `state = ?`, filter.State)
+	c.AndIf(filter.Counterparty != "", `strpos(lower(counterparty->>'name'), ?) > 0`, strings.ToLower(filter.Counterparty))
+	c.AndIf(filter.Owing, `id in (select business_id from bill_trades t where `+isOwing+` = ?)`, true)
+	c.AndIf(before != 0, `no < ?`, before)
+	return businesses(ctx, tx, c.Page(`no desc`, limit), c.Args...)
+}
+
+const maxRecentParties = 5
+
+// RecentParties returns the other sides that the holder last applied to, in this kind of business.
+func RecentParties(ctx context.Context, tx *db.Tx, holder bill.HolderID, kind bill.Kind) ([]bill.Party, error) {
+	return db.Values[bill.Party](ctx, tx, `
+		select counterparty from bill_businesses
+		where institution_id = $1 and holder_id = $2 and kind = $3 and request_id is null and state in ('underway', 'done', 'partly_done')
+		group by counterparty order by max(no) desc limit $4`, tx.Institution(), holder, kind, maxRecentParties)
+}
+
+// BusinessesUsing returns the latest businesses that have, or once had, a lock on the piece.
+func BusinessesUsing(ctx context.Context, tx *db.Tx, piece bill.PieceID) ([]bill.Business, error) {
+	return businesses(ctx, tx, `id in (select business_id from bill_locks where piece_id = $2 union
+		select business_id from bill_history where piece_id = $2) order by no desc limit $3`, piece, bill.MaxLines)
+}
+
+// BusinessLines returns what the business applied for.
+func BusinessLines(ctx context.Context, tx *db.Tx, id ref.ID) ([]bill.Line, error) {
+	return db.All[bill.Line](ctx, tx, `select piece_id, amount from bill_lines where business_id = $1 order by piece_id`, id)
+}
+
+// numbersSkipped is how far numbers jump after a loss, since forgotten ones are printed on vouchers.
+const numbersSkipped = 1000
+
+func insert(ctx context.Context, tx *db.Tx, b *bill.Business, lines []bill.Line) error {
+	b.State, b.Maker, b.MadeAt = bill.AwaitingReview, tx.Actor.Ref, tx.Now
+	var batch pgx.Batch
+	batch.Queue(`
+		insert into bill_businesses (id, institution_id, holder_id, kind, state, counterparty, amount, terms, draft, request_id, signs, maker, made_at, paid_how, no)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, nullif($10::bigint, 0), $11, $12, $13, $14,
+			(select coalesce(max(no), 0) + case when (select max(found_at) from losses where institution_id = $2) > coalesce(max(made_at), '-infinity')
+				then $15 else 1 end from bill_businesses where institution_id = $2)) returning no`,
+		b.ID, tx.Institution(), b.Holder, b.Kind, b.State, b.Counterparty, b.Amount, b.Terms, b.Draft, b.Request, b.Signs, b.Maker, b.MadeAt, b.PaidHow, numbersSkipped,
+	).QueryRow(func(row pgx.Row) error { return row.Scan(&b.No) })
+	for _, line := range lines {
+		batch.Queue(`insert into bill_lines (business_id, piece_id, amount) values ($1, $2, $3)`, b.ID, line.Piece, line.Amount)
+	}
+	return tx.Send(ctx, &batch)
+}
+
+func saveBusiness(ctx context.Context, tx *db.Tx, b bill.Business) error {
+	_, err := tx.Exec(ctx, `update bill_businesses set state = $2, withdrawing = $3, by_portal = $4 where id = $1`, b.ID, b.State, b.Withdrawing, b.ByPortal)
+	return err
+}
+
+// deal is a business, held for a write, with what its steps need.
+type deal struct {
+	bill.Business
+	holders bill.Holders
+	holder  bill.Holder
+	request bill.Request // the one that it answers, if any
+}
+
+func hold(ctx context.Context, tx *db.Tx, id ref.ID) (d deal, err error) {
+	if err := LockStock(ctx, tx); err != nil {
+		return d, err
+	}
+	business, err := GetBusiness(ctx, tx, id)
+	if err != nil {
+		return d, err
+	}
+	return dealOf(ctx, tx, business)
+}
+
+func dealOf(ctx context.Context, tx *db.Tx, business bill.Business) (d deal, err error) {
+	d.Business = business
+	if d.holders, err = ListHolders(ctx, tx); err != nil {
+		return d, err
+	}
+	d.holder = d.holders.ByID(d.Holder)
+	if d.IsAnswer() {
+		d.request, err = Request(ctx, tx, d.Request)
+	}
+	return d, err
+}
+
+// inHouse returns the holder of ours who must answer the business, if one must.
+func (d deal) inHouse() (bill.Holder, bool) {
+	if d.OneSided() {
+		return bill.Holder{}, false
+	}
+	return d.holders.Named(d.Counterparty)
+}
+
+// effect is what the business does to its holder's books, if it is a signature.
+func (d deal) effect() bill.Effect {
+	if !d.Signs {
+		return bill.Effect{}
+	}
+	return d.request.Effect(d.holder)
+}
+
+// locks reports whether the business's trades carry pieces that are in stock.
+func (d deal) locks() bool {
+	if d.IsAnswer() {
+		return d.effect().Moves != ""
+	}
+	return d.Kind != bill.Issue
+}

@@ -1,0 +1,74 @@
+package billdb
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/access"
+	"bursar/domain/bill"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+)
+
+// Connect takes the institution out of portal mode. Businesses that were approved
+// before stay with the portal.
+func Connect(ctx context.Context, tx *db.Tx, link bill.Link) (changed bool, err error) {
+	before, err := GetLink(ctx, tx)
+	if fault.Code(err) == "broken_seal" {
+		err = nil
+	}
+	if link.PolledAt, link.Failure = before.PolledAt, before.Failure; err != nil || link == before {
+		return false, err
+	}
+	tx.Audit(db.About("institution", tx.Institution()), "exchange.connected", phrase.Say("Connected to the bill exchange at {0}.", link.BaseURL))
+	_, err = tx.Exec(ctx, `
+		insert into bill_exchanges (institution_id, member, base_url, api_key_env, request_timeout, poll_every, query_after, seal)
+		values ($1, $2, $3, $4, $5, $6, $7, $8)
+		on conflict (institution_id) do update set (member, base_url, api_key_env, request_timeout, poll_every, query_after, seal) = ($2, $3, $4, $5, $6, $7, $8)`,
+		tx.Institution(), link.Member, link.BaseURL, link.APIKeyEnv, int64(link.RequestTimeout), int64(link.PollEvery), int64(link.QueryAfter),
+		linkSeals.Of(tx, link))
+	return true, err
+}
+
+// Disconnect puts the institution back into portal mode.
+func Disconnect(ctx context.Context, tx *db.Tx) error {
+	tx.Audit(db.About("institution", tx.Institution()), "exchange.disconnected", phrase.Say("Disconnected from the bill exchange."))
+	_, err := tx.Exec(ctx, `delete from bill_exchanges where institution_id = $1`, tx.Institution())
+	return err
+}
+
+// GetLink returns how the institution reaches the exchange, if it does. It refuses one whose seal is broken.
+func GetLink(ctx context.Context, tx *db.Tx) (bill.Link, error) {
+	link, err := db.Only(linkSeals.All(ctx, tx, selectLink, tx.Institution()))
+	if errors.Is(err, db.ErrNotFound) {
+		return bill.Link{}, nil
+	}
+	return link, err
+}
+
+// InstitutionsDueToCall returns the institutions that should call the exchange now: to poll it, or
+// because a message is waiting to be sent.
+func InstitutionsDueToCall(ctx context.Context, books *db.DB) ([]access.InstitutionID, error) {
+	rows, err := books.Pool.Query(ctx, `
+		select institution_id from bill_exchanges e
+		where polled_at is null or polled_at + poll_every / 1000 * interval '1 microsecond' <= $1
+			or failure = '' and exists (select from bill_messages where institution_id = e.institution_id and state = 'queued' and due_at <= $1)`,
+		books.Clock())
+	if err != nil {
+		return nil, err
+	}
+	return pgx.CollectRows(rows, pgx.RowTo[access.InstitutionID])
+}
+
+// NoteExchangeCall notes a round of calls to the exchange, and what went wrong if anything did.
+func NoteExchangeCall(ctx context.Context, tx *db.Tx, failure error) error {
+	var text string
+	if failure != nil {
+		text = failure.Error()
+	}
+	_, err := tx.Exec(ctx, `update bill_exchanges set polled_at = $2, failure = $3 where institution_id = $1`, tx.Institution(), tx.Now, text)
+	return err
+}

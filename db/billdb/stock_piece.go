@@ -1,0 +1,130 @@
+package billdb
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/bill"
+	"bursar/domain/fault"
+	"bursar/domain/ref"
+)
+
+const fromPieces = ` from bill_pieces p join bills b on b.id = p.bill_id where p.institution_id = $1 and `
+
+var pieceSeals = db.Seals[bill.Piece]{Content: bill.Piece.Content, Scan: scanPiece, Broken: func(p *bill.Piece) *bool { return &p.Broken }}
+
+// pieces returns the pieces that a condition selects, with their live locks. The
+// condition's arguments start at $2, and it may end in an order and a limit.
+func pieces(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Piece, error) {
+	found, err := pieceSeals.AsFound(ctx, tx, `
+		select p.id, coalesce(p.parent_id, 0), p.bill_id, p.holder_id, p.side, p.range_start, p.range_end, p.available,
+			p.status, p.circulation, p.risk, p.stock, p.resume, p.refused_on, `+faceColumns+`, p.seal`+fromPieces+where,
+		append([]any{tx.Institution()}, args...)...)
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	byID := make(map[bill.PieceID]*bill.Piece, len(found))
+	for i := range found {
+		byID[found[i].ID] = &found[i]
+	}
+	rows, err := tx.Query(ctx, `
+		select piece_id, id, business_id, amount, coalesce(range_start, 0), coalesce(range_end, 0), trade_id
+		from bill_locks where piece_id = any($1) and ended_at is null order by id`, pieceIDs(found))
+	if err != nil {
+		return nil, err
+	}
+	var (
+		id   bill.PieceID
+		lock bill.Lock
+	)
+	_, err = pgx.ForEachRow(rows, []any{&id, &lock.ID, &lock.Business, &lock.Amount, &lock.Range.Start, &lock.Range.End, &lock.Trade}, func() error {
+		byID[id].Locks = append(byID[id].Locks, lock)
+		return nil
+	})
+	return found, err
+}
+
+func scanPiece(row pgx.CollectableRow) (p bill.Piece, err error) {
+	f := &p.Face
+	err = row.Scan(&p.ID, &p.Parent, &p.Bill, &p.Holder, &p.Side, &p.Range.Start, &p.Range.End, &p.Available,
+		&p.Status, &p.Circulation, &p.Risk, &p.Stock, &p.Resume, &p.RefusedOn,
+		&f.Number, &f.Type, &f.Drawer, &f.Payee, &f.Acceptor, &f.IssuedOn, &f.MaturesOn, &f.Splittable, &f.NoTransfer)
+	return p, err
+}
+
+func pieceIDs(pieces []bill.Piece) []int64 {
+	return db.Map(pieces, func(p bill.Piece) int64 { return int64(p.ID) })
+}
+
+// GetPiece returns a piece, in stock or not.
+func GetPiece(ctx context.Context, tx *db.Tx, id bill.PieceID) (bill.Piece, error) {
+	return db.Only(pieces(ctx, tx, `p.id = $2`, id))
+}
+
+// GetPieces returns those of the pieces that exist, nearest maturity first.
+func GetPieces(ctx context.Context, tx *db.Tx, ids []bill.PieceID) ([]bill.Piece, error) {
+	return pieces(ctx, tx, `p.id = any($2) order by b.matures_on, p.id`, ids)
+}
+
+// PiecesOfLines returns the piece that each line names, in the lines' order.
+func PiecesOfLines(ctx context.Context, tx *db.Tx, lines []bill.Line) ([]bill.Piece, error) {
+	found, err := GetPieces(ctx, tx, db.Map(lines, func(l bill.Line) bill.PieceID { return l.Piece }))
+	if err != nil {
+		return nil, err
+	}
+	byID := map[bill.PieceID]bill.Piece{}
+	for _, piece := range found {
+		byID[piece.ID] = piece
+	}
+	for _, line := range lines {
+		if byID[line.Piece].ID == 0 {
+			return nil, fault.Invalid("unknown_bill", "There is no piece with the id {0}.", line.Piece).On("lines")
+		}
+	}
+	return db.Map(lines, func(l bill.Line) bill.Piece { return byID[l.Piece] }), nil
+}
+
+// PiecesLockedBy returns the pieces on which the business has a lock.
+func PiecesLockedBy(ctx context.Context, tx *db.Tx, business ref.ID) ([]bill.Piece, error) {
+	return pieces(ctx, tx, `p.id in (select piece_id from bill_locks where business_id = $2 and ended_at is null) order by p.id`, business)
+}
+
+// CarriedPiece returns the piece that holds a trade's range, or db.ErrNotFound.
+func CarriedPiece(ctx context.Context, tx *db.Tx, trade ref.ID) (bill.Piece, error) {
+	return db.Only(pieces(ctx, tx, `p.id = (select piece_id from bill_locks where trade_id = $2 and ended_at is null)`, trade))
+}
+
+// OverlappingPieces returns the unsplit pieces, in stock or out, that share units with
+// the range on one side of any holder's books.
+func OverlappingPieces(ctx context.Context, tx *db.Tx, id bill.ID, side bill.Side, units bill.Range) ([]bill.Piece, error) {
+	return pieces(ctx, tx, `p.bill_id = $2 and p.side = $3 and p.range_start <= $5 and p.range_end >= $4 and p.stock <> 'split' order by p.id`,
+		id, side, units.Start, units.End)
+}
+
+// PieceFamily returns every piece that descends from the same original as this one.
+func PieceFamily(ctx context.Context, tx *db.Tx, id bill.PieceID) ([]bill.Piece, error) {
+	return pieces(ctx, tx, `p.id in (
+		with recursive up as (
+			select id, parent_id from bill_pieces where id = $2
+			union all select q.id, q.parent_id from bill_pieces q join up on q.id = up.parent_id
+		), down as (
+			select id from up where parent_id is null
+			union all select q.id from bill_pieces q join down on q.parent_id = down.id
+		) select id from down) order by p.range_start`, id)
+}
+
+const maxChanges = 500
+
+// PieceHistory returns the latest 500 changes of the piece and of those it was cut from.
+func PieceHistory(ctx context.Context, tx *db.Tx, piece bill.Piece) ([]bill.Change, error) {
+	return db.All[bill.Change](ctx, tx, `
+		with recursive up as (
+			select id, parent_id from bill_pieces where id = $1
+			union all select q.id, q.parent_id from bill_pieces q join up on q.id = up.parent_id
+		)
+		select piece_id, at, actor, event, status, circulation, risk, stock, '', business_id, reason
+		from (select h.* from bill_history h join up on h.piece_id = up.id order by h.id desc limit $2) latest order by id`,
+		piece.ID, maxChanges)
+}

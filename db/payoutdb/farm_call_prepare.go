@@ -1,0 +1,146 @@
+package payoutdb
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/payout"
+	"bursar/domain/ref"
+)
+
+// FarmCall is what to ask Farm. A look-up is by FarmID if there is one, and otherwise
+// by the order's key.
+type FarmCall struct {
+	Slot
+	Kind     payout.CallKind // "" if no call is needed after all
+	Order    payout.Order
+	FarmID   string
+	Callback bool // whether a send carries callback_url
+
+	evidence     int64 // the record of a send
+	compensation bool
+}
+
+// PrepareCall decides on the call for a claimed task. A send is on record once this
+// commits, whether or not it then leaves.
+func PrepareCall(ctx context.Context, tx *db.Tx, turn Slot) (FarmCall, error) {
+	p, t, err := lockCall(ctx, tx, turn.Task)
+	if err != nil {
+		return FarmCall{}, err
+	}
+	// Its address may have changed since the task was claimed.
+	if turn.Channel, err = HoldChannel(ctx, tx, turn.Channel.Code); err != nil {
+		return FarmCall{}, err
+	}
+	link, err := readLink(ctx, tx, t.Channel)
+	if err != nil {
+		return FarmCall{}, err
+	}
+	paused, err := pausedFor(ctx, tx, t)
+	if err != nil {
+		return FarmCall{}, err
+	}
+	if t.Purpose == payout.ToProbe {
+		paused = ""
+	}
+	if t.Purpose == payout.Foreign {
+		if ours, err := handOver(ctx, tx, t); err != nil || ours {
+			return FarmCall{}, errors.Join(err, drop(ctx, tx, t))
+		}
+	}
+	call := FarmCall{Slot: turn, Order: t.Order, FarmID: t.FarmID, Callback: turn.Channel.Callbacks && !link.CallbackRefused}
+	maySend := t.Purpose != payout.ToPay || p.MaySend(t.Attempt)
+	switch {
+	case link.Open || paused.WholeChannel():
+	case t.Purpose == payout.ToRecall && !tx.Behind:
+		return call, drop(ctx, tx, t)
+	case t.Purpose == payout.ToRecall || t.FarmID != "" || t.Conflict || t.Unanswered && (t.LookUp || paused != "" || !maySend || tx.Behind && t.Purpose == payout.ToPay):
+		call.Kind = payout.LookUp
+	case !maySend:
+		return call, drop(ctx, tx, t)
+	case t.Purpose == payout.ToPay && CheckSending(ctx, tx, t.Channel) != nil:
+		t.again(tx, turn.Channel.Backoff)
+	case paused == "":
+		if call.Kind, err = prepareSend(ctx, tx, &call, p, &t); err != nil {
+			return FarmCall{}, err
+		}
+	}
+	if call.Kind == "" {
+		return call, releaseTask(ctx, tx, t)
+	}
+	call.compensation = t.Purpose == payout.ToPay && paused == "" && p.Compensating(tx.Now)
+	return call, heed(ctx, tx, t.ID)
+}
+
+// lockCall locks a task, and before it the payout that it is about, if any.
+func lockCall(ctx context.Context, tx *db.Tx, id TaskID) (*payout.Payout, task, error) {
+	var p payout.Payout
+	about, err := db.Value[ref.ID](ctx, tx, `select payout_id from farm_tasks where id = $1`, id)
+	if err == nil && !about.IsZero() {
+		p, err = Lock(ctx, tx, about)
+	}
+	if err != nil {
+		return nil, task{}, err
+	}
+	t, err := lockTask(ctx, tx, id)
+	return &p, t, err
+}
+
+// heed marks a hint as acted on.
+func heed(ctx context.Context, tx *db.Tx, id TaskID) error {
+	_, err := tx.Exec(ctx, `update farm_tasks set hinted = false where id = $1 and hinted`, id)
+	return err
+}
+
+// drop ends a task that needs no call, hinted or not.
+func drop(ctx context.Context, tx *db.Tx, t task) error {
+	if err := heed(ctx, tx, t.ID); err != nil {
+		return err
+	}
+	t.rest()
+	return releaseTask(ctx, tx, t)
+}
+
+func prepareSend(ctx context.Context, tx *db.Tx, call *FarmCall, p *payout.Payout, t *task) (payout.CallKind, error) {
+	if t.Purpose == payout.ToPay {
+		sent, err := Guarded(ctx, tx, p, func(tx *db.Tx) error { return sendTransfer(ctx, tx, p, *t, call.Channel) })
+		if !sent {
+			t.rest()
+			return "", err
+		}
+		if p.Suspect {
+			t.again(tx, call.Channel.Backoff)
+			return "", nil
+		}
+	} else if t.Order.Type == payout.Transfer {
+		t.rest() // only an edit outside Bursar leads here
+		return "", nil
+	}
+	order, err := json.Marshal(t.Order)
+	if err != nil {
+		return "", err
+	}
+	call.evidence, err = db.Value[int64](ctx, tx, `
+		with marked as (update farm_tasks set unanswered = true where id = $1)
+		insert into farm_calls (task, kind, at, last_at, request) values ($1, 'send', $2, $2, $3) returning id`, t.ID, tx.Now, string(order))
+	return payout.Send, err
+}
+
+// sendTransfer lets the stored order go only if it is the one that the sealed
+// payout calls for, and the payout is no Suspect.
+func sendTransfer(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, channel payout.Channel) error {
+	from, err := ledgerdb.BankAccount(ctx, tx, p.BankAccount)
+	if err != nil {
+		return err
+	}
+	if t.Order != p.Order(from) || t.Channel != p.Channel {
+		return ErrTampered
+	}
+	if err := Screen(ctx, tx, p); err != nil || p.Suspect {
+		return err
+	}
+	return Sending(ctx, tx, p, channel)
+}

@@ -1,0 +1,94 @@
+package payoutdb
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+)
+
+// RequestPull has Farm read a bank account's lines, its balance and its lines
+// again, unless it is doing so already. A bank account with no Farm channel is
+// refused as "no_farm".
+func RequestPull(ctx context.Context, tx *db.Tx, id ledger.BankAccountID) error {
+	bank, err := ledgerdb.BankAccount(ctx, tx, id)
+	if err != nil {
+		return err
+	}
+	channel, err := Channel(ctx, tx, bank.Channel)
+	if errors.Is(err, db.ErrNotFound) || err == nil && channel.Kind != payout.ByFarm {
+		return fault.Invalid("no_farm", "Bank account {0} has no Farm channel. Import its statement instead.", bank.Number)
+	}
+	if err != nil {
+		return err
+	}
+	if tx.Actor.Ref != access.System(0).Ref {
+		tx.Audit(ledgerdb.AboutBankAccount(id), "pull.asked", phrase.Say("Asked Farm for the bank’s lines."))
+	}
+	return startPull(ctx, tx, bank)
+}
+
+func startPull(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) error {
+	// The row's lock keeps two callers from starting a round each.
+	_, err := tx.Exec(ctx, `
+		insert into farm_pulls (bank_account_id, ordered_at) values ($1, $2) on conflict (bank_account_id) do update set ordered_at = $2`,
+		bank.ID, tx.Now)
+	if err != nil {
+		return err
+	}
+	if pulling, err := Pulling(ctx, tx, bank.ID); err != nil || pulling {
+		return err
+	}
+	return add(ctx, tx, task{
+		Institution: bank.Institution, Channel: bank.Channel, Purpose: payout.ToPull, BankAccount: bank.ID,
+		Order: payout.Order{Type: payout.Pull, Device: bank.DeviceCode, Bank: bank.Bank, Account: bank.Number},
+	}, 0)
+}
+
+// openPull lacks only the bank account's id.
+const openPull = `select from farm_tasks where payout_id is null and due_at is not null and outcome = '' and bank_account_id = `
+
+// Pulling reports whether a round of pulls is under way.
+func Pulling(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) (bool, error) {
+	return db.Value[bool](ctx, tx, `select exists (`+openPull+`$1)`, bank)
+}
+
+// SchedulePulls starts a round for the channel's bank accounts, in any institution,
+// that have had none for pull_every. A bank account's first is due that long after
+// a server first sees it.
+func SchedulePulls(ctx context.Context, tx *db.Tx, channel payout.Channel) error {
+	if channel.PullEvery == 0 {
+		return nil
+	}
+	const atOnce = 50
+	due, err := db.Collect(ctx, tx, scanBankAccount, `
+		with seen as (
+			insert into farm_pulls (bank_account_id, ordered_at)
+			select id, $2 from bank_accounts b where channel = $1 and not exists (select from farm_pulls where bank_account_id = b.id)
+			on conflict do nothing
+		)
+		`+selectBankAccount+` join farm_pulls u on u.bank_account_id = b.id
+		where b.channel = $1 and u.ordered_at <= $3 and not exists (`+openPull+`b.id)
+		order by u.ordered_at limit $4 for no key update of u skip locked`, channel.Code, tx.Now, tx.Now.Add(-channel.PullEvery), atOnce)
+	for _, bank := range due {
+		if err := startPull(ctx, tx, bank); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+const selectBankAccount = `select b.id, b.institution_id, b.number, b.bank, b.channel, b.device_code from bank_accounts b`
+
+func scanBankAccount(row pgx.CollectableRow) (b ledger.BankAccount, err error) {
+	err = row.Scan(&b.ID, &b.Institution, &b.Number, &b.Bank, &b.Channel, &b.DeviceCode)
+	return b, err
+}

@@ -1,0 +1,75 @@
+package payoutdb
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"bursar/db"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/ref"
+)
+
+// TaskID names our row about a task, which exists before Farm's id does.
+type TaskID int64
+
+type task struct {
+	ID          TaskID
+	Institution access.InstitutionID
+	Channel     string
+	Purpose     payout.Purpose
+	BankAccount ledger.BankAccountID
+	Payout      ref.ID
+	Attempt     int
+	Number      int
+	Order       payout.Order
+	CreatedAt   time.Time
+
+	FarmID     string
+	Unanswered bool // a send may have arrived
+	LookUp     bool // the next call only looks
+	Conflict   bool // Farm's task under this key is not the one that we asked for
+	// Outcome is what was last made of the ended task, so that it is acted on once.
+	Outcome string
+	Tries   int // calls in a row that brought no news
+	DueAt   *time.Time
+}
+
+const selectTask = `
+	select id, institution_id, channel, purpose, coalesce(bank_account_id, 0), payout_id, attempt, number, request,
+		created_at, task_id, unanswered, look_up, conflict, outcome, tries, due_at
+	from farm_tasks `
+
+func lockTask(ctx context.Context, tx *db.Tx, id TaskID) (task, error) {
+	return db.One[task](ctx, tx, selectTask+`where id = $1 for no key update`, id)
+}
+
+func (t *task) again(tx *db.Tx, wait time.Duration) { t.DueAt = new(tx.Now.Add(wait)) }
+
+func (t *task) rest() { t.DueAt = nil }
+
+// add stores a task whose first call is due after the wait. A task that moves no
+// money and has no key gets a random one, which a restored database cannot repeat.
+func add(ctx context.Context, tx *db.Tx, t task, wait time.Duration) error {
+	if t.Order.Key == "" && t.Purpose != payout.Foreign {
+		t.Order.Key = string(t.Purpose) + "-" + rand.Text()
+	}
+	_, err := tx.Exec(ctx, `
+		insert into farm_tasks (institution_id, channel, device, purpose, bank_account_id, payout_id, attempt, number,
+			request, created_at, task_id, due_at)
+		values ($1, $2, $3, $4, nullif($5::bigint, 0), $6, $7, $8, $9, $10, $11, $12) on conflict do nothing`,
+		t.Institution, t.Channel, t.Order.Device, t.Purpose, t.BankAccount, t.Payout, t.Attempt, t.Number,
+		t.Order, tx.Now, t.FarmID, tx.Now.Add(wait))
+	return err
+}
+
+// releaseTask stores the task and ends its lease. A hint that came meanwhile keeps it due.
+func releaseTask(ctx context.Context, tx *db.Tx, t task) error {
+	_, err := tx.Exec(ctx, `
+		update farm_tasks set task_id = $2, unanswered = $3, look_up = $4 or hinted, conflict = $5, outcome = $6, tries = $7,
+			due_at = case when hinted then least($8, $9::timestamptz) else $8 end, leased_until = null, claimed = false
+		where id = $1`, t.ID, t.FarmID, t.Unanswered, t.LookUp, t.Conflict, t.Outcome, t.Tries, t.DueAt, tx.Now)
+	return err
+}

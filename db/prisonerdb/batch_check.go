@@ -1,0 +1,164 @@
+package prisonerdb
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strconv"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/ledger"
+	"bursar/domain/prisoner"
+	"bursar/domain/ref"
+)
+
+// RecheckBatch judges a draft's lines by the books as they now stand.
+func RecheckBatch(ctx context.Context, tx *db.Tx, id ref.ID) (prisoner.Batch, error) {
+	b, err := lockIn(ctx, tx, id, prisoner.BatchDraft)
+	if err != nil {
+		return b, err
+	}
+	return revise(ctx, tx, b, func(*prisoner.BatchLine) {})
+}
+
+// revise changes each line of a locked draft, judges them again and saves the result.
+func revise(ctx context.Context, tx *db.Tx, b prisoner.Batch, change func(*prisoner.BatchLine)) (prisoner.Batch, error) {
+	stored, err := allLines(ctx, tx, b.ID)
+	if err != nil {
+		return b, err
+	}
+	if !bytes.Equal(b.DigestOf(stored), b.Digest) {
+		return b, prisoner.ErrBatchTampered
+	}
+	lines := slices.Clone(stored)
+	for i := range lines {
+		change(&lines[i])
+	}
+	if err := judge(ctx, tx, &b, lines); err != nil {
+		return b, err
+	}
+	var changed []prisoner.BatchLine
+	for i, line := range lines {
+		if was := stored[i]; was.LeftOut != line.LeftOut || was.Account != line.Account ||
+			was.Repeats != line.Repeats || was.Confirmed != line.Confirmed || encode(was.Problem) != encode(line.Problem) {
+			changed = append(changed, line)
+		}
+	}
+	if err := saveLines(ctx, tx, b.ID, changed); err != nil {
+		return b, err
+	}
+	err = saveBatch(ctx, tx, &b)
+	return b, err
+}
+
+// judge sets every line's problem, and the batch's tally and digest. It tries the
+// very orders that would be posted, so the preview and the ledger cannot disagree.
+func judge(ctx context.Context, tx *db.Tx, b *prisoner.Batch, lines []prisoner.BatchLine) error {
+	accounts, err := ledgerdb.AccountsWhere(ctx, tx, `a.kind = 'prisoner' and a.number = any($2)`,
+		db.Map(lines, func(line prisoner.BatchLine) string { return line.Number }))
+	if err != nil {
+		return err
+	}
+	prisoners := make(map[string]ledger.Account, len(accounts))
+	for _, account := range accounts {
+		prisoners[account.Number] = account
+	}
+	for i, line := range lines {
+		if line.Repeated() { // the other batch may have been reversed or rejected since
+			lines[i].LeftOut, lines[i].Repeats = false, ""
+		}
+	}
+	prisoner.IdentifyLines(lines, prisoners)
+	if err := leaveOutRepeats(ctx, tx, *b, lines); err != nil {
+		return err
+	}
+	if b.Kind == prisoner.Wages && slices.ContainsFunc(lines, func(line prisoner.BatchLine) bool { return !line.Stated }) {
+		b.ReservePercent = tx.Settings.WageReservePercent
+	}
+
+	orders, places, err := ordersOf(ctx, tx, *b, lines)
+	if err != nil {
+		return err
+	}
+	outcomes, err := ledgerdb.Rehearse(ctx, tx, orders...)
+	for i, outcome := range outcomes {
+		line := &lines[places[i]]
+		// A house account that runs short is the whole batch's matter, not its last rows'.
+		if outcome.Refusal != nil && (outcome.Refusal.Code != "insufficient_funds" || !b.PaysPrisoner(*line)) {
+			line.Problem = outcome.Refusal.Message
+		}
+	}
+	b.BatchTally, b.Digest = prisoner.TallyLines(lines), b.DigestOf(lines)
+	return err
+}
+
+// ordersOf returns the orders of the good lines, and the place of each one's line.
+// What the house account receives comes first, so it needs only the net amount.
+func ordersOf(ctx context.Context, tx *db.Tx, b prisoner.Batch, lines []prisoner.BatchLine) (orders []ledger.Order, places []int, err error) {
+	houseOf, err := housesOf(ctx, tx, b, lines)
+	if err != nil {
+		return nil, nil, err
+	}
+	var limits SpendingLimits
+	if b.Kind == prisoner.Charges {
+		ids := db.Map(lines, func(line prisoner.BatchLine) ledger.AccountID { return line.Account })
+		if limits, err = SpendingLimitsOf(ctx, tx, ids); err != nil {
+			return nil, nil, err
+		}
+	}
+	id := b.ID.String()
+	orders, places = make([]ledger.Order, 0, len(lines)), make([]int, 0, len(lines))
+	for _, pays := range []bool{false, true} {
+		for i, line := range lines {
+			if !line.Good() || b.PaysPrisoner(line) != pays {
+				continue
+			}
+			order := b.Transfer(line, houseOf(line))
+			if order.ID = postingID(tx, id, line); b.Kind == prisoner.Charges {
+				order = limits.On(order)
+			}
+			orders, places = append(orders, ledger.By{Actor: b.Maker, Order: order}), append(places, i)
+		}
+	}
+	return orders, places, nil
+}
+
+func postingID(tx *db.Tx, batchID string, line prisoner.BatchLine) ref.ID {
+	return tx.DerivedID("batch line", batchID, strconv.Itoa(line.No))
+}
+
+// housesOf returns what finds each good line's house account, at its prisoner's own bank account.
+func housesOf(ctx context.Context, tx *db.Tx, b prisoner.Batch, lines []prisoner.BatchLine) (func(prisoner.BatchLine) ledger.AccountID, error) {
+	bankOf, err := banksOf(ctx, tx, lines)
+	if err != nil {
+		return nil, err
+	}
+	at := func(line prisoner.BatchLine) ledgerdb.HouseAt {
+		return ledgerdb.HouseAt{Bank: bankOf(line.Account), Kind: b.HouseOf(line)}
+	}
+	wanted := make([]ledgerdb.HouseAt, 0, len(lines))
+	for _, line := range lines {
+		if line.Good() {
+			wanted = append(wanted, at(line))
+		}
+	}
+	houses, err := ledgerdb.OpenHouses(ctx, tx, wanted)
+	return func(line prisoner.BatchLine) ledger.AccountID { return houses[at(line)] }, err
+}
+
+func banksOf(ctx context.Context, tx *db.Tx, lines []prisoner.BatchLine) (func(ledger.AccountID) ledger.BankAccountID, error) {
+	// Most institutions pool their money in one bank account.
+	only, err := db.Values[ledger.BankAccountID](ctx, tx, `select id from bank_accounts where institution_id = $1 limit 2`, tx.Institution())
+	if err != nil || len(only) == 1 {
+		return func(ledger.AccountID) ledger.BankAccountID { return only[0] }, err
+	}
+	type pair struct{ Account, Bank int64 }
+	pairs, err := db.All[pair](ctx, tx, `select id, bank_account_id from accounts where institution_id = $1 and id = any($2)`,
+		tx.Institution(), db.Map(lines, func(line prisoner.BatchLine) int64 { return int64(line.Account) }))
+	banks := make(map[ledger.AccountID]ledger.BankAccountID, len(pairs))
+	for _, one := range pairs {
+		banks[ledger.AccountID(one.Account)] = ledger.BankAccountID(one.Bank)
+	}
+	return func(id ledger.AccountID) ledger.BankAccountID { return banks[id] }, err
+}

@@ -1,0 +1,120 @@
+package prisonerdb
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+	"bursar/domain/ref"
+	"bursar/domain/settings"
+)
+
+// Show picks lines by what would become of them. Its zero value is all.
+type Show string
+
+// The choices.
+const (
+	ShowGood      Show = "good"
+	ShowBad       Show = "bad"
+	ShowLeftOut   Show = "left_out"
+	ShowRejects   Show = "rejects" // bad or left out
+	ShowRepeated  Show = "repeated"
+	ShowConfirmed Show = "confirmed"
+)
+
+var shows = map[Show]struct {
+	label phrase.Text
+	term  string
+}{
+	ShowGood:      {"Good rows", `problem = '' and not left_out`},
+	ShowBad:       {"Bad rows", `problem <> '' and not left_out`},
+	ShowLeftOut:   {"Rows left out", `left_out`},
+	ShowRejects:   {"Rejected rows", `(problem <> '' or left_out)`},
+	ShowRepeated:  {"Already in another batch", `repeats <> '' and confirmed = ''`},
+	ShowConfirmed: {"Posted again", `confirmed <> '' and problem = '' and not left_out`},
+}
+
+// Label names the choice for people.
+func (s Show) Label() phrase.Text { return shows[s].label }
+
+// LineFilter narrows a batch's lines.
+type LineFilter struct {
+	Show Show
+	// Search is a prisoner's number, or part of a name.
+	Search  string
+	Account ledger.AccountID
+}
+
+// BatchLines returns up to limit of a batch's lines that follow the given No.
+func BatchLines(ctx context.Context, tx *db.Tx, id ref.ID, filter LineFilter, after int64, limit int) ([]prisoner.BatchLine, error) {
+	var c db.Condition
+	c.And(`batch_id = (select id from batches where institution_id = $1 and id = ?)`, id)
+	c.And(`row_no > ?`, after)
+	c.AndIf(filter.Search != "", `number = ? or strpos(name, ?) > 0`, filter.Search)
+	c.AndIf(filter.Account != 0, `account_id = ?`, filter.Account)
+	term := ""
+	if show, ok := shows[filter.Show]; ok {
+		term = show.term + " and "
+	}
+	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (l prisoner.BatchLine, err error) {
+		var problem, items string
+		err = row.Scan(&l.No, &l.Number, &l.Name, (*int64)(&l.Amount), (*string)(&l.Category), &l.Memo,
+			&l.Unreadable, &l.Typed, &l.TypedCategory, (*int64)(&l.Account), &problem, &l.LeftOut,
+			&l.Sheet, &l.Row, &l.Stated, (*int64)(&l.Reserve), (*string)(&l.House), &items, &l.Repeats, &l.Confirmed)
+		l.Row, l.Problem = cmp.Or(l.Row, l.No), decode(problem)
+		if err == nil && items != "" && json.Unmarshal([]byte(items), &l.Items) != nil {
+			err = prisoner.ErrBatchTampered
+		}
+		return l, err
+	}, `
+		select row_no, number, name, amount, category, memo, unreadable, typed, typed_category, account_id, problem, left_out,
+			sheet, sheet_row, stated, reserve, house, items, repeats, confirmed
+		from batch_lines where `+term+c.Page("row_no", limit), append([]any{tx.Institution()}, c.Args...)...)
+}
+
+func allLines(ctx context.Context, tx *db.Tx, id ref.ID) ([]prisoner.BatchLine, error) {
+	return BatchLines(ctx, tx, id, LineFilter{}, 0, prisoner.MaxBatchLines)
+}
+
+func saveLines(ctx context.Context, tx *db.Tx, id ref.ID, lines []prisoner.BatchLine) error {
+	var queued pgx.Batch
+	db.Table[prisoner.BatchLine]{Name: "batch_lines", Columns: []db.Column[prisoner.BatchLine]{
+		db.ID("batch_id", func(*prisoner.BatchLine) ref.ID { return id }),
+		db.Int("row_no", func(l *prisoner.BatchLine) int { return l.No }),
+		db.Text("number", func(l *prisoner.BatchLine) string { return l.Number }),
+		db.Text("name", func(l *prisoner.BatchLine) string { return l.Name }),
+		db.Int("amount", func(l *prisoner.BatchLine) money.Amount { return l.Amount }),
+		db.Text("category", func(l *prisoner.BatchLine) settings.Category { return l.Category }),
+		db.Text("memo", func(l *prisoner.BatchLine) string { return l.Memo }),
+		db.Bool("unreadable", func(l *prisoner.BatchLine) bool { return l.Unreadable }),
+		db.Text("typed", func(l *prisoner.BatchLine) string { return l.Typed }),
+		db.Text("typed_category", func(l *prisoner.BatchLine) string { return l.TypedCategory }),
+		db.Int("account_id", func(l *prisoner.BatchLine) ledger.AccountID { return l.Account }),
+		db.Text("problem", func(l *prisoner.BatchLine) string { return encode(l.Problem) }),
+		db.Bool("left_out", func(l *prisoner.BatchLine) bool { return l.LeftOut }),
+		db.Text("repeats", func(l *prisoner.BatchLine) string { return l.Repeats }),
+		db.Text("confirmed", func(l *prisoner.BatchLine) string { return l.Confirmed }),
+		db.Text("sheet", func(l *prisoner.BatchLine) string { return l.Sheet }),
+		db.Int("sheet_row", func(l *prisoner.BatchLine) int { return l.Row }),
+		db.Bool("stated", func(l *prisoner.BatchLine) bool { return l.Stated }),
+		db.Int("reserve", func(l *prisoner.BatchLine) money.Amount { return l.Reserve }),
+		db.Text("house", func(l *prisoner.BatchLine) ledger.AccountKind { return l.House }),
+		db.Text("items", func(l *prisoner.BatchLine) string {
+			if len(l.Items) == 0 {
+				return ""
+			}
+			encoded, _ := json.Marshal(l.Items) // only strings and numbers
+			return string(encoded)
+		}),
+	}}.QueueInsert(&queued, lines, `on conflict (batch_id, row_no) do update
+		set account_id = excluded.account_id, name = excluded.name, problem = excluded.problem, left_out = excluded.left_out,
+			repeats = excluded.repeats, confirmed = excluded.confirmed`)
+	return tx.Send(ctx, &queued)
+}

@@ -1,0 +1,125 @@
+package prisonerdb
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"bursar/db"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+)
+
+// leaveOutRepeats holds the lines against the other batches of their kind and period.
+// Its lock keeps two batches from each passing the other unseen.
+func leaveOutRepeats(ctx context.Context, tx *db.Tx, b prisoner.Batch, lines []prisoner.BatchLine) error {
+	if _, err := tx.Exec(ctx, `select pg_advisory_xact_lock(hashtextextended($1, $2))`, "batches of "+string(b.Kind), tx.Institution()); err != nil {
+		return err
+	}
+	month := cmp.Or(b.Period, tx.Day.MonthStart())
+	others, err := batchesWhere(ctx, tx, `kind = $2 and id <> $3 and state not in ('draft', 'discarded', 'reversed')
+		and (period = $4 or posted_on is null or posted_on >= $5) order by no`, b.Kind, b.ID, month, min(month, tx.Day.MonthStart(), tx.Day-prisoner.NearDays))
+	if err != nil {
+		return err
+	}
+	var earlier []prisoner.EarlierBatch
+	for _, other := range others {
+		if !b.SharesPeriod(other, tx.Day) {
+			continue
+		}
+		standing, err := standingLines(ctx, tx, other)
+		if err != nil {
+			return err
+		}
+		earlier = append(earlier, prisoner.EarlierBatch{Batch: other, Lines: standing})
+	}
+	b.LeaveOutRepeats(lines, earlier)
+	return nil
+}
+
+// standingLines returns a batch's good lines, less those that were reversed or refunded in full.
+func standingLines(ctx context.Context, tx *db.Tx, b prisoner.Batch) ([]prisoner.BatchLine, error) {
+	lines, err := BatchLines(ctx, tx, b.ID, LineFilter{Show: ShowGood}, 0, prisoner.MaxBatchLines)
+	if err != nil {
+		return nil, err
+	}
+	undone, err := db.Values[ref.ID](ctx, tx, `
+		select id from transactions
+		where institution_id = $1 and day = $3 and batch_id = $2 and original_id is null and (state = 'reversed' or refunded >= amount)`,
+		tx.Institution(), b.ID, b.PostedOn)
+	if len(undone) == 0 {
+		return lines, err
+	}
+	return slices.DeleteFunc(lines, func(line prisoner.BatchLine) bool { return slices.Contains(undone, postingID(tx, b.ID.String(), line)) }), err
+}
+
+// ConfirmRepeats takes back the lines with these Nos, which were left out as repeats, for
+// the reviewer to accept. With none it takes every repeated charge, since a fixed fee
+// may fall due each week; other rows are confirmed one by one.
+func ConfirmRepeats(ctx context.Context, tx *db.Tx, seen SeenBatch, rows []int, reason string) (prisoner.Batch, error) {
+	b, err := lockDraft(ctx, tx, seen)
+	if err != nil {
+		return b, err
+	}
+	if err := fault.RequireText("reason", reason, prisoner.MaxTitleLength); err != nil {
+		return b, err
+	}
+	var confirmed prisoner.LineSum
+	b, err = revise(ctx, tx, b, func(line *prisoner.BatchLine) {
+		if line.Repeated() && (slices.Contains(rows, line.No) || len(rows) == 0 && b.Kind == prisoner.Charges) {
+			line.LeftOut, line.Confirmed = false, reason
+			confirmed.Count, confirmed.Total = confirmed.Count+1, confirmed.Total+line.Amount
+		}
+	})
+	if err == nil && confirmed.Count == 0 {
+		err = fault.Invalid("no_rows", "Tick the rows that another batch already has.")
+	}
+	tx.Audit(AboutBatch(b.ID), "batch.repeats_confirmed", phrase.Say("Confirmed as due again: {0}. {1}", confirmed.Say(), reason))
+	return b, err
+}
+
+// RepeatedLines returns the lines that are left out as repeats, and those that were confirmed.
+func RepeatedLines(ctx context.Context, tx *db.Tx, id ref.ID) (repeated, confirmed []prisoner.BatchLine, err error) {
+	if repeated, err = BatchLines(ctx, tx, id, LineFilter{Show: ShowRepeated}, 0, prisoner.MaxBatchLines); err != nil {
+		return nil, nil, err
+	}
+	confirmed, err = BatchLines(ctx, tx, id, LineFilter{Show: ShowConfirmed}, 0, prisoner.MaxBatchLines)
+	return repeated, confirmed, err
+}
+
+// repeatsNamed is how many confirmed rows a review names. The batch's page has them all.
+const repeatsNamed = 50
+
+func describeRepeats(ctx context.Context, tx *db.Tx, id ref.ID, content *review.Content) error {
+	repeated, confirmed, err := RepeatedLines(ctx, tx, id)
+	if len(repeated) > 0 {
+		content.Warnings = append(content.Warnings, prisoner.SayRepeated(repeated))
+	}
+	if len(confirmed) > 0 {
+		content.Warnings = append(content.Warnings, prisoner.SayConfirmed(confirmed))
+	}
+	for _, line := range confirmed[:min(len(confirmed), repeatsNamed)] {
+		content.Facts = append(content.Facts, phrase.Is("Posted again", line.SayRepeat()))
+	}
+	return err
+}
+
+// acceptRepeats records, in the reviewer's name, each duplicate that the approval lets through.
+func acceptRepeats(ctx context.Context, tx *db.Tx, id ref.ID) error {
+	confirmed, err := BatchLines(ctx, tx, id, LineFilter{Show: ShowConfirmed}, 0, prisoner.MaxBatchLines)
+	for _, line := range confirmed {
+		tx.Audit(AboutBatch(id), "batch.repeat_accepted", phrase.Say("Accepted as due again: {0}", line.SayRepeat()))
+	}
+	return err
+}
+
+// checkUnrepeated refuses lines of which another batch has come to have one.
+func checkUnrepeated(lines []prisoner.BatchLine) error {
+	if at := slices.IndexFunc(lines, prisoner.BatchLine.Repeated); at >= 0 {
+		return fault.Conflict("already_paid", "{0}: {1}", lines[at].Say(), lines[at].Problem)
+	}
+	return nil
+}

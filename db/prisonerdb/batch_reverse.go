@@ -1,0 +1,134 @@
+package prisonerdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+)
+
+// BatchReversal asks for all that still stands of a posted batch to be undone.
+type BatchReversal struct {
+	Batch  ref.ID `json:"batch"`
+	Reason string `json:"reason"`
+}
+
+// BatchReversalReview is the review that a batch's reversal goes through.
+var BatchReversalReview = reviewdb.Kind[BatchReversal]{
+	Name: "batch_reversal", Label: "Reversal of a batch", Permission: access.Review,
+	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, reversal BatchReversal) error {
+		if _, err := DescribeBatchReversal(ctx, tx, reversal); err != nil {
+			return err
+		}
+		b, err := GetBatch(ctx, tx, reversal.Batch)
+		if err != nil {
+			return err
+		}
+		b.State, b.Maker, b.Reason, b.Failure = prisoner.BatchReversing, decided.Maker, reversal.Reason, phrase.Message{}
+		return enqueueBatch(ctx, tx, b)
+	},
+}
+
+// RequestBatchReversal sends a batch's reversal to review, if it could be posted now.
+func RequestBatchReversal(ctx context.Context, tx *db.Tx, key string, reversal BatchReversal) (review.Review, error) {
+	proposal, err := DescribeBatchReversal(ctx, tx, reversal)
+	if err != nil {
+		return review.Review{}, err
+	}
+	return BatchReversalReview.Request(ctx, tx, tx.CallerID(key), proposal, reversal)
+}
+
+// DescribeBatchReversal says what a reversal would undo, or why it would be refused. It
+// locks the batch, and writes nothing.
+func DescribeBatchReversal(ctx context.Context, tx *db.Tx, reversal BatchReversal) (reviewdb.Proposal, error) {
+	b, err := lockIn(ctx, tx, reversal.Batch, prisoner.BatchPosted)
+	if err != nil {
+		return reviewdb.Proposal{}, err
+	}
+	if err := fault.RequireText("reason", reversal.Reason, ledger.MaxTextLength); err != nil {
+		return reviewdb.Proposal{}, err
+	}
+	b.Reason = reversal.Reason
+	orders, err := reversalsOf(ctx, tx, b)
+	if err != nil {
+		return reviewdb.Proposal{}, err
+	}
+	outcomes, err := ledgerdb.Rehearse(ctx, tx, orders...)
+	var (
+		undone, debts, unwound prisoner.LineSum
+		owing                  []ledger.AccountID
+	)
+	for _, outcome := range outcomes {
+		if outcome.Refusal != nil {
+			return reviewdb.Proposal{}, outcome.Refusal
+		}
+		undone.Count, undone.Total = undone.Count+1, undone.Total+outcome.Amount
+		if debt := outcome.Debt(); debt > 0 {
+			debts.Count, debts.Total, owing = debts.Count+1, debts.Total+debt, append(owing, outcome.From)
+		}
+		if outcome.Unwound > 0 {
+			unwound.Count, unwound.Total = unwound.Count+1, unwound.Total+outcome.Unwound
+		}
+	}
+
+	content := review.Content{
+		Title: phrase.Say("Reverse the batch “{0}”", b.Title), Link: "/batches/" + b.ID.String(),
+		Facts: []phrase.Fact{
+			phrase.Is("Kind", b.Kind), phrase.Is("Posted on", b.PostedOn), phrase.Is("To be reversed", undone.Say()), phrase.Is("Reason", b.Reason),
+		},
+	}
+	if unwound.Count > 0 {
+		content.Facts = append(content.Facts, phrase.Is("Taken back from court orders, holds and debts", unwound.Say()))
+	}
+	if done := b.Good.Count - undone.Count; done > 0 {
+		content.Warnings = append(content.Warnings, phrase.Say("Already reversed or refunded, and so passed over: {0|row|rows}.", done))
+	}
+	if debts.Count > 0 {
+		content.Warnings = append(content.Warnings, phrase.Say("Some of the money is no longer there, and will be owed to the pool: {0}.", debts.Say()))
+	}
+	if err != nil {
+		return reviewdb.Proposal{}, err
+	}
+	left, err := ledgerdb.AccountsWhere(ctx, tx, `a.id = any($2) and a.status = 'closed' order by a.number limit 50`, owing)
+	for _, account := range left {
+		content.Warnings = append(content.Warnings, ledgerdb.HasLeft(account))
+	}
+	return reviewdb.Proposal{Subject: AboutBatch(b.ID), Amount: undone.Total, Content: content}, err
+}
+
+// reversalsOf undoes what still stands, last first.
+func reversalsOf(ctx context.Context, tx *db.Tx, b prisoner.Batch) ([]ledger.Order, error) {
+	standing, err := db.Values[ref.ID](ctx, tx, `
+		select id from transactions
+		where institution_id = $1 and day = $3 and batch_id = $2 and original_id is null and state = 'success' and refunded < amount
+		order by no desc`, tx.Institution(), b.ID, b.PostedOn)
+	if err == nil && len(standing) == 0 {
+		err = fault.Conflict("already_reversed", "Every row of this batch has already been reversed or refunded.")
+	}
+	return db.Map(standing, func(id ref.ID) ledger.Order {
+		return ledger.By{Actor: b.Maker, Order: ledger.Reverse{
+			ID: tx.DerivedID("reversal", id.String()), Original: id, Details: ledger.Details{Memo: b.Reason, Batch: b.ID},
+		}}
+	}), err
+}
+
+func reverse(ctx context.Context, tx *db.Tx, b prisoner.Batch) error {
+	orders, err := reversalsOf(ctx, tx, b)
+	if err != nil {
+		return err
+	}
+	if _, err := ledgerdb.Post(ctx, tx, orders...); err != nil {
+		return err
+	}
+	b.State = prisoner.BatchReversed
+	tx.Audit(AboutBatch(b.ID), "batch.reversed", phrase.Say("Reversed {0|row|rows}.", len(orders)))
+	return saveBatch(ctx, tx, &b)
+}

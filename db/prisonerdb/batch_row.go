@@ -1,0 +1,123 @@
+package prisonerdb
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/jackc/pgx/v5"
+
+	"bursar/db"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+	"bursar/domain/ref"
+)
+
+// AboutBatch is the subject of a batch's timeline.
+func AboutBatch(id ref.ID) db.Subject { return db.About("batch", id) }
+
+// GetBatch returns a batch, or db.ErrNotFound.
+func GetBatch(ctx context.Context, tx *db.Tx, id ref.ID) (prisoner.Batch, error) {
+	return db.Only(batchesWhere(ctx, tx, `id = $2`, id))
+}
+
+// BatchFilter narrows a list. Its zero value is every batch.
+type BatchFilter struct {
+	Kind  prisoner.BatchKind
+	State prisoner.BatchState
+}
+
+// Batches returns up to limit batches, newest first, that come before the given No.
+func Batches(ctx context.Context, tx *db.Tx, filter BatchFilter, before int64, limit int) ([]prisoner.Batch, error) {
+	var c db.Condition
+	c.AndIf(filter.Kind != "", `kind = ?`, filter.Kind)
+	c.AndIf(filter.State != "", `state = ?`, filter.State)
+	c.AndIf(before != 0, `no < ?`, before)
+	return batchesWhere(ctx, tx, c.Page("no desc", limit), c.Args...)
+}
+
+// TwinBatches returns the other batches that list the same people and amounts, unless they
+// were discarded or reversed. The newest few are enough to warn of.
+func TwinBatches(ctx context.Context, tx *db.Tx, b prisoner.Batch) ([]prisoner.Batch, error) {
+	return batchesWhere(ctx, tx, `fingerprint = $2 and id <> $3 and state not in ('discarded', 'reversed') order by no desc limit 3`, b.Fingerprint, b.ID)
+}
+
+// UnfinishedBatches returns the batches that await their job.
+func UnfinishedBatches(ctx context.Context, tx *db.Tx) ([]ref.ID, error) {
+	return db.Values[ref.ID](ctx, tx, `select id from batches where institution_id = $1 and state in ('posting', 'reversing') order by no`, tx.Institution())
+}
+
+func lockBatch(ctx context.Context, tx *db.Tx, id ref.ID) (prisoner.Batch, error) {
+	return db.Only(batchesWhere(ctx, tx, `id = $2 for no key update`, id))
+}
+
+func lockIn(ctx context.Context, tx *db.Tx, id ref.ID, state prisoner.BatchState) (prisoner.Batch, error) {
+	b, err := lockBatch(ctx, tx, id)
+	if err != nil {
+		return b, err
+	}
+	return b, b.Expect(state)
+}
+
+const selectBatches = `
+	select id, no, kind, title, category, against, file_name, fingerprint, made_at,
+		control_count, control_total, good_count, good_total, bad_count, bad_total, left_out_count, left_out_total,
+		reserve_percent, digest, state, version, maker, posted_on, reason, failure, paper, period, seal
+	from batches where institution_id = $1 and `
+
+var batchSeals = db.Seals[prisoner.Batch]{
+	Content: prisoner.Batch.Content,
+	Name:    func(b prisoner.Batch) phrase.Message { return phrase.Say("Batch {0}", b.No) },
+	Broken:  func(b *prisoner.Batch) *bool { return &b.Broken },
+	Scan: func(row pgx.CollectableRow) (b prisoner.Batch, err error) {
+		var failure string
+		err = row.Scan(&b.ID, &b.No, &b.Kind, &b.Title, &b.Category, &b.Against, &b.FileName, &b.Fingerprint, &b.MadeAt,
+			&b.Control.Count, &b.Control.Total, &b.Good.Count, &b.Good.Total, &b.Bad.Count, &b.Bad.Total, &b.LeftOut.Count, &b.LeftOut.Total,
+			&b.ReservePercent, &b.Digest, &b.State, &b.Version, &b.Maker, &b.PostedOn, &b.Reason, &failure, &b.Paper, &b.Period)
+		b.Failure = decode(failure)
+		return b, err
+	},
+}
+
+func batchesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]prisoner.Batch, error) {
+	return batchSeals.AsFound(ctx, tx, selectBatches+condition, append([]any{tx.Institution()}, args...)...)
+}
+
+// VerifyBatches is the db.Check of the batches' seals.
+func VerifyBatches(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
+	return batchSeals.Verify(ctx, tx, selectBatches+`true order by no`, tx.Institution())
+}
+
+// saveBatch writes the batch's next version.
+func saveBatch(ctx context.Context, tx *db.Tx, b *prisoner.Batch) error {
+	b.Version++
+	return tx.QueryRow(ctx, `
+		insert into batches (id, institution_id, kind, title, category, against, file_name, fingerprint, made_at,
+			control_count, control_total, good_count, good_total, bad_count, bad_total, left_out_count, left_out_total,
+			reserve_percent, digest, state, version, maker, posted_on, reason, failure, seal, paper, period)
+		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28)
+		on conflict (id) do update set (
+			control_count, control_total, good_count, good_total, bad_count, bad_total, left_out_count, left_out_total,
+			reserve_percent, digest, state, version, maker, posted_on, reason, failure, seal)
+			= ($10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26)
+		returning no`,
+		b.ID, tx.Institution(), b.Kind, b.Title, b.Category, b.Against, b.FileName, b.Fingerprint, b.MadeAt,
+		b.Control.Count, b.Control.Total, b.Good.Count, b.Good.Total, b.Bad.Count, b.Bad.Total, b.LeftOut.Count, b.LeftOut.Total,
+		b.ReservePercent, b.Digest, b.State, b.Version, b.Maker, b.PostedOn, b.Reason, encode(b.Failure), batchSeals.Of(tx, *b),
+		b.Paper, b.Period).Scan(&b.No)
+}
+
+func encode(message phrase.Message) string {
+	if message.IsZero() {
+		return ""
+	}
+	encoded, _ := json.Marshal(message) // only strings
+	return string(encoded)
+}
+
+// decode never turns a stored problem into none.
+func decode(encoded string) (message phrase.Message) {
+	if encoded != "" && (json.Unmarshal([]byte(encoded), &message) != nil || message.IsZero()) {
+		return phrase.Literal(encoded)
+	}
+	return message
+}

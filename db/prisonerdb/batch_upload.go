@@ -1,0 +1,60 @@
+package prisonerdb
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+
+	"bursar/db"
+	"bursar/domain/fault"
+	"bursar/domain/format/table"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+)
+
+// BatchFile is a list of postings as a clerk hands it in.
+type BatchFile struct {
+	prisoner.BatchTerms
+	Name    string
+	Data    []byte
+	Options table.Options
+	Control prisoner.LineSum
+}
+
+// UploadBatch reads and checks a file, and keeps it as a draft with every row's problem.
+// It posts nothing. The same key again gives the first batch.
+func UploadBatch(ctx context.Context, tx *db.Tx, key string, file BatchFile) (prisoner.Batch, error) {
+	if err := cmp.Or(db.CheckKey(key), file.Check(tx.Settings.Categories), file.CheckPeriod(tx.Day), fault.CheckText("file", file.Name, prisoner.MaxTitleLength)); err != nil {
+		return prisoner.Batch{}, err
+	}
+	list, err := prisoner.ReadBatch(file.Data, file.BatchTerms, tx.Settings, file.Options)
+	if err != nil {
+		return prisoner.Batch{}, fault.On("file", err)
+	}
+	lines := list.Lines
+	b := prisoner.Batch{
+		ID: tx.CallerID(key), BatchTerms: file.BatchTerms, FileName: file.Name, Fingerprint: prisoner.Fingerprint(lines),
+		Control: file.Control, Paper: list.Paper, State: prisoner.BatchDraft, Maker: tx.Actor.Ref, MadeAt: tx.Now,
+	}
+	// There is no row to lock yet, and a twin of this request must not write over it.
+	if _, err := tx.Exec(ctx, `select pg_advisory_xact_lock(hashtextextended($1, 0))`, string(AboutBatch(b.ID))); err != nil {
+		return b, err
+	}
+	if first, err := GetBatch(ctx, tx, b.ID); !errors.Is(err, db.ErrNotFound) {
+		if err == nil && (first.BatchTerms != b.BatchTerms || !bytes.Equal(first.Fingerprint, b.Fingerprint)) {
+			err = fault.ErrKeyReused
+		}
+		return first, err
+	}
+
+	if err := judge(ctx, tx, &b, lines); err != nil {
+		return b, err
+	}
+	if err := saveLines(ctx, tx, b.ID, lines); err != nil {
+		return b, err
+	}
+	tx.Audit(AboutBatch(b.ID), "batch.uploaded", phrase.Say("Uploaded “{0}”: {1}.", file.Name, b.File().Say()))
+	err = saveBatch(ctx, tx, &b)
+	return b, err
+}

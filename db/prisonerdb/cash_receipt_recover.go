@@ -1,0 +1,145 @@
+package prisonerdb
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"bursar/db"
+	"bursar/db/admindb"
+	"bursar/db/ledgerdb"
+	"bursar/db/statementdb"
+	"bursar/domain/calendar"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+)
+
+// ReceiptNumbering says how far receipts have got, and which were lost. The books must be Behind.
+func ReceiptNumbering(ctx context.Context, tx *db.Tx) (n prisoner.ReceiptNumbering, _ error) {
+	gap, err := admindb.LostPeriod(ctx, tx)
+	if err != nil || !tx.Behind {
+		return n, err
+	}
+	var keptAt *time.Time
+	err = tx.QueryRow(ctx, `
+		select coalesce(c.last_no, 0), case when c.confirmed_at >= $2 then c.confirmed_by else '' end, coalesce(kept.no, 0), kept.created_at
+		from (select) one left join cash_counters c on c.institution_id = $1 left join (
+			select r.no, t.created_at from cash_receipts r join transactions t on t.id = r.transaction_id
+			where r.institution_id = $1 and t.created_at < $2 order by r.no desc limit 1) kept on true`,
+		tx.Institution(), gap.To).Scan(&n.Last, &n.ConfirmedBy, &n.Kept, &keptAt)
+	if err != nil {
+		return n, err
+	}
+	if keptAt != nil {
+		n.KeptAt = *keptAt
+	}
+	// Those still open from an earlier loss stay listed.
+	n.Lost, err = db.All[prisoner.LostReceipt](ctx, tx, `
+		select l.no, t.id, coalesce(t.amount, 0), coalesce(t.maker, ''), l.voided_by, l.reason
+		from lost_receipts l left join cash_receipts r using (institution_id, no) left join transactions t on t.id = r.transaction_id
+		where l.institution_id = $1 and (l.listed_at >= $2 or t.id is null and l.voided_by = '') order by l.no`, tx.Institution(), gap.From)
+	return n, err
+}
+
+// checkNumbering refuses while the next number may be on a receipt that the books have forgotten.
+func checkNumbering(ctx context.Context, tx *db.Tx) error {
+	if err := tx.CheckNewest(ctx); !errors.Is(err, db.ErrBehind) {
+		return err
+	}
+	numbering, err := ReceiptNumbering(ctx, tx)
+	if err != nil || numbering.ConfirmedBy != "" {
+		return err
+	}
+	return fault.Conflict("receipts_unconfirmed", "The books may lack the latest receipts. First say under Recovery which is the last on paper, so that no number is used twice.")
+}
+
+func lockNumbering(ctx context.Context, tx *db.Tx) (prisoner.ReceiptNumbering, error) {
+	if !tx.Behind {
+		return prisoner.ReceiptNumbering{}, admindb.ErrNotBehind
+	}
+	if _, err := lockCounter(ctx, tx); err != nil {
+		return prisoner.ReceiptNumbering{}, err
+	}
+	return ReceiptNumbering(ctx, tx)
+}
+
+// ConfirmLastReceipt takes a person's word for the last receipt on paper.
+// New receipts go on after it, and the numbers between are listed as lost.
+func ConfirmLastReceipt(ctx context.Context, tx *db.Tx, no int64) error {
+	numbering, err := lockNumbering(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if err := numbering.CheckLastOnPaper(no); err != nil {
+		return err
+	}
+	tx.Audit(admindb.AboutRestore, "cash.numbering_confirmed",
+		phrase.Say("The last receipt on paper is {0}, so the books lack {1|cash receipt|cash receipts}.", prisoner.ReceiptNumber(no), no-numbering.Last))
+	_, err = tx.Exec(ctx, `
+		with listed as (insert into lost_receipts select $1, generate_series($2::bigint + 1, $3::bigint), $4)
+		update cash_counters set last_no = $3, confirmed_at = $4, confirmed_by = $5 where institution_id = $1`,
+		tx.Institution(), numbering.Last, no, tx.Now, tx.Actor.Ref)
+	return err
+}
+
+// ReenterReceipt credits a lost receipt under its own number, on the actor's sheet of the day that it bears.
+// No cap applies: the cash has been taken, and the reviewer of the recovery sees it.
+func ReenterReceipt(ctx context.Context, tx *db.Tx, no int64, day calendar.Day, deposit CashDeposit) (prisoner.CashReceipt, error) {
+	account, err := ledgerdb.Prisoner(ctx, tx, deposit.Account)
+	if err := cmp.Or(deposit.check(), err); err != nil {
+		return prisoner.CashReceipt{}, err
+	}
+	numbering, err := lockNumbering(ctx, tx)
+	if err != nil {
+		return prisoner.CashReceipt{}, err
+	}
+	if err := numbering.CheckLost(no); err != nil {
+		return prisoner.CashReceipt{}, err
+	}
+	// Numbers run in the order of time, and an accounting day may lag the calendar's.
+	earliest := tx.Day - maxLostDays
+	if !numbering.KeptAt.IsZero() && numbering.Kept < no {
+		earliest = min(calendar.Of(numbering.KeptAt, tx.Zone)-1, tx.Day)
+	}
+	if day < earliest || day > tx.Day {
+		return prisoner.CashReceipt{}, fault.Invalid("invalid_day", "Choose a day from {0} to {1}.", earliest, tx.Day).On("day")
+	}
+	order := deposit.credit(tx.DerivedID("lost receipt", prisoner.ReceiptNumber(no)), account.ID)
+	order.Reference, order.ValueDay = prisoner.ReceiptNumber(no), day
+	if order.Batch, err = number(ctx, tx, order.ID, no, account.BankAccount, day); err != nil {
+		return prisoner.CashReceipt{}, err
+	}
+	posted, err := ledgerdb.PostOne(ctx, tx, order)
+	if err != nil {
+		return prisoner.CashReceipt{}, err
+	}
+	tx.Audit(admindb.AboutRestore, "cash.entered_again", phrase.Say("Entered receipt {0} again: {1} for {2}.", order.Reference, deposit.Amount, account.Title()))
+	// Its sheet may have been banked, and the credit be waiting in suspense.
+	return prisoner.CashReceipt{Transaction: posted.Transaction, Prisoner: account}, statementdb.WeighAgain(ctx, tx, account.BankAccount)
+}
+
+// maxLostDays is how far back a lost receipt may be dated when no earlier one bounds it.
+const maxLostDays = 366
+
+// VoidLostReceipts records that no money stands behind lost numbers. They are never given out again.
+func VoidLostReceipts(ctx context.Context, tx *db.Tx, numbers []int64, reason string) error {
+	if err := fault.RequireText("reason", reason, ledger.MaxTextLength); err != nil {
+		return err
+	}
+	numbering, err := lockNumbering(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for _, no := range numbers {
+		if err := numbering.CheckLost(no); err != nil {
+			return err
+		}
+		tx.Audit(admindb.AboutRestore, "cash.lost_voided", phrase.Say("Receipt {0} was void or unused: {1}", prisoner.ReceiptNumber(no), reason))
+	}
+	_, err = tx.Exec(ctx, `update lost_receipts set voided_by = $3, reason = $4 where institution_id = $1 and no = any($2)`,
+		tx.Institution(), numbers, tx.Actor.Ref, reason)
+	return err
+}

@@ -1,0 +1,72 @@
+package prisonerdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+	"bursar/domain/ref"
+)
+
+// OrderRequest asks for an order to be collected.
+type OrderRequest struct {
+	Account ledger.AccountID
+	prisoner.OrderTerms
+	// FromBalance also takes what the account has now, down to the protected balance.
+	FromBalance bool
+}
+
+// Freeze is the posting that starts the collection.
+func (r OrderRequest) Freeze(id ref.ID) ledger.Freeze {
+	order := ledger.Freeze{ID: id, Account: r.Account, Amount: r.Total, Terms: r.HoldTerms, Take: ledger.TakeLater}
+	order.Terms.Reason, order.Terms.ExpiresOn = ledger.HoldJudgment, 0
+	if r.FromBalance {
+		order.Take = ledger.TakeAndWait
+	}
+	return order
+}
+
+// OpenOrder starts to collect an order that needs no review here; staff use Enter. The same id again gives the first.
+func OpenOrder(ctx context.Context, tx *db.Tx, id ref.ID, request OrderRequest) (_ prisoner.Order, err error) {
+	if err := request.Check(); err != nil {
+		return prisoner.Order{}, err
+	}
+	order := prisoner.Order{ID: id, OrderTerms: request.OrderTerms}
+	if order.Creditor, err = payout.ParsePayee(order.Creditor.Bank, order.Creditor.Account, order.Creditor.Name); err != nil {
+		return prisoner.Order{}, err
+	}
+	if order.Prisoner, err = ledgerdb.LockPrisoner(ctx, tx, request.Account); err != nil {
+		return prisoner.Order{}, err
+	}
+	if order.Prisoner.Status == ledger.Closed {
+		return prisoner.Order{}, fault.Invalid("account_closed", "Account {0} is closed.", order.Prisoner.Number)
+	}
+	twins, err := ordersWhere(ctx, tx, `o.account_id = $2 and o.id <> $3 and h.open and o.kind = $4 and h.reference = $5 and o.to_account = $6`,
+		request.Account, id, order.Kind, order.Reference, order.Creditor.Account)
+	if err != nil {
+		return prisoner.Order{}, err
+	}
+	if len(twins) > 0 {
+		return prisoner.Order{}, fault.Conflict("duplicate_order", "{0} is already being collected for this creditor.", order.Reference).On("reference")
+	}
+	posted, err := ledgerdb.PostOne(ctx, tx, request.Freeze(id))
+	if err != nil {
+		return prisoner.Order{}, err
+	}
+	if !posted.Replayed {
+		tx.Audit(ledgerdb.AboutAccount(request.Account), "court_order.opened",
+			phrase.Say("{0} of {1} entered under {2}.", order.Kind, order.Total, order.Reference))
+		_, err = tx.Exec(ctx, `insert into court_orders (id, institution_id, account_id, kind, total, to_bank, to_account, to_name, seal)
+			values ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, id, tx.Institution(), request.Account, order.Kind, order.Total,
+			order.Creditor.Bank, order.Creditor.Account, order.Creditor.Name, orderSeals.Of(tx, order))
+		if err != nil {
+			return prisoner.Order{}, err
+		}
+	}
+	return GetOrder(ctx, tx, id)
+}

@@ -1,0 +1,124 @@
+package prisonerdb
+
+import (
+	"cmp"
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/settings"
+)
+
+// Purchase is a prisoner's spending at the canteen.
+type Purchase struct {
+	Key      string // the caller's idempotency key
+	Account  string // the prisoner's number
+	Amount   money.Amount
+	Memo     string
+	Category settings.Category
+}
+
+// Till takes purchases from many callers at once, and lets them share commits.
+type Till = db.Gatherer[Purchase, ledger.Result]
+
+// NewTill returns a till. One serves a whole server.
+func NewTill(d *db.DB) *Till { return db.NewGatherer(d, MakePurchases) }
+
+// MakePurchase moves the price to its category's house account, within the monthly limit.
+func MakePurchase(ctx context.Context, tx *db.Tx, purchase Purchase) (ledger.Result, error) {
+	answers, err := MakePurchases(ctx, tx, []db.Asked[Purchase]{{By: tx.Actor, Request: purchase}})
+	if err != nil {
+		return ledger.Result{}, err
+	}
+	return answers[0].Unpack()
+}
+
+// MakePurchases is MakePurchase for many that stand alone. It makes the same few
+// queries however many there are.
+func MakePurchases(ctx context.Context, tx *db.Tx, asked []db.Asked[Purchase]) ([]db.Answer[ledger.Result], error) {
+	// A till posts as the system, which the ledger would let through.
+	if err := tx.Settings.Pauses.CheckWritable(); err != nil {
+		return nil, err
+	}
+	answers := make([]db.Answer[ledger.Result], len(asked))
+	var numbers []string
+	receivers := make([]settings.House, len(asked))
+	for i, one := range asked {
+		var unknown error
+		receivers[i], unknown = tx.Settings.Categories.House(one.Request.Category)
+		err := cmp.Or(db.CheckKey(one.Request.Key), fault.CheckText("account", one.Request.Account, ledger.MaxNameLength), unknown)
+		if answers[i].Refusal, _ = fault.As(err); err == nil {
+			numbers = append(numbers, one.Request.Account)
+		}
+	}
+	buyers, err := findBuyers(ctx, tx, numbers)
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]ledger.AccountID, 0, len(buyers))
+	for _, buyer := range buyers {
+		ids = append(ids, buyer.ID)
+	}
+	limits, err := SpendingLimitsOf(ctx, tx, ids)
+	if err != nil {
+		return nil, err
+	}
+
+	var wanted []ledgerdb.HouseAt
+	for i, one := range asked {
+		if buyer, known := buyers[one.Request.Account]; known && answers[i].Refusal == nil && receivers[i] != settings.ToCanteen {
+			wanted = append(wanted, buyer.at(receivers[i]))
+		}
+	}
+	houses, err := ledgerdb.OpenHouses(ctx, tx, wanted)
+	if err != nil {
+		return nil, err
+	}
+
+	var (
+		orders []ledger.Order
+		places []int
+	)
+	for i, one := range asked {
+		buyer, known := buyers[one.Request.Account]
+		if answers[i].Refusal == nil && !known {
+			answers[i].Refusal = ledgerdb.UnknownAccount(one.Request.Account)
+		}
+		if answers[i].Refusal != nil {
+			continue
+		}
+		places, orders = append(places, i), append(orders, ledger.By{Actor: one.By.Ref, Order: limits.On(ledger.Transfer{
+			ID: tx.CallerIDOf(one.By, one.Request.Key), Kind: ledger.KindPurchase, From: buyer.ID, To: cmp.Or(houses[buyer.at(receivers[i])], buyer.Canteen),
+			Amount: one.Request.Amount, Details: ledger.Details{Memo: one.Request.Memo, Category: string(one.Request.Category)},
+		})})
+	}
+	outcomes, err := ledgerdb.PostEach(ctx, tx, orders...)
+	for i, outcome := range outcomes {
+		answers[places[i]] = db.Answer[ledger.Result]{Result: outcome.Result, Refusal: outcome.Refusal}
+	}
+	return answers, err
+}
+
+type buyer struct {
+	Number      string
+	Bank        ledger.BankAccountID
+	ID, Canteen ledger.AccountID
+}
+
+func (b buyer) at(house settings.House) ledgerdb.HouseAt {
+	return ledgerdb.HouseAt{Bank: b.Bank, Kind: ledger.AccountKind(house)}
+}
+
+func findBuyers(ctx context.Context, tx *db.Tx, numbers []string) (map[string]buyer, error) {
+	found, err := db.All[buyer](ctx, tx, `
+		select a.number, a.bank_account_id, a.id, (select id from accounts where bank_account_id = a.bank_account_id and kind = 'canteen')
+		from accounts a where a.institution_id = $1 and a.number = any($2) and a.kind = 'prisoner'`, tx.Institution(), numbers)
+	buyers := make(map[string]buyer, len(found))
+	for _, one := range found {
+		buyers[one.Number] = one
+	}
+	return buyers, err
+}

@@ -1,0 +1,103 @@
+package prisonerdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+	"bursar/domain/ref"
+	"bursar/domain/review"
+)
+
+// settle frees the reserve, ends what is still wanted, pays out the rest and closes
+// the account.
+func settle(ctx context.Context, tx *db.Tx, decided review.Review, asked request) error {
+	account, err := lockReady(ctx, tx, asked.SettlementTerms)
+	if err != nil {
+		return err
+	}
+	if now := prisoner.FiguresOf(account); now != asked.SettlementFigures {
+		return fault.Conflict("stale", "The account has changed since this was asked, and would now pay out {0}. Reject this request, and have it made again.", now.Payable())
+	}
+	orders, err := Orders(ctx, tx, OrderFilter{Account: account.ID, Open: true}, 0, ledger.MaxOpenHolds)
+	if err != nil {
+		return err
+	}
+	returned, err := ReturnedShares(ctx, tx, account.ID)
+	if err != nil {
+		return err
+	}
+	done := prisoner.Settlement{
+		ID: tx.DerivedID("settlement", decided.ID.String()), SettlementTerms: asked.SettlementTerms, SettlementFigures: asked.SettlementFigures, CameBack: returned.IDs(),
+		Name: account.Name, Wing: account.Wing, SettledOn: tx.Day, Maker: decided.Maker, Reviewer: tx.Actor.Ref,
+		Owing: db.Map(orders, func(o prisoner.Order) prisoner.OwingOrder {
+			return prisoner.OwingOrder{Reference: o.Reference, Creditor: o.Creditor.Name, Amount: o.Wanted}
+		}),
+	}
+	// Freeing the reserve collects debts from it, so it goes before they are ended.
+	if account, err = endHolds(ctx, tx, done, account, func(h ledger.Hold) bool { return h.Reason == ledger.HoldReserve }); err != nil {
+		return err
+	}
+	if account, err = endHolds(ctx, tx, done, account, ledger.Hold.IsOpen); err != nil {
+		return err
+	}
+	if account.Book != done.Payable() {
+		return fault.Conflict("not_settleable", "The debt could not be collected from the reserve. Check the shortfall account.")
+	}
+	for _, other := range done.Others {
+		done.OtherPayouts = append(done.OtherPayouts, tx.DerivedID("settlement share", done.ID.String(), other.Payee.Account))
+	}
+	for i, share := range done.Shares(done.Payable()) {
+		_, _, err = payoutdb.Create(ctx, tx, payoutdb.Request{
+			ID: done.Payouts()[i], Account: account.ID, Amount: share.Amount, Payee: share.Payee, Approved: true, Source: ledger.Source{Compelled: true},
+			Details: ledger.Details{Reference: done.Reference, Memo: remittance(done.Payouts()[i]) + " " + account.Name},
+		})
+		if err != nil {
+			return err
+		}
+	}
+	_, err = ledgerdb.PostOne(ctx, tx, ledger.Amend{
+		Account: account.ID, Status: ledger.Closed, Action: "account.closed",
+		Why: phrase.Say("Account closed: {0} on {1}, under {2}.", done.Kind, done.Day, done.Reference),
+	})
+	if err == nil && done.Destination != "" {
+		err = transferAccount(ctx, tx, done, account, orders)
+	}
+	if err != nil {
+		return err
+	}
+	return saveSettlement(ctx, tx, done)
+}
+
+// remittance is how the payout's memo names the settlement to whoever receives it.
+func remittance(id ref.ID) string { return "JS" + id.Short() }
+
+// endHolds ends the holds that are chosen, and returns the account as that leaves it.
+func endHolds(ctx context.Context, tx *db.Tx, done prisoner.Settlement, account ledger.Account, chosen func(ledger.Hold) bool) (ledger.Account, error) {
+	var orders []ledger.Order
+	for _, hold := range account.Holds {
+		if !chosen(hold) {
+			continue
+		}
+		if hold.Reason == ledger.HoldJudgment {
+			tx.Audit(ledgerdb.AboutTransaction(hold.ID), "court_order.ended", phrase.Say("Ended early: {0}", done.Kind))
+		}
+		orders = append(orders, ledger.Release{
+			ID: tx.DerivedID("settled hold", done.ID.String(), hold.ID.String()), Account: account.ID, Hold: hold.ID, Waive: true,
+			Details: ledger.Details{Reference: done.Reference},
+		})
+	}
+	if _, err := ledgerdb.Post(ctx, tx, orders...); err != nil {
+		return account, err
+	}
+	account, err := ledgerdb.Account(ctx, tx, account.ID)
+	if err != nil {
+		return account, err
+	}
+	return ledgerdb.WithHolds(ctx, tx, account)
+}

@@ -1,0 +1,147 @@
+package prisonerdb
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+	"bursar/domain/review"
+)
+
+// request is a settlement as its reviewer sees it.
+type request struct {
+	prisoner.SettlementTerms
+	prisoner.SettlementFigures
+	// Blocked means that the request blocked the account, and so unblocks it if it fails.
+	Blocked bool `json:"blocked"`
+}
+
+// SettlementReview is the one review of a settlement, its payouts included.
+var SettlementReview = reviewdb.Kind[request]{
+	Name: reviewName, Label: "Settlement of an account", Permission: access.Review,
+	Approve: settle,
+	Abandon: func(ctx context.Context, tx *db.Tx, decided review.Review, asked request) error {
+		account, err := ledgerdb.LockPrisoner(ctx, tx, asked.Account)
+		if err != nil || !asked.Blocked || account.Status != ledger.Blocked || !account.Usable() {
+			return err
+		}
+		anothers, err := db.Value[bool](ctx, tx, `select exists (select from audit_records where subject = $1 and action = 'account.blocked' and at > $2)`,
+			ledgerdb.AboutAccount(asked.Account), decided.MadeAt)
+		if err != nil || anothers {
+			return err
+		}
+		_, err = ledgerdb.PostOne(ctx, tx, ledger.Amend{
+			Account: asked.Account, Status: ledger.Active, Action: "account.unblocked", Why: phrase.Say("Account unblocked, since it was not settled."),
+		})
+		return err
+	},
+}
+
+var errRehearsed = errors.New("the rehearsal is undone")
+
+// prepare refuses whatever approval would, by carrying the settlement out and undoing it.
+func prepare(ctx context.Context, tx *db.Tx, terms prisoner.SettlementTerms) (request, reviewdb.Proposal, error) {
+	account, err := lockReady(ctx, tx, terms)
+	if err != nil {
+		return request{}, reviewdb.Proposal{}, err
+	}
+	asked := request{SettlementTerms: terms, SettlementFigures: prisoner.FiguresOf(account), Blocked: account.Status == ledger.Active}
+	if asked.Payee, err = payeeOf(ctx, tx, asked); err != nil {
+		return request{}, reviewdb.Proposal{}, err
+	}
+	if asked.Others, err = asked.ParseOthers(asked.Payable()); err != nil {
+		return request{}, reviewdb.Proposal{}, err
+	}
+	err = tx.Try(ctx, func(tx *db.Tx) error {
+		return cmp.Or(settle(ctx, tx, review.Review{ID: tx.DerivedID("preview", account.Number)}, asked), errRehearsed)
+	})
+	if !errors.Is(err, errRehearsed) {
+		return request{}, reviewdb.Proposal{}, err
+	}
+	var returned prisoner.ReturnedShares
+	if asked.Kind == prisoner.Remainder {
+		if returned, err = ReturnedShares(ctx, tx, account.ID); err != nil {
+			return request{}, reviewdb.Proposal{}, err
+		}
+	}
+	proposal := asked.proposal(account, returned)
+	payees := append(db.Map(asked.Others, func(share prisoner.Share) payout.Payee { return share.Payee }), asked.Payee)
+	err = payoutdb.AddHistory(ctx, tx, &proposal, account.ID, payees...)
+	return asked, proposal, err
+}
+
+// DescribeSettlement says what a settlement would do, or why it would be refused. It needs a
+// transaction that can write, and leaves nothing behind.
+func DescribeSettlement(ctx context.Context, tx *db.Tx, terms prisoner.SettlementTerms) (reviewdb.Proposal, error) {
+	_, proposal, err := prepare(ctx, tx, terms)
+	return proposal, err
+}
+
+// RequestSettlement sends a settlement to review, if it could be carried out now. It blocks
+// the account, so that the figures stand meanwhile.
+func RequestSettlement(ctx context.Context, tx *db.Tx, key string, terms prisoner.SettlementTerms) (review.Review, error) {
+	asked, proposal, err := prepare(ctx, tx, terms)
+	if err == nil && asked.Blocked {
+		_, err = ledgerdb.PostOne(ctx, tx, ledger.Amend{
+			Account: terms.Account, Status: ledger.Blocked, Action: "account.blocked", Why: phrase.Say("Account blocked while its settlement is reviewed."),
+		})
+	}
+	if err != nil {
+		return review.Review{}, err
+	}
+	return SettlementReview.Request(ctx, tx, tx.CallerID(key), proposal, asked)
+}
+
+func payeeOf(ctx context.Context, tx *db.Tx, asked request) (payout.Payee, error) {
+	switch {
+	case asked.Destination != "":
+		to, err := destination(ctx, tx, asked.Destination)
+		return to.Payee, err
+	case asked.Payable() == 0:
+		return payout.Payee{}, nil
+	}
+	return payout.ParsePayee(asked.Payee.Bank, asked.Payee.Account, asked.Payee.Name)
+}
+
+func (r request) proposal(account ledger.Account, returned prisoner.ReturnedShares) reviewdb.Proposal {
+	content := review.Content{
+		Title: phrase.Say("{0}: pay out {1} for {2}", r.Kind, r.Payable(), account.Title()),
+		Facts: []phrase.Fact{
+			phrase.Is("Account", account.Title()), phrase.Is("Why it is settled", r.Kind), phrase.Is(r.Kind.DayLabel(), r.Day), phrase.Is("Document number", r.Reference),
+			phrase.Is("Personal", r.Personal), phrase.Is("Labour", r.Labour), phrase.Is("Release reserve", r.Reserve),
+		},
+		Link: pathOf(account) + "/settle", Warnings: returned.Warnings(r.Shares(r.Payable())),
+	}
+	content.Facts = append(content.Facts, returned.Facts()...)
+	if r.Recovered > 0 {
+		content.Facts = append(content.Facts, phrase.Is("Kept for a debt to the pool", r.Recovered))
+	}
+	content.Facts = append(content.Facts, phrase.Is("To be paid out", r.Payable()))
+	for _, share := range r.Shares(r.Payable()) {
+		to := share.Payee
+		content.Facts = append(content.Facts, phrase.Is("Payee’s name", to.Name), phrase.Is("Payee’s bank", to.Bank), phrase.Is("Payee’s account", to.Account))
+		if len(r.Others) > 0 {
+			content.Facts = append(content.Facts, phrase.Is("This payee’s share", share.Amount))
+		}
+	}
+	warn := func(condition bool, message phrase.Message) {
+		if condition {
+			content.Warnings = append(content.Warnings, message)
+		}
+	}
+	warn(r.Kind == prisoner.Release && r.Payable() > 0 && (r.Payee.Name != account.Name || len(r.Others) > 0), phrase.Say("The payee is not the prisoner."))
+	warn(r.Kind == prisoner.Death && r.Payable() > 0, phrase.Say("Check the papers that show the payee to be the heir."))
+	warn(r.Unpaid > 0, phrase.Say("A debt of {0} to the pool is written off. The institution bears it.", r.Unpaid))
+	warn(r.Uncollected > 0 && r.Destination == "", phrase.Say("Court orders still want {0}. Collecting ends here: tell the court.", r.Uncollected))
+	warn(r.Uncollected > 0 && r.Destination != "", phrase.Say("Court orders still want {0}. They go with the prisoner.", r.Uncollected))
+	return reviewdb.Proposal{Subject: ledgerdb.AboutAccount(account.ID), Amount: r.Payable(), Content: content}
+}

@@ -1,0 +1,115 @@
+package prisonerdb
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/admindb"
+	"bursar/db/ledgerdb"
+	"bursar/db/statementdb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/format/charset"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/domain/prisoner"
+)
+
+// TransferDestination is a pooled bank account of another institution of the installation.
+type TransferDestination struct {
+	Institution access.InstitutionID
+	BankAccount ledger.BankAccountID
+	payout.Payee
+}
+
+// TransferDestinations returns where a prisoner can be transferred within the installation.
+func TransferDestinations(ctx context.Context, tx *db.Tx) ([]TransferDestination, error) {
+	return db.All[TransferDestination](ctx, tx, `
+		select i.id, b.id, b.bank, b.number, i.name from bank_accounts b join institutions i on i.id = b.institution_id
+		where i.id <> $1 and b.kind = 'pooled' order by i.code, b.number`, tx.Institution())
+}
+
+func destination(ctx context.Context, tx *db.Tx, number string) (TransferDestination, error) {
+	all, err := TransferDestinations(ctx, tx)
+	if err != nil {
+		return TransferDestination{}, err
+	}
+	for _, one := range all {
+		if one.Account == number {
+			return one, nil
+		}
+	}
+	return TransferDestination{}, fault.Invalid("invalid_settlement", "Choose another institution of this installation.").On("destination")
+}
+
+// transferDays is how long the money may take before it is overdue there.
+const transferDays = 7
+
+// transferAccount admits the prisoner at the destination, which then collects the court
+// orders and expects the money, bucket by bucket.
+func transferAccount(ctx context.Context, tx *db.Tx, done prisoner.Settlement, from ledger.Account, orders []prisoner.Order) error {
+	to, err := destination(ctx, tx, done.Destination)
+	if err != nil {
+		return err
+	}
+	sender, err := admindb.OwnInstitution(ctx, tx)
+	if err != nil {
+		return err
+	}
+	bank, err := ledgerdb.BankAccount(ctx, tx, from.BankAccount)
+	if err != nil {
+		return err
+	}
+	grades, err := ledgerdb.GradesOn(ctx, tx, tx.Day, []ledger.AccountID{from.ID})
+	if err != nil {
+		return err
+	}
+	there, err := tx.As(ctx, access.System(to.Institution))
+	if err != nil {
+		return err
+	}
+	account, err := arrive(ctx, there, to, prisoner.Prisoner{Number: from.Number, Name: from.Name, Grade: grades[from.ID]})
+	if err != nil {
+		return err
+	}
+	for _, order := range orders {
+		if order.Broken {
+			return fault.Invalid("broken_seal", "This order was changed outside Bursar, so nothing is paid under it.")
+		}
+		if err := CheckOrderApproved(ctx, tx, order); err != nil {
+			return err
+		}
+		order.Total = order.Wanted
+		id := there.DerivedID("transferred order", done.ID.String(), order.ID.String())
+		if _, err := OpenOrder(ctx, there, id, OrderRequest{Account: account, OrderTerms: order.OrderTerms}); err != nil {
+			return err
+		}
+	}
+	if done.Payable() == 0 {
+		return nil
+	}
+	reserve := done.Reserve - done.Recovered
+	_, err = statementdb.ExpectReceipt(ctx, there, ledger.ReceiptTerms{
+		ID: there.DerivedID("transfer", done.ID.String()), Account: account, Amount: done.Payable(), Labour: done.Labour + reserve, Reserve: reserve,
+		Carried: true, Payer: sender.Name, PayerAccount: bank.Number, Reference: remittance(done.ID), Memo: done.Reference, DueOn: there.Day + transferDays,
+	})
+	return err
+}
+
+// arrive finds, reopens or opens the prisoner's account at the destination.
+func arrive(ctx context.Context, there *db.Tx, to TransferDestination, prisoner prisoner.Prisoner) (ledger.AccountID, error) {
+	known, err := ledgerdb.AccountsWhere(ctx, there, `a.number = $2`, prisoner.Number)
+	switch {
+	case err != nil:
+		return 0, err
+	case len(known) == 0:
+		return db.Only(Admit(ctx, there, to.BankAccount, prisoner))
+	case charset.Fold(known[0].Name) != charset.Fold(prisoner.Name):
+		return 0, fault.Conflict("duplicate_account", "At {0}, number {1} belongs to someone else.", to.Name, prisoner.Number).On("destination")
+	case known[0].BankAccount != to.BankAccount:
+		return 0, fault.Conflict("other_bank_account", "At {0}, the prisoner’s account is held at another bank account.", to.Name).On("destination")
+	case known[0].Status == ledger.Closed:
+		return known[0].ID, Readmit(ctx, there, known[0].ID, prisoner)
+	}
+	return known[0].ID, nil
+}

@@ -1,0 +1,160 @@
+package reconciledb
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/db/reviewdb"
+	"bursar/db/statementdb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/match"
+	"bursar/domain/money"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/reconcile"
+	"bursar/domain/review"
+	"bursar/domain/statement"
+)
+
+// Clearing asks for credits to leave suspense.
+type Clearing struct {
+	Exits  []SuspenseExit `json:"exits"`
+	Reason string         `json:"reason"`
+}
+
+// SuspenseExit is where one credit goes: to the prisoner with the number, or else back to the payee.
+type SuspenseExit struct {
+	Line    int64        `json:"line"`
+	Round   int          `json:"round"`
+	Amount  money.Amount `json:"amount"`
+	Account string       `json:"account,omitempty"`
+	Labour  bool         `json:"labour,omitempty"`
+	Payee   payout.Payee `json:"payee,omitzero"`
+}
+
+// Field names the input of this exit that a refusal is about.
+func (e SuspenseExit) Field(name string) string { return name + "_" + strconv.FormatInt(e.Line, 10) }
+
+// ClearingReview is the review through which all money leaves suspense.
+var ClearingReview = reviewdb.Kind[Clearing]{
+	Name: "suspense", Label: "Money leaving suspense", Permission: access.Review,
+	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, clearing Clearing) error {
+		clearing, err := lessOvertaken(ctx, tx, clearing)
+		if err != nil || len(clearing.Exits) == 0 {
+			return err
+		}
+		credits, err := lockCredits(ctx, tx, clearing)
+		if err != nil {
+			return err
+		}
+		return clearAll(ctx, tx, clearing, credits)
+	},
+}
+
+// RequestClearing sends a clearing to review, if it could be posted now. A credit
+// is in one request at a time.
+func RequestClearing(ctx context.Context, tx *db.Tx, key string, clearing Clearing) (review.Review, error) {
+	proposal, err := DescribeClearing(ctx, tx, clearing)
+	if err != nil {
+		return review.Review{}, err
+	}
+	requested, err := ClearingReview.Request(ctx, tx, tx.CallerID(key), proposal, clearing)
+	if err != nil {
+		return requested, err
+	}
+	_, err = tx.Exec(ctx, `update suspense_credits set review_id = $2 where line_id = any($1)`, linesOf(clearing), requested.ID)
+	return requested, err
+}
+
+// lessOvertaken leaves out the credits that later evidence has brought to the very account that was asked for.
+func lessOvertaken(ctx context.Context, tx *db.Tx, clearing Clearing) (Clearing, error) {
+	now, err := statementdb.Outcomes(ctx, tx, linesOf(clearing)...)
+	clearing.Exits = slices.DeleteFunc(slices.Clone(clearing.Exits), func(exit SuspenseExit) bool {
+		return !exit.Labour && slices.ContainsFunc(now, func(o reconcile.LineOutcome) bool {
+			return o.ID == exit.Line && o.Status == statement.Assigned && o.Number == exit.Account
+		})
+	})
+	return clearing, err
+}
+
+func linesOf(clearing Clearing) []int64 {
+	return db.Map(clearing.Exits, func(exit SuspenseExit) int64 { return exit.Line })
+}
+
+var errLeftSuspense = fault.Conflict("left_suspense", "A credit in this request is no longer in suspense as it was. Nothing was changed.")
+
+// lockCredits returns each exit's credit, if all are in suspense as the maker saw them.
+func lockCredits(ctx context.Context, tx *db.Tx, clearing Clearing) ([]match.SuspenseCredit, error) {
+	_, err := tx.Exec(ctx, `
+		select from bank_accounts where institution_id = $1 and id in (select bank_account_id from statement_lines where id = any($2))
+		order by id for no key update`, tx.Institution(), linesOf(clearing))
+	if err != nil {
+		return nil, err
+	}
+	credits, err := CreditsWhere(ctx, tx, `l.id = any($2) order by array_position($2, l.id)`, linesOf(clearing))
+	if err != nil {
+		return nil, err
+	}
+	asSeen := slices.EqualFunc(credits, clearing.Exits, func(c match.SuspenseCredit, e SuspenseExit) bool { return c.Round == e.Round && c.Amount == e.Amount })
+	if len(credits) == 0 || !asSeen {
+		return nil, errLeftSuspense
+	}
+	return credits, checkEntered(ctx, tx, credits)
+}
+
+func clearAll(ctx context.Context, tx *db.Tx, clearing Clearing, credits []match.SuspenseCredit) error {
+	for i, exit := range clearing.Exits {
+		if err := clearOne(ctx, tx, credits[i], exit, clearing.Reason); err != nil {
+			if refusal, ok := fault.As(err); ok {
+				return refusal.On(exit.Field(refusal.Field))
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func clearOne(ctx context.Context, tx *db.Tx, credit match.SuspenseCredit, exit SuspenseExit, reason string) error {
+	suspense, err := ledgerdb.House(ctx, tx, credit.Line.BankAccount, ledger.Suspense)
+	if err != nil {
+		return err
+	}
+	id := credit.ExitID(tx.DerivedID)
+	status, outcome := statement.Refunded, phrase.Say("Refunded to {0}: {1}", exit.Payee.Name, reason)
+	if exit.Account == "" {
+		_, _, err = payoutdb.Create(ctx, tx, payoutdb.Request{
+			ID: id, Account: suspense, Amount: credit.Amount, Payee: exit.Payee, Approved: true,
+			Details: ledger.Details{Memo: reason, Reference: credit.Line.Details().Reference},
+		})
+	} else {
+		status, outcome = statement.Assigned, phrase.Say("Assigned to account {0}: {1}", exit.Account, reason)
+		order := ledger.Transfer{ID: id, Kind: ledger.KindAssignment, From: suspense, Amount: credit.Amount, Details: credit.Line.Details()}
+		if exit.Labour {
+			order.Into.Labour = credit.Amount
+		}
+		err = fault.On("account", assign(ctx, tx, order, exit.Account))
+	}
+	if err != nil {
+		return err
+	}
+	why := match.Clues{{Name: match.Decided, Detail: phrase.Literal(reason)}}.Why()
+	if err := statementdb.Record(ctx, tx, statement.Explanation{Line: credit.Line, As: status, Why: why}); err != nil {
+		return err
+	}
+	return leave(ctx, tx, credit, id, "suspense."+string(status), outcome)
+}
+
+func assign(ctx context.Context, tx *db.Tx, order ledger.Transfer, number string) error {
+	to, err := ledgerdb.Prisoner(ctx, tx, number)
+	if err == nil {
+		order.To = to.ID
+		_, err = ledgerdb.PostOne(ctx, tx, order)
+	}
+	return err
+}

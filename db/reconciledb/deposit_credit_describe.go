@@ -1,0 +1,102 @@
+package reconciledb
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/reviewdb"
+	"bursar/db/statementdb"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/match"
+	"bursar/domain/phrase"
+	"bursar/domain/statement"
+)
+
+var errDescribed = errors.New("the clearing was only rehearsed")
+
+// DescribeClearing says what a reviewer would be shown, or why the clearing would be
+// refused. It needs a transaction that can write, and leaves nothing behind.
+func DescribeClearing(ctx context.Context, tx *db.Tx, clearing Clearing) (proposal reviewdb.Proposal, err error) {
+	if err := fault.RequireText("reason", clearing.Reason, ledger.MaxTextLength); err != nil {
+		return proposal, err
+	}
+	credits, err := lockCredits(ctx, tx, clearing)
+	if err != nil {
+		return proposal, err
+	}
+	from := credits[0].Line.BookedOn
+	for _, credit := range credits {
+		if from = min(from, credit.Line.BookedOn); !credit.Review.IsZero() {
+			return proposal, fault.Conflict("already_in_review", "The credit of {0} on {1} already awaits review.", credit.Amount, credit.Line.BookedOn)
+		}
+	}
+	err = tx.Try(ctx, func(tx *db.Tx) error { return cmp.Or(clearAll(ctx, tx, clearing, credits), errDescribed) })
+	if !errors.Is(err, errDescribed) {
+		return proposal, err
+	}
+
+	payers, err := KnownPayers(ctx, tx, nil)
+	if err != nil {
+		return proposal, err
+	}
+	limits, err := ledgerdb.DepositLimits(ctx, tx, payers, from)
+	if err != nil {
+		return proposal, err
+	}
+	credited := map[string]*ledger.Account{}
+	for i, exit := range clearing.Exits {
+		if err := describeExit(ctx, tx, &proposal, limits, credited, credits[i], exit); err != nil {
+			return proposal, err
+		}
+	}
+	proposal.Facts = append(proposal.Facts, phrase.Is("Reason", clearing.Reason))
+	proposal.Title, proposal.Link = phrase.Say("Assign {0|credit|credits} from suspense, {1} in all", len(credits), proposal.Amount), "/suspense"
+	if clearing.Exits[0].Account == "" {
+		proposal.Title = phrase.Say("Refund {0|credit|credits} from suspense, {1} in all", len(credits), proposal.Amount)
+	}
+	if line := credits[0].Line.ID; len(credits) == 1 {
+		proposal.Subject, proposal.Link = statementdb.AboutLine(line), "/statement-lines/"+strconv.FormatInt(line, 10)
+	}
+	return proposal, nil
+}
+
+// describeExit adds one exit to the proposal. credited has the accounts as earlier exits leave them.
+func describeExit(
+	ctx context.Context, tx *db.Tx, proposal *reviewdb.Proposal, limits *match.DepositLimits, credited map[string]*ledger.Account, credit match.SuspenseCredit, exit SuspenseExit,
+) error {
+	proposal.Amount += credit.Amount
+	if credit.Named == 0 && credit.Reason.Text != match.NoNumber {
+		proposal.Warnings = append(proposal.Warnings, phrase.Say("{0}: {1}", credit.Describe(), credit.Reason))
+	}
+	if exit.Account == "" {
+		payee := exit.Payee
+		proposal.Facts = append(proposal.Facts, phrase.Is("Refund", phrase.Say("{0}, to {1}, {2} {3}", credit.Describe(), payee.Name, payee.Bank, payee.Account)))
+		if payer := statement.PlainAccount(credit.Line.Account); !statement.AccountsAgree(payer, statement.PlainAccount(payee.Account)) || payer == "" {
+			proposal.Warnings = append(proposal.Warnings, phrase.Say("The statement does not show that {0} came from account {1}.", credit.Amount, payee.Account))
+		}
+		return nil
+	}
+	if credited[exit.Account] == nil {
+		found, err := ledgerdb.Prisoner(ctx, tx, exit.Account)
+		if err != nil {
+			return err
+		}
+		credited[exit.Account] = &found
+	}
+	to := credited[exit.Account]
+	whither := to.Title()
+	if exit.Labour {
+		whither = phrase.Say("{0}, {1}", whither, phrase.Text("Labour"))
+	}
+	proposal.Facts = append(proposal.Facts, phrase.Is("Assign", phrase.Say("{0}, to {1}", credit.Describe(), whither)))
+	if objection := limits.Objection(&credit.Line, to); !objection.IsZero() {
+		proposal.Warnings = append(proposal.Warnings, phrase.Say("{0}: {1}", credit.Describe(), objection))
+	}
+	limits.Count(&credit.Line, to)
+	return nil
+}

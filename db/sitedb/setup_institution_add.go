@@ -1,0 +1,95 @@
+package sitedb
+
+import (
+	"context"
+	"strings"
+
+	"bursar/db"
+	"bursar/db/admindb"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+	"bursar/domain/site"
+)
+
+// NewInstitution is one to be added, with the logins of the two people who will build the rest of it.
+type NewInstitution struct {
+	Code       string `json:"code"`
+	Name       string `json:"name"`
+	Admin      string `json:"admin"`
+	Supervisor string `json:"supervisor"`
+}
+
+func (i NewInstitution) check(ctx context.Context, tx *db.Tx) error {
+	if err := fault.RequireText("name", i.Name, ledger.MaxNameLength); err != nil {
+		return err
+	}
+	all, err := admindb.ListInstitutions(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for _, other := range all {
+		if strings.EqualFold(other.Code, i.Code) {
+			return fault.Conflict("duplicate_institution", "Institution {0} already exists.", other.Code).On("code")
+		}
+		if other.Name == i.Name { // a transfer's destination is chosen by name
+			return fault.Conflict("duplicate_institution", "Institution {0} already exists.", other.Name).On("name")
+		}
+	}
+	if i.Admin == i.Supervisor {
+		return fault.Invalid("same_login", "The administrator and the supervisor must be two people.").On("supervisor")
+	}
+	if err := admindb.CheckNewLogin(ctx, tx, i.Admin, access.Admin); err != nil {
+		return fault.On("admin", err)
+	}
+	return fault.On("supervisor", admindb.CheckNewLogin(ctx, tx, i.Supervisor, access.Supervisor))
+}
+
+// InstitutionReview is the second signature on a new institution. The review stays with the institution that asked.
+var InstitutionReview = reviewdb.Kind[NewInstitution]{
+	Name: "new_institution", Label: "New institution", Permission: access.ReviewSettings, Approve: addInstitution,
+}
+
+func addInstitution(ctx context.Context, tx *db.Tx, decided review.Review, asked NewInstitution) error {
+	if err := admindb.CheckMaker(ctx, tx, decided); err != nil {
+		return err
+	}
+	if err := asked.check(ctx, tx); err != nil {
+		return err
+	}
+	added, err := admindb.AddInstitution(ctx, tx, asked.Code, asked.Name)
+	if err != nil {
+		return err
+	}
+	// The new institution's own trail names the reviewer as the one who gave its first logins.
+	there, err := tx.As(ctx, access.Actor{Institution: added.ID, Ref: tx.Actor.Ref})
+	if err != nil {
+		return err
+	}
+	if err := admindb.AddApprovedStaff(ctx, there, decided, asked.Admin, access.Admin); err != nil {
+		return err
+	}
+	return admindb.AddApprovedStaff(ctx, there, decided, asked.Supervisor, access.Supervisor)
+}
+
+// RequestInstitution sends a new institution to review.
+func RequestInstitution(ctx context.Context, tx *db.Tx, key string, asked NewInstitution) (_ review.Review, err error) {
+	if asked.Code, err = site.ParseCode(asked.Code); err != nil {
+		return review.Review{}, fault.On("code", err)
+	}
+	asked.Admin, asked.Supervisor = admindb.NormaliseLogin(asked.Admin), admindb.NormaliseLogin(asked.Supervisor)
+	if err := asked.check(ctx, tx); err != nil {
+		return review.Review{}, err
+	}
+	content := review.Content{
+		Title: phrase.Say("Add the institution {0}", asked.Name), Link: "/setup",
+		Facts: []phrase.Fact{
+			phrase.Is("Short code", asked.Code), phrase.Is("Its administrator’s login", asked.Admin), phrase.Is("Its supervisor’s login", asked.Supervisor),
+		},
+		Warnings: []phrase.Message{phrase.Say("An institution cannot be renamed or removed, and it may use every channel of this installation."), admindb.InPersonWarning},
+	}
+	return InstitutionReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: db.About("new_institution", asked.Code), Content: content}, asked)
+}

@@ -1,0 +1,116 @@
+package day
+
+import (
+	"crypto/ed25519"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"bursar/domain/access"
+	"bursar/domain/calendar"
+	"bursar/domain/discrepancy"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/seal"
+)
+
+// Bank is a bank account's reconciliation, or the sum of the dedicated accounts'.
+type Bank struct {
+	Number        string       `json:"number"` // empty for the dedicated accounts
+	FigureDay     calendar.Day `json:"figure_day,omitzero"`
+	GeneralLedger money.Amount `json:"general_ledger"`
+	BankBalance   money.Amount `json:"bank_balance"`
+	NetInTransit  money.Amount `json:"net_in_transit"`
+	Difference    money.Amount `json:"difference"`
+	Gross         money.Amount `json:"gross"`
+}
+
+// Title names it for people.
+func (b Bank) Title() phrase.Message {
+	if b.Number == "" {
+		return phrase.Say("All dedicated accounts")
+	}
+	return phrase.Literal(b.Number)
+}
+
+// Carried is a discrepancy that was still open when a day was closed.
+type Carried struct {
+	ID      discrepancy.ID   `json:"id"`
+	Kind    discrepancy.Kind `json:"kind"`
+	Summary phrase.Message   `json:"summary"`
+	Amount  money.Amount     `json:"amount"`
+	Since   calendar.Day     `json:"since"`
+	Owner   string           `json:"owner"`
+}
+
+// OwnedBy names its owner.
+func (c Carried) OwnedBy() phrase.Message {
+	if c.Owner == "" {
+		return phrase.Say("No owner")
+	}
+	return phrase.Literal(access.Actor{Ref: c.Owner}.Name())
+}
+
+// Standing is how the books stood against the bank when the close was asked for.
+type Standing struct {
+	Banks    []Bank           `json:"banks"`
+	Carried  []Carried        `json:"carried"`
+	Warnings []phrase.Message `json:"warnings"`
+	// Alone and Transit are missing from sheets that were signed before they were kept.
+	Alone   []Deed    `json:"alone,omitempty"`
+	Transit []Transit `json:"transit,omitempty"`
+}
+
+// On returns what belongs on the sheet of one day of a run. The last has it all, and an
+// earlier one the discrepancies that had been found by its end. Each has its own deeds.
+func (s Standing) On(day, through calendar.Day) Standing {
+	s.Alone = slices.DeleteFunc(slices.Clone(s.Alone), func(d Deed) bool { return d.Day != day })
+	if day == through {
+		return s
+	}
+	return Standing{Alone: s.Alone, Carried: slices.DeleteFunc(slices.Clone(s.Carried), func(c Carried) bool { return c.Since > day })}
+}
+
+// Sheet is a closed day. All that is printed of it is here, so it reprints the same.
+type Sheet struct {
+	Figures
+	Standing
+	// Through is the last of the days that were closed together with it.
+	Through  calendar.Day `json:"through"`
+	Note     string       `json:"note"`
+	Maker    string       `json:"maker"`
+	MadeAt   time.Time    `json:"made_at"`
+	Reviewer string       `json:"reviewer"`
+	ClosedAt time.Time    `json:"closed_at"`
+	// Previous is the hash of the day before's sheet.
+	Previous []byte `json:"previous"`
+}
+
+// SignedSheet is a sheet as it is stored.
+type SignedSheet struct {
+	Sheet
+	Text            string
+	Hash, Signature []byte
+	// Broken means that the signature does not fit.
+	Broken bool
+}
+
+func hash(institution access.InstitutionID, day calendar.Day, text string) []byte {
+	return seal.Of("day-sheet/1").Int(int64(institution)).Text(day.String()).Text(text).Hash()
+}
+
+// Sign fixes the sheet.
+func (s Sheet) Sign(institution access.InstitutionID, key ed25519.PrivateKey) (SignedSheet, error) {
+	text, err := json.Marshal(s)
+	signed := SignedSheet{Sheet: s, Text: string(text), Hash: hash(institution, s.Day, string(text))}
+	signed.Signature = ed25519.Sign(key, signed.Hash)
+	return signed, err
+}
+
+// ReadSheet returns a stored sheet, and checks its signature.
+func ReadSheet(institution access.InstitutionID, day calendar.Day, text string, signature []byte, key ed25519.PublicKey) SignedSheet {
+	signed := SignedSheet{Text: text, Hash: hash(institution, day, text), Signature: signature}
+	signed.Broken = json.Unmarshal([]byte(text), &signed.Sheet) != nil || !ed25519.Verify(key, signed.Hash, signature)
+	signed.Day = day
+	return signed
+}

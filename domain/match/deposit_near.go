@@ -1,0 +1,104 @@
+package match
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"bursar/domain/ledger"
+	"bursar/domain/statement"
+)
+
+var numberLike = regexp.MustCompile(`[0-9A-Z-]{4,}`)
+
+func numbersOf(line *statement.Stored) []string {
+	return numberLike.FindAllString(statement.Normalise(strings.Join(strings.Fields(line.Memo), "|")+"|"+line.Reference+"|"+strings.ReplaceAll(line.Memo, "-", "")), -1)
+}
+
+// Near returns the prisoners whose number or name the line has with a slip, or in part.
+func (d *Directory) Near(line *statement.Stored) (near []*ledger.Account) {
+	numbers, text := numbersOf(line), []rune(typed(line))
+	for i := range d.accounts {
+		account := &d.accounts[i]
+		if number, _ := nearNumber(numbers, account.Number); number != "" || nearName(text, account.Name) {
+			near = append(near, account)
+		}
+	}
+	return near
+}
+
+// FindNearNumber returns what the line has that comes near the account's number, and whether that is
+// one slip from it. Otherwise it is the number's end, or has the number among other digits.
+func FindNearNumber(line *statement.Stored, account *ledger.Account) (near string, slip bool) {
+	return nearNumber(numbersOf(line), account.Number)
+}
+
+func nearNumber(typed []string, number string) (near string, slip bool) {
+	for _, one := range typed {
+		if OneSlip(one, number) {
+			return one, true
+		}
+		if len(number) >= shortNumber && (strings.Contains(one, number) || strings.HasSuffix(number, one)) {
+			near = one
+		}
+	}
+	return near, false
+}
+
+// HasNearName reports whether the line has the account's name but for one character after the surname.
+func HasNearName(line *statement.Stored, account *ledger.Account) bool {
+	return nearName([]rune(typed(line)), account.Name)
+}
+
+func nearName(text []rune, name string) bool {
+	surname, _ := utf8.DecodeRuneInString(name)
+	at := slices.Index(text, surname)
+	if at < 0 || !unicode.Is(unicode.Han, surname) {
+		return false
+	}
+	letters := []rune(name)
+	if len(letters) < 3 || at+len(letters) > len(text) {
+		return false
+	}
+	wrong := 0
+	for i, letter := range letters {
+		if shown := text[at+i]; shown != letter {
+			if wrong++; !unicode.Is(unicode.Han, shown) {
+				return false
+			}
+		}
+	}
+	return wrong == 1
+}
+
+// Misspelt returns a prisoner whose number is one slip from the account's and whose name the line nearly has, or nil.
+func (d *Directory) Misspelt(line *statement.Stored, account *ledger.Account) *ledger.Account {
+	text := []rune(strings.ReplaceAll(typed(line), statement.Normalise(line.Name), ""))
+	for _, letter := range text {
+		for _, other := range d.bySurname[letter] {
+			if OneSlip(other.Number, account.Number) && nearName(text, other.Name) {
+				return other
+			}
+		}
+	}
+	return nil
+}
+
+// OneSlip reports whether one character is wrong, missing or extra, or two are swapped.
+func OneSlip(a, b string) bool {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	if len(a)-len(b) > 1 || a == b {
+		return false
+	}
+	for b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if len(a) > len(b) {
+		return a[1:] == b
+	}
+	return a[1:] == b[1:] || a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
+}

@@ -1,0 +1,157 @@
+package prisoner
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/shopspring/decimal"
+	"golang.org/x/text/width"
+
+	"bursar/domain/fault"
+	"bursar/domain/format/table"
+	"bursar/domain/ledger"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/settings"
+)
+
+// ChargeItem is one row of an order, within the line that adds them up. Its JSON is stored.
+type ChargeItem struct {
+	RowPlace
+	Name string `json:"name"`
+	Day  string `json:"day,omitempty"`
+	// Quantity and Price are decimal numbers, or empty. A price may be finer than a fen.
+	Quantity string       `json:"quantity,omitempty"`
+	Price    string       `json:"price,omitempty"`
+	Amount   money.Amount `json:"amount"`
+	Memo     string       `json:"memo,omitempty"`
+}
+
+func (r *reader) readCharge(c *cells, line *BatchLine) {
+	count, counted := c.quantity()
+	if c.nothing = c.zero(amount) && count.IsZero() && (counted || c.Blank(quantity)) && (counted || c.Blank(price) || !c.Blank(amount)); c.nothing {
+		return
+	}
+	each, priced := c.price()
+	one := ChargeItem{RowPlace: line.RowPlace, Name: c.text(item, ledger.MaxNameLength), Day: c.text(date, ledger.MaxNameLength), Memo: line.Memo}
+	if counted {
+		one.Quantity = count.String()
+	}
+	if priced {
+		one.Price = each.StringFixed(max(2, -decimal.RequireFromString(each.String()).Exponent()))
+	}
+	if !c.Blank(amount) || !counted || !priced {
+		line.Amount, line.Typed = c.amount(amount)
+	}
+	if counted && priced {
+		cost, err := money.FromDecimal(count.Mul(each).Round(2))
+		if c.fail(c.At(quantity, err)); c.Blank(amount) {
+			line.Amount = cost
+		} else if cost != line.Amount {
+			c.fail(c.At(amount, fault.Invalid("wrong_amount", "{0} at {1} comes to {2}, not to {3}.", one.Quantity, one.Price, cost, line.Amount)))
+		}
+		c.nothing = c.err == nil && line.Amount == 0
+	}
+	if one.Amount = line.Amount; one.Name != "" {
+		line.Items = []ChargeItem{one}
+	}
+
+	var err error
+	if line.Category = r.terms.Category; !c.Blank(category) {
+		if line.Category, err = r.rules.Categories.Parse(c.Text(category)); err != nil {
+			line.TypedCategory = c.text(category, ledger.MaxNameLength)
+			c.fail(c.At(category, err))
+		}
+	}
+	house, err := r.rules.Categories.House(line.Category)
+	c.fail(err)
+	line.House = ledger.AccountKind(house)
+}
+
+// A quantity may have its unit after it, as in 2包.
+var (
+	quantitySpelling = regexp.MustCompile(`^(\d{1,9}(?:\.\d{1,20})?) ?[^\P{L}十百千万]{0,8}$`)
+	finePrice        = regexp.MustCompile(`^\d{1,9}\.\d{3,20}$`)
+)
+
+// noisePlaces rounds off what binary arithmetic leaves in a spreadsheet's cell.
+const noisePlaces = 6
+
+func (c *cells) quantity() (count decimal.Decimal, given bool) {
+	if c.Blank(quantity) {
+		return decimal.Zero, false
+	}
+	parts := quantitySpelling.FindStringSubmatch(width.Fold.String(c.Text(quantity)))
+	if parts == nil {
+		c.fail(c.At(quantity, fault.Invalid("invalid_quantity", "This is not a quantity. Write it like 2 or 1.5.")))
+		return decimal.Zero, false
+	}
+	return decimal.RequireFromString(parts[1]).Round(noisePlaces), true
+}
+
+func (c *cells) price() (each decimal.Decimal, given bool) {
+	if c.Blank(price) {
+		return decimal.Zero, false
+	}
+	value, err := c.Amount(price)
+	if text := c.Text(price); err != nil && !table.IsQuestion(err) && finePrice.MatchString(text) {
+		return decimal.RequireFromString(text).Round(noisePlaces), true
+	}
+	c.fail(err)
+	return value.Decimal(), err == nil
+}
+
+// addUp makes one line of a prisoner's items in one category. A row that is bad, or
+// that gives another name, stays a line of its own and is judged alone.
+func addUp(rows []BatchLine) (lines []BatchLine) {
+	refuseRepeats(rows)
+	type order struct {
+		number, name string
+		category     settings.Category
+	}
+	names, places := map[string]string{}, map[order]int{}
+	for _, row := range rows {
+		if len(row.Items) == 0 || row.Unreadable {
+			lines = append(lines, row)
+			continue
+		}
+		names[row.Number] = cmp.Or(table.Fold(row.Name), names[row.Number])
+		key := order{row.Number, names[row.Number], row.Category}
+		at, seen := places[key]
+		if !seen {
+			places[key], lines = len(lines), append(lines, row)
+			continue
+		}
+		line := &lines[at]
+		if line.Amount, line.Items = line.Amount+row.Amount, append(line.Items, row.Items...); line.Memo != row.Memo {
+			line.Memo = ""
+		}
+	}
+	return slices.Clip(lines)
+}
+
+// refuseRepeats marks rows that nothing tells apart, since one may have been pasted twice.
+func refuseRepeats(rows []BatchLine) {
+	type bought struct {
+		number   string
+		category settings.Category
+		item     ChargeItem
+	}
+	firsts := map[bought]int{}
+	for i, row := range rows {
+		if len(row.Items) == 0 || row.Unreadable {
+			continue
+		}
+		key := bought{row.Number, row.Category, row.Items[0]}
+		key.item.RowPlace = RowPlace{}
+		first, seen := firsts[key]
+		if !seen {
+			firsts[key] = i
+			continue
+		}
+		for at, other := range map[int]int{i: first, first: i} {
+			rows[at].Unreadable, rows[at].Problem = true, phrase.Say("The same prisoner has the same item in another row. See: {0}.", rows[other].Say())
+		}
+	}
+}

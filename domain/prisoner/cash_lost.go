@@ -1,0 +1,79 @@
+package prisoner
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/ref"
+)
+
+// ReceiptNumbering is how far receipts have got, in books that may have forgotten some.
+type ReceiptNumbering struct {
+	// Last is the last number given out.
+	Last int64
+	// Kept is the last receipt that the books had when the loss was found, and KeptAt its time.
+	Kept   int64
+	KeptAt time.Time
+	// ConfirmedBy has said since the loss which number is the last on paper. Until then no receipt is issued.
+	ConfirmedBy string
+	Lost        []LostReceipt
+}
+
+// LostReceipt is a number that was given out in the time that the books lack.
+type LostReceipt struct {
+	No int64
+	// Receipt, Amount and EnteredBy are set once it has been entered again.
+	Receipt   ref.ID
+	Amount    money.Amount
+	EnteredBy string
+	// VoidedBy says that no money stands behind it.
+	VoidedBy, Reason string
+}
+
+// Entered reports whether the books have the receipt again.
+func (l LostReceipt) Entered() bool { return !l.Receipt.IsZero() }
+
+// Open counts the lost receipts that are neither entered again nor void.
+func (n ReceiptNumbering) Open() (count int) {
+	for _, lost := range n.Lost {
+		if !lost.Entered() && lost.VoidedBy == "" {
+			count++
+		}
+	}
+	return count
+}
+
+// MaxLostReceipts bounds the numbers that one answer skips, so that a slip of the finger lists no millions.
+const MaxLostReceipts = 1000
+
+// CheckLastOnPaper refuses a number that cannot be the last receipt's.
+func (n ReceiptNumbering) CheckLastOnPaper(no int64) error {
+	switch {
+	case no < n.Last:
+		return fault.Invalid("invalid_receipt_number", "The books already go up to receipt {0}.", ReceiptNumber(n.Last)).On("last")
+	case no > n.Last+MaxLostReceipts:
+		return fault.Invalid("invalid_receipt_number", "That is over {0} receipts after {1}. If it is right, get there in several steps.", MaxLostReceipts, ReceiptNumber(n.Last)).On("last")
+	}
+	return nil
+}
+
+// CheckLost refuses a number that does not wait to be entered again.
+func (n ReceiptNumbering) CheckLost(no int64) error {
+	if !slices.ContainsFunc(n.Lost, func(lost LostReceipt) bool { return lost.No == no && !lost.Entered() }) {
+		return fault.Conflict("receipt_not_lost", "Receipt {0} does not wait to be entered again.", ReceiptNumber(no))
+	}
+	return nil
+}
+
+// ParseReceiptNumber reads a receipt's number, with or without its letter and zeros.
+func ParseReceiptNumber(text string) (int64, error) {
+	no, err := strconv.ParseUint(strings.TrimPrefix(strings.ToUpper(text), "C"), 10, 32)
+	if err != nil {
+		return 0, fault.Invalid("invalid_receipt_number", "Type a receipt’s number, such as {0}.", ReceiptNumber(1)).On("last")
+	}
+	return int64(no), nil
+}

@@ -1,0 +1,111 @@
+package site
+
+import (
+	"slices"
+	"strings"
+
+	"bursar/domain/fault"
+	"bursar/domain/format/export"
+	"bursar/domain/payout"
+	"bursar/domain/phrase"
+)
+
+// layout is the fields of a batch file.
+var layout = Fields[link]{
+	of("format", "Format of the file", "", fileFormat, func(s *link) *export.Format { return &ownLayout(s).Format }),
+	of("encoding", "Encoding of a CSV file", "", either("UTF-8", "GB 18030"), func(s *link) *bool { return &ownLayout(s).GB18030 }),
+	of("max_lines", "Most payouts in a file", "", numberCodec(1, payout.MaxFileLines), func(s *link) *int { return &ownLayout(s).MaxLines }),
+	of("columns", "Columns of the file",
+		`One to a line, as heading = content. The content is "a fixed text", or line, reference, to_account, to_name, to_bank, amount, memo, from_account, day or file.`,
+		lines("", formatColumn, parseColumn), func(s *link) *[]payout.Column { return &ownLayout(s).Columns }),
+	of("status_heading", "Heading of the status in the bank’s result", "", words("The usual ones only"), func(s *link) *string { return &ownLayout(s).StatusHeading }),
+	of("paid_statuses", "More words for paid", "One to a line.", wordList, func(s *link) *[]string { return &ownLayout(s).PaidStatuses }),
+	of("failed_statuses", "More words for failed", "One to a line.", wordList, func(s *link) *[]string { return &ownLayout(s).FailedStatuses }),
+}
+
+// ownLayout gives the settings a layout that no copy of them shares.
+func ownLayout(s *link) *payout.Layout {
+	s.Layout = new(s.FileLayout())
+	return s.Layout
+}
+
+var fileFormat = codec[export.Format]{
+	FieldKind: FieldKind{Choices: []Choice{{string(export.XLSX), "Excel workbook"}, {string(export.CSV), "CSV file"}}},
+	format:    func(format export.Format) string { return string(format) },
+	parse: func(text string) (export.Format, error) {
+		if format := export.Format(text); format == export.XLSX || format == export.CSV {
+			return format, nil
+		}
+		return "", fault.Invalid("invalid_choice", "This is not one of the choices.")
+	},
+}
+
+func same(text string) string { return text }
+
+func asTyped(text string) (string, error) { return text, nil }
+
+func words(blank phrase.Text) codec[string] {
+	return codec[string]{FieldKind: FieldKind{Blank: blank}, format: same, parse: asTyped, verbatim: true}
+}
+
+var wordList = lines("The usual ones only", same, asTyped)
+
+// lines is a list whose order counts.
+func lines[T any](blank phrase.Text, format func(T) string, parse func(string) (T, error)) codec[[]T] {
+	return codec[[]T]{
+		FieldKind: FieldKind{Blank: blank, Lines: true}, verbatim: true,
+		format: func(values []T) string {
+			texts := make([]string, len(values))
+			for i, value := range values {
+				texts[i] = format(value)
+			}
+			return strings.Join(texts, "\n")
+		},
+		parse: func(text string) (values []T, err error) {
+			for line := range strings.Lines(text) {
+				if line = strings.TrimSpace(line); line == "" {
+					continue
+				}
+				value, err := parse(line)
+				if err != nil {
+					return nil, err
+				}
+				values = append(values, value)
+			}
+			return values, nil
+		},
+	}
+}
+
+func formatColumn(column payout.Column) string {
+	content := string(column.Field)
+	if column.Field == payout.FieldText {
+		content = `"` + column.Text + `"`
+	}
+	return strings.TrimSpace(column.Heading + " = " + content)
+}
+
+var (
+	opening = []string{`"`, "“"}
+	closing = []string{`"`, "”"}
+)
+
+// parseColumn takes the signs that a Chinese keyboard gives, too. It tries each "=", since a heading may hold one.
+func parseColumn(line string) (payout.Column, error) {
+	for at, sign := range line {
+		if sign != '=' && sign != '＝' {
+			continue
+		}
+		heading, content := strings.TrimSpace(line[:at]), strings.TrimSpace(line[at+len(string(sign)):])
+		if field := payout.Field(strings.ToLower(content)); slices.Contains(payout.Fields, field) {
+			return payout.Column{Field: field, Heading: heading}, nil
+		}
+		for i := range opening {
+			text, opened := strings.CutPrefix(content, opening[i])
+			if text, closed := strings.CutSuffix(text, closing[i]); opened && closed {
+				return payout.Column{Field: payout.FieldText, Heading: heading, Text: text}, nil
+			}
+		}
+	}
+	return payout.Column{}, fault.Invalid("invalid_layout", "“{0}” is not a column. Write it like: Amount = amount", line)
+}

@@ -1,0 +1,48 @@
+package daypages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/daydb"
+	"bursar/domain/access"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/dayview"
+	"bursar/views/ui"
+)
+
+// RegisterDays adds the routes, and the days' part of the home page.
+func RegisterDays(router *page.Router) {
+	router.Get("/days", access.ReadBooks, listDays)
+	router.Form("/days/close", access.CloseDay, closeDays)
+	router.Get("/days/:day", access.ReadBooks, showSheet)
+	router.Get("/days/:day/balances", access.ReadBooks, listBalances)
+	router.Today(access.ReadBooks, addToToday)
+}
+
+var backToDays = ui.Action{Label: "Accounting days", Href: "/days"}
+
+// lateFrom is how many days are due once the oldest has waited over a weekend.
+const lateFrom = 4
+
+func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+	due, err := daydb.Due(ctx, tx)
+	if err != nil {
+		return err
+	}
+	pending, err := daydb.Pending(ctx, tx)
+	if err != nil {
+		return err
+	}
+	task := ui.Task{What: phrase.Say("Days that have ended and are not closed"), Count: due.Count(), Href: "/days"}
+	switch {
+	case due.Count() >= lateFrom:
+		work.Late = append(work.Late, task)
+	case len(pending) == 0:
+		work.Await(tx.Actor, access.CloseDay, task)
+	}
+	trends, err := daydb.Trends(ctx, tx)
+	work.Panels = append(work.Panels, dayview.Trends(trends)...)
+	return err
+}

@@ -1,0 +1,20 @@
+package daypages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/domain/access"
+	"bursar/handlers/page"
+	"bursar/views/dayview"
+)
+
+// RegisterToday adds the route.
+func RegisterToday(router *page.Router) {
+	router.Get("/", access.UseOwnLogin, func(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+		work, err := router.Work(ctx, tx)
+		return dayview.Today(tx.Day, work), err
+	})
+}

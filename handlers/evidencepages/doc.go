@@ -1,0 +1,2 @@
+// Package evidencepages serves the audit trail, checkpoints, alerts and recovery.
+package evidencepages

@@ -1,0 +1,92 @@
+package evidencepages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/admindb"
+	"bursar/db/evidencedb"
+	"bursar/db/reviewdb"
+	"bursar/domain/access"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/evidenceview"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+// RegisterRecovery adds the pages.
+func RegisterRecovery(router *page.Router) {
+	router.Get(evidenceview.RecoveryPath, access.ReadBooks, showRecovery)
+	router.Post(evidenceview.FetchPath, access.ImportStatements, fetch)
+	router.Form(evidenceview.BalancesPath, access.Reconcile, whileBehind(confirmBalances))
+	router.Form(evidenceview.SentPath, access.PayOut, whileBehind(markSent))
+	router.Form(evidenceview.LastReceiptPath, access.TakeCash, whileBehind(confirmLastReceipt))
+	router.Form(evidenceview.ReceiptsPath+"/:no", access.TakeCash, whileBehind(enterReceipt))
+	router.Form(evidenceview.VoidPath, access.TakeCash, whileBehind(voidReceipts))
+	router.Form(evidenceview.AcceptPath, access.Reconcile, whileBehind(accept))
+	router.Banners(access.UseOwnLogin, recoveryBanner)
+}
+
+// whileBehind refuses a form when there is nothing to recover.
+func whileBehind(build page.FormBuilder) page.FormBuilder {
+	return func(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+		if !tx.Behind {
+			return page.Form{}, admindb.ErrNotBehind
+		}
+		return build(ctx, tx, r)
+	}
+}
+
+var backToRecovery = ui.Action{Label: "Recovery", Href: evidenceview.RecoveryPath}
+
+func showRecovery(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+	events, err := page.Timeline(ctx, tx, admindb.AboutRestore)
+	if err != nil || !tx.Behind {
+		return evidenceview.NothingLost(events), err
+	}
+	c, err := evidencedb.Recovery(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	pending, err := reviewdb.Where(ctx, tx, `state = 'pending' and subject = $2`, admindb.AboutRestore)
+	return evidenceview.RecoveryChecklist(c, pending, events), err
+}
+
+func recoveryBanner(_ context.Context, tx *db.Tx) ([]ui.Notice, error) {
+	if !tx.Behind {
+		return nil, nil
+	}
+	return []ui.Notice{{
+		Tone: ui.Bad, Title: phrase.Say("The books may lack the latest work"),
+		Detail: phrase.Say("Nothing is sent, and no payout is cancelled, until the recovery has been accepted."),
+		Link:   ui.Action{Label: "What to do", Href: evidenceview.RecoveryPath, Needs: access.ReadBooks},
+	}}, nil
+}
+
+func accept(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+	c, err := evidencedb.Recovery(ctx, tx)
+	if err != nil {
+		return page.Form{}, err
+	}
+	var (
+		reason  string
+		checked bool
+	)
+	form := page.Form{
+		Heading: ui.Heading{Title: "Accept the restored database", Back: backToRecovery},
+		Fields:  ui.Fields{ui.TextArea("reason", "What happened, and what was checked", &reason)},
+		Submit:  "Send for review",
+		Run: func(key string) (page.Done, error) {
+			asked, err := evidencedb.RequestAcceptance(ctx, tx, key, reason, checked)
+			return page.Success(reviewview.Path(asked), "Sent for review: {0}", asked.Title), err
+		},
+	}
+	if len(c.MayHaveLeft) > 0 {
+		form.Above = evidenceview.LostPayouts(false).Of(c.MayHaveLeft)
+		form.Fields = append(form.Fields, ui.CheckField("portal", "The bank’s portal has none of these payouts", &checked))
+	}
+	return form.From(tx, c.Claims()), nil
+}

@@ -1,0 +1,2 @@
+// Package payoutpages serves payouts, payout files and pauses.
+package payoutpages

@@ -1,0 +1,27 @@
+package payoutpages
+
+import (
+	"bursar/domain/access"
+	"bursar/handlers/page"
+)
+
+// RegisterPayouts adds the routes.
+func RegisterPayouts(router *page.Router) {
+	router.Form("/payouts/new", access.PayOut, create)
+	router.Get("/payouts", access.ReadBooks, listInTransit)
+	router.Get("/payouts/stuck", access.ReadBooks, listStuck)
+	router.Post("/payouts/:id/ask", access.PayOut, askAgain)
+	router.Post("/payouts/:id/verify", access.PayOut, verifyAgain)
+	router.Form("/payouts/:id/cancel", access.PayOut, cancel)
+	router.Form("/payouts/:id/accept", access.PayOut, askToAccept)
+	router.Form("/payouts/:id/stop", access.PayOut, askToStop)
+	router.Form("/payouts/:id/rule", access.PayOut, askToFail)
+
+	router.Get("/accounts/:number/payees", access.ReadBooks, listPayees)
+	router.Post("/accounts/:number/payees/:id/remove", access.PayOut, removePayee)
+
+	page.Extend(router, access.ReadBooks, extendTransaction)
+	page.Extend(router, access.ReadBooks, extendAccount)
+	router.Today(access.ReadBooks, addPayoutsToToday)
+	router.Count("/payouts/stuck", access.ReadBooks, countStuck)
+}

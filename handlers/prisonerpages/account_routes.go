@@ -1,0 +1,30 @@
+package prisonerpages
+
+import (
+	"bursar/domain/access"
+	"bursar/handlers/page"
+)
+
+// RegisterAccounts adds the routes.
+func RegisterAccounts(router *page.Router) {
+	router.Get("/accounts", access.ReadBooks, searchAccounts)
+	router.Get("/accounts/:number", access.ReadBooks, showLedger)
+	router.Get("/accounts/:number/holds", access.ReadBooks, showHolds)
+	router.Get("/accounts/:number/transactions", access.ReadBooks, showAccountTransactions)
+	router.Get("/accounts/:number/history", access.ReadBooks, showAccountHistory)
+	router.Form("/accounts/:number/freeze", access.ManageHolds, freeze)
+	router.Form("/accounts/:number/holds/:id/release", access.ManageHolds, release)
+	router.Form("/accounts/:number/holds/:id/extend", access.ManageHolds, extend)
+	router.Form("/accounts/:number/holds/:id/write-off", access.ManageHolds, writeOff)
+	router.Get("/holds", access.ReadBooks, listHolds)
+
+	router.Get("/transactions", access.ReadBooks, listTransactions)
+	router.Get("/transactions/:id", access.ReadBooks, showTransaction)
+	router.Form("/transactions/:id/reverse", access.Reverse, reverseTransaction)
+
+	router.Get("/bank-accounts", access.ReadBooks, listBankAccounts)
+	router.Get("/bank-accounts/:number", access.ReadBooks, showBankAccount)
+
+	router.Today(access.ReadBooks, addAccountsToToday)
+	router.Today(access.ReadBooks, addLapsingToToday)
+}

@@ -1,0 +1,81 @@
+package prisonerpages
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/a-h/templ"
+	"golang.org/x/text/width"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/prisonerdb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/settings"
+	"bursar/handlers/page"
+	"bursar/views/prisonerview"
+	"bursar/views/ui"
+)
+
+func searchAccounts(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	if query := r.Echo.QueryParams(); len(query) == 1 && query.Has("q") {
+		if path, err := recordNamed(ctx, tx, query.Get("q")); err != nil || path != "" {
+			return page.Elsewhere(path), err
+		}
+	}
+	wings, err := ledgerdb.Wings(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		filter ledgerdb.AccountFilter
+		search prisonerdb.Search
+	)
+	return page.List[ledger.Account]{
+		Heading: ui.Heading{Title: "Accounts", Actions: []ui.Action{
+			{Label: "Admit a prisoner", Href: "/admissions/new", Needs: access.KeepRegister, Primary: true},
+			{Label: "Import the roster", Href: "/rosters/new", Needs: access.KeepRegister},
+			{Label: "Closed accounts with money", Href: "/closed-accounts"},
+		}},
+		Filters: ui.Fields{
+			ui.TextField("q", "Number, name or pinyin", &search.Words),
+			ui.MoneyField("amount", "Amount paid in or out", &search.Amount),
+			ui.TextField("party", "Payer or payee", &search.Party),
+			prisonerview.WingField(wings, &filter.Wing),
+			ui.SelectField("grade", "Grade", &search.Grade, ui.Options(settings.Grades...)),
+			ui.SelectField("status", "Status", &filter.Status, ui.Options(ledger.Active, ledger.Blocked, ledger.Closed)),
+			ui.CodeField("bank_account", "Bank account", &filter.BankAccount),
+			ui.CheckField("frozen", "With holds", &filter.Frozen),
+		},
+		Table: prisonerview.Accounts,
+		Fetch: func(after page.Cursor, limit int) ([]ledger.Account, error) {
+			if filter.Among, err = prisonerdb.Find(ctx, tx, search); err != nil {
+				return nil, err
+			}
+			return ledgerdb.SearchAccounts(ctx, tx, filter, string(after), limit)
+		},
+		Cursor: func(a ledger.Account) page.Cursor { return page.Cursor(a.Number) },
+		Totals: func() ([]ui.Fact, error) {
+			totals, err := ledgerdb.TotalAccounts(ctx, tx, filter)
+			return prisonerview.AccountTotals(totals), err
+		},
+	}.Show(ctx, tx, r)
+}
+
+// recordNamed lets the search box go straight to a whole account number or a
+// transaction's id. It returns "" for anything else.
+func recordNamed(ctx context.Context, tx *db.Tx, typed string) (string, error) {
+	typed = strings.TrimSpace(width.Fold.String(typed))
+	account, err := ledgerdb.AccountByNumber(ctx, tx, typed)
+	if _, refused := fault.As(err); !refused {
+		return prisonerview.AccountPath(account), err
+	}
+	transaction, err := ledgerdb.FindTransaction(ctx, tx, typed)
+	if errors.Is(err, db.ErrNotFound) {
+		return "", nil
+	}
+	return prisonerview.TransactionPath(transaction.ID), err
+}

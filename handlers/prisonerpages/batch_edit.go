@@ -1,0 +1,164 @@
+package prisonerpages
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"bursar/db"
+	"bursar/db/prisonerdb"
+	"bursar/db/reviewdb"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+	"bursar/handlers/page"
+	"bursar/views/prisonerview"
+	"bursar/views/ui"
+)
+
+// draft is the batch that a form is about, and the version of it that was on the screen.
+type draft struct {
+	prisoner.Batch
+	seen prisonerdb.SeenBatch
+}
+
+func findDraft(ctx context.Context, tx *db.Tx, r *page.Request) (*draft, error) {
+	b, err := prisonerdb.GetBatch(ctx, tx, r.ID("id"))
+	return &draft{Batch: b, seen: prisonerdb.SeenBatch{ID: b.ID, Version: b.Version}}, cmp.Or(err, b.Expect(prisoner.BatchDraft))
+}
+
+func (d *draft) form(title phrase.Text, fields ui.Fields, run func(key string) error, done phrase.Text) page.Form {
+	return page.Form{
+		Heading: heading(d.Batch, title), Fields: append(fields, ui.HiddenNumber("version", &d.seen.Version)), Submit: title,
+		Run: func(key string) (page.Done, error) { return page.Success(prisonerview.BatchPath(d.ID), done), run(key) },
+	}
+}
+
+func heading(b prisoner.Batch, title phrase.Text) ui.Heading {
+	return ui.Heading{Title: title, Lead: phrase.Say("{0}: {1}", b.Kind, b.Title), Back: ui.Action{Label: "Back to the batch", Href: prisonerview.BatchPath(b.ID)}}
+}
+
+func recheck(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+	b, err := prisonerdb.RecheckBatch(ctx, tx, r.ID("id"))
+	return page.Success(prisonerview.BatchPath(b.ID), "Every row has been checked again."), err
+}
+
+func putBack(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+	b, err := prisonerdb.PutBackLines(ctx, tx, r.ID("id"))
+	return page.Success(prisonerview.BatchPath(b.ID), "Every row has been checked again."), err
+}
+
+// leaveOut is for the ticked rows, or with none ticked for every bad row.
+func leaveOut(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	d, err := findDraft(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
+	rows, err := tickedRows(r)
+	what := phrase.Say("Every bad row will be left out: {0}.", d.Bad.Say())
+	if len(rows) > 0 {
+		what = phrase.Say("The ticked rows will be left out: {0|row|rows}.", len(rows))
+	}
+	var reason string
+	form := d.form("Leave these rows out", ui.Fields{ui.TextField("reason", "Reason", &reason).Focused()}, func(string) error {
+		_, err := prisonerdb.LeaveOutLines(ctx, tx, d.seen, rows, reason)
+		return err
+	}, "The rows are left out. They can be downloaded, corrected and sent as another batch.")
+	form.Above = ui.Notice{Tone: ui.Warn, Title: what}
+	return form, err
+}
+
+func tickedRows(r *page.Request) ([]int, error) {
+	if r.Query(ui.TickName) == "" {
+		return nil, nil
+	}
+	ticked, err := r.Ticked()
+	// What is not a number is row zero, which no file has.
+	return db.Map(ticked, func(text string) int { row, _ := strconv.Atoi(text); return row }), err
+}
+
+func confirmRepeats(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	d, err := findDraft(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
+	rows, err := tickedRows(r)
+	var reason string
+	form := d.form("Confirm as due again", ui.Fields{ui.TextField("reason", "Reason", &reason).Focused()}, func(string) error {
+		_, err := prisonerdb.ConfirmRepeats(ctx, tx, d.seen, rows, reason)
+		return err
+	}, "The rows are back in the batch. The reviewer is asked to accept each duplicate.")
+	form.Above = ui.Say(ui.Warn, "Another batch has these rows for this period. Confirm them only if the money is due a second time.")
+	return form, err
+}
+
+func correctControl(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	d, err := findDraft(ctx, tx, r)
+	var reason string
+	return d.form("Correct the control figures", append(controlFields(&d.Control), ui.TextField("reason", "Reason", &reason)), func(string) error {
+		return prisonerdb.CorrectControl(ctx, tx, d.seen, d.Control, reason)
+	}, "The control figures have been corrected."), err
+}
+
+func discard(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	d, err := findDraft(ctx, tx, r)
+	form := d.form("Discard the batch", nil, func(string) error { return prisonerdb.DiscardBatch(ctx, tx, d.ID) }, "The batch is discarded. Nothing was posted.")
+	form.Above = ui.Say(ui.Warn, "A discarded batch is never posted. Its file can be uploaded again as a new one.")
+	return form, err
+}
+
+func expectFunding(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	d, err := findDraft(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
+	funding, err := prisonerdb.BatchFunding(ctx, tx, d.Batch)
+	at := slices.IndexFunc(funding, func(funds prisoner.BatchFunds) bool { return funds.BankAccount == r.Query("bank_account") })
+	if err != nil || at < 0 {
+		return page.Form{}, cmp.Or[error](err, db.ErrNotFound)
+	}
+	terms := ledger.ReceiptTerms{Account: funding[at].House.ID, Amount: funding[at].Unexpected()}
+	return d.form("Expect the funding", ui.Fields{
+		ui.MoneyField("amount", "Amount", &terms.Amount).Hint("Exactly what will be paid into bank account {0}.", funding[at].BankAccount),
+		ui.TextField("payer", "Payer", &terms.Payer).Hint("As the bank statement will show the name."),
+		ui.TextField("reference", "Reference", &terms.Reference).Optional(),
+	}, func(key string) error {
+		terms.ID = tx.CallerID(key)
+		_, err := prisonerdb.ExpectFunding(ctx, tx, d.ID, terms)
+		return err
+	}, "The funding is expected."), nil
+}
+
+func submit(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	d, err := findDraft(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
+	proposal, err := prisonerdb.DescribeBatch(ctx, tx, d.Batch)
+	form := d.form("Send for review", nil, func(key string) error {
+		_, err := prisonerdb.SubmitBatch(ctx, tx, key, d.seen)
+		return err
+	}, "The batch awaits review, and is posted once it is approved.")
+	form.Above = prisonerview.BatchProposal(proposal.Content)
+	return form, err
+}
+
+func reverseBatch(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	b, err := prisonerdb.GetBatch(ctx, tx, r.ID("id"))
+	reversal := prisonerdb.BatchReversal{Batch: b.ID}
+	return page.Form{
+		Heading: heading(b, "Reverse the batch"), Fields: ui.Fields{ui.TextField("reason", "Reason", &reversal.Reason).Focused()},
+		Confirm: true, Submit: "Send for review",
+		Summary: func(summary *ui.Summary) (err error) {
+			var proposal reviewdb.Proposal
+			proposal, err = prisonerdb.DescribeBatchReversal(ctx, tx, reversal)
+			summary.Facts, summary.Warnings = ui.Stated(proposal.Facts), proposal.Warnings
+			return err
+		},
+		Run: func(key string) (page.Done, error) {
+			_, err := prisonerdb.RequestBatchReversal(ctx, tx, key, reversal)
+			return page.Success(prisonerview.BatchPath(b.ID), "The reversal of the batch awaits review."), err
+		},
+	}, cmp.Or(err, b.Expect(prisoner.BatchPosted))
+}

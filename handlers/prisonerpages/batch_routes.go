@@ -1,0 +1,68 @@
+package prisonerpages
+
+import (
+	"context"
+	"errors"
+
+	"bursar/db"
+	"bursar/db/prisonerdb"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+	"bursar/handlers/page"
+	"bursar/views/prisonerview"
+	"bursar/views/ui"
+)
+
+// RegisterBatches adds the routes.
+func RegisterBatches(router *page.Router) {
+	router.Get("/batches", access.ReadBooks, listBatches)
+	router.Form("/batches/new", access.PostBatches, uploadBatch).Limit(prisoner.MaxBatchBytes)
+	lists.Register(router)
+	router.Get("/batches/template", access.PostBatches, batchTemplate)
+	router.Get("/batches/:id", access.ReadBooks, showBatch)
+	router.Get("/batches/:id/rejects", access.ReadBooks, rejects)
+	router.Post("/batches/:id/check", access.PostBatches, recheck)
+	router.Post("/batches/:id/put-back", access.PostBatches, putBack)
+	router.Form("/batches/:id/leave-out", access.PostBatches, leaveOut)
+	router.Form("/batches/:id/confirm", access.PostBatches, confirmRepeats)
+	router.Form("/batches/:id/control", access.PostBatches, correctControl)
+	router.Form("/batches/:id/fund", access.PostBatches, expectFunding)
+	router.Form("/batches/:id/discard", access.PostBatches, discard)
+	router.Form("/batches/:id/submit", access.PostBatches, submit)
+	router.Form("/batches/:id/reverse", access.Reverse, reverseBatch)
+
+	router.Today(access.PostBatches, addBatchesToToday)
+	page.Extend(router, access.ReadBooks, addBatchToTransaction)
+}
+
+func addBatchesToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+	const most = 1000
+	drafts, err := prisonerdb.Batches(ctx, tx, prisonerdb.BatchFilter{State: prisoner.BatchDraft}, 0, most)
+	task := ui.Task{What: phrase.Say("Batches not yet sent for review"), Count: len(drafts), Href: ui.Href("/batches", "state", string(prisoner.BatchDraft))}
+	for _, draft := range drafts {
+		task.Amount += draft.Good.Total.Abs()
+	}
+	work.Awaiting = append(work.Awaiting, task)
+	work.Shortcuts = append(work.Shortcuts, ui.Action{Label: "New batch", Href: "/batches/new"})
+	return err
+}
+
+func addBatchToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
+	if t.Batch.IsZero() {
+		return nil
+	}
+	b, err := prisonerdb.GetBatch(ctx, tx, t.Batch)
+	if errors.Is(err, db.ErrNotFound) { // another area's grouping, such as cash that was banked together
+		return nil
+	} else if err != nil {
+		return err
+	}
+	extras.Facts = append(extras.Facts, ui.Text("Batch", b.Title).Link(prisonerview.BatchPath(b.ID)))
+	items, err := prisonerdb.ItemsOf(ctx, tx, b, t)
+	if len(items) > 0 {
+		extras.Panels = append(extras.Panels, ui.CardOf(prisonerview.ChargeItems.Title, prisonerview.ChargeItems.Of(items)))
+	}
+	return err
+}

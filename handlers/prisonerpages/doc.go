@@ -1,0 +1,3 @@
+// Package prisonerpages serves accounts, transactions and holds, the register, cash, court orders,
+// purchases, batches and settlement.
+package prisonerpages

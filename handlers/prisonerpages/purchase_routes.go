@@ -1,0 +1,62 @@
+package prisonerpages
+
+import (
+	"context"
+	"errors"
+
+	"bursar/db"
+	"bursar/db/prisonerdb"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+	"bursar/domain/settings"
+	"bursar/handlers/page"
+	"bursar/views/prisonerview"
+	"bursar/views/ui"
+)
+
+// RegisterPurchases adds the routes.
+func RegisterPurchases(router *page.Router) {
+	router.Form("/purchases/new", access.Purchase, purchase)
+	router.Form("/transactions/:id/refund", access.Purchase, refund)
+	router.Get("/canteen", access.ReadBooks, showTakings)
+	router.Form("/canteen/pay", access.PayOut, paySupplier)
+	router.Get("/canteen/limits", access.ReadBooks, listHeadroom)
+
+	page.Extend(router, access.ReadBooks, addToAccount)
+	page.Extend(router, access.ReadBooks, addPurchaseToTransaction)
+}
+
+func addToAccount(ctx context.Context, tx *db.Tx, account ledger.Account, extras *ui.Extras) error {
+	if account.Kind != ledger.Prisoner || account.Status == ledger.Closed {
+		return nil
+	}
+	room, err := db.Only(prisonerdb.HeadroomOf(ctx, tx, account))
+	if room.Limit != nil {
+		extras.Facts = append(extras.Facts, ui.Money("May still spend this month", room.Left()).
+			Note(phrase.Say("{0} spent of a limit of {1}", room.Spent.Grouped(), room.Limit.Grouped())))
+	}
+	return err
+}
+
+func addPurchaseToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
+	if prisoner.IsSale(t) {
+		extras.Facts = append(extras.Facts, ui.Message("Category", tx.Settings.Categories.Name(settings.Category(t.Category))))
+		extras.Actions = append(extras.Actions, ui.Action{
+			Label: "Give a refund", Href: prisonerview.TransactionPath(t.ID) + "/refund", Needs: access.Purchase, Hidden: t.CheckReversible() != nil,
+		})
+	}
+	if t.Kind != ledger.KindPayout {
+		return nil
+	}
+	payment, err := prisonerdb.SupplierPaymentOf(ctx, tx, t.ID)
+	if errors.Is(err, db.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	takings, err := prisonerdb.Takings(ctx, tx, payment.SupplierPeriod)
+	extras.Panels = append(extras.Panels, ui.CardOf("Takings by category", takingsTable(tx).Of(takings)))
+	return err
+}

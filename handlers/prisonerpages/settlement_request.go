@@ -1,0 +1,119 @@
+package prisonerpages
+
+import (
+	"context"
+	"strconv"
+
+	"bursar/db"
+	"bursar/db/prisonerdb"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+	"bursar/handlers/page"
+	"bursar/views/payoutview"
+	"bursar/views/prisonerview"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+func request(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	account, err := prisonerWithHolds(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
+	terms := prisoner.SettlementTerms{Account: account.ID, Kind: prisoner.SettlementKind(r.Param("kind")), Day: tx.Day}
+	switch terms.Kind {
+	case prisoner.Release:
+		terms.Payee.Name = account.Name
+	case prisoner.Remainder:
+		earlier, err := prisonerdb.Settlements(ctx, tx, account.ID)
+		if err != nil {
+			return page.Form{}, err
+		}
+		if len(earlier) > 0 && !earlier[0].Broken {
+			terms.Day, terms.Reference = earlier[0].Day, earlier[0].Reference
+		}
+		returned, err := prisonerdb.ReturnedShares(ctx, tx, account.ID)
+		if err != nil {
+			return page.Form{}, err
+		}
+		terms.Payee = returned.LikelyPayee(earlier)
+	case prisoner.Death, prisoner.Transfer:
+	default:
+		return page.Form{}, db.ErrNotFound
+	}
+	figures, most := prisoner.FiguresOf(account), prisoner.MaxPayees
+	if terms.Kind == prisoner.Transfer || figures.Payable() == 0 {
+		most = 1
+	}
+	payees, _ := strconv.Atoi(r.Query("payees")) // anything else means one
+	payees = min(max(payees, 1), most)
+	terms.Others = make([]prisoner.Share, payees-1)
+	withPayees := func(count int) string {
+		return ui.Href(prisonerview.AccountPath(account, "settle", terms.Kind), "payees", strconv.Itoa(count))
+	}
+	fields, err := fieldsFor(ctx, tx, &terms, figures)
+	return page.Form{
+		Heading: ui.Heading{
+			Title: terms.Kind.Label(), Lead: phrase.Say("Nothing moves until a supervisor approves it."),
+			Back: ui.Action{Label: "Settle and close", Href: prisonerview.AccountPath(account, "settle")},
+		},
+		Above: prisonerview.AccountHeader(account), Fields: fields,
+		Variants: []ui.Action{
+			{Label: "One more payee", Href: withPayees(payees + 1), Hidden: payees == most},
+			{Label: "One payee fewer", Href: withPayees(payees - 1), Hidden: payees == 1},
+		},
+		Confirm: true, Submit: "Send for review",
+		Summary: func(summary *ui.Summary) error {
+			proposal, err := prisonerdb.DescribeSettlement(ctx, tx, terms)
+			if err != nil {
+				return err
+			}
+			summary.Facts, summary.Warnings = ui.Stated(proposal.Facts), proposal.Warnings
+			return WarnOfNamesakes(ctx, tx, summary, account)
+		},
+		Run: func(key string) (page.Done, error) {
+			asked, err := prisonerdb.RequestSettlement(ctx, tx, key, terms)
+			return page.Success(reviewview.Path(asked), "The settlement awaits review."), err
+		},
+	}, err
+}
+
+func fieldsFor(ctx context.Context, tx *db.Tx, terms *prisoner.SettlementTerms, figures prisoner.SettlementFigures) (ui.Fields, error) {
+	fields := ui.Fields{ui.TextField("reference", "Document number", &terms.Reference), ui.DayField("day", terms.Kind.DayLabel(), &terms.Day)}
+	first := fields[0]
+	payee := payoutview.PayeeFields(&terms.Payee)
+	others, err := prisonerdb.TransferDestinations(ctx, tx)
+	if terms.Kind == prisoner.Transfer && len(others) > 0 {
+		fields = append(fields, ui.SelectField("destination", "Institution of this installation", &terms.Destination,
+			ui.OptionsOf(others, func(d prisonerdb.TransferDestination) (string, phrase.Message) {
+				return d.Account, phrase.Literal(d.Name + " " + d.Account)
+			})).
+			Optional().Hint("For any other institution, leave this empty and give its bank account below."))
+		for _, field := range payee {
+			field.Optional()
+		}
+	}
+	if figures.Payable() > 0 {
+		fields = append(fields, payee...)
+	}
+	for i := range terms.Others {
+		payee[0].Hint("The first payee gets what the others leave of {0}.", figures.Payable())
+		share := shareFields(i, &terms.Others[i])
+		fields, first = append(fields, share...), share[0]
+	}
+	first.Focused()
+	if figures.Unpaid > 0 {
+		fields = append(fields, ui.CheckField("write_off", "Write off the debt that the reserve does not cover", &terms.WriteOff))
+	}
+	return fields, err
+}
+
+func shareFields(index int, share *prisoner.Share) ui.Fields {
+	name := func(field string) string { return prisoner.ShareField(index, field) }
+	return ui.Fields{
+		ui.TextField(name("to_name"), "Payee’s name", &share.Payee.Name).Named(phrase.Say("Name of payee {0}", index+2)),
+		ui.CodeField(name("to_bank"), "Payee’s bank", &share.Payee.Bank).Named(phrase.Say("Bank of payee {0}", index+2)),
+		ui.TextField(name("to_account"), "Payee’s account", &share.Payee.Account).Named(phrase.Say("Account of payee {0}", index+2)),
+		ui.MoneyField(name("amount"), "This payee’s share", &share.Amount).Named(phrase.Say("Amount for payee {0}", index+2)),
+	}
+}

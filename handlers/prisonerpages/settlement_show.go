@@ -1,0 +1,112 @@
+package prisonerpages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/prisonerdb"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/prisonerview"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+func prisonerWithHolds(ctx context.Context, tx *db.Tx, r *page.Request) (ledger.Account, error) {
+	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	if err != nil {
+		return account, err
+	}
+	return ledgerdb.WithHolds(ctx, tx, account)
+}
+
+func showStanding(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.Component, err error) {
+	var standing prisonerview.SettlementStanding
+	if standing.Account, err = prisonerWithHolds(ctx, tx, r); err != nil {
+		return nil, err
+	}
+	if standing.Obstacles, err = prisonerdb.SettlementObstacles(ctx, tx, standing.Account); err != nil {
+		return nil, err
+	}
+	standing.Notices, err = pendingNotices(ctx, tx, standing.Account)
+	return prisonerview.SettlementPage(standing), err
+}
+
+func pendingNotices(ctx context.Context, tx *db.Tx, account ledger.Account) (notices []templ.Component, _ error) {
+	pending, err := prisonerdb.PendingSettlement(ctx, tx, account.ID)
+	for _, asked := range pending {
+		notices = append(notices, ui.Notice{
+			Tone: ui.Info, Title: phrase.Say("The settlement awaits review."), Link: ui.Action{Label: "See the request", Href: reviewview.Path(asked)},
+		})
+	}
+	return notices, err
+}
+
+func showPaper(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	if err != nil {
+		return nil, err
+	}
+	all, err := prisonerdb.Settlements(ctx, tx, account.ID)
+	if _, err := db.Only(all, err); err != nil {
+		return nil, err
+	}
+	return page.Documents{
+		Heading: ui.Heading{Title: "Settlement statement", Back: prisonerview.BackToAccount(account)},
+		Make: func() (papers []ui.Document, _ error) {
+			for _, done := range all {
+				payouts, err := ledgerdb.TransactionsByID(ctx, tx, done.Payouts())
+				if err != nil {
+					return nil, err
+				}
+				papers = append(papers, prisonerview.SettlementPaper(tx.Currency, account, done, payouts))
+			}
+			return papers, nil
+		},
+	}.Show(ctx, tx, r)
+}
+
+var leftBehind = ledgerdb.AccountFilter{Status: ledger.Closed, WithMoney: true}
+
+func listClosed(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	return page.List[ledger.Account]{
+		Heading: ui.Heading{
+			Title: "Closed accounts with money", Back: ui.Action{Label: "Accounts", Href: "/accounts"},
+			Lead: phrase.Say("A payout that fails or comes back, or a refund, leaves money on an account that has closed."),
+		},
+		Table: prisonerview.ClosedAccounts,
+		Fetch: func(after page.Cursor, limit int) ([]ledger.Account, error) {
+			return ledgerdb.SearchAccounts(ctx, tx, leftBehind, string(after), limit)
+		},
+		Cursor: func(a ledger.Account) page.Cursor { return page.Cursor(a.Number) },
+	}.Show(ctx, tx, r)
+}
+
+func addSettlementToAccount(ctx context.Context, tx *db.Tx, account ledger.Account, extras *ui.Extras) error {
+	if account.Kind != ledger.Prisoner {
+		return nil
+	}
+	notices, err := pendingNotices(ctx, tx, account)
+	if err != nil {
+		return err
+	}
+	if len(notices) == 0 && account.Status == ledger.Closed && account.Book > 0 {
+		notices = append(notices, ui.Notice{Tone: ui.Warn, Title: phrase.Say("This closed account still holds {0}.", account.Book), Link: prisonerview.PayAgain(account)})
+	}
+	extras.Notices = append(extras.Notices, notices...)
+	all, err := prisonerdb.Settlements(ctx, tx, account.ID)
+	if len(all) > 0 {
+		extras.Actions = append(extras.Actions, ui.Action{Label: "Settlement statement", Href: prisonerview.AccountPath(account, "settlement")})
+	}
+	return err
+}
+
+func addSettlementsToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+	totals, err := ledgerdb.TotalAccounts(ctx, tx, leftBehind)
+	work.Late = append(work.Late, ui.Task{What: phrase.Say("Closed accounts with money"), Count: totals.Accounts, Amount: totals.Book, Href: "/closed-accounts"})
+	return err
+}

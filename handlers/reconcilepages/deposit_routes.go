@@ -1,0 +1,53 @@
+package reconcilepages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/statementdb"
+	"bursar/domain/access"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
+	"bursar/domain/review"
+	"bursar/domain/statement"
+	"bursar/handlers/page"
+	"bursar/views/prisonerview"
+	"bursar/views/reviewview"
+	"bursar/views/ui"
+)
+
+// RegisterDeposits adds the area's routes, and its parts of other pages.
+func RegisterDeposits(router *page.Router) {
+	router.Get("/suspense", access.ReadBooks, listSuspense)
+	router.Form("/suspense/assign", access.Reconcile, assignCredits)
+	router.Form("/suspense/refund", access.Reconcile, refund)
+	router.Get("/deposit-slips", access.ReadBooks, printSlips)
+	router.Get("/statements/rules", access.ReadBooks, listRules)
+	router.Form("/statements/rules/new", access.Reconcile, addRule)
+	router.Post("/statements/rules/:id/remove", access.Reconcile, removeRule)
+	router.Get("/accounts/:number/payers", access.ReadBooks, showPayers)
+	router.Form("/accounts/:number/payers/new", access.KeepRegister, addPayer)
+	router.Post("/accounts/:number/payers/:id/remove", access.KeepRegister, removePayer)
+	router.Form("/accounts/:number/sub-accounts/new", access.KeepRegister, addSubAccount)
+	router.Post("/accounts/:number/sub-accounts/:id/remove", access.KeepRegister, removeSubAccount)
+
+	router.Count("/suspense", access.ReadBooks, func(ctx context.Context, tx *db.Tx) (int, error) {
+		waiting, err := statementdb.Waiting(ctx, tx, statement.InSuspense)
+		return waiting.Lines, err
+	})
+	router.Today(access.Reconcile, func(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+		waiting, err := statementdb.Waiting(ctx, tx, statement.InSuspense)
+		work.Awaiting = append(work.Awaiting, ui.Task{What: phrase.Say("Credits in suspense"), Count: waiting.Lines, Amount: waiting.Amount, Href: "/suspense"})
+		return err
+	})
+	page.Extend(router, access.ReadBooks, func(_ context.Context, _ *db.Tx, account ledger.Account, extras *ui.Extras) error {
+		if account.Kind == ledger.Prisoner {
+			extras.Tabs = append(extras.Tabs, ui.Tab{Label: "Payers", Href: prisonerview.AccountPath(account, "payers")})
+		}
+		return nil
+	})
+}
+
+func sentForReview(to string, requested review.Review) page.Done {
+	return page.Success(to, "Sent for review: {0}", requested.Title).Link("See the request", reviewview.Path(requested))
+}

@@ -1,0 +1,62 @@
+package reconcilepages
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/reconciledb"
+	"bursar/db/statementdb"
+	"bursar/domain/access"
+	"bursar/domain/match"
+	"bursar/domain/phrase"
+	"bursar/domain/statement"
+	"bursar/handlers/page"
+	"bursar/views/reconcileview"
+	"bursar/views/ui"
+)
+
+func listSuspense(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var filter statementdb.Filter
+	return page.List[reconcileview.WaitingCredit]{
+		Heading: ui.Heading{Title: "Suspense", Lead: phrase.Say("Money that has reached the bank but no prisoner. Tick credits to assign, refund or match them; a supervisor approves.")},
+		Filters: ui.Fields{
+			ui.TextField("q", "Name, memo or serial", &filter.Text), ui.MoneyField("amount", "Amount", &filter.Amount),
+			ui.DayField("from", "From", &filter.From), ui.DayField("to", "To", &filter.To),
+		},
+		Table: reconcileview.Suspense(tx.Day, r.Actor.May(access.Reconcile)),
+		Ticked: []ui.Action{
+			{Label: "Assign to a prisoner", Href: "/suspense/assign", Needs: access.Reconcile},
+			{Label: "Refund to the payer", Href: "/suspense/refund", Needs: access.Reconcile},
+			{Label: "Match statement lines", Href: reconcileview.MatchPath, Needs: access.Reconcile},
+		},
+		Fetch: func(after page.Cursor, limit int) ([]reconcileview.WaitingCredit, error) {
+			credits, err := reconciledb.ListCredits(ctx, tx, filter, after.Int(), limit)
+			if err != nil || r.Query("export") != "" {
+				return db.Map(credits, func(c match.SuspenseCredit) reconcileview.WaitingCredit {
+					return reconcileview.WaitingCredit{SuspenseCredit: c}
+				}), err
+			}
+			return suggest(ctx, tx, credits)
+		},
+		Cursor: func(w reconcileview.WaitingCredit) page.Cursor { return page.IntCursor(w.Line.ID) },
+		Totals: func() ([]ui.Fact, error) {
+			all, err := statementdb.Waiting(ctx, tx, statement.InSuspense)
+			return []ui.Fact{ui.Count("Credits in suspense", all.Lines), ui.Money("Money in suspense", all.Amount)}, err
+		},
+	}.Show(ctx, tx, r)
+}
+
+func suggest(ctx context.Context, tx *db.Tx, credits []match.SuspenseCredit) ([]reconcileview.WaitingCredit, error) {
+	pending, err := reconciledb.MatchesInReview(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	ranked, err := reconciledb.Suggest(ctx, tx, db.Map(credits, func(c match.SuspenseCredit) statement.Stored { return c.Line }))
+	return db.Map(credits, func(c match.SuspenseCredit) reconcileview.WaitingCredit {
+		c.Review = cmp.Or(c.Review, pending[c.Line.ID])
+		return reconcileview.WaitingCredit{SuspenseCredit: c, Suggestions: ranked[c.Line.ID]}
+	}), err
+}

@@ -1,0 +1,2 @@
+// Package reconcilepages serves statements, suspense, matching, reconciliation and discrepancies.
+package reconcilepages

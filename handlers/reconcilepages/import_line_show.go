@@ -1,0 +1,93 @@
+package reconcilepages
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/reconciledb"
+	"bursar/db/statementdb"
+	"bursar/domain/phrase"
+	"bursar/domain/reconcile"
+	"bursar/domain/statement"
+	"bursar/handlers/page"
+	"bursar/views/reconcileview"
+	"bursar/views/ui"
+)
+
+func listLines(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var filter statementdb.Filter
+	banks, err := ledgerdb.BankAccounts(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	heading := ui.Heading{Title: "Statement lines", Actions: []ui.Action{reconcileview.ImportAction}}
+	if file := page.Cursor(r.Query("file")).Int(); file != 0 {
+		heading.Lead, heading.Back = phrase.Say("Only the lines of one file are shown."), ui.Action{Label: "Back to the file", Href: reconcileview.FilePath(file)}
+	}
+	return page.List[reconcile.LineOutcome]{
+		Heading: heading,
+		Filters: ui.Fields{
+			ui.TextField("q", "Name, memo or serial", &filter.Text), ui.MoneyField("amount", "Amount", &filter.Amount),
+			bankField(banks, &filter.BankNumber), ui.SelectField("status", "Explained as", &filter.Status, ui.Options(statement.Statuses...)),
+			ui.DayField("from", "From", &filter.From), ui.DayField("to", "To", &filter.To), ui.HiddenNumber("file", &filter.File),
+		},
+		Table: reconcileview.Lines(true),
+		Fetch: func(after page.Cursor, limit int) ([]reconcile.LineOutcome, error) {
+			return statementdb.List(ctx, tx, filter, after.Int(), limit)
+		},
+		Cursor: func(o reconcile.LineOutcome) page.Cursor { return page.IntCursor(o.ID) },
+	}.Show(ctx, tx, r)
+}
+
+func showLine(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	var detail reconcileview.LineDetail
+	found, err := statementdb.Outcomes(ctx, tx, r.Int("id"))
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 {
+		return nil, db.ErrNotFound
+	}
+	detail.LineOutcome = found[0]
+	if detail.Status == statement.Held || detail.Status == statement.Duplicate {
+		pairs, err := withTwins(ctx, tx, found)
+		if err != nil {
+			return nil, err
+		}
+		detail.Twin = pairs[0].Twin
+	}
+	credits, err := reconciledb.Credits(ctx, tx, detail.ID)
+	if err != nil {
+		return nil, err
+	}
+	pending, err := reconciledb.MatchesInReview(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	detail.Review = pending[detail.ID]
+	for _, credit := range credits {
+		detail.Review = cmp.Or(credit.Review, detail.Review)
+	}
+	if detail.Status.Waits() && !detail.Broken {
+		suggested, err := reconciledb.Suggest(ctx, tx, []statement.Stored{detail.Stored})
+		if err != nil {
+			return nil, err
+		}
+		detail.Candidates = suggested[detail.ID]
+	}
+	if detail.Transactions, err = statementdb.TransactionsOf(ctx, tx, detail.Stored); err != nil {
+		return nil, err
+	}
+	if detail.Sightings, err = statementdb.Sightings(ctx, tx, detail.Stored); err != nil {
+		return nil, err
+	}
+	if detail.Extras, err = page.Extras(ctx, tx, r, detail.Stored); err != nil {
+		return nil, err
+	}
+	detail.Events, err = page.Timeline(ctx, tx, statementdb.AboutLine(detail.ID))
+	return reconcileview.LinePage(detail), err
+}

@@ -1,0 +1,44 @@
+package reconcilepages
+
+import (
+	"net/http"
+
+	"bursar/domain/access"
+	"bursar/domain/discrepancy"
+	"bursar/handlers/page"
+	"bursar/views/reconcileview"
+)
+
+// RegisterRuns adds the pages, and their parts of the home page and of other records' pages.
+func RegisterRuns(router *page.Router) {
+	const (
+		overview = reconcileview.OverviewPath
+		queue    = reconcileview.QueuePath
+		receipts = reconcileview.ReceiptsPath
+	)
+	router.Get(overview, access.ReadBooks, showOverview)
+	router.Handle(overview+"/run", access.Reconcile, func(r *page.Request) error { return runNow(router.DB, r) }, http.MethodPost)
+	router.Get(reconcileview.RunsPath, access.ReadBooks, listRuns)
+	router.Get(reconcileview.RunsPath+"/:id", access.ReadBooks, showRun)
+
+	router.Get(queue, access.ReadBooks, listDiscrepancies)
+	router.Get(queue+"/:id", access.ReadBooks, showDiscrepancy)
+	router.Get(queue+"/:id/documents/:document", access.ReadBooks, downloadAttachment)
+	router.Form(queue+"/:id/attach", access.Reconcile, attach).Limit(discrepancy.MaxDocumentBytes)
+	router.Post(queue+"/take", access.Reconcile, take)
+	router.Form(queue+"/assign", access.Reconcile, assignDiscrepancy)
+	router.Form(queue+"/comment", access.Reconcile, comment)
+	router.Form(queue+"/remedy/:remedy", access.Reconcile, remedy)
+
+	router.Get(receipts, access.ReadBooks, listReceipts)
+	router.Form(receipts+"/new", access.Reconcile, expect)
+	router.Get(receipts+"/:id", access.ReadBooks, showReceipt)
+	router.Form(receipts+"/:id/cancel", access.Reconcile, cancelReceipt)
+
+	router.Count(queue, access.ReadBooks, countOpen)
+	router.Today(access.ReadBooks, addDiscrepanciesToToday)
+	page.Extend(router, access.ReadBooks, addToTransaction)
+	page.Extend(router, access.ReadBooks, addToAccount)
+	page.Extend(router, access.ReadBooks, addToLine)
+	page.Extend(router, access.ReadBooks, addToBankAccount)
+}

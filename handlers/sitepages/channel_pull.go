@@ -1,0 +1,32 @@
+package sitepages
+
+import (
+	"context"
+
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/domain/ledger"
+	"bursar/domain/payout"
+	"bursar/handlers/page"
+	"bursar/views/payoutview"
+	"bursar/views/ui"
+)
+
+func pull(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+	bank, err := ledgerdb.BankAccountByNumber(ctx, tx, r.Param("number"))
+	if err != nil {
+		return page.Done{}, err
+	}
+	return page.Success("/channels", "Bursar is asking Farm. Reload this page for the answer."), payoutdb.RequestPull(ctx, tx, bank.ID)
+}
+
+func extendBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, extras *ui.Extras) error {
+	channels, err := payoutdb.Channels(ctx, tx, payout.ByFarm)
+	for _, channel := range channels {
+		if channel.Code == bank.Channel {
+			extras.Actions = append(extras.Actions, payoutview.PullAction(bank.Number))
+		}
+	}
+	return err
+}

@@ -1,0 +1,99 @@
+package sitepages
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"bursar/db"
+	"bursar/db/admindb"
+	"bursar/domain/access"
+	"bursar/domain/fault"
+	"bursar/domain/phrase"
+	"bursar/handlers/page"
+	"bursar/views/siteview"
+	"bursar/views/ui"
+)
+
+var backToOwn = ui.Action{Label: "My login", Href: page.OwnLoginPath}
+
+func authenticatorCodeField(into *string) *ui.Field {
+	return ui.CodeField("code", "Authenticator code", into).Autocomplete("one-time-code")
+}
+
+func presentPassword(into *string) *ui.Field {
+	return ui.PasswordField("current_password", "Current password", into).Autocomplete("current-password")
+}
+
+func showOwn(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+	own, err := admindb.GetStaff(ctx, tx, tx.Actor.Name())
+	if err != nil {
+		return nil, err
+	}
+	heading := ui.Heading{Title: "My login", Actions: []ui.Action{
+		{Label: "Change the password", Href: page.PasswordPath},
+		{Label: "Set up an authenticator", Href: page.AuthenticatorPath, Hidden: own.HasAuthenticator, Primary: true},
+		{Label: "Remove the authenticator", Href: page.AuthenticatorPath + "/remove", Hidden: !own.HasAuthenticator},
+	}}
+	events, err := page.Timeline(ctx, tx, own.Subject())
+	return siteview.LoginPage(heading, siteview.LoginFacts(own.Login, own.Role, own.HasAuthenticator), events), err
+}
+
+func changePassword(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+	own, err := admindb.GetStaff(ctx, tx, tx.Actor.Name())
+	heading := ui.Heading{Title: "Change the password", Back: backToOwn}
+	if own.MustChangePassword() {
+		heading.Lead, heading.Back = phrase.Say("Choose a password of your own before you go on."), ui.Action{}
+	}
+	var current, next, again string
+	return page.Form{
+		Heading: heading,
+		Fields: ui.Fields{
+			presentPassword(&current),
+			ui.PasswordField("password", "New password", &next).Hint("A password needs at least {0} characters.", access.MinPasswordLength),
+			ui.PasswordField("password_again", "New password, once more", &again),
+		},
+		Submit: "Change the password",
+		Run: func(string) (page.Done, error) {
+			if next != again {
+				return page.Done{}, fault.Invalid("passwords_differ", "The two passwords differ.").On("password_again")
+			}
+			return page.Success("/login", "Your password is changed. Sign in with the new one."), admindb.ChangePassword(ctx, tx, current, next)
+		},
+	}, err
+}
+
+func addAuthenticator(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	own, err := admindb.GetStaff(ctx, tx, tx.Actor.Name())
+	if err != nil {
+		return page.Form{}, err
+	}
+	// The same session would be shown the secret that is now in use.
+	if own.HasAuthenticator {
+		return page.Form{}, fault.Conflict("has_authenticator", "You already have an authenticator. Remove it first.")
+	}
+	var current, code string
+	secret := access.Authenticator(r.SessionSecret("authenticator")[:access.AuthenticatorBytes])
+	scan, err := siteview.AuthenticatorScan(secret, own.Login)
+	return page.Form{
+		Heading: ui.Heading{Title: "Set up an authenticator", Back: backToOwn, Lead: phrase.Say("Each sign-in will then need a code from the app. Your institution may require this of your role.")},
+		Above:   scan,
+		Fields:  ui.Fields{authenticatorCodeField(&code), presentPassword(&current)},
+		Submit:  "Set up the authenticator",
+		Run: func(string) (page.Done, error) {
+			return page.Success(page.OwnLoginPath, "Authenticator set up."), admindb.AddAuthenticator(ctx, tx, current, secret, code)
+		},
+	}, err
+}
+
+func removeAuthenticator(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+	var current, code string
+	return page.Form{
+		Heading: ui.Heading{Title: "Remove the authenticator", Back: backToOwn},
+		Fields:  ui.Fields{authenticatorCodeField(&code), presentPassword(&current)},
+		Submit:  "Remove the authenticator",
+		Run: func(string) (page.Done, error) {
+			return page.Success("/login", "Authenticator removed."), admindb.RemoveAuthenticator(ctx, tx, current, code)
+		},
+	}, nil
+}

@@ -1,0 +1,27 @@
+package sitepages
+
+import (
+	"bursar/domain/access"
+	"bursar/domain/format/sheet"
+	"bursar/handlers/page"
+)
+
+// RegisterMoving adds the routes.
+func RegisterMoving(router *page.Router) {
+	router.Form("/openings/new", access.MoveIn, uploadOpening).Limit(sheet.MaxBytes)
+	openings.Register(router)
+	router.Get("/openings/template", access.MoveIn, template)
+	router.Get("/openings/:id", access.ReadReviews, showOpening).ReadsFile()
+	router.Post("/openings/:id/submit", access.MoveIn, submitOpening).ReadsFile()
+
+	router.Get("/moving", access.ReadBooks, showRun)
+	router.Form("/moving/switch", access.Reconcile, switchWings)
+	router.Get("/moving/comparisons", access.ReadBooks, listComparisons)
+	router.Form("/moving/comparisons/new", access.Reconcile, compare).Limit(sheet.MaxBytes)
+	exports.Register(router)
+	router.Get("/moving/comparisons/:id", access.ReadBooks, showComparison)
+	router.Get("/moving/comparisons/:id/adjustments", access.ReadBooks, downloadRepairs)
+	router.Form("/moving/comparisons/:id/repair", access.PostBatches, draftRepairs)
+
+	router.Banners(access.ReadBooks, parallelBanner)
+}

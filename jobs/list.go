@@ -1,0 +1,13 @@
+package jobs
+
+import (
+	"context"
+	"time"
+
+	"bursar/db/admindb"
+)
+
+// planLists adds the sweep.
+func planLists(plan *Plan) {
+	plan.Sweep("old uploads", time.Hour, func(ctx context.Context) error { return admindb.PruneUploads(ctx, plan.DB) })
+}

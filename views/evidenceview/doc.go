@@ -1,0 +1,2 @@
+// Package evidenceview shows checkpoints, alerts and recovery.
+package evidenceview

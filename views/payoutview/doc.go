@@ -1,0 +1,2 @@
+// Package payoutview shows payouts and payout files.
+package payoutview

@@ -1,0 +1,53 @@
+package prisonerview
+
+import (
+	"context"
+
+	"bursar/domain/format/export"
+	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
+	"bursar/views/i18n"
+	"bursar/views/ui"
+)
+
+var rosterTones = map[prisoner.RosterEffect]ui.Tone{prisoner.RosterBad: ui.Bad, prisoner.RosterAdmits: ui.Good, prisoner.RosterChanges: ui.Info}
+
+// Roster lists a roster's rows and what importing does with each.
+var Roster = ui.Table[prisoner.RosterRow]{
+	Title: "Roster",
+	Empty: "No row has this effect.",
+	Columns: func(r prisoner.RosterRow) []ui.Fact {
+		wing, grade := ui.Text("Wing", r.Wing), ui.Text("Grade", "")
+		if r.Grade != "" {
+			grade = ui.Label("Grade", r.Grade.Label())
+		}
+		if r.Moves() && r.Was.Wing != "" {
+			wing = wing.Note(phrase.Say("until now {0}", r.Was.Wing))
+		}
+		if r.Regrades() {
+			grade = grade.Note(phrase.Say("until now {0}", r.Was.Grade))
+		}
+		return []ui.Fact{
+			ui.Message("Row", r.Place), ui.Code("Prisoner number", r.Number), ui.Text("Name", r.Name), wing, grade,
+			ui.Day("Admitted on", r.AdmittedOn), ui.State("Effect of the row", r.Effect.Label(), rosterTones[r.Effect]), ui.Message("What to check", r.Remark),
+		}
+	},
+}
+
+// RosterCounts are tiles of how many rows have each effect.
+func RosterCounts(roster prisoner.Roster) (counts []ui.Fact) {
+	for _, effect := range prisoner.RosterEffects {
+		count := len(roster.With(effect))
+		counts = append(counts, ui.Count(effect.Label(), count).Flag(effect == prisoner.RosterBad && count > 0, ui.Bad))
+	}
+	return counts
+}
+
+// RosterTemplate is an empty roster in the reader's language.
+func RosterTemplate(ctx context.Context) export.Sheet {
+	sheet := export.Sheet{Name: i18n.T(ctx, "Roster")}
+	for _, column := range []phrase.Text{"Prisoner number", "Name", "Wing", "Grade", "Admitted on"} {
+		sheet.Header = append(sheet.Header, i18n.T(ctx, column))
+	}
+	return sheet
+}

@@ -1,2 +1,0 @@
-// Package reconciletest holds the whole-system tests of reconciliation.
-package reconciletest

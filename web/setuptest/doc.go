@@ -1,2 +1,0 @@
-// Package setuptest sets up an empty site through its pages, as an administrator does.
-package setuptest

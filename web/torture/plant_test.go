@@ -1,0 +1,77 @@
+package torture_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// plant is a bug that is compiled into the servers for one run, to show that the judge can fail.
+type plant struct {
+	name   string
+	breaks rule
+	edits  []edit
+	// sql takes away a second line of defence that would stop the bug before the judge saw it.
+	sql string
+}
+
+var plants = []plant{{
+	name: "new-key", breaks: paidOnce,
+	// Calling the attempt void also gets it past the index that allows one live attempt.
+	edits: []edit{{"db/payoutdb/farm_transfer_follow.go", "	case h.Reply == payout.Unanswered:\n", `
+	case h.Reply == payout.Unanswered && h.Call.Kind == payout.Send && t.Attempt == len(p.Attempts) && p.State.InTransit():
+		a.Standing = payout.Void
+		if err := SaveAttempt(ctx, tx, p, a); err != nil {
+			return err
+		}
+		return attempt(ctx, tx, p, 0)
+	case h.Reply == payout.Unanswered:
+`}},
+}, {
+	name: "release-unknown", breaks: staysPaid,
+	edits: []edit{{"db/payoutdb/farm_transfer_judge.go", "Unknown(ctx, tx, p, verdict.Doubt)", "Fail(ctx, tx, p, verdict.Doubt)"}},
+}, {
+	name: "skipped-lock", breaks: balances,
+	edits: []edit{{"db/ledgerdb/post_lock.go", "a.kind = 'prisoner' order by a.id for no key update", "a.kind = 'prisoner' order by a.id"}},
+	sql:   `alter table entries drop constraint entries_pkey; create index on entries (account_id, seq)`,
+}, {
+	name: "no-source-key", breaks: notTwice,
+	// No line is looked for among the known ones. Each then gets an unused key, which the unique index accepts.
+	edits: []edit{{"domain/statement/identity.go", "pair(known, batch)", "pair(nil, batch)"}},
+}, {
+	name: "wrong-bucket", breaks: buckets,
+	edits: []edit{{"domain/ledger/part.go", "	if labourFirst {\n", "	if !labourFirst {\n"}},
+}, {
+	name: "early-split", breaks: cutOnWord,
+	edits: []edit{{"db/billdb/business_review.go", "	return d.send(ctx, tx, trades)\n", `
+	if err := d.send(ctx, tx, trades); err != nil {
+		return err
+	}
+	for _, trade := range trades {
+		piece, err := CarriedPiece(ctx, tx, trade.ID)
+		if err == nil {
+			_, err = SplitPiece(ctx, tx, piece, trade.Range, d.cause(trade))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+`}},
+}}
+
+func (p plant) weaken(w *world) {
+	if p.sql != "" {
+		_, err := w.site.DB.Pool.Exec(w.t.Context(), p.sql)
+		require.NoError(w.t, err)
+	}
+}
+
+func TestEachPlantStillApplies(t *testing.T) {
+	for _, bug := range plants {
+		sources := map[string]string{}
+		for _, e := range bug.edits {
+			e.apply(t, sources)
+		}
+	}
+}

@@ -1,0 +1,27 @@
+package torture_test
+
+// sighting is how a stored line names its movement: by a file's serial, by Farm's fingerprint, or by both.
+type sighting struct{ serial, fingerprint string }
+
+type heldLine struct{ ID, Serial, Fingerprint, TwinSerial, TwinFingerprint string }
+
+func (w *world) heldLines() []heldLine {
+	return rows[heldLine](w, `
+		select l.id::text, l.serial, l.fingerprint, t.serial, t.fingerprint
+		from statement_lines l join statement_lines t on t.id = l.twin_id where l.status = 'held' order by l.id`)
+}
+
+// answerHeld rings the bank about each line that may be one we have, and records what the bank says.
+func (c *caller) answerHeld() (some bool) {
+	for _, held := range c.heldLines() {
+		answer := "separate"
+		if c.bank.isOneMovement(sighting{held.Serial, held.Fingerprint}, sighting{held.TwinSerial, held.TwinFingerprint}) {
+			answer = "same"
+		}
+		if _, accepted := c.submit(c.clerk, "/statements/held/decide?id="+held.ID, form{"answer": answer, "reason": "已向开户行核实"}); accepted {
+			c.tally.count("held lines answered as " + answer)
+			some = true
+		}
+	}
+	return some
+}
