@@ -99,7 +99,7 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 	if err != nil {
 		return err
 	}
-	c.Tour = &tour
+	c.MorePages = tour.Register
 	statementFile := filepath.Join(a.place().Dir, "statement-to-import.csv")
 	if err := prison.SaveStatement(statementFile); err != nil {
 		return err

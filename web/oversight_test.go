@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"bursar/db/dbtest"
-	"bursar/db/reviewdesk"
 	"bursar/domain/day"
 	"bursar/handlers/page"
 	"bursar/web/server"
@@ -32,7 +31,7 @@ func TestEveryWriteIsInTheTableOfActs(t *testing.T) {
 
 	for _, act := range day.Acts {
 		if act.Seen == day.Reviewed || act.Review != "" {
-			assert.NotEmpty(t, reviewdesk.Desk.Kind(act.Review).Label, "%v names the unknown review %q", act.Ways, act.Review)
+			assert.NotEmpty(t, server.Desk.Kind(act.Review).Label, "%v names the unknown review %q", act.Ways, act.Review)
 		}
 	}
 }

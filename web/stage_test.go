@@ -40,8 +40,8 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 		"title": "示例", "period": calendar.MustParse(today).AddMonths(-6).String()[:len("2006-01")],
 		"count": "1", "total": "900000", "file": site.File("报酬.csv", "编号,金额\n"+prisoner+",900000\n"),
 	}))
-	addresses = append(addresses, "/batches/"+value(`select id::text from batches where state = 'draft' order by no limit 1`)+"/confirm",
-		"/batches/"+value(`select id::text from batches order by no desc limit 1`)+"/fund?bank_account="+bank)
+	keep(clerk.Get("/batches/" + value(`select id::text from batches order by no desc limit 1`)).Follow("Expect the funding"))
+	addresses = append(addresses, "/batches/"+value(`select id::text from batches where state = 'draft' order by no limit 1`)+"/confirm")
 	issued := calendar.MustParse(today) - 20
 	keep(clerk.Get("/bills/import").Submit("Preview the bills", fields{"holder": "H01", "file": site.File("票据.csv", fmt.Sprintf(
 		"票据（包）号,子票区间,票据（包）金额(元),出票日期,汇票到期日,出票人全称,收款人全称,承兑人全称\n%s,1-30000,300.00,%s,%s,示例甲,示例乙,示例银行\n",

@@ -16,7 +16,9 @@ import (
 	"bursar/db"
 	"bursar/db/billdb"
 	"bursar/db/dbtest"
-	"bursar/db/reviewdesk"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/domain/calendar"
@@ -178,7 +180,7 @@ func (r *rig) apply(a bill.Application) ref.ID {
 
 func (r *rig) tryApprove(id ref.ID) error {
 	return r.try(r.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(ctx, tx, id, "")
+		_, err := desk.Approve(ctx, tx, id, "")
 		return err
 	})
 }
@@ -191,7 +193,7 @@ func (r *rig) approve(id ref.ID) ref.ID {
 
 func (r *rig) decline(id ref.ID) error {
 	return r.try(r.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Reject(ctx, tx, id, "not wanted")
+		_, err := desk.Reject(ctx, tx, id, "not wanted")
 		return err
 	})
 }
@@ -285,3 +287,5 @@ func (r *rig) back(p bill.Piece) []string {
 	})
 	return db.Map(entries, func(e bill.Endorsement) string { return fmt.Sprintf("%s %s→%s", e.Kind, e.From, e.To) })
 }
+
+var desk = slices.Concat(billdb.Reviews, ledgerdb.Reviews, payoutdb.Reviews, statementdb.Reviews)

@@ -13,7 +13,6 @@ import (
 	"bursar/db/dbtest"
 	"bursar/db/ledgerdb"
 	"bursar/db/prisonerdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/day"
@@ -43,7 +42,7 @@ func must[T any](r rig, actor access.Actor, work func(context.Context, *db.Tx) (
 func (r rig) pass(asked review.Review) {
 	r.tb.Helper()
 	must(r, r.Supervisor, func(ctx context.Context, tx *db.Tx) (review.Review, error) {
-		return reviewdesk.Desk.Approve(ctx, tx, asked.ID, "")
+		return desk.Approve(ctx, tx, asked.ID, "")
 	})
 }
 
@@ -110,7 +109,7 @@ func TestAnOrderCollectsAtOnceAndPaysOnlyOnceApproved(t *testing.T) {
 	require.Equal(t, "not_approved", fault.Code(err))
 
 	must(r, r.Supervisor, func(ctx context.Context, tx *db.Tx) (review.Review, error) {
-		return reviewdesk.Desk.Reject(ctx, tx, asked.ID, "无此文书")
+		return desk.Reject(ctx, tx, asked.ID, "无此文书")
 	})
 	r.cash("A", "100", 0)
 	require.Equal(t, 200*money.Yuan, r.Account("A").Personal)

@@ -3,6 +3,7 @@ package daydb_test
 import (
 	"crypto/ed25519"
 	"crypto/rand"
+	"slices"
 	"testing"
 	"time"
 
@@ -13,7 +14,6 @@ import (
 	"bursar/db/dbtest"
 	"bursar/db/ledgerdb"
 	"bursar/db/prisonerdb"
-	"bursar/db/reviewdb"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/day"
@@ -24,7 +24,7 @@ import (
 )
 
 var (
-	desk     = reviewdb.Desk{daydb.CloseReview.Handler()}
+	desk     = slices.Concat(daydb.Reviews, ledgerdb.Reviews, prisonerdb.Reviews)
 	shanghai = time.FixedZone("", 8*60*60)
 	dayDay   = calendar.MustParse
 )

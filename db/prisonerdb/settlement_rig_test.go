@@ -1,15 +1,16 @@
 package prisonerdb_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
 	"bursar/db/dbtest"
+	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/prisonerdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/payout"
@@ -19,7 +20,7 @@ import (
 )
 
 var (
-	settlementDesk = reviewdesk.Desk
+	settlementDesk = slices.Concat(prisonerdb.Reviews, ledgerdb.Reviews, payoutdb.Reviews)
 	himself        = payout.Payee{Bank: "SCB", Account: "9100000001", Name: "示例1"}
 	creditor       = payout.Payee{Bank: "SCB", Account: "9200000001", Name: "示例县人民法院"}
 )

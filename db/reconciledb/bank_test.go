@@ -2,6 +2,7 @@ package reconciledb_test
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -13,8 +14,8 @@ import (
 	"bursar/db/dbtest"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
+	"bursar/db/prisonerdb"
 	"bursar/db/reconciledb"
-	"bursar/db/reviewdesk"
 	"bursar/db/statementdb"
 	"bursar/domain/calendar"
 	"bursar/domain/discrepancy"
@@ -215,7 +216,7 @@ func (w *world) ask(d discrepancy.Discrepancy, choice reconcile.Choice) (review.
 
 func (w *world) approve(id ref.ID) error {
 	return w.DB.Write(w.tb.Context(), w.Supervisor, func(tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(w.tb.Context(), tx, id, "")
+		_, err := desk.Approve(w.tb.Context(), tx, id, "")
 		return err
 	})
 }
@@ -252,3 +253,5 @@ func (w *world) exec(sql string, args ...any) {
 	_, err := w.DB.Pool.Exec(w.tb.Context(), sql, args...)
 	require.NoError(w.tb, err)
 }
+
+var desk = slices.Concat(reconciledb.Reviews, ledgerdb.Reviews, payoutdb.Reviews, prisonerdb.Reviews, statementdb.Reviews)

@@ -12,7 +12,6 @@ import (
 	"bursar/db/dbtest"
 	"bursar/db/discrepancydb"
 	"bursar/db/reconciledb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -78,7 +77,7 @@ func TestLineThatTheBankWithdraws(t *testing.T) {
 			asked, err := f.withdraw(line.ID)
 			require.NoError(t, err)
 			f.Do(f.Supervisor, func(tx *db.Tx) error {
-				_, err := reviewdesk.Desk.Approve(t.Context(), tx, asked.ID, "")
+				_, err := desk.Approve(t.Context(), tx, asked.ID, "")
 				return err
 			})
 			run := f.reconcile()

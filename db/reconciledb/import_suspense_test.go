@@ -12,7 +12,6 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/reconciledb"
-	"bursar/db/reviewdesk"
 	"bursar/db/statementdb"
 	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
@@ -49,7 +48,7 @@ func (f fixture) request(account string, credits ...match.SuspenseCredit) (revie
 
 func (f fixture) approve(id ref.ID) error {
 	return f.DB.Write(f.t.Context(), f.Supervisor, func(tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(f.t.Context(), tx, id, "")
+		_, err := desk.Approve(f.t.Context(), tx, id, "")
 		return err
 	})
 }

@@ -1,5 +1,5 @@
 // Package reviewdb is the one review mechanism. An area declares a Kind, which
-// says what approval does, and lists it in package reviewdesk.
+// says what approval does, and lists it in its Reviews.
 package reviewdb
 
 import (

@@ -12,8 +12,8 @@ import (
 	"bursar/views/ui"
 )
 
-// RegisterDays adds the routes, and the days' part of the home page.
-func RegisterDays(router *page.Router) {
+// registerDays adds the routes, and the days' part of the home page.
+func registerDays(router *page.Router) {
 	router.Get("/days", access.ReadBooks, listDays)
 	router.Form("/days/close", access.CloseDay, closeDays)
 	router.Get("/days/:day", access.ReadBooks, showSheet)

@@ -15,8 +15,8 @@ import (
 	"bursar/views/ui"
 )
 
-// RegisterPapers adds the routes, and the buttons that lead to them from accounts and transactions.
-func RegisterPapers(router *page.Router) {
+// registerPapers adds the routes, and the buttons that lead to them from accounts and transactions.
+func registerPapers(router *page.Router) {
 	router.Get("/papers", access.ReadBooks, func(context.Context, *db.Tx, *page.Request) (templ.Component, error) { return dayview.Papers(), nil })
 	router.Get("/papers/statement", access.ReadBooks, showStatement)
 	router.Get("/papers/certificate", access.ReadBooks, showCertificate)

@@ -11,8 +11,7 @@ import (
 	"bursar/views/dayview"
 )
 
-// RegisterToday adds the route.
-func RegisterToday(router *page.Router) {
+func registerToday(router *page.Router) {
 	router.Get("/", access.UseOwnLogin, func(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
 		work, err := router.Work(ctx, tx)
 		return dayview.Today(tx.Day, work), err

@@ -17,8 +17,7 @@ import (
 	"bursar/views/ui"
 )
 
-// RegisterAudit adds the route.
-func RegisterAudit(router *page.Router) { router.Get("/audit", access.ReadAudit, list) }
+func registerAudit(router *page.Router) { router.Get("/audit", access.ReadAudit, list) }
 
 // topic is a family of audited actions.
 type topic struct {

@@ -19,8 +19,7 @@ import (
 
 type pages struct{ folder evidencedb.Folder }
 
-// RegisterEvidence adds the pages.
-func RegisterEvidence(router *page.Router) {
+func registerEvidence(router *page.Router) {
 	p := pages{folder: evidencedb.FolderIn(router.DataDir, router.DB.Keys)}
 	router.Get(evidenceview.Path, access.ReadBooks, p.show)
 	router.Get(evidenceview.CheckpointPath, access.ReadAudit, p.download)

@@ -15,8 +15,7 @@ import (
 	"bursar/views/ui"
 )
 
-// RegisterMonitor adds the pages.
-func RegisterMonitor(router *page.Router) {
+func registerMonitor(router *page.Router) {
 	router.Get(evidenceview.MeasuresPath, access.ReadHealth, measures)
 	router.Get(evidenceview.AlertsPath, access.ReadHealth, alerts(false))
 	router.Get(evidenceview.ClearedPath, access.ReadHealth, alerts(true))

@@ -17,8 +17,7 @@ import (
 	"bursar/views/ui"
 )
 
-// RegisterRecovery adds the pages.
-func RegisterRecovery(router *page.Router) {
+func registerRecovery(router *page.Router) {
 	router.Get(evidenceview.RecoveryPath, access.ReadBooks, showRecovery)
 	router.Post(evidenceview.FetchPath, access.ImportStatements, fetch)
 	router.Form(evidenceview.BalancesPath, access.Reconcile, whileBehind(confirmBalances))

@@ -19,8 +19,8 @@ import (
 // maxTodayFiles bounds the home page's work, far above what a site leaves unsettled.
 const maxTodayFiles = 1000
 
-// RegisterFiles adds the routes, and the file channel's part of other pages.
-func RegisterFiles(router *page.Router) {
+// registerFiles adds the routes, and the file channel's part of other pages.
+func registerFiles(router *page.Router) {
 	router.Get("/payout-files", access.ReadBooks, list)
 	router.Form("/payout-files/new/:number", access.PayOut, export)
 	router.Get("/payout-files/:id", access.ReadBooks, showFile)

@@ -20,8 +20,8 @@ import (
 
 var back = ui.Action{Label: "Pauses", Href: "/pauses"}
 
-// RegisterPauses adds the routes and the banners.
-func RegisterPauses(router *page.Router) {
+// registerPauses adds the routes and the banners.
+func registerPauses(router *page.Router) {
 	router.Get("/pauses", access.ReadHealth, showPauses)
 	router.Form("/pauses/on", access.OperateChannels, turn(true, "Switch on")).Always()
 	router.Form("/pauses/off", access.OperateChannels, turn(false, "Switch off")).Always()

@@ -5,8 +5,7 @@ import (
 	"bursar/handlers/page"
 )
 
-// RegisterPayouts adds the routes.
-func RegisterPayouts(router *page.Router) {
+func registerPayouts(router *page.Router) {
 	router.Form("/payouts/new", access.PayOut, create)
 	router.Get("/payouts", access.ReadBooks, listInTransit)
 	router.Get("/payouts/stuck", access.ReadBooks, listStuck)

@@ -5,8 +5,7 @@ import (
 	"bursar/handlers/page"
 )
 
-// RegisterAccounts adds the routes.
-func RegisterAccounts(router *page.Router) {
+func registerAccounts(router *page.Router) {
 	router.Get("/accounts", access.ReadBooks, searchAccounts)
 	router.Get("/accounts/:number", access.ReadBooks, showLedger)
 	router.Get("/accounts/:number/holds", access.ReadBooks, showHolds)

@@ -15,8 +15,7 @@ import (
 	"bursar/views/ui"
 )
 
-// RegisterBatches adds the routes.
-func RegisterBatches(router *page.Router) {
+func registerBatches(router *page.Router) {
 	router.Get("/batches", access.ReadBooks, listBatches)
 	router.Form("/batches/new", access.PostBatches, uploadBatch).Limit(prisoner.MaxBatchBytes)
 	lists.Register(router)

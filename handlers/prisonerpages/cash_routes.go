@@ -13,8 +13,7 @@ import (
 	"bursar/views/ui"
 )
 
-// RegisterCash adds the routes.
-func RegisterCash(router *page.Router) {
+func registerCash(router *page.Router) {
 	router.Get("/cash", access.ReadBooks, listSheets)
 	router.Form("/cash/new", access.TakeCash, take)
 	router.Get("/cash/receipts/:id", access.ReadBooks, showReceipt)

@@ -5,8 +5,7 @@ import (
 	"bursar/handlers/page"
 )
 
-// RegisterOrders adds the routes.
-func RegisterOrders(router *page.Router) {
+func registerOrders(router *page.Router) {
 	router.Get("/court-orders", access.ReadBooks, listOrders)
 	router.Get("/court-orders/:id", access.ReadBooks, showOrder)
 	router.Form("/court-orders/:id/pay", access.PayOut, pay)

@@ -6,8 +6,7 @@ import (
 	"bursar/handlers/page"
 )
 
-// RegisterPrisoners adds the routes.
-func RegisterPrisoners(router *page.Router) {
+func registerPrisoners(router *page.Router) {
 	router.Form("/admissions/new", access.KeepRegister, admit)
 	router.Form("/rosters/new", access.KeepRegister, uploadRoster).Limit(sheet.MaxBytes)
 	rosters.Register(router)

@@ -16,8 +16,7 @@ import (
 	"bursar/views/ui"
 )
 
-// RegisterPurchases adds the routes.
-func RegisterPurchases(router *page.Router) {
+func registerPurchases(router *page.Router) {
 	router.Form("/purchases/new", access.Purchase, purchase)
 	router.Form("/transactions/:id/refund", access.Purchase, refund)
 	router.Get("/canteen", access.ReadBooks, showTakings)

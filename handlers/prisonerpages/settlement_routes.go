@@ -5,8 +5,7 @@ import (
 	"bursar/handlers/page"
 )
 
-// RegisterSettlements adds the routes.
-func RegisterSettlements(router *page.Router) {
+func registerSettlements(router *page.Router) {
 	router.Get("/accounts/:number/settle", access.ReadBooks, showStanding)
 	router.Form("/accounts/:number/settle/:kind", access.PayOut, request)
 	router.Get("/accounts/:number/settlement", access.ReadBooks, showPaper)

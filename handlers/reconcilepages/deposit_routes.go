@@ -16,8 +16,8 @@ import (
 	"bursar/views/ui"
 )
 
-// RegisterDeposits adds the area's routes, and its parts of other pages.
-func RegisterDeposits(router *page.Router) {
+// registerDeposits adds the area's routes, and its parts of other pages.
+func registerDeposits(router *page.Router) {
 	router.Get("/suspense", access.ReadBooks, listSuspense)
 	router.Form("/suspense/assign", access.Reconcile, assignCredits)
 	router.Form("/suspense/refund", access.Reconcile, refund)

@@ -16,8 +16,8 @@ import (
 	"bursar/views/ui"
 )
 
-// RegisterImports adds the area's routes, and its parts of other pages.
-func RegisterImports(router *page.Router) {
+// registerImports adds the area's routes, and its parts of other pages.
+func registerImports(router *page.Router) {
 	router.Get("/statements", access.ReadBooks, listFiles)
 	router.Form("/statements/import", access.ImportStatements, upload).Limit(bankfile.MaxBytes)
 	router.Get("/statements/:id", access.ReadBooks, showFile)

@@ -6,8 +6,8 @@ import (
 	"bursar/views/reconcileview"
 )
 
-// RegisterMatches adds the area's routes, and its part of the home page.
-func RegisterMatches(router *page.Router) {
+// registerMatches adds the area's routes, and its part of the home page.
+func registerMatches(router *page.Router) {
 	router.Form(reconcileview.MatchPath, access.Reconcile, matchLines)
 	router.Form(reconcileview.UndoPath, access.Reconcile, undo)
 	router.Get(reconcileview.EarlierPath, access.ReadBooks, listEarlier)

@@ -9,8 +9,8 @@ import (
 	"bursar/views/reconcileview"
 )
 
-// RegisterRuns adds the pages, and their parts of the home page and of other records' pages.
-func RegisterRuns(router *page.Router) {
+// registerRuns adds the pages, and their parts of the home page and of other records' pages.
+func registerRuns(router *page.Router) {
 	const (
 		overview = reconcileview.OverviewPath
 		queue    = reconcileview.QueuePath

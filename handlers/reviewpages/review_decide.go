@@ -5,7 +5,6 @@ import (
 
 	"bursar/db"
 	"bursar/db/reviewdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
@@ -17,8 +16,8 @@ import (
 )
 
 // approveOne is the button on a review's page, which has shown all that it approves.
-func approveOne(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
-	approved, err := reviewdesk.Desk.Approve(ctx, tx, r.ID("id"), "")
+func (p pages) approveOne(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+	approved, err := p.desk.Approve(ctx, tx, r.ID("id"), "")
 	return decided(approved), err
 }
 
@@ -32,16 +31,11 @@ func decided(one review.Review) page.Done {
 
 // decision is a form that decides the ticked reviews: all of them, or none.
 type decision struct {
+	desk    reviewdb.Desk
 	outcome review.State
 	title   phrase.Text
-	decide  func(reviewdb.Desk, context.Context, *db.Tx, ref.ID, string) (review.Review, error)
+	decide  func(context.Context, *db.Tx, ref.ID, string) (review.Review, error)
 }
-
-var (
-	approval   = decision{review.Approved, "Approve", reviewdb.Desk.Approve}
-	rejection  = decision{review.Rejected, "Reject", reviewdb.Desk.Reject}
-	withdrawal = decision{review.Withdrawn, "Withdraw the request", reviewdb.Desk.Withdraw}
-)
 
 func (d decision) form(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	ticked, err := d.ticked(ctx, tx, r)
@@ -71,7 +65,7 @@ func (d decision) form(ctx context.Context, tx *db.Tx, r *page.Request) (page.Fo
 		Submit: d.title,
 		Run: func(string) (page.Done, error) {
 			for i, one := range ticked {
-				if ticked[i], err = d.decide(reviewdesk.Desk, ctx, tx, one.ID, reason); err != nil {
+				if ticked[i], err = d.decide(ctx, tx, one.ID, reason); err != nil {
 					// The field that a use case names is one of the maker's form, not of this one.
 					return page.Done{}, fault.On("", fault.At(one.Title, err))
 				}
@@ -93,10 +87,10 @@ func (d decision) ticked(ctx context.Context, tx *db.Tx, r *page.Request) ([]rev
 	ticked := make([]review.Review, len(ids))
 	for i, text := range ids {
 		id, _ := ref.Parse(text) // a malformed one names no review
-		if ticked[i], err = reviewdesk.Desk.Show(ctx, tx, id); err != nil {
+		if ticked[i], err = d.desk.Show(ctx, tx, id); err != nil {
 			return nil, err
 		}
-		if err := ticked[i].Allows(tx.Actor, reviewdesk.Desk.Kind(ticked[i].Kind).Permission, d.outcome); err != nil {
+		if err := ticked[i].Allows(tx.Actor, d.desk.Kind(ticked[i].Kind).Permission, d.outcome); err != nil {
 			return nil, fault.At(ticked[i].Title, err)
 		}
 	}

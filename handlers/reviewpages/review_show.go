@@ -7,7 +7,6 @@ import (
 
 	"bursar/db"
 	"bursar/db/reviewdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/phrase"
 	"bursar/domain/review"
 	"bursar/handlers/page"
@@ -15,8 +14,8 @@ import (
 	"bursar/views/ui"
 )
 
-func showReview(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	found, err := reviewdesk.Desk.Show(ctx, tx, r.ID("id"))
+func (p pages) showReview(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+	found, err := p.desk.Show(ctx, tx, r.ID("id"))
 	if err != nil {
 		return nil, err
 	}
@@ -24,23 +23,23 @@ func showReview(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 	if err != nil {
 		return nil, err
 	}
-	request := requestFor(tx, found)
-	request.Stranded = found.Stranded(staff, reviewdesk.Desk.Kind(found.Kind).Permission)
+	request := p.requestFor(tx, found)
+	request.Stranded = found.Stranded(staff, p.desk.Kind(found.Kind).Permission)
 	extras, err := page.Extras(ctx, tx, r, found)
 	return reviewview.Page(request, extras), err
 }
 
-func showInbox(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+func (p pages) showInbox(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	var filter reviewdb.Filter
-	list := reviewList(ctx, tx, &filter, reviewdesk.Desk.Inbox)
+	list := p.reviewList(ctx, tx, &filter, p.desk.Inbox)
 	list.Table = reviewview.Inbox(tx.Now)
 	list.Ticked = []ui.Action{{Label: "Approve", Href: "/reviews/approve", Primary: true}, {Label: "Reject", Href: "/reviews/reject", Danger: true}}
 	return list.Show(ctx, tx, r)
 }
 
-func showHistory(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+func (p pages) showHistory(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	var filter reviewdb.Filter
-	list := reviewList(ctx, tx, &filter, reviewdesk.Desk.History)
+	list := p.reviewList(ctx, tx, &filter, p.desk.History)
 	list.Table = reviewview.History
 	outcome := ui.SelectField("state", "State", &filter.Outcome, ui.Options(review.Approved, review.Rejected, review.Withdrawn))
 	list.Filters = append(ui.Fields{outcome}, list.Filters...)
@@ -49,15 +48,15 @@ func showHistory(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 
 type fetch func(ctx context.Context, tx *db.Tx, filter reviewdb.Filter, after int64, limit int) ([]review.Review, error)
 
-func reviewList(ctx context.Context, tx *db.Tx, filter *reviewdb.Filter, fetch fetch) page.List[reviewview.Request] {
-	kinds := ui.OptionsOf(reviewdesk.Desk, func(kind reviewdb.Handler) (string, phrase.Message) { return kind.Name, phrase.Say(kind.Label) })
+func (p pages) reviewList(ctx context.Context, tx *db.Tx, filter *reviewdb.Filter, fetch fetch) page.List[reviewview.Request] {
+	kinds := ui.OptionsOf(p.desk, func(kind reviewdb.Handler) (string, phrase.Message) { return kind.Name, phrase.Say(kind.Label) })
 	return page.List[reviewview.Request]{
 		Heading: ui.Heading{Title: "Reviews"},
 		Above:   reviewview.Tabs(),
 		Filters: ui.Fields{ui.SelectField("kind", "Kind", &filter.Kind, kinds), ui.CheckField("own", "Only my requests", &filter.Own)},
 		Fetch: func(after page.Cursor, limit int) ([]reviewview.Request, error) {
 			found, err := fetch(ctx, tx, *filter, after.Int(), limit)
-			return db.Map(found, func(one review.Review) reviewview.Request { return requestFor(tx, one) }), err
+			return db.Map(found, func(one review.Review) reviewview.Request { return p.requestFor(tx, one) }), err
 		},
 		Cursor: func(r reviewview.Request) page.Cursor { return page.IntCursor(r.No) },
 	}

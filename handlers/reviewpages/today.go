@@ -6,7 +6,6 @@ import (
 
 	"bursar/db"
 	"bursar/db/reviewdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/phrase"
 	"bursar/views/reviewview"
 	"bursar/views/ui"
@@ -14,29 +13,29 @@ import (
 
 const lateAfter = 24 * time.Hour
 
-func awaits(tx *db.Tx, heap reviewdb.Heap) bool {
-	return !heap.Own && !heap.Shaped && tx.Actor.May(reviewdesk.Desk.Kind(heap.Kind).Permission)
+func (p pages) awaits(tx *db.Tx, heap reviewdb.Heap) bool {
+	return !heap.Own && !heap.Shaped && tx.Actor.May(p.desk.Kind(heap.Kind).Permission)
 }
 
-func countAwaiting(ctx context.Context, tx *db.Tx) (count int, err error) {
-	heaps, err := reviewdesk.Desk.Heaps(ctx, tx, tx.Now)
+func (p pages) countAwaiting(ctx context.Context, tx *db.Tx) (count int, err error) {
+	heaps, err := p.desk.Heaps(ctx, tx, tx.Now)
 	for _, heap := range heaps {
-		if awaits(tx, heap) {
+		if p.awaits(tx, heap) {
 			count += heap.Count
 		}
 	}
 	return count, err
 }
 
-func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
-	stranded, err := reviewdesk.Desk.Stranded(ctx, tx)
+func (p pages) addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+	stranded, err := p.desk.Stranded(ctx, tx)
 	if err != nil {
 		return err
 	}
 	if stranded > 0 {
 		work.Alarms = append(work.Alarms, reviewview.NoReviewer(phrase.Say("Nobody can review {0|request|requests}.", stranded)))
 	}
-	heaps, err := reviewdesk.Desk.Heaps(ctx, tx, tx.Now.Add(-lateAfter))
+	heaps, err := p.desk.Heaps(ctx, tx, tx.Now.Add(-lateAfter))
 	task := func(what phrase.Message, href string, counts func(reviewdb.Heap) bool) ui.Task {
 		sum := ui.Task{What: what, Href: href}
 		for _, heap := range heaps {
@@ -46,9 +45,9 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		}
 		return sum
 	}
-	for _, kind := range reviewdesk.Desk {
+	for _, kind := range p.desk {
 		work.Awaiting = append(work.Awaiting, task(phrase.Say("To review: {0}", kind.Label), ui.Href("/reviews", "kind", kind.Name),
-			func(heap reviewdb.Heap) bool { return heap.Kind == kind.Name && awaits(tx, heap) }))
+			func(heap reviewdb.Heap) bool { return heap.Kind == kind.Name && p.awaits(tx, heap) }))
 	}
 	own := task(phrase.Say("Your requests, still with a reviewer"), "/reviews?own=true", func(heap reviewdb.Heap) bool { return heap.Own })
 	if own.Count > 0 {

@@ -14,8 +14,7 @@ import (
 	"bursar/views/ui"
 )
 
-// RegisterChannels adds the routes.
-func RegisterChannels(router *page.Router) {
+func registerChannels(router *page.Router) {
 	router.Get("/channels", access.ReadHealth, func(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
 		return showChannel(ctx, tx, router.PublicURL)
 	})

@@ -19,9 +19,9 @@ const prefix = "/jobs"
 const contentSecurityPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; " +
 	"object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
-// RegisterJobs adds the routes. A job's arguments are only ids, and every worker is safe
+// registerJobs adds the routes. A job's arguments are only ids, and every worker is safe
 // to run again, so nothing here can show or move money.
-func RegisterJobs(router *page.Router) {
+func registerJobs(router *page.Router) {
 	pages := sync.OnceValues(func() (http.Handler, error) { return newHandler(router.Config) })
 	serve := func(r *page.Request) error {
 		handler, err := pages()

@@ -16,7 +16,7 @@ import (
 // maxSigningIn keeps a crowd at the door from using up the database connections of those inside.
 const maxSigningIn = 4
 
-// RegisterLogin adds the routes.
+// RegisterLogin adds only what signs staff in and out.
 func RegisterLogin(router *page.Router) {
 	turns := semaphore.NewWeighted(maxSigningIn)
 	router.Public("/login", func(r *page.Request) error { return signIn(router, turns, r) }, http.MethodGet, http.MethodPost)

@@ -6,8 +6,7 @@ import (
 	"bursar/handlers/page"
 )
 
-// RegisterMoving adds the routes.
-func RegisterMoving(router *page.Router) {
+func registerMoving(router *page.Router) {
 	router.Form("/openings/new", access.MoveIn, uploadOpening).Limit(sheet.MaxBytes)
 	openings.Register(router)
 	router.Get("/openings/template", access.MoveIn, template)

@@ -17,8 +17,7 @@ import (
 	"bursar/views/ui"
 )
 
-// RegisterRules adds the pages.
-func RegisterRules(router *page.Router) {
+func registerRules(router *page.Router) {
 	router.Get(siteview.RulesPath, access.ReadSettings, func(_ context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
 		return siteview.Rules(tx.Settings.Rules), nil
 	})

@@ -18,8 +18,7 @@ import (
 
 var backToSettings = ui.Action{Label: "Settings", Href: "/settings"}
 
-// RegisterSettings adds the routes.
-func RegisterSettings(router *page.Router) {
+func registerSettings(router *page.Router) {
 	router.Get("/settings", access.ReadSettings, showSettings)
 	for _, group := range site.FieldGroups {
 		router.Form(ui.Path("/settings", group.Name), access.ManageSettings, editGroup(group))

@@ -19,8 +19,7 @@ import (
 	"bursar/views/ui"
 )
 
-// RegisterSetup adds the routes.
-func RegisterSetup(router *page.Router) {
+func registerSetup(router *page.Router) {
 	router.Get(siteview.SetupPath, access.ReadSettings, showSetup)
 	router.Form(siteview.SetupPath+"/new-channel/farm", access.ManageSettings, addChannel(payout.ByFarm, router.Links))
 	router.Form(siteview.SetupPath+"/new-channel/file", access.ManageSettings, addChannel(payout.ByFile, router.Links))

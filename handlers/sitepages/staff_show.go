@@ -21,8 +21,7 @@ const logins = "/staff/logins"
 
 var backToStaff = ui.Action{Label: "Staff", Href: "/staff"}
 
-// RegisterStaff adds the routes.
-func RegisterStaff(router *page.Router) {
+func registerStaff(router *page.Router) {
 	router.Get("/staff", access.ReadSettings, list)
 	router.Get("/staff/roles", access.ReadSettings, matrix)
 	router.Form("/staff/new", access.ManageStaff, add)

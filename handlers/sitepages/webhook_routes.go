@@ -20,8 +20,7 @@ import (
 
 type pages struct{ page.Config }
 
-// RegisterWebhooks adds the pages.
-func RegisterWebhooks(router *page.Router) {
+func registerWebhooks(router *page.Router) {
 	p := pages{router.Config}
 	router.Get(siteview.WebhooksPath, access.ReadSettings, p.list)
 	router.Form(siteview.WebhooksPath+"/new", access.ManageSettings, p.add)

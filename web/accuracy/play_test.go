@@ -14,7 +14,6 @@ import (
 	"bursar/db/prisonerdb"
 	"bursar/db/reconciledb"
 	"bursar/db/reviewdb"
-	"bursar/db/reviewdesk"
 	"bursar/db/statementdb"
 	"bursar/domain/format/bankfile"
 	"bursar/domain/format/table"
@@ -25,6 +24,7 @@ import (
 	"bursar/domain/phrase"
 	"bursar/domain/prisoner"
 	"bursar/domain/ref"
+	"bursar/web/server"
 )
 
 // prison is the books in which a story is played. Nobody in it decides on a line.
@@ -213,7 +213,7 @@ func (p *prison) release(tx *db.Tx, file *File) error {
 	if err != nil || len(pending) == 0 {
 		return err
 	}
-	_, err = reviewdesk.Desk.Approve(p.t.Context(), tx, pending[0].ID, "")
+	_, err = server.Desk.Approve(p.t.Context(), tx, pending[0].ID, "")
 	return err
 }
 

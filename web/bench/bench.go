@@ -31,7 +31,7 @@ type bench struct {
 	admin    *pgx.Conn
 	programs string // where PostgreSQL's own are
 	bursar   string
-	sites    []*site
+	sites    []*installed
 }
 
 func newBench(ctx context.Context, o options, dir, address string) (*bench, error) {
@@ -95,8 +95,8 @@ func output(command *exec.Cmd) (string, error) {
 	return string(printed), nil
 }
 
-// site is an installation in a database of its own.
-type site struct {
+// installed is an installation in a database of its own.
+type installed struct {
 	*installation.Installation
 	*bench
 	place             installation.Place
@@ -108,7 +108,7 @@ func prisonerNumber(i int) string { return strconv.Itoa(3301000000 + i%accounts)
 func bankAccount(i int) string { return strconv.Itoa(9000000000 + i) }
 
 // emptySite makes a database for one more site.
-func (b *bench) emptySite(ctx context.Context) (*site, error) {
+func (b *bench) emptySite(ctx context.Context) (*installed, error) {
 	name := "site" + strconv.Itoa(len(b.sites))
 	if _, err := b.admin.Exec(ctx, `create database `+name); err != nil {
 		return nil, err
@@ -118,11 +118,11 @@ func (b *bench) emptySite(ctx context.Context) (*site, error) {
 		return nil, err
 	}
 	address.Path = "/" + name
-	return &site{bench: b, place: installation.Place{Dir: filepath.Join(b.dir, name), DatabaseURL: address.String()}}, nil
+	return &installed{bench: b, place: installation.Place{Dir: filepath.Join(b.dir, name), DatabaseURL: address.String()}}, nil
 }
 
 // start takes a site that has been set up into use.
-func (s *site) start(ctx context.Context) error {
+func (s *installed) start(ctx context.Context) error {
 	s.sites = append(s.sites, s)
 	institutions, err := admindb.Institutions(ctx, s.DB)
 	if err != nil {
@@ -133,7 +133,7 @@ func (s *site) start(ctx context.Context) error {
 }
 
 // newSite opens the accounts, spread over that many bank accounts.
-func (b *bench) newSite(ctx context.Context, banks int) (*site, error) {
+func (b *bench) newSite(ctx context.Context, banks int) (*installed, error) {
 	s, err := b.emptySite(ctx)
 	if err != nil {
 		return nil, err
@@ -162,19 +162,19 @@ func (b *bench) newSite(ctx context.Context, banks int) (*site, error) {
 }
 
 // analyse does now what autovacuum would have done on a site that grew over time.
-func (s *site) analyse(ctx context.Context) error {
+func (s *installed) analyse(ctx context.Context) error {
 	_, err := s.DB.Pool.Exec(ctx, `vacuum analyze`)
 	return err
 }
 
-func (s *site) command(ctx context.Context, args ...string) *exec.Cmd {
+func (s *installed) command(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, s.bursar, args...)
 	command.Env = append(os.Environ(), "BURSAR_DATA="+s.place.Dir, "DATABASE_URL="+s.place.DatabaseURL)
 	return command
 }
 
 // timed runs a command of the real binary, start-up and all, which does count things.
-func (s *site) timed(ctx context.Context, count int64, args ...string) (measured, error) {
+func (s *installed) timed(ctx context.Context, count int64, args ...string) (measured, error) {
 	// On Linux a child's peak memory starts at its parent's, so ours is brought down first.
 	debug.FreeOSMemory()
 	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0o200)
@@ -189,6 +189,6 @@ func (s *site) timed(ctx context.Context, count int64, args ...string) (measured
 	return measured{perSecond: float64(count) / time.Since(start).Seconds(), peakBytes: peak}, nil
 }
 
-func (s *site) count(ctx context.Context, sql string) (int64, error) {
+func (s *installed) count(ctx context.Context, sql string) (int64, error) {
 	return db.Read(ctx, s.DB, s.clerk, func(tx *db.Tx) (int64, error) { return db.Value[int64](ctx, tx, sql) })
 }

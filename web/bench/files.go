@@ -12,13 +12,13 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/prisonerdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/prisoner"
 	"bursar/domain/ref"
 	"bursar/domain/review"
+	"bursar/web/server"
 )
 
 const (
@@ -52,7 +52,7 @@ func wages(ctx context.Context, b *bench) (round, error) {
 	}, nil
 }
 
-func (s *site) approvedWages(ctx context.Context) (ref.ID, error) {
+func (s *installed) approvedWages(ctx context.Context) (ref.ID, error) {
 	file := prisonerdb.BatchFile{BatchTerms: prisoner.BatchTerms{Kind: prisoner.Wages, Title: rand.Text()}, Name: "wages.csv", Data: []byte("编号,金额\n")}
 	for i := range accounts {
 		wage := 100*money.Yuan + money.Amount(i)
@@ -84,13 +84,13 @@ func (s *site) approvedWages(ctx context.Context) (ref.ID, error) {
 		return ref.ID{}, err
 	}
 	return uploaded.ID, s.DB.Write(ctx, s.supervisor, func(tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(ctx, tx, asked.ID, "")
+		_, err := server.Desk.Approve(ctx, tx, asked.ID, "")
 		return err
 	})
 }
 
-// statement times the import command, each round on new books. One deposit in fifty has no number.
-func statement(_ context.Context, b *bench) (round, error) {
+// statementFile times the import command, each round on new books. One deposit in fifty has no number.
+func statementFile(_ context.Context, b *bench) (round, error) {
 	file := bytes.NewBufferString("交易日期,流水号,对方户名,对方账号,交易金额,余额,摘要\n")
 	balance := accounts * 100_000 * money.Yuan
 	for i := range statementLines {

@@ -15,7 +15,7 @@ import (
 const purchasesPerDay = 5000
 
 // history plays days of purchases, with a checkpoint after every ten, on the days before end.
-func (s *site) history(ctx context.Context, days int, end time.Time) error {
+func (s *installed) history(ctx context.Context, days int, end time.Time) error {
 	for day := range days {
 		then := s.DB.At(end.AddDate(0, 0, day-days))
 		asked := db.Map(make([]int, purchasesPerDay), func(int) db.Asked[prisonerdb.Purchase] {
@@ -71,7 +71,7 @@ func verifyWorkdays(ctx context.Context, b *bench) (round, error) {
 	return p.verifying(ctx)
 }
 
-func (s *site) verifying(ctx context.Context) (round, error) {
+func (s *installed) verifying(ctx context.Context) (round, error) {
 	entries, err := s.count(ctx, `select count(*) from entries`)
 	return func(ctx context.Context) (measured, error) { return s.timed(ctx, entries, "verify") }, err
 }

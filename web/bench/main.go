@@ -51,7 +51,7 @@ var rows = []row{
 	{"purchases over 100 bank accounts", 0.6, purchases(100)},
 	{"purchases into one canteen", 0.6, purchases(1)},
 	{"wage batches, postings", 6, wages},
-	{"statement import, lines", 3, statement},
+	{"statement import, lines", 3, statementFile},
 	{"verify, entries", 30, verify},
 	{"verify with closed days and statements, entries", 0, verifyWorkdays},
 }

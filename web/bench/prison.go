@@ -28,7 +28,7 @@ const (
 
 // prison is a site that does all of a day's work, and has staff and tills to sign in.
 type prison struct {
-	*site
+	*installed
 	tills []apiclient.Client
 	// opened is when its accounts were, and next is when its next day's work is done.
 	opened, next time.Time
@@ -43,7 +43,7 @@ func (b *bench) newPrison(ctx context.Context, daysAgo, pastDays int) (*prison, 
 	if err != nil {
 		return nil, err
 	}
-	p := &prison{site: empty, next: time.Now().Add(-time.Duration(daysAgo) * wholeDay), balance: accounts * 100_000 * money.Yuan}
+	p := &prison{installed: empty, next: time.Now().Add(-time.Duration(daysAgo) * wholeDay), balance: accounts * 100_000 * money.Yuan}
 	p.opened = p.next.Add(-time.Millisecond)
 	file, err := p.siteFile(p.firstDay() - calendar.Day(pastDays) - 1)
 	if err != nil {

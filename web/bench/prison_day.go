@@ -17,7 +17,6 @@ import (
 	"bursar/db/prisonerdb"
 	"bursar/db/reconciledb"
 	"bursar/db/reviewdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/calendar"
 	"bursar/domain/discrepancy"
 	"bursar/domain/format/bankfile"
@@ -25,6 +24,7 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/payout"
 	"bursar/domain/reconcile"
+	"bursar/web/server"
 )
 
 // A day's work makes about 10,000 entries.
@@ -122,7 +122,7 @@ func (p *prison) approveAll(ctx context.Context, books *db.DB) error {
 	return books.Write(ctx, p.supervisor, func(tx *db.Tx) error {
 		pending, err := reviewdb.Where(ctx, tx, `state = 'pending'`)
 		for _, asked := range pending {
-			if _, err := reviewdesk.Desk.Approve(ctx, tx, asked.ID, ""); err != nil {
+			if _, err := server.Desk.Approve(ctx, tx, asked.ID, ""); err != nil {
 				return err
 			}
 		}
@@ -150,7 +150,7 @@ func (w *workday) payOut(ctx context.Context) error {
 	})
 }
 
-// statement has as much come in as went out, so that copies of it follow on from each other.
+// statementFile has as much come in as went out, so that copies of it follow on from each other.
 func (w *workday) statement() []byte {
 	file, opening := []byte("交易日期,流水号,对方户名,对方账号,交易金额,余额,摘要\n"), w.balance
 	line := func(name, account string, amount money.Amount, memo string) {

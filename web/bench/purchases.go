@@ -55,7 +55,7 @@ func purchases(banks int) func(context.Context, *bench) (round, error) {
 }
 
 // expect makes sure that what was timed was really done.
-func (s *site) expect(ctx context.Context, want int64, sql string) error {
+func (s *installed) expect(ctx context.Context, want int64, sql string) error {
 	got, err := s.count(ctx, sql)
 	if err == nil && got != want {
 		return fmt.Errorf("%q gives %d, and should give %d", sql, got, want)

@@ -21,14 +21,14 @@ import (
 )
 
 // server is a real "bursar serve" on loopback.
-type server struct {
+type running struct {
 	URL     string `json:"url"`
 	process *exec.Cmd
 	log     bytes.Buffer
 }
 
-func (s *site) serve(ctx context.Context) (*server, error) {
-	started := &server{process: s.command(ctx, "serve", "--json")}
+func (s *installed) serve(ctx context.Context) (*running, error) {
+	started := &running{process: s.command(ctx, "serve", "--json")}
 	started.process.Env = append(started.process.Env, "BURSAR_LISTEN=127.0.0.1:0")
 	started.process.Stderr = &started.log
 	report, err := started.process.StdoutPipe()
@@ -45,7 +45,7 @@ func (s *site) serve(ctx context.Context) (*server, error) {
 }
 
 // stop ends the server, and fails if it logged an error.
-func (s *server) stop() error {
+func (s *running) stop() error {
 	_ = s.process.Process.Signal(syscall.SIGTERM)
 	err := s.process.Wait()
 	for line := range strings.Lines(s.log.String()) {
@@ -57,7 +57,7 @@ func (s *server) stop() error {
 }
 
 // megabytes returns the server's resident memory.
-func (s *server) megabytes(ctx context.Context) (int, error) {
+func (s *running) megabytes(ctx context.Context) (int, error) {
 	printed, err := output(exec.CommandContext(ctx, "ps", "-o", "rss=", "-p", strconv.Itoa(s.process.Process.Pid)))
 	if err != nil {
 		return 0, err
@@ -107,7 +107,7 @@ type user struct {
 	client *http.Client
 }
 
-func (s *server) signIn(ctx context.Context, login string) (user, error) {
+func (s *running) signIn(ctx context.Context, login string) (user, error) {
 	cookies, _ := cookiejar.New(nil) // it fails on no options
 	u := user{url: s.URL, client: newClient(cookies)}
 	return u, u.post(ctx, "/login", url.Values{"login": {login}, "password": {password}})

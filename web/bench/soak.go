@@ -82,7 +82,7 @@ func soak(ctx context.Context, b *bench, table io.Writer) (err error) {
 	return errors.Join(errors.Join(failures...), checkFlat(memory[0]), p.expect(ctx, purchases, countPurchases))
 }
 
-func (p *prison) signInAll(ctx context.Context, served *server) ([]user, error) {
+func (p *prison) signInAll(ctx context.Context, served *running) ([]user, error) {
 	users := make([]user, soakUsers)
 	for i := range users {
 		login := "clerk" + strconv.Itoa(i)
@@ -117,7 +117,7 @@ func (p *prison) load(ctx context.Context, f *phase, users []user, burst bool) {
 	}
 }
 
-func (s *server) watchMemory(ctx context.Context, length time.Duration) (samples []int, _ error) {
+func (s *running) watchMemory(ctx context.Context, length time.Duration) (samples []int, _ error) {
 	ticker := time.NewTicker(max(length/memorySamples, time.Second))
 	defer ticker.Stop()
 	for end := time.Now().Add(length); time.Now().Before(end); {

@@ -8,7 +8,6 @@ import (
 	"bursar/db"
 	"bursar/db/admindb"
 	"bursar/db/prisonerdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
@@ -17,6 +16,7 @@ import (
 	"bursar/domain/ref"
 	"bursar/domain/settings"
 	"bursar/jobs/farmsim"
+	"bursar/web/server"
 )
 
 // batches pays a month's wages once their funding has come, charges for phone calls,
@@ -94,7 +94,7 @@ func (p *Prison) postBatch(at time.Time, id *ref.ID) {
 		return err
 	})
 	p.Do(at.Add(25*time.Minute), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-		if _, err := reviewdesk.Desk.Approve(ctx, tx, asked, ""); err != nil {
+		if _, err := server.Desk.Approve(ctx, tx, asked, ""); err != nil {
 			return err
 		}
 		return prisonerdb.RunBatch(ctx, tx, *id)

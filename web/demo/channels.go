@@ -12,7 +12,6 @@ import (
 	"bursar/db/admindb"
 	"bursar/db/payoutdb"
 	"bursar/db/reconciledb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/format/bankfile"
 	"bursar/domain/format/table"
@@ -23,6 +22,7 @@ import (
 	"bursar/domain/site"
 	"bursar/handlers/api"
 	"bursar/web/apiclient"
+	"bursar/web/server"
 )
 
 // TillID is the demo's API client.
@@ -89,7 +89,7 @@ func (a *annexe) vouch(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	}
 	supervisor, err := tx.As(ctx, a.Staff(access.Supervisor))
 	if err == nil {
-		_, err = reviewdesk.Desk.Approve(ctx, supervisor, asked.ID, "")
+		_, err = server.Desk.Approve(ctx, supervisor, asked.ID, "")
 	}
 	return err
 }

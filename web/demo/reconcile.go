@@ -8,7 +8,6 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/reconciledb"
-	"bursar/db/reviewdesk"
 	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/discrepancy"
@@ -17,6 +16,7 @@ import (
 	"bursar/domain/payout"
 	"bursar/domain/reconcile"
 	"bursar/jobs/farmsim"
+	"bursar/web/server"
 )
 
 // reconciliation has the bank make two charges that no rule knows, and return a payout
@@ -75,7 +75,7 @@ func (p *Prison) bookFirstCharge(ctx context.Context, tx *db.Tx) error {
 	}
 	supervisor, err := tx.As(ctx, p.Staff(access.Supervisor))
 	if err == nil {
-		_, err = reviewdesk.Desk.Approve(ctx, supervisor, asked.ID, "")
+		_, err = server.Desk.Approve(ctx, supervisor, asked.ID, "")
 	}
 	return err
 }

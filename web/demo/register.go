@@ -7,7 +7,6 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/prisonerdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
@@ -16,6 +15,7 @@ import (
 	"bursar/domain/prisoner"
 	"bursar/domain/ref"
 	"bursar/domain/settings"
+	"bursar/web/server"
 )
 
 // The prisoners who arrive during the story. No other area's scene touches them.
@@ -90,7 +90,7 @@ func courtAndRelease(p *Prison) {
 		return err
 	})
 	p.Do(p.Ago(18, 10, 30), access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(ctx, tx, entered, "")
+		_, err := server.Desk.Approve(ctx, tx, entered, "")
 		return err
 	})
 

@@ -7,10 +7,10 @@ import (
 	"bursar/db"
 	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/ref"
 	"bursar/domain/review"
+	"bursar/web/server"
 )
 
 // reviewed has someone ask for a thing at the hour, and the supervisor approve it soon after.
@@ -26,7 +26,7 @@ func (p *Prison) reviewed(daysAgo, hour int, maker access.Role, ask func(context
 // approve has the supervisor approve the review whose id an earlier scene leaves in asked.
 func (p *Prison) approve(at time.Time, asked *ref.ID) {
 	p.Do(at, access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(ctx, tx, *asked, "")
+		_, err := server.Desk.Approve(ctx, tx, *asked, "")
 		return err
 	})
 }
@@ -34,7 +34,7 @@ func (p *Prison) approve(at time.Time, asked *ref.ID) {
 func approvePayout(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	asked, err := db.Only(reviewdb.Of(ctx, tx, payoutdb.About(id)))
 	if err == nil {
-		_, err = reviewdesk.Desk.Approve(ctx, tx, asked.ID, "")
+		_, err = server.Desk.Approve(ctx, tx, asked.ID, "")
 	}
 	return err
 }

@@ -7,12 +7,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/money"
 	"bursar/domain/ref"
 	"bursar/jobs/farmsim"
 	"bursar/web/apiclient"
+	"bursar/web/server"
 	"bursar/web/webtest"
 )
 
@@ -34,7 +34,7 @@ func TestARevokedClientsPayoutCanOnlyBeRejected(t *testing.T) {
 	require.False(t, webtest.Value[bool](till.site, `select approved from payouts`))
 	id := webtest.Value[ref.ID](till.site, `select id from reviews`)
 	till.site.Write(access.Supervisor, func(tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Reject(t.Context(), tx, id, "示例理由")
+		_, err := server.Desk.Reject(t.Context(), tx, id, "示例理由")
 		return err
 	})
 	require.Equal(t, "failed", webtest.Value[string](till.site, `select state from transactions where kind = 'payout'`))

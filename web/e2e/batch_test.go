@@ -8,11 +8,11 @@ import (
 
 	"bursar/db"
 	"bursar/db/prisonerdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/money"
 	"bursar/domain/prisoner"
 	"bursar/domain/ref"
+	"bursar/web/server"
 	"bursar/web/webtest"
 )
 
@@ -71,7 +71,7 @@ func TestACrashWhilePostingLeavesNothingAndTheRestartPostsOnce(t *testing.T) {
 		return err
 	})
 	site.Write(access.Supervisor, func(tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(ctx, tx, asked, "")
+		_, err := server.Desk.Approve(ctx, tx, asked, "")
 		return err
 	})
 

@@ -8,11 +8,11 @@ import (
 	"bursar/db"
 	"bursar/db/billdb"
 	"bursar/db/dbtest"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/domain/money"
 	"bursar/domain/ref"
+	"bursar/web/server"
 	"bursar/web/webtest"
 )
 
@@ -54,7 +54,7 @@ func TestTheVoucherOfAnIssuePrintsTheBillAsItWasDrawn(t *testing.T) {
 		return err
 	})
 	site.Write(access.Supervisor, func(tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(t.Context(), tx, id, "")
+		_, err := server.Desk.Approve(t.Context(), tx, id, "")
 		return err
 	})
 	record(site.SignIn(access.Clerk), "/bill-businesses/"+id.String(), webtest.Fields{"outcome": "confirmed", "number": small}).

@@ -9,7 +9,6 @@ import (
 	"bursar/db/admindb"
 	"bursar/db/evidencedb"
 	"bursar/db/payoutdb"
-	"bursar/db/reviewdesk"
 	"bursar/db/sitedb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
@@ -17,6 +16,7 @@ import (
 	"bursar/domain/ref"
 	"bursar/domain/settings"
 	"bursar/domain/site"
+	"bursar/web/server"
 	"bursar/web/webtest"
 )
 
@@ -32,7 +32,7 @@ func (s scene) switchTo(system site.System) {
 		return err
 	})
 	s.Write(access.Supervisor, func(tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(s.t.Context(), tx, asked, "")
+		_, err := server.Desk.Approve(s.t.Context(), tx, asked, "")
 		return err
 	})
 }

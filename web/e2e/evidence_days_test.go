@@ -9,12 +9,12 @@ import (
 	"bursar/db"
 	"bursar/db/daydb"
 	"bursar/db/evidencedb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/ref"
+	"bursar/web/server"
 	"bursar/web/webtest"
 )
 
@@ -32,7 +32,7 @@ func (s scene) closeOn(days int) error {
 		return err
 	}
 	return then.Write(ctx, access.Staff(institution, "supervisor", access.Supervisor), func(tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(ctx, tx, asked, "")
+		_, err := server.Desk.Approve(ctx, tx, asked, "")
 		return err
 	})
 }
@@ -48,7 +48,7 @@ func (s scene) restartOn(days int) {
 		return err
 	}))
 	require.NoError(s.t, then.Write(ctx, access.Staff(institution, "supervisor", access.Supervisor), func(tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(ctx, tx, asked, "")
+		_, err := server.Desk.Approve(ctx, tx, asked, "")
 		return err
 	}))
 }

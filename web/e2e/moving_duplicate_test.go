@@ -11,7 +11,6 @@ import (
 	"bursar/db/payoutdb"
 	"bursar/db/prisonerdb"
 	"bursar/db/reconciledb"
-	"bursar/db/reviewdesk"
 	"bursar/db/sitedb"
 	"bursar/db/statementdb"
 	"bursar/domain/access"
@@ -26,6 +25,7 @@ import (
 	"bursar/domain/ref"
 	"bursar/domain/site"
 	"bursar/jobs/farmsim"
+	"bursar/web/server"
 	"bursar/web/webtest"
 
 	"github.com/stretchr/testify/require"
@@ -35,7 +35,7 @@ var byFile = strings.NewReplacer("channels:\n", "channels:\n  - { code: portal, 
 
 func (r movingRig) approve(role access.Role, id ref.ID) error {
 	return r.try(role, func(tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(r.t.Context(), tx, id, "")
+		_, err := server.Desk.Approve(r.t.Context(), tx, id, "")
 		return err
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
-	"bursar/db/reviewdesk"
 	"bursar/db/sitedb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
@@ -20,6 +19,7 @@ import (
 	"bursar/domain/ref"
 	"bursar/domain/site"
 	"bursar/jobs/farmsim"
+	"bursar/web/server"
 	"bursar/web/webtest"
 )
 
@@ -55,7 +55,7 @@ func (r movingRig) hand(to site.System, accepted int) error {
 		return err
 	}
 	return r.try(access.Supervisor, func(tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(r.t.Context(), tx, id, "")
+		_, err := server.Desk.Approve(r.t.Context(), tx, id, "")
 		return err
 	})
 }

@@ -13,7 +13,6 @@ import (
 	"bursar/db/payoutdb"
 	"bursar/db/prisonerdb"
 	"bursar/db/reviewdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -21,6 +20,7 @@ import (
 	"bursar/domain/payout"
 	"bursar/domain/ref"
 	"bursar/jobs/farmsim"
+	"bursar/web/server"
 	"bursar/web/webtest"
 )
 
@@ -111,7 +111,7 @@ func TestOnlyAnApprovedPayoutIsSent(t *testing.T) {
 	r.await(r.payFrom(webtest.Li, amount), ledger.Success) // the jobs have had their chance
 	assert.Equal(t, large, r.balances(webtest.Wang).InTransit)
 	r.Write(access.Supervisor, func(tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Reject(t.Context(), tx, r.reviewOf(rejected), "wrong payee")
+		_, err := server.Desk.Reject(t.Context(), tx, r.reviewOf(rejected), "wrong payee")
 		return err
 	})
 	require.Error(t, r.approve(access.Supervisor, r.reviewOf(rejected)), "from a tab left open")

@@ -12,7 +12,6 @@ import (
 
 	"bursar/db"
 	"bursar/db/payoutdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -21,6 +20,7 @@ import (
 	"bursar/domain/ref"
 	"bursar/jobs"
 	"bursar/jobs/farmsim"
+	"bursar/web/server"
 	"bursar/web/webtest"
 )
 
@@ -77,7 +77,7 @@ func (r payoutRig) requireNoRuling(id ref.ID, code string) {
 
 func (r payoutRig) approve(role access.Role, request ref.ID) error {
 	return r.try(role, func(tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(r.t.Context(), tx, request, "")
+		_, err := server.Desk.Approve(r.t.Context(), tx, request, "")
 		return err
 	})
 }

@@ -14,7 +14,6 @@ import (
 	"bursar/db/admindb"
 	"bursar/db/billdb"
 	"bursar/db/dbtest"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/bill"
 	"bursar/domain/calendar"
@@ -23,6 +22,7 @@ import (
 	"bursar/domain/ref"
 	"bursar/jobs"
 	"bursar/jobs/exchangesim"
+	"bursar/web/server"
 	"bursar/web/webtest"
 )
 
@@ -99,7 +99,7 @@ func (b billDesk) sign() ref.ID {
 
 func (b billDesk) approve(id ref.ID) ref.ID {
 	require.NoError(b.t, b.try(access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Approve(ctx, tx, id, "")
+		_, err := server.Desk.Approve(ctx, tx, id, "")
 		return err
 	}))
 	return id
@@ -107,7 +107,7 @@ func (b billDesk) approve(id ref.ID) ref.ID {
 
 func (b billDesk) reject(id ref.ID) error {
 	return b.try(access.Supervisor, func(ctx context.Context, tx *db.Tx) error {
-		_, err := reviewdesk.Desk.Reject(ctx, tx, id, "not wanted")
+		_, err := server.Desk.Reject(ctx, tx, id, "not wanted")
 		return err
 	})
 }

@@ -19,7 +19,6 @@ import (
 	"bursar/db/monitordb"
 	"bursar/db/pgserver"
 	"bursar/db/reconciledb"
-	"bursar/db/reviewdesk"
 	"bursar/db/statementdb"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
@@ -28,6 +27,7 @@ import (
 	"bursar/domain/review"
 	"bursar/domain/statement"
 	"bursar/web/installation"
+	"bursar/web/server"
 	"bursar/web/webtest"
 )
 
@@ -96,7 +96,7 @@ func addWhatTheDemoLacks(t *testing.T, site *webtest.Site) {
 			return err
 		})
 		site.Write(access.Supervisor, func(tx *db.Tx) error {
-			_, err := reviewdesk.Desk.Approve(ctx, tx, asked.ID, "")
+			_, err := server.Desk.Approve(ctx, tx, asked.ID, "")
 			return err
 		})
 	}

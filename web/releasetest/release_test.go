@@ -16,13 +16,13 @@ import (
 	"bursar/db/evidencedb"
 	"bursar/db/ledgerdb"
 	"bursar/db/reviewdb"
-	"bursar/db/reviewdesk"
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/review"
 	"bursar/web/demo"
+	"bursar/web/server"
 	"bursar/web/webtest"
 )
 
@@ -95,7 +95,7 @@ func TestAReleasedSiteGoesOnWorking(t *testing.T) {
 			return err
 		})
 		site.Write(access.Supervisor, func(tx *db.Tx) error {
-			_, err := reviewdesk.Desk.Approve(ctx, tx, asked.ID, "")
+			_, err := server.Desk.Approve(ctx, tx, asked.ID, "")
 			return err
 		})
 		require.NoError(t, evidencedb.Take(ctx, site.DB, evidencedb.FolderIn(site.Env["BURSAR_DATA"], site.DB.Keys)))
@@ -112,10 +112,10 @@ func decideAll(t *testing.T, site *webtest.Site) (approved int) {
 	})
 	require.NoError(t, err)
 	for _, asked := range waiting {
-		_, err := db.Write(ctx, site.DB, supervisor, func(tx *db.Tx) (review.Review, error) { return reviewdesk.Desk.Approve(ctx, tx, asked.ID, "") })
+		_, err := db.Write(ctx, site.DB, supervisor, func(tx *db.Tx) (review.Review, error) { return server.Desk.Approve(ctx, tx, asked.ID, "") })
 		if refusal, ok := fault.As(err); ok && refusal.Code != "broken_seal" {
 			_, err = db.Write(ctx, site.DB, supervisor, func(tx *db.Tx) (review.Review, error) {
-				return reviewdesk.Desk.Reject(ctx, tx, asked.ID, refusal.Code)
+				return server.Desk.Reject(ctx, tx, asked.ID, refusal.Code)
 			})
 		} else {
 			approved++

@@ -14,7 +14,7 @@ import (
 
 	"bursar/domain/site"
 	"bursar/handlers/front"
-	"bursar/web/demo"
+	"bursar/handlers/page"
 )
 
 const (
@@ -32,7 +32,8 @@ type Config struct {
 	maxRequests int
 	webhooks    site.AllowList
 	links       site.AllowList
-	Tour        *demo.Tour // nil on a real site
+	// MorePages adds the demo's tour. It is nil on a real site.
+	MorePages func(*page.Router)
 
 	getenv  func(string) string
 	log     *slog.Logger

@@ -63,7 +63,7 @@ type Site struct {
 	URL string
 
 	t      testing.TB
-	logins sync.Map
+	logins *sync.Map
 }
 
 // Start returns SiteFile's site, being served.
@@ -109,7 +109,7 @@ func NewFrom(t testing.TB, siteFile string) *Site {
 // Blank returns a machine on which no command has run: no data directory, and no DATABASE_URL.
 func Blank(t testing.TB) *Site {
 	t.Helper()
-	return &Site{t: t, Env: map[string]string{
+	return &Site{t: t, logins: new(sync.Map), Env: map[string]string{
 		"BURSAR_DATA":   filepath.Join(t.TempDir(), "data"),
 		"BURSAR_LISTEN": "127.0.0.1:0",
 		"FARM_API_KEY":  farmKey,

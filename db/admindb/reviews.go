@@ -1,0 +1,10 @@
+package admindb
+
+import "bursar/db/reviewdb"
+
+// Reviews are the kinds of review that this area asks for.
+var Reviews = reviewdb.Desk{
+	EndpointReview.Handler(),
+	StaffReview.Handler(),
+	SettingsReview.Handler(),
+}

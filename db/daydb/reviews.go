@@ -1,0 +1,8 @@
+package daydb
+
+import "bursar/db/reviewdb"
+
+// Reviews are the kinds of review that this area asks for.
+var Reviews = reviewdb.Desk{
+	CloseReview.Handler(),
+}

@@ -1,0 +1,9 @@
+package evidencedb
+
+import "bursar/db/reviewdb"
+
+// Reviews are the kinds of review that this area asks for.
+var Reviews = reviewdb.Desk{
+	RestartReview.Handler(),
+	RecoveryReview.Handler(),
+}

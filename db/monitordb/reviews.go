@@ -1,0 +1,8 @@
+package monitordb
+
+import "bursar/db/reviewdb"
+
+// Reviews are the kinds of review that this area asks for.
+var Reviews = reviewdb.Desk{
+	ThresholdReview.Handler(),
+}

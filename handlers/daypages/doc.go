@@ -1,2 +1,0 @@
-// Package daypages serves the home page, the day's close and the papers.
-package daypages

@@ -1,0 +1,11 @@
+// Package daypages serves the home page, the day's close and the papers.
+package daypages
+
+import "bursar/handlers/page"
+
+// Register adds the area's routes, and its parts of other areas' pages.
+func Register(router *page.Router) {
+	registerToday(router)
+	registerDays(router)
+	registerPapers(router)
+}

@@ -1,2 +1,0 @@
-// Package evidencepages serves the audit trail, checkpoints, alerts and recovery.
-package evidencepages

@@ -1,2 +1,0 @@
-// Package payoutpages serves payouts, payout files and pauses.
-package payoutpages

@@ -1,0 +1,11 @@
+// Package payoutpages serves payouts, payout files and pauses.
+package payoutpages
+
+import "bursar/handlers/page"
+
+// Register adds the area's routes, and its parts of other areas' pages.
+func Register(router *page.Router) {
+	registerPayouts(router)
+	registerFiles(router)
+	registerPauses(router)
+}

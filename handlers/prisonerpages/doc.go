@@ -1,3 +1,0 @@
-// Package prisonerpages serves accounts, transactions and holds, the register, cash, court orders,
-// purchases, batches and settlement.
-package prisonerpages

@@ -1,2 +1,0 @@
-// Package reconcilepages serves statements, suspense, matching, reconciliation and discrepancies.
-package reconcilepages
