@@ -87,7 +87,7 @@ func (l *loader) loadInTransit(ctx context.Context) error {
 	if len(payers) == 0 {
 		return nil
 	}
-	away, err := TransactionsWhere(ctx, l.tx, `t.state in ('pending', 'bank_submitted', 'timeout') and t.from_id = any($2) and t.id <> all($3)`,
+	away, err := TransactionsWhere(ctx, l.tx, InTransitSQL+` and t.from_id = any($2) and t.id <> all($3)`,
 		payers, db.IDs(l.needs.Transactions))
 	l.transactions = append(l.transactions, away...)
 	return err

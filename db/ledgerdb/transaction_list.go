@@ -22,9 +22,6 @@ type TransactionFilter struct {
 	Words    string // part of the other party, the memo or the reference
 }
 
-// unfinished is spelled as in its index, so that a prepared statement uses that.
-const unfinished = `t.state in ('created', 'pending', 'bank_submitted', 'timeout')`
-
 // ListTransactions returns up to limit transactions that are older than the given
 // one, newest first. It reads no further than the filter's days, its account's
 // transactions or the unfinished ones.
@@ -32,7 +29,7 @@ func ListTransactions(ctx context.Context, tx *db.Tx, filter TransactionFilter, 
 	var where db.Condition
 	where.AndIf(filter.Kind != "", `t.kind = ?`, filter.Kind)
 	where.AndIf(filter.State.Ended(), `t.state = ?`, filter.State)
-	where.AndIf(filter.State != "" && !filter.State.Ended(), unfinished+` and t.state = ?`, filter.State)
+	where.AndIf(filter.State != "" && !filter.State.Ended(), UnfinishedSQL+` and t.state = ?`, filter.State)
 	where.AndIf(filter.From != 0, `t.day >= ?`, filter.From)
 	where.AndIf(filter.To != 0, `t.day <= ?`, filter.To)
 	where.AndIf(filter.Amount != 0, `t.amount = ?`, filter.Amount)
@@ -102,7 +99,7 @@ type Backlog struct {
 func Backlogs(ctx context.Context, tx *db.Tx) ([]Backlog, error) {
 	return db.All[Backlog](ctx, tx, `
 		select t.state, count(*), sum(t.amount)::bigint from transactions t
-		where t.institution_id = $1 and `+unfinished+` group by t.state order by t.state desc`, tx.Institution())
+		where t.institution_id = $1 and `+UnfinishedSQL+` group by t.state order by t.state desc`, tx.Institution())
 }
 
 func listTransactions(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]ledger.ListedTransaction, error) {

@@ -67,7 +67,7 @@ func verifyAgainstEntries(ctx context.Context, tx *db.Tx, report *Report, within
 			from entries where %s group by transaction_id
 		) e on e.transaction_id = t.id
 		where t.id is null or e.unbalanced <> 0
-			or coalesce(e.in_transit, 0) <> case when t.state in ('pending', 'bank_submitted', 'timeout') then t.amount else 0 end
+			or coalesce(e.in_transit, 0) <> case when `+InTransitSQL+` then t.amount else 0 end
 			or case when t.kind = 'payout' then -coalesce(e.net, 0) else (coalesce(e.gross, 0) + abs(coalesce(e.net, 0))) / 2 end
 				<> case when t.state in ('created', 'failed') or t.from_id = t.to_id then 0 else t.amount end
 		limit %d`, within.transactions, within.entries, db.MaxFaults), append([]any{tx.Institution()}, args...)...)

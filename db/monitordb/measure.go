@@ -5,13 +5,14 @@ import (
 	"time"
 
 	"bursar/db"
+	"bursar/db/ledgerdb"
 	"bursar/domain/monitor"
 )
 
 // maxMeasured is the most records behind one measure. The newest are taken.
 const maxMeasured = 20_000
 
-const inTransit = `t.institution_id = $1 and t.state in ('pending', 'bank_submitted', 'timeout')`
+var inTransit = `t.institution_id = $1 and ` + ledgerdb.InTransitSQL
 
 // Measure reads the work in hand, and that of the window that ends now.
 func Measure(ctx context.Context, tx *db.Tx, window time.Duration) (m monitor.Measures, err error) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"bursar/db"
+	"bursar/db/ledgerdb"
 	"bursar/domain/payout"
 )
 
@@ -28,7 +29,7 @@ func BeginMove(ctx context.Context, tx *db.Tx, code string) (move payout.Move, e
 		select t.id, coalesce(a.key, ''), coalesce(a.task_id, '')
 		from transactions t join payouts p using (id) join institutions i on i.id = t.institution_id
 			left join payout_attempts a on a.payout_id = p.id and a.number = p.attempts
-		where `+unfinished+` and p.channel = $1 and not p.parallel
+		where `+ledgerdb.UnfinishedSQL+` and p.channel = $1 and not p.parallel
 			and (a.standing <> 'void' and (a.open_sends > 0 or a.task_id <> '') or i.behind_since is not null)
 		order by t.no`, code)
 	if err != nil {

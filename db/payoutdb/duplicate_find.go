@@ -179,7 +179,7 @@ func (s search) oldUntil(ctx context.Context, id ledger.AccountID) (calendar.Day
 // ofOldSystem finds what the old system may have paid, or may yet pay, without a line to show it.
 func (s search) ofOldSystem(ctx context.Context, p payout.Payout, until calendar.Day) ([]payout.Suspicion, error) {
 	twins, err := Where(ctx, s.tx, `t.id in (select id from payouts where institution_id = $1 and to_account = $2 and parallel)
-		and t.from_id = $3 and t.amount = $4 and `+unfinished+` order by t.no`, p.Payee.Account, p.From, p.Amount)
+		and t.from_id = $3 and t.amount = $4 and `+ledgerdb.UnfinishedSQL+` order by t.no`, p.Payee.Account, p.From, p.Amount)
 	if err != nil {
 		return nil, err
 	}

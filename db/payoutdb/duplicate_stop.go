@@ -54,8 +54,8 @@ func ToScreen(ctx context.Context, tx *db.Tx) ([]Ref, error) {
 				select t.institution_id, t.id, t.bank_account_id, t.from_id, t.amount, t.day from transactions t join payouts p using (id)
 				where t.state = 'pending' and not p.parallel
 				union all
-				select institution_id, id, bank_account_id, from_id, amount, day from transactions
-				where state in ('bank_submitted', 'timeout') and id in (`+undownloaded+`)
+				select institution_id, id, bank_account_id, from_id, amount, day from transactions t
+				where `+ledgerdb.WithBankSQL+` and id in (`+undownloaded+`)
 			) t where (exists (
 				select from statement_lines l where l.bank_account_id = t.bank_account_id and l.amount = -t.amount and `+unexplained+`)
 				or exists (select from transactions d join line_links k on k.transaction_id = d.id join statement_lines l on l.id = k.line_id

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"bursar/db"
+	"bursar/db/ledgerdb"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -81,8 +82,8 @@ func health(ctx context.Context, tx *db.Tx, channel payout.Channel) (payout.Link
 		) p on true
 		left join farm_pulls u on u.bank_account_id = b.id
 		left join (
-			select bank_account_id, count(*) as waiting from transactions
-			where institution_id = $1 and state in ('pending', 'bank_submitted', 'timeout') group by 1
+			select bank_account_id, count(*) as waiting from transactions t
+			where institution_id = $1 and `+ledgerdb.InTransitSQL+` group by 1
 		) w on w.bank_account_id = b.id
 		where b.institution_id = $1 and b.channel = $2
 		order by p.reason is null, coalesce(u.trouble, '{}') = '{}', b.number limit $3`, tx.Institution(), channel.Code, MaxDevicesListed)

@@ -15,12 +15,12 @@ import (
 	"bursar/domain/seal"
 )
 
-const selectSummaries = `
+var selectSummaries = `
 	select f.id, f.no, f.bank_account_id, b.number, f.day, f.count, f.total, f.exported_by, f.exported_at, f.downloads, s.*
 	from payout_files f join bank_accounts b on b.id = f.bank_account_id, lateral (
 		select count(*) filter (where t.state in ('success', 'reversed')), count(*) filter (where t.state = 'failed'),
 			count(*) filter (where t.state = 'timeout'),
-			coalesce(sum(t.amount) filter (where t.state in ('bank_submitted', 'timeout')), 0)::bigint
+			coalesce(sum(t.amount) filter (where ` + ledgerdb.WithBankSQL + `), 0)::bigint
 		from payout_file_lines l join transactions t on t.id = l.payout_id where l.file_id = f.id
 	) s
 	where f.institution_id = $1 and `
@@ -31,7 +31,7 @@ const uncleared = `
 	select l.file_id from transactions t join payout_file_lines l on l.payout_id = t.id
 	where t.institution_id = $1 and t.uncleared <> 0`
 
-const unsettled = `f.id in (` + uncleared + ` and t.state in ('bank_submitted', 'timeout'))`
+var unsettled = `f.id in (` + uncleared + ` and ` + ledgerdb.WithBankSQL + `)`
 
 // AboutFile is the subject of a file's timeline.
 func AboutFile(id ref.ID) db.Subject { return db.About("payout_file", id) }

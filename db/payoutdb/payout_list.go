@@ -21,8 +21,6 @@ type Filter struct {
 	Stuck bool
 }
 
-const unfinished = `t.state in ('created', 'pending', 'bank_submitted', 'timeout')`
-
 // heldUp lists the payouts whose next call waits behind a pause or an open breaker.
 // That is read off the channel and not stored, so it ends the moment the channel is back.
 var heldUp = `
@@ -52,7 +50,7 @@ func WhyStuck(ctx context.Context, tx *db.Tx, p payout.Payout) (phrase.Message, 
 
 // Unfinished returns up to limit payouts that follow the given one, oldest first.
 func Unfinished(ctx context.Context, tx *db.Tx, filter Filter, after ref.ID, limit int) ([]payout.Listed, error) {
-	found, err := Where(ctx, tx, unfinished+` and ($2 = '' or t.state = $2) and (not $3 or `+stuck+`)
+	found, err := Where(ctx, tx, ledgerdb.UnfinishedSQL+` and ($2 = '' or t.state = $2) and (not $3 or `+stuck+`)
 		and t.no > coalesce((select no from transactions where id = $4), 0) order by t.no limit $5`, filter.State, filter.Stuck, after, limit)
 	if err != nil {
 		return nil, err
@@ -71,7 +69,7 @@ func ByAge(ctx context.Context, tx *db.Tx) ([]payout.AgeBand, error) {
 		Amount      money.Amount
 	}](ctx, tx, `
 		select greatest(width_bucket($2 - t.created_at, $3::interval[]), 1), count(*), sum(t.amount)::bigint from transactions t
-		where t.institution_id = $1 and t.state in ('pending', 'bank_submitted', 'timeout') group by 1`,
+		where t.institution_id = $1 and `+ledgerdb.InTransitSQL+` group by 1`,
 		tx.Institution(), tx.Now, db.Map(bands, func(band payout.AgeBand) time.Duration { return band.From }))
 	for _, sum := range sums {
 		bands[sum.Band-1].Count, bands[sum.Band-1].Amount = sum.Count, sum.Amount
@@ -95,5 +93,5 @@ func CountTroubles(ctx context.Context, tx *db.Tx) (Troubles, error) {
 		select count(*), coalesce(sum(t.amount), 0)::bigint,
 			count(dead_at), coalesce(sum(t.amount) filter (where dead_at is not null), 0)::bigint,
 			count(*) filter (where suspect), coalesce(sum(t.amount) filter (where suspect), 0)::bigint
-		from transactions t join payouts using (id) where t.institution_id = $1 and `+unfinished+` and `+stuck, tx.Institution())
+		from transactions t join payouts using (id) where t.institution_id = $1 and `+ledgerdb.UnfinishedSQL+` and `+stuck, tx.Institution())
 }

@@ -7,6 +7,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/admindb"
+	"bursar/db/ledgerdb"
 	"bursar/db/reviewdb"
 	"bursar/db/sentlog"
 	"bursar/db/statementdb"
@@ -18,7 +19,7 @@ import (
 
 // Open returns the payouts in transit that Bursar is to send through channels of a kind, oldest first.
 func Open(ctx context.Context, tx *db.Tx, kind payout.ChannelKind) ([]payout.Payout, error) {
-	return Where(ctx, tx, unfinished+` and exists (
+	return Where(ctx, tx, ledgerdb.UnfinishedSQL+` and exists (
 		select from payouts p join channels c on c.code = p.channel where p.id = t.id and c.kind = $2 and not p.parallel) order by t.no`, kind)
 }
 

@@ -14,12 +14,12 @@ import (
 	"bursar/domain/ref"
 )
 
-const selectOrders = `
+var selectOrders = `
 	select o.id, o.no, o.account_id, o.kind, o.total, o.to_bank, o.to_account, o.to_name,
 		h.reason, h.reference, h.authority, h.priority, h.share_percent, h.floor, h.personal + h.labour, h.wanted, sums.*, o.seal
 	from court_orders o join holds h on h.id = o.id, lateral (
 		select coalesce(sum(t.amount - coalesce(back.amount, 0)) filter (where t.state in ('success', 'reversed')), 0)::bigint,
-			coalesce(sum(t.amount) filter (where t.state in ('pending', 'bank_submitted', 'timeout')), 0)::bigint
+			coalesce(sum(t.amount) filter (where ` + ledgerdb.InTransitSQL + `), 0)::bigint
 		from court_payments p join transactions t on t.id = p.payout_id
 		left join transactions back on back.original_id = t.id and back.kind in ('reversal', 'return')
 		where p.order_id = o.id) sums

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bursar/db"
+	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
@@ -28,9 +29,9 @@ func WingStandings(ctx context.Context, tx *db.Tx, plan site.ParallelPlan, lates
 			select wing, (kind = 'prisoner' and status <> 'closed')::int, 0, 0, 0, 0::bigint, 0 from accounts where institution_id = $1
 			union all
 			select a.wing, 0, (not p.parallel and t.state in ('created', 'pending'))::int,
-				(not p.parallel and t.state in ('bank_submitted', 'timeout'))::int, p.parallel::int, t.amount * p.parallel::int, 0
+				(not p.parallel and `+ledgerdb.WithBankSQL+`)::int, p.parallel::int, t.amount * p.parallel::int, 0
 			from transactions t join payouts p using (id) join accounts a on a.id = t.from_id
-			where t.institution_id = $1 and t.state in ('created', 'pending', 'bank_submitted', 'timeout')
+			where t.institution_id = $1 and `+ledgerdb.UnfinishedSQL+`
 			union all
 			select wing, 0, 0, 0, 0, 0, 1 from comparison_differences where comparison_id = $2
 			union all

@@ -80,7 +80,7 @@ func (r Reroute) check(ctx context.Context, tx *db.Tx) (ledger.BankAccount, erro
 	}
 	count, err := db.Value[int](ctx, tx, `
 		select count(*) from transactions t join payouts p using (id)
-		where t.institution_id = $1 and t.state in ('created', 'pending', 'bank_submitted', 'timeout') and p.bank_account_id = $2`,
+		where t.institution_id = $1 and `+ledgerdb.UnfinishedSQL+` and p.bank_account_id = $2`,
 		tx.Institution(), bank.ID)
 	if err != nil {
 		return bank, err

@@ -44,7 +44,18 @@ func (s State) Label() phrase.Text { return stateLabels[s] }
 func (s State) CanBecome(next State) bool { return slices.Contains(transitions[s], next) }
 
 // InTransit reports whether a transaction in this state has money in transit.
-func (s State) InTransit() bool { return s == Pending || s == BankSubmitted || s == Timeout }
+func (s State) InTransit() bool { return s == Pending || s.WithBank() }
+
+// WithBank reports whether the bank may have a transaction in this state, and has not said how it ended.
+func (s State) WithBank() bool { return s == BankSubmitted || s == Timeout }
 
 // Ended reports whether the outcome is known.
 func (s State) Ended() bool { return s == Success || s == Failed || s == Reversed }
+
+// Unfinished reports whether the outcome is still to come.
+func (s State) Unfinished() bool { return !s.Ended() }
+
+// StatesThat returns the states of which something holds, such as State.InTransit.
+func StatesThat(holds func(State) bool) []State {
+	return slices.DeleteFunc(slices.Clone(States), func(s State) bool { return !holds(s) })
+}

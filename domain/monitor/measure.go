@@ -74,7 +74,7 @@ type Course struct {
 }
 
 // TransitStates are those in which time is measured.
-var TransitStates = []ledger.State{ledger.Pending, ledger.BankSubmitted, ledger.Timeout}
+var TransitStates = ledger.StatesThat(ledger.State.InTransit)
 
 // Payouts sums up courses.
 type Payouts struct {

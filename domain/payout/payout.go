@@ -89,7 +89,7 @@ func (p Payout) Order(from ledger.BankAccount) Order {
 // CheckRefund refuses to give money back on a record that was changed, unless the
 // transaction's own sealed state shows that the payout never left.
 func (p Payout) CheckRefund() error {
-	if p.Tampered && (p.State == ledger.BankSubmitted || p.State == ledger.Timeout) {
+	if p.Tampered && p.State.WithBank() {
 		return fault.Invalid("broken_seal", "This payout was changed outside Bursar after it was sent, so its money cannot be given back.")
 	}
 	return nil

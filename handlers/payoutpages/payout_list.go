@@ -29,7 +29,7 @@ func listInTransit(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compo
 		Heading: ui.Heading{Title: "Payouts", Lead: phrase.Say("Money in transit, oldest first."), Actions: []ui.Action{start}},
 		Above:   payoutview.Tabs(stuck),
 		Filters: ui.Fields{
-			ui.SelectField("state", "State", &filter.State, ui.Options(ledger.Created, ledger.Pending, ledger.BankSubmitted, ledger.Timeout)),
+			ui.SelectField("state", "State", &filter.State, ui.Options(ledger.StatesThat(ledger.State.Unfinished)...)),
 		},
 		Table: payoutview.InTransit,
 		Fetch: func(after page.Cursor, limit int) ([]payout.Listed, error) {
