@@ -14,7 +14,7 @@ import (
 
 // The cases are in package bankfile, which also checks the balances.
 func FuzzRead(f *testing.F) {
-	fixture, err := os.ReadFile("../read/testdata/statement.xml")
+	fixture, err := os.ReadFile("../bankfile/testdata/statement.xml")
 	require.NoError(f, err)
 	f.Add(fixture)
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -14,7 +14,7 @@ import (
 
 // The cases are in package bankfile, which also checks the balances.
 func FuzzRead(f *testing.F) {
-	fixture, err := os.ReadFile("../read/testdata/statement.sta")
+	fixture, err := os.ReadFile("../bankfile/testdata/statement.sta")
 	require.NoError(f, err)
 	f.Add(fixture)
 	f.Fuzz(func(t *testing.T, data []byte) {
