@@ -65,6 +65,9 @@ func reconcileSince(ctx context.Context, tx *db.Tx, day calendar.Day) error {
 	if err != nil {
 		return err
 	}
+	if err := reconciledb.FollowUndoings(ctx, tx); err != nil {
+		return err
+	}
 	runs, err := reconciledb.LatestRuns(ctx, tx)
 	if err != nil {
 		return err

@@ -130,8 +130,9 @@ func TestFailedRefundComesBackToSuspense(t *testing.T) {
 		require.NoError(t, err)
 		return payoutdb.Fail(t.Context(), tx, &p, phrase.Literal("no such account"))
 	})
-	f.follow()
-	assert.Equal(t, []string{"150.00"}, f.open(discrepancy.UnidentifiedCredit))
+	_, err := reconciledb.Run(t.Context(), f.DB, f.System, credit.Line.BankAccount)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"150.00"}, f.open(discrepancy.UnidentifiedCredit), "a reconciliation does not wait for the sweep")
 	f.clear(importLi, f.credits()...)
 	assert.Equal(t, "2150.00", f.balance(importLi))
 }

@@ -27,6 +27,10 @@ func Run(ctx context.Context, books *db.DB, actor access.Actor, bank ledger.Bank
 	if err := discrepancydb.Quarantine(ctx, books, actor, tampered); err != nil {
 		return reconcile.Run{}, err
 	}
+	// This locks other bank accounts too, so it commits first.
+	if err := books.Write(ctx, actor, func(tx *db.Tx) error { return FollowUndoings(ctx, tx) }); err != nil {
+		return reconcile.Run{}, err
+	}
 	return db.Write(ctx, books, actor, func(tx *db.Tx) (reconcile.Run, error) { return Reconcile(ctx, tx, bank, verified) })
 }
 
