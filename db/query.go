@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"bursar/domain/fault"
 )
@@ -35,25 +36,25 @@ func Value[T any](ctx context.Context, tx *Tx, sql string, args ...any) (T, erro
 
 // Collect returns a query's rows as read by scan.
 func Collect[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
-	rows, err := tx.Query(ctx, sql, args...)
-	if err != nil {
-		return nil, err
-	}
-	return pgx.CollectRows(rows, scan)
+	rows, _ := tx.Query(ctx, sql, args...) // the rows carry its error
+	found, err := pgx.CollectRows(rows, scan)
+	return found, doing(err)
 }
 
 // CollectOne is Collect for exactly one row. No row is ErrNotFound.
 func CollectOne[T any](ctx context.Context, tx *Tx, scan pgx.RowToFunc[T], sql string, args ...any) (T, error) {
-	rows, err := tx.Query(ctx, sql, args...)
-	if err != nil {
-		var none T
-		return none, err
-	}
+	rows, _ := tx.Query(ctx, sql, args...) // the rows carry its error
 	row, err := pgx.CollectExactlyOneRow(rows, scan)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return row, ErrNotFound
 	}
-	return row, err
+	return row, doing(err)
+}
+
+// Exec runs a statement. Its failure says what was being done.
+func (tx *Tx) Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
+	tag, err := tx.Tx.Exec(ctx, sql, args...)
+	return tag, doing(err)
 }
 
 // Only returns the one row of what a list function found. No row is ErrNotFound.
@@ -73,5 +74,5 @@ func (tx *Tx) Send(ctx context.Context, batch *pgx.Batch) error {
 		return nil
 	}
 	defer func() { *batch = pgx.Batch{} }()
-	return tx.SendBatch(ctx, batch).Close()
+	return doing(tx.SendBatch(ctx, batch).Close())
 }

@@ -39,7 +39,7 @@ func (s Seals[R]) Column(tx *Tx) Column[R] {
 func (s Seals[R]) Each(ctx context.Context, tx *Tx, visit func(row R, intact bool), sql string, args ...any) error {
 	rows, err := tx.Query(ctx, sql, args...)
 	if err != nil {
-		return err
+		return doing(err)
 	}
 	defer rows.Close()
 	scan, source := s.Scan, &sealedRow{CollectableRow: rows}
@@ -49,7 +49,7 @@ func (s Seals[R]) Each(ctx context.Context, tx *Tx, visit func(row R, intact boo
 	for rows.Next() {
 		row, err := scan(source)
 		if err != nil {
-			return err
+			return doing(err)
 		}
 		intact := tx.Keys.Check(s.Content(row).Int(int64(tx.Institution())), source.seal)
 		if s.Broken != nil {
@@ -57,7 +57,7 @@ func (s Seals[R]) Each(ctx context.Context, tx *Tx, visit func(row R, intact boo
 		}
 		visit(row, intact)
 	}
-	return rows.Err()
+	return doing(rows.Err())
 }
 
 // AsFound returns the rows whatever their seals say, to show and not to act on.
