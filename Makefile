@@ -8,7 +8,7 @@ PLANT    ?= all
 ACCURACY ?= -seeds=10 -lines=10000
 WITH_DB  := go run ./db/dbtest/withdb
 
-.PHONY: build demo test lint generate bench accuracy torture torture-plants fixture dist clean help
+.PHONY: build demo quick test lint generate bench accuracy torture torture-plants fixture dist clean help
 
 build: ## the one binary, ./bursar
 	go build -o bursar .
@@ -16,6 +16,10 @@ build: ## the one binary, ./bursar
 demo: build ## a sample prison to click through
 	@scripts/need postgresql
 	./bursar demo
+
+quick: ## the rules alone: go vet and the tests of domain, with no database
+	go vet ./domain/...
+	go test ./domain/...
 
 test: lint ## every check: lint, then tests with the race detector, real PostgreSQL and a real browser
 	@scripts/need postgresql chromium fonts
