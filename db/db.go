@@ -42,8 +42,8 @@ type DB struct {
 	played bool
 	// queue only inserts jobs; package jobs has the client that works them.
 	queue *river.Client[pgx.Tx]
-	// turns, if set, has a place for each transaction that may be open.
-	turns chan struct{}
+	// slots, if set, has one for each transaction that may be open.
+	slots chan struct{}
 }
 
 // Open connects to the database at url.
@@ -83,7 +83,7 @@ func (d *DB) With(keys *seal.Keyring) *DB {
 // queue, so that others need not wait behind them.
 func (d *DB) Half() *DB {
 	half := *d
-	half.turns = make(chan struct{}, max(d.Pool.Config().MaxConns/2, 1))
+	half.slots = make(chan struct{}, max(d.Pool.Config().MaxConns/2, 1))
 	return &half
 }
 

@@ -16,7 +16,7 @@ const (
 	maxWaiting  = 2048
 	// gatherTimeout ends a transaction that waits for a lock which is not freed.
 	gatherTimeout = time.Minute
-	// gatherPause is the longest that a request waits for company, like PostgreSQL's
+	// gatherPause is how long a request waits to share a commit, like PostgreSQL's
 	// commit_delay. A transaction's round trips and commit cost as much as several requests.
 	gatherPause = time.Millisecond
 )
@@ -114,7 +114,9 @@ func (g *Gatherer[Request, Result]) drain(ctx context.Context, institution acces
 		answers, err := g.run(ctx, institution, Map(batch, func(one *gathered[Request, Result]) Asked[Request] { return one.asked }))
 		callers = min(len(batch)+len(queue), maxGathered)
 		for i, one := range batch {
-			if one.err = err; err == nil {
+			if err != nil {
+				one.err = err
+			} else {
 				one.result, one.err = answers[i].Unpack()
 			}
 			close(one.done)

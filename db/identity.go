@@ -35,13 +35,19 @@ func (tx *Tx) Identities(ctx context.Context) (found, sealed Identity, _ error) 
 		storedBy  []byte
 		seesFiles bool
 	)
-	err := tx.QueryRow(ctx, `
-		select concat_ws('/', (select system_identifier from pg_control_system()),
-				(select oid from pg_database where datname = current_database()), 'installation'::regclass::oid),
-			left(pg_walfile_name(pg_current_wal_lsn()), 8), has_function_privilege('pg_stat_file(text)', 'execute'), identity, identity_seal
-		from installation`).Scan(&found.Origin, &found.Timeline, &seesFiles, &stored, &storedBy)
+	fields := Fields{
+		Into(`concat_ws('/', (select system_identifier from pg_control_system()),
+			(select oid from pg_database where datname = current_database()), 'installation'::regclass::oid)`, &found.Origin),
+		Into(`left(pg_walfile_name(pg_current_wal_lsn()), 8)`, &found.Timeline),
+		Into(`has_function_privilege('pg_stat_file(text)', 'execute')`, &seesFiles),
+		Into("identity", &stored), Into("identity_seal", &storedBy),
+	}
+	err := fields.Scan(tx.QueryRow(ctx, `select `+fields.SQL()+` from installation`))
 	if err == nil && seesFiles {
 		found.Files, err = Value[string](ctx, tx, `select extract(epoch from change)::bigint::text from pg_stat_file('PG_VERSION')`)
+	}
+	if err != nil {
+		return Identity{}, Identity{}, err
 	}
 	switch parts := strings.Split(stored, " "); {
 	case stored == "" && storedBy == nil:
@@ -50,7 +56,7 @@ func (tx *Tx) Identities(ctx context.Context) (found, sealed Identity, _ error) 
 	default:
 		sealed = Identity{Origin: "broken"}
 	}
-	return found, sealed, err
+	return found, sealed, nil
 }
 
 // SealIdentity records the database in which the books are the newest.

@@ -27,15 +27,15 @@ func Migrate(ctx context.Context, url string) error {
 	defer pool.Close()
 
 	// The lock has a connection of its own, and ends with it.
-	turn, err := pgx.ConnectConfig(ctx, pool.Config().ConnConfig)
+	lock, err := pgx.ConnectConfig(ctx, pool.Config().ConnConfig)
 	if err != nil {
 		return fmt.Errorf("connect to the database: %w", err)
 	}
-	defer func() { _ = turn.Close(ctx) }()
-	if encoding := turn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
+	defer func() { _ = lock.Close(ctx) }()
+	if encoding := lock.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
 		return fmt.Errorf("the database's encoding is %s; make one with: createdb --encoding=UTF8 --template=template0 NAME", encoding)
 	}
-	if _, err := turn.Exec(ctx, `select pg_advisory_lock($1, 0)`, lockMigration); err != nil {
+	if _, err := lock.Exec(ctx, `select pg_advisory_lock($1, 0)`, lockMigration); err != nil {
 		return fmt.Errorf("wait to migrate: %w", err)
 	}
 

@@ -82,7 +82,7 @@ var errDayShared = errors.New("the open day must be held alone")
 
 // TakeDay is for work that finds out on the way that it needs the open day alone.
 // Return its error: Write then rolls back and runs the work again as WriteAlone
-// would. Two transactions that waited for the day with their shares in hand would
+// would. Two transactions that waited for the day while holding it shared would
 // deadlock.
 func (tx *Tx) TakeDay() error {
 	if tx.lock != takeDay {
@@ -175,10 +175,10 @@ func (d *DB) retry(ctx context.Context, actor access.Actor, lock dayLock, work f
 }
 
 func (d *DB) run(ctx context.Context, actor access.Actor, options pgx.TxOptions, lock dayLock, work func(*Tx) error) error {
-	if d.turns != nil {
+	if d.slots != nil {
 		select {
-		case d.turns <- struct{}{}:
-			defer func() { <-d.turns }()
+		case d.slots <- struct{}{}:
+			defer func() { <-d.slots }()
 		case <-ctx.Done():
 			return ctx.Err()
 		}

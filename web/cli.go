@@ -78,7 +78,7 @@ Environment:
 Environment of a server:
   BURSAR_TLS_CERT, BURSAR_TLS_KEY  PEM files, to serve HTTPS (plain HTTP)
   BURSAR_TRUSTED_PROXIES           addresses and networks whose X-Forwarded-For is believed (none)
-  BURSAR_MAX_REQUESTS              the most in hand, for the pages and for the API each (512)
+  BURSAR_MAX_REQUESTS              the most at once, for the pages and for the API each (512)
   BURSAR_METRICS_LISTEN            a private address on which to serve /metrics (off)
   BURSAR_WEBHOOK_ALLOW             origins and networks that webhooks may go to (none)
   BURSAR_LINK_ALLOW                origins that staff may enter for Farm or the bill exchange (none)

@@ -113,7 +113,7 @@ func (demoCommand) Run(ctx context.Context, a *app) (err error) {
 
 var errDemoBeyondLoopback = badInput("the demo's passwords are public, so it serves only on loopback; set BURSAR_LISTEN like 127.0.0.1:8080")
 
-// serveAside serves a simulator on a free loopback port. It outlasts ctx, so that jobs in hand can finish.
+// serveAside serves a simulator on a free loopback port. It outlasts ctx, so that running jobs can finish.
 func (a *app) serveAside(ctx context.Context, handler http.Handler) (url string, stop func(), err error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {

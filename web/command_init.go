@@ -77,11 +77,11 @@ func (initCommand) load(ctx context.Context, a *app, file *site.Site) (opened *i
 // lookUp keeps to the channel's rate, and calls no more once the address has failed.
 func lookUp(ctx context.Context, channel payout.Channel, apiKey string, keys []string) payout.Shown {
 	client, shown := farm.New(channel.BaseURL, apiKey, "", channel.RequestTimeout), payout.Shown{}
-	turns := time.Tick(time.Second / time.Duration(channel.CallsPerSecond))
+	ticks := time.Tick(time.Second / time.Duration(channel.CallsPerSecond))
 	var answer payout.Answer
 	for i, key := range keys {
 		if i == 0 || !answer.Down() {
-			<-turns
+			<-ticks
 			answer = client.TaskByKey(ctx, key).Answer
 		}
 		shown[key] = answer

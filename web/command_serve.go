@@ -14,7 +14,7 @@ import (
 type serveCommand struct{}
 
 func (serveCommand) Help() string {
-	return `Runs until it is interrupted, then finishes the requests and jobs in hand. Any number of servers may
+	return `Runs until it is interrupted, then finishes the requests and jobs in progress. Any number of servers may
 share one database, given the same keys. There is no default login: make the first with "bursar user add".
 With the private PostgreSQL it makes a backup every day, and restores one every week to prove it.`
 }

@@ -34,9 +34,10 @@ func listBills(ctx context.Context, tx *db.Tx, r *request) (list[billPiece], err
 		return list[billPiece]{}, fault.Invalid("invalid_choice", "This is not one of the choices.").On("side")
 	}
 	holder, err := billdb.HolderByCode(ctx, tx, r.echo.QueryParam("holder"))
-	if filter.Holder = holder.ID; err != nil {
+	if err != nil {
 		return list[billPiece]{}, err
 	}
+	filter.Holder = holder.ID
 	fetch := func(after int64, limit int) ([]bill.Piece, error) {
 		return billdb.Pieces(ctx, tx, filter, bill.PieceID(after), limit)
 	}

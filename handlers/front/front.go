@@ -1,5 +1,5 @@
 // Package front stands before every handler. It finds the client's address, limits
-// the requests in hand, and gives each an id and a line in the log.
+// the requests in progress, and gives each an id and a line in the log.
 package front
 
 import (

@@ -20,16 +20,16 @@ const (
 var errBusyWithFiles = fault.Unavailable("busy", "Bursar is busy with other files. Nothing was changed; try again in a minute.")
 
 // fileRoom bounds the memory that files take.
-type fileRoom struct{ bytes, turns *semaphore.Weighted }
+type fileRoom struct{ bytes, slots *semaphore.Weighted }
 
 func newFileRoom() fileRoom {
-	return fileRoom{bytes: semaphore.NewWeighted(maxUploadingBytes), turns: semaphore.NewWeighted(maxParsing)}
+	return fileRoom{bytes: semaphore.NewWeighted(maxUploadingBytes), slots: semaphore.NewWeighted(maxParsing)}
 }
 
 func (r *Route) takesFile() bool { return r.maxBodyBytes > defaultMaxBodyBytes }
 
 // enterFileRoom finds a place for a large body before any of it is read. An
-// upload waits for its turn only once it has arrived, so that a slow line holds
+// upload waits for a slot only once it has arrived, so that a slow line holds
 // up no parsing.
 func (r *Request) enterFileRoom() error {
 	if r.route.readsFile {
@@ -53,16 +53,16 @@ func (r *Request) enterFileRoom() error {
 func (r *Request) awaitTurn() error {
 	ctx, cancel := context.WithTimeout(r.Context(), maxWaitForTurn)
 	defer cancel()
-	if r.router.files.turns.Acquire(ctx, 1) != nil {
+	if r.router.files.slots.Acquire(ctx, 1) != nil {
 		return r.busyWithFiles()
 	}
-	r.held.turns++
+	r.held.slots++
 	return nil
 }
 
 func (r *Request) leaveFileRoom() {
 	r.router.files.bytes.Release(r.held.bytes)
-	r.router.files.turns.Release(r.held.turns)
+	r.router.files.slots.Release(r.held.slots)
 }
 
 func (r *Request) busyWithFiles() error {

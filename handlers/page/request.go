@@ -35,7 +35,7 @@ type Request struct {
 	id     string
 	log    *slog.Logger
 	shell  ui.Shell
-	held   struct{ bytes, turns int64 } // of the router's fileRoom
+	held   struct{ bytes, slots int64 } // of the router's fileRoom
 }
 
 func (router *Router) newRequest(c echo.Context, route *Route) *Request {

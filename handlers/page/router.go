@@ -68,7 +68,7 @@ const formRoom = 1 << 16
 // Limit lets the route take a file of up to so many bytes. Other routes take 1 MB in all.
 func (r *Route) Limit(fileBytes int64) *Route { r.maxBodyBytes = fileBytes + formRoom; return r }
 
-// ReadsFile makes the route wait for a turn, as uploads do, because it parses a stored file.
+// ReadsFile makes the route wait for a slot, as uploads do, because it parses a stored file.
 func (r *Route) ReadsFile() *Route { r.readsFile = true; return r }
 
 // Always lets the route write while the institution is read-only, or the clock has leapt.

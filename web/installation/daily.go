@@ -40,7 +40,7 @@ func (i *Installation) BackUpDaily(ctx context.Context, plan Plan, log *slog.Log
 	d := daily{Installation: i, plan: plan, log: log}
 	for {
 		wait := lookEvery
-		switch err := d.turn(ctx); {
+		switch err := d.runDue(ctx); {
 		case ctx.Err() != nil, err == nil && i.private == nil:
 			return
 		case err != nil && fault.Code(err) != db.ClockLeapt:
@@ -63,7 +63,7 @@ type daily struct {
 	tried string
 }
 
-func (d *daily) turn(ctx context.Context) error {
+func (d *daily) runDue(ctx context.Context) error {
 	if err := d.note(ctx, func(tx *db.Tx) error { return monitordb.ScheduleBackups(ctx, tx, d.private != nil) }); err != nil || d.private == nil {
 		return err
 	}
