@@ -66,15 +66,15 @@ func Count(ctx context.Context, tx *db.Tx, filter Filter) (discrepancy.Tally, er
 		append([]any{tx.Institution()}, c.Args...)...)
 }
 
-// Heap is the open discrepancies of one kind.
-type Heap struct {
+// KindTally is the open discrepancies of one kind.
+type KindTally struct {
 	Kind  discrepancy.Kind
 	Count int
 	Gross money.Amount
 }
 
-// Heaps sums up the open discrepancies by kind, the gravest first.
-func Heaps(ctx context.Context, tx *db.Tx) ([]Heap, error) {
-	return db.All[Heap](ctx, tx, `select kind, count(*), sum(abs(amount))::bigint`+from+`d.closed_at is null
+// CountByKind sums up the open discrepancies by kind, the gravest first.
+func CountByKind(ctx context.Context, tx *db.Tx) ([]KindTally, error) {
+	return db.All[KindTally](ctx, tx, `select kind, count(*), sum(abs(amount))::bigint`+from+`d.closed_at is null
 		group by kind order by array_position($2::text[], kind)`, tx.Institution(), discrepancy.Kinds)
 }

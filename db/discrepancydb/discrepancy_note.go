@@ -1,7 +1,6 @@
 package discrepancydb
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -12,18 +11,18 @@ import (
 	"bursar/domain/phrase"
 )
 
-const (
-	maxCommentLength = 2000
-	maxNameLength    = 200
-)
+const maxCommentLength = 2000
 
 // Comment adds to a discrepancy's timeline, even after it has closed.
 func Comment(ctx context.Context, tx *db.Tx, id discrepancy.ID, text string) error {
-	_, err := Get(ctx, tx, id)
-	if err = cmp.Or(err, fault.RequireText("comment", text, maxCommentLength)); err == nil {
-		tx.Audit(About(id), "discrepancy.commented", phrase.Say("Comment: {0}", text))
+	if _, err := Get(ctx, tx, id); err != nil {
+		return err
 	}
-	return err
+	if err := fault.RequireText("comment", text, maxCommentLength); err != nil {
+		return err
+	}
+	tx.Audit(About(id), "discrepancy.commented", phrase.Say("Comment: {0}", text))
+	return nil
 }
 
 // Attach keeps a document with a discrepancy, for good. Its hash goes in the audit trail.
@@ -32,13 +31,11 @@ func Attach(ctx context.Context, tx *db.Tx, id discrepancy.ID, name string, cont
 		return err
 	}
 	attached, err := Documents(ctx, tx, id)
-	switch err = cmp.Or(err, fault.RequireText("document", name, maxNameLength)); {
-	case err != nil:
+	if err != nil {
 		return err
-	case len(content) == 0 || len(content) > discrepancy.MaxDocumentBytes:
-		return fault.Invalid("invalid_document", "A document may not be empty, or larger than {0} MB.", discrepancy.MaxDocumentBytes>>20).On("document")
-	case len(attached) >= discrepancy.MaxDocuments:
-		return fault.TooLarge("too_many_documents", "A discrepancy holds at most {0} documents.", discrepancy.MaxDocuments).On("document")
+	}
+	if err := discrepancy.CheckDocument(name, len(content), len(attached)); err != nil {
+		return err
 	}
 	sum := sha256.Sum256(content)
 	digest := hex.EncodeToString(sum[:])

@@ -57,7 +57,7 @@ func Open(ctx context.Context, tx *db.Tx, findings ...discrepancy.Finding) error
 				where case
 					when d.ruled then excluded.unbooked <> 0
 					when d.closed_at is not null then true
-					-- The channel's word adds nothing once the statement shows the line.
+					-- The channel's report adds nothing once the statement shows the line.
 					when d.line_id is not null and excluded.line_id is null then false
 					else (d.amount, d.unbooked, d.line_id, d.summary, d.evidence, d.candidates) is distinct from
 						(excluded.amount, excluded.unbooked, excluded.line_id, excluded.summary, excluded.evidence, excluded.candidates)

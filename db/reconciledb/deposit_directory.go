@@ -10,8 +10,8 @@ import (
 	"bursar/domain/statement"
 )
 
-// Directory returns what finds the institution's prisoners by what a line says.
-func Directory(ctx context.Context, tx *db.Tx) (*match.Directory, error) {
+// loadDirectory returns what finds the institution's prisoners by what a line says.
+func loadDirectory(ctx context.Context, tx *db.Tx) (*match.Directory, error) {
 	accounts, err := ledgerdb.AccountsWhere(ctx, tx, `a.kind = 'prisoner' order by a.id`)
 	if err != nil {
 		return nil, err
@@ -20,12 +20,9 @@ func Directory(ctx context.Context, tx *db.Tx) (*match.Directory, error) {
 	return match.NewDirectory(accounts, subAccounts), err
 }
 
-// payerMemoryDays is how far back a payer's earlier deposits count.
-const payerMemoryDays = 400
-
-// KnownPayers returns the registered payers, and whom the payers of the lines have paid in for.
+// knownPayers returns the registered payers, and whom the payers of the lines have paid in for.
 // The lines are of one bank account, oldest first.
-func KnownPayers(ctx context.Context, tx *db.Tx, lines []*statement.Stored) (*match.Payers, error) {
+func knownPayers(ctx context.Context, tx *db.Tx, lines []*statement.Stored) (*match.Payers, error) {
 	registered, err := payersWhere(ctx, tx, `true`)
 	if err != nil || len(lines) == 0 {
 		return match.NewPayers(registered, nil), err
@@ -57,7 +54,7 @@ func KnownPayers(ctx context.Context, tx *db.Tx, lines []*statement.Stored) (*ma
 			lateral (select to_id, state from transactions where id = k.id offset 0) t
 		where l.bank_account_id = $1 and l.booked_on >= $2 and l.status in ('deposit', 'assigned') and t.state = 'success' and t.to_id is not null
 		order by 2, 3, 4`,
-		lines[0].BankAccount, lines[0].BookedOn-payerMemoryDays, names, slices.Compact(numbers), tx.Institution())
+		lines[0].BankAccount, lines[0].BookedOn-match.PayerMemoryDays, names, slices.Compact(numbers), tx.Institution())
 	return match.NewPayers(registered, seen), err
 }
 

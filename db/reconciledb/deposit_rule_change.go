@@ -14,8 +14,8 @@ import (
 	"bursar/domain/review"
 )
 
-// LineRuleReview is the review of a new rule, which will post without anyone looking.
-var LineRuleReview = reviewdb.Kind[match.Rule]{
+// lineRuleReview is the review of a new rule, which will post without anyone looking.
+var lineRuleReview = reviewdb.Kind[match.Rule]{
 	Name: "line_rule", Label: "Booking rule", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, rule match.Rule) error {
 		return AddLineRule(ctx, tx, rule)
@@ -48,7 +48,7 @@ func RequestLineRule(ctx context.Context, tx *db.Tx, key string, rule match.Rule
 			fitting++
 		}
 	}
-	return LineRuleReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Content: review.Content{
+	return lineRuleReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Content: review.Content{
 		Title: rule.Describe(), Link: "/statements/rules",
 		Facts: []phrase.Fact{phrase.Is("Bank account", where), phrase.Is("Waiting lines that it fits", fitting)},
 	}}, rule)

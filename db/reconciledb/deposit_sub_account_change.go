@@ -24,8 +24,8 @@ type SubAccountGrant struct {
 	Number  string `json:"number"`
 }
 
-// SubAccountReview is the review of a new sub-account, which decides who gets money.
-var SubAccountReview = reviewdb.Kind[SubAccountGrant]{
+// subAccountReview is the review of a new sub-account, which decides who gets money.
+var subAccountReview = reviewdb.Kind[SubAccountGrant]{
 	Name: "sub_account", Label: "Bank sub-account", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, grant SubAccountGrant) error {
 		return AddSubAccount(ctx, tx, grant)
@@ -43,7 +43,7 @@ func RequestSubAccount(ctx context.Context, tx *db.Tx, key string, grant SubAcco
 	if err != nil {
 		return review.Review{}, err
 	}
-	return SubAccountReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: ledgerdb.AboutAccount(account.ID), Content: review.Content{
+	return subAccountReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: ledgerdb.AboutAccount(account.ID), Content: review.Content{
 		Title: phrase.Say("Credit what is paid to sub-account {0} to {1}", grant.Number, account.Title()),
 		Link:  "/accounts/" + url.PathEscape(account.Number) + "/payers",
 	}}, grant)

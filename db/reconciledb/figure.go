@@ -45,20 +45,8 @@ func (w *work) distrust(ctx context.Context, reading statement.Reading) (phrase.
 	if err != nil {
 		return phrase.Message{}, err
 	}
-	var (
-		newLines     int
-		lastMovement time.Time
-	)
-	for _, line := range recent {
-		if line.ID > reading.LastLine {
-			newLines++
-		}
-		if from, _ := line.Span(w.tx.Zone); from.After(lastMovement) {
-			lastMovement = from
-		}
-	}
 	unseen, err := payoutdb.Unseen(ctx, w.tx, w.bank.ID)
-	return reconcile.DistrustReading(w.bank, reading, newLines, lastMovement, unseen), err
+	return reconcile.DistrustReading(w.bank, reading, recent, unseen, w.tx.Zone), err
 }
 
 // Distrust says why a bank account's latest reading was not used, or nothing.

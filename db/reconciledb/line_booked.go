@@ -52,7 +52,7 @@ func (w *work) booked(ctx context.Context, lines []statement.Stored) ([]match.Bo
 			posted[t.Original] = original
 		}
 	}
-	// Only a payout's timeline says on whose word it succeeded.
+	// Only a payout's timeline says what made it succeed.
 	settled, err := db.Values[db.Subject](ctx, w.tx, `
 		select subject from audit_records where subject = any($1) and action = 'payout.success' and message like '%The statement shows%'`, payouts)
 	if err != nil {

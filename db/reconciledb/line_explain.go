@@ -3,7 +3,6 @@ package reconciledb
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -18,34 +17,6 @@ import (
 	"bursar/domain/reconcile"
 	"bursar/domain/statement"
 )
-
-// ExplainFresh weighs a bank account's waiting lines with those that statementdb.Store has just
-// returned, books what the evidence allows, and queues a run. It then looks at the booked
-// lines of which more is now known.
-//
-// Fresh lines get their rows as they are booked. The chain of statements can be measured only from
-// rows, so measure is called as soon as every line has one.
-func ExplainFresh(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, stored statementdb.Intake, measure func() error) error {
-	bank, err := ledgerdb.LockBankAccount(ctx, tx, bank.ID)
-	if err != nil {
-		return err
-	}
-	w := &work{tx: tx, bank: bank}
-	lines, err := w.bookWaiting(ctx, stored.Fresh)
-	if err != nil {
-		return fmt.Errorf("explain the lines of %s: %w", bank.Number, err)
-	}
-	if err := measure(); err != nil {
-		return err
-	}
-	if err := w.reportHeld(ctx, lines); err != nil {
-		return err
-	}
-	if err := w.doubtChanged(ctx, stored.Changed); err != nil {
-		return fmt.Errorf("weigh the booked lines of %s: %w", bank.Number, err)
-	}
-	return w.queueRun(ctx)
-}
 
 // work is one pass over a locked bank account.
 type work struct {
@@ -84,7 +55,7 @@ func (w *work) bookWaiting(ctx context.Context, fresh []statement.Stored) ([]sta
 		return nil, err
 	}
 	match.Distinct(w.held)
-	return lines, statementdb.Keep(ctx, w.tx, lines)
+	return lines, statementdb.InsertRemaining(ctx, w.tx, lines)
 }
 
 func inBanksOrder(lines []statement.Stored) {
@@ -193,16 +164,7 @@ func (w *work) report(ctx context.Context, findings []discrepancy.Finding, ofSor
 	if err != nil {
 		return err
 	}
-	found := map[discrepancy.Key]bool{}
-	for _, finding := range findings {
-		found[finding.Key] = true
-	}
-	var ended []discrepancy.Key
-	for _, d := range open {
-		if ofSort(d.Finding) && !found[d.Key] {
-			ended = append(ended, d.Key)
-		}
-	}
+	ended := discrepancy.NoLongerFound(open, findings, ofSort)
 	if len(ended) > 0 {
 		w.repairs = append(w.repairs, phrase.Say("Closed {0|discrepancy|discrepancies}: {1}", len(ended), gone))
 	}

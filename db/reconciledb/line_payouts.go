@@ -71,14 +71,7 @@ func (w *work) markForgotten(ctx context.Context, payouts []match.Payout) error 
 		byFile[p.ID] = true
 	}
 	for i := range payouts {
-		p := &payouts[i]
-		// Farm itself says which of the older ones it has. A newer one may have been entered for its debit.
-		if p.Unsent() && (byFile[p.ID] || p.CreatedAt.After(gap.To)) {
-			p.Forgotten = gap.From
-		}
-		if byFile[p.ID] && p.File == "" && p.Approved && (!p.Unsent() || p.CreatedAt.Before(gap.To)) {
-			p.File = match.LostFile
-		}
+		payouts[i].MarkForgotten(byFile[payouts[i].ID], gap.From, gap.To)
 	}
 	return err
 }

@@ -59,7 +59,7 @@ func (w *work) matcher(ctx context.Context, stored []statement.Stored, scope sco
 }
 
 func (w *work) loadAccounts(ctx context.Context, records *match.Records) (err error) {
-	if records.Prisoners, err = Directory(ctx, w.tx); err != nil {
+	if records.Prisoners, err = loadDirectory(ctx, w.tx); err != nil {
 		return err
 	}
 	if records.Rules, err = LineRules(ctx, w.tx); err != nil {
@@ -122,7 +122,7 @@ func (w *work) loadPayers(ctx context.Context, records *match.Records, lines []m
 			unsure = append(unsure, lines[i].Stored)
 		}
 	}
-	if records.Payers, err = KnownPayers(ctx, w.tx, unsure); err != nil {
+	if records.Payers, err = knownPayers(ctx, w.tx, unsure); err != nil {
 		return err
 	}
 	records.Limits, err = ledgerdb.DepositLimits(ctx, w.tx, records.Payers, from)

@@ -14,7 +14,7 @@ func MatchesInReview(ctx context.Context, tx *db.Tx) (map[int64]ref.ID, error) {
 		Review ref.ID
 	}](ctx, tx, `
 		select (line ->> 'id')::bigint, r.id from reviews r, jsonb_array_elements(r.payload::jsonb -> 'lines') line
-		where r.institution_id = $1 and r.kind = $2 and r.state = 'pending'`, tx.Institution(), MatchReview.Name)
+		where r.institution_id = $1 and r.kind = $2 and r.state = 'pending'`, tx.Institution(), matchReview.Name)
 	byLine := map[int64]ref.ID{}
 	for _, one := range pending {
 		byLine[one.Line] = one.Review

@@ -1,9 +1,7 @@
 package reconciledb
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,31 +21,31 @@ import (
 	"bursar/domain/statement"
 )
 
-// MatchReview is the second signature on a match that moves money, ends a payout or overrides a clue.
-var MatchReview = reviewdb.Kind[match.Request]{
+// matchReview is the second signature on a match that moves money, ends a payout or overrides a clue.
+var matchReview = reviewdb.Kind[match.Request]{
 	Name: "match", Label: "Match of statement lines", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, request match.Request) error {
 		return (&matching{request: request}).finish(ctx, tx)
 	},
 }
 
-// Match carries out a person's word on what some lines are, or undoes their booking. Where that
+// Match carries out a person's decision on what some lines are, or undoes their booking. Where that
 // needs a second person it goes to review, and otherwise the review is zero.
 func Match(ctx context.Context, tx *db.Tx, key string, request match.Request) (review.Review, error) {
-	m, err := rehearse(ctx, tx, request)
+	m, err := rehearseMatch(ctx, tx, request)
 	if err != nil {
 		return review.Review{}, err
 	}
 	if !m.reviewed {
 		return review.Review{}, (&matching{request: m.request}).finish(ctx, tx)
 	}
-	return MatchReview.Request(ctx, tx, tx.CallerID(key), m.proposal, m.request)
+	return matchReview.Request(ctx, tx, tx.CallerID(key), m.proposal, m.request)
 }
 
 // DescribeMatch says what a request would do and whether it needs review, or why it would be
 // refused. It needs a transaction that can write, and leaves nothing behind.
 func DescribeMatch(ctx context.Context, tx *db.Tx, request match.Request) (proposal reviewdb.Proposal, reviewed bool, err error) {
-	m, err := rehearse(ctx, tx, request)
+	m, err := rehearseMatch(ctx, tx, request)
 	return m.proposal, m.reviewed, err
 }
 
@@ -60,13 +58,10 @@ type matching struct {
 	reviewed bool
 }
 
-var errRehearsed = errors.New("the match was only rehearsed")
-
-func rehearse(ctx context.Context, tx *db.Tx, request match.Request) (matching, error) {
+func rehearseMatch(ctx context.Context, tx *db.Tx, request match.Request) (matching, error) {
 	m := matching{request: request}
-	err := tx.Try(ctx, func(tx *db.Tx) error { return cmp.Or(m.carryOut(ctx, tx), errRehearsed) })
-	if !errors.Is(err, errRehearsed) {
-		return m, err
+	if err := rehearse(ctx, tx, func(tx *db.Tx) error { return m.carryOut(ctx, tx) }); err != nil {
+		return matching{}, err
 	}
 	if len(m.posts) == 0 {
 		m.posts = append(m.posts, phrase.Is("Posts", phrase.Say("No balance changes.")))
@@ -193,8 +188,8 @@ func (m *matching) undo(ctx context.Context, lines []statement.Stored) error {
 	return FollowUndoings(ctx, m.tx)
 }
 
-// Unbook takes out of the books whatever they have for a line, whose bank account is locked, and says what that posted.
-func Unbook(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, line statement.Stored, reason string) ([]phrase.Fact, error) {
+// unbook takes out of the books whatever they have for a line, whose bank account is locked, and says what that posted.
+func unbook(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, line statement.Stored, reason string) ([]phrase.Fact, error) {
 	m := matching{work: &work{tx: tx, bank: bank}, request: match.Request{Undo: true, Reason: reason}}
 	if !line.Status.Waits() && line.Status != statement.Held {
 		if err := m.undo(ctx, []statement.Stored{line}); err != nil {

@@ -7,7 +7,6 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/statementdb"
-	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/money"
@@ -47,7 +46,7 @@ func SurveyLines(ctx context.Context, tx *db.Tx, ids []int64) (Survey, error) {
 // linesOfOneBank returns the lines in the bank's order, or refuses unless each can be matched or undone with the others.
 func linesOfOneBank(ctx context.Context, tx *db.Tx, ids []int64) ([]statement.Stored, error) {
 	if len(ids) > match.MaxLines {
-		return nil, fault.TooLarge("match_too_large", "One match has at most {0} lines, {1} records and {2} accounts.", match.MaxLines, match.MaxRecords, match.MaxShares)
+		return nil, match.ErrTooLarge
 	}
 	lines, err := statementdb.LinesWhere(ctx, tx, `l.id = any($2)`, ids)
 	if err != nil {
@@ -56,15 +55,8 @@ func linesOfOneBank(ctx context.Context, tx *db.Tx, ids []int64) ([]statement.St
 	if len(lines) == 0 || len(lines) != len(slices.Compact(slices.Sorted(slices.Values(ids)))) {
 		return nil, db.ErrNotFound
 	}
-	for _, line := range lines {
-		switch {
-		case line.BankAccount != lines[0].BankAccount:
-			return nil, fault.Invalid("other_bank_account", "Lines of different bank accounts cannot be matched together.")
-		case line.Broken:
-			return nil, fault.Conflict("broken_seal", "The seal of statement line {0} is broken, so nothing can be done with it.", line.ID)
-		case !line.Status.Waits() && !line.Status.Booked():
-			return nil, fault.Conflict("not_matchable", "Line {0} is “{1}”, so it cannot be matched.", line.ID, line.Status)
-		}
+	if err := match.CheckTogether(lines); err != nil {
+		return nil, err
 	}
 	inBanksOrder(lines)
 	return lines, nil

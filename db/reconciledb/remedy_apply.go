@@ -19,11 +19,11 @@ import (
 	"bursar/domain/statement"
 )
 
-// RemedyReview is the second signature on the remedy of a discrepancy.
-var RemedyReview = reviewdb.Kind[reconcile.Choice]{
+// remedyReview is the second signature on the remedy of a discrepancy.
+var remedyReview = reviewdb.Kind[reconcile.Choice]{
 	Name: "remedy", Label: "Remedy of a discrepancy", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, choice reconcile.Choice) error {
-		r, err := prepare(ctx, tx, choice)
+		r, err := prepareRemedy(ctx, tx, choice)
 		if err != nil {
 			return err
 		}
@@ -33,7 +33,7 @@ var RemedyReview = reviewdb.Kind[reconcile.Choice]{
 
 // Remedy makes the actor the discrepancy's owner and sends the choice to review.
 func Remedy(ctx context.Context, tx *db.Tx, key string, choice reconcile.Choice) (review.Review, error) {
-	r, err := prepare(ctx, tx, choice)
+	r, err := prepareRemedy(ctx, tx, choice)
 	if err != nil {
 		return review.Review{}, err
 	}
@@ -44,13 +44,13 @@ func Remedy(ctx context.Context, tx *db.Tx, key string, choice reconcile.Choice)
 	if err != nil {
 		return review.Review{}, err
 	}
-	return RemedyReview.Request(ctx, tx, tx.DerivedID("remedy review", tx.Actor.Ref, key, proposal.Link), proposal, choice)
+	return remedyReview.Request(ctx, tx, tx.DerivedID("remedy review", tx.Actor.Ref, key, proposal.Link), proposal, choice)
 }
 
 // DescribeRemedy says what a choice would post, or why it would be refused. It needs a
 // transaction that can write, and leaves nothing behind.
 func DescribeRemedy(ctx context.Context, tx *db.Tx, choice reconcile.Choice) (reviewdb.Proposal, error) {
-	r, err := prepare(ctx, tx, choice)
+	r, err := prepareRemedy(ctx, tx, choice)
 	if err != nil {
 		return reviewdb.Proposal{}, err
 	}
@@ -68,7 +68,7 @@ func (w *work) proposeSync(ctx context.Context, key discrepancy.Key) error {
 		return err
 	}
 	choice := reconcile.Choice{Discrepancy: d.ID, Version: d.Version, Remedy: reconcile.TakeSync}
-	r, err := prepare(ctx, system, choice)
+	r, err := prepareRemedy(ctx, system, choice)
 	if err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func (w *work) proposeSync(ctx context.Context, key discrepancy.Key) error {
 	if err != nil {
 		return err
 	}
-	_, err = RemedyReview.Request(ctx, system, system.DerivedID("sync review", proposal.Link, strconv.Itoa(d.Version)), proposal, choice)
+	_, err = remedyReview.Request(ctx, system, system.DerivedID("sync review", proposal.Link, strconv.Itoa(d.Version)), proposal, choice)
 	if fault.Code(err) == "already_in_review" {
 		return nil
 	}
@@ -93,7 +93,7 @@ type remedy struct {
 	overridden []phrase.Message
 }
 
-func prepare(ctx context.Context, tx *db.Tx, choice reconcile.Choice) (*remedy, error) {
+func prepareRemedy(ctx context.Context, tx *db.Tx, choice reconcile.Choice) (*remedy, error) {
 	d, err := discrepancydb.Get(ctx, tx, choice.Discrepancy)
 	if err != nil {
 		return nil, err

@@ -32,7 +32,7 @@ func caseOf(ctx context.Context, tx *db.Tx, d discrepancy.Discrepancy) (reconcil
 		err = w.addAwaited(ctx, &c)
 	case reconcile.IsLeftOver(d.Finding):
 		var s standing
-		if s, err = w.stand(ctx); err == nil {
+		if s, err = w.readStanding(ctx); err == nil {
 			c.Books, c.LeftOver = s.Books, s.leftOver
 			c.Prisoner, err = w.owner(ctx)
 		}

@@ -25,7 +25,7 @@ type standing struct {
 	open     []discrepancy.Discrepancy
 }
 
-func (w *work) stand(ctx context.Context) (s standing, err error) {
+func (w *work) readStanding(ctx context.Context) (s standing, err error) {
 	books, err := w.readBooks(ctx)
 	if err != nil {
 		return s, err
@@ -38,8 +38,8 @@ func (w *work) stand(ctx context.Context) (s standing, err error) {
 	return s, err
 }
 
-func (w *work) standWithDuplicates(ctx context.Context) (standing, error) {
-	s, err := w.stand(ctx)
+func (w *work) readStandingWithDuplicates(ctx context.Context) (standing, error) {
+	s, err := w.readStanding(ctx)
 	changed := reconcile.WeighDuplicates(s.open, s.leftOver)
 	if err != nil || len(changed) == 0 {
 		return s, err
@@ -47,13 +47,13 @@ func (w *work) standWithDuplicates(ctx context.Context) (standing, error) {
 	if err := discrepancydb.Open(ctx, w.tx, changed...); err != nil {
 		return s, err
 	}
-	return w.stand(ctx)
+	return w.readStanding(ctx)
 }
 
 // balance returns the three books, once a dedicated account's balance is synced and
 // whatever is left of the difference has a discrepancy of its own.
 func (w *work) balance(ctx context.Context) (reconcile.Books, error) {
-	s, err := w.standWithDuplicates(ctx)
+	s, err := w.readStandingWithDuplicates(ctx)
 	if err != nil {
 		return s.Books, err
 	}
@@ -62,7 +62,7 @@ func (w *work) balance(ctx context.Context) (reconcile.Books, error) {
 		if kind, why, err = w.sync(ctx, s); err != nil {
 			return s.Books, err
 		}
-		if s, err = w.stand(ctx); err != nil {
+		if s, err = w.readStanding(ctx); err != nil {
 			return s.Books, err
 		}
 	}

@@ -59,9 +59,9 @@ func (w *work) reportMissing(ctx context.Context, figure reconcile.Figure) error
 	return w.report(ctx, findings, reconcile.IsMissing, phrase.Say("The statement shows the payout."))
 }
 
-// orderLines has Farm read the lines again when this run has found something that
+// requestPull has Farm read the lines again when this run has found something that
 // a missing line would explain. A channel that pulls only on request is left alone.
-func (w *work) orderLines(ctx context.Context, open []discrepancy.Discrepancy) error {
+func (w *work) requestPull(ctx context.Context, open []discrepancy.Discrepancy) error {
 	if w.bank.Channel == "" || !slices.ContainsFunc(open, func(d discrepancy.Discrepancy) bool {
 		return d.OpenedAt.Equal(w.tx.Now) && (reconcile.IsLeftOver(d.Finding) || reconcile.IsMissing(d.Finding))
 	}) {

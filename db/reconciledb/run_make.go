@@ -103,7 +103,7 @@ func (w *work) reconcile(ctx context.Context, verified Verified) (run reconcile.
 	if err != nil {
 		return run, err
 	}
-	if err := w.orderLines(ctx, open); err != nil {
+	if err := w.requestPull(ctx, open); err != nil {
 		return run, err
 	}
 
@@ -114,5 +114,5 @@ func (w *work) reconcile(ctx context.Context, verified Verified) (run reconcile.
 	if slices.ContainsFunc(open, func(d discrepancy.Discrepancy) bool { return reconcile.IsFault(d.Finding) }) {
 		run.VerifiedFrom = verified.From
 	}
-	return w.keep(ctx, run)
+	return w.saveRun(ctx, run)
 }

@@ -33,9 +33,9 @@ func scanRun(row pgx.CollectableRow) (r reconcile.Run, err error) {
 	return r, err
 }
 
-// RunsWhere returns the institution's runs, aliased r, that meet a condition, without
+// runsWhere returns the institution's runs, aliased r, that meet a condition, without
 // their items. The condition's arguments start at $2, and it may end in ORDER BY and LIMIT.
-func RunsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]reconcile.Run, error) {
+func runsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]reconcile.Run, error) {
 	return db.Collect(ctx, tx, scanRun, selectRuns+`'[]'::jsonb`+fromRuns+condition, append([]any{tx.Institution()}, args...)...)
 }
 
@@ -53,7 +53,7 @@ func ListRuns(ctx context.Context, tx *db.Tx, filter RunFilter, before int64, li
 	where.AndIf(filter.From != 0, `r.day >= ?`, filter.From)
 	where.AndIf(filter.To != 0, `r.day <= ?`, filter.To)
 	where.AndIf(before != 0, `r.id < ?`, before)
-	return RunsWhere(ctx, tx, where.Page(`r.id desc`, limit), where.Args...)
+	return runsWhere(ctx, tx, where.Page(`r.id desc`, limit), where.Args...)
 }
 
 // GetRun returns a run with its items, or db.ErrNotFound.
@@ -63,7 +63,7 @@ func GetRun(ctx context.Context, tx *db.Tx, id int64) (reconcile.Run, error) {
 
 // LatestRuns returns the latest run of each bank account that has one, without its items.
 func LatestRuns(ctx context.Context, tx *db.Tx) (map[ledger.BankAccountID]reconcile.Run, error) {
-	runs, err := RunsWhere(ctx, tx, `r.id = any(array(
+	runs, err := runsWhere(ctx, tx, `r.id = any(array(
 		select (select max(id) from reconciliations where bank_account_id = b.id) from bank_accounts b where b.institution_id = $1))`)
 	latest := map[ledger.BankAccountID]reconcile.Run{}
 	for _, run := range runs {
@@ -74,16 +74,16 @@ func LatestRuns(ctx context.Context, tx *db.Tx) (map[ledger.BankAccountID]reconc
 
 // LatestRun returns a bank account's latest run without its items, or the zero run if it has none.
 func LatestRun(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) (reconcile.Run, error) {
-	runs, err := RunsWhere(ctx, tx, `r.bank_account_id = $2 order by r.id desc limit 1`, bank)
+	runs, err := runsWhere(ctx, tx, `r.bank_account_id = $2 order by r.id desc limit 1`, bank)
 	if len(runs) == 0 {
 		return reconcile.Run{}, err
 	}
 	return runs[0], err
 }
 
-// keep stores a run. One that Bursar made by itself and that only repeats the last
+// saveRun stores a run. One that Bursar made by itself and that only repeats the last
 // is counted with that, so that a quiet day is one row and not hundreds.
-func (w *work) keep(ctx context.Context, run reconcile.Run) (reconcile.Run, error) {
+func (w *work) saveRun(ctx context.Context, run reconcile.Run) (reconcile.Run, error) {
 	last, err := LatestRun(ctx, w.tx, w.bank.ID)
 	if err != nil {
 		return run, err

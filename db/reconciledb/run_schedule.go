@@ -8,13 +8,7 @@ import (
 	"bursar/db/jobargs"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
-)
-
-// Besides after each import and pull, a bank account is reconciled this often.
-const (
-	RunEvery = time.Hour
-	// RunTroubledEvery holds while it has an open discrepancy, whose cause may have gone.
-	RunTroubledEvery = 5 * time.Minute
+	"bursar/domain/reconcile"
 )
 
 // maxRepairs bounds what waits for the next run while no server is working.
@@ -59,7 +53,7 @@ func IsDue(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, evidenceAt
 		bank, evidenceAt.Add(commitRoom), !evidenceAt.IsZero())
 }
 
-// Overdue returns the bank accounts whose turn has come, those that have waited
+// Overdue returns the bank accounts that are due for a run, those that have waited
 // longest first. It goes by the tables alone, so it catches up after any downtime.
 func Overdue(ctx context.Context, tx *db.Tx) ([]ledger.BankAccountID, error) {
 	return db.Values[ledger.BankAccountID](ctx, tx, `
@@ -68,7 +62,7 @@ func Overdue(ctx context.Context, tx *db.Tx) ([]ledger.BankAccountID, error) {
 		left join lateral (select * from reconciliations where bank_account_id = b.id order by id desc limit 1) r on true
 		where b.institution_id = $1 and (s.due or r.id is null or r.day < $2 or r.checked_at < $3 or r.checked_at < $4 and exists (
 			select from discrepancies where bank_account_id = b.id and closed_at is null))
-		order by r.checked_at nulls first`, tx.Institution(), tx.Day, tx.Now.Add(-RunEvery), tx.Now.Add(-RunTroubledEvery))
+		order by r.checked_at nulls first`, tx.Institution(), tx.Day, tx.Now.Add(-reconcile.RunEvery), tx.Now.Add(-reconcile.RunTroubledEvery))
 }
 
 // Queue asks for a run of a bank account in the background.

@@ -157,7 +157,7 @@ func endPayouts(ctx context.Context, tx *db.Tx, step match.Step) error {
 }
 
 func post(ctx context.Context, tx *db.Tx, step match.Step) error {
-	if err := LeaveSuspense(ctx, tx, step.Leaving); err != nil {
+	if err := leaveSuspense(ctx, tx, step.Leaving); err != nil {
 		return err
 	}
 	for orders := range slices.Chunk(step.Orders, perPosting) {
@@ -201,10 +201,10 @@ func explainLines(ctx context.Context, tx *db.Tx, step match.Step) error {
 	if err := statementdb.Record(ctx, tx, step.Explanations...); err != nil {
 		return err
 	}
-	if err := Suspend(ctx, tx, step.Suspended); err != nil {
+	if err := suspend(ctx, tx, step.Suspended); err != nil {
 		return err
 	}
-	if err := RewordCredits(ctx, tx, step.Reworded); err != nil {
+	if err := rewordCredits(ctx, tx, step.Reworded); err != nil {
 		return err
 	}
 	var known []db.Subject

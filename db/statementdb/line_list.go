@@ -37,7 +37,7 @@ func (f Filter) Condition() (where db.Condition) {
 func List(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit int) ([]reconcile.LineOutcome, error) {
 	where := filter.Condition()
 	where.AndIf(before != 0, `l.id < ?`, before)
-	return OutcomesWhere(ctx, tx, where.Page(`l.id desc`, limit), where.Args...)
+	return outcomesWhere(ctx, tx, where.Page(`l.id desc`, limit), where.Args...)
 }
 
 // Waiting sums up the institution's lines that are held, or those in suspense.

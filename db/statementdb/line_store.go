@@ -23,7 +23,7 @@ type Intake struct {
 	// may be duplicates.
 	New  []int64
 	Held []statement.Stored
-	// Fresh are those to be explained, which have no row until Record or Keep writes it.
+	// Fresh are those to be explained, which have no row until Record or InsertRemaining writes it.
 	Fresh []statement.Stored
 	// Changed are the ids of known lines that now bear other evidence, and so are to be weighed again.
 	Changed []int64
@@ -72,26 +72,26 @@ func Store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file int64, 
 			sightings = append(sightings, sighting{id, &lines[i]})
 		}
 	}
-	var settled []statement.Stored
+	var unbooked []statement.Stored
 	stored.Fresh = merged.New[:0]
 	for _, line := range merged.New {
 		if line.Fresh = line.Status == statement.Unexplained; line.Fresh {
 			stored.Fresh = append(stored.Fresh, line)
 		} else {
-			settled = append(settled, line)
+			unbooked = append(unbooked, line)
 		}
 	}
-	if err := lineTable(tx).Insert(ctx, tx, settled); err != nil {
+	if err := lineTable(tx).Insert(ctx, tx, unbooked); err != nil {
 		return stored, err
 	}
-	if err := update(ctx, tx, merged.Changed); err != nil {
+	if err := updateLines(ctx, tx, merged.Changed); err != nil {
 		return stored, err
 	}
 	return stored, sightingTable(tx, file, source).Insert(ctx, tx, sightings)
 }
 
-// Keep writes the fresh lines that Record has not, as they stand.
-func Keep(ctx context.Context, tx *db.Tx, lines []statement.Stored) error {
+// InsertRemaining writes the fresh lines that Record has not, as they stand.
+func InsertRemaining(ctx context.Context, tx *db.Tx, lines []statement.Stored) error {
 	var fresh []int64
 	for i := range lines {
 		if lines[i].Fresh {
@@ -143,8 +143,8 @@ func knownOn(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, days []c
 	return known, err
 }
 
-// update writes lines back. A broken one can only have moved, and keeps its seal.
-func update(ctx context.Context, tx *db.Tx, lines []statement.Stored) error {
+// updateLines writes lines back. A broken one can only have moved, and keeps its seal.
+func updateLines(ctx context.Context, tx *db.Tx, lines []statement.Stored) error {
 	for chunk := range slices.Chunk(lines, linesPerStatement) {
 		var (
 			batch         pgx.Batch

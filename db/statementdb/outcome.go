@@ -9,8 +9,8 @@ import (
 	"bursar/domain/statement"
 )
 
-// OutcomesWhere is LinesWhere with whose money each line became.
-func OutcomesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]reconcile.LineOutcome, error) {
+// outcomesWhere is LinesWhere with whose money each line became.
+func outcomesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]reconcile.LineOutcome, error) {
 	lines, err := LinesWhere(ctx, tx, condition, args...)
 	if err != nil {
 		return nil, err
@@ -38,17 +38,17 @@ func OutcomesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any
 
 // Outcomes returns those of the lines that exist, in the order of their arrival.
 func Outcomes(ctx context.Context, tx *db.Tx, ids ...int64) ([]reconcile.LineOutcome, error) {
-	return OutcomesWhere(ctx, tx, `l.id = any($2) order by l.id`, ids)
+	return outcomesWhere(ctx, tx, `l.id = any($2) order by l.id`, ids)
 }
 
 // Held returns up to limit possible duplicates with ids above the given one.
 func Held(ctx context.Context, tx *db.Tx, after int64, limit int) ([]reconcile.LineOutcome, error) {
-	return OutcomesWhere(ctx, tx, `l.status = 'held' and l.id > $2 order by l.id limit $3`, after, limit)
+	return outcomesWhere(ctx, tx, `l.status = 'held' and l.id > $2 order by l.id limit $3`, after, limit)
 }
 
 // HeldAmong is Outcomes for the lines that are still held.
 func HeldAmong(ctx context.Context, tx *db.Tx, ids []int64) ([]reconcile.LineOutcome, error) {
-	return OutcomesWhere(ctx, tx, `l.status = 'held' and l.id = any($2) order by l.id`, ids)
+	return outcomesWhere(ctx, tx, `l.status = 'held' and l.id = any($2) order by l.id`, ids)
 }
 
 // Summarise sums up lines by their status, and returns a sample of their outcomes.
@@ -68,6 +68,6 @@ func Summarise(ctx context.Context, tx *db.Tx, ids []int64) ([]reconcile.StatusT
 	for _, one := range groups {
 		first = append(first, one.First...)
 	}
-	sample, err := OutcomesWhere(ctx, tx, `l.id = any($2) order by array_position($2, l.id) limit $3`, first, reconcile.SampleSize)
+	sample, err := outcomesWhere(ctx, tx, `l.id = any($2) order by array_position($2, l.id) limit $3`, first, reconcile.SampleSize)
 	return db.Map(groups, func(one group) reconcile.StatusTally { return one.StatusTally }), sample, err
 }

@@ -13,7 +13,7 @@ import (
 // CancelReceipt stops waiting for a receipt. Cancelling again changes nothing, and one
 // that has been received is refused as "receipt_ended".
 func CancelReceipt(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message) error {
-	current, err := db.Only(where(ctx, tx, `r.id = $2 for no key update`, id))
+	current, err := db.Only(receiptsWhere(ctx, tx, `r.id = $2 for no key update`, id))
 	if err != nil || current.State == ledger.ReceiptCancelled {
 		return err
 	}
@@ -22,7 +22,7 @@ func CancelReceipt(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message
 	}
 	current.State = ledger.ReceiptCancelled
 	tx.Audit(AboutReceipt(id), "receipt.cancelled", phrase.Say("{0}: {1}", current.State, why))
-	return end(ctx, tx, current)
+	return endReceipt(ctx, tx, current)
 }
 
 // MarkReceived records the credit that has been posted for an expected receipt, and
@@ -30,14 +30,14 @@ func CancelReceipt(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message
 func MarkReceived(ctx context.Context, tx *db.Tx, expected ledger.Receipt, credit ref.ID, bookedOn calendar.Day) error {
 	expected.State, expected.Transaction, expected.ReceivedOn = ledger.ReceiptReceived, credit, bookedOn
 	tx.Audit(AboutReceipt(expected.ID), "receipt.received", phrase.Say("The statement shows {0} on {1}.", expected.Amount, bookedOn))
-	return end(ctx, tx, expected)
+	return endReceipt(ctx, tx, expected)
 }
 
-func end(ctx context.Context, tx *db.Tx, ended ledger.Receipt) error {
+func endReceipt(ctx context.Context, tx *db.Tx, ended ledger.Receipt) error {
 	// Sealing a broken receipt afresh would vouch for what was changed.
 	sealed := []byte{}
 	if !ended.Broken {
-		sealed = seals.Of(tx, ended)
+		sealed = receiptSeals.Of(tx, ended)
 	}
 	updated, err := tx.Exec(ctx, `
 		update receipts set state = $2, transaction_id = $3, received_on = $4, seal = $5 where id = $1 and state = 'expected'`,
@@ -50,7 +50,7 @@ func end(ctx context.Context, tx *db.Tx, ended ledger.Receipt) error {
 
 // ReceiptsBroughtBy returns the receipts that came as any of the credits.
 func ReceiptsBroughtBy(ctx context.Context, tx *db.Tx, credits []ref.ID) ([]ledger.Receipt, error) {
-	return where(ctx, tx, `r.transaction_id = any($2) order by r.no`, db.IDs(credits))
+	return receiptsWhere(ctx, tx, `r.transaction_id = any($2) order by r.no`, db.IDs(credits))
 }
 
 // ReopenReceipts reopens the receipts whose credits have been undone.
@@ -61,11 +61,11 @@ func ReopenReceipts(ctx context.Context, tx *db.Tx, credits []ref.ID) error {
 	}
 	for _, r := range received {
 		if r.Broken {
-			return db.Tampered(seals.Name(r))
+			return db.Tampered(receiptSeals.Name(r))
 		}
 		r.State, r.Transaction = ledger.ReceiptExpected, ref.ID{}
 		tx.Audit(AboutReceipt(r.ID), "receipt.expected", phrase.Say("Its match with the statement was undone, so it is expected again."))
-		_, err := tx.Exec(ctx, `update receipts set state = $2, transaction_id = null, received_on = null, seal = $3 where id = $1`, r.ID, r.State, seals.Of(tx, r))
+		_, err := tx.Exec(ctx, `update receipts set state = $2, transaction_id = null, received_on = null, seal = $3 where id = $1`, r.ID, r.State, receiptSeals.Of(tx, r))
 		if err != nil {
 			return err
 		}

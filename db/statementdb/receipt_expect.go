@@ -26,7 +26,7 @@ func ExpectReceipt(ctx context.Context, tx *db.Tx, terms ledger.ReceiptTerms) (l
 			memo, due_on, state, made_on, maker, seal, reserve, carried)
 		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17) on conflict do nothing`,
 		terms.ID, tx.Institution(), asked.BankAccount, terms.Account, terms.Amount, terms.Labour, terms.Payer, terms.PayerAccount,
-		terms.Reference, terms.Memo, terms.DueOn, asked.State, tx.Day, tx.Actor.Ref, seals.Of(tx, asked), terms.Reserve, terms.Carried)
+		terms.Reference, terms.Memo, terms.DueOn, asked.State, tx.Day, tx.Actor.Ref, receiptSeals.Of(tx, asked), terms.Reserve, terms.Carried)
 	if err != nil {
 		return ledger.Receipt{}, err
 	}

@@ -17,7 +17,7 @@ const selectReceipts = `
 		r.no, r.bank_account_id, r.state, r.made_on, r.maker, r.transaction_id, r.received_on, r.seal
 	from receipts r where r.institution_id = $1 and `
 
-var seals = db.Seals[ledger.Receipt]{
+var receiptSeals = db.Seals[ledger.Receipt]{
 	Content: ledger.Receipt.Content,
 	Name:    func(r ledger.Receipt) phrase.Message { return phrase.Say("Expected receipt {0}", r.No) },
 	Broken:  func(r *ledger.Receipt) *bool { return &r.Broken },
@@ -30,26 +30,26 @@ var seals = db.Seals[ledger.Receipt]{
 
 // VerifyReceipts is the db.Check of the receipts' seals.
 func VerifyReceipts(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
-	return seals.Verify(ctx, tx, selectReceipts+`true order by r.no`, tx.Institution())
+	return receiptSeals.Verify(ctx, tx, selectReceipts+`true order by r.no`, tx.Institution())
 }
 
-func where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]ledger.Receipt, error) {
-	return seals.AsFound(ctx, tx, selectReceipts+condition, append([]any{tx.Institution()}, args...)...)
+func receiptsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]ledger.Receipt, error) {
+	return receiptSeals.AsFound(ctx, tx, selectReceipts+condition, append([]any{tx.Institution()}, args...)...)
 }
 
 // GetReceipt returns a receipt, or db.ErrNotFound.
 func GetReceipt(ctx context.Context, tx *db.Tx, id ref.ID) (ledger.Receipt, error) {
-	return db.Only(where(ctx, tx, `r.id = $2`, id))
+	return db.Only(receiptsWhere(ctx, tx, `r.id = $2`, id))
 }
 
 // GetReceipts returns those of the receipts that exist, oldest first.
 func GetReceipts(ctx context.Context, tx *db.Tx, ids ...ref.ID) ([]ledger.Receipt, error) {
-	return where(ctx, tx, `r.id = any($2) order by r.no`, db.IDs(ids))
+	return receiptsWhere(ctx, tx, `r.id = any($2) order by r.no`, db.IDs(ids))
 }
 
 // ExpectedReceipts returns what a bank account still waits for, oldest first.
 func ExpectedReceipts(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]ledger.Receipt, error) {
-	return where(ctx, tx, `r.bank_account_id = $2 and r.state = 'expected' order by r.no`, bank)
+	return receiptsWhere(ctx, tx, `r.bank_account_id = $2 and r.state = 'expected' order by r.no`, bank)
 }
 
 // OverdueReceipts counts and sums the receipts that should have come before today.
@@ -67,7 +67,7 @@ type ReceiptFilter struct {
 
 // Receipts returns up to limit receipts, newest first, that come before the given No.
 func Receipts(ctx context.Context, tx *db.Tx, filter ReceiptFilter, before int64, limit int) ([]ledger.Receipt, error) {
-	return where(ctx, tx, `($2::bigint = 0 or r.no < $2) and $3::bigint in (0, r.bank_account_id) and $4 in ('', r.state)
+	return receiptsWhere(ctx, tx, `($2::bigint = 0 or r.no < $2) and $3::bigint in (0, r.bank_account_id) and $4 in ('', r.state)
 		order by r.no desc limit $5`, before, filter.BankAccount, filter.State, limit)
 }
 

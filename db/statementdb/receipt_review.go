@@ -15,9 +15,9 @@ import (
 	"bursar/domain/review"
 )
 
-// ReceiptReview is the second signature on a receipt that staff enter by hand, since it
+// receiptReview is the second signature on a receipt that staff enter by hand, since it
 // decides who gets a credit that would otherwise go to suspense.
-var ReceiptReview = reviewdb.Kind[ledger.ReceiptTerms]{
+var receiptReview = reviewdb.Kind[ledger.ReceiptTerms]{
 	Name: "receipt", Label: "Expected receipts", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, terms ledger.ReceiptTerms) error {
 		_, err := ExpectReceipt(ctx, tx, terms)
@@ -41,7 +41,7 @@ func RequestReceipt(ctx context.Context, tx *db.Tx, terms ledger.ReceiptTerms) (
 	if terms.Labour > 0 {
 		facts = append(facts, phrase.Is("Labour", terms.Labour))
 	}
-	return ReceiptReview.Request(ctx, tx, terms.ID, reviewdb.Proposal{Subject: AboutReceipt(terms.ID), Amount: terms.Amount, Content: review.Content{
+	return receiptReview.Request(ctx, tx, terms.ID, reviewdb.Proposal{Subject: AboutReceipt(terms.ID), Amount: terms.Amount, Content: review.Content{
 		Title: phrase.Say("Expect {0} from {1} for {2}", terms.Amount, terms.Payer, into.Title()),
 		Facts: facts,
 	}}, terms)
@@ -52,8 +52,8 @@ type cancelling struct {
 	Reason  string
 }
 
-// CancelReceiptReview is the second signature on no longer waiting for money, since nothing else would miss it.
-var CancelReceiptReview = reviewdb.Kind[cancelling]{
+// cancelReceiptReview is the second signature on no longer waiting for money, since nothing else would miss it.
+var cancelReceiptReview = reviewdb.Kind[cancelling]{
 	Name: "receipt_cancel", Label: "Cancelling an expected receipt", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, asked cancelling) error {
 		return CancelReceipt(ctx, tx, asked.Receipt, phrase.Literal(asked.Reason))
@@ -69,7 +69,7 @@ func RequestCancelReceipt(ctx context.Context, tx *db.Tx, id ref.ID, expected le
 	if err != nil {
 		return review.Review{}, err
 	}
-	return CancelReceiptReview.Request(ctx, tx, id, reviewdb.Proposal{Subject: AboutReceipt(expected.ID), Amount: expected.Amount, Content: review.Content{
+	return cancelReceiptReview.Request(ctx, tx, id, reviewdb.Proposal{Subject: AboutReceipt(expected.ID), Amount: expected.Amount, Content: review.Content{
 		Title: phrase.Say("Stop expecting {0} from {1} for {2}", expected.Amount, expected.Payer, into.Title()),
 		Facts: []phrase.Fact{phrase.Is("Reason", reason), phrase.Is("Reference", expected.Reference), phrase.Is("Expected by", expected.DueOn)},
 		Link:  "/receipts/" + expected.ID.String(),

@@ -2,7 +2,6 @@ package statementdb
 
 import (
 	"context"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -49,16 +48,11 @@ func Unite(ctx context.Context, tx *db.Tx, held statement.Stored) (changed bool,
 	if err != nil {
 		return false, err
 	}
-	before := twin
-	if twin, err = onFiledDay(ctx, tx, twin, held, sightings); err != nil {
+	ofTwin, err := Sightings(ctx, tx, twin)
+	if err != nil {
 		return false, err
 	}
-	for _, seen := range sightings {
-		twin = twin.With(seen.Sighting)
-	}
-	if twin.BookedOn == held.BookedOn && held.Balance != nil {
-		twin.Position = held.Position // where its balance belongs
-	}
+	united := twin.Unite(ofTwin, held, sightings)
 	if err := Record(ctx, tx, statement.Explanation{Line: held, As: statement.Duplicate}); err != nil {
 		return false, err
 	}
@@ -73,19 +67,5 @@ func Unite(ctx context.Context, tx *db.Tx, held statement.Stored) (changed bool,
 	for i := range waiting {
 		waiting[i].Twin = twin.ID
 	}
-	return !twin.SameEvidence(before), update(ctx, tx, append(waiting, twin))
-}
-
-// onFiledDay gives a line that only Farm has shown the day of the held one, if that is from a
-// file: the bank's balances count it on the day of its statement.
-func onFiledDay(ctx context.Context, tx *db.Tx, twin, held statement.Stored, ofHeld []statement.Seen) (statement.Stored, error) {
-	ofTwin, err := Sightings(ctx, tx, twin)
-	if err != nil {
-		return twin, err
-	}
-	filed := func(seen statement.Seen) bool { return seen.File != 0 }
-	if twin.BookedOn != held.BookedOn && slices.ContainsFunc(ofHeld, filed) && !slices.ContainsFunc(ofTwin, filed) {
-		twin.BookedOn, twin.Time, twin.Position = held.BookedOn, held.Time, held.Position
-	}
-	return twin, nil
+	return !united.SameEvidence(twin), updateLines(ctx, tx, append(waiting, united))
 }

@@ -106,3 +106,17 @@ type Discrepancy struct {
 
 // IsOpen reports whether it still needs explaining.
 func (d Discrepancy) IsOpen() bool { return d.ClosedAt == nil }
+
+// NoLongerFound returns the keys of the open discrepancies of one sort that a check has not found again.
+func NoLongerFound(open []Discrepancy, findings []Finding, ofSort func(Finding) bool) (gone []Key) {
+	found := make(map[Key]bool, len(findings))
+	for _, finding := range findings {
+		found[finding.Key] = true
+	}
+	for _, d := range open {
+		if ofSort(d.Finding) && !found[d.Key] {
+			gone = append(gone, d.Key)
+		}
+	}
+	return gone
+}

@@ -24,6 +24,9 @@ func (d Discrepancy) CheckUnchanged(seen int) error {
 	return fault.Conflict("stale", "Discrepancy {0} has changed since you opened it, so nothing was done. Look at it again.", d.ID)
 }
 
+// LateAfter is how long a discrepancy may stay open before it is called late.
+const LateAfter = 7 * 24 * time.Hour
+
 // Grave reports whether money may be lost or the books cannot be trusted.
 func (k Kind) Grave() bool {
 	return k == PaidAfterRefund || k == PaidTwice || k == BrokenSeal || k == BooksInconsistent
@@ -63,7 +66,22 @@ type Tally struct {
 const (
 	MaxDocuments     = 20
 	MaxDocumentBytes = 10 << 20
+	maxNameLength    = 200
 )
+
+// CheckDocument refuses a document that cannot be added to so many that are attached.
+func CheckDocument(name string, bytes, attached int) error {
+	if err := fault.RequireText("document", name, maxNameLength); err != nil {
+		return err
+	}
+	switch {
+	case bytes == 0 || bytes > MaxDocumentBytes:
+		return fault.Invalid("invalid_document", "A document may not be empty, or larger than {0} MB.", MaxDocumentBytes>>20).On("document")
+	case attached >= MaxDocuments:
+		return fault.TooLarge("too_many_documents", "A discrepancy holds at most {0} documents.", MaxDocuments).On("document")
+	}
+	return nil
+}
 
 // Document is a file that someone attached as evidence.
 type Document struct {

@@ -24,7 +24,7 @@ const (
 	Identifies
 )
 
-// Whose word a clue rests on.
+// The sources of clues.
 const (
 	fromBank  phrase.Text = "The bank’s own field"
 	fromFarm  phrase.Text = "Farm’s word"
@@ -187,7 +187,7 @@ func (c Clue) Weight() Weight { return meanings[c.Name].weight }
 // For reports whether the clue speaks for its candidate.
 func (c Clue) For() bool { return c.Weight() >= Suggests }
 
-// Source says whose word it rests on.
+// Source says where it comes from.
 func (c Clue) Source() phrase.Text { return meanings[c.Name].source }
 
 // Say puts it in a clerk's words.

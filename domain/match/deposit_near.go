@@ -17,7 +17,7 @@ func numbersOf(line *statement.Stored) []string {
 	return numberLike.FindAllString(statement.Normalise(strings.Join(strings.Fields(line.Memo), "|")+"|"+line.Reference+"|"+strings.ReplaceAll(line.Memo, "-", "")), -1)
 }
 
-// Near returns the prisoners whose number or name the line has with a slip, or in part.
+// Near returns the prisoners whose number or name the line has with a typo, or in part.
 func (d *Directory) Near(line *statement.Stored) (near []*ledger.Account) {
 	numbers, text := numbersOf(line), []rune(typed(line))
 	for i := range d.accounts {
@@ -29,15 +29,15 @@ func (d *Directory) Near(line *statement.Stored) (near []*ledger.Account) {
 	return near
 }
 
-// FindNearNumber returns what the line has that comes near the account's number, and whether that is
-// one slip from it. Otherwise it is the number's end, or has the number among other digits.
-func FindNearNumber(line *statement.Stored, account *ledger.Account) (near string, slip bool) {
+// findNearNumber returns what the line has that comes near the account's number, and whether that is
+// one typo from it. Otherwise it is the number's end, or has the number among other digits.
+func findNearNumber(line *statement.Stored, account *ledger.Account) (near string, typo bool) {
 	return nearNumber(numbersOf(line), account.Number)
 }
 
-func nearNumber(typed []string, number string) (near string, slip bool) {
+func nearNumber(typed []string, number string) (near string, typo bool) {
 	for _, one := range typed {
-		if OneSlip(one, number) {
+		if oneTypo(one, number) {
 			return one, true
 		}
 		if len(number) >= shortNumber && (strings.Contains(one, number) || strings.HasSuffix(number, one)) {
@@ -47,8 +47,8 @@ func nearNumber(typed []string, number string) (near string, slip bool) {
 	return near, false
 }
 
-// HasNearName reports whether the line has the account's name but for one character after the surname.
-func HasNearName(line *statement.Stored, account *ledger.Account) bool {
+// hasNearName reports whether the line has the account's name but for one character after the surname.
+func hasNearName(line *statement.Stored, account *ledger.Account) bool {
 	return nearName([]rune(typed(line)), account.Name)
 }
 
@@ -73,12 +73,12 @@ func nearName(text []rune, name string) bool {
 	return wrong == 1
 }
 
-// Misspelt returns a prisoner whose number is one slip from the account's and whose name the line nearly has, or nil.
+// Misspelt returns a prisoner whose number is one typo from the account's and whose name the line nearly has, or nil.
 func (d *Directory) Misspelt(line *statement.Stored, account *ledger.Account) *ledger.Account {
 	text := []rune(strings.ReplaceAll(typed(line), statement.Normalise(line.Name), ""))
 	for _, letter := range text {
 		for _, other := range d.bySurname[letter] {
-			if OneSlip(other.Number, account.Number) && nearName(text, other.Name) {
+			if oneTypo(other.Number, account.Number) && nearName(text, other.Name) {
 				return other
 			}
 		}
@@ -86,8 +86,8 @@ func (d *Directory) Misspelt(line *statement.Stored, account *ledger.Account) *l
 	return nil
 }
 
-// OneSlip reports whether one character is wrong, missing or extra, or two are swapped.
-func OneSlip(a, b string) bool {
+// oneTypo reports whether one character is wrong, missing or extra, or two are swapped.
+func oneTypo(a, b string) bool {
 	if len(a) < len(b) {
 		a, b = b, a
 	}

@@ -22,6 +22,9 @@ type Payer struct {
 // MaxPayers is how many payers one account may have.
 const MaxPayers = 20
 
+// PayerMemoryDays is how far back a payer's earlier deposits count.
+const PayerMemoryDays = 400
+
 // Check refuses a payer that cannot be registered.
 func (p Payer) Check() error {
 	return cmp.Or(fault.RequireText("name", p.Name, ledger.MaxNameLength), fault.CheckText("number", p.Number, ledger.MaxNumberLength),

@@ -158,7 +158,7 @@ func (m *Matcher) Suggest() map[int64][]Candidate {
 }
 
 // shortList drops guesses that tie with one that there is no room for. Prisoners' numbers
-// run in sequence, so a mistyped one is often one slip from thirty.
+// run in sequence, so a mistyped one is often one typo from thirty.
 func shortList(ranked []Candidate) []Candidate {
 	if len(ranked) <= MaxSuggestions {
 		return ranked

@@ -118,7 +118,7 @@ func (m *Matcher) weighText(c *Candidate, r reading) {
 		c.say(OtherNumber, names.Numbered[at].Title())
 	}
 	if !numbered {
-		if typed, slip := FindNearNumber(r.Stored, account); slip {
+		if typed, typo := findNearNumber(r.Stored, account); typo {
 			c.quote(NearNumber, typed)
 		} else if typed != "" {
 			c.quote(PartOfNumber, typed)
@@ -127,7 +127,7 @@ func (m *Matcher) weighText(c *Candidate, r reading) {
 	switch others := names.Others(); {
 	case named:
 		c.quote(PrisonerName, account.Name)
-	case HasNearName(r.Stored, account):
+	case hasNearName(r.Stored, account):
 		c.quote(NearName, account.Name)
 	case account == m.owner():
 	case len(others) > 0:
@@ -147,7 +147,7 @@ func (m *Matcher) weighText(c *Candidate, r reading) {
 }
 
 // weighPayer notes whom the payer is known for. A payer seen before only suggests, but a number
-// alone that is one slip from the usual one is more likely that slip than a new prisoner.
+// alone that is one typo from the usual one is more likely that typo than a new prisoner.
 func (m *Matcher) weighPayer(c *Candidate, r reading, payer KnownPayer) {
 	switch id := c.Account; {
 	case slices.Contains(payer.Registered, id):
@@ -164,7 +164,7 @@ func (m *Matcher) weighPayer(c *Candidate, r reading, payer KnownPayer) {
 	}
 	for _, id := range slices.Concat(payer.Registered, payer.PaidBefore) {
 		usual := m.Prisoners.Account(id)
-		if usual != nil && m.holds(usual) && (slices.Contains(payer.Registered, id) || OneSlip(usual.Number, c.account.Number)) {
+		if usual != nil && m.holds(usual) && (slices.Contains(payer.Registered, id) || oneTypo(usual.Number, c.account.Number)) {
 			c.say(OtherPayer, usual.Title())
 			return
 		}

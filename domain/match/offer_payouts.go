@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// tieDays is how long after the bank's word a line is tied to a payout by its amount alone.
+	// tieDays is how long after the bank confirms a payment a line is tied to a payout by its amount alone.
 	tieDays = 3
 	// repeatDays is how long after a payout an equal debit that does not name it may still be a payment of it.
 	repeatDays = 30

@@ -37,7 +37,7 @@ func (m *Matcher) Plan() iter.Seq[Step] {
 // bookAccount decides on a line that is none of our records.
 func (m *Matcher) bookAccount(line *Line) Step {
 	if line.Broken {
-		return Step{Held: []discrepancy.Finding{Unbooked(*line.Stored, discrepancy.BrokenSeal,
+		return Step{Held: []discrepancy.Finding{unbookedFinding(*line.Stored, discrepancy.BrokenSeal,
 			phrase.Say("This statement line was changed outside Bursar, so nothing is posted for it."))}}
 	}
 	r := m.read(line)
@@ -112,7 +112,7 @@ func (m *Matcher) bookRecords(sign money.Amount) (bookings []*Booking) {
 			}
 			for i := range c.pairs() {
 				if chosen := c.contenders[i][i]; c.lines[i].free() && m.available(chosen) {
-					bookings, progress = m.take(bookings, c.lines[i], chosen), true
+					bookings, progress = m.addBooking(bookings, c.lines[i], chosen), true
 				}
 			}
 			for _, record := range first {
@@ -177,8 +177,8 @@ func (m *Matcher) available(c *Candidate) bool {
 		(c.Kind != KindReturn || c.loss != nil && slices.Contains(c.about.Losses, *c.loss) || c.loss == nil && !c.about.returned)
 }
 
-// take books the line as the candidate, and returns the bookings with that.
-func (m *Matcher) take(bookings []*Booking, line *Line, c *Candidate) []*Booking {
+// addBooking books the line as the candidate, and returns the bookings with that.
+func (m *Matcher) addBooking(bookings []*Booking, line *Line, c *Candidate) []*Booking {
 	var booking *Booking
 	if p := c.about; c.Kind == KindReturn && c.loss == nil && p.debit != nil && p.State.InTransit() && c.Amount == p.Amount {
 		booking = p.debit // it came back while still in transit, so it fails and never succeeds

@@ -36,7 +36,7 @@ func (d Doubt) Finding(line statement.Stored) discrepancy.Finding {
 }
 
 // Contradicted returns the doubt that a later sighting casts on the matcher's nth line, if any.
-// People may have known better than the clues that they saw, so only an identified rival doubts their word.
+// People may have known better than the clues that they saw, so only an identified rival doubts their decision.
 func (m *Matcher) Contradicted(nth int, booked Booked) (Doubt, bool) {
 	was, rivals := m.reweigh(&m.lines[nth], booked)
 	known := ParseWhy(booked.Why)

@@ -51,7 +51,7 @@ type Payout struct {
 	payout.Payout
 	// File is the number of the file in which it went to the bank, if it did.
 	File string
-	// Reported means that a result file's word that it failed awaits review.
+	// Reported means that a result file's report that it failed awaits review.
 	Reported bool
 	// Forgotten is set while the books lack the work since then, in which it may have left unrecorded.
 	Forgotten time.Time
@@ -98,6 +98,18 @@ func UndoingID(ids IDs, posted ref.ID) ref.ID { return ids("booking undone", pos
 // RepaymentID returns the id of the credit that gives a debit back. It is the same
 // whoever gets the money, so a debit comes back once.
 func RepaymentID(ids IDs, debit ref.ID) ref.ID { return ids("return", debit.String()) }
+
+// MarkForgotten allows for restored books, which lack the work between two instants, having forgotten
+// that the payout left. Farm itself says which of the older ones it has, and a file does not. A newer
+// one may have been entered for its debit.
+func (p *Payout) MarkForgotten(byFile bool, from, to time.Time) {
+	if p.Unsent() && (byFile || p.CreatedAt.After(to)) {
+		p.Forgotten = from
+	}
+	if byFile && p.File == "" && p.Approved && (!p.Unsent() || p.CreatedAt.Before(to)) {
+		p.File = LostFile
+	}
+}
 
 // awaitsDebit reports whether the books expect a line for it.
 func (p *Payout) awaitsDebit() bool { return p.Uncleared != 0 && p.DebitedOn == 0 }

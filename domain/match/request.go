@@ -15,14 +15,17 @@ import (
 	"bursar/domain/statement"
 )
 
-// MaxLines and MaxRecords bound one request.
+// The bounds of one request.
 const (
 	MaxLines   = 200
 	MaxRecords = 500
 	MaxShares  = 20
 )
 
-// Request is a person's word on what some lines are. Lines that are booked are undone first,
+// ErrTooLarge refuses a request that is past those bounds.
+var ErrTooLarge = fault.TooLarge("match_too_large", "One match has at most {0} lines, {1} records and {2} accounts.", MaxLines, MaxRecords, MaxShares)
+
+// Request is a person's decision on what some lines are. Lines that are booked are undone first,
 // together with any that were booked with them.
 type Request struct {
 	Lines []Seen `json:"lines"`
@@ -64,7 +67,7 @@ func (r Request) Check() error {
 	case len(r.Lines) == 0:
 		return fault.Invalid("required", "Tick at least one line.").On("lines")
 	case len(r.Lines) > MaxLines || len(r.Records) > MaxRecords || len(r.Shares) > MaxShares:
-		return fault.TooLarge("match_too_large", "One match has at most {0} lines, {1} records and {2} accounts.", MaxLines, MaxRecords, MaxShares)
+		return ErrTooLarge
 	case r.Undo && len(r.Records)+len(r.Shares) > 0:
 		return fault.Invalid("invalid_match", "An undo names no record and no account.").On("records")
 	}
@@ -77,6 +80,21 @@ func (r Request) Check() error {
 		}
 	}
 	return fault.RequireText("reason", r.Reason, ledger.MaxTextLength)
+}
+
+// CheckTogether refuses lines unless each can be matched or undone with the others.
+func CheckTogether(lines []statement.Stored) error {
+	for _, line := range lines {
+		switch {
+		case line.BankAccount != lines[0].BankAccount:
+			return fault.Invalid("other_bank_account", "Lines of different bank accounts cannot be matched together.")
+		case line.Broken:
+			return fault.Conflict("broken_seal", "The seal of statement line {0} is broken, so nothing can be done with it.", line.ID)
+		case !line.Status.Waits() && !line.Status.Booked():
+			return fault.Conflict("not_matchable", "Line {0} is “{1}”, so it cannot be matched.", line.ID, line.Status)
+		}
+	}
+	return nil
 }
 
 // LineOfKey returns the line that a candidate's key stands for, if it does. Such a record is
@@ -245,11 +263,14 @@ func (m *Matcher) pick(booking *Booking, keys []string) (left money.Amount, err 
 func shareOut(asked []Share, left money.Amount) ([]Share, error) {
 	shares, rest := slices.Clone(asked), -1
 	for i, share := range shares {
-		if left -= share.Amount; share.Amount == 0 && rest >= 0 {
-			return nil, fault.Invalid("invalid_match", "Only one account can take what is left. Give the others an amount.").On("house")
-		} else if share.Amount == 0 {
-			rest = i
+		left -= share.Amount
+		if share.Amount != 0 {
+			continue
 		}
+		if rest >= 0 {
+			return nil, fault.Invalid("invalid_match", "Only one account can take what is left. Give the others an amount.").On("house")
+		}
+		rest = i
 	}
 	switch {
 	case rest < 0 && left != 0:

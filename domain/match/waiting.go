@@ -37,7 +37,7 @@ func (m *Matcher) Refused(step Step, why phrase.Message) (steps []Step) {
 		case step.account != nil && step.account.Kind == ledger.Prisoner:
 			kind = discrepancy.SyncShortfall
 		}
-		finding := Unbooked(*line.Stored, kind, phrase.Say("The line of {0} on {1} cannot be posted. {2}", line.Amount, line.BookedOn, why))
+		finding := unbookedFinding(*line.Stored, kind, phrase.Say("The line of {0} on {1} cannot be posted. {2}", line.Amount, line.BookedOn, why))
 		steps = append(steps, Step{Held: []discrepancy.Finding{finding}})
 	}
 	return steps
@@ -82,8 +82,8 @@ func creditReason(ranked []Candidate) (phrase.Message, ledger.AccountID) {
 	return phrase.Say("It points to {0}, but is in doubt. {1}", c.What, obstacle.Say()), 0
 }
 
-// Unbooked describes a line that the bank has and the books do not.
-func Unbooked(line statement.Stored, kind discrepancy.Kind, summary phrase.Message) discrepancy.Finding {
+// unbookedFinding describes a line that the bank has and the books do not.
+func unbookedFinding(line statement.Stored, kind discrepancy.Kind, summary phrase.Message) discrepancy.Finding {
 	return discrepancy.Finding{
 		Key:    discrepancy.Key{BankAccount: line.BankAccount, Kind: kind, Cause: Cause(line.ID)},
 		Amount: line.Amount, Unbooked: -line.Amount, Line: line.ID, Summary: summary, Evidence: line.Facts(),
@@ -101,7 +101,7 @@ func repeatKey(p *Payout) discrepancy.Key {
 
 // debitFinding names the discrepancy of a waiting debit after its likeliest candidate.
 func debitFinding(line *Line, ranked []Candidate) discrepancy.Finding {
-	finding := Unbooked(*line.Stored, discrepancy.UnexplainedDebit,
+	finding := unbookedFinding(*line.Stored, discrepancy.UnexplainedDebit,
 		phrase.Say("The bank took {0} on {1}, and nothing in our books accounts for it.", -line.Amount, line.BookedOn))
 	likely := limited(ranked, func(c Candidate) bool { return c.mayBe() })
 	for _, c := range likely {

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"bursar/domain/calendar"
@@ -74,24 +75,27 @@ func Latest(stated statement.Figure, read Figure, afterReading []statement.Store
 	return read
 }
 
-// settleTime is how long after a payout was sent a pooled account's balance may
+// lineDelay is how long after a payout was sent a pooled account's balance may
 // show it while its lines do not.
-const settleTime = time.Hour
+const lineDelay = time.Hour
 
-// DistrustReading says why a reading cannot be used, or nothing. newLines counts
-// the lines that have turned up since it was taken, lastMovement is the start of
-// the latest line of all, and unseen are the payouts that await their line.
-func DistrustReading(bank ledger.BankAccount, reading statement.Reading, newLines int, lastMovement time.Time, unseen []payout.Payout) phrase.Message {
+// DistrustReading says why a reading cannot be used, or nothing. recent are the lines from the day
+// before it on, and unseen the payouts that await their line.
+func DistrustReading(bank ledger.BankAccount, reading statement.Reading, recent []statement.Stored, unseen []payout.Payout, zone *time.Location) phrase.Message {
+	isNewer := func(line statement.Stored) bool {
+		from, _ := line.Span(zone)
+		return line.ID > reading.LastLine || from.After(reading.At.Add(match.ClockRoom))
+	}
 	switch {
 	case !reading.Usable():
 		return phrase.Say("Farm could not read the whole balance.")
-	case newLines > 0 || lastMovement.After(reading.At.Add(match.ClockRoom)):
+	case slices.ContainsFunc(recent, isNewer):
 		return phrase.Say("Money moved at the bank around the time of the reading.")
 	}
 	for _, p := range unseen {
 		sent := p.Current().SentAt
 		// A pool is seldom without a payout under way, and nothing is posted from its reading.
-		if sent.Before(reading.At.Add(match.ClockRoom)) && (bank.Kind == ledger.Dedicated || sent.After(reading.At.Add(-settleTime))) {
+		if sent.Before(reading.At.Add(match.ClockRoom)) && (bank.Kind == ledger.Dedicated || sent.After(reading.At.Add(-lineDelay))) {
 			return phrase.Say("Payout {0} was with the bank, and its line has not been seen.", p.ID.Short())
 		}
 	}

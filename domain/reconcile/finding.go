@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"encoding/hex"
+	"strconv"
 	"strings"
 	"time"
 
@@ -23,8 +24,9 @@ const (
 	leftOverCause = "difference"
 	faultPrefix   = "books:"
 	missingPrefix = "missing:"
-	// An import opens these, for lines that may be ones that we have.
+	// An import opens these, for lines that may be ones that we have and for gaps between statements.
 	duplicatePrefix = "held:"
+	gapPrefix       = "chain:"
 )
 
 // HoldsLine reports whether the finding is about a line that is left unbooked.
@@ -117,3 +119,28 @@ func Missing(unseen []payout.Payout, open []discrepancy.Discrepancy, coverage st
 	}
 	return findings
 }
+
+// PossibleDuplicate describes a held line. WeighDuplicates decides whether it is part of the difference.
+func PossibleDuplicate(line statement.Stored) discrepancy.Finding {
+	return discrepancy.Finding{
+		Key:    discrepancy.Key{BankAccount: line.BankAccount, Kind: discrepancy.AmbiguousMatch, Cause: duplicatePrefix + line.Key.String()},
+		Amount: line.Amount, Line: line.ID, Evidence: line.Facts(),
+		Summary: phrase.Say("A line of {0} on {1} may be one that we already have. It is not posted until someone decides.", line.Amount, line.BookedOn),
+	}
+}
+
+// Gaps describes the breaks in a chain of statements. Several may end on one day.
+func Gaps(bank ledger.BankAccountID, gaps []statement.Gap) (findings []discrepancy.Finding) {
+	onDay := map[calendar.Day]int{}
+	for _, gap := range gaps {
+		onDay[gap.Before]++
+		findings = append(findings, discrepancy.Finding{
+			Key:    discrepancy.Key{BankAccount: bank, Kind: discrepancy.StatementGap, Cause: gapPrefix + gap.Before.String() + ":" + strconv.Itoa(onDay[gap.Before])},
+			Amount: gap.Missing, Unbooked: -gap.Missing, Summary: gap.Describe(),
+		})
+	}
+	return findings
+}
+
+// IsGap reports whether the finding is one of those of Gaps.
+func IsGap(f discrepancy.Finding) bool { return strings.HasPrefix(f.Cause, gapPrefix) }

@@ -27,9 +27,9 @@ type AcceptedFile struct {
 
 const maxWarnings = 20
 
-// AcceptFile refuses a file of another account or currency, or whose balances do not
+// acceptFile refuses a file of another account or currency, or whose balances do not
 // add up. It leaves out the statements of the institution's other bank accounts.
-func AcceptFile(file bankfile.File, bank ledger.BankAccount, all []ledger.BankAccount, currency string) (AcceptedFile, error) {
+func acceptFile(file bankfile.File, bank ledger.BankAccount, all []ledger.BankAccount, currency string) (AcceptedFile, error) {
 	accepted := AcceptedFile{Member: file.Name, Source: statement.SourceOf(file.Format), Report: ImportReport{Format: file.Format}}
 	if file.Encoding != "" {
 		accepted.Report.Encodings = []charset.Encoding{file.Encoding}
@@ -170,7 +170,7 @@ func (a *AcceptedFile) join() {
 	report.Opening, report.Closing = a.Statements[0].Opening, a.Statements[len(a.Statements)-1].Closing
 	for at, s := range a.Statements {
 		for i := range s.Lines {
-			clean(&s.Lines[i])
+			makeStorable(&s.Lines[i])
 			report.To = max(report.To, s.Lines[i].BookedOn)
 		}
 		if at == 0 {
@@ -184,8 +184,8 @@ func (a *AcceptedFile) join() {
 	report.Lines = len(a.Lines)
 }
 
-// clean makes a line's texts fit a transaction. The kept file has them whole.
-func clean(line *statement.Line) {
+// makeStorable makes a line's texts fit a transaction. The kept file has them whole.
+func makeStorable(line *statement.Line) {
 	for _, text := range []*string{&line.Serial, &line.Name, &line.Account, &line.SubAccount, &line.Memo, &line.Summary, &line.Reference} {
 		*text = Storable(*text, ledger.MaxTextLength)
 	}

@@ -23,7 +23,7 @@ type FileState string
 
 // The states. Only an imported file has changed the books.
 const (
-	StepChecking  FileState = "checking"
+	FileChecking  FileState = "checking"
 	FilePreviewed FileState = "previewed"
 	FileImporting FileState = "importing"
 	FileImported  FileState = "imported"
@@ -31,14 +31,14 @@ const (
 )
 
 var stateLabels = map[FileState]phrase.Text{
-	StepChecking: "Being checked", FilePreviewed: "Not imported yet", FileImporting: "Being imported", FileImported: "Imported", FileRefused: "File refused",
+	FileChecking: "Being checked", FilePreviewed: "Not imported yet", FileImporting: "Being imported", FileImported: "Imported", FileRefused: "File refused",
 }
 
 // Label names the state for people.
 func (s FileState) Label() phrase.Text { return stateLabels[s] }
 
 // Busy reports whether a job is at work on the file.
-func (s FileState) Busy() bool { return s == StepChecking || s == FileImporting }
+func (s FileState) Busy() bool { return s == FileChecking || s == FileImporting }
 
 // ImportStep is the part of the work that a busy file is in.
 type ImportStep int

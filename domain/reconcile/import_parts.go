@@ -9,7 +9,7 @@ import (
 	"bursar/domain/statement"
 )
 
-// AcceptParts is Accept for each member of a ZIP, or else for the file itself, with one report on them all.
+// AcceptParts is acceptFile for each member of a ZIP, or else for the file itself, with one report on them all.
 func AcceptParts(file bankfile.File, bank ledger.BankAccount, all []ledger.BankAccount, currency string) (parts []AcceptedFile, report ImportReport, err error) {
 	report = ImportReport{Format: file.Format, Members: len(file.Members)}
 	belongsHere := func(s statement.Statement) bool { return s.Account == "" || isOf(s, bank) || !isOfAny(s, all) }
@@ -20,7 +20,7 @@ func AcceptParts(file bankfile.File, bank ledger.BankAccount, all []ledger.BankA
 			}
 			continue
 		}
-		part, err := AcceptFile(member, bank, all, currency)
+		part, err := acceptFile(member, bank, all, currency)
 		if err != nil {
 			return nil, ImportReport{}, bankfile.InMember(member.Name, err)
 		}

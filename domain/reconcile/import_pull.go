@@ -29,7 +29,7 @@ func PulledLines(pull []payout.Line, site *time.Location) ([]statement.Line, err
 		_, offset := pulled.BookedAt.In(clock).Zone()
 		line.Time, line.UTCOffset = timeOf(pulled.BookedAt, clock), int32(offset) //nolint:gosec // under a day
 		line.Name, line.Account, line.Memo = pulled.Name, statement.UnlessFiller(pulled.Account), pulled.Memo
-		clean(&line)
+		makeStorable(&line)
 		lines = append(lines, line)
 	}
 	slices.SortStableFunc(lines, func(x, y statement.Line) int { return cmp.Compare(x.BookedOn, y.BookedOn) })

@@ -18,7 +18,7 @@ const (
 	undatedDays = 10
 )
 
-func after(working calendar.Workdays, day calendar.Day, count int) calendar.Day {
+func addWorkdays(working calendar.Workdays, day calendar.Day, count int) calendar.Day {
 	for range count {
 		day = working.Roll(day + 1)
 	}
@@ -37,10 +37,10 @@ func CashCause(s prisoner.CashSheet) string { return "cash:" + s.ID.String() + "
 func ReceiptCause(r ledger.Receipt) string { return "receipt:" + r.ID.String() }
 
 // OverdueCash describes the sheets whose cash is late. The days count from the taking, so
-// that a clerk's word that it was banked buys no time.
+// that a clerk's record that it was banked buys no time.
 func OverdueCash(sheets []prisoner.CashSheet, working calendar.Workdays, today calendar.Day) (findings []discrepancy.Finding) {
 	for _, s := range sheets {
-		if s.InTransit <= 0 || today <= after(working, s.Day, graceDays) {
+		if s.InTransit <= 0 || today <= addWorkdays(working, s.Day, graceDays) {
 			continue
 		}
 		summary := phrase.Say("Cash of {0} taken on {1} has not been banked.", s.InTransit, s.Day)
@@ -61,9 +61,9 @@ func OverdueCash(sheets []prisoner.CashSheet, working calendar.Workdays, today c
 // OverdueReceipts describes the expected receipts that are late.
 func OverdueReceipts(expected []ledger.Receipt, working calendar.Workdays, today calendar.Day) (findings []discrepancy.Finding) {
 	for _, r := range expected {
-		last := after(working, r.MadeOn, undatedDays)
+		last := addWorkdays(working, r.MadeOn, undatedDays)
 		if r.DueOn != 0 {
-			last = after(working, r.DueOn, graceDays)
+			last = addWorkdays(working, r.DueOn, graceDays)
 		}
 		if today <= last {
 			continue

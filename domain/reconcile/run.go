@@ -172,6 +172,13 @@ type Run struct {
 	Repairs []phrase.Message
 }
 
+// Besides after each import and pull, a bank account is reconciled this often.
+const (
+	RunEvery = time.Hour
+	// RunTroubledEvery holds while it has an open discrepancy, whose cause may have gone.
+	RunTroubledEvery = 5 * time.Minute
+)
+
 // MaxItems is how many items of a group a run keeps. The rest are kept as their sum.
 const MaxItems = 2000
 

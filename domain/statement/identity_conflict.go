@@ -95,7 +95,7 @@ func OmissionKey(line Stored) discrepancy.Key {
 	return discrepancy.Key{BankAccount: line.BankAccount, Kind: discrepancy.StatementConflict, Cause: discrepancy.OmittedPrefix + line.Key.String()}
 }
 
-// Finding shows both of the bank's words. The source names the later one.
+// Finding shows both of the bank's reports. The source names the later one.
 func (c Conflict) Finding(source phrase.Message) discrepancy.Finding {
 	line := c.Line
 	finding := discrepancy.Finding{Key: OmissionKey(line), Amount: line.Amount, Line: line.ID}

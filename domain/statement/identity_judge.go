@@ -121,7 +121,7 @@ func namesDiffer(a, b string) bool {
 	if !textsDiffer(strings.TrimRight(a, "."), strings.TrimRight(b, ".")) {
 		return false
 	}
-	return !strings.Contains(a+b, "*") || !MaskedAgree(a, b)
+	return !strings.Contains(a+b, "*") || !maskedAgree(a, b)
 }
 
 func textsDiffer(a, b string) bool { return !strings.Contains(a, b) && !strings.Contains(b, a) }

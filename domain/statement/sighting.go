@@ -2,6 +2,7 @@ package statement
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -73,7 +74,7 @@ func fullerText(had, seen string) string {
 		return cmp.Or(had, seen)
 	}
 	a, b := strings.TrimRight(Normalise(had), "."), strings.TrimRight(Normalise(seen), ".")
-	if shown(b) > shown(a) && (strings.Contains(b, a) || strings.Contains(a, "*") && MaskedAgree(a, b)) {
+	if shown(b) > shown(a) && (strings.Contains(b, a) || strings.Contains(a, "*") && maskedAgree(a, b)) {
 		return seen
 	}
 	return had
@@ -132,7 +133,7 @@ func PlainAccount(number string) string {
 // Either may be masked, lack its leading zeros, or be part of an IBAN.
 func AccountsAgree(a, b string) bool {
 	if strings.Contains(a, "*") || strings.Contains(b, "*") {
-		return MaskedAgree(a, b)
+		return maskedAgree(a, b)
 	}
 	if len(a) < len(b) {
 		a, b = b, a
@@ -143,8 +144,8 @@ func AccountsAgree(a, b string) bool {
 	return ends && (strings.Trim(before, "0") == "" || strings.HasSuffix(before, "/") || isIBAN || len(b) == lastDigits)
 }
 
-// MaskedAgree reports whether two texts, in which * hides characters, can be the same.
-func MaskedAgree(a, b string) bool {
+// maskedAgree reports whether two texts, in which * hides characters, can be the same.
+func maskedAgree(a, b string) bool {
 	x, y := []rune(a), []rune(b)
 	if len(x) == len(y) {
 		for i := range x {
@@ -172,4 +173,20 @@ type Seen struct {
 	File     int64 // 0 for a pull
 	FileName string
 	At       time.Time
+}
+
+// Unite returns the line with all that was seen of a held one, which a person says is the same movement.
+// If only Farm has shown it, it takes a file's day, since the bank's balances count it there.
+func (s Stored) Unite(own []Seen, held Stored, ofHeld []Seen) Stored {
+	filed := func(seen Seen) bool { return seen.File != 0 }
+	if s.BookedOn != held.BookedOn && slices.ContainsFunc(ofHeld, filed) && !slices.ContainsFunc(own, filed) {
+		s.BookedOn, s.Time, s.Position = held.BookedOn, held.Time, held.Position
+	}
+	for _, seen := range ofHeld {
+		s = s.With(seen.Sighting)
+	}
+	if s.BookedOn == held.BookedOn && held.Balance != nil {
+		s.Position = held.Position // where its balance belongs
+	}
+	return s
 }

@@ -59,7 +59,7 @@ func (s Status) Waits() bool { return s == Unexplained || s == InSuspense }
 
 // Booked reports whether the books have the line as something, which a person can undo.
 func (s Status) Booked() bool {
-	return !s.Waits() && !slices.Contains([]Status{Held, Duplicate, Withdrawn, BeforeOpening, NoMoney, Refunded, Withdrawn}, s)
+	return !s.Waits() && !slices.Contains([]Status{Held, Duplicate, Withdrawn, BeforeOpening, NoMoney, Refunded}, s)
 }
 
 // Stored is one movement at the bank, however often it was seen. Its Line is the

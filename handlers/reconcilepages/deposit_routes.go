@@ -20,7 +20,7 @@ import (
 func registerDeposits(router *page.Router) {
 	router.Get("/suspense", access.ReadBooks, listSuspense)
 	router.Form("/suspense/assign", access.Reconcile, assignCredits)
-	router.Form("/suspense/refund", access.Reconcile, refund)
+	router.Form("/suspense/refund", access.Reconcile, refundCredits)
 	router.Get("/deposit-slips", access.ReadBooks, printSlips)
 	router.Get("/statements/rules", access.ReadBooks, listRules)
 	router.Form("/statements/rules/new", access.Reconcile, addRule)

@@ -15,9 +15,9 @@ import (
 	"bursar/views/ui"
 )
 
-// remedy is the form of any remedy. For several discrepancies it makes the same
+// requestRemedy is the form of any remedy. For several discrepancies it makes the same
 // choice for each, and a review for each.
-func remedy(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func requestRemedy(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	t, err := readTicked(ctx, tx, r)
 	if err != nil {
 		return page.Form{}, err

@@ -57,7 +57,7 @@ func (t ticked) each(done phrase.Text, do func(discrepancy.ID) error) (page.Done
 	return page.Success(t.back().Href, done), nil
 }
 
-func take(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+func takeDiscrepancies(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
 	t, err := readTicked(ctx, tx, r)
 	if err != nil {
 		return page.Done{}, err
@@ -76,14 +76,14 @@ func assignDiscrepancy(ctx context.Context, tx *db.Tx, r *page.Request) (page.Fo
 		ui.SelectField("owner", "Owner", &owner, owners)), err
 }
 
-func comment(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func addComment(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	var text string
 	t, err := readTicked(ctx, tx, r)
 	return t.form(tx, "Add a comment", "Comment added.", func(id discrepancy.ID) error { return discrepancydb.Comment(ctx, tx, id, text) },
 		ui.TextArea("comment", "Your comment", &text).Focused()), err
 }
 
-func attach(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func attachDocument(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	var file ui.Upload
 	d, err := discrepancydb.GetListed(ctx, tx, discrepancy.ID(r.Int("id")))
 	return ticked{all: []discrepancy.Listed{d}}.form(tx, "Attach a document", "Document attached.",

@@ -19,16 +19,16 @@ import (
 // registerImports adds the area's routes, and its parts of other pages.
 func registerImports(router *page.Router) {
 	router.Get("/statements", access.ReadBooks, listFiles)
-	router.Form("/statements/import", access.ImportStatements, upload).Limit(bankfile.MaxBytes)
+	router.Form("/statements/import", access.ImportStatements, uploadFile).Limit(bankfile.MaxBytes)
 	router.Get("/statements/:id", access.ReadBooks, showFile)
 	router.Get("/statements/:id/original", access.ReadBooks, downloadFile)
-	router.Form("/statements/:id/reading", access.ImportStatements, reread).ReadsFile()
-	router.Post("/statements/:id/confirm", access.ImportStatements, confirm).ReadsFile()
+	router.Form("/statements/:id/reading", access.ImportStatements, rereadFile).ReadsFile()
+	router.Post("/statements/:id/confirm", access.ImportStatements, confirmFile).ReadsFile()
 	router.Get("/statements/held", access.ReadBooks, listHeld)
 	router.Form("/statements/held/decide", access.Reconcile, decideHeld)
 	router.Get("/statement-lines", access.ReadBooks, listLines)
 	router.Get("/statement-lines/:id", access.ReadBooks, showLine)
-	router.Form("/statement-lines/:id/withdraw", access.Reconcile, withdraw)
+	router.Form("/statement-lines/:id/withdraw", access.Reconcile, withdrawLine)
 
 	router.Today(access.ImportStatements, addImportsToToday)
 	page.Extend(router, access.ReadBooks, extendTransaction)

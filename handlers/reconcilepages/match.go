@@ -63,7 +63,7 @@ func shareFields(nth int, share *match.Share) ui.Fields {
 	}
 }
 
-func undo(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func undoMatch(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	lines, err := tickedLines(ctx, tx, r)
 	if err != nil {
 		return page.Form{}, err

@@ -56,7 +56,7 @@ func showReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 	return reconcileview.ReceiptPage(reconcileview.Receipt{Receipt: expected, Into: into}, events), err
 }
 
-func expect(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+func expectReceipt(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	var (
 		prisoner, house string
 		terms           ledger.ReceiptTerms

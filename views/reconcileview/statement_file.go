@@ -24,7 +24,7 @@ var ImportAction = ui.Action{Label: "Import a statement", Href: "/statements/imp
 
 func fileState(f reconcile.File) ui.Fact {
 	tones := map[reconcile.FileState]ui.Tone{
-		reconcile.StepChecking: ui.Info, reconcile.FilePreviewed: ui.Warn, reconcile.FileImporting: ui.Info, reconcile.FileImported: ui.Good, reconcile.FileRefused: ui.Bad,
+		reconcile.FileChecking: ui.Info, reconcile.FilePreviewed: ui.Warn, reconcile.FileImporting: ui.Info, reconcile.FileImported: ui.Good, reconcile.FileRefused: ui.Bad,
 	}
 	return ui.State("State", f.State.Label(), tones[f.State])
 }

@@ -21,7 +21,7 @@ const MaxBytes = sheet.MaxBytes
 type Options struct {
 	table.Options
 	Mapping *Mapping `json:"mapping,omitempty"`
-	// AllMoneyIn is a person's word that amounts with no sign, mark or balance are all
+	// AllMoneyIn is a person's confirmation that amounts with no sign, mark or balance are all
 	// money in. An import needs it, and it holds for one file only.
 	AllMoneyIn bool `json:"all_money_in,omitempty"`
 

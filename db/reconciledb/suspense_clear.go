@@ -41,8 +41,8 @@ type SuspenseExit struct {
 // Field names the input of this exit that a refusal is about.
 func (e SuspenseExit) Field(name string) string { return name + "_" + strconv.FormatInt(e.Line, 10) }
 
-// ClearingReview is the review through which all money leaves suspense.
-var ClearingReview = reviewdb.Kind[Clearing]{
+// clearingReview is the review through which all money leaves suspense.
+var clearingReview = reviewdb.Kind[Clearing]{
 	Name: "suspense", Label: "Money leaving suspense", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, clearing Clearing) error {
 		clearing, err := lessOvertaken(ctx, tx, clearing)
@@ -64,7 +64,7 @@ func RequestClearing(ctx context.Context, tx *db.Tx, key string, clearing Cleari
 	if err != nil {
 		return review.Review{}, err
 	}
-	requested, err := ClearingReview.Request(ctx, tx, tx.CallerID(key), proposal, clearing)
+	requested, err := clearingReview.Request(ctx, tx, tx.CallerID(key), proposal, clearing)
 	if err != nil {
 		return requested, err
 	}
@@ -138,7 +138,7 @@ func clearOne(ctx context.Context, tx *db.Tx, credit match.SuspenseCredit, exit 
 		if exit.Labour {
 			order.Into.Labour = credit.Amount
 		}
-		err = fault.On("account", assign(ctx, tx, order, exit.Account))
+		err = fault.On("account", postAssignment(ctx, tx, order, exit.Account))
 	}
 	if err != nil {
 		return err
@@ -147,10 +147,10 @@ func clearOne(ctx context.Context, tx *db.Tx, credit match.SuspenseCredit, exit 
 	if err := statementdb.Record(ctx, tx, statement.Explanation{Line: credit.Line, As: status, Why: why}); err != nil {
 		return err
 	}
-	return leave(ctx, tx, credit, id, "suspense."+string(status), outcome)
+	return recordExit(ctx, tx, credit, id, "suspense."+string(status), outcome)
 }
 
-func assign(ctx context.Context, tx *db.Tx, order ledger.Transfer, number string) error {
+func postAssignment(ctx context.Context, tx *db.Tx, order ledger.Transfer, number string) error {
 	to, err := ledgerdb.Prisoner(ctx, tx, number)
 	if err == nil {
 		order.To = to.ID

@@ -17,13 +17,13 @@ import (
 	"bursar/domain/statement"
 )
 
-// Suspend records credits that have come to suspense, for the first time or again.
-func Suspend(ctx context.Context, tx *db.Tx, credits []match.SuspenseCredit) error {
+// suspend records credits that have come to suspense, for the first time or again.
+func suspend(ctx context.Context, tx *db.Tx, credits []match.SuspenseCredit) error {
 	return saveCredits(ctx, tx, credits, `, round = c.round + 1, review_id = null, transaction_id = null`)
 }
 
-// RewordCredits records that credits in suspense wait for another reason than before.
-func RewordCredits(ctx context.Context, tx *db.Tx, credits []match.SuspenseCredit) error {
+// rewordCredits records that credits in suspense wait for another reason than before.
+func rewordCredits(ctx context.Context, tx *db.Tx, credits []match.SuspenseCredit) error {
 	return saveCredits(ctx, tx, credits, ``)
 }
 
@@ -90,8 +90,8 @@ func ListCredits(ctx context.Context, tx *db.Tx, filter statementdb.Filter, afte
 	return CreditsWhere(ctx, tx, where.Page(`l.id`, limit), where.Args...)
 }
 
-// LeaveSuspense records that credits are taken out of suspense. The caller posts that, and explains their lines.
-func LeaveSuspense(ctx context.Context, tx *db.Tx, leaving []match.Leaving) error {
+// leaveSuspense records that credits are taken out of suspense. The caller posts that, and explains their lines.
+func leaveSuspense(ctx context.Context, tx *db.Tx, leaving []match.Leaving) error {
 	if len(leaving) == 0 {
 		return nil
 	}
@@ -103,7 +103,7 @@ func LeaveSuspense(ctx context.Context, tx *db.Tx, leaving []match.Leaving) erro
 		if !one.Assignment.IsZero() {
 			action = "suspense.assigned"
 		}
-		if err := leave(ctx, tx, one.Credit, one.Assignment, action, one.Outcome); err != nil {
+		if err := recordExit(ctx, tx, one.Credit, one.Assignment, action, one.Outcome); err != nil {
 			return err
 		}
 	}
@@ -130,8 +130,8 @@ func checkEntered(ctx context.Context, tx *db.Tx, credits []match.SuspenseCredit
 	return nil
 }
 
-// leave records that a credit's money is out of suspense, and by which transaction if it can come back.
-func leave(ctx context.Context, tx *db.Tx, credit match.SuspenseCredit, by ref.ID, action string, outcome phrase.Message) error {
+// recordExit records that a credit's money is out of suspense, and by which transaction if it can come back.
+func recordExit(ctx context.Context, tx *db.Tx, credit match.SuspenseCredit, by ref.ID, action string, outcome phrase.Message) error {
 	if _, err := tx.Exec(ctx, `update suspense_credits set transaction_id = $2 where line_id = $1`, credit.Line.ID, by); err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package reconcilepages
 
 import (
 	"context"
-	"time"
 
 	"bursar/db"
 	"bursar/db/discrepancydb"
@@ -23,25 +22,22 @@ func countOpen(ctx context.Context, tx *db.Tx) (int, error) {
 	return tally.Count, err
 }
 
-// lateAfter is how long a discrepancy may stay open before the home page calls it late.
-const lateAfter = 7 * 24 * time.Hour
-
 func addDiscrepanciesToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
-	heaps, err := discrepancydb.Heaps(ctx, tx)
+	kinds, err := discrepancydb.CountByKind(ctx, tx)
 	if err != nil {
 		return err
 	}
-	for _, heap := range heaps {
-		href := ui.Href(reconcileview.QueuePath, "kind", string(heap.Kind))
-		work.Unreconciled = append(work.Unreconciled, ui.Task{What: phrase.Say(heap.Kind.Label()), Count: heap.Count, Amount: heap.Gross, Href: href})
-		if heap.Kind == discrepancy.PaidAfterRefund || heap.Kind == discrepancy.PaidTwice {
+	for _, tally := range kinds {
+		href := ui.Href(reconcileview.QueuePath, "kind", string(tally.Kind))
+		work.Unreconciled = append(work.Unreconciled, ui.Task{What: phrase.Say(tally.Kind.Label()), Count: tally.Count, Amount: tally.Gross, Href: href})
+		if tally.Kind == discrepancy.PaidAfterRefund || tally.Kind == discrepancy.PaidTwice {
 			work.Alarms = append(work.Alarms, ui.Notice{
-				Tone: ui.Bad, Title: phrase.Say("{0}: {1}", heap.Kind, heap.Gross), Link: ui.Action{Label: "See the discrepancies", Href: href},
+				Tone: ui.Bad, Title: phrase.Say("{0}: {1}", tally.Kind, tally.Gross), Link: ui.Action{Label: "See the discrepancies", Href: href},
 			})
 		}
 	}
 	var open []ui.Task
-	for _, pile := range []struct {
+	for _, queue := range []struct {
 		into   *[]ui.Task
 		what   phrase.Text
 		filter discrepancydb.Filter
@@ -49,13 +45,13 @@ func addDiscrepanciesToToday(ctx context.Context, tx *db.Tx, work *ui.Work) erro
 	}{
 		{&open, "Discrepancies that you own", discrepancydb.Filter{Owner: tx.Actor.Ref}, []string{"owner", tx.Actor.Ref}},
 		{&open, "Discrepancies that nobody has taken", discrepancydb.Filter{Owner: discrepancydb.Nobody}, []string{"owner", discrepancydb.Nobody}},
-		{&work.Late, "Discrepancies open for over a week", discrepancydb.Filter{OpenedBefore: tx.Now.Add(-lateAfter)}, []string{"order", string(discrepancy.Oldest)}},
+		{&work.Late, "Discrepancies open for over a week", discrepancydb.Filter{OpenedBefore: tx.Now.Add(-discrepancy.LateAfter)}, []string{"order", string(discrepancy.Oldest)}},
 	} {
-		tally, err := discrepancydb.Count(ctx, tx, pile.filter)
+		tally, err := discrepancydb.Count(ctx, tx, queue.filter)
 		if err != nil {
 			return err
 		}
-		*pile.into = append(*pile.into, ui.Task{What: phrase.Say(pile.what), Count: tally.Count, Amount: tally.Gross, Href: ui.Href(reconcileview.QueuePath, pile.query...)})
+		*queue.into = append(*queue.into, ui.Task{What: phrase.Say(queue.what), Count: tally.Count, Amount: tally.Gross, Href: ui.Href(reconcileview.QueuePath, queue.query...)})
 	}
 	work.Await(tx.Actor, access.Reconcile, open...)
 	return addStandings(ctx, tx, work)

@@ -24,28 +24,33 @@ func ImportFile(ctx context.Context, tx *db.Tx, bankID ledger.BankAccountID, nam
 	if err != nil {
 		return reconcile.ImportReport{}, err
 	}
-	file, err := keep(ctx, tx, bank.ID, name, data, options)
-	if err != nil || file.State == reconcile.FileImported {
-		return file.Report.Again(), err
+	file, err := storeFile(ctx, tx, bank.ID, name, data, options)
+	if err != nil {
+		return reconcile.ImportReport{}, err
+	}
+	if file.State == reconcile.FileImported {
+		return file.Report.Again(), nil
 	}
 	file.State = reconcile.FileImporting
-	if file.Report, err = take(ctx, tx, bank, file, data, func(reconcile.ImportStep) {}); err != nil {
+	if file.Report, err = importLines(ctx, tx, bank, file, data, noProgress); err != nil {
 		return reconcile.ImportReport{}, err
 	}
 	file.ImportedBy = tx.Actor.Ref
-	return file.Report, finish(ctx, tx, file)
+	return file.Report, markImported(ctx, tx, file)
 }
 
-// take reads a file, stores its lines and explains them. The members of a ZIP are taken
+func noProgress(reconcile.ImportStep) {}
+
+// importLines reads a file, stores its lines and explains them. The members of a ZIP are imported
 // one after another, so that each is compared with those before it as with any earlier file.
-func take(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file reconcile.File, data []byte, begin func(reconcile.ImportStep)) (reconcile.ImportReport, error) {
-	parts, report, err := accept(ctx, tx, bank, data, file.Options)
+func importLines(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file reconcile.File, data []byte, begin func(reconcile.ImportStep)) (reconcile.ImportReport, error) {
+	parts, report, err := parseFile(ctx, tx, bank, data, file.Options)
 	if err != nil {
 		return report, err
 	}
 	for _, part := range parts {
 		// A preview asks the question.
-		err := cmp.Or(reconcile.CheckDates(part.Lines, today(tx)), part.Report.CheckDirection(file.Options.AllMoneyIn || file.State == reconcile.StepChecking))
+		err := cmp.Or(reconcile.CheckDates(part.Lines, today(tx)), part.Report.CheckDirection(file.Options.AllMoneyIn || file.State == reconcile.FileChecking))
 		if err != nil {
 			return report, bankfile.InMember(part.Member, err)
 		}
@@ -57,7 +62,7 @@ func take(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file reconcil
 	)
 	for _, part := range parts {
 		begin(reconcile.StepComparing)
-		stored, conflicts, err := store(ctx, tx, bank, file, part)
+		stored, conflicts, err := storePart(ctx, tx, bank, file, part)
 		if err != nil {
 			return report, bankfile.InMember(part.Member, err)
 		}
@@ -66,13 +71,13 @@ func take(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file reconcil
 			report.DiscountRepeats(part.Lines, stored.Of, counted)
 		}
 		begin(reconcile.StepPosting)
-		if gaps, err = settle(ctx, tx, bank, stored, bank.OpeningDate); err != nil {
+		if gaps, err = processLines(ctx, tx, bank, stored, bank.OpeningDate); err != nil {
 			return report, bankfile.InMember(part.Member, err)
 		}
 		if err := part.CheckAgainst(gaps); err != nil {
 			return report, bankfile.InMember(part.Member, err)
 		}
-		begin = func(reconcile.ImportStep) {} // progress does not go back
+		begin = noProgress // progress does not go back
 	}
 	for _, gap := range gaps {
 		if gap.Before >= report.From && gap.After <= report.To {
@@ -84,8 +89,8 @@ func take(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file reconcil
 	return report, err
 }
 
-// store records a part's lines and statements, and what they contradict.
-func store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file reconcile.File, part reconcile.AcceptedFile) (statementdb.Intake, []discrepancy.Finding, error) {
+// storePart records a part's lines and statements, and what they contradict.
+func storePart(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file reconcile.File, part reconcile.AcceptedFile) (statementdb.Intake, []discrepancy.Finding, error) {
 	stored, err := statementdb.Store(ctx, tx, bank, file.ID, part.Batch(calendar.Of(tx.Now, tx.Zone), bank.OpeningDate))
 	if err != nil {
 		return stored, nil, fmt.Errorf("store the lines: %w", err)
@@ -100,7 +105,7 @@ func store(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file reconci
 // today is the later of the calendar's day and the accounting day.
 func today(tx *db.Tx) calendar.Day { return max(tx.Day, calendar.Of(tx.Now, tx.Zone)) }
 
-func accept(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, data []byte, options bankfile.Options) ([]reconcile.AcceptedFile, reconcile.ImportReport, error) {
+func parseFile(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, data []byte, options bankfile.Options) ([]reconcile.AcceptedFile, reconcile.ImportReport, error) {
 	parsed, err := bankfile.Statements(data, options)
 	if err != nil {
 		return nil, reconcile.ImportReport{}, err
@@ -112,8 +117,8 @@ func accept(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, data []byte
 	return reconcile.AcceptParts(parsed, bank, banks, tx.Currency)
 }
 
-// finish marks a file as imported, and remembers how it was read for the next one.
-func finish(ctx context.Context, tx *db.Tx, file reconcile.File) error {
+// markImported marks a file as imported, and remembers how it was read for the next one.
+func markImported(ctx context.Context, tx *db.Tx, file reconcile.File) error {
 	file.State, file.ImportedAt, file.RefusalCode, file.Refusal = reconcile.FileImported, &tx.Now, "", phrase.Message{}
 	if err := saveFile(ctx, tx, file); err != nil {
 		return err

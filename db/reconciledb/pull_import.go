@@ -40,6 +40,6 @@ func ImportPull(ctx context.Context, tx *db.Tx, bankID ledger.BankAccountID, pul
 	if result.New > 0 {
 		tx.Audit(ledgerdb.AboutBankAccount(bank.ID), "statement.pulled", phrase.Say("Farm showed {0|line|lines}, {1} new.", result.Lines, result.New))
 	}
-	_, err = settle(ctx, tx, bank, stored, lines[0].BookedOn)
+	_, err = processLines(ctx, tx, bank, stored, lines[0].BookedOn)
 	return result, err
 }

@@ -24,7 +24,7 @@ func bankField(banks []ledger.BankAccount, into *string) *ui.Field {
 	}))
 }
 
-func upload(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+func uploadFile(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	var (
 		number  string
 		sent    ui.Upload
@@ -48,13 +48,13 @@ func upload(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) 
 				return page.Done{}, err
 			}
 			file, err := reconciledb.UploadFile(ctx, tx, bank.ID, sent.Name, sent.Data, options)
-			return next(file), fault.On("file", err)
+			return afterReading(file), fault.On("file", err)
 		},
 	}, err
 }
 
-// next is where a file that has just been read leads.
-func next(file reconcile.File) page.Done {
+// afterReading is where a file that has just been read leads.
+func afterReading(file reconcile.File) page.Done {
 	switch {
 	case file.State == reconcile.FileImported:
 		return page.Done{To: reconcileview.FilePath(file.ID), Notice: ui.Say(ui.Info, "This very file has been imported before. Nothing was changed.")}
@@ -64,6 +64,6 @@ func next(file reconcile.File) page.Done {
 	return page.Done{To: reconcileview.FilePath(file.ID)}
 }
 
-func confirm(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+func confirmFile(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
 	return page.Done{To: reconcileview.FilePath(r.Int("id"))}, reconciledb.ConfirmFile(ctx, tx, r.Int("id"), r.Query("reading"), r.Query("all_money_in") == "yes")
 }

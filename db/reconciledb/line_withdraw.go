@@ -1,9 +1,7 @@
 package reconciledb
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"strconv"
 
 	"bursar/db"
@@ -26,8 +24,8 @@ type Withdrawal struct {
 	Reason string `json:"reason"`
 }
 
-// WithdrawalReview is the second signature on a Withdrawal.
-var WithdrawalReview = reviewdb.Kind[Withdrawal]{
+// withdrawalReview is the second signature on a Withdrawal.
+var withdrawalReview = reviewdb.Kind[Withdrawal]{
 	Name: "line_withdrawal", Label: "Line withdrawn by the bank", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, w Withdrawal) error {
 		prepared, err := prepareWithdrawal(ctx, tx, w)
@@ -52,20 +50,20 @@ func RequestWithdrawal(ctx context.Context, tx *db.Tx, key string, w Withdrawal)
 	}
 	line := prepared.line
 	facts := append(line.Facts(), phrase.Is("What was found", prepared.omission.Summary), phrase.Is("Reason", w.Reason))
-	err = tx.Try(ctx, func(tx *db.Tx) error {
-		postings, err := Unbook(ctx, tx, prepared.bank, line, w.Reason)
-		facts = append(facts, postings...)
-		return cmp.Or(err, errPreviewed)
+	var postings []phrase.Fact
+	err = rehearse(ctx, tx, func(tx *db.Tx) (err error) {
+		postings, err = unbook(ctx, tx, prepared.bank, line, w.Reason)
+		return err
 	})
-	if !errors.Is(err, errPreviewed) {
+	if err != nil {
 		return review.Review{}, err
 	}
 	content := review.Content{
-		Title: phrase.Say("The bank has withdrawn the line of {0} on {1}", line.Amount, line.BookedOn), Facts: facts,
+		Title: phrase.Say("The bank has withdrawn the line of {0} on {1}", line.Amount, line.BookedOn), Facts: append(facts, postings...),
 		Link: "/statement-lines/" + strconv.FormatInt(line.ID, 10),
 	}
 	proposal := reviewdb.Proposal{Subject: discrepancydb.About(prepared.omission.ID), Amount: line.Amount.Abs(), Content: content}
-	return WithdrawalReview.Request(ctx, tx, tx.DerivedID("withdrawal review", tx.Actor.Ref, key, content.Link), proposal, w)
+	return withdrawalReview.Request(ctx, tx, tx.DerivedID("withdrawal review", tx.Actor.Ref, key, content.Link), proposal, w)
 }
 
 // withdrawal is a Withdrawal that has been checked under its locks.
@@ -100,7 +98,7 @@ func prepareWithdrawal(ctx context.Context, tx *db.Tx, w Withdrawal) (p withdraw
 }
 
 func (p withdrawal) carryOut(ctx context.Context, tx *db.Tx, reason string) error {
-	if _, err := Unbook(ctx, tx, p.bank, p.line, reason); err != nil {
+	if _, err := unbook(ctx, tx, p.bank, p.line, reason); err != nil {
 		return err
 	}
 	line, err := statementdb.Line(ctx, tx, p.line.ID) // its status has followed the reversal
@@ -119,6 +117,6 @@ func (p withdrawal) carryOut(ctx context.Context, tx *db.Tx, reason string) erro
 	if err := discrepancydb.Rule(ctx, tx, why, db.Map(open, func(d discrepancy.Discrepancy) discrepancy.ID { return d.ID })...); err != nil {
 		return err
 	}
-	_, err = settle(ctx, tx, p.bank, statementdb.Intake{}, p.bank.OpeningDate)
+	_, err = processLines(ctx, tx, p.bank, statementdb.Intake{}, p.bank.OpeningDate)
 	return err
 }

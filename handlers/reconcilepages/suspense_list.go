@@ -39,7 +39,7 @@ func listSuspense(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 					return reconcileview.WaitingCredit{SuspenseCredit: c}
 				}), err
 			}
-			return suggest(ctx, tx, credits)
+			return withSuggestions(ctx, tx, credits)
 		},
 		Cursor: func(w reconcileview.WaitingCredit) page.Cursor { return page.IntCursor(w.Line.ID) },
 		Totals: func() ([]ui.Fact, error) {
@@ -49,7 +49,7 @@ func listSuspense(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	}.Show(ctx, tx, r)
 }
 
-func suggest(ctx context.Context, tx *db.Tx, credits []match.SuspenseCredit) ([]reconcileview.WaitingCredit, error) {
+func withSuggestions(ctx context.Context, tx *db.Tx, credits []match.SuspenseCredit) ([]reconcileview.WaitingCredit, error) {
 	pending, err := reconciledb.MatchesInReview(ctx, tx)
 	if err != nil {
 		return nil, err

@@ -15,9 +15,9 @@ import (
 	"bursar/views/ui"
 )
 
-// reread asks how a file is to be read. The answer is remembered for the bank
+// rereadFile asks how a file is to be read. The answer is remembered for the bank
 // account once the file is imported.
-func reread(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func rereadFile(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	file, err := reconciledb.GetFile(ctx, tx, r.Int("id"))
 	if err != nil {
 		return page.Form{}, err
@@ -33,7 +33,7 @@ func reread(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		Submit: "Preview the file",
 		Run: func(string) (page.Done, error) {
 			read, err := reconciledb.RereadFile(ctx, tx, file.ID, options)
-			return next(read), err
+			return afterReading(read), err
 		},
 	}
 	if candidates := bankfile.Candidates(data, options.Options); len(candidates) > 0 {

@@ -57,9 +57,9 @@ func AboutFile(id int64) db.Subject { return db.About("statement_file", id) }
 
 const maxNameLength = 200
 
-// keep stores a file, or returns the one with the same bytes. One that is not in the
+// storeFile stores a file, or returns the one with the same bytes. One that is not in the
 // books yet will be read with the options, or else as the last one was.
-func keep(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, name string, data []byte, options bankfile.Options) (reconcile.File, error) {
+func storeFile(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, name string, data []byte, options bankfile.Options) (reconcile.File, error) {
 	remembered, err := db.Value[bankfile.Options](ctx, tx, `
 		select coalesce((select options from statement_readings where bank_account_id = $1), '{}')`, bank)
 	if err != nil {

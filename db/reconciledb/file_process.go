@@ -13,25 +13,26 @@ import (
 func ProcessFile(ctx context.Context, books *db.DB, actor access.Actor, id int64) error {
 	begin := func(step reconcile.ImportStep) { showProgress(ctx, books, id, step) }
 	return books.Write(ctx, actor, func(tx *db.Tx) error {
-		bank, file, err := lock(ctx, tx, id)
+		bank, file, err := lockFile(ctx, tx, id)
 		if err != nil || !file.State.Busy() {
 			return err
 		}
 		data, err := FileContent(ctx, tx, id)
-		if err == nil {
-			_, err = attempt(ctx, tx, bank, file, data, begin)
+		if err != nil {
+			return err
 		}
+		_, err = advanceFile(ctx, tx, bank, file, data, begin)
 		return err
 	})
 }
 
-const progressPatience = 200 * time.Millisecond
+const progressTimeout = 200 * time.Millisecond
 
 // showProgress goes round the import's transaction, since nobody could see it there. It is
 // only for show, so its failure does not matter. It must wait for no lock and hardly for a
 // connection: all may be with writers who queue behind a close, which waits for the import.
 func showProgress(ctx context.Context, books *db.DB, id int64, step reconcile.ImportStep) {
-	brief, cancel := context.WithTimeout(ctx, progressPatience)
+	brief, cancel := context.WithTimeout(ctx, progressTimeout)
 	defer cancel()
 	conn, err := books.Pool.Acquire(brief)
 	if err != nil {
@@ -42,7 +43,7 @@ func showProgress(ctx context.Context, books *db.DB, id int64, step reconcile.Im
 		update statement_files set step = $2 where id = (select id from statement_files where id = $1 for no key update skip locked)`, id, step)
 }
 
-// WaitingFiles returns the files that Work has yet to finish.
+// WaitingFiles returns the files that ProcessFile has yet to finish.
 func WaitingFiles(ctx context.Context, tx *db.Tx) ([]int64, error) {
 	return db.Values[int64](ctx, tx, `
 		select id from statement_files where institution_id = $1 and state in ('checking', 'importing') order by id`, tx.Institution())

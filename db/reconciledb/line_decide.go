@@ -10,6 +10,7 @@ import (
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
+	"bursar/domain/reconcile"
 	"bursar/domain/statement"
 )
 
@@ -48,7 +49,7 @@ func DecideHeld(ctx context.Context, tx *db.Tx, ids []int64, duplicate bool, rea
 		return err
 	}
 	for _, bank := range locked {
-		if _, err := settle(ctx, tx, bank, statementdb.Intake{Changed: changed[bank.ID]}, bank.OpeningDate); err != nil {
+		if _, err := processLines(ctx, tx, bank, statementdb.Intake{Changed: changed[bank.ID]}, bank.OpeningDate); err != nil {
 			return err
 		}
 	}
@@ -70,5 +71,5 @@ func decideHeld(ctx context.Context, tx *db.Tx, line statement.Stored, duplicate
 		return false, err
 	}
 	tx.Audit(statementdb.AboutLine(line.ID), "statement_line.decided", answer)
-	return twinChanged, discrepancydb.Close(ctx, tx, answer, heldFinding(line).Key)
+	return twinChanged, discrepancydb.Close(ctx, tx, answer, reconcile.PossibleDuplicate(line).Key)
 }

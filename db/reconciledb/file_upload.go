@@ -2,7 +2,6 @@ package reconciledb
 
 import (
 	"context"
-	"errors"
 
 	"bursar/db"
 	"bursar/db/jobargs"
@@ -24,17 +23,17 @@ func UploadFile(ctx context.Context, tx *db.Tx, bankID ledger.BankAccountID, nam
 	if err != nil {
 		return reconcile.File{}, err
 	}
-	file, err := keep(ctx, tx, bank.ID, name, data, options)
+	file, err := storeFile(ctx, tx, bank.ID, name, data, options)
 	if err != nil || file.State == reconcile.FileImported || file.State == reconcile.FileImporting {
 		return file, err
 	}
 	tx.Audit(AboutFile(file.ID), "statement.uploaded", phrase.Say("Uploaded {0} for bank account {1}.", file.Name, bank.Number))
-	return check(ctx, tx, bank, file, data)
+	return previewFile(ctx, tx, bank, file, data)
 }
 
 // RereadFile previews a file again, with a person's answer on how to read it.
 func RereadFile(ctx context.Context, tx *db.Tx, id int64, options bankfile.Options) (reconcile.File, error) {
-	bank, file, err := lock(ctx, tx, id)
+	bank, file, err := lockFile(ctx, tx, id)
 	if err != nil {
 		return file, err
 	}
@@ -47,7 +46,7 @@ func RereadFile(ctx context.Context, tx *db.Tx, id int64, options bankfile.Optio
 	}
 	file.Options = options
 	tx.Audit(AboutFile(file.ID), "statement.reread", phrase.Say("Changed how the file is read."))
-	return check(ctx, tx, bank, file, data)
+	return previewFile(ctx, tx, bank, file, data)
 }
 
 // ConfirmFile has a previewed file imported by a job. The reading is the Reading of
@@ -71,14 +70,14 @@ func ConfirmFile(ctx context.Context, tx *db.Tx, id int64, reading string, allMo
 		said = phrase.Say("Confirmed the import, and that every line is money in.")
 	}
 	tx.Audit(AboutFile(id), "statement.confirmed", said)
-	return hand(ctx, tx, file)
+	return enqueueFile(ctx, tx, file)
 }
 
 func errNotWaiting(file reconcile.File) error {
 	return fault.Conflict("file_not_waiting", "This file is not waiting for that: {0}.", file.State)
 }
 
-func lock(ctx context.Context, tx *db.Tx, id int64) (bank ledger.BankAccount, file reconcile.File, err error) {
+func lockFile(ctx context.Context, tx *db.Tx, id int64) (bank ledger.BankAccount, file reconcile.File, err error) {
 	if file, err = GetFile(ctx, tx, id); err != nil {
 		return bank, file, err
 	}
@@ -89,45 +88,51 @@ func lock(ctx context.Context, tx *db.Tx, id int64) (bank ledger.BankAccount, fi
 	return bank, file, err
 }
 
-// hand gives a busy file to a job.
-func hand(ctx context.Context, tx *db.Tx, file reconcile.File) error {
+// enqueueFile gives a busy file to a job.
+func enqueueFile(ctx context.Context, tx *db.Tx, file reconcile.File) error {
 	if err := saveFile(ctx, tx, file); err != nil {
 		return err
 	}
 	return tx.Enqueue(ctx, jobargs.StatementFile{Institution: tx.Institution(), File: file.ID})
 }
 
-func check(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file reconcile.File, data []byte) (reconcile.File, error) {
-	if file.State = reconcile.StepChecking; bankfile.UnpackedSize(data) > checkAtOnceBytes {
-		return file, hand(ctx, tx, file)
+// previewFile previews a small file at once, and leaves a large one to a job.
+func previewFile(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file reconcile.File, data []byte) (reconcile.File, error) {
+	file.State = reconcile.FileChecking
+	if bankfile.UnpackedSize(data) > checkAtOnceBytes {
+		return file, enqueueFile(ctx, tx, file)
 	}
-	file, err := attempt(ctx, tx, bank, file, data, func(reconcile.ImportStep) {})
-	if err == nil && file.State == reconcile.FileRefused && !file.HasQuestion() {
-		err = &fault.Error{Kind: fault.KindInvalid, Code: file.RefusalCode, Message: file.Refusal}
+	file, err := advanceFile(ctx, tx, bank, file, data, noProgress)
+	if err != nil {
+		return file, err
 	}
-	return file, err
+	if file.State == reconcile.FileRefused && !file.HasQuestion() {
+		return file, &fault.Error{Kind: fault.KindInvalid, Code: file.RefusalCode, Message: file.Refusal}
+	}
+	return file, nil
 }
 
-var errPreviewed = errors.New("the import was only rehearsed")
-
-// attempt takes a busy file to its next state. A preview is the import itself,
-// undone, so that it cannot promise what the import would not do.
-func attempt(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file reconcile.File, data []byte, begin func(reconcile.ImportStep)) (reconcile.File, error) {
-	err := tx.Try(ctx, func(tx *db.Tx) (err error) {
-		if file.Report, err = take(ctx, tx, bank, file, data, begin); err == nil && file.State == reconcile.StepChecking {
-			return errPreviewed
-		}
+// advanceFile takes a busy file to its next state. A preview is a rehearsal of the import.
+func advanceFile(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file reconcile.File, data []byte, begin func(reconcile.ImportStep)) (reconcile.File, error) {
+	work := func(tx *db.Tx) (err error) {
+		file.Report, err = importLines(ctx, tx, bank, file, data, begin)
 		return err
-	})
+	}
+	var err error
+	if file.State == reconcile.FileChecking {
+		err = rehearse(ctx, tx, work)
+	} else {
+		err = tx.Try(ctx, work)
+	}
 	switch refusal, refused := fault.As(err); {
-	case err == nil:
-		return file, finish(ctx, tx, file)
-	case errors.Is(err, errPreviewed):
-		file.State, file.RefusalCode, file.Refusal = reconcile.FilePreviewed, "", phrase.Message{}
 	case refused:
 		file.State, file.RefusalCode, file.Refusal, file.Report = reconcile.FileRefused, refusal.Code, refusal.Message, reconcile.ImportReport{}
-	default:
+	case err != nil:
 		return file, err
+	case file.State == reconcile.FileChecking:
+		file.State, file.RefusalCode, file.Refusal = reconcile.FilePreviewed, "", phrase.Message{}
+	default:
+		return file, markImported(ctx, tx, file)
 	}
 	return file, saveFile(ctx, tx, file)
 }

@@ -25,7 +25,7 @@ func offerWithdrawal(ctx context.Context, tx *db.Tx, line statement.Stored, extr
 	return err
 }
 
-func withdraw(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func withdrawLine(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	line, err := statementdb.Line(ctx, tx, r.Int("id"))
 	if err != nil {
 		return page.Form{}, err

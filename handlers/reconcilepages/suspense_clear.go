@@ -24,7 +24,7 @@ func assignCredits(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, 
 	})
 }
 
-func refund(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func refundCredits(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	return clearingForm(ctx, tx, r, "Refund to the payer", "Refund {0} to", func(w reconcileview.WaitingCredit, exit *reconciledb.SuspenseExit) ui.Fields {
 		exit.Payee.Name, exit.Payee.Account = w.Line.Name, w.Line.Account
 		return ui.Fields{
@@ -51,7 +51,7 @@ func clearingForm(
 	if len(credits) != len(ticked) {
 		return page.Form{}, fault.Conflict("left_suspense", "A credit that you ticked is no longer in suspense. Go back and load the list again.")
 	}
-	waiting, err := suggest(ctx, tx, credits)
+	waiting, err := withSuggestions(ctx, tx, credits)
 	clearing := reconciledb.Clearing{Exits: make([]reconciledb.SuspenseExit, len(waiting))}
 	form := page.Form{
 		Heading: ui.Heading{Title: title, Back: ui.Action{Label: "Suspense", Href: "/suspense"}},

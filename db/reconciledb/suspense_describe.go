@@ -1,9 +1,7 @@
 package reconciledb
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"strconv"
 
 	"bursar/db"
@@ -16,8 +14,6 @@ import (
 	"bursar/domain/phrase"
 	"bursar/domain/statement"
 )
-
-var errDescribed = errors.New("the clearing was only rehearsed")
 
 // DescribeClearing says what a reviewer would be shown, or why the clearing would be
 // refused. It needs a transaction that can write, and leaves nothing behind.
@@ -35,12 +31,11 @@ func DescribeClearing(ctx context.Context, tx *db.Tx, clearing Clearing) (propos
 			return proposal, fault.Conflict("already_in_review", "The credit of {0} on {1} already awaits review.", credit.Amount, credit.Line.BookedOn)
 		}
 	}
-	err = tx.Try(ctx, func(tx *db.Tx) error { return cmp.Or(clearAll(ctx, tx, clearing, credits), errDescribed) })
-	if !errors.Is(err, errDescribed) {
+	if err := rehearse(ctx, tx, func(tx *db.Tx) error { return clearAll(ctx, tx, clearing, credits) }); err != nil {
 		return proposal, err
 	}
 
-	payers, err := KnownPayers(ctx, tx, nil)
+	payers, err := knownPayers(ctx, tx, nil)
 	if err != nil {
 		return proposal, err
 	}

@@ -72,7 +72,7 @@ func FollowUndoings(ctx context.Context, tx *db.Tx) error {
 		if !locked[one.BankAccount] {
 			continue
 		}
-		if err := follow(ctx, tx, one); err != nil {
+		if err := followUndoing(ctx, tx, one); err != nil {
 			return err
 		}
 	}
@@ -84,7 +84,7 @@ var comebacks = map[statement.Status]phrase.Text{
 	statement.AsDeposit: "The deposit was reversed into suspense.",
 }
 
-func follow(ctx context.Context, tx *db.Tx, one undoing) error {
+func followUndoing(ctx context.Context, tx *db.Tx, one undoing) error {
 	line, err := statementdb.Line(ctx, tx, one.Line)
 	if err != nil || line.Broken {
 		return err
@@ -94,13 +94,13 @@ func follow(ctx context.Context, tx *db.Tx, one undoing) error {
 		if err := statementdb.Record(ctx, tx, statement.Explanation{Line: line, As: statement.Adjusted}); err != nil {
 			return err
 		}
-		return leave(ctx, tx, credit, ref.ID{}, "suspense.adjusted", phrase.Say("The credit was reversed."))
+		return recordExit(ctx, tx, credit, ref.ID{}, "suspense.adjusted", phrase.Say("The credit was reversed."))
 	}
 	if err := statementdb.Record(ctx, tx, statement.Explanation{Line: line, As: statement.InSuspense, Why: match.Clues{{Name: match.Undone}}.Why()}); err != nil {
 		return err
 	}
 	tx.Audit(statementdb.AboutLine(line.ID), "suspense.returned", credit.Reason)
-	return Suspend(ctx, tx, []match.SuspenseCredit{credit})
+	return suspend(ctx, tx, []match.SuspenseCredit{credit})
 }
 
 // selectUnlisted finds the reversals into suspense of credits that no line of their own can stand
@@ -136,7 +136,7 @@ func listOwnCredits(ctx context.Context, tx *db.Tx) error {
 			Line: line, Amount: reversal.Amount, Entered: reversal.ID,
 			Reason: phrase.Say("“{0}” {1} was reversed into suspense: {2}", original.Kind, original.ID.Short(), reversal.Memo),
 		}
-		if err := Suspend(ctx, tx, []match.SuspenseCredit{credit}); err != nil {
+		if err := suspend(ctx, tx, []match.SuspenseCredit{credit}); err != nil {
 			return err
 		}
 	}
