@@ -71,7 +71,7 @@ func (r round) fetch(ctx context.Context) error {
 		}
 		var receipts []string
 		for _, delivery := range deliveries {
-			failure := r.write(ctx, func(tx *db.Tx) error { return billdb.ReceiveMessage(ctx, tx, delivery.Message, billdb.HandleMessage) })
+			failure := r.write(ctx, func(tx *db.Tx) error { return billdb.ReceiveMessage(ctx, tx, delivery.Message) })
 			if err = errors.Join(err, failure); failure == nil {
 				receipts = append(receipts, delivery.Receipt)
 			}
@@ -89,7 +89,7 @@ func (r round) fetch(ctx context.Context) error {
 func (r round) retryEarly(ctx context.Context) error {
 	early, err := db.Read(ctx, r.books, r.system, func(tx *db.Tx) ([]bill.StoredMessage, error) { return billdb.EarlyMessages(ctx, tx) })
 	for _, record := range early {
-		failure := r.write(ctx, func(tx *db.Tx) error { return billdb.RetryMessage(ctx, tx, record.No, billdb.HandleMessage) })
+		failure := r.write(ctx, func(tx *db.Tx) error { return billdb.RetryMessage(ctx, tx, record.No) })
 		if !errors.Is(failure, billdb.ErrNotParked) {
 			err = errors.Join(err, failure)
 		}

@@ -14,7 +14,7 @@ import (
 // AboutBusiness is the subject of a business's audit records and reviews.
 func AboutBusiness(id ref.ID) db.Subject { return db.About("bill_business", id) }
 
-func businesses(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Business, error) {
+func businessesWhere(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Business, error) {
 	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (b bill.Business, err error) {
 		err = row.Scan(&b.ID, &b.No, &b.Holder, &b.Kind, &b.State, &b.Counterparty, &b.Amount, &b.Terms, &b.Draft,
 			&b.Request, &b.Signs, &b.PaidHow, &b.Withdrawing, &b.ByPortal, &b.Maker, &b.MadeAt, &b.Approver)
@@ -28,7 +28,7 @@ func businesses(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bi
 
 // GetBusiness returns a business, or db.ErrNotFound.
 func GetBusiness(ctx context.Context, tx *db.Tx, id ref.ID) (bill.Business, error) {
-	return db.Only(businesses(ctx, tx, `id = $2`, id))
+	return db.Only(businessesWhere(ctx, tx, `id = $2`, id))
 }
 
 // BusinessFilter selects businesses. A zero field selects all.
@@ -49,7 +49,7 @@ func Businesses(ctx context.Context, tx *db.Tx, filter BusinessFilter, before in
 	c.AndIf(filter.Counterparty != "", `strpos(lower(counterparty->>'name'), ?) > 0`, strings.ToLower(filter.Counterparty))
 	c.AndIf(filter.Owing, `id in (select business_id from bill_trades t where `+isOwing+` = ?)`, true)
 	c.AndIf(before != 0, `no < ?`, before)
-	return businesses(ctx, tx, c.Page(`no desc`, limit), c.Args...)
+	return businessesWhere(ctx, tx, c.Page(`no desc`, limit), c.Args...)
 }
 
 const maxRecentParties = 5
@@ -64,7 +64,7 @@ func RecentParties(ctx context.Context, tx *db.Tx, holder bill.HolderID, kind bi
 
 // BusinessesUsing returns the latest businesses that have, or once had, a lock on the piece.
 func BusinessesUsing(ctx context.Context, tx *db.Tx, piece bill.PieceID) ([]bill.Business, error) {
-	return businesses(ctx, tx, `id in (select business_id from bill_locks where piece_id = $2 union
+	return businessesWhere(ctx, tx, `id in (select business_id from bill_locks where piece_id = $2 union
 		select business_id from bill_history where piece_id = $2) order by no desc limit $3`, piece, bill.MaxLines)
 }
 
@@ -76,7 +76,7 @@ func BusinessLines(ctx context.Context, tx *db.Tx, id ref.ID) ([]bill.Line, erro
 // numbersSkipped is how far numbers jump after a loss, since forgotten ones are printed on vouchers.
 const numbersSkipped = 1000
 
-func insert(ctx context.Context, tx *db.Tx, b *bill.Business, lines []bill.Line) error {
+func insertBusiness(ctx context.Context, tx *db.Tx, b *bill.Business, lines []bill.Line) error {
 	b.State, b.Maker, b.MadeAt = bill.AwaitingReview, tx.Actor.Ref, tx.Now
 	var batch pgx.Batch
 	batch.Queue(`
@@ -97,7 +97,7 @@ func saveBusiness(ctx context.Context, tx *db.Tx, b bill.Business) error {
 	return err
 }
 
-// deal is a business, held for a write, with what its steps need.
+// deal is a business with what its steps need.
 type deal struct {
 	bill.Business
 	holders bill.Holders
@@ -105,8 +105,8 @@ type deal struct {
 	request bill.Request // the one that it answers, if any
 }
 
-func hold(ctx context.Context, tx *db.Tx, id ref.ID) (d deal, err error) {
-	if err := LockStock(ctx, tx); err != nil {
+func lockDeal(ctx context.Context, tx *db.Tx, id ref.ID) (d deal, err error) {
+	if err := lockStock(ctx, tx); err != nil {
 		return d, err
 	}
 	business, err := GetBusiness(ctx, tx, id)

@@ -14,7 +14,7 @@ import (
 // Apply locks the pieces that an application names, all or none, and puts the
 // business to a supervisor. The caller makes it happen once for a key.
 func Apply(ctx context.Context, tx *db.Tx, id ref.ID, application bill.Application) (bill.Business, error) {
-	if err := LockStock(ctx, tx); err != nil {
+	if err := lockStock(ctx, tx); err != nil {
 		return bill.Business{}, err
 	}
 	holder, err := HolderByCode(ctx, tx, application.Holder)
@@ -30,7 +30,7 @@ func Apply(ctx context.Context, tx *db.Tx, id ref.ID, application bill.Applicati
 	if err != nil {
 		return business, err
 	}
-	pieces, err := PiecesOfLines(ctx, tx, application.Lines)
+	pieces, err := piecesOfLines(ctx, tx, application.Lines)
 	if err != nil {
 		return business, err
 	}
@@ -52,13 +52,13 @@ func Apply(ctx context.Context, tx *db.Tx, id ref.ID, application bill.Applicati
 	if err := application.Terms.CheckInterest(portions); err != nil {
 		return business, err
 	}
-	if err := insert(ctx, tx, &business, application.Lines); err != nil {
+	if err := insertBusiness(ctx, tx, &business, application.Lines); err != nil {
 		return business, err
 	}
 	if err := tx.Settings.Rules.Apply(caseOf(tx, business, holder)); err != nil {
 		return business, err
 	}
-	if err := SaveLocks(ctx, tx, pieces...); err != nil {
+	if err := saveLocks(ctx, tx, pieces...); err != nil {
 		return business, err
 	}
 	return business, putToReview(ctx, tx, business.ID)
@@ -67,7 +67,7 @@ func Apply(ctx context.Context, tx *db.Tx, id ref.ID, application bill.Applicati
 // pledgee returns the other side of a release, as the backs of its bills name it.
 func pledgee(ctx context.Context, tx *db.Tx, application bill.Application) (bill.Party, error) {
 	party := application.Counterparty
-	pieces, err := PiecesOfLines(ctx, tx, application.Lines)
+	pieces, err := piecesOfLines(ctx, tx, application.Lines)
 	if err != nil {
 		return party, err
 	}

@@ -21,7 +21,7 @@ func RecentCases(ctx context.Context, tx *db.Tx, limit int) (cases []settings.Ru
 	if err != nil {
 		return nil, err
 	}
-	recent, err := businesses(ctx, tx, `request_id is null order by no desc limit $2`, limit)
+	recent, err := businessesWhere(ctx, tx, `request_id is null order by no desc limit $2`, limit)
 	return db.Map(recent, func(business bill.Business) settings.RuleCase {
 		return caseOf(tx, business, holders.ByID(business.Holder))
 	}), err

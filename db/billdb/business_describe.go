@@ -12,7 +12,7 @@ import (
 
 // Portions returns what the lines take, priced by the terms.
 func Portions(ctx context.Context, tx *db.Tx, lines []bill.Line, terms bill.Terms) ([]bill.Portion, error) {
-	pieces, err := PiecesOfLines(ctx, tx, lines)
+	pieces, err := piecesOfLines(ctx, tx, lines)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (d deal) signedBefore(ctx context.Context, tx *db.Tx) ([]phrase.Message, er
 	if !d.Signs || !r.Origin.IsZero() {
 		return nil, nil
 	}
-	earlier, err := requests(ctx, tx, `state = 'signed' and id <> $2 and holder_id = $3 and kind = $4
+	earlier, err := requestsWhere(ctx, tx, `state = 'signed' and id <> $2 and holder_id = $3 and kind = $4
 		and face->>'number' = $5 and range_start <= $7 and range_end >= $6 order by id desc limit 1`,
 		r.ID, r.Holder, r.Kind, r.Face.Number, r.Range.Start, r.Range.End)
 	return db.Map(earlier, func(e bill.Request) phrase.Message {

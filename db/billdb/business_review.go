@@ -16,26 +16,26 @@ import (
 	"bursar/domain/review"
 )
 
-// reviewKind is Review without its actions, for those of them that read it back.
-var reviewKind = reviewdb.Kind[reviewed]{Name: "bill_business"}
+// businessReviewKind is BusinessReview without its actions, for those of them that read it back.
+var businessReviewKind = reviewdb.Kind[reviewed]{Name: "bill_business"}
 
 // BusinessReview is a supervisor's approval of a business and its locks. It has the business's id.
 var BusinessReview = reviewdb.Kind[reviewed]{
-	Name: reviewKind.Name, Label: "Bill business", Permission: access.Review,
-	Approve: approve,
+	Name: businessReviewKind.Name, Label: "Bill business", Permission: access.Review,
+	Approve: approveBusiness,
 	Abandon: func(ctx context.Context, tx *db.Tx, decided review.Review, _ reviewed) error {
 		if err := checkNeverSent(ctx, tx, decided.ID); err != nil {
 			return err
 		}
 		if decided.State == review.Rejected {
-			return abandon(ctx, tx, decided.ID, bill.Declined)
+			return abandonBusiness(ctx, tx, decided.ID, bill.Declined)
 		}
-		return abandon(ctx, tx, decided.ID, bill.Cancelled)
+		return abandonBusiness(ctx, tx, decided.ID, bill.Cancelled)
 	},
 }
 
 func putToReview(ctx context.Context, tx *db.Tx, id ref.ID) error {
-	d, err := hold(ctx, tx, id)
+	d, err := lockDeal(ctx, tx, id)
 	if err != nil {
 		return err
 	}
@@ -52,17 +52,17 @@ func putToReview(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	if err != nil {
 		return err
 	}
-	copiers, err := d.copiers(ctx, tx)
+	recorders, err := d.recorders(ctx, tx)
 	if err != nil {
 		return err
 	}
 	tx.Audit(AboutBusiness(id), "bill_business.applied", phrase.Say("Entered for {0}, and locked.", d.Amount))
-	_, err = BusinessReview.Request(ctx, tx, id, reviewdb.Proposal{Subject: AboutBusiness(id), Amount: d.Amount, Shapers: copiers, Content: content}, made)
+	_, err = BusinessReview.Request(ctx, tx, id, reviewdb.Proposal{Subject: AboutBusiness(id), Amount: d.Amount, Shapers: recorders, Content: content}, made)
 	return err
 }
 
-// copiers returns whoever typed in the request that the business answers, with the account that it may pay.
-func (d deal) copiers(ctx context.Context, tx *db.Tx) ([]string, error) {
+// recorders returns whoever typed in the request that the business answers, with the account that it may pay.
+func (d deal) recorders(ctx context.Context, tx *db.Tx) ([]string, error) {
 	if !d.IsAnswer() || !d.request.Origin.IsZero() {
 		return nil, nil
 	}
@@ -70,15 +70,15 @@ func (d deal) copiers(ctx context.Context, tx *db.Tx) ([]string, error) {
 		tx.Institution(), AboutRequest(d.Request))
 }
 
-// abandon ends a business that was never sent, and frees what it had locked.
-func abandon(ctx context.Context, tx *db.Tx, id ref.ID, end bill.BusinessState) error {
-	d, err := hold(ctx, tx, id)
+// abandonBusiness ends a business that was never sent, and frees what it had locked.
+func abandonBusiness(ctx context.Context, tx *db.Tx, id ref.ID, end bill.BusinessState) error {
+	d, err := lockDeal(ctx, tx, id)
 	if err != nil || d.State != bill.AwaitingReview {
 		return err
 	}
 	d.State = end
 	tx.Audit(AboutBusiness(id), "bill_business."+string(end), phrase.Say(end.Label()))
-	if err := Unlock(ctx, tx, id); err != nil {
+	if err := unlockPieces(ctx, tx, id); err != nil {
 		return err
 	}
 	if err := d.unlockRequest(ctx, tx); err != nil {
@@ -87,8 +87,8 @@ func abandon(ctx context.Context, tx *db.Tx, id ref.ID, end bill.BusinessState) 
 	return saveBusiness(ctx, tx, d.Business)
 }
 
-func approve(ctx context.Context, tx *db.Tx, decided review.Review, made reviewed) error {
-	d, err := hold(ctx, tx, decided.ID)
+func approveBusiness(ctx context.Context, tx *db.Tx, decided review.Review, made reviewed) error {
+	d, err := lockDeal(ctx, tx, decided.ID)
 	if err != nil {
 		return err
 	}
@@ -132,7 +132,7 @@ func (d deal) begin(ctx context.Context, tx *db.Tx, made reviewed) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(SaveLocks(ctx, tx, pieces...), made.checkTrades(trades)); err != nil {
+	if err := cmp.Or(saveLocks(ctx, tx, pieces...), made.checkTrades(trades)); err != nil {
 		return err
 	}
 	return d.send(ctx, tx, trades)

@@ -82,7 +82,7 @@ func (made reviewed) checkTrades(trades []bill.Trade) error {
 // checkApproved refuses to pay for an answer's trade, unless a supervisor approved
 // this very payee and amount.
 func (d deal) checkApproved(ctx context.Context, tx *db.Tx, trade bill.Trade) error {
-	made, err := reviewKind.Approved(ctx, tx, d.ID)
+	made, err := businessReviewKind.Approved(ctx, tx, d.ID)
 	if err == nil && (made.particulars != d.particulars() || trade.Range != made.Asked.Range || trade.Interest != made.Asked.Interest) {
 		return errChanged
 	}

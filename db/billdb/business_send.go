@@ -22,10 +22,10 @@ func (d deal) send(ctx context.Context, tx *db.Tx, trades []bill.Trade) error {
 		if err := saveTrade(ctx, tx, trade, link.QueryAfter); err != nil {
 			return err
 		}
-		if err := SendMessage(ctx, tx, d.opening(trade), d.route()); err != nil {
+		if err := queueMessage(ctx, tx, d.opening(trade), d.route()); err != nil {
 			return err
 		}
-		if err := Unpark(ctx, tx, trade.ID.String()); err != nil {
+		if err := unparkMessages(ctx, tx, trade.ID.String()); err != nil {
 			return err
 		}
 		tx.Audit(AboutBusiness(d.ID), "bill_trade.sent", phrase.Say("{0}: {1}", trade.Name(), bill.Sent))
@@ -55,7 +55,7 @@ func (d deal) opening(trade bill.Trade) bill.Message {
 
 const maxQueriesPerRound = 200
 
-// QuerySilent asks the exchange about each trade of which nothing has been heard
+// QuerySilent asks the exchange about each trade that has had no news
 // for too long, and waits twice as long before asking again. Silence frees no lock.
 func QuerySilent(ctx context.Context, tx *db.Tx, link bill.Link) error {
 	type silent struct {
@@ -70,26 +70,26 @@ func QuerySilent(ctx context.Context, tx *db.Tx, link bill.Link) error {
 		return err
 	}
 	for _, trade := range due {
-		if err := query(ctx, tx, trade.ID, trade.Queries+1, bill.Backoff(link.QueryAfter, trade.Queries+1)); err != nil {
+		if err := queryTrade(ctx, tx, trade.ID, trade.Queries+1, bill.Backoff(link.QueryAfter, trade.Queries+1)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func query(ctx context.Context, tx *db.Tx, trade ref.ID, count int, wait time.Duration) error {
+func queryTrade(ctx context.Context, tx *db.Tx, trade ref.ID, count int, wait time.Duration) error {
 	if _, err := tx.Exec(ctx, `update bill_trades set queries = $2, query_at = $3 where id = $1`, trade, count, tx.Now.Add(wait)); err != nil {
 		return err
 	}
-	if unsent, err := HasUnsentMessage(ctx, tx, trade.String()); err != nil || unsent {
+	if unsent, err := hasUnsentMessage(ctx, tx, trade.String()); err != nil || unsent {
 		return err
 	}
-	return Query(ctx, tx, trade.String())
+	return queueQuery(ctx, tx, trade.String())
 }
 
 // QueryNow has the business's open trades asked about at the next poll.
 func QueryNow(ctx context.Context, tx *db.Tx, id ref.ID) error {
-	if err := LockStock(ctx, tx); err != nil {
+	if err := lockStock(ctx, tx); err != nil {
 		return err
 	}
 	if _, err := GetBusiness(ctx, tx, id); err != nil {

@@ -7,8 +7,8 @@ import (
 	"bursar/domain/phrase"
 )
 
-// checks are queries for the numbers of businesses that disagree with their locks.
-var checks = []struct {
+// lockChecks are queries for the numbers of businesses that disagree with their locks.
+var lockChecks = []struct {
 	fault phrase.Text
 	sql   string
 }{
@@ -36,7 +36,7 @@ func Verify(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, check := range checks {
+	for _, check := range lockChecks {
 		numbers, err := db.Values[int64](ctx, tx, check.sql+` order by 1`, tx.Institution())
 		if err != nil {
 			return nil, err

@@ -13,23 +13,23 @@ import (
 	"bursar/domain/review"
 )
 
-// WithdrawalReview is a supervisor's approval of taking back a business that has been sent.
-var WithdrawalReview = reviewdb.Kind[ref.ID]{
-	Name: "bill_withdrawal", Label: "Withdrawal of a bill business", Permission: access.Review, Approve: withdraw,
+// withdrawalReview is a supervisor's approval of taking back a business that has been sent.
+var withdrawalReview = reviewdb.Kind[ref.ID]{
+	Name: "bill_withdrawal", Label: "Withdrawal of a bill business", Permission: access.Review, Approve: approveWithdrawal,
 }
 
 var errNotWithdrawable = fault.Conflict("not_withdrawable", "Only an application that awaits the other side can be withdrawn, and only once.")
 
 // AskToWithdraw puts the withdrawal of a business's unanswered trades to a supervisor.
 func AskToWithdraw(ctx context.Context, tx *db.Tx, id, business ref.ID, reason string) (review.Review, error) {
-	d, err := hold(ctx, tx, business)
+	d, err := lockDeal(ctx, tx, business)
 	if err != nil {
 		return review.Review{}, err
 	}
 	if !d.Withdrawable() {
 		return review.Review{}, errNotWithdrawable
 	}
-	if err := fault.RequireText("reason", reason, bill.MaxWords); err != nil {
+	if err := fault.RequireText("reason", reason, bill.MaxTextLength); err != nil {
 		return review.Review{}, err
 	}
 	content, err := d.describe(ctx, tx)
@@ -38,12 +38,12 @@ func AskToWithdraw(ctx context.Context, tx *db.Tx, id, business ref.ID, reason s
 	}
 	content.Title = phrase.Say("Withdrawing: {0}", content.Title)
 	content.Facts = append([]phrase.Fact{phrase.Is("Reason", reason)}, content.Facts...)
-	return WithdrawalReview.Request(ctx, tx, id, reviewdb.Proposal{Subject: AboutBusiness(business), Amount: d.Amount, Content: content}, business)
+	return withdrawalReview.Request(ctx, tx, id, reviewdb.Proposal{Subject: AboutBusiness(business), Amount: d.Amount, Content: content}, business)
 }
 
-// withdraw frees nothing: the other side may sign first, and only the exchange knows.
-func withdraw(ctx context.Context, tx *db.Tx, _ review.Review, business ref.ID) error {
-	d, err := hold(ctx, tx, business)
+// approveWithdrawal frees nothing: the other side may sign first, and only the exchange knows.
+func approveWithdrawal(ctx context.Context, tx *db.Tx, _ review.Review, business ref.ID) error {
+	d, err := lockDeal(ctx, tx, business)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func withdraw(ctx context.Context, tx *db.Tx, _ review.Review, business ref.ID) 
 			continue
 		}
 		m := bill.Message{ID: trade.ID.String() + "-withdrawal", Type: bill.TypeWithdrawal, Trade: trade.ID.String()}
-		if err := SendMessage(ctx, tx, m, d.route()); err != nil {
+		if err := queueMessage(ctx, tx, m, d.route()); err != nil {
 			return err
 		}
 	}

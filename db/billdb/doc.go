@@ -1,11 +1,16 @@
 // Package billdb keeps commercial bills, in three parts.
 //
-// The stock (stock_*.go) has holders, faces, pieces, locks and their history. It knows a business only by
+// The stock (stock*.go) has holders, faces, pieces, locks and their history. It knows a business only by
 // its id, and nothing of the exchange.
 //
 // The gateway (gateway_*.go) is the outbox and the inbox of messages to and from the bill exchange. It
-// stores each once, and leaves their meaning to its caller.
+// stores each once, and does not know what one means.
 //
-// The other files carry businesses through their one flow: applied for and locked, reviewed, sent,
-// confirmed, answered. They change bills only through the stock, and speak only through the gateway.
+// The businesses are the other files. They carry a business (business*.go) through its one flow: applied
+// for and locked, reviewed, sent as trades (trade*.go), confirmed, answered. They also answer the other
+// side's requests (request*.go), act on the exchange's messages (message_*.go), and ask it what a restore
+// has lost (recall_*.go).
+//
+// The businesses use the stock and the gateway, which use neither them nor each other. A test holds the
+// files to that.
 package billdb

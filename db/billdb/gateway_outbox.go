@@ -11,9 +11,9 @@ import (
 	"bursar/domain/phrase"
 )
 
-// SendMessage puts a message in the outbox. In the state bill.MessageForPortal it is only a
+// queueMessage puts a message in the outbox. In the state bill.MessageForPortal it is only a
 // record of what staff are to enter at the portal.
-func SendMessage(ctx context.Context, tx *db.Tx, m bill.Message, state bill.MessageState) error {
+func queueMessage(ctx context.Context, tx *db.Tx, m bill.Message, state bill.MessageState) error {
 	body, err := json.Marshal(m)
 	if err != nil {
 		return err
@@ -21,20 +21,20 @@ func SendMessage(ctx context.Context, tx *db.Tx, m bill.Message, state bill.Mess
 	_, err = tx.Exec(ctx, `
 		insert into bill_messages (institution_id, incoming, id, at, type, trade, state, due_at, body, seal)
 		values ($1, false, $2, $3, $4, $5, $6, $3, $7, $8) on conflict do nothing`,
-		tx.Institution(), m.ID, tx.Now, m.Type, m.Trade, state, body, sealOf(tx, false, body))
+		tx.Institution(), m.ID, tx.Now, m.Type, m.Trade, state, body, messageSeal(tx, false, body))
 	return err
 }
 
-// ResendMessages queues a trade's messages again, under their own ids.
-func ResendMessages(ctx context.Context, tx *db.Tx, trade string) error {
+// requeueMessages queues a trade's messages again, under their own ids.
+func requeueMessages(ctx context.Context, tx *db.Tx, trade string) error {
 	_, err := tx.Exec(ctx, `
 		update bill_messages set state = 'queued', due_at = $3
 		where institution_id = $1 and trade = $2 and state = 'delivered' and type <> 'query'`, tx.Institution(), trade, tx.Now)
 	return err
 }
 
-// HasUnsentMessage reports whether a message about the trade has yet to leave.
-func HasUnsentMessage(ctx context.Context, tx *db.Tx, trade string) (bool, error) {
+// hasUnsentMessage reports whether a message about the trade has yet to leave.
+func hasUnsentMessage(ctx context.Context, tx *db.Tx, trade string) (bool, error) {
 	return db.Value[bool](ctx, tx, `
 		select exists (select from bill_messages where institution_id = $1 and trade = $2 and state = 'queued')`, tx.Institution(), trade)
 }
@@ -55,13 +55,13 @@ func OutgoingMessages(ctx context.Context, tx *db.Tx) (intact []bill.StoredMessa
 	}
 
 	var broken []bill.StoredMessage
-	err = messageSeals.Each(ctx, tx, func(m storedMessage, fits bool) {
+	err = messageSeals.Each(ctx, tx, func(m sealedMessage, fits bool) {
 		if fits && !m.Incoming {
 			intact = append(intact, m.StoredMessage)
 		} else {
 			broken = append(broken, m.StoredMessage)
 		}
-	}, selectStored+onlyQueries+whereDue, tx.Institution(), bill.MessageQueued, tx.Now, maxDue)
+	}, selectSealedMessages+onlyQueries+whereDue, tx.Institution(), bill.MessageQueued, tx.Now, maxDue)
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ type UnconfirmedTrade struct {
 // Unconfirmed returns what the exchange has not answered for since the books were found to be Behind, and
 // those of its answers that are parked. It is empty when they are not behind, and in portal mode.
 //
-// What the books know of needs nobody: the exchange is asked, and what it has done is taken up. A trade
+// What the books know of needs nobody: the exchange is asked, and what it has done is entered. A trade
 // that they lack altogether is listed if the data directory recorded it, or the exchange speaks of it.
 // Staff enter and approve that business again, with the same holder, kind, bill, amount and other side.
 // It then has the same name, so the exchange's answer ends it, and nothing is sent. They can also set
@@ -39,7 +39,7 @@ func Unconfirmed(ctx context.Context, tx *db.Tx) ([]UnconfirmedTrade, error) {
 	var doubts []UnconfirmedTrade
 	for _, q := range asked {
 		listed := len(doubts) > 0 && doubts[len(doubts)-1].Link == q.Link && q.Link != messagesPage
-		if q.answer != Answered && !listed {
+		if q.answer != answerHandled && !listed {
 			doubts = append(doubts, q.UnconfirmedTrade)
 		}
 	}
@@ -53,10 +53,10 @@ func Recall(ctx context.Context, tx *db.Tx, link bill.Link) error {
 		return err
 	}
 	for _, q := range asked {
-		if q.answer != Unanswered {
+		if q.answer != noAnswer {
 			continue
 		}
-		if err := QueryOnce(ctx, tx, q.trade, later(q.since, tx.Now.Add(-link.QueryAfter))); err != nil {
+		if err := queueQueryOnce(ctx, tx, q.trade, later(q.since, tx.Now.Add(-link.QueryAfter))); err != nil {
 			return err
 		}
 	}
@@ -71,7 +71,7 @@ type question struct {
 	trade    string
 	business bill.Business // whose trade it is or would be. A request's possible answer has no id
 	since    time.Time     // an answer from before is out of date
-	answer   Answer
+	answer   answerState
 }
 
 func questions(ctx context.Context, tx *db.Tx) ([]question, error) {
@@ -86,15 +86,15 @@ func questions(ctx context.Context, tx *db.Tx) ([]question, error) {
 	if err != nil {
 		return nil, err
 	}
-	ofBusinesses, err := aboutBusinesses(ctx, tx, gap.To)
+	ofBusinesses, err := businessQuestions(ctx, tx, gap.To)
 	if err != nil {
 		return nil, err
 	}
-	ofRequests, err := aboutRequests(ctx, tx)
+	ofRequests, err := requestQuestions(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	ofLost, err := aboutLostTrades(ctx, tx, gap.From, gap.To)
+	ofLost, err := lostTradeQuestions(ctx, tx, gap.From, gap.To)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func questions(ctx context.Context, tx *db.Tx) ([]question, error) {
 			continue
 		}
 		seen[q.trade], q.since = true, later(q.since, gap.To)
-		if q.answer, err = AnswerSince(ctx, tx, q.trade, q.since); err != nil {
+		if q.answer, err = answerSince(ctx, tx, q.trade, q.since); err != nil {
 			return nil, err
 		}
 		asked = append(asked, q)
@@ -114,9 +114,9 @@ func questions(ctx context.Context, tx *db.Tx) ([]question, error) {
 	return asked, nil
 }
 
-// aboutBusinesses returns the open trades, and those that a business from before the loss would have if it were approved.
-func aboutBusinesses(ctx context.Context, tx *db.Tx, found time.Time) (asked []question, _ error) {
-	open, err := businesses(ctx, tx, `(state = 'underway' and not by_portal or state = 'awaiting_review' and made_at < $2) order by no`, found)
+// businessQuestions returns the open trades, and those that a business from before the loss would have if it were approved.
+func businessQuestions(ctx context.Context, tx *db.Tx, found time.Time) (asked []question, _ error) {
+	open, err := businessesWhere(ctx, tx, `(state = 'underway' and not by_portal or state = 'awaiting_review' and made_at < $2) order by no`, found)
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +129,7 @@ func aboutBusinesses(ctx context.Context, tx *db.Tx, found time.Time) (asked []q
 		if b.State == bill.AwaitingReview {
 			its, _, err = d.plan(ctx, tx)
 		} else {
-			its, err = trades(ctx, tx, `t.business_id = $2 and t.state in ('sent', 'confirmed') order by t.no`, b.ID)
+			its, err = tradesWhere(ctx, tx, `t.business_id = $2 and t.state in ('sent', 'confirmed') order by t.no`, b.ID)
 		}
 		if err != nil {
 			return nil, err
@@ -142,9 +142,9 @@ func aboutBusinesses(ctx context.Context, tx *db.Tx, found time.Time) (asked []q
 	return asked, nil
 }
 
-// aboutRequests returns both answers that each waiting request may have been given.
-func aboutRequests(ctx context.Context, tx *db.Tx) (asked []question, _ error) {
-	waiting, err := requests(ctx, tx, `state = 'waiting'
+// requestQuestions returns both answers that each waiting request may have been given.
+func requestQuestions(ctx context.Context, tx *db.Tx) (asked []question, _ error) {
+	waiting, err := requestsWhere(ctx, tx, `state = 'waiting'
 		and not exists (select from bill_businesses u where u.id = business_id and u.state = 'underway') order by id`)
 	if err != nil {
 		return nil, err
@@ -166,13 +166,13 @@ func aboutRequests(ctx context.Context, tx *db.Tx) (asked []question, _ error) {
 	return asked, nil
 }
 
-// aboutLostTrades returns those that the data directory recorded, or a parked message speaks of, and that the books lack.
-func aboutLostTrades(ctx context.Context, tx *db.Tx, from, found time.Time) (asked []question, _ error) {
+// lostTradeQuestions returns those that the data directory recorded, or a parked message speaks of, and that the books lack.
+func lostTradeQuestions(ctx context.Context, tx *db.Tx, from, found time.Time) (asked []question, _ error) {
 	sends, err := admindb.LostSends(ctx, tx, from)
 	if err != nil {
 		return nil, err
 	}
-	spokenOf, err := ParkedNews(ctx, tx, found)
+	spokenOf, err := tradesWithParkedNews(ctx, tx, found)
 	if err != nil {
 		return nil, err
 	}
@@ -184,7 +184,7 @@ func aboutLostTrades(ctx context.Context, tx *db.Tx, from, found time.Time) (ask
 			continue
 		}
 		id, _ := ref.Parse(send.ID)
-		if _, err := Trade(ctx, tx, id); errors.Is(err, db.ErrNotFound) {
+		if _, err := getTrade(ctx, tx, id); errors.Is(err, db.ErrNotFound) {
 			title := phrase.Say("Trade {0} is not in the books. Enter its business again.", send.ID)
 			asked = append(asked, question{UnconfirmedTrade: UnconfirmedTrade{Title: title, Amount: send.Amount, Link: messagesPage}, trade: send.ID})
 		} else if err != nil {

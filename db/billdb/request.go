@@ -30,18 +30,18 @@ var requestSeals = db.Seals[bill.Request]{
 	},
 }
 
-func requests(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Request, error) {
+func requestsWhere(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Request, error) {
 	return requestSeals.All(ctx, tx, selectRequests+` and `+where, append([]any{tx.Institution()}, args...)...)
 }
 
 // Request returns a request, or db.ErrNotFound.
 func Request(ctx context.Context, tx *db.Tx, id bill.RequestID) (bill.Request, error) {
-	return db.Only(requests(ctx, tx, `id = $2`, id))
+	return db.Only(requestsWhere(ctx, tx, `id = $2`, id))
 }
 
 // RequestByRef returns the request that the applicant's trade made, or db.ErrNotFound.
 func RequestByRef(ctx context.Context, tx *db.Tx, trade string) (bill.Request, error) {
-	return db.Only(requests(ctx, tx, `ref = $2`, trade))
+	return db.Only(requestsWhere(ctx, tx, `ref = $2`, trade))
 }
 
 // Requests returns up to limit requests before the given one, newest first. An
@@ -51,8 +51,8 @@ func Requests(ctx context.Context, tx *db.Tx, state bill.RequestState, before bi
 		tx.Institution(), state, before, limit)
 }
 
-// receive puts a request in the inbox, unless it is there already.
-func receive(ctx context.Context, tx *db.Tx, r bill.Request) error {
+// receiveRequest puts a request in the inbox, unless it is there already.
+func receiveRequest(ctx context.Context, tx *db.Tx, r bill.Request) error {
 	first, err := RequestByRef(ctx, tx, r.Ref)
 	if err == nil && !first.Repeats(r) {
 		return fault.Invalid("request_differs", "A request with the reference {0} is already recorded, and differs. If that one is wrong, record it as withdrawn, and enter this one with no reference.", r.Ref).On("ref")
@@ -77,9 +77,9 @@ func receive(ctx context.Context, tx *db.Tx, r bill.Request) error {
 	return err
 }
 
-// checkCopied refuses a request, copied from the portal, that is dated ahead, has ended or
+// checkPortalRequest refuses a request, entered from the portal, that is dated ahead, has ended or
 // is in the inbox already. The portal locks a range for one request at a time.
-func checkCopied(ctx context.Context, tx *db.Tx, m bill.Message) error {
+func checkPortalRequest(ctx context.Context, tx *db.Tx, m bill.Message) error {
 	r, err := m.AsRequest(0)
 	if err != nil {
 		return err
@@ -94,7 +94,7 @@ func checkCopied(ctx context.Context, tx *db.Tx, m bill.Message) error {
 	if err != nil && !errors.Is(err, db.ErrNotFound) {
 		return err
 	}
-	twins, err := requests(ctx, tx, `state = 'waiting' and ref <> $2 and face->>'number' = $3 and range_start <= $5 and range_end >= $4 order by id limit 1`,
+	twins, err := requestsWhere(ctx, tx, `state = 'waiting' and ref <> $2 and face->>'number' = $3 and range_start <= $5 and range_end >= $4 order by id limit 1`,
 		r.Ref, r.Face.Number, r.Range.Start, r.Range.End)
 	if err != nil || len(twins) == 0 {
 		return err
@@ -102,10 +102,10 @@ func checkCopied(ctx context.Context, tx *db.Tx, m bill.Message) error {
 	return fault.Conflict("request_repeated", "Request {0} already awaits our answer for this range. If it is wrong, record it as withdrawn first.", twins[0].Ref).On("range")
 }
 
-// checkUnanswered refuses staff's word that a request was withdrawn while its approved
+// checkUnanswered refuses staff's report that a request was withdrawn while its approved
 // answer is open, since that answer could still be recorded as confirmed.
 func checkUnanswered(ctx context.Context, tx *db.Tx, m bill.Message) error {
-	open, err := businesses(ctx, tx, `state = 'underway' and request_id = (select id from bill_requests where institution_id = $1 and ref = $2)`, m.Trade)
+	open, err := businessesWhere(ctx, tx, `state = 'underway' and request_id = (select id from bill_requests where institution_id = $1 and ref = $2)`, m.Trade)
 	if err != nil || len(open) == 0 {
 		return err
 	}
@@ -124,9 +124,9 @@ func (d deal) unlockRequest(ctx context.Context, tx *db.Tx) error {
 	return err
 }
 
-// revoke ends a request that its applicant has taken back, and any answer to it
+// revokeRequest ends a request that its applicant has taken back, and any answer to it
 // that awaits review. An answer that has been sent is for the exchange to refuse.
-func revoke(ctx context.Context, tx *db.Tx, trade, reason string) error {
+func revokeRequest(ctx context.Context, tx *db.Tx, trade, reason string) error {
 	request, err := RequestByRef(ctx, tx, trade)
 	switch {
 	case errors.Is(err, db.ErrNotFound):
@@ -142,7 +142,7 @@ func revoke(ctx context.Context, tx *db.Tx, trade, reason string) error {
 	if err := saveRequest(ctx, tx, request); err != nil || request.Business.IsZero() {
 		return err
 	}
-	if err := abandon(ctx, tx, request.Business, bill.Cancelled); err != nil {
+	if err := abandonBusiness(ctx, tx, request.Business, bill.Cancelled); err != nil {
 		return err
 	}
 	return reviewdb.Void(ctx, tx, why, AboutBusiness(request.Business))

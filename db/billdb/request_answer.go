@@ -16,7 +16,7 @@ import (
 // AnswerRequest locks a request for a business that signs or rejects it, and puts that to
 // a supervisor.
 func AnswerRequest(ctx context.Context, tx *db.Tx, id ref.ID, asked bill.RequestID, reply bill.Reply) (bill.Business, error) {
-	if err := LockStock(ctx, tx); err != nil {
+	if err := lockStock(ctx, tx); err != nil {
 		return bill.Business{}, err
 	}
 	request, err := Request(ctx, tx, asked)
@@ -28,11 +28,11 @@ func AnswerRequest(ctx context.Context, tx *db.Tx, id ref.ID, asked bill.Request
 		return business, err
 	}
 	request.Business = id
-	if err := cmp.Or(insert(ctx, tx, &business, nil), saveRequest(ctx, tx, request)); err != nil {
+	if err := cmp.Or(insertBusiness(ctx, tx, &business, nil), saveRequest(ctx, tx, request)); err != nil {
 		return business, err
 	}
 
-	d, err := hold(ctx, tx, id)
+	d, err := lockDeal(ctx, tx, id)
 	if err != nil {
 		return business, err
 	}
@@ -65,7 +65,7 @@ func (d deal) checkAnswer(ctx context.Context, tx *db.Tx) (bill.Registered, erro
 	if effect.Gains == "" || !d.request.Origin.IsZero() { // a holder of ours has the range until we sign
 		return known, nil
 	}
-	there, err := OverlappingPieces(ctx, tx, known.ID, effect.Gains, d.request.Range)
+	there, err := overlappingPieces(ctx, tx, known.ID, effect.Gains, d.request.Range)
 	if i := slices.IndexFunc(there, known.Piece(d.Holder, effect.Gains, d.request.Range, effect.As).Clashes); i >= 0 {
 		return known, fault.Invalid("range_overlaps", "The range {0} overlaps {1}, which is in stock.", d.request.Range, there[i].Range)
 	}
@@ -75,7 +75,7 @@ func (d deal) checkAnswer(ctx context.Context, tx *db.Tx) (bill.Registered, erro
 // lockAsked locks the units that we are asked to pay for, or to hand back.
 func (d deal) lockAsked(ctx context.Context, tx *db.Tx, known bill.Registered) error {
 	side, units := d.effect().Moves, d.request.Range
-	there, err := OverlappingPieces(ctx, tx, known.ID, side, units)
+	there, err := overlappingPieces(ctx, tx, known.ID, side, units)
 	if err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (d deal) lockAsked(ctx context.Context, tx *db.Tx, known bill.Registered) e
 	if err != nil {
 		return err
 	}
-	return SaveLocks(ctx, tx, locked)
+	return saveLocks(ctx, tx, locked)
 }
 
 func (d deal) answerTrade(ctx context.Context, tx *db.Tx) (bill.Trade, error) {

@@ -52,7 +52,7 @@ func TestAMessageChangedInTheOutboxIsNotSent(t *testing.T) {
 	redirect("8800009999", supplier.Account)
 	no := r.parked()[0].No
 	require.NoError(t, r.try(r.Clerk, func(ctx context.Context, tx *db.Tx) error {
-		return billdb.RetryMessage(ctx, tx, no, billdb.HandleMessage)
+		return billdb.RetryMessage(ctx, tx, no)
 	}))
 	r.call()
 	assert.Equal(t, bill.Done, r.state(id))

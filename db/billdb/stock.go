@@ -9,11 +9,11 @@ import (
 	"bursar/domain/fault"
 )
 
-// LockStock makes the institution's writes on bills take turns, and comes before any
+// lockStock serialises the institution's writes on bills, and comes before any
 // read that a write depends on. A trade between two holders touches two businesses,
 // a request and several pieces; one lock spares them an order, and bills are few.
 // It is taken after the open day and before any lock of the ledger.
-func LockStock(ctx context.Context, tx *db.Tx) error {
+func lockStock(ctx context.Context, tx *db.Tx) error {
 	if tx.Currency != bill.Currency {
 		return fault.Invalid("wrong_currency", "Bills are drawn in {0} only, and these books are kept in {1}.", bill.Currency, tx.Currency)
 	}

@@ -17,8 +17,8 @@ func findBills(ctx context.Context, tx *db.Tx, where string, arg any) ([]bill.Re
 	return db.All[bill.Registered](ctx, tx, `select b.id, b.risk, b.risk = 'RS00' and b.risk_at is not null, `+faceColumns+` from bills b where b.institution_id = $1 and `+where, tx.Institution(), arg)
 }
 
-// Faces returns the faces of the bills.
-func Faces(ctx context.Context, tx *db.Tx, ids []bill.ID) (map[bill.ID]bill.Face, error) {
+// facesByID returns the faces of the bills.
+func facesByID(ctx context.Context, tx *db.Tx, ids []bill.ID) (map[bill.ID]bill.Face, error) {
 	found, err := findBills(ctx, tx, `b.id = any($2)`, ids)
 	faces := map[bill.ID]bill.Face{}
 	for _, b := range found {
@@ -37,17 +37,17 @@ func FindBill(ctx context.Context, tx *db.Tx, number bill.Number) (bill.Register
 	return found[0], err
 }
 
-// RegisterBill returns the stored bill with the face's number, and stores it if it is
+// registerBill returns the stored bill with the face's number, and stores it if it is
 // new. It refuses a face that differs from the stored one.
-func RegisterBill(ctx context.Context, tx *db.Tx, face bill.Face) (bill.Registered, error) {
-	bills, err := registerAll(ctx, tx, []bill.Face{face})
+func registerBill(ctx context.Context, tx *db.Tx, face bill.Face) (bill.Registered, error) {
+	bills, err := registerBills(ctx, tx, []bill.Face{face})
 	if err != nil {
 		return bill.Registered{}, err
 	}
 	return bills[face.Number], bills[face.Number].Agrees(face)
 }
 
-func registerAll(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Number]bill.Registered, error) {
+func registerBills(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Number]bill.Registered, error) {
 	table := db.Table[bill.Face]{Name: "bills", Columns: []db.Column[bill.Face]{
 		db.Int("institution_id", func(*bill.Face) int64 { return int64(tx.Institution()) }),
 		db.Text("number", func(f *bill.Face) bill.Number { return f.Number }),
@@ -72,15 +72,15 @@ func registerAll(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Nu
 	if err := tx.Send(ctx, &batch); err != nil {
 		return nil, err
 	}
-	return byNumber(ctx, tx, faces)
+	return billsByNumber(ctx, tx, faces)
 }
 
 func numbersOf(faces []bill.Face) []string {
 	return db.Map(faces, func(f bill.Face) string { return string(f.Number) })
 }
 
-// byNumber returns the stored bills that have the faces' numbers.
-func byNumber(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Number]bill.Registered, error) {
+// billsByNumber returns the stored bills that have the faces' numbers.
+func billsByNumber(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Number]bill.Registered, error) {
 	found, err := findBills(ctx, tx, `b.number = any($2) and not b.struck`, numbersOf(faces))
 	bills := make(map[bill.Number]bill.Registered, len(found))
 	for _, b := range found {
@@ -89,8 +89,8 @@ func byNumber(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Numbe
 	return bills, err
 }
 
-// Endorse writes entries on the back of a range.
-func Endorse(ctx context.Context, tx *db.Tx, id bill.ID, units bill.Range, entries ...bill.Endorsement) error {
+// addEndorsements writes entries on the back of a range.
+func addEndorsements(ctx context.Context, tx *db.Tx, id bill.ID, units bill.Range, entries ...bill.Endorsement) error {
 	var batch pgx.Batch
 	for _, e := range entries {
 		batch.Queue(`

@@ -14,7 +14,7 @@ import (
 
 const maxHolidayDays = 31
 
-var holidays = db.About("bills", "holidays")
+var aboutHolidays = db.About("bills", "holidays")
 
 // Holidays returns the exceptions to the week from a day on: staff's own and, for
 // books kept in yuan, China's published ones.
@@ -47,10 +47,10 @@ func SetHolidays(ctx context.Context, tx *db.Tx, first bill.Holiday, last calend
 	if last = cmp.Or(last, first.Day); last < first.Day || last >= first.Day+maxHolidayDays {
 		return fault.Invalid("invalid_date", "The last day must be from {0} to {1}.", first.Day, first.Day+maxHolidayDays-1).On("last")
 	}
-	if err := fault.RequireText("name", first.Name, bill.MaxWords); err != nil {
+	if err := fault.RequireText("name", first.Name, bill.MaxTextLength); err != nil {
 		return err
 	}
-	tx.Audit(holidays, "holidays.set", phrase.Say("{0} to {1} marked: {2} ({3}).", first.Day, last, first, first.Name))
+	tx.Audit(aboutHolidays, "holidays.set", phrase.Say("{0} to {1} marked: {2} ({3}).", first.Day, last, first, first.Name))
 	_, err := tx.Exec(ctx, `
 		insert into bill_holidays (institution_id, day, working, name)
 		select $1, $2::date + n, $4, $5 from generate_series(0, $3::integer) n
@@ -61,7 +61,7 @@ func SetHolidays(ctx context.Context, tx *db.Tx, first bill.Holiday, last calend
 
 // ClearHoliday makes a day an ordinary one of its week again.
 func ClearHoliday(ctx context.Context, tx *db.Tx, day calendar.Day) error {
-	tx.Audit(holidays, "holidays.cleared", phrase.Say("{0} is an ordinary day again.", day))
+	tx.Audit(aboutHolidays, "holidays.cleared", phrase.Say("{0} is an ordinary day again.", day))
 	_, err := tx.Exec(ctx, `delete from bill_holidays where institution_id = $1 and day = $2`, tx.Institution(), day)
 	return err
 }

@@ -15,9 +15,9 @@ const fromPieces = ` from bill_pieces p join bills b on b.id = p.bill_id where p
 
 var pieceSeals = db.Seals[bill.Piece]{Content: bill.Piece.Content, Scan: scanPiece, Broken: func(p *bill.Piece) *bool { return &p.Broken }}
 
-// pieces returns the pieces that a condition selects, with their live locks. The
+// piecesWhere returns the pieces that a condition selects, with their live locks. The
 // condition's arguments start at $2, and it may end in an order and a limit.
-func pieces(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Piece, error) {
+func piecesWhere(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Piece, error) {
 	found, err := pieceSeals.AsFound(ctx, tx, `
 		select p.id, coalesce(p.parent_id, 0), p.bill_id, p.holder_id, p.side, p.range_start, p.range_end, p.available,
 			p.status, p.circulation, p.risk, p.stock, p.resume, p.refused_on, `+faceColumns+`, p.seal`+fromPieces+where,
@@ -60,16 +60,16 @@ func pieceIDs(pieces []bill.Piece) []int64 {
 
 // GetPiece returns a piece, in stock or not.
 func GetPiece(ctx context.Context, tx *db.Tx, id bill.PieceID) (bill.Piece, error) {
-	return db.Only(pieces(ctx, tx, `p.id = $2`, id))
+	return db.Only(piecesWhere(ctx, tx, `p.id = $2`, id))
 }
 
 // GetPieces returns those of the pieces that exist, nearest maturity first.
 func GetPieces(ctx context.Context, tx *db.Tx, ids []bill.PieceID) ([]bill.Piece, error) {
-	return pieces(ctx, tx, `p.id = any($2) order by b.matures_on, p.id`, ids)
+	return piecesWhere(ctx, tx, `p.id = any($2) order by b.matures_on, p.id`, ids)
 }
 
-// PiecesOfLines returns the piece that each line names, in the lines' order.
-func PiecesOfLines(ctx context.Context, tx *db.Tx, lines []bill.Line) ([]bill.Piece, error) {
+// piecesOfLines returns the piece that each line names, in the lines' order.
+func piecesOfLines(ctx context.Context, tx *db.Tx, lines []bill.Line) ([]bill.Piece, error) {
 	found, err := GetPieces(ctx, tx, db.Map(lines, func(l bill.Line) bill.PieceID { return l.Piece }))
 	if err != nil {
 		return nil, err
@@ -88,24 +88,24 @@ func PiecesOfLines(ctx context.Context, tx *db.Tx, lines []bill.Line) ([]bill.Pi
 
 // PiecesLockedBy returns the pieces on which the business has a lock.
 func PiecesLockedBy(ctx context.Context, tx *db.Tx, business ref.ID) ([]bill.Piece, error) {
-	return pieces(ctx, tx, `p.id in (select piece_id from bill_locks where business_id = $2 and ended_at is null) order by p.id`, business)
+	return piecesWhere(ctx, tx, `p.id in (select piece_id from bill_locks where business_id = $2 and ended_at is null) order by p.id`, business)
 }
 
-// CarriedPiece returns the piece that holds a trade's range, or db.ErrNotFound.
-func CarriedPiece(ctx context.Context, tx *db.Tx, trade ref.ID) (bill.Piece, error) {
-	return db.Only(pieces(ctx, tx, `p.id = (select piece_id from bill_locks where trade_id = $2 and ended_at is null)`, trade))
+// carriedPiece returns the piece that holds a trade's range, or db.ErrNotFound.
+func carriedPiece(ctx context.Context, tx *db.Tx, trade ref.ID) (bill.Piece, error) {
+	return db.Only(piecesWhere(ctx, tx, `p.id = (select piece_id from bill_locks where trade_id = $2 and ended_at is null)`, trade))
 }
 
-// OverlappingPieces returns the unsplit pieces, in stock or out, that share units with
+// overlappingPieces returns the unsplit pieces, in stock or out, that share units with
 // the range on one side of any holder's books.
-func OverlappingPieces(ctx context.Context, tx *db.Tx, id bill.ID, side bill.Side, units bill.Range) ([]bill.Piece, error) {
-	return pieces(ctx, tx, `p.bill_id = $2 and p.side = $3 and p.range_start <= $5 and p.range_end >= $4 and p.stock <> 'split' order by p.id`,
+func overlappingPieces(ctx context.Context, tx *db.Tx, id bill.ID, side bill.Side, units bill.Range) ([]bill.Piece, error) {
+	return piecesWhere(ctx, tx, `p.bill_id = $2 and p.side = $3 and p.range_start <= $5 and p.range_end >= $4 and p.stock <> 'split' order by p.id`,
 		id, side, units.Start, units.End)
 }
 
 // PieceFamily returns every piece that descends from the same original as this one.
 func PieceFamily(ctx context.Context, tx *db.Tx, id bill.PieceID) ([]bill.Piece, error) {
-	return pieces(ctx, tx, `p.id in (
+	return piecesWhere(ctx, tx, `p.id in (
 		with recursive up as (
 			select id, parent_id from bill_pieces where id = $2
 			union all select q.id, q.parent_id from bill_pieces q join up on q.id = up.parent_id

@@ -67,7 +67,7 @@ func arguments(tx *db.Tx, c *db.Condition) []any { return append([]any{tx.Instit
 func Pieces(ctx context.Context, tx *db.Tx, filter PieceFilter, after bill.PieceID, limit int) ([]bill.Piece, error) {
 	c := filter.condition(tx)
 	c.AndIf(after != 0, `(b.matures_on, p.id) > (select matures_on, q.id from bill_pieces q join bills on bills.id = q.bill_id where q.id = ?)`, after)
-	return pieces(ctx, tx, c.Page(`b.matures_on, p.id`, limit), c.Args...)
+	return piecesWhere(ctx, tx, c.Page(`b.matures_on, p.id`, limit), c.Args...)
 }
 
 // Totals sums up some pieces.
@@ -77,12 +77,12 @@ type Totals struct {
 	Available money.Amount
 }
 
-const sums = `count(*), coalesce(sum(p.amount), 0)::bigint, coalesce(sum(p.available), 0)::bigint`
+const pieceSums = `count(*), coalesce(sum(p.amount), 0)::bigint, coalesce(sum(p.available), 0)::bigint`
 
 // SumPieces sums up the pieces that the filter selects.
 func SumPieces(ctx context.Context, tx *db.Tx, filter PieceFilter) (Totals, error) {
 	c := filter.condition(tx)
-	return db.One[Totals](ctx, tx, `select `+sums+fromPieces+c.String(), arguments(tx, c)...)
+	return db.One[Totals](ctx, tx, `select `+pieceSums+fromPieces+c.String(), arguments(tx, c)...)
 }
 
 // Ladder sums up the pieces that the filter selects, for each rung of bill.Ladder.
@@ -92,7 +92,7 @@ func Ladder(ctx context.Context, tx *db.Tx, filter PieceFilter) ([]Totals, error
 		Totals
 	}
 	c := filter.condition(tx)
-	days, err := db.All[day](ctx, tx, `select b.matures_on, `+sums+fromPieces+c.String()+` group by b.matures_on`, arguments(tx, c)...)
+	days, err := db.All[day](ctx, tx, `select b.matures_on, `+pieceSums+fromPieces+c.String()+` group by b.matures_on`, arguments(tx, c)...)
 	return db.Map(bill.Ladder, func(rung bill.Rung) (sum Totals) {
 		for _, d := range days {
 			if left := int(d.Matures - Today(tx)); rung.First <= left && left <= rung.Last {

@@ -10,9 +10,9 @@ import (
 	"bursar/domain/ref"
 )
 
-// SaveLocks stores the pieces' balances and locks, in one step: locks that are no
+// saveLocks stores the pieces' balances and locks, in one step: locks that are no
 // longer listed end, and those with no ID begin.
-func SaveLocks(ctx context.Context, tx *db.Tx, pieces ...bill.Piece) error {
+func saveLocks(ctx context.Context, tx *db.Tx, pieces ...bill.Piece) error {
 	var batch pgx.Batch
 	for _, piece := range pieces {
 		if err := piece.Check(); err != nil {
@@ -36,13 +36,13 @@ func queueLocks(batch *pgx.Batch, tx *db.Tx, piece bill.Piece) {
 	}
 }
 
-// Unlock ends all of a business's locks.
-func Unlock(ctx context.Context, tx *db.Tx, business ref.ID) error {
+// unlockPieces ends all of a business's locks.
+func unlockPieces(ctx context.Context, tx *db.Tx, business ref.ID) error {
 	locked, err := PiecesLockedBy(ctx, tx, business)
 	if err != nil {
 		return err
 	}
-	return SaveLocks(ctx, tx, db.Map(locked, func(p bill.Piece) bill.Piece {
+	return saveLocks(ctx, tx, db.Map(locked, func(p bill.Piece) bill.Piece {
 		return p.Unlock(func(lock bill.Lock) bool { return lock.Business == business })
 	})...)
 }

@@ -14,8 +14,8 @@ import (
 	"bursar/domain/fault"
 )
 
-// MovePiece takes a piece through the transition table, and stores it with its locks.
-func MovePiece(ctx context.Context, tx *db.Tx, piece bill.Piece, event bill.Event, cause bill.Cause) error {
+// movePiece takes a piece through the transition table, and stores it with its locks.
+func movePiece(ctx context.Context, tx *db.Tx, piece bill.Piece, event bill.Event, cause bill.Cause) error {
 	piece, err := piece.Moved(event, Today(tx))
 	if err != nil {
 		return err
@@ -48,8 +48,8 @@ func queueHistory(batch *pgx.Batch, tx *db.Tx, pieces []int64, event bill.Event,
 		pieces, tx.Now, tx.Actor.Ref, event, cause.Business, cause.Reason)
 }
 
-// AddPieces brings new pieces into stock, with any locks that they carry.
-func AddPieces(ctx context.Context, tx *db.Tx, event bill.Event, cause bill.Cause, fresh ...bill.Piece) error {
+// addPieces brings new pieces into stock, with any locks that they carry.
+func addPieces(ctx context.Context, tx *db.Tx, event bill.Event, cause bill.Cause, fresh ...bill.Piece) error {
 	ids, err := db.Values[int64](ctx, tx, `select nextval('bill_pieces_id_seq') from generate_series(1, $1)`, len(fresh))
 	if err != nil {
 		return err
@@ -78,9 +78,9 @@ func AddPieces(ctx context.Context, tx *db.Tx, event bill.Event, cause bill.Caus
 	return err
 }
 
-// SplitPiece splits a piece until the units are a piece of their own, and returns that.
+// splitPiece splits a piece until the units are a piece of their own, and returns that.
 // It takes no split, one, or two for a range in the middle.
-func SplitPiece(ctx context.Context, tx *db.Tx, piece bill.Piece, units bill.Range, cause bill.Cause) (bill.Piece, error) {
+func splitPiece(ctx context.Context, tx *db.Tx, piece bill.Piece, units bill.Range, cause bill.Cause) (bill.Piece, error) {
 	for piece.Range != units {
 		split, err := piece.Split(piece.NextCut(units))
 		if err != nil {
@@ -89,10 +89,10 @@ func SplitPiece(ctx context.Context, tx *db.Tx, piece bill.Piece, units bill.Ran
 		if err := savePiece(ctx, tx, split.Parent, bill.OnSplit, cause); err != nil {
 			return piece, err
 		}
-		if err := AddPieces(ctx, tx, bill.OnBirth, cause, split.Low, split.High); err != nil {
+		if err := addPieces(ctx, tx, bill.OnBirth, cause, split.Low, split.High); err != nil {
 			return piece, err
 		}
-		piece, err = db.Only(pieces(ctx, tx, `p.parent_id = $2 and p.range_start <= $3 and p.range_end >= $4`, piece.ID, units.Start, units.End))
+		piece, err = db.Only(piecesWhere(ctx, tx, `p.parent_id = $2 and p.range_start <= $3 and p.range_end >= $4`, piece.ID, units.Start, units.End))
 		if err != nil {
 			return piece, err
 		}
@@ -107,15 +107,15 @@ func MaturePieces(ctx context.Context, tx *db.Tx) error {
 	if err != nil || !some {
 		return err
 	}
-	if err := LockStock(ctx, tx); err != nil {
+	if err := lockStock(ctx, tx); err != nil {
 		return err
 	}
-	found, err := pieces(ctx, tx, due, Today(tx))
+	found, err := piecesWhere(ctx, tx, due, Today(tx))
 	if err != nil {
 		return err
 	}
 	for _, piece := range slices.DeleteFunc(found, func(p bill.Piece) bool { return p.Broken }) {
-		if err := MovePiece(ctx, tx, piece, bill.OnMature, bill.Cause{}); err != nil {
+		if err := movePiece(ctx, tx, piece, bill.OnMature, bill.Cause{}); err != nil {
 			return err
 		}
 	}

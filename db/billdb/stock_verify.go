@@ -26,13 +26,13 @@ func verifyStock(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
 		return nil, err
 	}
 	for step := range slices.Chunk(ids, billsPerStep) {
-		found, err := pieces(ctx, tx, `p.bill_id = any($2) order by p.id`, step)
+		found, err := piecesWhere(ctx, tx, `p.bill_id = any($2) order by p.id`, step)
 		if err != nil {
 			return nil, err
 		}
 		faults = append(faults, verifyFamilies(found)...)
 	}
-	strayed, err := pieces(ctx, tx, `(p.status, p.circulation, p.risk, p.stock) is distinct from (
+	strayed, err := piecesWhere(ctx, tx, `(p.status, p.circulation, p.risk, p.stock) is distinct from (
 		select (status, circulation, risk, stock) from bill_history where piece_id = p.id order by id desc limit 1) order by p.id`)
 	for _, piece := range strayed {
 		faults = append(faults, phrase.Say("{0}: {1}", piece.Name(), phrase.Say("Its state is not the one that its history ends in.")))

@@ -38,7 +38,7 @@ var tradeSeals = db.Seals[tradeRow]{
 	},
 }
 
-func trades(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Trade, error) {
+func tradesWhere(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Trade, error) {
 	rows, err := tradeSeals.All(ctx, tx, selectTrades+` and `+where, append([]any{tx.Institution()}, args...)...)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func trades(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.T
 		row.Owing = row.Unpaid
 		return row.Trade
 	})
-	faces, err := Faces(ctx, tx, db.Map(found, func(t bill.Trade) bill.ID { return t.Bill }))
+	faces, err := facesByID(ctx, tx, db.Map(found, func(t bill.Trade) bill.ID { return t.Bill }))
 	for i, trade := range found {
 		if trade.Bill != 0 {
 			found[i].Face = faces[trade.Bill]
@@ -58,15 +58,15 @@ func trades(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.T
 
 // Trades returns a business's trades. It has none before it is approved.
 func Trades(ctx context.Context, tx *db.Tx, business ref.ID) ([]bill.Trade, error) {
-	return trades(ctx, tx, `t.business_id = $2 order by t.no`, business)
+	return tradesWhere(ctx, tx, `t.business_id = $2 order by t.no`, business)
 }
 
-// Trade returns a trade, or db.ErrNotFound.
-func Trade(ctx context.Context, tx *db.Tx, id ref.ID) (bill.Trade, error) {
-	return db.Only(trades(ctx, tx, `t.id = $2`, id))
+// getTrade returns a trade, or db.ErrNotFound.
+func getTrade(ctx context.Context, tx *db.Tx, id ref.ID) (bill.Trade, error) {
+	return db.Only(tradesWhere(ctx, tx, `t.id = $2`, id))
 }
 
-// saveTrade also sets when to ask about an open trade, if nothing is heard of it.
+// saveTrade also sets when to ask about an open trade, if no news comes.
 func saveTrade(ctx context.Context, tx *db.Tx, t bill.Trade, queryAfter time.Duration) error {
 	var queryAt *time.Time
 	if t.State.Open() && queryAfter > 0 {

@@ -11,7 +11,7 @@ import (
 	"bursar/domain/phrase"
 )
 
-// news is what has been heard of a trade.
+// news is what the exchange reports of a trade.
 type news struct {
 	state  bill.TradeState
 	reason string
@@ -22,29 +22,29 @@ func newsIn(m bill.Message) news {
 	return news{state: bill.TradeState(m.Type), reason: m.Reason, number: m.Number}
 }
 
-// advance takes a trade as far as the news says that it has got.
-func advance(ctx context.Context, tx *db.Tx, trade bill.Trade, heard news) error {
-	d, err := hold(ctx, tx, trade.Business)
+// advanceTrade takes a trade as far as the news says that it has got.
+func advanceTrade(ctx context.Context, tx *db.Tx, trade bill.Trade, latest news) error {
+	d, err := lockDeal(ctx, tx, trade.Business)
 	if err != nil {
 		return err
 	}
-	steps, err := d.Steps(trade.State, heard.state)
+	steps, err := d.Steps(trade.State, latest.state)
 	if err != nil || len(steps) == 0 {
 		return err
 	}
-	if err := MarkArrived(ctx, tx, trade.ID.String()); err != nil {
+	if err := markArrived(ctx, tx, trade.ID.String()); err != nil {
 		return err
 	}
 	for _, trade.State = range steps {
 		said := phrase.Say("Confirmed by the exchange")
 		if trade.State != bill.Confirmed {
-			trade.Reason, said = heard.reason, because(phrase.Say(trade.State.Label()), heard.reason)
+			trade.Reason, said = latest.reason, because(phrase.Say(trade.State.Label()), latest.reason)
 		}
 		switch trade.State {
 		case bill.Refused:
 			err = d.refused(ctx, tx, trade)
 		case bill.Confirmed:
-			trade, err = d.confirmed(ctx, tx, trade, heard.number)
+			trade, err = d.confirmed(ctx, tx, trade, latest.number)
 		default:
 			trade.Bill, err = d.answered(ctx, tx, trade)
 		}
@@ -53,7 +53,7 @@ func advance(ctx context.Context, tx *db.Tx, trade bill.Trade, heard news) error
 		}
 		tx.Audit(AboutBusiness(d.ID), "bill_trade."+string(trade.State), phrase.Say("{0}: {1}", trade.Name(), said))
 	}
-	if trade, err = d.settle(ctx, tx, trade); err != nil {
+	if trade, err = d.startPayment(ctx, tx, trade); err != nil {
 		return err
 	}
 
@@ -74,9 +74,9 @@ func (d deal) cause(trade bill.Trade) bill.Cause {
 	return bill.Cause{Business: d.ID, Reason: trade.Reason}
 }
 
-// release returns the piece that carries the trade, with the trade's lock taken off.
-func release(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Piece, error) {
-	piece, err := CarriedPiece(ctx, tx, trade.ID)
+// unlockCarried returns the piece that carries the trade, with the trade's lock taken off.
+func unlockCarried(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Piece, error) {
+	piece, err := carriedPiece(ctx, tx, trade.ID)
 	return piece.Unlock(func(lock bill.Lock) bool { return lock.Trade == trade.ID }), err
 }
 
@@ -85,11 +85,11 @@ func (d deal) refused(ctx context.Context, tx *db.Tx, trade bill.Trade) error {
 	if err := d.unlockRequest(ctx, tx); err != nil || !d.locks() {
 		return err
 	}
-	piece, err := release(ctx, tx, trade)
+	piece, err := unlockCarried(ctx, tx, trade)
 	if err != nil {
 		return err
 	}
-	return SaveLocks(ctx, tx, piece)
+	return saveLocks(ctx, tx, piece)
 }
 
 // confirmed cuts the trade's range out of its piece, and marks that range alone as locked.
@@ -100,18 +100,18 @@ func (d deal) confirmed(ctx context.Context, tx *db.Tx, trade bill.Trade, number
 	if !d.locks() {
 		return trade, nil
 	}
-	piece, err := CarriedPiece(ctx, tx, trade.ID)
+	piece, err := carriedPiece(ctx, tx, trade.ID)
 	if err != nil {
 		return trade, err
 	}
-	if piece, err = SplitPiece(ctx, tx, piece, trade.Range, d.cause(trade)); err != nil {
+	if piece, err = splitPiece(ctx, tx, piece, trade.Range, d.cause(trade)); err != nil {
 		return trade, err
 	}
-	if err := MovePiece(ctx, tx, piece, d.Waiting(), d.cause(trade)); err != nil {
+	if err := movePiece(ctx, tx, piece, d.Waiting(), d.cause(trade)); err != nil {
 		return trade, err
 	}
 	if asked, ours := d.inHouse(); ours {
-		err = receive(ctx, tx, bill.Request{
+		err = receiveRequest(ctx, tx, bill.Request{
 			Ref: trade.ID.String(), Origin: trade.ID, Holder: asked.ID, Kind: d.Kind, From: d.holder.Party,
 			Face: trade.Face, Range: trade.Range, Terms: d.Terms.Sent(), Interest: trade.Interest,
 		})
@@ -134,12 +134,12 @@ func (d deal) drawn(ctx context.Context, tx *db.Tx, trade bill.Trade, number bil
 	if trade.Face, err = trade.Face.Dated(Today(tx)); err != nil {
 		return trade, err
 	}
-	if known, err = RegisterBill(ctx, tx, trade.Face); err != nil {
+	if known, err = registerBill(ctx, tx, trade.Face); err != nil {
 		return trade, err
 	}
 	trade.Bill = known.ID
 	owed := known.Piece(d.Holder, bill.Payable, trade.Range, bill.Fresh(bill.Issued, bill.AwaitingReceipt))
-	return trade, AddPieces(ctx, tx, bill.OnIssue, d.cause(trade), owed)
+	return trade, addPieces(ctx, tx, bill.OnIssue, d.cause(trade), owed)
 }
 
 // conclude ends the business once none of its trades is open.

@@ -14,10 +14,10 @@ func (d deal) answered(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.I
 	if !d.IsAnswer() {
 		return trade.Bill, d.applicationAnswered(ctx, tx, trade)
 	}
-	if err := d.answerTaken(ctx, tx, trade); err != nil || !d.Signs {
+	if err := d.answerAccepted(ctx, tx, trade); err != nil || !d.Signs {
 		return trade.Bill, err
 	}
-	known, err := RegisterBill(ctx, tx, d.request.Face)
+	known, err := registerBill(ctx, tx, d.request.Face)
 	if trade.Bill = known.ID; err != nil {
 		return 0, err
 	}
@@ -32,7 +32,7 @@ func (d deal) applicationAnswered(ctx context.Context, tx *db.Tx, trade bill.Tra
 		return err
 	}
 	if _, ours := d.inHouse(); ours && trade.State == bill.Withdrawn {
-		return revoke(ctx, tx, trade.ID.String(), trade.Reason)
+		return revokeRequest(ctx, tx, trade.ID.String(), trade.Reason)
 	}
 	if trade.State != bill.Signed {
 		return nil
@@ -41,23 +41,23 @@ func (d deal) applicationAnswered(ctx context.Context, tx *db.Tx, trade bill.Tra
 }
 
 func (d deal) finishPiece(ctx context.Context, tx *db.Tx, trade bill.Trade, event bill.Event) error {
-	piece, err := release(ctx, tx, trade)
+	piece, err := unlockCarried(ctx, tx, trade)
 	if err != nil {
 		return err
 	}
-	return MovePiece(ctx, tx, piece, event, d.cause(trade))
+	return movePiece(ctx, tx, piece, event, d.cause(trade))
 }
 
 func (d deal) writeBack(ctx context.Context, tx *db.Tx, trade bill.Trade, from, to string) error {
 	if !d.Kind.Flow().OnBack {
 		return nil
 	}
-	return Endorse(ctx, tx, trade.Bill, trade.Range,
+	return addEndorsements(ctx, tx, trade.Bill, trade.Range,
 		bill.Endorsement{Kind: d.Kind, From: from, To: to, On: Today(tx), NoTransfer: d.Terms.NoTransfer})
 }
 
-// answerTaken applies our own answer, once the exchange has taken it.
-func (d deal) answerTaken(ctx context.Context, tx *db.Tx, trade bill.Trade) error {
+// answerAccepted applies our own answer, once the exchange has accepted it.
+func (d deal) answerAccepted(ctx context.Context, tx *db.Tx, trade bill.Trade) error {
 	d.request.State = bill.RequestState(trade.State)
 	tx.Audit(AboutRequest(d.Request), "bill_request."+string(trade.State), phrase.Say(trade.State.Label()))
 	if err := saveRequest(ctx, tx, d.request); err != nil {
@@ -67,11 +67,11 @@ func (d deal) answerTaken(ctx context.Context, tx *db.Tx, trade bill.Trade) erro
 		return nil
 	}
 	// Between two holders of ours, the range leaves one before it reaches the other.
-	origin, err := Trade(ctx, tx, d.request.Origin)
+	origin, err := getTrade(ctx, tx, d.request.Origin)
 	if err != nil {
 		return err
 	}
-	return advance(ctx, tx, origin, news{state: trade.State, reason: d.Terms.Memo})
+	return advanceTrade(ctx, tx, origin, news{state: trade.State, reason: d.Terms.Memo})
 }
 
 func (d deal) signedFor(ctx context.Context, tx *db.Tx, trade bill.Trade, known bill.Registered) (err error) {
@@ -85,7 +85,7 @@ func (d deal) signedFor(ctx context.Context, tx *db.Tx, trade bill.Trade, known 
 		if d.Kind == bill.Recourse { // the time to claim from earlier holders runs from our own payment
 			gained.RefusedOn = Today(tx)
 		}
-		err = AddPieces(ctx, tx, bill.OnArrival, d.cause(trade), gained)
+		err = addPieces(ctx, tx, bill.OnArrival, d.cause(trade), gained)
 	}
 	if err != nil || !d.request.Origin.IsZero() { // the applicant's side has written on the back
 		return err
@@ -102,5 +102,5 @@ func (d deal) learnBack(ctx context.Context, tx *db.Tx, trade bill.Trade) error 
 	if err != nil {
 		return err
 	}
-	return Endorse(ctx, tx, trade.Bill, trade.Range, d.request.BackBeyond(known)...)
+	return addEndorsements(ctx, tx, trade.Bill, trade.Range, d.request.BackBeyond(known)...)
 }

@@ -19,7 +19,7 @@ func BusinessesOfTrades(ctx context.Context, tx *db.Tx, names []string) (map[str
 	if err != nil {
 		return nil, err
 	}
-	found, err := businesses(ctx, tx, `id = any($2)`, db.IDs(db.Map(links, func(l link) ref.ID { return l.Business })))
+	found, err := businessesWhere(ctx, tx, `id = any($2)`, db.IDs(db.Map(links, func(l link) ref.ID { return l.Business })))
 	byID, byTrade := map[ref.ID]bill.Business{}, map[string]bill.Business{}
 	for _, b := range found {
 		byID[b.ID] = b

@@ -13,7 +13,7 @@ import (
 // alsoOwed returns the pieces by which our other holders owe the units that we are
 // asked to pay: one holder may draw a bill that another accepts.
 func (d deal) alsoOwed(ctx context.Context, tx *db.Tx, id bill.ID) ([]bill.Piece, error) {
-	there, err := OverlappingPieces(ctx, tx, id, bill.Payable, d.request.Range)
+	there, err := overlappingPieces(ctx, tx, id, bill.Payable, d.request.Range)
 	return slices.DeleteFunc(there, func(p bill.Piece) bool { return p.Holder == d.Holder || p.Stock != bill.InStock }), err
 }
 
@@ -41,11 +41,11 @@ func (d deal) discharge(ctx context.Context, tx *db.Tx, trade bill.Trade) error 
 	}
 	for _, piece := range others {
 		err := tx.Try(ctx, func(tx *db.Tx) error {
-			paid, err := SplitPiece(ctx, tx, piece, piece.Range.Within(trade.Range), d.cause(trade))
+			paid, err := splitPiece(ctx, tx, piece, piece.Range.Within(trade.Range), d.cause(trade))
 			if err != nil {
 				return err
 			}
-			return MovePiece(ctx, tx, paid, bill.OnPay, d.cause(trade))
+			return movePiece(ctx, tx, paid, bill.OnPay, d.cause(trade))
 		})
 		// The signature stands at the exchange, whatever holds the drawer's piece.
 		if refusal, ok := fault.As(err); ok {

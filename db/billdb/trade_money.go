@@ -24,7 +24,7 @@ func proceedsAccount(ctx context.Context, tx *db.Tx, holder bill.Holder) (ledger
 	return ledgerdb.House(ctx, tx, bank.ID, ledger.BillProceeds)
 }
 
-func expect(ctx context.Context, tx *db.Tx, holder bill.Holder, terms ledger.ReceiptTerms) (err error) {
+func expectProceeds(ctx context.Context, tx *db.Tx, holder bill.Holder, terms ledger.ReceiptTerms) (err error) {
 	if terms.Account, err = proceedsAccount(ctx, tx, holder); err != nil {
 		return err
 	}
@@ -37,9 +37,9 @@ func expect(ctx context.Context, tx *db.Tx, holder bill.Holder, terms ledger.Rec
 	return err
 }
 
-// settle starts the money that a signature sets moving: a receipt to expect if we
+// startPayment starts the money that a signature sets moving: a receipt to expect if we
 // applied, a payout if we signed.
-func (d deal) settle(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Trade, error) {
+func (d deal) startPayment(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Trade, error) {
 	other, ours := d.holders.Named(d.Counterparty)
 	if trade.State != bill.Signed || !d.Kind.Flow().Paid || ours && other.Account == d.holder.Account {
 		return trade, nil // two holders at one bank account share its house account
@@ -48,7 +48,7 @@ func (d deal) settle(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Tra
 		return d.pay(ctx, tx, trade)
 	}
 	trade.Receipt = tx.DerivedID("bill receipt", trade.ID.String())
-	return trade, expect(ctx, tx, d.holder, ledger.ReceiptTerms{
+	return trade, expectProceeds(ctx, tx, d.holder, ledger.ReceiptTerms{
 		ID: trade.Receipt, Amount: trade.Proceeds(), Payer: d.Counterparty.Name, PayerAccount: d.Counterparty.Account,
 		Reference: string(trade.Face.Number), Memo: d.Terms.Memo, DueOn: d.Terms.DiscountOn,
 	})

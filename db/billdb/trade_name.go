@@ -19,8 +19,8 @@ func (d deal) tradeID(ctx context.Context, tx *db.Tx, number bill.Number, units 
 	if err != nil || byID {
 		return tx.DerivedID("bill trade", append([]string{d.ID.String()}, what...)...), err
 	}
-	for turn := 0; ; turn++ {
-		id := tx.DerivedID("bill trade/2", slices.Concat(what, d.Gist(d.holder, d.request), []string{strconv.Itoa(turn)})...)
+	for repeat := 0; ; repeat++ {
+		id := tx.DerivedID("bill trade/2", slices.Concat(what, d.Gist(d.holder, d.request), []string{strconv.Itoa(repeat)})...)
 		taken, err := db.Value[bool](ctx, tx, `select exists (select from bill_trades where id = $1)`, id)
 		if err != nil || !taken {
 			return id, err

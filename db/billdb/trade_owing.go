@@ -13,13 +13,13 @@ import (
 	"bursar/domain/review"
 )
 
-// holdOwing returns a signature whose last payout was refused or has failed, and its one trade.
-func holdOwing(ctx context.Context, tx *db.Tx, business ref.ID) (deal, bill.Trade, error) {
-	d, err := hold(ctx, tx, business)
+// lockOwing returns a signature whose last payout was refused or has failed, and its one trade.
+func lockOwing(ctx context.Context, tx *db.Tx, business ref.ID) (deal, bill.Trade, error) {
+	d, err := lockDeal(ctx, tx, business)
 	if err != nil {
 		return d, bill.Trade{}, err
 	}
-	owing, err := trades(ctx, tx, `t.business_id = $2 and `+isOwing, business)
+	owing, err := tradesWhere(ctx, tx, `t.business_id = $2 and `+isOwing, business)
 	if err != nil {
 		return d, bill.Trade{}, err
 	}
@@ -29,8 +29,8 @@ func holdOwing(ctx context.Context, tx *db.Tx, business ref.ID) (deal, bill.Trad
 	return d, owing[0], nil
 }
 
-func settleOwing(ctx context.Context, tx *db.Tx, business ref.ID, paidHow string) error {
-	d, trade, err := holdOwing(ctx, tx, business)
+func resolveOwing(ctx context.Context, tx *db.Tx, business ref.ID, paidHow string) error {
+	d, trade, err := lockOwing(ctx, tx, business)
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func settleOwing(ctx context.Context, tx *db.Tx, business ref.ID, paidHow string
 
 // PayOwing enters the payout of a signature whose last one was refused or failed.
 func PayOwing(ctx context.Context, tx *db.Tx, business ref.ID) error {
-	if err := settleOwing(ctx, tx, business, ""); err != nil {
+	if err := resolveOwing(ctx, tx, business, ""); err != nil {
 		return err
 	}
 	return reviewdb.Void(ctx, tx, phrase.Say("A payout was entered instead."), AboutBusiness(business))
@@ -53,20 +53,20 @@ type paidOtherwise struct {
 	How      string
 }
 
-// PaidOtherwiseReview is a supervisor's approval that a bill which we signed to pay needs no payout.
-var PaidOtherwiseReview = reviewdb.Kind[paidOtherwise]{
+// paidOtherwiseReview is a supervisor's approval that a bill which we signed to pay needs no payout.
+var paidOtherwiseReview = reviewdb.Kind[paidOtherwise]{
 	Name: "bill_paid_otherwise", Label: "Bill paid another way", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, asked paidOtherwise) error {
-		return settleOwing(ctx, tx, asked.Business, asked.How)
+		return resolveOwing(ctx, tx, asked.Business, asked.How)
 	},
 }
 
 // AskPaidOtherwise puts to a supervisor that what is owing has been paid some other way.
 func AskPaidOtherwise(ctx context.Context, tx *db.Tx, id, business ref.ID, how string) (review.Review, error) {
-	if err := fault.RequireText("paid_how", how, bill.MaxWords); err != nil {
+	if err := fault.RequireText("paid_how", how, bill.MaxTextLength); err != nil {
 		return review.Review{}, err
 	}
-	d, trade, err := holdOwing(ctx, tx, business)
+	d, trade, err := lockOwing(ctx, tx, business)
 	if err != nil {
 		return review.Review{}, err
 	}
@@ -76,6 +76,6 @@ func AskPaidOtherwise(ctx context.Context, tx *db.Tx, id, business ref.ID, how s
 		return review.Review{}, err
 	}
 	content.Title = phrase.Say("Paid another way: {0}", content.Title)
-	return PaidOtherwiseReview.Request(ctx, tx, id, reviewdb.Proposal{Subject: AboutBusiness(business), Amount: trade.Proceeds(), Content: content},
+	return paidOtherwiseReview.Request(ctx, tx, id, reviewdb.Proposal{Subject: AboutBusiness(business), Amount: trade.Proceeds(), Content: content},
 		paidOtherwise{Business: business, How: how})
 }

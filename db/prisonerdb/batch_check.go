@@ -15,15 +15,15 @@ import (
 
 // RecheckBatch judges a draft's lines by the books as they now stand.
 func RecheckBatch(ctx context.Context, tx *db.Tx, id ref.ID) (prisoner.Batch, error) {
-	b, err := lockIn(ctx, tx, id, prisoner.BatchDraft)
+	b, err := lockBatchIn(ctx, tx, id, prisoner.BatchDraft)
 	if err != nil {
 		return b, err
 	}
-	return revise(ctx, tx, b, func(*prisoner.BatchLine) {})
+	return reviseBatch(ctx, tx, b, func(*prisoner.BatchLine) {})
 }
 
-// revise changes each line of a locked draft, judges them again and saves the result.
-func revise(ctx context.Context, tx *db.Tx, b prisoner.Batch, change func(*prisoner.BatchLine)) (prisoner.Batch, error) {
+// reviseBatch changes each line of a locked draft, judges them again and saves the result.
+func reviseBatch(ctx context.Context, tx *db.Tx, b prisoner.Batch, change func(*prisoner.BatchLine)) (prisoner.Batch, error) {
 	stored, err := allLines(ctx, tx, b.ID)
 	if err != nil {
 		return b, err
@@ -35,13 +35,13 @@ func revise(ctx context.Context, tx *db.Tx, b prisoner.Batch, change func(*priso
 	for i := range lines {
 		change(&lines[i])
 	}
-	if err := judge(ctx, tx, &b, lines); err != nil {
+	if err := checkLines(ctx, tx, &b, lines); err != nil {
 		return b, err
 	}
 	var changed []prisoner.BatchLine
 	for i, line := range lines {
 		if was := stored[i]; was.LeftOut != line.LeftOut || was.Account != line.Account ||
-			was.Repeats != line.Repeats || was.Confirmed != line.Confirmed || encode(was.Problem) != encode(line.Problem) {
+			was.Repeats != line.Repeats || was.Confirmed != line.Confirmed || encodeMessage(was.Problem) != encodeMessage(line.Problem) {
 			changed = append(changed, line)
 		}
 	}
@@ -52,9 +52,9 @@ func revise(ctx context.Context, tx *db.Tx, b prisoner.Batch, change func(*priso
 	return b, err
 }
 
-// judge sets every line's problem, and the batch's tally and digest. It tries the
+// checkLines sets every line's problem, and the batch's tally and digest. It tries the
 // very orders that would be posted, so the preview and the ledger cannot disagree.
-func judge(ctx context.Context, tx *db.Tx, b *prisoner.Batch, lines []prisoner.BatchLine) error {
+func checkLines(ctx context.Context, tx *db.Tx, b *prisoner.Batch, lines []prisoner.BatchLine) error {
 	accounts, err := ledgerdb.AccountsWhere(ctx, tx, `a.kind = 'prisoner' and a.number = any($2)`,
 		db.Map(lines, func(line prisoner.BatchLine) string { return line.Number }))
 	if err != nil {
@@ -77,7 +77,7 @@ func judge(ctx context.Context, tx *db.Tx, b *prisoner.Batch, lines []prisoner.B
 		b.ReservePercent = tx.Settings.WageReservePercent
 	}
 
-	orders, places, err := ordersOf(ctx, tx, *b, lines)
+	orders, places, err := postingsOf(ctx, tx, *b, lines)
 	if err != nil {
 		return err
 	}
@@ -93,17 +93,17 @@ func judge(ctx context.Context, tx *db.Tx, b *prisoner.Batch, lines []prisoner.B
 	return err
 }
 
-// ordersOf returns the orders of the good lines, and the place of each one's line.
+// postingsOf returns the orders of the good lines, and the place of each one's line.
 // What the house account receives comes first, so it needs only the net amount.
-func ordersOf(ctx context.Context, tx *db.Tx, b prisoner.Batch, lines []prisoner.BatchLine) (orders []ledger.Order, places []int, err error) {
+func postingsOf(ctx context.Context, tx *db.Tx, b prisoner.Batch, lines []prisoner.BatchLine) (orders []ledger.Order, places []int, err error) {
 	houseOf, err := housesOf(ctx, tx, b, lines)
 	if err != nil {
 		return nil, nil, err
 	}
-	var limits SpendingLimits
+	var limits spendingLimits
 	if b.Kind == prisoner.Charges {
 		ids := db.Map(lines, func(line prisoner.BatchLine) ledger.AccountID { return line.Account })
-		if limits, err = SpendingLimitsOf(ctx, tx, ids); err != nil {
+		if limits, err = spendingLimitsOf(ctx, tx, ids); err != nil {
 			return nil, nil, err
 		}
 	}

@@ -17,12 +17,12 @@ type SeenBatch struct {
 	Version int
 }
 
-var errChanged = fault.Conflict("batch_changed", "The batch has changed since you looked at it. Go back to it and look again.")
+var errBatchChanged = fault.Conflict("batch_changed", "The batch has changed since you looked at it. Go back to it and look again.")
 
 func lockDraft(ctx context.Context, tx *db.Tx, seen SeenBatch) (prisoner.Batch, error) {
-	b, err := lockIn(ctx, tx, seen.ID, prisoner.BatchDraft)
+	b, err := lockBatchIn(ctx, tx, seen.ID, prisoner.BatchDraft)
 	if err == nil && b.Version != seen.Version {
-		err = errChanged
+		err = errBatchChanged
 	}
 	return b, err
 }
@@ -37,7 +37,7 @@ func LeaveOutLines(ctx context.Context, tx *db.Tx, seen SeenBatch, rows []int, r
 		return b, err
 	}
 	var left prisoner.LineSum
-	b, err = revise(ctx, tx, b, func(line *prisoner.BatchLine) {
+	b, err = reviseBatch(ctx, tx, b, func(line *prisoner.BatchLine) {
 		if !line.LeftOut && (slices.Contains(rows, line.No) || len(rows) == 0 && !line.Good()) {
 			line.Repeats, line.Confirmed = "", ""
 			line.LeftOut, left.Count, left.Total = true, left.Count+1, left.Total+line.Amount
@@ -52,12 +52,12 @@ func LeaveOutLines(ctx context.Context, tx *db.Tx, seen SeenBatch, rows []int, r
 
 // PutBackLines takes every row that was left out back into a draft.
 func PutBackLines(ctx context.Context, tx *db.Tx, id ref.ID) (prisoner.Batch, error) {
-	b, err := lockIn(ctx, tx, id, prisoner.BatchDraft)
+	b, err := lockBatchIn(ctx, tx, id, prisoner.BatchDraft)
 	if err != nil {
 		return b, err
 	}
 	tx.Audit(AboutBatch(id), "batch.rows_put_back", phrase.Say("Put back {0}.", b.LeftOut.Say()))
-	return revise(ctx, tx, b, func(line *prisoner.BatchLine) { line.LeftOut = false })
+	return reviseBatch(ctx, tx, b, func(line *prisoner.BatchLine) { line.LeftOut = false })
 }
 
 // CorrectControl replaces a draft's control figures. The timeline keeps the old ones.
@@ -76,7 +76,7 @@ func CorrectControl(ctx context.Context, tx *db.Tx, seen SeenBatch, control pris
 
 // DiscardBatch ends a draft that will not be posted.
 func DiscardBatch(ctx context.Context, tx *db.Tx, id ref.ID) error {
-	b, err := lockIn(ctx, tx, id, prisoner.BatchDraft)
+	b, err := lockBatchIn(ctx, tx, id, prisoner.BatchDraft)
 	if err != nil {
 		return err
 	}

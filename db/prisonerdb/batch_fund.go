@@ -45,7 +45,7 @@ func BatchFunding(ctx context.Context, tx *db.Tx, b prisoner.Batch) ([]prisoner.
 // ExpectFunding records that money for a draft is on its way to a house account that
 // pays for it. It is there once its statement line has been imported.
 func ExpectFunding(ctx context.Context, tx *db.Tx, id ref.ID, terms ledger.ReceiptTerms) (ledger.Receipt, error) {
-	b, err := lockIn(ctx, tx, id, prisoner.BatchDraft)
+	b, err := lockBatchIn(ctx, tx, id, prisoner.BatchDraft)
 	if err != nil {
 		return ledger.Receipt{}, err
 	}

@@ -68,7 +68,7 @@ func BatchLines(ctx context.Context, tx *db.Tx, id ref.ID, filter LineFilter, af
 		err = row.Scan(&l.No, &l.Number, &l.Name, (*int64)(&l.Amount), (*string)(&l.Category), &l.Memo,
 			&l.Unreadable, &l.Typed, &l.TypedCategory, (*int64)(&l.Account), &problem, &l.LeftOut,
 			&l.Sheet, &l.Row, &l.Stated, (*int64)(&l.Reserve), (*string)(&l.House), &items, &l.Repeats, &l.Confirmed)
-		l.Row, l.Problem = cmp.Or(l.Row, l.No), decode(problem)
+		l.Row, l.Problem = cmp.Or(l.Row, l.No), decodeMessage(problem)
 		if err == nil && items != "" && json.Unmarshal([]byte(items), &l.Items) != nil {
 			err = prisoner.ErrBatchTampered
 		}
@@ -97,7 +97,7 @@ func saveLines(ctx context.Context, tx *db.Tx, id ref.ID, lines []prisoner.Batch
 		db.Text("typed", func(l *prisoner.BatchLine) string { return l.Typed }),
 		db.Text("typed_category", func(l *prisoner.BatchLine) string { return l.TypedCategory }),
 		db.Int("account_id", func(l *prisoner.BatchLine) ledger.AccountID { return l.Account }),
-		db.Text("problem", func(l *prisoner.BatchLine) string { return encode(l.Problem) }),
+		db.Text("problem", func(l *prisoner.BatchLine) string { return encodeMessage(l.Problem) }),
 		db.Bool("left_out", func(l *prisoner.BatchLine) bool { return l.LeftOut }),
 		db.Text("repeats", func(l *prisoner.BatchLine) string { return l.Repeats }),
 		db.Text("confirmed", func(l *prisoner.BatchLine) string { return l.Confirmed }),

@@ -68,7 +68,7 @@ func ConfirmRepeats(ctx context.Context, tx *db.Tx, seen SeenBatch, rows []int, 
 		return b, err
 	}
 	var confirmed prisoner.LineSum
-	b, err = revise(ctx, tx, b, func(line *prisoner.BatchLine) {
+	b, err = reviseBatch(ctx, tx, b, func(line *prisoner.BatchLine) {
 		if line.Repeated() && (slices.Contains(rows, line.No) || len(rows) == 0 && b.Kind == prisoner.Charges) {
 			line.LeftOut, line.Confirmed = false, reason
 			confirmed.Count, confirmed.Total = confirmed.Count+1, confirmed.Total+line.Amount

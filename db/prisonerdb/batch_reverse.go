@@ -49,7 +49,7 @@ func RequestBatchReversal(ctx context.Context, tx *db.Tx, key string, reversal B
 // DescribeBatchReversal says what a reversal would undo, or why it would be refused. It
 // locks the batch, and writes nothing.
 func DescribeBatchReversal(ctx context.Context, tx *db.Tx, reversal BatchReversal) (reviewdb.Proposal, error) {
-	b, err := lockIn(ctx, tx, reversal.Batch, prisoner.BatchPosted)
+	b, err := lockBatchIn(ctx, tx, reversal.Batch, prisoner.BatchPosted)
 	if err != nil {
 		return reviewdb.Proposal{}, err
 	}
@@ -120,7 +120,7 @@ func reversalsOf(ctx context.Context, tx *db.Tx, b prisoner.Batch) ([]ledger.Ord
 	}), err
 }
 
-func reverse(ctx context.Context, tx *db.Tx, b prisoner.Batch) error {
+func reverseBatch(ctx context.Context, tx *db.Tx, b prisoner.Batch) error {
 	orders, err := reversalsOf(ctx, tx, b)
 	if err != nil {
 		return err

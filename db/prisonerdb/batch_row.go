@@ -50,7 +50,7 @@ func lockBatch(ctx context.Context, tx *db.Tx, id ref.ID) (prisoner.Batch, error
 	return db.Only(batchesWhere(ctx, tx, `id = $2 for no key update`, id))
 }
 
-func lockIn(ctx context.Context, tx *db.Tx, id ref.ID, state prisoner.BatchState) (prisoner.Batch, error) {
+func lockBatchIn(ctx context.Context, tx *db.Tx, id ref.ID, state prisoner.BatchState) (prisoner.Batch, error) {
 	b, err := lockBatch(ctx, tx, id)
 	if err != nil {
 		return b, err
@@ -73,7 +73,7 @@ var batchSeals = db.Seals[prisoner.Batch]{
 		err = row.Scan(&b.ID, &b.No, &b.Kind, &b.Title, &b.Category, &b.Against, &b.FileName, &b.Fingerprint, &b.MadeAt,
 			&b.Control.Count, &b.Control.Total, &b.Good.Count, &b.Good.Total, &b.Bad.Count, &b.Bad.Total, &b.LeftOut.Count, &b.LeftOut.Total,
 			&b.ReservePercent, &b.Digest, &b.State, &b.Version, &b.Maker, &b.PostedOn, &b.Reason, &failure, &b.Paper, &b.Period)
-		b.Failure = decode(failure)
+		b.Failure = decodeMessage(failure)
 		return b, err
 	},
 }
@@ -102,11 +102,11 @@ func saveBatch(ctx context.Context, tx *db.Tx, b *prisoner.Batch) error {
 		returning no`,
 		b.ID, tx.Institution(), b.Kind, b.Title, b.Category, b.Against, b.FileName, b.Fingerprint, b.MadeAt,
 		b.Control.Count, b.Control.Total, b.Good.Count, b.Good.Total, b.Bad.Count, b.Bad.Total, b.LeftOut.Count, b.LeftOut.Total,
-		b.ReservePercent, b.Digest, b.State, b.Version, b.Maker, b.PostedOn, b.Reason, encode(b.Failure), batchSeals.Of(tx, *b),
+		b.ReservePercent, b.Digest, b.State, b.Version, b.Maker, b.PostedOn, b.Reason, encodeMessage(b.Failure), batchSeals.Of(tx, *b),
 		b.Paper, b.Period).Scan(&b.No)
 }
 
-func encode(message phrase.Message) string {
+func encodeMessage(message phrase.Message) string {
 	if message.IsZero() {
 		return ""
 	}
@@ -114,8 +114,8 @@ func encode(message phrase.Message) string {
 	return string(encoded)
 }
 
-// decode never turns a stored problem into none.
-func decode(encoded string) (message phrase.Message) {
+// decodeMessage never turns a stored problem into none.
+func decodeMessage(encoded string) (message phrase.Message) {
 	if encoded != "" && (json.Unmarshal([]byte(encoded), &message) != nil || message.IsZero()) {
 		return phrase.Literal(encoded)
 	}

@@ -24,7 +24,7 @@ type sealedRows struct {
 
 // BatchReview is the review that every batch goes through. Turned down, it is a draft again.
 var BatchReview = reviewdb.Kind[sealedRows]{
-	Name: "batch", Label: "Batch", Permission: access.Review, Draft: true, Approve: approve,
+	Name: "batch", Label: "Batch", Permission: access.Review, Draft: true, Approve: approveBatch,
 	Abandon: func(ctx context.Context, tx *db.Tx, _ review.Review, rows sealedRows) error {
 		b, err := lockBatch(ctx, tx, rows.Batch)
 		if err != nil || b.Expect(prisoner.BatchInReview) != nil {
@@ -90,8 +90,8 @@ func DescribeBatch(ctx context.Context, tx *db.Tx, b prisoner.Batch) (reviewdb.P
 	return reviewdb.Proposal{Subject: AboutBatch(b.ID), Amount: moved.Total, Content: content}, err
 }
 
-func approve(ctx context.Context, tx *db.Tx, _ review.Review, rows sealedRows) error {
-	b, err := lockIn(ctx, tx, rows.Batch, prisoner.BatchInReview)
+func approveBatch(ctx context.Context, tx *db.Tx, _ review.Review, rows sealedRows) error {
+	b, err := lockBatchIn(ctx, tx, rows.Batch, prisoner.BatchInReview)
 	if err != nil {
 		return err
 	}
@@ -128,7 +128,7 @@ func checkPostable(ctx context.Context, tx *db.Tx, b prisoner.Batch) error {
 		return err
 	}
 	now := b
-	if err := judge(ctx, tx, &now, lines); err != nil {
+	if err := checkLines(ctx, tx, &now, lines); err != nil {
 		return err
 	}
 	if err := checkUnrepeated(lines); err != nil {

@@ -48,7 +48,7 @@ func UploadBatch(ctx context.Context, tx *db.Tx, key string, file BatchFile) (pr
 		return first, err
 	}
 
-	if err := judge(ctx, tx, &b, lines); err != nil {
+	if err := checkLines(ctx, tx, &b, lines); err != nil {
 		return b, err
 	}
 	if err := saveLines(ctx, tx, b.ID, lines); err != nil {

@@ -23,9 +23,9 @@ func RunBatch(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	if tx, err = reviewdb.Carrying(ctx, tx, AboutBatch(id)); err != nil {
 		return err
 	}
-	step := post
+	step := postBatch
 	if b.State == prisoner.BatchReversing {
-		step = reverse
+		step = reverseBatch
 	}
 	err = tx.Try(ctx, func(tx *db.Tx) error { return step(ctx, tx, b) })
 	refusal, refused := fault.As(err)
@@ -45,11 +45,11 @@ func RunBatch(ctx context.Context, tx *db.Tx, id ref.ID) error {
 		return saveBatch(ctx, tx, &b)
 	}
 	b.State = prisoner.BatchDraft
-	_, err = revise(ctx, tx, b, func(*prisoner.BatchLine) {})
+	_, err = reviseBatch(ctx, tx, b, func(*prisoner.BatchLine) {})
 	return err
 }
 
-func post(ctx context.Context, tx *db.Tx, b prisoner.Batch) error {
+func postBatch(ctx context.Context, tx *db.Tx, b prisoner.Batch) error {
 	lines, err := sealedLines(ctx, tx, b)
 	if err != nil {
 		return err
@@ -60,7 +60,7 @@ func post(ctx context.Context, tx *db.Tx, b prisoner.Batch) error {
 	if err := checkUnrepeated(lines); err != nil {
 		return err
 	}
-	orders, _, err := ordersOf(ctx, tx, b, lines)
+	orders, _, err := postingsOf(ctx, tx, b, lines)
 	if err != nil {
 		return err
 	}

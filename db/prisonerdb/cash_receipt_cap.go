@@ -26,14 +26,14 @@ func CashCapObjection(ctx context.Context, tx *db.Tx, deposit CashDeposit) (phra
 	return limits.OverCap(&account, deposit.Amount, tx.Day), nil
 }
 
-// CashCapReview is the second signature on cash that is over a cap. The receipt is issued on
+// cashCapReview is the second signature on cash that is over a cap. The receipt is issued on
 // approval, on the sheet of the clerk who has the cash.
-var CashCapReview = reviewdb.Kind[CashDeposit]{
+var cashCapReview = reviewdb.Kind[CashDeposit]{
 	Name: "cash_over_cap", Label: "Cash over a cap", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, deposit CashDeposit) error {
 		clerk, err := tx.As(ctx, access.Actor{Institution: tx.Institution(), Ref: decided.Maker})
 		if err == nil {
-			_, err = take(ctx, clerk, decided.ID, deposit, true)
+			_, err = issueReceipt(ctx, clerk, decided.ID, deposit, true)
 		}
 		return err
 	},
@@ -61,5 +61,5 @@ func RequestCashOverCap(ctx context.Context, tx *db.Tx, key string, deposit Cash
 	if !objection.IsZero() {
 		content.Warnings = append(content.Warnings, objection)
 	}
-	return CashCapReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Amount: deposit.Amount, Content: content}, deposit)
+	return cashCapReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Amount: deposit.Amount, Content: content}, deposit)
 }

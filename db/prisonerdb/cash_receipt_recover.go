@@ -109,7 +109,7 @@ func ReenterReceipt(ctx context.Context, tx *db.Tx, no int64, day calendar.Day, 
 	}
 	order := deposit.credit(tx.DerivedID("lost receipt", prisoner.ReceiptNumber(no)), account.ID)
 	order.Reference, order.ValueDay = prisoner.ReceiptNumber(no), day
-	if order.Batch, err = number(ctx, tx, order.ID, no, account.BankAccount, day); err != nil {
+	if order.Batch, err = useReceiptNumber(ctx, tx, order.ID, no, account.BankAccount, day); err != nil {
 		return prisoner.CashReceipt{}, err
 	}
 	posted, err := ledgerdb.PostOne(ctx, tx, order)

@@ -15,17 +15,17 @@ import (
 	"bursar/domain/review"
 )
 
-// ending is an order's early end as its reviewer saw it.
-type ending struct {
+// orderEnding is an order's early end as its reviewer saw it.
+type orderEnding struct {
 	Order  ref.ID       `json:"order"`
 	Held   money.Amount `json:"held"`
 	Reason string       `json:"reason"`
 }
 
-// EndOrderReview is the review of ending an order that is not paid in full.
-var EndOrderReview = reviewdb.Kind[ending]{
+// endOrderReview is the review of ending an order that is not paid in full.
+var endOrderReview = reviewdb.Kind[orderEnding]{
 	Name: "court_order_end", Label: "Early end of a court order", Permission: access.Review,
-	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, asked ending) error {
+	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, asked orderEnding) error {
 		order, err := lockOrder(ctx, tx, asked.Order)
 		if err != nil {
 			return err
@@ -54,7 +54,7 @@ func RequestEndOrder(ctx context.Context, tx *db.Tx, key string, id ref.ID, reas
 	if !order.IsOpen() {
 		return review.Review{}, fault.Conflict("hold_closed", "This hold is no longer open.")
 	}
-	return EndOrderReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
+	return endOrderReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
 		Subject: ledgerdb.AboutTransaction(id), Amount: order.Held + order.Wanted,
 		Content: review.Content{
 			Title: phrase.Say("End court order {0} for {1}", order.Reference, order.Prisoner.Title()),
@@ -65,5 +65,5 @@ func RequestEndOrder(ctx context.Context, tx *db.Tx, key string, id ref.ID, reas
 			},
 			Link: "/court-orders/" + id.String(),
 		},
-	}, ending{Order: id, Held: order.Held, Reason: reason})
+	}, orderEnding{Order: id, Held: order.Held, Reason: reason})
 }

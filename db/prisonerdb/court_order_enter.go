@@ -15,12 +15,12 @@ import (
 	"bursar/domain/review"
 )
 
-const entryReviewName = "court_order"
+const orderReviewName = "court_order"
 
-// OrderReview is the second signature on an order that staff enter. The order collects from
+// orderReview is the second signature on an order that staff enter. The order collects from
 // the moment it is entered, so that no credit escapes it, and pays nothing until it is approved.
-var OrderReview = reviewdb.Kind[ref.ID]{
-	Name: entryReviewName, Label: "New court order", Permission: access.Review,
+var orderReview = reviewdb.Kind[ref.ID]{
+	Name: orderReviewName, Label: "New court order", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, id ref.ID) error {
 		order, err := lockOrder(ctx, tx, id)
 		if err == nil && order.Broken {
@@ -55,7 +55,7 @@ func EnterOrder(ctx context.Context, tx *db.Tx, key string, request OrderRequest
 	warnings := db.Map(earlier, func(o prisoner.Order) phrase.Message {
 		return phrase.Say("Court order {0} has the same document number, and has collected {1} of {2}.", o.No, o.Held+o.Paying+o.Paid, o.Total)
 	})
-	asked, err := OrderReview.Request(ctx, tx, tx.DerivedID("court order review", order.ID.String()), reviewdb.Proposal{
+	asked, err := orderReview.Request(ctx, tx, tx.DerivedID("court order review", order.ID.String()), reviewdb.Proposal{
 		Subject: ledgerdb.AboutTransaction(order.ID), Amount: order.Total,
 		Content: review.Content{
 			Title: phrase.Say("Collect court order {0} from {1}", order.Reference, order.Prisoner.Title()),
@@ -72,9 +72,9 @@ func EnterOrder(ctx context.Context, tx *db.Tx, key string, request OrderRequest
 	return order, asked, err
 }
 
-// CheckOrderApproved refuses an order whose entry has a review that is not an intact approval.
-func CheckOrderApproved(ctx context.Context, tx *db.Tx, order prisoner.Order) error {
-	entries, err := reviewdb.Where(ctx, tx, `subject = $2 and kind = $3`, ledgerdb.AboutTransaction(order.ID), entryReviewName)
+// checkOrderApproved refuses an order whose entry has a review that is not an intact approval.
+func checkOrderApproved(ctx context.Context, tx *db.Tx, order prisoner.Order) error {
+	entries, err := reviewdb.Where(ctx, tx, `subject = $2 and kind = $3`, ledgerdb.AboutTransaction(order.ID), orderReviewName)
 	if err == nil && len(entries) > 0 && (entries[0].Broken || entries[0].State != review.Approved) {
 		return fault.Conflict("not_approved", "Court order {0} has not been approved. Until it is, it only collects.", order.Reference)
 	}

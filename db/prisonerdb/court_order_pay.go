@@ -25,7 +25,7 @@ func PayCreditor(ctx context.Context, tx *db.Tx, key string, id ref.ID, amount m
 	if order.Broken {
 		return payout.Payout{}, fault.Invalid("broken_seal", "This order was changed outside Bursar, so nothing is paid under it.")
 	}
-	if err := CheckOrderApproved(ctx, tx, order); err != nil {
+	if err := checkOrderApproved(ctx, tx, order); err != nil {
 		return payout.Payout{}, err
 	}
 	if payee == (payout.Payee{}) {

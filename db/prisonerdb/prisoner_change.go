@@ -24,7 +24,7 @@ func lockPresent(ctx context.Context, tx *db.Tx, id ledger.AccountID) (ledger.Ac
 	return account, err
 }
 
-func amend(ctx context.Context, tx *db.Tx, id ledger.AccountID, describe func(ledger.Account) ledger.Amend) error {
+func amendAccount(ctx context.Context, tx *db.Tx, id ledger.AccountID, describe func(ledger.Account) ledger.Amend) error {
 	account, err := lockPresent(ctx, tx, id)
 	if err != nil {
 		return err
@@ -47,7 +47,7 @@ func Rename(ctx context.Context, tx *db.Tx, id ledger.AccountID, name, reason st
 	if err := cmp.Or(fault.RequireText("name", name, ledger.MaxNameLength), checkReason(reason)); err != nil {
 		return err
 	}
-	return amend(ctx, tx, id, func(was ledger.Account) ledger.Amend {
+	return amendAccount(ctx, tx, id, func(was ledger.Account) ledger.Amend {
 		return ledger.Amend{Name: name, Action: "account.renamed", Why: phrase.Say("Renamed from {0} to {1}: {2}", was.Name, name, reason)}
 	})
 }
@@ -57,10 +57,10 @@ func MoveToWing(ctx context.Context, tx *db.Tx, id ledger.AccountID, wing string
 	if err := fault.RequireText("wing", wing, ledger.MaxNameLength); err != nil {
 		return err
 	}
-	return amend(ctx, tx, id, func(was ledger.Account) ledger.Amend { return moving(id, was.Wing, wing) })
+	return amendAccount(ctx, tx, id, func(was ledger.Account) ledger.Amend { return wingChange(id, was.Wing, wing) })
 }
 
-func moving(id ledger.AccountID, from, to string) ledger.Amend {
+func wingChange(id ledger.AccountID, from, to string) ledger.Amend {
 	return ledger.Amend{Account: id, Wing: to, Action: "account.moved", Why: phrase.Say("Moved from wing {0} to {1}.", cmp.Or(from, "–"), to)}
 }
 
@@ -73,7 +73,7 @@ func setStatus(ctx context.Context, tx *db.Tx, id ledger.AccountID, reason strin
 	if err := checkReason(reason); err != nil {
 		return err
 	}
-	return amend(ctx, tx, id, func(ledger.Account) ledger.Amend { return order })
+	return amendAccount(ctx, tx, id, func(ledger.Account) ledger.Amend { return order })
 }
 
 // Regrade gives a prisoner a grade from a day on, in place of any change that was

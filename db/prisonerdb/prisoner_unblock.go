@@ -53,8 +53,8 @@ func (u unblocking) carryOut(ctx context.Context, tx *db.Tx) error {
 	})
 }
 
-// UnblockReview is the second signature on lifting someone else's block.
-var UnblockReview = reviewdb.Kind[unblocking]{
+// unblockReview is the second signature on lifting someone else's block.
+var unblockReview = reviewdb.Kind[unblocking]{
 	Name: "unblock", Label: "Lifting of a block", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, asked unblocking) error {
 		_, set, err := lockBlocked(ctx, tx, asked.Account)
@@ -79,7 +79,7 @@ func Unblock(ctx context.Context, tx *db.Tx, key string, id ledger.AccountID, re
 	if set.Actor == tx.Actor.Ref {
 		return review.Review{}, asked.carryOut(ctx, tx)
 	}
-	return UnblockReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
+	return unblockReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
 		Subject: ledgerdb.AboutAccount(id), Amount: account.Available(),
 		Content: review.Content{
 			Title: phrase.Say("Unblock {0}", account.Title()),

@@ -11,30 +11,30 @@ import (
 	"bursar/domain/settings"
 )
 
-// SpendingLimits are the monthly limits of some prisoners on the open day.
-type SpendingLimits struct {
+// spendingLimits are the monthly limits of some prisoners on the open day.
+type spendingLimits struct {
 	tx     *db.Tx
 	grades map[ledger.AccountID]settings.Grade
 }
 
-// SpendingLimitsOf returns the accounts' limits. It makes one query, and none where no grade
+// spendingLimitsOf returns the accounts' limits. It makes one query, and none where no grade
 // has a limit of its own.
-func SpendingLimitsOf(ctx context.Context, tx *db.Tx, ids []ledger.AccountID) (SpendingLimits, error) {
+func spendingLimitsOf(ctx context.Context, tx *db.Tx, ids []ledger.AccountID) (spendingLimits, error) {
 	if len(tx.Settings.GradeLimits) == 0 {
-		return SpendingLimits{tx: tx}, nil
+		return spendingLimits{tx: tx}, nil
 	}
 	grades, err := ledgerdb.GradesOn(ctx, tx, tx.Day, ids)
-	return SpendingLimits{tx: tx, grades: grades}, err
+	return spendingLimits{tx: tx, grades: grades}, err
 }
 
 // Of returns what the account's month may come to, or nil for no limit.
-func (l SpendingLimits) Of(id ledger.AccountID) *money.Amount {
+func (l spendingLimits) Of(id ledger.AccountID) *money.Amount {
 	return l.tx.Settings.LimitOn(l.tx.Day, l.grades[id])
 }
 
 // On puts a purchase under its payer's limit, unless its category is exempt. The
 // ledger then counts it under the account's lock, whichever way it came in.
-func (l SpendingLimits) On(order ledger.Transfer) ledger.Transfer {
+func (l spendingLimits) On(order ledger.Transfer) ledger.Transfer {
 	if !l.tx.Settings.Exempts(settings.Category(order.Category)) {
 		order.Limited, order.Limit = true, l.Of(order.From)
 	}
@@ -43,7 +43,7 @@ func (l SpendingLimits) On(order ledger.Transfer) ledger.Transfer {
 
 // HeadroomOf returns the headroom of each account.
 func HeadroomOf(ctx context.Context, tx *db.Tx, accounts ...ledger.Account) ([]prisoner.Headroom, error) {
-	limits, err := SpendingLimitsOf(ctx, tx, db.Map(accounts, func(a ledger.Account) ledger.AccountID { return a.ID }))
+	limits, err := spendingLimitsOf(ctx, tx, db.Map(accounts, func(a ledger.Account) ledger.AccountID { return a.ID }))
 	if err != nil {
 		return nil, err
 	}

@@ -62,7 +62,7 @@ func MakePurchases(ctx context.Context, tx *db.Tx, asked []db.Asked[Purchase]) (
 	for _, buyer := range buyers {
 		ids = append(ids, buyer.ID)
 	}
-	limits, err := SpendingLimitsOf(ctx, tx, ids)
+	limits, err := spendingLimitsOf(ctx, tx, ids)
 	if err != nil {
 		return nil, err
 	}

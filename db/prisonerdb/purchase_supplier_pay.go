@@ -60,7 +60,7 @@ func lockOverlaps(ctx context.Context, tx *db.Tx, id ref.ID, order prisoner.Supp
 	if _, err := ledgerdb.LockBankAccount(ctx, tx, from.BankAccount); err != nil {
 		return nil, err
 	}
-	earlier, err := paymentsWhere(ctx, tx, `t.from_id = $2 and p.to_account = $3 and s.through_day >= $4 order by t.no`,
+	earlier, err := supplierPaymentsWhere(ctx, tx, `t.from_id = $2 and p.to_account = $3 and s.through_day >= $4 order by t.no`,
 		order.Canteen, payout.PlainNumber(order.Payee.Account), order.From)
 	if err != nil || slices.ContainsFunc(earlier, func(p prisoner.SupplierPayment) bool { return p.ID == id }) { // a replay
 		return nil, err
@@ -70,16 +70,16 @@ func lockOverlaps(ctx context.Context, tx *db.Tx, id ref.ID, order prisoner.Supp
 
 // SupplierPayments returns the newest payments whose periods overlap this one.
 func SupplierPayments(ctx context.Context, tx *db.Tx, period prisoner.SupplierPeriod) ([]prisoner.SupplierPayment, error) {
-	return paymentsWhere(ctx, tx, `t.from_id = $2 and s.through_day >= $3 and s.from_day <= $4 order by t.no desc limit 500`,
+	return supplierPaymentsWhere(ctx, tx, `t.from_id = $2 and s.through_day >= $3 and s.from_day <= $4 order by t.no desc limit 500`,
 		period.Canteen, period.From, period.Through)
 }
 
 // SupplierPaymentOf returns what a payout settles, or db.ErrNotFound if it is no supplier's.
 func SupplierPaymentOf(ctx context.Context, tx *db.Tx, id ref.ID) (prisoner.SupplierPayment, error) {
-	return db.Only(paymentsWhere(ctx, tx, `s.payout_id = $2`, id))
+	return db.Only(supplierPaymentsWhere(ctx, tx, `s.payout_id = $2`, id))
 }
 
-func paymentsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]prisoner.SupplierPayment, error) {
+func supplierPaymentsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]prisoner.SupplierPayment, error) {
 	return db.All[prisoner.SupplierPayment](ctx, tx, `
 		select t.id, t.from_id, s.from_day, s.through_day, t.party, p.to_account, t.amount, t.state, t.day
 		from supplier_payments s join transactions t on t.id = s.payout_id join payouts p on p.id = t.id

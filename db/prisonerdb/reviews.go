@@ -4,11 +4,11 @@ import "bursar/db/reviewdb"
 
 // Reviews are the kinds of review that this area asks for.
 var Reviews = reviewdb.Desk{
-	OrderReview.Handler(),
-	EndOrderReview.Handler(),
-	UnblockReview.Handler(),
-	CashCapReview.Handler(),
-	SettlementReview.Handler(),
+	orderReview.Handler(),
+	endOrderReview.Handler(),
+	unblockReview.Handler(),
+	cashCapReview.Handler(),
+	settlementReview.Handler(),
 	BatchReview.Handler(),
 	BatchReversalReview.Handler(),
 }

@@ -28,7 +28,7 @@ func PlanRoster(ctx context.Context, tx *db.Tx, file RosterFile) (prisoner.Roste
 	if err != nil {
 		return nil, err
 	}
-	known, err := db.All[prisoner.Known](ctx, tx, `select a.id, a.status, a.number, a.name, a.wing, `+ledgerdb.GradeSQL("a.id", "$2")+`
+	known, err := db.All[prisoner.KnownPrisoner](ctx, tx, `select a.id, a.status, a.number, a.name, a.wing, `+ledgerdb.GradeSQL("a.id", "$2")+`
 		from accounts a where a.institution_id = $1 and a.kind = 'prisoner'`, tx.Institution(), tx.Day)
 	roster.Plan(known, tx.Day)
 	return roster, err
@@ -58,7 +58,7 @@ func ImportRoster(ctx context.Context, tx *db.Tx, file RosterFile, seen string) 
 	admitted, changed := roster.With(prisoner.RosterAdmits), roster.With(prisoner.RosterChanges)
 	for _, row := range changed {
 		if row.Moves() {
-			moves = append(moves, moving(row.Was.Account, row.Was.Wing, row.Wing))
+			moves = append(moves, wingChange(row.Was.Account, row.Was.Wing, row.Wing))
 		}
 		if row.Regrades() {
 			grading := ledgerdb.Grading{Account: row.Was.Account, GradeChange: settings.GradeChange{From: tx.Day, Grade: row.Grade}}

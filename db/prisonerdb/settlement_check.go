@@ -17,17 +17,17 @@ import (
 	"bursar/domain/review"
 )
 
-const reviewName = "settlement"
+const settlementReviewName = "settlement"
 
-func pathOf(account ledger.Account) string { return "/accounts/" + url.PathEscape(account.Number) }
+func accountPath(account ledger.Account) string { return "/accounts/" + url.PathEscape(account.Number) }
 
 // SettlementObstacles returns all that is in the way of settling an account, which needs its holds.
 func SettlementObstacles(ctx context.Context, tx *db.Tx, account ledger.Account) ([]prisoner.Obstacle, error) {
-	found := prisoner.Obstacles(account, pathOf(account))
+	found := prisoner.Obstacles(account, accountPath(account))
 	pending, err := reviewdb.Where(ctx, tx, `state = 'pending' and kind <> $2 and (subject = $3 or exists (
 		select from transactions t where $4 in (t.from_id, t.to_id)
 			and t.id = case when subject like 'transaction:%' then substr(subject, 13)::uuid end)) order by no`,
-		reviewName, ledgerdb.AboutAccount(account.ID), account.ID)
+		settlementReviewName, ledgerdb.AboutAccount(account.ID), account.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -61,11 +61,11 @@ func SettlementObstacles(ctx context.Context, tx *db.Tx, account ledger.Account)
 
 // PendingSettlement returns the account's settlement that awaits review, if there is one.
 func PendingSettlement(ctx context.Context, tx *db.Tx, account ledger.AccountID) ([]review.Review, error) {
-	return reviewdb.Where(ctx, tx, `state = 'pending' and kind = $2 and subject = $3`, reviewName, ledgerdb.AboutAccount(account))
+	return reviewdb.Where(ctx, tx, `state = 'pending' and kind = $2 and subject = $3`, settlementReviewName, ledgerdb.AboutAccount(account))
 }
 
-// lockReady locks the account, and refuses unless it can be settled on the terms.
-func lockReady(ctx context.Context, tx *db.Tx, terms prisoner.SettlementTerms) (ledger.Account, error) {
+// lockSettleable locks the account, and refuses unless it can be settled on the terms.
+func lockSettleable(ctx context.Context, tx *db.Tx, terms prisoner.SettlementTerms) (ledger.Account, error) {
 	account, err := ledgerdb.LockPrisoner(ctx, tx, terms.Account)
 	if err != nil {
 		return account, err

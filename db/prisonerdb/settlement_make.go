@@ -14,10 +14,10 @@ import (
 	"bursar/domain/review"
 )
 
-// settle frees the reserve, ends what is still wanted, pays out the rest and closes
+// approveSettlement frees the reserve, ends what is still wanted, pays out the rest and closes
 // the account.
-func settle(ctx context.Context, tx *db.Tx, decided review.Review, asked request) error {
-	account, err := lockReady(ctx, tx, asked.SettlementTerms)
+func approveSettlement(ctx context.Context, tx *db.Tx, decided review.Review, asked settlementRequest) error {
+	account, err := lockSettleable(ctx, tx, asked.SettlementTerms)
 	if err != nil {
 		return err
 	}

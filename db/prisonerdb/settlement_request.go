@@ -17,19 +17,19 @@ import (
 	"bursar/domain/review"
 )
 
-// request is a settlement as its reviewer sees it.
-type request struct {
+// settlementRequest is a settlement as its reviewer sees it.
+type settlementRequest struct {
 	prisoner.SettlementTerms
 	prisoner.SettlementFigures
 	// Blocked means that the request blocked the account, and so unblocks it if it fails.
 	Blocked bool `json:"blocked"`
 }
 
-// SettlementReview is the one review of a settlement, its payouts included.
-var SettlementReview = reviewdb.Kind[request]{
-	Name: reviewName, Label: "Settlement of an account", Permission: access.Review,
-	Approve: settle,
-	Abandon: func(ctx context.Context, tx *db.Tx, decided review.Review, asked request) error {
+// settlementReview is the one review of a settlement, its payouts included.
+var settlementReview = reviewdb.Kind[settlementRequest]{
+	Name: settlementReviewName, Label: "Settlement of an account", Permission: access.Review,
+	Approve: approveSettlement,
+	Abandon: func(ctx context.Context, tx *db.Tx, decided review.Review, asked settlementRequest) error {
 		account, err := ledgerdb.LockPrisoner(ctx, tx, asked.Account)
 		if err != nil || !asked.Blocked || account.Status != ledger.Blocked || !account.Usable() {
 			return err
@@ -48,29 +48,29 @@ var SettlementReview = reviewdb.Kind[request]{
 
 var errRehearsed = errors.New("the rehearsal is undone")
 
-// prepare refuses whatever approval would, by carrying the settlement out and undoing it.
-func prepare(ctx context.Context, tx *db.Tx, terms prisoner.SettlementTerms) (request, reviewdb.Proposal, error) {
-	account, err := lockReady(ctx, tx, terms)
+// prepareSettlement refuses whatever approval would, by carrying the settlement out and undoing it.
+func prepareSettlement(ctx context.Context, tx *db.Tx, terms prisoner.SettlementTerms) (settlementRequest, reviewdb.Proposal, error) {
+	account, err := lockSettleable(ctx, tx, terms)
 	if err != nil {
-		return request{}, reviewdb.Proposal{}, err
+		return settlementRequest{}, reviewdb.Proposal{}, err
 	}
-	asked := request{SettlementTerms: terms, SettlementFigures: prisoner.FiguresOf(account), Blocked: account.Status == ledger.Active}
+	asked := settlementRequest{SettlementTerms: terms, SettlementFigures: prisoner.FiguresOf(account), Blocked: account.Status == ledger.Active}
 	if asked.Payee, err = payeeOf(ctx, tx, asked); err != nil {
-		return request{}, reviewdb.Proposal{}, err
+		return settlementRequest{}, reviewdb.Proposal{}, err
 	}
 	if asked.Others, err = asked.ParseOthers(asked.Payable()); err != nil {
-		return request{}, reviewdb.Proposal{}, err
+		return settlementRequest{}, reviewdb.Proposal{}, err
 	}
 	err = tx.Try(ctx, func(tx *db.Tx) error {
-		return cmp.Or(settle(ctx, tx, review.Review{ID: tx.DerivedID("preview", account.Number)}, asked), errRehearsed)
+		return cmp.Or(approveSettlement(ctx, tx, review.Review{ID: tx.DerivedID("preview", account.Number)}, asked), errRehearsed)
 	})
 	if !errors.Is(err, errRehearsed) {
-		return request{}, reviewdb.Proposal{}, err
+		return settlementRequest{}, reviewdb.Proposal{}, err
 	}
 	var returned prisoner.ReturnedShares
 	if asked.Kind == prisoner.Remainder {
 		if returned, err = ReturnedShares(ctx, tx, account.ID); err != nil {
-			return request{}, reviewdb.Proposal{}, err
+			return settlementRequest{}, reviewdb.Proposal{}, err
 		}
 	}
 	proposal := asked.proposal(account, returned)
@@ -82,14 +82,14 @@ func prepare(ctx context.Context, tx *db.Tx, terms prisoner.SettlementTerms) (re
 // DescribeSettlement says what a settlement would do, or why it would be refused. It needs a
 // transaction that can write, and leaves nothing behind.
 func DescribeSettlement(ctx context.Context, tx *db.Tx, terms prisoner.SettlementTerms) (reviewdb.Proposal, error) {
-	_, proposal, err := prepare(ctx, tx, terms)
+	_, proposal, err := prepareSettlement(ctx, tx, terms)
 	return proposal, err
 }
 
 // RequestSettlement sends a settlement to review, if it could be carried out now. It blocks
 // the account, so that the figures stand meanwhile.
 func RequestSettlement(ctx context.Context, tx *db.Tx, key string, terms prisoner.SettlementTerms) (review.Review, error) {
-	asked, proposal, err := prepare(ctx, tx, terms)
+	asked, proposal, err := prepareSettlement(ctx, tx, terms)
 	if err == nil && asked.Blocked {
 		_, err = ledgerdb.PostOne(ctx, tx, ledger.Amend{
 			Account: terms.Account, Status: ledger.Blocked, Action: "account.blocked", Why: phrase.Say("Account blocked while its settlement is reviewed."),
@@ -98,13 +98,13 @@ func RequestSettlement(ctx context.Context, tx *db.Tx, key string, terms prisone
 	if err != nil {
 		return review.Review{}, err
 	}
-	return SettlementReview.Request(ctx, tx, tx.CallerID(key), proposal, asked)
+	return settlementReview.Request(ctx, tx, tx.CallerID(key), proposal, asked)
 }
 
-func payeeOf(ctx context.Context, tx *db.Tx, asked request) (payout.Payee, error) {
+func payeeOf(ctx context.Context, tx *db.Tx, asked settlementRequest) (payout.Payee, error) {
 	switch {
 	case asked.Destination != "":
-		to, err := destination(ctx, tx, asked.Destination)
+		to, err := findDestination(ctx, tx, asked.Destination)
 		return to.Payee, err
 	case asked.Payable() == 0:
 		return payout.Payee{}, nil
@@ -112,14 +112,14 @@ func payeeOf(ctx context.Context, tx *db.Tx, asked request) (payout.Payee, error
 	return payout.ParsePayee(asked.Payee.Bank, asked.Payee.Account, asked.Payee.Name)
 }
 
-func (r request) proposal(account ledger.Account, returned prisoner.ReturnedShares) reviewdb.Proposal {
+func (r settlementRequest) proposal(account ledger.Account, returned prisoner.ReturnedShares) reviewdb.Proposal {
 	content := review.Content{
 		Title: phrase.Say("{0}: pay out {1} for {2}", r.Kind, r.Payable(), account.Title()),
 		Facts: []phrase.Fact{
 			phrase.Is("Account", account.Title()), phrase.Is("Why it is settled", r.Kind), phrase.Is(r.Kind.DayLabel(), r.Day), phrase.Is("Document number", r.Reference),
 			phrase.Is("Personal", r.Personal), phrase.Is("Labour", r.Labour), phrase.Is("Release reserve", r.Reserve),
 		},
-		Link: pathOf(account) + "/settle", Warnings: returned.Warnings(r.Shares(r.Payable())),
+		Link: accountPath(account) + "/settle", Warnings: returned.Warnings(r.Shares(r.Payable())),
 	}
 	content.Facts = append(content.Facts, returned.Facts()...)
 	if r.Recovered > 0 {

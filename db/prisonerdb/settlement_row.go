@@ -11,17 +11,19 @@ import (
 	"bursar/domain/seal"
 )
 
-type row struct {
+type settlementRow struct {
 	No      int64
 	Account ledger.AccountID
 	Content string
 }
 
-const selectRows = `select no, account_id, content, seal from settlements where institution_id = $1 and `
+const selectSettlements = `select no, account_id, content, seal from settlements where institution_id = $1 and `
 
-var settlementSeals = db.Seals[row]{
-	Content: func(r row) seal.Content { return seal.Of("settlement/1").Int(int64(r.Account)).Text(r.Content) },
-	Name:    func(r row) phrase.Message { return phrase.Say("Settlement {0}", r.No) },
+var settlementSeals = db.Seals[settlementRow]{
+	Content: func(r settlementRow) seal.Content {
+		return seal.Of("settlement/1").Int(int64(r.Account)).Text(r.Content)
+	},
+	Name: func(r settlementRow) phrase.Message { return phrase.Say("Settlement {0}", r.No) },
 }
 
 func saveSettlement(ctx context.Context, tx *db.Tx, done prisoner.Settlement) error {
@@ -30,21 +32,21 @@ func saveSettlement(ctx context.Context, tx *db.Tx, done prisoner.Settlement) er
 		return err
 	}
 	_, err = tx.Exec(ctx, `insert into settlements (id, institution_id, account_id, content, seal) values ($1, $2, $3, $4, $5)`,
-		done.ID, tx.Institution(), done.Account, string(content), settlementSeals.Of(tx, row{Account: done.Account, Content: string(content)}))
+		done.ID, tx.Institution(), done.Account, string(content), settlementSeals.Of(tx, settlementRow{Account: done.Account, Content: string(content)}))
 	return err
 }
 
 // Settlements returns an account's settlements, latest first.
 func Settlements(ctx context.Context, tx *db.Tx, account ledger.AccountID) (found []prisoner.Settlement, _ error) {
-	err := settlementSeals.Each(ctx, tx, func(r row, intact bool) {
+	err := settlementSeals.Each(ctx, tx, func(r settlementRow, intact bool) {
 		var s prisoner.Settlement
 		s.Broken = json.Unmarshal([]byte(r.Content), &s) != nil || !intact
 		found = append(found, s)
-	}, selectRows+`account_id = $2 order by no desc`, tx.Institution(), account)
+	}, selectSettlements+`account_id = $2 order by no desc`, tx.Institution(), account)
 	return found, err
 }
 
 // VerifySettlements is the db.Check of the settlements' seals.
 func VerifySettlements(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
-	return settlementSeals.Verify(ctx, tx, selectRows+`true order by no`, tx.Institution())
+	return settlementSeals.Verify(ctx, tx, selectSettlements+`true order by no`, tx.Institution())
 }

@@ -29,7 +29,7 @@ func TransferDestinations(ctx context.Context, tx *db.Tx) ([]TransferDestination
 		where i.id <> $1 and b.kind = 'pooled' order by i.code, b.number`, tx.Institution())
 }
 
-func destination(ctx context.Context, tx *db.Tx, number string) (TransferDestination, error) {
+func findDestination(ctx context.Context, tx *db.Tx, number string) (TransferDestination, error) {
 	all, err := TransferDestinations(ctx, tx)
 	if err != nil {
 		return TransferDestination{}, err
@@ -48,7 +48,7 @@ const transferDays = 7
 // transferAccount admits the prisoner at the destination, which then collects the court
 // orders and expects the money, bucket by bucket.
 func transferAccount(ctx context.Context, tx *db.Tx, done prisoner.Settlement, from ledger.Account, orders []prisoner.Order) error {
-	to, err := destination(ctx, tx, done.Destination)
+	to, err := findDestination(ctx, tx, done.Destination)
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func transferAccount(ctx context.Context, tx *db.Tx, done prisoner.Settlement, f
 	if err != nil {
 		return err
 	}
-	account, err := arrive(ctx, there, to, prisoner.Prisoner{Number: from.Number, Name: from.Name, Grade: grades[from.ID]})
+	account, err := openAtDestination(ctx, there, to, prisoner.Prisoner{Number: from.Number, Name: from.Name, Grade: grades[from.ID]})
 	if err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func transferAccount(ctx context.Context, tx *db.Tx, done prisoner.Settlement, f
 		if order.Broken {
 			return fault.Invalid("broken_seal", "This order was changed outside Bursar, so nothing is paid under it.")
 		}
-		if err := CheckOrderApproved(ctx, tx, order); err != nil {
+		if err := checkOrderApproved(ctx, tx, order); err != nil {
 			return err
 		}
 		order.Total = order.Wanted
@@ -96,8 +96,8 @@ func transferAccount(ctx context.Context, tx *db.Tx, done prisoner.Settlement, f
 	return err
 }
 
-// arrive finds, reopens or opens the prisoner's account at the destination.
-func arrive(ctx context.Context, there *db.Tx, to TransferDestination, prisoner prisoner.Prisoner) (ledger.AccountID, error) {
+// openAtDestination finds, reopens or opens the prisoner's account at the destination.
+func openAtDestination(ctx context.Context, there *db.Tx, to TransferDestination, prisoner prisoner.Prisoner) (ledger.AccountID, error) {
 	known, err := ledgerdb.AccountsWhere(ctx, there, `a.number = $2`, prisoner.Number)
 	switch {
 	case err != nil:

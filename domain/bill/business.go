@@ -119,7 +119,7 @@ func (t Terms) Check(kind Kind) error {
 	case t.ExtraDays < 0 || t.ExtraDays > maxExtraDays:
 		return fault.Invalid("invalid_terms", "This must be from {0} to {1}.", 0, maxExtraDays).On("extra_days")
 	}
-	return fault.CheckText("memo", t.Memo, MaxWords)
+	return fault.CheckText("memo", t.Memo, MaxTextLength)
 }
 
 // Take locks an amount of a piece for the business, if the rules allow it.

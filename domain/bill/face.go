@@ -17,8 +17,8 @@ const (
 	maxTenorMonths = 6
 	maxNameLength  = 120
 	maxCodeLength  = 64
-	// MaxWords is the length of the longest memo or reason.
-	MaxWords = 200
+	// MaxTextLength is the length of the longest memo or reason.
+	MaxTextLength = 200
 )
 
 // The keys of records.

@@ -3,6 +3,7 @@ package bill
 import (
 	"time"
 
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
 )
 
@@ -68,4 +69,18 @@ type StoredMessage struct {
 	Tries  int
 	Reason phrase.Message // why it is parked
 	Body   []byte
+}
+
+const (
+	firstRetry = 2 * time.Second
+	maxRetries = 30 // about two hours in all; after that a person decides
+)
+
+// RetryAfter says whether an incoming message that was refused is tried again, and how soon. One that
+// is invalid stays so. Any other may only be early, having overtaken the message that it depends on.
+func (m StoredMessage) RetryAfter(refusal *fault.Error) (wait time.Duration, retry bool) {
+	if refusal.Kind == fault.KindInvalid || m.Tries >= maxRetries {
+		return 0, false
+	}
+	return Backoff(firstRetry, m.Tries), true
 }

@@ -38,14 +38,14 @@ var ImportSchema = table.Schema{
 }
 
 var (
-	statuses = map[string]Status{
+	statusByName = map[string]Status{
 		"已出票": Issued, "已承兑": Accepted, "已收票": Received, "已到期": Matured, "已终止": Terminated, "已结清": Settled,
 	}
-	circulations = map[string]Circulation{
+	circulationByName = map[string]Circulation{
 		"待收票": AwaitingReceipt, "可流通": Negotiable, "已锁定": Locked, "不可转让": NotTransferable, "已质押": Pledged,
 		"待赎回": AwaitingRedemption, "托收在途": InCollection, "追索中": InRecourse, "已结束": Ended,
 	}
-	risks = map[string]Risk{
+	riskByName = map[string]Risk{
 		"非风险": NoRisk, "非风险票据": NoRisk, "正常": NoRisk, "挂失止付": ReportedLost, "公示催告": PublicNotice,
 		"司法冻结": CourtFreeze, "争议": Disputed, "争议票据": Disputed, "除权判决": Annulled,
 	}
@@ -69,14 +69,14 @@ func ReadImport(data []byte, options table.Options) ([]ImportRow, error) {
 	}
 	rows := make([]ImportRow, len(list.Rows))
 	for i, row := range list.Rows {
-		if rows[i], err = readRow(row); err != nil {
+		if rows[i], err = readImportRow(row); err != nil {
 			return nil, err
 		}
 	}
-	return rows, checkTogether(rows)
+	return rows, checkRowsAgree(rows)
 }
 
-func readRow(row table.Row) (ImportRow, error) {
+func readImportRow(row table.Row) (ImportRow, error) {
 	read := ImportRow{Place: row.Place()}
 	var err error
 	if read.Face, err = readFace(row); err != nil {
@@ -111,7 +111,7 @@ func readFace(row table.Row) (Face, error) {
 	}
 	forbidden, known := forbidsTransfer[table.Fold(row.Text("transfer"))]
 	if !known && !row.Blank("transfer") {
-		return face, errUnknownWord(row, "transfer")
+		return face, errUnknownValue(row, "transfer")
 	}
 	face.NoTransfer = forbidden
 	if refusal, ok := fault.As(face.Check()); ok {
@@ -134,13 +134,13 @@ func readRange(row table.Row, amount money.Amount) (units Range, splittable bool
 }
 
 func readState(row table.Row, face Face) (State, error) {
-	status, statusErr := readCode(row, "status", statuses, Received)
+	status, statusErr := readCode(row, "status", statusByName, Received)
 	usual := Negotiable
 	if status == Issued || status == Accepted {
 		usual = AwaitingReceipt
 	}
-	circulation, circulationErr := readCode(row, "circulation", circulations, usual)
-	risk, riskErr := readCode(row, "risk", risks, NoRisk)
+	circulation, circulationErr := readCode(row, "circulation", circulationByName, usual)
+	risk, riskErr := readCode(row, "risk", riskByName, NoRisk)
 	if err := cmp.Or(statusErr, circulationErr, riskErr); err != nil {
 		return State{}, err
 	}
@@ -163,15 +163,15 @@ func readCode[Code ~string](row table.Row, key table.Key, names map[string]Code,
 			return code, nil
 		}
 	}
-	return "", errUnknownWord(row, key)
+	return "", errUnknownValue(row, key)
 }
 
-func errUnknownWord(row table.Row, key table.Key) error {
+func errUnknownValue(row table.Row, key table.Key) error {
 	return row.At(key, fault.Invalid("invalid_bill", "“{0}” is not a value that this column can have.", row.Text(key)))
 }
 
-// checkTogether refuses rows of one bill that disagree or overlap.
-func checkTogether(rows []ImportRow) error {
+// checkRowsAgree refuses rows of one bill that disagree or overlap.
+func checkRowsAgree(rows []ImportRow) error {
 	sorted := slices.Clone(rows)
 	slices.SortStableFunc(sorted, func(a, b ImportRow) int {
 		return cmp.Or(cmp.Compare(a.Face.Number, b.Face.Number), cmp.Compare(a.Range.Start, b.Range.Start))

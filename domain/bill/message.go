@@ -44,13 +44,13 @@ func (t MessageType) Label() phrase.Text {
 	case TypeRefused, TypeSigned, TypeRejected, TypeWithdrawn:
 		return TradeState(t).Label()
 	}
-	if label, known := labels[t]; known {
+	if label, known := messageLabels[t]; known {
 		return label
 	}
 	return "Unknown message"
 }
 
-var labels = map[MessageType]phrase.Text{
+var messageLabels = map[MessageType]phrase.Text{
 	TypeApplication: "Our application", TypeReply: "Our answer", TypeWithdrawal: "Our withdrawal", TypeQuery: "Status query",
 	TypeUnknown: "Trade unknown to the exchange", TypeRequest: "Request to sign", TypeRevoked: "Withdrawn by the applicant",
 	TypePaid: "Paid at maturity", TypeUnpaid: "Unpaid at maturity", TypeFlag: "Risk flag changed",
@@ -130,7 +130,7 @@ func DecodeMessage(body []byte) (Message, error) {
 	if ReadEnvelope(body).ID == "" {
 		return m, fault.Invalid("unreadable_message", "The message has no id.")
 	}
-	return m, fault.CheckText("reason", m.Reason, MaxWords)
+	return m, fault.CheckText("reason", m.Reason, MaxTextLength)
 }
 
 // AsRequest returns the request that the message makes of the holder.

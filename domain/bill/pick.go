@@ -56,8 +56,8 @@ const (
 	Farthest Strategy = "farthest"
 )
 
-// Strategies lists every strategy, in the order in which they are proposed.
-var Strategies = []Strategy{Exact, Fewest, Whole, Nearest, Farthest}
+// allStrategies lists every strategy, in the order in which they are proposed.
+var allStrategies = []Strategy{Exact, Fewest, Whole, Nearest, Farthest}
 
 // Label names the strategy for people.
 func (s Strategy) Label() phrase.Text {
@@ -92,12 +92,12 @@ func Propose(candidates []Candidate, want Want) []Proposal {
 	usable := slices.DeleteFunc(slices.Clone(candidates), func(c Candidate) bool {
 		return c.Available <= 0 || !c.Divisible && (c.Available < c.Amount || c.Amount > want.Amount)
 	})
-	largest := sorted(usable, func(a, b Candidate) int {
+	largest := sortedCandidates(usable, func(a, b Candidate) int {
 		return cmp.Or(cmp.Compare(b.Available, a.Available), cmp.Compare(a.Matures, b.Matures))
 	})
 
 	var proposals []Proposal
-	for _, strategy := range Strategies {
+	for _, strategy := range allStrategies {
 		picks := strategy.choose(largest, want)
 		if picks == nil {
 			continue
@@ -121,26 +121,26 @@ func (s Strategy) choose(largest []Candidate, want Want) []Pick {
 		}
 		return nil
 	case Fewest:
-		return newSearch(largest, largest, want).fewest()
+		return newPickSearch(largest, largest, want).fewest()
 	case Whole:
 		// Using what is left of a piece that others have locked would split it too.
 		intact := slices.DeleteFunc(slices.Clone(largest), func(c Candidate) bool { return !c.intact() })
-		search := newSearch(intact, intact, want)
+		search := newPickSearch(intact, intact, want)
 		if picks := search.unsplit(); picks != nil {
 			return picks
 		}
 		return search.fewest()
 	}
 	sign := map[Strategy]int{Nearest: 1, Farthest: -1}[s]
-	byMaturity := sorted(largest, func(a, b Candidate) int {
+	byMaturity := sortedCandidates(largest, func(a, b Candidate) int {
 		return cmp.Or(sign*cmp.Compare(a.Matures, b.Matures), cmp.Compare(b.Available, a.Available))
 	})
-	return newSearch(byMaturity, largest, want).run(want.MaxCount, true)
+	return newPickSearch(byMaturity, largest, want).run(want.MaxCount, true)
 }
 
 func (c Candidate) intact() bool { return c.Available == c.Amount }
 
-func sorted(candidates []Candidate, compare func(a, b Candidate) int) []Candidate {
+func sortedCandidates(candidates []Candidate, compare func(a, b Candidate) int) []Candidate {
 	ordered := slices.Clone(candidates)
 	slices.SortFunc(ordered, func(a, b Candidate) int { return cmp.Or(compare(a, b), cmp.Compare(a.Piece, b.Piece)) })
 	return ordered

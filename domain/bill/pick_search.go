@@ -14,9 +14,9 @@ const (
 	maxRuns = 4
 )
 
-// search walks the subsets of the candidates depth first, in their order, so its
+// pickSearch walks the subsets of the candidates depth first, in their order, so its
 // first try is the greedy choice and later ones depart from it as late as they can.
-type search struct {
+type pickSearch struct {
 	want  Want
 	order []Candidate
 	// before[i] is the sum of order[:i], and top[n] that of the n largest.
@@ -30,8 +30,8 @@ type search struct {
 	chosen []Pick
 }
 
-func newSearch(order, largest []Candidate, want Want) *search {
-	s := &search{
+func newPickSearch(order, largest []Candidate, want Want) *pickSearch {
+	s := &pickSearch{
 		want: want, order: order, before: runningSums(order), top: runningSums(largest),
 		last: make(map[money.Amount]int, len(order)),
 	}
@@ -51,7 +51,7 @@ func runningSums(candidates []Candidate) []money.Amount {
 }
 
 // counts returns the numbers of bills worth trying, fewest first.
-func (s *search) counts() []int {
+func (s *pickSearch) counts() []int {
 	least, _ := slices.BinarySearch(s.top, s.want.Amount)
 	var counts []int
 	for count := least; count < min(least+maxRuns, s.want.MaxCount); count++ {
@@ -61,7 +61,7 @@ func (s *search) counts() []int {
 }
 
 // fewest prefers, of two choices with as many bills, the one with no split.
-func (s *search) fewest() []Pick {
+func (s *pickSearch) fewest() []Pick {
 	for _, count := range s.counts() {
 		if picks := s.run(count, false); picks != nil {
 			return picks
@@ -73,7 +73,7 @@ func (s *search) fewest() []Pick {
 	return nil
 }
 
-func (s *search) unsplit() []Pick {
+func (s *pickSearch) unsplit() []Pick {
 	for _, count := range s.counts() {
 		if picks := s.run(count, false); picks != nil {
 			return picks
@@ -83,7 +83,7 @@ func (s *search) unsplit() []Pick {
 }
 
 // spareLargeBill moves the split to the smallest unused bill that can bear it.
-func (s *search) spareLargeBill(picks []Pick) []Pick {
+func (s *pickSearch) spareLargeBill(picks []Pick) []Pick {
 	cut := slices.IndexFunc(picks, func(p Pick) bool { return p.Left() > 0 })
 	if cut < 0 {
 		return picks
@@ -100,11 +100,11 @@ func (s *search) spareLargeBill(picks []Pick) []Pick {
 	return picks
 }
 
-func (s *search) mayLeave(c Candidate, left money.Amount) bool {
+func (s *pickSearch) mayLeave(c Candidate, left money.Amount) bool {
 	return c.Divisible && left > 0 && left < c.Available && left >= s.want.MinRemainder
 }
 
-func (s *search) run(count int, split bool) []Pick {
+func (s *pickSearch) run(count int, split bool) []Pick {
 	s.split, s.steps, s.chosen = split, maxSteps, nil
 	if !s.extend(0, s.want.Amount, count) {
 		return nil
@@ -113,7 +113,7 @@ func (s *search) run(count int, split bool) []Pick {
 }
 
 // extend adds up to count bills, from order[from:], that make up the need.
-func (s *search) extend(from int, need money.Amount, count int) bool {
+func (s *pickSearch) extend(from int, need money.Amount, count int) bool {
 	if !s.split {
 		if i, found := s.last[need]; found && i >= from {
 			s.chosen = append(s.chosen, Pick{s.order[i], need})
@@ -143,7 +143,7 @@ func (s *search) extend(from int, need money.Amount, count int) bool {
 }
 
 // firstBelow skips the bills that are too large to be used whole.
-func (s *search) firstBelow(from int, need money.Amount) int {
+func (s *pickSearch) firstBelow(from int, need money.Amount) int {
 	if !s.descending {
 		return from
 	}
@@ -157,7 +157,7 @@ func (s *search) firstBelow(from int, need money.Amount) int {
 }
 
 // reach is an upper bound on what count bills of order[from:] can make up.
-func (s *search) reach(from, count int) money.Amount {
+func (s *pickSearch) reach(from, count int) money.Amount {
 	n := len(s.order)
 	if s.descending {
 		return s.before[min(from+count, n)] - s.before[from]
@@ -166,7 +166,7 @@ func (s *search) reach(from, count int) money.Amount {
 }
 
 // giveBack takes the excess off the last chosen bill that may be split.
-func (s *search) giveBack(excess money.Amount) bool {
+func (s *pickSearch) giveBack(excess money.Amount) bool {
 	if excess == 0 || !s.split {
 		return excess == 0
 	}

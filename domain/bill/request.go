@@ -151,7 +151,7 @@ func (r Request) Answer(id ref.ID, reply Reply) (Business, error) {
 	if answer.Terms.Memo = reply.Memo; reply.Signs && r.Kind.Flow().Paid {
 		answer.PaidHow = reply.PaidHow
 	}
-	return answer, cmp.Or(r.CheckOpen(id), check("memo", reply.Memo, MaxWords), fault.CheckText("paid_how", reply.PaidHow, MaxWords))
+	return answer, cmp.Or(r.CheckOpen(id), check("memo", reply.Memo, MaxTextLength), fault.CheckText("paid_how", reply.PaidHow, MaxTextLength))
 }
 
 // BackBeyond returns the entries on the request's back that are not among the known ones.

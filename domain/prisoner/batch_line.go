@@ -198,8 +198,8 @@ func (b Batch) Free(line BatchLine) money.Amount { return max(0, line.Amount-b.R
 // HouseOf is the house account on the other side of the line.
 func (b Batch) HouseOf(line BatchLine) ledger.AccountKind { return cmp.Or(line.House, b.House()) }
 
-// services are charged for, and not bought, even where the canteen receives the money.
-var services = []settings.Category{settings.Postage, settings.Phone, settings.Medical}
+// serviceCategories are charged for, and not bought, even where the canteen receives the money.
+var serviceCategories = []settings.Category{settings.Postage, settings.Phone, settings.Medical}
 
 // Transfer returns the order that posts the line against the house account. It
 // lacks its ID, and a charge its limit.
@@ -217,7 +217,7 @@ func (b Batch) Transfer(line BatchLine, house ledger.AccountID) ledger.Transfer 
 	case Allowances:
 		order.Kind = ledger.KindAllowance
 	case Charges:
-		if order.Kind = ledger.KindPurchase; b.HouseOf(line) != ledger.Canteen || slices.Contains(services, line.Category) {
+		if order.Kind = ledger.KindPurchase; b.HouseOf(line) != ledger.Canteen || slices.Contains(serviceCategories, line.Category) {
 			order.Kind = ledger.KindCharge
 		}
 	case Adjustments:

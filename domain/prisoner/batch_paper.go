@@ -22,10 +22,10 @@ func paperOf(lines []BatchLine, rows []int, grossTotal money.Amount) PaperTotals
 			orderers[line.Number] = true
 		}
 	}
-	return PaperTotals{Counts: others(append(rows, len(orderers)), len(lines)), Totals: others([]money.Amount{total - reserved, grossTotal}, total)}
+	return PaperTotals{Counts: otherFigures(append(rows, len(orderers)), len(lines)), Totals: otherFigures([]money.Amount{total - reserved, grossTotal}, total)}
 }
 
-func others[T int | money.Amount](figures []T, own T) []T {
+func otherFigures[T int | money.Amount](figures []T, own T) []T {
 	return slices.Compact(slices.DeleteFunc(figures, func(figure T) bool { return figure == 0 || figure == own }))
 }
 

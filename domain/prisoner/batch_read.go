@@ -35,7 +35,7 @@ func ReadBatch(data []byte, terms BatchTerms, rules settings.Settings, options t
 	if err != nil {
 		return BatchList{}, err
 	}
-	r := reader{Table: found, terms: terms, rules: rules, chosen: options.Columns}
+	r := batchReader{Table: found, terms: terms, rules: rules, chosen: options.Columns}
 	if err := r.check(); err != nil {
 		return BatchList{}, err
 	}
@@ -53,7 +53,7 @@ func ReadBatch(data []byte, terms BatchTerms, rules settings.Settings, options t
 	return BatchList{Lines: lines, Paper: paperOf(lines, []int{rows, len(found.Rows)}, r.grossTotal), Reading: found.Report()}, nil
 }
 
-type reader struct {
+type batchReader struct {
 	*table.Table
 	terms  BatchTerms
 	rules  settings.Settings
@@ -63,9 +63,9 @@ type reader struct {
 	grossTotal money.Amount
 }
 
-func (r *reader) check() (err error) {
+func (r *batchReader) check() (err error) {
 	for _, row := range r.Rows {
-		if !slices.ContainsFunc([]table.Key{amount, gross, net}, row.Has) && (!row.Has(quantity) || !row.Has(price)) {
+		if !slices.ContainsFunc([]table.Key{amountKey, grossKey, netKey}, row.Has) && (!row.Has(quantityKey) || !row.Has(priceKey)) {
 			return table.MissingColumn("Amount").At(row.Place())
 		}
 	}
@@ -80,7 +80,7 @@ func (r *reader) check() (err error) {
 	return err
 }
 
-func (r *reader) lines() ([]BatchLine, error) {
+func (r *batchReader) lines() ([]BatchLine, error) {
 	lines, last := make([]BatchLine, 0, len(r.Rows)), 0
 	for _, row := range r.Rows {
 		c := cells{Row: row}
@@ -101,16 +101,16 @@ func (r *reader) lines() ([]BatchLine, error) {
 	return lines, nil
 }
 
-func (r *reader) line(c *cells) BatchLine {
+func (r *batchReader) line(c *cells) BatchLine {
 	line := BatchLine{
-		RowPlace: RowPlace{Sheet: c.Sheet(), Row: c.Number}, Number: c.text(number, ledger.MaxNameLength),
-		Name: c.text(name, ledger.MaxNameLength), Memo: c.text(memo, ledger.MaxTextLength),
+		RowPlace: RowPlace{Sheet: c.Sheet(), Row: c.Number}, Number: c.text(numberKey, ledger.MaxNameLength),
+		Name: c.text(nameKey, ledger.MaxNameLength), Memo: c.text(memoKey, ledger.MaxTextLength),
 	}
-	id, err := c.ID(number)
+	id, err := c.ID(numberKey)
 	if c.fail(err); err == nil && id == "" {
-		c.fail(c.At(number, fault.Invalid("blank_cell", "The cell is empty.")))
+		c.fail(c.At(numberKey, fault.Invalid("blank_cell", "The cell is empty.")))
 	} else if err == nil {
-		line.Number = c.storable(number, id, ledger.MaxNameLength)
+		line.Number = c.storable(numberKey, id, ledger.MaxNameLength)
 	}
 	switch r.terms.Kind {
 	case Wages:
@@ -118,15 +118,15 @@ func (r *reader) line(c *cells) BatchLine {
 	case Charges:
 		r.readCharge(c, &line)
 	case Allowances, Adjustments:
-		c.nothing = c.zero(amount)
-		line.Amount, line.Typed = c.amount(amount)
+		c.nothing = c.zero(amountKey)
+		line.Amount, line.Typed = c.amount(amountKey)
 	}
 	size := line.Amount
 	if r.terms.Kind == Adjustments {
 		size = size.Abs()
 	}
 	if err := size.CheckPositive(); err != nil {
-		c.fail(c.At(cmp.Or(r.pay[line.Sheet].net, r.pay[line.Sheet].gross, amount), err))
+		c.fail(c.At(cmp.Or(r.pay[line.Sheet].net, r.pay[line.Sheet].gross, amountKey), err))
 	}
 	return line
 }

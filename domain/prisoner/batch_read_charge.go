@@ -28,28 +28,28 @@ type ChargeItem struct {
 	Memo     string       `json:"memo,omitempty"`
 }
 
-func (r *reader) readCharge(c *cells, line *BatchLine) {
+func (r *batchReader) readCharge(c *cells, line *BatchLine) {
 	count, counted := c.quantity()
-	if c.nothing = c.zero(amount) && count.IsZero() && (counted || c.Blank(quantity)) && (counted || c.Blank(price) || !c.Blank(amount)); c.nothing {
+	if c.nothing = c.zero(amountKey) && count.IsZero() && (counted || c.Blank(quantityKey)) && (counted || c.Blank(priceKey) || !c.Blank(amountKey)); c.nothing {
 		return
 	}
 	each, priced := c.price()
-	one := ChargeItem{RowPlace: line.RowPlace, Name: c.text(item, ledger.MaxNameLength), Day: c.text(date, ledger.MaxNameLength), Memo: line.Memo}
+	one := ChargeItem{RowPlace: line.RowPlace, Name: c.text(itemKey, ledger.MaxNameLength), Day: c.text(dateKey, ledger.MaxNameLength), Memo: line.Memo}
 	if counted {
 		one.Quantity = count.String()
 	}
 	if priced {
 		one.Price = each.StringFixed(max(2, -decimal.RequireFromString(each.String()).Exponent()))
 	}
-	if !c.Blank(amount) || !counted || !priced {
-		line.Amount, line.Typed = c.amount(amount)
+	if !c.Blank(amountKey) || !counted || !priced {
+		line.Amount, line.Typed = c.amount(amountKey)
 	}
 	if counted && priced {
 		cost, err := money.FromDecimal(count.Mul(each).Round(2))
-		if c.fail(c.At(quantity, err)); c.Blank(amount) {
+		if c.fail(c.At(quantityKey, err)); c.Blank(amountKey) {
 			line.Amount = cost
 		} else if cost != line.Amount {
-			c.fail(c.At(amount, fault.Invalid("wrong_amount", "{0} at {1} comes to {2}, not to {3}.", one.Quantity, one.Price, cost, line.Amount)))
+			c.fail(c.At(amountKey, fault.Invalid("wrong_amount", "{0} at {1} comes to {2}, not to {3}.", one.Quantity, one.Price, cost, line.Amount)))
 		}
 		c.nothing = c.err == nil && line.Amount == 0
 	}
@@ -58,10 +58,10 @@ func (r *reader) readCharge(c *cells, line *BatchLine) {
 	}
 
 	var err error
-	if line.Category = r.terms.Category; !c.Blank(category) {
-		if line.Category, err = r.rules.Categories.Parse(c.Text(category)); err != nil {
-			line.TypedCategory = c.text(category, ledger.MaxNameLength)
-			c.fail(c.At(category, err))
+	if line.Category = r.terms.Category; !c.Blank(categoryKey) {
+		if line.Category, err = r.rules.Categories.Parse(c.Text(categoryKey)); err != nil {
+			line.TypedCategory = c.text(categoryKey, ledger.MaxNameLength)
+			c.fail(c.At(categoryKey, err))
 		}
 	}
 	house, err := r.rules.Categories.House(line.Category)
@@ -79,23 +79,23 @@ var (
 const noisePlaces = 6
 
 func (c *cells) quantity() (count decimal.Decimal, given bool) {
-	if c.Blank(quantity) {
+	if c.Blank(quantityKey) {
 		return decimal.Zero, false
 	}
-	parts := quantitySpelling.FindStringSubmatch(width.Fold.String(c.Text(quantity)))
+	parts := quantitySpelling.FindStringSubmatch(width.Fold.String(c.Text(quantityKey)))
 	if parts == nil {
-		c.fail(c.At(quantity, fault.Invalid("invalid_quantity", "This is not a quantity. Write it like 2 or 1.5.")))
+		c.fail(c.At(quantityKey, fault.Invalid("invalid_quantity", "This is not a quantity. Write it like 2 or 1.5.")))
 		return decimal.Zero, false
 	}
 	return decimal.RequireFromString(parts[1]).Round(noisePlaces), true
 }
 
 func (c *cells) price() (each decimal.Decimal, given bool) {
-	if c.Blank(price) {
+	if c.Blank(priceKey) {
 		return decimal.Zero, false
 	}
-	value, err := c.Amount(price)
-	if text := c.Text(price); err != nil && !table.IsQuestion(err) && finePrice.MatchString(text) {
+	value, err := c.Amount(priceKey)
+	if text := c.Text(priceKey); err != nil && !table.IsQuestion(err) && finePrice.MatchString(text) {
 		return decimal.RequireFromString(text).Round(noisePlaces), true
 	}
 	c.fail(err)

@@ -19,7 +19,7 @@ type payColumns struct {
 }
 
 // payBySheet decides for each sheet, since workshops do not all use one form.
-func (r *reader) payBySheet() (map[string]payColumns, error) {
+func (r *batchReader) payBySheet() (map[string]payColumns, error) {
 	sheets, pay := map[string][]table.Row{}, map[string]payColumns{}
 	var names []string
 	for _, row := range r.Rows {
@@ -38,7 +38,7 @@ func (r *reader) payBySheet() (map[string]payColumns, error) {
 	return pay, nil
 }
 
-func (r *reader) payOf(rows []table.Row) (payColumns, error) {
+func (r *batchReader) payOf(rows []table.Row) (payColumns, error) {
 	filled := func(key table.Key) table.Key {
 		if slices.ContainsFunc(rows, func(row table.Row) bool { return !row.Blank(key) }) {
 			return key
@@ -46,39 +46,39 @@ func (r *reader) payOf(rows []table.Row) (payColumns, error) {
 		return ""
 	}
 	chose := func(key table.Key) bool { return r.chosen[key] != "" && filled(key) != "" }
-	p := payColumns{gross: filled(gross), deduction: filled(deduction), reserve: filled(reserve), net: filled(net)}
-	plain := filled(amount)
+	p := payColumns{gross: filled(grossKey), deduction: filled(deductionKey), reserve: filled(reserveKey), net: filled(netKey)}
+	plain := filled(amountKey)
 	ask := func(key table.Key, question *fault.Error) (payColumns, error) { return p, rows[0].At(key, question) }
 
 	// An answer confirms every column, so the amount overrules only where it was chosen in place of one.
-	overrules := chose(amount) && (!chose(net) || r.chosen[amount] == r.chosen[net] || r.chosen[amount] == r.chosen[gross])
+	overrules := chose(amountKey) && (!chose(netKey) || r.chosen[amountKey] == r.chosen[netKey] || r.chosen[amountKey] == r.chosen[grossKey])
 	percent := r.rules.WageReservePercent
-	asNet := payColumns{gross: p.gross, deduction: p.deduction, net: amount, stated: true, withheld: percent}
+	asNet := payColumns{gross: p.gross, deduction: p.deduction, net: amountKey, stated: true, withheld: percent}
 	// Otherwise a plain amount is whichever of gross and net the list does not name.
 	switch {
 	case p.reserve == "" && overrules && asNet.withholds(rows, percent):
 		return asNet, nil // the choice may be remembered from a month when nothing was kept back
 	case p.reserve == "" && (overrules || p.gross == "" && p.net == ""):
-		return payColumns{gross: amount}, nil
+		return payColumns{gross: amountKey}, nil
 	case plain == "", p.gross != "" && p.net != "":
 	case p.net != "":
-		if r.Title(amount) != r.Title(net) {
+		if r.Title(amountKey) != r.Title(netKey) {
 			p.gross = plain
 		}
 	case p.gross != "":
-		if r.Title(amount) != r.Title(gross) {
+		if r.Title(amountKey) != r.Title(grossKey) {
 			p.net = plain
 		}
 	default:
-		return ask(amount, fault.Invalid("ambiguous_column", "The list has a reserve, and does not say whether this amount includes it. Choose the column as gross pay or as net pay."))
+		return ask(amountKey, fault.Invalid("ambiguous_column", "The list has a reserve, and does not say whether this amount includes it. Choose the column as gross pay or as net pay."))
 	}
 
 	// A deduction that is always the site's percent may be the reserve by another name.
-	likeReserve := func(whole, gap, _ money.Amount) bool { return ReserveAgrees(gap, whole, percent) }
+	likeReserve := func(whole, gap, _ money.Amount) bool { return reserveAgrees(gap, whole, percent) }
 	deductedOnly := func(_, gap, deducted money.Amount) bool { return gap == 0 || gap == deducted }
 	switch {
-	case p.net == "" && !chose(deduction) && slices.ContainsFunc(rows, func(row table.Row) bool { return !(&cells{Row: row}).zero(p.deduction) }):
-		return ask(deduction, fault.Invalid("ambiguous_column",
+	case p.net == "" && !chose(deductionKey) && slices.ContainsFunc(rows, func(row table.Row) bool { return !(&cells{Row: row}).zero(p.deduction) }):
+		return ask(deductionKey, fault.Invalid("ambiguous_column",
 			"The list has no net pay, and does not say whether this is still to be deducted. Choose the column as other deductions if it is, or no column if it is not."))
 	case p.reserve != "":
 		p.stated = true
@@ -91,7 +91,7 @@ func (r *reader) payOf(rows []table.Row) (payColumns, error) {
 		p.stated, p.withheld = true, percent
 	case p.gross != "" && p.everyGap(rows, deductedOnly) && (p.deduction == "" || !p.everyGap(rows, likeReserve)):
 		// Nothing has been kept back, so the setting applies to the net pay.
-	case chose(net):
+	case chose(netKey):
 		p.gross, p.stated = "", true
 	default:
 		return ask(p.net, fault.Invalid(table.Unclear(p.net),
@@ -128,26 +128,26 @@ func (p payColumns) everyGap(rows []table.Row, fits gapTest) bool {
 // refused one by one, so that a slip in one row does not decide everybody's reserve.
 func (p payColumns) withholds(rows []table.Row, percent int) bool {
 	passed, failed := p.gaps(rows, func(whole, gap, deducted money.Amount) bool {
-		_, shown := keptBack(whole, gap, deducted, percent)
+		_, shown := withheldReserve(whole, gap, deducted, percent)
 		return shown
 	})
 	return percent > 0 && p.gross != "" && passed > failed
 }
 
-// keptBack returns the reserve that a gap shows, be it taken before the deduction or
+// withheldReserve returns the reserve that a gap shows, be it taken before the deduction or
 // after, or else the reserve that the gap should have had.
-func keptBack(whole, gap, deducted money.Amount, percent int) (kept money.Amount, shown bool) {
-	if kept = gap - deducted; kept >= 0 && (ReserveAgrees(kept, whole, percent) || ReserveAgrees(kept, whole-deducted, percent)) {
+func withheldReserve(whole, gap, deducted money.Amount, percent int) (kept money.Amount, shown bool) {
+	if kept = gap - deducted; kept >= 0 && (reserveAgrees(kept, whole, percent) || reserveAgrees(kept, whole-deducted, percent)) {
 		return kept, true
 	}
-	if gap >= 0 && gap != deducted && ReserveAgrees(gap, whole, percent) {
+	if gap >= 0 && gap != deducted && reserveAgrees(gap, whole, percent) {
 		return gap, true // the gross pay is already less the deduction
 	}
 	return whole.Percent(percent), false
 }
 
-// ReserveAgrees reports whether a reserve is the percent of a wage, whichever way the odd fen went.
-func ReserveAgrees(reserve, wage money.Amount, percent int) bool {
+// reserveAgrees reports whether a reserve is the percent of a wage, whichever way the odd fen went.
+func reserveAgrees(reserve, wage money.Amount, percent int) bool {
 	return (reserve*100 - wage*money.Amount(percent)).Abs() < 100
 }
 
@@ -164,7 +164,7 @@ func (p payColumns) read(c *cells, line *BatchLine) (whole money.Amount) {
 		whole, line.Amount = paid, paid-deducted
 	} else {
 		if whole = c.optional(p.gross); p.withheld > 0 {
-			line.Reserve, _ = keptBack(whole, whole-paid, deducted, p.withheld)
+			line.Reserve, _ = withheldReserve(whole, whole-paid, deducted, p.withheld)
 		}
 		line.Amount = paid + line.Reserve
 	}

@@ -31,7 +31,7 @@ func (b Batch) Split(lines []BatchLine, percent int) BatchSplit {
 		s.Free, s.Reserved, s.Items = s.Free+b.Free(line), s.Reserved+b.Reserve(line), s.Items+len(line.Items)
 		if line.Stated {
 			s.Stated++
-			if percent > 0 && !ReserveAgrees(line.Reserve, line.Amount, percent) {
+			if percent > 0 && !reserveAgrees(line.Reserve, line.Amount, percent) {
 				s.Odd++
 			}
 		}

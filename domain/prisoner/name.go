@@ -11,25 +11,25 @@ import (
 	"bursar/domain/format/charset"
 )
 
-// Query is what a clerk typed to find a prisoner.
-type Query struct {
+// NameQuery is what a clerk typed to find a prisoner.
+type NameQuery struct {
 	folded string
 	pinyin string // folded, with v for ü
 }
 
-// ParseQuery reads part of a number or a name, or the start of a name in pinyin.
-func ParseQuery(typed string) Query {
-	return Query{folded: charset.Fold(typed), pinyin: strings.ReplaceAll(charset.Fold(typed), "ü", "v")}
+// ParseNameQuery reads part of a number or a name, or the start of a name in pinyin.
+func ParseNameQuery(typed string) NameQuery {
+	return NameQuery{folded: charset.Fold(typed), pinyin: strings.ReplaceAll(charset.Fold(typed), "ü", "v")}
 }
 
 // Matches reports whether the query finds the prisoner.
-func (q Query) Matches(number, name string) bool {
+func (q NameQuery) Matches(number, name string) bool {
 	return strings.Contains(strings.ToLower(number), q.folded) || strings.Contains(charset.Fold(name), q.folded) || q.spells(name)
 }
 
 // spells lets each character take any start of one of its readings, so zs, zhs,
 // zhangs and zhangsan all spell 张三.
-func (q Query) spells(name string) bool {
+func (q NameQuery) spells(name string) bool {
 	reached := []int{0} // how much of the query the characters so far can have taken
 	for _, character := range name {
 		if !unicode.Is(unicode.Han, character) {
@@ -69,10 +69,10 @@ var inNames = map[rune]string{
 	'單': "shan dan chan", '區': "ou qu", '樂': "yue le", '蓋': "ge gai", '繆': "miao mou", '長': "chang zhang",
 }
 
-var known sync.Map // of rune to []string; the dictionary's look-up runs regular expressions
+var readingsCache sync.Map // of rune to []string; the dictionary's look-up runs regular expressions
 
 func readings(character rune) []string {
-	if found, ok := known.Load(character); ok {
+	if found, ok := readingsCache.Load(character); ok {
 		return found.([]string)
 	}
 	found := append(strings.Fields(inNames[character]), pinyin.SinglePinyin(character, pinyin.NewArgs())...)
@@ -81,6 +81,6 @@ func readings(character rune) []string {
 			found = append(found, strings.ReplaceAll(reading, "v", "u"))
 		}
 	}
-	known.Store(character, found)
+	readingsCache.Store(character, found)
 	return found
 }

@@ -22,10 +22,10 @@ func TestAQueryFindsNumbersNamesAndPinyin(t *testing.T) {
 		"Sam Ple": {[]string{"sample", "m p"}, []string{"sp"}},
 	} {
 		for _, typed := range queries.finds {
-			require.True(t, prisoner.ParseQuery(typed).Matches("A0012", name), "%s by %q", name, typed)
+			require.True(t, prisoner.ParseNameQuery(typed).Matches("A0012", name), "%s by %q", name, typed)
 		}
 		for _, typed := range queries.misses {
-			require.False(t, prisoner.ParseQuery(typed).Matches("A0012", name), "%s by %q", name, typed)
+			require.False(t, prisoner.ParseNameQuery(typed).Matches("A0012", name), "%s by %q", name, typed)
 		}
 	}
 }

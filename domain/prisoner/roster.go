@@ -53,10 +53,10 @@ const (
 // RosterEffects lists the effects, those that most need a look first.
 var RosterEffects = []RosterEffect{RosterBad, RosterAdmits, RosterChanges, RosterUnchanged}
 
-var effectLabels = map[RosterEffect]phrase.Text{RosterBad: "Must be corrected", RosterAdmits: "New admission", RosterChanges: "Wing or grade changes", RosterUnchanged: "Stays as it is"}
+var rosterEffectLabels = map[RosterEffect]phrase.Text{RosterBad: "Must be corrected", RosterAdmits: "New admission", RosterChanges: "Wing or grade changes", RosterUnchanged: "Stays as it is"}
 
 // Label names the effect for people.
-func (e RosterEffect) Label() phrase.Text { return effectLabels[e] }
+func (e RosterEffect) Label() phrase.Text { return rosterEffectLabels[e] }
 
 // RosterRow is a row of a roster. An empty wing or grade leaves the register's as it is.
 type RosterRow struct {
@@ -66,11 +66,11 @@ type RosterRow struct {
 	Effect RosterEffect
 	// Remark is what is wrong with a bad row, or a warning about a good one.
 	Remark phrase.Message
-	Was    Known
+	Was    KnownPrisoner
 }
 
-// Known is a prisoner who has an account.
-type Known struct {
+// KnownPrisoner is a prisoner who has an account.
+type KnownPrisoner struct {
 	Account ledger.AccountID
 	Status  ledger.Status
 	Number  string
@@ -148,8 +148,8 @@ func (r *RosterRow) refuse(err error) {
 
 // Plan gives each row its effect. A roster never renames, readmits or closes: a
 // row whose name differs may be a column that has slipped by one.
-func (r Roster) Plan(register []Known, today calendar.Day) {
-	byNumber, bearers, rowOf := map[string]Known{}, map[string]int{}, map[string]phrase.Message{}
+func (r Roster) Plan(register []KnownPrisoner, today calendar.Day) {
+	byNumber, bearers, rowOf := map[string]KnownPrisoner{}, map[string]int{}, map[string]phrase.Message{}
 	for _, known := range register {
 		byNumber[known.Number] = known
 		if known.Status != ledger.Closed {

@@ -43,7 +43,7 @@ func listMessages(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 }
 
 func retryMessage(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
-	if err := billdb.RetryMessage(ctx, tx, r.Int("no"), billdb.HandleMessage); err != nil {
+	if err := billdb.RetryMessage(ctx, tx, r.Int("no")); err != nil {
 		return page.Done{}, err
 	}
 	retried, err := billdb.GetMessage(ctx, tx, r.Int("no"))

@@ -17,40 +17,40 @@ import (
 	"bursar/views/ui"
 )
 
-// draft is the batch that a form is about, and the version of it that was on the screen.
-type draft struct {
+// batchDraft is the batch that a form is about, and the version of it that was on the screen.
+type batchDraft struct {
 	prisoner.Batch
 	seen prisonerdb.SeenBatch
 }
 
-func findDraft(ctx context.Context, tx *db.Tx, r *page.Request) (*draft, error) {
+func findDraft(ctx context.Context, tx *db.Tx, r *page.Request) (*batchDraft, error) {
 	b, err := prisonerdb.GetBatch(ctx, tx, r.ID("id"))
-	return &draft{Batch: b, seen: prisonerdb.SeenBatch{ID: b.ID, Version: b.Version}}, cmp.Or(err, b.Expect(prisoner.BatchDraft))
+	return &batchDraft{Batch: b, seen: prisonerdb.SeenBatch{ID: b.ID, Version: b.Version}}, cmp.Or(err, b.Expect(prisoner.BatchDraft))
 }
 
-func (d *draft) form(title phrase.Text, fields ui.Fields, run func(key string) error, done phrase.Text) page.Form {
+func (d *batchDraft) form(title phrase.Text, fields ui.Fields, run func(key string) error, done phrase.Text) page.Form {
 	return page.Form{
-		Heading: heading(d.Batch, title), Fields: append(fields, ui.HiddenNumber("version", &d.seen.Version)), Submit: title,
+		Heading: batchHeading(d.Batch, title), Fields: append(fields, ui.HiddenNumber("version", &d.seen.Version)), Submit: title,
 		Run: func(key string) (page.Done, error) { return page.Success(prisonerview.BatchPath(d.ID), done), run(key) },
 	}
 }
 
-func heading(b prisoner.Batch, title phrase.Text) ui.Heading {
+func batchHeading(b prisoner.Batch, title phrase.Text) ui.Heading {
 	return ui.Heading{Title: title, Lead: phrase.Say("{0}: {1}", b.Kind, b.Title), Back: ui.Action{Label: "Back to the batch", Href: prisonerview.BatchPath(b.ID)}}
 }
 
-func recheck(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+func recheckBatch(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
 	b, err := prisonerdb.RecheckBatch(ctx, tx, r.ID("id"))
 	return page.Success(prisonerview.BatchPath(b.ID), "Every row has been checked again."), err
 }
 
-func putBack(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+func putBackLines(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
 	b, err := prisonerdb.PutBackLines(ctx, tx, r.ID("id"))
 	return page.Success(prisonerview.BatchPath(b.ID), "Every row has been checked again."), err
 }
 
-// leaveOut is for the ticked rows, or with none ticked for every bad row.
-func leaveOut(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+// leaveOutLines is for the ticked rows, or with none ticked for every bad row.
+func leaveOutLines(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	d, err := findDraft(ctx, tx, r)
 	if err != nil {
 		return page.Form{}, err
@@ -101,7 +101,7 @@ func correctControl(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 	}, "The control figures have been corrected."), err
 }
 
-func discard(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func discardBatch(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	d, err := findDraft(ctx, tx, r)
 	form := d.form("Discard the batch", nil, func(string) error { return prisonerdb.DiscardBatch(ctx, tx, d.ID) }, "The batch is discarded. Nothing was posted.")
 	form.Above = ui.Say(ui.Warn, "A discarded batch is never posted. Its file can be uploaded again as a new one.")
@@ -130,7 +130,7 @@ func expectFunding(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, 
 	}, "The funding is expected."), nil
 }
 
-func submit(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func submitBatch(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	d, err := findDraft(ctx, tx, r)
 	if err != nil {
 		return page.Form{}, err
@@ -148,7 +148,7 @@ func reverseBatch(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 	b, err := prisonerdb.GetBatch(ctx, tx, r.ID("id"))
 	reversal := prisonerdb.BatchReversal{Batch: b.ID}
 	return page.Form{
-		Heading: heading(b, "Reverse the batch"), Fields: ui.Fields{ui.TextField("reason", "Reason", &reversal.Reason).Focused()},
+		Heading: batchHeading(b, "Reverse the batch"), Fields: ui.Fields{ui.TextField("reason", "Reason", &reversal.Reason).Focused()},
 		Confirm: true, Submit: "Send for review",
 		Summary: func(summary *ui.Summary) (err error) {
 			var proposal reviewdb.Proposal

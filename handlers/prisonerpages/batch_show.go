@@ -50,7 +50,7 @@ func showBatch(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 	if err != nil {
 		return nil, err
 	}
-	reading, err := lists.Panel(ctx, tx, b.ID, b.State == prisoner.BatchDraft)
+	reading, err := batchLists.Panel(ctx, tx, b.ID, b.State == prisoner.BatchDraft)
 	if err != nil {
 		return nil, err
 	}

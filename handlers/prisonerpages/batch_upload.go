@@ -20,14 +20,14 @@ import (
 	"bursar/views/ui"
 )
 
-var leads = map[prisoner.BatchKind]phrase.Text{
+var batchLeads = map[prisoner.BatchKind]phrase.Text{
 	prisoner.Wages:       "Wages are paid from the payroll account into labour.",
 	prisoner.Allowances:  "Allowances are paid from the payroll account into personal.",
 	prisoner.Charges:     "Charges go to their category’s house account, and count towards the monthly limit unless their category is exempt.",
 	prisoner.Adjustments: "An amount above zero is given to the prisoner, and one below zero is taken.",
 }
 
-func kindOf(r *page.Request) prisoner.BatchKind {
+func batchKindOf(r *page.Request) prisoner.BatchKind {
 	if kind := prisoner.BatchKind(r.Query("kind")); kind.Label() != "" {
 		return kind
 	}
@@ -47,7 +47,7 @@ type batchForm struct {
 	Control prisoner.LineSum    `json:"control"`
 }
 
-var lists = page.ListKind[batchForm]{
+var batchLists = page.ListKind[batchForm]{
 	Name: admindb.BatchList, Needs: access.PostBatches, About: prisonerdb.AboutBatch, Withdraw: prisonerdb.DiscardBatch,
 	Form: func(form batchForm) string { return ui.Href("/batches/new", "kind", string(form.Terms.Kind)) },
 	Layout: func(_ context.Context, _ *db.Tx, form batchForm) (admindb.ListLayout, error) {
@@ -72,7 +72,7 @@ func uploadBatch(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, er
 		sent   ui.Upload
 		period string
 	)
-	file := prisonerdb.BatchFile{BatchTerms: prisoner.BatchTerms{Kind: kindOf(r)}}
+	file := prisonerdb.BatchFile{BatchTerms: prisoner.BatchTerms{Kind: batchKindOf(r)}}
 	fields := ui.Fields{ui.TextField("title", "Title of the batch", &file.Title).Hint("It is the memo of every row that has none.")}
 	fields = append(fields, ui.TextField("period", "For the month", &period).Optional().
 		Hint("Like 2026-03. Left empty, it is the month of posting. Rows that another batch has for that month are left out."))
@@ -87,7 +87,7 @@ func uploadBatch(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, er
 		ui.FileField("file", "File", &sent).Hint("XLSX or CSV, with up to {0} rows.", prisoner.MaxBatchLines))
 	return page.Form{
 		Heading: ui.Heading{
-			Title: "New batch", Lead: phrase.Say(leads[file.Kind]), Back: ui.Action{Label: "Batches", Href: "/batches"},
+			Title: "New batch", Lead: phrase.Say(batchLeads[file.Kind]), Back: ui.Action{Label: "Batches", Href: "/batches"},
 			Actions: []ui.Action{{Label: "Download the template", Href: ui.Href("/batches/template", "kind", string(file.Kind))}},
 		},
 		Above: ui.Tabs(db.Map(prisoner.BatchKinds, func(kind prisoner.BatchKind) ui.Tab {
@@ -99,14 +99,14 @@ func uploadBatch(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, er
 			if file.Period, err = prisoner.ParsePeriod(period); err != nil {
 				return page.Done{}, err
 			}
-			return lists.Receive(ctx, tx, key, batchForm{file.BatchTerms, file.Control}, sent)
+			return batchLists.Receive(ctx, tx, key, batchForm{file.BatchTerms, file.Control}, sent)
 		},
 	}, nil
 }
 
 // batchTemplate lists everyone present for wages and allowances, so that only amounts are left to fill in.
 func batchTemplate(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	kind := kindOf(r)
+	kind := batchKindOf(r)
 	var present []ledger.Account
 	if kind == prisoner.Wages || kind == prisoner.Allowances {
 		var err error
@@ -119,7 +119,7 @@ func batchTemplate(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compo
 	return page.Spreadsheet(tx, prisonerview.BatchTemplate(kind).Sheet(ctx, lines), export.XLSX)
 }
 
-func rejects(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+func downloadRejects(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	b, err := prisonerdb.GetBatch(ctx, tx, r.ID("id"))
 	if err != nil {
 		return nil, err

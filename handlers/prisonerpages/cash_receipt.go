@@ -18,8 +18,8 @@ import (
 	"bursar/views/ui"
 )
 
-// take is for the account in the query, or else asks for its number.
-func take(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+// takeCash is for the account in the query, or else asks for its number.
+func takeCash(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	deposit := prisonerdb.CashDeposit{Account: r.Query("account")}
 	form := page.Form{
 		Heading: ui.Heading{Title: "Take cash", Back: ui.Action{Label: "Cash at the counter", Href: "/cash"}},
@@ -86,7 +86,7 @@ func showReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 	}.Show(ctx, tx, r)
 }
 
-func void(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func voidReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	receipt, err := prisonerdb.CashReceipt(ctx, tx, r.ID("id"))
 	var reason string
 	return page.Form{

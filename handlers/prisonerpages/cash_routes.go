@@ -15,14 +15,14 @@ import (
 
 func registerCash(router *page.Router) {
 	router.Get("/cash", access.ReadBooks, listSheets)
-	router.Form("/cash/new", access.TakeCash, take)
+	router.Form("/cash/new", access.TakeCash, takeCash)
 	router.Get("/cash/receipts/:id", access.ReadBooks, showReceipt)
-	router.Form("/cash/receipts/:id/void", access.Reverse, void)
+	router.Form("/cash/receipts/:id/void", access.Reverse, voidReceipt)
 	router.Get("/cash/sheets/:id", access.ReadBooks, showSheet)
-	router.Form("/cash/sheets/:id/bank", access.TakeCash, bank)
+	router.Form("/cash/sheets/:id/bank", access.TakeCash, bankCash)
 
 	page.Extend(router, access.TakeCash, addCashToAccount)
-	page.Extend(router, access.ReadBooks, extendTransaction)
+	page.Extend(router, access.ReadBooks, addReceiptToTransaction)
 	router.Today(access.ReadBooks, addCashToToday)
 }
 
@@ -33,7 +33,7 @@ func addCashToAccount(_ context.Context, _ *db.Tx, account ledger.Account, extra
 	return nil
 }
 
-func extendTransaction(_ context.Context, _ *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
+func addReceiptToTransaction(_ context.Context, _ *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
 	if t.Kind == ledger.KindCash && !t.Batch.IsZero() {
 		extras.Actions = append(extras.Actions, ui.Action{Label: "Cash receipt", Href: prisonerview.ReceiptPath(t.ID)})
 	}

@@ -50,7 +50,7 @@ func showSheet(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 	}.Show(ctx, tx, r)
 }
 
-func bank(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func bankCash(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	sheet, err := prisonerdb.CashSheet(ctx, tx, r.ID("id"))
 	banking := prisoner.Banking{Day: tx.Day}
 	return page.Form{

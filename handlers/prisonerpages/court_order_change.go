@@ -18,7 +18,7 @@ import (
 	"bursar/views/ui"
 )
 
-func open(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func enterOrder(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
 	request := prisonerdb.OrderRequest{Account: account.ID, OrderTerms: prisoner.OrderTerms{HoldTerms: ledger.HoldTerms{Priority: 1}}}
 	fields := ui.Fields{
@@ -57,8 +57,8 @@ func open(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	}, err
 }
 
-// about starts a form about the order in the path.
-func about(ctx context.Context, tx *db.Tx, r *page.Request, title phrase.Text) (prisoner.Order, page.Form, error) {
+// orderForm starts a form about the order in the path.
+func orderForm(ctx context.Context, tx *db.Tx, r *page.Request, title phrase.Text) (prisoner.Order, page.Form, error) {
 	order, err := prisonerdb.GetOrder(ctx, tx, r.ID("id"))
 	return order, page.Form{
 		Heading: ui.Heading{Title: title, Back: ui.Action{Label: "Back to the order", Href: prisonerview.OrderPath(order)}},
@@ -68,8 +68,8 @@ func about(ctx context.Context, tx *db.Tx, r *page.Request, title phrase.Text) (
 	}, err
 }
 
-func pay(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
-	order, form, err := about(ctx, tx, r, "Pay the creditor")
+func payCreditor(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	order, form, err := orderForm(ctx, tx, r, "Pay the creditor")
 	amount, payee := order.Held, order.Creditor
 	form.Heading.Lead = phrase.Say("A payment to any account but the order’s is always reviewed.")
 	form.Fields = append(ui.Fields{ui.MoneyField("amount", "Amount", &amount).Focused()}, payoutview.PayeeFields(&payee)...)
@@ -85,8 +85,8 @@ func pay(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	return form, err
 }
 
-func end(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
-	order, form, err := about(ctx, tx, r, "End the order early")
+func endOrder(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+	order, form, err := orderForm(ctx, tx, r, "End the order early")
 	var reason string
 	form.Heading.Lead = phrase.Say("Once a supervisor approves, collecting stops and what is held goes back to the prisoner.")
 	form.Fields = ui.Fields{ui.TextField("reason", "Reason", &reason).MaxLength(ledger.MaxTextLength).Focused()}

@@ -17,7 +17,7 @@ import (
 	"bursar/views/ui"
 )
 
-func orders(ctx context.Context, tx *db.Tx, filter *prisonerdb.OrderFilter) page.List[prisoner.Order] {
+func orderList(ctx context.Context, tx *db.Tx, filter *prisonerdb.OrderFilter) page.List[prisoner.Order] {
 	return page.List[prisoner.Order]{
 		Table: prisonerview.Orders(filter.Account == 0),
 		Fetch: func(after page.Cursor, limit int) ([]prisoner.Order, error) {
@@ -29,7 +29,7 @@ func orders(ctx context.Context, tx *db.Tx, filter *prisonerdb.OrderFilter) page
 
 func listOrders(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	var filter prisonerdb.OrderFilter
-	all := orders(ctx, tx, &filter)
+	all := orderList(ctx, tx, &filter)
 	all.Heading = ui.Heading{Title: "Court orders"}
 	all.Filters = ui.Fields{
 		ui.SelectField("kind", "What is owed", &filter.Kind, ui.Options(prisoner.OrderKinds...)),
@@ -38,12 +38,12 @@ func listOrders(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 	return all.Show(ctx, tx, r)
 }
 
-func listOfAccount(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+func listAccountOrders(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	frame, err := AccountFrame(ctx, tx, r)
 	if err != nil {
 		return nil, err
 	}
-	own := orders(ctx, tx, &prisonerdb.OrderFilter{Account: frame.Account.ID})
+	own := orderList(ctx, tx, &prisonerdb.OrderFilter{Account: frame.Account.ID})
 	own.Heading = frame.Heading()
 	own.Above = templ.Join(frame.Top(), ui.Actions(ui.Action{
 		Label: "Enter a court order", Href: prisonerview.AccountPath(frame.Account, "court-orders", "new"), Needs: access.ManageHolds,

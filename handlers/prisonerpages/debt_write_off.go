@@ -14,7 +14,7 @@ import (
 	"bursar/views/ui"
 )
 
-func writeOff(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func writeOffDebt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, debt, err := openHold(ctx, tx, r)
 	asked := ledgerdb.WriteOff{Account: account.ID, Debt: debt.ID}
 	return page.Form{

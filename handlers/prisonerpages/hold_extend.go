@@ -13,7 +13,7 @@ import (
 	"bursar/views/ui"
 )
 
-func extend(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func extendHold(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, hold, err := openHold(ctx, tx, r)
 	order := ledger.Extend{Account: account.ID, Hold: hold.ID}
 	return page.Form{

@@ -12,7 +12,7 @@ import (
 	"bursar/views/ui"
 )
 
-func freeze(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func freezeMoney(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
 	order := ledger.Freeze{Account: account.ID}
 	expiry := ui.DayField("expires_on", "Last day", &order.Terms.ExpiresOn).Optional().Hint("Left empty, it holds until someone releases it.")
@@ -37,7 +37,7 @@ func freeze(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		Confirm: true,
 		Summary: func(summary *ui.Summary) error {
 			order.ID = tx.DerivedID("preview")
-			return previewFreeze(ctx, tx, summary, order)
+			return previewPostings(ctx, tx, summary, order)
 		},
 		Submit: "Freeze money",
 		Run: func(key string) (page.Done, error) {
@@ -49,8 +49,8 @@ func freeze(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 	}, err
 }
 
-// previewFreeze adds what the order would post to a summary, or refuses as posting would.
-func previewFreeze(ctx context.Context, tx *db.Tx, summary *ui.Summary, order ledger.Order) error {
+// previewPostings adds what the order would post to a summary, or refuses as posting would.
+func previewPostings(ctx context.Context, tx *db.Tx, summary *ui.Summary, order ledger.Order) error {
 	postings, err := ledgerdb.Preview(ctx, tx, order)
 	summary.Facts = append(summary.Facts, ui.Stated(postings)...)
 	return err

@@ -16,8 +16,8 @@ import (
 	"bursar/views/ui"
 )
 
-// noticeDays is how long before a hold lapses the home page says so.
-const noticeDays calendar.Day = 14
+// lapseNoticeDays is how long before a hold lapses the home page says so.
+const lapseNoticeDays calendar.Day = 14
 
 func listHolds(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	var filter ledgerdb.HoldFilter
@@ -27,7 +27,7 @@ func listHolds(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 			ui.SelectField("reason", "Reason", &filter.Reason, ui.Options(ledger.ListedHoldReasons...)),
 			ui.DayField("lapses_by", "Lapses by", &filter.LapsesBy),
 		},
-		Table: prisonerview.AllHolds(tx.Day + noticeDays),
+		Table: prisonerview.AllHolds(tx.Day + lapseNoticeDays),
 		Fetch: func(_ page.Cursor, limit int) ([]ledger.ListedHold, error) {
 			return ledgerdb.ListHolds(ctx, tx, filter, limit)
 		},
@@ -38,9 +38,9 @@ func listHolds(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 const maxLapsing = 1000
 
 func addLapsingToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
-	soon := tx.Day + noticeDays
+	soon := tx.Day + lapseNoticeDays
 	holds, err := ledgerdb.ListHolds(ctx, tx, ledgerdb.HoldFilter{LapsesBy: soon}, maxLapsing)
-	task := ui.Task{What: phrase.Say("Holds that lapse within {0} days", int(noticeDays)), Count: len(holds), Href: ui.Href("/holds", "lapses_by", soon.String())}
+	task := ui.Task{What: phrase.Say("Holds that lapse within {0} days", int(lapseNoticeDays)), Count: len(holds), Href: ui.Href("/holds", "lapses_by", soon.String())}
 	for _, hold := range holds {
 		task.Amount += hold.Held()
 	}

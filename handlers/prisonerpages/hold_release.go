@@ -28,7 +28,7 @@ func openHold(ctx context.Context, tx *db.Tx, r *page.Request) (ledger.Account, 
 	return account, ledger.Hold{}, fault.Conflict("hold_closed", "This hold is no longer open.")
 }
 
-func release(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func releaseHold(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, hold, err := openHold(ctx, tx, r)
 	if err != nil {
 		return page.Form{}, err
@@ -45,7 +45,7 @@ func release(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 			ui.TextField("memo", "Why it is released", &order.Memo).Focused(),
 		},
 		Confirm: true,
-		Summary: func(summary *ui.Summary) error { return previewFreeze(ctx, tx, summary, order) },
+		Summary: func(summary *ui.Summary) error { return previewPostings(ctx, tx, summary, order) },
 		Submit:  "Release the money",
 		Run: func(key string) (page.Done, error) {
 			order.ID = tx.CallerID(key)

@@ -15,7 +15,7 @@ import (
 	"bursar/views/ui"
 )
 
-func admit(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+func admitPrisoner(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	var (
 		prisoner prisoner.Prisoner
 		bank     ledger.BankAccountID
@@ -39,10 +39,10 @@ func admit(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	}, err
 }
 
-func readmit(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func readmitPrisoner(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
 	prisoner := prisoner.Prisoner{Wing: account.Wing}
-	return change(account, "Readmit", arrivalFields(tx, &prisoner), func() error {
+	return registerForm(account, "Readmit", arrivalFields(tx, &prisoner), func() error {
 		return prisonerdb.Readmit(ctx, tx, account.ID, prisoner)
 	}), err
 }
@@ -68,8 +68,8 @@ func bankField(banks []ledger.BankAccount, into *ledger.BankAccountID) *ui.Field
 	}))
 }
 
-// change is a form that alters what the register says of one prisoner.
-func change(account ledger.Account, title phrase.Text, fields ui.Fields, run func() error) page.Form {
+// registerForm is a form that alters what the register says of one prisoner.
+func registerForm(account ledger.Account, title phrase.Text, fields ui.Fields, run func() error) page.Form {
 	fields[0].Focused()
 	back := prisonerview.AccountPath(account, "register")
 	return page.Form{

@@ -13,21 +13,21 @@ import (
 	"bursar/views/ui"
 )
 
-func rename(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func renamePrisoner(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
 	name, reason := account.Name, ""
 	fields := ui.Fields{ui.TextField("name", "Name", &name), ui.TextField("reason", "Reason", &reason)}
-	return change(account, "Correct the name", fields, func() error { return prisonerdb.Rename(ctx, tx, account.ID, name, reason) }), err
+	return registerForm(account, "Correct the name", fields, func() error { return prisonerdb.Rename(ctx, tx, account.ID, name, reason) }), err
 }
 
-func move(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func movePrisoner(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
 	var wing string
 	fields := ui.Fields{ui.TextField("wing", "New wing", &wing)}
-	return change(account, "Move to another wing", fields, func() error { return prisonerdb.MoveToWing(ctx, tx, account.ID, wing) }), err
+	return registerForm(account, "Move to another wing", fields, func() error { return prisonerdb.MoveToWing(ctx, tx, account.ID, wing) }), err
 }
 
-func regrade(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func regradePrisoner(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
 	next, reason := settings.GradeChange{From: tx.Day}, ""
 	fields := ui.Fields{
@@ -35,22 +35,22 @@ func regrade(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 		ui.DayField("from", "Applies from", &next.From).Hint("It replaces any change from this day or later. Purchases already made stand."),
 		ui.TextField("reason", "Reason", &reason),
 	}
-	return change(account, "Change the grade", fields, func() error { return prisonerdb.Regrade(ctx, tx, account.ID, next, reason) }), err
+	return registerForm(account, "Change the grade", fields, func() error { return prisonerdb.Regrade(ctx, tx, account.ID, next, reason) }), err
 }
 
-func block(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func blockAccount(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
 	var reason string
-	form := change(account, "Block the account", ui.Fields{ui.TextField("reason", "Reason", &reason)},
+	form := registerForm(account, "Block the account", ui.Fields{ui.TextField("reason", "Reason", &reason)},
 		func() error { return prisonerdb.Block(ctx, tx, account.ID, reason) })
 	form.Heading.Lead = phrase.Say("A blocked account receives money and cannot spend it.")
 	return form, err
 }
 
-func unblock(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func unblockAccount(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
 	var reason string
-	form := change(account, "Unblock the account", ui.Fields{ui.TextField("reason", "Reason", &reason)}, nil)
+	form := registerForm(account, "Unblock the account", ui.Fields{ui.TextField("reason", "Reason", &reason)}, nil)
 	form.Heading.Lead = phrase.Say("A block that someone else set stays until a supervisor approves.")
 	form.Run = func(key string) (page.Done, error) {
 		asked, err := prisonerdb.Unblock(ctx, tx, key, account.ID, reason)

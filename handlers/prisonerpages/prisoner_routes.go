@@ -7,7 +7,7 @@ import (
 )
 
 func registerPrisoners(router *page.Router) {
-	router.Form("/admissions/new", access.KeepRegister, admit)
+	router.Form("/admissions/new", access.KeepRegister, admitPrisoner)
 	router.Form("/rosters/new", access.KeepRegister, uploadRoster).Limit(sheet.MaxBytes)
 	rosters.Register(router)
 	router.Get("/rosters/template", access.KeepRegister, rosterTemplate)
@@ -15,12 +15,12 @@ func registerPrisoners(router *page.Router) {
 	router.Form("/rosters/:id/import", access.KeepRegister, importRoster).ReadsFile()
 
 	router.Get("/accounts/:number/register", access.ReadBooks, showPrisoner)
-	router.Form("/accounts/:number/rename", access.KeepRegister, rename)
-	router.Form("/accounts/:number/move", access.KeepRegister, move)
-	router.Form("/accounts/:number/grade", access.KeepRegister, regrade)
-	router.Form("/accounts/:number/block", access.KeepRegister, block)
-	router.Form("/accounts/:number/unblock", access.KeepRegister, unblock)
-	router.Form("/accounts/:number/readmit", access.KeepRegister, readmit)
+	router.Form("/accounts/:number/rename", access.KeepRegister, renamePrisoner)
+	router.Form("/accounts/:number/move", access.KeepRegister, movePrisoner)
+	router.Form("/accounts/:number/grade", access.KeepRegister, regradePrisoner)
+	router.Form("/accounts/:number/block", access.KeepRegister, blockAccount)
+	router.Form("/accounts/:number/unblock", access.KeepRegister, unblockAccount)
+	router.Form("/accounts/:number/readmit", access.KeepRegister, readmitPrisoner)
 
 	page.Extend(router, access.ReadBooks, addRegisterToAccount)
 }

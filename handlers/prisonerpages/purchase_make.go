@@ -12,8 +12,8 @@ import (
 	"bursar/views/ui"
 )
 
-// purchase is for the account in the query, or else asks for its number.
-func purchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+// makePurchase is for the account in the query, or else asks for its number.
+func makePurchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	order := prisonerdb.Purchase{Account: r.Query("account")}
 	var buyer ledger.Account
 	findBuyer := func() (err error) {

@@ -12,7 +12,7 @@ import (
 	"bursar/views/ui"
 )
 
-func refund(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func refundPurchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	sale, err := ledgerdb.Transaction(ctx, tx, r.ID("id"))
 	if err != nil {
 		return page.Form{}, err

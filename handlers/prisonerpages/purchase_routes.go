@@ -17,17 +17,17 @@ import (
 )
 
 func registerPurchases(router *page.Router) {
-	router.Form("/purchases/new", access.Purchase, purchase)
-	router.Form("/transactions/:id/refund", access.Purchase, refund)
+	router.Form("/purchases/new", access.Purchase, makePurchase)
+	router.Form("/transactions/:id/refund", access.Purchase, refundPurchase)
 	router.Get("/canteen", access.ReadBooks, showTakings)
 	router.Form("/canteen/pay", access.PayOut, paySupplier)
 	router.Get("/canteen/limits", access.ReadBooks, listHeadroom)
 
-	page.Extend(router, access.ReadBooks, addToAccount)
+	page.Extend(router, access.ReadBooks, addHeadroomToAccount)
 	page.Extend(router, access.ReadBooks, addPurchaseToTransaction)
 }
 
-func addToAccount(ctx context.Context, tx *db.Tx, account ledger.Account, extras *ui.Extras) error {
+func addHeadroomToAccount(ctx context.Context, tx *db.Tx, account ledger.Account, extras *ui.Extras) error {
 	if account.Kind != ledger.Prisoner || account.Status == ledger.Closed {
 		return nil
 	}

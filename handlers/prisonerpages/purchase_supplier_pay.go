@@ -103,7 +103,7 @@ func paySupplier(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 				ui.TextField("again", "Why, if this supplier is paid again for these days", &order.Again).Optional(),
 			}),
 		Confirm: true, Rehearse: true, Submit: "Enter the payout",
-		Summary: func(summary *ui.Summary) error { return summarise(ctx, tx, order, summary) },
+		Summary: func(summary *ui.Summary) error { return summariseSupplierOrder(ctx, tx, order, summary) },
 		Run: func(key string) (page.Done, error) {
 			made, err := prisonerdb.PaySupplier(ctx, tx, key, order)
 			return page.Success(prisonerview.TransactionPath(made.ID), "The payment of {0} to the supplier is entered.", order.Amount), err
@@ -111,8 +111,8 @@ func paySupplier(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 	}, err
 }
 
-// summarise puts the period's takings beside a payment, and warns of one that they do not bear out.
-func summarise(ctx context.Context, tx *db.Tx, order prisoner.SupplierOrder, summary *ui.Summary) error {
+// summariseSupplierOrder puts the period's takings beside a payment, and warns of one that they do not bear out.
+func summariseSupplierOrder(ctx context.Context, tx *db.Tx, order prisoner.SupplierOrder, summary *ui.Summary) error {
 	takings, err := prisonerdb.Takings(ctx, tx, order.SupplierPeriod)
 	if err != nil {
 		return err

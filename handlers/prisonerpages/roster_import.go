@@ -58,7 +58,7 @@ func rosterTemplate(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Comp
 	return page.Spreadsheet(tx, prisonerview.RosterTemplate(ctx), export.XLSX)
 }
 
-func planned(ctx context.Context, tx *db.Tx, r *page.Request) (prisonerdb.RosterFile, prisoner.Roster, error) {
+func plannedRoster(ctx context.Context, tx *db.Tx, r *page.Request) (prisonerdb.RosterFile, prisoner.Roster, error) {
 	u, err := rosters.Settled(ctx, tx, r.ID("id"))
 	file := prisonerdb.RosterFile{BankAccount: u.Terms, Name: u.Name, Data: u.Data, Options: u.Options}
 	if err != nil {
@@ -69,7 +69,7 @@ func planned(ctx context.Context, tx *db.Tx, r *page.Request) (prisonerdb.Roster
 }
 
 func previewRoster(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	file, roster, err := planned(ctx, tx, r)
+	file, roster, err := plannedRoster(ctx, tx, r)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +111,7 @@ func previewRoster(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compo
 }
 
 func importRoster(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
-	file, roster, err := planned(ctx, tx, r)
+	file, roster, err := plannedRoster(ctx, tx, r)
 	seen := roster.Digest()
 	return page.Form{
 		Heading: ui.Heading{Title: "Import this roster", Back: ui.Action{Label: "Back to the roster", Href: ui.Path("/rosters", r.ID("id"))}},

@@ -15,7 +15,7 @@ import (
 	"bursar/views/ui"
 )
 
-func request(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func requestSettlement(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := prisonerWithHolds(ctx, tx, r)
 	if err != nil {
 		return page.Form{}, err
@@ -51,7 +51,7 @@ func request(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 	withPayees := func(count int) string {
 		return ui.Href(prisonerview.AccountPath(account, "settle", terms.Kind), "payees", strconv.Itoa(count))
 	}
-	fields, err := fieldsFor(ctx, tx, &terms, figures)
+	fields, err := settlementFields(ctx, tx, &terms, figures)
 	return page.Form{
 		Heading: ui.Heading{
 			Title: terms.Kind.Label(), Lead: phrase.Say("Nothing moves until a supervisor approves it."),
@@ -78,7 +78,7 @@ func request(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 	}, err
 }
 
-func fieldsFor(ctx context.Context, tx *db.Tx, terms *prisoner.SettlementTerms, figures prisoner.SettlementFigures) (ui.Fields, error) {
+func settlementFields(ctx context.Context, tx *db.Tx, terms *prisoner.SettlementTerms, figures prisoner.SettlementFigures) (ui.Fields, error) {
 	fields := ui.Fields{ui.TextField("reference", "Document number", &terms.Reference), ui.DayField("day", terms.Kind.DayLabel(), &terms.Day)}
 	first := fields[0]
 	payee := payoutview.PayeeFields(&terms.Payee)

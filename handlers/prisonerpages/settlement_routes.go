@@ -6,10 +6,10 @@ import (
 )
 
 func registerSettlements(router *page.Router) {
-	router.Get("/accounts/:number/settle", access.ReadBooks, showStanding)
-	router.Form("/accounts/:number/settle/:kind", access.PayOut, request)
-	router.Get("/accounts/:number/settlement", access.ReadBooks, showPaper)
-	router.Get("/closed-accounts", access.ReadBooks, listClosed)
+	router.Get("/accounts/:number/settle", access.ReadBooks, showSettlementStanding)
+	router.Form("/accounts/:number/settle/:kind", access.PayOut, requestSettlement)
+	router.Get("/accounts/:number/settlement", access.ReadBooks, showSettlementPaper)
+	router.Get("/closed-accounts", access.ReadBooks, listClosedAccounts)
 
 	page.Extend(router, access.ReadBooks, addSettlementToAccount)
 	router.Today(access.ReadBooks, addSettlementsToToday)

@@ -24,7 +24,7 @@ func prisonerWithHolds(ctx context.Context, tx *db.Tx, r *page.Request) (ledger.
 	return ledgerdb.WithHolds(ctx, tx, account)
 }
 
-func showStanding(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.Component, err error) {
+func showSettlementStanding(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.Component, err error) {
 	var standing prisonerview.SettlementStanding
 	if standing.Account, err = prisonerWithHolds(ctx, tx, r); err != nil {
 		return nil, err
@@ -46,7 +46,7 @@ func pendingNotices(ctx context.Context, tx *db.Tx, account ledger.Account) (not
 	return notices, err
 }
 
-func showPaper(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+func showSettlementPaper(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
 	if err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func showPaper(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 
 var leftBehind = ledgerdb.AccountFilter{Status: ledger.Closed, WithMoney: true}
 
-func listClosed(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+func listClosedAccounts(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	return page.List[ledger.Account]{
 		Heading: ui.Heading{
 			Title: "Closed accounts with money", Back: ui.Action{Label: "Accounts", Href: "/accounts"},

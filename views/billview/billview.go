@@ -10,7 +10,7 @@ import (
 // The ways back to each list.
 var (
 	ToHoldings   = ui.Action{Label: "Bill holdings", Href: "/bills"}
-	ToBusinesses = ui.Action{Label: "Bill businesses", Href: "/bill-businesses"}
+	toBusinesses = ui.Action{Label: "Bill businesses", Href: "/bill-businesses"}
 	ToInbox      = ui.Action{Label: "Requests to sign", Href: "/bill-requests"}
 	ToMessages   = ui.Action{Label: "Exchange messages", Href: "/bill-messages"}
 	ToHolidays   = ui.Action{Label: "Holiday calendar", Href: "/bill-holidays"}
@@ -26,7 +26,7 @@ func BusinessPath(id ref.ID, below ...any) string {
 	if id.IsZero() {
 		return ""
 	}
-	return ui.Path(ui.Path(ToBusinesses.Href, id), below...)
+	return ui.Path(ui.Path(toBusinesses.Href, id), below...)
 }
 
 // RequestPath is the page of a request, or one under it.
@@ -34,17 +34,17 @@ func RequestPath(id bill.RequestID, below ...any) string {
 	return ui.Path(ui.Path(ToInbox.Href, id), below...)
 }
 
-// PickerPath is where bills are picked for a kind of business.
-func PickerPath(kind bill.Kind, holder bill.Holder) string {
+// pickerPath is where bills are picked for a kind of business.
+func pickerPath(kind bill.Kind, holder bill.Holder) string {
 	if kind == bill.Issue {
 		return ApplyPath(kind, holder, nil)
 	}
-	return ui.Path(ToBusinesses.Href, "new", kind, holder.Code)
+	return ui.Path(toBusinesses.Href, "new", kind, holder.Code)
 }
 
 // ApplyPath is the form of a business on the lines.
 func ApplyPath(kind bill.Kind, holder bill.Holder, lines []bill.Line) string {
-	return ui.Href(ui.Path(ToBusinesses.Href, "new", kind, holder.Code, "details"), "lines", bill.FormatLines(lines))
+	return ui.Href(ui.Path(toBusinesses.Href, "new", kind, holder.Code, "details"), "lines", bill.FormatLines(lines))
 }
 
 // standing is the one badge that says most about a piece.

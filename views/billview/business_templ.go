@@ -44,7 +44,7 @@ func BackTo(b bill.Business) ui.Action {
 
 func (v BusinessView) heading() ui.Heading {
 	underway := v.State == bill.Underway
-	return ui.Heading{Name: BusinessName(v.Business), State: businessState(v.Business), Back: ToBusinesses, Actions: []ui.Action{
+	return ui.Heading{Name: BusinessName(v.Business), State: businessState(v.Business), Back: toBusinesses, Actions: []ui.Action{
 		{Label: "See the review", Href: reviewview.Path(review.Review{ID: v.ID}), Primary: true, Hidden: v.State != bill.AwaitingReview},
 		{Label: "Record the portal’s answer", Href: BusinessPath(v.ID, "record"), Needs: access.HandleBills, Primary: true, Hidden: !underway || !v.ByPortal},
 		{Label: "Ask the exchange now", Href: BusinessPath(v.ID, "query"), Post: true, Needs: access.HandleBills, Hidden: !underway || v.ByPortal},
@@ -439,7 +439,7 @@ func Kinds(holders bill.Holders, holder bill.Holder, usable map[bill.Kind]int) t
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var16 string
-						templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(PickerPath(flow.Kind, holder)).ResolveURL(ctx)
+						templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(pickerPath(flow.Kind, holder)).ResolveURL(ctx)
 						if templ_7745c5c3_Err != nil {
 							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/billview/business.templ`, Line: 147, Col: 61}
 						}
@@ -531,7 +531,7 @@ func Kinds(holders bill.Holders, holder bill.Holder, usable map[bill.Kind]int) t
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Page(ui.Heading{Title: "New bill business", Lead: phrase.Literal(holder.Name), Back: ToBusinesses}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Page(ui.Heading{Title: "New bill business", Lead: phrase.Literal(holder.Name), Back: toBusinesses}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -59,7 +59,7 @@ type PickerView struct {
 	Proposed  map[bill.PieceID]bill.Piece
 }
 
-func (v PickerView) path() string { return PickerPath(v.Flow.Kind, v.Holder) }
+func (v PickerView) path() string { return pickerPath(v.Flow.Kind, v.Holder) }
 
 func (v PickerView) totals() []ui.Fact {
 	var total money.Amount
@@ -518,7 +518,7 @@ func TickedPath(kind bill.Kind, holder bill.Holder, portions []bill.Portion, wan
 	if want > 0 {
 		query.Set("want", want.String())
 	}
-	return PickerPath(kind, holder) + "?" + query.Encode() + "#choices"
+	return pickerPath(kind, holder) + "?" + query.Encode() + "#choices"
 }
 
 func (v PickerView) offers(proposal bill.Proposal) []ui.Action {

@@ -57,7 +57,7 @@ func (v PieceView) heading() ui.Heading {
 func (v PieceView) uses() (actions []ui.Action) {
 	for _, flow := range bill.Flows {
 		if flow.Permits(v.Piece, v.Today) == nil && (v.Available == v.Amount() || flow.Partial && v.Available > 0) {
-			picker := ui.Href(PickerPath(flow.Kind, v.Holders.ByID(v.Holder)), ui.TickName, id(v.ID))
+			picker := ui.Href(pickerPath(flow.Kind, v.Holders.ByID(v.Holder)), ui.TickName, id(v.ID))
 			actions = append(actions, ui.Action{Label: flow.Label, Href: picker, Needs: access.HandleBills})
 		}
 	}
@@ -141,7 +141,7 @@ func Piece(v PieceView) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = RangeBar(v.Root.Find(v.ID)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = rangeBar(v.Root.Find(v.ID)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -264,7 +264,7 @@ func Piece(v PieceView) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = SplitTree(v.Root, v.ID).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = splitTree(v.Root, v.ID).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

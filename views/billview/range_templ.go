@@ -172,8 +172,8 @@ func rects(whole bill.Range, stretches []bill.Stretch) templ.Component {
 	})
 }
 
-// RangeBar draws a piece's range by what each part is being used for.
-func RangeBar(node bill.Node) templ.Component {
+// rangeBar draws a piece's range by what each part is being used for.
+func rangeBar(node bill.Node) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -289,8 +289,8 @@ func RangeBar(node bill.Node) templ.Component {
 	})
 }
 
-// SplitTree shows how a piece was cut, with each part's place in the whole.
-func SplitTree(root bill.Node, current bill.PieceID) templ.Component {
+// splitTree shows how a piece was cut, with each part's place in the whole.
+func splitTree(root bill.Node, current bill.PieceID) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -543,7 +543,7 @@ func Locks(business ref.ID, pieces []bill.Piece) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = RangeBar(bill.Node{Piece: piece}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = rangeBar(bill.Node{Piece: piece}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -48,9 +48,9 @@ var plants = []plant{{
 		return err
 	}
 	for _, trade := range trades {
-		piece, err := CarriedPiece(ctx, tx, trade.ID)
+		piece, err := carriedPiece(ctx, tx, trade.ID)
 		if err == nil {
-			_, err = SplitPiece(ctx, tx, piece, trade.Range, d.cause(trade))
+			_, err = splitPiece(ctx, tx, piece, trade.Range, d.cause(trade))
 		}
 		if err != nil {
 			return err

@@ -18,7 +18,7 @@ var wasSent = phrase.Say("The exchange has this trade, so it was approved and se
 
 // handleLost acts on news of a trade that is in no table, and returns the refusal if it can make nothing of it.
 func handleLost(ctx context.Context, tx *db.Tx, m bill.Message, refusal error) error {
-	wanted, err := WasQueried(ctx, tx, m.Trade)
+	wanted, err := wasQueried(ctx, tx, m.Trade)
 	if err != nil || wanted && m.Type == bill.TypeUnknown {
 		return err
 	}
@@ -29,7 +29,7 @@ func handleLost(ctx context.Context, tx *db.Tx, m bill.Message, refusal error) e
 	i := slices.IndexFunc(asked, func(q question) bool { return q.trade == m.Trade && q.business.Kind != "" })
 	switch {
 	case i >= 0 && m.Type != bill.TypeUnknown:
-		return takeUp(ctx, tx, asked[i], m)
+		return restoreApproval(ctx, tx, asked[i], m)
 	case wanted && m.Type == bill.TypeRefused:
 		return nil // nothing came of it
 	case wanted || tx.Behind:
@@ -38,20 +38,20 @@ func handleLost(ctx context.Context, tx *db.Tx, m bill.Message, refusal error) e
 	return refusal
 }
 
-// takeUp gives a business the approval that the books have lost, and then the news. No rule is
+// restoreApproval gives a business the approval that the books have lost, and then the news. No rule is
 // checked again: what the exchange has done stands.
-func takeUp(ctx context.Context, tx *db.Tx, q question, m bill.Message) (err error) {
+func restoreApproval(ctx context.Context, tx *db.Tx, q question, m bill.Message) (err error) {
 	id := q.business.ID
 	if id.IsZero() {
 		if id, err = answerAgain(ctx, tx, q); err != nil {
 			return err
 		}
 	}
-	d, err := hold(ctx, tx, id)
+	d, err := lockDeal(ctx, tx, id)
 	if err != nil {
 		return err
 	}
-	made, err := reviewKind.Recall(ctx, tx, id, wasSent)
+	made, err := businessReviewKind.Recall(ctx, tx, id, wasSent)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func takeUp(ctx context.Context, tx *db.Tx, q question, m bill.Message) (err err
 	if err != nil {
 		return err
 	}
-	return advance(ctx, tx, trade, newsIn(m))
+	return advanceTrade(ctx, tx, trade, newsIn(m))
 }
 
 // answerAgain enters the answer that the exchange has to a request, in place of any that awaits review.
@@ -73,7 +73,7 @@ func answerAgain(ctx context.Context, tx *db.Tx, q question) (ref.ID, error) {
 		return id, err
 	}
 	if !request.Business.IsZero() {
-		if err := abandon(ctx, tx, request.Business, bill.Cancelled); err != nil {
+		if err := abandonBusiness(ctx, tx, request.Business, bill.Cancelled); err != nil {
 			return id, err
 		}
 		if err := reviewdb.Void(ctx, tx, wasSent, AboutBusiness(request.Business)); err != nil {
@@ -88,12 +88,12 @@ func answerAgain(ctx context.Context, tx *db.Tx, q question) (ref.ID, error) {
 var errMayBeSent = fault.Conflict("may_be_sent",
 	"This may have been approved and sent in the time that the database lacks. Wait for the exchange’s word, or approve it and record what the portal shows.")
 
-// checkNeverSent refuses to free a business's bills on the word of books that may have lost its approval.
+// checkNeverSent refuses to free a business's bills while the books may have lost its approval.
 func checkNeverSent(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	if !tx.Behind {
 		return tx.CheckNewest(ctx)
 	}
-	d, err := hold(ctx, tx, id)
+	d, err := lockDeal(ctx, tx, id)
 	if err != nil {
 		return err
 	}
@@ -106,7 +106,7 @@ func checkNeverSent(ctx context.Context, tx *db.Tx, id ref.ID) error {
 		return err
 	}
 	asked = slices.DeleteFunc(asked, func(q question) bool { return q.business.ID != id })
-	if len(asked) == 0 || slices.ContainsFunc(asked, func(q question) bool { return q.answer != Answered }) {
+	if len(asked) == 0 || slices.ContainsFunc(asked, func(q question) bool { return q.answer != answerHandled }) {
 		return errMayBeSent
 	}
 	return nil

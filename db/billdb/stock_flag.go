@@ -13,7 +13,7 @@ import (
 // FlagBill sets a risk flag on every piece of a bill that is in stock, or clears it
 // with bill.NoRisk. A flag older than the bill's present one changes nothing.
 func FlagBill(ctx context.Context, tx *db.Tx, number bill.Number, risk bill.Risk, at time.Time, reason string) error {
-	if err := LockStock(ctx, tx); err != nil {
+	if err := lockStock(ctx, tx); err != nil {
 		return err
 	}
 	known, err := FindBill(ctx, tx, number)
@@ -21,7 +21,7 @@ func FlagBill(ctx context.Context, tx *db.Tx, number bill.Number, risk bill.Risk
 		return err
 	}
 	if known.ID == 0 {
-		return ErrUnknownBill(number)
+		return errUnknownBill(number)
 	}
 	if _, err := bill.Fresh(bill.Received, bill.Negotiable).Flagged(risk); err != nil {
 		return err
@@ -30,7 +30,7 @@ func FlagBill(ctx context.Context, tx *db.Tx, number bill.Number, risk bill.Risk
 	if err != nil || newer.RowsAffected() == 0 {
 		return err
 	}
-	found, err := pieces(ctx, tx, `p.bill_id = $2 and p.stock = 'in' and p.risk <> $3`, known.ID, risk)
+	found, err := piecesWhere(ctx, tx, `p.bill_id = $2 and p.stock = 'in' and p.risk <> $3`, known.ID, risk)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func FlagBill(ctx context.Context, tx *db.Tx, number bill.Number, risk bill.Risk
 	return nil
 }
 
-// ErrUnknownBill refuses news of a bill that is not in the books.
-func ErrUnknownBill(number bill.Number) error {
+// errUnknownBill refuses news of a bill that is not in the books.
+func errUnknownBill(number bill.Number) error {
 	return fault.NotFound("unknown_bill", "Bill {0} is not in our books.", number)
 }

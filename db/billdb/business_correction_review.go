@@ -19,13 +19,13 @@ import (
 
 func aboutPiece(id bill.PieceID) db.Subject { return db.About("bill_piece", id) }
 
-// CorrectionReview is a supervisor's approval of correcting or removing a piece.
-var CorrectionReview = reviewdb.Kind[bill.Correction]{
-	Name: "bill_correction", Label: "Correction of a bill", Permission: access.Review, Approve: correct,
+// correctionReview is a supervisor's approval of correcting or removing a piece.
+var correctionReview = reviewdb.Kind[bill.Correction]{
+	Name: "bill_correction", Label: "Correction of a bill", Permission: access.Review, Approve: approveCorrection,
 }
 
-func correct(ctx context.Context, tx *db.Tx, _ review.Review, c bill.Correction) error {
-	wrong, right, err := CorrectPiece(ctx, tx, c)
+func approveCorrection(ctx context.Context, tx *db.Tx, _ review.Review, c bill.Correction) error {
+	wrong, right, err := correctPiece(ctx, tx, c)
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func correct(ctx context.Context, tx *db.Tx, _ review.Review, c bill.Correction)
 		return err
 	}
 	// The voucher of the business that brought the piece in must print the right face.
-	business, err := BroughtBy(ctx, tx, wrong.ID)
+	business, err := broughtBy(ctx, tx, wrong.ID)
 	if err != nil || business.IsZero() || right.Bill == wrong.Bill {
 		return err
 	}
@@ -47,12 +47,12 @@ func correct(ctx context.Context, tx *db.Tx, _ review.Review, c bill.Correction)
 
 // AskToCorrect puts a correction to a supervisor, if it could be carried out now.
 func AskToCorrect(ctx context.Context, tx *db.Tx, id ref.ID, c bill.Correction) (review.Review, error) {
-	if err := fault.RequireText("reason", c.Reason, bill.MaxWords); err != nil {
+	if err := fault.RequireText("reason", c.Reason, bill.MaxTextLength); err != nil {
 		return review.Review{}, err
 	}
 	var wrong, right bill.Piece
 	err := rehearse(ctx, tx, func(tx *db.Tx) (err error) {
-		wrong, right, err = CorrectPiece(ctx, tx, c)
+		wrong, right, err = correctPiece(ctx, tx, c)
 		return err
 	})
 	if err != nil {
@@ -72,7 +72,7 @@ func AskToCorrect(ctx context.Context, tx *db.Tx, id ref.ID, c bill.Correction) 
 		content.Title = phrase.Say("{0}: {1}", phrase.Say("Correct this bill"), wrong.Name())
 		content.Warnings = slices.DeleteFunc(append(holders.Changes(wrong, right), holders.Misfit(right), right.Face.Number.Doubt()), phrase.Message.IsZero)
 	}
-	return CorrectionReview.Request(ctx, tx, id, reviewdb.Proposal{Subject: aboutPiece(wrong.ID), Amount: wrong.Amount(), Content: content}, c)
+	return correctionReview.Request(ctx, tx, id, reviewdb.Proposal{Subject: aboutPiece(wrong.ID), Amount: wrong.Amount(), Content: content}, c)
 }
 
 var errRehearsed = errors.New("rehearsed")

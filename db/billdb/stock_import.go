@@ -16,18 +16,18 @@ import (
 // Import brings a portal's rows into one side of a holder's books, all or none.
 // A piece that the holder has, or once had, is skipped, but its bill takes the row's risk flag.
 func Import(ctx context.Context, tx *db.Tx, holderCode string, side bill.Side, rows []bill.ImportRow) (bill.Imported, error) {
-	if err := LockStock(ctx, tx); err != nil {
+	if err := lockStock(ctx, tx); err != nil {
 		return bill.Imported{}, err
 	}
 	holder, err := HolderByCode(ctx, tx, holderCode)
 	if err != nil {
 		return bill.Imported{}, err
 	}
-	bills, err := registerAll(ctx, tx, facesOf(rows))
+	bills, err := registerBills(ctx, tx, facesOf(rows))
 	if err != nil {
 		return bill.Imported{}, err
 	}
-	result, err := plan(ctx, tx, rows, holder.ID, side, bills)
+	result, err := planImport(ctx, tx, rows, holder.ID, side, bills)
 	if err != nil {
 		return bill.Imported{}, err
 	}
@@ -47,20 +47,20 @@ func enterImported(ctx context.Context, tx *db.Tx, holder bill.Holder, result bi
 		return nil
 	}
 	tx.Audit(db.About("holder", holder.Code), "bills.imported", phrase.Say("{0|bill|bills} worth {1} imported for {2}.", result.New, result.Amount, holder.Name))
-	return AddPieces(ctx, tx, bill.OnImport, bill.Cause{}, result.Fresh()...)
+	return addPieces(ctx, tx, bill.OnImport, bill.Cause{}, result.Fresh()...)
 }
 
-// plan holds the rows against the stored pieces of the bills.
-func plan(ctx context.Context, tx *db.Tx, rows []bill.ImportRow, holder bill.HolderID, side bill.Side, bills map[bill.Number]bill.Registered) (bill.ImportPreview, error) {
-	stored, err := pieces(ctx, tx, `p.side = $2 and p.bill_id = any($3)`,
+// planImport holds the rows against the stored pieces of the bills.
+func planImport(ctx context.Context, tx *db.Tx, rows []bill.ImportRow, holder bill.HolderID, side bill.Side, bills map[bill.Number]bill.Registered) (bill.ImportPreview, error) {
+	stored, err := piecesWhere(ctx, tx, `p.side = $2 and p.bill_id = any($3)`,
 		side, db.Map(rows, func(row bill.ImportRow) int64 { return int64(bills[row.Face.Number].ID) }))
 	if err != nil {
 		return bill.ImportPreview{}, err
 	}
-	return planAgainst(ctx, tx, rows, holder, side, bills, stored)
+	return planImportAgainst(ctx, tx, rows, holder, side, bills, stored)
 }
 
-func planAgainst(
+func planImportAgainst(
 	ctx context.Context, tx *db.Tx, rows []bill.ImportRow, holder bill.HolderID, side bill.Side, bills map[bill.Number]bill.Registered, stored []bill.Piece,
 ) (bill.ImportPreview, error) {
 	for _, row := range rows {

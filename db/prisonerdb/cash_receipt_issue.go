@@ -38,10 +38,10 @@ func lockCounter(ctx context.Context, tx *db.Tx) (int64, error) {
 // TakeCash credits the cash at once, under the next receipt number, and puts it on the
 // actor's sheet. The same key again gives the first receipt. Cash over a cap is refused as "over_cap".
 func TakeCash(ctx context.Context, tx *db.Tx, key string, deposit CashDeposit) (prisoner.CashReceipt, error) {
-	return take(ctx, tx, tx.CallerID(key), deposit, false)
+	return issueReceipt(ctx, tx, tx.CallerID(key), deposit, false)
 }
 
-func take(ctx context.Context, tx *db.Tx, id ref.ID, deposit CashDeposit, approved bool) (prisoner.CashReceipt, error) {
+func issueReceipt(ctx context.Context, tx *db.Tx, id ref.ID, deposit CashDeposit, approved bool) (prisoner.CashReceipt, error) {
 	if err := deposit.check(); err != nil {
 		return prisoner.CashReceipt{}, err
 	}
@@ -70,7 +70,7 @@ func take(ctx context.Context, tx *db.Tx, id ref.ID, deposit CashDeposit, approv
 		if !approved && !objection.IsZero() {
 			return prisoner.CashReceipt{}, fault.Invalid("over_cap", "{0} Hand the cash back, or send it for review.", objection).On("amount")
 		}
-		if order.Batch, err = number(ctx, tx, order.ID, last+1, account.BankAccount, tx.Day); err != nil {
+		if order.Batch, err = useReceiptNumber(ctx, tx, order.ID, last+1, account.BankAccount, tx.Day); err != nil {
 			return prisoner.CashReceipt{}, err
 		}
 	default:
@@ -80,8 +80,8 @@ func take(ctx context.Context, tx *db.Tx, id ref.ID, deposit CashDeposit, approv
 	return prisoner.CashReceipt{Transaction: posted.Transaction, Prisoner: account}, err
 }
 
-// number uses up a receipt number, and returns the sheet that it goes on.
-func number(ctx context.Context, tx *db.Tx, receipt ref.ID, no int64, bank ledger.BankAccountID, day calendar.Day) (ref.ID, error) {
+// useReceiptNumber uses up a receipt number, and returns the sheet that it goes on.
+func useReceiptNumber(ctx context.Context, tx *db.Tx, receipt ref.ID, no int64, bank ledger.BankAccountID, day calendar.Day) (ref.ID, error) {
 	return db.Value[ref.ID](ctx, tx, `
 		with counted as (update cash_counters set last_no = greatest(last_no, $2) where institution_id = $1),
 		sheet as (

@@ -20,12 +20,12 @@ type unflagging struct {
 	Reason string
 }
 
-// UnflagReview is a supervisor's approval of clearing a risk flag. Setting one
+// unflagReview is a supervisor's approval of clearing a risk flag. Setting one
 // needs nobody's, since it only stops business.
-var UnflagReview = reviewdb.Kind[unflagging]{
+var unflagReview = reviewdb.Kind[unflagging]{
 	Name: "bill_unflag", Label: "Clearing a risk flag", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, asked unflagging) error {
-		if err := LockStock(ctx, tx); err != nil {
+		if err := lockStock(ctx, tx); err != nil {
 			return err
 		}
 		piece, err := GetPiece(ctx, tx, asked.Piece)
@@ -53,7 +53,7 @@ func AskToUnflag(ctx context.Context, tx *db.Tx, id ref.ID, piece bill.Piece, re
 	if known.Risk == bill.NoRisk {
 		return review.Review{}, fault.Conflict("flag_changed", "The flag has changed since this was asked for: {0}.", known.Risk)
 	}
-	return UnflagReview.Request(ctx, tx, id, reviewdb.Proposal{
+	return unflagReview.Request(ctx, tx, id, reviewdb.Proposal{
 		Subject: db.About("bill", piece.Face.Number), Amount: piece.Amount(),
 		Content: review.Content{
 			Title: phrase.Say("Clear the risk flag of bill {0}", piece.Face.Number),

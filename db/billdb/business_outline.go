@@ -44,7 +44,7 @@ func Outlines(ctx context.Context, tx *db.Tx, ids []ref.ID, requested []bill.Req
 	for _, u := range uses {
 		numbers[u.Business] = append(numbers[u.Business], u.Number)
 	}
-	found, err := businesses(ctx, tx, `id = any($2)`, db.IDs(ids))
+	found, err := businessesWhere(ctx, tx, `id = any($2)`, db.IDs(ids))
 	if err != nil {
 		return nil, err
 	}

@@ -14,16 +14,16 @@ import (
 	"bursar/domain/review"
 )
 
-// PaidReview is a supervisor's approval of the portal's word that a bill was paid at
+// paidReview is a supervisor's approval of the portal's report that a bill was paid at
 // maturity, which takes it out of the books.
-var PaidReview = reviewdb.Kind[bill.Message]{
+var paidReview = reviewdb.Kind[bill.Message]{
 	Name: "bill_paid", Label: "Bill paid at maturity", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, said bill.Message) error {
-		return record(ctx, tx, decided.ID, said)
+		return recordFromPortal(ctx, tx, decided.ID, said)
 	},
 }
 
-// AtMaturity is the portal's word on a piece, as the exchange would have sent it.
+// AtMaturity is the portal's report on a piece, as the exchange would have sent it.
 func AtMaturity(holder bill.Holder, piece bill.Piece, outcome bill.MessageType, remark string) bill.Message {
 	return bill.Message{
 		Type: outcome, To: holder.Party, Number: piece.Face.Number, Range: piece.Face.Stated(piece.Range), Amount: piece.Amount(), Reason: remark,
@@ -41,14 +41,14 @@ func AskToMarkPaid(ctx context.Context, tx *db.Tx, id ref.ID, piece bill.Piece, 
 	}
 	holder := holders.ByID(piece.Holder)
 	said := AtMaturity(holder, piece, bill.TypePaid, remark)
-	if err := rehearse(ctx, tx, func(tx *db.Tx) error { return record(ctx, tx, id, said) }); err != nil {
+	if err := rehearse(ctx, tx, func(tx *db.Tx) error { return recordFromPortal(ctx, tx, id, said) }); err != nil {
 		return review.Review{}, err
 	}
 	effect := phrase.Say("The bill leaves stock, and {0} is expected at the bank.", piece.Amount())
 	if piece.Side == bill.Payable {
 		effect = phrase.Say("The debt of {0} leaves the books, and no payout is entered. Check at the portal that it was paid.", piece.Amount())
 	}
-	return PaidReview.Request(ctx, tx, id, reviewdb.Proposal{
+	return paidReview.Request(ctx, tx, id, reviewdb.Proposal{
 		Subject: aboutPiece(piece.ID), Amount: piece.Amount(),
 		Content: review.Content{
 			Title:    phrase.Say("{0}: {1}", piece.Name(), bill.TypePaid),

@@ -18,14 +18,14 @@ func handleMaturity(ctx context.Context, tx *db.Tx, m bill.Message) error {
 	if err != nil {
 		return err
 	}
-	held, owed, err := presented(ctx, tx, holder, m)
+	held, owed, err := presentedPieces(ctx, tx, holder, m)
 	if err != nil {
 		return err
 	}
 	for _, piece := range slices.Concat(held, owed) {
 		event, err := piece.Presented(m.Type == bill.TypePaid, Today(tx))
 		if err == nil && event != "" {
-			err = mature(ctx, tx, holder, piece, event, m)
+			err = applyMaturity(ctx, tx, holder, piece, event, m)
 		}
 		if err != nil {
 			return err
@@ -34,33 +34,33 @@ func handleMaturity(ctx context.Context, tx *db.Tx, m bill.Message) error {
 	return nil
 }
 
-// mature enters no payout for a bill that we owed: the acceptor has paid, and collects
+// applyMaturity enters no payout for a bill that we owed: the acceptor has paid, and collects
 // from us by itself.
-func mature(ctx context.Context, tx *db.Tx, holder bill.Holder, piece bill.Piece, event bill.Event, m bill.Message) error {
+func applyMaturity(ctx context.Context, tx *db.Tx, holder bill.Holder, piece bill.Piece, event bill.Event, m bill.Message) error {
 	units, err := m.Range.Units(m.Amount)
 	if err != nil {
 		return err
 	}
 	// Others split a bill without telling its drawer.
 	cause := bill.Cause{Reason: m.Reason}
-	if piece, err = SplitPiece(ctx, tx, piece, piece.Range.Within(units), cause); err != nil {
+	if piece, err = splitPiece(ctx, tx, piece, piece.Range.Within(units), cause); err != nil {
 		return err
 	}
-	if err := MovePiece(ctx, tx, piece, event, cause); err != nil {
+	if err := movePiece(ctx, tx, piece, event, cause); err != nil {
 		return err
 	}
 	tx.Audit(db.About("bill", m.Number), "bill."+string(m.Type), phrase.Say("{0}: {1}", piece.Name(), m.Type))
 	if event != bill.OnPay || piece.Side == bill.Payable {
 		return nil
 	}
-	return expect(ctx, tx, holder, ledger.ReceiptTerms{
+	return expectProceeds(ctx, tx, holder, ledger.ReceiptTerms{
 		ID: MaturityReceipt(tx, holder, piece), Amount: piece.Amount(), Payer: piece.Face.Acceptor, Reference: string(m.Number),
 	})
 }
 
-// presented returns the pieces that the holder has within the message's range, and those by
+// presentedPieces returns the pieces that the holder has within the message's range, and those by
 // which it owes any of a paid range.
-func presented(ctx context.Context, tx *db.Tx, holder bill.Holder, m bill.Message) (held, owed []bill.Piece, _ error) {
+func presentedPieces(ctx context.Context, tx *db.Tx, holder bill.Holder, m bill.Message) (held, owed []bill.Piece, _ error) {
 	units, err := m.Range.Units(m.Amount)
 	if err != nil {
 		return nil, nil, err
@@ -70,10 +70,10 @@ func presented(ctx context.Context, tx *db.Tx, holder bill.Holder, m bill.Messag
 		return nil, nil, err
 	}
 	if known.ID == 0 {
-		return nil, nil, ErrUnknownBill(m.Number)
+		return nil, nil, errUnknownBill(m.Number)
 	}
 	ours := func(side bill.Side) ([]bill.Piece, error) {
-		pieces, err := OverlappingPieces(ctx, tx, known.ID, side, units)
+		pieces, err := overlappingPieces(ctx, tx, known.ID, side, units)
 		return slices.DeleteFunc(pieces, func(p bill.Piece) bool {
 			return p.Holder != holder.ID || p.Stock != bill.InStock && p.Status != bill.Settled
 		}), err

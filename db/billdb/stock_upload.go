@@ -32,11 +32,11 @@ func PreviewImport(ctx context.Context, tx *db.Tx, holderCode string, side bill.
 	if err != nil {
 		return bill.ImportPreview{}, err
 	}
-	bills, err := byNumber(ctx, tx, facesOf(rows))
+	bills, err := billsByNumber(ctx, tx, facesOf(rows))
 	if err != nil {
 		return bill.ImportPreview{}, err
 	}
-	planned, err := plan(ctx, tx, rows, holder.ID, side, bills)
+	planned, err := planImport(ctx, tx, rows, holder.ID, side, bills)
 	if err != nil {
 		return planned, err
 	}
