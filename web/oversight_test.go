@@ -27,11 +27,11 @@ func TestEveryWriteIsInTheTableOfActs(t *testing.T) {
 		ways = append(ways, "bursar "+command.Path())
 	}
 	assert.Greater(t, len(ways), 100)
-	assert.Empty(t, slices.DeleteFunc(ways, day.Covers), "say in domain/oversight/table.go how a second person sees these")
+	assert.Empty(t, slices.DeleteFunc(ways, day.Covers), "say in domain/day/oversight_table.go how a second person sees these")
 
 	for _, act := range day.Acts {
-		if act.Seen == day.Reviewed || act.Review != "" {
-			assert.NotEmpty(t, server.Desk.Kind(act.Review).Label, "%v names the unknown review %q", act.Ways, act.Review)
+		if act.Oversight == day.Reviewed || act.Review != "" {
+			assert.NotEmpty(t, server.Desk.Kind(act.Review).Label, "%v names the unknown review %q", act.Patterns, act.Review)
 		}
 	}
 }

@@ -43,8 +43,8 @@ func postedByKind(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([
 		from `+posted+` group by 1, 2, 3`, tx.Institution(), from, through)
 }
 
-// Turnover returns a period's debits and credits by head alone, from the entries themselves.
-func Turnover(ctx context.Context, tx *db.Tx, from, through calendar.Day) (lines []ledger.JournalLine, err error) {
+// turnover returns a period's debits and credits by head alone, from the entries themselves.
+func turnover(ctx context.Context, tx *db.Tx, from, through calendar.Day) (lines []ledger.JournalLine, err error) {
 	sums, err := db.Collect(ctx, tx, scanPosted, `
 		select null::date, '', coalesce(`+accountKind+`, ''), `+sumFlows+` from `+posted+` group by e.account_id`, tx.Institution(), from, through)
 	for _, sum := range sums {

@@ -52,9 +52,9 @@ func held(ctx context.Context, tx *db.Tx, sql string, args ...any) (Held, error)
 	return found, err
 }
 
-// HeadsAt returns the heads' balances at the end of a day. The accounts' side comes from
+// headsAt returns the heads' balances at the end of a day. The accounts' side comes from
 // their balances and the bank's from the entries, so the two agree only if the books do.
-func HeadsAt(ctx context.Context, tx *db.Tx, day calendar.Day) (ledger.HeadBalances, error) {
+func headsAt(ctx context.Context, tx *db.Tx, day calendar.Day) (ledger.HeadBalances, error) {
 	type account struct {
 		ID   ledger.AccountID
 		Kind ledger.AccountKind

@@ -50,7 +50,7 @@ func RequestClose(ctx context.Context, tx *db.Tx, key string, through calendar.D
 		return review.Review{}, err
 	}
 	request := Request{Through: through, Digest: day.Digest(outlook.Days...), Standing: outlook.Standing, Note: note}
-	return CloseReview.Request(ctx, tx, tx.CallerID(key), outlook.proposal(tx, note), request)
+	return closeReview.Request(ctx, tx, tx.CallerID(key), outlook.proposal(tx, note), request)
 }
 
 // Pending returns the request to close days that awaits review, if there is one.
@@ -114,7 +114,7 @@ func (o Outlook) proposal(tx *db.Tx, note string) reviewdb.Proposal {
 	for _, transit := range o.Transit {
 		content.Facts = append(content.Facts, phrase.Is(transit.Label(), transit.Says()))
 	}
-	content.Facts = append(content.Facts, aloneFacts(o.Alone)...)
+	content.Facts = append(content.Facts, aloneFacts(o.Unreviewed)...)
 	if note != "" {
 		content.Facts = append(content.Facts, phrase.Is("Note for the sheet", note))
 	}

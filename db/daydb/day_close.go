@@ -31,8 +31,8 @@ type Request struct {
 	Note     string       `json:"note"`
 }
 
-// CloseReview is the second signature, without which no day closes.
-var CloseReview = reviewdb.Kind[Request]{Name: reviewName, Label: "Day close", Permission: access.Review, Approve: closeDays}
+// closeReview is the second signature, without which no day closes.
+var closeReview = reviewdb.Kind[Request]{Name: reviewName, Label: "Day close", Permission: access.Review, Approve: closeDays}
 
 func closeDays(ctx context.Context, tx *db.Tx, decided review.Review, request Request) error {
 	if err := tx.TakeDay(); err != nil {

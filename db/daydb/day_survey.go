@@ -31,8 +31,8 @@ func Survey(ctx context.Context, tx *db.Tx, through calendar.Day) (outlook Outlo
 	}
 	survey := day.Survey{Through: through}
 	for _, day := range draft.days {
-		if day.Mend != nil {
-			survey.Mended++
+		if day.Correction != nil {
+			survey.Corrected++
 		}
 	}
 	if survey.Faults, err = draft.faults(ctx, tx); err != nil {
@@ -47,7 +47,7 @@ func Survey(ctx context.Context, tx *db.Tx, through calendar.Day) (outlook Outlo
 	if err := countUndecided(ctx, tx, &survey); err != nil {
 		return outlook, err
 	}
-	if outlook.Alone, err = alone(ctx, tx, draft.days[0].Day, through); err != nil {
+	if outlook.Unreviewed, err = alone(ctx, tx, draft.days[0].Day, through); err != nil {
 		return outlook, err
 	}
 	if outlook.Transit, err = inTransit(ctx, tx, through); err != nil {

@@ -25,7 +25,7 @@ type draft struct {
 // work returns the draft of the days that follow the given figures. It reads those days'
 // entries and one stored balance of each account that they touch, and no other history.
 // The given accounts are those that mend may change.
-func work(ctx context.Context, tx *db.Tx, before day.Figures, from, through calendar.Day, accounts []ledger.AccountID, mend mender) (d draft, err error) {
+func work(ctx context.Context, tx *db.Tx, before day.Figures, from, through calendar.Day, accounts []ledger.AccountID, mend corrector) (d draft, err error) {
 	days, err := activity(ctx, tx, from, through)
 	if err != nil {
 		return d, err

@@ -13,15 +13,15 @@ func TrialBalance(ctx context.Context, tx *db.Tx, period day.Period) (ledger.Tri
 	if err := period.CheckShort(tx.Day); err != nil {
 		return nil, err
 	}
-	opening, err := HeadsAt(ctx, tx, period.From-1)
+	opening, err := headsAt(ctx, tx, period.From-1)
 	if err != nil {
 		return nil, err
 	}
-	closing, err := HeadsAt(ctx, tx, period.To)
+	closing, err := headsAt(ctx, tx, period.To)
 	if err != nil {
 		return nil, err
 	}
-	lines, err := Turnover(ctx, tx, period.From, period.To)
+	lines, err := turnover(ctx, tx, period.From, period.To)
 	return ledger.NewTrialBalance(opening, lines, closing), err
 }
 

@@ -83,7 +83,7 @@ func lockForOpening(ctx context.Context, tx *db.Tx, accounts []ledger.Account) (
 			return nil, fault.Invalid("dedicated_in_use", "Bank account {0} is dedicated to one prisoner.", bank.Number).On("bank_account")
 		}
 	}
-	// No index knows that 01001 is 1001, so admissions take turns.
+	// No index knows that 01001 is 1001, so admissions run one at a time.
 	if _, err := tx.Exec(ctx, `select pg_advisory_xact_lock(hashtextextended('account numbers', $1))`, tx.Institution()); err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func lockForOpening(ctx context.Context, tx *db.Tx, accounts []ledger.Account) (
 		return nil, err
 	}
 	for _, account := range accounts {
-		if err := numbers.Take(account.Number); err != nil {
+		if err := numbers.Add(account.Number); err != nil {
 			return nil, err
 		}
 	}

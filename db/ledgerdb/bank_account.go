@@ -99,9 +99,12 @@ func InstitutionOfBankAccount(ctx context.Context, tx *db.Tx, number string) (ac
 	return id, unknownBankAccount(number, err)
 }
 
+// CodeUnknownBankAccount is the code of the refusal of a number that names no bank account.
+const CodeUnknownBankAccount = "unknown_bank_account"
+
 func unknownBankAccount(number string, err error) error {
 	if errors.Is(err, db.ErrNotFound) {
-		return fault.NotFound("unknown_bank_account", "There is no bank account {0}.", number).On("bank_account")
+		return fault.NotFound(CodeUnknownBankAccount, "There is no bank account {0}.", number).On("bank_account")
 	}
 	return err
 }

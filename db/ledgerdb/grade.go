@@ -20,7 +20,7 @@ func GradeSQL(account, day string) string {
 		` order by g.from_day desc limit 1), '')`
 }
 
-var seals = db.Seals[Grading]{
+var gradeSeals = db.Seals[Grading]{
 	Content: func(g Grading) seal.Content {
 		return seal.Of("grade/1").Int(int64(g.Account)).Int(int64(g.From)).Text(string(g.Grade))
 	},
@@ -34,7 +34,7 @@ const selectGradings = `select account_id, from_day, grade, seal from grades whe
 // GradesOn returns the accounts' grades on a day, with one query. One whose seal is broken is the strictest.
 func GradesOn(ctx context.Context, tx *db.Tx, day calendar.Day, accounts []ledger.AccountID) (map[ledger.AccountID]settings.Grade, error) {
 	grades := make(map[ledger.AccountID]settings.Grade, len(accounts))
-	return grades, seals.Each(ctx, tx, func(g Grading, intact bool) {
+	return grades, gradeSeals.Each(ctx, tx, func(g Grading, intact bool) {
 		if grades[g.Account] = g.Grade; !intact {
 			grades[g.Account] = settings.Strict
 		}
@@ -44,7 +44,7 @@ func GradesOn(ctx context.Context, tx *db.Tx, day calendar.Day, accounts []ledge
 
 // VerifyGrades is the db.Check of the grades' seals.
 func VerifyGrades(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
-	return seals.Verify(ctx, tx, selectGradings+`account_id in (select id from accounts where institution_id = $1)`, tx.Institution())
+	return gradeSeals.Verify(ctx, tx, selectGradings+`account_id in (select id from accounts where institution_id = $1)`, tx.Institution())
 }
 
 // GradeHistory returns an account's changes of grade, past and planned, latest first.
@@ -58,7 +58,7 @@ type Grading struct {
 	settings.GradeChange
 }
 
-var table = db.Table[Grading]{Name: "grades", Columns: []db.Column[Grading]{
+var gradeTable = db.Table[Grading]{Name: "grades", Columns: []db.Column[Grading]{
 	db.Int("account_id", func(g *Grading) ledger.AccountID { return g.Account }),
 	db.Day("from_day", func(g *Grading) calendar.Day { return g.From }),
 	db.Text("grade", func(g *Grading) settings.Grade { return g.Grade }),
@@ -68,7 +68,7 @@ var table = db.Table[Grading]{Name: "grades", Columns: []db.Column[Grading]{
 // writes the audit trail.
 func SaveGrades(ctx context.Context, tx *db.Tx, gradings ...Grading) error {
 	var batch pgx.Batch
-	table.With(seals.Column(tx)).QueueInsert(&batch, gradings, `on conflict (account_id, from_day) do update set grade = excluded.grade, seal = excluded.seal`)
+	gradeTable.With(gradeSeals.Column(tx)).QueueInsert(&batch, gradings, `on conflict (account_id, from_day) do update set grade = excluded.grade, seal = excluded.seal`)
 	return tx.Send(ctx, &batch)
 }
 

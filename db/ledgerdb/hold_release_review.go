@@ -32,8 +32,8 @@ func (u Unfreezing) order(id ref.ID) ledger.Release {
 	return ledger.Release{ID: id, Account: u.Account, Hold: u.Hold, Amount: u.Amount, Waive: true, Details: ledger.Details{Reference: u.Reference, Memo: u.Reason}}
 }
 
-// UnfreezeReview is the second signature on an Unfreezing.
-var UnfreezeReview = reviewdb.Kind[Unfreezing]{
+// unfreezeReview is the second signature on an Unfreezing.
+var unfreezeReview = reviewdb.Kind[Unfreezing]{
 	Name: "hold_release", Label: "Release of a court’s freeze", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, asked Unfreezing) error {
 		_, hold, err := lockCourtHold(ctx, tx, asked)
@@ -74,7 +74,7 @@ func RequestUnfreezing(ctx context.Context, tx *db.Tx, key string, asked Unfreez
 	if asked.Amount == 0 && hold.Wanted > 0 {
 		facts = append(facts, phrase.Is("No longer collected", hold.Wanted))
 	}
-	return UnfreezeReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
+	return unfreezeReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
 		Subject: AboutTransaction(hold.ID), Amount: amount,
 		Content: review.Content{
 			Title: phrase.Say("Release {0} frozen for {1}", amount, account.Title()),

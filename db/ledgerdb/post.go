@@ -25,7 +25,7 @@ type Outcome struct {
 	Refusal *fault.Error
 }
 
-// Post applies the orders in turn, all of them or none. It locks what they touch,
+// Post applies the orders one by one, all of them or none. It locks what they touch,
 // checks its seals, decides by the rules of package ledger, and writes entries,
 // states and audit records.
 //
@@ -99,7 +99,7 @@ func decide(ctx context.Context, tx *db.Tx, orders []ledger.Order, allOrNone boo
 func write(ctx context.Context, tx *db.Tx, changes ledger.Changes) error {
 	err := writeRows(ctx, tx, changes)
 	if db.Violates(err, "transactions_pkey") {
-		// The index, not our look-up, has the last word on a repeated key.
+		// The index, not our look-up, decides whether a key is repeated.
 		return db.ErrRaced
 	}
 	if err != nil {

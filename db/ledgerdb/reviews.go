@@ -7,5 +7,5 @@ var Reviews = reviewdb.Desk{
 	ReversalReview.Handler(),
 	ReserveReview.Handler(),
 	WriteOffReview.Handler(),
-	UnfreezeReview.Handler(),
+	unfreezeReview.Handler(),
 }

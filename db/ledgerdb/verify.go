@@ -74,7 +74,7 @@ func VerifyTransactions(ctx context.Context, tx *db.Tx) (Report, error) {
 }
 
 // VerifyPast checks every account's seal and holds, and its chain from where it was
-// last known to be good. It hands each sound account to visit.
+// last known to be good. It calls visit with each sound account.
 func VerifyPast(ctx context.Context, tx *db.Tx, known map[ledger.AccountID]ledger.Mark, visit func(ledger.Mark)) (Report, error) {
 	var report Report
 	err := eachPage(ctx, tx, &report, `$3`, true, func(accounts []ledger.Account) error {
@@ -100,7 +100,7 @@ func VerifyRecent(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, sin
 	return report, err
 }
 
-// eachPage checks accounts' own seals and holds, and hands them on by the page.
+// eachPage checks accounts' own seals and holds, and calls visit with each page of them.
 func eachPage[Arg any](ctx context.Context, tx *db.Tx, report *Report, condition string, arg Arg, visit func([]ledger.Account) error) error {
 	for after := ledger.AccountID(0); ; {
 		accounts, err := AccountsWhere(ctx, tx, `a.id > $2 and `+condition+` order by a.id limit $4`, after, arg, accountsPerPage)

@@ -85,7 +85,7 @@ func checkLines(ctx context.Context, tx *db.Tx, b *prisoner.Batch, lines []priso
 	for i, outcome := range outcomes {
 		line := &lines[places[i]]
 		// A house account that runs short is the whole batch's matter, not its last rows'.
-		if outcome.Refusal != nil && (outcome.Refusal.Code != "insufficient_funds" || !b.PaysPrisoner(*line)) {
+		if outcome.Refusal != nil && (outcome.Refusal.Code != ledger.CodeInsufficientFunds || !b.PaysPrisoner(*line)) {
 			line.Problem = outcome.Refusal.Message
 		}
 	}

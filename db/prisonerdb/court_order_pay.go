@@ -39,7 +39,7 @@ func PayCreditor(ctx context.Context, tx *db.Tx, key string, id ref.ID, amount m
 		Source:  ledger.Source{Hold: id, Compelled: true},
 		Details: ledger.Details{Reference: order.Reference, Memo: order.Prisoner.Name + " " + order.Reference},
 	})
-	if fault.Code(err) == "insufficient_funds" {
+	if fault.Code(err) == ledger.CodeInsufficientFunds {
 		return made, fault.Invalid("insufficient_funds", "This hold has only {0}.", order.Held).On("amount")
 	}
 	if err != nil || replayed {

@@ -77,7 +77,7 @@ func (w *work) proposeSync(ctx context.Context, key discrepancy.Key) error {
 		return err
 	}
 	_, err = remedyReview.Request(ctx, system, system.DerivedID("sync review", proposal.Link, strconv.Itoa(d.Version)), proposal, choice)
-	if fault.Code(err) == "already_in_review" {
+	if fault.Code(err) == reviewdb.CodeAlreadyInReview {
 		return nil
 	}
 	return err

@@ -99,7 +99,7 @@ func (w *work) sync(ctx context.Context, s standing) (discrepancy.Kind, phrase.M
 	switch {
 	case !refused:
 		return discrepancy.Unaccounted, phrase.Message{}, err
-	case refusal.Code == "insufficient_funds":
+	case refusal.Code == ledger.CodeInsufficientFunds:
 		return discrepancy.SyncShortfall, refusal.Message, nil
 	default:
 		return discrepancy.Unaccounted, phrase.Message{}, nil

@@ -45,6 +45,9 @@ type Proposal struct {
 	review.Content
 }
 
+// CodeAlreadyInReview is the code of the refusal of a second pending request about one record.
+const CodeAlreadyInReview = "already_in_review"
+
 // Request opens a review. The same id again gives the first one.
 func (k Kind[P]) Request(ctx context.Context, tx *db.Tx, id ref.ID, proposal Proposal, payload P) (review.Review, error) {
 	shapedBy, err := shapers(ctx, tx, proposal, k.Draft)
@@ -79,7 +82,7 @@ func (k Kind[P]) Request(ctx context.Context, tx *db.Tx, id ref.ID, proposal Pro
 
 	first, err := one(ctx, tx, `id = $2`, id)
 	if errors.Is(err, db.ErrNotFound) {
-		return review.Review{}, fault.Conflict("already_in_review", "A request of this kind already awaits review for this record.")
+		return review.Review{}, fault.Conflict(CodeAlreadyInReview, "A request of this kind already awaits review for this record.")
 	}
 	if err == nil && (first.Kind != asked.Kind || first.payload != asked.payload) {
 		return review.Review{}, fault.ErrKeyReused

@@ -34,7 +34,7 @@ func passOn(ctx context.Context, tx *db.Tx, approved review.Review, edit Channel
 	content.Facts = append(content.Facts, phrase.Is("Already approved by", phrase.Say("{0}: {1}", name, tx.Actor.Name())))
 	tx.Audit(subject, "channel.passed_on", phrase.Say("The change awaits the approval of another institution that uses the channel."))
 	_, err = reviewdb.Kind[ChannelEdit]{Name: reviewName}.Request(ctx, next, next.DerivedID("channel consent", approved.ID.String()), reviewdb.Proposal{Subject: subject, Content: content}, edit)
-	if fault.Code(err) == "already_in_review" {
+	if fault.Code(err) == reviewdb.CodeAlreadyInReview {
 		err = fault.Conflict("already_in_review", "Another institution has a change of this channel awaiting review. That must be withdrawn or rejected first.")
 	}
 	return true, err

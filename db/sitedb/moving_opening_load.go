@@ -64,7 +64,7 @@ func dryRun(ctx context.Context, tx *db.Tx, file OpeningFile) (opening site.Open
 func bankFor(ctx context.Context, tx *db.Tx, terms site.OpeningTerms) (ledger.BankAccount, error) {
 	bank, err := ledgerdb.BankAccountByNumber(ctx, tx, terms.BankAccount)
 	switch {
-	case fault.Code(err) == "unknown_bank_account":
+	case fault.Code(err) == ledgerdb.CodeUnknownBankAccount:
 		return newBank(ctx, tx, terms)
 	case err != nil:
 		return bank, err

@@ -49,7 +49,7 @@ func TryRule(ctx context.Context, tx *db.Tx, r settings.Rule) (trial RuleTrial, 
 		switch fault.Code(settings.Rules{r}.Apply(c)) {
 		case "":
 			continue
-		case "rule_failed":
+		case settings.CodeRuleFailed:
 			trial.Failed++
 		default:
 			trial.Refused++

@@ -38,7 +38,7 @@ func (d NewDedicated) checkOwner(ctx context.Context, tx *db.Tx) error {
 	if err != nil {
 		return err
 	}
-	return numbers.Take(d.Prisoner)
+	return numbers.Add(d.Prisoner)
 }
 
 // DedicatedReview is the second signature on a dedicated bank account's opening balance. It brings money into the

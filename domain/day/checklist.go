@@ -61,8 +61,8 @@ type Survey struct {
 	UnknownOutcomes int
 	// Reviews counts the requests of those days that are still undecided.
 	Reviews int
-	// Mended counts the days whose figures make good damaged entries.
-	Mended int
+	// Corrected counts the days whose figures make good damaged entries.
+	Corrected int
 }
 
 // Checklist judges the survey.
@@ -91,10 +91,10 @@ func (s Survey) Checklist() Checklist {
 		{What: "Every payout’s outcome is known", Found: unless(s.UnknownOutcomes, "The outcome of {0|payout|payouts} is unknown."), Link: "/payouts/stuck"},
 		{What: "The day’s reviews are decided", Found: unless(s.Reviews, "Still with a reviewer: {0|request|requests}."), Link: "/reviews"},
 	}
-	if s.Mended > 0 {
+	if s.Corrected > 0 {
 		list = append(list, Check{
 			What: "No entry is damaged", Link: "/evidence",
-			Found: unless(s.Mended, "Damaged entries of a restarted account are made good on {0|day|days}."),
+			Found: unless(s.Corrected, "Damaged entries of a restarted account are made good on {0|day|days}."),
 		})
 	}
 	return list

@@ -41,10 +41,10 @@ type Late struct {
 
 // Activity is all that was posted on a day.
 type Activity struct {
-	Changes []Balance // in the order of their accounts
-	Lines   []ledger.JournalLine
-	Late    []Late
-	Mend    *Mend
+	Changes    []Balance // in the order of their accounts
+	Lines      []ledger.JournalLine
+	Late       []Late
+	Correction *Correction
 }
 
 // Figures are what follows from the entries up to the end of a day.
@@ -57,9 +57,9 @@ type Figures struct {
 	Prisoners ledger.Balances `json:"prisoners"`
 	Late      []Late          `json:"late"`
 	// Changed counts the accounts with an entry, and BalancesHash covers their closing balances.
-	Changed      int    `json:"changed"`
-	BalancesHash []byte `json:"balances_hash"`
-	Mend         *Mend  `json:"mend,omitempty"`
+	Changed      int         `json:"changed"`
+	BalancesHash []byte      `json:"balances_hash"`
+	Correction   *Correction `json:"mend,omitempty"`
 }
 
 // Next returns the figures of the day after these, and the closing balances of the
@@ -67,7 +67,7 @@ type Figures struct {
 func (f Figures) Next(day calendar.Day, posted Activity, held map[ledger.AccountID]ledger.Balances) (Figures, []Balance) {
 	next := Figures{
 		Day: day, Opening: f.Closing, Lines: ledger.SumJournal(posted.Lines), Closing: ledger.HeadBalances{},
-		Prisoners: f.Prisoners, Late: posted.Late, Changed: len(posted.Changes), Mend: posted.Mend,
+		Prisoners: f.Prisoners, Late: posted.Late, Changed: len(posted.Changes), Correction: posted.Correction,
 	}
 	maps.Copy(next.Closing, f.Closing)
 	for _, line := range next.Lines {

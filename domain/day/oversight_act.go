@@ -25,11 +25,11 @@ const (
 	Operated
 )
 
-// Act is a row of the table.
+// Act is a row of Acts.
 type Act struct {
-	Seen Oversight
-	// Ways are the pages' and the API's paths, and the commands, as patterns of path.Match.
-	Ways []string
+	Oversight Oversight
+	// Patterns match the pages' and the API's paths, and the commands, by path.Match.
+	Patterns []string
 	// Review is the kind of review that it always needs or, if it is not Reviewed, sometimes.
 	Review string
 	// Name heads it on the close, which finds it by its Kind of transaction or its audit Actions.
@@ -38,16 +38,16 @@ type Act struct {
 	Actions []string
 }
 
-func reviewed(review string, ways ...string) Act {
-	return Act{Seen: Reviewed, Review: review, Ways: ways}
+func reviewed(review string, patterns ...string) Act {
+	return Act{Oversight: Reviewed, Review: review, Patterns: patterns}
 }
 
-func posts(seen Oversight, kind ledger.Kind, ways ...string) Act {
-	return Act{Seen: seen, Name: kind.Label(), Kind: kind, Ways: ways}
+func posts(oversight Oversight, kind ledger.Kind, patterns ...string) Act {
+	return Act{Oversight: oversight, Name: kind.Label(), Kind: kind, Patterns: patterns}
 }
 
-func records(seen Oversight, name phrase.Text, actions []string, ways ...string) Act {
-	return Act{Seen: seen, Name: name, Actions: actions, Ways: ways}
+func records(oversight Oversight, name phrase.Text, actions []string, patterns ...string) Act {
+	return Act{Oversight: oversight, Name: name, Actions: actions, Patterns: patterns}
 }
 
 func (a Act) orReviewed(review string) Act {
@@ -56,19 +56,19 @@ func (a Act) orReviewed(review string) Act {
 }
 
 // Covers reports whether a route or a command is in the table.
-func Covers(way string) bool {
+func Covers(routeOrCommand string) bool {
 	return slices.ContainsFunc(Acts, func(a Act) bool {
-		return slices.ContainsFunc(a.Ways, func(pattern string) bool {
-			matched, _ := path.Match(pattern, way) // a bad pattern covers nothing
+		return slices.ContainsFunc(a.Patterns, func(pattern string) bool {
+			matched, _ := path.Match(pattern, routeOrCommand) // a bad pattern covers nothing
 			return matched
 		})
 	})
 }
 
-// KindsSeen returns the kinds of transaction that are seen in one way.
-func KindsSeen(seen Oversight) (kinds []ledger.Kind) {
+// KindsUnder returns the kinds of transaction that are seen in one way.
+func KindsUnder(oversight Oversight) (kinds []ledger.Kind) {
 	for _, act := range Acts {
-		if act.Seen == seen && act.Kind != "" {
+		if act.Oversight == oversight && act.Kind != "" {
 			kinds = append(kinds, act.Kind)
 		}
 	}

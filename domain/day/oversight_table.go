@@ -108,29 +108,29 @@ var Acts = []Act{
 	reviewed("dedicated_opening", "/openings/dedicated"),
 	reviewed("restore", "bursar restore"),
 
-	{Seen: Operated, Ways: []string{"bursar serve", "bursar backup", "bursar export", "bursar keys rotate", "bursar keys confirm"}},
-	{Seen: Operated, Ways: []string{"bursar keys adopt", "bursar checkpoints archive"}},
+	{Oversight: Operated, Patterns: []string{"bursar serve", "bursar backup", "bursar export", "bursar keys rotate", "bursar keys confirm"}},
+	{Oversight: Operated, Patterns: []string{"bursar keys adopt", "bursar checkpoints archive"}},
 
 	// Drafts, which do nothing until an act above takes them up.
-	{Seen: Harmless, Ways: []string{
+	{Oversight: Harmless, Patterns: []string{
 		"/batches/new", "/batches/:id/check", "/batches/:id/put-back", "/batches/:id/leave-out", "/batches/:id/control", "/batches/:id/discard",
 		"/batches/:id/confirm",
 		"/lists/*/:id", "/rosters/new", "/bills/import", "/openings/new", "/moving/comparisons/new", "/moving/comparisons/:id/repair",
 		"/statements/:id/reading", "/payout-files/:id/result",
 	}},
 	// Prompts to do what Bursar would do by itself.
-	{Seen: Harmless, Ways: []string{
+	{Oversight: Harmless, Patterns: []string{
 		"/payouts/:id/ask", "/payouts/:id/verify", "/channels/:code/probe", "/bank-accounts/:number/pull", "/reconciliation/run", "bursar reconcile",
 		"/recovery/fetch", "/bill-businesses/:id/query", "/bill-messages/:no/retry", "/webhooks/:id/retry",
 	}},
 	// The second person's own part, notes, and one's own login.
-	{Seen: Harmless, Ways: []string{
+	{Oversight: Harmless, Patterns: []string{
 		"/reviews/:id/approve", "/reviews/approve", "/reviews/reject", "/reviews/withdraw",
 		"/discrepancies/:id/attach", "/discrepancies/take", "/discrepancies/assign", "/discrepancies/comment",
 		"/login", "/logout", "/me/password", "/me/authenticator", "/me/authenticator/remove",
 	}},
 	// Commands that leave the books as they are.
-	{Seen: Harmless, Ways: []string{
+	{Oversight: Harmless, Patterns: []string{
 		"bursar demo", "bursar simulate *", "bursar verify", "bursar statement read", "bursar batch read",
 		"bursar keys public", "bursar client keygen", "bursar client list",
 	}},

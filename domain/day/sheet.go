@@ -56,19 +56,19 @@ type Standing struct {
 	Banks    []Bank           `json:"banks"`
 	Carried  []Carried        `json:"carried"`
 	Warnings []phrase.Message `json:"warnings"`
-	// Alone and Transit are missing from sheets that were signed before they were kept.
-	Alone   []Deed    `json:"alone,omitempty"`
-	Transit []Transit `json:"transit,omitempty"`
+	// Unreviewed and Transit are missing from sheets that were signed before they were kept.
+	Unreviewed []UnreviewedAct `json:"alone,omitempty"`
+	Transit    []Transit       `json:"transit,omitempty"`
 }
 
 // On returns what belongs on the sheet of one day of a run. The last has it all, and an
-// earlier one the discrepancies that had been found by its end. Each has its own deeds.
+// earlier one the discrepancies that had been found by its end. Each has its own acts.
 func (s Standing) On(day, through calendar.Day) Standing {
-	s.Alone = slices.DeleteFunc(slices.Clone(s.Alone), func(d Deed) bool { return d.Day != day })
+	s.Unreviewed = slices.DeleteFunc(slices.Clone(s.Unreviewed), func(d UnreviewedAct) bool { return d.Day != day })
 	if day == through {
 		return s
 	}
-	return Standing{Alone: s.Alone, Carried: slices.DeleteFunc(slices.Clone(s.Carried), func(c Carried) bool { return c.Since > day })}
+	return Standing{Unreviewed: s.Unreviewed, Carried: slices.DeleteFunc(slices.Clone(s.Carried), func(c Carried) bool { return c.Since > day })}
 }
 
 // Sheet is a closed day. All that is printed of it is here, so it reprints the same.

@@ -187,6 +187,9 @@ func (a *Account) mayReceive() error {
 	return nil
 }
 
+// CodeInsufficientFunds is the code of a refusal for lack of money.
+const CodeInsufficientFunds = "insufficient_funds"
+
 func (a *Account) insufficient(has, needs money.Amount) error {
-	return fault.Invalid("insufficient_funds", "{0} has {1} available, and this needs {2}.", a.Title(), has, needs).On("amount")
+	return fault.Invalid(CodeInsufficientFunds, "{0} has {1} available, and this needs {2}.", a.Title(), has, needs).On("amount")
 }

@@ -126,8 +126,8 @@ func (b *Book) Apply(order Order) (Result, error) {
 		err = b.check(b.entries[entries:])
 	}
 	if err == nil {
-		keepFirst(b.loaded.accounts, b.before.accounts)
-		keepFirst(b.loaded.transactions, b.before.transactions)
+		addMissing(b.loaded.accounts, b.before.accounts)
+		addMissing(b.loaded.transactions, b.before.transactions)
 		return result, nil
 	}
 
@@ -144,7 +144,7 @@ func (b *Book) Apply(order Order) (Result, error) {
 	return Result{}, err
 }
 
-func keepFirst[K comparable, V any](kept, latest map[K]V) {
+func addMissing[K comparable, V any](kept, latest map[K]V) {
 	for key, value := range latest {
 		if _, ok := kept[key]; !ok {
 			kept[key] = value
@@ -183,6 +183,6 @@ func (b *Book) transaction(id ref.ID) (*Transaction, error) {
 	return transaction, nil
 }
 
-func (b *Book) tell(t *Transaction, action string, message phrase.Message) {
+func (b *Book) audit(t *Transaction, action string, message phrase.Message) {
 	b.events = append(b.events, Event{Transaction: t.ID, Actor: b.Terms.Actor, Action: action, Message: message})
 }

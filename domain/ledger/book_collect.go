@@ -35,7 +35,7 @@ func (b *Book) collect(source *Transaction, account *Account, arrived Parts, how
 	slices.SortStableFunc(holds, func(x, y Hold) int { return cmp.Compare(x.Priority, y.Priority) })
 
 	for _, hold := range holds {
-		if how == asGivenBack && !hold.Reason.isLedgers() || !b.canServe(account, hold) {
+		if how == asGivenBack && !hold.Reason.isInternal() || !b.canServe(account, hold) {
 			continue
 		}
 		share := arrived.Total().Percent(cmp.Or(hold.SharePercent, 100))
@@ -59,7 +59,7 @@ func (b *Book) canServe(account *Account, hold Hold) bool {
 	switch hold.Reason {
 	case HoldDebt:
 		return usable(b.shortfalls[account.BankAccount])
-	case HoldOrder:
+	case HoldPayout:
 		waiting := b.transactions[hold.ID]
 		return waiting != nil && !waiting.Broken && (waiting.To == 0 || usable(waiting.To))
 	default:
@@ -72,7 +72,7 @@ func collectID(source ref.ID, state State, hold ref.ID) ref.ID {
 }
 
 func (b *Book) serve(source *Transaction, account *Account, hold Hold, part Part) error {
-	if hold.Reason == HoldOrder {
+	if hold.Reason == HoldPayout {
 		return b.serveOrder(account, hold.ID, part)
 	}
 	asked := Transaction{
@@ -102,7 +102,7 @@ func (b *Book) serveOrder(account *Account, id ref.ID, part Part) error {
 	b.shift(t, account, part, part.in(id))
 	hold := account.Hold(id)
 	if hold.Wanted > 0 {
-		b.tell(t, string(t.Kind)+".topped_up", waitingFor(hold.Held(), hold.Wanted))
+		b.audit(t, string(t.Kind)+".topped_up", waitingFor(hold.Held(), hold.Wanted))
 		return nil
 	}
 	_, to, err := b.sides(t)

@@ -74,7 +74,7 @@ func (b *Book) advance(t *Transaction, next State, why phrase.Message) error {
 		message = phrase.Say("{0}: {1}", next, why)
 	}
 	t.State, t.Version, t.UpdatedAt = next, t.Version+1, b.Terms.Now
-	b.tell(t, string(t.Kind)+"."+string(next), message)
+	b.audit(t, string(t.Kind)+"."+string(next), message)
 	return nil
 }
 
@@ -167,7 +167,7 @@ func (b *Book) free(account *Account, amount money.Amount) Part {
 	return Part{Personal: account.Personal, Labour: account.Labour}.upTo(amount, b.Terms.Settings.LabourFirst)
 }
 
-// check is the last word on an order. What it finds is a defect, not a refusal.
+// check runs after every order. What it finds is a defect, not a refusal.
 func (b *Book) check(entries []Entry) error {
 	var unbalanced money.Amount
 	for _, entry := range entries {

@@ -113,8 +113,8 @@ func (b *Book) takeBackCredit(by, credit *Transaction, account *Account) (taken 
 // givesWayTo reports whether the hold may have the credit's money without having taken a share of it.
 // What a waiting transaction has gathered is still the prisoner's own, so it always gives way.
 func (h Hold) givesWayTo(credit *Transaction) bool {
-	if h.Reason.isLedgers() {
-		return h.Reason == HoldOrder
+	if h.Reason.isInternal() {
+		return h.Reason == HoldPayout
 	}
 	return h.Reason != HoldReserve && h.Reason != HoldOpening && h.OpenedAt.After(credit.CreatedAt)
 }

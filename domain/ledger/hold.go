@@ -23,7 +23,7 @@ const (
 	HoldJudgment      HoldReason = "judgment" // collects a fine, compensation or debt for a creditor
 	HoldReserve       HoldReason = "reserve"
 	HoldOpening       HoldReason = "opening"
-	HoldOrder         HoldReason = "order" // gathers the price of a transaction that waits
+	HoldPayout        HoldReason = "order" // gathers the amount of a payout that waits for funds
 	HoldDebt          HoldReason = "debt"  // holds nothing: what it gathers goes to the shortfall account
 )
 
@@ -31,12 +31,12 @@ const (
 var StaffHoldReasons = []HoldReason{HoldCourt, HoldInvestigation, HoldDiscipline, HoldOther}
 
 // ListedHoldReasons lists every reason but the release reserve, which nearly all prisoners have.
-var ListedHoldReasons = []HoldReason{HoldCourt, HoldInvestigation, HoldDiscipline, HoldOther, HoldJudgment, HoldOpening, HoldOrder, HoldDebt}
+var ListedHoldReasons = []HoldReason{HoldCourt, HoldInvestigation, HoldDiscipline, HoldOther, HoldJudgment, HoldOpening, HoldPayout, HoldDebt}
 
 var holdReasonLabels = map[HoldReason]phrase.Text{
 	HoldCourt: "Frozen by a court", HoldInvestigation: "Investigation", HoldDiscipline: "Disciplinary measure",
 	HoldOther: "Other reason", HoldReserve: "Release reserve", HoldOpening: "Frozen at opening",
-	HoldOrder: "Waiting for funds", HoldDebt: "Debt to the pool", HoldJudgment: "Collected for a creditor",
+	HoldPayout: "Waiting for funds", HoldDebt: "Debt to the pool", HoldJudgment: "Collected for a creditor",
 }
 
 // Label names the reason for people.
@@ -46,7 +46,8 @@ func (r HoldReason) Label() phrase.Text { return holdReasonLabels[r] }
 // No one person releases it.
 func (r HoldReason) MayBeCourts() bool { return r == HoldCourt || r == HoldOpening }
 
-func (r HoldReason) isLedgers() bool { return r == HoldOrder || r == HoldDebt }
+// isInternal reports whether only the ledger opens and closes such a hold.
+func (r HoldReason) isInternal() bool { return r == HoldPayout || r == HoldDebt }
 
 // HoldTerms are what whoever freezes money says about it.
 type HoldTerms struct {
@@ -64,7 +65,7 @@ type HoldTerms struct {
 
 func (t HoldTerms) check(today calendar.Day) error {
 	switch {
-	case t.Reason.Label() == "" || t.Reason.isLedgers():
+	case t.Reason.Label() == "" || t.Reason.isInternal():
 		return fault.Invalid("invalid_hold", "Choose a reason for the hold.").On("reason")
 	case t.ExpiresOn != 0 && t.ExpiresOn < today:
 		return fault.Invalid("invalid_hold", "The expiry {0} has already passed.", t.ExpiresOn).On("expires_on")

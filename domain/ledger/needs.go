@@ -45,7 +45,7 @@ func (n *Needs) Follow(t Transaction) {
 // ID is also that of a waiting transaction, which must be loaded and followed.
 func (n *Needs) FollowHold(hold Hold) (waiting bool) {
 	n.Shortfall = n.Shortfall || hold.Reason == HoldDebt
-	return hold.Reason == HoldOrder && hold.IsOpen()
+	return hold.Reason == HoldPayout && hold.IsOpen()
 }
 
 func (n *Needs) making(id ref.ID, accounts ...AccountID) {

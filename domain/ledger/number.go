@@ -21,14 +21,17 @@ func NumbersOf(stored []string) Numbers {
 	return numbers
 }
 
-// Take is the one rule for the number of a new account. It adds the number, or refuses it.
-func (n Numbers) Take(number string) error {
+// CodeDuplicateAccount is the code of the refusal of a number that is in use, exactly as written.
+const CodeDuplicateAccount = "duplicate_account"
+
+// Add is the one rule for the number of a new account. It adds the number, or refuses it.
+func (n Numbers) Add(number string) error {
 	plain := plainNumber(number)
 	switch other, taken := n[plain]; {
 	case !strings.ContainsFunc(number, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }):
 		return fault.Invalid("invalid_number", "A prisoner number needs a letter or a digit.").On("number")
 	case taken && other == number:
-		return fault.Conflict("duplicate_account", "Account {0} already exists.", number).On("number")
+		return fault.Conflict(CodeDuplicateAccount, "Account {0} already exists.", number).On("number")
 	case taken:
 		return fault.Invalid("lost_zeros", "Number {0} differs from account {1} only by zeros in front or by case.", number, other).On("number")
 	}

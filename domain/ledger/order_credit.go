@@ -29,8 +29,8 @@ func (i Into) needs(n *Needs, account AccountID) {
 	}
 }
 
-// land sets where t goes.
-func (b *Book) land(t *Transaction, to *Account, into Into) error {
+// allocate sets which buckets, and which hold, t goes into.
+func (b *Book) allocate(t *Transaction, to *Account, into Into) error {
 	if err := to.mayReceive(); err != nil && (into.Reserve > 0 || t.Amount > to.Owed) { // a debt can be paid after leaving
 		return err
 	}
@@ -75,7 +75,7 @@ func (o Credit) apply(b *Book) (Result, error) {
 		if o.Unbanked {
 			t.Uncleared = t.Amount
 		}
-		if err := b.land(t, to, o.Into); err != nil {
+		if err := b.allocate(t, to, o.Into); err != nil {
 			return err
 		}
 		if err := b.settle(t, nil, to); err != nil {

@@ -67,7 +67,7 @@ func (b *Book) breakHolds(t *Transaction, from *Account) Parts {
 		if part.Total() == 0 {
 			continue
 		}
-		if hold.Reason == HoldOrder {
+		if hold.Reason == HoldPayout {
 			// The waiting order still costs the same, and its hold may be gone by
 			// the time that any of this comes back.
 			b.shift(t, from, part, part.in(ref.ID{}))

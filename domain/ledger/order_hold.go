@@ -94,7 +94,7 @@ func (o Release) apply(b *Book) (Result, error) {
 		switch {
 		case hold == nil || !hold.IsOpen():
 			return errNoHold
-		case hold.Reason == HoldOrder:
+		case hold.Reason == HoldPayout:
 			return fault.Invalid("invalid_hold", "This money waits for a transaction. Cancel the transaction to free it.")
 		case hold.Reason == HoldDebt && !o.Waive:
 			return fault.Invalid("invalid_hold", "A debt is not released. It is collected from later credits.")

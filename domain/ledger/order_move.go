@@ -121,7 +121,7 @@ func (o Clear) apply(b *Book) (Result, error) {
 	if !o.Why.IsZero() {
 		message = o.Why
 	}
-	b.tell(t, string(t.Kind)+".cleared", message)
+	b.audit(t, string(t.Kind)+".cleared", message)
 	return Result{Transaction: *t}, nil
 }
 
@@ -144,6 +144,6 @@ func (o Unclear) apply(b *Book) (Result, error) {
 		return Result{}, fault.Conflict("not_cleared", "No statement line has shown {1} of transaction {0}.", t.ID.Short(), o.Amount)
 	}
 	t.Uncleared, t.UpdatedAt = t.Uncleared+o.Amount, b.Terms.Now
-	b.tell(t, string(t.Kind)+".uncleared", o.Why)
+	b.audit(t, string(t.Kind)+".uncleared", o.Why)
 	return Result{Transaction: *t}, nil
 }

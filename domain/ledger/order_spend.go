@@ -51,7 +51,7 @@ func (o Transfer) apply(b *Book) (Result, error) {
 	}
 	asked := Transaction{ID: o.ID, Kind: o.Kind, From: o.From, To: o.To, Amount: o.Amount, Limited: o.Limited, Details: o.Details}
 	return b.once(asked, func(t *Transaction, from, to *Account) error {
-		if err := b.land(t, to, o.Into); err != nil {
+		if err := b.allocate(t, to, o.Into); err != nil {
 			return err
 		}
 		spent := from.SpentIn(t.Day)
@@ -100,7 +100,7 @@ func (b *Book) spend(t *Transaction, from, to *Account, source Source) error {
 	part := b.free(from, t.Amount)
 	if !source.Hold.IsZero() {
 		hold := from.Hold(source.Hold)
-		if hold == nil || hold.Reason.isLedgers() {
+		if hold == nil || hold.Reason.isInternal() {
 			return errNoHold
 		}
 		part = hold.part(t.Amount)
@@ -114,8 +114,8 @@ func (b *Book) spend(t *Transaction, from, to *Account, source Source) error {
 	if err := cmp.Or(from.mayHoldMore(), from.mayReceive()); err != nil {
 		return err
 	}
-	b.tell(t, string(t.Kind)+"."+string(Created), waitingFor(part.Total(), t.Amount-part.Total()))
-	b.want(from, t.ID, HoldTerms{Reason: HoldOrder, Reference: t.ID.Short()}, t.Amount-part.Total())
+	b.audit(t, string(t.Kind)+"."+string(Created), waitingFor(part.Total(), t.Amount-part.Total()))
+	b.want(from, t.ID, HoldTerms{Reason: HoldPayout, Reference: t.ID.Short()}, t.Amount-part.Total())
 	b.shift(t, from, part, part.in(t.ID))
 	return nil
 }

@@ -227,6 +227,6 @@ func (b *Book) markUndone(original, undo *Transaction) error {
 		return b.advance(original, Reversed, why)
 	}
 	original.Refunded, original.UpdatedAt = original.Refunded+undo.Amount, b.Terms.Now
-	b.tell(original, string(original.Kind)+".refunded", why)
+	b.audit(original, string(original.Kind)+".refunded", why)
 	return nil
 }

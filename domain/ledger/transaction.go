@@ -45,8 +45,8 @@ const (
 	KindReturn     Kind = "return"
 )
 
-// KindMend is no transaction's. It heads what a day sheet takes in from restarts.
-const KindMend Kind = "mend"
+// KindCorrection is no transaction's. It heads what a day sheet takes in from restarts.
+const KindCorrection Kind = "mend"
 
 // Kinds lists every kind, the everyday ones first.
 var Kinds = []Kind{
@@ -61,7 +61,7 @@ var kindLabels = map[Kind]phrase.Text{
 	KindPurchase: "Purchase", KindCharge: "Charge", KindWage: "Wage", KindAllowance: "Allowance",
 	KindAssignment: "Assigned from suspense", KindTransfer: "Internal transfer", KindAdjustment: "Adjustment",
 	KindPayout: "Payout", KindFreeze: "Freeze", KindRelease: "Release of a hold", KindCollection: "Debt collected",
-	KindRefund: "Refund", KindReversal: "Reversal", KindReturn: "Bank return", KindMend: "Made good after a restart",
+	KindRefund: "Refund", KindReversal: "Reversal", KindReturn: "Bank return", KindCorrection: "Made good after a restart",
 }
 
 // Label names the kind for people.

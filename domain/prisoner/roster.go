@@ -169,7 +169,7 @@ func (r Roster) Plan(register []KnownPrisoner, today calendar.Day) {
 			row.refuse(fault.Invalid("repeated_prisoner", "{0} is listed twice ({1}).", row.Number, first))
 		case !isKnown:
 			row.Effect = RosterAdmits
-			row.refuse(cmp.Or(numbers.Take(row.Number), row.Check(today)))
+			row.refuse(cmp.Or(numbers.Add(row.Number), row.Check(today)))
 			bearers[charset.Fold(row.Name)]++
 		case charset.Fold(was.Name) != charset.Fold(row.Name):
 			row.refuse(fault.Invalid("other_name", "Account {0} belongs to {1}. Correct the row, or rename the account first.", was.Number, was.Name))

@@ -143,7 +143,7 @@ func Obstacles(account ledger.Account, accountPath string) (found []Obstacle) {
 	for _, hold := range account.Holds {
 		switch hold.Reason {
 		case ledger.HoldReserve, ledger.HoldDebt:
-		case ledger.HoldOrder:
+		case ledger.HoldPayout:
 			found = append(found, Obstacle{
 				phrase.Say("A transaction of {0} is waiting for funds. Cancel it.", hold.Held()+hold.Wanted), "/transactions/" + hold.ID.String(),
 			})

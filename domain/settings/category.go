@@ -35,8 +35,8 @@ const (
 	ToServices House = "services"
 )
 
-// Houses lists them all.
-var Houses = []House{ToCanteen, ToPhone, ToMedical, ToServices}
+// houses lists them all.
+var houses = []House{ToCanteen, ToPhone, ToMedical, ToServices}
 
 // CategoryDefinition is a category as a site sets it.
 type CategoryDefinition struct {
@@ -176,7 +176,7 @@ func (d CategoryDefinition) check() error {
 	switch {
 	case !wellFormed.MatchString(string(d.Code)):
 		return fault.Invalid("invalid_setting", "“{0}” cannot be a category’s code. Use up to 32 small letters, digits and _, starting with a letter.", string(d.Code))
-	case !slices.Contains(Houses, d.House):
+	case !slices.Contains(houses, d.House):
 		return fault.Invalid("invalid_setting", "The account of “{0}” must be canteen, phone, medical or services.", string(d.Code))
 	}
 	for _, name := range d.names() {

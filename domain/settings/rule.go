@@ -83,6 +83,9 @@ func (r Rule) Say() phrase.Message {
 // Rules are an institution's checks, in the order in which they run.
 type Rules []Rule
 
+// CodeRuleFailed is the code of a refusal by a rule that gave no answer.
+const CodeRuleFailed = "rule_failed"
+
 // Apply returns the first refusal. A rule that fails to give an answer refuses.
 func (rules Rules) Apply(c RuleCase) error {
 	for _, r := range rules {
@@ -91,7 +94,7 @@ func (rules Rules) Apply(c RuleCase) error {
 		}
 		allowed, err := evaluate(r.Condition, c)
 		if err != nil {
-			return fault.Invalid("rule_failed", "The check “{0}” could not be worked out, so this is refused: {1}", r.Name, err)
+			return fault.Invalid(CodeRuleFailed, "The check “{0}” could not be worked out, so this is refused: {1}", r.Name, err)
 		}
 		if !allowed {
 			return fault.Invalid("refused_by_rule", "Refused by the check “{0}”: {1}", r.Name, r.Message)

@@ -77,7 +77,7 @@ func (o *Opening) Judge(bank ledger.BankAccountID, known map[string]ledger.Accou
 		switch account, exists := known[row.Number]; {
 		case !exists:
 			// A number that is listed twice has been marked by the reader.
-			if refusal, ok := fault.As(numbers.Take(row.Number)); ok && refusal.Code != "duplicate_account" {
+			if refusal, ok := fault.As(numbers.Add(row.Number)); ok && refusal.Code != ledger.CodeDuplicateAccount {
 				row.reject("Check the number, name and wing. {0}", refusal.Message)
 			}
 		case account.BankAccount != bank || account.Kind != ledger.Prisoner || account.Status == ledger.Closed:

@@ -12,6 +12,6 @@ import (
 func TestEveryWriteIsInTheTableOfActs(t *testing.T) {
 	t.Parallel()
 	for _, route := range routes {
-		assert.True(t, route.method == http.MethodGet || day.Covers(route.path), "add %s to domain/oversight/table.go", route.path)
+		assert.True(t, route.method == http.MethodGet || day.Covers(route.path), "add %s to domain/day/oversight_table.go", route.path)
 	}
 }

@@ -29,8 +29,8 @@ func (c PaperCover) facts(first ...ui.Fact) []ui.Fact {
 
 var accountants = []phrase.Text{"Prepared by", "Checked by", "Head of finance"}
 
-// TrialRows is the table of a trial balance.
-var TrialRows = ui.Table[ledger.TrialRow]{
+// trialRows is the table of a trial balance.
+var trialRows = ui.Table[ledger.TrialRow]{
 	Title: "Trial balance",
 	Empty: "Nothing was held or posted.",
 	Columns: func(r ledger.TrialRow) []ui.Fact {
@@ -49,7 +49,7 @@ func TrialBalance(cover PaperCover, trial ledger.TrialBalance) ui.Document {
 	for _, fault := range trial.Faults() {
 		sections = append(sections, ui.Section{Notice: ui.Notice{Tone: ui.Bad, Title: phrase.Say("The books do not balance."), Detail: fault}})
 	}
-	table := ui.Section{Grid: TrialRows.Of(trial)}
+	table := ui.Section{Grid: trialRows.Of(trial)}
 	if len(sections) == 0 {
 		table.Text = phrase.Say("The books balance: debits equal credits, and the entries lead from each opening balance to its closing balance.")
 	}
@@ -59,8 +59,8 @@ func TrialBalance(cover PaperCover, trial ledger.TrialBalance) ui.Document {
 	}
 }
 
-// JournalLines is debits and credits by kind of business, the everyday kinds and the debits first.
-func JournalLines(lines []ledger.JournalLine) ui.Grid {
+// journalLines is debits and credits by kind of business, the everyday kinds and the debits first.
+func journalLines(lines []ledger.JournalLine) ui.Grid {
 	return ui.Table[ledger.JournalLine]{
 		Title: "Journal totals",
 		Empty: "Nothing was posted.",
@@ -83,7 +83,7 @@ func Journal(cover PaperCover, lines []ledger.JournalLine) ui.Document {
 	return ui.Document{
 		Letterhead: ui.Letterhead{Title: phrase.Say("Journal totals"), Facts: cover.facts(), Signatures: accountants},
 		Sections: []ui.Section{
-			{Title: "By kind of business", Grid: JournalLines(lines)},
+			{Title: "By kind of business", Grid: journalLines(lines)},
 			{Title: heads.Title, Grid: heads.Of(ledger.NewTrialBalance(nil, lines, nil))},
 		},
 	}

@@ -45,9 +45,9 @@ var late = ui.Table[day.Late]{
 	},
 }
 
-var alone = ui.Table[day.Deed]{
+var alone = ui.Table[day.UnreviewedAct]{
 	Title: "Done by one person today",
-	Columns: func(d day.Deed) []ui.Fact {
+	Columns: func(d day.UnreviewedAct) []ui.Fact {
 		amount := ui.Money("Amount", d.Amount)
 		if d.Amount == 0 {
 			amount = ui.Text("Amount", "")
@@ -65,8 +65,8 @@ func unchecked(s day.Standing) (sections []ui.Section) {
 		}
 		sections = append(sections, ui.Section{Facts: facts})
 	}
-	if len(s.Alone) > 0 {
-		sections = append(sections, ui.Section{Title: alone.Title, Grid: alone.Of(s.Alone)})
+	if len(s.Unreviewed) > 0 {
+		sections = append(sections, ui.Section{Title: alone.Title, Grid: alone.Of(s.Unreviewed)})
 	}
 	return sections
 }
@@ -76,9 +76,9 @@ func figures(f day.Figures) []ui.Section {
 		return prisonerview.Balances(f.Prisoners)
 	}}
 	sections := []ui.Section{
-		{Title: "By ledger head", Grid: TrialRows.Of(f.Trial())},
+		{Title: "By ledger head", Grid: trialRows.Of(f.Trial())},
 		{Title: prisoners.Title, Grid: prisoners.Of([]day.Figures{f})},
-		{Title: "By kind of business", Grid: JournalLines(f.Lines)},
+		{Title: "By kind of business", Grid: journalLines(f.Lines)},
 	}
 	if len(f.Late) > 0 {
 		sections = append(sections, ui.Section{Title: late.Title, Grid: late.Of(f.Late)})

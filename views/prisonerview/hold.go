@@ -25,7 +25,7 @@ func holdActions(account ledger.Account, h ledger.Hold) ui.Fact {
 		ui.Action{Label: "Extend the hold", Href: AccountPath(account, "holds", h.ID, "extend"), Needs: access.ManageHolds, Hidden: !h.Extendable()},
 		ui.Action{
 			Label: "Release the money", Href: AccountPath(account, "holds", h.ID, "release"), Needs: access.ManageHolds,
-			Hidden: h.Reason == ledger.HoldOrder || h.Reason == ledger.HoldDebt || h.Reason == ledger.HoldJudgment,
+			Hidden: h.Reason == ledger.HoldPayout || h.Reason == ledger.HoldDebt || h.Reason == ledger.HoldJudgment,
 		},
 		ui.Action{Label: "Write it off", Href: AccountPath(account, "holds", h.ID, "write-off"), Needs: access.ManageHolds, Hidden: h.Reason != ledger.HoldDebt}))
 }

@@ -9,8 +9,8 @@ import (
 // MaxListed is how many acts of one sort by one person a day lists. The rest are summed.
 const MaxListed = 50
 
-// Deed is something that one person did with no review, or a sum of such.
-type Deed struct {
+// UnreviewedAct is something that one person did with no review, or a sum of such.
+type UnreviewedAct struct {
 	Day   calendar.Day `json:"day"`
 	Actor string       `json:"actor"`
 	Act   phrase.Text  `json:"act"`
@@ -21,36 +21,37 @@ type Deed struct {
 	Link   string         `json:"link,omitempty"`
 }
 
-// FoldDeeds makes one sum of the deeds that say no more than their act, and of those past
-// MaxListed, for each day, person and act.
-func FoldDeeds(deeds []Deed) (folded []Deed) {
-	type sort struct {
+// SumUnreviewed makes one sum, for each day, person and sort of act, of the acts that have no
+// description and of those past MaxListed.
+func SumUnreviewed(acts []UnreviewedAct) (lines []UnreviewedAct) {
+	type group struct {
 		day   calendar.Day
 		actor string
 		act   phrase.Text
 	}
-	listed, sums := map[sort]int{}, map[sort]int{}
-	for _, deed := range deeds {
-		of := sort{deed.Day, deed.Actor, deed.Act}
-		if !deed.What.IsZero() {
-			if listed[of]++; listed[of] <= MaxListed {
-				folded = append(folded, deed)
+	listed, sumAt := map[group]int{}, map[group]int{}
+	for _, act := range acts {
+		of := group{act.Day, act.Actor, act.Act}
+		if !act.What.IsZero() {
+			listed[of]++
+			if listed[of] <= MaxListed {
+				lines = append(lines, act)
 				continue
 			}
-			deed.What, deed.Link = phrase.Message{}, ""
+			act.What, act.Link = phrase.Message{}, ""
 		}
-		if at, begun := sums[of]; begun {
-			folded[at].Count += deed.Count
-			folded[at].Amount += deed.Amount
+		if at, begun := sumAt[of]; begun {
+			lines[at].Count += act.Count
+			lines[at].Amount += act.Amount
 		} else {
-			sums[of], folded = len(folded), append(folded, deed)
+			sumAt[of], lines = len(lines), append(lines, act)
 		}
 	}
-	return folded
+	return lines
 }
 
 // Says describes it without its day, its actor and its amount.
-func (d Deed) Says() phrase.Message {
+func (d UnreviewedAct) Says() phrase.Message {
 	if d.What.IsZero() {
 		return phrase.Say("{0}: {1|item|items} in all", phrase.Say(d.Act), d.Count)
 	}

@@ -28,18 +28,20 @@ func unreviewed(actor, at string) string {
 }
 
 // alone returns what people and programs did with no review in a run of days.
-func alone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day.Deed, error) {
+func alone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day.UnreviewedAct, error) {
 	posted, err := postedAlone(ctx, tx, from, through)
 	if err != nil {
 		return nil, err
 	}
 	recorded, err := recordedAlone(ctx, tx, from, through)
-	deeds := day.FoldDeeds(append(posted, recorded...))
-	slices.SortStableFunc(deeds, func(a, b day.Deed) int { return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Actor, b.Actor)) })
-	return deeds, err
+	acts := day.SumUnreviewed(append(posted, recorded...))
+	slices.SortStableFunc(acts, func(a, b day.UnreviewedAct) int {
+		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Actor, b.Actor))
+	})
+	return acts, err
 }
 
-func postedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day.Deed, error) {
+func postedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day.UnreviewedAct, error) {
 	// A payout is reviewed after it is made, and a batch's rows before. A hold's share of a credit is nobody's act.
 	made := `t.institution_id = $1 and t.day between $2 and $3 and t.kind = any($4) and t.maker <> $5
 		and (t.original_id is null or t.kind not in ('freeze', 'release'))
@@ -47,17 +49,17 @@ func postedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]
 		and (t.kind <> 'payout' or not exists (select from reviews
 			where subject = 'transaction:' || replace(t.id::text, '-', '') and kind = 'payout' and state = 'approved'))`
 	system := access.System(tx.Institution()).Ref
-	deeds, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (d day.Deed, err error) {
+	acts, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (d day.UnreviewedAct, err error) {
 		var kind ledger.Kind
 		err = row.Scan(&d.Day, &d.Actor, &kind, &d.Count, &d.Amount)
 		d.Act, d.Link = kind.Label(), "/transactions?"+url.Values{"kind": {string(kind)}, "from": {d.Day.String()}, "to": {d.Day.String()}}.Encode()
 		return d, err
 	}, `select day, maker, kind, count(*), sum(amount)::bigint from transactions t where `+made+` group by 1, 2, 3 order by 1, 2, 3`,
-		tx.Institution(), from, through, day.KindsSeen(day.Summed), system)
+		tx.Institution(), from, through, day.KindsUnder(day.Summed), system)
 	if err != nil {
 		return nil, err
 	}
-	listed, err := ledgerdb.TransactionsWhere(ctx, tx, made+` order by t.no`, from, through, day.KindsSeen(day.Listed), system)
+	listed, err := ledgerdb.TransactionsWhere(ctx, tx, made+` order by t.no`, from, through, day.KindsUnder(day.Listed), system)
 	if err != nil {
 		return nil, err
 	}
@@ -67,24 +69,24 @@ func postedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]
 		if particulars := strings.Join(strings.Fields(t.Party+" "+t.Reference+" "+t.Memo), " "); particulars != "" {
 			what = phrase.Say("{0} ({1})", what, particulars)
 		}
-		deeds = append(deeds, day.Deed{
+		acts = append(acts, day.UnreviewedAct{
 			Day: t.Day, Actor: t.Maker, Act: t.Kind.Label(), What: what, Count: 1, Amount: t.Amount, Link: "/transactions/" + t.ID.String(),
 		})
 	}
-	return deeds, err
+	return acts, err
 }
 
 // pages are where the subjects of audit records are shown.
 var pages = map[string]string{"transaction": "/transactions/", "cash_sheet": "/cash/sheets/", "receipt": "/receipts/", "batch": "/batches/"}
 
-func recordedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) (deeds []day.Deed, _ error) {
+func recordedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) (acts []day.UnreviewedAct, _ error) {
 	type record struct {
 		At                     time.Time
 		Actor, Action, Subject string
 		Message                phrase.Message
 		Account, Name          string
 	}
-	acts := day.ActsByAction()
+	byAction := day.ActsByAction()
 	// After the cut-off, an accounting day begins on the date before. An extension is recorded
 	// for the hold and again for its account.
 	records, err := db.All[record](ctx, tx, `
@@ -92,14 +94,14 @@ func recordedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) (
 		from audit_records e left join accounts a on a.id = substring(e.subject from '^account:(\d+)$')::bigint
 		where e.institution_id = $1 and e.at >= $2 and e.at < $3 and e.action = any($4) and e.actor <> $5
 			and (e.action <> 'hold.extended' or a.id is not null) and `+unreviewed("e.actor", "e.at")+` order by e.id`,
-		tx.Institution(), (from - 1).Start(tx.Zone), (through + 1).Start(tx.Zone), slices.Collect(maps.Keys(acts)), access.System(tx.Institution()).Ref)
+		tx.Institution(), (from - 1).Start(tx.Zone), (through + 1).Start(tx.Zone), slices.Collect(maps.Keys(byAction)), access.System(tx.Institution()).Ref)
 	for _, r := range records {
-		act := acts[r.Action]
-		deed := day.Deed{Day: tx.Settings.AccountingDay(r.At, tx.Zone), Actor: r.Actor, Act: act.Name, Count: 1}
+		act := byAction[r.Action]
+		deed := day.UnreviewedAct{Day: tx.Settings.AccountingDay(r.At, tx.Zone), Actor: r.Actor, Act: act.Name, Count: 1}
 		switch kind, id, _ := strings.Cut(r.Subject, ":"); {
 		case deed.Day < from || deed.Day > through:
 			continue
-		case act.Seen == day.Summed:
+		case act.Oversight == day.Summed:
 		case r.Account != "":
 			deed.What, deed.Link = phrase.Say("{0}: {1}", r.Account+" "+r.Name, r.Message), "/accounts/"+url.PathEscape(r.Account)
 		case pages[kind] != "":
@@ -107,9 +109,9 @@ func recordedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) (
 		default:
 			deed.What = r.Message
 		}
-		deeds = append(deeds, deed)
+		acts = append(acts, deed)
 	}
-	return deeds, err
+	return acts, err
 }
 
 // inTransit sums up what was posted by the end of a day and is on no statement yet.
@@ -121,20 +123,20 @@ func inTransit(ctx context.Context, tx *db.Tx, through calendar.Day) ([]day.Tran
 }
 
 // aloneFacts is what the reviewer of a close is told of them: the rare acts first.
-func aloneFacts(deeds []day.Deed) (facts []phrase.Fact) {
+func aloneFacts(acts []day.UnreviewedAct) (facts []phrase.Fact) {
 	const label, most = "Done by one person", 200
-	deeds = append(
-		slices.DeleteFunc(slices.Clone(deeds), func(d day.Deed) bool { return d.What.IsZero() }),
-		slices.DeleteFunc(slices.Clone(deeds), func(d day.Deed) bool { return !d.What.IsZero() })...)
-	for _, d := range deeds[:min(len(deeds), most)] {
+	acts = append(
+		slices.DeleteFunc(slices.Clone(acts), func(d day.UnreviewedAct) bool { return d.What.IsZero() }),
+		slices.DeleteFunc(slices.Clone(acts), func(d day.UnreviewedAct) bool { return !d.What.IsZero() })...)
+	for _, d := range acts[:min(len(acts), most)] {
 		says := d.Says()
 		if d.Amount != 0 {
 			says = phrase.Say("{0}, {1}", says, d.Amount)
 		}
 		facts = append(facts, phrase.Is(label, phrase.Say("{0}, {1}: {2}", d.Day, access.Who(d.Actor), says)))
 	}
-	if len(deeds) > most {
-		facts = append(facts, phrase.Is(label, phrase.Say("{0} more are on the sheets of their days.", len(deeds)-most)))
+	if len(acts) > most {
+		facts = append(facts, phrase.Is(label, phrase.Say("{0} more are on the sheets of their days.", len(acts)-most)))
 	}
 	return facts
 }

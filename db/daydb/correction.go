@@ -13,17 +13,17 @@ import (
 	"bursar/domain/ledger"
 )
 
-// mender returns a day's activity as its sheet takes it. held is what the accounts began the day with.
-type mender func(day calendar.Day, posted day.Activity, held Held) (day.Activity, error)
+// corrector returns a day's activity as its sheet takes it. held is what the accounts began the day with.
+type corrector func(day calendar.Day, posted day.Activity, held Held) (day.Activity, error)
 
 // restarted has the day of each restart that no closed day has taken in.
 type restarted map[ledger.AccountID]calendar.Day
 
-// mend is the mender of days that are still open.
-func (r restarted) mend(ctx context.Context, tx *db.Tx) mender {
+// mend is the corrector of days that are still open.
+func (r restarted) mend(ctx context.Context, tx *db.Tx) corrector {
 	return func(date calendar.Day, posted day.Activity, held Held) (day.Activity, error) {
 		var (
-			mend day.Mend
+			mend day.Correction
 			owed bool
 		)
 		for _, id := range slices.Sorted(maps.Keys(r)) {
@@ -46,16 +46,16 @@ func (r restarted) mend(ctx context.Context, tx *db.Tx) mender {
 		if !owed {
 			return posted, nil
 		}
-		return posted.Mended(mend), nil
+		return posted.Corrected(mend), nil
 	}
 }
 
-// asSigned is the mender that repeats what a closed day took in.
-func asSigned(sheet day.SignedSheet) mender {
+// asSigned is the corrector that repeats what a closed day took in.
+func asSigned(sheet day.SignedSheet) corrector {
 	return func(_ calendar.Day, posted day.Activity, _ Held) (day.Activity, error) {
-		if sheet.Mend == nil {
+		if sheet.Correction == nil {
 			return posted, nil
 		}
-		return posted.Mended(*sheet.Mend), nil
+		return posted.Corrected(*sheet.Correction), nil
 	}
 }

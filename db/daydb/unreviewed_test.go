@@ -82,7 +82,7 @@ func TestTheCloseShowsWhatOnePersonDidAndNotWhatWasReviewed(t *testing.T) {
 	r.pass(asked)
 
 	deeds := func(d calendar.Day) []string {
-		return db.Map(r.sheet(d).Alone, func(d day.Deed) string { return fmt.Sprint(d.Actor, " ", d.Act, " ", d.Count, " ", d.Amount) })
+		return db.Map(r.sheet(d).Unreviewed, func(d day.UnreviewedAct) string { return fmt.Sprint(d.Actor, " ", d.Act, " ", d.Count, " ", d.Amount) })
 	}
 	require.Equal(t, []string{"staff:clerk Cash deposit 1 100.00", "staff:clerk Purchase 2 7.00"}, deeds(first))
 	require.Equal(t, []string{"staff:clerk Freeze 1 20.00", "staff:supervisor Block set or lifted 1 0.00"}, deeds(first+1))
@@ -149,5 +149,5 @@ func TestTheCloseBlamesNobodyForTheShareThatAHoldTakes(t *testing.T) {
 	})
 	r.on(first+1).cash("A", "100", 0)
 	r.on(first + 2).close(first + 1)
-	require.Equal(t, []phrase.Text{"Cash deposit"}, db.Map(r.sheet(first+1).Alone, func(d day.Deed) phrase.Text { return d.Act }))
+	require.Equal(t, []phrase.Text{"Cash deposit"}, db.Map(r.sheet(first+1).Unreviewed, func(d day.UnreviewedAct) phrase.Text { return d.Act }))
 }
