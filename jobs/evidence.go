@@ -21,13 +21,13 @@ const (
 // planEvidence adds the watch for lost work, the checkpoints and the sweep of all history.
 func planEvidence(plan *Plan) {
 	folder := evidencedb.FolderIn(plan.DataDir, plan.DB.Keys)
-	take := func(ctx context.Context) error { return evidencedb.Take(ctx, plan.DB, folder) }
+	take := func(ctx context.Context) error { return evidencedb.TakeCheckpoint(ctx, plan.DB, folder) }
 
 	Handle(plan, func(ctx context.Context, _ jobargs.TakeCheckpoint) error { return take(ctx) })
 	plan.Sweep("newest books", watchEvery, func(ctx context.Context) error { return admindb.WatchForLoss(ctx, plan.DB, true) })
 	plan.Duty(monitor.NoCheckpoints, "checkpoint", checkpointEvery, take)
 	plan.Duty(monitor.HistoryUnchecked, "seals", sweepEvery, func(ctx context.Context) error {
 		began := time.Now()
-		return evidencedb.SweepOn(ctx, plan.DB, folder, evidencedb.SliceRows, func() bool { return time.Since(began) < sweepFor })
+		return evidencedb.SweepIfDue(ctx, plan.DB, folder, evidencedb.SliceRows, func() bool { return time.Since(began) < sweepFor })
 	})
 }

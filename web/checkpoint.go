@@ -18,7 +18,7 @@ func (a *app) checkpoint(ctx context.Context, books *db.DB) {
 	defer cancel()
 	err := admindb.WatchForLoss(ctx, books, false)
 	if err == nil {
-		err = evidencedb.Take(ctx, books, evidencedb.FolderIn(a.place().Dir, books.Keys))
+		err = evidencedb.TakeCheckpoint(ctx, books, evidencedb.FolderIn(a.place().Dir, books.Keys))
 	}
 	if err != nil {
 		a.log.Error("no checkpoint was written", "error", err)

@@ -29,7 +29,7 @@ func (c checkpointsArchiveCommand) Run(ctx context.Context, a *app) error {
 		return badInput("--keep-days must be from 0 to %d", maxKeepDays)
 	}
 	return a.readBooks(ctx, func(books *db.DB) error {
-		moved, err := evidencedb.Archive(ctx, books, evidencedb.FolderIn(a.place().Dir, books.Keys), c.Dir, books.Clock().AddDate(0, 0, -c.KeepDays))
+		moved, err := evidencedb.ArchiveCheckpoints(ctx, books, evidencedb.FolderIn(a.place().Dir, books.Keys), c.Dir, books.Clock().AddDate(0, 0, -c.KeepDays))
 		if err != nil {
 			return err
 		}

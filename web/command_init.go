@@ -32,7 +32,7 @@ func (c initCommand) Run(ctx context.Context, a *app) error {
 	if a.place().IsDemo() {
 		return badInput("%s belongs to the demo, which would erase this site. Set BURSAR_DATA to another directory", a.place().Dir)
 	}
-	data, err := readFile(c.File, site.MaxBytes)
+	data, err := readFile(c.File, site.MaxFileBytes)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (c initCommand) Run(ctx context.Context, a *app) error {
 const maxAskings = 5
 
 // load starts again whenever a channel's new address must first be asked about payouts under way.
-func (initCommand) load(ctx context.Context, a *app, file *site.Site) (opened *installation.Installation, result sitedb.Result, err error) {
+func (initCommand) load(ctx context.Context, a *app, file *site.Site) (opened *installation.Installation, result sitedb.LoadResult, err error) {
 	shown, askings := sitedb.Shown{}, map[string]int{}
 	for {
 		opened, err = installation.SetUp(ctx, a.place(), time.Now(), func(tx *db.Tx) (err error) {
@@ -96,7 +96,7 @@ func (c initCommand) refusal(err error) error {
 	return err
 }
 
-func (c initCommand) summary(result sitedb.Result, place installation.Place) string {
+func (c initCommand) summary(result sitedb.LoadResult, place installation.Place) string {
 	var text strings.Builder
 	for _, code := range result.ChangedChannels {
 		fmt.Fprintf(&text, "Channel %s has new settings.\n", code)

@@ -1,12 +1,13 @@
 package web
 
 import (
-	"bursar/web/server"
 	"context"
 	"fmt"
 	"net"
 	"net/http"
 	"time"
+
+	"bursar/web/server"
 
 	"bursar/domain/site"
 	"bursar/jobs/farmsim"
@@ -36,7 +37,7 @@ func (c simulateFarmCommand) Run(ctx context.Context, a *app) error {
 	}
 	plan := &site.Site{}
 	if c.Site != "" {
-		data, err := readFile(c.Site, site.MaxBytes)
+		data, err := readFile(c.Site, site.MaxFileBytes)
 		if err != nil {
 			return err
 		}

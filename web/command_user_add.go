@@ -35,7 +35,7 @@ func (c userAddCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		added, err := db.Write(ctx, books, operator, func(tx *db.Tx) (admindb.Member, error) {
+		added, err := db.Write(ctx, books, operator, func(tx *db.Tx) (access.Member, error) {
 			added, err := admindb.AddStaff(ctx, tx, c.Name, c.Role, password)
 			if err != nil || c.RealName == "" {
 				return added, err

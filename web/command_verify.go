@@ -122,7 +122,7 @@ func verifyAll(ctx context.Context, a *app, books *db.DB, folder evidencedb.Fold
 func (r *verifyReport) addChains(
 	ctx context.Context, books *db.DB, institutions []admindb.Institution, folder evidencedb.Folder, archives []string,
 ) error {
-	signed, err := evidencedb.Verify(ctx, books, folder, archives...)
+	signed, err := evidencedb.VerifyCheckpoints(ctx, books, folder, archives...)
 	if err != nil {
 		return err
 	}

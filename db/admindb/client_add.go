@@ -34,8 +34,11 @@ func AddClient(ctx context.Context, tx *db.Tx, asked site.Client) error {
 	}
 	// A client of this name may have been removed outside Bursar.
 	versions, err := db.Value[db.Versions](ctx, tx, `select `+selectClientVersions+` from api_clients where id = $1`, added.ID)
+	if err != nil {
+		return err
+	}
 	tx.NoteVersion(AboutClient(added.ID), versions, added.Content())
 	tx.Audit(AboutClient(added.ID), "client.added", phrase.Say("API client {0} added with the key {1}. It may: {2}.",
 		added.ID, base64.StdEncoding.EncodeToString(added.PublicKey), access.SayScopes(added.May)))
-	return err
+	return nil
 }

@@ -30,7 +30,7 @@ func RekeyClient(ctx context.Context, tx *db.Tx, id string, key ed25519.PublicKe
 	case err != nil:
 		return err
 	case !ClientIntact(tx, current):
-		return errBrokenSeal // sealing it again would bless the change
+		return errClientTampered // sealing it again would bless the change
 	case current.Revoked():
 		return access.ErrRevoked
 	}

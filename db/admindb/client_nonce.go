@@ -9,25 +9,25 @@ import (
 	"bursar/domain/access"
 )
 
-// use is a request's claim to a nonce, made with the client as it was remembered.
-type use struct {
+// nonceUse is a request's claim to a nonce, made with the client as it was remembered.
+type nonceUse struct {
 	sender access.Client
 	proof  access.Proof
 }
 
-var useTable = db.Table[use]{Columns: []db.Column[use]{
-	db.Text("id", func(u *use) string { return u.sender.ID }),
-	db.Bytes("seal", func(u *use) []byte { return u.sender.Seal }),
-	db.Bytes("public_key", func(u *use) []byte { return u.sender.PublicKey }),
-	db.Int("versions", func(u *use) int64 { return int64(len(u.sender.Versions)) }),
-	db.Text("nonce", func(u *use) string { return u.proof.Nonce }),
-	db.Time("signed_at", func(u *use) time.Time { return u.proof.SignedAt }),
+var nonceUses = db.Table[nonceUse]{Columns: []db.Column[nonceUse]{
+	db.Text("id", func(u *nonceUse) string { return u.sender.ID }),
+	db.Bytes("seal", func(u *nonceUse) []byte { return u.sender.Seal }),
+	db.Bytes("public_key", func(u *nonceUse) []byte { return u.sender.PublicKey }),
+	db.Int("versions", func(u *nonceUse) int64 { return int64(len(u.sender.Versions)) }),
+	db.Text("nonce", func(u *nonceUse) string { return u.proof.Nonce }),
+	db.Time("signed_at", func(u *nonceUse) time.Time { return u.proof.SignedAt }),
 }}
 
 // useNonces grants each nonce to one request at most, and none to a client whose
 // record has changed. The order keeps two servers' inserts from deadlocking.
-func useNonces(ctx context.Context, tx *db.Tx, asked []db.Asked[use]) ([]db.Answer[struct{}], error) {
-	source, arrays := useTable.Source(db.Map(asked, func(one db.Asked[use]) use { return one.Request }))
+func useNonces(ctx context.Context, tx *db.Tx, asked []db.Asked[nonceUse]) ([]db.Answer[struct{}], error) {
+	source, arrays := nonceUses.Source(db.Map(asked, func(one db.Asked[nonceUse]) nonceUse { return one.Request }))
 	type grant struct{ Seal, Nonce string } // a seal names one version of one client
 	granted, err := db.All[grant](ctx, tx, `
 		with live as materialized (
@@ -39,6 +39,9 @@ func useNonces(ctx context.Context, tx *db.Tx, asked []db.Asked[use]) ([]db.Answ
 			insert into api_nonces select public_key, nonce, signed_at from claimed on conflict do nothing returning public_key, nonce
 		)
 		select encode(seal, 'hex'), nonce from claimed join inserted using (public_key, nonce)`, arrays...)
+	if err != nil {
+		return nil, err
+	}
 
 	fresh := map[grant]bool{}
 	for _, row := range granted {
@@ -52,7 +55,7 @@ func useNonces(ctx context.Context, tx *db.Tx, asked []db.Asked[use]) ([]db.Answ
 		}
 		delete(fresh, claim) // its twin may be in this very batch
 	}
-	return answers, err
+	return answers, nil
 }
 
 // PurgeNonces forgets the nonces of requests that are too old to be believed anyway.

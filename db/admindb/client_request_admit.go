@@ -12,14 +12,14 @@ import (
 	"bursar/domain/fault"
 )
 
-var errBrokenSeal = fault.Unauthenticated("client_broken_seal", "This client’s record was changed outside Bursar. Revoke it and add another.")
+var errClientTampered = fault.Unauthenticated("client_broken_seal", "This client’s record was changed outside Bursar. Revoke it and add another.")
 
 // ClientGate decides which requests are believed. It remembers clients, so that a good
 // request costs only its share of one insert, which also notices a client that has changed.
 type ClientGate struct {
 	books  *db.DB
-	nonces *db.Gatherer[use, struct{}]
-	known  sync.Map // id → client.Client
+	nonces *db.Gatherer[nonceUse, struct{}]
+	known  sync.Map // id → access.Client
 }
 
 // NewClientGate returns a gate. One serves a whole server.
@@ -49,7 +49,7 @@ func (g *ClientGate) admit(ctx context.Context, sender access.Client, request ac
 	if err := sender.Admit(request, proof, g.books.Clock()); err != nil {
 		return err
 	}
-	_, err := g.nonces.Do(ctx, sender.Actor(), use{sender, proof})
+	_, err := g.nonces.Do(ctx, sender.Actor(), nonceUse{sender, proof})
 	return err
 }
 
@@ -62,9 +62,11 @@ func (g *ClientGate) load(ctx context.Context, id string) (access.Client, error)
 	switch {
 	case errors.Is(err, pgx.ErrNoRows):
 		return stored, access.ErrSignature
-	case err == nil && (!g.books.Keys.Check(stored.Content(), stored.Seal) || !db.IsLatest(g.books.Keys, AboutClient(id), stored.Versions, stored.Content())):
+	case err != nil:
+		return access.Client{}, err
+	case !g.books.Keys.Check(stored.Content(), stored.Seal) || !db.IsLatest(g.books.Keys, AboutClient(id), stored.Versions, stored.Content()):
 		g.known.Delete(id)
-		return stored, errBrokenSeal
+		return stored, errClientTampered
 	}
-	return stored, err
+	return stored, nil
 }

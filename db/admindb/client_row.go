@@ -33,21 +33,27 @@ func NoteFirstClientVersions(ctx context.Context, tx *db.Tx) error {
 		return err
 	}
 	clients, err := db.All[access.Client](ctx, tx, unnoted, tx.Institution())
+	if err != nil {
+		return err
+	}
 	for _, c := range clients {
 		if ClientIntact(tx, c) {
 			tx.NoteVersion(AboutClient(c.ID), nil, c.Content())
 		}
 	}
-	return err
+	return nil
 }
 
 // VerifyClients is the db.Check of the clients' seals.
 func VerifyClients(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
 	clients, err := Clients(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	for _, c := range clients {
 		if !ClientIntact(tx, c) {
 			faults = append(faults, db.Tampered(phrase.Say("API client {0}", c.ID)).Message)
 		}
 	}
-	return faults, err
+	return faults, nil
 }

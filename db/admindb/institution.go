@@ -50,21 +50,27 @@ func AddInstitution(ctx context.Context, tx *db.Tx, code, name string) (Institut
 	if db.IsUniqueViolation(err) {
 		return added, fault.Conflict("duplicate_institution", "Institution {0} already exists.", code)
 	}
-	if err == nil {
-		tx.Audit(db.About("institution", added.ID), "institution.added", phrase.Say("Institution {0} added.", code))
+	if err != nil {
+		return Institution{}, err
 	}
-	return added, err
+	tx.Audit(db.About("institution", added.ID), "institution.added", phrase.Say("Institution {0} added.", code))
+	return added, nil
 }
 
-const selectAll = `select id, code, name from institutions`
+const selectInstitutions = `select id, code, name from institutions`
 
 // Institutions returns every institution, oldest first.
 func Institutions(ctx context.Context, d *db.DB) ([]Institution, error) {
-	rows, err := d.Pool.Query(ctx, selectAll+` order by id`)
+	rows, err := d.Pool.Query(ctx, selectInstitutions+` order by id`)
 	if err != nil {
 		return nil, err
 	}
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Institution])
+}
+
+// ListInstitutions is Institutions within a transaction.
+func ListInstitutions(ctx context.Context, tx *db.Tx) ([]Institution, error) {
+	return db.All[Institution](ctx, tx, selectInstitutions+` order by id`)
 }
 
 // HasSeveralInstitutions reports whether the installation has more than one institution.
@@ -75,6 +81,9 @@ func HasSeveralInstitutions(ctx context.Context, tx *db.Tx) (bool, error) {
 // EachInstitution visits every institution, even after one has failed, and returns all the failures.
 func EachInstitution(ctx context.Context, d *db.DB, visit func(Institution) error) error {
 	institutions, err := Institutions(ctx, d)
+	if err != nil {
+		return err
+	}
 	for _, institution := range institutions {
 		if failure := visit(institution); failure != nil {
 			err = errors.Join(err, fmt.Errorf("%s: %w", institution.Code, failure))
@@ -85,12 +94,12 @@ func EachInstitution(ctx context.Context, d *db.DB, visit func(Institution) erro
 
 // InstitutionByCode returns the institution with the code, or db.ErrNotFound.
 func InstitutionByCode(ctx context.Context, tx *db.Tx, code string) (Institution, error) {
-	return db.One[Institution](ctx, tx, selectAll+` where code = $1`, code)
+	return db.One[Institution](ctx, tx, selectInstitutions+` where code = $1`, code)
 }
 
 // OwnInstitution returns the actor's institution.
 func OwnInstitution(ctx context.Context, tx *db.Tx) (Institution, error) {
-	return db.One[Institution](ctx, tx, selectAll+` where id = $1`, tx.Institution())
+	return db.One[Institution](ctx, tx, selectInstitutions+` where id = $1`, tx.Institution())
 }
 
 // AboutRestore is the subject of all that is recorded of restores from a backup.
@@ -100,8 +109,11 @@ const AboutRestore db.Subject = "restore"
 func SetBehind(ctx context.Context, tx *db.Tx, behind bool) error {
 	_, err := tx.Exec(ctx, `update institutions set behind_since = case when $2 then coalesce(behind_since, $3) end where id = $1`,
 		tx.Institution(), behind, tx.Now)
+	if err != nil {
+		return err
+	}
 	tx.Behind = behind
-	return err
+	return nil
 }
 
 // CloseThrough ends posting on every day up to this one. The transaction must
@@ -114,5 +126,21 @@ func CloseThrough(ctx context.Context, tx *db.Tx, day calendar.Day) error {
 		return err
 	}
 	tx.ClosedThrough, tx.Day = day, max(tx.Day, day+1)
+	return nil
+}
+
+// AuditInstallation records what concerns the whole installation in every institution's trail.
+func AuditInstallation(ctx context.Context, tx *db.Tx, action string, said phrase.Message) error {
+	institutions, err := ListInstitutions(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for _, institution := range institutions {
+		theirs, err := tx.As(ctx, access.System(institution.ID))
+		if err != nil {
+			return err
+		}
+		theirs.AuditAs(tx.Actor.Ref, "installation", action, said)
+	}
 	return nil
 }

@@ -47,14 +47,17 @@ func (l ListLayout) Recall(ctx context.Context, tx *db.Tx, data []byte, options 
 		Columns  map[table.Key]string
 	}
 	chosen, err := db.All[choice](ctx, tx, `select headings, columns from list_columns where institution_id = $1 and kind = $2`, tx.Institution(), l.Kind)
+	if err != nil {
+		return table.Options{}, err
+	}
 	if len(chosen) == 0 {
-		return options, err
+		return options, nil
 	}
 	headings := l.headings(data, options)
 	if at := slices.IndexFunc(chosen, func(c choice) bool { return slices.Equal(c.Headings, headings) }); at >= 0 {
 		options.Columns = chosen[at].Columns
 	}
-	return options, err
+	return options, nil
 }
 
 // RememberColumns keeps an upload's choice of columns for the next file with its headings.

@@ -35,7 +35,7 @@ type Upload[T any] struct {
 	Replaces   ref.ID
 	Subject    db.Subject
 	UploadedAt time.Time
-	// PreparedBy are those who uploaded or reread the file before. Keep adds the actor.
+	// PreparedBy are those who uploaded or reread the file before. SaveUpload adds the actor.
 	PreparedBy []string
 }
 
@@ -58,27 +58,34 @@ func SaveUpload[T any](ctx context.Context, tx *db.Tx, u Upload[T]) error {
 // GetUpload returns an upload whose file is still kept. Someone who may not read the books finds only their own.
 func GetUpload[T any](ctx context.Context, tx *db.Tx, kind string, id ref.ID) (u Upload[T], _ error) {
 	var terms []byte
-	err := tx.QueryRow(ctx, `
-		select id, kind, terms, file_name, data, options, reading, question, replaces, subject, uploaded_at, prepared_by from list_uploads
+	fields := db.Fields{
+		db.Into("id", &u.ID), db.Into("kind", &u.Kind), db.Into("terms", &terms), db.Into("file_name", &u.Name), db.Into("data", &u.Data),
+		db.Into("options", &u.Options), db.Into("reading", &u.Preview), db.Into("question", &u.Question), db.Into("replaces", db.IDField(&u.Replaces)),
+		db.Into("subject", &u.Subject), db.Into("uploaded_at", &u.UploadedAt), db.Into("prepared_by", &u.PreparedBy),
+	}
+	err := fields.Scan(tx.QueryRow(ctx, `
+		select `+fields.SQL()+` from list_uploads
 		where institution_id = $1 and kind = $2 and id = $3 and data is not null and uploaded_at >= $4 and ($5 or maker = $6)`,
-		tx.Institution(), kind, id, expiredBefore(tx.Now), tx.Actor.May(access.ReadBooks), tx.Actor.Ref).
-		Scan(&u.ID, &u.Kind, &terms, &u.Name, &u.Data, &u.Options, &u.Preview, &u.Question, db.IDField(&u.Replaces), &u.Subject, &u.UploadedAt, &u.PreparedBy)
+		tx.Institution(), kind, id, expiredBefore(tx.Now), tx.Actor.May(access.ReadBooks), tx.Actor.Ref))
 	if errors.Is(err, pgx.ErrNoRows) {
-		return u, errGone
+		return u, errUploadGone
 	}
 	if err != nil {
 		return u, err
 	}
-	return u, json.Unmarshal(terms, &u.Terms)
+	if err := json.Unmarshal(terms, &u.Terms); err != nil {
+		return Upload[T]{}, err
+	}
+	return u, nil
 }
 
-var errGone = fault.NotFound("not_found", "This file is no longer kept: it has been read another way, or is over {0} days old. Upload it again.", UploadKeptDays)
+var errUploadGone = fault.NotFound("not_found", "This file is no longer kept: it has been read another way, or is over {0} days old. Upload it again.", UploadKeptDays)
 
 // SupersedeUpload erases an upload's file. Of two who answer the same question at once, the second is refused here.
 func SupersedeUpload(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	erased, err := tx.Exec(ctx, `update list_uploads set data = null where institution_id = $1 and id = $2 and data is not null`, tx.Institution(), id)
 	if err == nil && erased.RowsAffected() == 0 {
-		return errGone
+		return errUploadGone
 	}
 	return err
 }
@@ -92,15 +99,15 @@ type Reading struct {
 
 // ReadingOf returns a record's reading, which is zero if it came by a command.
 func ReadingOf(ctx context.Context, tx *db.Tx, id ref.ID) (Reading, error) {
-	return reading(ctx, tx, `id = $3`, id)
+	return readingWhere(ctx, tx, `id = $3`, id)
 }
 
 // ReadingAbout is ReadingOf for the subject of a review.
 func ReadingAbout(ctx context.Context, tx *db.Tx, subject db.Subject) (Reading, error) {
-	return reading(ctx, tx, `subject <> '' and subject = $3`, subject)
+	return readingWhere(ctx, tx, `subject <> '' and subject = $3`, subject)
 }
 
-func reading[V any](ctx context.Context, tx *db.Tx, where string, value V) (Reading, error) {
+func readingWhere[V any](ctx context.Context, tx *db.Tx, where string, value V) (Reading, error) {
 	found, err := db.One[Reading](ctx, tx, `select reading, data is not null and uploaded_at >= $2 from list_uploads where institution_id = $1 and `+where,
 		tx.Institution(), expiredBefore(tx.Now), value)
 	if errors.Is(err, db.ErrNotFound) {

@@ -24,15 +24,21 @@ var ErrNotBehind = fault.Conflict("not_behind", "No recovery is under way.")
 // LostPeriod returns the period that the books lack while they are Behind.
 func LostPeriod(ctx context.Context, tx *db.Tx) (evidence.Gap, error) {
 	open, err := lossSeals.AsFound(ctx, tx, selectLosses+`and not accepted order by found_at`, tx.Institution())
-	if err != nil || len(open) > 0 || !tx.Behind {
-		return evidence.GapOf(open), err
+	if err != nil {
+		return evidence.Gap{}, err
+	}
+	if len(open) > 0 || !tx.Behind {
+		return evidence.GapOf(open), nil
 	}
 	// A hold from before losses were recorded has only the audit trail.
 	loss := evidence.Loss{Cause: evidence.Restored}
 	err = tx.QueryRow(ctx, `
 		select behind_since, coalesce((select max(at) from audit_records where at < behind_since - interval '1 minute'), behind_since)
 		from institutions where id = $1`, tx.Institution()).Scan(&loss.FoundAt, &loss.KnownUntil)
-	return evidence.GapOf([]evidence.Loss{loss}), err
+	if err != nil {
+		return evidence.Gap{}, err
+	}
+	return evidence.GapOf([]evidence.Loss{loss}), nil
 }
 
 // LostSends returns what a data directory recorded as sent from a moment on, and the books had forgotten.
@@ -63,7 +69,8 @@ func AcceptLoss(ctx context.Context, tx *db.Tx) error {
 // HoldForLoss marks as Behind each institution that has not accepted this very loss, and reports whether all have.
 // The loss's KnownUntil, if any, is brought back to the last moment that the books show.
 func HoldForLoss(ctx context.Context, tx *db.Tx, loss evidence.Loss) (accepted bool, _ error) {
-	if loss.FoundAt = tx.Now; loss.KnownUntil.IsZero() {
+	loss.FoundAt = tx.Now
+	if loss.KnownUntil.IsZero() {
 		loss.KnownUntil = tx.Now
 	}
 	err := tx.QueryRow(ctx, `select least($1, clock_seen, (select at from audit_records order by id desc limit 1)) from installation`,
@@ -92,8 +99,11 @@ func HoldForLoss(ctx context.Context, tx *db.Tx, loss evidence.Loss) (accepted b
 
 func holdOne(ctx context.Context, tx *db.Tx, loss evidence.Loss) (accepted bool, _ error) {
 	known, err := lossSeals.Intact(ctx, tx, selectLosses+`and sign = $2`, tx.Institution(), loss.Sign)
-	if err != nil || len(known) > 0 && (known[0].Accepted || tx.Behind) {
-		return len(known) > 0 && known[0].Accepted, err
+	if err != nil {
+		return false, err
+	}
+	if len(known) > 0 && (known[0].Accepted || tx.Behind) {
+		return known[0].Accepted, nil
 	}
 	tx.Audit(AboutRestore, "restore.found", phrase.Say("{0} Nothing is sent until its recovery has been accepted.", loss.Cause.Say()))
 	if err := saveLoss(ctx, tx, loss); err != nil {

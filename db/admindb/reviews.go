@@ -4,7 +4,7 @@ import "bursar/db/reviewdb"
 
 // Reviews are the kinds of review that this area asks for.
 var Reviews = reviewdb.Desk{
-	EndpointReview.Handler(),
+	endpointReview.Handler(),
 	StaffReview.Handler(),
-	SettingsReview.Handler(),
+	settingsReview.Handler(),
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"bursar/db"
 	"bursar/domain/phrase"
 	"bursar/domain/settings"
@@ -23,15 +21,24 @@ type SettingsVersion struct {
 
 // SettingsVersions returns every version of the institution's settings, oldest first.
 func SettingsVersions(ctx context.Context, tx *db.Tx) ([]SettingsVersion, error) {
-	return db.Collect(ctx, tx, func(source pgx.CollectableRow) (v SettingsVersion, err error) {
-		var stored db.StoredSettings
-		if err := source.Scan(&stored.Version, &v.At, &v.By, &stored.Value, &stored.Seal); err != nil {
-			return v, err
-		}
-		opened, intact := stored.Open(tx)
-		v.Number, v.Settings, v.Broken = stored.Version, opened, !intact
-		return v, nil
-	}, `select version, changed_at, changed_by, value, seal from settings where institution_id = $1 order by version`, tx.Institution())
+	rows, err := db.Collect(ctx, tx, settingsColumns.Scan,
+		`select `+settingsColumns.SQL()+` from settings where institution_id = $1 order by version`, tx.Institution())
+	return db.Map(rows, func(r settingsRow) SettingsVersion {
+		opened, intact := r.Open(tx)
+		return SettingsVersion{Number: r.Version, At: r.at, By: r.by, Settings: opened, Broken: !intact}
+	}), err
+}
+
+type settingsRow struct {
+	db.StoredSettings
+	at time.Time
+	by string
+}
+
+var settingsColumns db.Row[settingsRow] = func(r *settingsRow) db.Fields {
+	return db.Fields{
+		db.Into("version", &r.Version), db.Into("changed_at", &r.at), db.Into("changed_by", &r.by), db.Into("value", &r.Value), db.Into("seal", &r.Seal),
+	}
 }
 
 // VerifySettings names each version that was changed or removed outside Bursar. The audit
@@ -46,18 +53,21 @@ func VerifySettings(ctx context.Context, tx *db.Tx) (faults []phrase.Message, er
 			faults = append(faults, phrase.Say("Version {0} of the settings was changed outside Bursar.", version.Number))
 		}
 	}
-	saved, err := db.Value[int](ctx, tx, countSaves, aboutSettings(tx))
+	saved, err := db.Value[int](ctx, tx, countSettingsSaves, aboutSettings(tx))
+	if err != nil {
+		return nil, err
+	}
 	if missing := saved - len(versions); missing > 0 {
 		faults = append(faults, phrase.Say("Versions of the settings that were removed outside Bursar: {0}.", missing))
 	}
-	return faults, err
+	return faults, nil
 }
 
-const countSaves = `select count(*) from audit_records where subject = $1 and action = 'settings.changed'`
+const countSettingsSaves = `select count(*) from audit_records where subject = $1 and action = 'settings.changed'`
 
-// newest returns the number of the last version that is there, and of the last that was saved.
-func newest(ctx context.Context, tx *db.Tx) (present, saved int, err error) {
-	err = tx.QueryRow(ctx, `select coalesce(max(version), 0), (`+countSaves+`) from settings where institution_id = $2`,
+// newestSettings returns the number of the last version that is there, and of the last that was saved.
+func newestSettings(ctx context.Context, tx *db.Tx) (present, saved int, err error) {
+	err = tx.QueryRow(ctx, `select coalesce(max(version), 0), (`+countSettingsSaves+`) from settings where institution_id = $2`,
 		aboutSettings(tx), tx.Institution()).Scan(&present, &saved)
 	return present, max(present, saved), err
 }
@@ -65,7 +75,7 @@ func newest(ctx context.Context, tx *db.Tx) (present, saved int, err error) {
 // GuardSettings locks the settings down if their newest version was removed, which brings
 // back an older one whose seal is good.
 func GuardSettings(ctx context.Context, tx *db.Tx) error {
-	present, saved, err := newest(ctx, tx)
+	present, saved, err := newestSettings(ctx, tx)
 	if err != nil || present == saved {
 		return err
 	}

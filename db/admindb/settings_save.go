@@ -29,7 +29,7 @@ func SaveSettings(ctx context.Context, tx *db.Tx, next settings.Settings) error 
 	if err != nil || string(current) == string(value) {
 		return err
 	}
-	_, saved, err := newest(ctx, tx)
+	_, saved, err := newestSettings(ctx, tx)
 	if err != nil {
 		return err
 	}

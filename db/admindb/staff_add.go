@@ -2,7 +2,6 @@ package admindb
 
 import (
 	"context"
-	"regexp"
 
 	"bursar/db"
 	"bursar/domain/access"
@@ -10,55 +9,53 @@ import (
 	"bursar/domain/phrase"
 )
 
-var loginSpelling = regexp.MustCompile(`^[\p{L}\p{N}][\p{L}\p{M}\p{N}._@-]{0,63}$`)
-
 // AddStaff makes a login in the actor's institution. Logins ignore case, and no two
 // institutions share one.
-func AddStaff(ctx context.Context, tx *db.Tx, login string, role access.Role, secret string) (Member, error) {
-	added := row{Member: Member{Institution: tx.Institution(), Login: NormaliseLogin(login), Role: role, Active: true, Generation: 1}}
+func AddStaff(ctx context.Context, tx *db.Tx, login string, role access.Role, secret string) (access.Member, error) {
+	added := staffRow{Member: access.Member{Institution: tx.Institution(), Login: access.NormaliseLogin(login), Role: role, Active: true, Generation: 1}}
 	err := CheckNewLogin(ctx, tx, added.Login, role)
 	if err != nil {
-		return Member{}, err
+		return access.Member{}, err
 	}
 	if added.passwordHash, err = access.HashPassword(secret); err != nil {
-		return Member{}, err
+		return access.Member{}, err
 	}
 	_, err = tx.Exec(ctx, `
 		insert into staff (institution_id, login, role, active, generation, password_hash, totp_secret, totp_last_step, seal)
 		values ($1, $2, $3, $4, $5, $6, '', 0, $7)`,
 		added.Institution, added.Login, added.Role, added.Active, added.Generation, added.passwordHash, tx.Keys.Seal(added.content()))
 	if db.IsUniqueViolation(err) {
-		return Member{}, taken(added.Login)
+		return access.Member{}, loginTaken(added.Login)
 	}
 	if err != nil {
-		return Member{}, err
+		return access.Member{}, err
 	}
 	// A login of this name may have been removed outside Bursar.
 	versions, err := db.Value[db.Versions](ctx, tx, `select `+selectStaffVersions+` from staff where login = $1`, added.Login)
 	if err != nil {
-		return Member{}, err
+		return access.Member{}, err
 	}
-	tx.NoteVersion(added.Subject(), versions, added.version())
-	tx.Audit(added.Subject(), "staff.added", phrase.Say("Login {0} added, with the role {1}.", added.Login, role))
+	tx.NoteVersion(AboutStaff(added.Login), versions, added.version())
+	tx.Audit(AboutStaff(added.Login), "staff.added", phrase.Say("Login {0} added, with the role {1}.", added.Login, role))
 	return added.Member, nil
 }
 
 // CheckNewLogin refuses a normalised login that is misspelt, or taken in any institution.
 func CheckNewLogin(ctx context.Context, tx *db.Tx, login string, role access.Role) error {
-	if !loginSpelling.MatchString(login) {
-		return fault.Invalid("invalid_login", "A login is 1 to 64 letters and digits. It may also have . _ - and @.").On("login")
-	}
-	if _, err := access.ParseRole(string(role)); err != nil {
-		return fault.On("role", err)
+	if err := access.CheckLogin(login, role); err != nil {
+		return err
 	}
 	exists, err := db.Value[bool](ctx, tx, `select exists (select from staff where login = $1)`, login)
+	if err != nil {
+		return err
+	}
 	// Timelines show a login beside the operator and the system, which are nobody.
 	if exists || login == access.Operator(0).Name() || login == access.System(0).Name() {
-		return taken(login)
+		return loginTaken(login)
 	}
-	return err
+	return nil
 }
 
-func taken(login string) error {
+func loginTaken(login string) error {
 	return fault.Conflict("duplicate_login", "The login {0} is taken.", login).On("login")
 }

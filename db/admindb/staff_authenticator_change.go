@@ -26,7 +26,7 @@ func AddAuthenticator(ctx context.Context, tx *db.Tx, password string, secret ac
 	if err := own.useCode(tx, code); err != nil {
 		return err
 	}
-	tx.Audit(own.Subject(), "staff.authenticator_added", phrase.Say("Authenticator set up."))
+	tx.Audit(AboutStaff(own.Login), "staff.authenticator_added", phrase.Say("Authenticator set up."))
 	return saveStaff(ctx, tx, own)
 }
 
@@ -46,13 +46,13 @@ func RemoveAuthenticator(ctx context.Context, tx *db.Tx, password, code string) 
 	return saveAndSignOut(ctx, tx, own)
 }
 
-func (r *row) dropAuthenticator(tx *db.Tx) {
+func (r *staffRow) dropAuthenticator(tx *db.Tx) {
 	r.totpSecret, r.totpLastStep = nil, 0
-	tx.Audit(r.Subject(), "staff.authenticator_removed", phrase.Say("Authenticator removed."))
+	tx.Audit(AboutStaff(r.Login), "staff.authenticator_removed", phrase.Say("Authenticator removed."))
 }
 
 // useCode checks a code and marks it used, in a row that is locked and will be saved.
-func (r *row) useCode(tx *db.Tx, code string) error {
+func (r *staffRow) useCode(tx *db.Tx, code string) error {
 	if code == "" {
 		return fault.Invalid("code_needed", "Enter the code from your authenticator app too.").On("code")
 	}

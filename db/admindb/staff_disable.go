@@ -27,8 +27,8 @@ func DisableStaff(ctx context.Context, tx *db.Tx, login, reason string) error {
 	}
 	member.Active = false
 	why := phrase.Say("Login disabled: {0}", reason)
-	tx.Audit(member.Subject(), "staff.disabled", why)
-	if err := reviewdb.Void(ctx, tx, why, member.Subject()); err != nil {
+	tx.Audit(AboutStaff(member.Login), "staff.disabled", why)
+	if err := reviewdb.Void(ctx, tx, why, AboutStaff(member.Login)); err != nil {
 		return err
 	}
 	return saveAndSignOut(ctx, tx, member)

@@ -10,9 +10,6 @@ import (
 	"bursar/domain/phrase"
 )
 
-// IssuedPasswordLife is how long a password that others set can be signed in with.
-const IssuedPasswordLife = 72 * time.Hour
-
 // ChangePassword gives the actor a password of their own choosing, and ends their sessions.
 func ChangePassword(ctx context.Context, tx *db.Tx, current, next string) error {
 	own, err := lockOwn(ctx, tx, current)
@@ -26,13 +23,13 @@ func ChangePassword(ctx context.Context, tx *db.Tx, current, next string) error 
 		return err
 	}
 	own.IssuedAt = time.Time{}
-	tx.Audit(own.Subject(), "staff.password_changed", phrase.Say("Password changed."))
+	tx.Audit(AboutStaff(own.Login), "staff.password_changed", phrase.Say("Password changed."))
 	return saveAndSignOut(ctx, tx, own)
 }
 
 // lockOwn asks for the password again, as a session may have been left open. Call
 // CountOwnAttempt first.
-func lockOwn(ctx context.Context, tx *db.Tx, secret string) (row, error) {
+func lockOwn(ctx context.Context, tx *db.Tx, secret string) (staffRow, error) {
 	own, err := lockStaff(ctx, tx, tx.Actor.Name())
 	if err != nil {
 		return own, err
@@ -53,13 +50,13 @@ func CountOwnAttempt(ctx context.Context, d *db.DB, actor access.Actor) error {
 			return 0, err
 		}
 		attempts, err := countAttempt(ctx, tx, own.Login)
-		if err != nil || attempts <= MaxSignInAttempts {
+		if err != nil || attempts <= access.MaxSignInAttempts {
 			return attempts, err
 		}
-		tx.Audit(own.Subject(), "staff.sessions_ended", phrase.Say("Signed out everywhere after too many attempts at the password."))
+		tx.Audit(AboutStaff(own.Login), "staff.sessions_ended", phrase.Say("Signed out everywhere after too many attempts at the password."))
 		return attempts, saveAndSignOut(ctx, tx, own)
 	})
-	if err == nil && attempts > MaxSignInAttempts {
+	if err == nil && attempts > access.MaxSignInAttempts {
 		return errTooManyAttempts
 	}
 	return err
@@ -76,7 +73,7 @@ func ResetStaff(ctx context.Context, tx *db.Tx, login, secret string, dropAuthen
 		return err
 	}
 	member.Active, member.IssuedAt = true, tx.Now
-	tx.Audit(member.Subject(), "staff.password_issued", phrase.Say("A first password was issued."))
+	tx.Audit(AboutStaff(member.Login), "staff.password_issued", phrase.Say("A first password was issued."))
 	if dropAuthenticator && member.HasAuthenticator {
 		member.dropAuthenticator(tx)
 	}

@@ -37,20 +37,20 @@ type StaffChange struct {
 }
 
 // StaffReview is the second signature on a change of a login.
-var StaffReview = reviewdb.Kind[StaffChange]{Name: "staff", Label: "Login or role", Permission: access.ReviewSettings, Approve: approve}
+var StaffReview = reviewdb.Kind[StaffChange]{Name: "staff", Label: "Login or role", Permission: access.ReviewSettings, Approve: approveStaffChange}
 
 // RequestStaffChange sends a change to review.
 func RequestStaffChange(ctx context.Context, tx *db.Tx, key string, change StaffChange, reason string) (review.Review, error) {
 	if err := fault.RequireText("reason", reason, review.MaxReasonLength); err != nil {
 		return review.Review{}, err
 	}
-	change.Login, change.Name = NormaliseLogin(change.Login), strings.TrimSpace(change.Name)
+	change.Login, change.Name = access.NormaliseLogin(change.Login), strings.TrimSpace(change.Name)
 	content, err := change.describe(ctx, tx)
 	if err != nil {
 		return review.Review{}, err
 	}
 	content.Facts = append(content.Facts, phrase.Is("Reason", reason))
-	return StaffReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: db.About("staff", change.Login), Content: content}, change)
+	return StaffReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: AboutStaff(change.Login), Content: content}, change)
 }
 
 func (c *StaffChange) describe(ctx context.Context, tx *db.Tx) (review.Content, error) {
@@ -58,7 +58,7 @@ func (c *StaffChange) describe(ctx context.Context, tx *db.Tx) (review.Content, 
 	if c.Act == AddLogin {
 		return review.Content{
 			Title: phrase.Say("Add the login {0}", c.Login), Facts: []phrase.Fact{phrase.Is("Real name", c.Name), phrase.Is("Role", c.Role)}, Warnings: inPerson,
-		}, cmp.Or(CheckNewLogin(ctx, tx, c.Login, c.Role), fault.CheckText("name", c.Name, MaxNameLength))
+		}, cmp.Or(CheckNewLogin(ctx, tx, c.Login, c.Role), fault.CheckText("name", c.Name, access.MaxNameLength))
 	}
 	member, err := lockOthers(ctx, tx, c.Login)
 	if err != nil {
@@ -85,7 +85,7 @@ func (c *StaffChange) describe(ctx context.Context, tx *db.Tx) (review.Content, 
 	return content, nil
 }
 
-func lockOthers(ctx context.Context, tx *db.Tx, login string) (row, error) {
+func lockOthers(ctx context.Context, tx *db.Tx, login string) (staffRow, error) {
 	member, err := lockStaff(ctx, tx, login)
 	if err == nil && member.Actor().Ref == tx.Actor.Ref {
 		err = errOwnLogin
@@ -93,7 +93,7 @@ func lockOthers(ctx context.Context, tx *db.Tx, login string) (row, error) {
 	return member, err
 }
 
-func approve(ctx context.Context, tx *db.Tx, decided review.Review, change StaffChange) error {
+func approveStaffChange(ctx context.Context, tx *db.Tx, decided review.Review, change StaffChange) error {
 	if err := CheckMaker(ctx, tx, decided); err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func approve(ctx context.Context, tx *db.Tx, decided review.Review, change Staff
 	case change.Act == ResetLogin:
 		return ResetStaff(ctx, tx, change.Login, firstPassword(tx, decided, change.Login), change.DropAuthenticator)
 	}
-	tx.Audit(member.Subject(), "staff.role_changed", phrase.Say("Role changed from {0} to {1}.", member.Role, change.Role))
+	tx.Audit(AboutStaff(member.Login), "staff.role_changed", phrase.Say("Role changed from {0} to {1}.", member.Role, change.Role))
 	member.Role = change.Role
 	return saveAndSignOut(ctx, tx, member)
 }
@@ -123,7 +123,7 @@ func CheckMaker(ctx context.Context, tx *db.Tx, decided review.Review) error {
 	if err != nil && !errors.Is(err, db.ErrNotFound) {
 		return err
 	}
-	if !maker.usable() || !maker.Actor().May(access.ManageStaff) {
+	if !maker.Usable() || !maker.Actor().May(access.ManageStaff) {
 		return fault.Conflict("maker_gone", "Whoever asked for this no longer manages staff. Reject the request.")
 	}
 	return nil

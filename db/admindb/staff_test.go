@@ -54,7 +54,7 @@ func TestSignInIsAudited(t *testing.T) {
 	require.NoError(t, books.DB.Read(t.Context(), member.Actor(), func(tx *db.Tx) error {
 		_, err := admindb.ResumeSession(t.Context(), tx, admindb.Session{ID: tx.DerivedID("session"), Login: member.Login, Generation: member.Generation - 1})
 		assert.ErrorIs(t, err, db.ErrNotFound)
-		events, err := evidencedb.Timeline(t.Context(), tx, member.Subject())
+		events, err := evidencedb.Timeline(t.Context(), tx, admindb.AboutStaff(member.Login))
 		assert.Equal(t, []string{"staff.added", "staff.sign_in_refused", "staff.signed_in"},
 			db.Map(events, func(e evidencedb.Event) string { return e.Action }))
 		return err
@@ -68,9 +68,9 @@ func TestGuessingIsThrottledForAWhile(t *testing.T) {
 		_, err := admindb.SignIn(t.Context(), books.DB.At(start.Add(after)), admindb.Credentials{Login: "clerk1", Password: secret}, "127.0.0.1")
 		return err
 	}
-	for range admindb.MaxSignInAttempts {
+	for range access.MaxSignInAttempts {
 		assert.Equal(t, "sign_in_refused", fault.Code(signIn(0, "wrong horse")))
 	}
-	assert.Equal(t, "too_many_attempts", fault.Code(signIn(admindb.SignInWindow-time.Second, secret)))
-	assert.NoError(t, signIn(admindb.SignInWindow, secret))
+	assert.Equal(t, "too_many_attempts", fault.Code(signIn(access.SignInWindow-time.Second, secret)))
+	assert.NoError(t, signIn(access.SignInWindow, secret))
 }

@@ -2,7 +2,6 @@ package admindb
 
 import (
 	"context"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -12,13 +11,7 @@ import (
 	"bursar/domain/site"
 )
 
-const (
-	// lease is how long a server has to send what it took, before another may.
-	lease   = time.Minute
-	keepFor = 30 * 24 * time.Hour
-
-	deliveryColumns = `d.no, d.id, d.endpoint_id, e.url, d.type, d.body, d.seal, d.made_at, d.state, d.tries, d.due_at, d.result`
-)
+const deliveryColumns = `d.no, d.id, d.endpoint_id, e.url, d.type, d.body, d.seal, d.made_at, d.state, d.tries, d.due_at, d.result`
 
 // TakeDueDeliveries counts a try of up to limit deliveries that are due, and keeps them from other servers.
 func TakeDueDeliveries(ctx context.Context, tx *db.Tx, e site.Endpoint, limit int) ([]site.Delivery, error) {
@@ -27,7 +20,7 @@ func TakeDueDeliveries(ctx context.Context, tx *db.Tx, e site.Endpoint, limit in
 		where e.id = d.endpoint_id and d.no = any(array(
 			select no from webhook_deliveries where endpoint_id = $1 and state = 'waiting' and due_at <= $2
 			order by due_at limit $4 for update skip locked))
-		returning `+deliveryColumns, e.ID, tx.Now, tx.Now.Add(lease), limit)
+		returning `+deliveryColumns, e.ID, tx.Now, tx.Now.Add(site.DeliveryLease), limit)
 }
 
 // RecordDeliveries stores what came of tries. One that has since been taken again is left to its new holder.
@@ -44,11 +37,14 @@ func RecordDeliveries(ctx context.Context, tx *db.Tx, tried []site.Delivery) err
 func RetryDeliveries(ctx context.Context, tx *db.Tx, e site.Endpoint) (int64, error) {
 	done, err := tx.Exec(ctx, `
 		update webhook_deliveries set state = 'waiting', tries = 0, due_at = $2 where endpoint_id = $1 and state <> 'delivered'`, e.ID, tx.Now)
-	if err == nil && done.RowsAffected() == 0 {
+	if err != nil {
+		return 0, err
+	}
+	if done.RowsAffected() == 0 {
 		return 0, fault.Conflict("nothing_to_send", "Everything has been delivered.")
 	}
 	tx.Audit(aboutEndpoint(e.URL), "webhook.retried", phrase.Say("Messages to be sent again: {0}.", done.RowsAffected()))
-	return done.RowsAffected(), err
+	return done.RowsAffected(), nil
 }
 
 // Deliveries is the log, newest first. An empty state is any.
@@ -63,6 +59,6 @@ func Deliveries(ctx context.Context, tx *db.Tx, state site.DeliveryState, before
 
 // PruneDeliveries forgets old deliveries that have ended.
 func PruneDeliveries(ctx context.Context, books *db.DB) error {
-	_, err := books.Pool.Exec(ctx, `delete from webhook_deliveries where made_at < $1 and state <> 'waiting'`, books.Clock().Add(-keepFor))
+	_, err := books.Pool.Exec(ctx, `delete from webhook_deliveries where made_at < $1 and state <> 'waiting'`, books.Clock().Add(-site.DeliveryRetention))
 	return err
 }

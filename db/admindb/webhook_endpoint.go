@@ -11,14 +11,23 @@ import (
 	"bursar/domain/site"
 )
 
-const selectEndpoints = `select id, institution_id, url, topics, removed, seal from webhook_endpoints where not removed `
+func endpointFields(e *site.Endpoint, sealed *[]byte) db.Fields {
+	return db.Fields{
+		db.Into("id", &e.ID), db.Into("institution_id", &e.Institution), db.Into("url", &e.URL), db.Into("topics", &e.Topics),
+		db.Into("removed", &e.Removed), db.Into("seal", sealed),
+	}
+}
+
+var selectEndpoints = `select ` + endpointFields(new(site.Endpoint), nil).SQL() + ` from webhook_endpoints where not removed `
 
 func scanEndpoint(keys *seal.Keyring) pgx.RowToFunc[site.Endpoint] {
-	return func(row pgx.CollectableRow) (e site.Endpoint, err error) {
+	return func(row pgx.CollectableRow) (e site.Endpoint, _ error) {
 		var sealed []byte
-		err = row.Scan(&e.ID, &e.Institution, &e.URL, &e.Topics, &e.Removed, &sealed)
+		if err := endpointFields(&e, &sealed).Scan(row); err != nil {
+			return site.Endpoint{}, err
+		}
 		e.Broken = !keys.Check(e.Content(), sealed)
-		return e, err
+		return e, nil
 	}
 }
 

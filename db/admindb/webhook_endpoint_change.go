@@ -23,14 +23,14 @@ type EndpointChange struct {
 	Remove ref.ID       `json:"remove,omitzero"`
 }
 
-// EndpointReview is the second signature on an endpoint. Removing one needs it too, since that silences alerts.
-var EndpointReview = reviewdb.Kind[EndpointChange]{
+// endpointReview is the second signature on an endpoint. Removing one needs it too, since that silences alerts.
+var endpointReview = reviewdb.Kind[EndpointChange]{
 	Name: "webhook", Label: "Change of a webhook", Permission: access.ReviewSettings,
 	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, change EndpointChange) error {
 		if change.Remove.IsZero() {
-			return add(ctx, tx, site.Endpoint{ID: decided.ID, Institution: tx.Institution(), URL: change.URL, Topics: change.Topics})
+			return addEndpoint(ctx, tx, site.Endpoint{ID: decided.ID, Institution: tx.Institution(), URL: change.URL, Topics: change.Topics})
 		}
-		return remove(ctx, tx, change.Remove)
+		return removeEndpoint(ctx, tx, change.Remove)
 	},
 }
 
@@ -42,41 +42,44 @@ func RequestAddEndpoint(ctx context.Context, tx *db.Tx, key string, allowed site
 	if len(site.EventTypes(topics...)) == 0 {
 		return review.Review{}, fault.Invalid("no_topic", "Choose what to send.").On("topics")
 	}
-	if err := checkRoom(ctx, tx, url); err != nil {
+	if err := checkNewEndpoint(ctx, tx, url); err != nil {
 		return review.Review{}, err
 	}
-	return request(ctx, tx, key, "Send webhooks to {0}", EndpointChange{URL: url, Topics: topics})
+	return requestEndpointChange(ctx, tx, key, "Send webhooks to {0}", EndpointChange{URL: url, Topics: topics})
 }
 
 // RequestRemoveEndpoint sends the removal of an endpoint to review.
 func RequestRemoveEndpoint(ctx context.Context, tx *db.Tx, key string, e site.Endpoint) (review.Review, error) {
-	return request(ctx, tx, key, "Stop webhooks to {0}", EndpointChange{URL: e.URL, Topics: e.Topics, Remove: e.ID})
+	return requestEndpointChange(ctx, tx, key, "Stop webhooks to {0}", EndpointChange{URL: e.URL, Topics: e.Topics, Remove: e.ID})
 }
 
-func request(ctx context.Context, tx *db.Tx, key string, title phrase.Text, change EndpointChange) (review.Review, error) {
+func requestEndpointChange(ctx context.Context, tx *db.Tx, key string, title phrase.Text, change EndpointChange) (review.Review, error) {
 	content := review.Content{Title: phrase.Say(title, change.URL), Link: "/webhooks"}
 	for _, topic := range change.Topics {
 		content.Facts = append(content.Facts, phrase.Is("What is sent", topic))
 	}
-	return EndpointReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: aboutEndpoint(change.URL), Content: content}, change)
+	return endpointReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: aboutEndpoint(change.URL), Content: content}, change)
 }
 
 func aboutEndpoint(url string) db.Subject { return db.About("webhook", url) }
 
-func checkRoom(ctx context.Context, tx *db.Tx, url string) error {
+func checkNewEndpoint(ctx context.Context, tx *db.Tx, url string) error {
 	all, err := Endpoints(ctx, tx)
+	if err != nil {
+		return err
+	}
 	if slices.ContainsFunc(all, func(e site.Endpoint) bool { return e.URL == url }) {
 		return fault.Conflict("duplicate_webhook", "Webhooks already go to this address.").On("url")
 	}
 	if len(all) >= maxEndpoints {
 		return fault.TooLarge("too_many_webhooks", "An institution may have {0} webhooks. Remove one first.", maxEndpoints)
 	}
-	return err
+	return nil
 }
 
-// add starts the endpoint at the end of the trail: it is not told of the past.
-func add(ctx context.Context, tx *db.Tx, e site.Endpoint) error {
-	if err := checkRoom(ctx, tx, e.URL); err != nil {
+// addEndpoint starts the endpoint at the end of the trail: it is not told of the past.
+func addEndpoint(ctx context.Context, tx *db.Tx, e site.Endpoint) error {
+	if err := checkNewEndpoint(ctx, tx, e.URL); err != nil {
 		return err
 	}
 	tx.Audit(aboutEndpoint(e.URL), "webhook.added", phrase.Say("Send webhooks to {0}", e.URL))
@@ -86,7 +89,7 @@ func add(ctx context.Context, tx *db.Tx, e site.Endpoint) error {
 	return err
 }
 
-func remove(ctx context.Context, tx *db.Tx, id ref.ID) error {
+func removeEndpoint(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	e, err := Endpoint(ctx, tx, id)
 	if err != nil {
 		return err

@@ -14,11 +14,11 @@ import (
 	"bursar/domain/site"
 )
 
-// stride is how much of the trail one transaction follows.
-const stride = 2000
+// outboxStride is how much of the trail one transaction follows.
+const outboxStride = 2000
 
-// happening is an audit record, with what never changes about its subject.
-type happening struct {
+// outboxRecord is an audit record, with what never changes about its subject.
+type outboxRecord struct {
 	No int64
 	db.AuditRecord
 	Seal []byte
@@ -32,11 +32,8 @@ func FillOutbox(ctx context.Context, tx *db.Tx, e site.Endpoint, settled int64) 
 	if err != nil || len(marks) == 0 || marks[0] >= settled {
 		return false, err
 	}
-	through := min(settled, marks[0]+stride)
-	happenings, err := db.Collect(ctx, tx, scanHappening, `
-		select r.id, r.institution_id, r.at, r.actor, r.subject, r.action, r.message, r.seal,
-			coalesce(t.kind, l.kind, d.kind, b.kind, q.kind, ''), coalesce(a.number, ''), coalesce(h.code, ''),
-			coalesce(t.amount, d.amount, b.amount, q.range_end - q.range_start + 1, 0), t.day
+	through := min(settled, marks[0]+outboxStride)
+	records, err := db.Collect(ctx, tx, outboxRow.Scan, `select `+outboxRow.SQL()+`
 		from audit_records r
 		left join transactions t on t.id = substring(r.subject from '^transaction:([0-9a-f]{32})$')::uuid
 		left join alerts l on l.id = substring(r.subject from '^alert:(\d{1,18})$')::bigint
@@ -55,42 +52,50 @@ func FillOutbox(ctx context.Context, tx *db.Tx, e site.Endpoint, settled int64) 
 		return false, err
 	}
 	var batch pgx.Batch
-	for _, h := range happenings {
-		if !tx.Keys.Check(h.Content(), h.Seal) {
+	for _, record := range records {
+		if !tx.Keys.Check(record.Content(), record.Seal) {
 			continue // Bursar did not write it, and the sweep of seals will say so
 		}
-		d, err := h.delivery(tx, e, institution.Code)
+		d, err := record.delivery(tx, e, institution.Code)
 		if err != nil {
 			return false, err
 		}
 		batch.Queue(`
 			insert into webhook_deliveries (id, institution_id, endpoint_id, type, body, seal, made_at, due_at)
 			values ($1, $2, $3, $4, $5, $6, $7, $7) on conflict do nothing`,
-			d.ID, tx.Institution(), e.ID, h.Action, d.Body, tx.Keys.Seal(d.Content()), tx.Now)
+			d.ID, tx.Institution(), e.ID, record.Action, d.Body, tx.Keys.Seal(d.Content()), tx.Now)
 	}
 	batch.Queue(`update webhook_endpoints set followed = $2 where id = $1`, e.ID, through)
 	return through < settled, tx.Send(ctx, &batch)
 }
 
-func scanHappening(row pgx.CollectableRow) (h happening, err error) {
-	r := &h.AuditRecord
-	err = row.Scan(&h.No, &r.Institution, &r.At, &r.Actor, &r.Subject, &r.Action, &r.Message, &h.Seal, &h.Kind, &h.Account, &h.Holder, &h.Amount, &h.Day)
-	return h, err
+var outboxRow db.Row[outboxRecord] = func(record *outboxRecord) db.Fields {
+	r := &record.AuditRecord
+	return db.Fields{
+		db.Into("r.id", &record.No), db.Into("r.institution_id", &r.Institution), db.Into("r.at", &r.At), db.Into("r.actor", &r.Actor),
+		db.Into("r.subject", &r.Subject), db.Into("r.action", &r.Action), db.Into("r.message", &r.Message), db.Into("r.seal", &record.Seal),
+		db.Into("coalesce(t.kind, l.kind, d.kind, b.kind, q.kind, '')", &record.Kind),
+		db.Into("coalesce(a.number, '')", &record.Account), db.Into("coalesce(h.code, '')", &record.Holder),
+		db.Into("coalesce(t.amount, d.amount, b.amount, q.range_end - q.range_start + 1, 0)", &record.Amount), db.Into("t.day", &record.Day),
+	}
 }
 
-func (h happening) delivery(tx *db.Tx, e site.Endpoint, institution string) (site.Delivery, error) {
-	data := h.EventData
-	record, id, _ := strings.Cut(string(h.Subject), ":")
+func (record outboxRecord) delivery(tx *db.Tx, e site.Endpoint, institution string) (site.Delivery, error) {
+	data := record.EventData
+	subjectKind, id, _ := strings.Cut(string(record.Subject), ":")
 	data.Institution, data.ID = institution, id
-	if record != "transaction" {
+	if subjectKind != "transaction" {
 		var message phrase.Message
-		if err := json.Unmarshal([]byte(h.AuditRecord.Message), &message); err != nil {
+		if err := json.Unmarshal([]byte(record.AuditRecord.Message), &message); err != nil {
 			return site.Delivery{}, err
 		}
 		data.Message = message.String()
 	}
-	body, err := json.Marshal(site.Event{Type: h.Action, Timestamp: h.At.UTC(), Data: data})
+	body, err := json.Marshal(site.Event{Type: record.Action, Timestamp: record.At.UTC(), Data: data})
+	if err != nil {
+		return site.Delivery{}, err
+	}
 	// With the time in it, since a restored database gives out a record's number again.
-	messageID := tx.Keys.ID("webhook", e.ID.String(), strconv.FormatInt(h.No, 10), h.At.UTC().Format(time.RFC3339Nano))
-	return site.Delivery{ID: messageID, Endpoint: e.ID, Body: string(body)}, err
+	messageID := tx.Keys.ID("webhook", e.ID.String(), strconv.FormatInt(record.No, 10), record.At.UTC().Format(time.RFC3339Nano))
+	return site.Delivery{ID: messageID, Endpoint: e.ID, Body: string(body)}, nil
 }

@@ -26,15 +26,15 @@ type restartRequest struct {
 	Shown []byte `json:"shown"`
 }
 
-// RestartReview lets a stopped account go on.
-var RestartReview = reviewdb.Kind[restartRequest]{
+// restartReview lets a stopped account go on.
+var restartReview = reviewdb.Kind[restartRequest]{
 	Name: "account_restart", Label: "Restart of a stopped account", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, request restartRequest) error {
 		plan, err := ledgerdb.PlanRestart(ctx, tx, request.Account, request.Signed)
 		if err != nil {
 			return err
 		}
-		if !bytes.Equal(digest(plan), request.Shown) {
+		if !bytes.Equal(restartDigest(plan), request.Shown) {
 			return fault.Conflict("stale", "The account has changed again since this was asked. Withdraw the request and make a new one.")
 		}
 		if err := ledgerdb.Restart(ctx, tx, plan); err != nil {
@@ -73,7 +73,7 @@ func RequestRestart(ctx context.Context, tx *db.Tx, folder Folder, key string, i
 		warnings = append(warnings, phrase.Say(
 			"A restart corrects no entry. What the damaged ones lack is made good on today’s day sheet, in a line of its own."))
 	}
-	return RestartReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
+	return restartReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
 		Subject: ledgerdb.AboutAccount(id), Amount: after.Book,
 		Content: review.Content{
 			Title: phrase.Say("Restart {0}", after.Title()), Link: "/accounts/" + url.PathEscape(after.Number),
@@ -85,10 +85,10 @@ func RequestRestart(ctx context.Context, tx *db.Tx, folder Folder, key string, i
 			},
 			Warnings: warnings,
 		},
-	}, restartRequest{Account: id, Signed: state.Marks[id], Shown: digest(plan)})
+	}, restartRequest{Account: id, Signed: state.Marks[id], Shown: restartDigest(plan)})
 }
 
-func digest(plan ledgerdb.RestartPlan) []byte {
+func restartDigest(plan ledgerdb.RestartPlan) []byte {
 	content := plan.After.Content()
 	for _, id := range plan.Restart.Excused {
 		content = content.ID(id)

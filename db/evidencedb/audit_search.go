@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"bursar/db"
 	"bursar/domain/calendar"
 	"bursar/domain/phrase"
@@ -48,18 +46,33 @@ func SearchAudit(ctx context.Context, tx *db.Tx, filter AuditFilter, after int64
 		}
 		where.And(`subject = any(?)`, subjects)
 	}
-	return db.Collect(ctx, tx, func(source pgx.CollectableRow) (r AuditRecord, err error) {
-		var (
-			stored = db.AuditRecord{Institution: tx.Institution()}
-			sealed []byte
-		)
-		err = source.Scan(&r.ID, &stored.At, &stored.Actor, &stored.Subject, &stored.Action, &stored.Message, &sealed, &r.Account)
-		r.At, r.Actor, r.Subject, r.Action = stored.At, stored.Actor, stored.Subject, stored.Action
-		if r.Broken = !tx.Keys.Check(stored.Content(), sealed); json.Unmarshal([]byte(stored.Message), &r.Message) != nil {
-			r.Message = phrase.Literal(stored.Message)
-		}
-		return r, err
-	}, `select id, at, actor, subject, action, message, seal, coalesce(
-			(select a.number from accounts a where a.institution_id = $1 and a.id = substring(subject from '^account:(\d{1,18})$')::bigint), '')
-		from audit_records where institution_id = $1 and `+where.Page("id desc", limit), append([]any{tx.Institution()}, where.Args...)...)
+	found, err := db.Collect(ctx, tx, storedAuditRow.Scan,
+		`select `+storedAuditRow.SQL()+` from audit_records where institution_id = $1 and `+where.Page("id desc", limit),
+		append([]any{tx.Institution()}, where.Args...)...)
+	return db.Map(found, func(stored storedAudit) AuditRecord { return stored.open(tx) }), err
+}
+
+type storedAudit struct {
+	db.AuditRecord
+	id      int64
+	seal    []byte
+	account string
+}
+
+var storedAuditRow db.Row[storedAudit] = func(r *storedAudit) db.Fields {
+	return db.Fields{
+		db.Into("id", &r.id), db.Into("institution_id", &r.Institution), db.Into("at", &r.At), db.Into("actor", &r.Actor),
+		db.Into("subject", &r.Subject), db.Into("action", &r.Action), db.Into("message", &r.Message), db.Into("seal", &r.seal),
+		db.Into(`coalesce((select a.number from accounts a
+			where a.institution_id = $1 and a.id = substring(subject from '^account:(\d{1,18})$')::bigint), '')`, &r.account),
+	}
+}
+
+// open shows a message that no longer parses as it is stored.
+func (s storedAudit) open(tx *db.Tx) AuditRecord {
+	event := Event{ID: s.id, At: s.At, Actor: s.Actor, Action: s.Action}
+	if json.Unmarshal([]byte(s.Message), &event.Message) != nil {
+		event.Message = phrase.Literal(s.Message)
+	}
+	return AuditRecord{Event: event, Subject: s.Subject, Account: s.account, Broken: !tx.Keys.Check(s.Content(), s.seal)}
 }

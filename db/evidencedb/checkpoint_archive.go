@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"time"
@@ -16,17 +17,21 @@ import (
 	"bursar/domain/fault"
 )
 
-// filesPerRound is about how many files are moved before a checkpoint gets its turn at the folder.
+// filesPerRound is about how many files are moved before the folder is unlocked for a checkpoint.
 const filesPerRound = 1000
 
-// Archive moves to another folder the files before the last full checkpoint that is older than
+// ArchiveCheckpoints moves to another folder the files before the last full checkpoint that is older than
 // an instant, and counts them. Each is on disk there, and signed for here, before it is removed.
-func Archive(ctx context.Context, d *db.DB, folder Folder, to string, before time.Time) (moved int, _ error) {
+func ArchiveCheckpoints(ctx context.Context, d *db.DB, folder Folder, to string, before time.Time) (moved int, _ error) {
 	for {
 		count, err := archiveRound(ctx, d, folder, Folder{Path: to, Key: folder.Key}, before)
-		if moved += count; err != nil || count == 0 {
+		if err != nil {
 			return moved, err
 		}
+		if count == 0 {
+			return moved, nil
+		}
+		moved += count
 	}
 }
 
@@ -75,12 +80,12 @@ func archiveRound(ctx context.Context, d *db.DB, folder, to Folder, before time.
 			return 0, err
 		}
 		if err := errors.Join(atomic.WriteFile(folder.archivedFile(), bytes.NewReader(file)), os.Chmod(folder.archivedFile(), 0o444), dir.Sync()); err != nil {
-			return 0, err
+			return 0, fmt.Errorf("write the record of the archive: %w", err)
 		}
 	}
 	for _, old := range leaving {
 		if err := os.Remove(folder.file(old.No)); err != nil {
-			return 0, err
+			return 0, fmt.Errorf("remove an archived checkpoint: %w", err)
 		}
 	}
 	return len(leaving), dir.Sync()
@@ -88,7 +93,7 @@ func archiveRound(ctx context.Context, d *db.DB, folder, to Folder, before time.
 
 func openArchive(to Folder, source *os.File) (*os.File, error) {
 	if err := os.MkdirAll(to.Path, 0o750); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("make the archive: %w", err)
 	}
 	there, thereErr := os.Stat(to.Path)
 	here, hereErr := source.Stat()
@@ -105,7 +110,7 @@ func openArchive(to Folder, source *os.File) (*os.File, error) {
 func (s series) oldest(report *Report, before time.Time) (leaving []evidence.Checkpoint, hash []byte, _ error) {
 	var (
 		seen []evidence.Checkpoint
-		last link
+		last fileLink
 	)
 	for _, no := range s.numbers {
 		read, sound, err := s.follow(report, &last, no)
@@ -117,7 +122,8 @@ func (s series) oldest(report *Report, before time.Time) (leaving []evidence.Che
 			break
 		}
 		if read.Full && no >= s.archived.First {
-			if leaving, hash = seen, last.Hash; len(leaving) >= filesPerRound {
+			leaving, hash = seen, last.Hash
+			if len(leaving) >= filesPerRound {
 				break
 			}
 		}
@@ -130,7 +136,7 @@ func (s series) oldest(report *Report, before time.Time) (leaving []evidence.Che
 func (f Folder) copyTo(to Folder, target *os.File, no int) error {
 	file, err := os.ReadFile(f.file(no))
 	if err != nil {
-		return err
+		return fmt.Errorf("read a checkpoint to archive: %w", err)
 	}
 	there, err := os.ReadFile(to.file(no))
 	switch {
@@ -156,11 +162,11 @@ func summarise(ctx context.Context, tx *db.Tx, archived evidence.Archived, leavi
 		if err != nil {
 			return archived, err
 		}
-		last := len(archived.Trail) - 1
-		if !whole || last < 0 || len(old.Audit.Unsealed) > 0 || archived.Trail[last].Through-archived.Trail[last].After >= evidence.StretchRecords {
+		if !whole || !archived.CanJoin(old.Audit) {
 			archived.Trail = append(archived.Trail, old.Audit)
 			continue
 		}
+		last := len(archived.Trail) - 1
 		if archived.Trail[last], err = chainTrail(ctx, tx, archived.Trail[last], old.Audit.Through); err != nil {
 			return archived, err
 		}

@@ -53,7 +53,7 @@ func (f Folder) series(report *Report, archives ...string) (s series, err error)
 		return s, nil
 	}
 	if err != nil {
-		return s, err
+		return s, fmt.Errorf("read the record of the archive: %w", err)
 	}
 	if s.archived, err = evidence.OpenArchived(file, f.Key); err != nil {
 		report.add(ledger.Mark{}, "The record of archived checkpoints cannot be trusted: {0}.", err)
@@ -78,20 +78,21 @@ func (s series) read(no int) (evidence.Checkpoint, []byte, error) {
 	return s.folder.read(no)
 }
 
-// link is the last file that was followed. It has no hash if it could not be trusted.
-type link struct {
+// fileLink is the last file that was followed. It has no hash if it could not be trusted.
+type fileLink struct {
 	No   int
 	Hash []byte
 }
 
 // follow reads the next file, and reports it if it cannot be trusted or does not follow the last.
-func (s series) follow(report *Report, last *link, no int) (_ evidence.Checkpoint, sound bool, _ error) {
+func (s series) follow(report *Report, last *fileLink, no int) (_ evidence.Checkpoint, sound bool, _ error) {
 	read, file, err := s.read(no)
 	if errors.Is(err, fs.ErrNotExist) {
 		return read, false, fmt.Errorf("checkpoint %d was moved while it was being checked; try again: %w", no, err)
 	}
 	before := *last
-	if *last = (link{No: no}); err != nil {
+	*last = fileLink{No: no}
+	if err != nil {
 		report.add(ledger.Mark{}, "Checkpoint {0} cannot be trusted: {1}.", no, err)
 		return read, false, nil
 	}

@@ -15,11 +15,11 @@ import (
 	"bursar/domain/ledger"
 )
 
-// Take checks every account's seal and all that was written since the last
+// TakeCheckpoint checks every account's seal and all that was written since the last
 // checkpoint, stops what it finds changed, and signs the rest. If the database is
 // behind the last checkpoint, it signs nothing and holds payouts until that is
 // accepted. Its cost follows the number of accounts and the new work.
-func Take(ctx context.Context, d *db.DB, folder Folder) error {
+func TakeCheckpoint(ctx context.Context, d *db.DB, folder Folder) error {
 	dir, err := folder.lock()
 	if err != nil {
 		return err

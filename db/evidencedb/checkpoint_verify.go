@@ -49,10 +49,10 @@ func (r *Report) noteAfresh(no int) {
 	r.Notices = append(r.Notices, phrase.Say("Checkpoint {0} starts afresh, after a restore from backup was accepted.", no))
 }
 
-// Verify checks the series of files, and that the entries and the audit trail still
+// VerifyCheckpoints checks the series of files, and that the entries and the audit trail still
 // lead to what each of them signed. Given archives, it wants every file from the first.
 // It needs no secret, and its memory follows the number of accounts.
-func Verify(ctx context.Context, d *db.DB, folder Folder, archives ...string) (Report, error) {
+func VerifyCheckpoints(ctx context.Context, d *db.DB, folder Folder, archives ...string) (Report, error) {
 	var report Report
 	// The files are listed before the snapshot is taken, so none is newer than it.
 	series, err := folder.series(&report, archives...)
@@ -98,7 +98,7 @@ func (s *series) verify(report *Report) (current []int, restarts map[ledger.Acco
 	}
 	var (
 		state evidence.CheckpointState
-		last  link
+		last  fileLink
 	)
 	for _, no := range s.numbers {
 		read, sound, err := s.follow(report, &last, no)
@@ -157,12 +157,15 @@ func (v *verifier) compareAccounts(ctx context.Context, signed evidence.Checkpoi
 
 func compareTrail(ctx context.Context, tx *db.Tx, report *Report, no int, signed evidence.AuditStretch) error {
 	whole, err := hasStretch(ctx, tx, signed)
-	if err == nil && !whole {
+	if err != nil {
+		return err
+	}
+	if !whole {
 		report.add(ledger.Mark{}, "Checkpoint {0} signed audit records {1} to {2}, and some are now missing or changed.",
 			no, signed.After+1, signed.Through)
 	}
 	report.addUnsealed(signed)
-	return err
+	return nil
 }
 
 func (v *verifier) finish(ctx context.Context, last evidence.Checkpoint) (err error) {
@@ -179,6 +182,9 @@ func (v *verifier) finish(ctx context.Context, last evidence.Checkpoint) (err er
 		v.report.Faults = append([]ledgerdb.Fault{behind}, v.report.Faults...)
 	}
 	unsigned, err := chainTrail(ctx, v.tx, last.Audit.Next(), math.MaxInt64)
+	if err != nil {
+		return err
+	}
 	v.report.addUnsealed(unsigned)
-	return err
+	return nil
 }

@@ -64,20 +64,26 @@ func guardControls(ctx context.Context, d *db.DB, actor access.Actor) error {
 
 func verifyLogins(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
 	staff, err := admindb.ListStaff(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	for _, member := range staff {
 		if member.Broken {
 			faults = append(faults, phrase.Say("The seal on the login {0} is broken, or an older row was put back.", member.Login))
 		}
 	}
-	return faults, err
+	return faults, nil
 }
 
 func verifySwitches(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
 	plan, err := payoutdb.ParallelPlan(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	if plan.Broken {
 		faults = append(faults, payoutdb.ErrPlanBroken.Message)
 	}
-	return faults, err
+	return faults, nil
 }
 
 func verifyReviews(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
@@ -87,7 +93,8 @@ func verifyReviews(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ e
 			return faults, err
 		}
 		for _, r := range reviews {
-			if after = r.No; r.Broken {
+			after = r.No
+			if r.Broken {
 				faults = append(faults, phrase.Say("The seal on review {0} is broken.", r.ID))
 			}
 		}

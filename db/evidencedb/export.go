@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"time"
@@ -68,10 +69,10 @@ func Export(ctx context.Context, tx *db.Tx, create func(file string) (io.WriteCl
 		table := ExportTable{Name: one.Name, Columns: one.Columns, File: one.Name + ".jsonl"}
 		file, err := create(table.File)
 		if err != nil {
-			return ExportManifest{}, err
+			return ExportManifest{}, fmt.Errorf("export %s: %w", table.Name, err)
 		}
 		if err := errors.Join(table.write(ctx, tx, file), file.Close()); err != nil {
-			return ExportManifest{}, err
+			return ExportManifest{}, fmt.Errorf("export %s: %w", table.Name, err)
 		}
 		manifest.Tables = append(manifest.Tables, table)
 	}
@@ -94,7 +95,9 @@ func (t *ExportTable) write(ctx context.Context, tx *db.Tx, file io.Writer) erro
 		_, err := out.WriteString(line + "\n")
 		return err
 	})
-	err = errors.Join(err, out.Flush())
+	if err := errors.Join(err, out.Flush()); err != nil {
+		return err
+	}
 	t.SHA256 = hex.EncodeToString(hash.Sum(nil))
-	return err
+	return nil
 }

@@ -88,7 +88,7 @@ func FetchLostLines(ctx context.Context, tx *db.Tx) (count int, _ error) {
 	return count, nil
 }
 
-// ConfirmBalances takes a person's word for what the bank shows now. Each must be what the known lines add up to.
+// ConfirmBalances records what a person says that the bank shows now. Each must be what the known lines add up to.
 func ConfirmBalances(ctx context.Context, tx *db.Tx, balances []evidence.StatedBalance) error {
 	if !tx.Behind {
 		return admindb.ErrNotBehind

@@ -4,6 +4,6 @@ import "bursar/db/reviewdb"
 
 // Reviews are the kinds of review that this area asks for.
 var Reviews = reviewdb.Desk{
-	RestartReview.Handler(),
-	RecoveryReview.Handler(),
+	restartReview.Handler(),
+	recoveryReview.Handler(),
 }

@@ -15,6 +15,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/evidence"
 	"bursar/domain/ledger"
+	"bursar/domain/monitor"
 )
 
 const (
@@ -22,26 +23,12 @@ const (
 	SliceRows = 50_000
 	// rowsPerFile is the cost of reading a checkpoint, in rows.
 	rowsPerFile = 100
-	sweepEvery  = 24 * time.Hour
 )
 
-// Sweep verifies all of history, which Take does not look at again, and stops what it finds
-// changed. It finishes the sweep that is under way, or makes a whole one. The audit trail keeps the result.
-func Sweep(ctx context.Context, d *db.DB, folder Folder) error {
-	s, err := resume(ctx, d, folder, SliceRows)
-	if err != nil {
-		return err
-	}
-	return s.run(ctx, func() bool { return true })
-}
-
-// SweepOn goes on with the sweep that is under way, or begins one if it is due. After each
-// slice of so many rows it stores its position, and asks whether to take another.
-func SweepOn(ctx context.Context, d *db.DB, folder Folder, rows int64, another func() bool) error {
-	due, err := isDue(ctx, d, folder)
-	if err != nil || !due {
-		return err
-	}
+// Sweep verifies all of history, which TakeCheckpoint does not look at again, and stops what it finds
+// changed. It goes on with the sweep that is under way, or begins one. After each slice of so many rows it
+// stores its position, and asks whether to check another. The audit trail keeps the result.
+func Sweep(ctx context.Context, d *db.DB, folder Folder, rows int64, another func() bool) error {
 	s, err := resume(ctx, d, folder, rows)
 	if err != nil {
 		return err
@@ -49,18 +36,33 @@ func SweepOn(ctx context.Context, d *db.DB, folder Folder, rows int64, another f
 	return s.run(ctx, another)
 }
 
+// SweepIfDue is Sweep, if one is under way or due.
+func SweepIfDue(ctx context.Context, d *db.DB, folder Folder, rows int64, another func() bool) error {
+	due, err := isDue(ctx, d, folder)
+	if err != nil || !due {
+		return err
+	}
+	return Sweep(ctx, d, folder, rows, another)
+}
+
 func isDue(ctx context.Context, d *db.DB, folder Folder) (bool, error) {
 	at, err := folder.position(d.Keys)
-	if err != nil || d.Clock().Sub(at.Finished).Abs() >= sweepEvery {
-		return true, err
+	if err != nil {
+		return false, err
+	}
+	if monitor.CheckIsDue(at.Finished, d.Clock()) {
+		return true, nil
 	}
 	// These may not be the books that were swept: they were restored, or have a new institution.
 	due := false
 	err = admindb.EachInstitution(ctx, d, func(institution admindb.Institution) error {
 		return d.Read(ctx, access.System(institution.ID), func(tx *db.Tx) error {
 			last, err := LastSweep(ctx, tx)
+			if err != nil {
+				return err
+			}
 			due = due || !tx.Behind && last.At.Before(at.Finished)
-			return err
+			return nil
 		})
 	})
 	return due, err
@@ -92,10 +94,13 @@ func resume(ctx context.Context, d *db.DB, folder Folder, rows int64) (s *sweep,
 		s.signed = state
 	}
 	s.behind, err = db.Read(ctx, d, access.System(0), func(tx *db.Tx) (bool, error) { return isBehind(ctx, tx, s.signed.Last.Audit) })
+	if err != nil {
+		return nil, err
+	}
 	if s.behind {
 		s.signed = evidence.CheckpointState{}
 	}
-	return s, err
+	return s, nil
 }
 
 func (s *sweep) run(ctx context.Context, another func() bool) error {
@@ -112,7 +117,8 @@ func (s *sweep) run(ctx context.Context, another func() bool) error {
 			return fmt.Errorf("check %s: %w", stages[next].name, err)
 		}
 		if done {
-			if next++; next == len(stages) {
+			next++
+			if next == len(stages) {
 				return s.finish(ctx)
 			}
 			s.at.Stage, s.at.Institution = stages[next].name, 0
@@ -190,5 +196,8 @@ func (s *sweep) finish(ctx context.Context) error {
 func withoutOthers(ctx context.Context, tx *db.Tx, faults []ledgerdb.Fault) ([]ledgerdb.Fault, error) {
 	ids := db.Map(faults, func(fault ledgerdb.Fault) int64 { return int64(fault.AccountID) })
 	others, err := db.Values[ledger.AccountID](ctx, tx, `select id from accounts where institution_id <> $1 and id = any($2)`, tx.Institution(), ids)
-	return slices.DeleteFunc(slices.Clone(faults), func(fault ledgerdb.Fault) bool { return slices.Contains(others, fault.AccountID) }), err
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Clone(faults), func(fault ledgerdb.Fault) bool { return slices.Contains(others, fault.AccountID) }), nil
 }

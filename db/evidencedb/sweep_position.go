@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -42,7 +43,7 @@ type position struct {
 
 // cursor is the place within a stage. Each stage uses its own fields.
 type cursor struct {
-	File    link
+	File    fileLink
 	Account ledger.AccountID
 	Chain   *ledger.Chain
 	ID      ref.ID
@@ -67,7 +68,7 @@ func (f Folder) positionFile() string { return filepath.Join(filepath.Dir(f.Path
 func (f Folder) position(keys *seal.Keyring) (at position, _ error) {
 	file, err := os.ReadFile(f.positionFile())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return at, err
+		return position{}, fmt.Errorf("read the position of the sweep: %w", err)
 	}
 	var stored sealedPosition
 	if json.Unmarshal(file, &stored) != nil || !keys.Check(positionContent(stored.Position), stored.Seal) || json.Unmarshal(stored.Position, &at) != nil {
@@ -85,5 +86,8 @@ func (f Folder) savePosition(keys *seal.Keyring, at position) error {
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(f.positionFile(), bytes.NewReader(file))
+	if err := atomic.WriteFile(f.positionFile(), bytes.NewReader(file)); err != nil {
+		return fmt.Errorf("save the position of the sweep: %w", err)
+	}
+	return nil
 }

@@ -43,7 +43,10 @@ func stages() []stage {
 	for _, kind := range recordChecks() {
 		all = append(all, stage{kind.name, false, func(_ *sweep, ctx context.Context, tx *db.Tx) (slice, error) {
 			found, err := kind.check(ctx, tx)
-			return slice{Report: ledgerdb.Report{Faults: ofNoAccount(found)}}, err
+			if err != nil {
+				return slice{}, err
+			}
+			return slice{Report: ledgerdb.Report{Faults: ofNoAccount(found)}}, nil
 		}})
 	}
 	return all
@@ -65,7 +68,8 @@ func (s *sweep) files(context.Context, *db.Tx) (found slice, _ error) {
 		report.Faults = nil // the first slice told of the folder's own
 	}
 	for _, no := range series.after(last.No) {
-		if found.more = rows >= s.rows; found.more {
+		if rows >= s.rows {
+			found.more = true
 			break
 		}
 		read, sound, err := series.follow(&report, last, no)
@@ -90,7 +94,8 @@ func (s *sweep) trail(ctx context.Context, tx *db.Tx) (found slice, _ error) {
 	}
 	last, rows := &s.at.Cursor.File, int64(0)
 	for _, no := range series.after(max(last.No, s.at.Fresh-1, series.archived.First-1)) {
-		if found.more = rows >= s.rows; found.more {
+		if rows >= s.rows {
+			found.more = true
 			break
 		}
 		read, sound, err := series.follow(new(Report), last, no)
@@ -109,15 +114,20 @@ func (s *sweep) trail(ctx context.Context, tx *db.Tx) (found slice, _ error) {
 // archived holds the audit trail against one stretch of what the archived files signed.
 func (s *sweep) archived(ctx context.Context, tx *db.Tx) (found slice, _ error) {
 	series, err := s.folder.series(new(Report))
+	if err != nil {
+		return slice{}, err
+	}
 	trail, next := series.archived.Trail, s.at.Cursor.No
-	if err != nil || s.behind || s.at.Fresh >= series.archived.First || next >= int64(len(trail)) {
-		return found, err
+	if s.behind || s.at.Fresh >= series.archived.First || next >= int64(len(trail)) {
+		return slice{}, nil
 	}
 	var report Report
-	err = compareTrail(ctx, tx, &report, series.archived.First-1, trail[next])
+	if err := compareTrail(ctx, tx, &report, series.archived.First-1, trail[next]); err != nil {
+		return slice{}, err
+	}
 	s.at.Cursor.No++
 	found.Faults, found.more = report.Faults, true
-	return found, err
+	return found, nil
 }
 
 // entries follows each account's chain from its first entry to its last signed mark, whose hash
@@ -132,7 +142,8 @@ func (s *sweep) entries(ctx context.Context, tx *db.Tx) (found slice, _ error) {
 		if id <= at.Account {
 			continue
 		}
-		if found.more = rows <= 0; found.more {
+		if rows <= 0 {
+			found.more = true
 			break
 		}
 		chain, from := ledger.NewChain(ledger.Account{ID: id}, ledger.Mark{}, ledger.Restart{}), int64(0)
@@ -188,8 +199,11 @@ func (s *sweep) transactions(ctx context.Context, tx *db.Tx) (found slice, err e
 		return found, err
 	}
 	found.payouts, err = payoutdb.VerifyRange(ctx, tx, within)
+	if err != nil {
+		return slice{}, err
+	}
 	s.at.Cursor.ID, found.more = within.Through, more
-	return found, err
+	return found, nil
 }
 
 // lines checks statement lines by the page, and then their files.
@@ -198,7 +212,8 @@ func (s *sweep) lines(ctx context.Context, tx *db.Tx) (found slice, err error) {
 	if found.Faults, s.at.Cursor.No, err = statementdb.VerifyLines(ctx, tx, after, s.rows); err != nil {
 		return found, err
 	}
-	if found.more = s.at.Cursor.No > after; !found.more {
+	found.more = s.at.Cursor.No > after
+	if !found.more {
 		found.Faults, err = statementdb.VerifyFiles(ctx, tx)
 	}
 	return found, err

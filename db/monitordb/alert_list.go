@@ -20,17 +20,17 @@ func OpenAlerts(ctx context.Context, tx *db.Tx) ([]monitor.Alert, error) {
 	return alertsWhere(ctx, tx, `cleared_at is null`)
 }
 
-// Filter narrows a list of alerts.
-type Filter struct {
+// AlertFilter narrows a list of alerts.
+type AlertFilter struct {
 	Kind    monitor.Kind
 	Cleared bool
 }
 
 // Alerts returns those that the actor may see, newest first.
-func Alerts(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit int) ([]monitor.Alert, error) {
+func Alerts(ctx context.Context, tx *db.Tx, filter AlertFilter, before int64, limit int) ([]monitor.Alert, error) {
 	var where db.Condition
 	where.And(`(cleared_at is not null) = ?`, filter.Cleared)
-	where.And(`kind <> all(?)`, hidden(tx))
+	where.And(`kind <> all(?)`, hiddenKinds(tx))
 	where.AndIf(filter.Kind != "", `kind = ?`, filter.Kind)
 	where.AndIf(before > 0, `id < ?`, before)
 	return alertsWhere(ctx, tx, where.Page("id desc", limit), where.Args...)
@@ -39,10 +39,10 @@ func Alerts(ctx context.Context, tx *db.Tx, filter Filter, before int64, limit i
 // CountOpen counts the open alerts that the actor may see.
 func CountOpen(ctx context.Context, tx *db.Tx) (int, error) {
 	return db.Value[int](ctx, tx, `
-		select count(*) from alerts where institution_id = $1 and cleared_at is null and kind <> all($2)`, tx.Institution(), hidden(tx))
+		select count(*) from alerts where institution_id = $1 and cleared_at is null and kind <> all($2)`, tx.Institution(), hiddenKinds(tx))
 }
 
-func hidden(tx *db.Tx) []monitor.Kind {
+func hiddenKinds(tx *db.Tx) []monitor.Kind {
 	if tx.Actor.May(access.ReadBooks) {
 		return []monitor.Kind{}
 	}

@@ -13,37 +13,40 @@ import (
 // sends its webhook. Any number of servers may watch at once.
 func Watch(ctx context.Context, books *db.DB, actor access.Actor) error {
 	// Mostly nothing has changed, and a read holds up nobody.
-	changes, err := db.Read(ctx, books, actor, func(tx *db.Tx) (monitor.Changes, error) { return compare(ctx, tx) })
+	changes, err := db.Read(ctx, books, actor, func(tx *db.Tx) (monitor.Changes, error) { return alertChanges(ctx, tx) })
 	if err != nil || changes.None() {
 		return err
 	}
 	return books.Write(ctx, actor, func(tx *db.Tx) error {
-		if err := lock(ctx, tx); err != nil {
+		if err := lockAlerts(ctx, tx); err != nil {
 			return err
 		}
-		changes, err := compare(ctx, tx)
+		changes, err := alertChanges(ctx, tx)
 		if err != nil {
 			return err
 		}
-		return apply(ctx, tx, changes)
+		return applyAlertChanges(ctx, tx, changes)
 	})
 }
 
-func lock(ctx context.Context, tx *db.Tx) error {
+func lockAlerts(ctx context.Context, tx *db.Tx) error {
 	_, err := tx.Exec(ctx, `select pg_advisory_xact_lock(hashtextextended('alerts', $1))`, tx.Institution())
 	return err
 }
 
-func compare(ctx context.Context, tx *db.Tx) (monitor.Changes, error) {
+func alertChanges(ctx context.Context, tx *db.Tx) (monitor.Changes, error) {
 	open, err := OpenAlerts(ctx, tx)
 	if err != nil {
 		return monitor.Changes{}, err
 	}
-	found, err := find(ctx, tx)
-	return monitor.Compare(open, found), err
+	found, err := findings(ctx, tx)
+	if err != nil {
+		return monitor.Changes{}, err
+	}
+	return monitor.Compare(open, found), nil
 }
 
-func apply(ctx context.Context, tx *db.Tx, changes monitor.Changes) error {
+func applyAlertChanges(ctx context.Context, tx *db.Tx, changes monitor.Changes) error {
 	for _, alert := range changes.Clear {
 		if _, err := tx.Exec(ctx, `update alerts set cleared_at = $2 where id = $1`, alert.ID, tx.Now); err != nil {
 			return err

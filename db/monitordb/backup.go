@@ -8,17 +8,22 @@ import (
 
 	"bursar/db"
 	"bursar/db/admindb"
-	"bursar/domain/access"
 	"bursar/domain/monitor"
 	"bursar/domain/phrase"
 )
 
 // BackupState is the same for every institution.
-func BackupState(ctx context.Context, tx *db.Tx) (s monitor.BackupState, _ error) {
-	err := tx.QueryRow(ctx, `select since, file, made_at, failed, outside, proved_file, proved_at, proof_failed, keys_confirmed_at from backups`).Scan(
-		(*zeronull.Timestamptz)(&s.Since), &s.Made.File, (*zeronull.Timestamptz)(&s.Made.At), &s.Made.Failed, &s.Outside,
-		&s.Proved.File, (*zeronull.Timestamptz)(&s.Proved.At), &s.Proved.Failed, (*zeronull.Timestamptz)(&s.KeysConfirmed))
-	return s, err
+func BackupState(ctx context.Context, tx *db.Tx) (monitor.BackupState, error) {
+	return db.CollectOne(ctx, tx, backupRow.Scan, `select `+backupRow.SQL()+` from backups`)
+}
+
+var backupRow db.Row[monitor.BackupState] = func(s *monitor.BackupState) db.Fields {
+	return db.Fields{
+		db.Into("since", (*zeronull.Timestamptz)(&s.Since)), db.Into("outside", &s.Outside),
+		db.Into("file", &s.Made.File), db.Into("made_at", (*zeronull.Timestamptz)(&s.Made.At)), db.Into("failed", &s.Made.Failed),
+		db.Into("proved_file", &s.Proved.File), db.Into("proved_at", (*zeronull.Timestamptz)(&s.Proved.At)), db.Into("proof_failed", &s.Proved.Failed),
+		db.Into("keys_confirmed_at", (*zeronull.Timestamptz)(&s.KeysConfirmed)),
+	}
 }
 
 // ScheduleBackups records whether a server makes the backups. Books may have been moved to or from a private PostgreSQL.
@@ -32,7 +37,7 @@ func NoteBackup(ctx context.Context, tx *db.Tx, file string, outside bool) error
 	if _, err := tx.Exec(ctx, `update backups set file = $1, made_at = $2, outside = $3, failed = false`, file, tx.Now, outside); err != nil {
 		return err
 	}
-	return auditBackup(ctx, tx, "backup.made", phrase.Say("The daily backup {0} was made.", filepath.Base(file)))
+	return admindb.AuditInstallation(ctx, tx, "backup.made", phrase.Say("The daily backup {0} was made.", filepath.Base(file)))
 }
 
 // NoteFailedBackup keeps the last success on record.
@@ -46,7 +51,7 @@ func NoteProof(ctx context.Context, tx *db.Tx, file string) error {
 	if _, err := tx.Exec(ctx, `update backups set proved_file = $1, proved_at = $2, proof_failed = false`, file, tx.Now); err != nil {
 		return err
 	}
-	return auditBackup(ctx, tx, "backup.proved", phrase.Say("The backup {0} passed a trial restore.", filepath.Base(file)))
+	return admindb.AuditInstallation(ctx, tx, "backup.proved", phrase.Say("The backup {0} passed a trial restore.", filepath.Base(file)))
 }
 
 // NoteFailedProof keeps the last success on record.
@@ -60,20 +65,5 @@ func ConfirmKeys(ctx context.Context, tx *db.Tx) error {
 	if _, err := tx.Exec(ctx, `update backups set keys_confirmed_at = $1`, tx.Now); err != nil {
 		return err
 	}
-	return auditBackup(ctx, tx, "keys.confirmed", phrase.Say("A copy of the keys was confirmed."))
-}
-
-func auditBackup(ctx context.Context, tx *db.Tx, action string, said phrase.Message) error {
-	institutions, err := admindb.ListInstitutions(ctx, tx)
-	if err != nil {
-		return err
-	}
-	for _, institution := range institutions {
-		theirs, err := tx.As(ctx, access.System(institution.ID))
-		if err != nil {
-			return err
-		}
-		theirs.AuditAs(tx.Actor.Ref, "installation", action, said)
-	}
-	return nil
+	return admindb.AuditInstallation(ctx, tx, "keys.confirmed", phrase.Say("A copy of the keys was confirmed."))
 }

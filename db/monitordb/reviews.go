@@ -4,5 +4,5 @@ import "bursar/db/reviewdb"
 
 // Reviews are the kinds of review that this area asks for.
 var Reviews = reviewdb.Desk{
-	ThresholdReview.Handler(),
+	thresholdReview.Handler(),
 }

@@ -8,7 +8,6 @@ import (
 	"bursar/db"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
-	"bursar/domain/fault"
 	"bursar/domain/monitor"
 	"bursar/domain/phrase"
 	"bursar/domain/review"
@@ -27,14 +26,17 @@ func Thresholds(ctx context.Context, tx *db.Tx) (monitor.Thresholds, error) {
 		Value string
 		Seal  []byte
 	}](ctx, tx, `select value, seal from alert_thresholds where institution_id = $1`, tx.Institution())
+	if err != nil {
+		return nil, err
+	}
 	if len(rows) == 1 && tx.Keys.Check(thresholdsContent(tx, rows[0].Value), rows[0].Seal) {
 		err = json.Unmarshal([]byte(rows[0].Value), &chosen)
 	}
 	return chosen, err
 }
 
-// ThresholdReview is the second signature on a change of thresholds. Its payload is those that change.
-var ThresholdReview = reviewdb.Kind[monitor.Thresholds]{
+// thresholdReview is the second signature on a change of thresholds. Its payload is those that change.
+var thresholdReview = reviewdb.Kind[monitor.Thresholds]{
 	Name: "thresholds", Label: "Change of alert thresholds", Permission: access.ReviewSettings,
 	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, changed monitor.Thresholds) error {
 		next, err := Thresholds(ctx, tx)
@@ -59,23 +61,14 @@ var ThresholdReview = reviewdb.Kind[monitor.Thresholds]{
 
 // RequestThresholds sends to review those of the wanted thresholds that differ.
 func RequestThresholds(ctx context.Context, tx *db.Tx, key string, wanted monitor.Thresholds) (review.Review, error) {
-	if err := wanted.Check(); err != nil {
-		return review.Review{}, err
-	}
 	current, err := Thresholds(ctx, tx)
 	if err != nil {
 		return review.Review{}, err
 	}
-	changed := monitor.Thresholds{}
-	content := review.Content{Title: phrase.Say("Change of alert thresholds"), Link: "/alerts/thresholds"}
-	for _, threshold := range monitor.AllThresholds {
-		if value, given := wanted[threshold.Name]; given && value != current.Of(threshold) {
-			changed[threshold.Name] = value
-			content.Facts = append(content.Facts, phrase.Is(threshold.Label, phrase.Say("{1}, in place of {0}", current.Of(threshold), value)))
-		}
+	changed, facts, err := current.Changes(wanted)
+	if err != nil {
+		return review.Review{}, err
 	}
-	if len(changed) == 0 {
-		return review.Review{}, fault.Invalid("no_change", "The thresholds already have these values.")
-	}
-	return ThresholdReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: db.About("thresholds", tx.Institution()), Content: content}, changed)
+	content := review.Content{Title: phrase.Say("Change of alert thresholds"), Link: "/alerts/thresholds", Facts: facts}
+	return thresholdReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: db.About("thresholds", tx.Institution()), Content: content}, changed)
 }

@@ -17,8 +17,8 @@ type Trouble struct {
 	Stands  time.Duration
 }
 
-// Report replaces what a server has said of itself. Watch makes alerts of it in every institution.
-func Report(ctx context.Context, books *db.DB, server string, troubles []Trouble) error {
+// ReportTroubles replaces what a server has said of itself. Watch makes alerts of it in every institution.
+func ReportTroubles(ctx context.Context, books *db.DB, server string, troubles []Trouble) error {
 	return books.Write(ctx, access.System(0), func(tx *db.Tx) error {
 		if _, err := tx.Exec(ctx, `delete from troubles where server = $1 or until < now() - interval '1 day'`, server); err != nil {
 			return err
@@ -39,10 +39,13 @@ func (s *search) troubles(ctx context.Context) error {
 		Kind    monitor.Kind
 		Message phrase.Message
 	}](ctx, s.tx, `select server, kind, message from troubles where until > now() order by server, kind`)
+	if err != nil {
+		return err
+	}
 	for _, trouble := range reported {
 		s.add(trouble.Kind, trouble.Server, "", "Server {0}: {1}", trouble.Server, trouble.Message)
 	}
-	return err
+	return nil
 }
 
 func (s *search) behind(context.Context) error {

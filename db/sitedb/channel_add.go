@@ -23,15 +23,15 @@ type NewChannel struct {
 	APIKeyEnv string `json:"api_key_env,omitempty"`
 }
 
-// AddChannelReview is the second signature on a new channel.
-var AddChannelReview = reviewdb.Kind[NewChannel]{
+// addChannelReview is the second signature on a new channel.
+var addChannelReview = reviewdb.Kind[NewChannel]{
 	Name: "new_channel", Label: "New channel", Permission: access.ReviewSettings,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, asked NewChannel) error {
 		// Channels belong to no one institution, so its lock would not do.
 		if _, err := tx.Exec(ctx, `select from installation for no key update`); err != nil {
 			return err
 		}
-		if err := checkFree(ctx, tx, asked.Code); err != nil {
+		if err := checkChannelCodeFree(ctx, tx, asked.Code); err != nil {
 			return err
 		}
 		channel := payout.Channel{Code: asked.Code, Kind: asked.Kind, Settings: payout.DefaultSettings(asked.Kind)}
@@ -48,7 +48,7 @@ func RequestChannel(ctx context.Context, tx *db.Tx, key string, allowed site.All
 	if asked.Code, err = site.ParseCode(asked.Code); err != nil {
 		return review.Review{}, fault.On("code", err)
 	}
-	if err := checkFree(ctx, tx, asked.Code); err != nil {
+	if err := checkChannelCodeFree(ctx, tx, asked.Code); err != nil {
 		return review.Review{}, err
 	}
 	content := review.Content{Title: phrase.Say("Add the channel {0}", asked.Code), Link: "/setup", Facts: []phrase.Fact{phrase.Is("Kind", asked.Kind)}}
@@ -60,12 +60,12 @@ func RequestChannel(ctx context.Context, tx *db.Tx, key string, allowed site.All
 			return review.Review{}, err
 		}
 		content.Facts = append(content.Facts, phrase.Is("Farm’s address", asked.BaseURL), phrase.Is("Variable that holds the key", asked.APIKeyEnv))
-		content.Warnings = []phrase.Message{redirected}
+		content.Warnings = []phrase.Message{redirectWarning}
 	}
-	return AddChannelReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: payoutdb.ChannelSubject(asked.Code), Content: content}, asked)
+	return addChannelReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: payoutdb.ChannelSubject(asked.Code), Content: content}, asked)
 }
 
-func checkFree(ctx context.Context, tx *db.Tx, code string) error {
+func checkChannelCodeFree(ctx context.Context, tx *db.Tx, code string) error {
 	taken, err := db.Value[bool](ctx, tx, `select exists (select from channels where lower(code) = lower($1))`, code)
 	if err == nil && taken {
 		err = fault.Conflict("duplicate_channel", "Channel {0} already exists.", code).On("code")

@@ -20,10 +20,13 @@ func ExchangeSubject(tx *db.Tx) db.Subject { return db.About("exchange", tx.Inst
 // Exchange returns the link to the bill exchange. In portal mode it has the usual settings and no address.
 func Exchange(ctx context.Context, tx *db.Tx) (bill.Link, error) {
 	link, err := billdb.GetLink(ctx, tx)
+	if err != nil {
+		return bill.Link{}, err
+	}
 	if link.Portal() {
 		link = bill.DefaultLink()
 	}
-	return link, err
+	return link, nil
 }
 
 func changedExchange(ctx context.Context, tx *db.Tx, changes []site.FieldChange) (bill.Link, error) {
@@ -40,7 +43,7 @@ func changedExchange(ctx context.Context, tx *db.Tx, changes []site.FieldChange)
 	}
 	if !link.Portal() {
 		if link.Member, err = site.ParseCode(link.Member); err != nil {
-			return link, fault.On(site.Member, err)
+			return link, fault.On(site.MemberField, err)
 		}
 	}
 	if before.Portal() || !site.Redirects(changes) {
@@ -56,8 +59,8 @@ func changedExchange(ctx context.Context, tx *db.Tx, changes []site.FieldChange)
 	return link, err
 }
 
-// ExchangeReview is the second signature on a change of the link to the bill exchange.
-var ExchangeReview = reviewdb.Kind[[]site.FieldChange]{
+// exchangeReview is the second signature on a change of the link to the bill exchange.
+var exchangeReview = reviewdb.Kind[[]site.FieldChange]{
 	Name: "exchange", Label: "Change of the exchange link", Permission: access.ReviewSettings,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, changes []site.FieldChange) error {
 		if err := tx.TakeDay(); err != nil { // so that no business is approved meanwhile
@@ -92,7 +95,7 @@ func RequestExchange(ctx context.Context, tx *db.Tx, key string, allowed site.Al
 		if err := allowed.CheckLink(link.BaseURL, link.APIKeyEnv); err != nil {
 			return review.Review{}, err
 		}
-		content.Warnings = []phrase.Message{redirected}
+		content.Warnings = []phrase.Message{redirectWarning}
 	}
-	return ExchangeReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: ExchangeSubject(tx), Content: content}, changes)
+	return exchangeReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: ExchangeSubject(tx), Content: content}, changes)
 }

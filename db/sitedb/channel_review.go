@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"slices"
 
 	"bursar/db"
 	"bursar/db/payoutdb"
@@ -16,26 +15,6 @@ import (
 	"bursar/domain/review"
 	"bursar/domain/site"
 )
-
-// ChannelCodes lists the channels that the institution's bank accounts pay through, and those that nobody's do yet.
-func ChannelCodes(ctx context.Context, tx *db.Tx) ([]string, error) {
-	return db.Values[string](ctx, tx, `
-		select code from channels
-		where code in (select channel from bank_accounts where institution_id = $1) or code not in (select channel from bank_accounts)
-		order by code`, tx.Institution())
-}
-
-// GetChannel returns a channel that Codes lists.
-func GetChannel(ctx context.Context, tx *db.Tx, code string) (payout.Channel, error) {
-	codes, err := ChannelCodes(ctx, tx)
-	if err != nil {
-		return payout.Channel{}, err
-	}
-	if !slices.Contains(codes, code) {
-		return payout.Channel{}, db.ErrNotFound
-	}
-	return payoutdb.Channel(ctx, tx, code)
-}
 
 // ChannelEdit is some changes to one channel.
 type ChannelEdit struct {
@@ -88,14 +67,14 @@ func isShared(ctx context.Context, tx *db.Tx, code string) (bool, error) {
 	return db.Value[bool](ctx, tx, `select exists (select from bank_accounts where channel = $1 and institution_id <> $2)`, code, tx.Institution())
 }
 
-var redirected = phrase.Say("Orders and the key will go to this address. Confirm it with the provider before you approve.")
+var redirectWarning = phrase.Say("Orders and the key will go to this address. Confirm it with the provider before you approve.")
 
 // ChannelReview is the second signature on a change of a channel.
-var ChannelReview = reviewdb.Kind[ChannelEdit]{Name: reviewName, Label: "Change of a channel", Permission: access.ReviewSettings, Approve: approve, Abandon: tellRefusal}
+var ChannelReview = reviewdb.Kind[ChannelEdit]{Name: channelReviewName, Label: "Change of a channel", Permission: access.ReviewSettings, Approve: approveChannelEdit, Abandon: tellRefusal}
 
-const reviewName = "channel"
+const channelReviewName = "channel"
 
-func approve(ctx context.Context, tx *db.Tx, approved review.Review, edit ChannelEdit) error {
+func approveChannelEdit(ctx context.Context, tx *db.Tx, approved review.Review, edit ChannelEdit) error {
 	if err := tx.TakeDay(); err != nil { // so that no payout is sent meanwhile
 		return err
 	}
@@ -103,7 +82,7 @@ func approve(ctx context.Context, tx *db.Tx, approved review.Review, edit Channe
 	if err != nil {
 		return err
 	}
-	if waiting, err := passOn(ctx, tx, approved, edit); err != nil || waiting {
+	if waiting, err := askNextInstitution(ctx, tx, approved, edit); err != nil || waiting {
 		return err
 	}
 	_, err = payoutdb.SaveChannel(ctx, tx, channel)
@@ -124,7 +103,7 @@ func RequestChannelEdit(ctx context.Context, tx *db.Tx, key string, allowed site
 		if err := allowed.CheckLink(channel.BaseURL, channel.APIKeyEnv); err != nil {
 			return review.Review{}, err
 		}
-		content.Warnings = append(content.Warnings, redirected)
+		content.Warnings = append(content.Warnings, redirectWarning)
 	}
 	shared, err := isShared(ctx, tx, channel.Code)
 	if err != nil {

@@ -27,10 +27,13 @@ func Comparisons(ctx context.Context, tx *db.Tx, after int64, limit int) ([]site
 // LatestComparison returns the last comparison of the latest day, or the zero one.
 func LatestComparison(ctx context.Context, tx *db.Tx) (site.Comparison, error) {
 	found, err := Comparisons(ctx, tx, 0, 1)
-	if len(found) == 0 {
+	if err != nil {
 		return site.Comparison{}, err
 	}
-	return found[0], err
+	if len(found) == 0 {
+		return site.Comparison{}, nil
+	}
+	return found[0], nil
 }
 
 // Differences returns up to limit of a comparison's differences, of one kind or of any.

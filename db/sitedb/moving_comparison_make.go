@@ -51,25 +51,21 @@ func Compare(ctx context.Context, tx *db.Tx, id ref.ID, file OldBalances) (site.
 	c, differences := site.Compare(list, accounts, plan)
 	c.ID, c.Day, c.FileName, c.Maker, c.MadeAt = id, file.Day, file.Name, tx.Actor.Ref, tx.Now
 	tx.Audit(MovingSubject, "comparison.made", phrase.Say("Balances of {0} compared: {1|difference|differences}.", c.Day, c.Differing))
-	return c, save(ctx, tx, c, differences)
+	return c, saveComparison(ctx, tx, c, differences)
 }
-
-// maxBadRowsNamed keeps a refusal readable.
-const maxBadRowsNamed = 10
 
 func readExport(tx *db.Tx, file OldBalances) (site.BalanceList, error) {
 	if file.Day > tx.Day {
 		return site.BalanceList{}, fault.Invalid("invalid_day", "{0} has not come yet.", file.Day).On("day")
 	}
 	list, err := site.ReadBalances(file.Data, file.Options)
-	if bad := list.Bad(); len(bad) > 0 {
-		said := phrase.Say("{0|row|rows} must be corrected.", len(bad))
-		for _, row := range bad[:min(len(bad), maxBadRowsNamed)] {
-			said = phrase.Say("{0} {1}", said, row.Problem)
-		}
-		err = fault.Invalid("bad_rows", "Nothing was compared. {0}", said)
+	if err != nil {
+		return site.BalanceList{}, fault.On("file", err)
 	}
-	return list, fault.On("file", cmp.Or(err, fault.CheckText("file", file.Name, ledger.MaxTextLength)))
+	if err := cmp.Or(list.CheckComparable(), fault.CheckText("file", file.Name, ledger.MaxTextLength)); err != nil {
+		return site.BalanceList{}, fault.On("file", err)
+	}
+	return list, nil
 }
 
 func heldAt(ctx context.Context, tx *db.Tx, day calendar.Day) ([]site.HeldBalance, error) {
@@ -88,6 +84,9 @@ func heldAt(ctx context.Context, tx *db.Tx, day calendar.Day) ([]site.HeldBalanc
 		select account_id, sum(personal)::bigint, sum(labour)::bigint, sum(frozen)::bigint, sum(book)::bigint, sum(in_transit)::bigint
 		from entries where bank_account_id in (select id from bank_accounts where institution_id = $1) and day > $2 and value_day <= $2
 		group by 1`, tx.Institution(), day)
+	if err != nil {
+		return nil, err
+	}
 	late := map[ledger.AccountID]ledger.Balances{}
 	for _, sum := range sums {
 		late[sum.Account] = sum.Balances
@@ -95,10 +94,10 @@ func heldAt(ctx context.Context, tx *db.Tx, day calendar.Day) ([]site.HeldBalanc
 	return db.Map(accounts, func(account ledger.Account) site.HeldBalance {
 		account.Balances = balances[account.ID]
 		return site.HeldBalance{Account: account, Late: late[account.ID]}
-	}), err
+	}), nil
 }
 
-func save(ctx context.Context, tx *db.Tx, c site.Comparison, differences []site.Difference) error {
+func saveComparison(ctx context.Context, tx *db.Tx, c site.Comparison, differences []site.Difference) error {
 	_, err := tx.Exec(ctx, `
 		insert into comparisons (id, institution_id, day, file_name, maker, made_at, wings, compared, skipped, differing, theirs, ours)
 		values ($1, $2, $3, $4, $5, $6, coalesce($7::text[], '{}'), $8, $9, $10, $11, $12)`,

@@ -31,8 +31,11 @@ func Repairs(ctx context.Context, tx *db.Tx, c site.Comparison, title string) (e
 		return export.Sheet{}, prisoner.LineSum{}, err
 	}
 	differences, err := Differences(ctx, tx, c, site.OtherBalance, 0, c.Differing)
+	if err != nil {
+		return export.Sheet{}, prisoner.LineSum{}, err
+	}
 	sheet, total := site.Adjustments(title, differences, plan)
-	return sheet, prisoner.LineSum{Count: len(sheet.Rows), Total: total}, err
+	return sheet, prisoner.LineSum{Count: len(sheet.Rows), Total: total}, nil
 }
 
 // DraftRepairs makes a draft batch of the Repairs, which goes to review like any other.

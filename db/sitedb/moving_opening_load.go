@@ -3,6 +3,7 @@ package sitedb
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
@@ -23,11 +24,11 @@ type OpeningFile struct {
 
 // PreviewOpening says what loading the file would do now, and what stands in its way.
 func PreviewOpening(ctx context.Context, tx *db.Tx, file OpeningFile) (site.Opening, error) {
-	opening, _, err := dryRun(ctx, tx, file)
+	opening, _, err := openingDryRun(ctx, tx, file)
 	return opening, err
 }
 
-func dryRun(ctx context.Context, tx *db.Tx, file OpeningFile) (opening site.Opening, bank ledger.BankAccount, err error) {
+func openingDryRun(ctx context.Context, tx *db.Tx, file OpeningFile) (opening site.Opening, bank ledger.BankAccount, err error) {
 	if err := cmp.Or(file.Terms.Check(tx.Day), fault.CheckText("file", file.Name, ledger.MaxTextLength)); err != nil {
 		return opening, bank, err
 	}
@@ -47,17 +48,23 @@ func dryRun(ctx context.Context, tx *db.Tx, file OpeningFile) (opening site.Open
 		known[account.Number] = account
 	}
 	numbers, err := ledgerdb.Numbers(ctx, tx)
-	opening.Judge(bank.ID, known, numbers)
-	if err != nil || !opening.Parallel {
+	if err != nil {
 		return opening, bank, err
+	}
+	opening.Judge(bank.ID, known, numbers)
+	if !opening.Parallel {
+		return opening, bank, nil
 	}
 	plan, err := payoutdb.ParallelPlan(ctx, tx)
 	if err != nil {
 		return opening, bank, err
 	}
 	wings, err := WingStandings(ctx, tx, plan, site.Comparison{})
+	if err != nil {
+		return site.Opening{}, ledger.BankAccount{}, err
+	}
 	opening.PlanRun(plan, wings)
-	return opening, bank, err
+	return opening, bank, nil
 }
 
 // bankFor returns the unused bank account that the terms name, without an id if it is new.
@@ -80,14 +87,7 @@ func newBank(ctx context.Context, tx *db.Tx, terms site.OpeningTerms) (ledger.Ba
 	bank := ledger.BankAccount{
 		Number: terms.BankAccount, Bank: terms.Bank, Kind: ledger.Pooled, Channel: terms.Channel, DeviceCode: terms.Device, OpeningDate: terms.Day,
 	}
-	return bank, CheckNewBankAccount(ctx, tx, bank)
-}
-
-func checkClear(opening site.Opening) error {
-	if obstacles := opening.Obstacles(); len(obstacles) > 0 {
-		return fault.Invalid("bad_opening", "Nothing was loaded. {0}", obstacles[0])
-	}
-	return nil
+	return bank, checkNewBankAccount(ctx, tx, bank)
 }
 
 // LoadOpening opens the bank account and its accounts with their balances: all of it, or nothing.
@@ -95,8 +95,11 @@ func LoadOpening(ctx context.Context, tx *db.Tx, file OpeningFile) error {
 	if err := tx.TakeDay(); err != nil {
 		return err
 	}
-	opening, bank, err := dryRun(ctx, tx, file)
-	if err = cmp.Or(err, checkClear(opening)); err != nil {
+	opening, bank, err := openingDryRun(ctx, tx, file)
+	if err != nil {
+		return err
+	}
+	if err := opening.CheckLoadable(); err != nil {
 		return err
 	}
 	if opening.NewBank {
@@ -123,8 +126,8 @@ func LoadOpening(ctx context.Context, tx *db.Tx, file OpeningFile) error {
 	if !opening.Leaves.Whole && len(opening.Leaves.Wings) == 0 {
 		return nil
 	}
-	err = apply(ctx, tx, SwitchRequest{Switch: opening.Leaves, Reason: file.Name})
-	if fault.Code(err) == site.ErrNoChange.Code {
+	err = applySwitch(ctx, tx, SwitchRequest{Switch: opening.Leaves, Reason: file.Name})
+	if errors.Is(err, site.ErrAlreadySwitched) {
 		return nil
 	}
 	return err

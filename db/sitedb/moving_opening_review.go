@@ -2,7 +2,6 @@ package sitedb
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"reflect"
@@ -36,14 +35,14 @@ func SaveOpening(ctx context.Context, tx *db.Tx, id ref.ID, file OpeningFile) er
 	return err
 }
 
-// GetOpening returns what Keep has stored. Someone who may not read the books finds only their own.
+// GetOpening returns what SaveOpening has stored. Someone who may not read the books finds only their own.
 func GetOpening(ctx context.Context, tx *db.Tx, id ref.ID) (OpeningUpload, error) {
 	return db.One[OpeningUpload](ctx, tx, `select terms, file_name, data, loaded from openings where institution_id = $1 and id = $2 and ($3 or maker = $4)`,
 		tx.Institution(), id, tx.Actor.May(access.ReadBooks), tx.Actor.Ref)
 }
 
-// sealedFile is what a reviewer approves: these terms and these very bytes.
-type sealedFile struct {
+// openingPayload is what a reviewer approves: these terms and these very bytes.
+type openingPayload struct {
 	Upload ref.ID            `json:"upload"`
 	Terms  site.OpeningTerms `json:"terms"`
 	Digest []byte            `json:"digest"`
@@ -54,10 +53,10 @@ func digest(data []byte) []byte {
 	return sum[:]
 }
 
-// OpeningReview is the second signature on opening balances.
-var OpeningReview = reviewdb.Kind[sealedFile]{
+// openingReview is the second signature on opening balances.
+var openingReview = reviewdb.Kind[openingPayload]{
 	Name: "opening", Label: "Opening balances", Permission: access.Review, Draft: true,
-	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, sealed sealedFile) error {
+	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, sealed openingPayload) error {
 		upload, err := GetOpening(ctx, tx, sealed.Upload)
 		if err != nil {
 			return err
@@ -80,7 +79,10 @@ func RequestOpening(ctx context.Context, tx *db.Tx, key string, id ref.ID) (revi
 		return review.Review{}, err
 	}
 	opening, err := PreviewOpening(ctx, tx, upload.OpeningFile)
-	if err = cmp.Or(err, checkClear(opening)); err != nil {
+	if err != nil {
+		return review.Review{}, err
+	}
+	if err := opening.CheckLoadable(); err != nil {
 		return review.Review{}, err
 	}
 	content := review.Content{
@@ -91,6 +93,6 @@ func RequestOpening(ctx context.Context, tx *db.Tx, key string, id ref.ID) (revi
 	if opening.NewBank {
 		content.Warnings = append(content.Warnings, phrase.Say("This also adds bank account {0}.", opening.BankAccount))
 	}
-	return OpeningReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: AboutOpening(id), Amount: opening.Balance, Content: content},
-		sealedFile{Upload: id, Terms: upload.Terms, Digest: digest(upload.Data)})
+	return openingReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: AboutOpening(id), Amount: opening.Balance, Content: content},
+		openingPayload{Upload: id, Terms: upload.Terms, Digest: digest(upload.Data)})
 }

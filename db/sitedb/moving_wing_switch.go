@@ -38,11 +38,14 @@ func WingStandings(ctx context.Context, tx *db.Tx, plan site.ParallelPlan, lates
 			select unnest($3::text[] || ''::text), 0, 0, 0, 0, 0, 0
 		) parts (wing, prisoners, unsent, with_bank, awaited, amount, differences)
 		group by wing order by wing = '', wing`, tx.Institution(), latest.ID, plan.Exceptions)
+	if err != nil {
+		return nil, err
+	}
 	slices.SortFunc(wings[:max(len(wings)-1, 0)], func(a, b site.WingStanding) int { return ledger.CompareWings(a.Name, b.Name) })
 	for i := range wings {
 		wings[i].System, wings[i].Compared = plan.System(wings[i].Name), slices.Contains(latest.Wings, wings[i].Name)
 	}
-	return wings, err
+	return wings, nil
 }
 
 // SwitchRequest asks for a switch.
@@ -80,11 +83,11 @@ func CheckSwitch(ctx context.Context, tx *db.Tx, request SwitchRequest) (warning
 	return request.Check(plan, wings, latest.Day, tx.Day, request.Accepted)
 }
 
-// SwitchReview is the second signature on a switch, either way.
-var SwitchReview = reviewdb.Kind[SwitchRequest]{
+// switchReview is the second signature on a switch, either way.
+var switchReview = reviewdb.Kind[SwitchRequest]{
 	Name: "switch", Label: "Switch of system", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, request SwitchRequest) error {
-		return apply(ctx, tx, request)
+		return applySwitch(ctx, tx, request)
 	},
 }
 
@@ -98,13 +101,13 @@ func RequestSwitch(ctx context.Context, tx *db.Tx, key string, request SwitchReq
 	if err != nil {
 		return review.Review{}, err
 	}
-	return SwitchReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: MovingSubject, Content: review.Content{
+	return switchReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: MovingSubject, Content: review.Content{
 		Title: request.Title(), Facts: append([]phrase.Fact{phrase.Is("Reason", request.Reason)}, differences...), Warnings: warnings, Link: "/moving",
 	}}, request)
 }
 
-// maxShown is how many differences a switch's review lists. The comparison has the rest.
-const maxShown = 200
+// maxDifferencesShown is how many differences a switch's review lists. The comparison has the rest.
+const maxDifferencesShown = 200
 
 // showDifferences lists the differences that a switch accepts, and ties the request to their comparison.
 func showDifferences(ctx context.Context, tx *db.Tx, request *SwitchRequest) ([]phrase.Fact, error) {
@@ -118,15 +121,18 @@ func showDifferences(ctx context.Context, tx *db.Tx, request *SwitchRequest) ([]
 	}
 	request.Comparison = latest.ID
 	all, err := Differences(ctx, tx, latest, "", 0, latest.Differing)
-	taken := slices.DeleteFunc(all, func(d site.Difference) bool { return !request.TakesOver(plan, d) })
-	facts := db.Map(taken[:min(len(taken), maxShown)], site.Difference.Fact)
-	if len(taken) > maxShown {
-		facts = append(facts, phrase.Is("Further differences, listed in the comparison", len(taken)-maxShown))
+	if err != nil {
+		return nil, err
 	}
-	return facts, err
+	taken := slices.DeleteFunc(all, func(d site.Difference) bool { return !request.TakesOver(plan, d) })
+	facts := db.Map(taken[:min(len(taken), maxDifferencesShown)], site.Difference.Fact)
+	if len(taken) > maxDifferencesShown {
+		facts = append(facts, phrase.Is("Further differences, listed in the comparison", len(taken)-maxDifferencesShown))
+	}
+	return facts, nil
 }
 
-func apply(ctx context.Context, tx *db.Tx, request SwitchRequest) error {
+func applySwitch(ctx context.Context, tx *db.Tx, request SwitchRequest) error {
 	if err := tx.TakeDay(); err != nil {
 		return err
 	}

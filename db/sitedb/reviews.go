@@ -4,15 +4,15 @@ import "bursar/db/reviewdb"
 
 // Reviews are the kinds of review that this area asks for.
 var Reviews = reviewdb.Desk{
-	RuleReview.Handler(),
+	ruleReview.Handler(),
 	ChannelReview.Handler(),
-	AddChannelReview.Handler(),
-	ExchangeReview.Handler(),
+	addChannelReview.Handler(),
+	exchangeReview.Handler(),
 	InstitutionReview.Handler(),
-	BankAccountReview.Handler(),
-	DedicatedReview.Handler(),
-	RouteReview.Handler(),
-	HolderReview.Handler(),
-	OpeningReview.Handler(),
-	SwitchReview.Handler(),
+	bankAccountReview.Handler(),
+	dedicatedReview.Handler(),
+	routeReview.Handler(),
+	holderReview.Handler(),
+	openingReview.Handler(),
+	switchReview.Handler(),
 }

@@ -46,8 +46,8 @@ func (c RuleChange) applyTo(rules settings.Rules) (settings.Rules, error) {
 	return rules.Without(c.Rule.Name), nil
 }
 
-// RuleReview is the second signature on a change of the checks.
-var RuleReview = reviewdb.Kind[RuleChange]{
+// ruleReview is the second signature on a change of the checks.
+var ruleReview = reviewdb.Kind[RuleChange]{
 	Name: "rule", Label: "Change of a check", Permission: access.ReviewSettings,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, change RuleChange) (err error) {
 		if err := tx.TakeDay(); err != nil {
@@ -88,5 +88,5 @@ func RequestRuleChange(ctx context.Context, tx *db.Tx, key string, change RuleCh
 			content.Facts = append(content.Facts, phrase.Is("Replaces the condition", change.Was.Condition))
 		}
 	}
-	return RuleReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: db.About("rule", r.Name), Content: content}, change)
+	return ruleReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: db.About("rule", r.Name), Content: content}, change)
 }

@@ -44,6 +44,9 @@ func TryRule(ctx context.Context, tx *db.Tx, r settings.Rule) (trial RuleTrial, 
 		return trial, err
 	}
 	cases, err := recentCases(ctx, tx, r.Businesses)
+	if err != nil {
+		return RuleTrial{}, err
+	}
 	for _, c := range cases {
 		trial.Tried++
 		switch fault.Code(settings.Rules{r}.Apply(c)) {
@@ -58,7 +61,7 @@ func TryRule(ctx context.Context, tx *db.Tx, r settings.Rule) (trial RuleTrial, 
 			trial.Examples = append(trial.Examples, phrase.Say("{0} of {1} on {2}", settings.Business(c.Business), money.Amount(c.Amount), c.Date))
 		}
 	}
-	return trial, err
+	return trial, nil
 }
 
 func recentCases(ctx context.Context, tx *db.Tx, businesses []settings.Business) (cases []settings.RuleCase, err error) {
@@ -80,5 +83,8 @@ func recentCases(ctx context.Context, tx *db.Tx, businesses []settings.Business)
 		return cases, nil
 	}
 	bills, err := billdb.RecentCases(ctx, tx, casesTried)
-	return append(cases, bills...), err
+	if err != nil {
+		return nil, err
+	}
+	return append(cases, bills...), nil
 }

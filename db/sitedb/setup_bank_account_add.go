@@ -35,7 +35,7 @@ func (b NewBankAccount) check(ctx context.Context, tx *db.Tx) error {
 	if b.Day > tx.Day {
 		return fault.Invalid("invalid_day", "The opening date may not be after today.").On("day")
 	}
-	return CheckNewBankAccount(ctx, tx, b.holding(0))
+	return checkNewBankAccount(ctx, tx, b.holding(0))
 }
 
 func (b NewBankAccount) add(ctx context.Context, tx *db.Tx, balance money.Amount) (ledger.BankAccount, error) {
@@ -50,6 +50,9 @@ func (b *NewBankAccount) propose(ctx context.Context, tx *db.Tx, balance money.A
 	if b.Number, err = site.ParseCode(b.Number); err != nil {
 		return reviewdb.Proposal{}, fault.On("bank_account", err)
 	}
+	if err := b.check(ctx, tx); err != nil {
+		return reviewdb.Proposal{}, err
+	}
 	return reviewdb.Proposal{Subject: db.About("new_bank_account", b.Number), Amount: balance, Content: review.Content{
 		Title: phrase.Say("Add the bank account {0}", b.Number), Link: "/setup",
 		Facts: []phrase.Fact{
@@ -57,11 +60,11 @@ func (b *NewBankAccount) propose(ctx context.Context, tx *db.Tx, balance money.A
 			phrase.Is("Opening date", b.Day), phrase.Is("Opening balance", balance),
 		},
 		Warnings: []phrase.Message{phrase.Say("Check the number against the bank’s own papers. It cannot be changed afterwards.")},
-	}}, b.check(ctx, tx)
+	}}, nil
 }
 
-// CheckNewBankAccount refuses a bank account that exists in any institution, or that lacks what its channel needs.
-func CheckNewBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) error {
+// checkNewBankAccount refuses a bank account that exists in any institution, or that lacks what its channel needs.
+func checkNewBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) error {
 	if err := ledgerdb.CheckNewBankAccount(ctx, tx, bank.Number); err != nil {
 		return fault.On("bank_account", err)
 	}
@@ -71,8 +74,8 @@ func CheckNewBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount
 	return routeOf(bank).check(ctx, tx)
 }
 
-// BankAccountReview is the second signature on a bank account that opens at zero.
-var BankAccountReview = reviewdb.Kind[NewBankAccount]{
+// bankAccountReview is the second signature on a bank account that opens at zero.
+var bankAccountReview = reviewdb.Kind[NewBankAccount]{
 	Name: "new_bank_account", Label: "New bank account", Permission: access.ReviewSettings,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, asked NewBankAccount) error {
 		_, err := asked.add(ctx, tx, 0)
@@ -86,5 +89,5 @@ func RequestBankAccount(ctx context.Context, tx *db.Tx, key string, asked NewBan
 	if err != nil {
 		return review.Review{}, err
 	}
-	return BankAccountReview.Request(ctx, tx, tx.CallerID(key), proposal, asked)
+	return bankAccountReview.Request(ctx, tx, tx.CallerID(key), proposal, asked)
 }

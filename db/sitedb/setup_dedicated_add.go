@@ -41,9 +41,9 @@ func (d NewDedicated) checkOwner(ctx context.Context, tx *db.Tx) error {
 	return numbers.Add(d.Prisoner)
 }
 
-// DedicatedReview is the second signature on a dedicated bank account's opening balance. It brings money into the
+// dedicatedReview is the second signature on a dedicated bank account's opening balance. It brings money into the
 // books, so it is a supervisor's.
-var DedicatedReview = reviewdb.Kind[NewDedicated]{
+var dedicatedReview = reviewdb.Kind[NewDedicated]{
 	Name: "dedicated_opening", Label: "Opening of a dedicated account", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, asked NewDedicated) error {
 		bank, err := asked.add(ctx, tx, asked.Balance)
@@ -62,14 +62,14 @@ var DedicatedReview = reviewdb.Kind[NewDedicated]{
 func RequestDedicated(ctx context.Context, tx *db.Tx, key string, asked NewDedicated) (review.Review, error) {
 	asked.Kind = ledger.Dedicated
 	proposal, err := asked.propose(ctx, tx, asked.Balance)
-	if err == nil {
-		err = asked.checkOwner(ctx, tx)
-	}
 	if err != nil {
+		return review.Review{}, err
+	}
+	if err := asked.checkOwner(ctx, tx); err != nil {
 		return review.Review{}, err
 	}
 	proposal.Facts = append(proposal.Facts,
 		phrase.Is("Prisoner number", asked.Prisoner), phrase.Is("Name", asked.Name), phrase.Is("Wing", asked.Wing),
 		phrase.Is("Personal", asked.Personal), phrase.Is("Labour", asked.Labour), phrase.Is("Frozen", asked.Frozen))
-	return DedicatedReview.Request(ctx, tx, tx.CallerID(key), proposal, asked)
+	return dedicatedReview.Request(ctx, tx, tx.CallerID(key), proposal, asked)
 }

@@ -27,8 +27,8 @@ func (h NewHolder) holder() bill.Holder {
 	return bill.Holder{Code: h.Code, Party: bill.Party{Name: h.Name, Account: h.BankAccount}}
 }
 
-// HolderReview is the second signature on a new holder, whose bank account is where its bills' money goes.
-var HolderReview = reviewdb.Kind[NewHolder]{
+// holderReview is the second signature on a new holder, whose bank account is where its bills' money goes.
+var holderReview = reviewdb.Kind[NewHolder]{
 	Name: "new_holder", Label: "New holder of bills", Permission: access.ReviewSettings,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, asked NewHolder) error {
 		return billdb.AddHolder(ctx, tx, asked.holder())
@@ -61,5 +61,5 @@ func RequestHolder(ctx context.Context, tx *db.Tx, key string, asked NewHolder) 
 		Title: phrase.Say("Add the holder {0}", asked.Name), Link: "/setup",
 		Facts: []phrase.Fact{phrase.Is("Short code", asked.Code), phrase.Is("Bank account", bank.Number)},
 	}
-	return HolderReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: db.About("holder", asked.Code), Content: content}, asked)
+	return holderReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: db.About("holder", asked.Code), Content: content}, asked)
 }

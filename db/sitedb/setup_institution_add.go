@@ -80,7 +80,7 @@ func RequestInstitution(ctx context.Context, tx *db.Tx, key string, asked NewIns
 	if asked.Code, err = site.ParseCode(asked.Code); err != nil {
 		return review.Review{}, fault.On("code", err)
 	}
-	asked.Admin, asked.Supervisor = admindb.NormaliseLogin(asked.Admin), admindb.NormaliseLogin(asked.Supervisor)
+	asked.Admin, asked.Supervisor = access.NormaliseLogin(asked.Admin), access.NormaliseLogin(asked.Supervisor)
 	if err := asked.check(ctx, tx); err != nil {
 		return review.Review{}, err
 	}

@@ -9,8 +9,8 @@ import (
 // SetupProgress says what a new institution has so far.
 type SetupProgress struct{ Reviewer, Clerk, Channel, Prisoner bool }
 
-// ReadProgress is cheap enough for every home page.
-func ReadProgress(ctx context.Context, tx *db.Tx) (SetupProgress, error) {
+// ReadSetupProgress is cheap enough for every home page.
+func ReadSetupProgress(ctx context.Context, tx *db.Tx) (SetupProgress, error) {
 	// The channels that count are those on the set-up page, which leaves out other institutions'.
 	channels, err := ChannelCodes(ctx, tx)
 	if err != nil {

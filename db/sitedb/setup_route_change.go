@@ -54,10 +54,13 @@ func (r Route) check(ctx context.Context, tx *db.Tx) error {
 	foreign, err := db.Value[bool](ctx, tx, `
 		select coalesce(bool_and(institution_id <> $1), false) from bank_accounts where channel = $2 and lower(device_code) = lower($3)`,
 		tx.Institution(), r.Channel, r.Device)
+	if err != nil {
+		return err
+	}
 	if foreign {
 		return fault.Conflict("foreign_device", "Device {0} operates another institution’s bank account.", r.Device).On("device")
 	}
-	return err
+	return nil
 }
 
 // Reroute gives a bank account another channel or device.
@@ -91,8 +94,8 @@ func (r Reroute) check(ctx context.Context, tx *db.Tx) (ledger.BankAccount, erro
 	return bank, r.To.check(ctx, tx)
 }
 
-// RouteReview is the second signature on a Reroute.
-var RouteReview = reviewdb.Kind[Reroute]{
+// routeReview is the second signature on a Reroute.
+var routeReview = reviewdb.Kind[Reroute]{
 	Name: "route", Label: "Change of a bank account’s channel", Permission: access.ReviewSettings,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, asked Reroute) error {
 		if err := tx.TakeDay(); err != nil { // so that no payout is entered meanwhile
@@ -117,5 +120,5 @@ func RequestRoute(ctx context.Context, tx *db.Tx, key string, asked Reroute, rea
 		Title: phrase.Say("Change the channel of {0}", bank.Number), Link: "/setup",
 		Facts: []phrase.Fact{phrase.Is("Pays through", phrase.Say("was {0}, becomes {1}", asked.From.say(), asked.To.say())), phrase.Is("Reason", reason)},
 	}
-	return RouteReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: ledgerdb.AboutBankAccount(bank.ID), Content: content}, asked)
+	return routeReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: ledgerdb.AboutBankAccount(bank.ID), Content: content}, asked)
 }

@@ -16,7 +16,7 @@ const (
 	MaxRateLimit     = 100_000
 )
 
-var idPattern = regexp.MustCompile(`^[\p{L}\p{N}_-]{1,64}$`)
+var clientIDPattern = regexp.MustCompile(`^[\p{L}\p{N}_-]{1,64}$`)
 
 // Client is a program that signs its requests. Its ID is unique in the installation.
 type Client struct {
@@ -50,7 +50,7 @@ func (c Client) Content() seal.Content {
 // Check refuses a client that cannot be stored.
 func (c Client) Check() error {
 	switch {
-	case !idPattern.MatchString(c.ID):
+	case !clientIDPattern.MatchString(c.ID):
 		return fault.Invalid("invalid_client", "A client’s id is up to 64 letters, digits, - and _.").On("id")
 	case len(c.May) == 0:
 		return fault.Invalid("invalid_scope", "Say what the client may do.").On("may")

@@ -48,7 +48,7 @@ func ParseProof(header func(name string) string) (Proof, error) {
 	proof := Proof{Client: header("Bursar-Client"), Nonce: header("Bursar-Nonce"), timestamp: header("Bursar-Timestamp")}
 	signature, err := base64.StdEncoding.DecodeString(header("Bursar-Signature"))
 	switch {
-	case !idPattern.MatchString(proof.Client):
+	case !clientIDPattern.MatchString(proof.Client):
 		return Proof{}, fault.Unauthenticated("invalid_headers", "Send Bursar-Client once, with the client’s id.")
 	case !timestampPattern.MatchString(proof.timestamp):
 		return Proof{}, fault.Unauthenticated("invalid_headers", "Send Bursar-Timestamp once, in whole Unix seconds.")
@@ -58,8 +58,11 @@ func ParseProof(header func(name string) string) (Proof, error) {
 		return Proof{}, fault.Unauthenticated("invalid_headers", "Send Bursar-Signature once, as 64 bytes in base64.")
 	}
 	seconds, err := strconv.ParseInt(proof.timestamp, 10, 64)
+	if err != nil {
+		return Proof{}, err
+	}
 	proof.SignedAt, proof.signature = time.Unix(seconds, 0), signature
-	return proof, err
+	return proof, nil
 }
 
 // Headers returns the timestamp and the signature as they were sent.

@@ -29,9 +29,9 @@ const (
 )
 
 var (
-	prefix = fmt.Sprintf("$argon2id$v=%d$m=%d,t=%d,p=%d$", argon2.Version, memoryKiB, passes, threads)
-	// turns bounds the memory that a crowd of sign-ins can take.
-	turns = make(chan struct{}, 4)
+	hashPrefix = fmt.Sprintf("$argon2id$v=%d$m=%d,t=%d,p=%d$", argon2.Version, memoryKiB, passes, threads)
+	// hashSlots bounds the memory that a crowd of sign-ins can take.
+	hashSlots = make(chan struct{}, 4)
 )
 
 // HashPassword returns what is stored for a new password, in the PHC string format.
@@ -44,21 +44,21 @@ func HashPassword(password string) (string, error) {
 	}
 	salt := make([]byte, saltBytes)
 	_, _ = rand.Read(salt) // it never fails
-	return derive(password, salt), nil
+	return hashWithSalt(password, salt), nil
 }
 
 // PasswordMatches reports whether the hash is of this password. It takes as long for an
 // empty hash, so that an unknown login cannot be told from a wrong password.
 func PasswordMatches(hash, password string) bool {
-	encodedSalt, _, _ := strings.Cut(strings.TrimPrefix(hash, prefix), "$")
+	encodedSalt, _, _ := strings.Cut(strings.TrimPrefix(hash, hashPrefix), "$")
 	salt, _ := base64.RawStdEncoding.DecodeString(encodedSalt) // a damaged salt matches nothing
-	return subtle.ConstantTimeCompare([]byte(derive(password, salt)), []byte(hash)) == 1
+	return subtle.ConstantTimeCompare([]byte(hashWithSalt(password, salt)), []byte(hash)) == 1
 }
 
-func derive(password string, salt []byte) string {
-	turns <- struct{}{}
-	defer func() { <-turns }()
+func hashWithSalt(password string, salt []byte) string {
+	hashSlots <- struct{}{}
+	defer func() { <-hashSlots }()
 	// An input method may type the same password in full-width characters.
 	key := argon2.IDKey([]byte(norm.NFKC.String(password)), salt, passes, memoryKiB, threads, keyBytes)
-	return prefix + base64.RawStdEncoding.EncodeToString(salt) + "$" + base64.RawStdEncoding.EncodeToString(key)
+	return hashPrefix + base64.RawStdEncoding.EncodeToString(salt) + "$" + base64.RawStdEncoding.EncodeToString(key)
 }

@@ -78,8 +78,8 @@ var (
 	readers = []Role{Clerk, Supervisor, Auditor}
 )
 
-// Table is the one permission table.
-var Table = []Grant{
+// Grants is the one permission table.
+var Grants = []Grant{
 	{UseOwnLogin, "Use one’s own login", Roles},
 	{ReadBooks, "Read the books", readers},
 	{ReadReviews, "Read reviews", Roles},
@@ -146,7 +146,7 @@ func ParseScope(name string) (Scope, error) {
 // Permissions returns the role's column of the table.
 func (r Role) Permissions() []Permission {
 	var permissions []Permission
-	for _, grant := range Table {
+	for _, grant := range Grants {
 		if slices.Contains(grant.Roles, r) {
 			permissions = append(permissions, grant.Permission)
 		}
@@ -156,7 +156,7 @@ func (r Role) Permissions() []Permission {
 
 // Label names the permission for people.
 func (p Permission) Label() phrase.Text {
-	for _, grant := range Table {
+	for _, grant := range Grants {
 		if grant.Permission == p {
 			return grant.Label
 		}

@@ -9,8 +9,8 @@ import (
 	"bursar/domain/seal"
 )
 
-// StretchRecords is about how many audit records one stretch of an Archived has.
-const StretchRecords = 100_000
+// stretchRecords is about how many audit records one stretch of an Archived has.
+const stretchRecords = 100_000
 
 // Archived stands for the checkpoints that were moved away. It is signed, so files cannot be
 // deleted under its cover. It needs no marks: the first file that stays has every account's.
@@ -23,6 +23,16 @@ type Archived struct {
 	Afresh []int `json:"afresh,omitempty"`
 	// Trail is what they signed of the audit trail, in fewer stretches.
 	Trail []AuditStretch `json:"trail"`
+}
+
+// CanJoin reports whether a stretch may become part of the last one of the Trail. One that lists broken
+// seals stays apart, so that the list is kept.
+func (a Archived) CanJoin(next AuditStretch) bool {
+	if len(a.Trail) == 0 || len(next.Unsealed) > 0 {
+		return false
+	}
+	last := a.Trail[len(a.Trail)-1]
+	return last.Through-last.After < stretchRecords
 }
 
 type archivedEnvelope struct {

@@ -23,9 +23,9 @@ type Recovery struct {
 	Days  statement.Period
 	Sends []LostSend
 	Banks []BankEvidence
-	// UnheardPayouts and UnheardTrades are open, and Farm or the exchange has yet to say what it knows of them.
-	UnheardPayouts []payout.Payout
-	UnheardTrades  []LostTrade
+	// UnconfirmedPayouts and UnconfirmedTrades are open, and Farm or the exchange has yet to say what it knows of them.
+	UnconfirmedPayouts []payout.Payout
+	UnconfirmedTrades  []LostTrade
 	// MayHaveLeft are unsent in the books, but may have been in a payout file.
 	MayHaveLeft []payout.Payout
 	// Debits are some of the DebitCount that nothing explains, from the missing period on.
@@ -80,10 +80,10 @@ func (c Recovery) Lacks(step RecoveryStep) phrase.Message {
 	switch {
 	case step == BankLines && len(c.BanksLacking()) > 0:
 		return phrase.Say("The bank’s word up to the restore is lacking for {0|bank account|bank accounts}.", len(c.BanksLacking()))
-	case step == OpenWork && len(c.UnheardPayouts) > 0:
-		return phrase.Say("Farm has yet to answer about {0|payout|payouts}.", len(c.UnheardPayouts))
-	case step == OpenWork && len(c.UnheardTrades) > 0:
-		return phrase.Say("The bill exchange has yet to answer about {0|trade|trades}.", len(c.UnheardTrades))
+	case step == OpenWork && len(c.UnconfirmedPayouts) > 0:
+		return phrase.Say("Farm has yet to answer about {0|payout|payouts}.", len(c.UnconfirmedPayouts))
+	case step == OpenWork && len(c.UnconfirmedTrades) > 0:
+		return phrase.Say("The bill exchange has yet to answer about {0|trade|trades}.", len(c.UnconfirmedTrades))
 	case step == LostPayouts && c.DebitCount > 0:
 		return phrase.Say("Nothing explains {0|debit|debits} since {1}.", c.DebitCount, c.Days.From)
 	case step == CashReceipts && c.Receipts.ConfirmedBy == "":
@@ -131,7 +131,7 @@ func (c Recovery) Claims() string {
 	return hex.EncodeToString(claims.Hash())
 }
 
-// Claimants are the staff on whose word the case rests.
+// Claimants are the staff on whose statements the recovery rests.
 func (c Recovery) Claimants() []string {
 	staff := []string{c.Receipts.ConfirmedBy}
 	for _, b := range c.Banks {

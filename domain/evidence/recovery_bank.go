@@ -43,15 +43,15 @@ func (b BankEvidence) Lacks(missing statement.Period) phrase.Message {
 	if b.Idle {
 		return phrase.Message{}
 	}
-	heardAt, lacks := b.word(missing)
-	if lacks.IsZero() && b.CheckedAt.Before(heardAt) {
+	confirmedAt, lacks := b.confirmation(missing)
+	if lacks.IsZero() && b.CheckedAt.Before(confirmedAt) {
 		return phrase.Say("It has not been reconciled since its lines came.")
 	}
 	return lacks
 }
 
-// word returns when the bank accounted for the missing period, or else what is lacking.
-func (b BankEvidence) word(missing statement.Period) (time.Time, phrase.Message) {
+// confirmation returns when the bank accounted for the missing period, or else what is lacking.
+func (b BankEvidence) confirmation(missing statement.Period) (time.Time, phrase.Message) {
 	if !b.ReadAt.IsZero() && !b.PullGap {
 		return b.ReadAt, phrase.Message{}
 	}

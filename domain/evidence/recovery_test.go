@@ -24,7 +24,7 @@ var (
 	later  = found.Add(time.Hour)
 )
 
-func TestWhatCountsAsTheBanksWord(t *testing.T) {
+func TestWhatCountsAsTheBanksConfirmation(t *testing.T) {
 	through := func(day calendar.Day) statement.Coverage {
 		return statement.Coverage{Gapless: []statement.Period{{From: friday - 30, Through: day}}}
 	}
@@ -73,8 +73,8 @@ func TestEachLackAloneStopsAcceptance(t *testing.T) {
 	require.Equal(t, []string{"staff:a", "staff:b"}, complete().Claimants())
 	for lacks, spoil := range map[string]func(*evidence.Recovery){
 		"1 bank account":    func(c *evidence.Recovery) { c.Banks = append(c.Banks, evidence.BankEvidence{}) },
-		"Farm has yet":      func(c *evidence.Recovery) { c.UnheardPayouts = []payout.Payout{{}} },
-		"exchange has yet":  func(c *evidence.Recovery) { c.UnheardTrades = []evidence.LostTrade{{}} },
+		"Farm has yet":      func(c *evidence.Recovery) { c.UnconfirmedPayouts = []payout.Payout{{}} },
+		"exchange has yet":  func(c *evidence.Recovery) { c.UnconfirmedTrades = []evidence.LostTrade{{}} },
 		"1 debit":           func(c *evidence.Recovery) { c.DebitCount = 1 },
 		"the last on paper": func(c *evidence.Recovery) { c.Receipts.ConfirmedBy = "" },
 		"1 cash receipt":    func(c *evidence.Recovery) { c.Receipts.Lost[0].VoidedBy = "" },

@@ -63,6 +63,14 @@ func (k Kind) Label() phrase.Text { return kindLabels[k] }
 // IsNotice reports whether the kind is one of Notices.
 func (k Kind) IsNotice() bool { return slices.Contains(Notices, k) }
 
+const (
+	// MaxOfKind keeps an outage from raising thousands of alerts. The oldest causes are
+	// chosen, so that an alert does not clear while its cause stands.
+	MaxOfKind = 50
+	// WebhookTries is how often a delivery may be tried before its webhook counts as failing.
+	WebhookTries = 3
+)
+
 // Finding is something that holds now. Its kind and cause tell it from the others.
 type Finding struct {
 	Kind    Kind
@@ -83,14 +91,14 @@ type Alert struct {
 // bursts, so their window is the shorter.
 func (m Measures) Findings(t Thresholds) (found []Finding) {
 	add := func(kind Kind, rate Rate, past bool, text phrase.Text) {
-		if past && rate.Whole >= t.Of(Sample) {
+		if past && rate.Whole >= t.Of(minSample) {
 			found = append(found, Finding{Kind: kind, Message: phrase.Say(text, rate.Part, rate.Whole), Link: "/monitoring"})
 		}
 	}
 	day, week := m.Last(Day), m.Last(Week)
-	add(ManyTimeouts, day.Timeouts, day.Timeouts.Over(t.Of(TimeoutRate)), "{0} of {1} payouts sent timed out in 24 hours.")
-	add(ManyReturns, week.Returns, week.Returns.Over(t.Of(ReturnRate)), "{0} of {1} payouts paid came back in 7 days.")
-	add(FewCompensations, week.Compensations, week.Compensations.Under(t.Of(SettledRate)),
+	add(ManyTimeouts, day.Timeouts, day.Timeouts.Over(t.Of(timeoutRate)), "{0} of {1} payouts sent timed out in 24 hours.")
+	add(ManyReturns, week.Returns, week.Returns.Over(t.Of(returnRate)), "{0} of {1} payouts paid came back in 7 days.")
+	add(FewCompensations, week.Compensations, week.Compensations.Under(t.Of(settledRate)),
 		"Only {0} of {1} timeouts were settled before Bursar gave up, in 7 days.")
 	return found
 }

@@ -93,15 +93,15 @@ func (s BackupState) Findings(now time.Time) (found []Finding) {
 	return found
 }
 
-const nameLayout = "20060102T150405Z.backup"
+const backupNameLayout = "20060102T150405Z.backup"
 
 // BackupName is that of a site's daily backup. Names sort by age.
 func BackupName(site string, at time.Time) string {
-	return "bursar-" + site + "-" + at.UTC().Format(nameLayout)
+	return "bursar-" + site + "-" + at.UTC().Format(backupNameLayout)
 }
 
-// IsBackupName reports whether Name could have given this name to one of the site's backups.
+// IsBackupName reports whether BackupName could have given this name to one of the site's backups.
 func IsBackupName(site, name string) bool {
-	at, err := time.Parse(nameLayout, strings.TrimPrefix(name, "bursar-"+site+"-"))
+	at, err := time.Parse(backupNameLayout, strings.TrimPrefix(name, "bursar-"+site+"-"))
 	return err == nil && name == BackupName(site, at)
 }

@@ -15,10 +15,10 @@ type Threshold struct {
 // The thresholds.
 var (
 	TransitHours   = Threshold{"transit_hours", "Most hours in transit", 24, 1, 720}
-	TimeoutRate    = Threshold{"timeout_percent", "Highest timeout rate (%)", 10, 0, 100}
-	ReturnRate     = Threshold{"return_percent", "Highest return rate (%)", 5, 0, 100}
-	SettledRate    = Threshold{"compensation_percent", "Lowest compensation success (%)", 80, 0, 100}
-	Sample         = Threshold{"sample", "Fewest payouts for a rate to count", 5, 1, 10_000}
+	timeoutRate    = Threshold{"timeout_percent", "Highest timeout rate (%)", 10, 0, 100}
+	returnRate     = Threshold{"return_percent", "Highest return rate (%)", 5, 0, 100}
+	settledRate    = Threshold{"compensation_percent", "Lowest compensation success (%)", 80, 0, 100}
+	minSample      = Threshold{"sample", "Fewest payouts for a rate to count", 5, 1, 10_000}
 	OpenDays       = Threshold{"discrepancy_days", "Most days for a discrepancy to stay open", 5, 1, 366}
 	UnclosedDays   = Threshold{"unclosed_days", "Most days left unclosed", 3, 1, 366}
 	PayerPrisoners = Threshold{"payer_prisoners", "Most prisoners paid by one payer", 4, 1, 10_000}
@@ -28,7 +28,7 @@ var (
 
 // AllThresholds lists them as a form shows them.
 var AllThresholds = []Threshold{
-	TransitHours, TimeoutRate, ReturnRate, SettledRate, Sample, OpenDays, UnclosedDays, PayerPrisoners, PrisonerPayers, PayeePrisoners,
+	TransitHours, timeoutRate, returnRate, settledRate, minSample, OpenDays, UnclosedDays, PayerPrisoners, PrisonerPayers, PayeePrisoners,
 }
 
 // Thresholds are the values that an institution has chosen, by name.
@@ -50,4 +50,23 @@ func (t Thresholds) Check() error {
 		}
 	}
 	return nil
+}
+
+// Changes returns those of the wanted values that differ from the ones in force, and describes each.
+func (t Thresholds) Changes(wanted Thresholds) (Thresholds, []phrase.Fact, error) {
+	if err := wanted.Check(); err != nil {
+		return nil, nil, err
+	}
+	changed := Thresholds{}
+	var facts []phrase.Fact
+	for _, threshold := range AllThresholds {
+		if value, given := wanted[threshold.Name]; given && value != t.Of(threshold) {
+			changed[threshold.Name] = value
+			facts = append(facts, phrase.Is(threshold.Label, phrase.Say("{1}, in place of {0}", t.Of(threshold), value)))
+		}
+	}
+	if len(changed) == 0 {
+		return nil, nil, fault.Invalid("no_change", "The thresholds already have these values.")
+	}
+	return changed, facts, nil
 }

@@ -21,10 +21,14 @@ var reasons = map[Kind]phrase.Text{
 func (k Kind) Reason() phrase.Message { return phrase.Say(reasons[k]) }
 
 const (
+	checkEvery  = Day
 	checkWithin = 2 * Day
 	// catchUpWithin is for a site that was off, or held, when its check fell due.
 	catchUpWithin = time.Hour
 )
+
+// CheckIsDue reports whether to check all of history again, given when the last check finished.
+func CheckIsDue(last, now time.Time) bool { return stale(last, now, checkEvery) }
 
 // CheckIsLate reports whether history has gone unchecked for too long. The last check may be
 // the zero time, and able is since when nothing has kept the server from making one.

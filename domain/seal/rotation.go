@@ -44,8 +44,8 @@ func (k *Keyring) AsOf(sealingKeys int) *Keyring {
 	return newKeyring(then)
 }
 
-// Countersign returns a stored seal with the newest key's word that it was there before the
-// rotation. That needs no content, and mends nothing: a seal that did not fit still does not,
+// Countersign returns a stored seal with the newest key's proof that it was there before the
+// rotation. That needs no content, and repairs nothing: a seal that did not fit still does not,
 // and one that is already refused is returned as it is.
 func (k *Keyring) Countersign(seal []byte) []byte {
 	if !k.inForce(seal) {

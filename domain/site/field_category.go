@@ -8,7 +8,7 @@ import (
 	"bursar/domain/settings"
 )
 
-var categories = lines("The usual ones only", formatCategory, parseCategory)
+var categoriesCodec = linesCodec("The usual ones only", formatCategory, parseCategory)
 
 func formatCategory(d settings.CategoryDefinition) string {
 	return string(d.Code) + " = " + string(d.House) + " = " + strings.Join(append([]string{d.Name}, d.Spellings...), ListSeparator)
@@ -26,5 +26,5 @@ func parseCategory(line string) (settings.CategoryDefinition, error) {
 }
 
 // categoryCodes is typed and not ticked, since the codes differ from site to site. Settings.Check knows them.
-var categoryCodes = list(func(code settings.Category) string { return string(code) },
+var categoryCodes = setCodec(func(code settings.Category) string { return string(code) },
 	func(text string) (settings.Category, error) { return settings.Category(text), nil })

@@ -24,8 +24,8 @@ type codec[T any] struct {
 	verbatim bool
 }
 
-// of makes the field that at points to.
-func of[S, T any](name string, label, hint phrase.Text, c codec[T], at func(*S) *T) Field[S] {
+// newField makes the field that at points to.
+func newField[S, T any](name string, label, hint phrase.Text, c codec[T], at func(*S) *T) Field[S] {
 	return Field[S]{
 		Name: name, Label: label, Hint: hint, FieldKind: c.FieldKind,
 		get: func(from S) string { return c.format(*at(&from)) },
@@ -39,7 +39,7 @@ func of[S, T any](name string, label, hint phrase.Text, c codec[T], at func(*S) 
 	}
 }
 
-var amount = codec[money.Amount]{format: money.Amount.Grouped, parse: func(text string) (money.Amount, error) {
+var amountCodec = codec[money.Amount]{format: money.Amount.Grouped, parse: func(text string) (money.Amount, error) {
 	parsed, err := money.Parse(text)
 	if err == nil && parsed < 0 {
 		err = fault.Invalid("invalid_setting", "This may not be negative.")
@@ -47,22 +47,25 @@ var amount = codec[money.Amount]{format: money.Amount.Grouped, parse: func(text 
 	return parsed, err
 }}
 
-// limit is an amount or nothing, which differs from zero.
-func limit(blank phrase.Text) codec[*money.Amount] {
+// limitCodec is an amount or nothing, which differs from zero.
+func limitCodec(blank phrase.Text) codec[*money.Amount] {
 	return codec[*money.Amount]{
 		FieldKind: FieldKind{Blank: blank},
 		format: func(value *money.Amount) string {
 			if value == nil {
 				return ""
 			}
-			return amount.format(*value)
+			return amountCodec.format(*value)
 		},
 		parse: func(text string) (*money.Amount, error) {
 			if text == "" {
 				return nil, nil
 			}
-			parsed, err := amount.parse(text)
-			return &parsed, err
+			parsed, err := amountCodec.parse(text)
+			if err != nil {
+				return nil, err
+			}
+			return &parsed, nil
 		},
 	}
 }
@@ -79,7 +82,7 @@ func numberCodec(least, most int) codec[int] {
 	}}
 }
 
-func duration(least time.Duration) codec[time.Duration] {
+func durationCodec(least time.Duration) codec[time.Duration] {
 	const most = 720 * time.Hour
 	short := strings.NewReplacer("h0m0s", "h", "m0s", "m")
 	return codec[time.Duration]{
@@ -106,7 +109,7 @@ var minuteOfDay = codec[int]{
 	},
 }
 
-func either(no, yes phrase.Text) codec[bool] {
+func boolCodec(no, yes phrase.Text) codec[bool] {
 	return codec[bool]{FieldKind: FieldKind{Choices: []Choice{{"false", no}, {"true", yes}}}, format: strconv.FormatBool, parse: strconv.ParseBool}
 }
 
@@ -114,7 +117,7 @@ func someOf[T interface {
 	~string
 	Label() phrase.Text
 }](all []T) codec[[]T] {
-	c := list(func(value T) string { return string(value) }, func(text string) (T, error) {
+	c := setCodec(func(value T) string { return string(value) }, func(text string) (T, error) {
 		if !slices.Contains(all, T(text)) {
 			return "", fault.Invalid("invalid_choice", "This is not one of the choices.")
 		}
@@ -127,7 +130,7 @@ func someOf[T interface {
 	return c
 }
 
-var months = list(func(first calendar.Day) string { return first.String()[:len("2027-02")] }, func(text string) (calendar.Day, error) {
+var monthsCodec = setCodec(func(first calendar.Day) string { return first.String()[:len("2027-02")] }, func(text string) (calendar.Day, error) {
 	parsed, err := time.Parse("2006-1", strings.ReplaceAll(text, "/", "-"))
 	if err != nil {
 		return 0, fault.Invalid("invalid_setting", "“{0}” is not a month. Write it like 2027-02.", text)
@@ -135,8 +138,8 @@ var months = list(func(first calendar.Day) string { return first.String()[:len("
 	return calendar.Parse(parsed.Format(time.DateOnly))
 })
 
-// list is a set of values, which it spells in sorted order.
-func list[T comparable](format func(T) string, parse func(string) (T, error)) codec[[]T] {
+// setCodec is a set of values, which it spells in sorted order.
+func setCodec[T comparable](format func(T) string, parse func(string) (T, error)) codec[[]T] {
 	return codec[[]T]{
 		FieldKind: FieldKind{Blank: "None chosen"},
 		format: func(values []T) string {

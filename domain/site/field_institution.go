@@ -23,45 +23,45 @@ type FieldGroup struct {
 // FieldGroups hold every setting of an institution, but for its checks and pauses.
 var FieldGroups = []FieldGroup{
 	{"payouts", "Payouts and holds", Fields[site]{
-		of("review_over", "Review payouts over", "With 0.00, every payout is reviewed.", amount, func(s *site) *money.Amount { return &s.ReviewOver }),
-		of("labour_first", "Debits take first", "", either("Personal", "Labour"), func(s *site) *bool { return &s.LabourFirst }),
-		of("return_to_personal", "A bank’s return goes", "", either("Back where it came from", "To personal money"), func(s *site) *bool { return &s.ReturnToPersonal }),
-		of("hold_days", "Days that a hold lasts", "For a hold with no expiry of its own. With 0, it lasts until it is released.",
+		newField("review_over", "Review payouts over", "With 0.00, every payout is reviewed.", amountCodec, func(s *site) *money.Amount { return &s.ReviewOver }),
+		newField("labour_first", "Debits take first", "", boolCodec("Personal", "Labour"), func(s *site) *bool { return &s.LabourFirst }),
+		newField("return_to_personal", "A bank’s return goes", "", boolCodec("Back where it came from", "To personal money"), func(s *site) *bool { return &s.ReturnToPersonal }),
+		newField("hold_days", "Days that a hold lasts", "For a hold with no expiry of its own. With 0, it lasts until it is released.",
 			numberCodec(0, settings.MaxHoldDays).zeroIs("Until it is released"), func(s *site) *int { return &s.HoldDays }),
 	}},
 	{"days", "The day and the bank", Fields[site]{
-		of("cut_off", "Cut-off time", "Work from this time on belongs to the next day. 00:00 is midnight.", minuteOfDay, func(s *site) *int { return &s.CutOffMinute }),
-		of("review_syncs", "A balance sync is", "", either("Posted automatically", "Reviewed first"), func(s *site) *bool { return &s.ReviewSyncs }),
-		of("statement_days", "Days until a statement is overdue", "0 stands for three days.",
+		newField("cut_off", "Cut-off time", "Work from this time on belongs to the next day. 00:00 is midnight.", minuteOfDay, func(s *site) *int { return &s.CutOffMinute }),
+		newField("review_syncs", "A balance sync is", "", boolCodec("Posted automatically", "Reviewed first"), func(s *site) *bool { return &s.ReviewSyncs }),
+		newField("statement_days", "Days until a statement is overdue", "0 stands for three days.",
 			numberCodec(0, settings.MaxStatementDays).zeroIs("Three days"), func(s *site) *int { return &s.StatementDays }),
 	}},
 	{"spending", "Spending and wages", slices.Concat(Fields[site]{
-		of("monthly_limit", "General monthly limit", "Leave it empty for no limit.", limit("No limit"), func(s *site) **money.Amount { return &s.MonthlyLimit }),
+		newField("monthly_limit", "General monthly limit", "Leave it empty for no limit.", limitCodec("No limit"), func(s *site) **money.Amount { return &s.MonthlyLimit }),
 	}, gradeLimits(), Fields[site]{
-		of("festival_extra", "Extra in a festival month", "", amount, func(s *site) *money.Amount { return &s.FestivalExtra }),
-		of("festival_months", "Festival months", "Such as 2027-02, 2027-09.", months, func(s *site) *[]calendar.Day { return &s.FestivalMonths }),
-		of("exempt_categories", "Outside the monthly limit", "The codes of categories, such as medical, phone.", categoryCodes,
+		newField("festival_extra", "Extra in a festival month", "", amountCodec, func(s *site) *money.Amount { return &s.FestivalExtra }),
+		newField("festival_months", "Festival months", "Such as 2027-02, 2027-09.", monthsCodec, func(s *site) *[]calendar.Day { return &s.FestivalMonths }),
+		newField("exempt_categories", "Outside the monthly limit", "The codes of categories, such as medical, phone.", categoryCodes,
 			func(s *site) *[]settings.Category { return &s.ExemptCategories }),
-		of("wage_reserve_percent", "Percent of wages kept for release", "", numberCodec(0, 100), func(s *site) *int { return &s.WageReservePercent }),
+		newField("wage_reserve_percent", "Percent of wages kept for release", "", numberCodec(0, 100), func(s *site) *int { return &s.WageReservePercent }),
 	})},
 	{"categories", "Categories of spending", Fields[site]{
-		of("categories", "The site’s own categories",
+		newField("categories", "The site’s own categories",
 			"One to a line, as code = account = name, other spellings. The account is canteen, phone, medical or services. The codes food, daily, books, postage, phone and medical always exist, and a line with one of them changes it.",
-			categories, func(s *site) *[]settings.CategoryDefinition { return (*[]settings.CategoryDefinition)(&s.Categories) }),
+			categoriesCodec, func(s *site) *[]settings.CategoryDefinition { return (*[]settings.CategoryDefinition)(&s.Categories) }),
 	}},
 	{"deposits", "Deposits that go to suspense", Fields[site]{
-		of("deposit_cap", "Cap on one deposit", "Leave it empty for no limit.", limit("No limit"), func(s *site) **money.Amount { return &s.DepositCap }),
-		of("monthly_deposit_cap", "Cap on a month’s deposits", "Leave it empty for no limit.", limit("No limit"), func(s *site) **money.Amount { return &s.MonthlyDepositCap }),
-		of("balance_cap", "Cap on a balance", "Leave it empty for no limit.", limit("No limit"), func(s *site) **money.Amount { return &s.BalanceCap }),
-		of("registered_payers_only", "Deposits are taken from", "", either("Any payer", "Registered payers only"), func(s *site) *bool { return &s.RegisteredPayersOnly }),
+		newField("deposit_cap", "Cap on one deposit", "Leave it empty for no limit.", limitCodec("No limit"), func(s *site) **money.Amount { return &s.DepositCap }),
+		newField("monthly_deposit_cap", "Cap on a month’s deposits", "Leave it empty for no limit.", limitCodec("No limit"), func(s *site) **money.Amount { return &s.MonthlyDepositCap }),
+		newField("balance_cap", "Cap on a balance", "Leave it empty for no limit.", limitCodec("No limit"), func(s *site) **money.Amount { return &s.BalanceCap }),
+		newField("registered_payers_only", "Deposits are taken from", "", boolCodec("Any payer", "Registered payers only"), func(s *site) *bool { return &s.RegisteredPayersOnly }),
 	}},
 	{"sign-in", "Signing in", Fields[site]{
-		of("authenticator_roles", "Roles that need an authenticator", "They must set one up before they can do anything else.",
+		newField("authenticator_roles", "Roles that need an authenticator", "They must set one up before they can do anything else.",
 			someOf(access.Roles), func(s *site) *[]access.Role { return &s.AuthenticatorRoles }),
 	}},
 }
 
-// InstitutionFields is the fields of all Groups.
+// InstitutionFields is the fields of all FieldGroups.
 var InstitutionFields = func() (all Fields[site]) {
 	for _, group := range FieldGroups {
 		all = append(all, group.Fields...)
@@ -70,7 +70,7 @@ var InstitutionFields = func() (all Fields[site]) {
 }()
 
 func gradeLimits() (fields Fields[site]) {
-	c := limit("The general limit")
+	c := limitCodec("The general limit")
 	for _, held := range settings.Grades {
 		fields = append(fields, Field[site]{
 			Name: "limit_" + string(held), Label: held.Label(), Hint: "This grade’s monthly limit. Leave it empty for the general one.", FieldKind: c.FieldKind,
@@ -82,13 +82,17 @@ func gradeLimits() (fields Fields[site]) {
 			},
 			set: func(s *site, text string) error {
 				own, err := c.parse(text)
+				if err != nil {
+					return err
+				}
 				limits := map[settings.Grade]money.Amount{} // the old map belongs to the settings in force
 				maps.Copy(limits, s.GradeLimits)
-				if delete(limits, held); own != nil {
+				delete(limits, held)
+				if own != nil {
 					limits[held] = *own
 				}
 				s.GradeLimits = limits
-				return err
+				return nil
 			},
 		})
 	}

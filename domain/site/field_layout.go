@@ -10,17 +10,17 @@ import (
 	"bursar/domain/phrase"
 )
 
-// layout is the fields of a batch file.
-var layout = Fields[link]{
-	of("format", "Format of the file", "", fileFormat, func(s *link) *export.Format { return &ownLayout(s).Format }),
-	of("encoding", "Encoding of a CSV file", "", either("UTF-8", "GB 18030"), func(s *link) *bool { return &ownLayout(s).GB18030 }),
-	of("max_lines", "Most payouts in a file", "", numberCodec(1, payout.MaxFileLines), func(s *link) *int { return &ownLayout(s).MaxLines }),
-	of("columns", "Columns of the file",
+// layoutFields is the fields of a batch file.
+var layoutFields = Fields[link]{
+	newField("format", "Format of the file", "", fileFormat, func(s *link) *export.Format { return &ownLayout(s).Format }),
+	newField("encoding", "Encoding of a CSV file", "", boolCodec("UTF-8", "GB 18030"), func(s *link) *bool { return &ownLayout(s).GB18030 }),
+	newField("max_lines", "Most payouts in a file", "", numberCodec(1, payout.MaxFileLines), func(s *link) *int { return &ownLayout(s).MaxLines }),
+	newField("columns", "Columns of the file",
 		`One to a line, as heading = content. The content is "a fixed text", or line, reference, to_account, to_name, to_bank, amount, memo, from_account, day or file.`,
-		lines("", formatColumn, parseColumn), func(s *link) *[]payout.Column { return &ownLayout(s).Columns }),
-	of("status_heading", "Heading of the status in the bank’s result", "", words("The usual ones only"), func(s *link) *string { return &ownLayout(s).StatusHeading }),
-	of("paid_statuses", "More words for paid", "One to a line.", wordList, func(s *link) *[]string { return &ownLayout(s).PaidStatuses }),
-	of("failed_statuses", "More words for failed", "One to a line.", wordList, func(s *link) *[]string { return &ownLayout(s).FailedStatuses }),
+		linesCodec("", formatColumn, parseColumn), func(s *link) *[]payout.Column { return &ownLayout(s).Columns }),
+	newField("status_heading", "Heading of the status in the bank’s result", "", textCodec("The usual ones only"), func(s *link) *string { return &ownLayout(s).StatusHeading }),
+	newField("paid_statuses", "More words for paid", "One to a line.", wordList, func(s *link) *[]string { return &ownLayout(s).PaidStatuses }),
+	newField("failed_statuses", "More words for failed", "One to a line.", wordList, func(s *link) *[]string { return &ownLayout(s).FailedStatuses }),
 }
 
 // ownLayout gives the settings a layout that no copy of them shares.
@@ -44,14 +44,14 @@ func same(text string) string { return text }
 
 func asTyped(text string) (string, error) { return text, nil }
 
-func words(blank phrase.Text) codec[string] {
+func textCodec(blank phrase.Text) codec[string] {
 	return codec[string]{FieldKind: FieldKind{Blank: blank}, format: same, parse: asTyped, verbatim: true}
 }
 
-var wordList = lines("The usual ones only", same, asTyped)
+var wordList = linesCodec("The usual ones only", same, asTyped)
 
-// lines is a list whose order counts.
-func lines[T any](blank phrase.Text, format func(T) string, parse func(string) (T, error)) codec[[]T] {
+// linesCodec is a list whose order counts.
+func linesCodec[T any](blank phrase.Text, format func(T) string, parse func(string) (T, error)) codec[[]T] {
 	return codec[[]T]{
 		FieldKind: FieldKind{Blank: blank, Lines: true}, verbatim: true,
 		format: func(values []T) string {
@@ -86,8 +86,8 @@ func formatColumn(column payout.Column) string {
 }
 
 var (
-	opening = []string{`"`, "“"}
-	closing = []string{`"`, "”"}
+	openingQuotes = []string{`"`, "“"}
+	closingQuotes = []string{`"`, "”"}
 )
 
 // parseColumn takes the signs that a Chinese keyboard gives, too. It tries each "=", since a heading may hold one.
@@ -100,9 +100,9 @@ func parseColumn(line string) (payout.Column, error) {
 		if field := payout.Field(strings.ToLower(content)); slices.Contains(payout.Fields, field) {
 			return payout.Column{Field: field, Heading: heading}, nil
 		}
-		for i := range opening {
-			text, opened := strings.CutPrefix(content, opening[i])
-			if text, closed := strings.CutSuffix(text, closing[i]); opened && closed {
+		for i := range openingQuotes {
+			text, opened := strings.CutPrefix(content, openingQuotes[i])
+			if text, closed := strings.CutSuffix(text, closingQuotes[i]); opened && closed {
 				return payout.Column{Field: payout.FieldText, Heading: heading, Text: text}, nil
 			}
 		}

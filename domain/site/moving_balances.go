@@ -15,24 +15,24 @@ import (
 const MaxBalanceRows = 50_000
 
 const (
-	numberColumn table.Key = "number"
-	name         table.Key = "name"
-	wing         table.Key = "wing"
-	personal     table.Key = "personal"
-	labour       table.Key = "labour"
-	frozen       table.Key = "frozen"
-	total        table.Key = "total"
+	numberColumn   table.Key = "number"
+	nameColumn     table.Key = "name"
+	wingColumn     table.Key = "wing"
+	personalColumn table.Key = "personal"
+	labourColumn   table.Key = "labour"
+	frozenColumn   table.Key = "frozen"
+	totalColumn    table.Key = "total"
 )
 
 // BalanceSchema is the columns of a list of balances.
 var BalanceSchema = table.Schema{
 	{Key: numberColumn, Label: "Prisoner number", Identifies: true, Required: true, Names: []string{"罪犯编号", "人员编号", "Prisoner number", "服刑人员编号", "囚号", "编号", "账号", "Number", "Account"}},
-	{Key: name, Label: "Name", Identifies: true, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Prisoner name", "Name"}},
-	{Key: wing, Label: "Wing", Names: []string{"监区", "所在监区", "队别", "Wing"}},
-	{Key: personal, Label: "Personal", Sum: true, Names: []string{"个人款", "个人钱款", "个人资金", "个人余额", "个人", "零花钱", "Personal"}},
-	{Key: labour, Label: "Labour", Sum: true, Names: []string{"劳动报酬", "劳动报酬余额", "劳酬", "Labour", "Labor"}},
-	{Key: frozen, Label: "Frozen", Sum: true, Names: []string{"冻结", "冻结金额", "冻结余额", "冻结款", "Frozen"}},
-	{Key: total, Label: "Book balance", Sum: true, Names: []string{"账面余额", "总余额", "账户余额", "期末余额", "余额", "合计", "Book balance", "Balance", "Total"}},
+	{Key: nameColumn, Label: "Name", Identifies: true, Names: []string{"姓名", "罪犯姓名", "服刑人员姓名", "Prisoner’s name", "Prisoner name", "Name"}},
+	{Key: wingColumn, Label: "Wing", Names: []string{"监区", "所在监区", "队别", "Wing"}},
+	{Key: personalColumn, Label: "Personal", Sum: true, Names: []string{"个人款", "个人钱款", "个人资金", "个人余额", "个人", "零花钱", "Personal"}},
+	{Key: labourColumn, Label: "Labour", Sum: true, Names: []string{"劳动报酬", "劳动报酬余额", "劳酬", "Labour", "Labor"}},
+	{Key: frozenColumn, Label: "Frozen", Sum: true, Names: []string{"冻结", "冻结金额", "冻结余额", "冻结款", "Frozen"}},
+	{Key: totalColumn, Label: "Book balance", Sum: true, Names: []string{"账面余额", "总余额", "账户余额", "期末余额", "余额", "合计", "Book balance", "Balance", "Total"}},
 }
 
 // BalanceRow is one prisoner in a list of balances.
@@ -89,7 +89,7 @@ func ReadBalances(data []byte, options table.Options) (BalanceList, error) {
 	}
 	has := func(key table.Key) bool { return found.Position(key) >= 0 }
 	switch {
-	case !has(personal) && !has(total):
+	case !has(personalColumn) && !has(totalColumn):
 		return BalanceList{}, table.MissingColumn("Book balance")
 	case len(found.Rows) == 0:
 		return BalanceList{}, fault.Invalid("empty_list", "The file has no rows under its header.")
@@ -103,8 +103,8 @@ func ReadBalances(data []byte, options table.Options) (BalanceList, error) {
 		last = max(last+1, cells.Number)
 		row.No, row.Place = last, cells.Place()
 		row.refuse(row.readPrisoner(cells))
-		row.refuse(row.readBalances(cells, cells.Has(personal)))
-		list.Split = list.Split && cells.Has(personal) && cells.Has(labour) && cells.Has(frozen)
+		row.refuse(row.readBalances(cells, cells.Has(personalColumn)))
+		list.Split = list.Split && cells.Has(personalColumn) && cells.Has(labourColumn) && cells.Has(frozenColumn)
 		if first, twice := seen[row.Number]; twice {
 			row.reject("{0} is listed twice ({1}).", row.Number, first)
 		} else {
@@ -127,16 +127,16 @@ func (r *BalanceRow) readPrisoner(cells table.Row) error {
 		}
 		return value
 	}
-	r.Number, r.Name, r.Wing = text(numberColumn, id), text(name, cells.Text(name)), text(wing, cells.Text(wing))
+	r.Number, r.Name, r.Wing = text(numberColumn, id), text(nameColumn, cells.Text(nameColumn)), text(wingColumn, cells.Text(wingColumn))
 	return err
 }
 
 // readBalances takes personal as what the total leaves, if the file has no column for it.
 func (r *BalanceRow) readBalances(cells table.Row, hasPersonal bool) error {
 	var read ledger.Balances
-	keys := []table.Key{personal, labour, frozen, total}
+	keys := []table.Key{personalColumn, labourColumn, frozenColumn, totalColumn}
 	for i, into := range []*money.Amount{&read.Personal, &read.Labour, &read.Frozen, &read.Book} {
-		if cells.Blank(keys[i]) && (hasPersonal || keys[i] != total) {
+		if cells.Blank(keys[i]) && (hasPersonal || keys[i] != totalColumn) {
 			continue
 		}
 		var err error
@@ -150,7 +150,7 @@ func (r *BalanceRow) readBalances(cells table.Row, hasPersonal bool) error {
 		r.reject("The row has no balance. Write 0 if there is no money.")
 	case !hasPersonal:
 		read.Personal = read.Book - parts
-	case cells.Blank(total):
+	case cells.Blank(totalColumn):
 		read.Book = parts
 	case read.Book != parts:
 		r.reject("Personal, labour and frozen add up to {0}, but the balance is {1}.", parts, read.Book)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bursar/domain/calendar"
+	"bursar/domain/fault"
 	"bursar/domain/format/export"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -17,7 +18,7 @@ import (
 // DifferenceKind is the way in which the two systems disagree about a prisoner.
 type DifferenceKind string
 
-// The kinds. Only OtherBalance is mended by an adjustment.
+// The kinds. Only OtherBalance is corrected by an adjustment.
 const (
 	OtherBalance DifferenceKind = "balance"
 	InTransit    DifferenceKind = "in_transit"
@@ -30,13 +31,13 @@ const (
 // DifferenceKinds lists every kind.
 var DifferenceKinds = []DifferenceKind{OtherBalance, InTransit, OtherSplit, OtherName, OnlyTheirs, OnlyOurs}
 
-var kindLabels = map[DifferenceKind]phrase.Text{
+var differenceLabels = map[DifferenceKind]phrase.Text{
 	OtherBalance: "The balance differs", InTransit: "A payout is under way", OtherSplit: "The buckets differ",
 	OtherName: "The name differs", OnlyTheirs: "Not in Bursar", OnlyOurs: "Not in the export",
 }
 
 // Label names the kind for people.
-func (k DifferenceKind) Label() phrase.Text { return kindLabels[k] }
+func (k DifferenceKind) Label() phrase.Text { return differenceLabels[k] }
 
 // Difference is a prisoner about whom the two systems disagree.
 type Difference struct {
@@ -86,6 +87,22 @@ func (h HeldBalance) against(theirs money.Amount) ledger.Balances {
 	return h.Plus(h.Late)
 }
 
+// maxBadRowsNamed keeps a refusal readable.
+const maxBadRowsNamed = 10
+
+// CheckComparable refuses a list with bad rows, and names the first few.
+func (l BalanceList) CheckComparable() error {
+	bad := l.Bad()
+	if len(bad) == 0 {
+		return nil
+	}
+	said := phrase.Say("{0|row|rows} must be corrected.", len(bad))
+	for _, row := range bad[:min(len(bad), maxBadRowsNamed)] {
+		said = phrase.Say("{0} {1}", said, row.Problem)
+	}
+	return fault.Invalid("bad_rows", "Nothing was compared. {0}", said)
+}
+
 // Compare holds a list without bad rows against the accounts of the wings that the old system runs.
 func Compare(list BalanceList, accounts []HeldBalance, plan ParallelPlan) (c Comparison, differences []Difference) {
 	rows, wings := map[string]BalanceRow{}, map[string]bool{}
@@ -105,7 +122,7 @@ func Compare(list BalanceList, accounts []HeldBalance, plan ParallelPlan) (c Com
 		d := Difference{Number: account.Number, Name: account.Name, Wing: account.Wing, Theirs: row.Book, Ours: ours.Book, InTransit: ours.InTransit}
 		switch parallel := plan.Parallel(account.Wing); {
 		case parallel && listed:
-			d.Kind, d.Remark = judge(row, account.Name, ours, list.Split)
+			d.Kind, d.Remark = classifyDifference(row, account.Name, ours, list.Split)
 			count(d)
 		case parallel && ours.Book != 0:
 			d.Kind = OnlyOurs
@@ -129,7 +146,7 @@ func Compare(list BalanceList, accounts []HeldBalance, plan ParallelPlan) (c Com
 	return c, differences
 }
 
-func judge(theirs BalanceRow, name string, ours ledger.Balances, split bool) (DifferenceKind, phrase.Message) {
+func classifyDifference(theirs BalanceRow, name string, ours ledger.Balances, split bool) (DifferenceKind, phrase.Message) {
 	switch {
 	case theirs.Name != "" && !sameName(theirs.Name, name):
 		return OtherName, phrase.Say("The old system has this number as {0}.", theirs.Name)

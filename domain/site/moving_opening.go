@@ -148,3 +148,11 @@ func (o *Opening) PlanRun(plan ParallelPlan, wings []WingStanding) {
 		}
 	}
 }
+
+// CheckLoadable refuses an opening that has Obstacles.
+func (o Opening) CheckLoadable() error {
+	if obstacles := o.Obstacles(); len(obstacles) > 0 {
+		return fault.Invalid("bad_opening", "Nothing was loaded. {0}", obstacles[0])
+	}
+	return nil
+}

@@ -49,7 +49,7 @@ func (p ParallelPlan) System(wing string) System {
 	return Bursar
 }
 
-// Switch hands some wings, or the whole institution, to a system.
+// Switch gives some wings, or the whole institution, to a system.
 type Switch struct {
 	To    System   `json:"to"`
 	Whole bool     `json:"whole"`
@@ -67,8 +67,10 @@ func (p ParallelPlan) After(s Switch) ParallelPlan {
 		exceptions[wing] = true
 	}
 	for _, wing := range s.Wings {
-		if exceptions[wing] = true; old == p.Old {
+		if old == p.Old {
 			delete(exceptions, wing)
+		} else {
+			exceptions[wing] = true
 		}
 	}
 	return ParallelPlan{Old: p.Old, Exceptions: slices.Sorted(maps.Keys(exceptions)), Version: p.Version + 1}

@@ -50,8 +50,8 @@ func (s Switch) TakesOver(plan ParallelPlan, d Difference) bool {
 	return s.To == Bursar && (d.Wing == "" || (plan.Parallel(d.Wing) || plan.Broken) && (s.Whole || slices.Contains(s.Wings, d.Wing)))
 }
 
-// ErrNoChange refuses a switch to the system that is in force.
-var ErrNoChange = fault.Conflict("no_change", "That system already makes these payouts.")
+// ErrAlreadySwitched refuses a switch to the system that is in force.
+var ErrAlreadySwitched = fault.Conflict("no_change", "That system already makes these payouts.")
 
 // Check refuses a switch that is not safe now, and says what else its reviewer must know. The last
 // of all the wings is the one named "". Up to accepted differences may remain from the day compared.
@@ -68,7 +68,7 @@ func (s Switch) Check(plan ParallelPlan, all []WingStanding, compared, today cal
 		return wing.System == s.To && !plan.Broken || !s.Whole && !slices.Contains(s.Wings, wing.Name)
 	})
 	if len(wings) == 0 {
-		return nil, ErrNoChange
+		return nil, ErrAlreadySwitched
 	}
 	if s.To == OldSystem {
 		return checkLeaving(wings)
@@ -101,7 +101,8 @@ func checkTakingOver(wings []WingStanding, compared, today calendar.Day, accepte
 	warnings := []phrase.Message{phrase.Say("From then on Bursar pays what is entered for them. Stop their payments in the old system first.")}
 	var differences int
 	for _, w := range wings {
-		if differences += w.Differences; w.Differences > 0 {
+		differences += w.Differences
+		if w.Differences > 0 {
 			warnings = append(warnings, phrase.Say("{0}: the comparison of {1} still shows {2|difference|differences}.", w.Title(), compared, w.Differences))
 		}
 		if !w.Compared && w.Prisoners > 0 {

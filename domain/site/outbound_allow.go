@@ -34,7 +34,7 @@ func ParseAllowList(variable, text string) (AllowList, error) {
 			list.networks = append(list.networks, network)
 			continue
 		}
-		address, ok := parse(entry)
+		address, ok := parseAddress(entry)
 		if !ok || strings.Trim(address.Path, "/") != "" || strings.Contains(entry, "*") {
 			return AllowList{}, fmt.Errorf("%s must list origins like https://shop.example and networks like 10.1.0.0/16", variable)
 		}
@@ -46,8 +46,8 @@ func ParseAllowList(variable, text string) (AllowList, error) {
 	return list, nil
 }
 
-// parse refuses a password and a query: an address is shown in reviews and logs, so it must hold no secret.
-func parse(text string) (*url.URL, bool) {
+// parseAddress refuses a password and a query: an address is shown in reviews and logs, so it must hold no secret.
+func parseAddress(text string) (*url.URL, bool) {
 	address, err := url.Parse(text)
 	return address, err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != "" &&
 		address.User == nil && !strings.ContainsAny(text, "?# \\")
@@ -63,7 +63,7 @@ func (l AllowList) Origins() []string { return l.origins }
 
 // Check refuses an address whose scheme, host and port are not listed.
 func (l AllowList) Check(text string) error {
-	address, ok := parse(text)
+	address, ok := parseAddress(text)
 	if !ok {
 		return fault.Invalid("invalid_address", "Write an address like https://shop.example/hooks, with no password and no query.")
 	}
@@ -74,7 +74,7 @@ func (l AllowList) Check(text string) error {
 }
 
 // Ranges that netip counts as global, but that stay inside a site or lead back into IPv4.
-var inner = []netip.Prefix{
+var innerNetworks = []netip.Prefix{
 	netip.MustParsePrefix("0.0.0.0/8"), netip.MustParsePrefix("100.64.0.0/10"), netip.MustParsePrefix("192.0.0.0/24"),
 	netip.MustParsePrefix("198.18.0.0/15"), netip.MustParsePrefix("64:ff9b::/32"), netip.MustParsePrefix("2002::/16"),
 }
@@ -84,7 +84,7 @@ var inner = []netip.Prefix{
 func (l AllowList) CheckIP(ip netip.Addr) error {
 	ip = ip.Unmap().WithZone("")
 	holds := func(network netip.Prefix) bool { return network.Contains(ip) }
-	public := ip.IsGlobalUnicast() && !ip.IsPrivate() && !slices.ContainsFunc(inner, holds)
+	public := ip.IsGlobalUnicast() && !ip.IsPrivate() && !slices.ContainsFunc(innerNetworks, holds)
 	if public || slices.ContainsFunc(l.networks, holds) {
 		return nil
 	}

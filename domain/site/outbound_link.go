@@ -11,7 +11,7 @@ import (
 
 // ParseBaseURL reads the address of Farm or of the bill exchange.
 func ParseBaseURL(text string) (string, error) {
-	if _, ok := parse(text); !ok {
+	if _, ok := parseAddress(text); !ok {
 		return "", fault.Invalid("invalid_address", "This must be an address like https://farm.example, with no password or query.")
 	}
 	return strings.TrimRight(text, "/"), nil
@@ -22,8 +22,8 @@ var (
 	linkKeyPattern  = regexp.MustCompile(`^(FARM|EXCHANGE)_([A-Z0-9_]+_)?KEY$`)
 )
 
-// ParseVariable reads the name of the variable that holds a link's key.
-func ParseVariable(text string) (string, error) {
+// parseVariable reads the name of the variable that holds a link's key.
+func parseVariable(text string) (string, error) {
 	if !variablePattern.MatchString(text) {
 		return "", fault.Invalid("invalid_variable", "This must be the name of an environment variable, like FARM_API_KEY, and not the key itself.")
 	}

@@ -95,21 +95,28 @@ func (d Delivery) Content() seal.Content {
 	return seal.Of("delivery/1").ID(d.ID).ID(d.Endpoint).Text(d.Body)
 }
 
-var pauses = []time.Duration{
+const (
+	// DeliveryLease is how long a server has to send what it has claimed, before another may.
+	DeliveryLease = time.Minute
+	// DeliveryRetention is how long the log has a delivery that has ended.
+	DeliveryRetention = 30 * 24 * time.Hour
+)
+
+var retryPauses = []time.Duration{
 	5 * time.Second, time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour,
 	10 * time.Hour, 14 * time.Hour, 20 * time.Hour, 24 * time.Hour,
 }
 
 // After returns the delivery as its latest try leaves it.
-func (d Delivery) After(now time.Time, taken bool, result phrase.Message) Delivery {
+func (d Delivery) After(now time.Time, accepted bool, result phrase.Message) Delivery {
 	d.Result, d.DueAt = result, now
 	switch {
-	case taken:
+	case accepted:
 		d.State = DeliveryDone
-	case d.Tries > len(pauses):
+	case d.Tries > len(retryPauses):
 		d.State = DeliveryFailed
 	default:
-		d.DueAt = now.Add(pauses[max(d.Tries, 1)-1])
+		d.DueAt = now.Add(retryPauses[max(d.Tries, 1)-1])
 	}
 	return d
 }

@@ -44,7 +44,7 @@ func measures(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component,
 
 func alerts(cleared bool) page.View {
 	return func(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-		filter := monitordb.Filter{Cleared: cleared}
+		filter := monitordb.AlertFilter{Cleared: cleared}
 		return page.List[monitor.Alert]{
 			Heading: ui.Heading{Title: "Alerts"},
 			Above:   evidenceview.MonitorTabs(),

@@ -14,7 +14,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ref"
@@ -29,7 +28,7 @@ type Request struct {
 	// Actor is who is signed in. On a public route it may be nobody.
 	Actor access.Actor
 
-	member admindb.Member
+	member access.Member
 	router *Router
 	route  *Route
 	id     string

@@ -24,7 +24,7 @@ import (
 
 const (
 	sessionCookie   = "bursar_session"
-	sessionLifetime = admindb.SessionLife
+	sessionLifetime = access.SessionLife
 	sessionIdle     = 30 * time.Minute
 	maxDraftBytes   = 32 << 10
 )
@@ -78,7 +78,7 @@ func (r *Request) resumeSession() error {
 	if login == "" || sessions.GetString(ctx, keyProof) != r.proof().String() {
 		return nil
 	}
-	member, err := db.Read(ctx, r.router.DB, access.System(0), func(tx *db.Tx) (admindb.Member, error) {
+	member, err := db.Read(ctx, r.router.DB, access.System(0), func(tx *db.Tx) (access.Member, error) {
 		r.setContext(i18n.WithZone(ctx, tx.Zone))
 		member, err := admindb.ResumeSession(ctx, tx, admindb.Session{ID: r.proof(), Login: login, Generation: sessions.GetInt(ctx, keyGeneration)})
 		if err != nil {
@@ -99,7 +99,7 @@ func (r *Request) resumeSession() error {
 }
 
 // SignIn starts the member's session, under a new token.
-func (r *Request) SignIn(member admindb.Member) error {
+func (r *Request) SignIn(member access.Member) error {
 	ctx, sessions := r.Context(), r.router.sessions
 	if err := sessions.RenewToken(ctx); err != nil {
 		return err

@@ -52,7 +52,7 @@ func signIn(router *page.Router, turns *semaphore.Weighted, r *page.Request) err
 	if err := turns.Acquire(r.Context(), 1); err != nil {
 		return err
 	}
-	member, err := func() (admindb.Member, error) {
+	member, err := func() (access.Member, error) {
 		defer turns.Release(1)
 		return admindb.SignIn(r.Context(), router.DB, given, r.Echo.RealIP())
 	}()

@@ -30,7 +30,7 @@ func registerSetup(router *page.Router) {
 	page.Extend(router, access.ReadReviews, showOwnHalves)
 	router.Form(siteview.Dedicated, access.MoveIn, addDedicated)
 	router.Today(access.UseOwnLogin, func(ctx context.Context, tx *db.Tx, work *ui.Work) error {
-		progress, err := sitedb.ReadProgress(ctx, tx)
+		progress, err := sitedb.ReadSetupProgress(ctx, tx)
 		if err == nil && !progress.Prisoner {
 			work.Alarms = append(work.Alarms, siteview.FirstSteps(progress.Reviewer, progress.Clerk, progress.Channel))
 		}

@@ -21,14 +21,14 @@ func reasonField(into *string) *ui.Field {
 }
 
 func nameField(into *string) *ui.Field {
-	return ui.TextField("name", "Real name", into).MaxLength(admindb.MaxNameLength)
+	return ui.TextField("name", "Real name", into).MaxLength(access.MaxNameLength)
 }
 
 func roleField(into *access.Role) *ui.Field {
 	return ui.RadioField("role", "Role", into, ui.Options(access.Roles...))
 }
 
-func headingAbout(member admindb.Member, title phrase.Text) ui.Heading {
+func headingAbout(member access.Member, title phrase.Text) ui.Heading {
 	return ui.Heading{Name: phrase.Say(title, member.Login), Back: ui.Action{Label: "Back to the login", Href: ui.Path(logins, member.Login)}}
 }
 

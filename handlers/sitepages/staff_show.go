@@ -33,7 +33,7 @@ func registerStaff(router *page.Router) {
 	page.Extend(router, access.ReadReviews, showOwnHalf)
 }
 
-func facts(m admindb.Member) []ui.Fact {
+func facts(m access.Member) []ui.Fact {
 	state := ui.State("State", "Enabled", ui.Good)
 	switch {
 	case m.Broken:
@@ -47,22 +47,22 @@ func facts(m admindb.Member) []ui.Fact {
 }
 
 func list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	return page.List[admindb.Member]{
+	return page.List[access.Member]{
 		Heading: ui.Heading{Title: "Staff", Actions: []ui.Action{{Label: "Add a login", Href: "/staff/new", Needs: access.ManageStaff, Primary: true}}},
 		Above:   siteview.StaffTabs(),
-		Table: ui.Table[admindb.Member]{Title: "Staff logins", Columns: func(m admindb.Member) []ui.Fact {
+		Table: ui.Table[access.Member]{Title: "Staff logins", Columns: func(m access.Member) []ui.Fact {
 			cells := facts(m)
 			cells[0] = cells[0].Link(ui.Path(logins, m.Login))
 			return cells
 		}},
-		Fetch: func(page.Cursor, int) ([]admindb.Member, error) { return admindb.ListStaff(ctx, tx) },
+		Fetch: func(page.Cursor, int) ([]access.Member, error) { return admindb.ListStaff(ctx, tx) },
 	}.Show(ctx, tx, r)
 }
 
 func matrix(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	return page.List[access.Grant]{
 		Heading: ui.Heading{Title: "Staff"}, Above: siteview.StaffTabs(), Table: siteview.RoleMatrix,
-		Fetch: func(page.Cursor, int) ([]access.Grant, error) { return access.Table, nil },
+		Fetch: func(page.Cursor, int) ([]access.Grant, error) { return access.Grants, nil },
 	}.Show(ctx, tx, r)
 }
 
@@ -84,7 +84,7 @@ func showStaff(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 		action("Enable the login", "reset", !member.Active),
 		action("Disable the login", "disable", member.Active),
 	}}
-	events, err := page.Timeline(ctx, tx, member.Subject())
+	events, err := page.Timeline(ctx, tx, admindb.AboutStaff(member.Login))
 	if !tx.Actor.May(access.ReadAudit) {
 		// What a member did may name a prisoner; what was done to the login does not.
 		events = slices.DeleteFunc(events, func(event ui.Event) bool { return event.Who == member.Actor().Ref })

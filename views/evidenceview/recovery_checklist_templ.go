@@ -165,7 +165,7 @@ func RecoveryChecklist(c evidence.Recovery, pending []review.Review, events []ui
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Card("3. Open payouts and bill trades", ui.Action{Label: "Channels", Href: "/channels", Needs: access.ReadHealth, Hidden: len(c.UnheardPayouts) == 0}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Card("3. Open payouts and bill trades", ui.Action{Label: "Channels", Href: "/channels", Needs: access.ReadHealth, Hidden: len(c.UnconfirmedPayouts) == 0}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -369,20 +369,20 @@ func openWork(c evidence.Recovery) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if len(c.UnheardPayouts)+len(c.UnheardTrades) > 0 {
+		if len(c.UnconfirmedPayouts)+len(c.UnconfirmedTrades) > 0 {
 			templ_7745c5c3_Err = ui.Paragraph("Bursar asks by itself. Reload this page for the answers.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if len(c.UnheardPayouts) > 0 {
-			templ_7745c5c3_Err = LostPayouts(false).Of(first(c.UnheardPayouts)).Render(ctx, templ_7745c5c3_Buffer)
+		if len(c.UnconfirmedPayouts) > 0 {
+			templ_7745c5c3_Err = LostPayouts(false).Of(first(c.UnconfirmedPayouts)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if len(c.UnheardTrades) > 0 {
-			templ_7745c5c3_Err = trades.Of(first(c.UnheardTrades)).Render(ctx, templ_7745c5c3_Buffer)
+		if len(c.UnconfirmedTrades) > 0 {
+			templ_7745c5c3_Err = trades.Of(first(c.UnconfirmedTrades)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -30,7 +30,7 @@ func (s *installed) history(ctx context.Context, days int, end time.Time) error 
 		}
 		if (day+1)%10 == 0 {
 			fmt.Fprintf(os.Stderr, "history: day %d of %d\r", day+1, days)
-			if err := evidencedb.Take(ctx, then, evidencedb.FolderIn(s.place.Dir, s.DB.Keys)); err != nil {
+			if err := evidencedb.TakeCheckpoint(ctx, then, evidencedb.FolderIn(s.place.Dir, s.DB.Keys)); err != nil {
 				return err
 			}
 		}

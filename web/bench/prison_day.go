@@ -231,7 +231,7 @@ func (w *workday) closeDay(ctx context.Context) error {
 }
 
 func (w *workday) checkpoint(ctx context.Context) error {
-	return evidencedb.Take(ctx, w.morning, evidencedb.FolderIn(w.place.Dir, w.DB.Keys))
+	return evidencedb.TakeCheckpoint(ctx, w.morning, evidencedb.FolderIn(w.place.Dir, w.DB.Keys))
 }
 
 func (w *workday) watch(ctx context.Context) error {

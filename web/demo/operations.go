@@ -37,7 +37,7 @@ func operations(p *Prison) {
 			if err := monitordb.Watch(ctx, books, access.System(p.Institution)); err != nil {
 				return err
 			}
-			return evidencedb.Take(ctx, books, evidencedb.FolderIn(p.DataDir, books.Keys))
+			return evidencedb.TakeCheckpoint(ctx, books, evidencedb.FolderIn(p.DataDir, books.Keys))
 		})
 	}
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/web/webtest"
 )
@@ -16,7 +15,7 @@ func TestGuessingInsideASessionEndsIt(t *testing.T) {
 		return admin.Get("/me/password").Submit("Change the password", accessFields{"current_password": present, "password": chosen, "password_again": chosen})
 	}
 	admin.Get("/me/authenticator").Submit("Set up the authenticator", accessFields{"code": "123456", "current_password": "a guess"}).Expect("not your current password")
-	for range admindb.MaxSignInAttempts - 1 {
+	for range access.MaxSignInAttempts - 1 {
 		change("a guess").Expect("not your current password")
 	}
 	change(webtest.Password).Expect("too many attempts")

@@ -22,7 +22,9 @@ import (
 
 const removeSwitches = `alter table parallel_plans disable trigger append_only; delete from parallel_plans`
 
-func (s scene) sweep() { require.NoError(s.t, evidencedb.Sweep(s.t.Context(), s.DB, s.folder())) }
+func (s scene) sweep() {
+	require.NoError(s.t, evidencedb.Sweep(s.t.Context(), s.DB, s.folder(), evidencedb.SliceRows, func() bool { return true }))
+}
 
 func (s scene) switchTo(system site.System) {
 	var asked ref.ID

@@ -17,7 +17,7 @@ import (
 
 // slice takes one slice of two rows, as a server that is then stopped would.
 func (s scene) slice(books *db.DB) error {
-	return evidencedb.SweepOn(s.t.Context(), books, s.folder(), 2, func() bool { return false })
+	return evidencedb.SweepIfDue(s.t.Context(), books, s.folder(), 2, func() bool { return false })
 }
 
 func (s scene) sweeps() int {
@@ -36,7 +36,7 @@ func TestASweepInSlicesCountsWhatAWholeOneDoesAndThenRests(t *testing.T) {
 	s := setup(t)
 	require.Greater(t, s.sliceToTheEnd(), 20)
 	whole := func(books *db.DB) {
-		require.NoError(t, evidencedb.SweepOn(t.Context(), books, s.folder(), evidencedb.SliceRows, func() bool { return true }))
+		require.NoError(t, evidencedb.SweepIfDue(t.Context(), books, s.folder(), evidencedb.SliceRows, func() bool { return true }))
 	}
 	whole(s.DB)
 	require.Equal(t, 1, s.sweeps())
@@ -68,7 +68,7 @@ func TestASweepInSlicesFindsOldDamage(t *testing.T) {
 func TestAFailedSliceIsAnErrorAndIsTakenAgain(t *testing.T) {
 	s := setup(t)
 	s.exec(`alter table settlements rename to away`)
-	require.ErrorContains(t, evidencedb.Sweep(t.Context(), s.DB, s.folder()), "check settlements")
+	require.ErrorContains(t, evidencedb.Sweep(t.Context(), s.DB, s.folder(), evidencedb.SliceRows, func() bool { return true }), "check settlements")
 	require.Zero(t, s.sweeps())
 	position := filepath.Join(s.Env["BURSAR_DATA"], evidencedb.PositionName)
 	stored, err := os.ReadFile(position)

@@ -66,7 +66,9 @@ func (s scene) folder() evidencedb.Folder {
 	return evidencedb.FolderIn(s.Env["BURSAR_DATA"], s.DB.Keys)
 }
 
-func (s scene) checkpoint() { require.NoError(s.t, evidencedb.Take(s.t.Context(), s.DB, s.folder())) }
+func (s scene) checkpoint() {
+	require.NoError(s.t, evidencedb.TakeCheckpoint(s.t.Context(), s.DB, s.folder()))
+}
 
 // faults runs verify, and checks that its exit status agrees with its report.
 func (s scene) faults(flags ...string) string {
@@ -249,9 +251,9 @@ func TestOldKeysNeverCallANewSealBroken(t *testing.T) {
 
 	// A second server, with a data directory of its own, has yet to be restarted.
 	second := evidencedb.FolderIn(t.TempDir(), s.DB.Keys)
-	require.Equal(t, "keys_rotated", fault.Code(evidencedb.Take(t.Context(), s.DB, second)))
+	require.Equal(t, "keys_rotated", fault.Code(evidencedb.TakeCheckpoint(t.Context(), s.DB, second)))
 	s.Connect()
-	require.NoError(t, evidencedb.Take(t.Context(), s.DB, second))
+	require.NoError(t, evidencedb.TakeCheckpoint(t.Context(), s.DB, second))
 	require.Empty(t, s.faults("--checkpoints", second.Path))
 
 	for content, want := range map[string]string{string(oldKeys): "from before the last rotation", "{": "the key file is damaged"} {

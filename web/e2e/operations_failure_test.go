@@ -226,7 +226,7 @@ func TestACheckOfHistoryThatNeverEndsShows(t *testing.T) {
 	require.True(t, standing.Has(monitor.HistoryUnchecked))
 	require.Equal(t, 1, openAlerts(site, monitor.HistoryUnchecked))
 
-	require.NoError(t, evidencedb.Sweep(t.Context(), standing.DB, evidencedb.FolderIn(site.Env["BURSAR_DATA"], site.DB.Keys)))
+	require.NoError(t, evidencedb.Sweep(t.Context(), standing.DB, evidencedb.FolderIn(site.Env["BURSAR_DATA"], site.DB.Keys), evidencedb.SliceRows, func() bool { return true }))
 	require.NoError(t, standing.Look(t.Context()))
 	require.Zero(t, openAlerts(site, monitor.HistoryUnchecked))
 }

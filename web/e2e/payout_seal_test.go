@@ -77,7 +77,7 @@ func TestAnEditCannotMakeASentPayoutLookUnsent(t *testing.T) {
 		r.edit(sql, id)
 	}
 	found := r.Run("verify")
-	require.NoError(t, evidencedb.Sweep(t.Context(), r.DB, evidencedb.FolderIn(r.Env["BURSAR_DATA"], r.DB.Keys)))
+	require.NoError(t, evidencedb.Sweep(t.Context(), r.DB, evidencedb.FolderIn(r.Env["BURSAR_DATA"], r.DB.Keys), evidencedb.SliceRows, func() bool { return true }))
 	for id, sql := range edits {
 		assert.Contains(t, found.Out, "payout "+id.String()+" is broken", sql)
 		assert.Contains(t, r.doubts(id), brokenSeal, sql)

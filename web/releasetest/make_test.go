@@ -49,7 +49,7 @@ func TestMakeFixture(t *testing.T) {
 	t.Cleanup(func() { require.NoError(t, opened.Close()) })
 	site.DB = opened.DB
 	addWhatTheDemoLacks(t, site)
-	require.NoError(t, evidencedb.Take(t.Context(), site.DB, evidencedb.FolderIn(data, site.DB.Keys)))
+	require.NoError(t, evidencedb.TakeCheckpoint(t.Context(), site.DB, evidencedb.FolderIn(data, site.DB.Keys)))
 	site.MustRun("verify")
 
 	_, err = site.DB.Pool.Exec(t.Context(), `update river_job set attempted_by = null`) // it names this machine

@@ -98,7 +98,7 @@ func TestAReleasedSiteGoesOnWorking(t *testing.T) {
 			_, err := server.Desk.Approve(ctx, tx, asked.ID, "")
 			return err
 		})
-		require.NoError(t, evidencedb.Take(ctx, site.DB, evidencedb.FolderIn(site.Env["BURSAR_DATA"], site.DB.Keys)))
+		require.NoError(t, evidencedb.TakeCheckpoint(ctx, site.DB, evidencedb.FolderIn(site.Env["BURSAR_DATA"], site.DB.Keys)))
 		site.MustRun("verify")
 	})
 }

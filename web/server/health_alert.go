@@ -37,7 +37,7 @@ func (h *Health) alert(ctx context.Context) error {
 	}
 	changed := said != h.alerted
 	h.alerted = unknown
-	if err := monitordb.Report(ctx, h.DB, h.Server, troubles); err != nil {
+	if err := monitordb.ReportTroubles(ctx, h.DB, h.Server, troubles); err != nil {
 		return err
 	}
 	if changed {

@@ -64,7 +64,7 @@ func readChannel(r *record) Channel {
 	usual := payout.DefaultSettings(kind)
 	link := payout.Settings{
 		BaseURL:          read(r, "base_url", "", ParseBaseURL),
-		APIKeyEnv:        read(r, "api_key_env", usual.APIKeyEnv, ParseVariable),
+		APIKeyEnv:        read(r, "api_key_env", usual.APIKeyEnv, parseVariable),
 		Callbacks:        r.choice("callbacks", "true", "false") == "true",
 		RequestTimeout:   r.duration("request_timeout", usual.RequestTimeout, instant),
 		Backoff:          r.duration("backoff", usual.Backoff, instant),

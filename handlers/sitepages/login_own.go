@@ -35,7 +35,7 @@ func showOwn(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, 
 		{Label: "Set up an authenticator", Href: page.AuthenticatorPath, Hidden: own.HasAuthenticator, Primary: true},
 		{Label: "Remove the authenticator", Href: page.AuthenticatorPath + "/remove", Hidden: !own.HasAuthenticator},
 	}}
-	events, err := page.Timeline(ctx, tx, own.Subject())
+	events, err := page.Timeline(ctx, tx, admindb.AboutStaff(own.Login))
 	return siteview.LoginPage(heading, siteview.LoginFacts(own.Login, own.Role, own.HasAuthenticator), events), err
 }
 

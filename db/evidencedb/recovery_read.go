@@ -49,22 +49,28 @@ var sendLabels = map[sentlog.Kind]phrase.Text{
 
 func readSends(ctx context.Context, tx *db.Tx, c *evidence.Recovery) error {
 	lost, err := admindb.LostSends(ctx, tx, c.From)
+	if err != nil {
+		return err
+	}
 	c.Sends = db.Map(lost, func(e sentlog.Entry) evidence.LostSend {
 		return evidence.LostSend{At: e.At, What: sendLabels[e.Kind], ID: e.ID, Amount: e.Amount}
 	})
-	return err
+	return nil
 }
 
 func readOpenWork(ctx context.Context, tx *db.Tx, c *evidence.Recovery) (err error) {
-	if c.UnheardPayouts, err = payoutdb.UnconfirmedByFarm(ctx, tx); err != nil {
+	if c.UnconfirmedPayouts, err = payoutdb.UnconfirmedByFarm(ctx, tx); err != nil {
 		return err
 	}
 	if c.MayHaveLeft, err = payoutdb.MayHaveLeft(ctx, tx); err != nil {
 		return err
 	}
 	doubts, err := billdb.Unconfirmed(ctx, tx)
-	c.UnheardTrades = db.Map(doubts, func(d billdb.UnconfirmedTrade) evidence.LostTrade { return evidence.LostTrade(d) })
-	return err
+	if err != nil {
+		return err
+	}
+	c.UnconfirmedTrades = db.Map(doubts, func(d billdb.UnconfirmedTrade) evidence.LostTrade { return evidence.LostTrade(d) })
+	return nil
 }
 
 func readDebits(ctx context.Context, tx *db.Tx, c *evidence.Recovery) (err error) {

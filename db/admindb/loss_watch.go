@@ -23,8 +23,8 @@ const (
 	retiredAfter = 24 * time.Hour
 )
 
-// restored is the identity that a restore leaves, which is no database's.
-var restored = db.Identity{Origin: "backup"}
+// restoredIdentity is the identity that a restore leaves, which is no database's.
+var restoredIdentity = db.Identity{Origin: "backup"}
 
 // WatchForLoss holds the books if they may not be the newest, and otherwise notes that they and the clock are right.
 // A server also enters its data directory among those that must vouch for a standby.
@@ -36,12 +36,12 @@ func WatchForLoss(ctx context.Context, d *db.DB, serving bool) error {
 		if err := lockWatch(ctx, tx); err != nil {
 			return err
 		}
-		settled, err := examine(ctx, tx)
-		if err != nil || !settled {
+		decided, err := checkNewest(ctx, tx)
+		if err != nil || !decided {
 			return err
 		}
 		if serving {
-			if err := attend(ctx, tx); err != nil {
+			if err := registerWitness(ctx, tx); err != nil {
 				return err
 			}
 		}
@@ -49,7 +49,7 @@ func WatchForLoss(ctx context.Context, d *db.DB, serving bool) error {
 	})
 }
 
-// ConfirmDate takes a person's word for today's date, and believes a clock that has leapt if it
+// ConfirmDate takes today's date from a person, and believes a clock that has leapt if it
 // agrees. The context must be db.OnAnyDate.
 func ConfirmDate(ctx context.Context, tx *db.Tx, today calendar.Day) error {
 	if shown := calendar.Of(tx.Now, tx.Zone); shown != today {
@@ -63,32 +63,24 @@ func ConfirmDate(ctx context.Context, tx *db.Tx, today calendar.Day) error {
 		return err
 	}
 	// First, while the books still show when they were last at work.
-	if _, err := examine(ctx, tx); err != nil {
+	if _, err := checkNewest(ctx, tx); err != nil {
 		return err
 	}
-	institutions, err := ListInstitutions(ctx, tx)
-	if err != nil {
+	if err := AuditInstallation(ctx, tx, "clock.confirmed", said); err != nil {
 		return err
-	}
-	for _, institution := range institutions {
-		theirs, err := tx.As(ctx, access.System(institution.ID))
-		if err != nil {
-			return err
-		}
-		theirs.AuditAs(tx.Actor.Ref, "installation", "clock.confirmed", said)
 	}
 	return tx.TrustClock(ctx)
 }
 
 // NoteRestore records that the books have just been loaded from a backup. Unless they are current,
-// as after a planned move, the next Watch holds them.
+// as after a planned move, the next WatchForLoss holds them.
 func NoteRestore(ctx context.Context, tx *db.Tx, current bool) error {
 	identity, _, err := tx.Identities(ctx)
 	if err != nil {
 		return err
 	}
 	if !current {
-		identity = restored
+		identity = restoredIdentity
 	}
 	_, err = tx.Exec(ctx, `
 		with gone as (update witnesses set seen_at = null)
@@ -104,21 +96,24 @@ func lockWatch(ctx context.Context, tx *db.Tx) error {
 	return err
 }
 
-// examine holds the books for whatever is amiss. It is not settled while a standby waits to be vouched for.
-func examine(ctx context.Context, tx *db.Tx) (settled bool, _ error) {
+// checkNewest holds the books for whatever is amiss. It is not decided while a standby waits to be vouched for.
+func checkNewest(ctx context.Context, tx *db.Tx) (decided bool, _ error) {
 	forgot, err := recallSends(ctx, tx)
 	if err != nil {
 		return false, fmt.Errorf("compare the record of sends: %w", err)
 	}
 	found, sealed, err := tx.Identities(ctx)
-	if err != nil || sealed.Same(found) {
-		return true, err
+	if err != nil {
+		return false, err
+	}
+	if sealed.Same(found) {
+		return true, nil
 	}
 	loss := evidence.Loss{Sign: found.String(), Cause: evidence.Copied}
 	switch {
 	case sealed == db.Identity{}:
 		return true, tx.SealIdentity(ctx, found)
-	case sealed == restored:
+	case sealed == restoredIdentity:
 		loss.Cause = evidence.Restored
 	case sealed.Origin == found.Origin && sealed.Timeline != found.Timeline:
 		loss.Cause = evidence.Promoted
@@ -130,7 +125,7 @@ func examine(ctx context.Context, tx *db.Tx) (settled bool, _ error) {
 			return false, err
 		}
 		if vouched {
-			return true, carryOn(ctx, tx, found)
+			return true, acceptStandby(ctx, tx, found)
 		}
 	}
 	if _, err := HoldForLoss(ctx, tx, loss); err != nil {
@@ -143,7 +138,7 @@ func examine(ctx context.Context, tx *db.Tx) (settled bool, _ error) {
 	return true, tx.SealIdentity(ctx, found)
 }
 
-// vouch gives this directory's word that the standby knows all that it has sent, and reports whether every server now has.
+// vouch confirms for this directory that the standby knows all that it has sent, and reports whether every server now has.
 func vouch(ctx context.Context, tx *db.Tx, standby db.Identity) (all, overdue bool, _ error) {
 	witness, err := tx.Sent().Witness()
 	if err != nil {
@@ -159,7 +154,7 @@ func vouch(ctx context.Context, tx *db.Tx, standby db.Identity) (all, overdue bo
 	return all, overdue, err
 }
 
-func carryOn(ctx context.Context, tx *db.Tx, standby db.Identity) error {
+func acceptStandby(ctx context.Context, tx *db.Tx, standby db.Identity) error {
 	tx.Audit("installation", "standby.promoted", phrase.Say("A standby has taken over, and knows all that was sent."))
 	if err := tx.SealIdentity(ctx, standby); err != nil {
 		return err
@@ -167,7 +162,7 @@ func carryOn(ctx context.Context, tx *db.Tx, standby db.Identity) error {
 	return tx.Enqueue(ctx, jobargs.TakeCheckpoint{}) // which finds out whether it lost other work
 }
 
-func attend(ctx context.Context, tx *db.Tx) error {
+func registerWitness(ctx context.Context, tx *db.Tx) error {
 	witness, err := tx.Sent().Witness()
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package sitedb
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,13 +20,16 @@ import (
 // lastSaid is the field of a remembered entry that holds its settings as the last file gave them.
 const lastSaid = "settings"
 
-func saveChannels(ctx context.Context, l *loader, file *site.Site) {
-	unloaded(l, file.Channels)
+func (l *loader) saveChannels(ctx context.Context, file *site.Site) error {
+	if _, err := unloaded(l, file.Channels); err != nil {
+		return err
+	}
 	for _, channel := range file.Channels {
-		if l.err == nil {
-			l.err = l.saveChannel(ctx, channel, file.Institutions)
+		if err := l.saveChannel(ctx, channel, file.Institutions); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
 func (l *loader) saveChannel(ctx context.Context, listed site.Channel, named []site.Institution) error {
@@ -74,16 +76,20 @@ func (l *loader) checkNamesUsers(ctx context.Context, listed site.Channel, named
 		"this changes %s, which %s also uses. Only a file that lists every such institution may change it.", listed.Code, strings.Join(unnamed, ", "))}
 }
 
-func saveExchanges(ctx context.Context, l *loader, exchanges []site.Exchange) {
-	unloaded(l, exchanges)
+func (l *loader) saveExchanges(ctx context.Context, exchanges []site.Exchange) error {
+	if _, err := unloaded(l, exchanges); err != nil {
+		return err
+	}
 	for _, exchange := range exchanges {
-		if l.err == nil {
-			l.err = l.enter(ctx, exchange.Institution)
+		tx, err := l.enter(ctx, exchange.Institution)
+		if err != nil {
+			return err
 		}
-		if l.err == nil {
-			l.err = l.saveExchange(ctx, l.within[exchange.Institution], exchange)
+		if err := l.saveExchange(ctx, tx, exchange); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
 func (l *loader) saveExchange(ctx context.Context, tx *db.Tx, listed site.Exchange) error {
@@ -101,10 +107,13 @@ func (l *loader) saveExchange(ctx context.Context, tx *db.Tx, listed site.Exchan
 		link = listed.Link // the file has a new address for a link that staff had removed
 	}
 	changed, err := billdb.Connect(ctx, tx, link)
+	if err != nil {
+		return err
+	}
 	if changed && l.isLoaded(listed.Section, listed.Key) {
 		l.changed = append(l.changed, listed.Member)
 	}
-	return err
+	return nil
 }
 
 // merge returns the current settings with the file's changes, and remembers what the file said.
@@ -121,25 +130,10 @@ func merge[S any](ctx context.Context, l *loader, entry site.Entry, current, lis
 	if before == string(said) {
 		return current, nil
 	}
-	inForce, err := json.Marshal(current)
-	if err != nil {
-		return merged, err
-	}
-	var old, next, values map[string]json.RawMessage
-	if err := errors.Join(json.Unmarshal([]byte(before), &old), json.Unmarshal(said, &next), json.Unmarshal(inForce, &values)); err != nil {
-		return merged, err
-	}
-	for name, value := range next {
-		if !bytes.Equal(value, old[name]) {
-			values[name] = value
-		}
-	}
-	both, err := json.Marshal(values)
-	if err != nil {
-		return merged, err
-	}
 	_, err = l.tx.Exec(ctx, `update site_entries set fields = fields || jsonb_build_object($3::text, $4::text) where section = $1 and key = $2`,
 		entry.Section, entry.Key, lastSaid, string(said))
-	err = errors.Join(err, json.Unmarshal(both, &merged))
-	return merged, err
+	if err != nil {
+		return merged, err
+	}
+	return site.Merge(current, []byte(before), said)
 }

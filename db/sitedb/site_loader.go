@@ -13,8 +13,8 @@ import (
 
 const maxProblems = 20
 
-// Result counts the entries that a load added, by section.
-type Result struct {
+// LoadResult counts the entries that a load added, by section.
+type LoadResult struct {
 	Added map[string]int `json:"added"`
 	Known int            `json:"known"`
 	// ChangedChannels are known channels that were given other settings.
@@ -25,8 +25,7 @@ type entry interface{ Origin() site.Entry }
 
 type entryName struct{ Section, Key string }
 
-// A loader remembers each entry as its file gave it, so that an area only has to know how to add one. After the
-// first failure it does nothing more.
+// A loader remembers each entry as its file gave it, so that an area only has to know how to add one.
 type loader struct {
 	tx      *db.Tx
 	within  map[string]*db.Tx // by institution code
@@ -36,7 +35,6 @@ type loader struct {
 	known   int
 	shown   Shown
 	changed []string
-	err     error
 }
 
 func newLoader(ctx context.Context, tx *db.Tx) (*loader, error) {
@@ -45,19 +43,22 @@ func newLoader(ctx context.Context, tx *db.Tx) (*loader, error) {
 		Values       map[string]string
 	}
 	rows, err := db.All[row](ctx, tx, `select section, key, fields from site_entries`)
+	if err != nil {
+		return nil, err
+	}
 	l := &loader{tx: tx, within: map[string]*db.Tx{"": tx}, loaded: map[entryName]map[string]string{}, adopted: map[string]bool{}}
 	for _, row := range rows {
 		l.loaded[entryName{row.Section, row.Key}] = row.Values
 	}
-	return l, err
+	return l, nil
 }
 
 // nowhere is the institution of an entry that belongs to the whole installation.
 func nowhere[T any](T) string { return "" }
 
 // addEach calls add for each new entry, within its institution.
-func addEach[T entry](ctx context.Context, l *loader, entries []T, institution func(T) string, add func(context.Context, *db.Tx, T) error) {
-	addGroups(ctx, l, entries, institution, func(ctx context.Context, tx *db.Tx, group []T) error {
+func addEach[T entry](ctx context.Context, l *loader, entries []T, institution func(T) string, add func(context.Context, *db.Tx, T) error) error {
+	return addGroups(ctx, l, entries, institution, func(ctx context.Context, tx *db.Tx, group []T) error {
 		for _, one := range group {
 			if err := add(ctx, tx, one); err != nil {
 				return placed(one.Origin(), err)
@@ -68,10 +69,14 @@ func addEach[T entry](ctx context.Context, l *loader, entries []T, institution f
 }
 
 // addGroups calls add once for each institution, with all of its new entries.
-func addGroups[T entry](ctx context.Context, l *loader, entries []T, institution func(T) string, add func(context.Context, *db.Tx, []T) error) {
+func addGroups[T entry](ctx context.Context, l *loader, entries []T, institution func(T) string, add func(context.Context, *db.Tx, []T) error) error {
+	fresh, err := unloaded(l, entries)
+	if err != nil {
+		return err
+	}
 	var codes []string
 	groups := map[string][]T{}
-	for _, one := range unloaded(l, entries) {
+	for _, one := range fresh {
 		code := institution(one)
 		if groups[code] == nil {
 			codes = append(codes, code)
@@ -79,16 +84,19 @@ func addGroups[T entry](ctx context.Context, l *loader, entries []T, institution
 		groups[code] = append(groups[code], one)
 	}
 	for _, code := range codes {
-		if l.err == nil {
-			l.err = l.enter(ctx, code)
+		tx, err := l.enter(ctx, code)
+		if err != nil {
+			return err
 		}
-		if l.err == nil {
-			l.err = add(ctx, l.within[code], groups[code])
+		if err := add(ctx, tx, groups[code]); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-func unloaded[T entry](l *loader, entries []T) (fresh []T) {
+// unloaded notes the entries, and returns the new ones. It refuses a known one that the file has changed.
+func unloaded[T entry](l *loader, entries []T) (fresh []T, _ error) {
 	var problems site.Problems
 	for _, one := range entries {
 		origin := one.Origin()
@@ -100,10 +108,10 @@ func unloaded[T entry](l *loader, entries []T) (fresh []T) {
 			l.added = append(l.added, origin)
 		}
 	}
-	if l.err == nil && len(problems) > 0 {
-		l.err = problems[:min(len(problems), maxProblems)]
+	if len(problems) > 0 {
+		return nil, problems[:min(len(problems), maxProblems)]
 	}
-	return fresh
+	return fresh, nil
 }
 
 func (l *loader) isLoaded(section, key string) bool {
@@ -111,15 +119,21 @@ func (l *loader) isLoaded(section, key string) bool {
 	return known
 }
 
-func (l *loader) enter(ctx context.Context, code string) error {
-	if l.within[code] != nil {
-		return nil
+// enter returns the transaction as the operator of an institution.
+func (l *loader) enter(ctx context.Context, code string) (*db.Tx, error) {
+	if tx, entered := l.within[code]; entered {
+		return tx, nil
 	}
 	institution, err := admindb.InstitutionByCode(ctx, l.tx, code)
-	if err == nil {
-		l.within[code], err = l.tx.As(ctx, access.Operator(institution.ID))
+	if err != nil {
+		return nil, err
 	}
-	return err
+	tx, err := l.tx.As(ctx, access.Operator(institution.ID))
+	if err != nil {
+		return nil, err
+	}
+	l.within[code] = tx
+	return tx, nil
 }
 
 // placed ties an area's refusal to the line that caused it.
@@ -130,16 +144,13 @@ func placed(origin site.Entry, err error) error {
 	return err
 }
 
-func (l *loader) finish(ctx context.Context) (Result, error) {
-	if l.err != nil {
-		return Result{}, l.err
-	}
-	result := Result{Added: map[string]int{}, Known: l.known, ChangedChannels: l.changed}
+func (l *loader) finish(ctx context.Context) (LoadResult, error) {
+	result := LoadResult{Added: map[string]int{}, Known: l.known, ChangedChannels: l.changed}
 	var sections, keys, fields []string
 	for _, origin := range l.added {
 		values, err := json.Marshal(origin.Values)
 		if err != nil {
-			return Result{}, err
+			return LoadResult{}, err
 		}
 		sections, keys, fields = append(sections, origin.Section), append(keys, origin.Key), append(fields, string(values))
 		if l.adopted[origin.Key] && (origin.Section == "institutions" || origin.Section == "settings") {

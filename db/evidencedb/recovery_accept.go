@@ -20,11 +20,11 @@ type acceptance struct {
 	Claims string `json:"claims"`
 }
 
-// RecoveryReview lets books that lost some work send again.
-var RecoveryReview = reviewdb.Kind[acceptance]{
+// recoveryReview lets books that lost some work send again.
+var recoveryReview = reviewdb.Kind[acceptance]{
 	Name: "restore", Label: "Acceptance of a restored database", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, asked acceptance) error {
-		c, err := completeCase(ctx, tx)
+		c, err := completeRecovery(ctx, tx)
 		if err != nil {
 			return err
 		}
@@ -37,12 +37,12 @@ var RecoveryReview = reviewdb.Kind[acceptance]{
 }
 
 // RequestAcceptance sends the recovery to review, once the evidence is there. portalChecked is
-// the maker's word that the bank's portal has none of the payouts that may have left.
+// the maker's confirmation that the bank's portal has none of the payouts that may have left.
 func RequestAcceptance(ctx context.Context, tx *db.Tx, key, reason string, portalChecked bool) (review.Review, error) {
 	if err := fault.RequireText("reason", reason, review.MaxReasonLength); err != nil {
 		return review.Review{}, err
 	}
-	c, err := completeCase(ctx, tx)
+	c, err := completeRecovery(ctx, tx)
 	if err != nil {
 		return review.Review{}, err
 	}
@@ -50,10 +50,10 @@ func RequestAcceptance(ctx context.Context, tx *db.Tx, key, reason string, porta
 		return review.Review{}, fault.Invalid("portal_unchecked", "Look for these payouts at the bank’s portal first.").On("portal")
 	}
 	proposal := reviewdb.Proposal{Subject: admindb.AboutRestore, Shapers: c.Claimants(), Content: c.Content(reason)}
-	return RecoveryReview.Request(ctx, tx, tx.CallerID(key), proposal, acceptance{Reason: reason, Claims: c.Claims()})
+	return recoveryReview.Request(ctx, tx, tx.CallerID(key), proposal, acceptance{Reason: reason, Claims: c.Claims()})
 }
 
-func completeCase(ctx context.Context, tx *db.Tx) (evidence.Recovery, error) {
+func completeRecovery(ctx context.Context, tx *db.Tx) (evidence.Recovery, error) {
 	// A sweep does this too, but may not have run yet.
 	if err := payoutdb.RecallExports(ctx, tx); err != nil {
 		return evidence.Recovery{}, err

@@ -1,7 +1,6 @@
 package evidencedb
 
 import (
-	"cmp"
 	"crypto/ed25519"
 	"errors"
 	"fmt"
@@ -41,13 +40,16 @@ func (f Folder) numbers() ([]int, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
+	if err != nil {
+		return nil, fmt.Errorf("list the checkpoints: %w", err)
+	}
 	var numbers []int
 	for _, entry := range entries {
 		if no, err := strconv.Atoi(strings.TrimSuffix(entry.Name(), ".json")); err == nil && filepath.Base(f.file(no)) == entry.Name() {
 			numbers = append(numbers, no)
 		}
 	}
-	return numbers, err
+	return numbers, nil
 }
 
 func (f Folder) read(no int) (evidence.Checkpoint, []byte, error) {
@@ -68,12 +70,18 @@ func (f Folder) read(no int) (evidence.Checkpoint, []byte, error) {
 // Latest returns the name and content of the newest file, if its signature fits. With none, it is db.ErrNotFound.
 func (f Folder) Latest() (name string, file []byte, err error) {
 	numbers, err := f.numbers()
-	if err != nil || len(numbers) == 0 {
-		return "", nil, cmp.Or[error](err, db.ErrNotFound)
+	if err != nil {
+		return "", nil, err
+	}
+	if len(numbers) == 0 {
+		return "", nil, db.ErrNotFound
 	}
 	no := numbers[len(numbers)-1]
 	_, file, err = f.read(no)
-	return filepath.Base(f.file(no)), file, err
+	if err != nil {
+		return "", nil, err
+	}
+	return filepath.Base(f.file(no)), file, nil
 }
 
 // State reads back to the last full checkpoint.
@@ -106,17 +114,17 @@ func (f Folder) freshAfter(after, through int) bool {
 	return false
 }
 
-// lock makes the processes that share the folder take turns.
+// lock keeps out the other processes that share the folder.
 func (f Folder) lock() (*os.File, error) {
 	if err := os.MkdirAll(f.Path, 0o750); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("make the folder of checkpoints: %w", err)
 	}
 	dir, err := os.Open(f.Path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("lock the folder of checkpoints: %w", err)
 	}
 	if err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX); err != nil {
-		return nil, errors.Join(err, dir.Close())
+		return nil, fmt.Errorf("lock %s: %w", f.Path, errors.Join(err, dir.Close()))
 	}
 	return dir, nil
 }
@@ -125,15 +133,15 @@ func (f Folder) lock() (*os.File, error) {
 func (f Folder) add(dir *os.File, no int, content []byte) error {
 	draft, err := os.CreateTemp(f.Path, ".draft")
 	if err != nil {
-		return err
+		return fmt.Errorf("write checkpoint %d: %w", no, err)
 	}
 	defer os.Remove(draft.Name())
 	_, err = draft.Write(content)
 	if err = errors.Join(err, draft.Chmod(0o444), draft.Sync(), draft.Close()); err != nil {
-		return err
+		return fmt.Errorf("write checkpoint %d: %w", no, err)
 	}
 	if err := os.Link(draft.Name(), f.file(no)); err != nil {
-		return err
+		return fmt.Errorf("put checkpoint %d in place: %w", no, err)
 	}
 	return dir.Sync()
 }

@@ -13,8 +13,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// MaxBytes is the size of the largest file: room for about 250,000 accounts.
-const MaxBytes = 32 << 20
+// MaxFileBytes is the size of the largest file: room for about 250,000 accounts.
+const MaxFileBytes = 32 << 20
 
 // Parse reads and checks a site file. Its error is always Problems.
 func Parse(file []byte) (*Site, error) {
@@ -38,8 +38,8 @@ func Parse(file []byte) (*Site, error) {
 }
 
 func decode(file []byte) (*yaml.Node, error) {
-	if len(file) > MaxBytes {
-		return nil, Problems{{Message: fmt.Sprintf("the file is larger than the limit of %d MiB.", MaxBytes>>20)}}
+	if len(file) > MaxFileBytes {
+		return nil, Problems{{Message: fmt.Sprintf("the file is larger than the limit of %d MiB.", MaxFileBytes>>20)}}
 	}
 	if line := firstLineNotUnicode(file); line > 0 {
 		return nil, Problems{{Line: line, Message: "this is not UTF-8 text. Save the file as UTF-8."}}

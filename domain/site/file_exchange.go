@@ -19,7 +19,7 @@ func (s *Site) readExchange(r *record) Exchange {
 	exchange := Exchange{Institution: s.institutionOf(r), Link: bill.Link{
 		Member:         r.key("member"),
 		BaseURL:        read(r, "base_url", "", ParseBaseURL),
-		APIKeyEnv:      read(r, "api_key_env", usual.APIKeyEnv, ParseVariable),
+		APIKeyEnv:      read(r, "api_key_env", usual.APIKeyEnv, parseVariable),
 		RequestTimeout: r.duration("request_timeout", usual.RequestTimeout, time.Millisecond),
 		PollEvery:      r.duration("poll_every", usual.PollEvery, time.Millisecond),
 		QueryAfter:     r.duration("query_after", usual.QueryAfter, time.Millisecond),

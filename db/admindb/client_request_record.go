@@ -10,14 +10,14 @@ import (
 	"bursar/domain/ref"
 )
 
-// maxKeptBytes is above a bill business of 200 lines.
-const maxKeptBytes = 16 << 10
+// maxRecordedBytes is above a bill business of 200 lines.
+const maxRecordedBytes = 16 << 10
 
 // RecordSignedRequest puts a signed request into the audit trail, with what it made. Anyone with the
 // client's public key can then show that the client asked for it, and not Bursar.
 func RecordSignedRequest(tx *db.Tx, request access.SignedRequest, proof access.Proof, key string, made ref.ID) {
 	body := string(request.Body)
-	if len(body) > maxKeptBytes {
+	if len(body) > maxRecordedBytes {
 		body = fmt.Sprintf("sha256:%x", sha256.Sum256(request.Body))
 	}
 	timestamp, signature := proof.Headers()

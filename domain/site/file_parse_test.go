@@ -133,7 +133,7 @@ func TestLimits(t *testing.T) {
 		_, err := site.Parse([]byte(file))
 		require.ErrorContains(t, err, want)
 	}
-	_, err := site.Parse(make([]byte, site.MaxBytes+1))
+	_, err := site.Parse(make([]byte, site.MaxFileBytes+1))
 	require.ErrorContains(t, err, "32 MiB")
 	_, err = site.Parse([]byte("accounts:\n" + strings.Repeat("- {}\n", 1000)))
 	require.Len(t, err, 20)

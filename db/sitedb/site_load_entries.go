@@ -4,7 +4,9 @@ import (
 	"context"
 
 	"bursar/db"
+	"bursar/db/billdb"
 	"bursar/db/ledgerdb"
+	"bursar/domain/bill"
 	"bursar/domain/ledger"
 	"bursar/domain/site"
 )
@@ -45,4 +47,8 @@ func (l *loader) openAccounts(ctx context.Context, tx *db.Tx, accounts []site.Ac
 	}
 	_, err = ledgerdb.OpenAccounts(ctx, tx, asked...)
 	return err
+}
+
+func addHolder(ctx context.Context, tx *db.Tx, holder site.Holder) error {
+	return billdb.AddHolder(ctx, tx, bill.Holder{Code: holder.Code, Party: bill.Party{Name: holder.Name, Account: holder.BankAccount}})
 }
