@@ -3,6 +3,20 @@
 // Its generator plays a bank and careless people, and knows what each line really is.
 // It imports nothing of Bursar's, so that the two cannot share a mistake. The tests
 // feed a story to the use cases, and judge what the tables then hold.
+//
+//	make accuracy    ten seeds of 10,000 lines; make test has a short run
+//	make accuracy ACCURACY='-seed=7 -lines=10000 -examples=20'
+//
+// The prisoners have consecutive numbers, so a slip often gives someone else's. Lines come
+// as CSV, camt, MT940 and bare Farm pulls, late and twice, and nobody decides on one. The
+// rates of each mistake are invented.
+//
+// A run fails if a line is booked against a clue or on a suggestion alone, if under 99% of
+// identified lines are booked unaided, if under 95% of waiting lines with a true clue rank
+// the right candidate first, or if a balance or payout disagrees with the lines. A mistyped
+// number alone is no true clue. Wrong bookings that left no trace, or whose contrary evidence
+// came later, are counted apart, and so are approved receipts and marked returns that were
+// booked rightly on their party's name and exact amount.
 package accuracy
 
 import (

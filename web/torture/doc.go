@@ -1,5 +1,54 @@
-// Package torture runs a seeded workload of every operation against two real
-// servers on one PostgreSQL, while it kills them, crashes the database, spoils
-// requests and has the bank misbehave. A model that knows only what it asked for and
-// what the simulators did then judges the books. docs/reference/torture.md has the rest.
+// Package torture runs a seeded workload of the money operations against two real
+// servers on one PostgreSQL while everything around them fails, and then judges the books.
+//
+//	make torture                 100,000 operations and 200 kills; make test has a short run
+//	make torture TORTURE='-seed=7 -operations=20000 -kills=40 -logs=/tmp'
+//	make torture-plants          a short run for each planted bug; PLANT=name picks one
+//
+// The seed fixes each caller's choices and the order of the faults, but not how they
+// interleave, so a rare failure may take several runs to repeat.
+//
+// # The workload
+//
+// Eight callers share 40 accounts and four bills, and each has some of its own. Tills use
+// the signed API and staff post the pages' forms, so a renamed route or field must also be
+// renamed in work_*_test.go. A request is sent again under its key until it is accepted or
+// refused. Give a new operation that moves money a card in the deck in caller_test.go, and
+// tell the model what it does.
+//
+// The workload leaves out:
+//   - the forms for purchases, refunds and payouts; deciding several reviews, or withdrawing one
+//   - orders that wait for funds, the release reserve, caps and monthly limits
+//   - readmission, rosters, writing off a debt, and editing a batch or expecting its funding
+//   - verifying a payout by hand, file payouts that are returned, contradicted or ruled
+//     failed, pauses, and changing a channel
+//   - statements other than CSV, booking rules, sub-accounts, registered payers, cancelling
+//     an expected receipt, and every remedy but booking a debit or clearing suspense
+//   - the parallel run, accepting a restored database, and restarting an account
+//   - bills in portal mode or between two holders, risk flags, "paid another way", and any
+//     answer to a request but signing an endorsement or a presentation
+//
+// # The faults
+//
+// Servers are killed, and the database is crashed or shut down. One message in 25 is lost,
+// delayed or repeated, and callers repeat requests at once and days later. Farm has outages,
+// locked devices and scripted faults, though none pays another amount or payee. The exchange
+// repeats and shuffles its messages. With every third kill the clock jumps a day, so that
+// every timer runs out at once. That clock comes from go build -overlay, and is the one way
+// in which these servers differ from a release.
+//
+// # The judge
+//
+// The model is sums of integers from what was acknowledged. The judge calls none of Bursar's
+// code: it holds the tables and the commands' output against the model and the simulators' own
+// ledgers. Nothing may be paid twice, given back after it left, or lost once acknowledged.
+// Each bank line is taken once, each balance is the model's, each difference from the bank has
+// its name, a closed day never changes, and a bill is split only where the exchange confirmed.
+//
+// On a shared account the model cannot say how a balance divides, or whether an order should
+// have been refused, so a run also fails if a kind of operation was never accepted.
+//
+// A plant is a bug that the same overlay puts into the source. Its run passes only if the
+// judge finds the rule that it breaks. The plants match source text, so a change to that text
+// must be made in plant_test.go too.
 package torture
