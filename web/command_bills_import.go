@@ -30,7 +30,7 @@ type billsImportCommand struct {
 
 func (billsImportCommand) Help() string {
 	return `Takes the file whole or not at all. A piece that is already known is skipped. One that overlaps another, or
-whose amount differs from its range, refuses the file. docs/reference/bills.md lists the columns.`
+whose amount differs from its range, refuses the file. docs/formats.md lists the columns.`
 }
 
 type billsImportReport struct {

@@ -25,7 +25,7 @@ func (initCommand) Help() string {
 	return `Makes the database and the keys if there are none, and loads the file whole or not at all. A later run
 adds the entries that are new, and refuses a file that changes one, except for a link's settings.
 It undoes nothing that staff have changed. The file needs only an institution: the rest can be done in the browser.
-docs/reference/site-file.md describes the format.`
+docs/formats.md describes the format.`
 }
 
 func (c initCommand) Run(ctx context.Context, a *app) error {

@@ -39,7 +39,7 @@ type openingImportCommand struct {
 
 func (openingImportCommand) Help() string {
 	return `Opens a bank account and its prisoners' accounts. Every bad row and every figure that disagrees is listed,
-and then nothing is loaded. docs/reference/moving-in.md lists the columns.`
+and then nothing is loaded. docs/formats.md lists the columns.`
 }
 
 type openingReport struct {

@@ -27,7 +27,7 @@ type rosterImportCommand struct {
 
 func (rosterImportCommand) Help() string {
 	return `Admits new prisoners and changes wings and grades. A bad row refuses the file, and every one is listed.
-docs/reference/register.md lists the columns.`
+docs/formats.md lists the columns.`
 }
 
 type rosterReport struct {

@@ -20,7 +20,7 @@ type simulateExchangeCommand struct {
 func (simulateExchangeCommand) Help() string {
 	return `Confirms each trade and signs as the other side, unless the business's memo holds [refuse], [reject], [silent],
 [lose] or [drop]. Takes the key in EXCHANGE_API_KEY, or any key if that is unset. It keeps nothing once it stops.
-docs/reference/bills.md says how to send it a request of your own.`
+docs/formats.md says how to send it a request of your own.`
 }
 
 func (c simulateExchangeCommand) Run(ctx context.Context, a *app) error {

@@ -1,5 +1,5 @@
 // Package exchange carries messages to and from the bill exchange, or a site's
-// adapter for it. It does not read them: docs/reference/bills.md says what they are.
+// adapter for it. It does not read them: docs/formats.md says what they are.
 package exchange
 
 import (

@@ -28,7 +28,7 @@ func TestCataloguesMatchTheSource(t *testing.T) {
 	}
 }
 
-// The words that docs/contributing.md puts others in place of.
+// The words that docs/architecture.md puts others in place of.
 var (
 	otherEnglish = regexp.MustCompile(`\w'|(?i)\b(bank|Farm) link|\bmend|Send to review`)
 	otherChinese = regexp.MustCompile(`Bursar([^-]|$)|结果未知|退回率|调整批次|补贴|补助|个人编号|资金池|摘要值|移除|直连|票据交易所|持票单位|API 客户端|接口程序`)
@@ -39,7 +39,7 @@ func TestEachThingHasOneWord(t *testing.T) {
 	entries, err := readEntries(catalogues)
 	require.NoError(t, err)
 	for _, e := range entries {
-		assert.Empty(t, otherEnglish.FindString(string(e.english))+otherChinese.FindString(e.chinese), "%s: %q; see Words in docs/contributing.md", e.file, e.english)
+		assert.Empty(t, otherEnglish.FindString(string(e.english))+otherChinese.FindString(e.chinese), "%s: %q; see Words in docs/architecture.md", e.file, e.english)
 	}
 }
 
