@@ -120,11 +120,11 @@ func (s search) suspicions(ctx context.Context, p payout.Payout) ([]payout.Suspi
 		found = append(found, more...)
 	}
 	if s.hadLoss {
-		more, err := ofLostWork(ctx, s.tx, p)
+		lost, err := ofLostWork(ctx, s.tx, p)
 		if err != nil {
 			return nil, err
 		}
-		found = append(found, more...)
+		found = payout.WithLostWork(found, lost)
 	}
 	// Last, since a payout that has been paid must not be cancelled for the debt. An exported one cannot be.
 	if debt := s.debts[p.From]; debt > 0 && !p.FromHold() && p.Unsent() {

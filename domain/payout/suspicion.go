@@ -51,6 +51,15 @@ func (s Suspicion) Say() phrase.Message {
 	}
 }
 
+// WithLostWork adds the suspicions that come of a loss. A twin that is Recovered is not also
+// called Unknown: it may have been settled by its debit without ever timing out.
+func WithLostWork(found, lost []Suspicion) []Suspicion {
+	recovered := func(s Suspicion) bool {
+		return !s.Unknown.IsZero() && slices.ContainsFunc(lost, func(l Suspicion) bool { return l.Recovered == s.Unknown })
+	}
+	return append(slices.DeleteFunc(slices.Clone(found), recovered), lost...)
+}
+
 // Unaccepted returns the suspicions that nobody has accepted.
 func Unaccepted(found, accepted []Suspicion) []Suspicion {
 	return slices.DeleteFunc(slices.Clone(found), func(s Suspicion) bool { return slices.Contains(accepted, s) })

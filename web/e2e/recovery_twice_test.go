@@ -10,6 +10,7 @@ import (
 	"bursar/db/dbtest"
 	"bursar/db/payoutdb"
 	"bursar/domain/access"
+	"bursar/domain/match"
 	"bursar/domain/money"
 	"bursar/domain/payout"
 	"bursar/domain/ref"
@@ -74,21 +75,27 @@ func TestAFilePayoutEnteredByHandAndByItsProgramIsPaidOnce(t *testing.T) {
 	after.holds(7000 - 50 - 90)
 }
 
+// Nothing tells which of the two entries the one debit paid, so people choose, and neither can leave meanwhile.
 func TestTheSecondEntryIsStoppedWhenTheStatementComesLast(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, dbtest.URL(t))
 	after := m.copied().on(m.Dump()())
 	after.watch()
-	after.Serve()
-	after.pay("by hand", 90)
-	after.pay("by its program", 90)
-	after.statement("50.00,"+payeeAccount+",转账", "90.00,"+payeeAccount+",转账")
-	after.Await("one to be paid and the other stopped", func() bool {
-		return webtest.Value[bool](after.Site, `
-			select count(*) filter (where state = 'success') = 2 and count(*) filter (where suspect and state = 'pending') = 1 from transactions join payouts using (id)`)
-	})
-	after.accept()
-	require.Error(t, after.export())
+	o := after.staffed()
+	byHand, byProgram := o.pay("by hand", 90), o.pay("by its program", 90)
+	o.statement("50.00,"+payeeAccount+",转账", "90.00,"+payeeAccount+",转账")
+	o.awaitStop(byHand, "may have paid this already")
+	o.awaitStop(byProgram, "may have paid this already")
+	o.awaitStates("success* pending pending")
+
+	o.await("Nothing explains 1 debit").Follow("Match the line").
+		Submit("Continue", recoveryFields{"records": match.RecordKey(match.KindPayout, byHand), "reason": "示例"}).Submit("Send for review", nil)
+	o.supervisor.Get("/reviews/"+webtest.Value[ref.ID](o.Site, `select id from reviews where kind = 'match'`).String()).Submit("Approve", nil)
+	o.accept()
+	require.ErrorIs(t, o.export(), payoutdb.ErrQueueChanged, "the other entry is not offered for export")
+	o.awaitStop(byProgram, "the books had lost")
+	o.cancel(byProgram)
+	o.holds(7000 - 50 - 90)
 }
 
 func TestTwoEqualLostPayoutsThatBothLeftAreBothSettled(t *testing.T) {
