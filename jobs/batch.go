@@ -22,6 +22,9 @@ func planBatches(plan *Plan) {
 	})
 	plan.SweepEach("approved batches", 30*time.Second, func(ctx context.Context, system access.Actor) error {
 		ids, err := db.Read(ctx, plan.DB, system, func(tx *db.Tx) ([]ref.ID, error) { return prisonerdb.UnfinishedBatches(ctx, tx) })
+		if err != nil {
+			return err
+		}
 		for _, id := range ids {
 			err = errors.Join(err, finish(ctx, system, id))
 		}

@@ -14,6 +14,9 @@ import (
 func planBills(plan *Plan) {
 	plan.Sweep("bill exchange", 250*time.Millisecond, func(ctx context.Context) error {
 		due, err := billdb.InstitutionsDueToCall(ctx, plan.DB)
+		if err != nil {
+			return err
+		}
 		for _, institution := range due {
 			err = errors.Join(err, ExchangeMessages(ctx, plan.DB, access.System(institution), plan.Getenv))
 		}

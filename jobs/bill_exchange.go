@@ -14,7 +14,7 @@ import (
 // maxFetches keeps one busy inbox from holding up other institutions.
 const maxFetches = 20
 
-type round struct {
+type exchangeRound struct {
 	books  *db.DB
 	system access.Actor
 	link   bill.Link
@@ -28,16 +28,16 @@ func ExchangeMessages(ctx context.Context, books *db.DB, system access.Actor, ge
 	if err != nil || link.Portal() {
 		return err
 	}
-	r := round{books, system, link, exchange.New(link, getenv(link.APIKeyEnv))}
+	r := exchangeRound{books, system, link, exchange.New(link, getenv(link.APIKeyEnv))}
 	failure := errors.Join(r.send(ctx), r.fetch(ctx), r.retryEarly(ctx))
 	return errors.Join(failure, r.write(ctx, func(tx *db.Tx) error { return billdb.NoteExchangeCall(ctx, tx, failure) }))
 }
 
-func (r round) write(ctx context.Context, work func(*db.Tx) error) error {
+func (r exchangeRound) write(ctx context.Context, work func(*db.Tx) error) error {
 	return r.books.Write(ctx, r.system, work)
 }
 
-func (r round) send(ctx context.Context) error {
+func (r exchangeRound) send(ctx context.Context) error {
 	outgoing, err := db.Write(ctx, r.books, r.system, func(tx *db.Tx) ([]bill.StoredMessage, error) {
 		if err := billdb.Recall(ctx, tx, r.link); err != nil {
 			return nil, err
@@ -63,7 +63,7 @@ func (r round) send(ctx context.Context) error {
 }
 
 // fetch acknowledges a message only after it is committed, so a crash repeats it.
-func (r round) fetch(ctx context.Context) error {
+func (r exchangeRound) fetch(ctx context.Context) error {
 	for range maxFetches {
 		deliveries, err := r.client.Fetch(ctx)
 		if err != nil || len(deliveries) == 0 {
@@ -72,7 +72,8 @@ func (r round) fetch(ctx context.Context) error {
 		var receipts []string
 		for _, delivery := range deliveries {
 			failure := r.write(ctx, func(tx *db.Tx) error { return billdb.ReceiveMessage(ctx, tx, delivery.Message) })
-			if err = errors.Join(err, failure); failure == nil {
+			err = errors.Join(err, failure)
+			if failure == nil {
 				receipts = append(receipts, delivery.Receipt)
 			}
 		}
@@ -86,8 +87,11 @@ func (r round) fetch(ctx context.Context) error {
 	return nil
 }
 
-func (r round) retryEarly(ctx context.Context) error {
+func (r exchangeRound) retryEarly(ctx context.Context) error {
 	early, err := db.Read(ctx, r.books, r.system, func(tx *db.Tx) ([]bill.StoredMessage, error) { return billdb.EarlyMessages(ctx, tx) })
+	if err != nil {
+		return err
+	}
 	for _, record := range early {
 		failure := r.write(ctx, func(tx *db.Tx) error { return billdb.RetryMessage(ctx, tx, record.No) })
 		if !errors.Is(failure, billdb.ErrNotParked) {

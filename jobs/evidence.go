@@ -13,9 +13,9 @@ import (
 const (
 	watchEvery      = 2 * time.Second
 	checkpointEvery = time.Minute
-	// The sweep of all history works for sweepFor at a time, and knows itself when it is due.
-	sweepEvery = time.Minute
-	sweepFor   = 10 * time.Minute
+	// The sweep of all history works for checkHistoryFor at a time, and knows itself when it is due.
+	checkHistoryEvery = time.Minute
+	checkHistoryFor   = 10 * time.Minute
 )
 
 // planEvidence adds the watch for lost work, the checkpoints and the sweep of all history.
@@ -25,9 +25,9 @@ func planEvidence(plan *Plan) {
 
 	Handle(plan, func(ctx context.Context, _ jobargs.TakeCheckpoint) error { return take(ctx) })
 	plan.Sweep("newest books", watchEvery, func(ctx context.Context) error { return admindb.WatchForLoss(ctx, plan.DB, true) })
-	plan.Duty(monitor.NoCheckpoints, "checkpoint", checkpointEvery, take)
-	plan.Duty(monitor.HistoryUnchecked, "seals", sweepEvery, func(ctx context.Context) error {
+	plan.CriticalSweep(monitor.NoCheckpoints, "checkpoint", checkpointEvery, take)
+	plan.CriticalSweep(monitor.HistoryUnchecked, "seals", checkHistoryEvery, func(ctx context.Context) error {
 		began := time.Now()
-		return evidencedb.SweepIfDue(ctx, plan.DB, folder, evidencedb.SliceRows, func() bool { return time.Since(began) < sweepFor })
+		return evidencedb.SweepIfDue(ctx, plan.DB, folder, evidencedb.SliceRows, func() bool { return time.Since(began) < checkHistoryFor })
 	})
 }

@@ -12,27 +12,27 @@ import (
 	"bursar/domain/payout"
 )
 
-// tick is how late a call can be. River's own scheduler wakes only
+// farmTick is how late a call can be. River's own scheduler wakes only
 // every five seconds, so what is due is kept in our tables.
-const tick = 50 * time.Millisecond
+const farmTick = 50 * time.Millisecond
 
 var installation = access.System(0)
 
 // planFarm adds the timer of every payout, and all work with Farm.
 func planFarm(plan *Plan) {
 	plan.Queue(jobargs.FarmQueue, 4*payoutdb.MaxClaimedTasks)
-	AddWorker(plan, &caller{site: plan.Site})
+	addWorker(plan, &farmWorker{site: plan.Site})
 	books := plan.DB
-	plan.Sweep("farm calls", tick, func(ctx context.Context) error {
+	plan.Sweep("farm calls", farmTick, func(ctx context.Context) error {
 		if idle, err := payoutdb.ChannelIdle(ctx, books); err != nil || idle {
 			return err
 		}
 		return eachChannel(books, payoutdb.Probe, payoutdb.DispatchTasks)(ctx)
 	})
-	plan.Sweep("farm pulls", 5*tick, eachChannel(books, payoutdb.SchedulePulls))
-	plan.Sweep("farm payouts", 3*tick, eachPayout(books, payoutdb.StartTransfer, ready))
+	plan.Sweep("farm pulls", 5*farmTick, eachChannel(books, payoutdb.SchedulePulls))
+	plan.Sweep("farm payouts", 3*farmTick, eachPayout(books, payoutdb.StartTransfer, readyForFarm))
 	plan.Sweep("payout duplicates", 2*time.Second, eachPayout(books, payoutdb.Screen, payoutdb.ToScreen))
-	plan.Sweep("payout timers", 3*tick, eachPayout(books, expire, payoutdb.Overdue))
+	plan.Sweep("payout timers", 3*farmTick, eachPayout(books, expirePayout, payoutdb.Overdue))
 	plan.SweepEach("farm gaps", 2*time.Second, func(ctx context.Context, system access.Actor) error {
 		return books.Write(ctx, system, func(tx *db.Tx) error {
 			if err := payoutdb.RecallFromFarm(ctx, tx); err != nil {
@@ -50,23 +50,23 @@ func planFarm(plan *Plan) {
 // with no job. It is for playing payouts on a clock that stands in the past.
 func StepFarm(ctx context.Context, site Site) error {
 	var due []payoutdb.TaskID
-	take := func(ctx context.Context, tx *db.Tx, channel payout.Channel) error {
-		taken, err := payoutdb.LeaseDueTasks(ctx, tx, channel)
-		due = append(due, taken...)
+	lease := func(ctx context.Context, tx *db.Tx, channel payout.Channel) error {
+		leased, err := payoutdb.LeaseDueTasks(ctx, tx, channel)
+		due = append(due, leased...)
 		return err
 	}
-	err := errors.Join(eachPayout(site.DB, payoutdb.StartTransfer, ready)(ctx), eachChannel(site.DB, take)(ctx))
+	err := errors.Join(eachPayout(site.DB, payoutdb.StartTransfer, readyForFarm)(ctx), eachChannel(site.DB, lease)(ctx))
 	for _, task := range due {
-		err = errors.Join(err, (&caller{site: site}).work(ctx, task))
+		err = errors.Join(err, (&farmWorker{site: site}).work(ctx, task))
 	}
 	return err
 }
 
-func ready(ctx context.Context, tx *db.Tx) ([]payoutdb.Ref, error) {
+func readyForFarm(ctx context.Context, tx *db.Tx) ([]payoutdb.Ref, error) {
 	return payoutdb.ReadyAnywhere(ctx, tx, payout.ByFarm)
 }
 
-func expire(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
+func expirePayout(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	_, err := payoutdb.Guarded(ctx, tx, p, func(tx *db.Tx) error { return payoutdb.Expire(ctx, tx, p) })
 	return err
 }
@@ -75,6 +75,9 @@ func eachChannel(books *db.DB, steps ...func(context.Context, *db.Tx, payout.Cha
 	return func(ctx context.Context) error {
 		return books.Write(ctx, installation, func(tx *db.Tx) error {
 			channels, err := payoutdb.Channels(ctx, tx, payout.ByFarm)
+			if err != nil {
+				return err
+			}
 			for _, channel := range channels {
 				for _, step := range steps {
 					if err := step(ctx, tx, channel); err != nil {
@@ -82,7 +85,7 @@ func eachChannel(books *db.DB, steps ...func(context.Context, *db.Tx, payout.Cha
 					}
 				}
 			}
-			return err
+			return nil
 		})
 	}
 }
@@ -94,6 +97,9 @@ func eachPayout(
 ) func(context.Context) error {
 	return func(ctx context.Context) error {
 		found, err := db.Read(ctx, books, installation, func(tx *db.Tx) ([]payoutdb.Ref, error) { return find(ctx, tx) })
+		if err != nil {
+			return err
+		}
 		for _, one := range found {
 			err = errors.Join(err, books.Write(ctx, access.System(one.Institution), func(tx *db.Tx) error {
 				p, err := payoutdb.Lock(ctx, tx, one.ID)

@@ -14,17 +14,20 @@ import (
 )
 
 const (
-	fileTimeout   = 30 * time.Minute
-	lostFileSweep = time.Minute
-	suspenseSweep = 10 * time.Second
+	statementTimeout = 30 * time.Minute
+	lostFileSweep    = time.Minute
+	suspenseSweep    = 10 * time.Second
 )
 
 // planImports adds the area's job and sweeps.
 func planImports(plan *Plan) {
 	plan.Queue(jobargs.StatementQueue, 1)
-	AddWorker(plan, &fileWorker{books: plan.DB})
+	addWorker(plan, &statementWorker{books: plan.DB})
 	plan.SweepEach("statement files", lostFileSweep, func(ctx context.Context, actor access.Actor) error {
 		waiting, err := db.Read(ctx, plan.DB, actor, func(tx *db.Tx) ([]int64, error) { return reconciledb.WaitingFiles(ctx, tx) })
+		if err != nil {
+			return err
+		}
 		for _, id := range waiting {
 			err = errors.Join(err, reconciledb.ProcessFile(ctx, plan.DB, actor, id))
 		}
@@ -35,13 +38,15 @@ func planImports(plan *Plan) {
 	})
 }
 
-type fileWorker struct {
+type statementWorker struct {
 	river.WorkerDefaults[jobargs.StatementFile]
 	books *db.DB
 }
 
-func (*fileWorker) Timeout(*river.Job[jobargs.StatementFile]) time.Duration { return fileTimeout }
+func (*statementWorker) Timeout(*river.Job[jobargs.StatementFile]) time.Duration {
+	return statementTimeout
+}
 
-func (w *fileWorker) Work(ctx context.Context, job *river.Job[jobargs.StatementFile]) error {
+func (w *statementWorker) Work(ctx context.Context, job *river.Job[jobargs.StatementFile]) error {
 	return reconciledb.ProcessFile(ctx, w.books, access.System(job.Args.Institution), job.Args.File)
 }

@@ -21,7 +21,7 @@ import (
 // A job with no worker would be enqueued without complaint, and never done.
 func TestEveryKindOfJobHasAWorker(t *testing.T) {
 	site := Site{DB: &db.DB{Keys: seal.Generate()}, Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Getenv: os.Getenv}
-	require.ElementsMatch(t, declaredJobs(t), planAll(site).Jobs())
+	require.ElementsMatch(t, declaredJobs(t), planAll(site).jobs)
 }
 
 // declaredJobs finds the types in db and jobs that have river.JobArgs's one method.

@@ -34,7 +34,7 @@ type Plan struct {
 	Site
 
 	workers *river.Workers
-	jobs    []string
+	jobs    []string // the types of job that have a worker
 	queues  map[string]river.QueueConfig
 	sweeps  []*sweep
 }
@@ -48,11 +48,11 @@ func NewPlan(site Site) *Plan {
 
 // Handle makes do the worker of jobs of type Args. It must be safe to run twice, and has a minute.
 func Handle[Args river.JobArgs](plan *Plan, do func(context.Context, Args) error) {
-	AddWorker(plan, river.WorkFunc(func(ctx context.Context, job *river.Job[Args]) error { return do(ctx, job.Args) }))
+	addWorker(plan, river.WorkFunc(func(ctx context.Context, job *river.Job[Args]) error { return do(ctx, job.Args) }))
 }
 
-// AddWorker is Handle for a worker that has its own timeout or retry policy.
-func AddWorker[Args river.JobArgs](plan *Plan, worker river.Worker[Args]) {
+// addWorker is Handle for a worker that has its own timeout or retry policy.
+func addWorker[Args river.JobArgs](plan *Plan, worker river.Worker[Args]) {
 	river.AddWorker(plan.workers, worker)
 	plan.jobs = append(plan.jobs, fmt.Sprintf("%T", *new(Args)))
 }
@@ -65,12 +65,12 @@ func (p *Plan) Queue(name string, workers int) {
 // Sweep runs do as the server starts, and again each time the interval has passed since it ended. Servers never
 // run one sweep at the same time, but each keeps its own interval: what is due must be in the tables.
 func (p *Plan) Sweep(name string, interval time.Duration, do func(context.Context) error) {
-	p.Duty("", name, interval, do)
+	p.CriticalSweep("", name, interval, do)
 }
 
-// Duty is Sweep for work that a server must not go without. While it keeps failing, the server has the trouble.
-func (p *Plan) Duty(trouble monitor.Kind, name string, interval time.Duration, do func(context.Context) error) {
-	p.sweeps = append(p.sweeps, &sweep{name: name, interval: interval, do: do, standing: Standing{Name: name, Duty: trouble}})
+// CriticalSweep is Sweep for work that a server must not go without. While it keeps failing, the server has the trouble.
+func (p *Plan) CriticalSweep(trouble monitor.Kind, name string, interval time.Duration, do func(context.Context) error) {
+	p.sweeps = append(p.sweeps, &sweep{name: name, interval: interval, do: do, status: SweepStatus{Name: name, Trouble: trouble}})
 }
 
 // SweepEach is Sweep for each institution, as its system actor. One that fails does not stop the others.
@@ -79,6 +79,3 @@ func (p *Plan) SweepEach(name string, interval time.Duration, do func(context.Co
 		return admindb.EachInstitution(ctx, p.DB, func(one admindb.Institution) error { return do(ctx, access.System(one.ID)) })
 	})
 }
-
-// Jobs names the types of job that have a worker.
-func (p *Plan) Jobs() []string { return p.jobs }

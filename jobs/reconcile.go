@@ -18,6 +18,9 @@ func planReconciliation(plan *Plan) {
 	Handle(plan, func(ctx context.Context, job jobargs.Reconcile) error {
 		actor := access.System(job.Institution)
 		due, err := db.Read(ctx, plan.DB, actor, func(tx *db.Tx) (bool, error) { return reconciledb.IsDue(ctx, tx, job.BankAccount, job.EvidenceAt) })
+		if err != nil {
+			return err
+		}
 		if due {
 			_, err = reconciledb.Run(ctx, plan.DB, actor, job.BankAccount)
 		}
@@ -25,9 +28,13 @@ func planReconciliation(plan *Plan) {
 	})
 	plan.SweepEach("reconcile", time.Minute, func(ctx context.Context, actor access.Actor) error {
 		banks, err := db.Read(ctx, plan.DB, actor, func(tx *db.Tx) ([]ledger.BankAccountID, error) { return reconciledb.Overdue(ctx, tx) })
+		if err != nil {
+			return err
+		}
 		for _, bank := range banks {
 			_, failed := reconciledb.Run(ctx, plan.DB, actor, bank)
-			if err = errors.Join(err, failed); ctx.Err() != nil {
+			err = errors.Join(err, failed)
+			if ctx.Err() != nil {
 				break
 			}
 		}

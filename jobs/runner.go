@@ -19,7 +19,7 @@ const (
 	jobTimeout = time.Minute
 	// rescueAfter is when a job left running by a killed server is tried again. Sweeps get there sooner.
 	rescueAfter = 2 * time.Minute
-	// stopGrace is how long jobs in hand may go on after a stop.
+	// stopGrace is how long running jobs may go on after a stop.
 	stopGrace = 10 * time.Second
 )
 
@@ -64,11 +64,11 @@ func (r *Runner) Run(ctx context.Context) error {
 		}
 		defer func() { <-r.Client.Stopped() }()
 	}
-	turns := &turns{config: r.plan.DB.Pool.Config().ConnConfig}
-	defer turns.close()
+	locks := &sweepLocks{config: r.plan.DB.Pool.Config().ConnConfig}
+	defer locks.close()
 	var sweeping sync.WaitGroup
 	for _, sweep := range r.plan.sweeps {
-		sweeping.Go(func() { sweep.repeat(ctx, turns, r.plan.Log) })
+		sweeping.Go(func() { sweep.repeat(ctx, locks, r.plan.Log) })
 	}
 	close(r.started)
 	<-ctx.Done()

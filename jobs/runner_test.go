@@ -50,7 +50,7 @@ func await(t *testing.T, count *atomic.Int64, least int64) {
 	require.Eventually(t, func() bool { return count.Load() >= least }, patience, 5*time.Millisecond)
 }
 
-func TestAJobInHandOutlastsTheStop(t *testing.T) {
+func TestARunningJobOutlastsTheStop(t *testing.T) {
 	t.Parallel()
 	plan := newPlan(t, dbtest.URL(t))
 	var begun, finished atomic.Int64
@@ -71,7 +71,7 @@ func TestAJobInHandOutlastsTheStop(t *testing.T) {
 	require.EqualValues(t, 1, finished.Load())
 }
 
-func TestServersTakeTurnsAtASweep(t *testing.T) {
+func TestOneServerAtATimeRunsASweep(t *testing.T) {
 	t.Parallel()
 	url := dbtest.URL(t)
 	first, second := newPlan(t, url), newPlan(t, url)

@@ -9,15 +9,15 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"bursar/db"
 	"bursar/domain/fault"
-
-	"github.com/jackc/pgx/v5"
 )
 
 const (
 	sweepTimeout = 30 * time.Minute
-	turnTimeout  = 10 * time.Second
+	lockTimeout  = 10 * time.Second
 	// failurePause keeps a frequent sweep from flooding the log while the database is away.
 	failurePause = 2 * time.Second
 	// The pause doubles with each failure in a row, up to about four minutes or the sweep's interval.
@@ -30,14 +30,14 @@ type sweep struct {
 	interval time.Duration
 	do       func(context.Context) error
 
-	mu       sync.Mutex
-	standing Standing
+	mu     sync.Mutex
+	status SweepStatus
 }
 
-func (s *sweep) repeat(ctx context.Context, turns *turns, log *slog.Logger) {
+func (s *sweep) repeat(ctx context.Context, locks *sweepLocks, log *slog.Logger) {
 	for ctx.Err() == nil {
 		wait := s.interval
-		switch ran, err := s.once(ctx, turns); {
+		switch ran, err := s.runOnce(ctx, locks); {
 		case ctx.Err() != nil:
 		case fault.Code(err) == db.ClockLeapt:
 			wait = failurePause // so that it goes on as soon as the date is confirmed
@@ -46,11 +46,11 @@ func (s *sweep) repeat(ctx context.Context, turns *turns, log *slog.Logger) {
 			wait = failurePause // the database's failure, which does not count against the sweep
 		case err != nil:
 			log.ErrorContext(ctx, "sweep failed", "sweep", s.name, "error", err)
-			wait = min(max(wait, failurePause), failurePause<<min(s.note(err)-1, maxDoublings))
+			wait = min(max(wait, failurePause), failurePause<<min(s.recordRun(err)-1, maxDoublings))
 		case ran:
-			s.note(nil)
+			s.recordRun(nil)
 		default:
-			wait = min(wait, failurePause) // another server has the turn, and does not look after this one's files
+			wait = min(wait, failurePause) // another server holds the lock, and does not look after this one's files
 		}
 		select {
 		case <-ctx.Done():
@@ -59,8 +59,8 @@ func (s *sweep) repeat(ctx context.Context, turns *turns, log *slog.Logger) {
 	}
 }
 
-func (s *sweep) once(ctx context.Context, turns *turns) (ran bool, err error) {
-	taken, err := turns.ask(ctx, `select pg_try_advisory_lock(hashtextextended('sweep ' || $1, 0))`, s.name)
+func (s *sweep) runOnce(ctx context.Context, locks *sweepLocks) (ran bool, err error) {
+	taken, err := locks.query(ctx, `select pg_try_advisory_lock(hashtextextended('sweep ' || $1, 0))`, s.name)
 	if !taken {
 		return false, err
 	}
@@ -68,7 +68,7 @@ func (s *sweep) once(ctx context.Context, turns *turns) (ran bool, err error) {
 		if value := recover(); value != nil {
 			ran, err = true, fmt.Errorf("panic: %v\n%s", value, debug.Stack())
 		}
-		_, unlockErr := turns.ask(ctx, `select pg_advisory_unlock(hashtextextended('sweep ' || $1, 0))`, s.name)
+		_, unlockErr := locks.query(ctx, `select pg_advisory_unlock(hashtextextended('sweep ' || $1, 0))`, s.name)
 		err = errors.Join(err, unlockErr)
 	}()
 	limited, cancel := context.WithTimeout(ctx, sweepTimeout)
@@ -76,34 +76,35 @@ func (s *sweep) once(ctx context.Context, turns *turns) (ran bool, err error) {
 	return true, s.do(limited)
 }
 
-// turns holds a server's sweep locks on one connection outside the pool. They end with it, so the sweeps of a
+// sweepLocks holds a server's sweep locks on one connection outside the pool. They end with it, so the sweeps of a
 // killed server pass to the others at once. They only spare work: rows are guarded by their own locks.
-type turns struct {
+type sweepLocks struct {
 	config *pgx.ConnConfig
 
 	mu   sync.Mutex
 	conn *pgx.Conn
 }
 
-func (t *turns) ask(ctx context.Context, sql, name string) (answer bool, err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), turnTimeout)
+func (l *sweepLocks) query(ctx context.Context, sql, name string) (answer bool, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lockTimeout)
 	defer cancel()
-	if t.conn == nil {
-		if t.conn, err = pgx.ConnectConfig(ctx, t.config); err != nil {
-			return false, err
+	if l.conn == nil {
+		if l.conn, err = pgx.ConnectConfig(ctx, l.config); err != nil {
+			return false, fmt.Errorf("connect for the lock of sweep %q: %w", name, err)
 		}
 	}
-	if err = t.conn.QueryRow(ctx, sql, name).Scan(&answer); err != nil {
-		t.close() // so that no lock is left in doubt
+	if err := l.conn.QueryRow(ctx, sql, name).Scan(&answer); err != nil {
+		l.close() // so that no lock is left in doubt
+		return false, fmt.Errorf("lock or unlock sweep %q: %w", name, err)
 	}
-	return answer, err
+	return answer, nil
 }
 
-func (t *turns) close() {
-	if t.conn != nil {
-		_ = t.conn.Close(context.Background())
-		t.conn = nil
+func (l *sweepLocks) close() {
+	if l.conn != nil {
+		_ = l.conn.Close(context.Background())
+		l.conn = nil
 	}
 }

@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	atOnce = 16
-	// turn is how long a busy endpoint goes on before the others are looked at again.
-	turn = 5 * time.Second
+	deliveriesAtOnce = 16
+	// timePerEndpoint is how long a busy endpoint goes on before the others are looked at again.
+	timePerEndpoint = 5 * time.Second
 )
 
 // planWebhooks adds the sweeps.
@@ -26,12 +26,15 @@ func planWebhooks(plan *Plan) {
 	plan.Sweep("old webhooks", time.Hour, func(ctx context.Context) error { return admindb.PruneDeliveries(ctx, plan.DB) })
 }
 
-// Round gives each endpoint that has work a turn. Any number of servers may do so at once.
+// Round sends to each endpoint that has work. Any number of servers may do so at once.
 func (s *WebhookSender) Round(ctx context.Context) error {
 	busy, err := admindb.BusyEndpoints(ctx, s.books)
-	busy = slices.DeleteFunc(busy, func(e site.Endpoint) bool { return e.Broken })
-	if err != nil || len(busy) == 0 {
+	if err != nil {
 		return err
+	}
+	busy = slices.DeleteFunc(busy, func(e site.Endpoint) bool { return e.Broken })
+	if len(busy) == 0 {
+		return nil
 	}
 	settled, err := s.books.SettledAuditID(ctx)
 	if err != nil {
@@ -39,22 +42,23 @@ func (s *WebhookSender) Round(ctx context.Context) error {
 	}
 	var group errgroup.Group
 	for _, endpoint := range busy {
-		group.Go(func() error { return s.serve(ctx, endpoint, settled) })
+		group.Go(func() error { return s.sendDue(ctx, endpoint, settled) })
 	}
 	return group.Wait()
 }
 
-func (s *WebhookSender) serve(ctx context.Context, e site.Endpoint, settled int64) error {
+func (s *WebhookSender) sendDue(ctx context.Context, e site.Endpoint, settled int64) error {
 	actor := access.System(e.Institution)
-	for end := time.Now().Add(turn); time.Now().Before(end); {
+	for end := time.Now().Add(timePerEndpoint); time.Now().Before(end); {
 		var (
 			more bool
 			due  []site.Delivery
 		)
 		err := s.books.Write(ctx, actor, func(tx *db.Tx) (err error) {
-			if more, err = admindb.FillOutbox(ctx, tx, e, settled); err == nil {
-				due, err = admindb.TakeDueDeliveries(ctx, tx, e, atOnce)
+			if more, err = admindb.FillOutbox(ctx, tx, e, settled); err != nil {
+				return err
 			}
+			due, err = admindb.TakeDueDeliveries(ctx, tx, e, deliveriesAtOnce)
 			return err
 		})
 		if err != nil || (!more && len(due) == 0) {
@@ -65,7 +69,7 @@ func (s *WebhookSender) serve(ctx context.Context, e site.Endpoint, settled int6
 		ctx := context.WithoutCancel(ctx)
 		var sending sync.WaitGroup
 		for i := range due {
-			sending.Go(func() { due[i] = s.try(ctx, e, due[i]) })
+			sending.Go(func() { due[i] = s.deliver(ctx, e, due[i]) })
 		}
 		sending.Wait()
 		err = s.books.Write(ctx, actor, func(tx *db.Tx) error { return admindb.RecordDeliveries(ctx, tx, due) })

@@ -44,12 +44,12 @@ func NewWebhookSender(books *db.DB, allowed site.AllowList) *WebhookSender {
 		Timeout:       sendTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: &http.Transport{
-			DialContext: dialer.DialContext, MaxIdleConnsPerHost: atOnce, IdleConnTimeout: time.Minute, MaxResponseHeaderBytes: maxAnswerBytes,
+			DialContext: dialer.DialContext, MaxIdleConnsPerHost: deliveriesAtOnce, IdleConnTimeout: time.Minute, MaxResponseHeaderBytes: maxAnswerBytes,
 		},
 	}}
 }
 
-func (s *WebhookSender) try(ctx context.Context, e site.Endpoint, d site.Delivery) site.Delivery {
+func (s *WebhookSender) deliver(ctx context.Context, e site.Endpoint, d site.Delivery) site.Delivery {
 	status, err := s.post(ctx, e, d)
 	result := phrase.Say("The receiver answered {0}.", status)
 	if refusal, ok := fault.As(err); ok {

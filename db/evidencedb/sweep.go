@@ -175,7 +175,7 @@ func (s *sweep) act(ctx context.Context, system access.Actor, found slice) error
 	if len(found.payouts) == 0 {
 		return nil
 	}
-	return s.d.Write(ctx, system, func(tx *db.Tx) error { return payoutdb.Report(ctx, tx, found.payouts) })
+	return s.d.Write(ctx, system, func(tx *db.Tx) error { return payoutdb.ReportChanges(ctx, tx, found.payouts) })
 }
 
 func (s *sweep) finish(ctx context.Context) error {

@@ -1,6 +1,7 @@
 package payoutdb
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -15,14 +16,20 @@ import (
 // The functions here are what a channel does with a locked payout. Each keeps the
 // payout that it is given up to date.
 
-// ErrTampered refuses to send a payout whose seal does not fit.
-var ErrTampered = fault.Invalid("broken_seal", "This payout was changed outside Bursar, so it is not sent.")
+// checkSending refuses to let a payout leave through the channel: unless the books are known to be
+// the newest, and while someone has paused it.
+func checkSending(ctx context.Context, tx *db.Tx, channel string) error {
+	return cmp.Or(tx.CheckNewest(ctx), tx.Settings.Pauses.CheckSending(channel))
+}
 
-// Begin adds the next attempt. The database refuses it unless every earlier one
+// errTampered refuses to send a payout whose seal does not fit.
+var errTampered = fault.Invalid("broken_seal", "This payout was changed outside Bursar, so it is not sent.")
+
+// BeginAttempt adds the next attempt. The database refuses it unless every earlier one
 // is proven unmoved.
-func Begin(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
+func BeginAttempt(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	if p.Tampered {
-		return ErrTampered
+		return errTampered
 	}
 	if !p.Approved || p.Parallel || !p.State.InTransit() {
 		return fault.Conflict("payout_not_ready", "Payout {0} is not ready for the bank.", p.ID.Short())
@@ -38,15 +45,15 @@ func Begin(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	return save(ctx, tx, p)
 }
 
-// Sending records that the current attempt is about to leave, and starts the
+// RecordSend records that the current attempt is about to leave, and starts the
 // timer. Commit it first, and only then let the request go.
-func Sending(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Channel) error {
-	if err := CheckSending(ctx, tx, channel.Code); err != nil {
+func RecordSend(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Channel) error {
+	if err := checkSending(ctx, tx, channel.Code); err != nil {
 		return err
 	}
 	attempt := p.Current()
 	if p.Tampered {
-		return ErrTampered
+		return errTampered
 	}
 	if !p.MaySend(attempt.Number) || p.Suspect || attempt.Number == 0 {
 		return fault.Conflict("payout_not_ready", "Payout {0} is not ready for the bank.", p.ID.Short())
@@ -63,7 +70,7 @@ func Sending(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Ch
 	}
 	attempt.OpenSends++
 	if p.State == ledger.Pending {
-		if err := move(ctx, tx, p, ledger.BankSubmitted, phrase.Message{}); err != nil {
+		if err := moveTo(ctx, tx, p, ledger.BankSubmitted, phrase.Message{}); err != nil {
 			return err
 		}
 	}
@@ -94,9 +101,9 @@ func SaveAttempt(ctx context.Context, tx *db.Tx, p *payout.Payout, a payout.Atte
 	return err
 }
 
-// Explain says why a payout in transit has not ended. The zero message means that
+// setTrouble says why a payout in transit has not ended. The zero message means that
 // nothing is wrong.
-func Explain(ctx context.Context, tx *db.Tx, p *payout.Payout, trouble phrase.Message) error {
+func setTrouble(ctx context.Context, tx *db.Tx, p *payout.Payout, trouble phrase.Message) error {
 	if !p.State.InTransit() || p.Trouble.String() == trouble.String() {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 
 	"bursar/db"
@@ -38,7 +39,10 @@ func (r channelRow) open(tx *db.Tx) (payout.Channel, error) {
 			"Channel {0} is stopped: it was changed outside Bursar. Load the site file again.", r.Code)
 	}
 	channel := payout.Channel{Code: r.Code, Kind: r.Kind}
-	return channel, json.Unmarshal([]byte(r.Settings), &channel.Settings)
+	if err := json.Unmarshal([]byte(r.Settings), &channel.Settings); err != nil {
+		return payout.Channel{}, fmt.Errorf("read the settings of channel %s: %w", r.Code, err)
+	}
+	return channel, nil
 }
 
 // ChannelSubject names a channel in the audit trail.
@@ -82,8 +86,11 @@ func SaveChannel(ctx context.Context, tx *db.Tx, channel payout.Channel) (change
 		return false, err
 	}
 	versions, err := db.Value[db.Versions](ctx, tx, `select `+channelVersions+` from channels where code = $1`, row.Code)
+	if err != nil {
+		return false, err
+	}
 	tx.NoteVersion(ChannelSubject(row.Code), versions, row.content())
-	return true, err
+	return true, nil
 }
 
 // NoteFirstChannelVersions notes the channels that were stored before versions were.
@@ -93,12 +100,15 @@ func NoteFirstChannelVersions(ctx context.Context, tx *db.Tx) error {
 		return err
 	}
 	rows, err := db.All[channelRow](ctx, tx, unnoted)
+	if err != nil {
+		return err
+	}
 	for _, row := range rows {
 		if _, err := row.open(tx); err == nil {
 			tx.NoteVersion(ChannelSubject(row.Code), nil, row.content())
 		}
 	}
-	return err
+	return nil
 }
 
 // OtherUsers returns the transaction as each other institution that pays through the channel.
@@ -131,22 +141,28 @@ func Channel(ctx context.Context, tx *db.Tx, code string) (payout.Channel, error
 // Channels returns the channels of a kind by code, but for any whose seal is broken.
 func Channels(ctx context.Context, tx *db.Tx, kind payout.ChannelKind) ([]payout.Channel, error) {
 	rows, err := db.All[channelRow](ctx, tx, selectChannels+`where kind = $1 order by code`, kind)
+	if err != nil {
+		return nil, err
+	}
 	var channels []payout.Channel
 	for _, row := range rows {
 		if channel, err := row.open(tx); err == nil {
 			channels = append(channels, channel)
 		}
 	}
-	return channels, err
+	return channels, nil
 }
 
 // VerifyChannels is the db.Check of the channels' seals. They are every institution's.
 func VerifyChannels(ctx context.Context, tx *db.Tx) (faults []phrase.Message, _ error) {
 	rows, err := db.All[channelRow](ctx, tx, selectChannels+`order by code`)
+	if err != nil {
+		return nil, err
+	}
 	for _, row := range rows {
 		if _, err := row.open(tx); err != nil {
 			faults = append(faults, db.Tampered(phrase.Say("Channel {0}", row.Code)).Message)
 		}
 	}
-	return faults, err
+	return faults, nil
 }

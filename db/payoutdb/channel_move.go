@@ -10,8 +10,8 @@ import (
 	"bursar/domain/payout"
 )
 
-// HoldChannel returns a channel whose settings stay as they are until the transaction ends.
-func HoldChannel(ctx context.Context, tx *db.Tx, code string) (payout.Channel, error) {
+// holdChannel returns a channel whose settings stay as they are until the transaction ends.
+func holdChannel(ctx context.Context, tx *db.Tx, code string) (payout.Channel, error) {
 	if _, err := tx.Exec(ctx, `select from channels where code = $1 for share`, code); err != nil {
 		return payout.Channel{}, err
 	}
@@ -47,6 +47,9 @@ func BeginMove(ctx context.Context, tx *db.Tx, code string) (move payout.Move, e
 	if errors.Is(err, db.ErrNotFound) {
 		return move, nil
 	}
+	if err != nil {
+		return move, err
+	}
 	move.Latest = payout.Trace{Key: latest.Order.Key, TaskID: latest.TaskID}
-	return move, err
+	return move, nil
 }

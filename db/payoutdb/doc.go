@@ -1,8 +1,10 @@
 // Package payoutdb keeps payouts from their order to their end, whatever channel carries them.
 //
-// A channel takes the payouts that are [Ready], and for each, under [Lock], calls [Screen], [Begin] and
-// [Sending] before anything leaves. It then ends the payout with [Succeed] or [Fail], or leaves it to the
-// timer. Two people may rule on one whose outcome is unknown (ruling.go).
+// A channel takes the approved and funded payouts, and for each, under [Lock], calls [Screen], [BeginAttempt]
+// and [RecordSend] before anything leaves.
+//
+// It then ends the payout with [Succeed] or [Fail], or leaves it to the timer. Two people may rule on one
+// whose outcome is unknown (ruling.go). Package payout has the rules.
 //
 // # Farm
 //
@@ -12,7 +14,7 @@
 //	ClaimTask    claims the task, and a slot under the rate limit
 //	PrepareCall  decides on the call, and records a send before it leaves
 //	             (package jobs/farm makes the call)
-//	RecordCall   keeps the answer as evidence and acts on it
+//	RecordCall   stores the answer as evidence and acts on it
 //
 // The lock order is the payout, then its tasks, then pauses and the link.
 //

@@ -22,7 +22,7 @@ import (
 // Suspicions returns, for each payout that Bursar has yet to send, the reasons to think that it has
 // been paid already or is not covered, but for those that two people have accepted.
 func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[ref.ID][]payout.Suspicion, error) {
-	unsent, err := StillHere(ctx, tx, payouts)
+	unsent, err := notYetAtBank(ctx, tx, payouts)
 	if err != nil || len(unsent) == 0 {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[r
 	if err != nil {
 		return nil, err
 	}
-	history, err := PlanHistory(ctx, tx)
+	history, err := planHistory(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[r
 	if err != nil {
 		return nil, err
 	}
-	s := search{tx: tx, debits: debits, debts: debts, history: history, hadLoss: hadLoss, covered: map[handover]bool{}}
+	s := suspicionSearch{tx: tx, debits: debits, debts: debts, history: history, hadLoss: hadLoss, covered: map[handover]bool{}}
 	found := map[ref.ID][]payout.Suspicion{}
 	for _, p := range unsent {
 		if found[p.ID], err = s.suspicions(ctx, p); err != nil {
@@ -58,8 +58,8 @@ func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[r
 // undownloaded names the payouts in files that nobody has downloaded.
 const undownloaded = `select l.payout_id from payout_files f join payout_file_lines l on l.file_id = f.id where f.downloads = 0`
 
-// StillHere returns the open payouts that the bank cannot have yet.
-func StillHere(ctx context.Context, tx *db.Tx, payouts []payout.Payout) (here []payout.Payout, _ error) {
+// notYetAtBank returns the open payouts that the bank cannot have yet.
+func notYetAtBank(ctx context.Context, tx *db.Tx, payouts []payout.Payout) (here []payout.Payout, _ error) {
 	sent := map[ref.ID]payout.Payout{}
 	for _, p := range payouts {
 		if p.Unsent() {
@@ -72,14 +72,17 @@ func StillHere(ctx context.Context, tx *db.Tx, payouts []payout.Payout) (here []
 		return here, nil
 	}
 	ids, err := db.Values[ref.ID](ctx, tx, undownloaded+` and l.payout_id = any($1)`, db.IDs(slices.Collect(maps.Keys(sent))))
-	return append(here, db.Map(ids, func(id ref.ID) payout.Payout { return sent[id] })...), err
+	if err != nil {
+		return nil, err
+	}
+	return append(here, db.Map(ids, func(id ref.ID) payout.Payout { return sent[id] })...), nil
 }
 
 // unexplained is the condition on a line l. One that is held may yet prove to be a movement of its own.
 const unexplained = `(l.status = 'unexplained' or l.status = 'held')`
 
-// search is what the payouts of one look share.
-type search struct {
+// suspicionSearch is what the payouts of one call to Suspicions share.
+type suspicionSearch struct {
 	tx      *db.Tx
 	debits  []statement.Stored
 	debts   map[ledger.AccountID]money.Amount
@@ -94,7 +97,7 @@ type handover struct {
 	day  calendar.Day
 }
 
-func (s search) suspicions(ctx context.Context, p payout.Payout) ([]payout.Suspicion, error) {
+func (s suspicionSearch) suspicions(ctx context.Context, p payout.Payout) ([]payout.Suspicion, error) {
 	oldUntil, err := s.oldUntil(ctx, p.From)
 	if err != nil {
 		return nil, err
@@ -133,25 +136,25 @@ func (s search) suspicions(ctx context.Context, p payout.Payout) ([]payout.Suspi
 	if len(found) == 0 {
 		return nil, nil
 	}
-	cleared, err := accepted(ctx, s.tx, p.ID)
-	return payout.Unaccepted(found, cleared), err
+	cleared, err := acceptedSuspicions(ctx, s.tx, p.ID)
+	if err != nil {
+		return nil, err
+	}
+	return payout.Unaccepted(found, cleared), nil
 }
-
-// borneDays is how long before a payout was entered a debit that its payer bore may have paid it.
-const borneDays = 31
 
 // borne returns the debits of the payout's amount that were taken from its payer and belong to no payout.
 // A dedicated account's owner bears every such debit at once, so none of them stays unexplained.
-func (s search) borne(ctx context.Context, p payout.Payout) ([]statement.Stored, error) {
+func (s suspicionSearch) borne(ctx context.Context, p payout.Payout) ([]statement.Stored, error) {
 	return statementdb.LinesWhere(ctx, s.tx, `l.id = any(array(
 		select k.line_id from transactions t join line_links k on k.transaction_id = t.id
 		where t.account_id = $2 and t.kind in ('bank_debit', 'sync') and t.state = 'success'))
-		and l.amount = $3 and l.booked_on >= $4 order by l.id`, p.From, -p.Amount, p.Day-borneDays)
+		and l.amount = $3 and l.booked_on >= $4 order by l.id`, p.From, -p.Amount, p.Day-payout.BorneDays)
 }
 
 // ofUnknownOutcome finds the payouts that this one may have been entered to replace. One that
 // then succeeds is all the more reason, so only its failure lifts the stop.
-func (s search) ofUnknownOutcome(ctx context.Context, p payout.Payout) ([]payout.Suspicion, error) {
+func (s suspicionSearch) ofUnknownOutcome(ctx context.Context, p payout.Payout) ([]payout.Suspicion, error) {
 	twins, err := Where(ctx, s.tx, `t.id in (select id from payouts where institution_id = $1 and to_account = $2)
 		and t.from_id = $3 and t.amount = $4 and t.id <> $5 and t.created_at <= $6
 		and (t.state = 'timeout' and t.updated_at <= $6 or $7 and t.state in ('timeout', 'success') and t.updated_at >= $6) order by t.no`,
@@ -159,7 +162,7 @@ func (s search) ofUnknownOutcome(ctx context.Context, p payout.Payout) ([]payout
 	return db.Map(twins, func(twin payout.Payout) payout.Suspicion { return payout.Suspicion{Unknown: twin.ID, Day: twin.Day} }), err
 }
 
-func (s search) oldUntil(ctx context.Context, id ledger.AccountID) (calendar.Day, error) {
+func (s suspicionSearch) oldUntil(ctx context.Context, id ledger.AccountID) (calendar.Day, error) {
 	if len(s.history) == 0 {
 		return 0, nil
 	}
@@ -169,15 +172,18 @@ func (s search) oldUntil(ctx context.Context, id ledger.AccountID) (calendar.Day
 	}
 	moves, err := db.Values[time.Time](ctx, s.tx,
 		`select at from audit_records where subject = $1 and action in ('account.moved', 'account.readmitted')`, ledgerdb.AboutAccount(id))
-	until := s.history.OldUntil(payer.Wing, moves)
-	if err != nil || until.IsZero() {
+	if err != nil {
 		return 0, err
+	}
+	until := s.history.OldUntil(payer.Wing, moves)
+	if until.IsZero() {
+		return 0, nil
 	}
 	return calendar.Of(until, s.tx.Zone), nil
 }
 
 // ofOldSystem finds what the old system may have paid, or may yet pay, without a line to show it.
-func (s search) ofOldSystem(ctx context.Context, p payout.Payout, until calendar.Day) ([]payout.Suspicion, error) {
+func (s suspicionSearch) ofOldSystem(ctx context.Context, p payout.Payout, until calendar.Day) ([]payout.Suspicion, error) {
 	twins, err := Where(ctx, s.tx, `t.id in (select id from payouts where institution_id = $1 and to_account = $2 and parallel)
 		and t.from_id = $3 and t.amount = $4 and `+ledgerdb.UnfinishedSQL+` order by t.no`, p.Payee.Account, p.From, p.Amount)
 	if err != nil {
@@ -185,14 +191,17 @@ func (s search) ofOldSystem(ctx context.Context, p payout.Payout, until calendar
 	}
 	found := db.Map(twins, func(twin payout.Payout) payout.Suspicion { return payout.Suspicion{Twin: twin.ID, Day: twin.Day} })
 	covered, err := s.covers(ctx, handover{p.BankAccount, until})
+	if err != nil {
+		return nil, err
+	}
 	if !covered {
 		found = append(found, payout.Suspicion{Day: until})
 	}
-	return found, err
+	return found, nil
 }
 
 // covers reports whether statements show every line of the old system's last days.
-func (s search) covers(ctx context.Context, h handover) (bool, error) {
+func (s suspicionSearch) covers(ctx context.Context, h handover) (bool, error) {
 	if covered, known := s.covered[h]; known {
 		return covered, nil
 	}
@@ -201,7 +210,10 @@ func (s search) covers(ctx context.Context, h handover) (bool, error) {
 		return false, err
 	}
 	coverage, err := statementdb.Coverage(ctx, s.tx, bank)
+	if err != nil {
+		return false, err
+	}
 	from := max(h.day-calendar.Day(payout.ParallelLead/(24*time.Hour)), bank.OpeningDate+1)
 	s.covered[h] = h.day < bank.OpeningDate || coverage.Covers(from, max(from, h.day))
-	return s.covered[h], err
+	return s.covered[h], nil
 }

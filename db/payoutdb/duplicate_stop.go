@@ -44,7 +44,7 @@ func Screen(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 }
 
 // ToScreen names the payouts of any institution that are stopped, or that wait beside a debt, with the amount
-// of a debit that no payout has, or with that of a payout entered soon after a loss. Past the limit of a sweep each gets its turn by chance.
+// of a debit that no payout has, or with that of a payout entered soon after a loss. Past the limit of a sweep they are chosen at random.
 func ToScreen(ctx context.Context, tx *db.Tx) ([]Ref, error) {
 	return db.All[Ref](ctx, tx, `
 		select * from (
@@ -64,10 +64,10 @@ func ToScreen(ctx context.Context, tx *db.Tx) ([]Ref, error) {
 					where l.institution_id = t.institution_id and d.account_id = t.from_id and d.kind = 'payout' and d.amount = t.amount
 					and d.id <> t.id and d.day >= t.day - $3::int)
 				or exists (select from holds h where h.account_id = t.from_id and h.open and h.reason = 'debt'))
-		) found order by random() limit $1`, sweepLimit, borneDays, recoveredDays)
+		) found order by random() limit $1`, sweepLimit, payout.BorneDays, payout.RecoveredDays)
 }
 
-// Acceptance is two people's word that a payout is another payment than those it is suspected of repeating.
+// Acceptance is two people's decision that a payout is another payment than those it is suspected of repeating.
 type Acceptance struct {
 	Payout     ref.ID             `json:"payout"`
 	Suspicions []payout.Suspicion `json:"suspicions"`
@@ -76,8 +76,8 @@ type Acceptance struct {
 
 const duplicateKind = "payout_duplicate"
 
-// DuplicateReview is the second signature on an Acceptance. The sealed review is its only record.
-var DuplicateReview = reviewdb.Kind[Acceptance]{Name: duplicateKind, Label: "Possible duplicate payout", Permission: access.Review, Approve: accept}
+// duplicateReview is the second signature on an Acceptance. The sealed review is its only record.
+var duplicateReview = reviewdb.Kind[Acceptance]{Name: duplicateKind, Label: "Possible duplicate payout", Permission: access.Review, Approve: accept}
 
 // ErrNotSuspect refuses to accept a duplicate where there is none.
 var ErrNotSuspect = fault.Conflict("payout_not_suspect", "This payout is not stopped as a possible duplicate.")
@@ -106,7 +106,7 @@ func AskToAccept(ctx context.Context, tx *db.Tx, key string, id ref.ID, reason s
 	if err != nil {
 		return review.Review{}, err
 	}
-	return DuplicateReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
+	return duplicateReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{
 		Subject: About(id), Amount: p.Amount, Shapers: []string{p.Maker},
 		Content: review.Content{
 			Title:    phrase.Say("Send {0} to {1}, although it may have been paid already", p.Amount, p.Payee.Name),
@@ -131,8 +131,8 @@ func accept(ctx context.Context, tx *db.Tx, _ review.Review, acceptance Acceptan
 	return Screen(ctx, tx, &p)
 }
 
-// accepted returns what intact approvals have accepted of a payout.
-func accepted(ctx context.Context, tx *db.Tx, id ref.ID) (all []payout.Suspicion, _ error) {
+// acceptedSuspicions returns what intact approvals have accepted of a payout.
+func acceptedSuspicions(ctx context.Context, tx *db.Tx, id ref.ID) (all []payout.Suspicion, _ error) {
 	reviews, err := reviewdb.Of(ctx, tx, About(id))
 	if err != nil {
 		return nil, err
@@ -141,7 +141,7 @@ func accepted(ctx context.Context, tx *db.Tx, id ref.ID) (all []payout.Suspicion
 		if r.Kind != duplicateKind || r.State != review.Approved || r.Broken {
 			continue
 		}
-		// DuplicateReview itself leads here, so it cannot be named.
+		// duplicateReview itself leads here, so it cannot be named.
 		acceptance, err := reviewdb.Kind[Acceptance]{Name: duplicateKind}.Approved(ctx, tx, r.ID)
 		if err != nil {
 			return nil, err

@@ -3,7 +3,6 @@ package payoutdb
 import (
 	"context"
 	"encoding/json"
-	"errors"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
@@ -26,13 +25,13 @@ type FarmCall struct {
 
 // PrepareCall decides on the call for a claimed task. A send is on record once this
 // commits, whether or not it then leaves.
-func PrepareCall(ctx context.Context, tx *db.Tx, turn Slot) (FarmCall, error) {
-	p, t, err := lockCall(ctx, tx, turn.Task)
+func PrepareCall(ctx context.Context, tx *db.Tx, slot Slot) (FarmCall, error) {
+	p, t, err := lockCall(ctx, tx, slot.Task)
 	if err != nil {
 		return FarmCall{}, err
 	}
 	// Its address may have changed since the task was claimed.
-	if turn.Channel, err = HoldChannel(ctx, tx, turn.Channel.Code); err != nil {
+	if slot.Channel, err = holdChannel(ctx, tx, slot.Channel.Code); err != nil {
 		return FarmCall{}, err
 	}
 	link, err := readLink(ctx, tx, t.Channel)
@@ -47,22 +46,27 @@ func PrepareCall(ctx context.Context, tx *db.Tx, turn Slot) (FarmCall, error) {
 		paused = ""
 	}
 	if t.Purpose == payout.Foreign {
-		if ours, err := handOver(ctx, tx, t); err != nil || ours {
-			return FarmCall{}, errors.Join(err, drop(ctx, tx, t))
+		ours, err := forwardHint(ctx, tx, t)
+		if err != nil {
+			return FarmCall{}, err
+		}
+		if ours {
+			return FarmCall{}, finishTask(ctx, tx, t)
 		}
 	}
-	call := FarmCall{Slot: turn, Order: t.Order, FarmID: t.FarmID, Callback: turn.Channel.Callbacks && !link.CallbackRefused}
+	call := FarmCall{Slot: slot, Order: t.Order, FarmID: t.FarmID, Callback: slot.Channel.Callbacks && !link.CallbackRefused}
 	maySend := t.Purpose != payout.ToPay || p.MaySend(t.Attempt)
+	mayResend := maySend && paused == "" && (t.Purpose != payout.ToPay || !tx.Behind)
 	switch {
 	case link.Open || paused.WholeChannel():
 	case t.Purpose == payout.ToRecall && !tx.Behind:
-		return call, drop(ctx, tx, t)
-	case t.Purpose == payout.ToRecall || t.FarmID != "" || t.Conflict || t.Unanswered && (t.LookUp || paused != "" || !maySend || tx.Behind && t.Purpose == payout.ToPay):
+		return call, finishTask(ctx, tx, t)
+	case t.Purpose == payout.ToRecall, t.FarmID != "", t.Conflict, t.Unanswered && (t.LookUp || !mayResend):
 		call.Kind = payout.LookUp
 	case !maySend:
-		return call, drop(ctx, tx, t)
-	case t.Purpose == payout.ToPay && CheckSending(ctx, tx, t.Channel) != nil:
-		t.again(tx, turn.Channel.Backoff)
+		return call, finishTask(ctx, tx, t)
+	case t.Purpose == payout.ToPay && checkSending(ctx, tx, t.Channel) != nil:
+		t.dueIn(tx, slot.Channel.Backoff)
 	case paused == "":
 		if call.Kind, err = prepareSend(ctx, tx, &call, p, &t); err != nil {
 			return FarmCall{}, err
@@ -72,35 +76,40 @@ func PrepareCall(ctx context.Context, tx *db.Tx, turn Slot) (FarmCall, error) {
 		return call, releaseTask(ctx, tx, t)
 	}
 	call.compensation = t.Purpose == payout.ToPay && paused == "" && p.Compensating(tx.Now)
-	return call, heed(ctx, tx, t.ID)
+	return call, clearHint(ctx, tx, t.ID)
 }
 
 // lockCall locks a task, and before it the payout that it is about, if any.
 func lockCall(ctx context.Context, tx *db.Tx, id TaskID) (*payout.Payout, task, error) {
 	var p payout.Payout
 	about, err := db.Value[ref.ID](ctx, tx, `select payout_id from farm_tasks where id = $1`, id)
-	if err == nil && !about.IsZero() {
-		p, err = Lock(ctx, tx, about)
-	}
 	if err != nil {
 		return nil, task{}, err
 	}
+	if !about.IsZero() {
+		if p, err = Lock(ctx, tx, about); err != nil {
+			return nil, task{}, err
+		}
+	}
 	t, err := lockTask(ctx, tx, id)
-	return &p, t, err
+	if err != nil {
+		return nil, task{}, err
+	}
+	return &p, t, nil
 }
 
-// heed marks a hint as acted on.
-func heed(ctx context.Context, tx *db.Tx, id TaskID) error {
+// clearHint marks a hint as acted on.
+func clearHint(ctx context.Context, tx *db.Tx, id TaskID) error {
 	_, err := tx.Exec(ctx, `update farm_tasks set hinted = false where id = $1 and hinted`, id)
 	return err
 }
 
-// drop ends a task that needs no call, hinted or not.
-func drop(ctx context.Context, tx *db.Tx, t task) error {
-	if err := heed(ctx, tx, t.ID); err != nil {
+// finishTask ends a task that needs no call, hinted or not.
+func finishTask(ctx context.Context, tx *db.Tx, t task) error {
+	if err := clearHint(ctx, tx, t.ID); err != nil {
 		return err
 	}
-	t.rest()
+	t.unschedule()
 	return releaseTask(ctx, tx, t)
 }
 
@@ -108,15 +117,15 @@ func prepareSend(ctx context.Context, tx *db.Tx, call *FarmCall, p *payout.Payou
 	if t.Purpose == payout.ToPay {
 		sent, err := Guarded(ctx, tx, p, func(tx *db.Tx) error { return sendTransfer(ctx, tx, p, *t, call.Channel) })
 		if !sent {
-			t.rest()
+			t.unschedule()
 			return "", err
 		}
 		if p.Suspect {
-			t.again(tx, call.Channel.Backoff)
+			t.dueIn(tx, call.Channel.Backoff)
 			return "", nil
 		}
 	} else if t.Order.Type == payout.Transfer {
-		t.rest() // only an edit outside Bursar leads here
+		t.unschedule() // only an edit outside Bursar leads here
 		return "", nil
 	}
 	order, err := json.Marshal(t.Order)
@@ -137,10 +146,10 @@ func sendTransfer(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, chan
 		return err
 	}
 	if t.Order != p.Order(from) || t.Channel != p.Channel {
-		return ErrTampered
+		return errTampered
 	}
 	if err := Screen(ctx, tx, p); err != nil || p.Suspect {
 		return err
 	}
-	return Sending(ctx, tx, p, channel)
+	return RecordSend(ctx, tx, p, channel)
 }

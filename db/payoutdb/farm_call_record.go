@@ -7,77 +7,63 @@ import (
 	"bursar/domain/payout"
 )
 
-// heard is an answer with its meaning.
-type heard struct {
+// callResult is an answer with its meaning.
+type callResult struct {
 	payout.Answer
 	Call  FarmCall
 	Reply payout.Reply
 	Pause payout.Pause
 }
 
-// RecordCall keeps a call's answer, acts on it, and says when the task is next due.
+// RecordCall stores a call's answer, acts on it, and says when the task is next due.
 // It returns the pause that the answer called for, if any.
-func RecordCall(ctx context.Context, tx *db.Tx, call FarmCall, exchange payout.Exchange, intake PullIntake) (payout.Pause, error) {
+func RecordCall(ctx context.Context, tx *db.Tx, call FarmCall, exchange payout.Exchange, reconciler Reconciler) (payout.Pause, error) {
 	p, t, err := lockCall(ctx, tx, call.Task)
 	if err != nil {
 		return "", err
 	}
-	h := interpret(call, exchange.Answer)
-	if err := keep(ctx, tx, call, exchange, h.Reply); err != nil {
+	got := callResult{Answer: exchange.Answer, Call: call}
+	got.Reply, got.Pause = got.Interpret(call.Kind, call.Callback)
+	if err := saveEvidence(ctx, tx, call, exchange, got.Reply); err != nil {
 		return "", err
 	}
 	t.Tries++
-	// Sends that keep failing must not hide a task that a look-up would find.
-	const lookUpEvery = 4
-	t.LookUp = call.Kind == payout.Send && t.Tries%lookUpEvery == lookUpEvery-1
-	if h.Task != nil && t.FarmID == "" {
-		t.FarmID, t.Tries = h.Task.ID, 0
-		if err := adopt(ctx, tx, t); err != nil {
+	t.LookUp = payout.LookUpAfter(call.Kind, t.Tries)
+	if got.Task != nil && t.FarmID == "" {
+		t.FarmID, t.Tries = got.Task.ID, 0
+		if err := applyEarlyCallback(ctx, tx, t); err != nil {
 			return "", err
 		}
 	}
 	if t.Purpose != payout.ToPay {
-		t.Unanswered = t.Unanswered && h.Reply != payout.NotFound && !h.Reply.QueuedNothing()
+		t.Unanswered = t.Unanswered && got.Reply != payout.NotFound && !got.Reply.QueuedNothing()
 	}
 
 	switch t.Purpose {
 	case payout.ToPay:
-		err = followTransfer(ctx, tx, p, &t, h)
+		err = followTransfer(ctx, tx, p, &t, got)
 	case payout.ToRecall:
-		err = followRecall(ctx, tx, p, &t, h)
+		err = followRecall(ctx, tx, p, &t, got)
 	case payout.ToProbe:
-		err = followProbe(ctx, tx, call.Channel, &t, h.Reply, h.Task)
+		err = followProbe(ctx, tx, call.Channel, &t, got.Reply, got.Task)
 	default:
-		err = followOther(ctx, tx, intake, p, &t, h)
+		err = followOther(ctx, tx, reconciler, p, &t, got)
 	}
 	if err != nil {
 		return "", err
 	}
-	if err := pause(ctx, tx, call.Channel, t, h.Pause, false); err != nil {
+	if err := pauseDevice(ctx, tx, call.Channel, t, got.Pause, false); err != nil {
 		return "", err
 	}
 	if err := releaseTask(ctx, tx, t); err != nil {
 		return "", err
 	}
-	return h.Pause, noteAnswer(ctx, tx, call.Channel, h.Answer, h.Reply)
+	return got.Pause, updateBreaker(ctx, tx, call.Channel, got.Answer, got.Reply)
 }
 
-func interpret(call FarmCall, answer payout.Answer) heard {
-	h := heard{Answer: answer, Call: call}
-	if call.Kind == payout.LookUp {
-		h.Reply, h.Pause = answer.ToLookUp()
-		return h
-	}
-	if !call.Callback {
-		answer.Detail = "" // what was not sent cannot be to blame
-	}
-	h.Reply, h.Pause = answer.ToPost()
-	return h
-}
-
-// keep stores the evidence. A look-up that says what the last one said is counted,
+// saveEvidence stores the evidence. A look-up that says what the last one said is counted,
 // not stored again.
-func keep(ctx context.Context, tx *db.Tx, call FarmCall, exchange payout.Exchange, reply payout.Reply) error {
+func saveEvidence(ctx context.Context, tx *db.Tx, call FarmCall, exchange payout.Exchange, reply payout.Reply) error {
 	answer := exchange.Answer
 	if call.Kind == payout.Send {
 		_, err := tx.Exec(ctx, `
@@ -98,34 +84,34 @@ func keep(ctx context.Context, tx *db.Tx, call FarmCall, exchange payout.Exchang
 }
 
 // followOther follows a task that moves no money to its end, or gives it up.
-func followOther(ctx context.Context, tx *db.Tx, intake PullIntake, p *payout.Payout, t *task, h heard) error {
-	channel, ended := h.Call.Channel, payout.Task{}
+func followOther(ctx context.Context, tx *db.Tx, reconciler Reconciler, p *payout.Payout, t *task, got callResult) error {
+	channel, ended := got.Call.Channel, payout.Task{}
 	switch {
 	case t.Outcome != "" && t.Purpose != payout.Foreign:
-		t.rest()
+		t.unschedule()
 		return nil
-	case h.Reply == payout.Accepted && h.Task.Ended():
-		ended = *h.Task
-	case h.Reply == payout.Rejected || h.Reply == payout.KeyConflict || h.Reply == payout.NotFound && t.FarmID != "":
-		ended.Errors = []string{describe(h.Answer)}
-	case h.Reply == payout.Accepted && t.retry(tx, channel, channel.PollEvery):
+	case got.Reply == payout.Accepted && got.Task.Ended():
+		ended = *got.Task
+	case got.Reply == payout.Rejected || got.Reply == payout.KeyConflict || got.Reply == payout.NotFound && t.FarmID != "":
+		ended.Errors = []string{got.Describe()}
+	case got.Reply == payout.Accepted && t.retry(tx, channel, channel.PollEvery):
 		return nil
-	case h.Reply != payout.Accepted && t.retry(tx, channel, channel.Wait(t.Tries)):
+	case got.Reply != payout.Accepted && t.retry(tx, channel, channel.Wait(t.Tries)):
 		return nil
 	default:
 		ended.Errors = []string{"timeout"}
 	}
-	t.rest()
+	t.unschedule()
 	t.Outcome = "ended"
-	if err := pause(ctx, tx, channel, *t, ended.DeviceFault(), true); err != nil {
+	if err := pauseDevice(ctx, tx, channel, *t, ended.DeviceFault(), true); err != nil {
 		return err
 	}
 	switch t.Purpose {
 	case payout.ToVerify:
-		return verified(ctx, tx, channel, p, t, ended)
+		return applyVerification(ctx, tx, channel, p, t, ended)
 	case payout.Foreign:
-		return takeForeign(ctx, tx, intake, channel, ended)
+		return applyForeignTask(ctx, tx, reconciler, channel, ended)
 	default:
-		return pulled(ctx, tx, intake, *t, ended)
+		return advanceRound(ctx, tx, reconciler, *t, ended)
 	}
 }

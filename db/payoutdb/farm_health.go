@@ -6,16 +6,23 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/domain/payout"
-	"bursar/domain/phrase"
 	"bursar/domain/ref"
 )
 
 const maxEvidence = 300
 
+var evidenceRow = db.Row[payout.Evidence](func(e *payout.Evidence) db.Fields {
+	return db.Fields{
+		db.Into(`attempt`, &e.Attempt), db.Into(`purpose`, &e.Purpose), db.Into(`kind`, &e.Kind),
+		db.Into(`at`, &e.At), db.Into(`last_at`, &e.LastAt), db.Into(`times`, &e.Times), db.Into(`request`, &e.Request),
+		db.Into(`status`, &e.Status), db.Into(`body`, &e.Body), db.Into(`detail`, &e.Detail), db.Into(`reply`, &e.Reply),
+	}
+})
+
 // RecentCalls returns the latest calls about a payout, oldest first.
 func RecentCalls(ctx context.Context, tx *db.Tx, id ref.ID) ([]payout.Evidence, error) {
-	return db.All[payout.Evidence](ctx, tx, `
-		select attempt, purpose, kind, at, last_at, times, request, status, body, detail, reply from (
+	return db.Collect(ctx, tx, evidenceRow.Scan, `
+		select `+evidenceRow.SQL()+` from (
 			select t.attempt, t.purpose, c.* from farm_tasks t join farm_calls c on c.task = t.id
 			where t.institution_id = $1 and t.payout_id = $2 order by c.id desc limit $3
 		) latest order by id`, tx.Institution(), id, maxEvidence)
@@ -28,7 +35,7 @@ type FarmHistory struct {
 	Calls      int
 }
 
-// FarmHistoryOf returns a payout's History.
+// FarmHistoryOf returns a payout's FarmHistory.
 func FarmHistoryOf(ctx context.Context, tx *db.Tx, p payout.Payout) (FarmHistory, error) {
 	return db.One[FarmHistory](ctx, tx, `
 		select exists (select from channels where code = $3 and kind = 'farm'),
@@ -45,7 +52,7 @@ func FarmLinks(ctx context.Context, tx *db.Tx) ([]payout.Link, error) {
 	}
 	var links []payout.Link
 	for _, channel := range channels {
-		link, err := health(ctx, tx, channel)
+		link, err := linkHealth(ctx, tx, channel)
 		if err != nil {
 			return nil, err
 		}
@@ -56,26 +63,44 @@ func FarmLinks(ctx context.Context, tx *db.Tx) ([]payout.Link, error) {
 	return links, nil
 }
 
-// MaxDevicesListed bounds a channel's list. Those in trouble come first.
-const MaxDevicesListed = 200
+// maxDevicesListed bounds a channel's list. Those in trouble come first.
+const maxDevicesListed = 200
 
 // The zero time.Time, as PostgreSQL writes it.
 const never = `'0001-01-01 00:00Z'`
 
-func health(ctx context.Context, tx *db.Tx, channel payout.Channel) (payout.Link, error) {
-	link := payout.Link{Channel: channel}
-	err := tx.QueryRow(ctx, `
-		select coalesce(failures, 0), greatest(retry_at, `+never+`), coalesce(last_failure, ''), coalesce(answered_at, `+never+`),
-			coalesce(called_back_at, `+never+`), coalesce(callback_refused_at > $3, false),
-			(select count(*) from farm_tasks where channel = $1 and institution_id = $2 and due_at is not null)
-		from (select) one left join farm_links on channel = $1`, channel.Code, tx.Institution(), tx.Now.Add(-callbackRest),
-	).Scan(&link.Failures, &link.RetryAt, &link.LastFailure, &link.AnsweredAt, &link.CalledBackAt, &link.CallbackRefused, &link.Queued)
-	if err != nil {
-		return link, err
+var deviceRow = db.Row[payout.Device](func(d *payout.Device) db.Fields {
+	return db.Fields{
+		db.Into(`b.device_code`, &d.Code),
+		db.Into(`b.number`, &d.BankAccount),
+		db.Into(`coalesce(p.reason, '')`, &d.Pause),
+		db.Into(`coalesce(p.since, `+never+`)`, &d.PausedAt),
+		db.Into(`coalesce(p.probes, 0)`, &d.Probes),
+		db.Into(`coalesce(w.waiting, 0)`, &d.Waiting),
+		db.Into(`coalesce(u.pulled_at, `+never+`)`, &d.PulledAt),
+		db.Into(`exists (`+openPull+`b.id)`, &d.Pulling),
+		db.Into(`coalesce(u.trouble, '{}')`, &d.PullTrouble),
 	}
-	link.Devices, err = db.All[payout.Device](ctx, tx, `
-		select b.device_code, b.number, coalesce(p.reason, ''), coalesce(p.since, `+never+`), coalesce(p.probes, 0), coalesce(w.waiting, 0),
-			coalesce(u.pulled_at, `+never+`), exists (`+openPull+`b.id), coalesce(u.trouble, '{}')
+})
+
+func linkHealth(ctx context.Context, tx *db.Tx, channel payout.Channel) (payout.Link, error) {
+	link := payout.Link{Channel: channel}
+	fields := db.Fields{
+		db.Into(`coalesce(failures, 0)`, &link.Failures),
+		db.Into(`greatest(retry_at, `+never+`)`, &link.RetryAt),
+		db.Into(`coalesce(last_failure, '')`, &link.LastFailure),
+		db.Into(`coalesce(answered_at, `+never+`)`, &link.AnsweredAt),
+		db.Into(`coalesce(called_back_at, `+never+`)`, &link.CalledBackAt),
+		db.Into(`coalesce(callback_refused_at > $3, false)`, &link.CallbackRefused),
+		db.Into(`(select count(*) from farm_tasks where channel = $1 and institution_id = $2 and due_at is not null)`, &link.Queued),
+	}
+	err := fields.Scan(tx.QueryRow(ctx, `select `+fields.SQL()+` from (select) one left join farm_links on channel = $1`,
+		channel.Code, tx.Institution(), tx.Now.Add(-payout.CallbackRest)))
+	if err != nil {
+		return payout.Link{}, err
+	}
+	link.Devices, err = db.Collect(ctx, tx, deviceRow.Scan, `
+		select `+deviceRow.SQL()+`
 		from bank_accounts b
 		left join lateral (
 			select * from farm_pauses where channel = b.channel and (whole_channel or device = b.device_code) order by whole_channel desc limit 1
@@ -86,32 +111,16 @@ func health(ctx context.Context, tx *db.Tx, channel payout.Channel) (payout.Link
 			where institution_id = $1 and `+ledgerdb.InTransitSQL+` group by 1
 		) w on w.bank_account_id = b.id
 		where b.institution_id = $1 and b.channel = $2
-		order by p.reason is null, coalesce(u.trouble, '{}') = '{}', b.number limit $3`, tx.Institution(), channel.Code, MaxDevicesListed)
-	return link, err
-}
-
-// Outage is a reason why some of the institution's payouts cannot go out.
-type Outage struct {
-	Channel string
-	Device  string       // "" for the whole channel
-	Pause   payout.Pause // "" for an open breaker
-}
-
-// Say puts the outage in words.
-func (o Outage) Say() phrase.Message {
-	switch {
-	case o.Pause == "":
-		return phrase.Say("Channel {0} is not answering. Its payouts wait, and go out when it is back.", o.Channel)
-	case o.Device == "":
-		return phrase.Say("Channel {0} is paused. {1}.", o.Channel, o.Pause)
-	default:
-		return phrase.Say("Device {0} is paused. {1}.", o.Device, o.Pause)
+		order by p.reason is null, coalesce(u.trouble, '{}') = '{}', b.number limit $3`, tx.Institution(), channel.Code, maxDevicesListed)
+	if err != nil {
+		return payout.Link{}, err
 	}
+	return link, nil
 }
 
 // Outages returns the first few, oldest first. It is cheap enough for every page.
-func Outages(ctx context.Context, tx *db.Tx) ([]Outage, error) {
-	return db.All[Outage](ctx, tx, `
+func Outages(ctx context.Context, tx *db.Tx) ([]payout.Outage, error) {
+	return db.All[payout.Outage](ctx, tx, `
 		select channel, device, reason from (
 			select channel, case when whole_channel then '' else device end as device, reason, since from farm_pauses
 			union all

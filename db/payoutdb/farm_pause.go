@@ -10,16 +10,20 @@ import (
 	"bursar/domain/phrase"
 )
 
-// pause stops new tasks for the device of a task, or for its whole channel.
-func pause(ctx context.Context, tx *db.Tx, channel payout.Channel, t task, reason payout.Pause, fromTask bool) error {
+// pauseDevice stops new tasks for the device of a task, or for its whole channel.
+func pauseDevice(ctx context.Context, tx *db.Tx, channel payout.Channel, t task, reason payout.Pause, fromTask bool) error {
 	if reason == "" || t.Order.Device == "" {
 		return nil
+	}
+	failedProbes := 0
+	if t.Purpose == payout.ToProbe {
+		failedProbes = 1
 	}
 	probes, err := db.Value[int](ctx, tx, `
 		insert into farm_pauses as p (channel, device, reason, whole_channel, from_task, since) values ($1, $2, $3, $4, $5, $6)
 		on conflict (channel, device) do update
 		set reason = $3, whole_channel = $4, from_task = p.from_task or $5, probes = p.probes + $7
-		returning probes`, channel.Code, t.Order.Device, reason, reason.WholeChannel(), fromTask, tx.Now, count(t.Purpose == payout.ToProbe))
+		returning probes`, channel.Code, t.Order.Device, reason, reason.WholeChannel(), fromTask, tx.Now, failedProbes)
 	if err != nil {
 		return err
 	}
@@ -27,13 +31,6 @@ func pause(ctx context.Context, tx *db.Tx, channel payout.Channel, t task, reaso
 		tx.Audit(ChannelSubject(channel.Code), "channel.paused", phrase.Say("Device {0} paused: {1}", t.Order.Device, reason))
 	}
 	return nil
-}
-
-func count(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 // Probe orders a probe for each pause of the channel that has none on its way. A
@@ -48,13 +45,16 @@ func Probe(ctx context.Context, tx *db.Tx, channel payout.Channel) error {
 		where p.channel = $1 and not exists (
 			select from farm_tasks t where t.channel = $1 and t.due_at is not null and t.purpose = 'probe' and t.device = p.device)`,
 		channel.Code)
+	if err != nil {
+		return err
+	}
 	for _, p := range unprobed {
 		probe := task{Channel: channel.Code, Purpose: payout.ToProbe, Order: payout.Order{Type: payout.Balance, Device: p.Device, Bank: p.Bank}}
-		if err := add(ctx, tx, probe, channel.ProbeWait(p.Probes+1)); err != nil {
+		if err := addTask(ctx, tx, probe, channel.ProbeWait(p.Probes+1)); err != nil {
 			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // ProbeNow tries a channel's paused devices and its open breaker without waiting.
@@ -83,36 +83,38 @@ func followProbe(ctx context.Context, tx *db.Tx, channel payout.Channel, t *task
 	ended := seen != nil && seen.Ended()
 	switch {
 	case reply == payout.Barred:
-		t.rest()
+		t.unschedule()
 		return nil
 	case ended && seen.DeviceFault() != "":
-		t.rest()
-		return pause(ctx, tx, channel, *t, seen.DeviceFault(), true)
+		t.unschedule()
+		return pauseDevice(ctx, tx, channel, *t, seen.DeviceFault(), true)
 	case reply != payout.Accepted && reply != payout.Rejected:
 		t.retry(tx, channel, channel.ProbeWait(t.Tries))
 		return nil
 	}
 	lifted, err := tx.Exec(ctx, `delete from farm_pauses where channel = $1 and device = $2 and ($3 or not from_task)`,
 		t.Channel, t.Order.Device, ended || reply == payout.Rejected)
+	if err != nil {
+		return err
+	}
 	if lifted.RowsAffected() > 0 {
 		tx.Audit(ChannelSubject(t.Channel), "channel.resumed", phrase.Say("Device {0} resumed: a probe got through.", t.Order.Device))
 	}
 	if lifted.RowsAffected() > 0 || ended || reply == payout.Rejected {
-		t.rest()
+		t.unschedule()
 	} else {
 		t.retry(tx, channel, min(channel.PollEvery, channel.Backoff))
 	}
-	return err
+	return nil
 }
 
 // retry schedules another call for a task that moves no money, and reports false
 // once it has had both its time and its tries.
 func (t *task) retry(tx *db.Tx, channel payout.Channel, wait time.Duration) bool {
-	const leastTries = 10
-	if t.Tries >= max(channel.MaxCompensations, leastTries) && tx.Now.Sub(t.CreatedAt) > channel.Timeout {
-		t.rest()
+	if channel.GivesUp(t.Tries, tx.Now.Sub(t.CreatedAt)) {
+		t.unschedule()
 		return false
 	}
-	t.again(tx, wait)
+	t.dueIn(tx, wait)
 	return true
 }

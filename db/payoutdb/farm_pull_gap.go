@@ -17,9 +17,9 @@ import (
 	"bursar/domain/statement"
 )
 
-// joins reports whether a pull's lines reach back to what was known without a gap.
+// reachesKnownLines reports whether a pull's lines reach back to what was known without a gap.
 // That some of them are known is not enough: the pull before may have brought those.
-func joins(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, lines []payout.Line) (bool, error) {
+func reachesKnownLines(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, lines []payout.Line) (bool, error) {
 	if len(lines) == 0 {
 		return false, nil
 	}
@@ -29,21 +29,24 @@ func joins(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, lines []payo
 		return anchored, err
 	}
 	coverage, err := statementdb.Coverage(ctx, tx, bank)
+	if err != nil {
+		return false, err
+	}
 	oldest := oldestDay(tx, lines)
-	return oldest <= bank.OpeningDate || oldest < coverage.Last || coverage.Covers(oldest, oldest), err
+	return oldest <= bank.OpeningDate || oldest < coverage.Last || coverage.Covers(oldest, oldest), nil
 }
 
 func oldestDay(tx *db.Tx, lines []payout.Line) calendar.Day {
 	return slices.Min(db.Map(lines, func(line payout.Line) calendar.Day { return reconcile.PulledDay(line, tx.Zone) }))
 }
 
-// chaseGap returns a deeper pull if lines may be missing and one could find them.
+// pullForGap returns a deeper pull if lines may be missing and one could find them.
 // If none could, it asks for a statement file.
-func chaseGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, t task, result payout.PullResult, taken bool) (*payout.Order, error) {
-	if !taken {
-		return nil, noteGap(ctx, tx, bank, tx.Day, "")
+func pullForGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, t task, result payout.PullResult, imported bool) (*payout.Order, error) {
+	if !imported {
+		return nil, recordGap(ctx, tx, bank, tx.Day, "")
 	}
-	joined, err := joins(ctx, tx, bank, result.Lines)
+	joined, err := reachesKnownLines(ctx, tx, bank, result.Lines)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +65,7 @@ func chaseGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, t task, r
 	case deeper != nil:
 		return deeper, nil
 	case gap && len(result.Lines) > 0:
-		return nil, noteGap(ctx, tx, bank, oldestDay(tx, result.Lines), result.Lines[len(result.Lines)-1].Fingerprint)
+		return nil, recordGap(ctx, tx, bank, oldestDay(tx, result.Lines), result.Lines[len(result.Lines)-1].Fingerprint)
 	case gap:
 		return nil, nil
 	default:
@@ -79,9 +82,9 @@ func gapKey(bank ledger.BankAccountID, from calendar.Day) discrepancy.Key {
 	return discrepancy.Key{BankAccount: bank, Kind: discrepancy.StatementGap, Cause: "pull:" + from.String()}
 }
 
-// noteGap puts the days from the last known line through the given one on record, with the
+// recordGap puts the days from the last known line through the given one on record, with the
 // fingerprint of the line that follows the gap, if that is known.
-func noteGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, through calendar.Day, before string) error {
+func recordGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, through calendar.Day, before string) error {
 	coverage, err := statementdb.Coverage(ctx, tx, bank)
 	if err != nil {
 		return err
@@ -116,12 +119,15 @@ func ClosePullGaps(ctx context.Context, tx *db.Tx) error {
 	gaps, err := db.All[pullGap](ctx, tx, `
 		select b.id, gap_from, gap_through, gap_before from farm_pulls u join bank_accounts b on b.id = u.bank_account_id
 		where b.institution_id = $1 and gap_from is not null for no key update of u skip locked`, tx.Institution())
+	if err != nil {
+		return err
+	}
 	for _, gap := range gaps {
 		if err := gap.close(ctx, tx); err != nil {
 			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (g pullGap) close(ctx context.Context, tx *db.Tx) error {
@@ -142,8 +148,11 @@ func (g pullGap) filled(ctx context.Context, tx *db.Tx) (bool, error) {
 		return false, err
 	}
 	coverage, err := statementdb.Coverage(ctx, tx, bank)
-	if err != nil || coverage.Covers(g.From, g.Through) {
-		return err == nil, err
+	if err != nil {
+		return false, err
+	}
+	if coverage.Covers(g.From, g.Through) {
+		return true, nil
 	}
 	broken := slices.ContainsFunc(coverage.Gaps, func(gap statement.Gap) bool { return gap.Before >= g.From })
 	if g.Before == "" || broken || g.From < g.Through && !coverage.Covers(g.From, g.Through-1) {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/jackc/pgx/v5"
-
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
@@ -44,10 +42,10 @@ func startPull(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) error {
 	if err != nil {
 		return err
 	}
-	if pulling, err := Pulling(ctx, tx, bank.ID); err != nil || pulling {
+	if pulling, err := isPulling(ctx, tx, bank.ID); err != nil || pulling {
 		return err
 	}
-	return add(ctx, tx, task{
+	return addTask(ctx, tx, task{
 		Institution: bank.Institution, Channel: bank.Channel, Purpose: payout.ToPull, BankAccount: bank.ID,
 		Order: payout.Order{Type: payout.Pull, Device: bank.DeviceCode, Bank: bank.Bank, Account: bank.Number},
 	}, 0)
@@ -56,8 +54,8 @@ func startPull(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) error {
 // openPull lacks only the bank account's id.
 const openPull = `select from farm_tasks where payout_id is null and due_at is not null and outcome = '' and bank_account_id = `
 
-// Pulling reports whether a round of pulls is under way.
-func Pulling(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) (bool, error) {
+// isPulling reports whether a round of pulls is under way.
+func isPulling(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) (bool, error) {
 	return db.Value[bool](ctx, tx, `select exists (`+openPull+`$1)`, bank)
 }
 
@@ -69,26 +67,32 @@ func SchedulePulls(ctx context.Context, tx *db.Tx, channel payout.Channel) error
 		return nil
 	}
 	const atOnce = 50
-	due, err := db.Collect(ctx, tx, scanBankAccount, `
+	due, err := db.Collect(ctx, tx, pullTarget.Scan, `
 		with seen as (
 			insert into farm_pulls (bank_account_id, ordered_at)
 			select id, $2 from bank_accounts b where channel = $1 and not exists (select from farm_pulls where bank_account_id = b.id)
 			on conflict do nothing
 		)
-		`+selectBankAccount+` join farm_pulls u on u.bank_account_id = b.id
+		`+selectPullTargets+` join farm_pulls u on u.bank_account_id = b.id
 		where b.channel = $1 and u.ordered_at <= $3 and not exists (`+openPull+`b.id)
 		order by u.ordered_at limit $4 for no key update of u skip locked`, channel.Code, tx.Now, tx.Now.Add(-channel.PullEvery), atOnce)
+	if err != nil {
+		return err
+	}
 	for _, bank := range due {
 		if err := startPull(ctx, tx, bank); err != nil {
 			return err
 		}
 	}
-	return err
+	return nil
 }
 
-const selectBankAccount = `select b.id, b.institution_id, b.number, b.bank, b.channel, b.device_code from bank_accounts b`
+// pullTarget reads as much of a bank account as startPull needs.
+var pullTarget = db.Row[ledger.BankAccount](func(b *ledger.BankAccount) db.Fields {
+	return db.Fields{
+		db.Into(`b.id`, &b.ID), db.Into(`b.institution_id`, &b.Institution), db.Into(`b.number`, &b.Number),
+		db.Into(`b.bank`, &b.Bank), db.Into(`b.channel`, &b.Channel), db.Into(`b.device_code`, &b.DeviceCode),
+	}
+})
 
-func scanBankAccount(row pgx.CollectableRow) (b ledger.BankAccount, err error) {
-	err = row.Scan(&b.ID, &b.Institution, &b.Number, &b.Bank, &b.Channel, &b.DeviceCode)
-	return b, err
-}
+var selectPullTargets = `select ` + pullTarget.SQL() + ` from bank_accounts b`

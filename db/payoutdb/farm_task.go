@@ -37,22 +37,29 @@ type task struct {
 	DueAt   *time.Time
 }
 
-const selectTask = `
-	select id, institution_id, channel, purpose, coalesce(bank_account_id, 0), payout_id, attempt, number, request,
-		created_at, task_id, unanswered, look_up, conflict, outcome, tries, due_at
-	from farm_tasks `
+var taskRow = db.Row[task](func(t *task) db.Fields {
+	return db.Fields{
+		db.Into(`id`, &t.ID), db.Into(`institution_id`, &t.Institution), db.Into(`channel`, &t.Channel), db.Into(`purpose`, &t.Purpose),
+		db.Into(`coalesce(bank_account_id, 0)`, &t.BankAccount), db.Into(`payout_id`, &t.Payout), db.Into(`attempt`, &t.Attempt),
+		db.Into(`number`, &t.Number), db.Into(`request`, &t.Order), db.Into(`created_at`, &t.CreatedAt), db.Into(`task_id`, &t.FarmID),
+		db.Into(`unanswered`, &t.Unanswered), db.Into(`look_up`, &t.LookUp), db.Into(`conflict`, &t.Conflict),
+		db.Into(`outcome`, &t.Outcome), db.Into(`tries`, &t.Tries), db.Into(`due_at`, &t.DueAt),
+	}
+})
+
+var selectTask = `select ` + taskRow.SQL() + ` from farm_tasks `
 
 func lockTask(ctx context.Context, tx *db.Tx, id TaskID) (task, error) {
-	return db.One[task](ctx, tx, selectTask+`where id = $1 for no key update`, id)
+	return db.CollectOne(ctx, tx, taskRow.Scan, selectTask+`where id = $1 for no key update`, id)
 }
 
-func (t *task) again(tx *db.Tx, wait time.Duration) { t.DueAt = new(tx.Now.Add(wait)) }
+func (t *task) dueIn(tx *db.Tx, wait time.Duration) { t.DueAt = new(tx.Now.Add(wait)) }
 
-func (t *task) rest() { t.DueAt = nil }
+func (t *task) unschedule() { t.DueAt = nil }
 
-// add stores a task whose first call is due after the wait. A task that moves no
+// addTask stores a task whose first call is due after the wait. A task that moves no
 // money and has no key gets a random one, which a restored database cannot repeat.
-func add(ctx context.Context, tx *db.Tx, t task, wait time.Duration) error {
+func addTask(ctx context.Context, tx *db.Tx, t task, wait time.Duration) error {
 	if t.Order.Key == "" && t.Purpose != payout.Foreign {
 		t.Order.Key = string(t.Purpose) + "-" + rand.Text()
 	}

@@ -17,7 +17,7 @@ const (
 	MaxClaimedTasks = 32
 )
 
-// ChannelIdle reports whether neither Dispatch nor Probe has anything to do. It takes one
+// ChannelIdle reports whether neither DispatchTasks nor Probe has anything to do. It takes one
 // query, so that it can be asked many times a second.
 func ChannelIdle(ctx context.Context, books *db.DB) (idle bool, err error) {
 	err = books.Pool.QueryRow(ctx, `
@@ -26,15 +26,18 @@ func ChannelIdle(ctx context.Context, books *db.DB) (idle bool, err error) {
 	return idle, err
 }
 
-// DispatchTasks makes a job for each task that TakeDue returns.
+// DispatchTasks makes a job for each task that LeaseDueTasks returns.
 func DispatchTasks(ctx context.Context, tx *db.Tx, channel payout.Channel) error {
 	due, err := LeaseDueTasks(ctx, tx, channel)
+	if err != nil {
+		return err
+	}
 	for _, id := range due {
 		if err := tx.Enqueue(ctx, jobargs.FarmCall{Task: int64(id)}); err != nil {
 			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // LeaseDueTasks leases the tasks of the channel that are due, as far as the channel can
@@ -58,7 +61,7 @@ func LeaseDueTasks(ctx context.Context, tx *db.Tx, channel payout.Channel) ([]Ta
 		channel.Code, tx.Now, min(MaxClaimedTasks, 2*channel.CallsPerSecond), payout.BreakerFailures, tx.Now.Add(TaskLease))
 }
 
-// Slot is a claimed task's place in its channel's line.
+// Slot is the instant that a claimed task has reserved under its channel's rate limit.
 type Slot struct {
 	Task    TaskID
 	Actor   access.Actor
@@ -66,7 +69,7 @@ type Slot struct {
 	At      time.Time // the call is not made before then
 }
 
-// ClaimTask takes a dispatched task in hand. It gives db.ErrNotFound if another job
+// ClaimTask claims a dispatched task for one job. It gives db.ErrNotFound if another job
 // has it, or has had it, so a job that runs twice calls once.
 func ClaimTask(ctx context.Context, tx *db.Tx, id TaskID) (Slot, error) {
 	claimed, err := db.One[struct {
@@ -78,25 +81,28 @@ func ClaimTask(ctx context.Context, tx *db.Tx, id TaskID) (Slot, error) {
 	if err != nil {
 		return Slot{}, err
 	}
-	turn := Slot{Task: id, Actor: access.System(claimed.Institution)}
-	if turn.Channel, err = Channel(ctx, tx, claimed.Channel); err != nil {
+	channel, err := Channel(ctx, tx, claimed.Channel)
+	if err != nil {
 		return Slot{}, err
 	}
-	turn.At, err = reserveCall(ctx, tx, turn.Channel)
-	return turn, err
+	at, err := reserveCall(ctx, tx, channel)
+	if err != nil {
+		return Slot{}, err
+	}
+	return Slot{Task: id, Actor: access.System(claimed.Institution), Channel: channel, At: at}, nil
 }
 
-// RenewLease extends the lease of a task that is still in hand.
+// RenewLease extends the lease of a task that is still claimed.
 func RenewLease(ctx context.Context, tx *db.Tx, id TaskID) error {
 	_, err := tx.Exec(ctx, `update farm_tasks set leased_until = $2 where id = $1 and claimed`, id, tx.Now.Add(TaskLease))
 	return err
 }
 
-const keepFor = 30 * 24 * time.Hour
+const keepTasksFor = 30 * 24 * time.Hour
 
 // PruneTasks deletes finished pulls, probes and tasks that we did not order, after
 // thirty days. Evidence about a payout is kept for good.
 func PruneTasks(ctx context.Context, tx *db.Tx) error {
-	_, err := tx.Exec(ctx, `delete from farm_tasks where payout_id is null and due_at is null and created_at < $1`, tx.Now.Add(-keepFor))
+	_, err := tx.Exec(ctx, `delete from farm_tasks where payout_id is null and due_at is null and created_at < $1`, tx.Now.Add(-keepTasksFor))
 	return err
 }

@@ -27,7 +27,7 @@ func judgeTransfer(ctx context.Context, tx *db.Tx, channel payout.Channel, p *pa
 		if err := SaveAttempt(ctx, tx, p, a); err != nil {
 			return err
 		}
-		return Explain(ctx, tx, p, stillWorking(*p, tx.Now))
+		return setTrouble(ctx, tx, p, stillWorking(*p, tx.Now))
 	}
 	outcome := string(verdict.Outcome) + " " + string(seen.State) + " " + verdict.Doubt.String()
 	if outcome == t.Outcome {
@@ -36,7 +36,7 @@ func judgeTransfer(ctx context.Context, tx *db.Tx, channel payout.Channel, p *pa
 	t.Outcome = outcome
 
 	if why := p.Contradiction(t.Attempt, payout.Outcome(before), verdict, seen); !why.IsZero() {
-		return Contradicted(ctx, tx, p, verdict.Outcome == payout.Moved, why)
+		return RecordContradiction(ctx, tx, p, verdict.Outcome == payout.Moved, why)
 	}
 	if p.Attempts[t.Attempt-1].Standing == payout.Void {
 		return nil
@@ -45,22 +45,22 @@ func judgeTransfer(ctx context.Context, tx *db.Tx, channel payout.Channel, p *pa
 		return err
 	}
 	if verdict.Verify {
-		if err := verify(ctx, tx, *t, payout.Verification(t.Order, seen.Transfer, a.SentAt), 1, 0); err != nil {
+		if err := orderVerification(ctx, tx, *t, payout.Verification(t.Order, seen.Transfer, a.SentAt), 1, 0); err != nil {
 			return err
 		}
 	}
 	switch verdict.Outcome {
 	case payout.Moved:
-		return moved(ctx, tx, p, verdict.Doubt)
+		return applyMoved(ctx, tx, p, verdict.Doubt)
 	case payout.Unmoved:
-		if err := pause(ctx, tx, channel, *t, verdict.Pause, true); err != nil {
+		if err := pauseDevice(ctx, tx, channel, *t, verdict.Pause, true); err != nil {
 			return err
 		}
-		return unmoved(ctx, tx, channel, p, seen.Cause())
+		return applyUnmoved(ctx, tx, channel, p, seen.Cause())
 	case payout.Unverified:
-		return Explain(ctx, tx, p, phrase.Say("Farm has yet to find the transfer in the bank’s lines."))
+		return setTrouble(ctx, tx, p, phrase.Say("Farm has yet to find the transfer in the bank’s lines."))
 	default:
-		return Unknown(ctx, tx, p, verdict.Doubt)
+		return MarkUnknown(ctx, tx, p, verdict.Doubt)
 	}
 }
 
@@ -71,7 +71,7 @@ func stillWorking(p payout.Payout, now time.Time) phrase.Message {
 	return phrase.Message{}
 }
 
-func moved(ctx context.Context, tx *db.Tx, p *payout.Payout, doubt phrase.Message) error {
+func applyMoved(ctx context.Context, tx *db.Tx, p *payout.Payout, doubt phrase.Message) error {
 	if p.State.InTransit() {
 		if err := Succeed(ctx, tx, p, phrase.Say("Farm saw the bank’s slip.")); err != nil {
 			return err
@@ -80,23 +80,23 @@ func moved(ctx context.Context, tx *db.Tx, p *payout.Payout, doubt phrase.Messag
 	if doubt.IsZero() {
 		return nil
 	}
-	return Doubt(ctx, tx, p, PaidWithDoubt, doubt)
+	return openDoubt(ctx, tx, p, paidWithDoubt, doubt)
 }
 
-// unmoved is the one place where a payout gets a new key.
-func unmoved(ctx context.Context, tx *db.Tx, channel payout.Channel, p *payout.Payout, cause string) error {
+// applyUnmoved is the one place where a payout gets a new key.
+func applyUnmoved(ctx context.Context, tx *db.Tx, channel payout.Channel, p *payout.Payout, cause string) error {
 	if !p.State.InTransit() {
 		return nil
 	}
 	number := len(p.Attempts)
 	why := phrase.Say("Attempt {0} ended before any money moved ({1}).", number, cause)
-	if number >= channel.MaxAttempts || p.Current().Stopped {
+	if !p.MayRetry(channel.Settings) {
 		return Fail(ctx, tx, p, why)
 	}
 	tx.Audit(About(p.ID), "payout.attempt_unmoved", why)
 	p.Trouble = why
-	if err := Clarified(ctx, tx, p, why); err != nil {
+	if err := closeUnknown(ctx, tx, p, why); err != nil {
 		return err
 	}
-	return attempt(ctx, tx, p, channel.Wait(number))
+	return startAttempt(ctx, tx, p, channel.Wait(number))
 }

@@ -28,11 +28,11 @@ func UnconfirmedByFarm(ctx context.Context, tx *db.Tx) ([]payout.Payout, error) 
 	if err != nil || !tx.Behind {
 		return nil, err
 	}
-	open, err := Open(ctx, tx, payout.ByFarm)
+	open, err := OpenPayouts(ctx, tx, payout.ByFarm)
 	if err != nil {
 		return nil, err
 	}
-	var unheard []payout.Payout
+	var unconfirmed []payout.Payout
 	for _, p := range open {
 		outcome, err := db.Value[string](ctx, tx, `
 			select coalesce(max(outcome), '') from farm_tasks where payout_id = $1 and attempt = $2 and purpose = $3 and created_at >= $4`,
@@ -42,30 +42,30 @@ func UnconfirmedByFarm(ctx context.Context, tx *db.Tx) ([]payout.Payout, error) 
 		}
 		// An attempt that Farm has may prove to have failed, and have been followed by another.
 		if outcome == "" || outcome == farmHasIt && p.Current().Standing == payout.Open && !p.Dead() {
-			unheard = append(unheard, p)
+			unconfirmed = append(unconfirmed, p)
 		}
 	}
-	return unheard, nil
+	return unconfirmed, nil
 }
 
 // RecallFromFarm looks up each of those at Farm, by the key that it has or would have had.
 func RecallFromFarm(ctx context.Context, tx *db.Tx) error {
-	unheard, err := UnconfirmedByFarm(ctx, tx)
-	if err != nil || len(unheard) == 0 {
+	unconfirmed, err := UnconfirmedByFarm(ctx, tx)
+	if err != nil || len(unconfirmed) == 0 {
 		return err
 	}
 	gap, err := admindb.LostPeriod(ctx, tx)
 	if err != nil {
 		return err
 	}
-	for _, p := range unheard {
+	for _, p := range unconfirmed {
 		attempt := max(len(p.Attempts), 1)
 		earlier, err := db.Value[int](ctx, tx, `select count(*) from farm_tasks where payout_id = $1 and attempt = $2 and purpose = $3 and created_at < $4`,
 			p.ID, attempt, payout.ToRecall, gap.To)
 		if err != nil {
 			return err
 		}
-		err = add(ctx, tx, task{
+		err = addTask(ctx, tx, task{
 			Institution: p.Institution, Channel: p.Channel, Purpose: payout.ToRecall, BankAccount: p.BankAccount,
 			Payout: p.ID, Attempt: attempt, Number: earlier, Order: payout.Order{Key: payout.AttemptKey(p.ID.String(), attempt)},
 		}, 0)
@@ -77,24 +77,24 @@ func RecallFromFarm(ctx context.Context, tx *db.Tx) error {
 }
 
 // followRecall hands a payout that Farm has to the task that follows its attempt.
-func followRecall(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, h heard) error {
+func followRecall(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, got callResult) error {
 	t.FarmID = ""
-	t.rest()
+	t.unschedule()
 	switch {
 	case p.State.Ended() || t.Attempt != max(len(p.Attempts), 1):
 		return nil
-	case h.Reply == payout.NotFound:
-		t.Outcome = NotAtFarm
+	case got.Reply == payout.NotFound:
+		t.Outcome = notAtFarm
 		tx.Audit(About(p.ID), "payout.not_at_farm", phrase.Say("Farm has no attempt {0} of this payout.", t.Attempt))
 		return nil
-	case h.Reply != payout.Accepted:
-		t.again(tx, h.Call.Channel.Wait(t.Tries))
+	case got.Reply != payout.Accepted:
+		t.dueIn(tx, got.Call.Channel.Wait(t.Tries))
 		return nil
 	case p.State == ledger.Created:
-		t.again(tx, h.Call.Channel.PollEvery)
-		return Explain(ctx, tx, p, phrase.Say("Farm has this payout, but the account lacks the money. Enter again what was paid in."))
+		t.dueIn(tx, got.Call.Channel.PollEvery)
+		return setTrouble(ctx, tx, p, phrase.Say("Farm has this payout, but the account lacks the money. Enter again what was paid in."))
 	}
-	twins, err := RecoveredTwins(ctx, tx, *p)
+	twins, err := recoveredTwins(ctx, tx, *p)
 	if err != nil {
 		return err
 	}
@@ -104,18 +104,18 @@ func followRecall(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, h h
 		return Screen(ctx, tx, p)
 	}
 	t.Outcome = farmHasIt
-	_, err = Guarded(ctx, tx, p, func(tx *db.Tx) error { return takeUp(ctx, tx, p) })
+	_, err = Guarded(ctx, tx, p, func(tx *db.Tx) error { return resumeAtFarm(ctx, tx, p) })
 	return err
 }
 
-func takeUp(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
+func resumeAtFarm(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	if p.Unsent() {
 		gap, err := admindb.LostPeriod(ctx, tx)
 		if err != nil {
 			return err
 		}
 		why := phrase.Say("Farm has this payout, so it was sent in the time that the database lacks.")
-		if err := RecallPayout(ctx, tx, p, cmp.Or(gap.From, p.CreatedAt), why); err != nil {
+		if err := recallPayout(ctx, tx, p, cmp.Or(gap.From, p.CreatedAt), why); err != nil {
 			return err
 		}
 	}
@@ -123,10 +123,10 @@ func takeUp(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	if err != nil {
 		return err
 	}
-	if err := Revive(ctx, tx, p); err != nil {
+	if err := revive(ctx, tx, p); err != nil {
 		return err
 	}
-	if err := follow(ctx, tx, p, from, 0); err != nil {
+	if err := addPayTask(ctx, tx, p, from, 0); err != nil {
 		return err
 	}
 	_, err = tx.Exec(ctx, `update farm_tasks set unanswered = true, look_up = true where payout_id = $1 and attempt = $2 and purpose = 'pay'`,
@@ -134,7 +134,7 @@ func takeUp(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	if err != nil {
 		return err
 	}
-	if err := Wake(ctx, tx, *p); err != nil {
+	if err := askAboutAttempt(ctx, tx, *p); err != nil {
 		return err
 	}
 	return statementdb.WeighAgain(ctx, tx, p.BankAccount)

@@ -8,6 +8,8 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
 )
 
 // StartTransfer gives an approved payout its first attempt, unless it has one or may have been paid already.
@@ -19,27 +21,49 @@ func StartTransfer(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 		if err := Screen(ctx, tx, p); err != nil || p.Suspect {
 			return err
 		}
-		return attempt(ctx, tx, p, 0)
+		return startAttempt(ctx, tx, p, 0)
 	})
 	return err
 }
 
-// attempt stores the payout's next attempt with its whole request.
-func attempt(ctx context.Context, tx *db.Tx, p *payout.Payout, wait time.Duration) error {
+// startAttempt stores the payout's next attempt with its whole request.
+func startAttempt(ctx context.Context, tx *db.Tx, p *payout.Payout, wait time.Duration) error {
 	from, err := ledgerdb.BankAccount(ctx, tx, p.BankAccount)
 	if err != nil {
 		return err
 	}
-	if err := Begin(ctx, tx, p); err != nil {
+	if err := BeginAttempt(ctx, tx, p); err != nil {
 		return err
 	}
-	return follow(ctx, tx, p, from, wait)
+	return addPayTask(ctx, tx, p, from, wait)
 }
 
-// follow adds the task of the payout's current attempt, unless it has one.
-func follow(ctx context.Context, tx *db.Tx, p *payout.Payout, from ledger.BankAccount, wait time.Duration) error {
-	return add(ctx, tx, task{
+// addPayTask adds the task of the payout's current attempt, unless it has one.
+func addPayTask(ctx context.Context, tx *db.Tx, p *payout.Payout, from ledger.BankAccount, wait time.Duration) error {
+	return addTask(ctx, tx, task{
 		Institution: p.Institution, Channel: p.Channel, Purpose: payout.ToPay, BankAccount: p.BankAccount,
 		Payout: p.ID, Attempt: len(p.Attempts), Order: p.Order(from),
 	}, wait)
+}
+
+// AskFarmAgain has Bursar ask Farm about a payout now, and gives a dead letter a fresh
+// round of compensations. The payout keeps its key, so it cannot be paid twice.
+func AskFarmAgain(ctx context.Context, tx *db.Tx, id ref.ID) error {
+	p, err := Lock(ctx, tx, id)
+	if err != nil {
+		return err
+	}
+	if err := revive(ctx, tx, &p); err != nil {
+		return err
+	}
+	tx.Audit(About(id), "payout.asked_again", phrase.Say("Asked the bank again."))
+	return askAboutAttempt(ctx, tx, p)
+}
+
+// askAboutAttempt makes the current attempt of a locked payout due now, if it is at Farm.
+func askAboutAttempt(ctx context.Context, tx *db.Tx, p payout.Payout) error {
+	_, err := tx.Exec(ctx, `
+		update farm_tasks set hinted = true, tries = 0, due_at = $3 where payout_id = $1 and attempt = $2 and purpose = 'pay'`,
+		p.ID, len(p.Attempts), tx.Now)
+	return err
 }

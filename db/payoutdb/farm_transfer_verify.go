@@ -13,45 +13,45 @@ import (
 	"bursar/domain/ref"
 )
 
-// verify orders the nth verification of an attempt, unless it has been ordered.
-func verify(ctx context.Context, tx *db.Tx, about task, order payout.Order, number int, wait time.Duration) error {
+// orderVerification orders the nth verification of an attempt, unless it has been ordered.
+func orderVerification(ctx context.Context, tx *db.Tx, about task, order payout.Order, number int, wait time.Duration) error {
 	order.Key = payout.VerificationKey(payout.AttemptKey(about.Payout.String(), about.Attempt), number)
 	about.Purpose, about.Order, about.Number, about.FarmID = payout.ToVerify, order, number, ""
-	return add(ctx, tx, about, wait)
+	return addTask(ctx, tx, about, wait)
 }
 
-// verified acts on a verification that has ended. It can confirm a payment, and
+// applyVerification acts on a verification that has ended. It can confirm a payment, and
 // can never fail one.
-func verified(ctx context.Context, tx *db.Tx, channel payout.Channel, p *payout.Payout, t *task, ended payout.Task) error {
+func applyVerification(ctx context.Context, tx *db.Tx, channel payout.Channel, p *payout.Payout, t *task, ended payout.Task) error {
 	if p.Tampered || t.Attempt != len(p.Attempts) {
 		return nil
 	}
 	if payout.Confirms(t.Order, tx.Currency, ended) {
-		_, err := Guarded(ctx, tx, p, func(tx *db.Tx) error { return confirm(ctx, tx, p, *t, ended) })
+		_, err := Guarded(ctx, tx, p, func(tx *db.Tx) error { return confirmPaid(ctx, tx, p, *t, ended) })
 		return err
 	}
 	if p.State.Ended() && p.Uncleared == 0 {
 		return nil // a statement has spoken meanwhile
 	}
 	if t.Number < payout.MaxVerifications {
-		return verify(ctx, tx, *t, t.Order, t.Number+1, channel.Wait(t.Number))
+		return orderVerification(ctx, tx, *t, t.Order, t.Number+1, channel.Wait(t.Number))
 	}
 	why := phrase.Say("Farm looked {0} times and could not confirm the transfer in the bank’s lines ({1}).", t.Number, cmp.Or(ended.Cause(), "-"))
 	if p.State.InTransit() {
-		return Unknown(ctx, tx, p, why)
+		return MarkUnknown(ctx, tx, p, why)
 	}
-	return Doubt(ctx, tx, p, Unverified, why)
+	return openDoubt(ctx, tx, p, unverified, why)
 }
 
-func confirm(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, ended payout.Task) error {
+func confirmPaid(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, ended payout.Task) error {
 	// What was verified is what Farm echoed, which need not be what was ordered.
 	if t.Order.Amount != p.Amount || payout.PlainNumber(t.Order.ToAccount) != p.Payee.Account {
-		return Doubt(ctx, tx, p, PaidWithDoubt,
+		return openDoubt(ctx, tx, p, paidWithDoubt,
 			phrase.Say("The bank’s lines show {0} paid to {1}, which is not what was ordered.", t.Order.Amount, t.Order.ToAccount))
 	}
 	why := phrase.Say("Farm found the transfer in the bank’s lines.")
 	if contradiction := p.Contradiction(t.Attempt, "", payout.Verdict{Outcome: payout.Moved}, ended); !contradiction.IsZero() {
-		return Contradicted(ctx, tx, p, true, contradiction)
+		return RecordContradiction(ctx, tx, p, true, contradiction)
 	}
 	a := p.Current()
 	a.Fingerprint = cmp.Or(ended.Transfer.Fingerprint, a.Fingerprint)
@@ -63,7 +63,7 @@ func confirm(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, ended pay
 	} else if err := Succeed(ctx, tx, p, why); err != nil {
 		return err
 	}
-	return Allay(ctx, tx, p, Unverified, why)
+	return closeDoubt(ctx, tx, p, unverified, why)
 }
 
 var errNothingToVerify = fault.Conflict("nothing_to_verify",
@@ -76,7 +76,7 @@ func VerifyAgain(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	if err != nil {
 		return err
 	}
-	last, err := db.One[task](ctx, tx, selectTask+`where payout_id = $1 and attempt = $2 and purpose = 'verify' order by number desc limit 1`,
+	last, err := db.CollectOne(ctx, tx, taskRow.Scan, selectTask+`where payout_id = $1 and attempt = $2 and purpose = 'verify' order by number desc limit 1`,
 		id, len(p.Attempts))
 	if errors.Is(err, db.ErrNotFound) {
 		return errNothingToVerify
@@ -85,5 +85,5 @@ func VerifyAgain(ctx context.Context, tx *db.Tx, id ref.ID) error {
 		return err
 	}
 	tx.Audit(About(id), "payout.verify_asked", phrase.Say("Asked for another verification."))
-	return verify(ctx, tx, last, last.Order, last.Number+1, 0)
+	return orderVerification(ctx, tx, last, last.Order, last.Number+1, 0)
 }

@@ -60,7 +60,7 @@ func countDownload(ctx context.Context, tx *db.Tx, file payout.File) error {
 	}
 	file.Downloads++
 	_, err = tx.Exec(ctx, `update payout_files set downloads = $2, count = $3, total = $4, seal = $5 where id = $1`,
-		file.ID, file.Downloads, file.Count, file.Total, tx.Keys.Seal(content(file, layout)))
+		file.ID, file.Downloads, file.Count, file.Total, tx.Keys.Seal(fileContent(file, layout)))
 	return err
 }
 

@@ -9,7 +9,6 @@ import (
 	"bursar/db/ledgerdb"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
-	"bursar/domain/money"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -18,20 +17,13 @@ import (
 // ErrQueueChanged refuses to export other payouts than those that were shown.
 var ErrQueueChanged = fault.Conflict("stale", "The payouts that are ready have changed. Nothing was exported; check them again.")
 
-// Exportable is a bank account with payouts that are ready for a file.
-type Exportable struct {
-	Number, Bank string
-	Count        int
-	Total        money.Amount
-}
-
 // ListExportable returns the bank accounts that have something to export.
-func ListExportable(ctx context.Context, tx *db.Tx) ([]Exportable, error) {
-	return db.All[Exportable](ctx, tx, `
+func ListExportable(ctx context.Context, tx *db.Tx) ([]payout.Exportable, error) {
+	return db.All[payout.Exportable](ctx, tx, `
 		select b.number, b.bank, count(*), sum(t.amount)::bigint
 		from transactions t join payouts p using (id) join channels c on c.code = p.channel
 			join bank_accounts b on b.id = t.bank_account_id
-		where t.institution_id = $1 and c.kind = 'file' and `+IsReady+`
+		where t.institution_id = $1 and c.kind = 'file' and `+isReady+`
 		group by b.id order by b.number`, tx.Institution())
 }
 
@@ -49,17 +41,20 @@ func ExportQueue(ctx context.Context, tx *db.Tx, from ledger.BankAccount) (queue
 		return queue, id, fault.Invalid("no_file_channel", "Bank account {0} does not pay by file.", from.Number)
 	}
 	most := queue.Channel.FileLayout().MaxLines
-	ready, err := Ready(ctx, tx, from.ID, most+1)
+	ready, err := readyPayouts(ctx, tx, from.ID, most+1)
 	if err != nil {
 		return queue, id, err
 	}
 	suspicions, err := Suspicions(ctx, tx, ready...)
+	if err != nil {
+		return queue, id, err
+	}
 	queue.More = len(ready) > most
 	queue.Payouts = slices.DeleteFunc(ready[:min(len(ready), most)], func(p payout.Payout) bool { return len(suspicions[p.ID]) > 0 })
-	return queue, tx.DerivedID("payout file", db.Map(queue.Payouts, func(p payout.Payout) string { return p.ID.String() })...), err
+	return queue, tx.DerivedID("payout file", db.Map(queue.Payouts, func(p payout.Payout) string { return p.ID.String() })...), nil
 }
 
-// ExportFile makes the file with the id that QueueOf gave, and from then on treats its
+// ExportFile makes the file with the id that ExportQueue gave, and from then on treats its
 // payouts as with the bank. That is committed before anyone can download it.
 //
 // A payout that the books refuse, as they do for a broken seal, becomes a dead letter
@@ -73,7 +68,7 @@ func ExportFile(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, id re
 		ID: id, BankAccount: bank, From: queue.From.Number, Day: tx.Day, ExportedBy: tx.Actor.Ref, ExportedAt: tx.Now,
 	}}
 	for _, p := range queue.Payouts {
-		sent, err := Guarded(ctx, tx, &p, func(tx *db.Tx) error { return send(ctx, tx, &p, queue.Channel, file.Number()) })
+		sent, err := Guarded(ctx, tx, &p, func(tx *db.Tx) error { return exportPayout(ctx, tx, &p, queue.Channel, file.Number()) })
 		if err != nil {
 			return payout.FileSummary{}, err
 		}
@@ -86,7 +81,7 @@ func ExportFile(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, id re
 		return payout.FileSummary{}, nil
 	}
 	tx.Audit(AboutFile(id), "payout_file.exported", phrase.Say("Exported {0}: {1|payout|payouts}, {2} in all.", file.Number(), file.Count, file.Total))
-	return file.FileSummary, insert(ctx, tx, file)
+	return file.FileSummary, insertFile(ctx, tx, file)
 }
 
 func lockQueue(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, seen ref.ID) (payout.FileQueue, error) {
@@ -94,25 +89,34 @@ func lockQueue(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, seen r
 	if err != nil {
 		return payout.FileQueue{}, err
 	}
-	queue, id, err := ExportQueue(ctx, tx, from)
-	if err == nil && id == seen {
-		// One may be cancelled before its lock is had, so they are read again.
-		ids := db.IDs(db.Map(queue.Payouts, func(p payout.Payout) ref.ID { return p.ID }))
-		if _, err = ledgerdb.TransactionsWhere(ctx, tx, `t.id = any($2) order by t.id for no key update of t`, ids); err == nil {
-			queue, id, err = ExportQueue(ctx, tx, from)
-		}
+	queue, err := queueAsSeen(ctx, tx, from, seen)
+	if err != nil {
+		return payout.FileQueue{}, err
 	}
-	if err == nil && (id != seen || len(queue.Payouts) == 0) {
-		err = ErrQueueChanged
+	ids := db.IDs(db.Map(queue.Payouts, func(p payout.Payout) ref.ID { return p.ID }))
+	if _, err := ledgerdb.TransactionsWhere(ctx, tx, `t.id = any($2) order by t.id for no key update of t`, ids); err != nil {
+		return payout.FileQueue{}, err
 	}
-	return queue, err
+	// One may have been cancelled before its lock was had, so they are read again.
+	return queueAsSeen(ctx, tx, from, seen)
 }
 
-func send(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Channel, number string) error {
-	if err := Begin(ctx, tx, p); err != nil {
+func queueAsSeen(ctx context.Context, tx *db.Tx, from ledger.BankAccount, seen ref.ID) (payout.FileQueue, error) {
+	queue, id, err := ExportQueue(ctx, tx, from)
+	if err != nil {
+		return payout.FileQueue{}, err
+	}
+	if id != seen || len(queue.Payouts) == 0 {
+		return payout.FileQueue{}, ErrQueueChanged
+	}
+	return queue, nil
+}
+
+func exportPayout(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Channel, number string) error {
+	if err := BeginAttempt(ctx, tx, p); err != nil {
 		return err
 	}
-	if err := Sending(ctx, tx, p, channel); err != nil {
+	if err := RecordSend(ctx, tx, p, channel); err != nil {
 		return err
 	}
 	attempt := p.Current()
@@ -121,7 +125,7 @@ func send(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Chann
 	return SaveAttempt(ctx, tx, p, attempt)
 }
 
-func insert(ctx context.Context, tx *db.Tx, file payout.File) error {
+func insertFile(ctx context.Context, tx *db.Tx, file payout.File) error {
 	layout, err := json.Marshal(file.Layout)
 	if err != nil {
 		return err
@@ -133,6 +137,6 @@ func insert(ctx context.Context, tx *db.Tx, file payout.File) error {
 		)
 		insert into payout_file_lines (file_id, payout_id, position) select $1, * from unnest($11::uuid[]) with ordinality`,
 		file.ID, tx.Institution(), file.BankAccount, file.Day, file.Count, file.Total, string(layout), file.ExportedBy, file.ExportedAt,
-		tx.Keys.Seal(content(file, string(layout))), db.IDs(db.Map(file.Lines, func(line payout.FileLine) ref.ID { return line.ID })))
+		tx.Keys.Seal(fileContent(file, string(layout))), db.IDs(db.Map(file.Lines, func(line payout.FileLine) ref.ID { return line.ID })))
 	return err
 }

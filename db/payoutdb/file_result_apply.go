@@ -12,12 +12,12 @@ import (
 
 // ResultPreview is a result file, judged against its batch as that now stands.
 type ResultPreview struct {
-	Result payout.Result
+	Result payout.ResultFile
 	File   payout.File
 	payout.ResultJudgement
 }
 
-// PreviewResult says what Apply would do.
+// PreviewResult says what ApplyResult would do.
 func PreviewResult(ctx context.Context, tx *db.Tx, id ref.ID) (ResultPreview, error) {
 	return judgeResult(ctx, tx, id, GetFile)
 }
@@ -32,7 +32,10 @@ func judgeResult(ctx context.Context, tx *db.Tx, id ref.ID, read func(context.Co
 		return ResultPreview{}, err
 	}
 	rows, err := payout.ReadResult(result.Data, file.Layout, result.Options)
-	return ResultPreview{Result: result.Result, File: file, ResultJudgement: file.Judge(rows)}, err
+	if err != nil {
+		return ResultPreview{}, err
+	}
+	return ResultPreview{Result: result.ResultFile, File: file, ResultJudgement: file.Judge(rows)}, nil
 }
 
 // ApplyResult acts on a result file, once. What the bank paid succeeds. What it reports as
@@ -53,7 +56,7 @@ func ApplyResult(ctx context.Context, tx *db.Tx, id ref.ID) (ResultPreview, erro
 	for _, finding := range applied.Findings {
 		if finding.Effect == payout.ResultReleases {
 			failed = append(failed, finding)
-		} else if err := act(ctx, tx, finding, applied.Result.Name); err != nil {
+		} else if err := applyFinding(ctx, tx, finding, applied.Result.Name); err != nil {
 			return applied, fault.At(phrase.Say("Row {0}", finding.Number), err)
 		}
 	}
@@ -66,31 +69,31 @@ func ApplyResult(ctx context.Context, tx *db.Tx, id ref.ID) (ResultPreview, erro
 	return applied, requestRelease(ctx, tx, applied, failed)
 }
 
-func act(ctx context.Context, tx *db.Tx, finding payout.ResultFinding, source string) error {
+func applyFinding(ctx context.Context, tx *db.Tx, finding payout.ResultFinding, source string) error {
 	if finding.Line == nil {
 		return nil
 	}
 	p := &finding.Line.Payout
 	switch finding.Effect {
 	case payout.ResultSettles:
-		return Succeed(ctx, tx, p, reported(source, finding.Words))
+		return Succeed(ctx, tx, p, resultSays(source, finding.Words))
 	case payout.ResultContradicts:
-		return Contradicted(ctx, tx, p, finding.Status == payout.RowPaid, finding.Why)
+		return RecordContradiction(ctx, tx, p, finding.Status == payout.RowPaid, finding.Why)
 	case payout.ResultDoubts:
 		if !p.State.InTransit() {
-			return Doubt(ctx, tx, p, PaidWithDoubt, finding.Why)
+			return openDoubt(ctx, tx, p, paidWithDoubt, finding.Why)
 		}
 		// An earlier report of failure is no longer enough to give the money back on.
 		if _, err := tx.Exec(ctx, `update payout_file_lines set review_id = null where payout_id = $1`, p.ID); err != nil {
 			return err
 		}
-		return Unknown(ctx, tx, p, finding.Why)
+		return MarkUnknown(ctx, tx, p, finding.Why)
 	case payout.ResultChangesNothing:
-		tx.Audit(About(p.ID), "payout.reported", reported(source, finding.Words))
+		tx.Audit(About(p.ID), "payout.reported", resultSays(source, finding.Words))
 	}
 	return nil
 }
 
-func reported(source, words string) phrase.Message {
+func resultSays(source, words string) phrase.Message {
 	return phrase.Say("The bank’s result file {0} says “{1}”.", source, words)
 }

@@ -20,23 +20,23 @@ type ResultRelease struct {
 	Why map[ref.ID]phrase.Message `json:"why"`
 }
 
-// ResultReview is the second signature on giving money back. Anyone can edit a result
+// resultReview is the second signature on giving money back. Anyone can edit a result
 // file, so one person's upload is no proof.
-var ResultReview = reviewdb.Kind[ResultRelease]{Name: "payout_file_failures", Label: "Failures in a result file", Permission: access.Review, Draft: true, Approve: releaseResult}
+var resultReview = reviewdb.Kind[ResultRelease]{Name: "payout_file_failures", Label: "Failures in a result file", Permission: access.Review, Draft: true, Approve: releaseResult}
 
 func requestRelease(ctx context.Context, tx *db.Tx, applied ResultPreview, failed []payout.ResultFinding) error {
 	asked := ResultRelease{File: applied.File.ID, Why: map[ref.ID]phrase.Message{}}
 	facts := []phrase.Fact{phrase.Is("Bank account", applied.File.From), phrase.Is("Result file", applied.Result.Name)}
 	for _, finding := range failed {
 		line := finding.Line
-		asked.Why[line.ID] = reported(applied.Result.Name, finding.Words)
+		asked.Why[line.ID] = resultSays(applied.Result.Name, finding.Words)
 		tx.Audit(About(line.ID), "payout.reported", asked.Why[line.ID])
 		facts = append(facts, phrase.Is("Payout", phrase.Say("{0} to {1}, {2} ({3}): “{4}”",
 			line.Amount, line.Payee.Name, line.Payee.Account, payout.Reference(line.ID), finding.Words)))
 	}
 	count, total := applied.Sum(payout.ResultReleases)
 	id := tx.DerivedID("payout result review", applied.Result.ID.String())
-	_, err := ResultReview.Request(ctx, tx, id, reviewdb.Proposal{
+	_, err := resultReview.Request(ctx, tx, id, reviewdb.Proposal{
 		Subject: AboutResult(applied.Result.ID),
 		Amount:  total,
 		Shapers: []string{applied.Result.UploadedBy},
@@ -55,7 +55,7 @@ func requestRelease(ctx context.Context, tx *db.Tx, applied ResultPreview, faile
 	return err
 }
 
-// releaseResult fails the payouts that were shown, but none of which other word has come since.
+// releaseResult fails the payouts that were shown, but none that has been reported otherwise since.
 func releaseResult(ctx context.Context, tx *db.Tx, decided review.Review, asked ResultRelease) error {
 	if err := tx.CheckNewest(ctx); err != nil {
 		return err
@@ -77,7 +77,7 @@ func releaseResult(ctx context.Context, tx *db.Tx, decided review.Review, asked 
 		switch {
 		case !shown:
 		case line.State == ledger.Success:
-			err = Contradicted(ctx, tx, &line.Payout, false, phrase.Say("The payout has succeeded since, so nothing was given back. {0}", why))
+			err = RecordContradiction(ctx, tx, &line.Payout, false, phrase.Say("The payout has succeeded since, so nothing was given back. {0}", why))
 		case line.State.InTransit() && !stands[line.ID]:
 			tx.Audit(AboutFile(file.ID), "payout_file.release_skipped",
 				phrase.Say("Nothing was given back for {0}: a later result file puts it in doubt.", payout.Reference(line.ID)))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"bursar/db"
@@ -16,17 +17,21 @@ import (
 	"bursar/domain/seal"
 )
 
-const (
-	selectResults = `
-		select r.id, r.file_id, r.name, r.uploaded_by, r.uploaded_at, r.applied_at
-		from payout_file_results r join payout_files f on f.id = r.file_id where f.institution_id = $1 and `
-	maxNameLetters = 255
-)
+const maxNameLetters = 255
+
+var resultRow = db.Row[payout.ResultFile](func(r *payout.ResultFile) db.Fields {
+	return db.Fields{
+		db.Into(`r.id`, &r.ID), db.Into(`r.file_id`, &r.File), db.Into(`r.name`, &r.Name),
+		db.Into(`r.uploaded_by`, &r.UploadedBy), db.Into(`r.uploaded_at`, &r.UploadedAt), db.Into(`r.applied_at`, &r.AppliedAt),
+	}
+})
+
+var selectResults = `select ` + resultRow.SQL() + ` from payout_file_results r join payout_files f on f.id = r.file_id where f.institution_id = $1 and `
 
 // AboutResult is the subject of the review that a result file leads to.
 func AboutResult(id ref.ID) db.Subject { return db.About("payout_result", id) }
 
-// UploadResult keeps the bank's result file for a preview. It settles nothing yet.
+// UploadResult stores the bank's result file for a preview. It settles nothing yet.
 func UploadResult(ctx context.Context, tx *db.Tx, id, fileID ref.ID, name string, data []byte, options table.Options) error {
 	if err := fault.CheckText("", name, maxNameLetters); err != nil {
 		return err
@@ -39,7 +44,7 @@ func UploadResult(ctx context.Context, tx *db.Tx, id, fileID ref.ID, name string
 		return fault.Invalid("not_downloaded", "Nobody has downloaded {0} yet, so the bank cannot have a result for it.", file.Number())
 	}
 	digest := sha256.Sum256(data)
-	if err := refuseAnothers(ctx, tx, fileID, digest[:]); err != nil {
+	if err := checkNotApplied(ctx, tx, fileID, digest[:]); err != nil {
 		return err
 	}
 	rows, err := payout.ReadResult(data, file.Layout, options)
@@ -62,31 +67,34 @@ func UploadResult(ctx context.Context, tx *db.Tx, id, fileID ref.ID, name string
 	return err
 }
 
-// refuseAnothers catches last month's result, whose accounts and amounts may well fit again.
-func refuseAnothers(ctx context.Context, tx *db.Tx, file ref.ID, digest []byte) error {
-	others, err := summaries(ctx, tx,
+// checkNotApplied catches last month's result, whose accounts and amounts may well fit again.
+func checkNotApplied(ctx context.Context, tx *db.Tx, file ref.ID, digest []byte) error {
+	others, err := fileSummaries(ctx, tx,
 		`f.id <> $2 and f.id in (select file_id from payout_file_results where digest = $3 and applied_at is not null) limit 1`, file, digest)
-	if err == nil && len(others) > 0 {
+	if err != nil {
+		return err
+	}
+	if len(others) > 0 {
 		return fault.Invalid("foreign_result", "This very result file has been applied to {0}.", others[0].Number())
 	}
-	return err
+	return nil
 }
 
 // Results returns a file's result files, oldest first.
-func Results(ctx context.Context, tx *db.Tx, file ref.ID) ([]payout.Result, error) {
-	return db.All[payout.Result](ctx, tx, selectResults+`f.id = $2 order by r.uploaded_at`, tx.Institution(), file)
+func Results(ctx context.Context, tx *db.Tx, file ref.ID) ([]payout.ResultFile, error) {
+	return db.Collect(ctx, tx, resultRow.Scan, selectResults+`f.id = $2 order by r.uploaded_at`, tx.Institution(), file)
 }
 
 // StoredResult is a result file with its bytes, and how they are to be read.
 type StoredResult struct {
-	payout.Result
+	payout.ResultFile
 	Data    []byte
 	Options table.Options
 }
 
 // GetResult returns a result file, or db.ErrNotFound.
 func GetResult(ctx context.Context, tx *db.Tx, id ref.ID) (stored StoredResult, err error) {
-	if stored.Result, err = db.One[payout.Result](ctx, tx, selectResults+`r.id = $2`, tx.Institution(), id); err != nil {
+	if stored.ResultFile, err = db.CollectOne(ctx, tx, resultRow.Scan, selectResults+`r.id = $2`, tx.Institution(), id); err != nil {
 		return stored, err
 	}
 	var (
@@ -99,8 +107,10 @@ func GetResult(ctx context.Context, tx *db.Tx, id ref.ID) (stored StoredResult, 
 	if !tx.Keys.Check(resultContent(id, stored.File, stored.Data, options), sealed) {
 		return stored, payout.ErrFileBroken
 	}
-	err = json.Unmarshal([]byte(cmp.Or(options, "{}")), &stored.Options)
-	return stored, err
+	if err := json.Unmarshal([]byte(cmp.Or(options, "{}")), &stored.Options); err != nil {
+		return StoredResult{}, fmt.Errorf("read the options of result file %s: %w", id, err)
+	}
+	return stored, nil
 }
 
 func resultContent(id, file ref.ID, data []byte, options string) seal.Content {

@@ -9,9 +9,9 @@ import (
 	"bursar/domain/site"
 )
 
-// PlanHistory returns every version of the plan. One whose seal is broken may have left anything to the old system.
-func PlanHistory(ctx context.Context, tx *db.Tx) (site.PlanHistory, error) {
-	rows, err := db.All[row](ctx, tx, `select version, plan, seal from parallel_plans where institution_id = $1 order by version`, tx.Institution())
+// planHistory returns every version of the plan. One whose seal is broken may have left anything to the old system.
+func planHistory(ctx context.Context, tx *db.Tx) (site.PlanHistory, error) {
+	rows, err := db.All[planRow](ctx, tx, `select version, plan, seal from parallel_plans where institution_id = $1 order by version`, tx.Institution())
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}

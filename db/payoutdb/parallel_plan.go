@@ -3,6 +3,7 @@ package payoutdb
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"bursar/db"
 	"bursar/domain/fault"
@@ -20,20 +21,20 @@ const ParallelSubject db.Subject = "moving:in"
 // SwitchedAction is the action of those records.
 const SwitchedAction = "wing.switched"
 
-type row struct {
+type planRow struct {
 	Version int
 	Plan    string
 	Seal    []byte
 }
 
-func (r row) content(tx *db.Tx) seal.Content {
+func (r planRow) content(tx *db.Tx) seal.Content {
 	return seal.Of("parallel/1").Int(int64(tx.Institution())).Int(int64(r.Version)).Text(r.Plan)
 }
 
 // ParallelPlan returns the plan in force.
 func ParallelPlan(ctx context.Context, tx *db.Tx) (site.ParallelPlan, error) {
 	// A version that was removed has no seal, and so is broken too.
-	rows, err := db.All[row](ctx, tx, `
+	rows, err := db.All[planRow](ctx, tx, `
 		select version, plan, seal from parallel_plans where institution_id = $1
 		union all
 		select count(*)::integer, '', null from audit_records where institution_id = $1 and subject = $2 and action = $3 having count(*) > 0
@@ -43,19 +44,25 @@ func ParallelPlan(ctx context.Context, tx *db.Tx) (site.ParallelPlan, error) {
 	}
 	latest := rows[0]
 	plan := site.ParallelPlan{Version: latest.Version, Broken: latest.Seal == nil || !tx.Keys.Check(latest.content(tx), latest.Seal)}
-	if !plan.Broken {
-		err = json.Unmarshal([]byte(latest.Plan), &plan)
+	if plan.Broken {
+		return plan, nil
 	}
-	return plan, err
+	if err := json.Unmarshal([]byte(latest.Plan), &plan); err != nil {
+		return site.ParallelPlan{}, fmt.Errorf("read version %d of the parallel plan: %w", latest.Version, err)
+	}
+	return plan, nil
 }
 
 // Parallel reports whether the old system pays for the wing.
 func Parallel(ctx context.Context, tx *db.Tx, wing string) (bool, error) {
 	plan, err := ParallelPlan(ctx, tx)
+	if err != nil {
+		return false, err
+	}
 	if plan.Broken {
 		return false, ErrPlanBroken
 	}
-	return plan.Parallel(wing), err
+	return plan.Parallel(wing), nil
 }
 
 // SaveParallelPlan puts the next version in force. The caller holds the day alone, so that no
@@ -65,7 +72,7 @@ func SaveParallelPlan(ctx context.Context, tx *db.Tx, plan site.ParallelPlan) er
 	if err != nil {
 		return err
 	}
-	next := row{Version: plan.Version, Plan: string(encoded)}
+	next := planRow{Version: plan.Version, Plan: string(encoded)}
 	_, err = tx.Exec(ctx, `insert into parallel_plans values ($1, $2, $3, $4)`, tx.Institution(), next.Version, next.Plan, tx.Keys.Seal(next.content(tx)))
 	return err
 }

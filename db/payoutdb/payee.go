@@ -12,9 +12,6 @@ import (
 	"bursar/domain/seal"
 )
 
-// MaxPayees is how many payees an account can have saved.
-const MaxPayees = 20
-
 func payeeContent(account ledger.AccountID, payee payout.Payee) seal.Content {
 	return seal.Of("payee/1").Int(int64(account)).Text(payee.Bank).Text(payee.Account).Text(payee.Name)
 }
@@ -30,8 +27,8 @@ func SavePayee(ctx context.Context, tx *db.Tx, account ledger.AccountID, payee p
 			return nil
 		}
 	}
-	if len(saved) >= MaxPayees {
-		return fault.Invalid("too_many_payees", "An account can have {0} saved payees. Remove one first.", MaxPayees).On("save")
+	if len(saved) >= payout.MaxPayees {
+		return fault.Invalid("too_many_payees", "An account can have {0} saved payees. Remove one first.", payout.MaxPayees).On("save")
 	}
 	tx.Audit(ledgerdb.AboutAccount(account), "payee.saved", phrase.Say("Payee saved: {0}, {1} {2}", payee.Name, payee.Bank, payee.Account))
 	_, err = tx.Exec(ctx, `
@@ -49,21 +46,25 @@ func Payees(ctx context.Context, tx *db.Tx, account ledger.AccountID) ([]payout.
 	}](ctx, tx, `
 		select id, bank, number, name, saved_by, saved_at, seal from payees where institution_id = $1 and account_id = $2 order by name, id`,
 		tx.Institution(), account)
+	if err != nil {
+		return nil, err
+	}
 	var saved []payout.SavedPayee
 	for _, row := range rows {
 		if tx.Keys.Check(payeeContent(account, row.Payee), row.Seal) {
 			saved = append(saved, row.SavedPayee)
 		}
 	}
-	return saved, err
+	return saved, nil
 }
 
 // RemovePayee forgets a saved payee. Payouts to it are not affected.
 func RemovePayee(ctx context.Context, tx *db.Tx, account ledger.AccountID, id int64) error {
 	payee, err := db.One[payout.Payee](ctx, tx, `
 		delete from payees where institution_id = $1 and account_id = $2 and id = $3 returning bank, number, name`, tx.Institution(), account, id)
-	if err == nil {
-		tx.Audit(ledgerdb.AboutAccount(account), "payee.removed", phrase.Say("Payee removed: {0}, {1} {2}", payee.Name, payee.Bank, payee.Account))
+	if err != nil {
+		return err
 	}
-	return err
+	tx.Audit(ledgerdb.AboutAccount(account), "payee.removed", phrase.Say("Payee removed: {0}, {1} {2}", payee.Name, payee.Bank, payee.Account))
+	return nil
 }

@@ -21,21 +21,21 @@ func About(id ref.ID) db.Subject { return ledgerdb.AboutTransaction(id) }
 
 // Get returns a payout, or db.ErrNotFound.
 func Get(ctx context.Context, tx *db.Tx, id ref.ID) (payout.Payout, error) {
-	return one(ctx, tx, id, ledgerdb.Transaction)
+	return readPayout(ctx, tx, id, ledgerdb.Transaction)
 }
 
 // Lock is Get for a payout that is about to change. Its transaction's lock guards
 // the payout and its attempts.
 func Lock(ctx context.Context, tx *db.Tx, id ref.ID) (payout.Payout, error) {
-	return one(ctx, tx, id, ledgerdb.LockTransaction)
+	return readPayout(ctx, tx, id, ledgerdb.LockTransaction)
 }
 
-func one(ctx context.Context, tx *db.Tx, id ref.ID, read func(context.Context, *db.Tx, ref.ID) (ledger.Transaction, error)) (payout.Payout, error) {
+func readPayout(ctx context.Context, tx *db.Tx, id ref.ID, read func(context.Context, *db.Tx, ref.ID) (ledger.Transaction, error)) (payout.Payout, error) {
 	transaction, err := read(ctx, tx, id)
 	if err != nil {
 		return payout.Payout{}, err
 	}
-	found, err := complete(ctx, tx, []ledger.Transaction{transaction})
+	found, err := payoutsOf(ctx, tx, []ledger.Transaction{transaction})
 	if err != nil {
 		return payout.Payout{}, err
 	}
@@ -52,10 +52,29 @@ func Where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]pay
 	if err != nil {
 		return nil, err
 	}
-	return complete(ctx, tx, transactions)
+	return payoutsOf(ctx, tx, transactions)
 }
 
-func complete(ctx context.Context, tx *db.Tx, transactions []ledger.Transaction) ([]payout.Payout, error) {
+// payoutRow is a row of payouts, with its place in the list of ids that were asked for, from 1.
+type payoutRow struct {
+	payout.Payout
+	at   int
+	seal []byte
+}
+
+var payoutRows = db.Row[payoutRow](func(r *payoutRow) db.Fields {
+	return db.Fields{
+		db.Into(`at`, &r.at), db.Into(`seal`, &r.seal), db.Into(`channel`, &r.Channel),
+		db.Into(`to_bank`, &r.Payee.Bank), db.Into(`to_account`, &r.Payee.Account), db.Into(`to_name`, &r.Payee.Name),
+		db.Into(`approved`, &r.Approved), db.Into(`parallel`, &r.Parallel), db.Into(`suspect`, &r.Suspect), db.Into(`trouble`, &r.Trouble),
+		db.Into(`timeout_at`, orZero{&r.TimeoutAt}), db.Into(`compensations`, &r.Compensations), db.Into(`dead_at`, orZero{&r.DeadAt}),
+	}
+})
+
+var selectPayouts = `select ` + payoutRows.SQL() + ` from unnest($1::uuid[]) with ordinality given (id, at) join payouts using (id) order by at`
+
+// payoutsOf returns the payouts of the transactions, in their order, and checks their seals.
+func payoutsOf(ctx context.Context, tx *db.Tx, transactions []ledger.Transaction) ([]payout.Payout, error) {
 	ids := make([]ref.ID, len(transactions))
 	for i, transaction := range transactions {
 		ids[i] = transaction.ID
@@ -64,45 +83,52 @@ func complete(ctx context.Context, tx *db.Tx, transactions []ledger.Transaction)
 	if err != nil {
 		return nil, err
 	}
-	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (p payout.Payout, err error) {
-		var (
-			at     int
-			sealed []byte
-		)
-		err = row.Scan(&at, &p.Channel, &p.Payee.Bank, &p.Payee.Account, &p.Payee.Name, &p.Approved, &p.Parallel, &sealed,
-			orZero{&p.TimeoutAt}, &p.Compensations, orZero{&p.DeadAt}, &p.Trouble, &p.Suspect)
+	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (payout.Payout, error) {
+		stored, err := payoutRows.Scan(row)
 		if err != nil {
-			return p, err
+			return payout.Payout{}, err
 		}
-		p.Transaction = transactions[at-1]
+		p := stored.Payout
+		p.Transaction = transactions[stored.at-1]
 		p.Attempts = attempts[p.ID]
-		p.Tampered = p.Broken || !tx.Keys.Check(p.Sealed(), sealed) ||
+		p.Tampered = p.Broken || !tx.Keys.Check(p.Sealed(), stored.seal) ||
 			slices.ContainsFunc(p.Attempts, func(a payout.Attempt) bool { return a.Broken })
 		return p, nil
-	}, `
-		select at, channel, to_bank, to_account, to_name, approved, parallel, seal, timeout_at, compensations, dead_at, trouble, suspect
-		from unnest($1::uuid[]) with ordinality given (id, at) join payouts using (id) order by at`, ids)
+	}, selectPayouts, ids)
 }
 
+type attemptRow struct {
+	payout.Attempt
+	of   ref.ID
+	seal []byte
+}
+
+var attemptRows = db.Row[attemptRow](func(r *attemptRow) db.Fields {
+	return db.Fields{
+		db.Into(`payout_id`, &r.of), db.Into(`seal`, &r.seal), db.Into(`number`, &r.Number), db.Into(`key`, &r.Key),
+		db.Into(`standing`, &r.Standing), db.Into(`open_sends`, &r.OpenSends), db.Into(`stopped`, &r.Stopped),
+		db.Into(`sent_at`, orZero{&r.SentAt}), db.Into(`ended_at`, orZero{&r.EndedAt}),
+		db.Into(`missing_since`, orZero{&r.MissingSince}), db.Into(`missing_at`, orZero{&r.MissingAt}),
+		db.Into(`task_id`, &r.TaskID), db.Into(`reference`, &r.Reference),
+		db.Into(`fingerprint`, &r.Fingerprint), db.Into(`pre_fingerprints`, &r.PreFingerprints),
+	}
+})
+
+var selectAttempts = `select ` + attemptRows.SQL() + ` from payout_attempts where payout_id = any($1::uuid[]) order by payout_id, number`
+
 func attemptsOf(ctx context.Context, tx *db.Tx, ids []ref.ID) (map[ref.ID][]payout.Attempt, error) {
+	rows, err := db.Collect(ctx, tx, attemptRows.Scan, selectAttempts, ids)
+	if err != nil {
+		return nil, err
+	}
 	attempts := map[ref.ID][]payout.Attempt{}
-	_, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (id ref.ID, err error) {
-		var (
-			a      payout.Attempt
-			sealed []byte
-		)
-		err = row.Scan(&id, &a.Number, &a.Key, &a.Standing, &a.OpenSends, orZero{&a.SentAt}, &a.Stopped,
-			orZero{&a.MissingSince}, orZero{&a.MissingAt}, &a.Reference, &a.Fingerprint, &a.PreFingerprints, orZero{&a.EndedAt},
-			&a.TaskID, &sealed)
-		a.Broken = !tx.Keys.Check(a.Sealed(id), sealed)
-		a.Number = len(attempts[id]) + 1 // it is used as an index, whatever the row says
-		attempts[id] = append(attempts[id], a)
-		return id, err
-	}, `
-		select payout_id, number, key, standing, open_sends, sent_at, stopped, missing_since, missing_at, reference, fingerprint,
-			pre_fingerprints, ended_at, task_id, seal
-		from payout_attempts where payout_id = any($1::uuid[]) order by payout_id, number`, ids)
-	return attempts, err
+	for _, row := range rows {
+		a := row.Attempt
+		a.Broken = !tx.Keys.Check(a.Sealed(row.of), row.seal)
+		a.Number = len(attempts[row.of]) + 1 // it is used as an index, whatever the row says
+		attempts[row.of] = append(attempts[row.of], a)
+	}
+	return attempts, nil
 }
 
 // save stores what can change. It never seals a payout that has been tampered with.
@@ -118,12 +144,13 @@ func save(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	return err
 }
 
-func move(ctx context.Context, tx *db.Tx, p *payout.Payout, to ledger.State, why phrase.Message) error {
+func moveTo(ctx context.Context, tx *db.Tx, p *payout.Payout, to ledger.State, why phrase.Message) error {
 	moved, err := ledgerdb.PostOne(ctx, tx, p.Move(to, why))
-	if err == nil {
-		p.Transaction = moved.Transaction
+	if err != nil {
+		return err
 	}
-	return err
+	p.Transaction = moved.Transaction
+	return nil
 }
 
 // Ref names a payout of any institution, for a sweep.
@@ -134,21 +161,21 @@ type Ref struct {
 
 const sweepLimit = 200
 
-// IsReady is the condition of Ready, on a transaction t and its payout p.
-const IsReady = `t.state = 'pending' and p.approved and not p.parallel and not p.suspect and p.attempts = 0 and p.dead_at is null`
+// isReady is the condition of readyPayouts, on a transaction t and its payout p.
+const isReady = `t.state = 'pending' and p.approved and not p.parallel and not p.suspect and p.attempts = 0 and p.dead_at is null`
 
-// Ready returns up to limit payouts of a bank account that are approved and funded
+// readyPayouts returns up to limit payouts of a bank account that are approved and funded
 // and that no channel has taken yet, oldest first.
-func Ready(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, limit int) ([]payout.Payout, error) {
+func readyPayouts(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, limit int) ([]payout.Payout, error) {
 	return Where(ctx, tx, `t.bank_account_id = $2 and t.state = 'pending' and exists (
-		select from payouts p where p.id = t.id and `+IsReady+`) order by t.no limit $3`, bank, limit)
+		select from payouts p where p.id = t.id and `+isReady+`) order by t.no limit $3`, bank, limit)
 }
 
-// ReadyAnywhere names some Ready payouts of any institution, on channels of a kind.
+// ReadyAnywhere names some ready payouts of any institution, on channels of a kind.
 func ReadyAnywhere(ctx context.Context, tx *db.Tx, kind payout.ChannelKind) ([]Ref, error) {
 	return db.All[Ref](ctx, tx, `
 		select t.institution_id, t.id from transactions t join payouts p using (id) join channels c on c.code = p.channel
-		where `+IsReady+` and c.kind = $1 order by t.no limit $2`, kind, sweepLimit)
+		where `+isReady+` and c.kind = $1 order by t.no limit $2`, kind, sweepLimit)
 }
 
 // orZero scans NULL as the zero time, and nullTime stores it so.

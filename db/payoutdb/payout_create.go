@@ -68,10 +68,13 @@ func Create(ctx context.Context, tx *db.Tx, request Request) (created payout.Pay
 	}
 	if posted.Replayed {
 		first, err := Get(ctx, tx, request.ID)
-		if err == nil && first.Payee != payee {
-			err = fault.ErrKeyReused
+		if err != nil {
+			return created, false, err
 		}
-		return first, true, err
+		if first.Payee != payee {
+			return created, false, fault.ErrKeyReused
+		}
+		return first, true, nil
 	}
 
 	created = payout.Payout{Transaction: posted.Transaction, Channel: channel.Code, Payee: payee, Approved: !request.NeedsReview(tx)}
@@ -102,7 +105,7 @@ func channelFor(ctx context.Context, tx *db.Tx, account ledger.Account, payee pa
 	}
 	channel, err := Channel(ctx, tx, from.Channel)
 	if errors.Is(err, db.ErrNotFound) {
-		err = fault.Invalid("no_channel", "Bank account {0} has no channel, so nothing can be paid from it.", from.Number).On("account")
+		return payout.Channel{}, fault.Invalid("no_channel", "Bank account {0} has no channel, so nothing can be paid from it.", from.Number).On("account")
 	}
 	return channel, err
 }

@@ -20,7 +20,7 @@ func Succeed(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Messag
 		return nil
 	}
 	if p.State == ledger.Pending { // a restored database may not know that it was sent
-		if err := move(ctx, tx, p, ledger.BankSubmitted, phrase.Message{}); err != nil {
+		if err := moveTo(ctx, tx, p, ledger.BankSubmitted, phrase.Message{}); err != nil {
 			return err
 		}
 	}
@@ -28,7 +28,7 @@ func Succeed(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Messag
 	if attempt.Standing != payout.Void && !attempt.Stopped {
 		attempt.Standing = payout.Paid
 	}
-	return end(ctx, tx, p, attempt, ledger.Success, why)
+	return endPayout(ctx, tx, p, attempt, ledger.Success, why)
 }
 
 // Fail ends a locked payout as unpaid, and gives its money back. The caller must
@@ -48,11 +48,11 @@ func fail(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) 
 	if attempt.NeverArrived() {
 		attempt.Standing = payout.Void
 	}
-	return end(ctx, tx, p, attempt, ledger.Failed, why)
+	return endPayout(ctx, tx, p, attempt, ledger.Failed, why)
 }
 
-func end(ctx context.Context, tx *db.Tx, p *payout.Payout, last payout.Attempt, state ledger.State, why phrase.Message) error {
-	if err := move(ctx, tx, p, state, why); err != nil {
+func endPayout(ctx context.Context, tx *db.Tx, p *payout.Payout, last payout.Attempt, state ledger.State, why phrase.Message) error {
+	if err := moveTo(ctx, tx, p, state, why); err != nil {
 		return err
 	}
 	if last.Number > 0 {
@@ -64,16 +64,16 @@ func end(ctx context.Context, tx *db.Tx, p *payout.Payout, last payout.Attempt, 
 	if err := save(ctx, tx, p); err != nil {
 		return err
 	}
-	return Clarified(ctx, tx, p, why)
+	return closeUnknown(ctx, tx, p, why)
 }
 
-// Clarified closes what was opened because a payout's outcome was unknown, with any
+// closeUnknown closes what was opened because a payout's outcome was unknown, with any
 // review that awaited a decision on it.
-func Clarified(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
+func closeUnknown(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
 	if err := reviewdb.Void(ctx, tx, why, About(p.ID)); err != nil {
 		return err
 	}
-	return Allay(ctx, tx, p, OutcomeUnknown, why)
+	return closeDoubt(ctx, tx, p, outcomeUnknown, why)
 }
 
 // Cancel withdraws a payout that the bank cannot have, and gives its money back.

@@ -38,9 +38,12 @@ func AddHistory(ctx context.Context, tx *db.Tx, proposal *reviewdb.Proposal, acc
 		select at, message::json from audit_records
 		where institution_id = $1 and subject = $2 and action = 'account.renamed' and at > $3 order by id desc limit $4`,
 		tx.Institution(), ledgerdb.AboutAccount(account), tx.Now.AddDate(0, 0, -renameDays), maxRenames)
+	if err != nil {
+		return err
+	}
 	for _, rename := range renames {
 		proposal.Warnings = append(proposal.Warnings,
 			phrase.Say("The prisoner’s name changed on {0}. {1}", rename.At.In(tx.Zone).Format(time.DateOnly), rename.Message))
 	}
-	return err
+	return nil
 }

@@ -39,8 +39,10 @@ func WhyStuck(ctx context.Context, tx *db.Tx, p payout.Payout) (phrase.Message, 
 	}
 	reasons, err := db.Values[payout.Pause](ctx, tx, `select reason from (`+heldUp+`) held where payout_id = $1`, p.ID)
 	switch {
-	case len(reasons) == 0:
+	case err != nil:
 		return phrase.Message{}, err
+	case len(reasons) == 0:
+		return phrase.Message{}, nil
 	case reasons[0] == "":
 		return phrase.Say("Channel {0} is not answering. Its payouts wait, and go out when it is back.", p.Channel), nil
 	default:
@@ -56,9 +58,12 @@ func Unfinished(ctx context.Context, tx *db.Tx, filter Filter, after ref.ID, lim
 		return nil, err
 	}
 	payers, err := ledgerdb.AccountsByID(ctx, tx, db.Map(found, func(p payout.Payout) ledger.AccountID { return p.From })...)
+	if err != nil {
+		return nil, err
+	}
 	return db.Map(found, func(p payout.Payout) payout.Listed {
 		return payout.Listed{Payout: p, Payer: payers[p.From], Age: tx.Now.Sub(p.CreatedAt)}
-	}), err
+	}), nil
 }
 
 // ByAge sums the money in transit by how long ago its payouts were entered.
@@ -71,27 +76,28 @@ func ByAge(ctx context.Context, tx *db.Tx) ([]payout.AgeBand, error) {
 		select greatest(width_bucket($2 - t.created_at, $3::interval[]), 1), count(*), sum(t.amount)::bigint from transactions t
 		where t.institution_id = $1 and `+ledgerdb.InTransitSQL+` group by 1`,
 		tx.Institution(), tx.Now, db.Map(bands, func(band payout.AgeBand) time.Duration { return band.From }))
+	if err != nil {
+		return nil, err
+	}
 	for _, sum := range sums {
 		bands[sum.Band-1].Count, bands[sum.Band-1].Amount = sum.Count, sum.Amount
 	}
-	return bands, err
+	return bands, nil
 }
 
-// Troubles counts the stuck payouts, and the dead letters and possible duplicates among them.
-type Troubles struct {
-	Stuck         int
-	StuckAmount   money.Amount
-	Dead          int
-	DeadAmount    money.Amount
-	Suspect       int
-	SuspectAmount money.Amount
-}
+var troublesRow = db.Row[payout.Troubles](func(t *payout.Troubles) db.Fields {
+	return db.Fields{
+		db.Into(`count(*)`, &t.Stuck),
+		db.Into(`coalesce(sum(t.amount), 0)::bigint`, &t.StuckAmount),
+		db.Into(`count(dead_at)`, &t.Dead),
+		db.Into(`coalesce(sum(t.amount) filter (where dead_at is not null), 0)::bigint`, &t.DeadAmount),
+		db.Into(`count(*) filter (where suspect)`, &t.Suspect),
+		db.Into(`coalesce(sum(t.amount) filter (where suspect), 0)::bigint`, &t.SuspectAmount),
+	}
+})
 
 // CountTroubles is cheap enough for every page.
-func CountTroubles(ctx context.Context, tx *db.Tx) (Troubles, error) {
-	return db.One[Troubles](ctx, tx, `
-		select count(*), coalesce(sum(t.amount), 0)::bigint,
-			count(dead_at), coalesce(sum(t.amount) filter (where dead_at is not null), 0)::bigint,
-			count(*) filter (where suspect), coalesce(sum(t.amount) filter (where suspect), 0)::bigint
+func CountTroubles(ctx context.Context, tx *db.Tx) (payout.Troubles, error) {
+	return db.CollectOne(ctx, tx, troublesRow.Scan, `select `+troublesRow.SQL()+`
 		from transactions t join payouts using (id) where t.institution_id = $1 and `+ledgerdb.UnfinishedSQL+` and `+stuck, tx.Institution())
 }

@@ -10,16 +10,16 @@ import (
 	"bursar/domain/ref"
 )
 
-// LeftToOldSystem is the condition, on a transaction t, that it is an approved payout
+// leftToOldSystem is the condition, on a transaction t, that it is an approved payout
 // which the old system is to pay.
-const LeftToOldSystem = `exists (select from payouts p where p.id = t.id and p.parallel and p.approved)`
+const leftToOldSystem = `exists (select from payouts p where p.id = t.id and p.parallel and p.approved)`
 
 // Unseen returns a bank account's payouts that the bank may have paid and that no
 // statement line has shown yet, oldest first. Current has what a line is matched by.
 func Unseen(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]payout.Payout, error) {
 	return Where(ctx, tx, `t.bank_account_id = $2 and t.uncleared <> 0 and (exists (
 		select from payout_attempts a where a.payout_id = t.id and a.open_sends > 0 and (a.standing <> 'void' or t.state = 'success')
-	) or `+LeftToOldSystem+`) order by t.no`, bank)
+	) or `+leftToOldSystem+`) order by t.no`, bank)
 }
 
 // SettleByLine makes a payout succeed because the statement shows its debit, and
@@ -32,7 +32,7 @@ func SettleByLine(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message)
 	if err := Succeed(ctx, tx, &p, why); err != nil {
 		return err
 	}
-	return Allay(ctx, tx, &p, Unverified, why)
+	return closeDoubt(ctx, tx, &p, unverified, why)
 }
 
 // FailByLine makes a payout in transit fail because the statement shows its return.
@@ -43,16 +43,13 @@ func FailByLine(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message) e
 		return err
 	}
 	if current := p.Current(); current.Number > 0 && p.State.InTransit() {
-		current.Standing = payout.Paid // and sent back, so Farm's word that it was paid is no news
+		current.Standing = payout.Paid // and sent back, so Farm's answer that it was paid is no news
 		if err := SaveAttempt(ctx, tx, &p, current); err != nil {
 			return err
 		}
 	}
 	return fail(ctx, tx, &p, why) // the proof is the bank's, so it holds even where a seal is broken
 }
-
-// RepeatDays is how far back a payout counts as a repeat of another.
-const RepeatDays = 7
 
 // Repeats returns recent payouts that p may repeat by mistake: the same amount from
 // the same account to the same payee, or any to that payee whose outcome is unknown.
@@ -61,5 +58,5 @@ func Repeats(ctx context.Context, tx *db.Tx, p payout.Payout) ([]payout.Payout, 
 	return Where(ctx, tx, `t.id in (select id from payouts where institution_id = $1 and to_account = $2)
 		and t.account_id = $3 and t.id is distinct from $4 and t.state not in ('failed', 'reversed')
 		and (t.state = 'timeout' or t.amount = $5 and t.created_at > $6) order by t.no desc limit $7`,
-		p.Payee.Account, p.Account, p.ID, p.Amount, tx.Now.AddDate(0, 0, -RepeatDays), most)
+		p.Payee.Account, p.Account, p.ID, p.Amount, tx.Now.AddDate(0, 0, -payout.RepeatDays), most)
 }

@@ -17,15 +17,15 @@ import (
 	"bursar/domain/phrase"
 )
 
-// Open returns the payouts in transit that Bursar is to send through channels of a kind, oldest first.
-func Open(ctx context.Context, tx *db.Tx, kind payout.ChannelKind) ([]payout.Payout, error) {
+// OpenPayouts returns the payouts in transit that Bursar is to send through channels of a kind, oldest first.
+func OpenPayouts(ctx context.Context, tx *db.Tx, kind payout.ChannelKind) ([]payout.Payout, error) {
 	return Where(ctx, tx, ledgerdb.UnfinishedSQL+` and exists (
 		select from payouts p join channels c on c.code = p.channel where p.id = t.id and c.kind = $2 and not p.parallel) order by t.no`, kind)
 }
 
-// RecallPayout records that a locked payout, which the books have as funded and unsent, left at some time
+// recallPayout records that a locked payout, which the books have as funded and unsent, left at some time
 // from since on. Whatever approved it was lost with the record of its sending.
-func RecallPayout(ctx context.Context, tx *db.Tx, p *payout.Payout, since time.Time, why phrase.Message) error {
+func recallPayout(ctx context.Context, tx *db.Tx, p *payout.Payout, since time.Time, why phrase.Message) error {
 	channel, err := Channel(ctx, tx, p.Channel)
 	if err != nil {
 		return err
@@ -36,12 +36,12 @@ func RecallPayout(ctx context.Context, tx *db.Tx, p *payout.Payout, since time.T
 	}
 	p.Approved, p.Suspect, p.Trouble, p.TimeoutAt = true, false, phrase.Message{}, tx.Now.Add(channel.Timeout)
 	if len(p.Attempts) == 0 {
-		if err := Begin(ctx, tx, p); err != nil {
+		if err := BeginAttempt(ctx, tx, p); err != nil {
 			return err
 		}
 	}
 	if p.State == ledger.Pending {
-		if err := move(ctx, tx, p, ledger.BankSubmitted, phrase.Message{}); err != nil {
+		if err := moveTo(ctx, tx, p, ledger.BankSubmitted, phrase.Message{}); err != nil {
 			return err
 		}
 	}
@@ -61,38 +61,38 @@ func offerToDebits(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	return statementdb.WeighAgain(ctx, tx, p.BankAccount)
 }
 
-// recoveredDays is how long after a loss its payouts are taken to be entered again, and how long after that to be repeated.
-const recoveredDays = 21
-
-// RecoveredTwins returns the equal payouts that were entered after a loss, for payments that had left by then.
-func RecoveredTwins(ctx context.Context, tx *db.Tx, p payout.Payout) ([]payout.Payout, error) {
+// recoveredTwins returns the equal payouts that were entered after a loss, for payments that had left by then.
+func recoveredTwins(ctx context.Context, tx *db.Tx, p payout.Payout) ([]payout.Payout, error) {
 	return Where(ctx, tx, `t.id in (select id from payouts where institution_id = $1 and to_account = $2 and not parallel)
 		and t.from_id = $3 and t.amount = $4 and t.id <> $5 and t.day >= $6 and t.state not in ('failed', 'reversed')
 		and exists (select from losses where institution_id = $1 and t.created_at between found_at and found_at + make_interval(days => $7))
 		and coalesce((select min(sent_at) from payout_attempts where payout_id = t.id) < t.created_at, t.state = 'success') order by t.no`,
-		p.Payee.Account, p.From, p.Amount, p.ID, p.Day-recoveredDays, recoveredDays)
+		p.Payee.Account, p.From, p.Amount, p.ID, p.Day-payout.RecoveredDays, payout.RecoveredDays)
 }
 
 // ofLostWork finds signs that a payout is a lost one, which staff and its program may each enter again.
 func ofLostWork(ctx context.Context, tx *db.Tx, p payout.Payout) ([]payout.Suspicion, error) {
-	twins, err := RecoveredTwins(ctx, tx, p)
+	twins, err := recoveredTwins(ctx, tx, p)
 	if err != nil {
 		return nil, err
 	}
 	found := db.Map(twins, func(twin payout.Payout) payout.Suspicion { return payout.Suspicion{Recovered: twin.ID, Day: twin.Day} })
 	exports, err := db.Values[time.Time](ctx, tx,
 		`select at from lost_sends where institution_id = $1 and kind = $2 and id = $3 order by at`, tx.Institution(), sentlog.IntoFile, p.ID.String())
+	if err != nil {
+		return nil, err
+	}
 	for _, at := range exports {
 		found = append(found, payout.Suspicion{Exported: true, Day: calendar.Of(at, tx.Zone)})
 	}
-	return found, err
+	return found, nil
 }
 
-// NotAtFarm is the outcome of a look-up after a loss, for an attempt that Farm never had.
-const NotAtFarm = "absent"
+// notAtFarm is the outcome of a look-up after a loss, for an attempt that Farm never had.
+const notAtFarm = "absent"
 
 // checkUnsent refuses to give back the money of a payout that may have left. Books that are Behind need
-// Farm's word for it, which lets staff cancel again before acceptance would send it.
+// Farm's confirmation, which lets staff cancel again before acceptance would send it.
 func checkUnsent(ctx context.Context, tx *db.Tx, p payout.Payout) error {
 	if err := p.CheckCancel(); err != nil {
 		return err
@@ -106,7 +106,7 @@ func checkUnsent(ctx context.Context, tx *db.Tx, p payout.Payout) error {
 	}
 	absent, err := db.Value[bool](ctx, tx, `
 		select exists (select from farm_tasks where payout_id = $1 and attempt = $2 and purpose = $3 and created_at >= $4 and outcome = $5)`,
-		p.ID, max(len(p.Attempts), 1), payout.ToRecall, gap.To, NotAtFarm)
+		p.ID, max(len(p.Attempts), 1), payout.ToRecall, gap.To, notAtFarm)
 	if err != nil || absent {
 		return err
 	}

@@ -65,7 +65,7 @@ func approve(ctx context.Context, tx *db.Tx, _ review.Review, approval Approval)
 		return err
 	}
 	if p.Tampered {
-		return ErrTampered
+		return errTampered
 	}
 	if err := p.CheckOpen(); err != nil {
 		return err

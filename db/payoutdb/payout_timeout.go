@@ -15,7 +15,7 @@ import (
 // money stays in transit.
 func timeOut(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) error {
 	if p.State == ledger.BankSubmitted {
-		if err := move(ctx, tx, p, ledger.Timeout, why); err != nil {
+		if err := moveTo(ctx, tx, p, ledger.Timeout, why); err != nil {
 			return err
 		}
 	}
@@ -54,37 +54,37 @@ func Expire(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	return timeOut(ctx, tx, p, why)
 }
 
-// Compensated counts one fruitless try to settle a timeout. The last that the
+// CountCompensation counts one fruitless try to settle a timeout. The last that the
 // channel allows makes the payout a dead letter.
-func Compensated(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Channel) error {
+func CountCompensation(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout.Channel) error {
 	p.Compensations++
 	if p.Compensations < channel.MaxCompensations {
 		return save(ctx, tx, p)
 	}
-	return giveUp(ctx, tx, p, OutcomeUnknown, p.Trouble)
+	return giveUp(ctx, tx, p, outcomeUnknown, p.Trouble)
 }
 
 // giveUp makes a payout a dead letter: Bursar stops trying by itself, the money
 // stays in transit, and a discrepancy gives it an owner.
-func giveUp(ctx context.Context, tx *db.Tx, p *payout.Payout, concern Concern, why phrase.Message) error {
+func giveUp(ctx context.Context, tx *db.Tx, p *payout.Payout, concern doubtKind, why phrase.Message) error {
 	if p.Dead() || !p.State.InTransit() {
 		return nil
 	}
 	p.DeadAt, p.Trouble = tx.Now, why
 	tx.Audit(About(p.ID), "payout.dead_letter", phrase.Say("Bursar has stopped trying by itself. {0}", why))
-	if err := Doubt(ctx, tx, p, concern, why); err != nil {
+	if err := openDoubt(ctx, tx, p, concern, why); err != nil {
 		return err
 	}
 	return save(ctx, tx, p)
 }
 
-// Revive gives a dead letter a fresh round of compensations.
-func Revive(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
+// revive gives a dead letter a fresh round of compensations.
+func revive(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	if !p.Dead() {
 		return nil
 	}
 	if p.Tampered {
-		return ErrTampered
+		return errTampered
 	}
 	p.DeadAt, p.Compensations = time.Time{}, 0
 	return save(ctx, tx, p)
@@ -102,8 +102,8 @@ func Guarded(ctx context.Context, tx *db.Tx, p *payout.Payout, work func(*db.Tx)
 	if *p, err = Get(ctx, tx, p.ID); err != nil {
 		return false, err
 	}
-	concern := OutcomeUnknown
-	if refusal.Code == ErrTampered.Code {
+	concern := outcomeUnknown
+	if refusal.Code == errTampered.Code {
 		concern = brokenSeal
 	}
 	return false, giveUp(ctx, tx, p, concern, refusal.Message)

@@ -36,7 +36,7 @@ func VerifyRange(ctx context.Context, tx *db.Tx, within ledgerdb.Range) (changes
 		if err != nil || len(transactions) == 0 {
 			return changes, err
 		}
-		payouts, err := complete(ctx, tx, transactions)
+		payouts, err := payoutsOf(ctx, tx, transactions)
 		if err != nil {
 			return nil, err
 		}
@@ -67,13 +67,13 @@ func changeOf(p payout.Payout) Change {
 	}
 }
 
-// Report opens a discrepancy for each change that still matters.
-func Report(ctx context.Context, tx *db.Tx, changes []Change) error {
+// ReportChanges opens a discrepancy for each change that still matters.
+func ReportChanges(ctx context.Context, tx *db.Tx, changes []Change) error {
 	for _, change := range changes {
 		if change.Harmless {
 			continue
 		}
-		if err := Doubt(ctx, tx, &change.Payout, brokenSeal, change.Message); err != nil {
+		if err := openDoubt(ctx, tx, &change.Payout, brokenSeal, change.Message); err != nil {
 			return err
 		}
 	}

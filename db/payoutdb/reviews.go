@@ -5,8 +5,8 @@ import "bursar/db/reviewdb"
 // Reviews are the kinds of review that this area asks for.
 var Reviews = reviewdb.Desk{
 	Review.Handler(),
-	DuplicateReview.Handler(),
-	ResultReview.Handler(),
-	StopReview.Handler(),
-	FailReview.Handler(),
+	duplicateReview.Handler(),
+	resultReview.Handler(),
+	stopReview.Handler(),
+	failReview.Handler(),
 }

@@ -27,22 +27,21 @@ type Ruling struct {
 	Reason  string `json:"reason"`
 }
 
-// The two reviews.
 var (
-	StopReview = reviewdb.Kind[Ruling]{Name: "payout_stop", Label: "Stop sending a payout", Permission: access.Review, Approve: stop}
-	FailReview = reviewdb.Kind[Ruling]{Name: "payout_fail", Label: "Rule a payout failed", Permission: access.Review, Approve: failByRuling}
+	stopReview = reviewdb.Kind[Ruling]{Name: "payout_stop", Label: "Stop sending a payout", Permission: access.Review, Approve: stopSending}
+	failReview = reviewdb.Kind[Ruling]{Name: "payout_fail", Label: "Rule a payout failed", Permission: access.Review, Approve: failByRuling}
 )
 
 // AskToStop sends to review that a payout be sent no more. Its money stays in transit.
 func AskToStop(ctx context.Context, tx *db.Tx, key string, id ref.ID, reason string) (review.Review, error) {
 	p, err := Lock(ctx, tx, id)
-	if err == nil {
-		err = p.CheckStop()
-	}
 	if err != nil {
 		return review.Review{}, err
 	}
-	return request(ctx, tx, StopReview, key, p, reason, phrase.Say("Stop sending the payout of {0} to {1}", p.Amount, p.Payee.Name))
+	if err := p.CheckStop(); err != nil {
+		return review.Review{}, err
+	}
+	return requestRuling(ctx, tx, stopReview, key, p, reason, phrase.Say("Stop sending the payout of {0} to {1}", p.Amount, p.Payee.Name))
 }
 
 // AskToFail sends to review that a payout be failed and its money given back.
@@ -52,11 +51,11 @@ func AskToFail(ctx context.Context, tx *db.Tx, key string, id ref.ID, reason str
 		return review.Review{}, err
 	}
 	from, through := p.DaysInDoubt(tx.Zone)
-	return request(ctx, tx, FailReview, key, p, reason, phrase.Say("Fail the payout of {0} to {1}, and give the money back", p.Amount, p.Payee.Name),
+	return requestRuling(ctx, tx, failReview, key, p, reason, phrase.Say("Fail the payout of {0} to {1}, and give the money back", p.Amount, p.Payee.Name),
 		phrase.Is("Proof", phrase.Say("Statements cover {0} to {1} without a gap, and show no such debit.", from, through)))
 }
 
-func request(
+func requestRuling(
 	ctx context.Context, tx *db.Tx, kind reviewdb.Kind[Ruling], key string, p payout.Payout, reason string, title phrase.Message, more ...phrase.Fact,
 ) (review.Review, error) {
 	if err := fault.RequireText("reason", reason, ledger.MaxTextLength); err != nil {
@@ -71,7 +70,7 @@ func request(
 
 var errOvertaken = fault.Conflict("stale", "The payout has been tried again since this was asked.")
 
-func stop(ctx context.Context, tx *db.Tx, _ review.Review, ruling Ruling) error {
+func stopSending(ctx context.Context, tx *db.Tx, _ review.Review, ruling Ruling) error {
 	p, err := Lock(ctx, tx, ruling.Payout)
 	if err != nil {
 		return err
@@ -87,10 +86,10 @@ func stop(ctx context.Context, tx *db.Tx, _ review.Review, ruling Ruling) error 
 	if err := SaveAttempt(ctx, tx, &p, attempt); err != nil {
 		return err
 	}
-	if err := Unknown(ctx, tx, &p, phrase.Say("A send went unanswered, and the sending was stopped.")); err != nil {
+	if err := MarkUnknown(ctx, tx, &p, phrase.Say("A send went unanswered, and the sending was stopped.")); err != nil {
 		return err
 	}
-	return Wake(ctx, tx, p)
+	return askAboutAttempt(ctx, tx, p)
 }
 
 func failByRuling(ctx context.Context, tx *db.Tx, _ review.Review, ruling Ruling) error {
@@ -115,7 +114,7 @@ func lockProven(ctx context.Context, tx *db.Tx, id ref.ID) (payout.Payout, error
 	if err != nil {
 		return p, err
 	}
-	// How statements follow on is stored without a seal, so money is not given back on its word.
+	// How statements follow on is stored without a seal, so money is not given back on that alone.
 	if err := statementdb.Rechain(ctx, tx, bank, bank.OpeningDate); err != nil {
 		return p, err
 	}

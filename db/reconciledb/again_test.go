@@ -45,8 +45,8 @@ func (w *world) refund(nth int) {
 	w.Do(w.System, func(tx *db.Tx) error {
 		p, err := payoutdb.Lock(ctx, tx, id)
 		require.NoError(w.tb, err)
-		require.NoError(w.tb, payoutdb.Begin(ctx, tx, &p))
-		return payoutdb.Sending(ctx, tx, &p, payout.Channel{Settings: payout.DefaultSettings(payout.ByFarm)})
+		require.NoError(w.tb, payoutdb.BeginAttempt(ctx, tx, &p))
+		return payoutdb.RecordSend(ctx, tx, &p, payout.Channel{Settings: payout.DefaultSettings(payout.ByFarm)})
 	})
 	w.end(id, ledger.Success)
 }

@@ -100,8 +100,8 @@ func (w *world) send(from, amount string, to payout.Payee, state ledger.State) r
 			return nil
 		}
 		p.Suspect = false // as if two people had accepted any equal debit
-		require.NoError(w.tb, payoutdb.Begin(ctx, tx, &p))
-		return payoutdb.Sending(ctx, tx, &p, payout.Channel{Settings: payout.DefaultSettings(payout.ByFarm)})
+		require.NoError(w.tb, payoutdb.BeginAttempt(ctx, tx, &p))
+		return payoutdb.RecordSend(ctx, tx, &p, payout.Channel{Settings: payout.DefaultSettings(payout.ByFarm)})
 	})
 	w.end(id, state)
 	return id
@@ -115,7 +115,7 @@ func (w *world) end(id ref.ID, state ledger.State) {
 		require.NoError(w.tb, err)
 		switch state {
 		case ledger.Timeout:
-			return payoutdb.Unknown(ctx, tx, &p, why)
+			return payoutdb.MarkUnknown(ctx, tx, &p, why)
 		case ledger.Success:
 			return payoutdb.Succeed(ctx, tx, &p, why)
 		case ledger.Failed:

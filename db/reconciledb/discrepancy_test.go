@@ -70,7 +70,7 @@ func TestPaidAfterTheMoneyWasGivenBackAndSpent(t *testing.T) {
 	w.Do(w.System, func(tx *db.Tx) error { // Farm says so too, and that is the same discrepancy
 		p, err := payoutdb.Lock(t.Context(), tx, id)
 		require.NoError(t, err)
-		return payoutdb.Contradicted(t.Context(), tx, &p, true, phrase.Literal("paid"))
+		return payoutdb.RecordContradiction(t.Context(), tx, &p, true, phrase.Literal("paid"))
 	})
 	d := w.only(discrepancy.PaidAfterRefund)
 	require.Contains(t, d.Summary.String(), "250.00 short")

@@ -65,7 +65,7 @@ func (w *work) markForgotten(ctx context.Context, payouts []match.Payout) error 
 	if err != nil {
 		return err
 	}
-	open, err := payoutdb.Open(ctx, w.tx, payout.ByFile)
+	open, err := payoutdb.OpenPayouts(ctx, w.tx, payout.ByFile)
 	byFile := map[ref.ID]bool{}
 	for _, p := range open {
 		byFile[p.ID] = true

@@ -1,6 +1,8 @@
 package payout
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 
 	"bursar/domain/phrase"
@@ -30,6 +32,18 @@ type Answer struct {
 // Down reports whether the answer counts against the channel's breaker.
 func (a Answer) Down() bool {
 	return a.Status == 0 || a.Status == statusTooManyRequests || a.Status >= statusInternalServerError
+}
+
+// Describe puts an answer that brought no task in a few words.
+func (a Answer) Describe() string {
+	switch {
+	case a.Status == 0:
+		return cmp.Or(a.Detail, "-")
+	case a.Detail == "":
+		return fmt.Sprintf("HTTP %d", a.Status)
+	default:
+		return fmt.Sprintf("HTTP %d, %s", a.Status, a.Detail)
+	}
 }
 
 // Reply is what an answer means.
@@ -102,9 +116,17 @@ func (p Pause) Waiting() phrase.Message {
 	return phrase.Say("{0}. The payout waits, and goes out once that is put right.", p)
 }
 
-// ToPost says what the answer to a POST means, and what it pauses. Whatever is
-// not documented counts as no answer.
-func (a Answer) ToPost() (Reply, Pause) {
+// Interpret says what the answer to a call means, and what it pauses. sentCallback says whether
+// a send carried callback_url. The package's doc has the table.
+func (a Answer) Interpret(kind CallKind, sentCallback bool) (Reply, Pause) {
+	if kind == LookUp {
+		return a.toLookUp()
+	}
+	// Farm takes only its tenant's origin, and does not document how it says no.
+	return a.toSend(sentCallback && strings.Contains(strings.ToLower(a.Detail), "callback"))
+}
+
+func (a Answer) toSend(blamesCallback bool) (Reply, Pause) {
 	switch a.Status {
 	case statusAccepted, statusOK:
 		if a.Task != nil {
@@ -113,12 +135,12 @@ func (a Answer) ToPost() (Reply, Pause) {
 	case statusConflict:
 		return KeyConflict, ""
 	case statusUnprocessableEntity:
-		if a.blamesCallback() {
+		if blamesCallback {
 			return CallbackRefused, ""
 		}
 		return Rejected, ""
 	case statusBadRequest:
-		if a.blamesCallback() {
+		if blamesCallback {
 			return CallbackRefused, ""
 		}
 	case statusLocked:
@@ -126,7 +148,7 @@ func (a Answer) ToPost() (Reply, Pause) {
 	case statusNotFound:
 		return Barred, DeviceUnknown
 	case statusUnauthorized, statusForbidden:
-		if a.blamesCallback() {
+		if blamesCallback {
 			return CallbackRefused, ""
 		}
 		return Barred, KeyRefused
@@ -134,8 +156,7 @@ func (a Answer) ToPost() (Reply, Pause) {
 	return Unanswered, ""
 }
 
-// ToLookUp says what the answer to a GET means, and what it pauses.
-func (a Answer) ToLookUp() (Reply, Pause) {
+func (a Answer) toLookUp() (Reply, Pause) {
 	switch {
 	case a.Status == statusOK && a.Task != nil:
 		return Accepted, ""
@@ -147,6 +168,3 @@ func (a Answer) ToLookUp() (Reply, Pause) {
 		return Unanswered, ""
 	}
 }
-
-// Farm takes only its tenant's origin, and does not document how it says no.
-func (a Answer) blamesCallback() bool { return strings.Contains(strings.ToLower(a.Detail), "callback") }

@@ -86,7 +86,7 @@ func AttemptKey(transaction string, number int) string {
 // sent, or every send was refused.
 func (a Attempt) NeverArrived() bool { return a.Standing == Open && a.OpenSends == 0 }
 
-// CheckCancel refuses to give money back on one person's word unless the bank
+// CheckCancel refuses to give money back for one person unless the bank
 // cannot pay it.
 func (a Attempt) CheckCancel() error {
 	if a.Standing == Void || a.NeverArrived() {

@@ -8,13 +8,6 @@ import (
 	"bursar/domain/seal"
 )
 
-// Channel is a way to reach banks, which any institution may use.
-type Channel struct {
-	Code string
-	Kind ChannelKind
-	Settings
-}
-
 // CallbackSecret is the part of a channel's callback address that only Farm is told.
 func CallbackSecret(keys *seal.Keyring, channel string) string {
 	return keys.ID("farm callback", channel).String()
@@ -94,33 +87,4 @@ func (e Evidence) Title() phrase.Message {
 	default:
 		return phrase.Say("Asked Farm about attempt {0}", e.Attempt)
 	}
-}
-
-// Link is the health of a Farm channel.
-type Link struct {
-	Channel
-	Failures        int // calls in a row that went unanswered
-	RetryAt         time.Time
-	LastFailure     string
-	AnsweredAt      time.Time
-	CalledBackAt    time.Time
-	CallbackRefused bool
-	Queued          int // tasks that still need a call
-	Devices         []Device
-}
-
-// Broken reports whether the breaker is open.
-func (l Link) Broken() bool { return l.Failures >= BreakerFailures }
-
-// Device is a phone at Farm, as one bank account uses it.
-type Device struct {
-	Code        string
-	BankAccount string
-	Pause       Pause // "" if it works
-	PausedAt    time.Time
-	Probes      int
-	Waiting     int // payouts in transit
-	PulledAt    time.Time
-	Pulling     bool
-	PullTrouble phrase.Message
 }

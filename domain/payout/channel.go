@@ -8,6 +8,13 @@ import (
 	"bursar/domain/phrase"
 )
 
+// Channel is a way to reach banks, which any institution may use.
+type Channel struct {
+	Code string
+	Kind ChannelKind
+	Settings
+}
+
 // ChannelKind is the way in which payouts reach a bank.
 type ChannelKind string
 
@@ -71,27 +78,3 @@ func DefaultSettings(kind ChannelKind) Settings {
 	}
 	return settings
 }
-
-const (
-	maxDoublings      = 5
-	maxProbeDoublings = 3
-
-	// BreakerFailures is how many calls in a row must go unanswered before a
-	// channel makes only one call per Backoff.
-	BreakerFailures = 5
-)
-
-// Wait returns the pause after the nth fruitless try in a row: Backoff, then
-// twice that, and so on up to 32 times Backoff.
-func (s Settings) Wait(tries int) time.Duration {
-	return s.Backoff << min(max(tries-1, 0), maxDoublings)
-}
-
-// ProbeWait is Wait for a paused device or channel. It stops at 8 times Backoff,
-// because someone is waiting for work to resume.
-func (s Settings) ProbeWait(tries int) time.Duration {
-	return s.Wait(min(tries, maxProbeDoublings+1))
-}
-
-// CallGap is the least time between two calls.
-func (s Settings) CallGap() time.Duration { return time.Second / time.Duration(s.CallsPerSecond) }

@@ -61,6 +61,13 @@ func Reference(id ref.ID) string { return referencePrefix + strings.ToUpper(id.S
 
 const referencePrefix = "PO"
 
+// Exportable is a bank account with payouts that are ready for a file.
+type Exportable struct {
+	Number, Bank string
+	Count        int
+	Total        money.Amount
+}
+
 // FileQueue is the payouts that a bank account's next file would take.
 type FileQueue struct {
 	From    ledger.BankAccount
@@ -78,8 +85,8 @@ func (q FileQueue) Total() (total money.Amount) {
 	return total
 }
 
-// Result is a file that the bank gave back.
-type Result struct {
+// ResultFile is a file that the bank gave back.
+type ResultFile struct {
 	ID         ref.ID
 	File       ref.ID
 	Name       string

@@ -58,7 +58,7 @@ func (j ResultJudgement) Sum(effects ...ResultEffect) (count int, total money.Am
 }
 
 // Judge decides what each row does to the file's payouts as they now stand. Only one
-// plain word about one payout, with its amount and account, settles anything.
+// plain status of one payout, with its amount and account, settles anything.
 func (f File) Judge(rows []ResultRow) ResultJudgement {
 	judged := ResultJudgement{Findings: f.pair(rows)}
 	mentions := map[*FileLine]int{}
@@ -67,7 +67,7 @@ func (f File) Judge(rows []ResultRow) ResultJudgement {
 	}
 	for i := range judged.Findings {
 		if finding := &judged.Findings[i]; finding.Line != nil {
-			finding.Effect, finding.Why = decide(finding.ResultRow, *finding.Line, mentions[finding.Line])
+			finding.Effect, finding.Why = effectOf(finding.ResultRow, *finding.Line, mentions[finding.Line])
 			if len(finding.References) == 0 {
 				judged.ByAccount++
 			}
@@ -81,7 +81,7 @@ func (f File) Judge(rows []ResultRow) ResultJudgement {
 	return judged
 }
 
-func decide(row ResultRow, line FileLine, mentions int) (ResultEffect, phrase.Message) {
+func effectOf(row ResultRow, line FileLine, mentions int) (ResultEffect, phrase.Message) {
 	paid := line.State == ledger.Success
 	returned := line.State == ledger.Reversed || line.State == ledger.Failed && line.Current().Standing == Paid
 	switch {
@@ -132,7 +132,7 @@ func (f File) pair(rows []ResultRow) []ResultFinding {
 		case row.Day != 0 && row.Day < f.Day-1: // the accounting day may be ahead of the bank's
 			finding.Why = phrase.Say("It is dated {0}, before this file was exported.", row.Day)
 		default:
-			if fits := fitting(row, byAmount[row.Amount]); len(fits) > 0 {
+			if fits := linesToAccount(row, byAmount[row.Amount]); len(fits) > 0 {
 				alike[fits[0]] = append(alike[fits[0]], finding)
 			}
 		}
@@ -147,7 +147,7 @@ func (f File) pair(rows []ResultRow) []ResultFinding {
 // difference which gets which: there is a row for each, and all say the same.
 func pairAlike(group []*ResultFinding, sameAmount []*FileLine) {
 	first := group[0].ResultRow
-	fits := fitting(first, sameAmount)
+	fits := linesToAccount(first, sameAmount)
 	unanimous := len(group) == len(fits) &&
 		!slices.ContainsFunc(group, func(other *ResultFinding) bool { return other.Status != first.Status || other.Account != first.Account })
 	for i, finding := range group {
@@ -162,7 +162,7 @@ func pairAlike(group []*ResultFinding, sameAmount []*FileLine) {
 	}
 }
 
-func fitting(row ResultRow, lines []*FileLine) (fits []*FileLine) {
+func linesToAccount(row ResultRow, lines []*FileLine) (fits []*FileLine) {
 	for _, line := range lines {
 		if sameAccount(row.Account, line.Payee.Account) {
 			fits = append(fits, line)

@@ -79,22 +79,23 @@ func ReadResult(data []byte, layout Layout, options table.Options) ([]ResultRow,
 	}
 	rows := make([]ResultRow, len(list.Rows))
 	for i, source := range list.Rows {
-		if rows[i], err = readRow(source, layout); err != nil {
+		if rows[i], err = readResultRow(source, layout); err != nil {
 			return nil, err
 		}
 	}
 	return rows, nil
 }
 
-func readRow(source table.Row, layout Layout) (row ResultRow, err error) {
-	row = ResultRow{Number: source.Number, References: referencesIn(source)}
-	if row.Amount, err = source.Amount(amountColumn); err != nil {
-		return row, err
+func readResultRow(source table.Row, layout Layout) (ResultRow, error) {
+	amount, err := source.Amount(amountColumn)
+	if err != nil {
+		return ResultRow{}, err
 	}
-	if row.Account, err = source.ID(accountColumn); err != nil {
-		return row, err
+	account, err := source.ID(accountColumn)
+	if err != nil {
+		return ResultRow{}, err
 	}
-	row.Account = PlainNumber(row.Account)
+	row := ResultRow{Number: source.Number, References: referencesIn(source), Amount: amount, Account: PlainNumber(account)}
 	if day, err := source.Day(dayColumn); err == nil { // it only serves to catch an old file
 		row.Day = day
 	}

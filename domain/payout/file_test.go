@@ -135,3 +135,52 @@ func TestAnOriginalLeavesOutWhatHasEndedUnlessADownloadMayBeForgotten(t *testing
 	file.Restored = true
 	require.True(t, file.NextIsCopy())
 }
+
+func TestAResultIsJudgedAgainstHowThePayoutStands(t *testing.T) {
+	t.Parallel()
+	inReview := FileLine{Payout: approved(ledger.BankSubmitted, working), Review: ref.ID{9}}
+	for name, c := range map[string]struct {
+		line             FileLine
+		ifPaid, ifFailed ResultEffect
+	}{
+		"timed out":         {FileLine{Payout: approved(ledger.Timeout, unclear)}, ResultSettles, ResultReleases},
+		"failure in review": {inReview, ResultSettles, ResultKnown},
+		"succeeded":         {FileLine{Payout: approved(ledger.Success, paid)}, ResultKnown, ResultContradicts},
+		"given back":        {FileLine{Payout: approved(ledger.Failed, void)}, ResultContradicts, ResultKnown},
+		"paid and returned": {FileLine{Payout: approved(ledger.Failed, paid)}, ResultKnown, ResultKnown},
+		"reversed":          {FileLine{Payout: approved(ledger.Reversed, paid)}, ResultKnown, ResultKnown},
+	} {
+		file := File{Layout: DefaultLayout(), Lines: []FileLine{c.line}}
+		const row = "用途,金额,状态\nPO010000000000,50.17,"
+		require.Equal(t, []ResultEffect{c.ifPaid}, effects(t, file, row+"成功\n"), name)
+		require.Equal(t, []ResultEffect{c.ifFailed}, effects(t, file, row+"失败\n"), name)
+	}
+}
+
+func TestAJudgementCountsWhatItLeavesOpen(t *testing.T) {
+	t.Parallel()
+	judged := sample().Judge([]ResultRow{
+		{Account: "0620000000000001111", Amount: 1020_50, Status: RowPaid},
+		{References: []string{"PO020000000000"}, Amount: 500_00, Status: RowFailed},
+		{Account: "9999", Amount: 1_00, Status: RowPaid},
+	})
+	count, total := judged.Sum(ResultSettles, ResultReleases)
+	require.Equal(t, 2, count)
+	require.Equal(t, money.Amount(1520_50), total)
+	require.Equal(t, 1, judged.ByAccount)
+	require.Equal(t, 1, judged.Unmentioned)
+}
+
+func TestOnlyTheFirstDownloadOfAnIntactFileIsTheOriginal(t *testing.T) {
+	t.Parallel()
+	file := sample()
+	file.Downloads = 1
+	next, err := file.Next()
+	require.NoError(t, err)
+	require.True(t, next.Copy)
+	require.Equal(t, "COPY_P260310-AB0000_3_2020.50.xlsx", next.Name)
+
+	file.Broken = true
+	_, err = file.Next()
+	require.ErrorIs(t, err, ErrFileBroken)
+}

@@ -19,7 +19,7 @@ const maxMemoLetters = 30
 // ErrFileBroken refuses to act on a file whose seal does not fit.
 var ErrFileBroken = fault.Invalid("broken_seal", "This file or one of its payouts was changed outside Bursar, so it cannot be used.")
 
-// Download is a file's bytes, for one taking.
+// Download is a file's bytes, as they are handed over once.
 type Download struct {
 	Name   string
 	Format export.Format
@@ -73,9 +73,12 @@ func (f File) Next() (Download, error) {
 	for _, line := range f.Lines {
 		content.Rows = append(content.Rows, f.row(func(c Column) export.Cell { return f.cell(line, c) }))
 	}
-	var err error
-	next.Data, err = encode(content, f.Layout)
-	return next, err
+	data, err := encodeSheet(content, f.Layout)
+	if err != nil {
+		return Download{}, fmt.Errorf("write %s: %w", next.Name, err)
+	}
+	next.Data = data
+	return next, nil
 }
 
 func (f File) row(cell func(Column) export.Cell) []export.Cell {
@@ -101,7 +104,7 @@ func (f File) cell(line FileLine, column Column) export.Cell {
 	case FieldAmount:
 		return export.Money(line.Amount)
 	case FieldMemo:
-		return export.Text(memo(line))
+		return export.Text(fileMemo(line))
 	case FieldFromAccount:
 		return export.Text(f.From)
 	case FieldDay:
@@ -113,23 +116,28 @@ func (f File) cell(line FileLine, column Column) export.Cell {
 	}
 }
 
-// memo leads with the reference, so that it reaches the statement even if the bank
+// fileMemo leads with the reference, so that it reaches the statement even if the bank
 // cuts the memo short. It has nothing that a careless reader of CSV would split on.
-func memo(line FileLine) string {
+func fileMemo(line FileLine) string {
 	words := strings.FieldsFunc(Reference(line.ID)+" "+line.Memo, func(letter rune) bool {
 		return unicode.IsSpace(letter) || !unicode.IsGraphic(letter) || strings.ContainsRune(`,;"|`, letter)
 	})
 	return strings.TrimSpace(fmt.Sprintf("%.*s", maxMemoLetters, strings.Join(words, " ")))
 }
 
-func encode(content export.Sheet, layout Layout) ([]byte, error) {
+func encodeSheet(content export.Sheet, layout Layout) ([]byte, error) {
 	var data bytes.Buffer
 	if layout.Format == export.XLSX {
-		err := content.Write(&data, export.XLSX)
-		return data.Bytes(), err
+		if err := content.Write(&data, export.XLSX); err != nil {
+			return nil, err
+		}
+		return data.Bytes(), nil
 	}
-	if err := content.WritePlainCSV(&data); err != nil || !layout.GB18030 {
-		return data.Bytes(), err
+	if err := content.WritePlainCSV(&data); err != nil {
+		return nil, err
+	}
+	if !layout.GB18030 {
+		return data.Bytes(), nil
 	}
 	return simplifiedchinese.GB18030.NewEncoder().Bytes(data.Bytes())
 }

@@ -10,26 +10,6 @@ import (
 	"bursar/domain/payout"
 )
 
-var transfer = payout.Order{
-	Type: payout.Transfer, Key: "k.1", Device: "D1", Bank: "SCB", Account: "1000000001",
-	ToBank: "KTB", ToAccount: "6200000001", Amount: 5017,
-}
-
-type result = payout.TransferResult
-
-func succeeded(r result) payout.Task {
-	return payout.Task{ID: "t", Type: payout.Transfer, State: payout.Succeeded, Transfer: r}
-}
-
-func failed(r result, errors ...string) payout.Task {
-	return payout.Task{ID: "t", Type: payout.Transfer, State: payout.Failed, Transfer: r, Errors: errors}
-}
-
-func garbled(task payout.Task) payout.Task {
-	task.Garbled = true
-	return task
-}
-
 func TestGate(t *testing.T) {
 	const yes, no = payout.Yes, payout.No
 	for name, c := range map[string]struct {
@@ -108,38 +88,6 @@ func TestNoSignOfPaymentEverAllowsANewKey(t *testing.T) {
 		}
 		assert.NotEqual(t, payout.Unmoved, payout.Gate(transfer, "CNY", task).Outcome)
 	})
-}
-
-func TestAnswers(t *testing.T) {
-	task := &payout.Task{ID: "t"}
-	for _, c := range []struct {
-		answer       payout.Answer
-		post, lookUp payout.Reply
-		pause        payout.Pause
-	}{
-		{payout.Answer{Status: 202, Task: task}, payout.Accepted, payout.Unanswered, ""},
-		{payout.Answer{Status: 200, Task: task}, payout.Accepted, payout.Accepted, ""},
-		{payout.Answer{Status: 202}, payout.Unanswered, payout.Unanswered, ""},
-		{payout.Answer{Status: 200}, payout.Unanswered, payout.Unanswered, ""},
-		{payout.Answer{}, payout.Unanswered, payout.Unanswered, ""},
-		{payout.Answer{Status: 307}, payout.Unanswered, payout.Unanswered, ""},
-		{payout.Answer{Status: 400}, payout.Unanswered, payout.Unanswered, ""},
-		{payout.Answer{Status: 429}, payout.Unanswered, payout.Unanswered, ""},
-		{payout.Answer{Status: 500, Detail: "callback failed"}, payout.Unanswered, payout.Unanswered, ""},
-		{payout.Answer{Status: 422, Detail: "amount invalid"}, payout.Rejected, payout.Unanswered, ""},
-		{payout.Answer{Status: 422, Detail: "callback_url origin"}, payout.CallbackRefused, payout.Unanswered, ""},
-		{payout.Answer{Status: 423}, payout.Barred, payout.Unanswered, payout.DeviceLocked},
-		{payout.Answer{Status: 404}, payout.Barred, payout.NotFound, payout.DeviceUnknown},
-		{payout.Answer{Status: 401}, payout.Barred, payout.Barred, payout.KeyRefused},
-		{payout.Answer{Status: 403}, payout.Barred, payout.Barred, payout.KeyRefused},
-		{payout.Answer{Status: 409, Task: task}, payout.KeyConflict, payout.Unanswered, ""},
-	} {
-		post, pause := c.answer.ToPost()
-		lookUp, _ := c.answer.ToLookUp()
-		assert.Equal(t, c.post, post, "POST %+v", c.answer)
-		assert.Equal(t, c.pause, pause, "POST %+v", c.answer)
-		assert.Equal(t, c.lookUp, lookUp, "GET %+v", c.answer)
-	}
 }
 
 func TestVerification(t *testing.T) {

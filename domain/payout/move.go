@@ -42,10 +42,10 @@ func (m Move) Unasked(shown Shown) (keys []string) {
 func (m Move) Check(shown Shown) error {
 	for _, trace := range m.UnderWay {
 		answer := shown[trace.Key]
-		switch reply, _ := answer.ToLookUp(); {
+		switch reply, _ := answer.toLookUp(); {
 		case shown.knows(trace):
 		case reply != Accepted && reply != NotFound:
-			return fmt.Errorf("could not be asked about payout %s, which is under way: %s", trace.Payout.Short(), answer.failure())
+			return fmt.Errorf("could not be asked about payout %s, which is under way: %s", trace.Payout.Short(), answer.Describe())
 		case trace.TaskID != "":
 			return fmt.Errorf("does not know payout %s, which Farm has. Another Farm could pay it again", trace.Payout.Short())
 		case !shown.knows(m.Latest):
@@ -57,13 +57,6 @@ func (m Move) Check(shown Shown) error {
 
 func (s Shown) knows(trace Trace) bool {
 	answer := s[trace.Key]
-	reply, _ := answer.ToLookUp()
+	reply, _ := answer.toLookUp()
 	return reply == Accepted && (trace.TaskID == "" || trace.TaskID == answer.Task.ID)
-}
-
-func (a Answer) failure() string {
-	if a.Status == 0 {
-		return a.Detail
-	}
-	return fmt.Sprint("HTTP ", a.Status)
 }

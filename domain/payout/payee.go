@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -19,6 +20,17 @@ type Payee struct {
 	Account string `json:"account"`
 	Name    string `json:"name"`
 }
+
+// SavedPayee is someone whom an account has paid before.
+type SavedPayee struct {
+	ID int64
+	Payee
+	SavedBy string
+	SavedAt time.Time
+}
+
+// MaxPayees is how many payees an account can have saved.
+const MaxPayees = 20
 
 const (
 	maxBankLetters = 60

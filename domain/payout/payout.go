@@ -37,8 +37,8 @@ type Payout struct {
 	Tampered bool
 }
 
-// Sealed is what the payout's seal covers: whom to pay, how much, from where, on
-// whose word, and under which key.
+// Sealed is what the payout's seal covers: whom to pay, how much, from where, whether
+// it is approved, and under which key.
 func (p Payout) Sealed() seal.Content {
 	return seal.Of("payout/1").ID(p.ID).Int(int64(p.BankAccount)).Int(int64(p.Amount)).Text(p.Channel).
 		Text(p.Payee.Bank).Text(p.Payee.Account).Text(p.Payee.Name).Bool(p.Approved).Int(int64(len(p.Attempts))).Bool(p.Parallel)
@@ -194,19 +194,4 @@ func (p Payout) Stage() phrase.Text {
 	default:
 		return p.State.Label()
 	}
-}
-
-// Listed is a payout with the account that pays it.
-type Listed struct {
-	Payout
-	Payer ledger.Account
-	Age   time.Duration
-}
-
-// SavedPayee is someone whom an account has paid before.
-type SavedPayee struct {
-	ID int64
-	Payee
-	SavedBy string
-	SavedAt time.Time
 }

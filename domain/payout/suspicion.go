@@ -10,6 +10,16 @@ import (
 	"bursar/domain/ref"
 )
 
+// How far apart two payments may be and still be taken for one, in days.
+const (
+	// RepeatDays is how far back the form warns of an equal payout.
+	RepeatDays = 7
+	// BorneDays is how long before a payout was entered a debit that its payer bore may have paid it.
+	BorneDays = 31
+	// RecoveredDays is how long after a loss its payouts are taken to be entered again, and how long after that to be repeated.
+	RecoveredDays = 21
+)
+
 // Suspicion is one reason to think that a payout has been paid already, or is of money that the payer
 // no longer has. It stops the payout until it ends, or until two people accept that very one.
 type Suspicion struct {

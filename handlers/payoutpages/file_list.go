@@ -39,7 +39,7 @@ func list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, err
 	}.Show(ctx, tx, r)
 }
 
-func offer(bank payoutdb.Exportable) templ.Component {
+func offer(bank payout.Exportable) templ.Component {
 	notice := ui.Say(ui.Info, "Ready to export from {0} {1}: {2|payout|payouts}, {3} in all.", bank.Bank, bank.Number, bank.Count, bank.Total)
 	notice.Link = ui.Action{Label: "Check and export", Href: exportPath(bank.Number), Needs: access.PayOut}
 	return notice

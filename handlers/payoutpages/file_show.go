@@ -21,7 +21,7 @@ func showFile(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 	if err != nil {
 		return nil, err
 	}
-	subjects := db.Map(results, func(result payout.Result) db.Subject { return payoutdb.AboutResult(result.ID) })
+	subjects := db.Map(results, func(result payout.ResultFile) db.Subject { return payoutdb.AboutResult(result.ID) })
 	events, err := page.Timeline(ctx, tx, append(subjects, payoutdb.AboutFile(file.ID))...)
 	return payoutview.FilePage(file, results, events), err
 }

@@ -45,7 +45,7 @@ func probe(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done
 
 func banners(ctx context.Context, tx *db.Tx) ([]ui.Notice, error) {
 	outages, err := payoutdb.Outages(ctx, tx)
-	return db.Map(outages, func(outage payoutdb.Outage) ui.Notice {
+	return db.Map(outages, func(outage payout.Outage) ui.Notice {
 		return ui.Notice{Tone: ui.Warn, Title: outage.Say(), Link: ui.Action{Label: "Channels", Href: "/channels"}}
 	}), err
 }

@@ -121,8 +121,12 @@ func (c Client) roundTrip(ctx context.Context, method, path string, body []byte)
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(io.LimitReader(response.Body, MaxBodyBytes+1))
-	if err == nil && len(answer) > MaxBodyBytes {
-		err = fmt.Errorf("the answer is over %d bytes", MaxBodyBytes)
+	// What did come is returned beside an error, since it is kept as evidence.
+	if err != nil {
+		return response.StatusCode, answer, fmt.Errorf("read the answer: %w", err)
 	}
-	return response.StatusCode, answer, err
+	if len(answer) > MaxBodyBytes {
+		return response.StatusCode, answer, fmt.Errorf("the answer is over %d bytes", MaxBodyBytes)
+	}
+	return response.StatusCode, answer, nil
 }

@@ -100,7 +100,7 @@ func TestSpoiltAnswersAreNoAnswers(t *testing.T) {
 		sim.Script(spoil)
 		before := len(sim.Calls())
 		exchange := client.Submit(t.Context(), transfer, false)
-		reply, _ := exchange.Answer.ToPost()
+		reply, _ := exchange.Answer.Interpret(payout.Send, true)
 		assert.Equal(t, payout.Unanswered, reply, spoil)
 		assert.Less(t, len(exchange.Body), 70<<10)
 		assert.Len(t, sim.Calls(), before+1, "%s: one call, not repeated or redirected", spoil)
@@ -164,7 +164,7 @@ func TestEvidenceHoldsNoSecret(t *testing.T) {
 	printed := fmt.Sprintf("%+v %+v", exchange, client)
 	assert.NotContains(t, printed, apiKey)
 	assert.NotContains(t, printed, "secret-part")
-	reply, _ := exchange.Answer.ToPost()
+	reply, _ := exchange.Answer.Interpret(payout.Send, true)
 	assert.Equal(t, payout.Rejected, reply, "an echo of callback_url does not blame it")
 }
 

@@ -85,10 +85,10 @@ var lines = ui.Table[payout.FileLine]{
 	},
 }
 
-var results = ui.Table[payout.Result]{
+var results = ui.Table[payout.ResultFile]{
 	Title: "Result files",
 	Empty: "None yet. Upload the bank’s result file, or wait for the statement to show the payouts.",
-	Columns: func(result payout.Result) []ui.Fact {
+	Columns: func(result payout.ResultFile) []ui.Fact {
 		standing := ui.State("State", "Not applied", ui.Warn)
 		if result.AppliedAt != nil {
 			standing = ui.State("State", "Result applied", ui.Good)

@@ -22,7 +22,7 @@ func sum(label phrase.Text, judged payout.ResultJudgement, effects ...payout.Res
 }
 
 // Result previews a result file. Once that is applied, it shows how its rows stand to the books.
-func Result(result payout.Result, file payout.FileSummary, judged payout.ResultJudgement, reading templ.Component) templ.Component {
+func Result(result payout.ResultFile, file payout.FileSummary, judged payout.ResultJudgement, reading templ.Component) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

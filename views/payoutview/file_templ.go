@@ -69,7 +69,7 @@ func fileHeading(file payout.File) ui.Heading {
 }
 
 // FilePage is a file's page.
-func FilePage(file payout.File, answers []payout.Result, events []ui.Event) templ.Component {
+func FilePage(file payout.File, answers []payout.ResultFile, events []ui.Event) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

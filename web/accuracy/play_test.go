@@ -160,10 +160,10 @@ func (p *prison) send(tx *db.Tx, one *Payout) error {
 		return err
 	}
 	created.Suspect = false // as if two people had accepted any equal debit
-	if err := payoutdb.Begin(p.t.Context(), tx, &created); err != nil {
+	if err := payoutdb.BeginAttempt(p.t.Context(), tx, &created); err != nil {
 		return err
 	}
-	return payoutdb.Sending(p.t.Context(), tx, &created, p.channel)
+	return payoutdb.RecordSend(p.t.Context(), tx, &created, p.channel)
 }
 
 func (p *prison) end(tx *db.Tx, one *Payout) error {
@@ -174,7 +174,7 @@ func (p *prison) end(tx *db.Tx, one *Payout) error {
 	if one.SaidPaid {
 		return payoutdb.Succeed(p.t.Context(), tx, &sent, phrase.Literal("paid"))
 	}
-	return payoutdb.Unknown(p.t.Context(), tx, &sent, phrase.Literal("no answer"))
+	return payoutdb.MarkUnknown(p.t.Context(), tx, &sent, phrase.Literal("no answer"))
 }
 
 func (p *prison) export(tx *db.Tx, file *File) error {

@@ -114,7 +114,7 @@ func TestAParallelPayoutIsNeverSentNotEvenAfterTheSwitch(t *testing.T) {
 	require.Equal(t, "payout_not_ready", fault.Code(r.try(access.Clerk, func(tx *db.Tx) error {
 		p, err := payoutdb.Lock(t.Context(), tx, settled)
 		require.NoError(t, err)
-		return payoutdb.Begin(t.Context(), tx, &p)
+		return payoutdb.BeginAttempt(t.Context(), tx, &p)
 	})))
 	r.SignIn(access.Clerk).Get("/transactions/" + settled.String()).Expect("Bursar will never send it")
 

@@ -88,7 +88,7 @@ func TestAnAlertIsRaisedOnceAndClearedWhenOver(t *testing.T) {
 	require.NoError(t, site.DB.Write(t.Context(), system, func(tx *db.Tx) error {
 		p, err := payoutdb.Get(t.Context(), tx, id)
 		require.NoError(t, err)
-		return payoutdb.Compensated(t.Context(), tx, &p, payout.Channel{})
+		return payoutdb.CountCompensation(t.Context(), tx, &p, payout.Channel{})
 	}))
 	_, err := site.DB.Pool.Exec(t.Context(), `insert into farm_pauses values ('farm', 'DEVICE-1', '', false, false, now())`)
 	require.NoError(t, err)

@@ -212,7 +212,7 @@ func TestUnwrittenCheckpointsShowUntilTheyAreWritten(t *testing.T) {
 	w.awaitAlerts(monitor.HistoryUnchecked, 0)
 }
 
-func noSweeps() []jobs.Standing { return nil }
+func noSweeps() []jobs.SweepStatus { return nil }
 
 func TestACheckOfHistoryThatNeverEndsShows(t *testing.T) {
 	t.Parallel()

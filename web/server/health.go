@@ -25,7 +25,7 @@ type HealthConfig struct {
 	// Server tells this server's alerts from another's.
 	Server string
 	// Sweeps returns how the server's sweeps have fared.
-	Sweeps func() []jobs.Standing
+	Sweeps func() []jobs.SweepStatus
 }
 
 // Health is the standing of a server.

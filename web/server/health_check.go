@@ -71,7 +71,7 @@ func checkRoom(dataDir string, least uint64) error {
 // failing returns the error of a sweep that has this duty and keeps failing.
 func (h *Health) failing(duty monitor.Kind) error {
 	for _, sweep := range h.Sweeps() {
-		if sweep.Duty == duty && sweep.Failures >= failuresInARow {
+		if sweep.Trouble == duty && sweep.Failures >= failuresInARow {
 			return sweep.Err
 		}
 	}

@@ -18,18 +18,18 @@ type plant struct {
 var plants = []plant{{
 	name: "new-key", breaks: paidOnce,
 	// Calling the attempt void also gets it past the index that allows one live attempt.
-	edits: []edit{{"db/payoutdb/farm_transfer_follow.go", "	case h.Reply == payout.Unanswered:\n", `
-	case h.Reply == payout.Unanswered && h.Call.Kind == payout.Send && t.Attempt == len(p.Attempts) && p.State.InTransit():
+	edits: []edit{{"db/payoutdb/farm_transfer_follow.go", "	case got.Reply == payout.Unanswered:\n", `
+	case got.Reply == payout.Unanswered && got.Call.Kind == payout.Send && t.Attempt == len(p.Attempts) && p.State.InTransit():
 		a.Standing = payout.Void
 		if err := SaveAttempt(ctx, tx, p, a); err != nil {
 			return err
 		}
-		return attempt(ctx, tx, p, 0)
-	case h.Reply == payout.Unanswered:
+		return startAttempt(ctx, tx, p, 0)
+	case got.Reply == payout.Unanswered:
 `}},
 }, {
 	name: "release-unknown", breaks: staysPaid,
-	edits: []edit{{"db/payoutdb/farm_transfer_judge.go", "Unknown(ctx, tx, p, verdict.Doubt)", "Fail(ctx, tx, p, verdict.Doubt)"}},
+	edits: []edit{{"db/payoutdb/farm_transfer_judge.go", "MarkUnknown(ctx, tx, p, verdict.Doubt)", "Fail(ctx, tx, p, verdict.Doubt)"}},
 }, {
 	name: "skipped-lock", breaks: balances,
 	edits: []edit{{"db/ledgerdb/post_lock.go", "a.kind = 'prisoner' order by a.id for no key update", "a.kind = 'prisoner' order by a.id"}},

@@ -6,8 +6,6 @@ import (
 	"bursar/db"
 	"bursar/domain/fault"
 	"bursar/domain/payout"
-	"bursar/domain/phrase"
-	"bursar/domain/ref"
 )
 
 const (
@@ -17,11 +15,11 @@ const (
 	maxCallbacksKept = 5
 )
 
-// HandleCallback takes a callback. All that it does is make Bursar ask Farm about the task.
+// HandleCallback records a callback. All that it does is make Bursar ask Farm about the task.
 // farmID is "" if the callback names none.
 func HandleCallback(ctx context.Context, tx *db.Tx, channel, farmID, body string) error {
 	if farmID != "" {
-		if err := hint(ctx, tx, channel, farmID, body); err != nil {
+		if err := hintTask(ctx, tx, channel, farmID, body); err != nil {
 			return err
 		}
 	}
@@ -31,7 +29,7 @@ func HandleCallback(ctx context.Context, tx *db.Tx, channel, farmID, body string
 	return err
 }
 
-func hint(ctx context.Context, tx *db.Tx, channel, farmID, body string) error {
+func hintTask(ctx context.Context, tx *db.Tx, channel, farmID, body string) error {
 	const wake = `
 		update farm_tasks set hinted = true, due_at = least(due_at, $3)
 		where id = (select id from farm_tasks where channel = $1 and task_id = $2 order by purpose = 'foreign' limit 1) returning id`
@@ -47,7 +45,7 @@ func hint(ctx context.Context, tx *db.Tx, channel, farmID, body string) error {
 		if open >= maxForeign {
 			return fault.Unavailable("busy", "Too many callbacks are waiting.")
 		}
-		if err := add(ctx, tx, task{Channel: channel, Purpose: payout.Foreign, FarmID: farmID}, 0); err != nil {
+		if err := addTask(ctx, tx, task{Channel: channel, Purpose: payout.Foreign, FarmID: farmID}, 0); err != nil {
 			return err
 		}
 		if woken, err = db.Values[TaskID](ctx, tx, wake, channel, farmID, tx.Now); err != nil || len(woken) == 0 {
@@ -60,8 +58,8 @@ func hint(ctx context.Context, tx *db.Tx, channel, farmID, body string) error {
 	return err
 }
 
-// adopt passes on a callback that came before the answer that names its task.
-func adopt(ctx context.Context, tx *db.Tx, t task) error {
+// applyEarlyCallback passes on a callback that came before the answer that names its task.
+func applyEarlyCallback(ctx context.Context, tx *db.Tx, t task) error {
 	_, err := tx.Exec(ctx, `
 		update farm_tasks set hinted = true
 		where id = $1 and exists (select from farm_tasks where channel = $2 and task_id = $3 and purpose = 'foreign')`,
@@ -69,46 +67,24 @@ func adopt(ctx context.Context, tx *db.Tx, t task) error {
 	return err
 }
 
-// handOver reports whether a task that a callback named has turned out to be ours,
+// forwardHint reports whether a task that a callback named has turned out to be ours,
 // and passes the hint on.
-func handOver(ctx context.Context, tx *db.Tx, t task) (bool, error) {
+func forwardHint(ctx context.Context, tx *db.Tx, t task) (bool, error) {
 	ours, err := tx.Exec(ctx, `
 		update farm_tasks set hinted = true, due_at = least(due_at, $3) where channel = $1 and task_id = $2 and purpose <> 'foreign'`,
 		t.Channel, t.FarmID, tx.Now)
 	return ours.RowsAffected() > 0, err
 }
 
-// takeForeign uses an ended task that we did not order, or not knowingly.
-func takeForeign(ctx context.Context, tx *db.Tx, intake PullIntake, channel payout.Channel, ended payout.Task) error {
+// applyForeignTask uses an ended task that we did not order, or not knowingly.
+func applyForeignTask(ctx context.Context, tx *db.Tx, reconciler Reconciler, channel payout.Channel, ended payout.Task) error {
 	if ended.Type != payout.Transfer {
-		return takeUnasked(ctx, tx, intake, channel, ended)
+		return importForeign(ctx, tx, reconciler, channel, ended)
 	}
 	// Farm does not say a task's key, so any send that went unanswered may be this one.
 	_, err := tx.Exec(ctx, `
 		update farm_tasks set hinted = true, look_up = true, due_at = least(due_at, $2) where id in (
 			select id from farm_tasks where channel = $1 and task_id = '' and purpose = 'pay' and unanswered
 			order by id desc limit $3 for no key update skip locked)`, channel.Code, tx.Now, MaxClaimedTasks)
-	return err
-}
-
-// AskFarmAgain has Bursar ask Farm about a payout now, and gives a dead letter a fresh
-// round of compensations. The payout keeps its key, so it cannot be paid twice.
-func AskFarmAgain(ctx context.Context, tx *db.Tx, id ref.ID) error {
-	p, err := Lock(ctx, tx, id)
-	if err != nil {
-		return err
-	}
-	if err := Revive(ctx, tx, &p); err != nil {
-		return err
-	}
-	tx.Audit(About(id), "payout.asked_again", phrase.Say("Asked the bank again."))
-	return Wake(ctx, tx, p)
-}
-
-// Wake makes the current attempt of a locked payout due now, if it is at Farm.
-func Wake(ctx context.Context, tx *db.Tx, p payout.Payout) error {
-	_, err := tx.Exec(ctx, `
-		update farm_tasks set hinted = true, tries = 0, due_at = $3 where payout_id = $1 and attempt = $2 and purpose = 'pay'`,
-		p.ID, len(p.Attempts), tx.Now)
 	return err
 }

@@ -11,7 +11,7 @@ import (
 const escalateLimit = 200
 
 // EscalateFileLines gives each exported payout that has timed out a discrepancy. No bank link
-// will bring more word of it, so from then on two people may rule on it.
+// will bring more news of it, so from then on two people may rule on it.
 func EscalateFileLines(ctx context.Context, tx *db.Tx) error {
 	late, err := Where(ctx, tx, `t.state = 'timeout' and exists (
 		select from payout_file_lines l join payout_attempts a using (payout_id) where l.payout_id = t.id and a.standing = 'working'
@@ -32,7 +32,7 @@ func EscalateFileLines(ctx context.Context, tx *db.Tx) error {
 		if err := SaveAttempt(ctx, tx, &p, attempt); err != nil {
 			return err
 		}
-		if err := Doubt(ctx, tx, &p, OutcomeUnknown, p.Trouble); err != nil {
+		if err := openDoubt(ctx, tx, &p, outcomeUnknown, p.Trouble); err != nil {
 			return err
 		}
 	}

@@ -21,11 +21,11 @@ func MayHaveLeft(ctx context.Context, tx *db.Tx) ([]payout.Payout, error) {
 	if !tx.Behind {
 		return nil, nil
 	}
-	open, err := Open(ctx, tx, payout.ByFile)
+	open, err := OpenPayouts(ctx, tx, payout.ByFile)
 	if err != nil {
 		return nil, err
 	}
-	return StillHere(ctx, tx, open)
+	return notYetAtBank(ctx, tx, open)
 }
 
 // RecallExports treats as sent the payouts and files that a data directory recorded as exported or downloaded, and the books have forgotten.
@@ -52,7 +52,10 @@ func RecallExports(ctx context.Context, tx *db.Tx) error {
 			}
 		}
 	}
-	open, err := Open(ctx, tx, payout.ByFile)
+	open, err := OpenPayouts(ctx, tx, payout.ByFile)
+	if err != nil {
+		return err
+	}
 	for _, p := range open {
 		exported := slices.ContainsFunc(lost, func(e sentlog.Entry) bool { return e.Kind == sentlog.IntoFile && e.ID == p.ID.String() })
 		if exported && p.Unsent() && p.State != ledger.Created && !p.Tampered {
@@ -61,10 +64,10 @@ func RecallExports(ctx context.Context, tx *db.Tx) error {
 			}
 		}
 	}
-	return err
+	return nil
 }
 
-// MarkSent takes a person's word that the bank has some of MayHaveLeft. That only ever keeps them from
+// MarkSent records a person's finding that the bank has some of MayHaveLeft. That only ever keeps them from
 // being paid again: the statement, or two people, must still end them.
 func MarkSent(ctx context.Context, tx *db.Tx, ids []ref.ID) error {
 	doubted, err := MayHaveLeft(ctx, tx)
@@ -116,7 +119,7 @@ func markSent(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message) err
 	if err != nil || !p.Unsent() {
 		return err
 	}
-	if err := RecallPayout(ctx, tx, &p, gap.From, why); err != nil {
+	if err := recallPayout(ctx, tx, &p, gap.From, why); err != nil {
 		return err
 	}
 	// Its file is lost, so no result file can settle it. The bank may yet be working on it.
@@ -125,7 +128,7 @@ func markSent(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message) err
 	if err := SaveAttempt(ctx, tx, &p, attempt); err != nil {
 		return err
 	}
-	if err := Unknown(ctx, tx, &p, why); err != nil {
+	if err := MarkUnknown(ctx, tx, &p, why); err != nil {
 		return err
 	}
 	return statementdb.WeighAgain(ctx, tx, p.BankAccount)
