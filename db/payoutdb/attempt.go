@@ -16,14 +16,16 @@ import (
 // The functions here are what a channel does with a locked payout. Each keeps the
 // payout that it is given up to date.
 
-// checkSending refuses to let a payout leave through the channel: unless the books are known to be
-// the newest, and while someone has paused it.
+// checkSending refuses to let a payout leave while the books may not be the newest, or while
+// someone has paused the channel.
 func checkSending(ctx context.Context, tx *db.Tx, channel string) error {
 	return cmp.Or(tx.CheckNewest(ctx), tx.Settings.Pauses.CheckSending(channel))
 }
 
+const codeBrokenSeal = "broken_seal"
+
 // errTampered refuses to send a payout whose seal does not fit.
-var errTampered = fault.Invalid("broken_seal", "This payout was changed outside Bursar, so it is not sent.")
+var errTampered = fault.Invalid(codeBrokenSeal, "This payout was changed outside Bursar, so it is not sent.")
 
 // BeginAttempt adds the next attempt. The database refuses it unless every earlier one
 // is proven unmoved.

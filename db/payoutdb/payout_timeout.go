@@ -103,7 +103,7 @@ func Guarded(ctx context.Context, tx *db.Tx, p *payout.Payout, work func(*db.Tx)
 		return false, err
 	}
 	concern := outcomeUnknown
-	if refusal.Code == errTampered.Code {
+	if refusal.Code == codeBrokenSeal {
 		concern = brokenSeal
 	}
 	return false, giveUp(ctx, tx, p, concern, refusal.Message)

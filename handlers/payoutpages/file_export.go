@@ -14,17 +14,18 @@ import (
 	"bursar/views/ui"
 )
 
-func exportPath(bankAccount string) string { return ui.Path(payoutview.FilesPath+"/new", bankAccount) }
-
-// export is its own summary: it shows the payouts, and exports those or nothing.
-func export(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+// exportFile is its own summary: it shows the payouts, and exports those or nothing.
+func exportFile(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	from, err := ledgerdb.BankAccountByNumber(ctx, tx, r.Param("number"))
 	if err != nil {
 		return page.Form{}, err
 	}
 	queue, id, err := payoutdb.ExportQueue(ctx, tx, from)
-	if err == nil && len(queue.Payouts) == 0 {
-		err = fault.Conflict("nothing_ready", "No approved payout of this bank account is left to export. Someone may just have exported them.")
+	if err != nil {
+		return page.Form{}, err
+	}
+	if len(queue.Payouts) == 0 {
+		return page.Form{}, fault.Conflict("nothing_ready", "No approved payout of this bank account is left to export. Someone may just have exported them.")
 	}
 	seen := id.String()
 	return page.Form{
@@ -38,12 +39,14 @@ func export(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 			switch {
 			case errors.Is(err, payoutdb.ErrQueueChanged):
 				// Shown again as a refusal, the form would keep the id that is out of date.
-				return page.Done{To: exportPath(from.Number), Notice: ui.Notice{Tone: ui.Warn, Title: payoutdb.ErrQueueChanged.Message}}, nil
-			case err == nil && file.Count < len(queue.Payouts):
+				return page.Done{To: payoutview.ExportPath(from.Number), Notice: ui.Notice{Tone: ui.Warn, Title: payoutdb.ErrQueueChanged.Message}}, nil
+			case err != nil:
+				return page.Done{}, err
+			case file.Count < len(queue.Payouts):
 				left := ui.Say(ui.Bad, "Only {0} of the {1} payouts were exported. The books refused the others.", file.Count, len(queue.Payouts))
 				return page.Done{To: payoutview.FilesPath, Notice: left}.Link("See the stuck payouts", "/payouts/stuck"), nil
 			}
-			return page.Success(payoutview.FilePath(file.ID), "Exported {0}: {1|payout|payouts}, {2} in all.", file.Number(), file.Count, file.Total), err
+			return page.Success(payoutview.FilePath(file.ID), "Exported {0}: {1|payout|payouts}, {2} in all.", file.Number(), file.Count, file.Total), nil
 		},
-	}, err
+	}, nil
 }

@@ -23,15 +23,21 @@ var resultLists = page.ListKind[ref.ID]{
 	Form: func(file ref.ID) string { return payoutview.FilePath(file, "result") },
 	Layout: func(ctx context.Context, tx *db.Tx, id ref.ID) (admindb.ListLayout, error) {
 		file, err := payoutdb.GetFile(ctx, tx, id)
-		return admindb.ListLayout{Kind: admindb.ResultList, Schema: payout.ResultSchema(file.Layout)}, err
+		if err != nil {
+			return admindb.ListLayout{}, err
+		}
+		return admindb.ListLayout{Kind: admindb.ResultList, Schema: payout.ResultSchema(file.Layout)}, nil
 	},
 	Accept: func(ctx context.Context, tx *db.Tx, _ string, u admindb.Upload[ref.ID]) (page.Done, error) {
 		return page.Done{To: payoutview.ResultPath(u.ID)}, payoutdb.UploadResult(ctx, tx, u.ID, u.Terms, u.Name, u.Data, u.Options)
 	},
 }
 
-func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func uploadResult(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	file, err := payoutdb.GetFile(ctx, tx, r.ID("id"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	var sent ui.Upload
 	return page.Form{
 		Heading: ui.Heading{Name: phrase.Say("Result of {0}", file.Number()), Back: payoutview.BackToFile(file.ID)},
@@ -43,25 +49,34 @@ func upload(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		Run: func(key string) (page.Done, error) {
 			return resultLists.Receive(ctx, tx, key, file.ID, sent)
 		},
-	}, err
+	}, nil
 }
 
-func preview(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+func previewResult(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	shown, err := payoutdb.PreviewResult(ctx, tx, r.ID("id"))
 	if err != nil {
 		return nil, err
 	}
 	reading, err := resultLists.Panel(ctx, tx, shown.Result.ID, shown.Result.AppliedAt == nil)
-	return payoutview.Result(shown.Result, shown.File.FileSummary, shown.ResultJudgement, reading), err
+	if err != nil {
+		return nil, err
+	}
+	return payoutview.Result(shown.Result, shown.File.FileSummary, shown.ResultJudgement, reading), nil
 }
 
-func original(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+func downloadResult(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	result, err := payoutdb.GetResult(ctx, tx, r.ID("id"))
-	return page.File{Name: result.Name, Data: result.Data}, err
+	if err != nil {
+		return nil, err
+	}
+	return page.File{Name: result.Name, Data: result.Data}, nil
 }
 
-func apply(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+func applyResult(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
 	applied, err := payoutdb.ApplyResult(ctx, tx, r.ID("id"))
+	if err != nil {
+		return page.Done{}, err
+	}
 	paid, _ := applied.Sum(payout.ResultSettles)
 	failed, _ := applied.Sum(payout.ResultReleases)
 	other, _ := applied.Sum(payout.ResultChangesNothing, payout.ResultDoubts, payout.ResultContradicts)
@@ -69,5 +84,5 @@ func apply(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done
 	if other > 0 {
 		done.Notice.Tone = ui.Warn
 	}
-	return done, err
+	return done, nil
 }

@@ -10,7 +10,6 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
-	"bursar/domain/phrase"
 	"bursar/handlers/page"
 	"bursar/views/payoutview"
 	"bursar/views/ui"
@@ -21,17 +20,17 @@ const maxTodayFiles = 1000
 
 // registerFiles adds the routes, and the file channel's part of other pages.
 func registerFiles(router *page.Router) {
-	router.Get("/payout-files", access.ReadBooks, list)
-	router.Form("/payout-files/new/:number", access.PayOut, export)
+	router.Get("/payout-files", access.ReadBooks, listFiles)
+	router.Form("/payout-files/new/:number", access.PayOut, exportFile)
 	router.Get("/payout-files/:id", access.ReadBooks, showFile)
-	router.Handle("/payout-files/:id/download", access.PayOut, download(router.DB), http.MethodPost)
-	router.Form("/payout-files/:id/result", access.PayOut, upload).Limit(payout.MaxResultBytes)
+	router.Handle("/payout-files/:id/download", access.PayOut, downloadFile(router.DB), http.MethodPost)
+	router.Form("/payout-files/:id/result", access.PayOut, uploadResult).Limit(payout.MaxResultBytes)
 	resultLists.Register(router)
-	router.Get("/payout-files/results/:id", access.ReadBooks, preview).ReadsFile()
-	router.Get("/payout-files/results/:id/original", access.ReadBooks, original)
-	router.Post("/payout-files/results/:id/apply", access.PayOut, apply).ReadsFile()
+	router.Get("/payout-files/results/:id", access.ReadBooks, previewResult).ReadsFile()
+	router.Get("/payout-files/results/:id/original", access.ReadBooks, downloadResult)
+	router.Post("/payout-files/results/:id/apply", access.PayOut, applyResult).ReadsFile()
 	router.Today(access.PayOut, addFilesToToday)
-	page.Extend(router, access.ReadBooks, addToTransaction)
+	page.Extend(router, access.ReadBooks, addFileToTransaction)
 }
 
 func addFilesToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
@@ -39,31 +38,15 @@ func addFilesToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	if err != nil {
 		return err
 	}
-	ready := ui.Task{What: phrase.Say("Approved payouts to export for the bank"), Href: payoutview.FilesPath}
-	for _, bank := range waiting {
-		ready.Count, ready.Amount = ready.Count+bank.Count, ready.Amount+bank.Total
+	unsettled, err := payoutdb.Files(ctx, tx, true, 0, maxTodayFiles)
+	if err != nil {
+		return err
 	}
-	open := ui.Href(payoutview.FilesPath, "show", string(unsettled))
-	var (
-		untaken  = ui.Task{What: phrase.Say("Payout files that nobody has downloaded"), Href: open}
-		withBank = ui.Task{What: phrase.Say("Payout files that await the bank’s result"), Href: open}
-		late     = ui.Task{What: phrase.Say("Payout files with no result in time"), Href: open}
-	)
-	files, err := payoutdb.Files(ctx, tx, true, 0, maxTodayFiles)
-	for _, file := range files {
-		task := &withBank
-		if file.Unknown > 0 {
-			task = &late
-		} else if file.Downloads == 0 {
-			task = &untaken
-		}
-		task.Count, task.Amount = task.Count+1, task.Amount+file.InTransit
-	}
-	work.Awaiting, work.Late = append(work.Awaiting, ready, untaken, withBank), append(work.Late, late)
-	return err
+	payoutview.AddFilesToToday(work, waiting, unsettled)
+	return nil
 }
 
-func addToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
+func addFileToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
 	if t.Kind != ledger.KindPayout {
 		return nil
 	}
@@ -71,6 +54,9 @@ func addToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extr
 	if errors.Is(err, db.ErrNotFound) {
 		return nil
 	}
+	if err != nil {
+		return err
+	}
 	extras.Facts = append(extras.Facts, payoutview.FileLink(file))
-	return err
+	return nil
 }

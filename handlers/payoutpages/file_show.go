@@ -23,18 +23,21 @@ func showFile(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 	}
 	subjects := db.Map(results, func(result payout.ResultFile) db.Subject { return payoutdb.AboutResult(result.ID) })
 	events, err := page.Timeline(ctx, tx, append(subjects, payoutdb.AboutFile(file.ID))...)
-	return payoutview.FilePage(file, results, events), err
+	if err != nil {
+		return nil, err
+	}
+	return payoutview.FilePage(file, results, events), nil
 }
 
-// download is a POST, so that no prefetch or followed link uses up the original.
-func download(books *db.DB) func(*page.Request) error {
+// downloadFile is a POST, so that no prefetch or followed link uses up the original.
+func downloadFile(books *db.DB) func(*page.Request) error {
 	return func(r *page.Request) error {
-		taken, err := db.Write(r.Context(), books, r.Actor, func(tx *db.Tx) (payout.Download, error) {
+		file, err := db.Write(r.Context(), books, r.Actor, func(tx *db.Tx) (payout.Download, error) {
 			return payoutdb.DownloadFile(r.Context(), tx, r.ID("id"))
 		})
 		if err != nil {
 			return err
 		}
-		return r.Download(page.File{Name: taken.Name, Data: taken.Data})
+		return r.Download(page.File{Name: file.Name, Data: file.Data})
 	}
 }

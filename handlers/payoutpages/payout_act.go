@@ -44,6 +44,9 @@ func (d decision) form(ctx context.Context, tx *db.Tx, r *page.Request) (page.Fo
 		return page.Form{}, err
 	}
 	payer, err := ledgerdb.Account(ctx, tx, p.From)
+	if err != nil {
+		return page.Form{}, err
+	}
 	var reason string
 	return page.Form{
 		Heading: ui.Heading{Title: d.title, Back: ui.Action{Label: "Back to the transaction", Href: prisonerview.TransactionPath(p.ID)}},
@@ -54,10 +57,10 @@ func (d decision) form(ctx context.Context, tx *db.Tx, r *page.Request) (page.Fo
 		Run: func(key string) (page.Done, error) {
 			return page.Success(prisonerview.TransactionPath(p.ID), d.done), d.run(key, p.ID, reason)
 		},
-	}, err
+	}, nil
 }
 
-func cancel(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func cancelPayout(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	return decision{
 		title: "Cancel the payout", submit: "Cancel the payout", done: "The payout is cancelled, and its money is back in the account.",
 		explanation: "The bank does not have this payout. Cancelling gives its money back at once.",

@@ -11,7 +11,6 @@ import (
 	"bursar/db/payoutdb"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
-	"bursar/domain/phrase"
 	"bursar/handlers/page"
 	"bursar/handlers/prisonerpages"
 	"bursar/views/payoutview"
@@ -41,18 +40,20 @@ func (d *draft) findPayer(ctx context.Context, tx *db.Tx) (err error) {
 	return err
 }
 
-// create is for the account in the query, or else asks for its number.
-func create(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+// createPayout is for the account in the query, or else asks for its number.
+func createPayout(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	d := &draft{number: r.Query("account")}
 	form := page.Form{
 		Heading: ui.Heading{Title: "New payout", Back: ui.Action{Label: "Payouts", Href: "/payouts"}},
 		Confirm: true, Rehearse: true, Submit: "Enter the payout",
 		Summary: func(summary *ui.Summary) error {
-			err := d.summarise(ctx, tx, summary)
+			if err := d.summarise(ctx, tx, summary); err != nil {
+				return err
+			}
 			if r.Query("account") == "" && len(d.alarm) > 0 { // otherwise it stands above the form
 				summary.Detail = templ.Join(d.alarm...)
 			}
-			return err
+			return nil
 		},
 		Run: func(key string) (page.Done, error) { return d.enter(ctx, tx, key) },
 	}
@@ -95,31 +96,19 @@ func (d *draft) summarise(ctx context.Context, tx *db.Tx, summary *ui.Summary) e
 	if err != nil {
 		return err
 	}
-	next := phrase.Text("It goes to the bank without a review.")
-	if d.NeedsReview(tx) {
-		next = "A supervisor must approve it. The money is set aside meanwhile."
-	}
-	if parallel, err := payoutdb.Parallel(ctx, tx, d.payer.Wing); err != nil {
-		return err
-	} else if parallel {
-		next = "It is booked here and never sent. Pay it in the old system."
-	}
-	left := d.payer.Available() - d.Amount
-	summary.Facts = []ui.Fact{
-		ui.Message("Account", d.payer.Title()).Strong(), ui.Money("Amount", d.Amount).Strong(),
-		ui.Text("Payee’s name", payee.Name), ui.Text("Payee’s bank", payee.Bank), ui.Code("Payee’s account", payee.Account),
-		ui.Text("Memo", d.Memo), ui.Money("Available afterwards", max(left, 0)), ui.Label("What next", next),
-	}
-
-	repeats, err := payoutdb.Repeats(ctx, tx, payout.Payout{Transaction: ledger.Transaction{Account: d.Account, Amount: d.Amount}, Payee: payee})
-	summary.Warnings = db.Map(repeats, payout.Payout.AsRepeat)
-	if left < 0 {
-		summary.Warnings = append(summary.Warnings, phrase.Say("The account is {0} short, so the payout will wait for funds.", -left))
-	}
-	summary.Warnings = append(summary.Warnings, payee.Doubts(d.saved)...)
+	parallel, err := payoutdb.Parallel(ctx, tx, d.payer.Wing)
 	if err != nil {
 		return err
 	}
+	p := payout.Payout{
+		Transaction: ledger.Transaction{Account: d.Account, Amount: d.Amount, Details: d.Details},
+		Payee:       payee, Approved: !d.NeedsReview(tx), Parallel: parallel,
+	}
+	repeats, err := payoutdb.Repeats(ctx, tx, p)
+	if err != nil {
+		return err
+	}
+	payoutview.Summarise(summary, p, d.payer, repeats, d.saved)
 	return prisonerpages.WarnOfNamesakes(ctx, tx, summary, d.payer)
 }
 
@@ -129,14 +118,21 @@ func (d *draft) enter(ctx context.Context, tx *db.Tx, key string) (page.Done, er
 	}
 	d.ID = tx.CallerID(key)
 	made, _, err := payoutdb.Create(ctx, tx, d.Request)
-	if err == nil && d.save {
-		err = payoutdb.SavePayee(ctx, tx, d.Account, made.Payee)
+	if err != nil {
+		return page.Done{}, err
 	}
-	if made.Suspect {
-		return page.Success(prisonerview.TransactionPath(made.ID), "Payout of {0} entered, and stopped as a possible duplicate.", d.Amount), err
+	if d.save {
+		if err := payoutdb.SavePayee(ctx, tx, d.Account, made.Payee); err != nil {
+			return page.Done{}, err
+		}
 	}
-	if made.Approved {
-		return page.Success(prisonerview.TransactionPath(made.ID), "Payout of {0} entered.", d.Amount), err
+	to := prisonerview.TransactionPath(made.ID)
+	switch {
+	case made.Suspect:
+		return page.Success(to, "Payout of {0} entered, and stopped as a possible duplicate.", d.Amount), nil
+	case made.Approved:
+		return page.Success(to, "Payout of {0} entered.", d.Amount), nil
+	default:
+		return page.Success(to, "Payout of {0} entered. It awaits a supervisor.", d.Amount), nil
 	}
-	return page.Success(prisonerview.TransactionPath(made.ID), "Payout of {0} entered. It awaits a supervisor.", d.Amount), err
 }

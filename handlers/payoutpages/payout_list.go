@@ -7,7 +7,6 @@ import (
 
 	"bursar/db"
 	"bursar/db/payoutdb"
-	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
@@ -38,7 +37,10 @@ func listInTransit(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compo
 		Cursor: func(p payout.Listed) page.Cursor { return page.Cursor(p.ID.String()) },
 		Totals: func() ([]ui.Fact, error) {
 			bands, err := payoutdb.ByAge(ctx, tx)
-			return payoutview.Ages(bands), err
+			if err != nil {
+				return nil, err
+			}
+			return payoutview.Ages(bands), nil
 		},
 	}.Show(ctx, tx, r)
 }
@@ -71,10 +73,7 @@ func listStuck(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 			return nil, err
 		}
 	}
-	return payoutview.Stuck(cases, troubles.Stuck, []ui.Fact{
-		ui.Money("Money held up", troubles.StuckAmount).Note(phrase.Say("{0|payout|payouts}", troubles.Stuck)),
-		ui.Money("Needs a person", troubles.DeadAmount).Note(phrase.Say("{0|payout|payouts}", troubles.Dead)).Flag(troubles.Dead > 0, ui.Bad),
-	}, next), nil
+	return payoutview.Stuck(cases, troubles, next), nil
 }
 
 func countStuck(ctx context.Context, tx *db.Tx) (int, error) {
@@ -88,15 +87,9 @@ func addPayoutsToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		return err
 	}
 	bands, err := payoutdb.ByAge(ctx, tx)
-	old := ui.Task{What: phrase.Say("Payouts in transit for over a day"), Href: "/payouts"}
-	for _, band := range bands[len(bands)/2:] {
-		old.Count, old.Amount = old.Count+band.Count, old.Amount+band.Amount
+	if err != nil {
+		return err
 	}
-	work.Shortcuts = append(work.Shortcuts, payoutview.New(""))
-	work.Await(tx.Actor, access.PayOut,
-		ui.Task{What: phrase.Say("Payouts that Bursar could not settle"), Count: troubles.Dead, Amount: troubles.DeadAmount, Href: "/payouts/stuck"})
-	work.Await(tx.Actor, access.PayOut,
-		ui.Task{What: phrase.Say("Payouts stopped as possible duplicates, or for a debt"), Count: troubles.Suspect, Amount: troubles.SuspectAmount, Href: "/payouts/stuck"})
-	work.Late = append(work.Late, old)
-	return err
+	payoutview.AddPayoutsToToday(work, tx.Actor, troubles, bands)
+	return nil
 }

@@ -6,12 +6,12 @@ import (
 )
 
 func registerPayouts(router *page.Router) {
-	router.Form("/payouts/new", access.PayOut, create)
+	router.Form("/payouts/new", access.PayOut, createPayout)
 	router.Get("/payouts", access.ReadBooks, listInTransit)
 	router.Get("/payouts/stuck", access.ReadBooks, listStuck)
 	router.Post("/payouts/:id/ask", access.PayOut, askAgain)
 	router.Post("/payouts/:id/verify", access.PayOut, verifyAgain)
-	router.Form("/payouts/:id/cancel", access.PayOut, cancel)
+	router.Form("/payouts/:id/cancel", access.PayOut, cancelPayout)
 	router.Form("/payouts/:id/accept", access.PayOut, askToAccept)
 	router.Form("/payouts/:id/stop", access.PayOut, askToStop)
 	router.Form("/payouts/:id/rule", access.PayOut, askToFail)

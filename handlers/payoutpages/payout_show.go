@@ -33,17 +33,20 @@ func extendTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, ext
 		return err
 	}
 	evidence, err := payoutdb.RecentCalls(ctx, tx, p.ID)
+	if err != nil {
+		return err
+	}
 	shown.Extend(extras, evidence)
-	return err
+	return nil
 }
 
 // caseOf finds out what can be done about a payout.
 func caseOf(ctx context.Context, tx *db.Tx, listed payout.Listed) (payoutview.Case, error) {
 	bank, err := ledgerdb.BankAccountAsFound(ctx, tx, listed.BankAccount)
-	c := payoutview.Case{Listed: listed, BankNumber: bank.Number}
 	if err != nil {
-		return c, err
+		return payoutview.Case{}, err
 	}
+	c := payoutview.Case{Listed: listed, BankNumber: bank.Number}
 	if c.Trouble, err = payoutdb.WhyStuck(ctx, tx, c.Payout); err != nil {
 		return c, err
 	}

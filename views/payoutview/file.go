@@ -1,6 +1,9 @@
 package payoutview
 
 import (
+	"github.com/a-h/templ"
+
+	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
@@ -21,6 +24,25 @@ func FilePath(id ref.ID, under ...any) string {
 func ResultPath(id ref.ID, under ...any) string {
 	return ui.Path(FilesPath+"/results", append([]any{id}, under...)...)
 }
+
+// ExportPath is the address of the form that exports a bank account's next file.
+func ExportPath(bankAccount string) string { return ui.Path(FilesPath+"/new", bankAccount) }
+
+// OfferExport says what a bank account has ready, and leads to its export.
+func OfferExport(bank payout.Exportable) templ.Component {
+	notice := ui.Say(ui.Info, "Ready to export from {0} {1}: {2|payout|payouts}, {3} in all.", bank.Bank, bank.Number, bank.Count, bank.Total)
+	notice.Link = ui.Action{Label: "Check and export", Href: ExportPath(bank.Number), Needs: access.PayOut}
+	return notice
+}
+
+// FileFilter narrows the list of files.
+type FileFilter string
+
+// Unsettled is the one filter: files with a payout that has not ended.
+const Unsettled FileFilter = "unsettled"
+
+// Label names the filter for people.
+func (FileFilter) Label() phrase.Text { return "Not yet settled" }
 
 // BackToFiles leads to the list of files.
 var BackToFiles = ui.Action{Label: "Payout files", Href: FilesPath}

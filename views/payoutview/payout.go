@@ -1,32 +1,25 @@
 package payoutview
 
 import (
-	"slices"
-	"strconv"
-	"strings"
-
 	"bursar/domain/access"
 	"bursar/domain/ledger"
-	"bursar/domain/match"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
-	"bursar/domain/site"
 	"bursar/views/prisonerview"
-	"bursar/views/reconcileview"
 	"bursar/views/ui"
 )
 
-// Path is where something is done to a payout. Its page is its transaction's.
-func Path(id ref.ID, action string) string { return ui.Path("/payouts", id, action) }
+// actionPath is where something is done to a payout. Its page is its transaction's.
+func actionPath(id ref.ID, action string) string { return ui.Path("/payouts", id, action) }
 
 // New is the button that starts a payout, from the account with the number if any.
 func New(account string) ui.Action {
 	return ui.Action{Label: "New payout", Href: ui.Href("/payouts/new", "account", account), Needs: access.PayOut}
 }
 
-// Stage is the badge of a payout.
-func Stage(p payout.Payout) ui.Fact {
+// stage is the badge of a payout.
+func stage(p payout.Payout) ui.Fact {
 	switch {
 	case p.Dead():
 		return ui.State("State", "Needs a person", ui.Bad)
@@ -54,167 +47,50 @@ var InTransit = ui.Table[payout.Listed]{
 			payee(p.Payee),
 			ui.Code("Payee’s bank", p.Payee.Bank).ExportOnly(),
 			ui.Code("Payee’s account", p.Payee.Account).ExportOnly(),
-			Stage(p.Payout),
+			stage(p.Payout),
 			ui.Money("Amount", p.Amount).Total(),
 		}
 	},
 }
 
-// Ages are the tiles of the money in transit. The older half is flagged.
+// Ages are the tiles of the money in transit. The late ones are flagged.
 func Ages(bands []payout.AgeBand) []ui.Fact {
 	var tiles []ui.Fact
-	for i, band := range bands {
+	for _, band := range bands {
 		tiles = append(tiles, ui.Money(band.Label, band.Amount).
-			Note(phrase.Say("{0|payout|payouts}", band.Count)).Flag(band.Count > 0 && i >= len(bands)/2, ui.Warn))
+			Note(phrase.Say("{0|payout|payouts}", band.Count)).Flag(band.Count > 0 && band.Late(), ui.Warn))
 	}
 	return tiles
 }
 
-// Case is a payout with what can safely be done about it.
-type Case struct {
-	payout.Listed
-	BankNumber string
-	ViaFarm    bool
-	CanVerify  bool
-	InReview   bool
-	// NoRuling is why it cannot be ruled failed now; it is zero if it can.
-	NoRuling phrase.Message
-	Calls    int
-}
-
-// Actions offers nothing that could pay twice, or release money on one person's word
-// once the bank may have the payout.
-func (c Case) Actions() []ui.Action {
-	open, sent := !c.State.Ended() && !c.Tampered, len(c.Attempts) > 0
-	pull := PullAction(c.BankNumber)
-	pull.Hidden = !c.ViaFarm || c.State != ledger.Timeout
-	return []ui.Action{
-		{Label: "Ask the bank again", Href: Path(c.ID, "ask"), Post: true, Needs: access.PayOut, Hidden: !open || !c.ViaFarm || !sent && !c.Dead()},
-		{Label: "Verify again", Href: Path(c.ID, "verify"), Post: true, Needs: access.PayOut, Hidden: !c.CanVerify},
-		pull,
-		reconcileview.MatchRecord(match.KindPayout, c.ID, (sent || c.Suspect) && c.Uncleared != 0 && !c.Tampered),
-		{Label: "Ask to send it all the same", Href: Path(c.ID, "accept"), Needs: access.PayOut, Hidden: !open || !c.Suspect || c.Uncovered() || c.InReview && c.Approved},
-		{Label: "Ask to stop sending", Href: Path(c.ID, "stop"), Needs: access.PayOut, Hidden: c.InReview || c.Trouble.IsZero() || c.CheckStop() != nil},
-		{Label: "Ask to rule it failed", Href: Path(c.ID, "rule"), Needs: access.PayOut, Hidden: c.InReview || !c.NoRuling.IsZero()},
-		{Label: "Cancel the payout", Href: Path(c.ID, "cancel"), Needs: access.PayOut, Danger: true, Hidden: c.CheckCancel() != nil},
+func stuckTotals(troubles payout.Troubles) []ui.Fact {
+	return []ui.Fact{
+		ui.Money("Money held up", troubles.StuckAmount).Note(phrase.Say("{0|payout|payouts}", troubles.Stuck)),
+		ui.Money("Needs a person", troubles.DeadAmount).Note(phrase.Say("{0|payout|payouts}", troubles.Dead)).Flag(troubles.Dead > 0, ui.Bad),
 	}
 }
 
-// Advice says what happens next, or what a person should do.
-func (c Case) Advice() phrase.Message {
+// Summarise fills in what a clerk confirms before a payout is entered.
+func Summarise(summary *ui.Summary, p payout.Payout, payer ledger.Account, repeats []payout.Payout, saved []payout.SavedPayee) {
+	next := phrase.Text("It goes to the bank without a review.")
 	switch {
-	case c.CheckRefund() != nil:
-		return phrase.Say("Tell a supervisor, and do not enter it again: the bank may have paid.")
-	case c.Tampered:
-		return phrase.Say("Tell a supervisor. It will not be sent.")
-	case c.Uncovered():
-		return phrase.Say("Cancel it, and its money pays the debt. Otherwise it goes on once the debt is paid or written off.")
-	case c.Suspect && !(c.InReview && c.Approved):
-		return phrase.Say("If it has been paid, match it to its debit once a statement shows that. If not, two people can send it all the same.")
-	case c.InReview:
-		return phrase.Say("A supervisor has been asked to decide.")
-	case c.CheckCancel() == nil:
-		return phrase.Say("The bank does not have it, so it can still be cancelled.")
-	case c.NoRuling.IsZero():
-		return phrase.Say("The statements show no such debit. Two people may rule it failed.")
-	case c.State != ledger.Timeout:
-		return phrase.Say("Bursar keeps trying by itself. It cannot be paid twice.")
-	default:
-		return phrase.Say("If the bank paid, its statement will settle it. To fail it: {0}", c.NoRuling)
+	case p.Parallel:
+		next = "It is booked here and never sent. Pay it in the old system."
+	case !p.Approved:
+		next = "A supervisor must approve it. The money is set aside meanwhile."
 	}
-}
-
-func (c Case) tried() phrase.Message {
-	tried := phrase.Say("{0|attempt|attempts}, {1|call|calls} to the channel, {2|compensation|compensations}.", len(c.Attempts), c.Calls, c.Compensations)
-	if c.Dead() {
-		return phrase.Say("{0} Bursar has stopped trying by itself.", tried)
+	left := payer.Available() - p.Amount
+	summary.Facts = []ui.Fact{
+		ui.Message("Account", payer.Title()).Strong(), ui.Money("Amount", p.Amount).Strong(),
+		ui.Text("Payee’s name", p.Payee.Name), ui.Text("Payee’s bank", p.Payee.Bank), ui.Code("Payee’s account", p.Payee.Account),
+		ui.Text("Memo", p.Memo), ui.Money("Available afterwards", max(left, 0)), ui.Label("What next", next),
 	}
-	return tried
-}
-
-func (c Case) trouble() []ui.Fact {
-	return []ui.Fact{ui.Message("Why it is stuck", c.Trouble), ui.Message("What was tried", c.tried()), ui.Message("What next", c.Advice())}
-}
-
-var standingTones = map[payout.Standing]ui.Tone{payout.Open: ui.Info, payout.Working: ui.Info, payout.Unclear: ui.Warn, payout.Paid: ui.Good}
-
-var attempts = ui.Table[payout.Attempt]{
-	Title: "Attempts at the bank",
-	Columns: func(a payout.Attempt) []ui.Fact {
-		return []ui.Fact{
-			ui.Code("Attempt", strconv.Itoa(a.Number)),
-			ui.State("State", a.Standing.Label(), standingTones[a.Standing]),
-			ui.Time("Sent at", a.SentAt),
-			ui.Code("Bank’s reference", a.Reference),
-			ui.Code("Key at the bank", a.Key),
-		}
-	},
-}
-
-// Extend adds a payout's own part to the page of its transaction.
-func (c Case) Extend(extras *ui.Extras, evidence []payout.Evidence) {
-	extras.Actions = append(extras.Actions, c.Actions()...)
-	extras.Facts = append(extras.Facts,
-		ui.Text("Payee’s bank", c.Payee.Bank), ui.Code("Payee’s account", c.Payee.Account), ui.Code("Channel", c.Channel))
-	if !c.State.Ended() && !c.Trouble.IsZero() {
-		extras.Notices = append(extras.Notices, ui.Notice{Tone: ui.Warn, Title: c.Trouble, Detail: c.Advice()})
+	var warnings []phrase.Message
+	for _, earlier := range repeats {
+		warnings = append(warnings, earlier.AsRepeat())
 	}
-	if c.Parallel && !c.State.Ended() {
-		extras.Notices = append(extras.Notices, ui.Notice{
-			Tone: ui.Info, Title: phrase.Say("This payout is left to the old system. Bursar will never send it."),
-			Detail: phrase.Say("The statement line of that payment settles it. Cancel it only if the old system has not paid it, and will not."),
-		})
+	if left < 0 {
+		warnings = append(warnings, phrase.Say("The account is {0} short, so the payout will wait for funds.", -left))
 	}
-	if c.Parallel {
-		extras.Facts = append(extras.Facts, ui.Label("Payouts are made by", site.OldSystem.Label()))
-	}
-	if len(c.Attempts) > 0 {
-		extras.Panels = append(extras.Panels, ui.CardOf(attempts.Title, attempts.Of(c.Attempts)))
-	}
-	for _, call := range evidence {
-		extras.Events = append(extras.Events, event(call))
-	}
-}
-
-func event(call payout.Evidence) ui.Event {
-	shown := ui.Event{At: call.LastAt, What: call.Title(), Tone: ui.Plain}
-	parts := []string{call.Request}
-	if call.Kind != payout.Callback {
-		shown.Why = phrase.Say(call.Reply.Label())
-		status := ""
-		if call.Status != 0 {
-			status = "HTTP " + strconv.Itoa(call.Status)
-		}
-		parts = append(parts, status, call.Detail, call.Body)
-	}
-	// An answer sorts before what was done about it, which has the same instant.
-	shown.At = shown.At.Add(-1)
-	if call.Times > 1 {
-		shown.Why = phrase.Say("{0} (the same answer {1} times)", shown.Why, call.Times)
-	}
-	if call.Kind != payout.Callback && call.Reply != payout.Accepted {
-		shown.Tone = ui.Warn
-	}
-	text := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
-	shown.Detail = ui.Evidence(phrase.Say("What was said"), text)
-	return shown
-}
-
-// Payees lists an account's saved payees. Only on the account's own tab can they be removed.
-func Payees(account ledger.Account, removable bool) ui.Table[payout.SavedPayee] {
-	return ui.Table[payout.SavedPayee]{
-		Title: "Saved payees",
-		Empty: "No payee is saved. Tick “Save this payee” on a new payout.",
-		Columns: func(saved payout.SavedPayee) []ui.Fact {
-			id := strconv.FormatInt(saved.ID, 10)
-			buttons := ui.Actions(
-				ui.Action{Label: "Pay this payee", Href: ui.Href("/payouts/new", "account", account.Number, "payee", id), Needs: access.PayOut},
-				ui.Action{Label: "Remove", Href: prisonerview.AccountPath(account, "payees", id, "remove"), Post: true, Needs: access.PayOut, Hidden: !removable},
-			)
-			return []ui.Fact{
-				ui.Text("Payee’s name", saved.Name), ui.Text("Payee’s bank", saved.Bank), ui.Code("Payee’s account", saved.Account),
-				ui.Who("Saved by", saved.SavedBy).If(removable), ui.Time("Saved at", saved.SavedAt).If(removable), ui.Custom("", buttons),
-			}
-		},
-	}
+	summary.Warnings = append(warnings, p.Payee.Doubts(saved)...)
 }

@@ -50,7 +50,7 @@ func Tabs(stuck int) templ.Component {
 }
 
 // Stuck is the dashboard of payouts that Bursar cannot finish by itself, or not yet.
-func Stuck(cases []Case, count int, totals []ui.Fact, next string) templ.Component {
+func Stuck(cases []Case, troubles payout.Troubles, next string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -89,11 +89,11 @@ func Stuck(cases []Case, count int, totals []ui.Fact, next string) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Tabs(count).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Tabs(troubles.Stuck).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Stats(totals...).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Stats(stuckTotals(troubles)...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -134,7 +134,7 @@ func Stuck(cases []Case, count int, totals []ui.Fact, next string) templ.Compone
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = ui.InlineFacts(Stage(c.Payout), prisonerview.TransactionLink("Transaction", c.ID), prisonerview.AccountLink("Account", c.Payer), ui.Age("Age", c.Age)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.InlineFacts(stage(c.Payout), prisonerview.TransactionLink("Transaction", c.ID), prisonerview.AccountLink("Account", c.Payer), ui.Age("Age", c.Age)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

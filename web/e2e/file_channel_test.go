@@ -168,7 +168,7 @@ func TestAResultSettlesOnlyWhatItPlainlySays(t *testing.T) {
 	o.MustRun("verify")
 }
 
-func TestLaterWordStopsAReleaseThatAwaitsReview(t *testing.T) {
+func TestALaterResultStopsAReleaseThatAwaitsReview(t *testing.T) {
 	o := open(t, "72h")
 	paid, doubted, failed := o.pay(100), o.pay(200), o.pay(300)
 	file := o.send()

@@ -73,12 +73,12 @@ func TestALookUpFindsATaskThatEverySendHides(t *testing.T) {
 	runRows(t, map[string]payoutRow{"nulls": {faults: slices.Repeat(faults(farmsim.Nulls), 50), state: ledger.Success, payments: 1, keys: 1}})
 }
 
-func TestEveryAnswerToASend(t *testing.T) {
+// domain/payout tests what every answer means. These rows test each thing that is then done.
+func TestEachKindOfAnswerToASend(t *testing.T) {
 	paidOnce := func(list ...farmsim.Fault) payoutRow {
 		return payoutRow{faults: list, state: ledger.Success, payments: 1, keys: 1}
 	}
 	runRows(t, map[string]payoutRow{
-		"202":                      paidOnce(),
 		"no answer, then replayed": paidOnce(farmsim.DropAnswer),
 		"nothing arrived":          paidOnce(farmsim.DropRequest, farmsim.ServerError, farmsim.TooMany, farmsim.Redirect),
 		"502 after it was queued":  paidOnce(farmsim.BadGateway),
@@ -89,13 +89,11 @@ func TestEveryAnswerToASend(t *testing.T) {
 		"422 after a lost request": paidOnce(farmsim.DropRequest, farmsim.Reject),
 		"423":                      paidOnce(farmsim.Locked),
 		"401":                      paidOnce(farmsim.Unauthorized),
-		"403":                      paidOnce(farmsim.Forbidden),
-		"404":                      paidOnce(farmsim.NotOurs),
 		"409":                      {faults: faults(farmsim.KeyTaken), state: ledger.Timeout, keys: 1, doubts: []string{unknown}},
 	})
 }
 
-func TestEveryRowOfTheGate(t *testing.T) {
+func TestEachOutcomeOfTheGate(t *testing.T) {
 	paid := func(doubts []string, verifies int, list ...farmsim.Fault) payoutRow {
 		return payoutRow{faults: list, state: ledger.Success, payments: 1, keys: 1, doubts: doubts, verifies: verifies}
 	}
@@ -107,23 +105,19 @@ func TestEveryRowOfTheGate(t *testing.T) {
 	}
 	never := slices.Repeat(faults(farmsim.NotInLedger), payout.MaxVerifications)
 	runRows(t, map[string]payoutRow{
-		"moved, but the task failed":   paid([]string{doubtful}, 0, farmsim.SlipMismatch),
-		"moved, another amount":        paid([]string{doubtful}, 0, farmsim.OtherAmount),
-		"moved, another payee":         paid([]string{doubtful}, 0, farmsim.OtherPayee),
-		"moved, verified at last":      paid(nil, 2, farmsim.Deferred, farmsim.NotInLedger),
-		"moved, never verified":        paid([]string{doubtful}, 3, append(faults(farmsim.Deferred), never...)...),
-		"needs reconciliation, paid":   open(1, farmsim.UnknownPaid),
-		"needs reconciliation, unpaid": open(0, farmsim.UnknownUnpaid),
-		"interrupted, paid":            open(1, farmsim.InterruptedPaid),
-		"interrupted, unpaid":          open(0, farmsim.InterruptedUnpaid),
-		"deferred alone, verified":     paid(nil, 1, farmsim.DeferredNoFlag),
+		"moved, but the task failed": paid([]string{doubtful}, 0, farmsim.SlipMismatch),
+		"moved, another amount":      paid([]string{doubtful}, 0, farmsim.OtherAmount),
+		"moved, verified at last":    paid(nil, 2, farmsim.Deferred, farmsim.NotInLedger),
+		"moved, never verified":      paid([]string{doubtful}, 3, append(faults(farmsim.Deferred), never...)...),
+		"needs reconciliation, paid": open(1, farmsim.UnknownPaid),
+		"interrupted, paid":          open(1, farmsim.InterruptedPaid),
+		"deferred alone, verified":   paid(nil, 1, farmsim.DeferredNoFlag),
 		"deferred alone, not verified": {
 			faults: append(faults(farmsim.DeferredNoFlag), never...), state: ledger.Timeout, payments: 1, keys: 1, doubts: []string{unknown}, verifies: 3,
 		},
 		"failed before Confirm":    retried(farmsim.ReviewMismatch, farmsim.ReviewFieldsMissing),
 		"not queued, then no PIN":  retried(farmsim.EnqueueFailed, farmsim.PINNotConfigured),
 		"failed up to the limit":   {faults: slices.Repeat(faults(farmsim.ReviewMismatch), 3), state: ledger.Failed, keys: 3},
-		"an undocumented error":    open(0, farmsim.StrangeError),
 		"an undocumented state":    open(0, farmsim.StrangeState),
 		"succeeded with no result": open(1, farmsim.NullResult),
 	})
@@ -151,7 +145,7 @@ func TestAVerificationHandsBackWhatFarmSaw(t *testing.T) {
 	assert.Equal(t, r.Farm.Payments()[0].Serial, attempt.Reference)
 }
 
-func TestFarmsLaterWord(t *testing.T) {
+func TestFarmChangesItsAnswer(t *testing.T) {
 	t.Parallel()
 	const moved = `{"money_moved": true}`
 	for name, c := range map[string]struct {

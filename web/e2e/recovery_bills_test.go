@@ -119,7 +119,7 @@ func (b billDesk) call() {
 	}
 }
 
-func (b billDesk) unheard() []billdb.UnconfirmedTrade {
+func (b billDesk) unconfirmed() []billdb.UnconfirmedTrade {
 	doubts, err := db.Read(b.t.Context(), b.DB, access.System(1), func(tx *db.Tx) ([]billdb.UnconfirmedTrade, error) {
 		return billdb.Unconfirmed(b.t.Context(), tx)
 	})
@@ -175,11 +175,11 @@ func TestWhatTheExchangeDidForKnownBusinessesIsTakenUp(t *testing.T) {
 	require.NotEmpty(t, b.money())
 
 	after := b.restored(lastNight, load)
-	require.Len(t, after.unheard(), 6)
+	require.Len(t, after.unconfirmed(), 6)
 	require.Equal(t, "may_be_sent", fault.Code(after.reject(discount)))
 	require.Equal(t, "may_be_sent", fault.Code(after.reject(neverApproved)))
 	after.call()
-	require.Empty(t, after.unheard())
+	require.Empty(t, after.unconfirmed())
 	require.Equal(t, b.states(), after.states())
 	require.Equal(t, b.shelf(), after.shelf())
 	require.Equal(t, b.money(), after.money())
@@ -202,7 +202,7 @@ func TestATradeThatNeverLeftWaitsForAcceptance(t *testing.T) {
 	b.approve(b.endorse(1, 100))
 	after := b.restored(b.recoveryMachine, b.Dump())
 	after.call()
-	require.Empty(t, after.unheard())
+	require.Empty(t, after.unconfirmed())
 	require.Empty(t, b.exchange.Trades())
 	require.Equal(t, "underway", after.states())
 
@@ -227,13 +227,13 @@ func TestAWhollyLostTradeIsEnteredAgainAndNotSent(t *testing.T) {
 			after := b.restored(directory, load)
 			after.call()
 			if !directoryLost {
-				require.Len(t, after.unheard(), 1)
-				require.Equal(t, 1000*money.Yuan, after.unheard()[0].Amount)
+				require.Len(t, after.unconfirmed(), 1)
+				require.Equal(t, 1000*money.Yuan, after.unconfirmed()[0].Amount)
 			}
 			after.DB.Clock = func() time.Time { return time.Now().Add(24 * time.Hour) } // the day of discount has passed
 			after.approve(after.discount(1))
 			after.call()
-			require.Empty(t, after.unheard())
+			require.Empty(t, after.unconfirmed())
 			after.endHold()
 			after.call()
 			require.Equal(t, "done", after.states())
@@ -260,7 +260,7 @@ func TestALostTradeEnteredAfterAcceptanceIsStillOneTrade(t *testing.T) {
 		}
 		return err
 	}))
-	require.Empty(t, after.unheard())
+	require.Empty(t, after.unconfirmed())
 	after.endHold()
 	after.approve(after.endorse(1, 100))
 	after.call()
@@ -275,7 +275,7 @@ func TestInPortalModeOnlyThePortalsWordFreesABill(t *testing.T) {
 	b := newBillDesk(t, false)
 	full, waiting := b.shelf(), b.endorse(1, 100)
 	after := b.restored(b.recoveryMachine, b.Dump())
-	require.Empty(t, after.unheard())
+	require.Empty(t, after.unconfirmed())
 	require.Equal(t, "may_be_sent", fault.Code(after.reject(waiting)))
 
 	mistyped := after.endorse(2, 100)
@@ -319,9 +319,9 @@ func TestALostIssueAndALostTradeBetweenHoldersAreEnteredAgain(t *testing.T) {
 
 	after := b.restored(b.recoveryMachine, load)
 	after.call()
-	require.Len(t, after.unheard(), 3)
+	require.Len(t, after.unconfirmed(), 3)
 	enterBoth(after)
-	require.Empty(t, after.unheard())
+	require.Empty(t, after.unconfirmed())
 	after.endHold()
 	after.call()
 	require.Equal(t, "done done done", after.states())

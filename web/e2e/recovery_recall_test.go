@@ -129,11 +129,7 @@ func TestFarmSaysWhatBecameOfEachOpenPayout(t *testing.T) {
 	after.MustRun("statement", "import", after.File("明细.csv", file.String()), "--bank-account", webtest.BankAccount)
 	after.pay("lost, and sent again by its program", 30)
 	after.awaitStates("success* success* pending success*")
-	after.Await("Farm's word on each", func() bool {
-		unheard, err := db.Read(t.Context(), after.DB, access.System(1), func(tx *db.Tx) ([]payout.Payout, error) { return payoutdb.UnconfirmedByFarm(t.Context(), tx) })
-		require.NoError(t, err)
-		return len(unheard) == 0
-	})
+	after.awaitFarmsAnswers()
 	require.Len(t, m.Farm.Payments(), 3)
 	require.Equal(t, 700000-1000-3000-150000-200000, webtest.Value[int](after.Site, `select personal from accounts where number = $1`, webtest.Wang))
 }

@@ -31,11 +31,11 @@ func (m recoveryMachine) awaitStop(id ref.ID, why string) {
 	})
 }
 
-func (m recoveryMachine) awaitFarmsWord() {
-	m.Await("Farm's word on each", func() bool {
-		unheard, err := db.Read(m.t.Context(), m.DB, access.System(1), func(tx *db.Tx) ([]payout.Payout, error) { return payoutdb.UnconfirmedByFarm(m.t.Context(), tx) })
+func (m recoveryMachine) awaitFarmsAnswers() {
+	m.Await("Farm's answer on each", func() bool {
+		unconfirmed, err := db.Read(m.t.Context(), m.DB, access.System(1), func(tx *db.Tx) ([]payout.Payout, error) { return payoutdb.UnconfirmedByFarm(m.t.Context(), tx) })
 		require.NoError(m.t, err)
-		return len(unheard) == 0
+		return len(unconfirmed) == 0
 	})
 }
 
@@ -126,7 +126,7 @@ func TestAFarmPayoutEnteredByHandAndByItsProgramIsChargedOnce(t *testing.T) {
 	after.pay("by hand", 30)
 	after.awaitStates("success*")
 	repeat := after.pay("by its program", 30)
-	after.awaitFarmsWord()
+	after.awaitFarmsAnswers()
 	after.accept()
 	after.awaitStop(repeat, "the books had lost")
 	after.cancel(repeat)
@@ -141,7 +141,7 @@ func TestALostCancellationIsMadeAgainBeforeAcceptanceSends(t *testing.T) {
 	after := m.copied().on(m.Dump()())
 	after.watch()
 	after.Serve()
-	after.awaitFarmsWord()
+	after.awaitFarmsAnswers()
 	after.cancel(id)
 	after.holds(7000)
 	require.Empty(t, m.Farm.Payments())
