@@ -2,7 +2,6 @@ package monitordb
 
 import (
 	"context"
-	"time"
 
 	"bursar/db"
 	"bursar/domain/access"
@@ -10,15 +9,8 @@ import (
 	"bursar/domain/phrase"
 )
 
-// Trouble is something that a server says of itself. It stands for so long, unless it is said again.
-type Trouble struct {
-	Kind    monitor.Kind
-	Message phrase.Message
-	Stands  time.Duration
-}
-
 // ReportTroubles replaces what a server has said of itself. Watch makes alerts of it in every institution.
-func ReportTroubles(ctx context.Context, books *db.DB, server string, troubles []Trouble) error {
+func ReportTroubles(ctx context.Context, books *db.DB, server string, troubles []monitor.Trouble) error {
 	return books.Write(ctx, access.System(0), func(tx *db.Tx) error {
 		if _, err := tx.Exec(ctx, `delete from troubles where server = $1 or until < now() - interval '1 day'`, server); err != nil {
 			return err

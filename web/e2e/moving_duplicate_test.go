@@ -146,7 +146,7 @@ func TestAFileTakesAPayoutOnlyPastTheVeryDebitsAccepted(t *testing.T) {
 
 func TestAPayoutNearASwitchOrAMoveAsksWhoPaid(t *testing.T) {
 	r := movingLoad(t, webtest.SiteFile)
-	require.NoError(t, r.hand(site.OldSystem, 0))
+	require.NoError(t, r.switchWing(site.OldSystem, 0))
 	left := r.pay(webtest.Li, 70)
 	r.Write(access.Clerk, func(tx *db.Tx) error {
 		li, err := ledgerdb.Prisoner(t.Context(), tx, webtest.Li)
@@ -154,7 +154,7 @@ func TestAPayoutNearASwitchOrAMoveAsksWhoPaid(t *testing.T) {
 		return prisonerdb.MoveToWing(t.Context(), tx, li.ID, "九监区")
 	})
 	moved, again := r.pay(webtest.Li, 20), r.pay(webtest.Li, 70)
-	require.NoError(t, r.hand(site.Bursar, 0))
+	require.NoError(t, r.switchWing(site.Bursar, 0))
 	switched, paid := r.pay(webtest.Zhang, 40), r.pay(webtest.Zhang, 250)
 	for _, id := range []ref.ID{moved, again, switched, paid} {
 		require.True(t, r.stopped(id))
@@ -189,8 +189,8 @@ func TestAPayoutNearASwitchOrAMoveAsksWhoPaid(t *testing.T) {
 
 func TestASecondOpeningLeavesSwitchedWingsSwitched(t *testing.T) {
 	r := movingLoad(t, byFile)
-	require.NoError(t, r.hand(site.OldSystem, 0))
-	require.NoError(t, r.hand(site.Bursar, 0))
+	require.NoError(t, r.switchWing(site.OldSystem, 0))
+	require.NoError(t, r.switchWing(site.Bursar, 0))
 	r.MustRun("opening", "import", r.File("more.csv", "编号,姓名,监区,余额\n3301000021,赵六,一监区,10\n3301000022,钱七,九监区,20\n"),
 		"--bank-account", "9000000002", "--bank", "示例银行", "--channel", "portal", "--day", (calendar.MustParse(r.today()) - 1).String(),
 		"--balance", "30", "--count", "2", "--total", "30", "--parallel")
@@ -205,7 +205,7 @@ func TestASecondOpeningLeavesSwitchedWingsSwitched(t *testing.T) {
 func TestASwitchShowsItsReviewerTheDifferencesThatItAccepts(t *testing.T) {
 	r := movingLoad(t, webtest.SiteFile)
 	r.Serve()
-	require.NoError(t, r.hand(site.OldSystem, 0))
+	require.NoError(t, r.switchWing(site.OldSystem, 0))
 	compare := func(balance string) {
 		r.SignIn(access.Clerk).Get("/moving/comparisons/new").Submit("Compare the balances",
 			webtest.Fields{"day": r.today(), "file": r.File("old.csv", "编号,余额\n3301000002,2000\n3301000001,"+balance)})

@@ -42,7 +42,7 @@ func (r movingRig) try(role access.Role, work func(*db.Tx) error) error {
 	return r.DB.Write(r.t.Context(), access.Staff(institution, string(role), role), work)
 }
 
-func (r movingRig) hand(to site.System, accepted int) error {
+func (r movingRig) switchWing(to site.System, accepted int) error {
 	var id ref.ID
 	err := r.try(access.Clerk, func(tx *db.Tx) error {
 		asked, err := sitedb.RequestSwitch(r.t.Context(), tx, rand.Text(), sitedb.SwitchRequest{
@@ -102,12 +102,12 @@ func (r movingRig) today() (day string) {
 func TestAParallelPayoutIsNeverSentNotEvenAfterTheSwitch(t *testing.T) {
 	r := movingLoad(t, webtest.SiteFile)
 	r.Serve()
-	require.NoError(t, r.hand(site.OldSystem, 0))
+	require.NoError(t, r.switchWing(site.OldSystem, 0))
 	settled, cancelled := r.pay(webtest.Zhang, 100), r.pay(webtest.Li, 70)
 	r.awaitPaid(r.pay(webtest.Wang, 30))
 	require.Len(t, r.Farm.Payments(), 1)
 
-	require.NoError(t, r.hand(site.Bursar, 0))
+	require.NoError(t, r.switchWing(site.Bursar, 0))
 	r.awaitPaid(r.accept(r.pay(webtest.Zhang, 40)))
 	require.Len(t, r.Farm.Payments(), 2)
 	require.Equal(t, ledger.Pending, r.state(settled))
@@ -131,7 +131,7 @@ func TestAParallelPayoutIsNeverSentNotEvenAfterTheSwitch(t *testing.T) {
 
 func TestAPayoutEnteredAfterItsLineIsSettledByIt(t *testing.T) {
 	r := movingLoad(t, webtest.SiteFile)
-	require.NoError(t, r.hand(site.OldSystem, 0))
+	require.NoError(t, r.switchWing(site.OldSystem, 0))
 	r.oldSystemPays(100)
 	late := r.pay(webtest.Zhang, 100)
 	r.MustRun("reconcile")
@@ -142,12 +142,12 @@ func TestAParallelPayoutIsInNoFile(t *testing.T) {
 	r := movingLoad(t, byFile)
 	r.Serve()
 	unsent := r.pay(webtest.Zhang, 5)
-	require.Equal(t, "payouts_unsent", fault.Code(r.hand(site.OldSystem, 0)))
+	require.Equal(t, "payouts_unsent", fault.Code(r.switchWing(site.OldSystem, 0)))
 	r.Write(access.Clerk, func(tx *db.Tx) error { return payoutdb.Cancel(t.Context(), tx, unsent, "改由旧系统支付") })
 
-	require.NoError(t, r.hand(site.OldSystem, 0))
+	require.NoError(t, r.switchWing(site.OldSystem, 0))
 	r.pay(webtest.Zhang, 100)
-	require.NoError(t, r.hand(site.Bursar, 0))
+	require.NoError(t, r.switchWing(site.Bursar, 0))
 	r.accept(r.pay(webtest.Zhang, 30))
 	r.SignIn(access.Clerk).Get("/payout-files/new/"+webtest.BankAccount).Submit("Export these payouts", nil).Expect("1 payout, 30.00 in all")
 }
@@ -155,7 +155,7 @@ func TestAParallelPayoutIsInNoFile(t *testing.T) {
 func TestDifferencesHoldTheSwitchUntilABatchMendsThem(t *testing.T) {
 	r := movingLoad(t, webtest.SiteFile)
 	r.Serve()
-	require.NoError(t, r.hand(site.OldSystem, 0))
+	require.NoError(t, r.switchWing(site.OldSystem, 0))
 	clerk := r.SignIn(access.Clerk)
 	compare := func(rows string) *webtest.Page {
 		return clerk.Get("/moving/comparisons/new").Submit("Compare the balances", webtest.Fields{"day": r.today(), "file": r.File("old.csv", "编号,姓名,余额\n"+rows)})
@@ -163,11 +163,11 @@ func TestDifferencesHoldTheSwitchUntilABatchMendsThem(t *testing.T) {
 	compare("3301000001,张三,many\n").Expect("Nothing was compared", "many")
 	first := compare("3301000001,张叁,1000\n3301000009,赵六,5\n").Expect("3 differences", "has this number as 张叁")
 	require.NotContains(t, first.Text(), "Draft an adjustment batch")
-	require.Equal(t, "differences_remain", fault.Code(r.hand(site.Bursar, 2)))
+	require.Equal(t, "differences_remain", fault.Code(r.switchWing(site.Bursar, 2)))
 
 	const export = "3301000001,张三,1012.50\n3301000002,李四,1990.00\n3301000003,王五,1.00\n"
 	second := compare(export).Expect("2 differences", "their wings: 1 row")
-	require.Equal(t, "differences_remain", fault.Code(r.hand(site.Bursar, 1)))
+	require.Equal(t, "differences_remain", fault.Code(r.switchWing(site.Bursar, 1)))
 	clerk.Get(first.URL.Path).Expect("There is a later comparison")
 
 	download := r.File("repairs.xlsx", second.Follow("Download as adjustments").Body)
@@ -182,13 +182,13 @@ func TestDifferencesHoldTheSwitchUntilABatchMendsThem(t *testing.T) {
 	})
 
 	compare(export).Expect("0 differences")
-	require.NoError(t, r.hand(site.Bursar, 0))
+	require.NoError(t, r.switchWing(site.Bursar, 0))
 }
 
 func TestAChangedPlanStopsPayouts(t *testing.T) {
 	r := movingLoad(t, webtest.SiteFile)
 	r.Serve()
-	require.NoError(t, r.hand(site.OldSystem, 0))
+	require.NoError(t, r.switchWing(site.OldSystem, 0))
 	webtest.Value[int](r.Site, `insert into parallel_plans select institution_id, 2, '{}', seal from parallel_plans returning version`)
 	r.SignIn(access.Clerk).Get("/").Expect("No payout can be entered")
 	require.Equal(t, "broken_seal", fault.Code(r.try(access.Clerk, func(tx *db.Tx) error {
@@ -202,7 +202,7 @@ func TestAChangedPlanStopsPayouts(t *testing.T) {
 func TestTheRunInABrowser(t *testing.T) {
 	r := movingLoad(t, webtest.SiteFile)
 	r.Serve()
-	require.NoError(t, r.hand(site.OldSystem, 0))
+	require.NoError(t, r.switchWing(site.OldSystem, 0))
 	r.pay(webtest.Li, 70)
 	clerk := r.Browser(access.Clerk)
 	clerk.Go("/openings/new").Accessible().Screenshot("opening-form")

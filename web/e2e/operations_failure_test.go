@@ -202,7 +202,7 @@ func TestUnwrittenCheckpointsShowUntilTheyAreWritten(t *testing.T) {
 	w.awaitAlerts(monitor.HistoryUnchecked, 1)
 
 	sound := server.NewHealth(server.HealthConfig{DB: site.DB, Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Server: "other", Sweeps: noSweeps})
-	require.NoError(t, sound.Look(t.Context()))
+	require.NoError(t, sound.Check(t.Context()))
 	require.Equal(t, 1, openAlerts(site, monitor.NoCheckpoints), "a sound server leaves another's alert")
 
 	require.NoError(t, os.Remove(folder))
@@ -217,17 +217,17 @@ func noSweeps() []jobs.SweepStatus { return nil }
 func TestACheckOfHistoryThatNeverEndsShows(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
-	standing := server.NewHealth(server.HealthConfig{DB: site.DB, Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Server: "one", Sweeps: noSweeps})
-	require.NoError(t, standing.Look(t.Context()))
-	require.False(t, standing.Has(monitor.HistoryUnchecked))
+	health := server.NewHealth(server.HealthConfig{DB: site.DB, Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Server: "one", Sweeps: noSweeps})
+	require.NoError(t, health.Check(t.Context()))
+	require.False(t, health.Has(monitor.HistoryUnchecked))
 
-	standing.DB = site.DB.At(time.Now().Add(49 * time.Hour))
-	require.NoError(t, standing.Look(t.Context()))
-	require.True(t, standing.Has(monitor.HistoryUnchecked))
+	health.DB = site.DB.At(time.Now().Add(49 * time.Hour))
+	require.NoError(t, health.Check(t.Context()))
+	require.True(t, health.Has(monitor.HistoryUnchecked))
 	require.Equal(t, 1, openAlerts(site, monitor.HistoryUnchecked))
 
-	require.NoError(t, evidencedb.Sweep(t.Context(), standing.DB, evidencedb.FolderIn(site.Env["BURSAR_DATA"], site.DB.Keys), evidencedb.SliceRows, func() bool { return true }))
-	require.NoError(t, standing.Look(t.Context()))
+	require.NoError(t, evidencedb.Sweep(t.Context(), health.DB, evidencedb.FolderIn(site.Env["BURSAR_DATA"], site.DB.Keys), evidencedb.SliceRows, func() bool { return true }))
+	require.NoError(t, health.Check(t.Context()))
 	require.Zero(t, openAlerts(site, monitor.HistoryUnchecked))
 }
 

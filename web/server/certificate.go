@@ -35,10 +35,11 @@ func loadCertificate(getenv func(string) string, log *slog.Logger) (*certificate
 func (c *certificate) read() error {
 	c.written = c.lastWritten()
 	pair, err := tls.LoadX509KeyPair(c.certFile, c.keyFile)
-	if err == nil {
-		c.current = pair
+	if err != nil {
+		return err
 	}
-	return err
+	c.current = pair
+	return nil
 }
 
 func (c *certificate) lastWritten() (times [2]time.Time) {

@@ -69,10 +69,13 @@ func Configure(getenv func(string) string, log *slog.Logger, dataDir string) (c 
 	if len(c.proxies) > 0 && c.publicURL == "" {
 		return c, errors.New("BURSAR_TRUSTED_PROXIES needs BURSAR_PUBLIC_URL, the proxy's address, which says whether cookies are secure")
 	}
-	if c.certificate, err = loadCertificate(getenv, log); c.certificate != nil && strings.HasPrefix(c.publicURL, "http://") {
+	if c.certificate, err = loadCertificate(getenv, log); err != nil {
+		return c, err
+	}
+	if c.certificate != nil && strings.HasPrefix(c.publicURL, "http://") {
 		return c, errors.New("with BURSAR_TLS_CERT, BURSAR_PUBLIC_URL must start with https://")
 	}
-	return c, err
+	return c, nil
 }
 
 func isListenAddress(text string) bool {

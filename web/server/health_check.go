@@ -24,9 +24,9 @@ const (
 	failuresInARow = 2
 )
 
-// Look brings the standing and its alerts up to date. Run calls it; no two calls may overlap.
-func (h *Health) Look(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
+// Check brings the health and its alerts up to date. Run calls it; no two calls may overlap.
+func (h *Health) Check(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	ctx, release := h.Pulse.Guard(ctx)
 	defer release()

@@ -10,14 +10,14 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
-// Metrics is one server's registry. It is an http.Handler.
-type Metrics struct {
+// metrics is one server's registry. It is an http.Handler.
+type metrics struct {
 	http.Handler
 	requests *prometheus.HistogramVec
 }
 
-// NewMetrics returns the metrics of a server.
-func NewMetrics(server *Health) *Metrics {
+// newMetrics returns the metrics of a server.
+func newMetrics(server *Health) *metrics {
 	requests := prometheus.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "bursar_request_duration_seconds", Help: "Time to answer a request.", Buckets: []float64{.01, .05, .25, 1, 5, 30},
 	}, []string{"route", "status"})
@@ -30,10 +30,10 @@ func NewMetrics(server *Health) *Metrics {
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 2}))
-	return &Metrics{Handler: mux, requests: requests}
+	return &metrics{Handler: mux, requests: requests}
 }
 
 // Observe counts an answer.
-func (m *Metrics) Observe(route string, status int, took time.Duration) {
+func (m *metrics) Observe(route string, status int, took time.Duration) {
 	m.requests.WithLabelValues(route, strconv.Itoa(status)).Observe(took.Seconds())
 }

@@ -10,8 +10,8 @@ import (
 
 // routes is everything that the server answers. Programs and staff have a limit and half the connections each, so
 // that a flood of one shuts out neither the other, nor the probes and the jobs.
-func (c Config) routes(standing *Health) *http.ServeMux {
-	books := standing.DB
+func (c Config) routes(health *Health) *http.ServeMux {
+	books := health.DB
 	site := Pages(page.Config{
 		DB: books.Half(), Log: c.log, DataDir: c.dataDir, PublicURL: c.publicURL, Secure: c.secure(), Webhooks: c.webhooks, Links: c.links,
 	})
@@ -19,8 +19,8 @@ func (c Config) routes(standing *Health) *http.ServeMux {
 		c.MorePages(site)
 	}
 	mux := http.NewServeMux()
-	mux.Handle("GET /healthz", probe(standing, liveness))
-	mux.Handle("GET /readyz", probe(standing, readiness))
+	mux.Handle("GET /healthz", probe(health, liveness))
+	mux.Handle("GET /readyz", probe(health, readiness))
 	mux.Handle(api.FarmCallbackPattern, api.FarmCallback(books, c.log))
 	mux.Handle("/api/", front.Limit(c.maxRequests, c.log, api.New(books.Half(), c.log), api.Overloaded()))
 	mux.Handle("/", front.Limit(c.maxRequests, c.log, site, front.SayOverloaded))

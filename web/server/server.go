@@ -44,9 +44,9 @@ func (c Config) Serve(ctx context.Context, site *installation.Installation, list
 	}
 
 	host, _ := os.Hostname() // the address alone will do
-	standing := NewHealth(HealthConfig{DB: books, Log: c.log, DataDir: c.dataDir, Server: host + "/" + listener.Addr().String(), Sweeps: runner.SweepStatuses})
-	measures := NewMetrics(standing)
-	handler := front.Front{Log: c.log, Proxies: c.proxies, Secure: c.secure(), Guard: standing.Pulse.Guard, Observe: measures.Observe}.Before(c.routes(standing))
+	health := NewHealth(HealthConfig{DB: books, Log: c.log, DataDir: c.dataDir, Server: host + "/" + listener.Addr().String(), Sweeps: runner.SweepStatuses})
+	measures := newMetrics(health)
+	handler := front.Front{Log: c.log, Proxies: c.proxies, Secure: c.secure(), Guard: health.Pulse.Guard, Observe: measures.Observe}.Before(c.routes(health))
 
 	group, ctx := errgroup.WithContext(ctx)
 	if c.metrics != "" {
@@ -62,7 +62,7 @@ func (c Config) Serve(ctx context.Context, site *installation.Installation, list
 		return nil
 	})
 	group.Go(func() error {
-		standing.Run(ctx)
+		health.Run(ctx)
 		return nil
 	})
 	group.Go(func() error { return runner.Run(ctx) })
