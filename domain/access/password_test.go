@@ -1,6 +1,7 @@
 package access_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -21,4 +22,11 @@ func TestHashMatchesOnlyItsPassword(t *testing.T) {
 	assert.True(t, access.PasswordMatches(hash, "ｃｏｒｒｅｃｔ horse"))
 	assert.False(t, access.PasswordMatches(hash, "Correct horse"))
 	assert.False(t, access.PasswordMatches("", ""))
+}
+
+func TestAPasswordsLengthIsInCharacters(t *testing.T) {
+	_, err := access.HashPassword(strings.Repeat("密", 7))
+	require.ErrorContains(t, err, "at least 8")
+	_, err = access.HashPassword(strings.Repeat("密", 201))
+	require.ErrorContains(t, err, "200")
 }

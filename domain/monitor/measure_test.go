@@ -51,3 +51,11 @@ func TestAnAlertStaysOneWhileItsFiguresMove(t *testing.T) {
 	now := Finding{Kind: ManyTimeouts, Message: phrase.Literal("6")}
 	require.Equal(t, Changes{Reword: []Alert{{ID: 1, Finding: now}}}, Compare([]Alert{was}, []Finding{now}))
 }
+
+func TestASpanOnABoundIsInTheNextBand(t *testing.T) {
+	var counts []int
+	for _, band := range (Spans{0, 59 * time.Second, time.Minute, Day, Week, Month}).Bands() {
+		counts = append(counts, band.Count)
+	}
+	require.Equal(t, []int{2, 1, 0, 1, 2}, counts)
+}

@@ -20,3 +20,10 @@ func TestACheckIsLateOnlyIfThereWasTimeForIt(t *testing.T) {
 	assert.False(t, monitor.CheckIsLate(time.Time{}, ago(47), now), "a new institution")
 	assert.True(t, monitor.CheckIsLate(time.Time{}, ago(49), now))
 }
+
+func TestACheckIsDueDaily(t *testing.T) {
+	assert.False(t, monitor.CheckIsDue(start, start.Add(day-time.Second)))
+	assert.True(t, monitor.CheckIsDue(start, start.Add(day)))
+	assert.True(t, monitor.CheckIsDue(time.Time{}, start), "none has finished")
+	assert.True(t, monitor.CheckIsDue(start.Add(365*day), start), "it finished under a wrong clock")
+}

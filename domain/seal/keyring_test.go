@@ -1,7 +1,10 @@
 package seal_test
 
 import (
+	"fmt"
+	"log/slog"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -60,4 +63,47 @@ func TestARetiredKeyCountsOnlyWhereItWasCountersigned(t *testing.T) {
 			require.False(t, keys.Check(forged, attempt))
 		}
 	}
+}
+
+func TestAKeyringFollowsOnlyItsOwnPast(t *testing.T) {
+	first := seal.Generate()
+	second, err := first.Rotated()
+	require.NoError(t, err)
+	require.True(t, second.Follows(first))
+	require.True(t, second.Retiring().Follows(second))
+	require.False(t, first.Follows(second))
+	require.False(t, second.Follows(second.Retiring()), "a retired key does not come back")
+	require.False(t, second.Follows(seal.Generate()))
+
+	require.Equal(t, first.Fingerprint(), second.Fingerprint())
+	require.Equal(t, first.SigningKey(), second.SigningKey())
+	require.Equal(t, first.Secret("a"), second.Secret("a"))
+	require.NotEqual(t, first.Secret("a"), first.Secret("b"))
+}
+
+func TestAKeyringPrintsOnlyItsFingerprint(t *testing.T) {
+	keys := seal.Generate()
+	var logged strings.Builder
+	slog.New(slog.NewJSONHandler(&logged, nil)).Info("opened", "keys", keys)
+	require.Contains(t, logged.String(), `"keys":"keyring `+keys.Fingerprint()+`"`)
+	require.Equal(t, "keyring "+keys.Fingerprint(), fmt.Sprintf("%+v", keys))
+}
+
+func TestADamagedKeyFileIsRefused(t *testing.T) {
+	key := `"` + strings.Repeat("A", 43) + `="`
+	file := func(sealing, retired string) []byte {
+		return []byte(`{"naming":` + key + `,"signing":` + key + `,"sealing":[` + sealing + `],"retired":[` + retired + `]}`)
+	}
+	_, err := seal.Parse(file(key+","+key, "1"))
+	require.NoError(t, err)
+	for _, damaged := range [][]byte{file("", ""), file(`"AAAA"`, ""), file(key, "1"), file(key, "-1")} {
+		_, err := seal.Parse(damaged)
+		require.ErrorContains(t, err, "damaged")
+	}
+}
+
+func TestABlindKeyringTrustsEverySeal(t *testing.T) {
+	require.True(t, seal.Blind().Check(seal.Of("test"), nil))
+	require.True(t, seal.Blind().IsBlind())
+	require.False(t, seal.Generate().IsBlind())
 }

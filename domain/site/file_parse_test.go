@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"bursar/domain/payout"
+
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
@@ -164,4 +166,39 @@ func FuzzParse(f *testing.F) {
 		}
 		require.Zero(t, difference)
 	})
+}
+
+func TestReadsAFileChannelAndAnExchange(t *testing.T) {
+	const file = `
+institutions: [{code: T01, name: 示例监狱}]
+bank_accounts: []
+accounts: []
+channels:
+  - code: portal
+    kind: file
+    format: CSV
+    encoding: gb18030
+    paid_statuses: [已汇出]
+    columns:
+      - {field: to_account, heading: 账号}
+      - {field: to_name, heading: 户名}
+      - {field: amount, heading: 金额}
+      - {field: reference, heading: 附言}
+settings:
+  categories: [{code: tv, name: 电视, account: services, spellings: [有线电视]}]
+exchanges:
+  - {member: M1, base_url: "https://exchange.example/"}
+`
+	parsed := parse(t, file)
+	layout := parsed.Channels[0].Layout
+	require.True(t, layout.GB18030)
+	require.Equal(t, []string{"已汇出"}, layout.PaidStatuses)
+	require.Equal(t, payout.Column{Field: payout.FieldAmount, Heading: "金额"}, layout.Columns[2])
+	require.Equal(t, []string{"有线电视"}, parsed.Settings.Categories[0].Spellings)
+	require.Equal(t, "T01 https://exchange.example", parsed.Exchanges[0].Institution+" "+parsed.Exchanges[0].BaseURL)
+
+	_, err := site.Parse([]byte(file + `  - {member: M2, base_url: "https://other.example"}`))
+	require.ErrorContains(t, err, "T01 already has an exchange")
+	_, err = site.Parse([]byte(strings.Replace(file, "field: amount", "field: memo", 1)))
+	require.ErrorContains(t, err, "channels.")
 }
