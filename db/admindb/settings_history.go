@@ -6,26 +6,16 @@ import (
 
 	"bursar/db"
 	"bursar/domain/phrase"
-	"bursar/domain/settings"
+	"bursar/domain/site"
 )
 
-// SettingsVersion is the settings as someone once saved them.
-type SettingsVersion struct {
-	Number int
-	At     time.Time
-	By     string
-	// Settings are the defaults if the seal is Broken.
-	Settings settings.Settings
-	Broken   bool
-}
-
 // SettingsVersions returns every version of the institution's settings, oldest first.
-func SettingsVersions(ctx context.Context, tx *db.Tx) ([]SettingsVersion, error) {
+func SettingsVersions(ctx context.Context, tx *db.Tx) ([]site.SettingsVersion, error) {
 	rows, err := db.Collect(ctx, tx, settingsColumns.Scan,
 		`select `+settingsColumns.SQL()+` from settings where institution_id = $1 order by version`, tx.Institution())
-	return db.Map(rows, func(r settingsRow) SettingsVersion {
+	return db.Map(rows, func(r settingsRow) site.SettingsVersion {
 		opened, intact := r.Open(tx)
-		return SettingsVersion{Number: r.Version, At: r.at, By: r.by, Settings: opened, Broken: !intact}
+		return site.SettingsVersion{Number: r.Version, At: r.at, By: r.by, Settings: opened, Broken: !intact}
 	}), err
 }
 

@@ -3,6 +3,7 @@ package site
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"bursar/domain/access"
 	"bursar/domain/calendar"
@@ -97,4 +98,14 @@ func gradeLimits() (fields Fields[site]) {
 		})
 	}
 	return fields
+}
+
+// SettingsVersion is the settings as someone once saved them.
+type SettingsVersion struct {
+	Number int
+	At     time.Time
+	By     string
+	// Settings are the defaults if the seal is Broken.
+	Settings settings.Settings
+	Broken   bool
 }

@@ -9,20 +9,21 @@ import (
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
 	"bursar/views/evidenceview"
-	"bursar/views/reviewview"
 	"bursar/views/ui"
 )
 
-func (p pages) restart(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func (p checkpointPages) restart(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.AccountByNumber(ctx, tx, r.Param("number"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	var reason string
 	return page.Form{
 		Heading: ui.Heading{Name: phrase.Say("Restart {0}", account.Title()), Back: ui.Action{Label: "Seals and checkpoints", Href: evidenceview.Path}},
 		Fields:  ui.Fields{ui.TextArea("reason", "What happened, and what was checked", &reason)},
 		Submit:  "Send for review",
 		Run: func(key string) (page.Done, error) {
-			asked, err := evidencedb.RequestRestart(ctx, tx, p.folder, key, account.ID, reason)
-			return page.Success(reviewview.Path(asked), "Sent for review: {0}", asked.Title), err
+			return sentForReview(evidencedb.RequestRestart(ctx, tx, p.folder, key, account.ID, reason))
 		},
-	}, err
+	}, nil
 }

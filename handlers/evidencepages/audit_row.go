@@ -2,7 +2,6 @@ package evidencepages
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -11,47 +10,12 @@ import (
 	"bursar/db/evidencedb"
 	"bursar/db/ledgerdb"
 	"bursar/domain/bill"
-	"bursar/domain/ledger"
-	"bursar/domain/phrase"
 	"bursar/domain/ref"
+	"bursar/views/evidenceview"
 )
 
-// row is an audit record with what its subject is. That is looked up, because every posting
-// writes a record, and a larger one would slow them all.
-type row struct {
-	evidencedb.AuditRecord
-	transaction ledger.ListedTransaction
-	business    billdb.Outline
-	bankAccount string
-}
-
-func (r row) happened() phrase.Message {
-	// A review's title already says what the transaction is.
-	if t := r.transaction; !t.ID.IsZero() && !strings.HasPrefix(r.Action, "review.") {
-		return phrase.Say("{0} of {1} ({2}): {3}", t.Kind, t.Amount, t.About.Title(), r.Message)
-	}
-	switch b := r.business; {
-	case b.Title.IsZero():
-		return r.Message
-	case len(b.Bills) == 0 || slices.ContainsFunc(b.Bills, r.names):
-		return phrase.Say("{0} of {1}: {2}", b.Title, b.Amount, r.Message)
-	default:
-		return phrase.Say("{0} of {1} ({2}): {3}", b.Title, b.Amount, billsName(b.Bills), r.Message)
-	}
-}
-
-func (r row) names(number bill.Number) bool {
-	return strings.Contains(r.Message.String(), string(number))
-}
-
-func billsName(numbers []bill.Number) phrase.Message {
-	if len(numbers) == 1 {
-		return phrase.Say("Bill {0}", numbers[0])
-	}
-	return phrase.Say("Bill {0} and {1} more", numbers[0], len(numbers)-1)
-}
-
-func describe(ctx context.Context, tx *db.Tx, records []evidencedb.AuditRecord) ([]row, error) {
+// auditRows looks up what the records are about. Every posting writes a record, and a larger one would slow them all.
+func auditRows(ctx context.Context, tx *db.Tx, records []evidencedb.AuditRecord) ([]evidenceview.AuditRow, error) {
 	transactions, err := ledgerdb.ListedByID(ctx, tx, db.Map(records, transactionOf))
 	if err != nil {
 		return nil, err
@@ -61,13 +25,21 @@ func describe(ctx context.Context, tx *db.Tx, records []evidencedb.AuditRecord) 
 		return nil, err
 	}
 	banks, err := ledgerdb.BankAccounts(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	numbers := map[db.Subject]string{}
 	for _, bank := range banks {
 		numbers[ledgerdb.AboutBankAccount(bank.ID)] = bank.Number
 	}
-	return db.Map(records, func(r evidencedb.AuditRecord) row {
-		return row{r, transactions[transactionOf(r)], businesses[r.Subject], numbers[r.Subject]}
-	}), err
+	return db.Map(records, func(r evidencedb.AuditRecord) evidenceview.AuditRow {
+		business := businesses[r.Subject]
+		return evidenceview.AuditRow{
+			ID: r.ID, At: r.At, Actor: r.Actor, Action: r.Action, Subject: string(r.Subject), Message: r.Message, Broken: r.Broken,
+			Account: r.Account, BankAccount: numbers[r.Subject], TransactionID: transactionOf(r), Transaction: transactions[transactionOf(r)],
+			Business: evidenceview.AuditedBusiness{No: business.No, Title: business.Title, Amount: business.Amount, Bills: business.Bills},
+		}
+	}), nil
 }
 
 // idOf is empty for a record about another kind of subject, so the three below are then zero.

@@ -17,10 +17,10 @@ import (
 	"bursar/views/ui"
 )
 
-type pages struct{ folder evidencedb.Folder }
+type checkpointPages struct{ folder evidencedb.Folder }
 
 func registerEvidence(router *page.Router) {
-	p := pages{folder: evidencedb.FolderIn(router.DataDir, router.DB.Keys)}
+	p := checkpointPages{folder: evidencedb.FolderIn(router.DataDir, router.DB.Keys)}
 	router.Get(evidenceview.Path, access.ReadBooks, p.show)
 	router.Get(evidenceview.CheckpointPath, access.ReadAudit, p.download)
 	router.Form("/accounts/:number/restart", access.Reconcile, p.restart)
@@ -34,7 +34,7 @@ func registerEvidence(router *page.Router) {
 
 const maxStoppedShown = 200
 
-func (p pages) show(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+func (p checkpointPages) show(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
 	stopped, err := ledgerdb.AwaitingRestart(ctx, tx, maxStoppedShown)
 	if err != nil {
 		return nil, err
@@ -44,14 +44,17 @@ func (p pages) show(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Comp
 		return nil, err
 	}
 	shared, err := admindb.HasSeveralInstitutions(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	state, unreadable := p.folder.State()
 	return evidenceview.Evidence(evidenceview.Standing{
 		Last: state.Last, Hash: state.Hash, Unreadable: unreadable != nil, PublicKey: p.folder.Key, Stopped: stopped,
 		Shared: shared, Verified: evidenceview.Verification{At: swept.At, Result: swept.Message, Sound: swept.Sound, Broken: swept.Broken},
-	}), err
+	}), nil
 }
 
-func (p pages) download(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+func (p checkpointPages) download(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
 	shared, err := admindb.HasSeveralInstitutions(ctx, tx)
 	if err != nil {
 		return nil, err
@@ -60,5 +63,8 @@ func (p pages) download(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.
 		return nil, fault.Invalid("shared_checkpoint", evidenceview.SharedCheckpoints)
 	}
 	name, file, err := p.folder.Latest()
-	return page.File{Name: name, Data: file}, err
+	if err != nil {
+		return nil, err
+	}
+	return page.File{Name: name, Data: file}, nil
 }

@@ -16,20 +16,23 @@ import (
 )
 
 func registerMonitor(router *page.Router) {
-	router.Get(evidenceview.MeasuresPath, access.ReadHealth, measures)
-	router.Get(evidenceview.AlertsPath, access.ReadHealth, alerts(false))
-	router.Get(evidenceview.ClearedPath, access.ReadHealth, alerts(true))
-	router.Get(evidenceview.ThresholdsPath, access.ReadHealth, thresholds)
+	router.Get(evidenceview.MeasuresPath, access.ReadHealth, showMeasures)
+	router.Get(evidenceview.AlertsPath, access.ReadHealth, listAlerts(false))
+	router.Get(evidenceview.ClearedPath, access.ReadHealth, listAlerts(true))
+	router.Get(evidenceview.ThresholdsPath, access.ReadHealth, showThresholds)
 	router.Form(evidenceview.ThresholdsPath+"/edit", access.ManageSettings, changeThresholds)
 	router.Count(evidenceview.AlertsPath, access.ReadHealth, monitordb.CountOpen)
 	router.Today(access.ReadHealth, func(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		count, err := monitordb.CountOpen(ctx, tx)
+		if err != nil {
+			return err
+		}
 		work.Late = append(work.Late, ui.Task{What: phrase.Say("Open alerts"), Count: count, Href: evidenceview.AlertsPath})
-		return err
+		return nil
 	})
 }
 
-func measures(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+func showMeasures(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
 	measured, err := monitordb.Measure(ctx, tx, monitor.Month)
 	if err != nil {
 		return nil, err
@@ -39,10 +42,13 @@ func measures(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component,
 		return nil, err
 	}
 	open, err := monitordb.CountOpen(ctx, tx)
-	return evidenceview.Measures(measured, tx.Zone, open, backups), err
+	if err != nil {
+		return nil, err
+	}
+	return evidenceview.Measures(measured, tx.Zone, open, backups), nil
 }
 
-func alerts(cleared bool) page.View {
+func listAlerts(cleared bool) page.View {
 	return func(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 		filter := monitordb.AlertFilter{Cleared: cleared}
 		return page.List[monitor.Alert]{

@@ -11,17 +11,22 @@ import (
 	"bursar/domain/monitor"
 	"bursar/handlers/page"
 	"bursar/views/evidenceview"
-	"bursar/views/reviewview"
 	"bursar/views/ui"
 )
 
-func thresholds(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+func showThresholds(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
 	chosen, err := monitordb.Thresholds(ctx, tx)
-	return evidenceview.Thresholds(chosen), err
+	if err != nil {
+		return nil, err
+	}
+	return evidenceview.Thresholds(chosen), nil
 }
 
 func changeThresholds(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	chosen, err := monitordb.Thresholds(ctx, tx)
+	if err != nil {
+		return page.Form{}, err
+	}
 	values := make([]int, len(monitor.AllThresholds))
 	var fields ui.Fields
 	for i, threshold := range monitor.AllThresholds {
@@ -37,8 +42,7 @@ func changeThresholds(ctx context.Context, tx *db.Tx, _ *page.Request) (page.For
 			for i, threshold := range monitor.AllThresholds {
 				wanted[threshold.Name] = values[i]
 			}
-			asked, err := monitordb.RequestThresholds(ctx, tx, key, wanted)
-			return page.Success(reviewview.Path(asked), "Sent for review: {0}", asked.Title), err
+			return sentForReview(monitordb.RequestThresholds(ctx, tx, key, wanted))
 		},
-	}.From(tx, db.Map(values, strconv.Itoa)...), err
+	}.From(tx, db.Map(values, strconv.Itoa)...), nil
 }

@@ -17,9 +17,12 @@ import (
 	"bursar/views/ui"
 )
 
-func fetch(ctx context.Context, tx *db.Tx, _ *page.Request, _ string) (page.Done, error) {
+func fetchLostLines(ctx context.Context, tx *db.Tx, _ *page.Request, _ string) (page.Done, error) {
 	count, err := evidencedb.FetchLostLines(ctx, tx)
-	return page.Success(evidenceview.RecoveryPath, "Bursar is asking Farm about {0|bank account|bank accounts}. Reload this page for the answer.", count), err
+	if err != nil {
+		return page.Done{}, err
+	}
+	return page.Success(evidenceview.RecoveryPath, "Bursar is asking Farm about {0|bank account|bank accounts}. Reload this page for the answer.", count), nil
 }
 
 // confirmBalances is for the bank account in the query, or else takes a list.

@@ -21,6 +21,9 @@ import (
 
 func confirmLastReceipt(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	numbering, err := prisonerdb.ReceiptNumbering(ctx, tx)
+	if err != nil {
+		return page.Form{}, err
+	}
 	var (
 		typed string
 		none  bool
@@ -44,8 +47,11 @@ func confirmLastReceipt(ctx context.Context, tx *db.Tx, _ *page.Request) (page.F
 		Confirm: true, Rehearse: true, Submit: "Go on after this number",
 		Summary: func(summary *ui.Summary) error {
 			no, err := last()
+			if err != nil {
+				return err
+			}
 			summary.Facts = []ui.Fact{ui.Count("Receipts to enter again", no-numbering.Last), ui.Code("Next new receipt", prisoner.ReceiptNumber(no+1))}
-			return err
+			return nil
 		},
 		Run: func(string) (page.Done, error) {
 			no, err := last()
@@ -54,7 +60,7 @@ func confirmLastReceipt(ctx context.Context, tx *db.Tx, _ *page.Request) (page.F
 			}
 			return page.Success(evidenceview.RecoveryPath, "New receipts go on from {0}.", prisoner.ReceiptNumber(no+1)), prisonerdb.ConfirmLastReceipt(ctx, tx, no)
 		},
-	}, err
+	}, nil
 }
 
 func enterReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
@@ -62,8 +68,11 @@ func enterReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 	if err != nil {
 		return page.Form{}, err
 	}
+	no := r.Int("no")
+	if err := numbering.CheckLost(no); err != nil {
+		return page.Form{}, err
+	}
 	var (
-		no      = r.Int("no")
 		deposit prisonerdb.CashDeposit
 		day     calendar.Day
 	)
@@ -93,9 +102,12 @@ func enterReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 		},
 		Run: func(string) (page.Done, error) {
 			receipt, err := prisonerdb.ReenterReceipt(ctx, tx, no, day, deposit)
-			return page.Success(evidenceview.RecoveryPath, "Receipt {0} is in the books again.", prisoner.ReceiptNumber(no)).Link("Cash sheet", prisonerview.CashSheetPath(receipt.Batch)), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(evidenceview.RecoveryPath, "Receipt {0} is in the books again.", prisoner.ReceiptNumber(no)).Link("Cash sheet", prisonerview.CashSheetPath(receipt.Batch)), nil
 		},
-	}, numbering.CheckLost(no)
+	}, nil
 }
 
 func voidReceipts(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {

@@ -13,19 +13,18 @@ import (
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
 	"bursar/views/evidenceview"
-	"bursar/views/reviewview"
 	"bursar/views/ui"
 )
 
 func registerRecovery(router *page.Router) {
 	router.Get(evidenceview.RecoveryPath, access.ReadBooks, showRecovery)
-	router.Post(evidenceview.FetchPath, access.ImportStatements, fetch)
+	router.Post(evidenceview.FetchPath, access.ImportStatements, fetchLostLines)
 	router.Form(evidenceview.BalancesPath, access.Reconcile, whileBehind(confirmBalances))
 	router.Form(evidenceview.SentPath, access.PayOut, whileBehind(markSent))
 	router.Form(evidenceview.LastReceiptPath, access.TakeCash, whileBehind(confirmLastReceipt))
 	router.Form(evidenceview.ReceiptsPath+"/:no", access.TakeCash, whileBehind(enterReceipt))
 	router.Form(evidenceview.VoidPath, access.TakeCash, whileBehind(voidReceipts))
-	router.Form(evidenceview.AcceptPath, access.Reconcile, whileBehind(accept))
+	router.Form(evidenceview.AcceptPath, access.Reconcile, whileBehind(acceptRecovery))
 	router.Banners(access.UseOwnLogin, recoveryBanner)
 }
 
@@ -43,15 +42,21 @@ var backToRecovery = ui.Action{Label: "Recovery", Href: evidenceview.RecoveryPat
 
 func showRecovery(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
 	events, err := page.Timeline(ctx, tx, admindb.AboutRestore)
-	if err != nil || !tx.Behind {
-		return evidenceview.NothingLost(events), err
+	if err != nil {
+		return nil, err
+	}
+	if !tx.Behind {
+		return evidenceview.NothingLost(events), nil
 	}
 	c, err := evidencedb.Recovery(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
 	pending, err := reviewdb.Where(ctx, tx, `state = 'pending' and subject = $2`, admindb.AboutRestore)
-	return evidenceview.RecoveryChecklist(c, pending, events), err
+	if err != nil {
+		return nil, err
+	}
+	return evidenceview.RecoveryChecklist(c, pending, events), nil
 }
 
 func recoveryBanner(_ context.Context, tx *db.Tx) ([]ui.Notice, error) {
@@ -65,7 +70,7 @@ func recoveryBanner(_ context.Context, tx *db.Tx) ([]ui.Notice, error) {
 	}}, nil
 }
 
-func accept(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+func acceptRecovery(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	c, err := evidencedb.Recovery(ctx, tx)
 	if err != nil {
 		return page.Form{}, err
@@ -79,8 +84,7 @@ func accept(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) 
 		Fields:  ui.Fields{ui.TextArea("reason", "What happened, and what was checked", &reason)},
 		Submit:  "Send for review",
 		Run: func(key string) (page.Done, error) {
-			asked, err := evidencedb.RequestAcceptance(ctx, tx, key, reason, checked)
-			return page.Success(reviewview.Path(asked), "Sent for review: {0}", asked.Title), err
+			return sentForReview(evidencedb.RequestAcceptance(ctx, tx, key, reason, checked))
 		},
 	}
 	if len(c.MayHaveLeft) > 0 {

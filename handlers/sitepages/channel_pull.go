@@ -13,7 +13,7 @@ import (
 	"bursar/views/ui"
 )
 
-func pull(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+func pullStatement(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
 	bank, err := ledgerdb.BankAccountByNumber(ctx, tx, r.Param("number"))
 	if err != nil {
 		return page.Done{}, err
@@ -23,10 +23,13 @@ func pull(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done,
 
 func extendBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, extras *ui.Extras) error {
 	channels, err := payoutdb.Channels(ctx, tx, payout.ByFarm)
+	if err != nil {
+		return err
+	}
 	for _, channel := range channels {
 		if channel.Code == bank.Channel {
 			extras.Actions = append(extras.Actions, payoutview.PullAction(bank.Number))
 		}
 	}
-	return err
+	return nil
 }

@@ -13,16 +13,16 @@ import (
 	"bursar/handlers/page"
 )
 
-const prefix = "/jobs"
+const jobsPath = "/jobs"
 
 // River's pages set styles from scripts. Scripts still come only from this site.
-const contentSecurityPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; " +
+const jobsSecurityPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; " +
 	"object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 // registerJobs adds the routes. A job's arguments are only ids, and every worker is safe
 // to run again, so nothing here can show or move money.
 func registerJobs(router *page.Router) {
-	pages := sync.OnceValues(func() (http.Handler, error) { return newHandler(router.Config) })
+	pages := sync.OnceValues(func() (http.Handler, error) { return newJobsHandler(router.Config) })
 	serve := func(r *page.Request) error {
 		handler, err := pages()
 		if err != nil {
@@ -34,21 +34,21 @@ func registerJobs(router *page.Router) {
 				return err
 			}
 		}
-		r.Echo.Response().Header().Set("Content-Security-Policy", contentSecurityPolicy)
+		r.Echo.Response().Header().Set("Content-Security-Policy", jobsSecurityPolicy)
 		handler.ServeHTTP(r.Echo.Response(), request)
 		return nil
 	}
-	router.Handle(prefix, access.ManageJobs, func(r *page.Request) error { return r.Redirect(prefix + "/jobs") }, http.MethodGet)
-	router.Handle(prefix+"/*", access.ManageJobs, serve, http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch)
+	router.Handle(jobsPath, access.ManageJobs, func(r *page.Request) error { return r.Redirect(jobsPath + "/jobs") }, http.MethodGet)
+	router.Handle(jobsPath+"/*", access.ManageJobs, serve, http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch)
 }
 
-// newHandler does not start the handler: all that would add is a cache of job counts.
-func newHandler(config page.Config) (http.Handler, error) {
+// newJobsHandler does not start the handler: all that would add is a cache of job counts.
+func newJobsHandler(config page.Config) (http.Handler, error) {
 	client, err := river.NewClient(riverpgxv5.New(config.DB.Pool), &river.Config{})
 	if err != nil {
 		return nil, err
 	}
 	return riverui.NewHandler(&riverui.HandlerOpts{
-		Endpoints: riverui.NewEndpoints(client, nil), Prefix: prefix, Logger: config.Log,
+		Endpoints: riverui.NewEndpoints(client, nil), Prefix: jobsPath, Logger: config.Log,
 	})
 }

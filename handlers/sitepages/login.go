@@ -13,22 +13,22 @@ import (
 	"bursar/views/ui"
 )
 
-// maxSigningIn keeps a crowd at the door from using up the database connections of those inside.
+// maxSigningIn keeps a flood of sign-ins from using up the database connections of staff at work.
 const maxSigningIn = 4
 
 // RegisterLogin adds only what signs staff in and out.
 func RegisterLogin(router *page.Router) {
-	turns := semaphore.NewWeighted(maxSigningIn)
-	router.Public("/login", func(r *page.Request) error { return signIn(router, turns, r) }, http.MethodGet, http.MethodPost)
+	slots := semaphore.NewWeighted(maxSigningIn)
+	router.Public("/login", func(r *page.Request) error { return signIn(router, slots, r) }, http.MethodGet, http.MethodPost)
 	router.Handle("/logout", access.UseOwnLogin, signOut, http.MethodPost).Always()
 	router.Public("/language", setLanguage, http.MethodGet)
-	router.Get(page.OwnLoginPath, access.UseOwnLogin, showOwn)
+	router.Get(page.OwnLoginPath, access.UseOwnLogin, showOwnLogin)
 	router.Form(page.PasswordPath, access.UseOwnLogin, changePassword).Always().AsksPassword()
 	router.Form(page.AuthenticatorPath, access.UseOwnLogin, addAuthenticator).Always().AsksPassword()
 	router.Form(page.AuthenticatorPath+"/remove", access.UseOwnLogin, removeAuthenticator).Always().AsksPassword()
 }
 
-func signIn(router *page.Router, turns *semaphore.Weighted, r *page.Request) error {
+func signIn(router *page.Router, slots *semaphore.Weighted, r *page.Request) error {
 	var given admindb.Credentials
 	form := ui.Form{
 		Action: ui.Href("/login", "next", r.Query("next")),
@@ -49,21 +49,21 @@ func signIn(router *page.Router, turns *semaphore.Weighted, r *page.Request) err
 	if !form.Fields.Read(posted.Values) {
 		return r.Render(http.StatusUnprocessableEntity, ui.DoorForm("Sign in", form))
 	}
-	if err := turns.Acquire(r.Context(), 1); err != nil {
+	if err := slots.Acquire(r.Context(), 1); err != nil {
 		return err
 	}
 	member, err := func() (access.Member, error) {
-		defer turns.Release(1)
+		defer slots.Release(1)
 		return admindb.SignIn(r.Context(), router.DB, given, r.Echo.RealIP())
 	}()
 	if refusal, ok := fault.As(err); ok {
 		form.Problem = refusal.Message
 		return r.Render(page.Status(refusal), ui.DoorForm("Sign in", form))
 	}
-	if err == nil {
-		err = r.SignIn(member)
-	}
 	if err != nil {
+		return err
+	}
+	if err := r.SignIn(member); err != nil {
 		return err
 	}
 	return r.Redirect(r.Query("next"))

@@ -21,26 +21,27 @@ func authenticatorCodeField(into *string) *ui.Field {
 	return ui.CodeField("code", "Authenticator code", into).Autocomplete("one-time-code")
 }
 
-func presentPassword(into *string) *ui.Field {
+func currentPasswordField(into *string) *ui.Field {
 	return ui.PasswordField("current_password", "Current password", into).Autocomplete("current-password")
 }
 
-func showOwn(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+func showOwnLogin(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
 	own, err := admindb.GetStaff(ctx, tx, tx.Actor.Name())
 	if err != nil {
 		return nil, err
 	}
-	heading := ui.Heading{Title: "My login", Actions: []ui.Action{
-		{Label: "Change the password", Href: page.PasswordPath},
-		{Label: "Set up an authenticator", Href: page.AuthenticatorPath, Hidden: own.HasAuthenticator, Primary: true},
-		{Label: "Remove the authenticator", Href: page.AuthenticatorPath + "/remove", Hidden: !own.HasAuthenticator},
-	}}
 	events, err := page.Timeline(ctx, tx, admindb.AboutStaff(own.Login))
-	return siteview.LoginPage(heading, siteview.LoginFacts(own.Login, own.Role, own.HasAuthenticator), events), err
+	if err != nil {
+		return nil, err
+	}
+	return siteview.OwnLogin(own, page.PasswordPath, page.AuthenticatorPath, events), nil
 }
 
 func changePassword(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	own, err := admindb.GetStaff(ctx, tx, tx.Actor.Name())
+	if err != nil {
+		return page.Form{}, err
+	}
 	heading := ui.Heading{Title: "Change the password", Back: backToOwn}
 	if own.MustChangePassword() {
 		heading.Lead, heading.Back = phrase.Say("Choose a password of your own before you go on."), ui.Action{}
@@ -49,7 +50,7 @@ func changePassword(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form,
 	return page.Form{
 		Heading: heading,
 		Fields: ui.Fields{
-			presentPassword(&current),
+			currentPasswordField(&current),
 			ui.PasswordField("password", "New password", &next).Hint("A password needs at least {0} characters.", access.MinPasswordLength),
 			ui.PasswordField("password_again", "New password, once more", &again),
 		},
@@ -60,7 +61,7 @@ func changePassword(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form,
 			}
 			return page.Success("/login", "Your password is changed. Sign in with the new one."), admindb.ChangePassword(ctx, tx, current, next)
 		},
-	}, err
+	}, nil
 }
 
 func addAuthenticator(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
@@ -75,22 +76,25 @@ func addAuthenticator(ctx context.Context, tx *db.Tx, r *page.Request) (page.For
 	var current, code string
 	secret := access.Authenticator(r.SessionSecret("authenticator")[:access.AuthenticatorBytes])
 	scan, err := siteview.AuthenticatorScan(secret, own.Login)
+	if err != nil {
+		return page.Form{}, err
+	}
 	return page.Form{
 		Heading: ui.Heading{Title: "Set up an authenticator", Back: backToOwn, Lead: phrase.Say("Each sign-in will then need a code from the app. Your institution may require this of your role.")},
 		Above:   scan,
-		Fields:  ui.Fields{authenticatorCodeField(&code), presentPassword(&current)},
+		Fields:  ui.Fields{authenticatorCodeField(&code), currentPasswordField(&current)},
 		Submit:  "Set up the authenticator",
 		Run: func(string) (page.Done, error) {
 			return page.Success(page.OwnLoginPath, "Authenticator set up."), admindb.AddAuthenticator(ctx, tx, current, secret, code)
 		},
-	}, err
+	}, nil
 }
 
 func removeAuthenticator(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	var current, code string
 	return page.Form{
 		Heading: ui.Heading{Title: "Remove the authenticator", Back: backToOwn},
-		Fields:  ui.Fields{authenticatorCodeField(&code), presentPassword(&current)},
+		Fields:  ui.Fields{authenticatorCodeField(&code), currentPasswordField(&current)},
 		Submit:  "Remove the authenticator",
 		Run: func(string) (page.Done, error) {
 			return page.Success("/login", "Authenticator removed."), admindb.RemoveAuthenticator(ctx, tx, current, code)

@@ -24,18 +24,21 @@ import (
 	"bursar/views/ui"
 )
 
-var exports = page.ListKind[calendar.Day]{
+var comparisonUploads = page.ListKind[calendar.Day]{
 	Name: admindb.ComparisonList, Needs: access.Reconcile,
 	Form:   func(day calendar.Day) string { return ui.Href("/moving/comparisons/new", "day", day.String()) },
 	About:  func(id ref.ID) db.Subject { return db.About("comparison", id) },
 	Layout: page.FixedLayout[calendar.Day](admindb.ListLayout{Kind: admindb.ComparisonList, Schema: site.BalanceSchema}),
 	Accept: func(ctx context.Context, tx *db.Tx, _ string, u admindb.Upload[calendar.Day]) (page.Done, error) {
 		c, err := sitedb.Compare(ctx, tx, u.ID, sitedb.OldBalances{Day: u.Terms, Name: u.Name, Data: u.Data, Options: u.Options})
-		return page.Success(siteview.ComparisonPath(c), "Balances of {0} compared: {1|difference|differences}.", c.Day, c.Differing), err
+		if err != nil {
+			return page.Done{}, err
+		}
+		return page.Success(siteview.ComparisonPath(c), "Balances of {0} compared: {1|difference|differences}.", c.Day, c.Differing), nil
 	},
 }
 
-func compare(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+func uploadComparison(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	var sent ui.Upload
 	day := tx.Day - 1
 	return page.Form{
@@ -46,7 +49,7 @@ func compare(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error)
 		},
 		Submit: "Compare the balances",
 		Run: func(key string) (page.Done, error) {
-			return exports.Receive(ctx, tx, key, day, sent)
+			return comparisonUploads.Receive(ctx, tx, key, day, sent)
 		},
 	}, nil
 }
@@ -67,33 +70,21 @@ func showComparison(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Comp
 	if err != nil {
 		return nil, err
 	}
-	reading, err := exports.Panel(ctx, tx, c.ID, true)
+	reading, err := comparisonUploads.Panel(ctx, tx, c.ID, true)
 	if err != nil {
 		return nil, err
 	}
-	above := []templ.Component{ui.Stats(siteview.ComparisonFigures(c)...)}
-	_, control, err := sitedb.Repairs(ctx, tx, c, "")
+	_, repairs, err := sitedb.Repairs(ctx, tx, c, "")
+	shown := siteview.Comparison{Comparison: c, Repairs: repairs}
 	if refusal, refused := fault.As(err); refused {
-		above = append(above, ui.Notice{Tone: ui.Info, Title: refusal.Message})
+		shown.NoRepairs = refusal.Message
 	} else if err != nil {
 		return nil, err
-	} else if control.Count > 0 {
-		above = append(above, ui.Say(ui.Warn, "Find the cause first: book what was missed as what it is. Adjustments cover only the balances that differ, and have the control figures {0}.", control.Say()))
-	}
-	lead := phrase.Literal(c.FileName)
-	if c.Skipped > 0 {
-		lead = phrase.Say("{0}. Left out, as Bursar runs their wings: {1|row|rows}.", c.FileName, c.Skipped)
 	}
 	var kind site.DifferenceKind
 	return page.List[site.Difference]{
-		Heading: ui.Heading{
-			Name: phrase.Say("Comparison of {0}", c.Day), Lead: lead, Back: siteview.BackToParallel,
-			Actions: []ui.Action{
-				{Label: "Download as adjustments", Href: siteview.ComparisonPath(c, "adjustments"), Hidden: control.Count == 0},
-				{Label: "Draft an adjustment batch", Href: siteview.ComparisonPath(c, "repair"), Needs: access.PostBatches, Hidden: control.Count == 0},
-			},
-		},
-		Above:   templ.Join(append(above, reading)...),
+		Heading: shown.Heading(),
+		Above:   templ.Join(shown.Summary(), reading),
 		Filters: ui.Fields{ui.SelectField("kind", "What differs", &kind, ui.Options(site.DifferenceKinds...))},
 		Table:   siteview.Differences,
 		Fetch: func(after page.Cursor, limit int) ([]site.Difference, error) {
@@ -117,6 +108,9 @@ func downloadRepairs(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 
 func draftRepairs(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	c, err := sitedb.Comparison(ctx, tx, r.ID("id"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	title, against := i18n.Say(ctx, phrase.Say("Comparison of {0}", c.Day)), ledger.Shortfall
 	return page.Form{
 		Heading: ui.Heading{Title: "Draft an adjustment batch", Back: ui.Action{Label: "Differences from the old system", Href: siteview.ComparisonPath(c)}},
@@ -127,7 +121,10 @@ func draftRepairs(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 		Submit: "Make the draft",
 		Run: func(key string) (page.Done, error) {
 			b, err := sitedb.DraftRepairs(ctx, tx, key, c, title, against)
-			return page.Success(prisonerview.BatchPath(b.ID), "The file has been read. Nothing is posted yet."), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(prisonerview.BatchPath(b.ID), "The file has been read. Nothing is posted yet."), nil
 		},
-	}, err
+	}, nil
 }

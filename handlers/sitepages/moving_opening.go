@@ -3,7 +3,6 @@ package sitepages
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/a-h/templ"
 
@@ -13,7 +12,6 @@ import (
 	"bursar/db/sitedb"
 	"bursar/domain/access"
 	"bursar/domain/format/export"
-	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/review"
 	"bursar/domain/site"
@@ -24,8 +22,8 @@ import (
 	"bursar/views/ui"
 )
 
-var openings = page.ListKind[site.OpeningTerms]{
-	Name: admindb.OpeningList, Needs: access.MoveIn, Form: again, About: sitedb.AboutOpening,
+var openingUploads = page.ListKind[site.OpeningTerms]{
+	Name: admindb.OpeningList, Needs: access.MoveIn, Form: siteview.OpeningFormPath, About: sitedb.AboutOpening,
 	Layout: page.FixedLayout[site.OpeningTerms](admindb.ListLayout{Kind: admindb.OpeningList, Schema: site.BalanceSchema}),
 	Accept: func(ctx context.Context, tx *db.Tx, _ string, u admindb.Upload[site.OpeningTerms]) (page.Done, error) {
 		u.Terms.Options = u.Options
@@ -40,11 +38,14 @@ func uploadOpening(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 		sent  ui.Upload
 	)
 	channels, err := sitedb.UsableChannels(ctx, tx)
+	if err != nil {
+		return page.Form{}, err
+	}
 	return page.Form{
 		Heading: ui.Heading{
 			Title:   "Opening balances",
 			Lead:    phrase.Say("One file lists everyone whose money a pooled bank account holds. It is checked first, and loaded once a supervisor approves."),
-			Actions: []ui.Action{{Label: "Download the template", Href: "/openings/template"}, {Label: "Open a dedicated account", Href: siteview.Dedicated}},
+			Actions: []ui.Action{{Label: "Download the template", Href: "/openings/template"}, {Label: "Open a dedicated account", Href: siteview.DedicatedPath}},
 		},
 		Fields: ui.Fields{
 			ui.CodeField("bank_account", "Bank account", &terms.BankAccount),
@@ -63,12 +64,12 @@ func uploadOpening(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 		},
 		Submit: "Check the file",
 		Run: func(key string) (page.Done, error) {
-			return openings.Receive(ctx, tx, key, terms, sent)
+			return openingUploads.Receive(ctx, tx, key, terms, sent)
 		},
-	}, err
+	}, nil
 }
 
-func template(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+func downloadOpeningTemplate(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
 	const title phrase.Text = "Opening balances"
 	name := i18n.T(ctx, title)
 	return page.Spreadsheet(tx, siteview.OpeningTemplate(name, name != string(title)), export.XLSX)
@@ -93,25 +94,20 @@ func showOpening(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 	if err != nil {
 		return nil, err
 	}
-	reading, err := openings.Panel(ctx, tx, id, !upload.Loaded && !slices.ContainsFunc(reviews, pending))
+	inReview := slices.ContainsFunc(reviews, func(asked review.Review) bool { return asked.State == review.Pending })
+	reading, err := openingUploads.Panel(ctx, tx, id, !upload.Loaded && !inReview)
 	if err != nil {
 		return nil, err
 	}
-	notices, ready := standing(opening, upload.Loaded, reviews)
+	shown := siteview.Opening{Opening: opening, ID: id, FileName: upload.Name, Loaded: upload.Loaded, InReview: inReview}
 	rows := opening.Rows
 	if bad := opening.Bad(); len(bad) > 0 {
 		rows = bad
 	}
 	return page.List[site.BalanceRow]{
-		Heading: ui.Heading{
-			Name: phrase.Say("Opening balances of {0}", opening.BankAccount), Lead: phrase.Say("{0}, at the end of {1}.", upload.Name, opening.Day),
-			Actions: []ui.Action{
-				{Label: "Send for review", Href: ui.Path("/openings", id, "submit"), Post: true, Primary: true, Needs: access.MoveIn, Hidden: !ready},
-				{Label: "Upload the corrected file", Href: again(upload.Terms), Needs: access.MoveIn, Hidden: len(opening.Obstacles()) == 0},
-			},
-		},
-		Above: templ.Join(append(notices, ui.Stats(siteview.OpeningControls(opening)...), reading)...),
-		Table: siteview.OpeningRows,
+		Heading: shown.Heading(),
+		Above:   templ.Join(shown.Summary(), reading),
+		Table:   siteview.OpeningRows,
 		Fetch: func(after page.Cursor, limit int) ([]site.BalanceRow, error) {
 			rest := slices.DeleteFunc(slices.Clone(rows), func(row site.BalanceRow) bool { return int64(row.No) <= after.Int() })
 			return rest[:min(limit, len(rest))], nil
@@ -120,40 +116,10 @@ func showOpening(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 	}.Show(ctx, tx, r)
 }
 
-func pending(r review.Review) bool { return r.State == review.Pending }
-
-// standing says how far an upload has got, and whether it can go to review.
-func standing(opening site.Opening, loaded bool, reviews []review.Review) (notices []templ.Component, ready bool) {
-	if loaded {
-		return []templ.Component{ui.Say(ui.Good, "These balances have been loaded.")}, false
-	}
-	if obstacles := opening.Obstacles(); len(obstacles) > 0 {
-		return db.Map(obstacles, func(obstacle phrase.Message) templ.Component { return ui.Notice{Tone: ui.Bad, Title: obstacle} }), false
-	}
-	if slices.ContainsFunc(reviews, pending) {
-		return []templ.Component{ui.Say(ui.Info, "A supervisor has been asked to decide.")}, false
-	}
-	return []templ.Component{ui.Say(ui.Good, "Every row is good, and the file agrees with the control figures and the bank.")}, true
-}
-
-// again is the address of the form, filled in as before.
-func again(t site.OpeningTerms) string {
-	pairs := []string{
-		"bank_account", t.BankAccount, "bank", t.Bank, "channel", t.Channel, "device", t.Device, "day", t.Day.String(),
-		"balance", t.Balance.String(), "count", strconv.Itoa(t.Count), "total", t.Total.String(),
-	}
-	for field, amount := range map[string]money.Amount{"canteen": t.Canteen, "payroll": t.Payroll, "interest": t.Interest} {
-		if amount != 0 {
-			pairs = append(pairs, field, amount.String())
-		}
-	}
-	if t.Parallel {
-		pairs = append(pairs, "parallel", "on")
-	}
-	return ui.Href("/openings/new", pairs...)
-}
-
 func submitOpening(ctx context.Context, tx *db.Tx, r *page.Request, key string) (page.Done, error) {
 	asked, err := sitedb.RequestOpening(ctx, tx, key, r.ID("id"))
-	return page.Success(reviewview.Path(asked), "A supervisor has been asked to decide."), err
+	if err != nil {
+		return page.Done{}, err
+	}
+	return page.Success(reviewview.Path(asked), "A supervisor has been asked to decide."), nil
 }

@@ -8,16 +8,16 @@ import (
 
 func registerMoving(router *page.Router) {
 	router.Form("/openings/new", access.MoveIn, uploadOpening).Limit(sheet.MaxBytes)
-	openings.Register(router)
-	router.Get("/openings/template", access.MoveIn, template)
+	openingUploads.Register(router)
+	router.Get("/openings/template", access.MoveIn, downloadOpeningTemplate)
 	router.Get("/openings/:id", access.ReadReviews, showOpening).ReadsFile()
 	router.Post("/openings/:id/submit", access.MoveIn, submitOpening).ReadsFile()
 
-	router.Get("/moving", access.ReadBooks, showRun)
+	router.Get("/moving", access.ReadBooks, showParallelRun)
 	router.Form("/moving/switch", access.Reconcile, switchWings)
 	router.Get("/moving/comparisons", access.ReadBooks, listComparisons)
-	router.Form("/moving/comparisons/new", access.Reconcile, compare).Limit(sheet.MaxBytes)
-	exports.Register(router)
+	router.Form("/moving/comparisons/new", access.Reconcile, uploadComparison).Limit(sheet.MaxBytes)
+	comparisonUploads.Register(router)
 	router.Get("/moving/comparisons/:id", access.ReadBooks, showComparison)
 	router.Get("/moving/comparisons/:id/adjustments", access.ReadBooks, downloadRepairs)
 	router.Form("/moving/comparisons/:id/repair", access.PostBatches, draftRepairs)

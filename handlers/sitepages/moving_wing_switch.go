@@ -22,16 +22,19 @@ const recentComparisons = 10
 
 func parallelBanner(ctx context.Context, tx *db.Tx) ([]ui.Notice, error) {
 	plan, err := payoutdb.ParallelPlan(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	switch {
 	case plan.Broken:
-		return []ui.Notice{{Tone: ui.Bad, Title: payoutdb.ErrPlanBroken.Message, Link: siteview.BackToParallel}}, err
+		return []ui.Notice{{Tone: ui.Bad, Title: payoutdb.ErrPlanBroken.Message, Link: siteview.BackToParallel}}, nil
 	case plan.Running():
-		return []ui.Notice{siteview.ParallelBanner(plan)}, err
+		return []ui.Notice{siteview.ParallelBanner(plan)}, nil
 	}
-	return nil, err
+	return nil, nil
 }
 
-func survey(ctx context.Context, tx *db.Tx) (site.ParallelPlan, []site.WingStanding, error) {
+func planAndWings(ctx context.Context, tx *db.Tx) (site.ParallelPlan, []site.WingStanding, error) {
 	plan, err := payoutdb.ParallelPlan(ctx, tx)
 	if err != nil {
 		return plan, nil, err
@@ -44,8 +47,8 @@ func survey(ctx context.Context, tx *db.Tx) (site.ParallelPlan, []site.WingStand
 	return plan, wings, err
 }
 
-func showRun(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
-	plan, wings, err := survey(ctx, tx)
+func showParallelRun(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
+	plan, wings, err := planAndWings(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +57,10 @@ func showRun(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, 
 		return nil, err
 	}
 	events, err := page.Timeline(ctx, tx, sitedb.MovingSubject)
-	return siteview.ParallelRun(plan, wings, recent, events), err
+	if err != nil {
+		return nil, err
+	}
+	return siteview.ParallelRun(plan, wings, recent, events), nil
 }
 
 func switchWings(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
@@ -63,7 +69,10 @@ func switchWings(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, er
 	if r.Query("to") == string(site.Bursar) {
 		request.To, title = site.Bursar, "Switch to Bursar"
 	}
-	_, wings, err := survey(ctx, tx)
+	_, wings, err := planAndWings(ctx, tx)
+	if err != nil {
+		return page.Form{}, err
+	}
 	wings = slices.DeleteFunc(wings, func(w site.WingStanding) bool { return w.Name == "" || w.System == request.To })
 	fields := ui.Fields{
 		ui.ChecksField("wings", "Wings to switch", &request.Wings, ui.OptionsOf(wings, func(w site.WingStanding) (string, phrase.Message) { return w.Name, w.Title() })).Optional(),
@@ -86,7 +95,10 @@ func switchWings(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, er
 		Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
 			asked, err := sitedb.RequestSwitch(ctx, tx, key, request)
-			return page.Success(reviewview.Path(asked), "A supervisor has been asked to decide."), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(reviewview.Path(asked), "A supervisor has been asked to decide."), nil
 		},
-	}, err
+	}, nil
 }

@@ -12,7 +12,6 @@ import (
 	"bursar/domain/phrase"
 	"bursar/domain/settings"
 	"bursar/handlers/page"
-	"bursar/views/reviewview"
 	"bursar/views/siteview"
 	"bursar/views/ui"
 )
@@ -21,11 +20,11 @@ func registerRules(router *page.Router) {
 	router.Get(siteview.RulesPath, access.ReadSettings, func(_ context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
 		return siteview.Rules(tx.Settings.Rules), nil
 	})
-	router.Form(siteview.RulesPath+"/edit", access.ManageSettings, edit)
+	router.Form(siteview.RulesPath+"/edit", access.ManageSettings, editRule)
 	router.Form(siteview.RulesPath+"/remove", access.ManageSettings, removeRule)
 }
 
-func edit(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func editRule(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	var change sitedb.RuleChange
 	was, found := tx.Settings.Rules.Find(r.Echo.QueryParam("rule"))
 	if found {
@@ -44,8 +43,11 @@ func edit(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 		Confirm: true,
 		Summary: func(summary *ui.Summary) error {
 			trial, err := sitedb.TryRule(ctx, tx, change.Rule)
+			if err != nil {
+				return err
+			}
 			summary.Facts = append(summary.Facts, ui.Stated(trial.Facts())...)
-			return err
+			return nil
 		},
 		Submit: "Send for review",
 		Run:    requestRule(ctx, tx, &change),
@@ -67,7 +69,6 @@ func removeRule(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, err
 
 func requestRule(ctx context.Context, tx *db.Tx, change *sitedb.RuleChange) func(string) (page.Done, error) {
 	return func(key string) (page.Done, error) {
-		asked, err := sitedb.RequestRuleChange(ctx, tx, key, *change)
-		return page.Success(reviewview.Path(asked), "Sent for review: {0}", asked.Title), err
+		return sentForReview(sitedb.RequestRuleChange(ctx, tx, key, *change))
 	}
 }

@@ -10,14 +10,13 @@ import (
 	"bursar/domain/review"
 	"bursar/domain/site"
 	"bursar/handlers/page"
-	"bursar/views/reviewview"
 	"bursar/views/ui"
 )
 
-func editGroup(group site.FieldGroup) page.FormBuilder {
+func editSettings(group site.FieldGroup) page.FormBuilder {
 	return func(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 		heading := ui.Heading{Name: phrase.Say("Change the settings: {0}", group.Title), Back: backToSettings}
-		return form(tx, heading, group.Fields, tx.Settings, func(key string, changes []site.FieldChange, reason string) (review.Review, error) {
+		return settingsForm(tx, heading, group.Fields, tx.Settings, func(key string, changes []site.FieldChange, reason string) (review.Review, error) {
 			return admindb.RequestSettings(ctx, tx, key, group, changes, reason)
 		}), nil
 	}
@@ -25,14 +24,14 @@ func editGroup(group site.FieldGroup) page.FormBuilder {
 
 type settingsRequest func(key string, changes []site.FieldChange, reason string) (review.Review, error)
 
-func form[S any](tx *db.Tx, heading ui.Heading, fields site.Fields[S], current S, send settingsRequest) page.Form {
+func settingsForm[S any](tx *db.Tx, heading ui.Heading, fields site.Fields[S], current S, send settingsRequest) page.Form {
 	var (
 		inputs ui.Fields
 		typed  []func() string
 		reason string
 	)
 	for _, f := range fields {
-		in, read := input(f.Name, f.Label, f.FieldKind, f.Text(current))
+		in, read := settingInput(f.Name, f.Label, f.FieldKind, f.Text(current))
 		if f.Blank != "" {
 			in.Optional()
 		}
@@ -43,26 +42,28 @@ func form[S any](tx *db.Tx, heading ui.Heading, fields site.Fields[S], current S
 	}
 	return page.Form{
 		Heading: heading,
-		Fields:  append(inputs, ui.TextField("reason", "Reason", &reason).MaxLength(review.MaxReasonLength)),
+		Fields:  append(inputs, reasonField(&reason)),
 		Confirm: true, Rehearse: true, Submit: "Send for review",
 		Summary: func(summary *ui.Summary) error {
 			asked, err := changes()
+			if err != nil {
+				return err
+			}
 			summary.Facts = append(ui.Stated(fields.Describe(asked)), ui.Text("Reason", reason))
-			return err
+			return nil
 		},
 		Run: func(key string) (page.Done, error) {
 			asked, err := changes()
 			if err != nil {
 				return page.Done{}, err
 			}
-			sent, err := send(key, asked, reason)
-			return page.Success(reviewview.Path(sent), "Sent for review: {0}", sent.Title), err
+			return sentForReview(send(key, asked, reason))
 		},
 	}.From(tx, db.Map(fields, func(f site.Field[S]) string { return f.Text(current) })...)
 }
 
-// input returns a field's input, and a function that gives what was entered there.
-func input(name string, label phrase.Text, kind site.FieldKind, text string) (*ui.Field, func() string) {
+// settingInput returns a field's input, and a function that gives what was entered there.
+func settingInput(name string, label phrase.Text, kind site.FieldKind, text string) (*ui.Field, func() string) {
 	options := ui.OptionsOf(kind.Choices, func(c site.Choice) (string, phrase.Message) { return c.Value, phrase.Say(c.Label) })
 	switch {
 	case kind.Many:

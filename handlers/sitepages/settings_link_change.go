@@ -17,14 +17,14 @@ import (
 	"bursar/views/ui"
 )
 
-// links serves the settings of the channels and of the bill exchange.
-type links struct{ allowed site.AllowList }
+// linkPages serves the settings of the channels and of the bill exchange.
+type linkPages struct{ allowed site.AllowList }
 
-func (l links) register(router *page.Router) {
-	router.Get(siteview.Channels+"/:code", access.ReadSettings, showChannelSettings)
-	router.Form(siteview.Channels+"/:code/edit", access.ManageSettings, l.editChannel)
-	router.Get(siteview.Exchange, access.ReadSettings, showExchange)
-	router.Form(siteview.Exchange+"/edit", access.ManageSettings, l.editExchange)
+func (l linkPages) register(router *page.Router) {
+	router.Get(siteview.ChannelsPath+"/:code", access.ReadSettings, showChannelSettings)
+	router.Form(siteview.ChannelsPath+"/:code/edit", access.ManageSettings, l.editChannel)
+	router.Get(siteview.ExchangePath, access.ReadSettings, showExchange)
+	router.Form(siteview.ExchangePath+"/edit", access.ManageSettings, l.editExchange)
 }
 
 func showChannelSettings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
@@ -33,16 +33,21 @@ func showChannelSettings(ctx context.Context, tx *db.Tx, r *page.Request) (templ
 		return nil, err
 	}
 	events, err := page.Timeline(ctx, tx, payoutdb.ChannelSubject(channel.Code))
-	shown := section(phrase.Say(channel.Kind.Label()), site.ChannelFields(channel.Kind), channel.Settings, ui.Path(siteview.Channels, channel.Code, "edit"))
-	return siteview.SettingsPage(ui.Heading{Name: phrase.Say("Channel {0}", channel.Code), Back: siteview.BackToSetup}, nil, []siteview.SettingsSection{shown}, events), err
+	if err != nil {
+		return nil, err
+	}
+	return siteview.ChannelSettings(channel, events), nil
 }
 
-func (l links) editChannel(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func (l linkPages) editChannel(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	channel, err := sitedb.GetChannel(ctx, tx, r.Param("code"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	heading := ui.Heading{Name: phrase.Say("Change the channel {0}", channel.Code), Back: siteview.BackToSetup}
-	return form(tx, heading, site.ChannelFields(channel.Kind), channel.Settings, func(key string, changes []site.FieldChange, reason string) (review.Review, error) {
+	return settingsForm(tx, heading, site.ChannelFields(channel.Kind), channel.Settings, func(key string, changes []site.FieldChange, reason string) (review.Review, error) {
 		return sitedb.RequestChannelEdit(ctx, tx, key, l.allowed, sitedb.ChannelEdit{Channel: channel.Code, Changes: changes}, reason)
-	}), err
+	}), nil
 }
 
 func showExchange(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
@@ -51,16 +56,21 @@ func showExchange(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Compon
 		return nil, err
 	}
 	events, err := page.Timeline(ctx, tx, sitedb.ExchangeSubject(tx))
-	shown := section(phrase.Say("Details"), site.ExchangeFields, link, siteview.Exchange+"/edit")
-	return siteview.SettingsPage(ui.Heading{Title: "Link to the bill exchange", Back: siteview.BackToSetup}, nil, []siteview.SettingsSection{shown}, events), err
+	if err != nil {
+		return nil, err
+	}
+	return siteview.ExchangeSettings(link, events), nil
 }
 
-func (l links) editExchange(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+func (l linkPages) editExchange(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	link, err := sitedb.Exchange(ctx, tx)
+	if err != nil {
+		return page.Form{}, err
+	}
 	heading := ui.Heading{Title: "Change the link to the bill exchange", Back: siteview.BackToSetup}
-	edit := form(tx, heading, site.ExchangeFields, link, func(key string, changes []site.FieldChange, reason string) (review.Review, error) {
+	edit := settingsForm(tx, heading, site.ExchangeFields, link, func(key string, changes []site.FieldChange, reason string) (review.Review, error) {
 		return sitedb.RequestExchange(ctx, tx, key, l.allowed, changes, reason)
 	})
 	edit.Above = siteview.AllowedAddresses(l.allowed)
-	return edit, err
+	return edit, nil
 }

@@ -28,7 +28,7 @@ func registerSetup(router *page.Router) {
 	router.Form(siteview.SetupPath+"/new-holder", access.ManageSettings, addHolder)
 	router.Form(siteview.SetupPath+"/new-institution", access.ManageSettings, addInstitution)
 	page.Extend(router, access.ReadReviews, showOwnHalves)
-	router.Form(siteview.Dedicated, access.MoveIn, addDedicated)
+	router.Form(siteview.DedicatedPath, access.MoveIn, addDedicated)
 	router.Today(access.UseOwnLogin, func(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		progress, err := sitedb.ReadSetupProgress(ctx, tx)
 		if err == nil && !progress.Prisoner {
@@ -57,7 +57,8 @@ func showSetup(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 		return siteview.Institution{Code: i.Code, Name: i.Name}
 	})
 	site.Exchange, err = billdb.GetLink(ctx, tx)
-	if site.ExchangeBroken = fault.Code(err) == "broken_seal"; err != nil && !site.ExchangeBroken {
+	site.ExchangeBroken = fault.Code(err) == "broken_seal"
+	if err != nil && !site.ExchangeBroken {
 		return nil, err
 	}
 	// A site may have a dedicated bank account for every prisoner, so they are the page's list.

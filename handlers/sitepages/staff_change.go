@@ -8,17 +8,12 @@ import (
 	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/domain/phrase"
-	"bursar/domain/review"
 	"bursar/handlers/page"
-	"bursar/views/reviewview"
+	"bursar/views/siteview"
 	"bursar/views/ui"
 )
 
-var halves = phrase.Say("Once this is approved, the request’s page shows you one half of a first password, and the reviewer the other.")
-
-func reasonField(into *string) *ui.Field {
-	return ui.TextField("reason", "Reason", into).MaxLength(review.MaxReasonLength)
-}
+var passwordHalvesLead = phrase.Say("Once this is approved, the request’s page shows you one half of a first password, and the reviewer the other.")
 
 func nameField(into *string) *ui.Field {
 	return ui.TextField("name", "Real name", into).MaxLength(access.MaxNameLength)
@@ -29,31 +24,33 @@ func roleField(into *access.Role) *ui.Field {
 }
 
 func headingAbout(member access.Member, title phrase.Text) ui.Heading {
-	return ui.Heading{Name: phrase.Say(title, member.Login), Back: ui.Action{Label: "Back to the login", Href: ui.Path(logins, member.Login)}}
+	return ui.Heading{Name: phrase.Say(title, member.Login), Back: ui.Action{Label: "Back to the login", Href: ui.Path(siteview.LoginsPath, member.Login)}}
 }
 
 func requestStaffChange(ctx context.Context, tx *db.Tx, heading ui.Heading, change *admindb.StaffChange, fields ...*ui.Field) page.Form {
 	var reason string
 	if change.Act != admindb.ChangeRole {
-		heading.Lead = halves
+		heading.Lead = passwordHalvesLead
 	}
 	return page.Form{
 		Heading: heading, Fields: append(fields, reasonField(&reason)), Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
-			asked, err := admindb.RequestStaffChange(ctx, tx, key, *change, reason)
-			return page.Success(reviewview.Path(asked), "Sent for review: {0}", asked.Title), err
+			return sentForReview(admindb.RequestStaffChange(ctx, tx, key, *change, reason))
 		},
 	}
 }
 
-func add(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+func addLogin(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	change := admindb.StaffChange{Act: admindb.AddLogin}
-	return requestStaffChange(ctx, tx, ui.Heading{Title: "Add a login", Back: backToStaff}, &change,
+	return requestStaffChange(ctx, tx, ui.Heading{Title: "Add a login", Back: siteview.BackToStaff}, &change,
 		ui.TextField("login", "Login", &change.Login), nameField(&change.Name).Optional(), roleField(&change.Role)), nil
 }
 
-func rename(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func renameLogin(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	member, err := admindb.GetStaff(ctx, tx, r.Param("login"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	heading := headingAbout(member, "Change the real name of {0}")
 	heading.Lead = phrase.Say("Past vouchers and records will show this name too. Give a different person a login of their own.")
 	return page.Form{
@@ -61,27 +58,36 @@ func rename(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) 
 		Run: func(string) (page.Done, error) {
 			return page.Success(heading.Back.Href, "The real name is now {0}.", member.Name), admindb.RenameStaff(ctx, tx, member.Login, member.Name)
 		},
-	}.From(tx, member.Name), err
+	}.From(tx, member.Name), nil
 }
 
 func changeRole(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	member, err := admindb.GetStaff(ctx, tx, r.Param("login"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	change := admindb.StaffChange{Act: admindb.ChangeRole, Login: member.Login, Role: member.Role}
-	return requestStaffChange(ctx, tx, headingAbout(member, "Change the role of {0}"), &change, roleField(&change.Role)).From(tx, string(member.Role)), err
+	return requestStaffChange(ctx, tx, headingAbout(member, "Change the role of {0}"), &change, roleField(&change.Role)).From(tx, string(member.Role)), nil
 }
 
-func reset(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func resetLogin(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	member, err := admindb.GetStaff(ctx, tx, r.Param("login"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	change := admindb.StaffChange{Act: admindb.ResetLogin, Login: member.Login}
 	var fields ui.Fields
 	if member.HasAuthenticator {
 		fields = append(fields, ui.CheckField("drop_authenticator", "Remove the authenticator", &change.DropAuthenticator))
 	}
-	return requestStaffChange(ctx, tx, headingAbout(member, "Reset the login {0}"), &change, fields...).From(tx, strconv.FormatBool(member.Active)), err
+	return requestStaffChange(ctx, tx, headingAbout(member, "Reset the login {0}"), &change, fields...).From(tx, strconv.FormatBool(member.Active)), nil
 }
 
-func disable(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
+func disableLogin(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	member, err := admindb.GetStaff(ctx, tx, r.Param("login"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	heading := headingAbout(member, "Disable the login {0}")
 	heading.Lead = phrase.Say("This signs them out at once. Enabling the login again needs review.")
 	var reason string
@@ -90,5 +96,5 @@ func disable(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error)
 		Run: func(string) (page.Done, error) {
 			return page.Success(heading.Back.Href, "Login disabled: {0}", reason), admindb.DisableStaff(ctx, tx, member.Login, reason)
 		},
-	}, err
+	}, nil
 }

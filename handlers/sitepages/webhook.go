@@ -10,26 +10,24 @@ import (
 	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/domain/phrase"
-	"bursar/domain/review"
 	"bursar/domain/site"
 	"bursar/handlers/page"
-	"bursar/views/reviewview"
 	"bursar/views/siteview"
 	"bursar/views/ui"
 )
 
-type pages struct{ page.Config }
+type webhookPages struct{ page.Config }
 
 func registerWebhooks(router *page.Router) {
-	p := pages{router.Config}
+	p := webhookPages{router.Config}
 	router.Get(siteview.WebhooksPath, access.ReadSettings, p.list)
 	router.Form(siteview.WebhooksPath+"/new", access.ManageSettings, p.add)
 	router.Form(siteview.WebhooksPath+"/:id/remove", access.ManageSettings, removeEndpoint)
-	router.Post(siteview.WebhooksPath+"/:id/retry", access.ManageSettings, retry)
+	router.Post(siteview.WebhooksPath+"/:id/retry", access.ManageSettings, retryDeliveries)
 	router.Handle(siteview.WebhooksPath+"/:id/secret", access.ManageSettings, p.secret, http.MethodGet)
 }
 
-func (p pages) list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
+func (p webhookPages) list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	endpoints, err := admindb.Endpoints(ctx, tx)
 	if err != nil {
 		return nil, err
@@ -49,7 +47,7 @@ func (p pages) list(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Comp
 	}.Show(ctx, tx, r)
 }
 
-func (p pages) add(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
+func (p webhookPages) add(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	var e site.Endpoint
 	return page.Form{
 		Heading: ui.Heading{Title: "Add a webhook", Back: siteview.BackToWebhooks},
@@ -60,35 +58,39 @@ func (p pages) add(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 		},
 		Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
-			return sent(admindb.RequestAddEndpoint(ctx, tx, key, p.Webhooks, e.URL, e.Topics))
+			return sentForReview(admindb.RequestAddEndpoint(ctx, tx, key, p.Webhooks, e.URL, e.Topics))
 		},
 	}, nil
 }
 
 func removeEndpoint(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	e, err := admindb.Endpoint(ctx, tx, r.ID("id"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	return page.Form{
 		Heading: ui.Heading{Name: phrase.Say("Stop webhooks to {0}", e.URL), Back: siteview.BackToWebhooks},
 		Above:   ui.Facts(siteview.EndpointFacts(e)...),
 		Submit:  "Send for review",
-		Run:     func(key string) (page.Done, error) { return sent(admindb.RequestRemoveEndpoint(ctx, tx, key, e)) },
-	}, err
+		Run: func(key string) (page.Done, error) {
+			return sentForReview(admindb.RequestRemoveEndpoint(ctx, tx, key, e))
+		},
+	}, nil
 }
 
-func sent(asked review.Review, err error) (page.Done, error) {
-	return page.Success(reviewview.Path(asked), "Sent for review: {0}", asked.Title), err
-}
-
-func retry(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
+func retryDeliveries(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
 	e, err := admindb.Endpoint(ctx, tx, r.ID("id"))
 	if err != nil {
 		return page.Done{}, err
 	}
 	count, err := admindb.RetryDeliveries(ctx, tx, e)
-	return page.Success(siteview.WebhooksPath, "Messages to be sent again: {0}.", count), err
+	if err != nil {
+		return page.Done{}, err
+	}
+	return page.Success(siteview.WebhooksPath, "Messages to be sent again: {0}.", count), nil
 }
 
-func (p pages) secret(r *page.Request) error {
+func (p webhookPages) secret(r *page.Request) error {
 	ctx := r.Context()
 	e, err := db.Read(ctx, p.DB, r.Actor, func(tx *db.Tx) (site.Endpoint, error) { return admindb.Endpoint(ctx, tx, r.ID("id")) })
 	if err != nil {

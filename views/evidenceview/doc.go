@@ -1,2 +1,2 @@
-// Package evidenceview shows checkpoints, alerts and recovery.
+// Package evidenceview shows the audit trail, checkpoints, alerts and recovery.
 package evidenceview

@@ -1,7 +1,15 @@
 package siteview
 
 import (
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"bursar/domain/access"
 	"bursar/domain/format/export"
+	"bursar/domain/money"
+	"bursar/domain/phrase"
+	"bursar/domain/ref"
 	"bursar/domain/site"
 	"bursar/views/ui"
 )
@@ -27,8 +35,63 @@ var OpeningRows = ui.Table[site.BalanceRow]{
 	},
 }
 
-// OpeningControls sets what a file adds up to beside what was stated.
-func OpeningControls(o site.Opening) []ui.Fact {
+// Opening is an uploaded file of opening balances, and how far it has got.
+type Opening struct {
+	site.Opening
+	ID               ref.ID
+	FileName         string
+	Loaded, InReview bool
+}
+
+// Heading offers the next step.
+func (o Opening) Heading() ui.Heading {
+	sound := len(o.Obstacles()) == 0
+	return ui.Heading{
+		Name: phrase.Say("Opening balances of {0}", o.BankAccount), Lead: phrase.Say("{0}, at the end of {1}.", o.FileName, o.Day),
+		Actions: []ui.Action{
+			{Label: "Send for review", Href: ui.Path("/openings", o.ID, "submit"), Post: true, Primary: true, Needs: access.MoveIn, Hidden: !sound || o.Loaded || o.InReview},
+			{Label: "Upload the corrected file", Href: OpeningFormPath(o.OpeningTerms), Needs: access.MoveIn, Hidden: sound},
+		},
+	}
+}
+
+// Summary stands above the rows.
+func (o Opening) Summary() templ.Component {
+	var parts []templ.Component
+	switch obstacles := o.Obstacles(); {
+	case o.Loaded:
+		parts = append(parts, ui.Say(ui.Good, "These balances have been loaded."))
+	case len(obstacles) > 0:
+		for _, obstacle := range obstacles {
+			parts = append(parts, ui.Notice{Tone: ui.Bad, Title: obstacle})
+		}
+	case o.InReview:
+		parts = append(parts, ui.Say(ui.Info, "A supervisor has been asked to decide."))
+	default:
+		parts = append(parts, ui.Say(ui.Good, "Every row is good, and the file agrees with the control figures and the bank."))
+	}
+	return templ.Join(append(parts, ui.Stats(openingControls(o.Opening)...))...)
+}
+
+// OpeningFormPath is the address of the form, filled in as before.
+func OpeningFormPath(t site.OpeningTerms) string {
+	pairs := []string{
+		"bank_account", t.BankAccount, "bank", t.Bank, "channel", t.Channel, "device", t.Device, "day", t.Day.String(),
+		"balance", t.Balance.String(), "count", strconv.Itoa(t.Count), "total", t.Total.String(),
+	}
+	for field, amount := range map[string]money.Amount{"canteen": t.Canteen, "payroll": t.Payroll, "interest": t.Interest} {
+		if amount != 0 {
+			pairs = append(pairs, field, amount.String())
+		}
+	}
+	if t.Parallel {
+		pairs = append(pairs, "parallel", "on")
+	}
+	return ui.Href("/openings/new", pairs...)
+}
+
+// openingControls sets what a file adds up to beside what was stated.
+func openingControls(o site.Opening) []ui.Fact {
 	sum := o.Sum().Book
 	return []ui.Fact{
 		ui.Count("Rows in the file", len(o.Rows)).Flag(len(o.Rows) != o.Count, ui.Bad), ui.Count("Control count", o.Count),

@@ -58,7 +58,7 @@ func ParallelRun(plan site.ParallelPlan, wings []site.WingStanding, recent []sit
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = WingStandings.Of(wings).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = wingStandings.Of(wings).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

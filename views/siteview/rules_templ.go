@@ -38,7 +38,7 @@ func RuleFacts(r settings.Rule) []ui.Fact {
 	return []ui.Fact{ui.Message("Applies to", appliesTo(r)), ui.Code("Goes ahead only if", r.Condition), ui.Text("Message on refusal", r.Message)}
 }
 
-func action(label phrase.Text, verb string, r settings.Rule) ui.Action {
+func ruleAction(label phrase.Text, verb string, r settings.Rule) ui.Action {
 	return ui.Action{Label: label, Href: RulesPath + "/" + verb + "?rule=" + url.QueryEscape(r.Name), Needs: access.ManageSettings}
 }
 
@@ -97,7 +97,7 @@ func Rules(rules settings.Rules) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = ui.NamedCard(phrase.Literal(r.Name), action("Change the check", "edit", r), action("Remove the check", "remove", r)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.NamedCard(phrase.Literal(r.Name), ruleAction("Change the check", "edit", r), ruleAction("Remove the check", "remove", r)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -159,7 +159,7 @@ func RuleHelp() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = names.Of(meanings).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ruleVariables.Of(meanings).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -195,7 +195,7 @@ var meanings = []meaning{
 	{"amount <= 200 * yuan || weekday < 6", "An example: over 200.00 only from Monday to Friday"},
 }
 
-var names = ui.Table[meaning]{Title: "What a condition can use", Columns: func(m meaning) []ui.Fact {
+var ruleVariables = ui.Table[meaning]{Title: "What a condition can use", Columns: func(m meaning) []ui.Fact {
 	return []ui.Fact{ui.Custom("Write", code(m.name)), ui.Label("Meaning", m.is)}
 }}
 

@@ -24,16 +24,16 @@ import (
 
 // The pages' paths.
 const (
-	SetupPath = "/setup"
-	Channels  = SetupPath + "/channels"
-	Exchange  = SetupPath + "/exchange"
-	Dedicated = "/openings/dedicated"
+	SetupPath     = "/setup"
+	ChannelsPath  = SetupPath + "/channels"
+	ExchangePath  = SetupPath + "/exchange"
+	DedicatedPath = "/openings/dedicated"
 )
 
 // BackToSetup leads to the set-up page.
 var BackToSetup = ui.Action{Label: "Site set-up", Href: SetupPath}
 
-func change(label phrase.Text, path string) ui.Action {
+func setupAction(label phrase.Text, path string) ui.Action {
 	return ui.Action{Label: label, Href: SetupPath + path, Needs: access.ManageSettings}
 }
 
@@ -41,8 +41,8 @@ func change(label phrase.Text, path string) ui.Action {
 var SetupHeading = ui.Heading{
 	Title: "Site set-up", Lead: phrase.Say("An administrator asks for each change, and a second person approves it."),
 	Actions: []ui.Action{
-		change("Add a bank account", "/new-bank-account"), change("Add a Farm channel", "/new-channel/farm"),
-		change("Add a file channel", "/new-channel/file"), change("Add a holder", "/new-holder"), change("Add an institution", "/new-institution"),
+		setupAction("Add a bank account", "/new-bank-account"), setupAction("Add a Farm channel", "/new-channel/farm"),
+		setupAction("Add a file channel", "/new-channel/file"), setupAction("Add a holder", "/new-holder"), setupAction("Add an institution", "/new-institution"),
 	},
 }
 
@@ -71,7 +71,7 @@ var BankAccounts = ui.Table[ledger.ListedBankAccount]{
 		return []ui.Fact{
 			ui.Code("Bank account", b.Number), ui.Text("Bank", b.Bank), ui.Label("Kind", b.Kind.Label()),
 			ui.Code("Channel", b.Channel), ui.Code("Device", b.DeviceCode), ui.Day("Opening date", b.OpeningDate),
-			ui.Custom("", change("Change its channel", ui.Path("/bank-accounts", b.Number, "channel"))),
+			ui.Custom("", setupAction("Change its channel", ui.Path("/bank-accounts", b.Number, "channel"))),
 		}
 	},
 }
@@ -80,7 +80,7 @@ var channels = ui.Table[payout.Channel]{
 	Title: "Channels",
 	Empty: "No bank account here has a channel yet, so no payout can be made.",
 	Columns: func(c payout.Channel) []ui.Fact {
-		return []ui.Fact{ui.Code("Channel", c.Code).Link(ui.Path(Channels, c.Code)), ui.Label("Kind", c.Kind.Label()), ui.Code("Farm’s address", c.BaseURL)}
+		return []ui.Fact{ui.Code("Channel", c.Code).Link(ui.Path(ChannelsPath, c.Code)), ui.Label("Kind", c.Kind.Label()), ui.Code("Farm’s address", c.BaseURL)}
 	},
 }
 
@@ -92,14 +92,14 @@ var holders = ui.Table[bill.Holder]{
 	},
 }
 
-func exchange(link bill.Link, broken bool) ui.Fact {
+func exchangeFact(link bill.Link, broken bool) ui.Fact {
 	if broken {
 		return ui.State("Link to the bill exchange", "Broken seal", ui.Bad)
 	}
 	if link.Portal() {
-		return ui.Label("Link to the bill exchange", "None: through the bank’s portal").Link(Exchange)
+		return ui.Label("Link to the bill exchange", "None: through the bank’s portal").Link(ExchangePath)
 	}
-	return ui.Code("Link to the bill exchange", link.BaseURL).Link(Exchange)
+	return ui.Code("Link to the bill exchange", link.BaseURL).Link(ExchangePath)
 }
 
 // Links is the site's institutions, its channels and what it has for bills.
@@ -210,7 +210,7 @@ func Links(site Site) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Facts(exchange(site.Exchange, site.ExchangeBroken)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Facts(exchangeFact(site.Exchange, site.ExchangeBroken)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -309,7 +309,7 @@ func FirstSteps(hasReviewer, hasClerk, hasChannel bool) templ.Component {
 			templ_7745c5c3_Err = steps.Of([]step{
 				{hasReviewer, todo("Have a supervisor added on the server, to approve the steps below.").Note(phrase.Literal("bursar user add NAME --role supervisor")), ui.Action{}},
 				{hasClerk, todo("Add the clerks’ logins."), ui.Action{Label: "Staff", Href: "/staff", Needs: access.ManageStaff}},
-				{hasChannel, todo("Add the channel through which payouts reach the bank."), change("Site set-up", "")},
+				{hasChannel, todo("Add the channel through which payouts reach the bank."), setupAction("Site set-up", "")},
 				{false, todo("Load the bank account with its prisoners and their money."), ui.Action{Label: "Opening balances", Href: "/openings/new", Needs: access.MoveIn}},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

@@ -14,17 +14,17 @@ import (
 	"bursar/views/ui"
 )
 
-// LoginFacts describes a login.
-func LoginFacts(login string, role access.Role, hasAuthenticator bool) []ui.Fact {
+// loginFacts describes a login.
+func loginFacts(m access.Member) []ui.Fact {
 	second := ui.State("Authenticator", "Not set up", ui.Plain)
-	if hasAuthenticator {
+	if m.HasAuthenticator {
 		second = ui.State("Authenticator", "Set up", ui.Good)
 	}
-	return []ui.Fact{ui.Text("Login", login), ui.Label("Role", role.Label()), second}
+	return []ui.Fact{ui.Text("Login", m.Login), ui.Label("Role", m.Role.Label()), second}
 }
 
-// LoginPage is the page of one login.
-func LoginPage(heading ui.Heading, facts []ui.Fact, events []ui.Event) templ.Component {
+// loginPage is the page of one login.
+func loginPage(heading ui.Heading, facts []ui.Fact, events []ui.Event) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -23,7 +23,7 @@ const WebhooksPath = "/webhooks"
 // BackToWebhooks leads to the page.
 var BackToWebhooks = ui.Action{Label: "Webhooks", Href: WebhooksPath}
 
-var tones = map[site.DeliveryState]ui.Tone{site.DeliveryWaiting: ui.Info, site.DeliveryDone: ui.Good, site.DeliveryFailed: ui.Bad}
+var deliveryTones = map[site.DeliveryState]ui.Tone{site.DeliveryWaiting: ui.Info, site.DeliveryDone: ui.Good, site.DeliveryFailed: ui.Bad}
 
 // Deliveries is the log.
 var Deliveries = ui.Table[site.Delivery]{
@@ -31,7 +31,7 @@ var Deliveries = ui.Table[site.Delivery]{
 	Columns: func(d site.Delivery) []ui.Fact {
 		return []ui.Fact{
 			ui.Time("Time", d.MadeAt), ui.Code("Type of event", d.Type).Note(phrase.Literal("msg_" + d.ID.String())),
-			ui.Text("Webhook address", d.URL), ui.State("State", d.State.Label(), tones[d.State]), ui.Count("Tries so far", d.Tries),
+			ui.Text("Webhook address", d.URL), ui.State("State", d.State.Label(), deliveryTones[d.State]), ui.Count("Tries so far", d.Tries),
 			ui.Message("Result of the last try", d.Result), ui.Time("Next or last try", d.DueAt),
 		}
 	},
@@ -45,7 +45,7 @@ func EndpointFacts(e site.Endpoint) (facts []ui.Fact) {
 	return facts
 }
 
-func actions(e site.Endpoint) []ui.Action {
+func endpointActions(e site.Endpoint) []ui.Action {
 	return []ui.Action{
 		{Label: "Show the signing secret", Href: ui.Path(WebhooksPath, e.ID, "secret"), Needs: access.ManageSettings},
 		{Label: "Send the undelivered again", Href: ui.Path(WebhooksPath, e.ID, "retry"), Needs: access.ManageSettings, Post: true},
@@ -111,7 +111,7 @@ func Endpoints(endpoints []site.Endpoint, allowed site.AllowList) templ.Componen
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.NamedCard(phrase.Literal(e.URL), actions(e)...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.NamedCard(phrase.Literal(e.URL), endpointActions(e)...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
