@@ -53,7 +53,7 @@ func (w *workload) order() ledger.Order {
 	case 3:
 		return ledger.Credit{ID: id, Kind: ledger.KindReceipt, Account: pick(w, w.houses), Amount: 3 * amount}
 	case 4:
-		return ledger.Transfer{ID: id, Kind: ledger.KindPurchase, From: account, To: w.houses[0], Amount: amount, Limited: true, Source: ledger.Source{Wait: w.chance()}}
+		return ledger.Transfer{ID: id, Kind: ledger.KindPurchase, From: account, To: w.houses[0], Amount: amount, Limited: true}
 	case 5:
 		return ledger.Transfer{ID: id, Kind: ledger.KindWage, From: pick(w, w.houses), To: account, Amount: amount, Into: ledger.Into{Labour: labour, Reserve: labour / 2}}
 	case 6:

@@ -11,7 +11,7 @@ import (
 )
 
 // arrival says how money reached an account. A share is taken of income only,
-// while debts and waiting orders also take money that is given back.
+// while debts and waiting payouts also take money that is given back.
 type arrival bool
 
 const (
@@ -55,13 +55,13 @@ func (b *Book) collect(source *Transaction, account *Account, arrived Parts, how
 // canServe passes over a hold that has lapsed or leads to a stopped record, so
 // that the credit itself is never refused on its account.
 func (b *Book) canServe(account *Account, hold Hold) bool {
-	usable := func(id AccountID) bool { return b.accounts[id] != nil && b.accounts[id].Usable() }
 	switch hold.Reason {
 	case HoldDebt:
-		return usable(b.shortfalls[account.BankAccount])
+		shortfall := b.accounts[b.shortfalls[account.BankAccount]]
+		return shortfall != nil && shortfall.Usable()
 	case HoldPayout:
 		waiting := b.transactions[hold.ID]
-		return waiting != nil && !waiting.Broken && (waiting.To == 0 || usable(waiting.To))
+		return waiting != nil && !waiting.Broken && waiting.Kind == KindPayout
 	default:
 		return hold.ExpiresOn == 0 || hold.ExpiresOn >= b.Terms.Day
 	}
@@ -73,7 +73,7 @@ func collectID(source ref.ID, state State, hold ref.ID) ref.ID {
 
 func (b *Book) serve(source *Transaction, account *Account, hold Hold, part Part) error {
 	if hold.Reason == HoldPayout {
-		return b.serveOrder(account, hold.ID, part)
+		return b.servePayout(account, hold.ID, part)
 	}
 	asked := Transaction{
 		ID:   collectID(source.ID, source.State, hold.ID),
@@ -84,7 +84,8 @@ func (b *Book) serve(source *Transaction, account *Account, hold Hold, part Part
 		asked.Kind, asked.To = KindCollection, b.shortfalls[account.BankAccount]
 	}
 	_, err := b.once(asked, func(t *Transaction, from, to *Account) error {
-		if b.noteCause(t); t.Kind == KindFreeze {
+		b.noteCause(t)
+		if t.Kind == KindFreeze {
 			return b.reclass(t, from, part, part.in(hold.ID), phrase.Say(hold.Reason.Label()))
 		}
 		t.Paid, t.Got = Parts{part}, personal(t.Amount)
@@ -93,8 +94,8 @@ func (b *Book) serve(source *Transaction, account *Account, hold Hold, part Part
 	return err
 }
 
-// serveOrder tops up a waiting transaction, and pays it once it has enough.
-func (b *Book) serveOrder(account *Account, id ref.ID, part Part) error {
+// servePayout tops up a waiting payout, and sets it aside once it has enough.
+func (b *Book) servePayout(account *Account, id ref.ID, part Part) error {
 	t, err := b.transaction(id)
 	if err != nil {
 		return err
@@ -105,14 +106,10 @@ func (b *Book) serveOrder(account *Account, id ref.ID, part Part) error {
 		b.audit(t, string(t.Kind)+".topped_up", waitingFor(hold.Held(), hold.Wanted))
 		return nil
 	}
-	_, to, err := b.sides(t)
-	if err != nil {
-		return err
-	}
 	// It pays from the buckets, so that a failure has somewhere to give back to.
 	gathered := hold.part(t.Amount)
 	b.shift(t, account, gathered, gathered.in(ref.ID{}))
-	return b.pay(t, account, to, gathered.in(ref.ID{}))
+	return b.setAside(t, account, gathered.in(ref.ID{}))
 }
 
 func waitingFor(held, wanted money.Amount) phrase.Message {

@@ -111,7 +111,7 @@ func (b *Book) takeBackCredit(by, credit *Transaction, account *Account) (taken 
 }
 
 // givesWayTo reports whether the hold may have the credit's money without having taken a share of it.
-// What a waiting transaction has gathered is still the prisoner's own, so it always gives way.
+// What a waiting payout has gathered is still the prisoner's own, so it always gives way.
 func (h Hold) givesWayTo(credit *Transaction) bool {
 	if h.Reason.isInternal() {
 		return h.Reason == HoldPayout

@@ -42,7 +42,7 @@ func (n *Needs) Follow(t Transaction) {
 }
 
 // FollowHold adds what topping up the hold takes. It reports whether the hold's
-// ID is also that of a waiting transaction, which must be loaded and followed.
+// ID is also that of a waiting payout, which must be loaded.
 func (n *Needs) FollowHold(hold Hold) (waiting bool) {
 	n.Shortfall = n.Shortfall || hold.Reason == HoldDebt
 	return hold.Reason == HoldPayout && hold.IsOpen()

@@ -68,7 +68,7 @@ func (b *Book) breakHolds(t *Transaction, from *Account) Parts {
 			continue
 		}
 		if hold.Reason == HoldPayout {
-			// The waiting order still costs the same, and its hold may be gone by
+			// The waiting payout still costs the same, and its hold may be gone by
 			// the time that any of this comes back.
 			b.shift(t, from, part, part.in(ref.ID{}))
 			b.want(from, hold.ID, hold.HoldTerms, part.Total())

@@ -34,7 +34,7 @@ func (o Extend) apply(b *Book) (Result, error) {
 	hold := account.Hold(o.Hold)
 	switch {
 	case hold == nil || !hold.IsOpen():
-		return Result{}, errNoHold
+		return Result{}, ErrHoldClosed
 	case !hold.Extendable():
 		return Result{}, fault.Invalid("invalid_hold", "This hold has no last day to extend.")
 	case o.ExpiresOn <= hold.ExpiresOn || o.ExpiresOn < b.Terms.Day:

@@ -12,7 +12,8 @@ import (
 // MaxOpenHolds is how many holds staff can have open on one account.
 const MaxOpenHolds = 200
 
-var errNoHold = fault.Conflict("hold_closed", "This hold is no longer open.")
+// ErrHoldClosed refuses work on a hold that has ended, or never was.
+var ErrHoldClosed = fault.Conflict("hold_closed", "This hold is no longer open.")
 
 // Take says how a Freeze gets its money.
 type Take int
@@ -93,7 +94,7 @@ func (o Release) apply(b *Book) (Result, error) {
 		hold := account.Hold(o.Hold)
 		switch {
 		case hold == nil || !hold.IsOpen():
-			return errNoHold
+			return ErrHoldClosed
 		case hold.Reason == HoldPayout:
 			return fault.Invalid("invalid_hold", "This money waits for a transaction. Cancel the transaction to free it.")
 		case hold.Reason == HoldDebt && !o.Waive:

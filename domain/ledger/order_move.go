@@ -7,7 +7,7 @@ import (
 	"bursar/domain/ref"
 )
 
-// Move takes a payout to its next state, or fails a transaction that waits for
+// Move takes a payout to its next state, or fails one that waits for
 // funds. Success ends the transit, and failure gives the money back to the very
 // buckets or hold that paid, but for a share of a credit that has been taken back since.
 //
@@ -77,7 +77,7 @@ func (b *Book) moveInTransit(t *Transaction, payer *Account, o Move) error {
 	return b.collect(t, payer, back, asGivenBack)
 }
 
-// abandon fails a transaction that waits for funds, and frees what it had gathered.
+// abandon fails a payout that waits for funds, and frees what it had gathered.
 func (b *Book) abandon(t *Transaction, payer *Account, o Move) error {
 	hold := payer.Hold(t.ID)
 	if o.To != Failed || hold == nil {
@@ -86,7 +86,6 @@ func (b *Book) abandon(t *Transaction, payer *Account, o Move) error {
 	part := hold.part(hold.Held())
 	b.want(payer, t.ID, hold.HoldTerms, -hold.Wanted)
 	b.shift(t, payer, part, part.in(ref.ID{}))
-	unspend(payer, t, t.Amount)
 	// The table has no way from created to failed but through pending.
 	if err := b.advance(t, Pending, phrase.Message{}); err != nil {
 		return err

@@ -105,7 +105,7 @@ func (b *Book) undo(u undoing) (Result, error) {
 		}
 		if to != nil {
 			t.Got = b.outOfEndedHolds(to, b.giveBack(original, t))
-			unspend(to, original, t.Amount)
+			to.uncountFromMonth(original, t.Amount)
 		}
 		if err := cmp.Or(b.settle(t, from, to), b.markUndone(original, t)); err != nil {
 			return err

@@ -221,7 +221,7 @@ func (b Batch) Transfer(line BatchLine, house ledger.AccountID) ledger.Transfer 
 			order.Kind = ledger.KindCharge
 		}
 	case Adjustments:
-		order.Kind, order.Source.Compelled = ledger.KindAdjustment, true
+		order.Kind, order.Compelled = ledger.KindAdjustment, true
 	}
 	return order
 }
