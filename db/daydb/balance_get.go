@@ -88,8 +88,8 @@ func closingBalances(ctx context.Context, tx *db.Tx, date calendar.Day) ([]day.B
 		from closing_balances e where institution_id = $1 and day = $2 order by account_id`, tx.Institution(), date)
 }
 
-// Flows returns what a period's entries added to each account's book balance, and took from it.
-func Flows(ctx context.Context, tx *db.Tx, from, through calendar.Day) (map[ledger.AccountID]ledger.Flow, error) {
+// bookFlows returns what a period's entries added to each account's book balance, and took from it.
+func bookFlows(ctx context.Context, tx *db.Tx, from, through calendar.Day) (map[ledger.AccountID]ledger.Flow, error) {
 	type row struct {
 		Account ledger.AccountID
 		ledger.Flow

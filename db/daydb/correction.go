@@ -19,34 +19,35 @@ type corrector func(day calendar.Day, posted day.Activity, held Held) (day.Activ
 // restarted has the day of each restart that no closed day has taken in.
 type restarted map[ledger.AccountID]calendar.Day
 
-// mend is the corrector of days that are still open.
-func (r restarted) mend(ctx context.Context, tx *db.Tx) corrector {
+// corrector corrects days that are still open.
+func (r restarted) corrector(ctx context.Context, tx *db.Tx) corrector {
 	return func(date calendar.Day, posted day.Activity, held Held) (day.Activity, error) {
 		var (
-			mend day.Correction
-			owed bool
+			correction day.Correction
+			owed       bool
 		)
 		for _, id := range slices.Sorted(maps.Keys(r)) {
-			if owed = owed || r[id] >= date; r[id] != date {
+			owed = owed || r[id] >= date
+			if r[id] != date {
 				continue
 			}
 			account, err := ledgerdb.Account(ctx, tx, id)
 			if err != nil {
-				return posted, err
+				return day.Activity{}, err
 			}
 			if !account.Usable() {
-				return posted, fault.Invalid("broken_seal", "{0} was changed outside Bursar, and is stopped.", account.Title())
+				return day.Activity{}, fault.Invalid("broken_seal", "{0} was changed outside Bursar, and is stopped.", account.Title())
 			}
 			own, err := BalancesAt(ctx, tx, date, id)
 			if err != nil {
-				return posted, err
+				return day.Activity{}, err
 			}
-			mend.Restore(day.Balance{Account: id, Kind: account.Kind, Day: date, Balances: own[id]}, held[id], posted)
+			correction.Restore(day.Balance{Account: id, Kind: account.Kind, Day: date, Balances: own[id]}, held[id], posted)
 		}
 		if !owed {
 			return posted, nil
 		}
-		return posted.Corrected(mend), nil
+		return posted.Corrected(correction), nil
 	}
 }
 

@@ -16,104 +16,70 @@ import (
 	"bursar/domain/ledger"
 )
 
-// Outlook is what closing a run of days would fix, and what stands in the way.
-type Outlook struct {
-	Days      []day.Figures
-	Checklist day.Checklist
-	day.Standing
-}
-
 // Survey goes through the checklist for the days that are due, up to the given one.
-func Survey(ctx context.Context, tx *db.Tx, through calendar.Day) (outlook Outlook, err error) {
+func Survey(ctx context.Context, tx *db.Tx, through calendar.Day) (day.Outlook, error) {
 	_, draft, err := draftDue(ctx, tx, through)
 	if err != nil {
-		return outlook, err
+		return day.Outlook{}, err
 	}
-	survey := day.Survey{Through: through}
-	for _, day := range draft.days {
-		if day.Correction != nil {
+	outlook, survey := day.Outlook{Days: draft.days}, day.Survey{Through: through}
+	for _, figures := range draft.days {
+		if figures.Correction != nil {
 			survey.Corrected++
 		}
 	}
 	if survey.Faults, err = draft.faults(ctx, tx); err != nil {
-		return outlook, err
+		return day.Outlook{}, err
 	}
-	if outlook.Banks, survey.WithoutFigure, err = banks(ctx, tx, through); err != nil {
-		return outlook, err
+	banks, err := ledgerdb.BankAccounts(ctx, tx)
+	if err != nil {
+		return day.Outlook{}, err
 	}
+	runs, err := reconciledb.LatestRuns(ctx, tx)
+	if err != nil {
+		return day.Outlook{}, err
+	}
+	outlook.Banks, survey.WithoutFigure = day.SumBanks(banks, runs, through)
 	if survey.Carried, err = carried(ctx, tx); err != nil {
-		return outlook, err
+		return day.Outlook{}, err
 	}
 	if err := countUndecided(ctx, tx, &survey); err != nil {
-		return outlook, err
+		return day.Outlook{}, err
 	}
-	if outlook.Unreviewed, err = alone(ctx, tx, draft.days[0].Day, through); err != nil {
-		return outlook, err
+	if outlook.Unreviewed, err = unreviewedActs(ctx, tx, draft.days[0].Day, through); err != nil {
+		return day.Outlook{}, err
 	}
 	if outlook.Transit, err = inTransit(ctx, tx, through); err != nil {
-		return outlook, err
+		return day.Outlook{}, err
 	}
-	outlook.Days, outlook.Checklist, outlook.Carried = draft.days, survey.Checklist(), survey.Carried
+	outlook.Checklist, outlook.Carried = survey.Checklist(), survey.Carried
 	outlook.Warnings = outlook.Checklist.Warnings()
 	return outlook, nil
 }
 
 // draftDue returns the last closed day, and the draft of those after it.
-func draftDue(ctx context.Context, tx *db.Tx, through calendar.Day) (last day.SignedSheet, _ draft, _ error) {
-	due, err := Due(ctx, tx)
-	if err == nil {
-		err = due.Allows(through)
-	}
-	if err == nil {
-		last, err = lastSheet(ctx, tx, endOfTime)
-	}
+func draftDue(ctx context.Context, tx *db.Tx, through calendar.Day) (day.SignedSheet, draft, error) {
+	due, err := dueThrough(ctx, tx, through)
 	if err != nil {
-		return last, draft{}, err
+		return day.SignedSheet{}, draft{}, err
+	}
+	last, err := lastSheet(ctx, tx, endOfTime)
+	if err != nil {
+		return day.SignedSheet{}, draft{}, err
 	}
 	if last.Day != tx.ClosedThrough {
-		return last, draft{}, brokenSheet(max(last.Day, tx.ClosedThrough))
+		return day.SignedSheet{}, draft{}, brokenSheet(max(last.Day, tx.ClosedThrough))
 	}
 	since, err := ledgerdb.RestartedSince(ctx, tx, due.First)
 	if err != nil {
-		return last, draft{}, err
+		return day.SignedSheet{}, draft{}, err
 	}
-	worked, err := work(ctx, tx, last.Figures, due.First, through, slices.Collect(maps.Keys(since)), restarted(since).mend(ctx, tx))
-	worked.restarted = since
-	return last, worked, err
-}
-
-// banks returns the latest reconciliations, with the dedicated accounts as one, and counts
-// the bank accounts whose balance from the bank is older than the day.
-func banks(ctx context.Context, tx *db.Tx, date calendar.Day) (lines []day.Bank, behind int, _ error) {
-	accounts, err := ledgerdb.BankAccounts(ctx, tx)
+	drafted, err := draftDays(ctx, tx, last.Figures, due.First, through, slices.Collect(maps.Keys(since)), restarted(since).corrector(ctx, tx))
 	if err != nil {
-		return nil, 0, err
+		return day.SignedSheet{}, draft{}, err
 	}
-	runs, err := reconciledb.LatestRuns(ctx, tx)
-	var dedicated day.Bank
-	for _, account := range accounts {
-		run, reconciled := runs[account.ID]
-		if max(run.Figure.Day, account.OpeningDate) < date {
-			behind++
-		}
-		if !reconciled {
-			continue
-		}
-		line := &dedicated
-		if account.Kind == ledger.Pooled {
-			lines = append(lines, day.Bank{Number: account.Number})
-			line = &lines[len(lines)-1]
-		}
-		if line.FigureDay == 0 || run.Figure.Day < line.FigureDay {
-			line.FigureDay = run.Figure.Day
-		}
-		line.GeneralLedger, line.BankBalance = line.GeneralLedger+run.GeneralLedger, line.BankBalance+run.Figure.Balance
-		line.NetInTransit, line.Difference, line.Gross = line.NetInTransit+run.NetInTransit, line.Difference+run.Difference, line.Gross+run.Gross
-	}
-	if dedicated != (day.Bank{}) {
-		lines = append(lines, dedicated)
-	}
-	return lines, behind, err
+	drafted.restarted = since
+	return last, drafted, nil
 }
 
 func carried(ctx context.Context, tx *db.Tx) ([]day.Carried, error) {

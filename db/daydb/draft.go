@@ -22,26 +22,28 @@ type draft struct {
 	restarted restarted
 }
 
-// work returns the draft of the days that follow the given figures. It reads those days'
+// draftDays returns the draft of the days that follow the given figures. It reads those days'
 // entries and one stored balance of each account that they touch, and no other history.
-// The given accounts are those that mend may change.
-func work(ctx context.Context, tx *db.Tx, before day.Figures, from, through calendar.Day, accounts []ledger.AccountID, mend corrector) (d draft, err error) {
+// The given accounts are those that correct may change.
+func draftDays(ctx context.Context, tx *db.Tx, before day.Figures, from, through calendar.Day, accounts []ledger.AccountID, correct corrector) (d draft, err error) {
 	days, err := activity(ctx, tx, from, through)
 	if err != nil {
-		return d, err
+		return draft{}, err
 	}
-	for _, date := range days {
-		accounts = append(accounts, db.Map(date.Changes, func(b day.Balance) ledger.AccountID { return b.Account })...)
+	for _, posted := range days {
+		accounts = append(accounts, db.Map(posted.Changes, func(b day.Balance) ledger.AccountID { return b.Account })...)
 	}
 	slices.Sort(accounts)
 	if d.held, err = closedBalances(ctx, tx, from-1, slices.Compact(accounts)); err != nil {
-		return d, err
+		return draft{}, err
 	}
-	for i, day := range days {
-		if day, err = mend(from+calendar.Day(i), day, d.held); err != nil {
-			return d, err
+	for i, posted := range days {
+		date := from + calendar.Day(i)
+		corrected, err := correct(date, posted, d.held)
+		if err != nil {
+			return draft{}, err
 		}
-		figures, balances := before.Next(from+calendar.Day(i), day, d.held)
+		figures, balances := before.Next(date, corrected, d.held)
 		d.days, d.balances, before = append(d.days, figures), append(d.balances, balances...), figures
 	}
 	return d, nil

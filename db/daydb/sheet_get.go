@@ -29,12 +29,27 @@ func Sheets(ctx context.Context, tx *db.Tx, through calendar.Day, limit int) ([]
 }
 
 // Due returns the days that have ended and are not closed.
-func Due(ctx context.Context, tx *db.Tx) (due day.Due, err error) {
-	due = day.Due{First: tx.ClosedThrough + 1, Last: tx.Day - 1}
-	if tx.ClosedThrough == 0 {
-		due.First, err = firstPosting(ctx, tx)
+func Due(ctx context.Context, tx *db.Tx) (day.Due, error) {
+	if tx.ClosedThrough != 0 {
+		return day.Due{First: tx.ClosedThrough + 1, Last: tx.Day - 1}, nil
 	}
-	return due, err
+	first, err := firstPosting(ctx, tx)
+	if err != nil {
+		return day.Due{}, err
+	}
+	return day.Due{First: first, Last: tx.Day - 1}, nil
+}
+
+// dueThrough is Due, but refuses a run of days that cannot end on the given one.
+func dueThrough(ctx context.Context, tx *db.Tx, through calendar.Day) (day.Due, error) {
+	due, err := Due(ctx, tx)
+	if err != nil {
+		return day.Due{}, err
+	}
+	if err := due.Allows(through); err != nil {
+		return day.Due{}, err
+	}
+	return due, nil
 }
 
 func firstPosting(ctx context.Context, tx *db.Tx) (calendar.Day, error) {

@@ -10,15 +10,13 @@ import (
 	"bursar/domain/money"
 )
 
-const trendDays = 30
-
 // Trends returns the last month's course, whether or not its days are closed. It reads
 // only that month's payouts and discrepancies, and the open ones.
-func Trends(ctx context.Context, tx *db.Tx) (trends day.Trends, _ error) {
-	first := tx.Day - trendDays + 1
+func Trends(ctx context.Context, tx *db.Tx) (day.Trends, error) {
+	first := tx.Day - day.TrendDays + 1
 	backlogs, err := ledgerdb.Backlogs(ctx, tx)
 	if err != nil {
-		return trends, err
+		return day.Trends{}, err
 	}
 	var inTransit money.Amount
 	for _, backlog := range backlogs {
@@ -29,9 +27,8 @@ func Trends(ctx context.Context, tx *db.Tx) (trends day.Trends, _ error) {
 	moved, err := db.All[day.Point](ctx, tx, `select day, sum(in_transit)::bigint from `+posted+` and in_transit <> 0 group by day`,
 		tx.Institution(), first, endOfTime)
 	if err != nil {
-		return trends, err
+		return day.Trends{}, err
 	}
-	trends.InTransit = day.WalkBack(inTransit, moved, first, tx.Day)
 
 	type life struct {
 		Opened   time.Time
@@ -41,20 +38,15 @@ func Trends(ctx context.Context, tx *db.Tx) (trends day.Trends, _ error) {
 	lives, err := db.All[life](ctx, tx, `
 		select opened_at, closed_at, abs(unbooked) from discrepancies where institution_id = $1 and (closed_at is null or closed_at >= $2)`,
 		tx.Institution(), first.Start(tx.Zone))
-	var (
-		gross   money.Amount
-		changes []day.Point
-	)
-	for _, l := range lives {
-		opened := tx.Settings.AccountingDay(l.Opened, tx.Zone)
-		changes = append(changes, day.Point{Day: opened, Amount: l.Unbooked})
-		if l.Closed != nil {
-			changes = append(changes, day.Point{Day: tx.Settings.AccountingDay(*l.Closed, tx.Zone), Amount: -l.Unbooked})
-			continue
-		}
-		gross += l.Unbooked
-		trends.CountAge(int(tx.Day - opened))
+	if err != nil {
+		return day.Trends{}, err
 	}
-	trends.Difference = day.WalkBack(gross, changes, first, tx.Day)
-	return trends, err
+	discrepancies := db.Map(lives, func(l life) day.Unbooked {
+		unbooked := day.Unbooked{Amount: l.Unbooked, Opened: tx.Settings.AccountingDay(l.Opened, tx.Zone)}
+		if l.Closed != nil {
+			unbooked.Closed = tx.Settings.AccountingDay(*l.Closed, tx.Zone)
+		}
+		return unbooked
+	})
+	return day.NewTrends(tx.Day, inTransit, moved, discrepancies), nil
 }

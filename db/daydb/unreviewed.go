@@ -20,20 +20,20 @@ import (
 	"bursar/domain/phrase"
 )
 
-// unreviewed is the condition that no approval did what an actor is recorded for at an instant.
+// noApprovalSQL is the condition that no approval did what an actor is recorded for at an instant.
 // An approval and all that it does share one transaction, and so one instant.
-func unreviewed(actor, at string) string {
+func noApprovalSQL(actor, at string) string {
 	return `not exists (select from reviews r where r.institution_id = $1 and r.decided_at = ` + at +
 		` and r.state = 'approved' and ` + actor + ` in (r.decider, r.maker))`
 }
 
-// alone returns what people and programs did with no review in a run of days.
-func alone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day.UnreviewedAct, error) {
-	posted, err := postedAlone(ctx, tx, from, through)
+// unreviewedActs returns what people and programs did with no review in a run of days.
+func unreviewedActs(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day.UnreviewedAct, error) {
+	posted, err := unreviewedPostings(ctx, tx, from, through)
 	if err != nil {
 		return nil, err
 	}
-	recorded, err := recordedAlone(ctx, tx, from, through)
+	recorded, err := unreviewedRecords(ctx, tx, from, through)
 	acts := day.SumUnreviewed(append(posted, recorded...))
 	slices.SortStableFunc(acts, func(a, b day.UnreviewedAct) int {
 		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Actor, b.Actor))
@@ -41,11 +41,11 @@ func alone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day.Un
 	return acts, err
 }
 
-func postedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day.UnreviewedAct, error) {
+func unreviewedPostings(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day.UnreviewedAct, error) {
 	// A payout is reviewed after it is made, and a batch's rows before. A hold's share of a credit is nobody's act.
 	made := `t.institution_id = $1 and t.day between $2 and $3 and t.kind = any($4) and t.maker <> $5
 		and (t.original_id is null or t.kind not in ('freeze', 'release'))
-		and (t.batch_id is null or t.kind = 'cash') and ` + unreviewed("t.maker", "t.created_at") + `
+		and (t.batch_id is null or t.kind = 'cash') and ` + noApprovalSQL("t.maker", "t.created_at") + `
 		and (t.kind <> 'payout' or not exists (select from reviews
 			where subject = 'transaction:' || replace(t.id::text, '-', '') and kind = 'payout' and state = 'approved'))`
 	system := access.System(tx.Institution()).Ref
@@ -79,7 +79,7 @@ func postedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]
 // pages are where the subjects of audit records are shown.
 var pages = map[string]string{"transaction": "/transactions/", "cash_sheet": "/cash/sheets/", "receipt": "/receipts/", "batch": "/batches/"}
 
-func recordedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) (acts []day.UnreviewedAct, _ error) {
+func unreviewedRecords(ctx context.Context, tx *db.Tx, from, through calendar.Day) (acts []day.UnreviewedAct, _ error) {
 	type record struct {
 		At                     time.Time
 		Actor, Action, Subject string
@@ -93,7 +93,7 @@ func recordedAlone(ctx context.Context, tx *db.Tx, from, through calendar.Day) (
 		select e.at, e.actor, e.action, e.subject, e.message::json, coalesce(a.number, ''), coalesce(a.name, '')
 		from audit_records e left join accounts a on a.id = substring(e.subject from '^account:(\d+)$')::bigint
 		where e.institution_id = $1 and e.at >= $2 and e.at < $3 and e.action = any($4) and e.actor <> $5
-			and (e.action <> 'hold.extended' or a.id is not null) and `+unreviewed("e.actor", "e.at")+` order by e.id`,
+			and (e.action <> 'hold.extended' or a.id is not null) and `+noApprovalSQL("e.actor", "e.at")+` order by e.id`,
 		tx.Institution(), (from - 1).Start(tx.Zone), (through + 1).Start(tx.Zone), slices.Collect(maps.Keys(byAction)), access.System(tx.Institution()).Ref)
 	for _, r := range records {
 		act := byAction[r.Action]
@@ -120,23 +120,4 @@ func inTransit(ctx context.Context, tx *db.Tx, through calendar.Day) ([]day.Tran
 		select uncleared > 0, count(*), sum(abs(uncleared))::bigint, min(day) from transactions
 		where bank_account_id = any(array(select id from bank_accounts where institution_id = $1)) and uncleared <> 0 and day <= $2
 		group by 1 order by 1 desc`, tx.Institution(), through)
-}
-
-// aloneFacts is what the reviewer of a close is told of them: the rare acts first.
-func aloneFacts(acts []day.UnreviewedAct) (facts []phrase.Fact) {
-	const label, most = "Done by one person", 200
-	acts = append(
-		slices.DeleteFunc(slices.Clone(acts), func(d day.UnreviewedAct) bool { return d.What.IsZero() }),
-		slices.DeleteFunc(slices.Clone(acts), func(d day.UnreviewedAct) bool { return !d.What.IsZero() })...)
-	for _, d := range acts[:min(len(acts), most)] {
-		says := d.Says()
-		if d.Amount != 0 {
-			says = phrase.Say("{0}, {1}", says, d.Amount)
-		}
-		facts = append(facts, phrase.Is(label, phrase.Say("{0}, {1}: {2}", d.Day, access.Who(d.Actor), says)))
-	}
-	if len(acts) > most {
-		facts = append(facts, phrase.Is(label, phrase.Say("{0} more are on the sheets of their days.", len(acts)-most)))
-	}
-	return facts
 }

@@ -63,7 +63,7 @@ func (r *Report) checkDay(ctx context.Context, tx *db.Tx, previous, sheet day.Si
 	if !bytes.Equal(day.HashBalances(stored), sheet.BalancesHash) {
 		r.add("The closing balances of {0} are not those that were signed.", sheet.Day)
 	}
-	again, err := work(ctx, tx, previous.Figures, sheet.Day, sheet.Day,
+	again, err := draftDays(ctx, tx, previous.Figures, sheet.Day, sheet.Day,
 		db.Map(stored, func(b day.Balance) ledger.AccountID { return b.Account }), asSigned(sheet))
 	if err != nil {
 		return err

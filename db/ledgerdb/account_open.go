@@ -72,7 +72,8 @@ func lockForOpening(ctx context.Context, tx *db.Tx, accounts []ledger.Account) (
 		if err != nil {
 			return nil, err
 		}
-		if banks[id] = bank; bank.Kind != ledger.Dedicated {
+		banks[id] = bank
+		if bank.Kind != ledger.Dedicated {
 			continue
 		}
 		present, err := db.Value[int](ctx, tx, `select count(*) from accounts where bank_account_id = $1 and kind = 'prisoner'`, id)
@@ -115,25 +116,14 @@ func insertAccounts(ctx context.Context, tx *db.Tx, accounts []ledger.Account) e
 	for i := range accounts {
 		accounts[i].ID, accounts[i].Institution, accounts[i].Status = ids[i], tx.Institution(), ledger.Active
 	}
-	if err = sealed(tx, accountTable).Insert(ctx, tx, accounts); db.IsUniqueViolation(err) {
+	err = sealed(tx, accountTable).Insert(ctx, tx, accounts)
+	if db.IsUniqueViolation(err) {
 		return db.ErrRaced
 	}
 	return err
 }
 
-func openingOrders(tx *db.Tx, id ledger.AccountID, account NewAccount, bank ledger.BankAccount) (orders []ledger.Order) {
-	details := ledger.Details{ValueDay: bank.OpeningDate}
-	if total := account.Personal + account.Labour + account.Frozen; total > 0 {
-		orders = append(orders, ledger.Credit{
-			ID: tx.DerivedID("opening", account.Number), Kind: ledger.KindOpening, Account: id,
-			Amount: total, Into: ledger.Into{Labour: account.Labour}, Details: details,
-		})
-	}
-	if account.Frozen > 0 {
-		orders = append(orders, ledger.Freeze{
-			ID: tx.DerivedID("opening hold", account.Number), Account: id, Amount: account.Frozen,
-			Terms: ledger.HoldTerms{Reason: ledger.HoldOpening}, Take: ledger.TakePersonal, Details: details,
-		})
-	}
-	return orders
+func openingOrders(tx *db.Tx, id ledger.AccountID, account NewAccount, bank ledger.BankAccount) []ledger.Order {
+	opening := ledger.Opening{Account: id, Day: bank.OpeningDate, Personal: account.Personal, Labour: account.Labour, Frozen: account.Frozen}
+	return opening.Orders(tx.DerivedID("opening", account.Number), tx.DerivedID("opening hold", account.Number))
 }

@@ -32,8 +32,8 @@ var WriteOffReview = reviewdb.Kind[WriteOff]{
 		if err != nil {
 			return err
 		}
-		if debt.Wanted > asked.Amount {
-			return fault.Conflict("stale", "The debt has grown since, and is now {0}. Reject this request, and have it made again.", debt.Wanted)
+		if err := debt.CheckWriteOff(asked.Amount); err != nil {
+			return err
 		}
 		_, err = Release(ctx, tx, ledger.Release{
 			ID: tx.DerivedID("debt write-off", decided.ID.String()), Account: asked.Account, Hold: debt.ID, Waive: true,

@@ -26,8 +26,10 @@ func Release(ctx context.Context, tx *db.Tx, order ledger.Release) (ledger.Resul
 	if err != nil {
 		return ledger.Result{}, err
 	}
-	if !order.Waive && len(holds) > 0 && holds[0].Reason.MayBeCourts() {
-		return ledger.Result{}, fault.Invalid("invalid_hold", "Releasing a court’s freeze needs a review.")
+	if len(holds) > 0 {
+		if err := order.CheckReviewed(holds[0]); err != nil {
+			return ledger.Result{}, err
+		}
 	}
 	return PostOne(ctx, tx, order)
 }
@@ -69,5 +71,5 @@ func lockHold(ctx context.Context, tx *db.Tx, prisoner ledger.AccountID, id ref.
 	if hold := account.Hold(id); hold != nil && wanted(*hold) {
 		return account, *hold, nil
 	}
-	return account, ledger.Hold{}, fault.Conflict("hold_closed", "This hold is no longer open.")
+	return account, ledger.Hold{}, ledger.ErrHoldClosed
 }

@@ -40,8 +40,8 @@ var unfreezeReview = reviewdb.Kind[Unfreezing]{
 		if err != nil {
 			return err
 		}
-		if asked.Amount == 0 && hold.Held() > asked.Held {
-			return fault.Conflict("stale", "The order has collected more since, and now holds {0}. Reject this request, and have it made again.", hold.Held())
+		if err := hold.CheckRelease(asked.Amount, asked.Held); err != nil {
+			return err
 		}
 		_, err = Release(ctx, tx, asked.order(tx.DerivedID("hold release", decided.ID.String())))
 		return err

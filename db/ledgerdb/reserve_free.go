@@ -63,7 +63,7 @@ func DescribeEarlyRelease(ctx context.Context, tx *db.Tx, asked EarlyRelease) (r
 	}
 	reserve := account.Hold(asked.Hold)
 	if reserve == nil || reserve.Reason != ledger.HoldReserve {
-		return reviewdb.Proposal{}, fault.Conflict("hold_closed", "This hold is no longer open.")
+		return reviewdb.Proposal{}, ledger.ErrHoldClosed
 	}
 	asked.Amount = cmp.Or(asked.Amount, reserve.Held())
 	postings, err := Preview(ctx, tx, asked.order(tx.DerivedID("preview")))

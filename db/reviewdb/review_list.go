@@ -2,11 +2,9 @@ package reviewdb
 
 import (
 	"context"
-	"time"
 
 	"bursar/db"
 	"bursar/domain/access"
-	"bursar/domain/money"
 	"bursar/domain/ref"
 	"bursar/domain/review"
 )
@@ -54,21 +52,12 @@ func (d Desk) History(ctx context.Context, tx *db.Tx, filter Filter, after int64
 	return Where(ctx, tx, where.Page("no desc", limit), where.Args...)
 }
 
-// Heap is some pending reviews that are alike.
-type Heap struct {
-	Kind   string
-	Own    bool // the actor made them
-	Shaped bool // the actor had a hand in them
-	Late   bool
-	Count  int
-	Amount money.Amount
-}
-
-// Heaps counts the pending reviews that the actor may see. Those made before the
-// instant are late.
-func (d Desk) Heaps(ctx context.Context, tx *db.Tx, late time.Time) ([]Heap, error) {
+// PendingGroups counts the pending reviews that the actor may see.
+func (d Desk) PendingGroups(ctx context.Context, tx *db.Tx) (review.Groups, error) {
 	where := d.visible(tx, Filter{})
-	sql := `select kind, maker = ` + where.Arg(tx.Actor.Ref) + `, ` + where.Arg(tx.Actor.Ref) + ` = any(shapers), made_at < ` + where.Arg(late) + `, count(*), sum(abs(amount))::bigint
-		from reviews where institution_id = $1 and state = 'pending' and ` + where.String() + ` group by 1, 2, 3, 4 order by 1`
-	return db.All[Heap](ctx, tx, sql, append([]any{tx.Institution()}, where.Args...)...)
+	actor, late := where.Arg(tx.Actor.Ref), where.Arg(tx.Now.Add(-review.LateAfter))
+	return db.All[review.Group](ctx, tx, `
+		select kind, maker = `+actor+`, `+actor+` = any(shapers), made_at < `+late+`, count(*), sum(abs(amount))::bigint
+		from reviews where institution_id = $1 and state = 'pending' and `+where.String()+` group by 1, 2, 3, 4 order by 1`,
+		append([]any{tx.Institution()}, where.Args...)...)
 }

@@ -20,6 +20,12 @@ func (d Due) Count() int {
 	return max(int(d.Last-d.First)+1, 0)
 }
 
+// lateFrom is how many days are due once the oldest has waited over a weekend.
+const lateFrom = 4
+
+// Late reports whether the oldest should have been closed by now.
+func (d Due) Late() bool { return d.Count() >= lateFrom }
+
 // Furthest returns the last day that one request can close.
 func (d Due) Furthest() calendar.Day { return min(d.Last, d.First+MaxDaysPerClose-1) }
 

@@ -26,6 +26,12 @@ func MonthOf(day, today calendar.Day) Period {
 	return Period{From: day.MonthStart(), To: min(day.MonthStart().AddMonths(1)-1, today)}
 }
 
+// reportingDays is how far into a month the papers are still wanted for the month before.
+const reportingDays = 10
+
+// UsualMonth returns the month that a paper is most likely wanted for.
+func UsualMonth(today calendar.Day) Period { return MonthOf(today-reportingDays, today) }
+
 // Check refuses a period that is incomplete, runs backwards or goes past today.
 func (p Period) Check(today calendar.Day) error {
 	switch {
@@ -90,19 +96,6 @@ func NewStatement(account ledger.Account, period Period, opening ledger.Balances
 // broughtForward reports whether the entry is part of a balance from earlier books, and so no income.
 func broughtForward(entry ledger.ListedEntry) bool {
 	return entry.Of.Kind == ledger.KindOpening || entry.Of.Kind == ledger.KindFreeze && entry.Of.Hold.Reason == ledger.HoldOpening
-}
-
-// WingRow is a prisoner's line on a wing sheet.
-type WingRow struct {
-	Account          ledger.Account
-	Opening, Closing ledger.Balances
-	ledger.Flow
-}
-
-// WingSheet is the sheet that a wing's prisoners sign.
-type WingSheet struct {
-	Name string
-	Rows []WingRow
 }
 
 // VoucherLine is a debit or a credit of a transaction.

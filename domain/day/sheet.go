@@ -14,25 +14,6 @@ import (
 	"bursar/domain/seal"
 )
 
-// Bank is a bank account's reconciliation, or the sum of the dedicated accounts'.
-type Bank struct {
-	Number        string       `json:"number"` // empty for the dedicated accounts
-	FigureDay     calendar.Day `json:"figure_day,omitzero"`
-	GeneralLedger money.Amount `json:"general_ledger"`
-	BankBalance   money.Amount `json:"bank_balance"`
-	NetInTransit  money.Amount `json:"net_in_transit"`
-	Difference    money.Amount `json:"difference"`
-	Gross         money.Amount `json:"gross"`
-}
-
-// Title names it for people.
-func (b Bank) Title() phrase.Message {
-	if b.Number == "" {
-		return phrase.Say("All dedicated accounts")
-	}
-	return phrase.Literal(b.Number)
-}
-
 // Carried is a discrepancy that was still open when a day was closed.
 type Carried struct {
 	ID      discrepancy.ID   `json:"id"`

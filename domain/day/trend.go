@@ -19,28 +19,56 @@ type Trends struct {
 	Ages [4]int
 }
 
-// WalkBack returns a figure for each day from first to today, from what it is now and
-// what each day added to it.
-func WalkBack(now money.Amount, changes []Point, first, today calendar.Day) []Point {
-	points := make([]Point, today-first+1)
-	for i := range points {
-		points[i] = Point{Day: first + calendar.Day(i), Amount: now}
+// TrendDays is how many days the charts cover, today among them.
+const TrendDays = 30
+
+// Unbooked is the amount, without its sign, that a discrepancy kept from the books, and for which days.
+type Unbooked struct {
+	Amount money.Amount
+	// Closed is zero while it is open.
+	Opened, Closed calendar.Day
+}
+
+// NewTrends works back from what is in transit now, what each day moved of that, and the
+// discrepancies that were open on any of the days.
+func NewTrends(today calendar.Day, inTransit money.Amount, moved []Point, discrepancies []Unbooked) Trends {
+	var (
+		trends  Trends
+		gross   money.Amount
+		changes []Point
+	)
+	for _, d := range discrepancies {
+		changes = append(changes, Point{Day: d.Opened, Amount: d.Amount})
+		if d.Closed != 0 {
+			changes = append(changes, Point{Day: d.Closed, Amount: -d.Amount})
+			continue
+		}
+		gross += d.Amount
+		trends.Ages[ageBand(today-d.Opened)]++
+	}
+	trends.Difference, trends.InTransit = walkBack(gross, changes, today), walkBack(inTransit, moved, today)
+	return trends
+}
+
+// walkBack returns a figure for each day, from what it is now and what each day added to it.
+func walkBack(now money.Amount, changes []Point, today calendar.Day) (points []Point) {
+	for day := today - TrendDays + 1; day <= today; day++ {
+		point := Point{Day: day, Amount: now}
 		for _, change := range changes {
-			if change.Day > points[i].Day {
-				points[i].Amount -= change.Amount
+			if change.Day > day {
+				point.Amount -= change.Amount
 			}
 		}
+		points = append(points, point)
 	}
 	return points
 }
 
-// CountAge counts an open discrepancy that is so many days old.
-func (t *Trends) CountAge(days int) {
-	band := 0
-	for _, limit := range [...]int{2, 7, 30} {
-		if days >= limit {
+func ageBand(age calendar.Day) (band int) {
+	for _, limit := range [...]calendar.Day{2, 7, 30} {
+		if age >= limit {
 			band++
 		}
 	}
-	t.Ages[band]++
+	return band
 }

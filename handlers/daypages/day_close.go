@@ -5,6 +5,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/daydb"
+	"bursar/domain/day"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
@@ -31,7 +32,7 @@ func closeDays(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, erro
 		Above: dayview.Checklist(outlook.Checklist, outlook.Days, outlook.Carried),
 		Fields: ui.Fields{
 			ui.DayField("through", "Close up to and including", &through).Hint("Days close in order, from {0}.", due.First),
-			ui.TextArea("note", "Note for the sheet", &note).MaxLength(daydb.MaxNoteLength).Optional(),
+			ui.TextArea("note", "Note for the sheet", &note).MaxLength(day.MaxNoteLength).Optional(),
 		},
 		Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {

@@ -23,9 +23,6 @@ func registerDays(router *page.Router) {
 
 var backToDays = ui.Action{Label: "Accounting days", Href: "/days"}
 
-// lateFrom is how many days are due once the oldest has waited over a weekend.
-const lateFrom = 4
-
 func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	due, err := daydb.Due(ctx, tx)
 	if err != nil {
@@ -37,7 +34,7 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	}
 	task := ui.Task{What: phrase.Say("Days that have ended and are not closed"), Count: due.Count(), Href: "/days"}
 	switch {
-	case due.Count() >= lateFrom:
+	case due.Late():
 		work.Late = append(work.Late, task)
 	case len(pending) == 0:
 		work.Await(tx.Actor, access.CloseDay, task)

@@ -9,15 +9,12 @@ import (
 	"bursar/db"
 	"bursar/db/daydb"
 	"bursar/db/ledgerdb"
-	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/day"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
 	"bursar/views/dayview"
-	"bursar/views/prisonerview"
-	"bursar/views/reviewview"
 	"bursar/views/ui"
 )
 
@@ -30,21 +27,10 @@ func listDays(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 	if err != nil {
 		return nil, err
 	}
-	notice := ui.Say(ui.Good, "Every day that has ended is closed.")
-	switch {
-	case len(pending) > 0:
-		notice = ui.Say(ui.Info, "The close awaits a second signature.")
-		notice.Link = ui.Action{Label: "See the request", Href: reviewview.Path(pending[0])}
-	case due.Count() > 0:
-		notice = ui.Say(ui.Warn, "Still to close: {0|day|days}, from {1}. Work goes on meanwhile.", due.Count(), due.First)
-	}
 	var upTo calendar.Day
 	return page.List[day.SignedSheet]{
-		Heading: ui.Heading{
-			Title: "Accounting days", Lead: phrase.Say("The open day is {0}.", tx.Day),
-			Actions: []ui.Action{{Label: "Close days", Href: "/days/close", Primary: true, Needs: access.CloseDay, Hidden: due.Count() == 0 || len(pending) > 0}},
-		},
-		Above:   notice,
+		Heading: dayview.DaysHeading(tx.Day, due, pending),
+		Above:   dayview.DueNotice(due, pending),
 		Filters: ui.Fields{ui.DayField("to", "To", &upTo)},
 		Table:   dayview.Closed,
 		Fetch: func(after page.Cursor, limit int) ([]day.SignedSheet, error) {
@@ -88,14 +74,7 @@ func listBalances(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	return page.List[ledger.Account]{
 		Heading:  ui.Heading{Title: "Closing balances", Lead: phrase.Say("Accounting day {0}", day), Back: ui.Action{Label: "Day sheet", Href: dayview.Path(day)}},
 		FileName: phrase.Say("Closing balances of {0}", day),
-		Table: ui.Table[ledger.Account]{Title: "Closing balances", Columns: func(a ledger.Account) []ui.Fact {
-			number, name := a.Number, ui.Text("Account holder", a.Name)
-			if a.Kind != ledger.Prisoner {
-				number, name = prisonerview.BankNumber(a), ui.Label("Account holder", a.Kind.Label())
-				a.Personal = 0 // where a house account keeps its money, though it is no person's
-			}
-			return append([]ui.Fact{ui.Code("Account", number).Link(prisonerview.AccountPath(a)), name}, prisonerview.Balances(a.Balances)...)
-		}},
+		Table:    dayview.ClosingBalances,
 		Fetch: func(after page.Cursor, limit int) ([]ledger.Account, error) {
 			accounts, err := ledgerdb.ListAccounts(ctx, tx, string(after), limit)
 			if err != nil {

@@ -16,14 +16,9 @@ import (
 	"bursar/views/ui"
 )
 
-// settlingDays is how far into a month the papers still open on the month before.
-const settlingDays = 10
-
-func usualMonth(tx *db.Tx) day.Period { return day.MonthOf(tx.Day-settlingDays, tx.Day) }
-
 func showStatement(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	var number string
-	period := day.Period{From: usualMonth(tx).From, To: tx.Day}
+	period := day.Period{From: day.UsualMonth(tx.Day).From, To: tx.Day}
 	return ofPeriod(tx, "Prisoner’s statement", period, ui.Fields{ui.CodeField("account", "Prisoner number", &number)},
 		func(cover dayview.PaperCover) ([]ui.Document, error) {
 			if number == "" {
@@ -58,7 +53,7 @@ func showWings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 		return nil, err
 	}
 	var wing string
-	return ofPeriod(tx, "Wing sheet", usualMonth(tx), ui.Fields{prisonerview.WingField(names, &wing)},
+	return ofPeriod(tx, "Wing sheet", day.UsualMonth(tx.Day), ui.Fields{prisonerview.WingField(names, &wing)},
 		func(cover dayview.PaperCover) ([]ui.Document, error) {
 			wings, err := daydb.WingSheets(ctx, tx, wing, cover.Period)
 			return db.Map(wings, func(w day.WingSheet) ui.Document { return dayview.WingSheet(cover, w) }), err
@@ -73,7 +68,7 @@ func showTrial(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 }
 
 func showJournal(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
-	return ofPeriod(tx, "Journal totals", usualMonth(tx), nil, func(cover dayview.PaperCover) ([]ui.Document, error) {
+	return ofPeriod(tx, "Journal totals", day.UsualMonth(tx.Day), nil, func(cover dayview.PaperCover) ([]ui.Document, error) {
 		lines, err := daydb.JournalTotals(ctx, tx, cover.Period)
 		return []ui.Document{dayview.Journal(cover, lines)}, err
 	}).Show(ctx, tx, r)

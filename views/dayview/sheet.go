@@ -45,7 +45,7 @@ var late = ui.Table[day.Late]{
 	},
 }
 
-var alone = ui.Table[day.UnreviewedAct]{
+var unreviewed = ui.Table[day.UnreviewedAct]{
 	Title: "Done by one person today",
 	Columns: func(d day.UnreviewedAct) []ui.Fact {
 		amount := ui.Money("Amount", d.Amount)
@@ -66,7 +66,7 @@ func unchecked(s day.Standing) (sections []ui.Section) {
 		sections = append(sections, ui.Section{Facts: facts})
 	}
 	if len(s.Unreviewed) > 0 {
-		sections = append(sections, ui.Section{Title: alone.Title, Grid: alone.Of(s.Unreviewed)})
+		sections = append(sections, ui.Section{Title: unreviewed.Title, Grid: unreviewed.Of(s.Unreviewed)})
 	}
 	return sections
 }
