@@ -3,8 +3,6 @@ package daydb
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5"
-
 	"bursar/db"
 	"bursar/domain/calendar"
 	"bursar/domain/day"
@@ -20,42 +18,52 @@ const posted = `entries e where e.bank_account_id = any(array(select id from ban
 
 const sumBalances = `sum(personal)::bigint, sum(labour)::bigint, sum(frozen)::bigint, sum(book)::bigint, sum(in_transit)::bigint`
 
-const sumFlows = `
-	sum(greatest(book, 0))::bigint, sum(greatest(-book, 0))::bigint,
-	sum(greatest(in_transit, 0))::bigint, sum(greatest(-in_transit, 0))::bigint,
-	sum(greatest(bank, 0))::bigint, sum(greatest(-bank, 0))::bigint`
+const accountKind = `(select kind from accounts where id = e.account_id)`
+
+// sumFields are the sums of a group of entries, after the kind of their account.
+func sumFields(p *ledger.PostedSum) db.Fields {
+	return db.Fields{
+		db.Into(`coalesce(`+accountKind+`, '')`, &p.Account),
+		db.Into(`sum(greatest(book, 0))::bigint`, &p.Book.In),
+		db.Into(`sum(greatest(-book, 0))::bigint`, &p.Book.Out),
+		db.Into(`sum(greatest(in_transit, 0))::bigint`, &p.InTransit.In),
+		db.Into(`sum(greatest(-in_transit, 0))::bigint`, &p.InTransit.Out),
+		db.Into(`sum(greatest(bank, 0))::bigint`, &p.Bank.In),
+		db.Into(`sum(greatest(-bank, 0))::bigint`, &p.Bank.Out),
+	}
+}
 
 type dayPosted struct {
 	day calendar.Day
 	ledger.PostedSum
 }
 
-func scanPosted(row pgx.CollectableRow) (p dayPosted, err error) {
-	err = row.Scan(&p.day, &p.Kind, &p.Account, &p.Book.In, &p.Book.Out, &p.InTransit.In, &p.InTransit.Out, &p.Bank.In, &p.Bank.Out)
-	return p, err
-}
-
-const accountKind = `(select kind from accounts where id = e.account_id)`
-
 func postedByKind(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]dayPosted, error) {
-	return db.Collect(ctx, tx, scanPosted, `
-		select day, coalesce((select kind from transactions where id = e.transaction_id), ''), coalesce(`+accountKind+`, ''), `+sumFlows+`
-		from `+posted+` group by 1, 2, 3`, tx.Institution(), from, through)
+	row := db.Row[dayPosted](func(p *dayPosted) db.Fields {
+		return append(db.Fields{
+			db.Into(`day`, &p.day),
+			db.Into(`coalesce((select kind from transactions where id = e.transaction_id), '')`, &p.Kind),
+		}, sumFields(&p.PostedSum)...)
+	})
+	return db.Collect(ctx, tx, row.Scan, `select `+row.SQL()+` from `+posted+` group by 1, 2, 3`, tx.Institution(), from, through)
 }
 
 // turnover returns a period's debits and credits by head alone, from the entries themselves.
 func turnover(ctx context.Context, tx *db.Tx, from, through calendar.Day) (lines []ledger.JournalLine, err error) {
-	sums, err := db.Collect(ctx, tx, scanPosted, `
-		select null::date, '', coalesce(`+accountKind+`, ''), `+sumFlows+` from `+posted+` group by e.account_id`, tx.Institution(), from, through)
+	row := db.Row[ledger.PostedSum](sumFields)
+	sums, err := db.Collect(ctx, tx, row.Scan, `select `+row.SQL()+` from `+posted+` group by e.account_id`, tx.Institution(), from, through)
+	if err != nil {
+		return nil, err
+	}
 	for _, sum := range sums {
 		lines = append(lines, sum.Lines()...)
 	}
-	return ledger.SumJournal(lines), err
+	return ledger.SumJournal(lines), nil
 }
 
-// Journal returns a period's debits and credits by kind and head: of closed days as they
+// journal returns a period's debits and credits by kind and head: of closed days as they
 // were signed, and of the others from their entries.
-func Journal(ctx context.Context, tx *db.Tx, from, through calendar.Day) (lines []ledger.JournalLine, err error) {
+func journal(ctx context.Context, tx *db.Tx, from, through calendar.Day) (lines []ledger.JournalLine, err error) {
 	sheets, err := sheetsWhere(ctx, tx, publicKey(tx), `day between $2 and $3`, from, through)
 	if err != nil {
 		return nil, err
@@ -67,10 +75,13 @@ func Journal(ctx context.Context, tx *db.Tx, from, through calendar.Day) (lines 
 		lines = append(lines, sheet.Lines...)
 	}
 	sums, err := postedByKind(ctx, tx, max(from, tx.ClosedThrough+1), through)
+	if err != nil {
+		return nil, err
+	}
 	for _, sum := range sums {
 		lines = append(lines, sum.Lines()...)
 	}
-	return ledger.SumJournal(lines), err
+	return ledger.SumJournal(lines), nil
 }
 
 // activity returns what was posted on each day of a run, in order.
@@ -100,8 +111,11 @@ func activity(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day
 		select day, value_day, kind, count(*), sum(amount)::bigint from transactions
 		where institution_id = $1 and day between $2 and $3 and value_day < day and kind <> $4
 		group by 1, 2, 3 order by 1, 2, kind collate "C"`, tx.Institution(), from, through, ledger.KindOpening)
+	if err != nil {
+		return nil, err
+	}
 	for _, one := range late {
 		days[one.Day-from].Late = append(days[one.Day-from].Late, one.Late)
 	}
-	return days, err
+	return days, nil
 }

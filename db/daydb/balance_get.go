@@ -45,11 +45,14 @@ func held(ctx context.Context, tx *db.Tx, sql string, args ...any) (Held, error)
 		ledger.Balances
 	}
 	rows, err := db.All[row](ctx, tx, sql, args...)
+	if err != nil {
+		return nil, err
+	}
 	found := make(Held, len(rows))
 	for _, r := range rows {
 		found[r.Account] = r.Balances
 	}
-	return found, err
+	return found, nil
 }
 
 // headsAt returns the heads' balances at the end of a day. The accounts' side comes from
@@ -72,13 +75,16 @@ func headsAt(ctx context.Context, tx *db.Tx, day calendar.Day) (ledger.HeadBalan
 		return nil, err
 	}
 	since, err := db.Value[money.Amount](ctx, tx, `select coalesce(sum(bank), 0)::bigint from `+posted, tx.Institution(), last.Day+1, day)
+	if err != nil {
+		return nil, err
+	}
 
 	heads := ledger.HeadBalances{}
 	heads.Add(ledger.BankHead, last.Closing[ledger.BankHead]+since)
 	for _, a := range accounts {
 		heads.AddAccount(a.Kind, balances[a.ID])
 	}
-	return heads, err
+	return heads, nil
 }
 
 // closingBalances returns the stored balances of the accounts that changed on a closed day.
@@ -96,9 +102,12 @@ func bookFlows(ctx context.Context, tx *db.Tx, from, through calendar.Day) (map[
 	}
 	rows, err := db.All[row](ctx, tx, `
 		select account_id, sum(greatest(book, 0))::bigint, sum(greatest(-book, 0))::bigint from `+posted+` group by 1`, tx.Institution(), from, through)
+	if err != nil {
+		return nil, err
+	}
 	flows := make(map[ledger.AccountID]ledger.Flow, len(rows))
 	for _, r := range rows {
 		flows[r.Account] = r.Flow
 	}
-	return flows, err
+	return flows, nil
 }

@@ -102,10 +102,13 @@ func countUndecided(ctx context.Context, tx *db.Tx, survey *day.Survey) error {
 		}
 	}
 	pending, err := reviewdb.Where(ctx, tx, `state = 'pending' and kind <> $2`, reviewName)
+	if err != nil {
+		return err
+	}
 	for _, asked := range pending {
 		if tx.Settings.AccountingDay(asked.MadeAt, tx.Zone) <= survey.Through {
 			survey.Reviews++
 		}
 	}
-	return err
+	return nil
 }

@@ -66,7 +66,10 @@ func (d draft) faults(ctx context.Context, tx *db.Tx) (faults []phrase.Message, 
 	}
 	if at := slices.IndexFunc(accounts, func(id ledger.AccountID) bool { return own[id] != d.held[id] }); at >= 0 {
 		account, err := ledgerdb.Account(ctx, tx, accounts[at])
-		return append(faults, phrase.Say("The entries of {0} do not lead to its balance.", account.Title())), err
+		if err != nil {
+			return nil, err
+		}
+		return append(faults, phrase.Say("The entries of {0} do not lead to its balance.", account.Title())), nil
 	}
 	return faults, nil
 }

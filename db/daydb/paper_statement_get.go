@@ -16,7 +16,10 @@ import (
 // AccountStatement returns a prisoner's account over a period.
 func AccountStatement(ctx context.Context, tx *db.Tx, number string, period day.Period) (day.Statement, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, number)
-	if err = cmp.Or(fault.On("account", err), period.Check(tx.Day)); err != nil {
+	if err != nil {
+		return day.Statement{}, fault.On("account", err)
+	}
+	if err := period.Check(tx.Day); err != nil {
 		return day.Statement{}, err
 	}
 	entries, err := ledgerdb.ListEntries(ctx, tx, account.ID, period.From, period.To, 0, day.MaxPaperEntries+1)
@@ -29,7 +32,10 @@ func AccountStatement(ctx context.Context, tx *db.Tx, number string, period day.
 	// Around the cut-off, an account's entries may be numbered out of the order of their days.
 	slices.SortFunc(entries, func(a, b ledger.ListedEntry) int { return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Seq, b.Seq)) })
 	opening, err := BalancesAt(ctx, tx, period.From-1, account.ID)
-	return day.NewStatement(account, period, opening[account.ID], entries), err
+	if err != nil {
+		return day.Statement{}, err
+	}
+	return day.NewStatement(account, period, opening[account.ID], entries), nil
 }
 
 // Certificate returns a prisoner's income and spending over a period. It starts no earlier than
@@ -48,9 +54,12 @@ func Certificate(ctx context.Context, tx *db.Tx, number string, period day.Perio
 	}
 	statement.From = max(period.From, first[0].Day)
 	undone, err := ledgerdb.TransactionsWhere(ctx, tx, `t.id = any($2)`, db.IDs(db.Map(statement.Lines, func(l day.StatementLine) ref.ID { return l.Of.Original })))
+	if err != nil {
+		return day.Certificate{}, err
+	}
 	originals := make(map[ref.ID]ledger.Transaction, len(undone))
 	for _, t := range undone {
 		originals[t.ID] = t
 	}
-	return day.NewCertificate(statement, originals), err
+	return day.NewCertificate(statement, originals), nil
 }

@@ -22,7 +22,10 @@ func TrialBalance(ctx context.Context, tx *db.Tx, period day.Period) (ledger.Tri
 		return nil, err
 	}
 	lines, err := turnover(ctx, tx, period.From, period.To)
-	return ledger.NewTrialBalance(opening, lines, closing), err
+	if err != nil {
+		return nil, err
+	}
+	return ledger.NewTrialBalance(opening, lines, closing), nil
 }
 
 // JournalTotals returns a period's debits and credits by kind of business and head.
@@ -30,5 +33,5 @@ func JournalTotals(ctx context.Context, tx *db.Tx, period day.Period) ([]ledger.
 	if err := period.CheckShort(tx.Day); err != nil {
 		return nil, err
 	}
-	return Journal(ctx, tx, period.From, period.To)
+	return journal(ctx, tx, period.From, period.To)
 }

@@ -85,7 +85,9 @@ func sheetsWhere(ctx context.Context, tx *db.Tx, key ed25519.PublicKey, conditio
 			text      string
 			signature []byte
 		)
-		err := row.Scan(&date, &text, &signature)
-		return day.ReadSheet(tx.Institution(), date, text, signature, key), err
+		if err := row.Scan(&date, &text, &signature); err != nil {
+			return day.SignedSheet{}, err
+		}
+		return day.ReadSheet(tx.Institution(), date, text, signature, key), nil
 	}, `select day, sheet, signature from closed_days where institution_id = $1 and `+condition, append([]any{tx.Institution()}, args...)...)
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/domain/access"
@@ -34,11 +32,14 @@ func unreviewedActs(ctx context.Context, tx *db.Tx, from, through calendar.Day) 
 		return nil, err
 	}
 	recorded, err := unreviewedRecords(ctx, tx, from, through)
+	if err != nil {
+		return nil, err
+	}
 	acts := day.SumUnreviewed(append(posted, recorded...))
 	slices.SortStableFunc(acts, func(a, b day.UnreviewedAct) int {
 		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Actor, b.Actor))
 	})
-	return acts, err
+	return acts, nil
 }
 
 func unreviewedPostings(ctx context.Context, tx *db.Tx, from, through calendar.Day) ([]day.UnreviewedAct, error) {
@@ -49,21 +50,34 @@ func unreviewedPostings(ctx context.Context, tx *db.Tx, from, through calendar.D
 		and (t.kind <> 'payout' or not exists (select from reviews
 			where subject = 'transaction:' || replace(t.id::text, '-', '') and kind = 'payout' and state = 'approved'))`
 	system := access.System(tx.Institution()).Ref
-	acts, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (d day.UnreviewedAct, err error) {
-		var kind ledger.Kind
-		err = row.Scan(&d.Day, &d.Actor, &kind, &d.Count, &d.Amount)
-		d.Act, d.Link = kind.Label(), "/transactions?"+url.Values{"kind": {string(kind)}, "from": {d.Day.String()}, "to": {d.Day.String()}}.Encode()
-		return d, err
-	}, `select day, maker, kind, count(*), sum(amount)::bigint from transactions t where `+made+` group by 1, 2, 3 order by 1, 2, 3`,
+	type sum struct {
+		day.UnreviewedAct
+		kind ledger.Kind
+	}
+	row := db.Row[sum](func(s *sum) db.Fields {
+		return db.Fields{
+			db.Into(`day`, &s.Day), db.Into(`maker`, &s.Actor), db.Into(`kind`, &s.kind),
+			db.Into(`count(*)`, &s.Count), db.Into(`sum(amount)::bigint`, &s.Amount),
+		}
+	})
+	sums, err := db.Collect(ctx, tx, row.Scan, `select `+row.SQL()+` from transactions t where `+made+` group by 1, 2, 3 order by 1, 2, 3`,
 		tx.Institution(), from, through, day.KindsUnder(day.Summed), system)
 	if err != nil {
 		return nil, err
 	}
+	acts := db.Map(sums, func(s sum) day.UnreviewedAct {
+		filter := url.Values{"kind": {string(s.kind)}, "from": {s.Day.String()}, "to": {s.Day.String()}}
+		s.Act, s.Link = s.kind.Label(), "/transactions?"+filter.Encode()
+		return s.UnreviewedAct
+	})
 	listed, err := ledgerdb.TransactionsWhere(ctx, tx, made+` order by t.no`, from, through, day.KindsUnder(day.Listed), system)
 	if err != nil {
 		return nil, err
 	}
 	accounts, err := ledgerdb.AccountsByID(ctx, tx, db.Map(listed, func(t ledger.Transaction) ledger.AccountID { return t.Account })...)
+	if err != nil {
+		return nil, err
+	}
 	for _, t := range listed {
 		what := accounts[t.Account].Title()
 		if particulars := strings.Join(strings.Fields(t.Party+" "+t.Reference+" "+t.Memo), " "); particulars != "" {
@@ -73,7 +87,7 @@ func unreviewedPostings(ctx context.Context, tx *db.Tx, from, through calendar.D
 			Day: t.Day, Actor: t.Maker, Act: t.Kind.Label(), What: what, Count: 1, Amount: t.Amount, Link: "/transactions/" + t.ID.String(),
 		})
 	}
-	return acts, err
+	return acts, nil
 }
 
 // pages are where the subjects of audit records are shown.
@@ -95,6 +109,9 @@ func unreviewedRecords(ctx context.Context, tx *db.Tx, from, through calendar.Da
 		where e.institution_id = $1 and e.at >= $2 and e.at < $3 and e.action = any($4) and e.actor <> $5
 			and (e.action <> 'hold.extended' or a.id is not null) and `+noApprovalSQL("e.actor", "e.at")+` order by e.id`,
 		tx.Institution(), (from - 1).Start(tx.Zone), (through + 1).Start(tx.Zone), slices.Collect(maps.Keys(byAction)), access.System(tx.Institution()).Ref)
+	if err != nil {
+		return nil, err
+	}
 	for _, r := range records {
 		act := byAction[r.Action]
 		deed := day.UnreviewedAct{Day: tx.Settings.AccountingDay(r.At, tx.Zone), Actor: r.Actor, Act: act.Name, Count: 1}
@@ -111,7 +128,7 @@ func unreviewedRecords(ctx context.Context, tx *db.Tx, from, through calendar.Da
 		}
 		acts = append(acts, deed)
 	}
-	return acts, err
+	return acts, nil
 }
 
 // inTransit sums up what was posted by the end of a day and is on no statement yet.

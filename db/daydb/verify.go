@@ -77,22 +77,28 @@ func (r *Report) checkDay(ctx context.Context, tx *db.Tx, previous, sheet day.Si
 		return nil
 	}
 	first, err := firstPosting(ctx, tx)
-	if err == nil && first < sheet.Day {
+	if err != nil {
+		return err
+	}
+	if first < sheet.Day {
 		r.add("There are entries from before {0}, the first closed day.", sheet.Day)
 	}
-	return err
+	return nil
 }
 
 // differs excuses a day only once an account has been restarted since. Any further change
 // to an entry still breaks its account's chain.
 func (r *Report) differs(ctx context.Context, tx *db.Tx, day calendar.Day) error {
 	since, err := ledgerdb.RestartedSince(ctx, tx, day+1)
+	if err != nil {
+		return err
+	}
 	if len(since) == 0 {
 		r.add("The entries of {0} no longer give the figures that were signed.", day)
 	} else {
 		r.Notices = append(r.Notices, phrase.Say("The entries of {0} were damaged before an account was restarted. Its signed sheet stands.", day))
 	}
-	return err
+	return nil
 }
 
 // checkEnd finds a chain that was cut short. The audit trail, which checkpoints sign, still
@@ -107,11 +113,14 @@ func (r *Report) checkEnd(ctx context.Context, tx *db.Tx, last calendar.Day) err
 		next = first
 	}
 	wasClosed, err := db.Value[bool](ctx, tx, `select exists (select from audit_records where subject = $1 and action = $2)`, About(tx, next), actionClosed)
+	if err != nil {
+		return err
+	}
 	switch {
 	case wasClosed || last < tx.ClosedThrough:
 		r.add("{0} was closed, and its day sheet is gone.", next)
 	case last > tx.ClosedThrough:
 		r.add("{0} has a day sheet, and is open for posting again.", last)
 	}
-	return err
+	return nil
 }

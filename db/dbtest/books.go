@@ -173,10 +173,19 @@ func (b *Books) Discrepancies() []discrepancy.Discrepancy {
 // Faults verifies the books and returns what is wrong, in English.
 func (b *Books) Faults() []string {
 	b.tb.Helper()
-	report := Get(b, func(tx *db.Tx) (ledgerdb.Report, error) {
-		return ledgerdb.Verify(context.WithoutCancel(b.tb.Context()), tx, nil)
+	faults := Get(b, func(tx *db.Tx) ([]ledgerdb.Fault, error) {
+		ctx := context.WithoutCancel(b.tb.Context())
+		accounts, err := ledgerdb.VerifyPast(ctx, tx, nil, func(ledger.Mark) {})
+		if err != nil {
+			return nil, err
+		}
+		transactions, err := ledgerdb.VerifyTransactions(ctx, tx)
+		if err != nil {
+			return nil, err
+		}
+		return append(accounts.Faults, transactions.Faults...), nil
 	})
-	return db.Map(report.Faults, func(fault ledgerdb.Fault) string { return fault.Account + ": " + fault.Message.String() })
+	return db.Map(faults, func(fault ledgerdb.Fault) string { return fault.Account + ": " + fault.Message.String() })
 }
 
 // NewID returns an id that no order has used.

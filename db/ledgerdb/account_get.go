@@ -40,10 +40,13 @@ func AccountByNumber(ctx context.Context, tx *db.Tx, number string) (ledger.Acco
 // Prisoner is AccountByNumber for a prisoner's account only.
 func Prisoner(ctx context.Context, tx *db.Tx, number string) (ledger.Account, error) {
 	account, err := AccountByNumber(ctx, tx, number)
-	if err == nil && account.Kind != ledger.Prisoner {
+	if err != nil {
+		return ledger.Account{}, err
+	}
+	if account.Kind != ledger.Prisoner {
 		return ledger.Account{}, UnknownAccount(number)
 	}
-	return account, err
+	return account, nil
 }
 
 // LockPrisoner returns a prisoner's account, without its holds, under the lock that Post takes.
@@ -66,18 +69,21 @@ func House(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, kind ledge
 // LoadHolds gives each account its open holds.
 func LoadHolds(ctx context.Context, tx *db.Tx, accounts []ledger.Account) error {
 	holds, err := db.Collect(ctx, tx, scanHold(tx), selectHolds+`h.account_id = any($1) and h.open`+oldestHoldFirst, idsOf(accounts))
-	if err == nil {
-		attachHolds(accounts, holds)
+	if err != nil {
+		return err
 	}
-	return err
+	attachHolds(accounts, holds)
+	return nil
 }
 
 // WithHolds returns the account with its open holds.
 func WithHolds(ctx context.Context, tx *db.Tx, account ledger.Account) (ledger.Account, error) {
 	account.Holds = nil
 	accounts := []ledger.Account{account}
-	err := LoadHolds(ctx, tx, accounts)
-	return accounts[0], err
+	if err := LoadHolds(ctx, tx, accounts); err != nil {
+		return ledger.Account{}, err
+	}
+	return accounts[0], nil
 }
 
 // holdsWhere is AccountsWhere for holds, aliased h.

@@ -103,7 +103,10 @@ func lockForOpening(ctx context.Context, tx *db.Tx, accounts []ledger.Account) (
 // Numbers returns the numbers of all the institution's accounts.
 func Numbers(ctx context.Context, tx *db.Tx) (ledger.Numbers, error) {
 	stored, err := db.Values[string](ctx, tx, `select number from accounts where institution_id = $1 order by id`, tx.Institution())
-	return ledger.NumbersOf(stored), err
+	if err != nil {
+		return nil, err
+	}
+	return ledger.NumbersOf(stored), nil
 }
 
 // insertAccounts stores empty accounts. It draws their ids first, since the seal

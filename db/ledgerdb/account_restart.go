@@ -52,7 +52,8 @@ func PlanRestart(ctx context.Context, tx *db.Tx, id ledger.AccountID, signed led
 		return plan, err
 	}
 	found := []ledger.Account{account}
-	if attachHolds(found, holds); found[0].Usable() {
+	attachHolds(found, holds)
+	if found[0].Usable() {
 		return plan, fault.Conflict("not_stopped", "Account {0} is not stopped.", account.Number)
 	}
 	chains, err := followChains(ctx, tx, &Report{}, found, nil)
@@ -75,10 +76,13 @@ func PlanRestart(ctx context.Context, tx *db.Tx, id ledger.AccountID, signed led
 		HoldTerms: ledger.HoldTerms{Reason: ledger.HoldInvestigation}, OpenedAt: tx.Now,
 	}
 	after := found[0].Restarted(chains[0], trusted, sound, spare)
+	if err := after.Check(); err != nil {
+		return RestartPlan{}, err
+	}
 	return RestartPlan{Before: found[0], After: after, Restart: ledger.Restart{
 		Mark: ledger.Mark{Account: id, Number: after.Number, Restarts: number, Entries: after.Entries, Head: after.Head, Balances: after.Balances},
 		Day:  tx.Day, Excused: append(restarts[id].Excused, damaged...),
-	}}, after.Check()
+	}}, nil
 }
 
 func damagedTransactions(ctx context.Context, tx *db.Tx, id ledger.AccountID) (damaged []ref.ID, err error) {
@@ -86,14 +90,16 @@ func damagedTransactions(ctx context.Context, tx *db.Tx, id ledger.AccountID) (d
 	if err := verifyTransactionSeals(ctx, tx, &report, `t.account_id = $2`, id); err != nil {
 		return nil, err
 	}
-	err = verifyAgainstEntries(ctx, tx, &report, oneAccount, id)
+	if err := verifyAgainstEntries(ctx, tx, &report, oneAccount, id); err != nil {
+		return nil, err
+	}
 	for _, fault := range report.Faults {
 		if !slices.Contains(damaged, fault.Transaction) {
 			damaged = append(damaged, fault.Transaction)
 		}
 	}
 	slices.SortFunc(damaged, func(x, y ref.ID) int { return slices.Compare(x[:], y[:]) })
-	return damaged, err
+	return damaged, nil
 }
 
 // Restart carries out a plan made in this transaction. It moves no money: it puts
@@ -129,13 +135,16 @@ func RestartedSince(ctx context.Context, tx *db.Tx, day calendar.Day) (map[ledge
 		return nil, err
 	}
 	restarts, err := lastRestarts(ctx, tx, accounts)
+	if err != nil {
+		return nil, err
+	}
 	days := map[ledger.AccountID]calendar.Day{}
 	for id, restart := range restarts {
 		if restart.Day >= day {
 			days[id] = restart.Day
 		}
 	}
-	return days, err
+	return days, nil
 }
 
 // lastRestarts returns the latest restart of each account that has one with a good seal.

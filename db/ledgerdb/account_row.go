@@ -1,8 +1,6 @@
 package ledgerdb
 
 import (
-	"time"
-
 	"github.com/jackc/pgx/v5"
 
 	"bursar/db"
@@ -10,7 +8,6 @@ import (
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
-	"bursar/domain/ref"
 	"bursar/domain/seal"
 )
 
@@ -19,27 +16,46 @@ func sealed[R interface{ Content() seal.Content }](tx *db.Tx, table db.Table[R])
 	return table.With(db.Bytes("seal", func(row *R) []byte { return tx.Keys.Seal((*row).Content()) }))
 }
 
-const selectAccounts = `
-	select a.id, a.institution_id, a.bank_account_id, a.kind, a.number, a.name, a.wing, a.status,
-		a.personal, a.labour, a.frozen, a.book, a.in_transit, a.owed, a.spent, a.spent_month,
-		a.stopped, a.entries, a.head, a.seal
-	from accounts a where a.institution_id = $1 and `
+// accountFields are plain pointers, which spare pgx its reflection on every row.
+func accountFields(a *ledger.Account, sealed *[]byte) db.Fields {
+	return db.Fields{
+		db.Into(`a.id`, (*int64)(&a.ID)),
+		db.Into(`a.institution_id`, (*int64)(&a.Institution)),
+		db.Into(`a.bank_account_id`, (*int64)(&a.BankAccount)),
+		db.Into(`a.kind`, (*string)(&a.Kind)),
+		db.Into(`a.number`, &a.Number),
+		db.Into(`a.name`, &a.Name),
+		db.Into(`a.wing`, &a.Wing),
+		db.Into(`a.status`, (*string)(&a.Status)),
+		db.Into(`a.personal`, (*int64)(&a.Personal)),
+		db.Into(`a.labour`, (*int64)(&a.Labour)),
+		db.Into(`a.frozen`, (*int64)(&a.Frozen)),
+		db.Into(`a.book`, (*int64)(&a.Book)),
+		db.Into(`a.in_transit`, (*int64)(&a.InTransit)),
+		db.Into(`a.owed`, (*int64)(&a.Owed)),
+		db.Into(`a.spent`, (*int64)(&a.Spent)),
+		db.Into(`a.spent_month`, db.DayField(&a.SpentMonth)),
+		db.Into(`a.stopped`, &a.Stopped),
+		db.Into(`a.entries`, &a.Entries),
+		db.Into(`a.head`, &a.Head),
+		db.Into(`a.seal`, sealed),
+	}
+}
+
+var selectAccounts = `select ` + accountFields(new(ledger.Account), nil).SQL() + ` from accounts a where a.institution_id = $1 and `
 
 func scanAccount(tx *db.Tx) pgx.RowToFunc[ledger.Account] {
 	var (
 		a      ledger.Account
 		sealed []byte
 	)
-	// Plain pointers, made once, spare pgx its reflection on every row.
-	fields := []any{
-		(*int64)(&a.ID), (*int64)(&a.Institution), (*int64)(&a.BankAccount), (*string)(&a.Kind), &a.Number, &a.Name, &a.Wing, (*string)(&a.Status),
-		(*int64)(&a.Personal), (*int64)(&a.Labour), (*int64)(&a.Frozen), (*int64)(&a.Book), (*int64)(&a.InTransit),
-		(*int64)(&a.Owed), (*int64)(&a.Spent), db.DayField(&a.SpentMonth), &a.Stopped, &a.Entries, &a.Head, &sealed,
-	}
+	targets := accountFields(&a, &sealed).Targets()
 	return func(row pgx.CollectableRow) (ledger.Account, error) {
-		err := row.Scan(fields...)
+		if err := row.Scan(targets...); err != nil {
+			return ledger.Account{}, err
+		}
 		a.Broken = !tx.Keys.Check(a.Content(), sealed)
-		return a, err
+		return a, nil
 	}
 }
 
@@ -67,62 +83,3 @@ var accountTable = accountChanges.With(
 	db.Text("kind", func(a *ledger.Account) ledger.AccountKind { return a.Kind }),
 	db.Text("number", func(a *ledger.Account) string { return a.Number }),
 )
-
-const (
-	selectHolds = `
-		select h.id, h.account_id, h.reason, h.reference, h.authority, h.expires_on, h.priority, h.share_percent, h.floor,
-			h.personal, h.labour, h.wanted, h.unfunded, h.opened_at, h.seal
-		from holds h where `
-	oldestHoldFirst = ` order by h.opened_at, h.id`
-	holdUpsert      = `on conflict (id) do update
-		set personal = excluded.personal, labour = excluded.labour, wanted = excluded.wanted, unfunded = excluded.unfunded,
-			expires_on = excluded.expires_on, seal = excluded.seal`
-)
-
-type sealedHold struct {
-	ledger.Hold
-	broken bool
-}
-
-func scanHold(tx *db.Tx) pgx.RowToFunc[sealedHold] {
-	return func(row pgx.CollectableRow) (h sealedHold, err error) {
-		var sealed []byte
-		err = row.Scan(&h.ID, &h.Account, &h.Reason, &h.Reference, &h.Authority, &h.ExpiresOn, &h.Priority, &h.SharePercent, &h.Floor,
-			&h.Personal, &h.Labour, &h.Wanted, &h.Unfunded, &h.OpenedAt, &sealed)
-		h.broken = !tx.Keys.Check(h.Content(), sealed)
-		return h, err
-	}
-}
-
-// attachHolds gives each account its holds, and marks it broken if they do not
-// bear out its balances.
-func attachHolds(accounts []ledger.Account, holds []sealedHold) {
-	byAccount := map[ledger.AccountID][]sealedHold{}
-	for _, hold := range holds {
-		byAccount[hold.Account] = append(byAccount[hold.Account], hold)
-	}
-	for i := range accounts {
-		account := &accounts[i]
-		for _, hold := range byAccount[account.ID] {
-			account.Holds, account.Broken = append(account.Holds, hold.Hold), account.Broken || hold.broken
-		}
-		account.Broken = account.Broken || account.Check() != nil
-	}
-}
-
-var holdTable = db.Table[ledger.Hold]{Name: "holds", Columns: []db.Column[ledger.Hold]{
-	db.ID("id", func(h *ledger.Hold) ref.ID { return h.ID }),
-	db.Int("account_id", func(h *ledger.Hold) ledger.AccountID { return h.Account }),
-	db.Text("reason", func(h *ledger.Hold) ledger.HoldReason { return h.Reason }),
-	db.Text("reference", func(h *ledger.Hold) string { return h.Reference }),
-	db.Text("authority", func(h *ledger.Hold) string { return h.Authority }),
-	db.Day("expires_on", func(h *ledger.Hold) calendar.Day { return h.ExpiresOn }),
-	db.Int("priority", func(h *ledger.Hold) int { return h.Priority }),
-	db.Int("share_percent", func(h *ledger.Hold) int { return h.SharePercent }),
-	db.Int("floor", func(h *ledger.Hold) money.Amount { return h.Floor }),
-	db.Int("personal", func(h *ledger.Hold) money.Amount { return h.Personal }),
-	db.Int("labour", func(h *ledger.Hold) money.Amount { return h.Labour }),
-	db.Int("wanted", func(h *ledger.Hold) money.Amount { return h.Wanted }),
-	db.Int("unfunded", func(h *ledger.Hold) money.Amount { return h.Unfunded }),
-	db.Time("opened_at", func(h *ledger.Hold) time.Time { return h.OpenedAt }),
-}}

@@ -52,18 +52,24 @@ func TotalAccounts(ctx context.Context, tx *db.Tx, filter AccountFilter) (ledger
 // Wings returns the wings that have accounts, in order.
 func Wings(ctx context.Context, tx *db.Tx) ([]string, error) {
 	wings, err := db.Values[string](ctx, tx, `select distinct wing from accounts where institution_id = $1 and wing <> ''`, tx.Institution())
+	if err != nil {
+		return nil, err
+	}
 	slices.SortFunc(wings, ledger.CompareWings)
-	return wings, err
+	return wings, nil
 }
 
 // AccountsByID returns the accounts with the ids, without their holds.
 func AccountsByID(ctx context.Context, tx *db.Tx, ids ...ledger.AccountID) (map[ledger.AccountID]ledger.Account, error) {
 	accounts, err := AccountsWhere(ctx, tx, `a.id = any($2)`, ids)
+	if err != nil {
+		return nil, err
+	}
 	byID := make(map[ledger.AccountID]ledger.Account, len(accounts))
 	for _, account := range accounts {
 		byID[account.ID] = account
 	}
-	return byID, err
+	return byID, nil
 }
 
 const maxNamesakes = 5

@@ -43,10 +43,10 @@ func AddBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) (le
 	if errors.Is(err, pgx.ErrNoRows) {
 		return bank, fault.On("number", cmp.Or(CheckNewBankAccount(ctx, tx, bank.Number), err))
 	}
-	if err == nil {
-		_, err = tx.Exec(ctx, `update bank_accounts set seal = $2 where id = $1`, bank.ID, bankSeals.Of(tx, bank))
-	}
 	if err != nil {
+		return bank, err
+	}
+	if _, err := tx.Exec(ctx, `update bank_accounts set seal = $2 where id = $1`, bank.ID, bankSeals.Of(tx, bank)); err != nil {
 		return bank, err
 	}
 	tx.Audit(AboutBankAccount(bank.ID), "bank_account.added", phrase.Say("Bank account {0} added, with {1} on {2}.", bank.Number, bank.OpeningBalance, bank.OpeningDate))
@@ -56,10 +56,13 @@ func AddBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) (le
 // CheckNewBankAccount refuses a number that any institution has, however it is grouped.
 func CheckNewBankAccount(ctx context.Context, tx *db.Tx, number string) error {
 	taken, err := db.Value[bool](ctx, tx, `select exists (select from bank_accounts where plain_number(number) = plain_number($1))`, number)
+	if err != nil {
+		return err
+	}
 	if taken {
 		return fault.Conflict("duplicate_bank_account", "Bank account {0} already exists.", number)
 	}
-	return err
+	return nil
 }
 
 // AboutBankAccount is the subject of a bank account's timeline.

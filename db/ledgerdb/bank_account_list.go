@@ -32,6 +32,9 @@ func WithTotals(ctx context.Context, tx *db.Tx, banks ...ledger.BankAccount) ([]
 	groups, err := db.All[group](ctx, tx, `
 		select a.bank_account_id, a.kind = 'prisoner', `+accountSums+` from accounts a
 		where a.institution_id = $1 and a.bank_account_id = any($2) group by 1, 2`, tx.Institution(), ids)
+	if err != nil {
+		return nil, err
+	}
 	listed := db.Map(banks, func(b ledger.BankAccount) ledger.ListedBankAccount { return ledger.ListedBankAccount{BankAccount: b} })
 	for _, g := range groups {
 		if bank := &listed[slices.Index(ids, g.Bank)]; g.Prisoners {
@@ -40,7 +43,7 @@ func WithTotals(ctx context.Context, tx *db.Tx, banks ...ledger.BankAccount) ([]
 			bank.House = g.Totals
 		}
 	}
-	return listed, err
+	return listed, nil
 }
 
 // HouseAccounts returns a bank account's house accounts.

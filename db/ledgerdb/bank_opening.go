@@ -17,16 +17,19 @@ func CheckUnused(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) error 
 		select exists (select from transactions where bank_account_id = $1 and amount <> 0)
 			or exists (select from statements where bank_account_id = $1)
 			or exists (select from statement_lines where bank_account_id = $1)`, bank.ID)
-	if err == nil && (used || bank.OpeningBalance != 0) {
-		err = fault.Conflict("bank_account_in_use",
+	if err != nil {
+		return err
+	}
+	if used || bank.OpeningBalance != 0 {
+		return fault.Conflict("bank_account_in_use",
 			"Bank account {0} already has money or statements in the books. Correct its balances with an adjustment batch.", bank.Number).On("bank_account")
 	}
-	return err
+	return nil
 }
 
 // ShareOut gives an unused bank account the opening balance that its shares add up to.
 // A share goes to the prisoner's or house account with its number, which is opened if
-// it is new. The caller holds the day alone.
+// it is new. The caller has locked the open day.
 func ShareOut(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, day calendar.Day, shares []NewAccount) error {
 	if err := CheckUnused(ctx, tx, bank); err != nil {
 		return err

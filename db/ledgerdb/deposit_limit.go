@@ -22,8 +22,11 @@ func DepositLimits(ctx context.Context, tx *db.Tx, payers *match.Payers, from ca
 		select to_id, date_trunc('month', value_day)::date, sum(amount - refunded)::bigint from transactions
 		where institution_id = $1 and value_day >= $2 and kind in ('deposit', 'assignment', 'cash') and state = 'success'
 		group by 1, 2`, tx.Institution(), from.MonthStart())
+	if err != nil {
+		return nil, err
+	}
 	for _, month := range months {
 		limits.Received[month.AccountMonth] = month.Amount
 	}
-	return limits, err
+	return limits, nil
 }

@@ -36,7 +36,10 @@ func listEntries(ctx context.Context, tx *db.Tx, condition string, args ...any) 
 		return nil, err
 	}
 	byID, err := ListedByID(ctx, tx, db.Map(entries, func(e ledger.Entry) ref.ID { return e.Transaction }))
+	if err != nil {
+		return nil, err
+	}
 	return db.Map(entries, func(e ledger.Entry) ledger.ListedEntry {
 		return ledger.ListedEntry{Entry: e, In: accounts[e.Account], Of: byID[e.Transaction]}
-	}), err
+	}), nil
 }

@@ -13,27 +13,38 @@ import (
 	"bursar/domain/ref"
 )
 
-// Days come as counts from 0001-01-01, which is how calendar.Day has them, and
-// quicker to read than dates when there are millions.
-const selectEntries = `
-	select e.account_id, e.seq, e.bank_account_id, e.transaction_id, e.personal, e.labour, e.frozen, e.book, e.in_transit,
-		e.bank, e.book_after, e.day - date '0001-01-01' + 1, e.value_day - date '0001-01-01' + 1, e.at, e.seal
-	from entries e where `
-
-func entryFields(e *ledger.Entry, sealed *[]byte) []any {
-	return []any{
-		(*int64)(&e.Account), &e.Seq, (*int64)(&e.BankAccount), (*[16]byte)(&e.Transaction),
-		(*int64)(&e.Personal), (*int64)(&e.Labour), (*int64)(&e.Frozen), (*int64)(&e.Book), (*int64)(&e.InTransit),
-		(*int64)(&e.Bank), (*int64)(&e.BookAfter), (*int32)(&e.Day), (*int32)(&e.ValueDay), &e.At, sealed,
+// entryFields reads days as counts from 0001-01-01, which is how calendar.Day has them, and
+// quicker than dates when there are millions.
+func entryFields(e *ledger.Entry, sealed *[]byte) db.Fields {
+	return db.Fields{
+		db.Into(`e.account_id`, (*int64)(&e.Account)),
+		db.Into(`e.seq`, &e.Seq),
+		db.Into(`e.bank_account_id`, (*int64)(&e.BankAccount)),
+		db.Into(`e.transaction_id`, (*[16]byte)(&e.Transaction)),
+		db.Into(`e.personal`, (*int64)(&e.Personal)),
+		db.Into(`e.labour`, (*int64)(&e.Labour)),
+		db.Into(`e.frozen`, (*int64)(&e.Frozen)),
+		db.Into(`e.book`, (*int64)(&e.Book)),
+		db.Into(`e.in_transit`, (*int64)(&e.InTransit)),
+		db.Into(`e.bank`, (*int64)(&e.Bank)),
+		db.Into(`e.book_after`, (*int64)(&e.BookAfter)),
+		db.Into(`e.day - date '0001-01-01' + 1`, (*int32)(&e.Day)),
+		db.Into(`e.value_day - date '0001-01-01' + 1`, (*int32)(&e.ValueDay)),
+		db.Into(`e.at`, &e.At),
+		db.Into(`e.seal`, sealed),
 	}
 }
+
+var selectEntries = `select ` + entryFields(new(ledger.Entry), nil).SQL() + ` from entries e where `
 
 // EntriesWhere returns the entries, aliased e, that meet a condition, which may end
 // in ORDER BY and LIMIT. Entries carry no institution: name accounts or
 // transactions that are known to be the actor's.
 func EntriesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]ledger.Entry, error) {
-	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (entry ledger.Entry, err error) {
-		err = row.Scan(entryFields(&entry, new([]byte))...)
+	var entry ledger.Entry
+	targets := entryFields(&entry, new([]byte)).Targets()
+	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (ledger.Entry, error) {
+		err := row.Scan(targets...)
 		return entry, err
 	}, selectEntries+condition, args...)
 }

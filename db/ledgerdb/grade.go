@@ -34,12 +34,17 @@ const selectGradings = `select account_id, from_day, grade, seal from grades whe
 // GradesOn returns the accounts' grades on a day, with one query. One whose seal is broken is the strictest.
 func GradesOn(ctx context.Context, tx *db.Tx, day calendar.Day, accounts []ledger.AccountID) (map[ledger.AccountID]settings.Grade, error) {
 	grades := make(map[ledger.AccountID]settings.Grade, len(accounts))
-	return grades, gradeSeals.Each(ctx, tx, func(g Grading, intact bool) {
-		if grades[g.Account] = g.Grade; !intact {
-			grades[g.Account] = settings.Strict
+	err := gradeSeals.Each(ctx, tx, func(g Grading, intact bool) {
+		if !intact {
+			g.Grade = settings.Strict
 		}
+		grades[g.Account] = g.Grade
 	}, `select g.* from unnest($1::bigint[]) id, lateral (`+selectGradings+`account_id = id and from_day <= $2 order by from_day desc limit 1) g`,
 		accounts, day)
+	if err != nil {
+		return nil, err
+	}
+	return grades, nil
 }
 
 // VerifyGrades is the db.Check of the grades' seals.

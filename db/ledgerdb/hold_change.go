@@ -49,6 +49,9 @@ func ReleaseLapsed(ctx context.Context, tx *db.Tx) (int, error) {
 			Details: ledger.Details{Reference: hold.Reference},
 		}
 	})...)
+	if err != nil {
+		return 0, err
+	}
 	released := 0
 	for i, outcome := range outcomes {
 		if outcome.Refusal == nil && !outcome.Replayed {
@@ -56,17 +59,18 @@ func ReleaseLapsed(ctx context.Context, tx *db.Tx) (int, error) {
 			tx.Audit(AboutTransaction(outcome.ID), "hold.lapsed", phrase.Say("The hold lapsed after {0}.", holds[i].ExpiresOn))
 		}
 	}
-	return released, err
+	return released, nil
 }
 
 // lockHold locks a prisoner's account, and returns it with its hold if that is still of the wanted sort.
 func lockHold(ctx context.Context, tx *db.Tx, prisoner ledger.AccountID, id ref.ID, wanted func(ledger.Hold) bool) (ledger.Account, ledger.Hold, error) {
 	account, err := LockPrisoner(ctx, tx, prisoner)
-	if err == nil {
-		account, err = WithHolds(ctx, tx, account)
-	}
 	if err != nil {
-		return account, ledger.Hold{}, err
+		return ledger.Account{}, ledger.Hold{}, err
+	}
+	account, err = WithHolds(ctx, tx, account)
+	if err != nil {
+		return ledger.Account{}, ledger.Hold{}, err
 	}
 	if hold := account.Hold(id); hold != nil && wanted(*hold) {
 		return account, *hold, nil

@@ -26,15 +26,21 @@ func ListHolds(ctx context.Context, tx *db.Tx, filter HoldFilter, limit int) ([]
 		return nil, err
 	}
 	accounts, err := AccountsByID(ctx, tx, db.Map(holds, func(h ledger.Hold) ledger.AccountID { return h.Account })...)
-	return db.Map(holds, func(h ledger.Hold) ledger.ListedHold { return ledger.ListedHold{Hold: h, About: accounts[h.Account]} }), err
+	if err != nil {
+		return nil, err
+	}
+	return db.Map(holds, func(h ledger.Hold) ledger.ListedHold { return ledger.ListedHold{Hold: h, About: accounts[h.Account]} }), nil
 }
 
 // Debts returns what each of the accounts owes to the pool.
 func Debts(ctx context.Context, tx *db.Tx, accounts []ledger.AccountID) (map[ledger.AccountID]money.Amount, error) {
 	holds, err := holdsWhere(ctx, tx, `h.account_id = any($2) and h.open and h.reason = $3`, accounts, ledger.HoldDebt)
+	if err != nil {
+		return nil, err
+	}
 	debts := map[ledger.AccountID]money.Amount{}
 	for _, hold := range holds {
 		debts[hold.Account] += hold.Wanted
 	}
-	return debts, err
+	return debts, nil
 }

@@ -52,11 +52,14 @@ func (l *loader) lockTransactions(ctx context.Context, ids []ref.ID) error {
 		return nil
 	}
 	locked, err := TransactionsWhere(ctx, l.tx, `t.id = any($2) order by t.id for no key update`, db.IDs(ids))
+	if err != nil {
+		return err
+	}
 	for _, transaction := range locked {
 		l.needs.Follow(transaction)
 	}
 	l.transactions = append(l.transactions, locked...)
-	return err
+	return nil
 }
 
 // loadCaused loads what was taken from the credits that are to be undone. The credits' locks guard it.
@@ -65,11 +68,14 @@ func (l *loader) loadCaused(ctx context.Context) error {
 		return nil
 	}
 	caused, err := TransactionsWhere(ctx, l.tx, `t.original_id = any($2) and t.kind in ('freeze', 'collection') order by t.no`, db.IDs(l.needs.Undoing))
+	if err != nil {
+		return err
+	}
 	for _, transaction := range caused {
 		l.needs.Follow(transaction)
 	}
 	l.transactions = append(l.transactions, caused...)
-	return err
+	return nil
 }
 
 // loadInTransit loads the payouts that may carry a share of a credit that is to be undone. They
@@ -89,8 +95,11 @@ func (l *loader) loadInTransit(ctx context.Context) error {
 	}
 	away, err := TransactionsWhere(ctx, l.tx, InTransitSQL+` and t.from_id = any($2) and t.id <> all($3)`,
 		payers, db.IDs(l.needs.Transactions))
+	if err != nil {
+		return err
+	}
 	l.transactions = append(l.transactions, away...)
-	return err
+	return nil
 }
 
 func (l *loader) lockPrisoners(ctx context.Context) (waiting []ref.ID, err error) {

@@ -55,9 +55,10 @@ func DescribeEarlyRelease(ctx context.Context, tx *db.Tx, asked EarlyRelease) (r
 		return reviewdb.Proposal{}, err
 	}
 	account, err := Account(ctx, tx, asked.Account)
-	if err == nil {
-		account, err = WithHolds(ctx, tx, account)
+	if err != nil {
+		return reviewdb.Proposal{}, err
 	}
+	account, err = WithHolds(ctx, tx, account)
 	if err != nil {
 		return reviewdb.Proposal{}, err
 	}
@@ -67,6 +68,9 @@ func DescribeEarlyRelease(ctx context.Context, tx *db.Tx, asked EarlyRelease) (r
 	}
 	asked.Amount = cmp.Or(asked.Amount, reserve.Held())
 	postings, err := Preview(ctx, tx, asked.order(tx.DerivedID("preview")))
+	if err != nil {
+		return reviewdb.Proposal{}, err
+	}
 	return reviewdb.Proposal{
 		Subject: AboutAccount(account.ID), Amount: asked.Amount,
 		Content: review.Content{
@@ -77,5 +81,5 @@ func DescribeEarlyRelease(ctx context.Context, tx *db.Tx, asked EarlyRelease) (r
 			}, postings...),
 			Link: "/accounts/" + url.PathEscape(account.Number) + "/holds",
 		},
-	}, err
+	}, nil
 }

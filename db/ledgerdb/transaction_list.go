@@ -52,11 +52,14 @@ func ListTransactions(ctx context.Context, tx *db.Tx, filter TransactionFilter, 
 // ListedByID returns those of the transactions that exist.
 func ListedByID(ctx context.Context, tx *db.Tx, ids []ref.ID) (map[ref.ID]ledger.ListedTransaction, error) {
 	transactions, err := listTransactions(ctx, tx, `t.id = any($2)`, db.IDs(ids))
+	if err != nil {
+		return nil, err
+	}
 	byID := make(map[ref.ID]ledger.ListedTransaction, len(transactions))
 	for _, t := range transactions {
 		byID[t.ID] = t
 	}
-	return byID, err
+	return byID, nil
 }
 
 const maxFollowers = 200
@@ -126,6 +129,9 @@ func addHoldCauses(ctx context.Context, tx *db.Tx, transactions []ledger.ListedT
 		return nil
 	}
 	causes, err := db.All[ledger.HoldCause](ctx, tx, `select id, reason, reference from holds where id = any($1)`, db.IDs(ids))
+	if err != nil {
+		return err
+	}
 	byID := make(map[ref.ID]ledger.HoldCause, len(causes))
 	for _, cause := range causes {
 		byID[cause.ID] = cause
@@ -133,5 +139,5 @@ func addHoldCauses(ctx context.Context, tx *db.Tx, transactions []ledger.ListedT
 	for i, t := range transactions {
 		transactions[i].Hold = byID[t.HoldMoved()]
 	}
-	return err
+	return nil
 }

@@ -62,6 +62,9 @@ func DescribeReversal(ctx context.Context, tx *db.Tx, reversal Reversal) (review
 		return reviewdb.Proposal{}, err
 	}
 	postings, err := Preview(ctx, tx, order)
+	if err != nil {
+		return reviewdb.Proposal{}, err
+	}
 	amount := original.Amount - original.Refunded
 	var warnings []phrase.Message
 	if account.Status == ledger.Closed {
@@ -78,7 +81,7 @@ func DescribeReversal(ctx context.Context, tx *db.Tx, reversal Reversal) (review
 			Warnings: warnings,
 			Link:     "/transactions/" + original.ID.String(),
 		},
-	}, err
+	}, nil
 }
 
 // HasLeft warns whoever reviews a reversal on a closed account.

@@ -14,29 +14,58 @@ import (
 	"bursar/domain/ref"
 )
 
-const selectTransactions = `
-	select t.id, t.institution_id, t.bank_account_id, t.account_id, coalesce(t.from_id, 0), coalesce(t.to_id, 0),
-		t.kind, t.state, t.version, t.amount, t.refunded, t.uncleared, t.limited, t.paid, t.got, t.original_id,
-		t.memo, t.party, t.reference, t.category, t.batch_id, t.value_day, t.day, t.maker, t.approver, t.created_at, t.updated_at, t.seal
-	from transactions t where t.institution_id = $1 and `
+// transactionRow is a transaction as it is stored.
+type transactionRow struct {
+	ledger.Transaction
+	paid, got string
+	sealed    []byte
+}
+
+func (t *transactionRow) fields() db.Fields {
+	return db.Fields{
+		db.Into(`t.id`, db.IDField(&t.ID)),
+		db.Into(`t.institution_id`, (*int64)(&t.Institution)),
+		db.Into(`t.bank_account_id`, (*int64)(&t.BankAccount)),
+		db.Into(`t.account_id`, (*int64)(&t.Account)),
+		db.Into(`coalesce(t.from_id, 0)`, (*int64)(&t.From)),
+		db.Into(`coalesce(t.to_id, 0)`, (*int64)(&t.To)),
+		db.Into(`t.kind`, (*string)(&t.Kind)),
+		db.Into(`t.state`, (*string)(&t.State)),
+		db.Into(`t.version`, &t.Version),
+		db.Into(`t.amount`, (*int64)(&t.Amount)),
+		db.Into(`t.refunded`, (*int64)(&t.Refunded)),
+		db.Into(`t.uncleared`, (*int64)(&t.Uncleared)),
+		db.Into(`t.limited`, &t.Limited),
+		db.Into(`t.paid`, &t.paid),
+		db.Into(`t.got`, &t.got),
+		db.Into(`t.original_id`, db.IDField(&t.Original)),
+		db.Into(`t.memo`, &t.Memo),
+		db.Into(`t.party`, &t.Party),
+		db.Into(`t.reference`, &t.Reference),
+		db.Into(`t.category`, &t.Category),
+		db.Into(`t.batch_id`, db.IDField(&t.Batch)),
+		db.Into(`t.value_day`, db.DayField(&t.ValueDay)),
+		db.Into(`t.day`, db.DayField(&t.Day)),
+		db.Into(`t.maker`, &t.Maker),
+		db.Into(`t.approver`, &t.Approver),
+		db.Into(`t.created_at`, &t.CreatedAt),
+		db.Into(`t.updated_at`, &t.UpdatedAt),
+		db.Into(`t.seal`, &t.sealed),
+	}
+}
+
+var selectTransactions = `select ` + new(transactionRow).fields().SQL() + ` from transactions t where t.institution_id = $1 and `
 
 func scanTransaction(tx *db.Tx) pgx.RowToFunc[ledger.Transaction] {
-	var (
-		t         ledger.Transaction
-		paid, got string
-		sealed    []byte
-	)
-	fields := []any{
-		db.IDField(&t.ID), (*int64)(&t.Institution), (*int64)(&t.BankAccount), (*int64)(&t.Account), (*int64)(&t.From), (*int64)(&t.To),
-		(*string)(&t.Kind), (*string)(&t.State), &t.Version, (*int64)(&t.Amount), (*int64)(&t.Refunded), (*int64)(&t.Uncleared),
-		&t.Limited, &paid, &got, db.IDField(&t.Original), &t.Memo, &t.Party, &t.Reference, &t.Category, db.IDField(&t.Batch),
-		db.DayField(&t.ValueDay), db.DayField(&t.Day), &t.Maker, &t.Approver, &t.CreatedAt, &t.UpdatedAt, &sealed,
-	}
+	var t transactionRow
+	targets := t.fields().Targets()
 	return func(row pgx.CollectableRow) (ledger.Transaction, error) {
-		err := row.Scan(fields...)
-		t.Paid, t.Got = decodeParts(paid, t.From, t.Amount), decodeParts(got, t.To, t.Amount)
-		t.Broken = !tx.Keys.Check(t.Content(), sealed)
-		return t, err
+		if err := row.Scan(targets...); err != nil {
+			return ledger.Transaction{}, err
+		}
+		t.Paid, t.Got = decodeParts(t.paid, t.From, t.Amount), decodeParts(t.got, t.To, t.Amount)
+		t.Broken = !tx.Keys.Check(t.Content(), t.sealed)
+		return t.Transaction, nil
 	}
 }
 

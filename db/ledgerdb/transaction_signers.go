@@ -28,6 +28,9 @@ func Signed(ctx context.Context, tx *db.Tx, transactions ...ledger.Transaction) 
 		return transactions, nil
 	}
 	approved, err := reviewdb.Where(ctx, tx, `state = 'approved' and (decided_at = any($2) or subject = any($3)) order by no desc`, instants, subjects)
+	if err != nil {
+		return nil, err
+	}
 	approved = slices.DeleteFunc(approved, func(r review.Review) bool { return r.Broken })
 	return db.Map(transactions, func(t ledger.Transaction) ledger.Transaction {
 		if t.Approver == "" {
@@ -37,7 +40,7 @@ func Signed(ctx context.Context, tx *db.Tx, transactions ...ledger.Transaction) 
 			t.Maker, t.Approver = signers.Maker, signers.Approver
 		}
 		return t
-	}), err
+	}), nil
 }
 
 func reviewedAs(t ledger.Transaction) db.Subject {

@@ -43,34 +43,21 @@ func (r *Report) note(fault Fault) {
 	}
 }
 
-// Verify checks every invariant, seal and chain in the institution's books, in
-// constant memory. It does not read again the entries up to the known marks.
-// Run it in db.Read, so that it sees one snapshot.
-func Verify(ctx context.Context, tx *db.Tx, known map[ledger.AccountID]ledger.Mark) (Report, error) {
-	report, err := VerifyPast(ctx, tx, known, func(ledger.Mark) {})
-	if err != nil {
-		return report, err
-	}
-	rest, err := VerifyTransactions(ctx, tx)
-	report.Transactions = rest.Transactions
-	for _, fault := range rest.Faults {
-		report.note(fault)
-	}
-	return report, err
-}
-
-// VerifyTransactions is the part of Verify that VerifyPast leaves, and can run beside it:
-// each transaction's seal, and that the entries belong to transactions and accounts.
+// VerifyTransactions checks each transaction's seal, and that the entries belong to transactions and
+// accounts. With VerifyPast, beside which it can run, that covers all the institution's books in
+// constant memory. Run both in db.Read, so that they see one snapshot.
 func VerifyTransactions(ctx context.Context, tx *db.Tx) (Report, error) {
 	var report Report
-	err := verifyTransactionSeals(ctx, tx, &report, `true`)
-	if err == nil {
-		err = verifyAgainstEntries(ctx, tx, &report, allBooks)
+	if err := verifyTransactionSeals(ctx, tx, &report, `true`); err != nil {
+		return Report{}, err
 	}
-	if err == nil {
-		err = VerifyNoAccountIsGone(ctx, tx, &report)
+	if err := verifyAgainstEntries(ctx, tx, &report, allBooks); err != nil {
+		return Report{}, err
 	}
-	return report, err
+	if err := VerifyNoAccountIsGone(ctx, tx, &report); err != nil {
+		return Report{}, err
+	}
+	return report, nil
 }
 
 // VerifyPast checks every account's seal and holds, and its chain from where it was
@@ -91,13 +78,16 @@ func VerifyRecent(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, sin
 	err := eachPage(ctx, tx, &report, `a.bank_account_id = $3`, bank, func(accounts []ledger.Account) error {
 		return verifyLastEntries(ctx, tx, &report, accounts)
 	})
-	if err == nil {
-		err = verifyTransactionSeals(ctx, tx, &report, `t.id = any(array(`+postedSince+`))`, bank, since)
+	if err != nil {
+		return Report{}, err
 	}
-	if err == nil {
-		err = verifyAgainstEntries(ctx, tx, &report, recentBooks, bank, since)
+	if err := verifyTransactionSeals(ctx, tx, &report, `t.id = any(array(`+postedSince+`))`, bank, since); err != nil {
+		return Report{}, err
 	}
-	return report, err
+	if err := verifyAgainstEntries(ctx, tx, &report, recentBooks, bank, since); err != nil {
+		return Report{}, err
+	}
+	return report, nil
 }
 
 // eachPage checks accounts' own seals and holds, and calls visit with each page of them.
@@ -143,6 +133,9 @@ func verifyLastEntries(ctx context.Context, tx *db.Tx, report *Report, accounts 
 		return err
 	}
 	restarts, err := lastRestarts(ctx, tx, idsOf(accounts))
+	if err != nil {
+		return err
+	}
 	for i, last := range lasts {
 		account := accounts[i]
 		if restart, ok := restarts[account.ID]; ok && restart.Entries == account.Entries && restart.Balances == account.Balances {
@@ -153,7 +146,7 @@ func verifyLastEntries(ctx context.Context, tx *db.Tx, report *Report, accounts 
 			report.add(account, "The account’s balances do not follow from its last entry.")
 		}
 	}
-	return err
+	return nil
 }
 
 // VerifyNoAccountIsGone steps through the index of entries from one account to the next.
@@ -168,8 +161,11 @@ func VerifyNoAccountIsGone(ctx context.Context, tx *db.Tx, report *Report) error
 		select account_id from firsts
 		where not exists (select from accounts where id = account_id)
 			and not exists (select from bank_accounts where id = firsts.bank_account_id and institution_id <> $1)`, tx.Institution())
+	if err != nil {
+		return err
+	}
 	for _, id := range gone {
 		report.add(ledger.Account{}, "There are entries of an account, with the id {0}, that no longer exists.", id)
 	}
-	return err
+	return nil
 }

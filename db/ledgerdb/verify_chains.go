@@ -15,6 +15,9 @@ func verifyChains(
 	known map[ledger.AccountID]ledger.Mark, visit func(ledger.Mark),
 ) error {
 	chains, err := followChains(ctx, tx, report, accounts, known)
+	if err != nil {
+		return err
+	}
 	for i, chain := range chains {
 		if account := accounts[i]; !chain.Fault.IsZero() {
 			report.note(Fault{BankAccount: account.BankAccount, AccountID: account.ID, Account: account.Number, Message: chain.Fault})
@@ -22,7 +25,7 @@ func verifyChains(
 			visit(chain.Good)
 		}
 	}
-	return err
+	return nil
 }
 
 func followChains(
@@ -68,7 +71,7 @@ func Follow(ctx context.Context, tx *db.Tx, spans []Span) (int64, error) {
 		sealed []byte
 		at     int
 	)
-	tag, err := pgx.ForEachRow(rows, entryFields(&entry, &sealed), func() error {
+	tag, err := pgx.ForEachRow(rows, entryFields(&entry, &sealed).Targets(), func() error {
 		// A lateral join returns its rows span by span.
 		for accounts[at] != int64(entry.Account) {
 			at++

@@ -93,11 +93,14 @@ func save(ctx context.Context, tx *db.Tx, decided row, why phrase.Message) error
 	}
 	_, err := tx.Exec(ctx, `update reviews set state = $2, decider = $3, decided_at = $4, reason = $5, seal = $6 where id = $1`,
 		decided.ID, decided.State, decided.Decider, decided.DecidedAt, decided.Reason, sealed)
+	if err != nil {
+		return err
+	}
 
 	message := phrase.Say("{0}: {1}", decided.State, decided.Title)
 	if !why.IsZero() {
 		message = phrase.Say("{0} ({1})", message, why)
 	}
 	tx.Audit(db.Subject(decided.Subject), "review."+string(decided.State), message)
-	return err
+	return nil
 }

@@ -64,7 +64,7 @@ func (k Kind[P]) Request(ctx context.Context, tx *db.Tx, id ref.ID, proposal Pro
 		return review.Review{}, err
 	}
 	asked := row{content: string(content), payload: string(encoded), Review: review.Review{
-		ID: id, Kind: k.Name, Subject: string(cmp.Or(proposal.Subject, About(id))), Amount: proposal.Amount,
+		ID: id, Kind: k.Name, Subject: string(cmp.Or(proposal.Subject, db.About("review", id))), Amount: proposal.Amount,
 		Content: proposal.Content, Maker: tx.Actor.Ref, Shapers: shapedBy, MadeAt: tx.Now, State: review.Pending,
 	}}
 	inserted, err := tx.Exec(ctx, `
@@ -84,24 +84,33 @@ func (k Kind[P]) Request(ctx context.Context, tx *db.Tx, id ref.ID, proposal Pro
 	if errors.Is(err, db.ErrNotFound) {
 		return review.Review{}, fault.Conflict(CodeAlreadyInReview, "A request of this kind already awaits review for this record.")
 	}
-	if err == nil && (first.Kind != asked.Kind || first.payload != asked.payload) {
+	if err != nil {
+		return review.Review{}, err
+	}
+	if first.Kind != asked.Kind || first.payload != asked.payload {
 		return review.Review{}, fault.ErrKeyReused
 	}
-	return first.Review, err
+	return first.Review, nil
 }
 
 // Approved returns what an intact review of this kind approved, for work that is
 // carried out after the approval.
 func (k Kind[P]) Approved(ctx context.Context, tx *db.Tx, id ref.ID) (payload P, err error) {
 	found, err := one(ctx, tx, `id = $2`, id)
-	if errors.Is(err, db.ErrNotFound) || err == nil && (found.Broken || found.Kind != k.Name || found.State != review.Approved) {
-		err = fault.Conflict("not_approved", "No intact approval of this is on record.")
+	if errors.Is(err, db.ErrNotFound) {
+		return payload, errNotApproved
 	}
-	if err == nil {
-		err = json.Unmarshal([]byte(found.payload), &payload)
+	if err != nil {
+		return payload, err
 	}
+	if found.Broken || found.Kind != k.Name || found.State != review.Approved {
+		return payload, errNotApproved
+	}
+	err = json.Unmarshal([]byte(found.payload), &payload)
 	return payload, err
 }
+
+var errNotApproved = fault.Conflict("not_approved", "No intact approval of this is on record.")
 
 // Handler is a Kind without its payload's type, as a Desk holds it.
 type Handler struct {
@@ -129,6 +138,3 @@ func (k Kind[P]) Handler() Handler {
 		return act(ctx, tx, decided.Review, payload)
 	}}
 }
-
-// About is the subject of a review that concerns no other record.
-func About(id ref.ID) db.Subject { return db.About("review", id) }

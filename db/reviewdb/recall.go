@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 
 	"bursar/db"
-	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 	"bursar/domain/review"
@@ -21,7 +20,7 @@ func (k Kind[P]) Recall(ctx context.Context, tx *db.Tx, id ref.ID, proof phrase.
 		return payload, err
 	}
 	if len(pending) == 0 || pending[0].Broken {
-		return payload, fault.Conflict("not_approved", "No intact approval of this is on record.")
+		return payload, errNotApproved
 	}
 	found := pending[0]
 	found.State, found.DecidedAt = review.Approved, tx.Now

@@ -31,25 +31,47 @@ func (r row) sealed(tx *db.Tx) seal.Content {
 		Text(string(r.State)).Text(r.Decider).Int(r.DecidedAt.UnixMicro()).Text(r.Reason)
 }
 
-const selectReviews = `
-	select id, no, kind, subject, amount, content, payload, maker, made_at, state, decider, decided_at, reason, seal, shapers,
-		exists (select from staff where not active and 'staff:' || login = maker)
-			or exists (select from api_clients c where c.revoked_at is not null and 'client:' || c.id = maker)
-	from reviews where institution_id = $1 and `
+const makerDisabled = `exists (select from staff where not active and 'staff:' || login = maker)
+	or exists (select from api_clients c where c.revoked_at is not null and 'client:' || c.id = maker)`
+
+func (r *row) fields(decidedAt **time.Time, sealed *[]byte) db.Fields {
+	return db.Fields{
+		db.Into(`id`, &r.ID),
+		db.Into(`no`, &r.No),
+		db.Into(`kind`, &r.Kind),
+		db.Into(`subject`, &r.Subject),
+		db.Into(`amount`, &r.Amount),
+		db.Into(`content`, &r.content),
+		db.Into(`payload`, &r.payload),
+		db.Into(`maker`, &r.Maker),
+		db.Into(`made_at`, &r.MadeAt),
+		db.Into(`state`, &r.State),
+		db.Into(`decider`, &r.Decider),
+		db.Into(`decided_at`, decidedAt),
+		db.Into(`reason`, &r.Reason),
+		db.Into(`seal`, sealed),
+		db.Into(`shapers`, &r.Shapers),
+		db.Into(makerDisabled, &r.MakerDisabled),
+	}
+}
+
+var selectReviews = `select ` + new(row).fields(nil, nil).SQL() + ` from reviews where institution_id = $1 and `
 
 func scan(tx *db.Tx) pgx.RowToFunc[row] {
-	return func(source pgx.CollectableRow) (r row, err error) {
+	return func(source pgx.CollectableRow) (row, error) {
 		var (
+			r         row
 			decidedAt *time.Time
 			sealed    []byte
 		)
-		err = source.Scan(&r.ID, &r.No, &r.Kind, &r.Subject, &r.Amount, &r.content, &r.payload,
-			&r.Maker, &r.MadeAt, &r.State, &r.Decider, &decidedAt, &r.Reason, &sealed, &r.Shapers, &r.MakerDisabled)
+		if err := r.fields(&decidedAt, &sealed).Scan(source); err != nil {
+			return row{}, err
+		}
 		if decidedAt != nil {
 			r.DecidedAt = *decidedAt
 		}
 		r.Broken = json.Unmarshal([]byte(r.content), &r.Content) != nil || !tx.Keys.Check(r.sealed(tx), sealed)
-		return r, err
+		return r, nil
 	}
 }
 

@@ -30,12 +30,15 @@ func (d Desk) Stranded(ctx context.Context, tx *db.Tx) (count int, err error) {
 		Shapers     []string
 		Count       int
 	}](ctx, tx, `select kind, maker, shapers, count(*) from reviews where institution_id = $1 and state = 'pending' group by 1, 2, 3`, tx.Institution())
+	if err != nil {
+		return 0, err
+	}
 	for _, some := range alike {
 		if (review.Review{State: review.Pending, Maker: some.Maker, Shapers: some.Shapers}).Stranded(staff, d.Kind(some.Kind).Permission) {
 			count += some.Count
 		}
 	}
-	return count, err
+	return count, nil
 }
 
 // Carrying returns the transaction as it carries out the latest approval about a

@@ -21,10 +21,13 @@ func shapers(ctx context.Context, tx *db.Tx, proposal Proposal, draft bool) (all
 				select from reviews r where r.subject = $2 and r.decider = e.actor and r.decided_at = e.at)
 			union select unnest(prepared_by) from list_uploads where institution_id = $1 and subject = $2 and subject <> ''`,
 			tx.Institution(), proposal.Subject)
+		if err != nil {
+			return nil, err
+		}
 	}
 	all = append(append(all, proposal.Shapers...), tx.Approval.Maker)
 	slices.Sort(all)
-	return slices.DeleteFunc(slices.Compact(all), func(ref string) bool { return ref == tx.Actor.Ref || !access.IsStaffRef(ref) }), err
+	return slices.DeleteFunc(slices.Compact(all), func(ref string) bool { return ref == tx.Actor.Ref || !access.IsStaffRef(ref) }), nil
 }
 
 // withWarned adds to a request's own warnings the others that its maker was shown.

@@ -22,7 +22,8 @@ func (c *Correction) Restore(own Balance, before ledger.Balances, posted Activit
 	if at, found := posted.find(own.Account); found {
 		before = before.Plus(posted.Changes[at].Balances)
 	}
-	if own.Balances = own.Minus(before); own.Balances != (ledger.Balances{}) {
+	own.Balances = own.Minus(before)
+	if own.Balances != (ledger.Balances{}) {
 		c.Restored = append(c.Restored, own)
 	}
 }

@@ -83,9 +83,12 @@ func hash(institution access.InstitutionID, day calendar.Day, text string) []byt
 // Sign fixes the sheet.
 func (s Sheet) Sign(institution access.InstitutionID, key ed25519.PrivateKey) (SignedSheet, error) {
 	text, err := json.Marshal(s)
+	if err != nil {
+		return SignedSheet{}, err
+	}
 	signed := SignedSheet{Sheet: s, Text: string(text), Hash: hash(institution, s.Day, string(text))}
 	signed.Signature = ed25519.Sign(key, signed.Hash)
-	return signed, err
+	return signed, nil
 }
 
 // ReadSheet returns a stored sheet, and checks its signature.

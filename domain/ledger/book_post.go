@@ -24,7 +24,10 @@ func (b *Book) once(asked Transaction, post func(t *Transaction, from, to *Accou
 		return Result{Transaction: *first, Replayed: true}, nil
 	}
 	from, to, err := b.sides(&asked)
-	if err = cmp.Or(err, asked.Details.check()); err != nil {
+	if err != nil {
+		return Result{}, err
+	}
+	if err := asked.Details.check(); err != nil {
 		return Result{}, err
 	}
 
@@ -42,8 +45,14 @@ func (b *Book) once(asked Transaction, post func(t *Transaction, from, to *Accou
 	if err := b.applyRules(t, about); err != nil {
 		return Result{}, err
 	}
-	err = post(t, from, to)
-	return Result{Transaction: *t}, cmp.Or(err, t.Amount.CheckPositive())
+	if err := post(t, from, to); err != nil {
+		return Result{}, err
+	}
+	// Only now is the amount known of an order that asks for whatever there is.
+	if err := t.Amount.CheckPositive(); err != nil {
+		return Result{}, err
+	}
+	return Result{Transaction: *t}, nil
 }
 
 func (b *Book) sides(t *Transaction) (from, to *Account, err error) {

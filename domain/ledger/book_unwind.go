@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"slices"
 
 	"bursar/domain/fault"
@@ -20,19 +19,30 @@ func (b *Book) unwind(by, credit *Transaction, account *Account) (unwound money.
 		if caused == nil || caused.State != Success {
 			continue
 		}
-		var amount money.Amount
-		if caused.Kind == KindCollection {
-			amount, err = b.uncollect(credit, caused, account)
-		} else if hold := account.Hold(caused.HoldMoved()); hold != nil {
-			amount, err = b.unfreeze(by, account, hold.ID, caused.Got[0])
-			b.noteUnfunded(account, hold.ID, caused.Amount-amount)
-		}
+		amount, err := b.unwindOne(by, credit, caused, account)
 		if err != nil {
 			return 0, err
 		}
 		unwound += amount
 	}
 	return unwound, nil
+}
+
+// unwindOne undoes one collection or share, and returns how much it got back.
+func (b *Book) unwindOne(by, credit, caused *Transaction, account *Account) (money.Amount, error) {
+	if caused.Kind == KindCollection {
+		return b.uncollect(credit, caused, account)
+	}
+	hold := caused.HoldMoved()
+	if account.Hold(hold) == nil {
+		return 0, nil
+	}
+	freed, err := b.unfreeze(by, account, hold, caused.Got[0])
+	if err != nil {
+		return 0, err
+	}
+	b.noteUnfunded(account, hold, caused.Amount-freed)
+	return freed, nil
 }
 
 // uncollect gives back what a credit paid of a debt, which is then owed again.
@@ -53,7 +63,10 @@ func (b *Book) uncollect(credit, collection *Transaction, account *Account) (mon
 	_, err = b.once(asked, func(t *Transaction, shortfall, prisoner *Account) error {
 		t.Paid, t.Got = personal(t.Amount), collection.Paid
 		b.want(prisoner, debt.ID, debt.HoldTerms, t.Amount)
-		return cmp.Or(b.settle(t, shortfall, prisoner), b.markUndone(collection, t))
+		if err := b.settle(t, shortfall, prisoner); err != nil {
+			return err
+		}
+		return b.markUndone(collection, t)
 	})
 	return collection.Amount, err
 }
@@ -63,7 +76,8 @@ func (b *Book) unfreeze(by *Transaction, account *Account, id ref.ID, wanted Par
 	hold := *account.Hold(id)
 	part := Part{Hold: id, Personal: min(wanted.Personal, hold.Personal), Labour: min(wanted.Labour, hold.Labour)}
 	more := Part{Personal: hold.Personal - part.Personal, Labour: hold.Labour - part.Labour}.upTo(wanted.Total()-part.Total(), false)
-	if part.Personal, part.Labour = part.Personal+more.Personal, part.Labour+more.Labour; part.Total() == 0 {
+	part.Personal, part.Labour = part.Personal+more.Personal, part.Labour+more.Labour
+	if part.Total() == 0 {
 		return 0, nil
 	}
 	asked := Transaction{

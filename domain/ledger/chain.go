@@ -124,7 +124,8 @@ func (a Account) Restarted(chain *Chain, trusted []Mark, sound []Hold, spare Hol
 	if held > a.Frozen {
 		a.Holds, held = nil, 0
 	}
-	if spare.Personal = a.Frozen - held; spare.Personal > 0 {
+	spare.Personal = a.Frozen - held
+	if spare.Personal > 0 {
 		a.Holds = append(a.Holds, spare)
 	}
 	for _, hold := range a.Holds {

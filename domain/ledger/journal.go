@@ -81,7 +81,8 @@ type HeadBalances map[Head]money.Amount
 
 // Add changes a head's balance.
 func (b HeadBalances) Add(head Head, debit money.Amount) {
-	if b[head] += debit; b[head] == 0 {
+	b[head] += debit
+	if b[head] == 0 {
 		delete(b, head)
 	}
 }

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"slices"
 
 	"bursar/domain/calendar"
@@ -28,7 +27,10 @@ func (o Extend) needs(n *Needs) { n.Accounts = append(n.Accounts, o.Account) }
 
 func (o Extend) apply(b *Book) (Result, error) {
 	account, err := b.account(o.Account)
-	if err = cmp.Or(err, fault.RequireText("reference", o.Reference, MaxTextLength)); err != nil {
+	if err != nil {
+		return Result{}, err
+	}
+	if err := fault.RequireText("reference", o.Reference, MaxTextLength); err != nil {
 		return Result{}, err
 	}
 	hold := account.Hold(o.Hold)

@@ -50,7 +50,10 @@ func (o Move) apply(b *Book) (Result, error) {
 	} else {
 		err = b.moveInTransit(t, payer, o)
 	}
-	return Result{Transaction: *t}, err
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{Transaction: *t}, nil
 }
 
 func (b *Book) moveInTransit(t *Transaction, payer *Account, o Move) error {

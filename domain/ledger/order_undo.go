@@ -10,8 +10,8 @@ import (
 )
 
 // Reverse undoes a transaction, less its refunds, by a linked opposite one, and
-// marks it reversed. What a credit caused is unwound first. A prisoner who has spent what is taken back gives what there
-// is and owes the rest.
+// marks it reversed. What a credit caused is unwound first. A prisoner who has
+// spent what is taken back gives what there is and owes the rest.
 //
 // Reversing creates no money. Where the original came from or went to the bank,
 // either the bank has moved it back, or a house account stands in, or the bank
@@ -99,7 +99,8 @@ func (b *Book) undo(u undoing) (Result, error) {
 				return err
 			}
 		} else if from != nil {
-			if t.Paid = b.takeBack(original, from, t.Amount); t.Paid.Total() < t.Amount && from.Kind != Prisoner {
+			t.Paid = b.takeBack(original, from, t.Amount)
+			if t.Paid.Total() < t.Amount && from.Kind != Prisoner {
 				return from.insufficient(t.Paid.Total(), t.Amount)
 			}
 		}
@@ -107,20 +108,28 @@ func (b *Book) undo(u undoing) (Result, error) {
 			t.Got = b.outOfEndedHolds(to, b.giveBack(original, t))
 			to.uncountFromMonth(original, t.Amount)
 		}
-		if err := cmp.Or(b.settle(t, from, to), b.markUndone(original, t)); err != nil {
+		if err := b.settle(t, from, to); err != nil {
+			return err
+		}
+		if err := b.markUndone(original, t); err != nil {
 			return err
 		}
 		// A debt that is owed again is served by the money that has come since.
 		if unwound > 0 {
-			err = b.collect(t, from, Parts{b.free(from, unwound)}, asGivenBack)
+			if err := b.collect(t, from, Parts{b.free(from, unwound)}, asGivenBack); err != nil {
+				return err
+			}
 		}
-		if err != nil || to == nil {
-			return err
+		if to == nil {
+			return nil
 		}
 		return b.collect(t, to, t.Got, asGivenBack)
 	})
+	if err != nil {
+		return Result{}, err
+	}
 	result.Unwound = unwound
-	return result, err
+	return result, nil
 }
 
 // CheckReversible refuses a transaction that cannot be reversed as it stands.

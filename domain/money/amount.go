@@ -61,7 +61,10 @@ func ParsePositive(text string) (Amount, error) {
 	if err != nil {
 		return 0, err
 	}
-	return amount, amount.CheckPositive()
+	if err := amount.CheckPositive(); err != nil {
+		return 0, err
+	}
+	return amount, nil
 }
 
 // MustParse is Parse for constants and tests. It panics on a bad amount.

@@ -122,7 +122,10 @@ func (rules Rules) With(r Rule) (Rules, error) {
 	if len(next) > MaxRules {
 		return nil, fault.Invalid("too_many_rules", "An institution can have at most {0} checks.", MaxRules)
 	}
-	return next, r.Check()
+	if err := r.Check(); err != nil {
+		return nil, err
+	}
+	return next, nil
 }
 
 // Changes says how the next rules differ, each with what it was and what it becomes.

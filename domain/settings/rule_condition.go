@@ -85,7 +85,8 @@ func compile(condition string) (*vm.Program, error) {
 		return nil, unreadable(err)
 	}
 	var guard guard
-	if ast.Walk(&tree.Node, &guard); guard.refusal != nil {
+	ast.Walk(&tree.Node, &guard)
+	if guard.refusal != nil {
 		return nil, guard.refusal
 	}
 	program, err := expr.Compile(condition, expr.Env(RuleCase{}), expr.AsBool(), expr.MaxNodes(maxNodes))

@@ -24,6 +24,9 @@ func closeDays(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, erro
 	}
 	through, note := due.Furthest(), ""
 	outlook, err := daydb.Survey(ctx, tx, through)
+	if err != nil {
+		return page.Form{}, err
+	}
 	return page.Form{
 		Heading: ui.Heading{
 			Title: "Close days", Back: backToDays,
@@ -37,7 +40,10 @@ func closeDays(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, erro
 		Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
 			asked, err := daydb.RequestClose(ctx, tx, key, through, note)
-			return page.Success(reviewview.Path(asked), "The close awaits a second signature."), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(reviewview.Path(asked), "The close awaits a second signature."), nil
 		},
-	}, err
+	}, nil
 }

@@ -40,6 +40,9 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		work.Await(tx.Actor, access.CloseDay, task)
 	}
 	trends, err := daydb.Trends(ctx, tx)
+	if err != nil {
+		return err
+	}
 	work.Panels = append(work.Panels, dayview.Trends(trends)...)
-	return err
+	return nil
 }

@@ -54,7 +54,10 @@ func showSheet(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 		Make: func() ([]ui.Document, error) {
 			if day <= tx.ClosedThrough {
 				sheet, err := daydb.Sheet(ctx, tx, day)
-				return []ui.Document{dayview.Sheet(tx.Currency, sheet)}, err
+				if err != nil {
+					return nil, err
+				}
+				return []ui.Document{dayview.Sheet(tx.Currency, sheet)}, nil
 			}
 			outlook, err := daydb.Survey(ctx, tx, day)
 			if err != nil {
@@ -81,10 +84,13 @@ func listBalances(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 				return nil, err
 			}
 			held, err := daydb.BalancesAt(ctx, tx, day, db.Map(accounts, func(a ledger.Account) ledger.AccountID { return a.ID })...)
+			if err != nil {
+				return nil, err
+			}
 			for i := range accounts {
 				accounts[i].Balances = held[accounts[i].ID]
 			}
-			return accounts, err
+			return accounts, nil
 		},
 		Cursor: func(a ledger.Account) page.Cursor { return page.Cursor(a.Number) },
 	}.Show(ctx, tx, r)

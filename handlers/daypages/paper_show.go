@@ -25,7 +25,10 @@ func showStatement(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compo
 				return nil, nil
 			}
 			statement, err := daydb.AccountStatement(ctx, tx, number, cover.Period)
-			return []ui.Document{dayview.Statement(cover, statement)}, err
+			if err != nil {
+				return nil, err
+			}
+			return []ui.Document{dayview.Statement(cover, statement)}, nil
 		}).Show(ctx, tx, r)
 }
 
@@ -43,7 +46,10 @@ func showCertificate(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 			return nil, err
 		}
 		orders, err := prisonerdb.Orders(ctx, tx, prisonerdb.OrderFilter{Account: certificate.Account.ID}, 0, maxOrders)
-		return []ui.Document{dayview.Certificate(cover, certificate, orders, court)}, err
+		if err != nil {
+			return nil, err
+		}
+		return []ui.Document{dayview.Certificate(cover, certificate, orders, court)}, nil
 	}).Show(ctx, tx, r)
 }
 
@@ -63,13 +69,19 @@ func showWings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 func showTrial(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	return ofPeriod(tx, "Trial balance", day.MonthOf(tx.Day, tx.Day), nil, func(cover dayview.PaperCover) ([]ui.Document, error) {
 		trial, err := daydb.TrialBalance(ctx, tx, cover.Period)
-		return []ui.Document{dayview.TrialBalance(cover, trial)}, err
+		if err != nil {
+			return nil, err
+		}
+		return []ui.Document{dayview.TrialBalance(cover, trial)}, nil
 	}).Show(ctx, tx, r)
 }
 
 func showJournal(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	return ofPeriod(tx, "Journal totals", day.UsualMonth(tx.Day), nil, func(cover dayview.PaperCover) ([]ui.Document, error) {
 		lines, err := daydb.JournalTotals(ctx, tx, cover.Period)
-		return []ui.Document{dayview.Journal(cover, lines)}, err
+		if err != nil {
+			return nil, err
+		}
+		return []ui.Document{dayview.Journal(cover, lines)}, nil
 	}).Show(ctx, tx, r)
 }

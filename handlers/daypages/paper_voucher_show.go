@@ -29,7 +29,10 @@ func showVoucher(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 				return nil, fault.On("transaction", err)
 			}
 			made, err := voucher(ctx, tx, t)
-			return []ui.Document{made}, err
+			if err != nil {
+				return nil, err
+			}
+			return []ui.Document{made}, nil
 		},
 	}.Show(ctx, tx, r)
 }

@@ -14,6 +14,9 @@ import (
 func registerToday(router *page.Router) {
 	router.Get("/", access.UseOwnLogin, func(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
 		work, err := router.Work(ctx, tx)
-		return dayview.Today(tx.Day, work), err
+		if err != nil {
+			return nil, err
+		}
+		return dayview.Today(tx.Day, work), nil
 	})
 }

@@ -18,7 +18,10 @@ import (
 // approveOne is the button on a review's page, which has shown all that it approves.
 func (p pages) approveOne(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
 	approved, err := p.desk.Approve(ctx, tx, r.ID("id"), "")
-	return decided(approved), err
+	if err != nil {
+		return page.Done{}, err
+	}
+	return decided(approved), nil
 }
 
 func decided(one review.Review) page.Done {

@@ -26,7 +26,10 @@ func (p pages) showReview(ctx context.Context, tx *db.Tx, r *page.Request) (temp
 	request := p.requestFor(tx, found)
 	request.Stranded = found.Stranded(staff, p.desk.Kind(found.Kind).Permission)
 	extras, err := page.Extras(ctx, tx, r, found)
-	return reviewview.Page(request, extras), err
+	if err != nil {
+		return nil, err
+	}
+	return reviewview.Page(request, extras), nil
 }
 
 func (p pages) showInbox(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
