@@ -10,7 +10,7 @@ import (
 	"bursar/domain/phrase"
 )
 
-func TestFoldLosesNothingPastTheLimit(t *testing.T) {
+func TestASumLosesNothingPastTheLimit(t *testing.T) {
 	t.Parallel()
 	act := day.UnreviewedAct{Day: 1, Actor: "staff:a", Act: "Freeze", What: phrase.Literal("x"), Count: 1, Amount: 7}
 	other := act

@@ -167,7 +167,7 @@ func TestAPayoutOnTheStatementCannotFail(t *testing.T) {
 	b.refuses("already_cleared", ledger.Clear{Transaction: sent.ID, Amount: -60})
 }
 
-func TestAShortOrderCanWaitForLaterCredits(t *testing.T) {
+func TestAShortPayoutCanWaitForLaterCredits(t *testing.T) {
 	b := newBooks(t)
 	b.credit(zhang, 30, 0)
 	payout := b.must(ledger.Payout{ID: b.id(), Account: zhang, Amount: 100, Source: ledger.Source{Wait: true}})
@@ -181,7 +181,7 @@ func TestAShortOrderCanWaitForLaterCredits(t *testing.T) {
 	b.has(zhang, 55, 50, 0, 0)
 }
 
-func TestCancellingAWaitingOrderFreesWhatItGathered(t *testing.T) {
+func TestCancellingAWaitingPayoutFreesWhatItGathered(t *testing.T) {
 	b := newBooks(t)
 	b.credit(zhang, 10, 20)
 	b.move(b.must(ledger.Payout{ID: b.id(), Account: zhang, Amount: 100, Source: ledger.Source{Wait: true}}), ledger.Failed)

@@ -1,8 +1,10 @@
 package money_test
 
 import (
+	"encoding/json"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -49,4 +51,33 @@ func TestGrouped(t *testing.T) {
 	for fen, text := range map[money.Amount]string{0: "0.00", -5: "-0.05", 99999: "999.99", -123456789: "-1,234,567.89"} {
 		require.Equal(t, text, fen.Grouped())
 	}
+}
+
+func TestAShareLeavesTheOddFenWithTheRest(t *testing.T) {
+	require.Equal(t, []money.Amount{5000, 29, -29, 0, money.Max},
+		[]money.Amount{money.Amount(10001).Percent(50), money.Amount(99).Percent(30), money.Amount(-99).Percent(30), money.Amount(1).Percent(99), money.Max.Percent(100)})
+}
+
+func TestATransactionsAmountIsFromOneFenToTheLargest(t *testing.T) {
+	for text, want := range map[string]money.Amount{
+		"0.01": 1, "99,999,999,999.99": money.Max, "0": 0, "-0.01": 0, "x": 0, strings.Repeat("0", 64) + "1": 0,
+	} {
+		got, err := money.ParsePositive(text)
+		require.Equal(t, want, got, text)
+		require.Equal(t, want == 0, fault.Code(err) == "invalid_amount", text)
+	}
+}
+
+func TestAnAmountIsTextInJSONAndFenInTheDatabase(t *testing.T) {
+	amount := money.Amount(-123405)
+	encoded, err := json.Marshal(amount)
+	require.NoError(t, err)
+	require.Equal(t, `"-1234.05"`, string(encoded))
+	stored, err := amount.Value()
+	require.NoError(t, err)
+	require.Equal(t, int64(-123405), stored)
+
+	require.NoError(t, json.Unmarshal([]byte(`"8.5"`), &amount))
+	require.EqualValues(t, 850, amount)
+	require.Error(t, json.Unmarshal([]byte(`8.5`), &amount), "a number could have been a float")
 }

@@ -1,6 +1,7 @@
 package settings_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -49,4 +50,32 @@ func TestWhatIsRefusedWhenWritten(t *testing.T) {
 	} {
 		require.ErrorContains(t, purchases(condition).Check(), want, condition)
 	}
+}
+
+func TestARuleReplacesItsNamesakeAndTheChangeIsSpelledOut(t *testing.T) {
+	named := func(name, condition string) settings.Rule {
+		rule := purchases(condition)
+		rule.Name = name
+		return rule
+	}
+	before := settings.Rules{named("a", "hour > 6"), named("b", "hour > 7"), named("same", "true")}
+	after, err := before.Without("b").With(named("a", "hour > 8"))
+	require.NoError(t, err)
+	after, err = after.With(named("c", "hour > 9"))
+	require.NoError(t, err)
+
+	var changes []string
+	for _, change := range before.Changes(after) {
+		changes = append(changes, change.String())
+	}
+	require.Equal(t, []string{
+		"Check “b” removed: Purchase, only if hour > 7, or else “m”",
+		"a: was Purchase, only if hour > 6, or else “m”, becomes Purchase, only if hour > 8, or else “m”",
+		"Check “c” added: Purchase, only if hour > 9, or else “m”",
+	}, changes)
+
+	_, err = before.With(settings.Rule{Name: "d", Businesses: []settings.Business{"deposit"}, Condition: "true", Message: "m"})
+	require.Equal(t, "invalid_rule", fault.Code(err), "what the bank has done cannot be refused")
+	_, err = slices.Repeat(before[:1], settings.MaxRules).With(named("d", "true"))
+	require.Equal(t, "too_many_rules", fault.Code(err))
 }
