@@ -70,11 +70,12 @@ const (
 
 // Check refuses a setting that is out of range.
 func (s Settings) Check() error {
-	for field, limit := range map[string]*money.Amount{
-		"monthly_limit": s.MonthlyLimit, "deposit_cap": s.DepositCap, "monthly_deposit_cap": s.MonthlyDepositCap, "balance_cap": s.BalanceCap,
-	} {
-		if limit != nil && *limit < 0 {
-			return fault.Invalid("invalid_setting", "This may not be negative.").On(field)
+	for _, limit := range []struct {
+		field  string
+		amount *money.Amount
+	}{{"monthly_limit", s.MonthlyLimit}, {"deposit_cap", s.DepositCap}, {"monthly_deposit_cap", s.MonthlyDepositCap}, {"balance_cap", s.BalanceCap}} {
+		if limit.amount != nil && *limit.amount < 0 {
+			return fault.Invalid("invalid_setting", "This may not be negative.").On(limit.field)
 		}
 	}
 	switch {

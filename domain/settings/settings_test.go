@@ -18,7 +18,7 @@ func TestASettingOutOfRangeIsNamed(t *testing.T) {
 	negative := new(money.Amount(-1))
 	for field, refused := range map[string][]settings.Settings{
 		"review_over":          {{ReviewOver: -1}},
-		"monthly_limit":        {{MonthlyLimit: negative}},
+		"monthly_limit":        {{MonthlyLimit: negative}, {MonthlyLimit: negative, DepositCap: negative, MonthlyDepositCap: negative, BalanceCap: negative}},
 		"deposit_cap":          {{DepositCap: negative}},
 		"monthly_deposit_cap":  {{MonthlyDepositCap: negative}},
 		"balance_cap":          {{BalanceCap: negative}},
