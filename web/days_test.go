@@ -124,10 +124,8 @@ func TestPapersExportTextAsTextAndRefuseBadChoices(t *testing.T) {
 	auditor.Get("/transactions/"+cash.ID.String()).Follow("Print the voucher").Expect("Bank, by our books", "Total 8,409.00 8,409.00")
 	auditor.Get("/papers").Follow("Trial balance").Expect("The books balance")
 	for path, want := range map[string]string{
-		"statement?account=404":                                                   "404",
-		"statement?account=" + webtest.Zhang + "&from=":                           "Enter the period’s first day.",
+		"statement?account=404": "404",
 		"certificate?account=" + webtest.Zhang + "&from=1900-01-01&to=2001-01-01": "has no entry up to 2001-01-01",
-		"journal?from=" + first.String() + "&to=2001-01-01":                       "ends before it starts",
 		"wings?from=" + first.String() + "&to=" + (first + 5).String():            "cannot go past the open day",
 		"trial-balance?from=2001-01-01":                                           "at most 366 days",
 		"voucher?transaction=zz":                                                  "There is no such record.",

@@ -43,7 +43,7 @@ func RequestClose(ctx context.Context, tx *db.Tx, key string, through calendar.D
 		return review.Review{}, err
 	}
 	// Every run starts on the first open day, so there is one request at a time.
-	proposal := reviewdb.Proposal{Subject: About(tx, due.First), Content: outlook.ForReview(note)}
+	proposal := reviewdb.Proposal{Subject: aboutDay(tx, due.First), Content: outlook.ForReview(note)}
 	request := Request{Through: through, Digest: day.Digest(outlook.Days...), Standing: outlook.Standing, Note: note}
 	return closeReview.Request(ctx, tx, tx.CallerID(key), proposal, request)
 }

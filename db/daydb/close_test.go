@@ -26,7 +26,7 @@ import (
 
 func TestALateDepositLeavesJanuaryAsItWasClosed(t *testing.T) {
 	t.Parallel()
-	r, january := newRig(t), dayDay("2026-01-31")
+	r, january := newRig(t), parseDay("2026-01-31")
 	r.on(january).cash("A", "1000", 0)
 	r.on(january + 1).close(january)
 	signed := r.sheet(january)
@@ -44,7 +44,7 @@ func TestALateDepositLeavesJanuaryAsItWasClosed(t *testing.T) {
 
 func TestMissedDaysCloseInOrderAndStoreOnlyWhatChanged(t *testing.T) {
 	t.Parallel()
-	r, first := newRig(t), dayDay("2026-03-01")
+	r, first := newRig(t), parseDay("2026-03-01")
 	r.on(first).cash("A", "100", 0)
 	r.cash("B", "50", 0)
 	r.on(first+5).buy("A", "30") // nobody has closed a day, and work goes on
@@ -66,7 +66,7 @@ func TestMissedDaysCloseInOrderAndStoreOnlyWhatChanged(t *testing.T) {
 
 func TestOnlyADayThatHasEndedCloses(t *testing.T) {
 	t.Parallel()
-	r, today := newRig(t), dayDay("2026-03-01")
+	r, today := newRig(t), parseDay("2026-03-01")
 	r.on(today).Set(func(s *settings.Settings) { s.CutOffMinute = 17 * 60 })
 	r.cash("A", "100", 0)
 	cutOff := today.Start(shanghai).Add(17 * time.Hour)
@@ -85,7 +85,7 @@ func TestOnlyADayThatHasEndedCloses(t *testing.T) {
 
 func TestTwoApproversCloseOnceWhilePurchasesGoOn(t *testing.T) {
 	t.Parallel()
-	r, first := newRig(t), dayDay("2026-03-01")
+	r, first := newRig(t), parseDay("2026-03-01")
 	r.on(first).cash("A", "100", 0)
 	asked, err := r.on(first + 1).request(first)
 	require.NoError(t, err)
@@ -123,7 +123,7 @@ func TestTwoApproversCloseOnceWhilePurchasesGoOn(t *testing.T) {
 
 func TestApprovalRefusesFiguresThatTheReviewerWasNotShown(t *testing.T) {
 	t.Parallel()
-	r, first := newRig(t), dayDay("2026-03-01")
+	r, first := newRig(t), parseDay("2026-03-01")
 	r.on(first).cash("A", "100", 0)
 	asked, err := r.on(first + 1).request(first)
 	require.NoError(t, err)
@@ -134,7 +134,7 @@ func TestApprovalRefusesFiguresThatTheReviewerWasNotShown(t *testing.T) {
 
 func TestOpenDiscrepanciesAreCarriedForwardByName(t *testing.T) {
 	t.Parallel()
-	r, first := newRig(t), dayDay("2026-03-01")
+	r, first := newRig(t), parseDay("2026-03-01")
 	r.on(first).cash("A", "100", 0)
 	finding := discrepancy.Finding{
 		Key:    discrepancy.Key{BankAccount: r.Bank.ID, Kind: discrepancy.ChannelConflict, Cause: "doubt:1"},
@@ -163,7 +163,7 @@ func TestBooksThatDoNotAddUpCannotBeClosed(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r, first := newRig(t), dayDay("2026-03-01")
+			r, first := newRig(t), parseDay("2026-03-01")
 			r.on(first).cash("A", "100", 0)
 			r.tamper(sql)
 			_, err := r.on(first + 1).request(first)
@@ -186,7 +186,7 @@ func TestVerifyFindsAChangeToAClosedDay(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
-			r, first := newRig(t), dayDay("2026-03-01")
+			r, first := newRig(t), parseDay("2026-03-01")
 			r.on(first).cash("A", "100", 0)
 			r.on(first+2).buy("A", "30")
 			r.on(first + 3).close(first + 2)
@@ -201,7 +201,7 @@ func TestVerifyFindsAChangeToAClosedDay(t *testing.T) {
 
 func TestTrendsFollowPayoutsAndDiscrepanciesWithNoDayClosed(t *testing.T) {
 	t.Parallel()
-	r, first := newRig(t), dayDay("2026-03-01")
+	r, first := newRig(t), parseDay("2026-03-01")
 	account := r.on(first).cash("A", "2000", 0).Account
 	r.on(first + 8).post(func(tx *db.Tx) ledger.Order {
 		return ledger.Payout{ID: tx.CallerID("out"), Account: account, Amount: 70 * money.Yuan}
@@ -216,8 +216,8 @@ func TestTrendsFollowPayoutsAndDiscrepanciesWithNoDayClosed(t *testing.T) {
 	r.on(first)
 	open("old", 900*money.Yuan)
 	r.on(first + 8)
-	mended := open("new", -900*money.Yuan)
-	r.on(first+9).Do(r.System, func(tx *db.Tx) error { return discrepancydb.Close(t.Context(), tx, phrase.Literal("示例"), mended) })
+	closed := open("new", -900*money.Yuan)
+	r.on(first+9).Do(r.System, func(tx *db.Tx) error { return discrepancydb.Close(t.Context(), tx, phrase.Literal("示例"), closed) })
 
 	trends := read(r, func(tx *db.Tx) (day.Trends, error) { return daydb.Trends(t.Context(), tx) })
 	lastThree := func(points []day.Point) []string {

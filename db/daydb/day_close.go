@@ -63,7 +63,7 @@ func closeDays(ctx context.Context, tx *db.Tx, decided review.Review, request Re
 			return err
 		}
 		sheets = append(sheets, previous)
-		tx.Audit(About(tx, figures.Day), actionClosed, phrase.Say("{0} was closed and signed.", figures.Day))
+		tx.Audit(aboutDay(tx, figures.Day), actionClosed, phrase.Say("{0} was closed and signed.", figures.Day))
 	}
 	if err := store(ctx, tx, sheets, draft.balances); err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/daydb"
+	"bursar/db/dbtest"
 	"bursar/domain/calendar"
 	"bursar/domain/day"
 	"bursar/domain/ledger"
@@ -34,7 +35,7 @@ func (r rig) trial(period day.Period) ledger.TrialBalance {
 
 func TestAStatementOpensWithWhatWasCarriedIntoItsFirstDay(t *testing.T) {
 	t.Parallel()
-	r, newYear := newRig(t), dayDay("2026-01-01")
+	r, newYear := newRig(t), parseDay("2026-01-01")
 	r.on(newYear-1).cash("A", "100", 0)
 	r.on(newYear).cash("A", "50", 0)
 	r.on(newYear+1).buy("A", "7")
@@ -52,7 +53,7 @@ func TestAStatementOpensWithWhatWasCarriedIntoItsFirstDay(t *testing.T) {
 func TestPapersAgreeWithAModelBeforeAndAfterTheirDaysClose(t *testing.T) {
 	t.Parallel()
 	const days = 12
-	r, first, random := newRig(t), dayDay("2026-01-25"), rand.New(rand.NewPCG(5, 7))
+	r, first, random := newRig(t), parseDay("2026-01-25"), rand.New(rand.NewPCG(5, 7))
 	var (
 		book   money.Amount
 		atEnd  = map[calendar.Day]money.Amount{}
@@ -100,7 +101,7 @@ func TestTheTrialBalanceFails(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
-			r, first := newRig(t), dayDay("2026-03-01")
+			r, first := newRig(t), parseDay("2026-03-01")
 			r.on(first).cash("A", "100", 0)
 			r.on(first+1).buy("A", "30")
 			r.close(first)
@@ -112,7 +113,7 @@ func TestTheTrialBalanceFails(t *testing.T) {
 
 func TestACertificateNetsWhatWasGivenBack(t *testing.T) {
 	t.Parallel()
-	r, first := newRig(t), dayDay("2026-01-31")
+	r, first := newRig(t), parseDay("2026-01-31")
 	account := r.on(first).cash("A", "500", 0).Account
 	bought := r.buy("A", "100")
 	r.on(first + 1).post(func(tx *db.Tx) ledger.Order {
@@ -127,9 +128,26 @@ func TestACertificateNetsWhatWasGivenBack(t *testing.T) {
 		return daydb.Certificate(t.Context(), tx, "A", day.Period{From: first - 400, To: first + 40})
 	})
 	assert.Equal(t, []day.CertificateMonth{
-		{Start: dayDay("2026-01-01"), Deposits: 500 * money.Yuan, Purchases: 100 * money.Yuan, Closing: 400 * money.Yuan},
-		{Start: dayDay("2026-02-01"), Purchases: -10 * money.Yuan, Closing: 410 * money.Yuan},
-		{Start: dayDay("2026-03-01"), Closing: 410 * money.Yuan},
+		{Start: parseDay("2026-01-01"), Deposits: 500 * money.Yuan, Purchases: 100 * money.Yuan, Closing: 400 * money.Yuan},
+		{Start: parseDay("2026-02-01"), Purchases: -10 * money.Yuan, Closing: 410 * money.Yuan},
+		{Start: parseDay("2026-03-01"), Closing: 410 * money.Yuan},
 	}, certificate.Months)
 	assert.Equal(t, "30.00", certificate.MonthlyPurchases().String())
+}
+
+func TestABalanceFromEarlierBooksIsNoIncome(t *testing.T) {
+	t.Parallel()
+	prisoner := dbtest.Prisoner("1", "100", "50")
+	prisoner.Frozen = 20 * money.Yuan
+	books := dbtest.NewBooks(t, prisoner)
+	today := books.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindDeposit, Account: books.Account("1").ID, Amount: 7 * money.Yuan}).Day
+	period := day.Period{From: today - 30, To: today}
+
+	statement := dbtest.Get(books, func(tx *db.Tx) (day.Statement, error) { return daydb.AccountStatement(t.Context(), tx, "1", period) })
+	require.Equal(t, ledger.Balances{Personal: 100 * money.Yuan, Labour: 50 * money.Yuan, Frozen: 20 * money.Yuan, Book: 170 * money.Yuan}, statement.Opening)
+	require.Len(t, statement.Lines, 1)
+	require.Equal(t, 177*money.Yuan, statement.Lines[0].Balance)
+
+	row := dbtest.Get(books, func(tx *db.Tx) ([]day.WingSheet, error) { return daydb.WingSheets(t.Context(), tx, "", period) })[0].Rows[0]
+	require.Equal(t, []money.Amount{170 * money.Yuan, 7 * money.Yuan, 177 * money.Yuan}, []money.Amount{row.Opening.Book, row.In, row.Closing.Book})
 }

@@ -26,7 +26,7 @@ import (
 var (
 	desk     = slices.Concat(daydb.Reviews, ledgerdb.Reviews, prisonerdb.Reviews)
 	shanghai = time.FixedZone("", 8*60*60)
-	dayDay   = calendar.MustParse
+	parseDay = calendar.MustParse
 )
 
 // rig is books whose clock the test sets. Accounts A and B are open and empty.

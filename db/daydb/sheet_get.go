@@ -13,8 +13,8 @@ import (
 	"bursar/domain/fault"
 )
 
-// About is the subject of a day's timeline.
-func About(tx *db.Tx, day calendar.Day) db.Subject {
+// aboutDay is the subject of a day's timeline.
+func aboutDay(tx *db.Tx, day calendar.Day) db.Subject {
 	return db.About("day", fmt.Sprintf("%d/%s", tx.Institution(), day))
 }
 

@@ -114,19 +114,19 @@ func unreviewedRecords(ctx context.Context, tx *db.Tx, from, through calendar.Da
 	}
 	for _, r := range records {
 		act := byAction[r.Action]
-		deed := day.UnreviewedAct{Day: tx.Settings.AccountingDay(r.At, tx.Zone), Actor: r.Actor, Act: act.Name, Count: 1}
+		done := day.UnreviewedAct{Day: tx.Settings.AccountingDay(r.At, tx.Zone), Actor: r.Actor, Act: act.Name, Count: 1}
 		switch kind, id, _ := strings.Cut(r.Subject, ":"); {
-		case deed.Day < from || deed.Day > through:
+		case done.Day < from || done.Day > through:
 			continue
 		case act.Oversight == day.Summed:
 		case r.Account != "":
-			deed.What, deed.Link = phrase.Say("{0}: {1}", r.Account+" "+r.Name, r.Message), "/accounts/"+url.PathEscape(r.Account)
+			done.What, done.Link = phrase.Say("{0}: {1}", r.Account+" "+r.Name, r.Message), "/accounts/"+url.PathEscape(r.Account)
 		case pages[kind] != "":
-			deed.What, deed.Link = r.Message, pages[kind]+id
+			done.What, done.Link = r.Message, pages[kind]+id
 		default:
-			deed.What = r.Message
+			done.What = r.Message
 		}
-		acts = append(acts, deed)
+		acts = append(acts, done)
 	}
 	return acts, nil
 }

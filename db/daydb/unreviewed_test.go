@@ -48,7 +48,7 @@ func (r rig) pass(asked review.Review) {
 
 func TestTheCloseShowsWhatOnePersonDidAndNotWhatWasReviewed(t *testing.T) {
 	t.Parallel()
-	first := dayDay("2025-12-01")
+	first := parseDay("2025-12-01")
 	r := newRig(t).on(first)
 	a := r.Account("A").ID
 	r.cash("A", "100", 0)
@@ -81,17 +81,17 @@ func TestTheCloseShowsWhatOnePersonDidAndNotWhatWasReviewed(t *testing.T) {
 	require.Contains(t, shown, "100.00 in 1 item, the oldest of 2025-12-01")
 	r.pass(asked)
 
-	deeds := func(d calendar.Day) []string {
+	acts := func(d calendar.Day) []string {
 		return db.Map(r.sheet(d).Unreviewed, func(d day.UnreviewedAct) string { return fmt.Sprint(d.Actor, " ", d.Act, " ", d.Count, " ", d.Amount) })
 	}
-	require.Equal(t, []string{"staff:clerk Cash deposit 1 100.00", "staff:clerk Purchase 2 7.00"}, deeds(first))
-	require.Equal(t, []string{"staff:clerk Freeze 1 20.00", "staff:supervisor Block set or lifted 1 0.00"}, deeds(first+1))
+	require.Equal(t, []string{"staff:clerk Cash deposit 1 100.00", "staff:clerk Purchase 2 7.00"}, acts(first))
+	require.Equal(t, []string{"staff:clerk Freeze 1 20.00", "staff:supervisor Block set or lifted 1 0.00"}, acts(first+1))
 	require.Empty(t, r.dayFaults())
 }
 
 func TestAnOrderCollectsAtOnceAndPaysOnlyOnceApproved(t *testing.T) {
 	t.Parallel()
-	r := newRig(t).on(dayDay("2025-12-01"))
+	r := newRig(t).on(parseDay("2025-12-01"))
 	a := r.Account("A").ID
 	var order prisoner.Order
 	asked := must(r, r.Clerk, func(ctx context.Context, tx *db.Tx) (asked review.Review, err error) {
@@ -117,7 +117,7 @@ func TestAnOrderCollectsAtOnceAndPaysOnlyOnceApproved(t *testing.T) {
 
 func TestCashOverACapNeedsASecondPerson(t *testing.T) {
 	t.Parallel()
-	r := newRig(t).on(dayDay("2025-12-01"))
+	r := newRig(t).on(parseDay("2025-12-01"))
 	r.Set(func(s *settings.Settings) { s.MonthlyDepositCap = new(100 * money.Yuan) })
 	deposit := prisonerdb.CashDeposit{Account: "A", Amount: 60 * money.Yuan, Payer: "赵六"}
 	take := func(key string) func(context.Context, *db.Tx) (prisoner.CashReceipt, error) {
@@ -141,7 +141,7 @@ func TestCashOverACapNeedsASecondPerson(t *testing.T) {
 
 func TestTheCloseBlamesNobodyForTheShareThatAHoldTakes(t *testing.T) {
 	t.Parallel()
-	first := dayDay("2025-12-01")
+	first := parseDay("2025-12-01")
 	r := newRig(t).on(first)
 	r.MustPost(ledger.Freeze{
 		ID: dbtest.NewID(), Account: r.Account("A").ID, Amount: 500 * money.Yuan, Take: ledger.TakeLater,

@@ -112,7 +112,7 @@ func (r *Report) checkEnd(ctx context.Context, tx *db.Tx, last calendar.Day) err
 		}
 		next = first
 	}
-	wasClosed, err := db.Value[bool](ctx, tx, `select exists (select from audit_records where subject = $1 and action = $2)`, About(tx, next), actionClosed)
+	wasClosed, err := db.Value[bool](ctx, tx, `select exists (select from audit_records where subject = $1 and action = $2)`, aboutDay(tx, next), actionClosed)
 	if err != nil {
 		return err
 	}

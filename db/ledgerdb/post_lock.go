@@ -148,7 +148,7 @@ func (l *loader) lockHouses(ctx context.Context) error {
 		queue(&batch, &l.accounts, scanAccount(l.tx),
 			selectAccounts+`a.id = any($2) and a.kind <> 'prisoner' order by a.id for no key update`, l.tx.Institution(), ids)
 	}
-	// Looked up last, so that a twin which held one of these locks is seen.
+	// Looked up last, so that a request with the same key which held one of these locks is seen.
 	queue(&batch, &l.transactions, scanTransaction(l.tx), selectTransactions+`t.id = any($2)`, l.tx.Institution(), db.IDs(l.needs.Making))
 	return l.tx.Send(ctx, &batch)
 }

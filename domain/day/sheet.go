@@ -43,7 +43,7 @@ type Standing struct {
 }
 
 // On returns what belongs on the sheet of one day of a run. The last has it all, and an
-// earlier one the discrepancies that had been found by its end. Each has its own acts.
+// earlier one the discrepancies that had been found by its end. Each has its own unreviewed acts.
 func (s Standing) On(day, through calendar.Day) Standing {
 	s.Unreviewed = slices.DeleteFunc(slices.Clone(s.Unreviewed), func(d UnreviewedAct) bool { return d.Day != day })
 	if day == through {
