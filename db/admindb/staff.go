@@ -86,7 +86,7 @@ func lockStaff(ctx context.Context, tx *db.Tx, login string) (staffRow, error) {
 	}
 	found, err := db.Only(staffWhere(ctx, tx, own, tx.Institution(), access.NormaliseLogin(login)))
 	if err == nil && found.Broken {
-		err = fault.Invalid("broken_seal", "The login {0} was changed outside Bursar, and cannot be used again. Add a new one.", found.Login)
+		err = fault.Invalid(seal.CodeBroken, "The login {0} was changed outside Bursar, and cannot be used again. Add a new one.", found.Login)
 	}
 	return found, err
 }

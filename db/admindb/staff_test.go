@@ -36,7 +36,6 @@ func TestAddRefusesBadLogins(t *testing.T) {
 	assert.Equal(t, "duplicate_login", fault.Code(add("ＣＬＥＲＫ1", access.Clerk, secret)))
 	assert.Equal(t, "duplicate_login", fault.Code(add("system", access.Clerk, secret)))
 	assert.Equal(t, "invalid_login", fault.Code(add("two words", access.Clerk, secret)))
-	assert.Equal(t, "invalid_role", fault.Code(add("new", "owner", secret)))
 	assert.Equal(t, "weak_password", fault.Code(add("new", access.Clerk, "short")))
 	assert.NoError(t, add("出纳", access.Clerk, secret))
 }

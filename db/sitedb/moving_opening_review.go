@@ -6,6 +6,8 @@ import (
 	"crypto/sha256"
 	"reflect"
 
+	"bursar/domain/seal"
+
 	"bursar/db"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
@@ -62,7 +64,7 @@ var openingReview = reviewdb.Kind[openingPayload]{
 			return err
 		}
 		if !reflect.DeepEqual(upload.Terms, sealed.Terms) || !bytes.Equal(digest(upload.Data), sealed.Digest) {
-			return fault.Invalid("broken_seal", "The file was changed outside Bursar, so it is not loaded.")
+			return fault.Invalid(seal.CodeBroken, "The file was changed outside Bursar, so it is not loaded.")
 		}
 		if err := LoadOpening(ctx, tx, upload.OpeningFile); err != nil {
 			return err

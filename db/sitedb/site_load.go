@@ -67,12 +67,14 @@ func (l *loader) addInstitution(ctx context.Context, tx *db.Tx, listed site.Inst
 	switch {
 	case errors.Is(err, db.ErrNotFound):
 		_, err = admindb.AddInstitution(ctx, tx, listed.Code, listed.Name)
-	case err == nil && found.Name != listed.Name:
-		err = site.Problems{listed.Problem("name", "%s was added in the browser as %s.", found.Code, found.Name)}
-	case err == nil:
-		l.adopted[listed.Code] = true
+		return err
+	case err != nil:
+		return err
+	case found.Name != listed.Name:
+		return site.Problems{listed.Problem("name", "%s was added in the browser as %s.", found.Code, found.Name)}
 	}
-	return err
+	l.adopted[listed.Code] = true
+	return nil
 }
 
 // settingsOfEach repeats the file's settings under each institution's code. A file with none leaves alone

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"strings"
 
+	"bursar/domain/seal"
+
 	"bursar/db"
 	"bursar/db/billdb"
 	"bursar/db/payoutdb"
@@ -37,7 +39,7 @@ func (l *loader) saveChannel(ctx context.Context, listed site.Channel, named []s
 	current, err := payoutdb.Channel(ctx, l.tx, channel.Code)
 	exists := err == nil
 	switch {
-	case errors.Is(err, db.ErrNotFound) || fault.Code(err) == "broken_seal":
+	case errors.Is(err, db.ErrNotFound) || fault.Code(err) == seal.CodeBroken:
 		current = channel
 	case err != nil:
 		return err
@@ -94,7 +96,7 @@ func (l *loader) saveExchanges(ctx context.Context, exchanges []site.Exchange) e
 
 func (l *loader) saveExchange(ctx context.Context, tx *db.Tx, listed site.Exchange) error {
 	current, err := billdb.GetLink(ctx, tx)
-	if fault.Code(err) == "broken_seal" {
+	if fault.Code(err) == seal.CodeBroken {
 		current = listed.Link
 	} else if err != nil {
 		return err

@@ -26,6 +26,9 @@ const (
 	maxSealingKeys = 256
 )
 
+// CodeBroken is the code of a refusal to use a record whose seal does not fit.
+const CodeBroken = "broken_seal"
+
 // Keyring holds an installation's secrets. It is safe for concurrent use.
 type Keyring struct {
 	secrets secrets

@@ -23,6 +23,13 @@ const (
 	keyHint   phrase.Text = "The name of a variable on the server, never the key itself."
 )
 
+// The most that a page or a site file may give a channel.
+const (
+	maxAttempts       = 100
+	maxCompensations  = 1_000_000
+	maxCallsPerSecond = 10_000
+)
+
 var (
 	spanCodec     = durationCodec(time.Millisecond)
 	variableCodec = codec[string]{format: same, parse: parseVariable}
@@ -71,8 +78,8 @@ func ChannelFields(kind payout.ChannelKind) Fields[link] {
 		newField("backoff", "First pause before a retry", "It doubles with each try, up to 32 times this.", spanCodec, func(s *link) *time.Duration { return &s.Backoff }),
 		newField("poll_every", "Time between look-ups", unitsHint, spanCodec, func(s *link) *time.Duration { return &s.PollEvery }),
 		newField("pull_every", "Time between statement pulls", "With 0s, only on request.", durationCodec(0).zeroIs("Only on request"), func(s *link) *time.Duration { return &s.PullEvery }),
-		newField("max_attempts", "Most attempts at a payout", "", numberCodec(1, 100), func(s *link) *int { return &s.MaxAttempts }),
-		newField("max_compensations", "Most look-ups after a timeout", "", numberCodec(0, 1_000_000), func(s *link) *int { return &s.MaxCompensations }),
-		newField("calls_per_second", "Most calls a second", "", numberCodec(1, 10_000), func(s *link) *int { return &s.CallsPerSecond }),
+		newField("max_attempts", "Most attempts at a payout", "", numberCodec(1, maxAttempts), func(s *link) *int { return &s.MaxAttempts }),
+		newField("max_compensations", "Most look-ups after a timeout", "", numberCodec(0, maxCompensations), func(s *link) *int { return &s.MaxCompensations }),
+		newField("calls_per_second", "Most calls a second", "", numberCodec(1, maxCallsPerSecond), func(s *link) *int { return &s.CallsPerSecond }),
 	)
 }

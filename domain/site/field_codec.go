@@ -83,14 +83,13 @@ func numberCodec(least, most int) codec[int] {
 }
 
 func durationCodec(least time.Duration) codec[time.Duration] {
-	const most = 720 * time.Hour
 	short := strings.NewReplacer("h0m0s", "h", "m0s", "m")
 	return codec[time.Duration]{
 		FieldKind: FieldKind{Timed: true},
 		format:    func(value time.Duration) string { return short.Replace(value.String()) },
 		parse: func(text string) (time.Duration, error) {
 			parsed, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
-			if err != nil || parsed < least || parsed > most {
+			if err != nil || parsed < least || parsed > maxDuration {
 				return 0, fault.Invalid("invalid_setting", "This must be a time from {0} to 720h, with its unit: 250ms, 15s, 10m or 2h.", least)
 			}
 			return parsed, nil

@@ -82,7 +82,8 @@ func firstLineNotUnicode(file []byte) int {
 	}
 	number := 0
 	for line := range bytes.Lines(file) {
-		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		number++
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return number
 		}
 	}

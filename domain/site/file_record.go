@@ -156,7 +156,7 @@ func (r *record) list(field string) []*yaml.Node {
 }
 
 func (r *record) text(field string) string {
-	return read(r, field, "", func(text string) (string, error) { return text, nil })
+	return read(r, field, "", asTyped)
 }
 
 func (r *record) code(field string) string { return read(r, field, "", ParseCode) }

@@ -71,9 +71,9 @@ func readChannel(r *record) Channel {
 		PollEvery:        r.duration("poll_every", usual.PollEvery, instant),
 		Timeout:          r.duration("timeout", usual.Timeout, instant),
 		PullEvery:        r.duration("pull_every", usual.PullEvery, 0),
-		MaxAttempts:      r.count("max_attempts", usual.MaxAttempts, 1, 100),
-		MaxCompensations: r.count("max_compensations", usual.MaxCompensations, 0, 1_000_000),
-		CallsPerSecond:   r.count("calls_per_second", usual.CallsPerSecond, 1, 10_000),
+		MaxAttempts:      r.count("max_attempts", usual.MaxAttempts, 1, maxAttempts),
+		MaxCompensations: r.count("max_compensations", usual.MaxCompensations, 0, maxCompensations),
+		CallsPerSecond:   r.count("calls_per_second", usual.CallsPerSecond, 1, maxCallsPerSecond),
 	}
 	if kind == payout.ByFarm {
 		r.require("base_url")

@@ -3,6 +3,8 @@ package sitepages
 import (
 	"context"
 
+	"bursar/domain/seal"
+
 	"github.com/a-h/templ"
 
 	"bursar/db"
@@ -57,7 +59,7 @@ func showSetup(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 		return siteview.Institution{Code: i.Code, Name: i.Name}
 	})
 	site.Exchange, err = billdb.GetLink(ctx, tx)
-	site.ExchangeBroken = fault.Code(err) == "broken_seal"
+	site.ExchangeBroken = fault.Code(err) == seal.CodeBroken
 	if err != nil && !site.ExchangeBroken {
 		return nil, err
 	}

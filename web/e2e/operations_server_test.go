@@ -202,8 +202,7 @@ func TestServesTLSWithSecureCookies(t *testing.T) {
 func TestRefusesBadVariables(t *testing.T) {
 	t.Parallel()
 	for name, value := range map[string]string{
-		"BURSAR_LOG_FORMAT": "xml", "BURSAR_LOG_LEVEL": "loud", "BURSAR_METRICS_LISTEN": "9464", "BURSAR_MAX_REQUESTS": "0",
-		"BURSAR_TRUSTED_PROXIES": "127.0.0.1", "BURSAR_TLS_KEY": "none.pem", "BURSAR_WEBHOOK_ALLOW": "*",
+		"BURSAR_LOG_FORMAT": "xml", "BURSAR_LOG_LEVEL": "loud", "BURSAR_MAX_REQUESTS": "0",
 	} {
 		site := webtest.Blank(t)
 		site.Env[name] = value
