@@ -5,11 +5,12 @@ import (
 	"testing"
 
 	"bursar/domain/access"
+	"bursar/web/webtest"
 )
 
 func TestThePagesInABrowser(t *testing.T) {
 	site, admin, supervisor := accessStart(t)
-	approve(supervisor, change(admin, "/settings/payouts", accessFields{"review_over": "5000"}))
+	approve(supervisor, changeSettings(admin, "/settings/payouts", webtest.Fields{"review_over": "5000"}))
 	browser := site.Browser(access.Admin)
 	browser.Go("/pauses").Click("Switch on").Fill("Reason", "bank maintenance").Press("\t\r").Expect("Channel farm is paused", "switched on: bank maintenance")
 	for _, path := range []string{"/staff/roles", "/settings/spending", "/me/authenticator", "/pauses"} {

@@ -12,9 +12,9 @@ import (
 func TestGuessingInsideASessionEndsIt(t *testing.T) {
 	site, admin, supervisor := accessStart(t)
 	change := func(present string) *webtest.Page {
-		return admin.Get("/me/password").Submit("Change the password", accessFields{"current_password": present, "password": chosen, "password_again": chosen})
+		return admin.Get("/me/password").Submit("Change the password", webtest.Fields{"current_password": present, "password": chosen, "password_again": chosen})
 	}
-	admin.Get("/me/authenticator").Submit("Set up the authenticator", accessFields{"code": "123456", "current_password": "a guess"}).Expect("not your current password")
+	admin.Get("/me/authenticator").Submit("Set up the authenticator", webtest.Fields{"code": "123456", "current_password": "a guess"}).Expect("not your current password")
 	for range access.MaxSignInAttempts - 1 {
 		change("a guess").Expect("not your current password")
 	}

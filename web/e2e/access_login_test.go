@@ -14,8 +14,6 @@ import (
 	"bursar/web/webtest"
 )
 
-type accessFields = webtest.Fields
-
 const chosen = "a password of my own"
 
 func accessStart(t *testing.T) (site *webtest.Site, admin, supervisor *webtest.Client) {
@@ -31,19 +29,19 @@ func approve(reviewer *webtest.Client, asked *webtest.Page) *webtest.Page {
 }
 
 func signIn(site *webtest.Site, login, password, code string) *webtest.Page {
-	return site.Visitor().Get("/login").Submit("Sign in", accessFields{"login": login, "password": password, "code": code})
+	return site.Visitor().Get("/login").Submit("Sign in", webtest.Fields{"login": login, "password": password, "code": code})
 }
 
 func signedOut(client *webtest.Client) bool { return client.Get("/me").URL.Path == "/login" }
 
-func find(t *testing.T, page *webtest.Page, pattern string) string {
+func findOnPage(t *testing.T, page *webtest.Page, pattern string) string {
 	t.Helper()
 	match := regexp.MustCompile(pattern).FindStringSubmatch(page.Text())
 	require.NotNil(t, match, page.Text())
 	return match[1]
 }
 
-func accessExec(t *testing.T, site *webtest.Site, sql string) {
+func execSQL(t *testing.T, site *webtest.Site, sql string) {
 	t.Helper()
 	_, err := site.DB.Pool.Exec(t.Context(), sql)
 	require.NoError(t, err)
@@ -51,13 +49,13 @@ func accessExec(t *testing.T, site *webtest.Site, sql string) {
 
 func TestNobodyMakesTheirOwnSecondPerson(t *testing.T) {
 	site, admin, supervisor := accessStart(t)
-	asked := admin.Get("/staff/new").Submit("Send for review", accessFields{"login": "Second", "role": "supervisor", "reason": "new post"})
+	asked := admin.Get("/staff/new").Submit("Send for review", webtest.Fields{"login": "Second", "role": "supervisor", "reason": "new post"})
 	path := asked.URL.Path
 	assert.Equal(t, http.StatusForbidden, admin.Post(path+"/approve", map[string][]string{"_key": {"own"}}).Status)
 	approve(supervisor, asked).Expect("Approved")
 
-	first := find(t, admin.Get(path), `first half of the first password is (\w{8})`)
-	second := find(t, supervisor.Get(path), `second half of the first password is (\w{8})`)
+	first := findOnPage(t, admin.Get(path), `first half of the first password is (\w{8})`)
+	second := findOnPage(t, supervisor.Get(path), `second half of the first password is (\w{8})`)
 	assert.NotContains(t, admin.Get(path).Body, second)
 	assert.NotContains(t, supervisor.Get(path).Body, first)
 	assert.NotContains(t, site.SignIn(access.Auditor).Get(path).Text(), "half of the first password is")
@@ -65,33 +63,33 @@ func TestNobodyMakesTheirOwnSecondPerson(t *testing.T) {
 
 	newcomer := site.SignInAs("second", first+second)
 	form := newcomer.Get("/accounts").Expect("Choose a password of your own")
-	form.Submit("Change the password", accessFields{"current_password": first + second, "password": chosen, "password_again": chosen}).Expect("Sign in with the new one")
+	form.Submit("Change the password", webtest.Fields{"current_password": first + second, "password": chosen, "password_again": chosen}).Expect("Sign in with the new one")
 	site.SignInAs("second", chosen).Get("/accounts").Expect("张三")
 	assert.NotContains(t, admin.Get(path).Body, first)
 
 	// A reset takes two others, and changes nothing until then.
-	reset := admin.Get("/staff/logins/second/reset").Submit("Send for review", accessFields{"reason": "forgotten"})
+	reset := admin.Get("/staff/logins/second/reset").Submit("Send for review", webtest.Fields{"reason": "forgotten"})
 	owner := site.SignInAs("second", chosen)
 	approve(owner, reset).Expect("your own login")
 	approve(supervisor, reset).Expect("Approved")
 	assert.True(t, signedOut(owner))
 	signIn(site, "second", chosen, "").Expect("password is wrong")
-	admin.Get("/staff/logins/"+site.Login(access.Admin)+"/role").Submit("Send for review", accessFields{"role": "supervisor", "reason": "mine"}).Expect("your own login")
+	admin.Get("/staff/logins/"+site.Login(access.Admin)+"/role").Submit("Send for review", webtest.Fields{"role": "supervisor", "reason": "mine"}).Expect("your own login")
 }
 
 func TestAnEndedSessionStaysEndedThoughARequestWritesItBack(t *testing.T) {
 	site, admin, supervisor := accessStart(t)
 	for login, end := range map[string]func(*webtest.Client){
 		"moved": func(*webtest.Client) {
-			approve(supervisor, admin.Get("/staff/logins/moved/role").Submit("Send for review", accessFields{"role": "auditor", "reason": "moved"}))
+			approve(supervisor, admin.Get("/staff/logins/moved/role").Submit("Send for review", webtest.Fields{"role": "auditor", "reason": "moved"}))
 		},
 		"gone": func(*webtest.Client) {
-			admin.Get("/staff/logins/gone/disable").Submit("Disable the login", accessFields{"reason": "left"})
+			admin.Get("/staff/logins/gone/disable").Submit("Disable the login", webtest.Fields{"reason": "left"})
 			signIn(site, "gone", webtest.Password, "").Expect("password is wrong")
 		},
 		"changed": func(*webtest.Client) {
 			site.SignInAs("changed", webtest.Password).Get("/me/password").
-				Submit("Change the password", accessFields{"current_password": webtest.Password, "password": chosen, "password_again": chosen})
+				Submit("Change the password", webtest.Fields{"current_password": webtest.Password, "password": chosen, "password_again": chosen})
 		},
 		"out": func(own *webtest.Client) { own.Get("/").Submit("Sign out", nil) },
 	} {
@@ -100,9 +98,9 @@ func TestAnEndedSessionStaysEndedThoughARequestWritesItBack(t *testing.T) {
 		home := own.Get("/").URL
 		cookies := own.HTTP.Jar.Cookies(home)
 		require.False(t, signedOut(own))
-		accessExec(t, site, `create table in_flight as select * from sessions`)
+		execSQL(t, site, `create table in_flight as select * from sessions`)
 		end(own)
-		accessExec(t, site, `insert into sessions select * from in_flight on conflict (token) do update set data = excluded.data; drop table in_flight`)
+		execSQL(t, site, `insert into sessions select * from in_flight on conflict (token) do update set data = excluded.data; drop table in_flight`)
 		own.HTTP.Jar.SetCookies(home, cookies)
 		assert.True(t, signedOut(own), login)
 	}
@@ -111,28 +109,28 @@ func TestAnEndedSessionStaysEndedThoughARequestWritesItBack(t *testing.T) {
 func TestAnIdleSessionExpires(t *testing.T) {
 	site, admin, _ := accessStart(t)
 	assert.True(t, webtest.Value[bool](site, `select bool_and(expiry between now() + '20 minutes' and now() + '30 minutes') from sessions`))
-	accessExec(t, site, `update sessions set expiry = expiry - interval '15 minutes'`)
+	execSQL(t, site, `update sessions set expiry = expiry - interval '15 minutes'`)
 	require.False(t, signedOut(admin))
-	accessExec(t, site, `update sessions set expiry = expiry - interval '20 minutes'`)
+	execSQL(t, site, `update sessions set expiry = expiry - interval '20 minutes'`)
 	require.False(t, signedOut(admin), "using it began the half hour again")
-	accessExec(t, site, `update sessions set expiry = expiry - interval '31 minutes'`)
+	execSQL(t, site, `update sessions set expiry = expiry - interval '31 minutes'`)
 	assert.True(t, signedOut(admin))
 }
 
 func TestARoleCanBeMadeToUseAnAuthenticator(t *testing.T) {
 	site, admin, supervisor := accessStart(t)
 	clerk, login := site.SignIn(access.Clerk), site.Login(access.Clerk)
-	approve(supervisor, change(admin, "/settings/sign-in", accessFields{"authenticator_roles": "clerk"}))
+	approve(supervisor, changeSettings(admin, "/settings/sign-in", webtest.Fields{"authenticator_roles": "clerk"}))
 
 	form := clerk.Get("/accounts").Expect("Scan this")
-	secret, now := find(t, form, `([A-Z2-7]{32})`), time.Now()
+	secret, now := findOnPage(t, form, `([A-Z2-7]{32})`), time.Now()
 	code := func(steps int) string {
 		made, err := totp.GenerateCode(secret, now.Add(time.Duration(steps)*30*time.Second))
 		require.NoError(t, err)
 		return made
 	}
-	form.Submit("Set up the authenticator", accessFields{"code": code(-10), "current_password": webtest.Password}).Expect("code is wrong").
-		Submit("Set up the authenticator", accessFields{"code": code(0), "current_password": webtest.Password}).Expect("Authenticator set up")
+	form.Submit("Set up the authenticator", webtest.Fields{"code": code(-10), "current_password": webtest.Password}).Expect("code is wrong").
+		Submit("Set up the authenticator", webtest.Fields{"code": code(0), "current_password": webtest.Password}).Expect("Authenticator set up")
 	clerk.Get("/accounts").Expect("张三")
 	assert.NotContains(t, clerk.Get("/me/authenticator").Body, secret)
 
@@ -167,6 +165,6 @@ func TestTheTrailHasSignInsRefusalsAndExports(t *testing.T) {
 	}
 	auditor.Get("/audit?action=refusals").Follow("Next page").Expect("Refused at /accounts")
 	assert.NotContains(t, auditor.Get("/audit").Text(), "Changed outside Bursar")
-	accessExec(t, site, `alter table audit_records disable trigger append_only; update audit_records set actor = 'staff:other' where action = 'export.downloaded'`)
+	execSQL(t, site, `alter table audit_records disable trigger append_only; update audit_records set actor = 'staff:other' where action = 'export.downloaded'`)
 	auditor.Get("/audit?action=exports").Expect("Changed outside Bursar")
 }

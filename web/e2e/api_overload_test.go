@@ -17,8 +17,8 @@ func TestABurstPastTheLimitIsTurnedAwayAndCanBeSentAgain(t *testing.T) {
 	site := webtest.New(t)
 	site.Env["BURSAR_MAX_REQUESTS"] = strconv.Itoa(limit)
 	site.Serve()
-	till, clerk := add(t, site, "till", "--may", "purchases"), site.SignIn(access.Clerk)
-	buy := func(i int) answer {
+	till, clerk := addClient(t, site, "till", "--may", "purchases"), site.SignIn(access.Clerk)
+	purchaseJSON := func(i int) apiAnswer {
 		return till.send(till.request(http.MethodPost, purchases, "key-"+strconv.Itoa(i), `{"account": "`+webtest.Zhang+`", "amount": "1.00"}`))
 	}
 	posted := func() int {
@@ -32,9 +32,9 @@ func TestABurstPastTheLimitIsTurnedAwayAndCanBeSentAgain(t *testing.T) {
 	_, err = lock.Exec(t.Context(), `select from accounts for update`)
 	require.NoError(t, err)
 
-	answers := make(chan answer, burst)
+	answers := make(chan apiAnswer, burst)
 	for i := range burst {
-		go func() { answers <- buy(i) }()
+		go func() { answers <- purchaseJSON(i) }()
 	}
 	for range burst - limit {
 		require.Equal(t, "1", till.expect(<-answers, http.StatusServiceUnavailable, "busy").Header.Get("Retry-After"))
@@ -47,7 +47,7 @@ func TestABurstPastTheLimitIsTurnedAwayAndCanBeSentAgain(t *testing.T) {
 	}
 	require.Equal(t, limit, posted())
 	for i := range burst {
-		require.Contains(t, []int{http.StatusOK, http.StatusCreated}, buy(i).Status)
+		require.Contains(t, []int{http.StatusOK, http.StatusCreated}, purchaseJSON(i).Status)
 	}
 	require.Equal(t, burst, posted())
 }
@@ -57,12 +57,12 @@ func TestStalledRequestsLeaveSignedOnesTheirPlaces(t *testing.T) {
 	site := webtest.New(t)
 	site.Env["BURSAR_MAX_REQUESTS"] = "4"
 	site.Serve()
-	till := add(t, site, "till", "--may", "purchases")
-	header := till.request(http.MethodPost, purchases, "stalled", buy("1.00")).Header
+	till := addClient(t, site, "till", "--may", "purchases")
+	header := till.request(http.MethodPost, purchases, "stalled", purchaseJSON("1.00")).Header
 	for range 520 {
 		webtest.Stall(t, site.URL, purchases, header)
 	}
-	require.Equal(t, http.StatusCreated, till.post(purchases, "whole", buy("1.00")).Status)
+	require.Equal(t, http.StatusCreated, till.post(purchases, "whole", purchaseJSON("1.00")).Status)
 }
 
 func TestADatabaseThatFailsIsNoInternalError(t *testing.T) {
@@ -72,9 +72,9 @@ func TestADatabaseThatFailsIsNoInternalError(t *testing.T) {
 		create function no_room() returns trigger language plpgsql as 'begin raise disk_full; end';
 		create trigger gone before insert on transactions execute function gone();
 		create trigger no_room before insert on api_nonces execute function no_room()`)
-	till.expect(till.post(purchases, "key", buy("1.00")), http.StatusServiceUnavailable, "unavailable")
+	till.expect(till.post(purchases, "key", purchaseJSON("1.00")), http.StatusServiceUnavailable, "unavailable")
 	till.exec(`drop function no_room cascade`)
-	till.expect(till.post(purchases, "key", buy("1.00")), http.StatusServiceUnavailable, "outcome_unknown")
+	till.expect(till.post(purchases, "key", purchaseJSON("1.00")), http.StatusServiceUnavailable, "outcome_unknown")
 	till.exec(`drop function gone cascade`)
-	require.Equal(t, http.StatusCreated, till.post(purchases, "key", buy("1.00")).Status)
+	require.Equal(t, http.StatusCreated, till.post(purchases, "key", purchaseJSON("1.00")).Status)
 }

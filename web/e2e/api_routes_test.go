@@ -20,17 +20,17 @@ import (
 
 func TestAKeyHasOneEffect(t *testing.T) {
 	till := apiStart(t)
-	till.expect(till.post(purchases, "k", buy("1000.01")), 422, "insufficient_funds")
+	till.expect(till.post(purchases, "k", purchaseJSON("1000.01")), 422, "insufficient_funds")
 
 	statuses := make([]int, 12)
 	var sending sync.WaitGroup
 	for i := range statuses {
-		sending.Go(func() { statuses[i] = till.post(purchases, "k", buy("650.17")).Status })
+		sending.Go(func() { statuses[i] = till.post(purchases, "k", purchaseJSON("650.17")).Status })
 	}
 	sending.Wait()
 	require.ElementsMatch(t, []int{201, 200, 200, 200, 200, 200, 200, 200, 200, 200, 200, 200}, statuses)
-	till.expect(till.post(purchases, "k", buy("1.00")), 409, "idempotency_conflict")
-	till.expect(till.post(purchases, "", buy("1.00")), 422, "invalid_idempotency_key")
+	till.expect(till.post(purchases, "k", purchaseJSON("1.00")), 409, "idempotency_conflict")
+	till.expect(till.post(purchases, "", purchaseJSON("1.00")), 422, "invalid_idempotency_key")
 
 	order := `{"account":"` + webtest.Zhang + `","amount":"100.00","to_bank":"SCB","to_name":"示例","to_account":"12345678"}`
 	till.expect(till.post("/api/v1/payouts", "k", order), 409, "idempotency_conflict")
@@ -53,12 +53,12 @@ func TestBadRequestsAreNamedAndChangeNothing(t *testing.T) {
 		{with(`"amount":1.5`), "invalid_amount", "amount"},
 		{with(`"amount":null`), "invalid_amount", "amount"},
 		{with(`"memo":""`), "invalid_amount", "amount"},
-		{buy("1.001"), "invalid_amount", "amount"},
-		{buy("-1.00"), "invalid_amount", "amount"},
-		{buy("0.00"), "invalid_amount", "amount"},
-		{buy("1e2"), "invalid_amount", "amount"},
-		{buy("1,000"), "invalid_amount", "amount"},
-		{buy(strings.Repeat("9", 30)), "invalid_amount", "amount"},
+		{purchaseJSON("1.001"), "invalid_amount", "amount"},
+		{purchaseJSON("-1.00"), "invalid_amount", "amount"},
+		{purchaseJSON("0.00"), "invalid_amount", "amount"},
+		{purchaseJSON("1e2"), "invalid_amount", "amount"},
+		{purchaseJSON("1,000"), "invalid_amount", "amount"},
+		{purchaseJSON(strings.Repeat("9", 30)), "invalid_amount", "amount"},
 		{with(`"amount":"1.00","amount":"2.00"`), "invalid_json", "amount"},
 		{with(`"amount":"1.00","Amount":"2.00"`), "unknown_field", "Amount"},
 		{with(`"amount":"1.00","memo":"a\u0000"`), "invalid_text", "memo"},
@@ -67,15 +67,15 @@ func TestBadRequestsAreNamedAndChangeNothing(t *testing.T) {
 		{with(`"memo":` + strings.Repeat("[", 50_000)), "invalid_json", ""},
 		{`{"account":3301000001,"amount":"1.00"}`, "invalid_field", "account"},
 		{`{"amount":"1.00"}`, "required", "account"},
-		{buy("1.00") + "{}", "invalid_json", ""},
-		{buy("1.00")[:20], "invalid_json", ""},
+		{purchaseJSON("1.00") + "{}", "invalid_json", ""},
+		{purchaseJSON("1.00")[:20], "invalid_json", ""},
 		{"null", "invalid_json", ""},
 		{"", "invalid_json", ""},
 	} {
 		require.Equal(t, c.field, till.expect(till.post(purchases, "k", c.body), 422, c.code).Field, c.code)
 	}
 	for _, stated := range []bool{true, false} {
-		request := till.request(http.MethodPost, purchases, "k", buy("1.00")+strings.Repeat(" ", 256<<10))
+		request := till.request(http.MethodPost, purchases, "k", purchaseJSON("1.00")+strings.Repeat(" ", 256<<10))
 		if !stated {
 			request.ContentLength = -1
 		}

@@ -25,14 +25,14 @@ func TestOnlyWhatTheClientSignedLatelyIsBelieved(t *testing.T) {
 		code   string
 		change func(*http.Request)
 	}{
-		{"invalid_signature", func(r *http.Request) { r.Body = io.NopCloser(strings.NewReader(buy("9.00"))) }},
+		{"invalid_signature", func(r *http.Request) { r.Body = io.NopCloser(strings.NewReader(purchaseJSON("9.00"))) }},
 		{"invalid_signature", func(r *http.Request) { r.URL.Path = "/api/v1/payouts" }},
 		{"invalid_signature", func(r *http.Request) { r.URL.RawQuery = "a=1" }},
 		{"invalid_signature", func(r *http.Request) { r.Header.Set("Bursar-Client", "nobody") }},
 		{"invalid_headers", func(r *http.Request) { r.Header.Add("Bursar-Client", "till") }},
 		{"invalid_headers", func(r *http.Request) { r.Header.Set("Bursar-Client", "\xff") }},
 	} {
-		request := till.request(http.MethodPost, purchases, "k", buy("1.00"))
+		request := till.request(http.MethodPost, purchases, "k", purchaseJSON("1.00"))
 		c.change(request)
 		till.expect(till.send(request), 401, c.code)
 	}
@@ -51,16 +51,16 @@ func TestANonceIsUsedOnceEvenByARefusedRequest(t *testing.T) {
 		twin.Header = first.Header.Clone()
 		return twin
 	}
-	refused := till.request(http.MethodPost, purchases, "k", buy("5000.00"))
+	refused := till.request(http.MethodPost, purchases, "k", purchaseJSON("5000.00"))
 	till.expect(till.send(refused), 422, "insufficient_funds")
-	till.expect(till.send(again(refused, buy("5000.00"))), 401, "nonce_reused")
+	till.expect(till.send(again(refused, purchaseJSON("5000.00"))), 401, "nonce_reused")
 
 	// The signature leaves out the idempotency key and the client's id.
 	till.site.MustRun("client", "add", "twin", "--public-key", apiclient.PublicKey(till.Key), "--may", "purchases")
-	signed := till.request(http.MethodPost, purchases, "k", buy("1.00"))
+	signed := till.request(http.MethodPost, purchases, "k", purchaseJSON("1.00"))
 	var sending sync.WaitGroup
 	for i := range 20 {
-		twin := again(signed, buy("1.00"))
+		twin := again(signed, purchaseJSON("1.00"))
 		twin.Header.Set("Idempotency-Key", fmt.Sprint(i))
 		twin.Header.Set("Bursar-Client", []string{"till", "twin"}[i%2])
 		sending.Go(func() { till.send(twin) })
@@ -79,7 +79,7 @@ func TestANonceIsUsedOnceEvenByARefusedRequest(t *testing.T) {
 
 func TestAServerHeedsRekeyingRevokingAndSeals(t *testing.T) {
 	till := apiStart(t)
-	bought := till.expect(till.post(purchases, "k", buy("1.00")), 201, "")
+	bought := till.expect(till.post(purchases, "k", purchaseJSON("1.00")), 201, "")
 
 	path := filepath.Join(t.TempDir(), "till.pem")
 	till.site.MustRun("client", "rekey", "till", "--public-key", till.site.MustRun("client", "keygen", path))
@@ -89,7 +89,7 @@ func TestAServerHeedsRekeyingRevokingAndSeals(t *testing.T) {
 	require.NoError(t, err)
 	till.Key, err = apiclient.ParseKey(file)
 	require.NoError(t, err)
-	require.Equal(t, bought.ID, till.expect(till.post(purchases, "k", buy("1.00")), 200, "").ID)
+	require.Equal(t, bought.ID, till.expect(till.post(purchases, "k", purchaseJSON("1.00")), 200, "").ID)
 
 	till.site.MustRun("client", "revoke", "till")
 	till.expect(till.get(apiZhang), 401, "client_revoked")
@@ -105,24 +105,24 @@ func TestAClientKeepsToItsScopeAndInstitution(t *testing.T) {
 	key := newKey()
 	site := webtest.NewFrom(t, webtest.SiteFile+"api_clients:\n  - { id: reader, may: [read], public_key: "+apiclient.PublicKey(key)+" }\n")
 	site.Serve()
-	till := add(t, site, "till", "--may", "purchases")
+	till := addClient(t, site, "till", "--may", "purchases")
 	reader := till
 	reader.ID, reader.Key = "reader", key
-	bought := till.expect(till.post(purchases, "k", buy("1.00")), 201, "")
+	bought := till.expect(till.post(purchases, "k", purchaseJSON("1.00")), 201, "")
 	till.expect(till.get(apiZhang), 403, "forbidden")
-	till.expect(reader.post(purchases, "k", buy("1.00")), 403, "forbidden")
+	till.expect(reader.post(purchases, "k", purchaseJSON("1.00")), 403, "forbidden")
 	till.expect(reader.get(bought.Header.Get("Location")), 200, "")
 
 	till.exec(`insert into institutions (code, name) values ('T02', '示例二监狱')`)
-	other := add(t, site, "other", "--may", "read,purchases", "--institution", "T02")
+	other := addClient(t, site, "other", "--may", "read,purchases", "--institution", "T02")
 	till.expect(other.get(apiZhang), 404, "unknown_account")
 	till.expect(other.get(bought.Header.Get("Location")), 404, "not_found")
-	till.expect(other.post(purchases, "k", buy("1.00")), 422, "unknown_account")
+	till.expect(other.post(purchases, "k", purchaseJSON("1.00")), 422, "unknown_account")
 }
 
 func TestAFloodUsesUpNeitherTheTrailNorAClientsRate(t *testing.T) {
 	till := apiStart(t)
-	slow := add(t, till.site, "slow", "--may", "read", "--rate-limit", "1")
+	slow := addClient(t, till.site, "slow", "--may", "read", "--rate-limit", "1")
 	stranger := slow
 	stranger.Key = newKey()
 	for i := range 240 {
@@ -133,7 +133,7 @@ func TestAFloodUsesUpNeitherTheTrailNorAClientsRate(t *testing.T) {
 	require.InDelta(t, 8, webtest.Value[int](till.site, `select count(*) from audit_records where action = 'api.refused'`), 2)
 
 	till.expect(slow.get(apiZhang), 200, "")
-	var limited answer
+	var limited apiAnswer
 	till.site.Await("the limit", func() bool { limited = slow.get(apiZhang); return limited.Status != 200 })
 	require.Equal(t, "1", till.expect(limited, 429, "rate_limited").Header.Get("Retry-After"))
 	till.expect(till.get(apiZhang), 200, "")

@@ -33,16 +33,16 @@ type program struct {
 
 func apiStart(t *testing.T) program {
 	t.Parallel()
-	return add(t, webtest.Start(t), "till", "--may", "read,purchases,payouts")
+	return addClient(t, webtest.Start(t), "till", "--may", "read,purchases,payouts")
 }
 
-func add(t *testing.T, site *webtest.Site, id string, flags ...string) program {
+func addClient(t *testing.T, site *webtest.Site, id string, flags ...string) program {
 	key := newKey()
 	site.MustRun(append([]string{"client", "add", id, "--public-key", apiclient.PublicKey(key)}, flags...)...)
 	return program{Client: apiclient.Client{URL: site.URL, ID: id, Key: key, HTTP: site.Visitor().HTTP}, t: t, site: site}
 }
 
-type answer struct {
+type apiAnswer struct {
 	Status          int `json:"-"`
 	Code, Field, ID string
 	Header          http.Header `json:"-"`
@@ -56,7 +56,7 @@ func (p program) request(method, path, key, body string) *http.Request {
 }
 
 // send may run on any goroutine. It holds every error to the form of a problem.
-func (p program) send(request *http.Request) (got answer) {
+func (p program) send(request *http.Request) (got apiAnswer) {
 	response, err := p.HTTP.Do(request)
 	if !assert.NoError(p.t, err) {
 		return got
@@ -64,7 +64,7 @@ func (p program) send(request *http.Request) (got answer) {
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	assert.NoError(p.t, err)
-	got = answer{Status: response.StatusCode, Header: response.Header, Body: string(body)}
+	got = apiAnswer{Status: response.StatusCode, Header: response.Header, Body: string(body)}
 	assert.Empty(p.t, response.Cookies())
 	assert.NoError(p.t, json.Unmarshal(body, &got), got.Body)
 	if got.Status >= http.StatusBadRequest {
@@ -73,13 +73,13 @@ func (p program) send(request *http.Request) (got answer) {
 	return got
 }
 
-func (p program) get(path string) answer { return p.send(p.request(http.MethodGet, path, "", "")) }
+func (p program) get(path string) apiAnswer { return p.send(p.request(http.MethodGet, path, "", "")) }
 
-func (p program) post(path, key, body string) answer {
+func (p program) post(path, key, body string) apiAnswer {
 	return p.send(p.request(http.MethodPost, path, key, body))
 }
 
-func (p program) expect(got answer, status int, code string) answer {
+func (p program) expect(got apiAnswer, status int, code string) apiAnswer {
 	p.t.Helper()
 	require.Equal(p.t, status, got.Status, got.Body)
 	require.Equal(p.t, code, got.Code, got.Body)
@@ -92,11 +92,8 @@ func (p program) account() apiclient.Account {
 	return account
 }
 
-func (p program) exec(sql string) {
-	_, err := p.site.DB.Pool.Exec(p.t.Context(), sql)
-	require.NoError(p.t, err)
-}
+func (p program) exec(sql string) { execSQL(p.t, p.site, sql) }
 
-func buy(amount string) string {
+func purchaseJSON(amount string) string {
 	return `{"account":"` + webtest.Zhang + `","amount":"` + amount + `"}`
 }

@@ -17,38 +17,38 @@ import (
 	"bursar/web/webtest"
 )
 
-type served struct {
+type backupRig struct {
 	*webtest.Site
 	t *testing.T
 }
 
-func (s served) state() monitor.BackupState {
+func (s backupRig) state() monitor.BackupState {
 	state, err := db.Read(s.t.Context(), s.DB, access.System(0), func(tx *db.Tx) (monitor.BackupState, error) { return monitordb.BackupState(s.t.Context(), tx) })
 	require.NoError(s.t, err)
 	return state
 }
 
 // until runs a server until its backups stand so.
-func (s served) until(what string, reached func(monitor.BackupState) bool) monitor.BackupState {
+func (s backupRig) until(what string, reached func(monitor.BackupState) bool) monitor.BackupState {
 	stop := s.Serve()
 	defer stop()
 	s.Await(what, func() bool { return reached(s.state()) })
 	return s.state()
 }
 
-func (s served) alerts() string {
+func (s backupRig) alerts() string {
 	require.NoError(s.t, monitordb.Watch(s.t.Context(), s.DB, access.System(1)))
 	return webtest.Value[string](s.Site, `select coalesce(string_agg(cause, ' ' order by cause), '') from alerts where kind like 'backup%' and cleared_at is null`)
 }
 
-func (s served) age(column string) {
+func (s backupRig) age(column string) {
 	_, err := s.DB.Pool.Exec(s.t.Context(), `update backups set `+column+` = `+column+` - interval '10 days'`)
 	require.NoError(s.t, err)
 }
 
 func TestAServerBacksUpItsPrivateDatabaseAndProvesIt(t *testing.T) {
 	t.Parallel()
-	s := served{webtest.Blank(t), t}
+	s := backupRig{webtest.Blank(t), t}
 	s.MustRun("init", backupSiteFile)
 	s.Connect()
 	state := s.until("a backup", func(now monitor.BackupState) bool { return now.Made.File != "" })
@@ -77,11 +77,11 @@ func TestAServerBacksUpItsPrivateDatabaseAndProvesIt(t *testing.T) {
 
 	keys, link, beside := inData(s.Site, "keys.json"), filepath.Join(t.TempDir(), "link"), filepath.Join(folder, "keys.json")
 	require.NoError(t, os.Link(keys, link))
-	require.NoError(t, os.WriteFile(beside, []byte(read(t, keys)), 0o600))
-	refused(t, s.Run("keys", "confirm", keys), "would be lost")
-	refused(t, s.Run("keys", "confirm", link), "would be lost")
-	refused(t, s.Run("keys", "confirm", beside), "beside the backups")
-	refused(t, s.Run("keys", "confirm", s.File("keys.json", string(oldEntry(t, "keys.json")))), "another site's")
+	require.NoError(t, os.WriteFile(beside, []byte(readFile(t, keys)), 0o600))
+	requireRefused(t, s.Run("keys", "confirm", keys), "would be lost")
+	requireRefused(t, s.Run("keys", "confirm", link), "would be lost")
+	requireRefused(t, s.Run("keys", "confirm", beside), "beside the backups")
+	requireRefused(t, s.Run("keys", "confirm", s.File("keys.json", string(oldEntry(t, "keys.json")))), "another site's")
 	s.MustRun("keys", "confirm", copyOfKeys(t, s.Site))
 	require.Empty(t, s.alerts())
 
@@ -92,7 +92,7 @@ func TestAServerBacksUpItsPrivateDatabaseAndProvesIt(t *testing.T) {
 	s.shows()
 }
 
-func (s served) shows() {
+func (s backupRig) shows() {
 	free, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
 	require.NoError(s.t, err)
 	require.NoError(s.t, free.Close())
@@ -106,14 +106,14 @@ func (s served) shows() {
 
 func TestASiteWithItsOwnDatabaseGetsNoDailyBackups(t *testing.T) {
 	t.Parallel()
-	s := served{webtest.New(t), t}
+	s := backupRig{webtest.New(t), t}
 	s.Write(access.Admin, func(tx *db.Tx) error { return monitordb.ScheduleBackups(t.Context(), tx, true) }) // as when moved from a private one
 	s.until("the alerts to be called off", func(now monitor.BackupState) bool { return !now.Scheduled() })
 	require.Empty(t, s.alerts())
 	require.NoDirExists(t, inData(s.Site, "backups"))
 
 	s.Env["BURSAR_BACKUP_DIR"] = t.TempDir()
-	refused(t, s.Run("serve"), "is for the private PostgreSQL")
+	requireRefused(t, s.Run("serve"), "is for the private PostgreSQL")
 	s.Env["BURSAR_BACKUP_KEEP"] = "0"
-	refused(t, s.Run("serve"), "BURSAR_BACKUP_KEEP")
+	requireRefused(t, s.Run("serve"), "BURSAR_BACKUP_KEEP")
 }

@@ -37,7 +37,7 @@ func inData(site *webtest.Site, names ...string) string {
 	return filepath.Join(site.Env["BURSAR_DATA"], filepath.Join(names...))
 }
 
-func read(t *testing.T, path string) string {
+func readFile(t *testing.T, path string) string {
 	t.Helper()
 	content, err := os.ReadFile(path)
 	require.NoError(t, err)
@@ -46,7 +46,7 @@ func read(t *testing.T, path string) string {
 
 func copyOfKeys(t *testing.T, site *webtest.Site) string {
 	t.Helper()
-	return site.File("keys.json", read(t, inData(site, "keys.json")))
+	return site.File("keys.json", readFile(t, inData(site, "keys.json")))
 }
 
 func backUp(t *testing.T, site *webtest.Site) string {
@@ -56,14 +56,14 @@ func backUp(t *testing.T, site *webtest.Site) string {
 	return file
 }
 
-func refused(t *testing.T, result webtest.Result, why string) {
+func requireRefused(t *testing.T, result webtest.Result, why string) {
 	t.Helper()
 	require.Equal(t, 2, result.Status, result.Err)
 	require.Contains(t, result.Err, why)
 }
 
-// held confirms the date first, since a fixture is as old as it is.
-func held(site *webtest.Site) bool {
+// isHeld confirms the date first, since a fixture is as old as it is.
+func isHeld(site *webtest.Site) bool {
 	site.Connect()
 	site.MustRun("clock", "confirm", webtest.Value[string](site, `select (now() at time zone time_zone)::date::text from installation`))
 	return webtest.Value[bool](site, `select behind_since is not null from institutions`)
@@ -121,7 +121,7 @@ func TestABackupOpensWithAnyCopyOfTheKeysAndShowsNothingWithout(t *testing.T) {
 	first := copyOfKeys(t, site)
 	site.MustRun("keys", "rotate")
 	second, file := copyOfKeys(t, site), backUp(t, site)
-	refused(t, site.Run("backup", file), "never overwrites")
+	requireRefused(t, site.Run("backup", file), "never overwrites")
 	site.MustRun("keys", "rotate")
 	third := copyOfKeys(t, site)
 
@@ -129,25 +129,25 @@ func TestABackupOpensWithAnyCopyOfTheKeysAndShowsNothingWithout(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, beside, 1)
 	for _, plain := range []string{"keys.json", "database.dump", "PGDMP", "CREATE TABLE"} {
-		require.Contains(t, read(t, oldBackup), plain)
-		require.NotContains(t, read(t, file), plain)
+		require.Contains(t, readFile(t, oldBackup), plain)
+		require.NotContains(t, readFile(t, file), plain)
 	}
 
 	for given, newest := range map[string]string{first: second, third: third} {
 		elsewhere := backupMachine(t)
 		require.Contains(t, elsewhere.MustRun("restore", file, "--keys", given, "--json"), `"ok":true`)
-		require.Equal(t, read(t, newest), read(t, inData(elsewhere, "keys.json")))
-		require.True(t, held(elsewhere))
+		require.Equal(t, readFile(t, newest), readFile(t, inData(elsewhere, "keys.json")))
+		require.True(t, isHeld(elsewhere))
 		elsewhere.AddUser("later", access.Clerk)
 		elsewhere.MustRun("verify", "--public-key", strings.TrimSpace(site.MustRun("keys", "public")))
-		refused(t, elsewhere.Run("restore", file), "never overwrites")
+		requireRefused(t, elsewhere.Run("restore", file), "never overwrites")
 	}
 }
 
 func TestABackupThatIsRefusedChangesNothing(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
-	keys, whole := copyOfKeys(t, site), read(t, backUp(t, site))
+	keys, whole := copyOfKeys(t, site), readFile(t, backUp(t, site))
 	flipped := []byte(whole)
 	flipped[len(flipped)/2] ^= 1
 	oldDump := oldEntry(t, "database.dump")
@@ -163,17 +163,17 @@ func TestABackupThatIsRefusedChangesNothing(t *testing.T) {
 		{whole[:len(whole)-100], keys, "is not a whole backup"},
 		{whole[:40], keys, "is not a whole backup"},
 		{"", keys, "is not a whole backup"},
-		{read(t, oldBackup)[:5000], "", "is not a whole backup"},
+		{readFile(t, oldBackup)[:5000], "", "is not a whole backup"},
 		{oldBackupWith(t, "about.json", []byte(`{"schema": 9999}`)), "", "made by a later Bursar"},
 		{unloadable, "", "could not load"},
 	} {
-		refused(t, elsewhere.Run("restore", site.File("site.backup", bad.content), "--keys="+bad.keys), bad.why)
+		requireRefused(t, elsewhere.Run("restore", site.File("site.backup", bad.content), "--keys="+bad.keys), bad.why)
 		require.NoDirExists(t, elsewhere.Env["BURSAR_DATA"], bad.why)
 	}
 	require.Equal(t, empty, dump(t, elsewhere))
 
 	private := webtest.Blank(t)
-	refused(t, private.Run("restore", site.File("site.backup", unloadable)), "could not load")
+	requireRefused(t, private.Run("restore", site.File("site.backup", unloadable)), "could not load")
 	require.NoDirExists(t, private.Env["BURSAR_DATA"])
 }
 
@@ -181,7 +181,7 @@ func TestAPlainBackupOfTheFirstReleaseRestoresWithoutKeys(t *testing.T) {
 	t.Parallel()
 	site := backupMachine(t)
 	require.Contains(t, site.MustRun("restore", oldBackup, "--json"), `"ok":true`)
-	require.True(t, held(site))
+	require.True(t, isHeld(site))
 	require.Equal(t, 100000, webtest.Value[int](site, `select book from accounts where name = '张三'`))
 }
 
@@ -197,11 +197,11 @@ func TestAnInterruptedRestoreOpensToNothingButAnother(t *testing.T) {
 	_, err = installation.Restore(t.Context(), place, file, nil, func(*db.Tx) error { return crash })
 	require.ErrorIs(t, err, crash)
 
-	refused(t, site.Run("serve"), "was interrupted")
-	refused(t, site.Run("init", backupSiteFile), "was interrupted")
-	refused(t, site.Run("restore", site.File("other.zip", oldBackupWith(t, "database.dump", []byte("another")))), "never overwrites")
+	requireRefused(t, site.Run("serve"), "was interrupted")
+	requireRefused(t, site.Run("init", backupSiteFile), "was interrupted")
+	requireRefused(t, site.Run("restore", site.File("other.zip", oldBackupWith(t, "database.dump", []byte("another")))), "never overwrites")
 	site.MustRun("restore", oldBackup)
-	require.True(t, held(site))
+	require.True(t, isHeld(site))
 }
 
 func TestANewerPgDumpIsRefused(t *testing.T) {
@@ -211,7 +211,7 @@ func TestANewerPgDumpIsRefused(t *testing.T) {
 	require.NoError(t, os.Chmod(newer, 0o700))
 	t.Run("only that one is installed", func(t *testing.T) {
 		t.Setenv(pgserver.BinVariable, filepath.Dir(newer))
-		refused(t, site.Run("backup", filepath.Join(dir, "site.backup")), "what pg_dump 99 writes")
+		requireRefused(t, site.Run("backup", filepath.Join(dir, "site.backup")), "what pg_dump 99 writes")
 	})
 	written, err := os.ReadDir(dir)
 	require.NoError(t, err)

@@ -37,11 +37,11 @@ func TestUpgradingBursar(t *testing.T) {
 	site.Visitor().Get("/login").Expect("Sign in")
 	stop()
 	site.MustRun("verify")
-	require.False(t, held(site))
+	require.False(t, isHeld(site))
 
 	back := backupMachine(t)
 	back.MustRun("restore", file, "--keys", copyOfKeys(t, site), "--current")
-	require.False(t, held(back))
+	require.False(t, isHeld(back))
 }
 
 // The steps are the same whichever version makes the new cluster.
@@ -53,6 +53,6 @@ func TestUpgradingThePrivatePostgreSQL(t *testing.T) {
 	require.NoError(t, os.Rename(inData(site, "postgres"), inData(site, "postgres.old")))
 
 	require.Equal(t, signed, site.MustRun("restore", file, "--current", "--json"))
-	require.False(t, held(site))
+	require.False(t, isHeld(site))
 	require.Contains(t, site.MustRun("verify", "--json"), `"notices":[]`, "the series of checkpoints goes on")
 }

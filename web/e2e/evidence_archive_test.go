@@ -13,7 +13,7 @@ import (
 )
 
 // fillTo signs checkpoints that say nothing new, until there is one with the number.
-func (s scene) fillTo(no int) {
+func (s evidenceRig) fillTo(no int) {
 	state, err := s.folder().State()
 	require.NoError(s.t, err)
 	for state.Last.No < no {
@@ -27,12 +27,12 @@ func (s scene) fillTo(no int) {
 
 func numbered(dir string, no int) string { return filepath.Join(dir, fmt.Sprintf("%09d.json", no)) }
 
-func (s scene) archive(dir string) string {
+func (s evidenceRig) archive(dir string) string {
 	return s.MustRun("checkpoints", "archive", dir, "--keep-days", "0")
 }
 
 func TestArchivedCheckpointsAreNoFaultAndStillVouch(t *testing.T) {
-	s, archive := setup(t), t.TempDir()
+	s, archive := evidenceStart(t), t.TempDir()
 	s.fillTo(205)
 	require.Contains(t, s.MustRun("checkpoints", "archive", archive), "Moved 0 checkpoints", "they are too young")
 	require.Contains(t, s.archive(archive), "Moved 199 checkpoints")
@@ -62,7 +62,7 @@ func TestArchivedCheckpointsAreNoFaultAndStillVouch(t *testing.T) {
 }
 
 func TestAnInterruptedArchiveIsNoFaultAndIsFinished(t *testing.T) {
-	s, archive := setup(t), t.TempDir()
+	s, archive := evidenceStart(t), t.TempDir()
 	s.fillTo(201)
 	s.archive(archive)
 	for no := 150; no < 200; no++ { // as if killed while it removed them
@@ -76,7 +76,7 @@ func TestAnInterruptedArchiveIsNoFaultAndIsFinished(t *testing.T) {
 }
 
 func TestArchivingHidesNothing(t *testing.T) {
-	s, archive := setup(t), t.TempDir()
+	s, archive := evidenceStart(t), t.TempDir()
 	s.fillTo(201)
 	refusal := func(dir string) string {
 		result := s.Run("checkpoints", "archive", dir, "--keep-days", "0")

@@ -22,11 +22,11 @@ import (
 
 const removeSwitches = `alter table parallel_plans disable trigger append_only; delete from parallel_plans`
 
-func (s scene) sweep() {
+func (s evidenceRig) sweep() {
 	require.NoError(s.t, evidencedb.Sweep(s.t.Context(), s.DB, s.folder(), evidencedb.SliceRows, func() bool { return true }))
 }
 
-func (s scene) switchTo(system site.System) {
+func (s evidenceRig) switchTo(system site.System) {
 	var asked ref.ID
 	s.Write(access.Clerk, func(tx *db.Tx) error {
 		made, err := sitedb.RequestSwitch(s.t.Context(), tx, string(system), sitedb.SwitchRequest{Switch: site.Switch{To: system, Whole: true}, Reason: "trial"})
@@ -47,7 +47,7 @@ func TestChangedControlsAreNamedAndOpenADiscrepancy(t *testing.T) {
 		"the parallel run was changed": removeSwitches,
 	} {
 		t.Run(want, func(t *testing.T) {
-			s := setup(t)
+			s := evidenceStart(t)
 			s.AddUser("spare", access.Clerk)
 			s.Write(access.Admin, func(tx *db.Tx) error { return admindb.SaveSettings(t.Context(), tx, settings.Settings{ReviewOver: 1}) })
 			s.switchTo(site.OldSystem)
@@ -68,7 +68,7 @@ func TestChangedControlsAreNamedAndOpenADiscrepancy(t *testing.T) {
 }
 
 func TestARemovedSwitchDoesNotEndTheParallelRun(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	refusal := func() (refusal error) {
 		s.Write(access.Clerk, func(tx *db.Tx) error {
 			_, refusal = payoutdb.Parallel(t.Context(), tx, "")
@@ -84,7 +84,7 @@ func TestARemovedSwitchDoesNotEndTheParallelRun(t *testing.T) {
 	require.NoError(t, refusal())
 }
 
-func (s scene) settings() (now settings.Settings) {
+func (s evidenceRig) settings() (now settings.Settings) {
 	s.Write(access.Admin, func(tx *db.Tx) error {
 		now = tx.Settings
 		return nil
@@ -99,7 +99,7 @@ func TestSettingsThatCannotBeTrustedLockTheSiteDown(t *testing.T) {
 		"removed": `delete from settings` + newest,
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := setup(t)
+			s := evidenceStart(t)
 			for _, limit := range []money.Amount{500 * money.Yuan, 20 * money.Yuan} {
 				s.Write(access.Admin, func(tx *db.Tx) error {
 					return admindb.SaveSettings(t.Context(), tx, settings.Settings{MonthlyLimit: &limit, ReviewOver: limit, WageReservePercent: 30})

@@ -19,7 +19,7 @@ import (
 )
 
 // closeOn closes every day that is due, as it would be done some days from now.
-func (s scene) closeOn(days int) error {
+func (s evidenceRig) closeOn(days int) error {
 	ctx, then := s.t.Context(), s.DB.At(time.Now().AddDate(0, 0, days))
 	institution := webtest.Value[access.InstitutionID](s.Site, `select min(id) from institutions`)
 	var asked ref.ID
@@ -38,7 +38,7 @@ func (s scene) closeOn(days int) error {
 }
 
 // restartOn is restart without the pages, some days from now.
-func (s scene) restartOn(days int) {
+func (s evidenceRig) restartOn(days int) {
 	ctx, then := s.t.Context(), s.DB.At(time.Now().AddDate(0, 0, days))
 	institution := webtest.Value[access.InstitutionID](s.Site, `select min(id) from institutions`)
 	var asked ref.ID
@@ -73,7 +73,7 @@ func TestDaysCloseAgainOnceADamagedAccountIsRestarted(t *testing.T) {
 		"a changed bank side":             {`update entries set bank = 700` + secondEntry, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := setup(t)
+			s := evidenceStart(t)
 			s.exec(c.sql)
 			s.sweep()
 			require.Equal(t, "books_do_not_add_up", fault.Code(s.closeOn(1)))
@@ -94,7 +94,7 @@ func TestDaysCloseAgainOnceADamagedAccountIsRestarted(t *testing.T) {
 }
 
 func TestASignedSheetStandsOnceItsDamagedAccountIsRestarted(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	require.NoError(t, s.closeOn(1))
 	s.exec(`delete from entries` + secondEntry)
 	s.sweep()

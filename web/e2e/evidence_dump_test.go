@@ -15,7 +15,7 @@ import (
 )
 
 func TestAPlainDumpVerifiesBesideTheSameDataDirectory(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	load := s.Dump()
 	restore := func() { s.Env["DATABASE_URL"] = load() }
 	restore()
@@ -27,7 +27,7 @@ func TestAPlainDumpVerifiesBesideTheSameDataDirectory(t *testing.T) {
 }
 
 func TestAnExportHasEveryRowAndNoSecret(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	s.Login(access.Clerk)
 	dir := filepath.Join(t.TempDir(), "out")
 	var manifest struct {

@@ -18,7 +18,7 @@ import (
 )
 
 func TestThePageShowsTheLatestVerification(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	s.Serve()
 	auditor := s.SignIn(access.Auditor)
 	s.Await("the verification at the start", func() bool { return strings.Contains(auditor.Get("/evidence").Text(), "No fault found") })
@@ -33,7 +33,7 @@ func TestThePageShowsTheLatestVerification(t *testing.T) {
 }
 
 func TestAFaultInAnAccountFailsOnlyItsOwnInstitution(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	s.Write(access.Admin, func(tx *db.Tx) error {
 		_, err := admindb.AddInstitution(t.Context(), tx, "T02", "示例二监狱")
 		return err
@@ -45,7 +45,7 @@ func TestAFaultInAnAccountFailsOnlyItsOwnInstitution(t *testing.T) {
 }
 
 func TestAnAuditorDownloadsACheckpointOfTheirOwnInstitutionOnly(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	s.Serve()
 	auditor := s.SignIn(access.Auditor)
 	download := auditor.Get("/evidence").Follow("Download the latest checkpoint")

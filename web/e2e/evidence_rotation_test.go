@@ -14,7 +14,7 @@ import (
 )
 
 func TestALeakedKeyVouchesForNothingAfterARotation(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	leaked := s.DB.Keys
 	s.MustRun("keys", "rotate")
 	s.Connect()
@@ -22,7 +22,7 @@ func TestALeakedKeyVouchesForNothingAfterARotation(t *testing.T) {
 
 	// The thief runs a Bursar of their own with the old keys, so every seal, chain and audit record is well made.
 	w := *s.Site
-	thief := scene{Site: &w, t: t}
+	thief := evidenceRig{Site: &w, t: t}
 	thief.DB = s.DB.With(leaked)
 	s.exec(`update installation set sealing_keys = 1`)
 	require.NoError(t, thief.buy(webtest.Zhang))
@@ -49,7 +49,7 @@ func TestALeakedKeyVouchesForNothingAfterARotation(t *testing.T) {
 }
 
 func TestARotationMendsNoSealAndLeavesHistoryGuarded(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	s.exec(`update entries set day = day - 1 where seq = 2 and account_id = ` + evidenceZhang)
 	before := s.faults()
 	s.MustRun("keys", "rotate")
@@ -60,7 +60,7 @@ func TestARotationMendsNoSealAndLeavesHistoryGuarded(t *testing.T) {
 }
 
 func TestBooksFromBeforeARotationAreTakenUpOnlyByTheOperator(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	load := s.Dump()
 	s.MustRun("keys", "rotate")
 

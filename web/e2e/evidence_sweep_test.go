@@ -16,15 +16,15 @@ import (
 )
 
 // slice takes one slice of two rows, as a server that is then stopped would.
-func (s scene) slice(books *db.DB) error {
+func (s evidenceRig) slice(books *db.DB) error {
 	return evidencedb.SweepIfDue(s.t.Context(), books, s.folder(), 2, func() bool { return false })
 }
 
-func (s scene) sweeps() int {
+func (s evidenceRig) sweeps() int {
 	return webtest.Value[int](s.Site, `select count(*) from audit_records where subject = 'seals'`)
 }
 
-func (s scene) sliceToTheEnd() (slices int) {
+func (s evidenceRig) sliceToTheEnd() (slices int) {
 	for before := s.sweeps(); s.sweeps() == before; slices++ {
 		require.NoError(s.t, s.slice(s.DB))
 		require.Less(s.t, slices, 200)
@@ -33,7 +33,7 @@ func (s scene) sliceToTheEnd() (slices int) {
 }
 
 func TestASweepInSlicesCountsWhatAWholeOneDoesAndThenRests(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	require.Greater(t, s.sliceToTheEnd(), 20)
 	whole := func(books *db.DB) {
 		require.NoError(t, evidencedb.SweepIfDue(t.Context(), books, s.folder(), evidencedb.SliceRows, func() bool { return true }))
@@ -55,7 +55,7 @@ func TestASweepInSlicesFindsOldDamage(t *testing.T) {
 		"a transaction": `update transactions set memo = 'x' where kind = 'opening' and account_id = ` + evidenceZhang,
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := setup(t)
+			s := evidenceStart(t)
 			s.exec(sql)
 			s.sliceToTheEnd()
 			require.Equal(t, "broken_seal", fault.Code(s.buy(webtest.Zhang)))
@@ -66,7 +66,7 @@ func TestASweepInSlicesFindsOldDamage(t *testing.T) {
 }
 
 func TestAFailedSliceIsAnErrorAndIsTakenAgain(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	s.exec(`alter table settlements rename to away`)
 	require.ErrorContains(t, evidencedb.Sweep(t.Context(), s.DB, s.folder(), evidencedb.SliceRows, func() bool { return true }), "check settlements")
 	require.Zero(t, s.sweeps())

@@ -26,18 +26,18 @@ const (
 	guarded       = `; alter table entries enable trigger append_only; alter table audit_records enable trigger append_only`
 )
 
-// scene is a site where 张三 has made two purchases of 10.00, with a copy of the
+// evidenceRig is a site where 张三 has made two purchases of 10.00, with a copy of the
 // books from between them, and a checkpoint after both.
-type scene struct {
+type evidenceRig struct {
 	*webtest.Site
 	t         *testing.T
 	publicKey string
 }
 
-func setup(t *testing.T) scene {
+func evidenceStart(t *testing.T) evidenceRig {
 	t.Helper()
 	t.Parallel()
-	s := scene{Site: webtest.New(t), t: t}
+	s := evidenceRig{Site: webtest.New(t), t: t}
 	require.NoError(t, s.buy(webtest.Zhang))
 	for _, table := range []string{"accounts", "transactions", "entries", "audit_records"} {
 		s.exec(`create table old_` + table + ` as select * from ` + table)
@@ -48,7 +48,7 @@ func setup(t *testing.T) scene {
 	return s
 }
 
-func (s scene) buy(number string) error {
+func (s evidenceRig) buy(number string) error {
 	institutions, err := admindb.Institutions(s.t.Context(), s.DB)
 	require.NoError(s.t, err)
 	return s.DB.Write(s.t.Context(), access.Staff(institutions[0].ID, "clerk", access.Clerk), func(tx *db.Tx) error {
@@ -57,21 +57,21 @@ func (s scene) buy(number string) error {
 	})
 }
 
-func (s scene) exec(sql string) {
+func (s evidenceRig) exec(sql string) {
 	_, err := s.DB.Pool.Exec(s.t.Context(), unguarded+sql+guarded)
 	require.NoError(s.t, err)
 }
 
-func (s scene) folder() evidencedb.Folder {
+func (s evidenceRig) folder() evidencedb.Folder {
 	return evidencedb.FolderIn(s.Env["BURSAR_DATA"], s.DB.Keys)
 }
 
-func (s scene) checkpoint() {
+func (s evidenceRig) checkpoint() {
 	require.NoError(s.t, evidencedb.TakeCheckpoint(s.t.Context(), s.DB, s.folder()))
 }
 
 // faults runs verify, and checks that its exit status agrees with its report.
-func (s scene) faults(flags ...string) string {
+func (s evidenceRig) faults(flags ...string) string {
 	result := s.Run(append([]string{"verify", "--json"}, flags...)...)
 	var report struct {
 		Faults []struct{ Account, Message string }
@@ -86,7 +86,7 @@ func (s scene) faults(flags ...string) string {
 }
 
 // publicFaults verifies as an auditor does, with a copy of the checkpoints and no key file.
-func (s scene) publicFaults() string {
+func (s evidenceRig) publicFaults() string {
 	copied, data := filepath.Join(s.t.TempDir(), "copy"), s.Env["BURSAR_DATA"]
 	require.NoError(s.t, os.CopyFS(copied, os.DirFS(s.folder().Path)))
 	s.Env["BURSAR_DATA"] = s.t.TempDir()
@@ -94,11 +94,11 @@ func (s scene) publicFaults() string {
 	return s.faults("--public-key", s.publicKey, "--checkpoints", copied)
 }
 
-func (s scene) approve(title string) {
+func (s evidenceRig) approve(title string) {
 	s.SignIn(access.Supervisor).Get("/reviews").Follow(title).Submit("Approve", nil)
 }
 
-func (s scene) restart() {
+func (s evidenceRig) restart() {
 	s.SignIn(access.Clerk).Get("/evidence").Follow(webtest.Zhang+" 张三").Expect("was changed outside Bursar, and is stopped").
 		Follow("Ask to restart").Submit("Send for review", webtest.Fields{"reason": "checked against the vouchers"})
 	s.approve("Restart " + webtest.Zhang + " 张三")
@@ -132,7 +132,7 @@ func TestAChangedAccountIsNamedStoppedAndRestarted(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := setup(t)
+			s := evidenceStart(t)
 			require.Empty(t, s.faults()+s.publicFaults())
 			s.exec(c.sql)
 			require.Regexp(t, webtest.Zhang+": .*"+c.keyed, s.faults())
@@ -160,7 +160,7 @@ func TestAChangedAccountIsNamedStoppedAndRestarted(t *testing.T) {
 }
 
 func TestASignedEntryStillNeedsItsSeal(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	require.NoError(t, s.buy(webtest.Zhang))
 	var counted struct{ Entries int64 }
 	require.NoError(t, json.Unmarshal([]byte(s.MustRun("verify", "--json")), &counted))
@@ -173,7 +173,7 @@ func TestASignedEntryStillNeedsItsSeal(t *testing.T) {
 }
 
 func TestACutTailIsCaughtThoughEverySealFits(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	s.exec(cutTail)
 	for _, faults := range []string{s.faults(), s.publicFaults()} {
 		require.Regexp(t, webtest.Zhang+": Checkpoint . signed the account’s first 3 entries", faults)
@@ -184,7 +184,7 @@ func TestACutTailIsCaughtThoughEverySealFits(t *testing.T) {
 }
 
 func TestAChangeToTheAuditTrailIsCaught(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	s.exec(`delete from audit_records where id = 2`)
 	require.Contains(t, s.publicFaults(), "signed audit records 1 to")
 
@@ -196,7 +196,7 @@ func TestAChangeToTheAuditTrailIsCaught(t *testing.T) {
 }
 
 func TestAMissingOrForgedCheckpointIsCaught(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	files, err := filepath.Glob(filepath.Join(s.folder().Path, "*.json"))
 	require.NoError(t, err)
 	first, err := os.ReadFile(files[0])
@@ -209,7 +209,7 @@ func TestAMissingOrForgedCheckpointIsCaught(t *testing.T) {
 }
 
 func TestAnOldBackupHoldsPayoutsUntilItIsAccepted(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	s.exec(cutTail + `; delete from audit_records where id not in (select id from old_audit_records)`)
 	require.Contains(t, s.faults(), "it was restored from a backup")
 	require.Contains(t, s.publicFaults(), "it was restored from a backup")
@@ -242,7 +242,7 @@ func TestAnOldBackupHoldsPayoutsUntilItIsAccepted(t *testing.T) {
 }
 
 func TestOldKeysNeverCallANewSealBroken(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	keyFile := filepath.Join(s.Env["BURSAR_DATA"], "keys.json")
 	oldKeys, err := os.ReadFile(keyFile)
 	require.NoError(t, err)
@@ -265,7 +265,7 @@ func TestOldKeysNeverCallANewSealBroken(t *testing.T) {
 }
 
 func TestRotationKeepsOldSealsAndStopsAServerWithTheOldKeys(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	s.MustRun("keys", "rotate")
 	require.Equal(t, "keys_rotated", fault.Code(s.buy(webtest.Zhang)))
 

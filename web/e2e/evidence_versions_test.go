@@ -22,7 +22,7 @@ import (
 )
 
 // keep copies a table's rows, and returns what puts those that fit a condition back.
-func (s scene) keep(table, condition string) (putBack func()) {
+func (s evidenceRig) keep(table, condition string) (putBack func()) {
 	s.exec(`create table kept as select * from ` + table + ` where ` + condition)
 	return func() {
 		columns := webtest.Value[string](s.Site, `
@@ -31,7 +31,7 @@ func (s scene) keep(table, condition string) (putBack func()) {
 	}
 }
 
-func (s scene) discrepancies() int {
+func (s evidenceRig) discrepancies() int {
 	return webtest.Value[int](s.Site, `select count(*) from discrepancies where kind = 'broken_seal'`)
 }
 
@@ -45,7 +45,7 @@ func TestALoginsOldRowIsCaught(t *testing.T) {
 		"from a release that noted no versions": {`delete from audit_records where subject = 'version:staff:spare'`, `select`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := setup(t)
+			s := evidenceStart(t)
 			s.Write(access.Admin, func(tx *db.Tx) error {
 				_, err := admindb.AddStaff(t.Context(), tx, "spare", access.Supervisor, secret)
 				return err
@@ -80,7 +80,7 @@ func TestALoginsOldRowIsCaught(t *testing.T) {
 }
 
 func TestALoginWithNoVersionGetsOneAtTheNextCheckpoint(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	s.Write(access.Admin, func(tx *db.Tx) error {
 		_, err := admindb.AddStaff(t.Context(), tx, "spare", access.Supervisor, "correct horse")
 		return err
@@ -103,7 +103,7 @@ func TestAClientsOldRowIsCaughtByAServerThatRemembersIt(t *testing.T) {
 		"rekeyed": func(t *testing.T, tx *db.Tx) error { return admindb.RekeyClient(t.Context(), tx, "kiosk", other) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := setup(t)
+			s := evidenceStart(t)
 			public, private, err := ed25519.GenerateKey(nil)
 			require.NoError(t, err)
 			s.Write(access.Admin, func(tx *db.Tx) error {
@@ -134,7 +134,7 @@ func TestAClientsOldRowIsCaughtByAServerThatRemembersIt(t *testing.T) {
 }
 
 func TestAChannelsOldRowIsCaughtUntilItIsSavedAgain(t *testing.T) {
-	s := setup(t)
+	s := evidenceStart(t)
 	putBack := s.keep("channels", `code = 'farm'`)
 	var save func(*db.Tx) error
 	s.Write(access.Admin, func(tx *db.Tx) error {

@@ -41,7 +41,7 @@ func payOut(t *testing.T, site *webtest.Site, number string) (id ref.ID) {
 	return id
 }
 
-func move(t *testing.T, books *db.DB, id ref.ID, to ledger.State) {
+func movePayout(t *testing.T, books *db.DB, id ref.ID, to ledger.State) {
 	require.NoError(t, books.Write(t.Context(), system, func(tx *db.Tx) error {
 		found, err := ledgerdb.Transaction(t.Context(), tx, id)
 		require.NoError(t, err)
@@ -61,8 +61,8 @@ func deposit(t *testing.T, site *webtest.Site, number, payer string) {
 	})
 }
 
-// watch looks as several servers would, all at once, and returns the kinds that are then open.
-func watch(t *testing.T, books *db.DB) []monitor.Kind {
+// watchAlerts looks as several servers would, all at once, and returns the kinds that are then open.
+func watchAlerts(t *testing.T, books *db.DB) []monitor.Kind {
 	var servers sync.WaitGroup
 	for range 4 {
 		servers.Go(func() { assert.NoError(t, monitordb.Watch(t.Context(), books, system)) })
@@ -80,11 +80,11 @@ func TestAnAlertIsRaisedOnceAndClearedWhenOver(t *testing.T) {
 	site := webtest.New(t)
 	id := payOut(t, site, webtest.Zhang)
 	after := func(span time.Duration) *db.DB { return site.DB.At(time.Now().Add(span)) }
-	require.Equal(t, []monitor.Kind{monitor.OverdueStatement}, watch(t, after(23*time.Hour)), "the books opened long ago")
+	require.Equal(t, []monitor.Kind{monitor.OverdueStatement}, watchAlerts(t, after(23*time.Hour)), "the books opened long ago")
 	always := []monitor.Kind{monitor.OverdueStatement, monitor.DaysUnclosed}
 
-	move(t, after(2*time.Hour), id, ledger.BankSubmitted)
-	move(t, after(3*time.Hour), id, ledger.Timeout)
+	movePayout(t, after(2*time.Hour), id, ledger.BankSubmitted)
+	movePayout(t, after(3*time.Hour), id, ledger.Timeout)
 	require.NoError(t, site.DB.Write(t.Context(), system, func(tx *db.Tx) error {
 		p, err := payoutdb.Get(t.Context(), tx, id)
 		require.NoError(t, err)
@@ -93,10 +93,10 @@ func TestAnAlertIsRaisedOnceAndClearedWhenOver(t *testing.T) {
 	_, err := site.DB.Pool.Exec(t.Context(), `insert into farm_pauses values ('farm', 'DEVICE-1', '', false, false, now())`)
 	require.NoError(t, err)
 	require.ElementsMatch(t, append(always, monitor.LongInTransit, monitor.DeadLetter, monitor.PausedChannel, monitor.OldDiscrepancy),
-		watch(t, after(6*monitor.Day)))
+		watchAlerts(t, after(6*monitor.Day)))
 
-	move(t, after(6*monitor.Day), id, ledger.Failed)
-	require.ElementsMatch(t, append(always, monitor.PausedChannel, monitor.OldDiscrepancy), watch(t, after(6*monitor.Day)))
+	movePayout(t, after(6*monitor.Day), id, ledger.Failed)
+	require.ElementsMatch(t, append(always, monitor.PausedChannel, monitor.OldDiscrepancy), watchAlerts(t, after(6*monitor.Day)))
 	require.Equal(t, []string{"alert.raised", "alert.cleared"}, webtest.Value[[]string](site, `
 		select array_agg(action order by r.id) from audit_records r join alerts a on subject = 'alert:' || a.id where kind = 'long_in_transit'`))
 
@@ -117,7 +117,7 @@ func TestAPauseOnPurposeIsAnAlertToo(t *testing.T) {
 		next.Pauses = settings.Pauses{{Scope: settings.ReadOnly}}
 		return admindb.SaveSettings(t.Context(), tx, next)
 	})
-	require.Contains(t, watch(t, site.DB), monitor.PausedChannel)
+	require.Contains(t, watchAlerts(t, site.DB), monitor.PausedChannel)
 }
 
 func TestThresholdsChangeUnderReviewAndNoticesStayWithReadersOfTheBooks(t *testing.T) {
@@ -132,10 +132,10 @@ func TestThresholdsChangeUnderReviewAndNoticesStayWithReadersOfTheBooks(t *testi
 	form := admin.Get("/alerts/thresholds").Follow("Change the thresholds").Submit("Send for review", nil).Expect("already have these values").
 		Submit("Send for review", webtest.Fields{"timeout_percent": "101"}).Expect("from 0 to 100")
 	form.Submit("Send for review", webtest.Fields{"timeout_percent": "10", "payer_prisoners": "2", "prisoner_payers": "3", "payee_prisoners": "2"})
-	require.NotContains(t, watch(t, site.DB), monitor.OnePayer)
+	require.NotContains(t, watchAlerts(t, site.DB), monitor.OnePayer)
 
 	supervisor.Get("/reviews").Follow("Change of alert thresholds").Expect("2, in place of 4").Submit("Approve", nil)
-	require.Subset(t, watch(t, site.DB), monitor.Notices)
+	require.Subset(t, watchAlerts(t, site.DB), monitor.Notices)
 	supervisor.Get("/").Follow("Open alerts").Expect("示例汇款人 paid 3 prisoners", "from 4 payers", "3 prisoners paid out to 1234567890")
 	require.NotContains(t, admin.Get("/alerts").Expect("The bank’s last figure").Text(), "示例汇款人")
 
@@ -143,6 +143,6 @@ func TestThresholdsChangeUnderReviewAndNoticesStayWithReadersOfTheBooks(t *testi
 	browser.Go("/monitoring").Expect("Age of money in transit").Accessible().Screenshot("monitoring")
 	browser.Go("/alerts").Accessible().Click("中文").Expect("向 3 名服刑人员汇款").Screenshot("alerts-zh")
 
-	require.NotContains(t, watch(t, site.DB.At(time.Now().Add(8*monitor.Day))), monitor.OnePayer)
+	require.NotContains(t, watchAlerts(t, site.DB.At(time.Now().Add(8*monitor.Day))), monitor.OnePayer)
 	supervisor.Get("/alerts/cleared").Expect("示例汇款人 paid 3 prisoners")
 }

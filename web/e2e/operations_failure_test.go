@@ -64,11 +64,6 @@ func openAlerts(site *webtest.Site, kind monitor.Kind) int {
 	return webtest.Value[int](site, `select count(*) from alerts where kind = $1 and cleared_at is null`, kind)
 }
 
-func execute(t *testing.T, site *webtest.Site, sql string) {
-	_, err := site.DB.Pool.Exec(t.Context(), sql)
-	require.NoError(t, err)
-}
-
 // operationsLine stands between a server and its database.
 type operationsLine struct {
 	frozen sync.RWMutex // held to let nothing through
@@ -174,7 +169,7 @@ func TestAFullDatabaseShowsAndIsToldOnceItCanBe(t *testing.T) {
 	w := serveWatched(t, site)
 	clerk := site.SignIn(access.Clerk)
 	summary := purchaseSummary(clerk)
-	execute(t, site, `
+	execSQL(t, site, `
 		create function no_room() returns trigger language plpgsql as 'begin raise disk_full; end';
 		create function no_file() returns event_trigger language plpgsql as 'begin raise disk_full; end';
 		create trigger no_room before insert on audit_records execute function no_room();
@@ -184,7 +179,7 @@ func TestAFullDatabaseShowsAndIsToldOnceItCanBe(t *testing.T) {
 	w.shows(monitor.DatabaseFull, "disk is full")
 	site.Visitor().Get("/healthz").Expect("ok")
 
-	execute(t, site, `drop function no_room, no_file cascade`)
+	execSQL(t, site, `drop function no_room, no_file cascade`)
 	w.recovers(monitor.DatabaseFull)
 	w.awaitAlerts(monitor.DatabaseFull, 1)
 }
@@ -234,10 +229,10 @@ func TestACheckOfHistoryThatNeverEndsShows(t *testing.T) {
 func TestHeldBooksAndALeaptClockShowButLeaveTheServerReady(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
-	execute(t, site, `update institutions set behind_since = now()`)
+	execSQL(t, site, `update institutions set behind_since = now()`)
 	require.NoError(t, monitordb.Watch(t.Context(), site.DB, system))
 	require.Equal(t, 1, openAlerts(site, monitor.BooksBehind))
-	execute(t, site, `update installation set clock_seen = now() - interval '1 year'`)
+	execSQL(t, site, `update installation set clock_seen = now() - interval '1 year'`)
 	w := serveWatched(t, site)
 	require.True(t, w.measures(`bursar_books_behind{institution="T01"} 1`))
 	require.True(t, w.measures(`bursar_clock_leapt{institution="T01"} 1`))

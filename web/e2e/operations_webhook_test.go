@@ -24,7 +24,7 @@ import (
 	"bursar/web/webtest"
 )
 
-type message struct {
+type webhookMessage struct {
 	path   string
 	header http.Header
 	body   []byte
@@ -35,7 +35,7 @@ type receiver struct {
 	*httptest.Server
 	status atomic.Int32
 	mu     sync.Mutex
-	got    []message
+	got    []webhookMessage
 }
 
 func newReceiver(t *testing.T) *receiver {
@@ -45,7 +45,7 @@ func newReceiver(t *testing.T) *receiver {
 		body, _ := io.ReadAll(request.Body)
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		r.got = append(r.got, message{request.URL.Path, request.Header, body})
+		r.got = append(r.got, webhookMessage{request.URL.Path, request.Header, body})
 		w.Header().Set("Location", "/elsewhere")
 		w.WriteHeader(int(r.status.Load()))
 	}))
@@ -53,7 +53,7 @@ func newReceiver(t *testing.T) *receiver {
 	return r
 }
 
-func (r *receiver) messages() []message {
+func (r *receiver) messages() []webhookMessage {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.got)
@@ -74,8 +74,8 @@ func subscribed(t *testing.T, origin string, topic site.Topic) (s *webtest.Site,
 	return s, admin, stop
 }
 
-// round sends as several servers would, all at once, that much later.
-func round(t *testing.T, s *webtest.Site, allow string, later time.Duration) {
+// deliverWebhooks sends as several servers would, all at once, that much later.
+func deliverWebhooks(t *testing.T, s *webtest.Site, allow string, later time.Duration) {
 	allowed, err := site.ParseAllowList(site.WebhookAllowVariable, allow)
 	require.NoError(t, err)
 	sender := jobs.NewWebhookSender(s.DB.At(time.Now().Add(later)), allowed)
@@ -123,7 +123,7 @@ func TestADepositIsSignedRetriedLoggedAndNotRedirected(t *testing.T) {
 	admin.Get("/webhooks").Follow("Remove the webhook").Submit("Send for review", nil)
 	site.SignIn(access.Supervisor).Get("/reviews").Follow("Stop webhooks to "+to.URL+"/hook").Submit("Approve", nil)
 	deposit(t, site, webtest.Zhang, "after the webhook")
-	round(t, site, to.URL, 0)
+	deliverWebhooks(t, site, to.URL, 0)
 	require.Len(t, to.messages(), len(got))
 }
 
@@ -134,10 +134,10 @@ func TestSeveralServersSendAnAlertOnce(t *testing.T) {
 	stop()
 	payOut(t, site, webtest.Zhang)
 	for _, later := range []time.Duration{2 * monitor.Day, 3 * monitor.Day} {
-		watch(t, site.DB.At(time.Now().Add(later)))
-		round(t, site, to.URL, later)
+		watchAlerts(t, site.DB.At(time.Now().Add(later)))
+		deliverWebhooks(t, site, to.URL, later)
 	}
-	require.Len(t, slices.DeleteFunc(to.messages(), func(m message) bool { return !strings.Contains(string(m.body), `"long_in_transit"`) }), 1)
+	require.Len(t, slices.DeleteFunc(to.messages(), func(m webhookMessage) bool { return !strings.Contains(string(m.body), `"long_in_transit"`) }), 1)
 }
 
 func TestNothingGoesWhereItMayNot(t *testing.T) {
@@ -152,7 +152,7 @@ func TestNothingGoesWhereItMayNot(t *testing.T) {
 		_, err := site.DB.Pool.Exec(t.Context(), change)
 		require.NoError(t, err)
 		later += time.Hour
-		round(t, site, allow, later)
+		deliverWebhooks(t, site, allow, later)
 		return webtest.Value[string](site, `select result::text from webhook_deliveries`)
 	}
 	both := named + ", 127.0.0.1/32"

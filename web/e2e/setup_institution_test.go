@@ -16,8 +16,8 @@ import (
 func TestASecondInstitutionIsAddedInTheBrowser(t *testing.T) {
 	r := setupStart(t, webtest.SiteFile)
 	const form = "/setup/new-institution"
-	typed := func(field, value string) setupFields {
-		all := setupFields{"code": "T02", "name": "示例第二监狱", "admin": "Admin-2", "supervisor": "supervisor-2"}
+	typed := func(field, value string) webtest.Fields {
+		all := webtest.Fields{"code": "T02", "name": "示例第二监狱", "admin": "Admin-2", "supervisor": "supervisor-2"}
 		all[field] = value
 		return all
 	}
@@ -43,15 +43,15 @@ func TestASecondInstitutionIsAddedInTheBrowser(t *testing.T) {
 	signIn := func(login string) *webtest.Client {
 		first := half(r.admin, login) + half(r.supervisor, login)
 		r.SignInAs(login, first).Get("/").
-			Submit("Change the password", setupFields{"current_password": first, "password": webtest.Password, "password_again": webtest.Password})
+			Submit("Change the password", webtest.Fields{"current_password": first, "password": webtest.Password, "password_again": webtest.Password})
 		return r.SignInAs(login, webtest.Password)
 	}
 	there := setupRig{Site: r.Site, admin: signIn("admin-2"), supervisor: signIn("supervisor-2")}
 	there.admin.Get("/").Expect("示例第二监狱", "First steps")
 	there.supervisor.Get("/audit").Expect("Login admin-2 added", r.Login(access.Supervisor))
 	assert.Equal(t, http.StatusNotFound, there.supervisor.Get("/accounts/"+webtest.Zhang).Status)
-	there.try("/setup/new-bank-account", setupFields{"bank_account": "0900-0000-001", "bank": "SCB"}).Expect("0900-0000-001 already exists")
-	operated := setupFields{"bank_account": "9000000002", "bank": "SCB", "channel": "farm", "device": "device-1"}
+	there.try("/setup/new-bank-account", webtest.Fields{"bank_account": "0900-0000-001", "bank": "SCB"}).Expect("0900-0000-001 already exists")
+	operated := webtest.Fields{"bank_account": "9000000002", "bank": "SCB", "channel": "farm", "device": "device-1"}
 	there.try("/setup/new-bank-account", operated).Expect("operates another institution’s bank account")
 	operated["device"] = "DEVICE-2"
 	there.do("/setup/new-bank-account", operated)

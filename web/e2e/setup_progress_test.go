@@ -1,6 +1,10 @@
 package e2e_test
 
-import "testing"
+import (
+	"testing"
+
+	"bursar/web/webtest"
+)
 
 func TestAnotherInstitutionsChannelIsNoStepDone(t *testing.T) {
 	r := setupStart(t, `
@@ -10,6 +14,6 @@ bank_accounts: [{ number: "9000000001", institution: T02, bank: 示例银行, ch
 accounts: []
 `)
 	r.admin.Get("/").Expect("To do Add the channel")
-	r.do("/setup/new-channel/file", setupFields{"code": "ours"})
+	r.do("/setup/new-channel/file", webtest.Fields{"code": "ours"})
 	r.admin.Get("/").Expect("Done Add the channel")
 }

@@ -20,8 +20,6 @@ import (
 	"bursar/web/webtest"
 )
 
-type setupFields = webtest.Fields
-
 const setupEmptySite = `
 institutions: [{ code: T01, name: 示例监狱 }]
 bank_accounts: []
@@ -54,12 +52,12 @@ func setupStart(t *testing.T, siteFile string) setupRig {
 	return r
 }
 
-func (r setupRig) try(path string, typed setupFields) *webtest.Page {
+func (r setupRig) try(path string, typed webtest.Fields) *webtest.Page {
 	return r.admin.Get(path).Submit("Continue", typed)
 }
 
 // ask returns the path of the review.
-func (r setupRig) ask(path string, typed setupFields) string {
+func (r setupRig) ask(path string, typed webtest.Fields) string {
 	return r.try(path, typed).Submit("Send for review", nil).Expect("Sent for review").URL.Path
 }
 
@@ -67,13 +65,13 @@ func (r setupRig) approve(review string) *webtest.Page {
 	return r.supervisor.Get(review).Submit("Approve", nil)
 }
 
-func (r setupRig) do(path string, typed setupFields) {
+func (r setupRig) do(path string, typed webtest.Fields) {
 	r.approve(r.ask(path, typed)).Expect("Approved")
 }
 
 func (r setupRig) enterPayout(account string) string {
 	r.SignIn(access.Clerk).Get("/payouts/new").
-		Submit("Continue", setupFields{"account": account, "amount": "50", "to_name": "示例家属", "to_bank": "KTB", "to_account": "6200000000000001"}).
+		Submit("Continue", webtest.Fields{"account": account, "amount": "50", "to_name": "示例家属", "to_bank": "KTB", "to_account": "6200000000000001"}).
 		Submit("Enter the payout", nil)
 	return webtest.Value[string](r.Site, `select '/reviews/' || id from reviews where state = 'pending' and amount = 5000`)
 }
@@ -94,9 +92,9 @@ func TestAnEmptySiteIsBuiltInTheBrowserAndPays(t *testing.T) {
 	assert.False(t, admin.Offers("Approve"))
 	assert.Zero(t, webtest.Value[int](r.Site, `select count(*) from channels`))
 	r.approve(admin.Path())
-	r.do("/setup/channels/east/edit", setupFields{"poll_every": "50ms", "reason": "x"})
+	r.do("/setup/channels/east/edit", webtest.Fields{"poll_every": "50ms", "reason": "x"})
 
-	dedicated := setupFields{
+	dedicated := webtest.Fields{
 		"bank_account": "9000000002", "bank": "SCB", "channel": "east", "balance": "300", "number": "0017", "name": "张三", "personal": "200",
 	}
 	r.try("/openings/dedicated", dedicated).Expect("needs its device")
@@ -113,11 +111,11 @@ func TestAnEmptySiteIsBuiltInTheBrowserAndPays(t *testing.T) {
 	r.awaitPayout("success")
 	assert.EqualValues(t, 250*money.Yuan, webtest.Value[int64](r.Site, `select book from accounts where number = '0017'`))
 
-	r.do("/setup/new-channel/file", setupFields{"code": "portal"})
-	r.try("/setup/new-channel/file", setupFields{"code": "Portal"}).Expect("already exists")
-	r.do("/setup/new-bank-account", setupFields{"bank_account": "9000000001", "bank": "示例银行", "channel": "portal"})
-	r.do("/setup/new-holder", setupFields{"code": "H01", "name": "示例制衣厂", "bank_account": "9000000001"})
-	r.do("/setup/exchange/edit", setupFields{"base_url": r.exchangeURL, "member": "T01", "reason": "x"})
+	r.do("/setup/new-channel/file", webtest.Fields{"code": "portal"})
+	r.try("/setup/new-channel/file", webtest.Fields{"code": "Portal"}).Expect("already exists")
+	r.do("/setup/new-bank-account", webtest.Fields{"bank_account": "9000000001", "bank": "示例银行", "channel": "portal"})
+	r.do("/setup/new-holder", webtest.Fields{"code": "H01", "name": "示例制衣厂", "bank_account": "9000000001"})
+	r.do("/setup/exchange/edit", webtest.Fields{"base_url": r.exchangeURL, "member": "T01", "reason": "x"})
 	r.Await("the exchange to answer", func() bool {
 		return webtest.Value[bool](r.Site, `select polled_at is not null and failure = '' from bill_exchanges`)
 	})
@@ -125,7 +123,7 @@ func TestAnEmptySiteIsBuiltInTheBrowserAndPays(t *testing.T) {
 	admin.Go("/setup/channels/portal/edit").Accessible().Screenshot("setup-layout")
 	assert.NotContains(t, admin.Go("/").Text(), "First steps")
 
-	r.do("/setup/exchange/edit", setupFields{"base_url": "", "reason": "x"})
+	r.do("/setup/exchange/edit", webtest.Fields{"base_url": "", "reason": "x"})
 	assert.Zero(t, webtest.Value[int](r.Site, `select count(*) from bill_exchanges`))
 	r.MustRun("verify")
 }
@@ -133,7 +131,7 @@ func TestAnEmptySiteIsBuiltInTheBrowserAndPays(t *testing.T) {
 func TestALinkGoesOnlyWhereTheServerAllows(t *testing.T) {
 	r := setupStart(t, webtest.SiteFile)
 	elsewhere := r.URL // this site's own server, which is not on the list
-	for path, typed := range map[string]setupFields{
+	for path, typed := range map[string]webtest.Fields{
 		"/setup/new-channel/farm":   {"code": "east"},
 		"/setup/channels/farm/edit": {"reason": "x"},
 		"/setup/exchange/edit":      {"reason": "x", "member": "T01"},
@@ -149,7 +147,7 @@ func TestALinkGoesOnlyWhereTheServerAllows(t *testing.T) {
 func TestNothingIsReroutedUnderAPayout(t *testing.T) {
 	r := setupStart(t, webtest.SiteFile)
 	const route = "/setup/bank-accounts/" + webtest.BankAccount + "/channel"
-	device, address := r.ask(route, setupFields{"device": "D-2", "reason": "x"}), r.ask("/setup/channels/farm/edit", setupFields{"base_url": r.farmURL, "reason": "x"})
+	device, address := r.ask(route, webtest.Fields{"device": "D-2", "reason": "x"}), r.ask("/setup/channels/farm/edit", webtest.Fields{"base_url": r.farmURL, "reason": "x"})
 
 	entered := r.enterPayout(webtest.Zhang)
 	r.approve(device).Expect("1 unfinished payout")
@@ -162,10 +160,10 @@ func TestNothingIsReroutedUnderAPayout(t *testing.T) {
 
 func TestABankAccountMovesToAFileChannelWithItsOwnColumns(t *testing.T) {
 	r := setupStart(t, webtest.SiteFile)
-	r.do("/setup/new-channel/file", setupFields{"code": "portal"})
-	r.try("/setup/channels/portal/edit", setupFields{"columns": "金额 = amount", "reason": "x"}).Expect("needs the columns")
-	r.do("/setup/channels/portal/edit", setupFields{"format": "csv", "columns": "金额（元） = amount\r\n账号 = to_account", "reason": "x"})
-	r.do("/setup/bank-accounts/"+webtest.BankAccount+"/channel", setupFields{"channel": "portal", "device": "", "reason": "x"})
+	r.do("/setup/new-channel/file", webtest.Fields{"code": "portal"})
+	r.try("/setup/channels/portal/edit", webtest.Fields{"columns": "金额 = amount", "reason": "x"}).Expect("needs the columns")
+	r.do("/setup/channels/portal/edit", webtest.Fields{"format": "csv", "columns": "金额（元） = amount\r\n账号 = to_account", "reason": "x"})
+	r.do("/setup/bank-accounts/"+webtest.BankAccount+"/channel", webtest.Fields{"channel": "portal", "device": "", "reason": "x"})
 	r.approve(r.enterPayout(webtest.Zhang))
 	assert.Equal(t, "portal", webtest.Value[string](r.Site, `select channel from payouts`))
 	r.supervisor.Get("/setup/channels/portal").Expect("金额（元） = amount; 账号 = to_account")
@@ -189,8 +187,8 @@ func TestInitAgainKeepsWhatStaffChanged(t *testing.T) {
 		return timeout, poll, query, attempts
 	}
 	require.Zero(t, load(file).Status)
-	r.do("/setup/channels/farm/edit", setupFields{"max_attempts": "7", "timeout": "15m", "reason": "x"})
-	r.do("/setup/exchange/edit", setupFields{"query_after": "3h", "reason": "x"})
+	r.do("/setup/channels/farm/edit", webtest.Fields{"max_attempts": "7", "timeout": "15m", "reason": "x"})
+	r.do("/setup/exchange/edit", webtest.Fields{"query_after": "3h", "reason": "x"})
 	assert.Contains(t, load(file).Out, "Nothing was changed")
 
 	file = strings.NewReplacer("timeout: 10m", "timeout: 20m", "poll_every: 1h", "poll_every: 2h").Replace(file)
@@ -199,7 +197,7 @@ func TestInitAgainKeepsWhatStaffChanged(t *testing.T) {
 	assert.Equal(t, []time.Duration{20 * time.Minute, 2 * time.Hour, 3 * time.Hour}, []time.Duration{timeout, poll, query})
 	assert.Equal(t, 7, attempts)
 
-	r.do("/setup/channels/farm/edit", setupFields{"timeout": "5m", "reason": "x"})
+	r.do("/setup/channels/farm/edit", webtest.Fields{"timeout": "5m", "reason": "x"})
 	assert.Contains(t, load(file).Out, "Nothing was changed")
 
 	_, err := r.DB.Pool.Exec(t.Context(), `update bill_exchanges set member = 'T02'`)
@@ -208,6 +206,6 @@ func TestInitAgainKeepsWhatStaffChanged(t *testing.T) {
 	require.Zero(t, load(file).Status)
 	assert.Equal(t, "T01", webtest.Value[string](r.Site, `select member from bill_exchanges`), "a broken seal takes the file's settings")
 
-	r.do("/setup/new-channel/file", setupFields{"code": "portal"})
+	r.do("/setup/new-channel/file", webtest.Fields{"code": "portal"})
 	assert.Contains(t, load(strings.Replace(file, "code: farm", "code: portal", 1)).Err, "its kind cannot change")
 }
