@@ -18,8 +18,11 @@ func Owners(ctx context.Context, tx *db.Tx) ([]access.Actor, error) {
 		Role  access.Role
 	}
 	members, err := db.All[member](ctx, tx, `select login, role from staff where institution_id = $1 and active order by login`, tx.Institution())
+	if err != nil {
+		return nil, err
+	}
 	actors := db.Map(members, func(m member) access.Actor { return access.Staff(tx.Institution(), m.Login, m.Role) })
-	return slices.DeleteFunc(actors, func(actor access.Actor) bool { return !actor.May(access.Reconcile) }), err
+	return slices.DeleteFunc(actors, func(actor access.Actor) bool { return !actor.May(access.Reconcile) }), nil
 }
 
 // Take makes the actor the owner, unless someone else is. So of two people who
@@ -42,10 +45,13 @@ func Take(ctx context.Context, tx *db.Tx, id discrepancy.ID) error {
 func TakeUnowned(ctx context.Context, tx *db.Tx) error {
 	taken, err := db.Values[discrepancy.ID](ctx, tx, `
 		update discrepancies set owner = $2 where institution_id = $1 and closed_at is null and owner = '' returning id`, tx.Institution(), tx.Actor.Ref)
+	if err != nil {
+		return err
+	}
 	for _, id := range taken {
 		tx.Audit(About(id), "discrepancy.assigned", phrase.Say("Taken."))
 	}
-	return err
+	return nil
 }
 
 // Assign gives a discrepancy to a member of staff, by their Ref, or to Nobody.

@@ -9,23 +9,30 @@ import (
 	"bursar/domain/ref"
 )
 
-const (
-	columns = `
-	select d.id, d.bank_account_id, d.kind, d.cause, d.amount, d.unbooked, coalesce(d.account_id, 0), d.transaction_id,
-		coalesce(d.line_id, 0), d.summary, d.evidence, string_to_array(d.candidates, ' '), d.opened_at, d.owner, d.version, d.closed_at, d.ruled, d.resolution`
-	from                = ` from discrepancies d where d.institution_id = $1 and `
-	selectDiscrepancies = columns + from
-)
+var row = db.Row[discrepancy.Discrepancy](func(d *discrepancy.Discrepancy) db.Fields {
+	return db.Fields{
+		db.Into("d.id", &d.ID), db.Into("d.bank_account_id", &d.BankAccount), db.Into("d.kind", &d.Kind), db.Into("d.cause", &d.Cause),
+		db.Into("d.amount", &d.Amount), db.Into("d.unbooked", &d.Unbooked), db.Into("coalesce(d.account_id, 0)", &d.Account),
+		db.Into("d.transaction_id", &d.Transaction), db.Into("coalesce(d.line_id, 0)", &d.Line),
+		db.Into("d.summary", &d.Summary), db.Into("d.evidence", &d.Evidence), db.Into("string_to_array(d.candidates, ' ')", &d.Candidates),
+		db.Into("d.opened_at", &d.OpenedAt), db.Into("d.owner", &d.Owner), db.Into("d.version", &d.Version),
+		db.Into("d.closed_at", &d.ClosedAt), db.Into("d.ruled", &d.Ruled), db.Into("d.resolution", &d.Resolution),
+	}
+})
+
+const from = ` from discrepancies d where d.institution_id = $1 and `
+
+var selectDiscrepancies = `select ` + row.SQL() + from
 
 // Where returns the institution's discrepancies, aliased d, that meet a condition.
 // The condition's arguments start at $2, and it may end in ORDER BY, LIMIT and FOR UPDATE.
 func Where(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]discrepancy.Discrepancy, error) {
-	return db.All[discrepancy.Discrepancy](ctx, tx, selectDiscrepancies+condition, append([]any{tx.Institution()}, args...)...)
+	return db.Collect(ctx, tx, row.Scan, selectDiscrepancies+condition, append([]any{tx.Institution()}, args...)...)
 }
 
 // Get returns a discrepancy, or db.ErrNotFound.
 func Get(ctx context.Context, tx *db.Tx, id discrepancy.ID) (discrepancy.Discrepancy, error) {
-	return db.One[discrepancy.Discrepancy](ctx, tx, selectDiscrepancies+`d.id = $2`, tx.Institution(), id)
+	return db.CollectOne(ctx, tx, row.Scan, selectDiscrepancies+`d.id = $2`, tx.Institution(), id)
 }
 
 // Lock is Get for a discrepancy that is about to change. It refuses one whose seal is broken.

@@ -47,15 +47,20 @@ func List(ctx context.Context, tx *db.Tx, filter Filter, order discrepancy.Order
 		key = `array_position(` + c.Arg(discrepancy.Kinds) + `::text[], d.kind)`
 	}
 	c.AndIf(after != 0, `(`+key+`, d.id) > (select `+key+`, d.id from discrepancies d where d.id = ? and d.institution_id = $1)`, after)
-	return db.All[discrepancy.Listed](ctx, tx, selectListed+c.Page(key+`, d.id`, limit), append([]any{tx.Institution()}, c.Args...)...)
+	return db.Collect(ctx, tx, listedRow.Scan, selectListed+c.Page(key+`, d.id`, limit), append([]any{tx.Institution()}, c.Args...)...)
 }
 
-const selectListed = columns + `, (select number from bank_accounts where id = d.bank_account_id),
-	exists (select from reviews where subject = 'discrepancy:' || d.id and state = 'pending')` + from
+var listedRow = db.Row[discrepancy.Listed](func(d *discrepancy.Listed) db.Fields {
+	return append(row(&d.Discrepancy),
+		db.Into("(select number from bank_accounts where id = d.bank_account_id)", &d.BankNumber),
+		db.Into("exists (select from reviews where subject = 'discrepancy:' || d.id and state = 'pending')", &d.InReview))
+})
+
+var selectListed = `select ` + listedRow.SQL() + from
 
 // GetListed is Get for a discrepancy as the queue shows it.
 func GetListed(ctx context.Context, tx *db.Tx, id discrepancy.ID) (discrepancy.Listed, error) {
-	return db.One[discrepancy.Listed](ctx, tx, selectListed+`d.id = $2`, tx.Institution(), id)
+	return db.CollectOne(ctx, tx, listedRow.Scan, selectListed+`d.id = $2`, tx.Institution(), id)
 }
 
 // Count sums up the discrepancies that pass the filter.

@@ -42,10 +42,13 @@ func Attach(ctx context.Context, tx *db.Tx, id discrepancy.ID, name string, cont
 	added, err := tx.Exec(ctx, `
 		insert into discrepancy_documents (discrepancy_id, name, sha256, added_by, added_at, content) values ($1, $2, $3, $4, $5, $6)
 		on conflict do nothing`, id, name, digest, tx.Actor.Ref, tx.Now, content)
-	if err == nil && added.RowsAffected() == 1 {
+	if err != nil {
+		return err
+	}
+	if added.RowsAffected() == 1 {
 		tx.Audit(About(id), "discrepancy.attached", phrase.Say("Attached {0}, with the SHA-256 {1}.", name, digest))
 	}
-	return err
+	return nil
 }
 
 const fromDocuments = ` from discrepancy_documents f join discrepancies d on d.id = f.discrepancy_id where d.institution_id = $1 and d.id = $2 `

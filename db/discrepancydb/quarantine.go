@@ -44,14 +44,14 @@ func stopAccount(ctx context.Context, tx *db.Tx, id ledger.AccountID, evidence [
 	key := BrokenSeal(account)
 	// The first evidence says what was changed; later sweeps see only that it is stopped.
 	open, err := Where(ctx, tx, `(d.bank_account_id, d.kind, d.cause) = ($2, $3, $4) and d.closed_at is null`, key.BankAccount, key.Kind, key.Cause)
-	if err == nil && len(open) == 0 {
-		err = Open(ctx, tx, discrepancy.Finding{
-			Key: key, Account: id, Evidence: evidence,
-			Summary: phrase.Say("{0} was changed outside Bursar, and is stopped.", account.Title()),
-		})
-	}
 	if err != nil {
 		return err
+	}
+	if len(open) == 0 {
+		finding := discrepancy.Finding{Key: key, Account: id, Evidence: evidence, Summary: phrase.Say("{0} was changed outside Bursar, and is stopped.", account.Title())}
+		if err := Open(ctx, tx, finding); err != nil {
+			return err
+		}
 	}
 	return ledgerdb.Stop(ctx, tx, id, evidence[0].Value)
 }

@@ -8,10 +8,11 @@ import (
 	"bursar/domain/phrase"
 )
 
-const selectSealed = columns + `, d.seal` + from
+var selectSealed = `select ` + row.SQL() + `, d.seal` + from
 
 var seals = db.Seals[discrepancy.Discrepancy]{
 	Content: discrepancy.Discrepancy.Content,
+	Scan:    row.Scan,
 	Name:    func(d discrepancy.Discrepancy) phrase.Message { return phrase.Say("Discrepancy {0}", d.ID) },
 }
 
@@ -31,8 +32,11 @@ func Verify(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
 		where action = 'discrepancy.opened'
 			and subject not in (select 'discrepancy:' || id from discrepancies where institution_id = $1 and closed_at is null)
 		limit $2`, tx.Institution(), db.MaxFaults)
+	if err != nil {
+		return nil, err
+	}
 	for _, id := range hidden {
 		faults = append(faults, phrase.Say("Discrepancy {0} was closed or removed outside Bursar.", id))
 	}
-	return faults, err
+	return faults, nil
 }

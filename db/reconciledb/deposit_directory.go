@@ -17,15 +17,21 @@ func loadDirectory(ctx context.Context, tx *db.Tx) (*match.Directory, error) {
 		return nil, err
 	}
 	subAccounts, err := subAccountSeals.Intact(ctx, tx, selectSubAccounts, tx.Institution())
-	return match.NewDirectory(accounts, subAccounts), err
+	if err != nil {
+		return nil, err
+	}
+	return match.NewDirectory(accounts, subAccounts), nil
 }
 
 // knownPayers returns the registered payers, and whom the payers of the lines have paid in for.
 // The lines are of one bank account, oldest first.
 func knownPayers(ctx context.Context, tx *db.Tx, lines []*statement.Stored) (*match.Payers, error) {
 	registered, err := payersWhere(ctx, tx, `true`)
-	if err != nil || len(lines) == 0 {
-		return match.NewPayers(registered, nil), err
+	if err != nil {
+		return nil, err
+	}
+	if len(lines) == 0 {
+		return match.NewPayers(registered, nil), nil
 	}
 	var numbers, names []string
 	for _, line := range lines {
@@ -55,7 +61,10 @@ func knownPayers(ctx context.Context, tx *db.Tx, lines []*statement.Stored) (*ma
 		where l.bank_account_id = $1 and l.booked_on >= $2 and l.status in ('deposit', 'assigned') and t.state = 'success' and t.to_id is not null
 		order by 2, 3, 4`,
 		lines[0].BankAccount, lines[0].BookedOn-match.PayerMemoryDays, names, slices.Compact(numbers), tx.Institution())
-	return match.NewPayers(registered, seen), err
+	if err != nil {
+		return nil, err
+	}
+	return match.NewPayers(registered, seen), nil
 }
 
 func payersWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]match.Payer, error) {

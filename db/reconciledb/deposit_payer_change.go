@@ -52,8 +52,9 @@ func AddPayer(ctx context.Context, tx *db.Tx, payer match.Payer) error {
 // RemovePayer takes a payer off an account's register.
 func RemovePayer(ctx context.Context, tx *db.Tx, account ledger.Account, id int64) error {
 	name, err := db.Value[string](ctx, tx, `delete from registered_payers where account_id = $1 and id = $2 returning trim(name || ' ' || number)`, account.ID, id)
-	if err == nil {
-		tx.Audit(ledgerdb.AboutAccount(account.ID), "payer.removed", phrase.Say("Payer removed: {0}", name))
+	if err != nil {
+		return err
 	}
-	return err
+	tx.Audit(ledgerdb.AboutAccount(account.ID), "payer.removed", phrase.Say("Payer removed: {0}", name))
+	return nil
 }

@@ -79,8 +79,9 @@ func AddLineRule(ctx context.Context, tx *db.Tx, rule match.Rule) error {
 func RemoveLineRule(ctx context.Context, tx *db.Tx, id int64) error {
 	rule, err := db.One[match.Rule](ctx, tx, `
 		delete from line_rules where institution_id = $1 and id = $2 returning id, coalesce(bank_account_id, 0), kind, words, up_to`, tx.Institution(), id)
-	if err == nil {
-		tx.Audit(AboutLineRules(tx), "line_rule.removed", phrase.Say("Rule removed: {0}", rule.Describe()))
+	if err != nil {
+		return err
 	}
-	return err
+	tx.Audit(AboutLineRules(tx), "line_rule.removed", phrase.Say("Rule removed: {0}", rule.Describe()))
+	return nil
 }

@@ -18,8 +18,11 @@ func DepositSlips(ctx context.Context, tx *db.Tx, from, through calendar.Day, wi
 		where t.institution_id = $1 and t.day between $2 and $3 and t.kind in ('deposit', 'assignment') and t.state = 'success'
 			and $4 in ('', a.wing)
 		order by a.wing, a.number, t.no limit $5`, tx.Institution(), from, through, wing, match.MaxSlips+1)
+	if err != nil {
+		return nil, err
+	}
 	if len(slips) > match.MaxSlips {
 		return nil, fault.TooLarge("too_many_slips", "At most {0} slips print at once. Choose one wing or fewer days.", match.MaxSlips)
 	}
-	return slips, err
+	return slips, nil
 }

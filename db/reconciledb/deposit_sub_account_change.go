@@ -82,18 +82,19 @@ func checkGrant(ctx context.Context, tx *db.Tx, grant *SubAccountGrant) (ledger.
 	if errors.Is(err, db.ErrNotFound) {
 		return account, nil
 	}
-	if err == nil {
-		err = fault.Conflict("sub_account_taken", "This sub-account belongs to account {0}.", owner).On("number")
+	if err != nil {
+		return account, err
 	}
-	return account, err
+	return account, fault.Conflict("sub_account_taken", "This sub-account belongs to account {0}.", owner).On("number")
 }
 
 // RemoveSubAccount needs no review: what is paid to it then goes to suspense.
 func RemoveSubAccount(ctx context.Context, tx *db.Tx, account ledger.Account, number string) error {
 	_, err := db.Value[string](ctx, tx, `delete from sub_accounts where account_id = $1 and number = $2 returning number`,
 		account.ID, statement.PlainAccount(number))
-	if err == nil {
-		tx.Audit(ledgerdb.AboutAccount(account.ID), "sub_account.removed", phrase.Say("Sub-account {0} removed.", number))
+	if err != nil {
+		return err
 	}
-	return err
+	tx.Audit(ledgerdb.AboutAccount(account.ID), "sub_account.removed", phrase.Say("Sub-account {0} removed.", number))
+	return nil
 }

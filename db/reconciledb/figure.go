@@ -46,7 +46,10 @@ func (w *work) distrust(ctx context.Context, reading statement.Reading) (phrase.
 		return phrase.Message{}, err
 	}
 	unseen, err := payoutdb.Unseen(ctx, w.tx, w.bank.ID)
-	return reconcile.DistrustReading(w.bank, reading, recent, unseen, w.tx.Zone), err
+	if err != nil {
+		return phrase.Message{}, err
+	}
+	return reconcile.DistrustReading(w.bank, reading, recent, unseen, w.tx.Zone), nil
 }
 
 // Distrust says why a bank account's latest reading was not used, or nothing.
@@ -80,18 +83,24 @@ func (w *work) figure(ctx context.Context) (reconcile.Figure, error) {
 		return read, err
 	}
 	coverage, err := statementdb.Coverage(ctx, w.tx, w.bank)
-	return reconcile.Latest(stated, read, after, coverage), err
+	if err != nil {
+		return reconcile.Figure{}, err
+	}
+	return reconcile.Latest(stated, read, after, coverage), nil
 }
 
 // linesAfter returns the movements that the figure does not include.
 func (w *work) linesAfter(ctx context.Context, figure reconcile.Figure) (after []statement.Stored, err error) {
 	lines, err := w.linesFrom(ctx, figure.Day)
+	if err != nil {
+		return nil, err
+	}
 	for _, line := range lines {
 		if !figure.Includes(line, w.tx.Zone) {
 			after = append(after, line)
 		}
 	}
-	return after, err
+	return after, nil
 }
 
 func (w *work) linesFrom(ctx context.Context, day calendar.Day) ([]statement.Stored, error) {

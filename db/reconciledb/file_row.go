@@ -13,20 +13,27 @@ import (
 	"bursar/domain/reconcile"
 )
 
-const selectFiles = `
-	select f.id, f.bank_account_id, b.number, f.name, f.size, f.sha256, f.state, f.step, f.options, f.report, f.refusal_code, f.refusal,
-		f.uploaded_by, f.uploaded_at, f.imported_by, f.imported_at
+var fileRow = db.Row[reconcile.File](func(f *reconcile.File) db.Fields {
+	return db.Fields{
+		db.Into("f.id", &f.ID), db.Into("f.bank_account_id", &f.BankAccount), db.Into("b.number", &f.BankNumber),
+		db.Into("f.name", &f.Name), db.Into("f.size", &f.Size), db.Into("f.sha256", &f.SHA256), db.Into("f.state", &f.State), db.Into("f.step", &f.Step),
+		db.Into("f.options", &f.Options), db.Into("f.report", &f.Report), db.Into("f.refusal_code", &f.RefusalCode), db.Into("f.refusal", &f.Refusal),
+		db.Into("f.uploaded_by", &f.UploadedBy), db.Into("f.uploaded_at", &f.UploadedAt), db.Into("f.imported_by", &f.ImportedBy), db.Into("f.imported_at", &f.ImportedAt),
+	}
+})
+
+var selectFiles = `select ` + fileRow.SQL() + `
 	from statement_files f join bank_accounts b on b.id = f.bank_account_id where f.institution_id = $1 and `
 
 // filesWhere returns the institution's files, aliased f, that meet a condition.
 // The condition's arguments start at $2, and it may end in ORDER BY and LIMIT.
 func filesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]reconcile.File, error) {
-	return db.All[reconcile.File](ctx, tx, selectFiles+condition, append([]any{tx.Institution()}, args...)...)
+	return db.Collect(ctx, tx, fileRow.Scan, selectFiles+condition, append([]any{tx.Institution()}, args...)...)
 }
 
 // GetFile returns a file, or db.ErrNotFound.
 func GetFile(ctx context.Context, tx *db.Tx, id int64) (reconcile.File, error) {
-	return db.One[reconcile.File](ctx, tx, selectFiles+`f.id = $2`, tx.Institution(), id)
+	return db.CollectOne(ctx, tx, fileRow.Scan, selectFiles+`f.id = $2`, tx.Institution(), id)
 }
 
 // Files returns up to limit files, newest first, with ids below the given one. An

@@ -52,7 +52,7 @@ func RereadFile(ctx context.Context, tx *db.Tx, id int64, options bankfile.Optio
 // ConfirmFile has a previewed file imported by a job. The reading is the Reading of
 // the file whose preview was seen, and allMoneyIn the answer to its question, if it had one.
 func ConfirmFile(ctx context.Context, tx *db.Tx, id int64, reading string, allMoneyIn bool) error {
-	file, err := db.One[reconcile.File](ctx, tx, selectFiles+`f.id = $2 for no key update of f`, tx.Institution(), id)
+	file, err := db.CollectOne(ctx, tx, fileRow.Scan, selectFiles+`f.id = $2 for no key update of f`, tx.Institution(), id)
 	switch {
 	case err != nil:
 		return err

@@ -63,11 +63,14 @@ func ListEarlier(ctx context.Context, tx *db.Tx, after int64, limit int) ([]Earl
 		return nil, err
 	}
 	outcomes, err := statementdb.Outcomes(ctx, tx, db.Map(rows, func(r row) int64 { return r.Line })...)
+	if err != nil {
+		return nil, err
+	}
 	earlier := make([]Earlier, len(outcomes))
 	for i := range outcomes {
 		earlier[i] = Earlier{outcomes[i], rows[i].Doubt}
 	}
-	return earlier, err
+	return earlier, nil
 }
 
 // CountEarlier counts the lines that ListEarlier has.
@@ -82,8 +85,11 @@ func ConfirmEarlier(ctx context.Context, tx *db.Tx, lines []int64, how string) e
 	}
 	confirmed, err := db.Values[int64](ctx, tx, `
 		delete from earlier_lines where institution_id = $1 and line_id = any($2) and doubt is not null returning line_id`, tx.Institution(), lines)
+	if err != nil {
+		return err
+	}
 	for _, id := range confirmed {
 		tx.Audit(statementdb.AboutLine(id), "statement_line.confirmed", phrase.Say("Checked, and rightly booked: {0}", how))
 	}
-	return err
+	return nil
 }

@@ -99,15 +99,21 @@ func (w *work) suggest(ctx context.Context, matcher *match.Matcher, lines []stat
 		return ranked, nil
 	}
 	booked, err := w.booked(ctx, lines)
+	if err != nil {
+		return nil, err
+	}
 	for _, line := range booked {
 		ranked[line.ID] = slices.DeleteFunc(ranked[line.ID], line.Is)
 	}
-	return ranked, err
+	return ranked, nil
 }
 
 // noteMissed says so when credits turn up for days that had been reconciled without them.
 func (w *work) noteMissed(ctx context.Context, lines []statement.Stored) error {
 	last, err := LatestRun(ctx, w.tx, w.bank.ID)
+	if err != nil {
+		return err
+	}
 	missed := 0
 	for _, line := range lines {
 		if line.Amount > 0 && line.BookedOn < last.Figure.Day {
@@ -117,16 +123,19 @@ func (w *work) noteMissed(ctx context.Context, lines []statement.Stored) error {
 	if missed > 0 {
 		w.repairs = append(w.repairs, phrase.Say("Posted {0|credit|credits} that earlier statements had missed.", missed))
 	}
-	return err
+	return nil
 }
 
 // owner returns the prisoner of a dedicated bank account, or zero.
 func (w *work) owner(ctx context.Context) (ledger.AccountID, error) {
 	owners, err := ledgerdb.AccountsWhere(ctx, w.tx, `a.bank_account_id = $2 and a.kind = 'prisoner' order by a.status = 'closed', a.id desc limit 1`, w.bank.ID)
-	if len(owners) == 0 {
+	if err != nil {
 		return 0, err
 	}
-	return owners[0].ID, err
+	if len(owners) == 0 {
+		return 0, nil
+	}
+	return owners[0].ID, nil
 }
 
 // reportHeld makes the discrepancies about unbooked lines those of this pass.

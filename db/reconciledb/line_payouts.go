@@ -66,6 +66,9 @@ func (w *work) markForgotten(ctx context.Context, payouts []match.Payout) error 
 		return err
 	}
 	open, err := payoutdb.OpenPayouts(ctx, w.tx, payout.ByFile)
+	if err != nil {
+		return err
+	}
 	byFile := map[ref.ID]bool{}
 	for _, p := range open {
 		byFile[p.ID] = true
@@ -73,7 +76,7 @@ func (w *work) markForgotten(ctx context.Context, payouts []match.Payout) error 
 	for i := range payouts {
 		payouts[i].MarkForgotten(byFile[payouts[i].ID], gap.From, gap.To)
 	}
-	return err
+	return nil
 }
 
 // addHistory fills in what statements have shown of the payouts, and who has borne what for them.

@@ -66,11 +66,14 @@ func (w *work) loadAccounts(ctx context.Context, records *match.Records) (err er
 		return err
 	}
 	houses, err := ledgerdb.AccountsWhere(ctx, w.tx, `a.bank_account_id = $2 and a.kind <> 'prisoner'`, w.bank.ID)
+	if err != nil {
+		return err
+	}
 	records.Houses = map[ledger.AccountKind]*ledger.Account{}
 	for i := range houses {
 		records.Houses[houses[i].Kind] = &houses[i]
 	}
-	return err
+	return nil
 }
 
 // describe reads the lines, and adds when each debit was first seen and what suspense holds of each credit.
@@ -134,6 +137,9 @@ func (w *work) loadExpected(ctx context.Context, records *match.Records) (err er
 		return err
 	}
 	uncleared, err := ledgerdb.TransactionsWhere(ctx, w.tx, `t.bank_account_id = $2 and t.uncleared <> 0 and t.kind <> 'payout' order by t.no`, w.bank.ID)
+	if err != nil {
+		return err
+	}
 	for _, t := range uncleared {
 		if t.Uncleared > 0 {
 			records.Cash = append(records.Cash, t)
@@ -141,7 +147,7 @@ func (w *work) loadExpected(ctx context.Context, records *match.Records) (err er
 			records.Syncs = append(records.Syncs, t)
 		}
 	}
-	return err
+	return nil
 }
 
 // maxOthers bounds the lines that are loaded only because one being weighed could cancel them, newest first.
@@ -173,8 +179,11 @@ func (w *work) loadOthers(ctx context.Context, lines []match.Line, scope scope) 
 			$5 and l.status = 'unexplained' or
 			(l.status in ('deposit', 'assigned') or $5 and l.status = 'suspense') and (l.amount = any($6) or l.account = any($7) or l.name = any($7)))
 		order by l.booked_on desc, l.position desc limit $8`, w.bank.ID, from-match.RecallDays, distinct(amounts), scope.others, distinct(marked), parties, maxOthers)
+	if err != nil {
+		return nil, err
+	}
 	slices.Reverse(others)
-	return others, err
+	return others, nil
 }
 
 func distinct(amounts []money.Amount) []int64 {

@@ -15,9 +15,12 @@ func MatchesInReview(ctx context.Context, tx *db.Tx) (map[int64]ref.ID, error) {
 	}](ctx, tx, `
 		select (line ->> 'id')::bigint, r.id from reviews r, jsonb_array_elements(r.payload::jsonb -> 'lines') line
 		where r.institution_id = $1 and r.kind = $2 and r.state = 'pending'`, tx.Institution(), matchReview.Name)
+	if err != nil {
+		return nil, err
+	}
 	byLine := map[int64]ref.ID{}
 	for _, one := range pending {
 		byLine[one.Line] = one.Review
 	}
-	return byLine, err
+	return byLine, nil
 }

@@ -40,7 +40,10 @@ func SurveyLines(ctx context.Context, tx *db.Tx, ids []int64) (Survey, error) {
 		return Survey{}, err
 	}
 	suggested, err := w.suggest(ctx, matcher, lines)
-	return Survey{Bank: bank, Lines: lines, Total: matcher.Total(), Records: matcher.Open(), Suggested: suggested}, err
+	if err != nil {
+		return Survey{}, err
+	}
+	return Survey{Bank: bank, Lines: lines, Total: matcher.Total(), Records: matcher.Open(), Suggested: suggested}, nil
 }
 
 // linesOfOneBank returns the lines in the bank's order, or refuses unless each can be matched or undone with the others.

@@ -123,8 +123,11 @@ func prepareRemedy(ctx context.Context, tx *db.Tx, choice reconcile.Choice) (*re
 		return nil, err
 	}
 	decision, err := r.decide(ctx, []statement.Stored{line}, choice.AsMatch(d))
+	if err != nil {
+		return nil, err
+	}
 	r.step, r.overridden = decision.Step, decision.Overridden()
-	return r, err
+	return r, nil
 }
 
 func (r *remedy) carryOut(ctx context.Context) error {
@@ -155,6 +158,9 @@ func (r *remedy) describe(ctx context.Context) (reviewdb.Proposal, error) {
 		facts = append(facts, phrase.Is("Reason", r.choice.Reason))
 	}
 	postings, err := ledgerdb.Preview(ctx, r.tx, r.step.Orders...)
+	if err != nil {
+		return reviewdb.Proposal{}, err
+	}
 	if len(postings) == 0 {
 		postings = append(postings, phrase.Is("Posts", phrase.Say("No balance changes.")))
 	}
@@ -162,5 +168,5 @@ func (r *remedy) describe(ctx context.Context) (reviewdb.Proposal, error) {
 		Title: phrase.Say("{0}: discrepancy {1}, “{2}”", r.choice.Remedy, d.ID, d.Kind), Facts: append(facts, postings...), Warnings: r.overridden,
 		Link: "/discrepancies/" + strconv.FormatInt(int64(d.ID), 10),
 	}
-	return reviewdb.Proposal{Subject: discrepancydb.About(d.ID), Amount: d.Amount.Abs(), Content: content}, err
+	return reviewdb.Proposal{Subject: discrepancydb.About(d.ID), Amount: d.Amount.Abs(), Content: content}, nil
 }

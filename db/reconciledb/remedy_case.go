@@ -23,21 +23,30 @@ func caseOf(ctx context.Context, tx *db.Tx, d discrepancy.Discrepancy) (reconcil
 	switch {
 	case !d.IsOpen():
 	case reconcile.IsMissing(d.Finding):
-		if c.Unseen.Payout, err = payoutdb.Get(ctx, tx, d.Transaction); err == nil {
-			unseen := []match.Payout{c.Unseen}
-			err = w.addHistory(ctx, unseen)
-			c.Unseen = unseen[0]
+		p, err := payoutdb.Get(ctx, tx, d.Transaction)
+		if err != nil {
+			return c, err
 		}
+		unseen := []match.Payout{{Payout: p}}
+		if err := w.addHistory(ctx, unseen); err != nil {
+			return c, err
+		}
+		c.Unseen = unseen[0]
 	case reconcile.IsOverdue(d.Finding):
-		err = w.addAwaited(ctx, &c)
+		if err := w.addAwaited(ctx, &c); err != nil {
+			return c, err
+		}
 	case reconcile.IsLeftOver(d.Finding):
-		var s standing
-		if s, err = w.readStanding(ctx); err == nil {
-			c.Books, c.LeftOver = s.Books, s.leftOver
-			c.Prisoner, err = w.owner(ctx)
+		s, err := w.readStanding(ctx)
+		if err != nil {
+			return c, err
+		}
+		c.Books, c.LeftOver = s.Books, s.leftOver
+		if c.Prisoner, err = w.owner(ctx); err != nil {
+			return c, err
 		}
 	}
-	return c, err
+	return c, nil
 }
 
 // account returns the house account, or the prisoner's with the number, or else the zero account.

@@ -31,18 +31,24 @@ func (w *work) readStanding(ctx context.Context) (s standing, err error) {
 		return s, err
 	}
 	open, err := w.open(ctx)
+	if err != nil {
+		return standing{}, err
+	}
 	open = slices.DeleteFunc(open, func(d discrepancy.Discrepancy) bool { return reconcile.IsLeftOver(d.Finding) })
 	s.gapless = !slices.ContainsFunc(open, func(d discrepancy.Discrepancy) bool { return d.Kind == discrepancy.StatementGap })
 	s.Books, s.leftOver = books.Against(open)
 	s.open = open
-	return s, err
+	return s, nil
 }
 
 func (w *work) readStandingWithDuplicates(ctx context.Context) (standing, error) {
 	s, err := w.readStanding(ctx)
+	if err != nil {
+		return standing{}, err
+	}
 	changed := reconcile.WeighDuplicates(s.open, s.leftOver)
-	if err != nil || len(changed) == 0 {
-		return s, err
+	if len(changed) == 0 {
+		return s, nil
 	}
 	if err := discrepancydb.Open(ctx, w.tx, changed...); err != nil {
 		return s, err
@@ -70,11 +76,13 @@ func (w *work) balance(ctx context.Context) (reconcile.Books, error) {
 	if s.leftOver != 0 {
 		findings = append(findings, s.LeftOver(w.bank.ID, kind, s.leftOver, why))
 	}
-	err = w.report(ctx, findings, reconcile.IsLeftOver, phrase.Say("This part of the difference is explained."))
-	if err == nil && kind == discrepancy.SyncToReview && s.leftOver != 0 {
-		err = w.proposeSync(ctx, findings[0].Key)
+	if err := w.report(ctx, findings, reconcile.IsLeftOver, phrase.Say("This part of the difference is explained.")); err != nil {
+		return s.Books, err
 	}
-	return s.Books, err
+	if kind == discrepancy.SyncToReview && s.leftOver != 0 {
+		return s.Books, w.proposeSync(ctx, findings[0].Key)
+	}
+	return s.Books, nil
 }
 
 // sync follows a dedicated account's balance at the bank as far as the rules allow.
@@ -116,10 +124,7 @@ func (w *work) giveBack(ctx context.Context, s standing) error {
 		return err
 	}
 	err = w.post(ctx, phrase.Say("Balance sync: gave back {0} that the bank’s lines do not bear out.", surplus), reconcile.GiveBack(syncs, surplus, w.tx.DerivedID)...)
-	if _, refused := fault.As(err); refused {
-		return nil // it stays in the difference, which is reported
-	}
-	return err
+	return unlessRefused(err) // it stays in the difference, which is reported
 }
 
 func (w *work) syncs(ctx context.Context) ([]ledger.Transaction, error) {
@@ -129,9 +134,10 @@ func (w *work) syncs(ctx context.Context) ([]ledger.Transaction, error) {
 // post makes a repair and says so.
 func (w *work) post(ctx context.Context, repair phrase.Message, orders ...ledger.Order) error {
 	err := w.tx.Try(ctx, func(tx *db.Tx) error { return apply(ctx, tx, match.Step{Orders: orders}) })
-	if err == nil {
-		w.repairs = append(w.repairs, repair)
-		w.tx.Audit(ledgerdb.AboutBankAccount(w.bank.ID), "reconciliation.repaired", repair)
+	if err != nil {
+		return err
 	}
-	return err
+	w.repairs = append(w.repairs, repair)
+	w.tx.Audit(ledgerdb.AboutBankAccount(w.bank.ID), "reconciliation.repaired", repair)
+	return nil
 }

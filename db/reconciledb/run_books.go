@@ -20,16 +20,20 @@ func (w *work) readBooks(ctx context.Context) (books reconcile.Books, err error)
 	if books.Figure, err = w.figure(ctx); err != nil {
 		return books, err
 	}
-	rows, err := w.tx.Query(ctx, `
-		select total.book, t.id, coalesce(t.kind, ''), coalesce(t.state, ''), coalesce(t.uncleared, 0), t.value_day, coalesce(t.party, '')
+	var t ledger.Transaction
+	fields := db.Fields{
+		db.Into("total.book", &books.GeneralLedger),
+		db.Into("t.id", &t.ID), db.Into("coalesce(t.kind, '')", &t.Kind), db.Into("coalesce(t.state, '')", &t.State),
+		db.Into("coalesce(t.uncleared, 0)", &t.Uncleared), db.Into("t.value_day", &t.ValueDay), db.Into("coalesce(t.party, '')", &t.Party),
+	}
+	rows, err := w.tx.Query(ctx, `select `+fields.SQL()+`
 		from (select coalesce(sum(book), 0)::bigint as book from accounts where bank_account_id = $1) total
 		left join transactions t on t.bank_account_id = $1 and t.uncleared <> 0
 		order by t.no`, w.bank.ID)
 	if err != nil {
 		return books, err
 	}
-	var t ledger.Transaction
-	_, err = pgx.ForEachRow(rows, []any{&books.GeneralLedger, &t.ID, &t.Kind, &t.State, &t.Uncleared, &t.ValueDay, &t.Party}, func() error {
+	_, err = pgx.ForEachRow(rows, fields.Targets(), func() error {
 		books.AddUncleared(t)
 		return nil
 	})
@@ -44,6 +48,9 @@ func (w *work) readBooks(ctx context.Context) (books reconcile.Books, err error)
 	links, err := statementdb.LinksWhere(ctx, w.tx, `k.line_id = any($2) and l.status in ('sync', 'adjusted')
 		and (select kind from transactions where id = k.transaction_id) = 'sync'`,
 		db.Map(later, func(line statement.Stored) int64 { return line.ID }))
+	if err != nil {
+		return reconcile.Books{}, err
+	}
 	synced := map[int64]money.Amount{}
 	for _, link := range links {
 		synced[link.Line] += link.Amount
@@ -51,5 +58,5 @@ func (w *work) readBooks(ctx context.Context) (books reconcile.Books, err error)
 	for _, line := range later {
 		books.AddLater(line, synced[line.ID])
 	}
-	return books, err
+	return books, nil
 }

@@ -68,11 +68,21 @@ func (w *work) requestPull(ctx context.Context, open []discrepancy.Discrepancy) 
 		return nil
 	}
 	channel, err := payoutdb.Channel(ctx, w.tx, w.bank.Channel)
-	if err == nil && channel.Kind == payout.ByFarm && channel.PullEvery > 0 {
-		if err = payoutdb.RequestPull(ctx, w.tx, w.bank.ID); err == nil {
-			w.repairs = append(w.repairs, phrase.Say("Asked Farm to read the lines and the balance again."))
-		}
+	if err != nil {
+		return unlessRefused(err)
 	}
+	if channel.Kind != payout.ByFarm || channel.PullEvery <= 0 {
+		return nil
+	}
+	if err := payoutdb.RequestPull(ctx, w.tx, w.bank.ID); err != nil {
+		return unlessRefused(err)
+	}
+	w.repairs = append(w.repairs, phrase.Say("Asked Farm to read the lines and the balance again."))
+	return nil
+}
+
+// unlessRefused drops a refusal, for a repair that a run can do without.
+func unlessRefused(err error) error {
 	if _, refused := fault.As(err); refused {
 		return nil
 	}

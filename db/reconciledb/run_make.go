@@ -51,7 +51,10 @@ func Verify(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) (Verified
 	}
 	from := max(last.VerifiedFrom, 1)
 	report, err := ledgerdb.VerifyRecent(ctx, tx, bank, from)
-	return Verified{Faults: report.Faults, From: from, Today: tx.Day}, err
+	if err != nil {
+		return Verified{}, err
+	}
+	return Verified{Faults: report.Faults, From: from, Today: tx.Day}, nil
 }
 
 // Reconcile is Run within a transaction of the caller's, such as the close of a day.

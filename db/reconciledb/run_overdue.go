@@ -39,11 +39,15 @@ func (w *work) addAwaited(ctx context.Context, c *reconcile.Case) error {
 		return nil
 	}
 	sheets, err := prisonerdb.AwaitedCashSheets(ctx, w.tx, w.bank.ID)
+	if err != nil {
+		return err
+	}
 	if at := slices.IndexFunc(sheets, func(s prisoner.CashSheet) bool { return reconcile.CashCause(s) == c.Cause }); at >= 0 {
 		c.Awaited = sheets[at].ID
 		c.Cash, err = prisonerdb.CashReceipts(ctx, w.tx, c.Awaited)
+		return err
 	}
-	return err
+	return nil
 }
 
 // stopAwaiting records on the sheet or the receipt that its money will not come.

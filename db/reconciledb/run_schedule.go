@@ -36,10 +36,13 @@ func (w *work) takeRepairs(ctx context.Context) error {
 	left, err := db.Values[[]phrase.Message](ctx, w.tx, `
 		update reconciliation_states s set due = false, repairs = '[]' from reconciliation_states was
 		where s.bank_account_id = $1 and was.bank_account_id = $1 and s.due returning was.repairs`, w.bank.ID)
+	if err != nil {
+		return err
+	}
 	if len(left) > 0 {
 		w.repairs = append(left[0], w.repairs...)
 	}
-	return err
+	return nil
 }
 
 // IsDue reports whether a bank account's lines or balance have changed since its last run, or that

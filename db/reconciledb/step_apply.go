@@ -33,13 +33,15 @@ func (w *work) applyAll(ctx context.Context, matcher *match.Matcher, steps iter.
 			apply = w.applyEach
 		}
 		instead, err := apply(ctx, matcher, run)
-		if run = run[:0]; err != nil {
+		if err != nil {
 			return err
 		}
+		run = run[:0]
 		return w.applyAll(ctx, matcher, slices.Values(instead))
 	}
 	for step := range steps {
-		if w.held = append(w.held, step.Held...); len(step.Explanations)+len(step.Reworded) == 0 {
+		w.held = append(w.held, step.Held...)
+		if len(step.Explanations)+len(step.Reworded) == 0 {
 			continue
 		}
 		if len(run) == perPosting || len(run) > 0 && run[0].StandsAlone() != step.StandsAlone() {
@@ -71,7 +73,8 @@ func (w *work) applyEach(ctx context.Context, matcher *match.Matcher, steps []ma
 		if len(step.Orders) > 0 {
 			refusal, outcomes = cmp.Or(outcomes[0].Refusal, checkNew(outcomes[0].Result)), outcomes[1:]
 		}
-		if step.Orders = nil; refusal == nil {
+		step.Orders = nil
+		if refusal == nil {
 			done.Add(step)
 		} else {
 			instead = append(instead, matcher.Refused(step, refusal.Message)...)
@@ -90,8 +93,10 @@ func (w *work) applyOrHalve(ctx context.Context, matcher *match.Matcher, steps [
 	err = w.tx.Try(ctx, func(tx *db.Tx) error { return apply(ctx, tx, all) })
 	refusal, refused := fault.As(err)
 	switch {
-	case !refused:
+	case err == nil:
 		w.noteRepairs(all)
+		return nil, nil
+	case !refused:
 		return nil, err
 	case len(steps) == 1:
 		return matcher.Refused(steps[0], refusal.Message), nil
@@ -233,12 +238,15 @@ func confirmPaid(ctx context.Context, tx *db.Tx, step match.Step) error {
 	doubted, err := db.Values[ref.ID](ctx, tx, `
 		select distinct t.id from discrepancies d join transactions t on t.id = d.transaction_id
 		where d.transaction_id = any($1) and d.closed_at is null and t.kind = 'payout' and t.state in ('success', 'reversed')`, db.IDs(paid))
+	if err != nil {
+		return err
+	}
 	for _, id := range doubted {
 		if err := payoutdb.SettleByLine(ctx, tx, id, phrase.Say("The statement shows the payout.")); err != nil {
 			return err
 		}
 	}
-	return err
+	return nil
 }
 
 var lossTable = db.Table[match.Borne]{Name: "payout_losses", Columns: []db.Column[match.Borne]{

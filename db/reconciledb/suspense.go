@@ -63,6 +63,9 @@ func CreditsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any)
 	}
 	rows, err := creditSeals.Intact(ctx, tx, selectCredits+` and c.line_id = any($2)`,
 		tx.Institution(), db.Map(lines, func(line statement.Stored) int64 { return line.ID }))
+	if err != nil {
+		return nil, err
+	}
 	byLine := make(map[int64]creditRow, len(rows))
 	for _, row := range rows {
 		byLine[row.Line] = row
@@ -75,7 +78,7 @@ func CreditsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any)
 			})
 		}
 	}
-	return credits, err
+	return credits, nil
 }
 
 // Credits returns those of the lines that are in suspense, oldest first.

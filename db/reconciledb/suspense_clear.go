@@ -75,12 +75,15 @@ func RequestClearing(ctx context.Context, tx *db.Tx, key string, clearing Cleari
 // lessOvertaken leaves out the credits that later evidence has brought to the very account that was asked for.
 func lessOvertaken(ctx context.Context, tx *db.Tx, clearing Clearing) (Clearing, error) {
 	now, err := statementdb.Outcomes(ctx, tx, linesOf(clearing)...)
+	if err != nil {
+		return Clearing{}, err
+	}
 	clearing.Exits = slices.DeleteFunc(slices.Clone(clearing.Exits), func(exit SuspenseExit) bool {
 		return !exit.Labour && slices.ContainsFunc(now, func(o reconcile.LineOutcome) bool {
 			return o.ID == exit.Line && o.Status == statement.Assigned && o.Number == exit.Account
 		})
 	})
-	return clearing, err
+	return clearing, nil
 }
 
 func linesOf(clearing Clearing) []int64 {
@@ -152,9 +155,10 @@ func clearOne(ctx context.Context, tx *db.Tx, credit match.SuspenseCredit, exit 
 
 func postAssignment(ctx context.Context, tx *db.Tx, order ledger.Transfer, number string) error {
 	to, err := ledgerdb.Prisoner(ctx, tx, number)
-	if err == nil {
-		order.To = to.ID
-		_, err = ledgerdb.PostOne(ctx, tx, order)
+	if err != nil {
+		return err
 	}
+	order.To = to.ID
+	_, err = ledgerdb.PostOne(ctx, tx, order)
 	return err
 }

@@ -28,7 +28,7 @@ func DescribeClearing(ctx context.Context, tx *db.Tx, clearing Clearing) (propos
 	from := credits[0].Line.BookedOn
 	for _, credit := range credits {
 		if from = min(from, credit.Line.BookedOn); !credit.Review.IsZero() {
-			return proposal, fault.Conflict("already_in_review", "The credit of {0} on {1} already awaits review.", credit.Amount, credit.Line.BookedOn)
+			return proposal, fault.Conflict(reviewdb.CodeAlreadyInReview, "The credit of {0} on {1} already awaits review.", credit.Amount, credit.Line.BookedOn)
 		}
 	}
 	if err := rehearse(ctx, tx, func(tx *db.Tx) error { return clearAll(ctx, tx, clearing, credits) }); err != nil {

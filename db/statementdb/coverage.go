@@ -13,7 +13,10 @@ import (
 // Coverage says for which days statements show every line, and where their chain breaks.
 func Coverage(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) (statement.Coverage, error) {
 	all, err := extents(ctx, tx, bank.ID)
-	return statement.Chain(bank.OpeningDate, all), err
+	if err != nil {
+		return statement.Coverage{}, err
+	}
+	return statement.Chain(bank.OpeningDate, all), nil
 }
 
 func extents(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([]statement.Extent, error) {

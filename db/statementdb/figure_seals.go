@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"bursar/db"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -15,12 +13,19 @@ import (
 )
 
 const (
-	ofInstitution    = `bank_account_id in (select id from bank_accounts where institution_id = $1)`
-	selectStatements = `
-		select bank_account_id, from_day, to_day, whole_through, dated, starts_mid_day, opening, closing, coalesce(first_line_id, 0), coalesce(last_line_id, 0), seal
-		from statements where `
+	ofInstitution  = `bank_account_id in (select id from bank_accounts where institution_id = $1)`
 	selectReadings = `select bank_account_id, read_at, balance, partial, last_line_id, seal from balance_readings where `
 )
+
+var statementFields = db.Row[statementRow](func(r *statementRow) db.Fields {
+	return db.Fields{
+		db.Into("bank_account_id", &r.bank), db.Into("from_day", &r.From), db.Into("to_day", &r.To), db.Into("whole_through", &r.WholeThrough),
+		db.Into("dated", &r.Dated), db.Into("starts_mid_day", &r.StartsMidDay), db.Into("opening", &r.opening), db.Into("closing", &r.closing),
+		db.Into("coalesce(first_line_id, 0)", &r.first), db.Into("coalesce(last_line_id, 0)", &r.last),
+	}
+})
+
+var selectStatements = `select ` + statementFields.SQL() + `, seal from statements where `
 
 func withFigure(content seal.Content, figure *money.Amount) seal.Content {
 	if figure == nil {
@@ -39,10 +44,7 @@ var statementSeals = db.Seals[statementRow]{
 		return withFigure(withFigure(content, r.opening), r.closing).Int(r.first).Int(r.last)
 	},
 	Name: func(r statementRow) phrase.Message { return phrase.Say("The statement from {0} to {1}", r.From, r.To) },
-	Scan: func(row pgx.CollectableRow) (r statementRow, err error) {
-		err = row.Scan(&r.bank, &r.From, &r.To, &r.WholeThrough, &r.Dated, &r.StartsMidDay, &r.opening, &r.closing, &r.first, &r.last)
-		return r, err
-	},
+	Scan: statementFields.Scan,
 }
 
 // checkStatements refuses to go by a bank account's statements if one was changed.

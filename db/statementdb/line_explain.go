@@ -73,10 +73,13 @@ func changeStatus(ctx context.Context, tx *db.Tx, lines []statement.Stored, was 
 		from unnest($1::bigint[], $2::text[], $3::text[], $4::uuid[], $5::bigint[], $6::bytea[], $7::text[])
 			as given (id, status, why, match_id, round, seal, was)
 		where l.id = given.id and l.id = any($1) and l.status = given.was`, append(columns, was)...)
-	if err == nil && changed.RowsAffected() != int64(len(lines)) {
+	if err != nil {
+		return err
+	}
+	if changed.RowsAffected() != int64(len(lines)) {
 		return errExplained
 	}
-	return err
+	return nil
 }
 
 func unlink(ctx context.Context, tx *db.Tx, links []LineLink) error {

@@ -12,33 +12,50 @@ import (
 	"bursar/domain/statement"
 )
 
-const selectLines = `
-	select l.booked_on, l.second_of_day, l.precision, l.amount, l.balance, l.serial, l.name, l.account, l.sub_account, l.memo,
-		l.reference, l.reversal, l.summary, l.utc_offset, l.id, l.bank_account_id, l.source_key, l.fingerprint, l.position, l.status,
-		coalesce(l.twin_id, 0), l.why, l.match_id, l.round, l.seal
-	from statement_lines l where l.institution_id = $1 and `
-
-// scanReported reads the columns that lines and sightings share, and then the rest.
-func scanReported(row pgx.CollectableRow, l *statement.Line, rest ...any) error {
-	var second, precision int64
-	err := row.Scan(append([]any{
-		&l.BookedOn, &second, &precision, &l.Amount, &l.Balance, &l.Serial, &l.Name, &l.Account, &l.SubAccount, &l.Memo,
-		&l.Reference, &l.Reversal, &l.Summary, &l.UTCOffset,
-	}, rest...)...)
-	l.Time = statement.TimeOfDay{SinceMidnight: time.Duration(second) * time.Second, Precision: time.Duration(precision) * time.Second}
-	return err
-}
-
-func scanLine(tx *db.Tx) pgx.RowToFunc[statement.Stored] {
-	return func(row pgx.CollectableRow) (l statement.Stored, err error) {
-		var sealed []byte
-		err = scanReported(row, &l.Line, &l.ID, &l.BankAccount, &l.Key, &l.Fingerprint, &l.Position, &l.Status, &l.Twin, &l.Why, &l.Match, &l.Round, &sealed)
-		l.Broken = !tx.Keys.Check(l.Content(), sealed)
-		return l, err
+// reportedFields are the columns that lines and sightings share, in the table with the alias.
+func reportedFields(alias string, l *statement.Line) db.Fields {
+	column := func(name string, into any) db.Field { return db.Into(alias+"."+name, into) }
+	const asDuration = " * 1000000000::bigint"
+	return db.Fields{
+		column("booked_on", &l.BookedOn), column("utc_offset", &l.UTCOffset),
+		column("second_of_day"+asDuration, (*int64)(&l.Time.SinceMidnight)), column("precision"+asDuration, (*int64)(&l.Time.Precision)),
+		column("amount", &l.Amount), column("balance", &l.Balance), column("serial", &l.Serial), column("reversal", &l.Reversal),
+		column("name", &l.Name), column("account", &l.Account), column("sub_account", &l.SubAccount),
+		column("memo", &l.Memo), column("reference", &l.Reference), column("summary", &l.Summary),
 	}
 }
 
-// reportedColumns are the columns that lines and sightings share.
+type sealedLine struct {
+	statement.Stored
+	seal []byte
+}
+
+var lineRow = db.Row[sealedLine](func(l *sealedLine) db.Fields {
+	return append(reportedFields("l", &l.Line),
+		db.Into("l.id", &l.ID), db.Into("l.bank_account_id", &l.BankAccount), db.Into("l.source_key", &l.Key),
+		db.Into("l.fingerprint", &l.Fingerprint), db.Into("l.position", &l.Position), db.Into("l.status", &l.Status),
+		db.Into("coalesce(l.twin_id, 0)", &l.Twin), db.Into("l.why", &l.Why), db.Into("l.match_id", &l.Match),
+		db.Into("l.round", &l.Round), db.Into("l.seal", &l.seal),
+	)
+})
+
+var selectLines = `select ` + lineRow.SQL() + ` from statement_lines l where l.institution_id = $1 and `
+
+// scanLine reads the rows of one query through one set of targets, since an import reads many.
+func scanLine(tx *db.Tx) pgx.RowToFunc[statement.Stored] {
+	var l sealedLine
+	targets := lineRow(&l).Targets()
+	return func(row pgx.CollectableRow) (statement.Stored, error) {
+		l = sealedLine{}
+		if err := row.Scan(targets...); err != nil {
+			return statement.Stored{}, err
+		}
+		l.Broken = !tx.Keys.Check(l.Content(), l.seal)
+		return l.Stored, nil
+	}
+}
+
+// reportedColumns write what reportedFields read.
 func reportedColumns[R any](line func(*R) *statement.Line) []db.Column[R] {
 	return []db.Column[R]{
 		db.Day("booked_on", func(r *R) calendar.Day { return line(r).BookedOn }),

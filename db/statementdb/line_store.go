@@ -123,23 +123,30 @@ func knownOn(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, days []c
 	)
 	known, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (statement.KnownLine, error) {
 		line, err := scan(row)
+		if err != nil {
+			return statement.KnownLine{}, err
+		}
 		at[line.ID] = len(at)
-		return statement.KnownLine{Stored: line}, err
+		return statement.KnownLine{Stored: line}, nil
 	}, selectLines+onDays+`order by l.booked_on, l.position, l.id`, args...)
 	if err != nil || len(known) == 0 {
 		return nil, err
 	}
-	_, err = db.Collect(ctx, tx, func(row pgx.CollectableRow) (done struct{}, err error) {
-		var (
-			seen statement.Sighting
-			id   int64
-		)
-		if err = scanReported(row, &seen.Line, &seen.Source, &id); err == nil {
-			known[at[id]].Sightings = append(known[at[id]].Sightings, seen)
-		}
-		return done, err
-	}, `select distinct `+sightingColumns+`, s.line_id
+	var (
+		seen statement.Sighting
+		id   int64
+	)
+	fields := append(sightingFields(&seen), db.Into("s.line_id", &id))
+	rows, err := tx.Query(ctx, `select distinct `+fields.SQL()+`
 		from line_sightings s join statement_lines l on l.id = s.line_id where l.institution_id = $1 and `+onDays, args...)
+	if err != nil {
+		return nil, err
+	}
+	_, err = pgx.ForEachRow(rows, fields.Targets(), func() error {
+		known[at[id]].Sightings = append(known[at[id]].Sightings, seen)
+		seen = statement.Sighting{}
+		return nil
+	})
 	return known, err
 }
 

@@ -29,11 +29,14 @@ func outcomesWhere(ctx context.Context, tx *db.Tx, condition string, args ...any
 			(select min(t.account_id) from line_links k join transactions t on t.id = k.transaction_id
 			where k.line_id = l.id having min(t.account_id) = max(t.account_id)))
 		order by given.at`, db.Map(lines, func(line statement.Stored) int64 { return line.ID }))
+	if err != nil {
+		return nil, err
+	}
 	outcomes := make([]reconcile.LineOutcome, len(found))
 	for i, one := range found {
 		outcomes[i] = reconcile.LineOutcome{Stored: lines[i], BankNumber: one.BankNumber, Number: one.Number, Holder: one.Holder, Reason: one.Reason}
 	}
-	return outcomes, err
+	return outcomes, nil
 }
 
 // Outcomes returns those of the lines that exist, in the order of their arrival.

@@ -42,10 +42,13 @@ func endReceipt(ctx context.Context, tx *db.Tx, ended ledger.Receipt) error {
 	updated, err := tx.Exec(ctx, `
 		update receipts set state = $2, transaction_id = $3, received_on = $4, seal = $5 where id = $1 and state = 'expected'`,
 		ended.ID, ended.State, ended.Transaction, ended.ReceivedOn, sealed)
-	if err == nil && updated.RowsAffected() == 0 {
+	if err != nil {
+		return err
+	}
+	if updated.RowsAffected() == 0 {
 		return db.ErrRaced
 	}
-	return err
+	return nil
 }
 
 // ReceiptsBroughtBy returns the receipts that came as any of the credits.

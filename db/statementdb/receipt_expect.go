@@ -37,8 +37,11 @@ func ExpectReceipt(ctx context.Context, tx *db.Tx, terms ledger.ReceiptTerms) (l
 		}
 	}
 	stored, err := GetReceipt(ctx, tx, terms.ID)
-	if err == nil && stored.ReceiptTerms != terms {
+	if err != nil {
+		return ledger.Receipt{}, err
+	}
+	if stored.ReceiptTerms != terms {
 		return ledger.Receipt{}, fault.ErrKeyReused
 	}
-	return stored, err
+	return stored, nil
 }

@@ -3,8 +3,6 @@ package statementdb
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5"
-
 	"bursar/db"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -12,20 +10,23 @@ import (
 	"bursar/domain/ref"
 )
 
-const selectReceipts = `
-	select r.id, r.account_id, r.amount, r.labour, r.reserve, r.carried, r.payer, r.payer_account, r.reference, r.memo, r.due_on,
-		r.no, r.bank_account_id, r.state, r.made_on, r.maker, r.transaction_id, r.received_on, r.seal
-	from receipts r where r.institution_id = $1 and `
+var receiptRow = db.Row[ledger.Receipt](func(r *ledger.Receipt) db.Fields {
+	return db.Fields{
+		db.Into("r.id", &r.ID), db.Into("r.no", &r.No), db.Into("r.account_id", &r.Account), db.Into("r.bank_account_id", &r.BankAccount),
+		db.Into("r.amount", &r.Amount), db.Into("r.labour", &r.Labour), db.Into("r.reserve", &r.Reserve), db.Into("r.carried", &r.Carried),
+		db.Into("r.payer", &r.Payer), db.Into("r.payer_account", &r.PayerAccount), db.Into("r.reference", &r.Reference), db.Into("r.memo", &r.Memo),
+		db.Into("r.due_on", &r.DueOn), db.Into("r.state", &r.State), db.Into("r.made_on", &r.MadeOn), db.Into("r.maker", &r.Maker),
+		db.Into("r.transaction_id", &r.Transaction), db.Into("r.received_on", &r.ReceivedOn),
+	}
+})
+
+var selectReceipts = `select ` + receiptRow.SQL() + `, r.seal from receipts r where r.institution_id = $1 and `
 
 var receiptSeals = db.Seals[ledger.Receipt]{
 	Content: ledger.Receipt.Content,
 	Name:    func(r ledger.Receipt) phrase.Message { return phrase.Say("Expected receipt {0}", r.No) },
 	Broken:  func(r *ledger.Receipt) *bool { return &r.Broken },
-	Scan: func(row pgx.CollectableRow) (r ledger.Receipt, err error) {
-		err = row.Scan(&r.ID, &r.Account, &r.Amount, &r.Labour, &r.Reserve, &r.Carried, &r.Payer, &r.PayerAccount, &r.Reference, &r.Memo, &r.DueOn,
-			&r.No, &r.BankAccount, &r.State, &r.MadeOn, &r.Maker, &r.Transaction, &r.ReceivedOn)
-		return r, err
-	},
+	Scan:    receiptRow.Scan,
 }
 
 // VerifyReceipts is the db.Check of the receipts' seals.

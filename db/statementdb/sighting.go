@@ -3,24 +3,26 @@ package statementdb
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5"
-
 	"bursar/db"
 	"bursar/domain/fault"
 	"bursar/domain/statement"
 )
 
-const sightingColumns = `s.booked_on, s.second_of_day, s.precision, s.amount, s.balance, s.serial, s.name, s.account, s.sub_account,
-	s.memo, s.reference, s.reversal, s.summary, s.utc_offset, s.source`
+func sightingFields(s *statement.Sighting) db.Fields {
+	return append(reportedFields("s", &s.Line), db.Into("s.source", &s.Source))
+}
+
+var seenRow = db.Row[statement.Seen](func(s *statement.Seen) db.Fields {
+	return append(sightingFields(&s.Sighting),
+		db.Into("s.row", &s.Row), db.Into("coalesce(s.file_id, 0)", &s.File), db.Into("coalesce(f.name, '')", &s.FileName), db.Into("s.seen_at", &s.At),
+	)
+})
 
 const maxSightings = 100
 
 // Sightings returns the first sightings of a line.
 func Sightings(ctx context.Context, tx *db.Tx, line statement.Stored) ([]statement.Seen, error) {
-	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (s statement.Seen, err error) {
-		err = scanReported(row, &s.Line, &s.Source, &s.Row, &s.File, &s.FileName, &s.At)
-		return s, err
-	}, `select `+sightingColumns+`, s.row, coalesce(s.file_id, 0), coalesce(f.name, ''), s.seen_at
+	return db.Collect(ctx, tx, seenRow.Scan, `select `+seenRow.SQL()+`
 		from line_sightings s left join statement_files f on f.id = s.file_id
 		where s.line_id = $1 order by s.seen_at, s.file_id limit $2`, line.ID, maxSightings)
 }

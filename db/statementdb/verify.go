@@ -17,7 +17,10 @@ func Verify(ctx context.Context, tx *db.Tx) ([]ledgerdb.Fault, error) {
 		return nil, err
 	}
 	rest, err := VerifyFiles(ctx, tx)
-	return append(faults, rest...), err
+	if err != nil {
+		return nil, err
+	}
+	return append(faults, rest...), nil
 }
 
 // VerifyLines checks the seals of so many lines after an id, and returns the id of the last.
@@ -59,8 +62,11 @@ func VerifyFiles(ctx context.Context, tx *db.Tx) (faults []ledgerdb.Fault, _ err
 
 	changed, err := db.Values[string](ctx, tx, `
 		select name from statement_files where institution_id = $1 and sha256 <> encode(sha256(content), 'hex') order by id`, tx.Institution())
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range changed {
 		add("The kept statement file {0} no longer has its SHA-256.", name)
 	}
-	return faults, err
+	return faults, nil
 }

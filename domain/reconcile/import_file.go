@@ -10,6 +10,7 @@ import (
 	"bursar/domain/discrepancy"
 	"bursar/domain/format/bankfile"
 	"bursar/domain/format/charset"
+	"bursar/domain/format/table"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
@@ -161,7 +162,7 @@ func (f File) Reading() string {
 }
 
 // HasQuestion reports whether the file was refused for something that a person can
-// settle: its columns, its date order or its decimal mark.
+// answer: its columns, its date order or its decimal mark.
 func (f File) HasQuestion() bool {
-	return slices.Contains([]string{"unknown_columns", "ambiguous_date", "ambiguous_amount"}, f.RefusalCode)
+	return slices.Contains([]string{bankfile.CodeUnknownColumns, table.CodeAmbiguousDate, table.CodeAmbiguousAmount}, f.RefusalCode)
 }

@@ -8,7 +8,6 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/reconciledb"
-	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/handlers/page"
@@ -29,29 +28,10 @@ func showPayers(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 		return nil, err
 	}
 	subAccounts, err := reconciledb.SubAccounts(ctx, tx, account)
-	var notice ui.Notice
-	if tx.Settings.RegisteredPayersOnly {
-		notice = ui.Say(ui.Info, "A deposit from anyone who is not registered here goes to suspense.")
+	if err != nil {
+		return nil, err
 	}
-	payerTable := ui.Table[match.Payer]{
-		Title: "Registered payers", Empty: "No payer is registered. Registering one helps to place a deposit that lacks the prisoner’s number.",
-		Columns: func(p match.Payer) []ui.Fact {
-			return []ui.Fact{
-				ui.Text("Payer’s name", p.Name), ui.Code("Payer’s account", p.Number), ui.Text("Relation to the prisoner", p.Relation),
-				removal(prisonerview.AccountPath(account, "payers", p.ID, "remove"), access.KeepRegister),
-			}
-		},
-	}
-	subAccountTable := ui.Table[string]{
-		Title: "Bank sub-accounts", Empty: "There is none. Where the bank gives each prisoner a sub-account, a deposit to it needs no memo.",
-		Columns: func(number string) []ui.Fact {
-			return []ui.Fact{ui.Code("Bank sub-account", number), removal(prisonerview.AccountPath(account, "sub-accounts", number, "remove"), access.KeepRegister)}
-		},
-	}
-	closed := account.Status == ledger.Closed
-	return reconcileview.PayersPage(frame, notice, payerTable.Of(payers), subAccountTable.Of(subAccounts),
-		ui.Action{Label: "Register a payer", Href: prisonerview.AccountPath(account, "payers", "new"), Needs: access.KeepRegister, Hidden: closed},
-		ui.Action{Label: "Add a sub-account", Href: prisonerview.AccountPath(account, "sub-accounts", "new"), Needs: access.KeepRegister, Hidden: closed}), err
+	return reconcileview.PayersPage(frame, payers, subAccounts, tx.Settings.RegisteredPayersOnly), nil
 }
 
 func backToPayers(account ledger.Account) ui.Action {
@@ -60,6 +40,9 @@ func backToPayers(account ledger.Account) ui.Action {
 
 func addPayer(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	payer, back := match.Payer{Account: account.ID}, backToPayers(account)
 	return page.Form{
 		Heading: ui.Heading{Title: "Register a payer", Back: back},
@@ -73,7 +56,7 @@ func addPayer(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		Run: func(string) (page.Done, error) {
 			return page.Success(back.Href, "Payer registered: {0}", payer.Name), reconciledb.AddPayer(ctx, tx, payer)
 		},
-	}, err
+	}, nil
 }
 
 func removePayer(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
@@ -86,6 +69,9 @@ func removePayer(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (pag
 
 func addSubAccount(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	grant, back := reconciledb.SubAccountGrant{Account: account.Number}, backToPayers(account)
 	return page.Form{
 		Heading: ui.Heading{Title: "Add a sub-account", Back: back},
@@ -94,9 +80,12 @@ func addSubAccount(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, 
 		Submit:  "Send for review",
 		Run: func(key string) (page.Done, error) {
 			requested, err := reconciledb.RequestSubAccount(ctx, tx, key, grant)
-			return sentForReview(back.Href, requested), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return sentForReview(back.Href, requested), nil
 		},
-	}, err
+	}, nil
 }
 
 func removeSubAccount(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {

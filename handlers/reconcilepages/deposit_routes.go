@@ -37,8 +37,11 @@ func registerDeposits(router *page.Router) {
 	})
 	router.Today(access.Reconcile, func(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		waiting, err := statementdb.Waiting(ctx, tx, statement.InSuspense)
+		if err != nil {
+			return err
+		}
 		work.Awaiting = append(work.Awaiting, ui.Task{What: phrase.Say("Credits in suspense"), Count: waiting.Lines, Amount: waiting.Amount, Href: "/suspense"})
-		return err
+		return nil
 	})
 	page.Extend(router, access.ReadBooks, func(_ context.Context, _ *db.Tx, account ledger.Account, extras *ui.Extras) error {
 		if account.Kind == ledger.Prisoner {

@@ -32,7 +32,10 @@ func printSlips(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 	through = cmp.Or(through, tx.Day)
 	slips, err := reconciledb.DepositSlips(ctx, tx, cmp.Or(from, through), through, wing)
 	if refusal, ok := fault.As(err); ok && filters.Refuse(refusal.On("wing")) {
-		err = nil
+		return reconcileview.SlipsPage(filters, nil), nil
 	}
-	return reconcileview.SlipsPage(filters, slips), err
+	if err != nil {
+		return nil, err
+	}
+	return reconcileview.SlipsPage(filters, slips), nil
 }

@@ -18,8 +18,11 @@ import (
 
 func ownerOptions(ctx context.Context, tx *db.Tx) ([]ui.Option[string], error) {
 	owners, err := discrepancydb.Owners(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	options := ui.OptionsOf(owners, func(owner access.Actor) (string, phrase.Message) { return owner.Ref, phrase.Literal(owner.Name()) })
-	return append(options, ui.Option[string]{Value: discrepancydb.Nobody, Label: phrase.Say("Nobody")}), err
+	return append(options, ui.Option[string]{Value: discrepancydb.Nobody, Label: phrase.Say("Nobody")}), nil
 }
 
 func listDiscrepancies(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
@@ -64,7 +67,10 @@ func listDiscrepancies(ctx context.Context, tx *db.Tx, r *page.Request) (templ.C
 		Cursor: func(d discrepancy.Listed) page.Cursor { return page.IntCursor(d.ID) },
 		Totals: func() ([]ui.Fact, error) {
 			tally, err := discrepancydb.Count(ctx, tx, filter)
-			return reconcileview.Totals(tally), err
+			if err != nil {
+				return nil, err
+			}
+			return reconcileview.Totals(tally), nil
 		},
 	}.Show(ctx, tx, r)
 }

@@ -21,6 +21,9 @@ type ticked struct {
 
 func readTicked(ctx context.Context, tx *db.Tx, r *page.Request) (t ticked, err error) {
 	ticks, err := r.Ticked()
+	if err != nil {
+		return ticked{}, err
+	}
 	for _, tick := range ticks {
 		id, version, _ := strings.Cut(tick, ".")
 		d, err := discrepancydb.GetListed(ctx, tx, discrepancy.ID(page.Cursor(id).Int()))
@@ -29,7 +32,7 @@ func readTicked(ctx context.Context, tx *db.Tx, r *page.Request) (t ticked, err 
 		}
 		t.all, t.seen = append(t.all, d), append(t.seen, int(page.Cursor(version).Int()))
 	}
-	return t, err
+	return t, nil
 }
 
 // back leads to the one discrepancy, or to the queue.
@@ -72,21 +75,30 @@ func assignDiscrepancy(ctx context.Context, tx *db.Tx, r *page.Request) (page.Fo
 	}
 	owner := r.Actor.Ref
 	owners, err := ownerOptions(ctx, tx)
+	if err != nil {
+		return page.Form{}, err
+	}
 	return t.form(tx, "Assign to someone", "Assigned.", func(id discrepancy.ID) error { return discrepancydb.Assign(ctx, tx, id, owner) },
-		ui.SelectField("owner", "Owner", &owner, owners)), err
+		ui.SelectField("owner", "Owner", &owner, owners)), nil
 }
 
 func addComment(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	var text string
 	t, err := readTicked(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	return t.form(tx, "Add a comment", "Comment added.", func(id discrepancy.ID) error { return discrepancydb.Comment(ctx, tx, id, text) },
-		ui.TextArea("comment", "Your comment", &text).Focused()), err
+		ui.TextArea("comment", "Your comment", &text).Focused()), nil
 }
 
 func attachDocument(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	var file ui.Upload
 	d, err := discrepancydb.GetListed(ctx, tx, discrepancy.ID(r.Int("id")))
+	if err != nil {
+		return page.Form{}, err
+	}
 	return ticked{all: []discrepancy.Listed{d}}.form(tx, "Attach a document", "Document attached.",
 		func(id discrepancy.ID) error { return discrepancydb.Attach(ctx, tx, id, file.Name, file.Data) },
-		ui.FileField("document", "Document to attach", &file).Hint("Such as the bank’s slip or letter, of up to {0} MB. It cannot be removed later.", discrepancy.MaxDocumentBytes>>20)), err
+		ui.FileField("document", "Document to attach", &file).Hint("Such as the bank’s slip or letter, of up to {0} MB. It cannot be removed later.", discrepancy.MaxDocumentBytes>>20)), nil
 }

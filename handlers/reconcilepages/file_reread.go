@@ -23,6 +23,9 @@ func rereadFile(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, err
 		return page.Form{}, err
 	}
 	data, err := reconciledb.FileContent(ctx, tx, file.ID)
+	if err != nil {
+		return page.Form{}, err
+	}
 	options := file.Options
 	form := page.Form{
 		Heading: ui.Heading{
@@ -33,7 +36,10 @@ func rereadFile(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, err
 		Submit: "Preview the file",
 		Run: func(string) (page.Done, error) {
 			read, err := reconciledb.RereadFile(ctx, tx, file.ID, options)
-			return afterReading(read), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return afterReading(read), nil
 		},
 	}
 	if candidates := bankfile.Candidates(data, options.Options); len(candidates) > 0 {
@@ -43,7 +49,7 @@ func rereadFile(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, err
 		ui.EncodingField(&options.Options),
 		ui.DateOrderField(&options.Options),
 		ui.DecimalMarkField(&options.Options))
-	return form, err
+	return form, nil
 }
 
 // askColumns adds a field for each column under the chosen header row, and returns

@@ -45,7 +45,10 @@ func showFile(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 		return nil, err
 	}
 	events, err := page.Timeline(ctx, tx, reconciledb.AboutFile(file.ID))
-	return reconcileview.FilePage(file, events), err
+	if err != nil {
+		return nil, err
+	}
+	return reconcileview.FilePage(file, events), nil
 }
 
 func downloadFile(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
@@ -54,5 +57,8 @@ func downloadFile(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		return nil, err
 	}
 	data, err := reconciledb.FileContent(ctx, tx, file.ID)
-	return page.File{Name: file.Name, Data: data}, err
+	if err != nil {
+		return nil, err
+	}
+	return page.File{Name: file.Name, Data: data}, nil
 }

@@ -31,6 +31,9 @@ func uploadFile(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, err
 		options bankfile.Options
 	)
 	banks, err := ledgerdb.BankAccounts(ctx, tx)
+	if err != nil {
+		return page.Form{}, err
+	}
 	if len(banks) == 1 {
 		number = banks[0].Number
 	}
@@ -48,9 +51,12 @@ func uploadFile(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, err
 				return page.Done{}, err
 			}
 			file, err := reconciledb.UploadFile(ctx, tx, bank.ID, sent.Name, sent.Data, options)
-			return afterReading(file), fault.On("file", err)
+			if err != nil {
+				return page.Done{}, fault.On("file", err)
+			}
+			return afterReading(file), nil
 		},
-	}, err
+	}, nil
 }
 
 // afterReading is where a file that has just been read leads.

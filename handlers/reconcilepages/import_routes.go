@@ -42,31 +42,40 @@ func addImportsToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		return err
 	}
 	previewed, err := reconciledb.CountPreviewedFiles(ctx, tx)
+	if err != nil {
+		return err
+	}
 	shortcut := reconcileview.ImportAction
 	shortcut.Primary = false
 	work.Shortcuts = append(work.Shortcuts, shortcut)
 	work.Awaiting = append(work.Awaiting,
 		ui.Task{What: phrase.Say("Statement lines that may be duplicates"), Count: held.Lines, Href: "/statements/held"},
 		ui.Task{What: phrase.Say("Statements uploaded but not imported"), Count: previewed, Href: "/statements?state=previewed"})
-	return err
+	return nil
 }
 
 func extendTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
 	lines, err := statementdb.LinesBehind(ctx, tx, t.ID)
+	if err != nil {
+		return err
+	}
 	for _, line := range lines {
 		extras.Facts = append(extras.Facts,
 			ui.Message("Statement line", phrase.Say("{0} on {1}", line.Amount, line.BookedOn)).Link(reconcileview.LinePath(line.ID)))
 	}
-	return err
+	return nil
 }
 
 func extendBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, extras *ui.Extras) error {
 	coverage, err := statementdb.Coverage(ctx, tx, bank)
+	if err != nil {
+		return err
+	}
 	extras.Actions = append(extras.Actions,
 		ui.Action{Label: "Import a statement", Href: ui.Href("/statements/import", "bank_account", bank.Number), Needs: access.ImportStatements},
 		ui.Action{Label: "Statement lines", Href: ui.Href("/statement-lines", "bank_account", bank.Number)})
 	for _, run := range coverage.Gapless[max(0, len(coverage.Gapless)-3):] {
 		extras.Facts = append(extras.Facts, ui.Code("Statements with no gap", run.From.String()+" – "+run.Through.String()))
 	}
-	return err
+	return nil
 }

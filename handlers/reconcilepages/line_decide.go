@@ -19,13 +19,16 @@ import (
 
 func withTwins(ctx context.Context, tx *db.Tx, held []reconcile.LineOutcome) ([]reconcileview.Pair, error) {
 	twins, err := statementdb.Outcomes(ctx, tx, db.Map(held, func(o reconcile.LineOutcome) int64 { return o.Twin })...)
+	if err != nil {
+		return nil, err
+	}
 	byID := map[int64]reconcile.LineOutcome{}
 	for _, twin := range twins {
 		byID[twin.ID] = twin
 	}
 	return db.Map(held, func(o reconcile.LineOutcome) reconcileview.Pair {
 		return reconcileview.Pair{Held: o, Twin: byID[o.Twin]}
-	}), err
+	}), nil
 }
 
 func listHeld(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
@@ -64,6 +67,9 @@ func decideHeld(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, err
 		return page.Form{}, err
 	}
 	pairs, err := withTwins(ctx, tx, held)
+	if err != nil {
+		return page.Form{}, err
+	}
 	var answer, reason string
 	return page.Form{
 		Heading: ui.Heading{Title: "Is it the same movement?", Back: ui.Action{Label: "Possible duplicates", Href: "/statements/held"}},
@@ -79,5 +85,5 @@ func decideHeld(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, err
 		Run: func(string) (page.Done, error) {
 			return page.Success("/statements/held", "Decided: {0|line|lines}.", len(ids)), reconciledb.DecideHeld(ctx, tx, ids, answer == "same", reason)
 		},
-	}, err
+	}, nil
 }

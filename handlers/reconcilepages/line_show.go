@@ -89,5 +89,8 @@ func showLine(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 		return nil, err
 	}
 	detail.Events, err = page.Timeline(ctx, tx, statementdb.AboutLine(detail.ID))
-	return reconcileview.LinePage(detail), err
+	if err != nil {
+		return nil, err
+	}
+	return reconcileview.LinePage(detail), nil
 }

@@ -16,13 +16,16 @@ import (
 
 func offerWithdrawal(ctx context.Context, tx *db.Tx, line statement.Stored, extras *ui.Extras) error {
 	omission, err := reconciledb.Omission(ctx, tx, line)
+	if err != nil {
+		return err
+	}
 	if len(omission) > 0 {
 		extras.Notices = append(extras.Notices, ui.Notice{
 			Tone: ui.Info, Title: phrase.Say("Ask the bank whether this line still stands."),
 			Link: ui.Action{Label: "The bank has withdrawn it", Href: reconcileview.LinePath(line.ID) + "/withdraw"},
 		})
 	}
-	return err
+	return nil
 }
 
 func withdrawLine(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
@@ -41,7 +44,10 @@ func withdrawLine(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 		Confirm: true, Rehearse: true, Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
 			sent, err := reconciledb.RequestWithdrawal(ctx, tx, key, withdrawal)
-			return page.Success(reviewview.Path(sent), "Sent for review: {0}", sent.Title), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(reviewview.Path(sent), "Sent for review: {0}", sent.Title), nil
 		},
 	}, nil
 }

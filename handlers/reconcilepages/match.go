@@ -97,12 +97,15 @@ func requestForm(ctx context.Context, tx *db.Tx, request func() match.Request) p
 				summary.Submit = "Send for review"
 			}
 			prisoners, err := ledgerdb.AccountsByNumber(ctx, tx, db.Map(asked.Shares, func(share match.Share) string { return share.Prisoner }))
+			if err != nil {
+				return err
+			}
 			for _, account := range prisoners {
 				if err := prisonerpages.WarnOfNamesakes(ctx, tx, summary, account); err != nil {
 					return err
 				}
 			}
-			return err
+			return nil
 		},
 		Run: func(key string) (page.Done, error) {
 			asked := request()
@@ -134,10 +137,13 @@ func tickedLines(ctx context.Context, tx *db.Tx, r *page.Request) ([]reconcile.L
 		return nil, err
 	}
 	lines, err := statementdb.Outcomes(ctx, tx, lineIDs(ticked)...)
-	if err == nil && len(lines) != len(ticked) {
+	if err != nil {
+		return nil, err
+	}
+	if len(lines) != len(ticked) {
 		return nil, db.ErrNotFound
 	}
-	return lines, err
+	return lines, nil
 }
 
 func lineIDs(ticks []string) []int64 {

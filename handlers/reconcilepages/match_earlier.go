@@ -19,13 +19,19 @@ import (
 // statementTabs links the pages about statements.
 func statementTabs(ctx context.Context, tx *db.Tx) (templ.Component, error) {
 	earlier, err := reconciledb.CountEarlier(ctx, tx)
-	return reconcileview.StatementTabs(earlier), err
+	if err != nil {
+		return nil, err
+	}
+	return reconcileview.StatementTabs(earlier), nil
 }
 
 func addEarlierToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	count, err := reconciledb.CountEarlier(ctx, tx)
+	if err != nil {
+		return err
+	}
 	work.Awaiting = append(work.Awaiting, ui.Task{What: phrase.Say("Earlier bookings to check"), Count: count, Href: reconcileview.EarlierPath})
-	return err
+	return nil
 }
 
 func listEarlier(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
@@ -51,6 +57,9 @@ func listEarlier(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 func confirmEarlier(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	var how string
 	lines, err := tickedLines(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	return page.Form{
 		Heading: ui.Heading{Title: "Rightly booked", Back: ui.Action{Label: "Earlier bookings to check", Href: reconcileview.EarlierPath}},
 		Above:   reconcileview.Lines(true).Of(lines),
@@ -60,5 +69,5 @@ func confirmEarlier(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 			ids := db.Map(lines, func(line reconcile.LineOutcome) int64 { return line.ID })
 			return page.Success(reconcileview.EarlierPath, "Checked: {0|line|lines}.", len(ids)), reconciledb.ConfirmEarlier(ctx, tx, ids, how)
 		},
-	}, err
+	}, nil
 }

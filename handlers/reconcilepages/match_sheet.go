@@ -154,10 +154,13 @@ func (s *sheet) weigh(ctx context.Context, tx *db.Tx, opening bool) (err error) 
 	// The best rival of a booking that nothing doubts is only a guess.
 	line := s.survey.Lines[0]
 	doubts, err := discrepancydb.OpenOnLine(ctx, tx, line.ID, 1)
+	if err != nil {
+		return err
+	}
 	if line.Status.Waits() || len(doubts) > 0 || line.Why == "" {
 		s.recordTicks = []string{best.Key}
 	}
-	return err
+	return nil
 }
 
 // findLines lists the ticked lines, and then the waiting ones that come nearest to the difference.
@@ -185,6 +188,9 @@ func (s *sheet) findLines(ctx context.Context, tx *db.Tx) error {
 	others = slices.DeleteFunc(others, func(line reconcile.LineOutcome) bool { return line.Broken || slices.Contains(ticked, line.ID) })
 	s.moreLines, lines = len(others) > limit, append(lines, others[:min(limit, len(others))]...)
 	credits, err := reconciledb.Credits(ctx, tx, db.Map(lines, func(line reconcile.LineOutcome) int64 { return line.ID })...)
+	if err != nil {
+		return err
+	}
 	for _, line := range lines {
 		shown := reconcileview.Matchable{LineOutcome: line, Open: line.Amount}
 		if at := slices.IndexFunc(credits, func(c match.SuspenseCredit) bool { return c.Line.ID == line.ID }); at >= 0 {
@@ -192,7 +198,7 @@ func (s *sheet) findLines(ctx context.Context, tx *db.Tx) error {
 		}
 		s.lines = append(s.lines, shown)
 	}
-	return err
+	return nil
 }
 
 func (s *sheet) isTicked(c match.Candidate) bool { return slices.Contains(s.recordTicks, c.Key) }

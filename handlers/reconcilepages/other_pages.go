@@ -75,11 +75,14 @@ func addStandings(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		difference = difference.Note(phrase.Say("{0} gross", gross))
 	}
 	count, amount, err := statementdb.OverdueReceipts(ctx, tx)
+	if err != nil {
+		return err
+	}
 	work.Figures = append(work.Figures, difference)
 	work.Late = append(work.Late, overdue, ui.Task{
 		What: phrase.Say("Expected receipts that have not come"), Count: count, Amount: amount, Href: ui.Href(reconcileview.ReceiptsPath, "state", string(ledger.ReceiptExpected)),
 	})
-	return err
+	return nil
 }
 
 // maxNamed is how many discrepancies another record's page names.
@@ -87,38 +90,41 @@ const maxNamed = 3
 
 func addToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
 	open, err := discrepancydb.OpenOnTransaction(ctx, tx, t.ID, maxNamed)
-	addNotices(extras, open)
-	return err
+	if err != nil {
+		return err
+	}
+	reconcileview.AddNotices(extras, open)
+	return nil
 }
 
 func addToAccount(ctx context.Context, tx *db.Tx, account ledger.Account, extras *ui.Extras) error {
 	open, err := discrepancydb.OpenOnAccount(ctx, tx, account.ID, maxNamed)
-	addNotices(extras, open)
-	return err
+	if err != nil {
+		return err
+	}
+	reconcileview.AddNotices(extras, open)
+	return nil
 }
 
 func addToLine(ctx context.Context, tx *db.Tx, line statement.Stored, extras *ui.Extras) error {
 	open, err := discrepancydb.OpenOnLine(ctx, tx, line.ID, maxNamed)
-	addNotices(extras, open)
-	return err
-}
-
-func addNotices(extras *ui.Extras, open []discrepancy.Discrepancy) {
-	for _, d := range open {
-		extras.Notices = append(extras.Notices, ui.Notice{
-			Tone: ui.Warn, Title: phrase.Say("Discrepancy {0}: {1}", d.ID, d.Kind), Detail: d.Summary,
-			Link: ui.Action{Label: "See the discrepancy", Href: reconcileview.Path(d.ID)},
-		})
+	if err != nil {
+		return err
 	}
+	reconcileview.AddNotices(extras, open)
+	return nil
 }
 
 func addToBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, extras *ui.Extras) error {
 	latest, err := reconciledb.LatestRun(ctx, tx, bank.ID)
+	if err != nil {
+		return err
+	}
 	if latest.ID != 0 {
 		extras.Panels = append(extras.Panels, reconcileview.LatestRun(latest))
 	}
 	if s := standing(tx, bank, latest); s.Overdue {
-		extras.Notices = append(extras.Notices, overdueNotice(s))
+		extras.Notices = append(extras.Notices, s.OverdueNotice())
 	}
-	return err
+	return nil
 }

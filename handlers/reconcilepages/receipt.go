@@ -1,7 +1,6 @@
 package reconcilepages
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/a-h/templ"
@@ -35,9 +34,12 @@ func listReceipts(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 				return nil, err
 			}
 			accounts, err := ledgerdb.AccountsByID(ctx, tx, db.Map(receipts, func(r ledger.Receipt) ledger.AccountID { return r.Account })...)
+			if err != nil {
+				return nil, err
+			}
 			return db.Map(receipts, func(r ledger.Receipt) reconcileview.Receipt {
 				return reconcileview.Receipt{Receipt: r, Into: accounts[r.Account]}
-			}), err
+			}), nil
 		},
 		Cursor: func(r reconcileview.Receipt) page.Cursor { return page.IntCursor(r.No) },
 	}.Show(ctx, tx, r)
@@ -53,7 +55,10 @@ func showReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 		return nil, err
 	}
 	events, err := page.Timeline(ctx, tx, statementdb.AboutReceipt(expected.ID))
-	return reconcileview.ReceiptPage(reconcileview.Receipt{Receipt: expected, Into: into}, events), err
+	if err != nil {
+		return nil, err
+	}
+	return reconcileview.ReceiptPage(reconcileview.Receipt{Receipt: expected, Into: into}, events), nil
 }
 
 func expectReceipt(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
@@ -92,9 +97,11 @@ func expectReceipt(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 		},
 		Confirm: true, Rehearse: true, Submit: "Send for review",
 		Summary: func(summary *ui.Summary) error {
-			err := find()
+			if err := find(); err != nil {
+				return err
+			}
 			summary.Facts = append([]ui.Fact{ui.Message("Account", into.Title()).Strong()}, summary.Facts...)
-			return err
+			return nil
 		},
 		Run: func(key string) (page.Done, error) {
 			if err := find(); err != nil {
@@ -102,7 +109,10 @@ func expectReceipt(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 			}
 			terms.ID, terms.Account = tx.CallerID(key), into.ID
 			asked, err := statementdb.RequestReceipt(ctx, tx, terms)
-			return page.Success(reviewview.Path(asked), "The receipt awaits review."), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(reviewview.Path(asked), "The receipt awaits review."), nil
 		},
 	}, nil
 }
@@ -110,6 +120,12 @@ func expectReceipt(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 func cancelReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	var reason string
 	expected, err := statementdb.GetReceipt(ctx, tx, r.ID("id"))
+	if err != nil {
+		return page.Form{}, err
+	}
+	if err := expected.CheckExpected(); err != nil {
+		return page.Form{}, err
+	}
 	path := ui.Path(reconcileview.ReceiptsPath, expected.ID)
 	return page.Form{
 		Heading: ui.Heading{
@@ -120,7 +136,10 @@ func cancelReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, 
 		Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
 			asked, err := statementdb.RequestCancelReceipt(ctx, tx, tx.CallerID(key), expected, reason)
-			return page.Success(path, "Nothing changes until a supervisor approves.").Link("See the review", reviewview.Path(asked)), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(path, "Nothing changes until a supervisor approves.").Link("See the review", reviewview.Path(asked)), nil
 		},
-	}, cmp.Or(err, expected.CheckExpected())
+	}, nil
 }

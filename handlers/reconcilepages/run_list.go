@@ -28,20 +28,19 @@ func standings(ctx context.Context, tx *db.Tx) ([]reconcileview.Standing, error)
 		return nil, err
 	}
 	latest, err := reconciledb.LatestRuns(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	all := db.Map(banks, func(bank ledger.BankAccount) reconcileview.Standing { return standing(tx, bank, latest[bank.ID]) })
 	slices.SortStableFunc(all, func(a, b reconcileview.Standing) int {
 		return cmp.Or(cmp.Compare(b.Run.Gross, a.Run.Gross), cmp.Compare(b.Run.OpenDiscrepancies, a.Run.OpenDiscrepancies))
 	})
-	return all, err
+	return all, nil
 }
 
 func standing(tx *db.Tx, bank ledger.BankAccount, latest reconcile.Run) reconcileview.Standing {
 	_, overdue := reconcile.Overdue(bank, latest.Figure, tx.Day, tx.Settings)
 	return reconcileview.Standing{Bank: bank, Run: latest, Overdue: overdue}
-}
-
-func overdueNotice(s reconcileview.Standing) ui.Notice {
-	return reconcileview.OverdueNotice(s.Bank, max(s.Run.Figure.Day, s.Bank.OpeningDate))
 }
 
 const (
@@ -61,7 +60,7 @@ func showOverview(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	)
 	for _, s := range all {
 		if s.Overdue && len(notices) < maxNotices {
-			notices = append(notices, overdueNotice(s))
+			notices = append(notices, s.OverdueNotice())
 		}
 	}
 	if len(all) > firstOpen {
@@ -102,9 +101,12 @@ func listRuns(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component,
 		Filters: ui.Fields{ui.CodeField("bank_account", "Bank account", &filter.BankAccount), ui.DayField("from", "From", &filter.From), ui.DayField("to", "To", &filter.To)},
 		Fetch: func(after page.Cursor, limit int) ([]reconcileview.Standing, error) {
 			runs, err := reconciledb.ListRuns(ctx, tx, filter, after.Int(), limit)
+			if err != nil {
+				return nil, err
+			}
 			return db.Map(runs, func(run reconcile.Run) reconcileview.Standing {
 				return reconcileview.Standing{Bank: byID[run.BankAccount], Run: run}
-			}), err
+			}), nil
 		},
 		Cursor: func(s reconcileview.Standing) page.Cursor { return page.IntCursor(s.Run.ID) },
 	}.Show(ctx, tx, r)
@@ -127,21 +129,9 @@ func showRun(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, 
 	if err != nil {
 		return nil, err
 	}
-	var notices []ui.Notice
 	s := standing(tx, bank, run)
-	switch {
-	case latest.ID != run.ID:
-		notices = append(notices, ui.Notice{
-			Tone: ui.Info, Title: phrase.Say("This is not the latest run."), Link: ui.Action{Label: "See the latest run", Href: ui.Path(reconcileview.RunsPath, latest.ID)},
-		})
-	case s.Overdue:
-		notices = append(notices, overdueNotice(s))
-	}
-	if latest.ID == run.ID && !distrust.IsZero() {
-		notices = append(notices, ui.Notice{Tone: ui.Info, Title: phrase.Say("Farm’s latest reading of the balance was not used."), Detail: distrust})
-	}
 	return page.Documents{
-		Heading: reconcileview.RunHeading(s), Above: reconcileview.RunSummary(run, notices),
+		Heading: reconcileview.RunHeading(s), Above: reconcileview.RunSummary(run, s.Notices(latest.ID, distrust)),
 		Make: func() ([]ui.Document, error) { return []ui.Document{reconcileview.Paper(s)}, nil },
 	}.Show(ctx, tx, r)
 }

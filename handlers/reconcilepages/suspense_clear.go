@@ -52,6 +52,9 @@ func clearingForm(
 		return page.Form{}, fault.Conflict("left_suspense", "A credit that you ticked is no longer in suspense. Go back and load the list again.")
 	}
 	waiting, err := withSuggestions(ctx, tx, credits)
+	if err != nil {
+		return page.Form{}, err
+	}
 	clearing := reconciledb.Clearing{Exits: make([]reconciledb.SuspenseExit, len(waiting))}
 	form := page.Form{
 		Heading: ui.Heading{Title: title, Back: ui.Action{Label: "Suspense", Href: "/suspense"}},
@@ -59,21 +62,27 @@ func clearingForm(
 		Confirm: true, Submit: "Send for review",
 		Summary: func(summary *ui.Summary) error {
 			proposal, err := reconciledb.DescribeClearing(ctx, tx, clearing)
-			summary.Facts, summary.Warnings = ui.Stated(proposal.Facts), proposal.Warnings
 			if err != nil {
 				return err
 			}
+			summary.Facts, summary.Warnings = ui.Stated(proposal.Facts), proposal.Warnings
 			chosen, err := ledgerdb.AccountsByNumber(ctx, tx, db.Map(clearing.Exits, func(exit reconciledb.SuspenseExit) string { return exit.Account }))
+			if err != nil {
+				return err
+			}
 			for _, account := range chosen {
 				if err := prisonerpages.WarnOfNamesakes(ctx, tx, summary, account); err != nil {
 					return err
 				}
 			}
-			return err
+			return nil
 		},
 		Run: func(key string) (page.Done, error) {
 			requested, err := reconciledb.RequestClearing(ctx, tx, key, clearing)
-			return sentForReview("/suspense", requested), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return sentForReview("/suspense", requested), nil
 		},
 	}
 	for i, w := range waiting {
@@ -85,5 +94,5 @@ func clearingForm(
 		form.Fields = append(form.Fields, own...)
 	}
 	form.Fields = append(form.Fields, ui.TextField("reason", "Reason", &clearing.Reason))
-	return form, err
+	return form, nil
 }

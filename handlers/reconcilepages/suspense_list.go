@@ -34,17 +34,23 @@ func listSuspense(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 		},
 		Fetch: func(after page.Cursor, limit int) ([]reconcileview.WaitingCredit, error) {
 			credits, err := reconciledb.ListCredits(ctx, tx, filter, after.Int(), limit)
-			if err != nil || r.Query("export") != "" {
+			if err != nil {
+				return nil, err
+			}
+			if r.Query("export") != "" {
 				return db.Map(credits, func(c match.SuspenseCredit) reconcileview.WaitingCredit {
 					return reconcileview.WaitingCredit{SuspenseCredit: c}
-				}), err
+				}), nil
 			}
 			return withSuggestions(ctx, tx, credits)
 		},
 		Cursor: func(w reconcileview.WaitingCredit) page.Cursor { return page.IntCursor(w.Line.ID) },
 		Totals: func() ([]ui.Fact, error) {
 			all, err := statementdb.Waiting(ctx, tx, statement.InSuspense)
-			return []ui.Fact{ui.Count("Credits in suspense", all.Lines), ui.Money("Money in suspense", all.Amount)}, err
+			if err != nil {
+				return nil, err
+			}
+			return []ui.Fact{ui.Count("Credits in suspense", all.Lines), ui.Money("Money in suspense", all.Amount)}, nil
 		},
 	}.Show(ctx, tx, r)
 }
@@ -55,8 +61,11 @@ func withSuggestions(ctx context.Context, tx *db.Tx, credits []match.SuspenseCre
 		return nil, err
 	}
 	ranked, err := reconciledb.Suggest(ctx, tx, db.Map(credits, func(c match.SuspenseCredit) statement.Stored { return c.Line }))
+	if err != nil {
+		return nil, err
+	}
 	return db.Map(credits, func(c match.SuspenseCredit) reconcileview.WaitingCredit {
 		c.Review = cmp.Or(c.Review, pending[c.Line.ID])
 		return reconcileview.WaitingCredit{SuspenseCredit: c, Suggestions: ranked[c.Line.ID]}
-	}), err
+	}), nil
 }

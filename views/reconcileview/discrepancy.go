@@ -28,8 +28,8 @@ func DiscrepancyTick(d discrepancy.Discrepancy) string {
 	return strconv.FormatInt(int64(d.ID), 10) + "." + strconv.Itoa(d.Version)
 }
 
-// FormPath is the address of a form about the discrepancy as it now stands.
-func FormPath(d discrepancy.Discrepancy, form ...any) string {
+// formPath is the address of a form about the discrepancy as it now stands.
+func formPath(d discrepancy.Discrepancy, form ...any) string {
 	return ui.Href(ui.Path(QueuePath, form...), ui.TickName, DiscrepancyTick(d))
 }
 
@@ -116,9 +116,9 @@ func (s Shown) heading() ui.Heading {
 	return ui.Heading{
 		Name: phrase.Say("Discrepancy {0}: {1}", s.ID, s.Kind), State: state(s.Listed), Back: ui.Action{Label: "Discrepancies", Href: QueuePath},
 		Actions: []ui.Action{
-			{Label: "Take it", Href: FormPath(s.Discrepancy, "take"), Post: true, Needs: access.Reconcile, Hidden: closed || s.Owner != ""},
-			{Label: "Assign to someone", Href: FormPath(s.Discrepancy, "assign"), Needs: access.Reconcile, Hidden: closed},
-			{Label: "Add a comment", Href: FormPath(s.Discrepancy, "comment"), Needs: access.Reconcile},
+			{Label: "Take it", Href: formPath(s.Discrepancy, "take"), Post: true, Needs: access.Reconcile, Hidden: closed || s.Owner != ""},
+			{Label: "Assign to someone", Href: formPath(s.Discrepancy, "assign"), Needs: access.Reconcile, Hidden: closed},
+			{Label: "Add a comment", Href: formPath(s.Discrepancy, "comment"), Needs: access.Reconcile},
 			{Label: "Attach a document", Href: Path(s.ID, "attach"), Needs: access.Reconcile},
 		},
 	}
@@ -145,7 +145,7 @@ func (s Shown) tiles() []ui.Fact {
 func (s Shown) remedies() (actions []ui.Action) {
 	for _, remedy := range reconcile.Remedies(s.Finding) {
 		actions = append(actions, ui.Action{
-			Label: remedy.Label(), Href: FormPath(s.Discrepancy, "remedy", remedy), Needs: access.Reconcile,
+			Label: remedy.Label(), Href: formPath(s.Discrepancy, "remedy", remedy), Needs: access.Reconcile,
 			Hidden: s.InReview || !s.Matching.IsZero(),
 		})
 	}
@@ -179,4 +179,41 @@ func (s Shown) steps() []ui.Action {
 	matching := MatchLine(s.Bank)
 	matching.Primary, matching.Hidden = true, matching.Hidden || s.InReview || !s.Matching.IsZero()
 	return slices.Concat([]ui.Action{matching}, s.remedies(), s.Elsewhere, s.Extras.Actions)
+}
+
+// StepsElsewhere returns the steps about a discrepancy that are taken on other pages.
+func (s Shown) StepsElsewhere(pull ui.Action) []ui.Action {
+	lines := []ui.Action{{Label: "Import a statement", Href: ui.Href("/statements/import", "bank_account", s.BankNumber), Needs: access.ImportStatements, Primary: true}, pull}
+	onLine := func(label phrase.Text, path string) ui.Action {
+		return ui.Action{Label: label, Href: ui.Href(path, ui.TickName, strconv.FormatInt(s.Line, 10)), Needs: access.Reconcile}
+	}
+	switch {
+	case s.Kind == discrepancy.OutcomeUnknown:
+		return append(lines, ui.Action{Label: "See the payout", Href: prisonerview.TransactionPath(s.Transaction)})
+	case reconcile.StopsAccount(s.Finding):
+		return []ui.Action{{Label: "Restart the account", Href: prisonerview.AccountPath(s.Holder, "restart"), Needs: access.Reconcile, Primary: true}}
+	case reconcile.IsFault(s.Finding):
+		return []ui.Action{{Label: "Reconcile now", Href: OverviewPath + "/run", Post: true, Needs: access.Reconcile}}
+	case s.Line == 0 && s.Kind != discrepancy.BrokenSeal:
+		return lines
+	case s.Bank.Status == statement.InSuspense:
+		return []ui.Action{onLine("Assign to a prisoner", "/suspense/assign"), onLine("Refund to the payer", "/suspense/refund")}
+	case s.Bank.Status == statement.Held:
+		return []ui.Action{onLine("Decide on the line", "/statements/held/decide")}
+	case s.Kind == discrepancy.UnexplainedDebit:
+		rule := ui.Href("/statements/rules/new", "words", s.Bank.Memo, "up_to", s.Bank.Amount.Abs().String())
+		return []ui.Action{{Label: "Make it a rule for fees", Href: rule, Needs: access.Reconcile, Hidden: s.Bank.Memo == ""}}
+	default:
+		return nil
+	}
+}
+
+// AddNotices names open discrepancies on the page of a record that they are about.
+func AddNotices(extras *ui.Extras, open []discrepancy.Discrepancy) {
+	for _, d := range open {
+		extras.Notices = append(extras.Notices, ui.Notice{
+			Tone: ui.Warn, Title: phrase.Say("Discrepancy {0}: {1}", d.ID, d.Kind), Detail: d.Summary,
+			Link: ui.Action{Label: "See the discrepancy", Href: Path(d.ID)},
+		})
+	}
 }

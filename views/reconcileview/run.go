@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/phrase"
@@ -43,8 +42,8 @@ func outcome(run reconcile.Run) ui.Fact {
 	}
 }
 
-// Equation returns the terms of a run's equation.
-func Equation(run reconcile.Run) []ui.Fact {
+// equation returns the terms of a run's equation.
+func equation(run reconcile.Run) []ui.Fact {
 	asOf := phrase.Message{}
 	if run.ID != 0 {
 		asOf = phrase.Literal(run.Figure.Day.String())
@@ -71,7 +70,7 @@ var Standings = ui.Table[Standing]{
 		if s.Run.Repeats > 0 {
 			when = when.Note(phrase.Say("{0} runs with this outcome", s.Run.Repeats+1))
 		}
-		terms := Equation(s.Run)
+		terms := equation(s.Run)
 		terms[1] = terms[1].Flag(s.Overdue, ui.Warn)
 		facts := append([]ui.Fact{bank, outcome(s.Run)}, terms...)
 		return append(facts,
@@ -81,7 +80,8 @@ var Standings = ui.Table[Standing]{
 }
 
 // OverdueNotice says that a bank account's figure is too old to mean much.
-func OverdueNotice(bank ledger.BankAccount, since calendar.Day) ui.Notice {
+func (s Standing) OverdueNotice() ui.Notice {
+	bank, since := s.Bank, max(s.Run.Figure.Day, s.Bank.OpeningDate)
 	return ui.Say(ui.Warn, "The statement of {0} is overdue: the bank’s last balance is that of {1}.", bank.Number, since)
 }
 
@@ -177,4 +177,22 @@ func Paper(s Standing) ui.Document {
 			ui.Money("Net difference", run.Difference), ui.Money("Gross difference", run.Gross), ui.Count("Open discrepancies", run.OpenDiscrepancies),
 		}}}, details...),
 	}
+}
+
+// Notices say what to know before reading the run. latest is the bank account's latest run, and
+// distrust why its latest reading was not used.
+func (s Standing) Notices(latest int64, distrust phrase.Message) []ui.Notice {
+	var notices []ui.Notice
+	switch {
+	case latest != s.Run.ID:
+		notices = append(notices, ui.Notice{
+			Tone: ui.Info, Title: phrase.Say("This is not the latest run."), Link: ui.Action{Label: "See the latest run", Href: ui.Path(RunsPath, latest)},
+		})
+	case s.Overdue:
+		notices = append(notices, s.OverdueNotice())
+	}
+	if latest == s.Run.ID && !distrust.IsZero() {
+		notices = append(notices, ui.Notice{Tone: ui.Info, Title: phrase.Say("Farm’s latest reading of the balance was not used."), Detail: distrust})
+	}
+	return notices
 }

@@ -48,8 +48,8 @@ var Files = ui.Table[reconcile.File]{
 	},
 }
 
-// FileHeading is the top of a file's page.
-func FileHeading(f reconcile.File) ui.Heading {
+// fileHeading is the top of a file's page.
+func fileHeading(f reconcile.File) ui.Heading {
 	open := f.State == reconcile.FilePreviewed || f.State == reconcile.FileRefused
 	var confirm phrase.Text = "Import these lines"
 	answers := []string{"reading", f.Reading()}
@@ -106,7 +106,7 @@ func tallies(f reconcile.File) ui.Grid {
 			if next := map[statement.Status]string{statement.InSuspense: "/suspense", statement.Held: "/statements/held"}[t.Status]; f.State == reconcile.FileImported {
 				count = count.Link(next)
 			}
-			return []ui.Fact{LineStatus(t.Status), count, ui.Money("Amount", t.Amount).Total()}
+			return []ui.Fact{lineStatus(t.Status), count, ui.Money("Amount", t.Amount).Total()}
 		},
 	}.Of(f.Report.Tallies)
 }

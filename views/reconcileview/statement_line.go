@@ -13,8 +13,8 @@ import (
 // LinePath is the address of a line's page.
 func LinePath(id int64) string { return ui.Path("/statement-lines", id) }
 
-// LineStatus is the badge of how a line was explained.
-func LineStatus(status statement.Status) ui.Fact {
+// lineStatus is the badge of how a line was explained.
+func lineStatus(status statement.Status) ui.Fact {
 	tone := ui.Good
 	switch status {
 	case statement.Unexplained:
@@ -38,7 +38,7 @@ func Lines(linked bool) ui.Table[reconcile.LineOutcome] {
 			if linked {
 				day = day.Link(LinePath(o.ID))
 			}
-			status := LineStatus(o.Status)
+			status := lineStatus(o.Status)
 			if o.Status == statement.InSuspense {
 				status = status.Note(o.Reason)
 			}
@@ -70,8 +70,8 @@ func optionalMoney(label phrase.Text, amount *money.Amount) ui.Fact {
 	return ui.Money(label, *amount)
 }
 
-// Reported is everything that the bank said of a line.
-func Reported(line statement.Line) []ui.Fact {
+// reported is everything that the bank said of a line.
+func reported(line statement.Line) []ui.Fact {
 	return []ui.Fact{
 		ui.Money("Amount", line.Amount).Strong(), ui.Day("Booking date", line.BookedOn), ui.Code("Time of day", line.Time.String()),
 		ui.Code("Bank serial", line.Serial), ui.Text("Other party’s name", line.Name), ui.Code("Other party’s account", line.Account),
@@ -80,8 +80,8 @@ func Reported(line statement.Line) []ui.Fact {
 	}
 }
 
-// Sightings is the table of where a line was seen.
-var Sightings = ui.Table[statement.Seen]{
+// sightings is the table of where a line was seen.
+var sightings = ui.Table[statement.Seen]{
 	Title: "Where it was seen", Empty: "Its sightings went to the line that it duplicates.",
 	Columns: func(s statement.Seen) []ui.Fact {
 		where := ui.Label("Seen in", s.Source.Label())
@@ -105,7 +105,7 @@ func Pairs(tick func(Pair) string) ui.Table[Pair] {
 		Columns: func(p Pair) []ui.Fact {
 			return []ui.Fact{
 				brief("Held line", p.Held.Stored), brief("Line that we already have", p.Twin.Stored),
-				LineStatus(p.Twin.Status).Named(phrase.Say("That line is explained as")).Note(phrase.Literal(statement.JoinMemo(p.Twin.Number, p.Twin.Holder))), ui.Money("Amount", p.Held.Amount).Total(),
+				lineStatus(p.Twin.Status).Named(phrase.Say("That line is explained as")).Note(phrase.Literal(statement.JoinMemo(p.Twin.Number, p.Twin.Holder))), ui.Money("Amount", p.Held.Amount).Total(),
 			}
 		},
 	}

@@ -40,7 +40,7 @@ func (d LineDetail) heading() ui.Heading {
 	clearable, matching := d.Status == statement.InSuspense, MatchLine(d.Stored)
 	matching.Primary, matching.Hidden = d.Status.Waits(), matching.Hidden || !d.Review.IsZero()
 	return ui.Heading{
-		Name: phrase.Say("Statement line {0}", d.ID), State: LineStatus(d.Status), Back: ui.Action{Label: "Statement lines", Href: "/statement-lines"},
+		Name: phrase.Say("Statement line {0}", d.ID), State: lineStatus(d.Status), Back: ui.Action{Label: "Statement lines", Href: "/statement-lines"},
 		Actions: []ui.Action{
 			matching, action("Undo the booking", UndoPath, d.Status.Booked()),
 			action("Assign to a prisoner", "/suspense/assign", clearable), action("Refund to the payer", "/suspense/refund", clearable),
@@ -141,7 +141,7 @@ func LinePage(d LineDetail) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = ui.Facts(Reported(d.Line)...).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Facts(reported(d.Line)...).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -195,7 +195,7 @@ func LinePage(d LineDetail) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Sightings.Of(d.Sightings).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = sightings.Of(d.Sightings).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -100,7 +100,7 @@ var MatchableLines = ui.Table[Matchable]{
 	Columns: func(l Matchable) []ui.Fact {
 		return []ui.Fact{
 			ui.Day("Booking date", l.BookedOn).Link(LinePath(l.ID)), party(l.Line), ui.Text("Memo", l.Memo),
-			LineStatus(l.Status).Note(phrase.Literal(statement.JoinMemo(l.Number, l.Holder))), ui.Money("Amount", l.Open),
+			lineStatus(l.Status).Note(phrase.Literal(statement.JoinMemo(l.Number, l.Holder))), ui.Money("Amount", l.Open),
 		}
 	},
 }
@@ -137,7 +137,7 @@ func EarlierBookings(tickable bool) ui.Table[DoubtedLine] {
 		Columns: func(d DoubtedLine) []ui.Fact {
 			return []ui.Fact{
 				ui.Day("Booking date", d.BookedOn).Link(LinePath(d.ID)), party(d.Line), ui.Text("Memo", d.Memo),
-				LineStatus(d.Status).Note(phrase.Literal(statement.JoinMemo(d.Number, d.Holder))), ui.Code("Prisoner", d.Number).ExportOnly(),
+				lineStatus(d.Status).Note(phrase.Literal(statement.JoinMemo(d.Number, d.Holder))), ui.Code("Prisoner", d.Number).ExportOnly(),
 				ui.Message("The doubt", d.Doubt.Why), ui.Message("It seems to be", d.Instead), ui.Money("Amount", d.Amount),
 				ui.Custom("", MatchLine(d.Stored)).If(tickable),
 			}

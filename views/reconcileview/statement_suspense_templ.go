@@ -151,8 +151,7 @@ func SlipsPage(filters ui.Fields, slips []match.DepositSlip) templ.Component {
 	})
 }
 
-// PayersPage is the tab of an account with its registered payers and sub-accounts.
-func PayersPage(frame prisonerview.AccountFrame, notice ui.Notice, payers, subAccounts ui.Grid, addPayer, addSubAccount ui.Action) templ.Component {
+func payersPage(frame prisonerview.AccountFrame, notice ui.Notice, payers, subAccounts ui.Grid, addPayer, addSubAccount ui.Action) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -243,8 +242,7 @@ func PayersPage(frame prisonerview.AccountFrame, notice ui.Notice, payers, subAc
 	})
 }
 
-// RulesPage lists the rules that book lines by their wording.
-func RulesPage(heading ui.Heading, tabs templ.Component, rules ui.Grid, events []ui.Event) templ.Component {
+func rulesPage(heading ui.Heading, tabs templ.Component, rules ui.Grid, events []ui.Event) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -207,7 +207,7 @@ func unknownColumns(book *sheet.Book, sheets []unmerged, options table.Options) 
 	}
 	return &UnknownColumnsError{
 		Candidates: candidates[:min(len(candidates), maxCandidates)],
-		refusal:    fault.Invalid("unknown_columns", "Bursar cannot tell which columns hold the date and the amounts. Say once, under “Say how to read it”, what each column is."),
+		refusal:    fault.Invalid(CodeUnknownColumns, "Bursar cannot tell which columns hold the date and the amounts. Say once, under “Say how to read it”, what each column is."),
 	}
 }
 

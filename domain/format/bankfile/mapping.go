@@ -92,3 +92,6 @@ type Candidate struct {
 func (e *UnknownColumnsError) Error() string { return e.refusal.Error() }
 
 func (e *UnknownColumnsError) Unwrap() error { return e.refusal }
+
+// CodeUnknownColumns is the code of an UnknownColumnsError.
+const CodeUnknownColumns = "unknown_columns"

@@ -79,7 +79,7 @@ func (t *Table) spelling(cell sheet.Cell, key Key) (writtenAmount, DecimalMark, 
 		// Money has two decimals, so 1,020 is a thousand except where commas are decimal marks.
 		return written, DecimalPoint, nil
 	}
-	return written, "", fault.Invalid("ambiguous_amount", "“{0}” has either three decimals or a thousands separator. Write it with two decimals, or say which decimal mark the file uses.", cell.Text)
+	return written, "", fault.Invalid(CodeAmbiguousAmount, "“{0}” has either three decimals or a thousands separator. Write it with two decimals, or say which decimal mark the file uses.", cell.Text)
 }
 
 // decimalMark returns what the options, the column or else the other columns of

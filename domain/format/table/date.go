@@ -63,7 +63,7 @@ func (t *Table) ParseMoment(cell sheet.Cell, key Key) (calendar.Day, Clock, erro
 		if at := slices.Index(dateOrders[:], order); at >= 0 {
 			day = days[at]
 		} else if other := slices.IndexFunc(days[:], func(d calendar.Day) bool { return d != 0 && d != day }); other >= 0 {
-			return 0, Clock{}, fault.Invalid("ambiguous_date",
+			return 0, Clock{}, fault.Invalid(CodeAmbiguousDate,
 				"“{0}” may be {1} or {2}. Say whether the day or the month comes first, or write dates like 2026-12-01.", cell.Text, days[other], day)
 		}
 		if day == 0 {

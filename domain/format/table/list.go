@@ -117,7 +117,7 @@ func (l *listReader) checkHidden() error {
 		l.note("Hidden rows are included ({0}): {1}.", hidden.Count, hidden.Where())
 		return nil
 	}
-	return fault.Invalid("hidden_rows", "The list has {0|hidden row|hidden rows}: {1}. Say whether to include them or leave them out.", hidden.Count, hidden.Where())
+	return fault.Invalid(codeHiddenRows, "The list has {0|hidden row|hidden rows}: {1}. Say whether to include them or leave them out.", hidden.Count, hidden.Where())
 }
 
 // checkAmounts refuses the whole list for an amount that can be read in two ways.
@@ -130,7 +130,7 @@ func (l *listReader) checkAmounts() error {
 		for _, key := range l.sums {
 			_, err := row.Amount(key)
 			switch code := fault.Code(err); {
-			case code == "ambiguous_amount", code == "rounded_amount", code == "merged_amount":
+			case code == CodeAmbiguousAmount, code == codeRoundedAmount, code == codeMergedAmount:
 				return err
 			case err == nil && row.isRounded(key):
 				rounded.add(row)

@@ -42,7 +42,7 @@ func (s Schema) checkChoices(headings map[Key]string) error {
 			continue
 		}
 		if taken[Fold(heading)] {
-			return fault.Invalid("ambiguous_column", "The column “{0}” is chosen for two things.", heading)
+			return fault.Invalid(codeAmbiguousColumn, "The column “{0}” is chosen for two things.", heading)
 		}
 		taken[Fold(heading)] = true
 	}

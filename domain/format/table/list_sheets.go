@@ -12,7 +12,7 @@ import (
 func (l *listReader) findPages() error {
 	for _, name := range l.options.Sheets {
 		if !slices.ContainsFunc(l.book.Sheets, func(s sheet.Sheet) bool { return s.Name == name }) {
-			return fault.Invalid("missing_sheet", "The file has no sheet “{0}”.", name)
+			return fault.Invalid(codeMissingSheet, "The file has no sheet “{0}”.", name)
 		}
 	}
 	for _, name := range l.book.HiddenSheets {
@@ -63,17 +63,17 @@ func (l *listReader) errMissing(head *part) *fault.Error {
 	}
 	l.offer(head)
 	if hidden := l.names.Header(head.Cells).Columns[lacking.Key]; len(hidden) > 0 && slices.Contains(head.hidden, hidden[0]) {
-		return fault.Invalid("missing_column", "The column “{0}” is hidden. Choose it, or another, if it is meant.", head.Cells[hidden[0]])
+		return fault.Invalid(codeMissingColumn, "The column “{0}” is hidden. Choose it, or another, if it is meant.", head.Cells[hidden[0]])
 	}
 	if chosen := l.options.Columns[lacking.Key]; chosen != "" && chosen != NoColumn {
-		return fault.Invalid("missing_column", "The file has no column headed “{0}”.", chosen)
+		return fault.Invalid(codeMissingColumn, "The file has no column headed “{0}”.", chosen)
 	}
 	return MissingColumn(lacking.Label)
 }
 
 // MissingColumn asks which column holds what the label names.
 func MissingColumn(label phrase.Text) *fault.Error {
-	return fault.Invalid("missing_column", "No column of the file was recognised as “{0}”.", phrase.Say(label))
+	return fault.Invalid(codeMissingColumn, "No column of the file was recognised as “{0}”.", phrase.Say(label))
 }
 
 // checkUnread refuses a sheet that lacks a column but lists other people, since a
@@ -139,7 +139,7 @@ func (l *listReader) checkRepeats() error {
 		if slices.ContainsFunc(l.pages, func(p page) bool {
 			return (p.Name == row.Sheet() || p.Name == earlier.Sheet()) && 2*shared[p.Name] > p.to-p.from
 		}) {
-			return fault.Invalid("ambiguous_sheet", "The sheets “{0}” and “{1}” repeat each other ({2}; {3}). Choose the sheets to read.",
+			return fault.Invalid(codeAmbiguousSheet, "The sheets “{0}” and “{1}” repeat each other ({2}; {3}). Choose the sheets to read.",
 				earlier.Sheet(), row.Sheet(), earlier.Place(), row.Place())
 		}
 	}

@@ -45,9 +45,26 @@ type SheetTotal struct {
 	Total money.Amount `json:"total"`
 }
 
-// IsQuestion reports whether a refusal is one that Options can settle.
+// The codes of the refusals that are told apart from others.
+const (
+	CodeAmbiguousAmount = "ambiguous_amount"
+	CodeAmbiguousDate   = "ambiguous_date"
+	codeHiddenRows      = "hidden_rows"
+	codeMissingColumn   = "missing_column"
+	codeAmbiguousColumn = "ambiguous_column"
+	codeRoundedAmount   = "rounded_amount"
+	codeMergedAmount    = "merged_amount"
+	codeAmbiguousSheet  = "ambiguous_sheet"
+	codeMissingSheet    = "missing_sheet"
+)
+
+// IsQuestion reports whether a refusal is one that Options can answer.
 func IsQuestion(err error) bool {
-	return strings.HasPrefix(fault.Code(err), Unclear("")) || slices.Contains([]string{"hidden_rows", "missing_column", "ambiguous_column", "ambiguous_amount", "ambiguous_date", "rounded_amount", "ambiguous_sheet", "missing_sheet"}, fault.Code(err))
+	code := fault.Code(err)
+	return strings.HasPrefix(code, Unclear("")) || slices.Contains([]string{
+		CodeAmbiguousAmount, CodeAmbiguousDate, codeRoundedAmount, codeHiddenRows,
+		codeMissingColumn, codeAmbiguousColumn, codeMissingSheet, codeAmbiguousSheet,
+	}, code)
 }
 
 // Unclear is the code of a question about what a column means, to which no answer is a safe default.

@@ -21,7 +21,7 @@ func (r Row) amount(cell sheet.Cell, key Key) (money.Amount, error) {
 	case r.table.schema == nil, cell.Shown == "" && power == 0 && !cell.Merged:
 		return r.table.ParseAmount(cell, key)
 	case cell.Merged && isMoney(cell):
-		return 0, fault.Invalid("merged_amount", "The amount {0} is in a cell merged over several rows or columns. Give each its own amount.", cell.Text)
+		return 0, fault.Invalid(codeMergedAmount, "The amount {0} is in a cell merged over several rows or columns. Give each its own amount.", cell.Text)
 	}
 	stored, err := r.figure(cell, key)
 	if err != nil {
@@ -44,7 +44,7 @@ func (r Row) amount(cell sheet.Cell, key Key) (money.Amount, error) {
 	case shown.Exponent() <= -2 && shown.Sub(stored).Abs().LessThan(money.Amount(1).Decimal()):
 		return money.FromDecimal(shown) // half a fen, which binary arithmetic may round either way
 	}
-	return 0, fault.Invalid("rounded_amount", "The cell holds {0} but shows {1}. Say which is meant, or show two decimals.", cell.Text, cell.Shown)
+	return 0, fault.Invalid(codeRoundedAmount, "The cell holds {0} but shows {1}. Say which is meant, or show two decimals.", cell.Text, cell.Shown)
 }
 
 // figure returns all the digits of a cell, in yuan.

@@ -164,7 +164,7 @@ func (p *part) differs(row Row, key Key) bool {
 }
 
 func errTwins(title string) *fault.Error {
-	return fault.Invalid("ambiguous_column", "Two columns are headed “{0}” and hold different values. Remove or rename one.", title)
+	return fault.Invalid(codeAmbiguousColumn, "Two columns are headed “{0}” and hold different values. Remove or rename one.", title)
 }
 
 func (p *part) place(row int) phrase.Message {
