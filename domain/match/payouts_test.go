@@ -127,7 +127,7 @@ func TestFileIsSettledByItsTotalAndPairedWithItsRefunds(t *testing.T) {
 	}
 }
 
-func TestOnlyTheBanksWordMakesACreditAReturn(t *testing.T) {
+func TestOnlyTheBanksMarkMakesACreditAReturn(t *testing.T) {
 	t.Parallel()
 	flagged := line(amount, father, "")
 	flagged.Reversal = true

@@ -31,6 +31,11 @@ var (
 	father = payout.Payee{Name: "王五", Account: "6200000000001234"}
 	mother = payout.Payee{Name: "孙七", Account: "6200000000005678"}
 	nobody payout.Payee
+
+	zhangs   = ledger.Account{ID: 1, BankAccount: 1, Kind: ledger.Prisoner, Number: zhang}
+	fees     = ledger.Account{ID: 10, BankAccount: 1, Kind: ledger.Fees}
+	suspense = ledger.Account{ID: 11, BankAccount: 1, Kind: ledger.Suspense}
+	canteen  = ledger.Account{ID: 12, BankAccount: 1, Kind: ledger.Canteen}
 )
 
 func ids(purpose string, parts ...string) ref.ID {
@@ -57,15 +62,18 @@ func (w world) matcher(stored ...statement.Stored) *match.Matcher {
 		accounts = accounts[:1]
 	}
 	w.Bank.ID, w.Zone, w.IDs, w.Prisoners, w.Payers = 1, time.UTC, ids, match.NewDirectory(accounts, nil), match.NewPayers(w.registered, w.seen)
-	w.Limits = &match.DepositLimits{Settings: w.settings, Payers: w.Payers}
+	w.Limits = &match.DepositLimits{Settings: w.settings, Payers: w.Payers, Received: map[match.AccountMonth]money.Amount{}}
 	w.Houses = map[ledger.AccountKind]*ledger.Account{
-		ledger.Fees: {ID: 10, BankAccount: 1, Kind: ledger.Fees}, ledger.Suspense: {ID: 11, BankAccount: 1, Kind: ledger.Suspense},
+		ledger.Fees: new(fees), ledger.Suspense: new(suspense),
 	}
 	w.Payouts = slices.Clone(w.Payouts)
 	lines := make([]match.Line, len(stored))
 	for i := range stored {
 		stored[i].ID, stored[i].Key = int64(i), ids("line", strconv.Itoa(i))
 		lines[i] = match.NewLine(&stored[i], w.Prisoners)
+		if stored[i].Status == statement.InSuspense {
+			lines[i].Credit = &match.SuspenseCredit{Line: stored[i], Amount: stored[i].Amount, Entered: ids("statement line", stored[i].Key.String())}
+		}
 	}
 	return match.New(w.Records, lines)
 }
@@ -127,10 +135,44 @@ func at(clock time.Duration, line statement.Stored) statement.Stored {
 	return line
 }
 
-// summarised returns the line as a file shows it that keeps the bank's word apart from the payer's.
+// summarised returns the line as a file shows it that keeps the bank's text apart from the payer's.
 func summarised(summary string, line statement.Stored) statement.Stored {
 	line.Summary, line.Memo = summary, statement.JoinMemo(summary, line.Memo)
 	return line
 }
 
 func lines(all ...statement.Stored) []statement.Stored { return all }
+
+func inStatus(status statement.Status, line statement.Stored) statement.Stored {
+	line.Status = status
+	return line
+}
+
+// posts says what the steps order, with accounts by their ids.
+func posts(steps ...match.Step) (said []string) {
+	for _, step := range steps {
+		for _, order := range step.Orders {
+			switch o := order.(type) {
+			case ledger.Credit:
+				said = append(said, fmt.Sprintf("%s %s to %d", o.Kind, o.Amount, o.Account))
+			case ledger.Debit:
+				said = append(said, fmt.Sprintf("%s %s from %d", o.Kind, o.Amount, o.Account))
+			case ledger.Transfer:
+				said = append(said, fmt.Sprintf("%s %s from %d to %d", o.Kind, o.Amount, o.From, o.To))
+			case ledger.Reverse:
+				said = append(said, "reverse")
+			case ledger.Clear:
+				said = append(said, "clear "+o.Amount.String())
+			case ledger.Unclear:
+				said = append(said, "unclear "+o.Amount.String())
+			default:
+				said = append(said, fmt.Sprintf("%T", o))
+			}
+		}
+	}
+	return said
+}
+
+func (w world) plan(lines ...statement.Stored) []match.Step {
+	return slices.Collect(w.matcher(lines...).Plan())
+}

@@ -47,3 +47,41 @@ func TestAccountNumbersAgreeAsBanksWriteThem(t *testing.T) {
 		assert.Equal(t, want, statement.AccountsAgree(statement.PlainAccount(written), "1000000001"), written)
 	}
 }
+
+func TestStatementVouchesOnlyForWholeDays(t *testing.T) {
+	const today = 110
+	type s = statement.Statement
+	lines := []statement.Line{{BookedOn: 102}, {BookedOn: 104}}
+	for name, c := range map[string]struct {
+		statement s
+		want      [2]calendar.Day
+	}{
+		"a stated period":            {s{From: 101, To: 105}, [2]calendar.Day{101, 105}},
+		"today is not over":          {s{From: 101, To: 112}, [2]calendar.Day{101, 109}},
+		"it ends at noon":            {s{From: 101, To: 105, EndsMidDay: true}, [2]calendar.Day{101, 104}},
+		"it starts at noon":          {s{From: 101, To: 105, StartsMidDay: true}, [2]calendar.Day{102, 105}},
+		"lines alone":                {s{Lines: lines}, [2]calendar.Day{103, 103}},
+		"a dated closing balance":    {s{Lines: lines, ClosedOn: 106}, [2]calendar.Day{103, 106}},
+		"a page with more to follow": {s{From: 101, To: 105, Lines: lines, MorePages: true}, [2]calendar.Day{101, 103}},
+		"a later page":               {s{From: 101, To: 105, Lines: lines, LaterPage: true}, [2]calendar.Day{103, 105}},
+		"two balances and no line":   {s{OpenedOn: 100, ClosedOn: 105}, [2]calendar.Day{102, 105}},
+	} {
+		extent, placed := c.statement.Extent(today)
+		assert.True(t, placed, name)
+		assert.Equal(t, c.want, [2]calendar.Day{extent.Whole().From, extent.Whole().Through}, name)
+	}
+	_, placed := s{}.Extent(today)
+	assert.False(t, placed)
+}
+
+func TestDayThatStartsAtNoonIsGaplessOnlyIfItsBalanceGoesOn(t *testing.T) {
+	meets := new(money.Amount(0))
+	morning := statement.Extent{From: 101, To: 103, WholeThrough: 102, Dated: true, Drift: meets}
+	afternoon := statement.Extent{From: 103, To: 105, WholeThrough: 105, Dated: true, StartsMidDay: true, Drift: meets}
+	assert.True(t, statement.Chain(100, []statement.Extent{morning, afternoon}).Covers(101, 105))
+
+	afternoon.Drift = nil
+	coverage := statement.Chain(100, []statement.Extent{morning, afternoon})
+	assert.Equal(t, []statement.Period{{From: 101, Through: 102}, {From: 104, Through: 105}}, coverage.Gapless)
+	assert.False(t, coverage.Covers(102, 104))
+}

@@ -19,8 +19,8 @@ func TestAnotherAccountAloneDoesNotMakeAPulledDepositNew(t *testing.T) {
 		{"two whole accounts", "6200000000112233445", "6200000000112233446", statement.Held},
 	} {
 		var s store
-		s.take(statement.FromFarm, statement.Line{BookedOn: day, Amount: 200, Serial: "f1", Account: c.pulled})
-		added := s.take(statement.FromTable, statement.Line{BookedOn: day, Amount: 200, Serial: "A1", Account: c.filed, Name: "王五", Memo: "4401000001"})
+		s.add(statement.FromFarm, statement.Line{BookedOn: day, Amount: 200, Serial: "f1", Account: c.pulled})
+		added := s.add(statement.FromTable, statement.Line{BookedOn: day, Amount: 200, Serial: "A1", Account: c.filed, Name: "王五", Memo: "4401000001"})
 		if assert.Len(t, added, 1, c.name) {
 			assert.Equal(t, c.want, added[0].Status, c.name)
 		}

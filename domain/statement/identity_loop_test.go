@@ -29,8 +29,8 @@ func TestDepositReturnedAndSentAgain(t *testing.T) {
 		"the whole loop again":        {lines{sent, returned}, lines{line("B1", 200, 1200), line("B2", -200, 1000)}, 2, 2},
 	} {
 		var s store
-		s.take(statement.FromTable, c.first...)
-		added, held := s.take(statement.FromTable, c.second...), 0
+		s.add(statement.FromTable, c.first...)
+		added, held := s.add(statement.FromTable, c.second...), 0
 		for _, line := range added {
 			if line.Status == statement.Held {
 				held++

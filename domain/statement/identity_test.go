@@ -25,10 +25,26 @@ var (
 )
 
 // store keeps lines as the database does.
-type store struct{ known []statement.KnownLine }
+type store struct {
+	known   []statement.KnownLine
+	extents []statement.Extent
+}
 
-func (s *store) take(source statement.Source, lines ...statement.Line) (added []statement.Stored) {
-	merged := statement.Merge(bank, s.known, statement.Batch{Source: source, Lines: lines})
+// add merges the lines, and returns the new ones.
+func (s *store) add(source statement.Source, lines ...statement.Line) []statement.Stored {
+	return s.merge(statement.Batch{Source: source, Lines: lines}).New
+}
+
+// file merges a table that states the period, or none for zeros.
+func (s *store) file(from, to calendar.Day, lines ...statement.Line) statement.Merged {
+	extent, _ := statement.Statement{From: from, To: to, Lines: lines}.Extent(day + 30)
+	merged := s.merge(statement.Batch{Source: statement.FromTable, Lines: lines, Extents: []statement.Extent{extent}, EarlierExtents: s.extents})
+	s.extents = append(s.extents, extent)
+	return merged
+}
+
+func (s *store) merge(batch statement.Batch) statement.Merged {
+	merged := statement.Merge(bank, s.known, batch)
 	for i := range merged.New {
 		merged.New[i].ID = int64(len(s.known) + 1)
 		s.known = append(s.known, statement.KnownLine{Stored: merged.New[i]})
@@ -41,12 +57,19 @@ func (s *store) take(source statement.Source, lines ...statement.Line) (added []
 	}
 	for i, line := range merged.Of {
 		known := find(line.ID)
-		known.Sightings = append(known.Sightings, statement.Sighting{Line: lines[i], Source: source})
+		known.Sightings = append(known.Sightings, statement.Sighting{Line: batch.Lines[i], Source: batch.Source})
 	}
 	slices.SortStableFunc(s.known, func(a, b statement.KnownLine) int {
 		return cmp.Or(cmp.Compare(a.BookedOn, b.BookedOn), a.Position-b.Position)
 	})
-	return merged.New
+	return merged
+}
+
+func statuses(lines []statement.Stored) (all []statement.Status) {
+	for _, line := range lines {
+		all = append(all, line.Status)
+	}
+	return all
 }
 
 func at(hour, minute int) statement.TimeOfDay {
@@ -84,6 +107,13 @@ func TestSecondSighting(t *testing.T) {
 		{"another account, one name", table, farm, line{Serial: "A1", Account: "620001", Name: "王五"}, line{Serial: "f1", Account: "620002", Name: "王五"}, "held"},
 		{"each format has its serials", table, camt, line{Serial: "A1", Name: "王五"}, line{Serial: "X9", Name: "王五"}, "known"},
 		{"each format has its words", table, camt, line{Memo: "网银 4401000001"}, line{Memo: "4401000001 TRANSFER"}, "known"},
+		{"one serial, two balances on a chain", table, table, line{Serial: "A1", Balance: balance(1200)}, line{Serial: "A1", Balance: balance(1400)}, "held"},
+		{"one source, another account", table, table, line{Account: "620001"}, line{Account: "620002"}, "new"},
+		{"one source, another time", table, table, line{Time: at(10, 0)}, line{Time: at(10, 1)}, "new"},
+		{"one source, another name and number", table, table, line{Name: "王五", Memo: "4401000001"}, line{Name: "赵六", Memo: "4401000002"}, "new"},
+		{"one source, another memo", table, table, line{Memo: "生活费"}, line{Memo: "医药费"}, "held"},
+		{"another reference", table, camt, line{Reference: "R-1"}, line{Reference: "R-2"}, "held"},
+		{"another sub-account", table, camt, line{SubAccount: "880001"}, line{SubAccount: "880002"}, "held"},
 		{"two fingerprints", farm, farm, line{Serial: "f1"}, line{Serial: "f2"}, "new"},
 		{"clocks differ a little", farm, table, line{Serial: "f1", Time: at(10, 0)}, line{Time: at(10, 3)}, "known"},
 		{"clocks differ much", farm, table, line{Serial: "f1", Time: at(10, 0)}, line{Time: at(15, 0)}, "held"},
@@ -100,9 +130,9 @@ func TestSecondSighting(t *testing.T) {
 	} {
 		var s store
 		c.a.BookedOn, c.b.BookedOn, c.a.Amount, c.b.Amount = day+c.a.BookedOn, day+c.b.BookedOn, 200*money.Yuan, 200*money.Yuan
-		s.take(c.first, c.a)
+		s.add(c.first, c.a)
 		got := "known"
-		for _, added := range s.take(c.second, c.b) {
+		for _, added := range s.add(c.second, c.b) {
 			got = map[statement.Status]string{statement.Held: "held", statement.Unexplained: "new"}[added.Status]
 		}
 		assert.Equal(t, c.want, got, c.name)
@@ -114,8 +144,8 @@ func TestLateLineDoesNotMakeThoseAfterItNew(t *testing.T) {
 		return statement.Line{BookedOn: on, Amount: amount, Balance: &balance, Name: "王五"}
 	}
 	var s store
-	s.take(statement.FromTable, line(day+1, 200, 1200))
-	added := s.take(statement.FromTable, line(day, 200, 1200), line(day+1, 200, 1400))
+	s.add(statement.FromTable, line(day+1, 200, 1200))
+	added := s.add(statement.FromTable, line(day, 200, 1200), line(day+1, 200, 1400))
 	require.Len(t, added, 2)
 	assert.Equal(t, []statement.Status{statement.Unexplained, statement.Held}, []statement.Status{added[0].Status, added[1].Status})
 }
@@ -125,9 +155,9 @@ func TestPullAfterAGapPutsNoLineInsideAChainOfBalances(t *testing.T) {
 		return statement.Line{BookedOn: day, Serial: serial, Amount: amount, Balance: balance}
 	}
 	var s store
-	s.take(statement.FromTable, line("A1", 10, new(money.Amount(10))), line("A2", 200, new(money.Amount(210))), line("A3", 30, new(money.Amount(240))))
+	s.add(statement.FromTable, line("A1", 10, new(money.Amount(10))), line("A2", 200, new(money.Amount(210))), line("A3", 30, new(money.Amount(240))))
 	// The second of these is a later movement that nothing tells from A2.
-	s.take(statement.FromFarm, line("f1", 7, nil), line("f2", 200, nil), line("f3", 9, nil))
+	s.add(statement.FromFarm, line("f1", 7, nil), line("f2", 200, nil), line("f3", 9, nil))
 	var order []money.Amount
 	for _, known := range s.known {
 		order = append(order, known.Amount)
@@ -192,8 +222,8 @@ func TestEachMovementIsStoredOnce(t *testing.T) {
 		for range 6 {
 			first := random.IntN(4)
 			source, lines := export(random, movements[first*10:(first+1+random.IntN(4-first))*10])
-			s.take(source, lines...)
-			require.Empty(t, s.take(source, lines...), "seed %d: the same lines again", seed)
+			s.add(source, lines...)
+			require.Empty(t, s.add(source, lines...), "seed %d: the same lines again", seed)
 			for _, line := range lines {
 				shown[line.Row] = true
 			}
@@ -229,12 +259,93 @@ func TestPiecesMakeUpTheWhole(t *testing.T) {
 		var s store
 		for range 5 {
 			from := random.IntN(len(movements))
-			s.take(statement.FromTable, movements[from:from+1+random.IntN(len(movements)-from)]...)
+			s.add(statement.FromTable, movements[from:from+1+random.IntN(len(movements)-from)]...)
 		}
-		s.take(statement.FromTable, movements...)
+		s.add(statement.FromTable, movements...)
 		require.Len(t, s.known, len(movements), "seed %d", seed)
 		for i, line := range s.known {
 			require.Equal(t, movements[i].Serial, line.Serial, "seed %d", seed)
 		}
 	}
+}
+
+func TestEqualLinesAreCountedAndSomeAreNeverPosted(t *testing.T) {
+	equal := statement.Line{BookedOn: day, Amount: 200, Name: "王五"}
+	var s store
+	s.file(day, day, equal, equal)
+	assert.Equal(t, []statement.Status{statement.Unexplained}, statuses(s.file(day, day, equal, equal, equal).New))
+	assert.Equal(t, []statement.Status{statement.BeforeOpening, statement.NoMoney},
+		statuses(s.add(statement.FromTable, statement.Line{BookedOn: bank.OpeningDate, Amount: 5}, statement.Line{BookedOn: bank.OpeningDate + 1})))
+}
+
+func TestSerialWithAnotherAmountIsHeldUnlessTheFileHasBoth(t *testing.T) {
+	transfer, fee := statement.Line{BookedOn: day, Serial: "A1", Amount: -200}, statement.Line{BookedOn: day, Serial: "A1", Amount: -2}
+	var alone, both store
+	alone.add(statement.FromTable, transfer)
+	both.add(statement.FromTable, transfer)
+	assert.Equal(t, []statement.Status{statement.Held}, statuses(alone.add(statement.FromTable, fee)))
+	assert.Equal(t, []statement.Status{statement.Unexplained}, statuses(both.add(statement.FromTable, transfer, fee)))
+}
+
+func TestWithdrawnLineIsHeldWhenAFileShowsItAgain(t *testing.T) {
+	line := statement.Line{BookedOn: day, Serial: "A1", Amount: 200}
+	var s store
+	s.add(statement.FromTable, line)
+	s.known[0].Status = statement.Withdrawn
+	assert.Equal(t, []statement.Status{statement.Held}, statuses(s.add(statement.FromTable, line)))
+}
+
+func TestLineIsHeldIfTooManyAreLeftToCompare(t *testing.T) {
+	for count, want := range map[int]statement.Status{statement.MaxCompared: statement.Unexplained, statement.MaxCompared + 1: statement.Held} {
+		var many []statement.Line
+		for i := range count {
+			many = append(many, statement.Line{BookedOn: day, Amount: 200, Account: strconv.Itoa(6_200_000 + i)})
+		}
+		var s store
+		s.add(statement.FromTable, many...)
+		assert.Equal(t, []statement.Status{want}, statuses(s.add(statement.FromTable, statement.Line{BookedOn: day, Amount: 200, Account: "4500001"})), count)
+	}
+}
+
+func TestDayThatTwoExportsMayHaveSplitIsHeld(t *testing.T) {
+	on := func(day calendar.Day, amount money.Amount) statement.Line {
+		return statement.Line{BookedOn: day, Amount: amount, Name: "王五"}
+	}
+	type lines = []statement.Line
+	const held, fresh = statement.Held, statement.Unexplained
+	for name, c := range map[string]struct {
+		through       calendar.Day // as the first export states it
+		first, second lines
+		want          []statement.Status
+	}{
+		"they only meet":          {0, lines{on(day-1, 1), on(day, 200)}, lines{on(day, 200), on(day+1, 2)}, []statement.Status{held, fresh}},
+		"the second lacks a line": {0, lines{on(day, 1), on(day, 200)}, lines{on(day, 200), on(day, 2)}, []statement.Status{held, fresh}},
+		"the first has it whole":  {day, lines{on(day-1, 1), on(day, 200)}, lines{on(day, 200), on(day+1, 2)}, []statement.Status{fresh}},
+		"unlike lines overlap":    {0, lines{on(day-1, 1), on(day, 200), on(day, 3)}, lines{on(day, 200), on(day, 3), on(day+1, 2)}, []statement.Status{fresh}},
+		"the same days again":     {0, lines{on(day-1, 1), on(day, 200)}, lines{on(day-1, 1), on(day, 200)}, nil},
+	} {
+		var s store
+		s.file(0, c.through, c.first...)
+		assert.Equal(t, c.want, statuses(s.file(0, 0, c.second...).New), name)
+	}
+}
+
+func TestPullOnTheSitesClockMeetsTheBanksDay(t *testing.T) {
+	const hour = 3600
+	site := time.FixedZone("", 8*hour)
+	pulled := statement.Line{BookedOn: day + 1, Time: at(0, 30), Amount: 200, Serial: "f1"}
+	filed := []statement.Line{{BookedOn: day, Time: at(23, 30), Amount: 200, Serial: "A1"}}
+
+	var known, unknown store
+	known.add(statement.FromFarm, pulled)
+	assert.Empty(t, known.merge(statement.Batch{Source: statement.FromTable, Lines: filed, Site: site, UTCOffset: 7 * hour}).New)
+	assert.Equal(t, day, known.known[0].BookedOn)
+
+	unknown.add(statement.FromFarm, pulled)
+	assert.Equal(t, []statement.Status{statement.Held}, statuses(unknown.merge(statement.Batch{Source: statement.FromTable, Lines: filed, Site: site}).New))
+}
+
+func TestBatchNeedsTheKnownLinesOfNearbyDaysAndOfItsPeriod(t *testing.T) {
+	batch := statement.Batch{Lines: []statement.Line{{BookedOn: 100}, {BookedOn: 101}}, Extents: []statement.Extent{{From: 100, To: 106}}}
+	assert.Equal(t, []calendar.Day{97, 98, 99, 100, 101, 102, 103, 104, 105, 106}, batch.Days())
 }

@@ -10,6 +10,8 @@ import (
 
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
+	"bursar/domain/money"
+	"bursar/domain/ref"
 	"bursar/domain/statement"
 )
 
@@ -75,4 +77,52 @@ func TestLaterSightingAddsItsEvidence(t *testing.T) {
 		assert.Equal(t, c[0] == c[2], after.SameEvidence(before), name)
 		assert.Equal(t, after, after.With(seen), name)
 	}
+}
+
+func TestUnitedLineTakesAFilesDayAndNeverAPulls(t *testing.T) {
+	pulled := statement.Stored{Line: statement.Line{BookedOn: day}, Fingerprint: "f1", Position: 4}
+	filed := statement.Stored{Line: statement.Line{BookedOn: day + 1, Serial: "A1", Name: "王五"}, Position: 2}
+	inPull := []statement.Seen{{Sighting: statement.Sighting{Line: statement.Line{BookedOn: day, Serial: "f1"}, Source: statement.FromFarm}}}
+	inFile := []statement.Seen{{Sighting: statement.Sighting{Line: filed.Line, Source: statement.FromTable}, File: 1}}
+
+	want := statement.Stored{Line: filed.Line, Fingerprint: "f1", Position: 2}
+	assert.Equal(t, want, pulled.Unite(inPull, filed, inFile))
+	assert.Equal(t, want, filed.Unite(inFile, pulled, inPull))
+}
+
+func TestSealCoversAllThatABookingRestsOn(t *testing.T) {
+	type stored = statement.Stored
+	type line = statement.Line
+	seen := map[string]bool{}
+	for _, one := range []stored{
+		{}, {ID: 1}, {BankAccount: 1}, {Key: ref.ID{1}}, {Status: statement.Held}, {Twin: 1}, {Fingerprint: "x"}, {Why: "x"}, {Match: ref.ID{1}}, {Round: 1},
+		{Line: line{BookedOn: 1}}, {Line: line{Time: at(0, 1)}}, {Line: line{Amount: 1}}, {Line: line{Balance: new(money.Amount(0))}}, {Line: line{Reversal: true}},
+		{Line: line{Serial: "x"}}, {Line: line{Name: "x"}}, {Line: line{Account: "x"}}, {Line: line{SubAccount: "x"}},
+		{Line: line{Memo: "x"}}, {Line: line{Summary: "x"}}, {Line: line{Reference: "x"}},
+	} {
+		assert.False(t, seen[string(one.Content())], "%+v", one)
+		seen[string(one.Content())] = true
+	}
+}
+
+func TestLineThatIsExplainedAgainStartsANewRound(t *testing.T) {
+	line := statement.Stored{Status: statement.AsDeposit, Why: "before", Round: 1}
+	assert.Equal(t, statement.Stored{Status: statement.AsFee, Round: 1}, statement.Explanation{Line: line, As: statement.AsFee}.Explained())
+	assert.Equal(t, 2, statement.Explanation{Line: line, As: statement.AsFee, Again: true}.Explained().Round)
+}
+
+func TestEveryStatusWaitsIsBookedOrIsOutOfReach(t *testing.T) {
+	var waiting, neither []statement.Status
+	for _, status := range statement.Statuses {
+		assert.NotEmpty(t, status.Label(), status)
+		if status.Waits() {
+			waiting = append(waiting, status)
+		} else if !status.Booked() {
+			neither = append(neither, status)
+		}
+	}
+	assert.ElementsMatch(t, []statement.Status{statement.Unexplained, statement.InSuspense}, waiting)
+	assert.ElementsMatch(t, []statement.Status{
+		statement.Held, statement.Duplicate, statement.Withdrawn, statement.BeforeOpening, statement.NoMoney, statement.Refunded,
+	}, neither)
 }

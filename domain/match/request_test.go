@@ -1,0 +1,165 @@
+package match_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bursar/domain/fault"
+	"bursar/domain/ledger"
+	"bursar/domain/match"
+	"bursar/domain/money"
+	"bursar/domain/payout"
+	"bursar/domain/statement"
+)
+
+// share is an account with what a request gives it. Zero is the rest.
+type share struct {
+	account ledger.Account
+	amount  money.Amount
+}
+
+func (w world) match(all []statement.Stored, records []string, shares ...share) (match.Decision, error) {
+	request := match.Request{Records: records, Reason: "as the slip shows"}
+	var accounts []ledger.Account
+	for _, s := range shares {
+		request.Shares, accounts = append(request.Shares, match.Share{Amount: s.amount}), append(accounts, s.account)
+	}
+	return w.matcher(all...).Match(request, accounts)
+}
+
+func keyOf(kind match.Kind, names ...string) (keys []string) {
+	for _, name := range names {
+		keys = append(keys, match.RecordKey(kind, ids(name)))
+	}
+	return keys
+}
+
+func TestMatchSharesOutWhatTheRecordsLeave(t *testing.T) {
+	t.Parallel()
+	w := with(sent("a", father, ledger.Success), sent("b", mother, ledger.Timeout), debited("c", father))
+	w.Receipts = []ledger.Receipt{{ReceiptTerms: ledger.ReceiptTerms{ID: ids("r"), Account: canteen.ID, Amount: 900 * money.Yuan}}}
+	w.Cash = []ledger.Transaction{{ID: ids("cash"), Kind: ledger.KindCash, Uncleared: 80 * money.Yuan}}
+	for name, c := range map[string]struct {
+		lines   []statement.Stored
+		records []string
+		shares  []share
+		want    []string
+	}{
+		"two payouts in one line": {lines(line(-2*amount, nobody, "")), keyOf(match.KindPayout, "a", "b"), nil, []string{"clear -500.00", "clear -500.00"}},
+		"one payout in two lines": {lines(line(-30000, nobody, ""), line(-20000, nobody, "")), keyOf(match.KindPayout, "a"), nil, []string{"clear -500.00"}},
+		"a payout and a fee":      {lines(line(-amount-200, father, "")), keyOf(match.KindPayout, "a"), []share{{fees, 0}}, []string{"clear -500.00", "fee 2.00 from 10"}},
+		"a receipt less a fee":    {lines(line(89600, nobody, "")), keyOf(match.KindReceipt, "r"), []share{{fees, 0}}, []string{"receipt 900.00 to 12", "fee 4.00 from 10"}},
+		"cash with some over":     {lines(line(8100, nobody, "")), keyOf(match.KindCash, "cash"), []share{{canteen, 0}}, []string{"clear 80.00", "adjustment 1.00 to 12"}},
+		"a return in two lines":   {lines(line(30000, father, ""), line(20000, father, "")), keyOf(match.KindReturn, "c"), nil, []string{"reverse"}},
+		"a credit that is split":  {lines(line(amount, father, "")), nil, []share{{canteen, 12000}, {zhangs, 0}}, []string{"receipt 120.00 to 12", "deposit 380.00 to 1"}},
+		"interest":                {lines(line(7, nobody, "")), nil, []share{{fees, 0}}, []string{"interest 0.07 to 10"}},
+		"a prisoner's debit":      {lines(line(-7, nobody, "")), nil, []share{{zhangs, 0}}, []string{"bank_debit 0.07 from 1"}},
+		"two lines that cancel":   {lines(line(-7, nobody, ""), line(7, nobody, "")), nil, nil, nil},
+	} {
+		decision, err := w.match(c.lines, c.records, c.shares...)
+		require.NoError(t, err, name)
+		assert.Equal(t, c.want, posts(decision.Step), name)
+		require.Len(t, decision.Explanations, len(c.lines), name)
+		for _, e := range decision.Explanations {
+			assert.True(t, e.As.Booked(), name)
+			assert.True(t, match.ParseWhy(e.Why).Has(match.Decided), name)
+			assert.Equal(t, len(c.lines) > 1, !e.Match.IsZero(), "%s: lines that are booked together say so", name)
+			rest := e.Line.Amount
+			for _, link := range e.Links {
+				rest -= link.Amount
+			}
+			assert.True(t, rest == 0 || c.want == nil, "%s: %s of a line has no link", name, rest)
+		}
+	}
+}
+
+func TestMatchThatDoesNotAddUpIsRefused(t *testing.T) {
+	t.Parallel()
+	w := with(sent("a", father, ledger.Success), sent("b", mother, ledger.Success))
+	w.Payouts[0].File, w.Payouts[1].File = "P1", "P1"
+	elsewhere := fees
+	elsewhere.BankAccount = 2
+	for name, c := range map[string]struct {
+		records []string
+		shares  []share
+		code    string
+	}{
+		"a difference that nobody takes": {keyOf(match.KindPayout, "a"), nil, "amounts_differ"},
+		"a share that is too small":      {keyOf(match.KindPayout, "a"), []share{{fees, -1}}, "amounts_differ"},
+		"nothing left to take":           {keyOf(match.KindPayout, "a", "b"), []share{{fees, 0}}, "nothing_left"},
+		"two that take the rest":         {nil, []share{{fees, 0}, {canteen, 0}}, "invalid_match"},
+		"a payout and its file":          {append(keyOf(match.KindPayout, "a"), "file:P1"), nil, "invalid_match"},
+		"a record that is gone":          {keyOf(match.KindPayout, "z"), nil, "stale"},
+		"another bank account":           {nil, []share{{elsewhere, 0}}, "other_bank_account"},
+	} {
+		_, err := w.match(lines(line(-2*amount, nobody, "")), c.records, c.shares...)
+		assert.Equal(t, c.code, fault.Code(err), name)
+	}
+}
+
+func TestMatchNeedsReviewIfItMovesMoneyOrOverridesAClue(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		state            ledger.State
+		to               payout.Payee
+		moves, overrides bool
+	}{
+		"it only ties a paid payout": {ledger.Success, father, false, false},
+		"it ends a payout":           {ledger.Timeout, father, true, false},
+		"the line has another payee": {ledger.Success, mother, false, true},
+	} {
+		decision, err := with(sent("a", father, c.state)).match(lines(debit(c.to)), keyOf(match.KindPayout, "a"))
+		require.NoError(t, err, name)
+		assert.Equal(t, c.moves, decision.MovesMoney(), name)
+		assert.Equal(t, c.overrides, len(decision.Overridden()) > 0, name)
+	}
+}
+
+func TestSecondPaymentIsChargedAndRememberedForItsReturn(t *testing.T) {
+	t.Parallel()
+	decision, err := with(debited("a", father)).match(lines(debit(father)), keyOf(match.KindRepeat, "a"), share{zhangs, 0})
+	require.NoError(t, err)
+	charge := decision.Orders[0].(ledger.Debit)
+	assert.True(t, charge.Owe, "what the prisoner lacks becomes a debt")
+	assert.Equal(t, []match.Borne{{Debit: charge.ID, Payout: ids("a")}}, decision.Borne)
+}
+
+func TestSplitCreditLeavesSuspenseFirst(t *testing.T) {
+	t.Parallel()
+	decision, err := world{}.match(lines(inStatus(statement.InSuspense, line(amount, father, ""))), nil, share{canteen, 100}, share{zhangs, 0})
+	require.NoError(t, err)
+	require.Equal(t, []string{"reverse", "receipt 1.00 to 12", "deposit 499.00 to 1"}, posts(decision.Step))
+	entered := decision.Leaving[0].Credit.Entered
+	assert.Equal(t, entered, decision.Orders[0].(ledger.Reverse).Original)
+	assert.NotEqual(t, entered, decision.Orders[1].(ledger.Credit).ID, "it would be taken for a replay")
+}
+
+func TestRequestIsCheckedBeforeTheBooksAreRead(t *testing.T) {
+	t.Parallel()
+	one := []match.Seen{{ID: 1}}
+	require.NoError(t, match.Request{Lines: one, Shares: []match.Share{{House: ledger.Fees}}, Reason: "r"}.Check())
+	require.Error(t, match.Request{Lines: one}.Check(), "it needs a reason")
+	for code, request := range map[string]match.Request{
+		"required":              {Reason: "r"},
+		"match_too_large":       {Lines: make([]match.Seen, 201)},
+		"invalid_match":         {Lines: one, Undo: true, Records: []string{"file:P1"}},
+		"two_accounts":          {Lines: one, Shares: []match.Share{{House: ledger.Fees, Prisoner: zhang}}},
+		"invalid_house_account": {Lines: one, Shares: []match.Share{{House: ledger.Suspense}}},
+	} {
+		assert.Equal(t, code, fault.Code(request.Check()))
+	}
+}
+
+func TestOnlySoundLinesOfOneBankAccountGoTogether(t *testing.T) {
+	t.Parallel()
+	waiting, elsewhere, broken := debit(nobody), debit(nobody), debit(nobody)
+	elsewhere.BankAccount, broken.Broken = 2, true
+	for code, other := range map[string]statement.Stored{
+		"": inStatus(statement.AsFee, waiting), "other_bank_account": elsewhere, "broken_seal": broken, "not_matchable": inStatus(statement.Held, waiting),
+	} {
+		assert.Equal(t, code, fault.Code(match.CheckTogether(lines(waiting, other))))
+	}
+	assert.NotEqual(t, match.See(waiting), match.See(inStatus(statement.AsFee, waiting)), "a line that has changed is told from the one that was seen")
+}
