@@ -8,8 +8,8 @@ import (
 	"bursar/domain/statement"
 )
 
-// settle puts a statement's lines oldest first and checks its balances.
-func settle(s *statement.Statement) {
+// orderAndCheck puts a statement's lines oldest first and checks its balances.
+func orderAndCheck(s *statement.Statement) {
 	best, count := bestOrder(*s)
 	if count > 0 {
 		warnBreak(s, best)

@@ -57,7 +57,7 @@ func (d *draft) addLine(rows []table.Row, at int) error {
 	return nil
 }
 
-// summary returns the bank's own word for the line. A file with one column of text may have the payer's words in it.
+// summary returns the bank's own description of the line. A file with one column of text may have the payer's words in it.
 func (d *draft) summary(row table.Row) string {
 	if columns := d.Columns[Memo.key()]; len(columns) > 1 && wordOf(d.Cells[columns[0]]) == wordSummary {
 		return row.Text(Memo.key())

@@ -17,7 +17,7 @@ import (
 // MaxBytes is the size of the largest file that is read.
 const MaxBytes = sheet.MaxBytes
 
-// Options settle what a file leaves open. They are stored as JSON.
+// Options answer what a file leaves open. They are stored as JSON.
 type Options struct {
 	table.Options
 	Mapping *Mapping `json:"mapping,omitempty"`
@@ -87,7 +87,7 @@ func readOne(data []byte, options Options) (File, error) {
 		if err := statement.CheckCounts(at+1, lines); err != nil {
 			return File{}, err
 		}
-		settle(&file.Statements[at])
+		orderAndCheck(&file.Statements[at])
 	}
 	if len(file.Statements) == 0 {
 		return File{}, errNotAStatement

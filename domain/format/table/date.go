@@ -58,7 +58,7 @@ func (t *Table) ParseMoment(cell sheet.Cell, key Key) (calendar.Day, Clock, erro
 		days = t.readings(written)
 	}
 	day := slices.Max(days[:])
-	if day != 0 && !written.settled() {
+	if day != 0 && !written.unambiguous() {
 		order := t.dateOrder(key)
 		if at := slices.Index(dateOrders[:], order); at >= 0 {
 			day = days[at]
@@ -97,7 +97,7 @@ func (t *Table) inferOrder(key Key) DateOrder {
 	hint := t.Hints.Order
 	count := func(cell sheet.Cell) {
 		written, ok := splitDate(cell)
-		if !ok || written.settled() {
+		if !ok || written.unambiguous() {
 			return
 		}
 		if written.dayFirstByCustom {

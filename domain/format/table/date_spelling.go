@@ -34,8 +34,8 @@ type datePart struct {
 	named         bool // a month in words
 }
 
-// settled reports whether the date needs no order to be read.
-func (w writtenDate) settled() bool {
+// unambiguous reports whether the date needs no order to be read.
+func (w writtenDate) unambiguous() bool {
 	return w.serial != 0 || w.yearFirst || w.parts[0].named || w.parts[1].named
 }
 

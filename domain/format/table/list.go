@@ -61,7 +61,7 @@ func read(data []byte, schema Schema, options Options) (*Table, error) {
 		return l.Table, err
 	}
 	l.book = book
-	// What a person can settle comes first, since a total may depend on it.
+	// What a person can answer comes first, since a total may depend on it.
 	for _, step := range []func() error{
 		l.findPages, l.sortRows, l.checkColumns, l.checkHidden, l.checkUnread, l.checkRepeats, l.checkAmounts, l.checkTotals,
 	} {

@@ -5,7 +5,7 @@ import (
 	"bursar/domain/phrase"
 )
 
-// Options settle what a file leaves open. The zero value settles nothing, so
+// Options answer what a file leaves open. The zero value answers nothing, so
 // that an ambiguous file is refused.
 type Options struct {
 	DateOrder   DateOrder   `json:"date_order,omitempty"`
