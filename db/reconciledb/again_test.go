@@ -21,7 +21,7 @@ import (
 
 // returned has Zhang pay 400.00, and the bank send back the amount.
 func (w *world) returned(amount string) ref.ID {
-	id := w.send(reconcileZhang, "400", wang, ledger.Success)
+	id := w.send(zhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
 	w.book(amount, wang, "退汇")
 	w.statement()
@@ -57,9 +57,9 @@ func TestReturnIsUndoneAndMatchedAgainToTheBucketsThatPaid(t *testing.T) {
 	id := w.returned("400.00")
 	for range 2 {
 		w.match(undo, 1)
-		require.Equal(t, "0.00 100.00 0.00", w.buckets(reconcileZhang))
+		require.Equal(t, "0.00 100.00 0.00", w.buckets(zhang))
 		w.match(records(match.KindReturn, id), 1)
-		require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+		require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 	}
 	w.clean()
 }
@@ -72,7 +72,7 @@ func TestShortReturnThatIsMatchedAgainIsMadeGoodOnce(t *testing.T) {
 	w.remedy(w.only(discrepancy.ShortReturn), reconcile.Choice{Remedy: reconcile.MakeGood, House: ledger.Fees})
 	w.match(again, 1)
 	w.clean()
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 }
 
 func TestReturnInTwoLinesIsMatchedWhole(t *testing.T) {
@@ -83,13 +83,13 @@ func TestReturnInTwoLinesIsMatchedWhole(t *testing.T) {
 	w.statement()
 	w.match(records(match.KindReturn, id), 1, 2)
 	w.clean()
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 }
 
 func TestReturnOfASecondPaymentAlwaysRepaysWhoeverBoreIt(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(reconcileZhang, "400", wang, ledger.Success)
+	id := w.send(zhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
 	w.book("-400.00", wang, "")
 	w.statement()
@@ -100,20 +100,20 @@ func TestReturnOfASecondPaymentAlwaysRepaysWhoeverBoreIt(t *testing.T) {
 	w.match(records(match.KindReturn, id), 2)
 	require.Equal(t, ledger.Success, w.state(id))
 	require.Zero(t, w.House(ledger.Shortfall).Book)
-	_, err := w.askMatch(to(match.Share{Prisoner: reconcileZhang}), 1)
+	_, err := w.askMatch(to(match.Share{Prisoner: zhang}), 1)
 	require.Equal(t, "taken_back", fault.Code(err))
 }
 
 func TestPaymentAfterFailureComesBackToTheBucketsThatBoreIt(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(reconcileZhang, "400", wang, ledger.Failed)
+	w.send(zhang, "400", wang, ledger.Failed)
 	w.book("-400.00", wang, "")
 	w.statement()
-	w.remedy(w.only(discrepancy.PaidAfterRefund), reconcile.Choice{Remedy: reconcile.Charge, Prisoner: reconcileZhang})
+	w.remedy(w.only(discrepancy.PaidAfterRefund), reconcile.Choice{Remedy: reconcile.Charge, Prisoner: zhang})
 	w.book("400.00", wang, "退汇")
 	w.clean()
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 }
 
 func TestPayoutThatCameBackIsNotGivenBackAsNeverPaid(t *testing.T) {
@@ -122,7 +122,7 @@ func TestPayoutThatCameBackIsNotGivenBackAsNeverPaid(t *testing.T) {
 	w.returned("400.00")
 	w.match(to(match.Share{House: ledger.Fees}), 0)
 	w.wait(96 * time.Hour)
-	w.book("1.00", zhao, reconcileLi)
+	w.book("1.00", zhao, li)
 	w.statement()
 	_, err := w.ask(w.only(discrepancy.NotOnStatement), reconcile.Choice{Remedy: reconcile.NeverPaid})
 	require.Equal(t, "taken_back", fault.Code(err))
@@ -130,7 +130,7 @@ func TestPayoutThatCameBackIsNotGivenBackAsNeverPaid(t *testing.T) {
 	w.match(to(match.Share{House: ledger.Fees}), 1)
 	w.remedy(w.only(discrepancy.NotOnStatement), reconcile.Choice{Remedy: reconcile.NeverPaid})
 	w.clean()
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 }
 
 func TestSecondRefundOfOnePayoutIsNoShortReturnOfAnother(t *testing.T) {
@@ -156,14 +156,15 @@ func TestRefundThatCameBackShortIsInSuspenseOnceAndForWhatCameBack(t *testing.T)
 	w.book("-200.00", wang, "")
 	w.book("190.00", wang, "退汇")
 	w.statement()
-	require.Equal(t, []reconcile.Remedy{reconcile.Accept}, reconcile.Remedies(w.only(discrepancy.ShortReturn).Finding))
-	w.Do(w.System, func(tx *db.Tx) error { return reconciledb.FollowUndoings(t.Context(), tx) })
+	require.Equal(t, []discrepancy.Kind{discrepancy.UnidentifiedCredit, discrepancy.ShortReturn}, w.kinds())
+	require.Equal(t, yuan("190"), w.Discrepancies()[0].Amount)
+	require.Equal(t, []reconcile.Remedy{reconcile.Accept}, reconcile.Remedies(w.Discrepancies()[1].Finding))
 
 	_, err := w.askMatch(undo, 2)
 	require.Equal(t, "restored_credit", fault.Code(err))
 	w.match(to(match.Share{House: ledger.Fees}), 0)
-	w.match(to(match.Share{Prisoner: reconcileLi}), 0)
-	require.Equal(t, yuan("5190"), w.Account(reconcileLi).Book)
+	w.match(to(match.Share{Prisoner: li}), 0)
+	require.Equal(t, yuan("5190"), w.Account(li).Book)
 	require.Zero(t, w.House(ledger.Suspense).Book)
 }
 
@@ -174,5 +175,5 @@ func TestHouseAccountCanBearADebitOfADedicatedAccount(t *testing.T) {
 	w.clean()
 	w.match(to(match.Share{House: ledger.Fees}), 0)
 	w.clean()
-	require.Equal(t, "100.00 50.00 30.00", w.buckets(reconcileZhang))
+	require.Equal(t, "100.00 50.00 30.00", w.buckets(zhang))
 }

@@ -31,8 +31,8 @@ import (
 )
 
 const (
-	reconcileZhang = "4401000001"
-	reconcileLi    = "4401000002"
+	zhang = "4401000001"
+	li    = "4401000002"
 )
 
 var (
@@ -60,13 +60,13 @@ type world struct {
 // pooled returns a world in which Zhang has 300.00 + 200.00 and Li has 5,000.00.
 func pooled(tb testing.TB) *world {
 	tb.Helper()
-	return newWorld(tb, dbtest.NewBooks(tb, dbtest.Prisoner(reconcileZhang, "300", "200"), dbtest.Prisoner(reconcileLi, "5000", "0")))
+	return newWorld(tb, dbtest.NewBooks(tb, dbtest.Prisoner(zhang, "300", "200"), dbtest.Prisoner(li, "5000", "0")))
 }
 
 // dedicated returns a world in which Zhang has his own bank account, with 100.00 + 50.00 and 30.00 frozen.
 func dedicated(tb testing.TB) *world {
 	tb.Helper()
-	books, owner := dbtest.NewBooks(tb), dbtest.Prisoner(reconcileZhang, "100", "50")
+	books, owner := dbtest.NewBooks(tb), dbtest.Prisoner(zhang, "100", "50")
 	owner.Frozen = yuan("30")
 	books.Bank = books.AddBank(ledger.BankAccount{Number: "2000000001", Kind: ledger.Dedicated, Channel: "farm"}, owner)
 	return newWorld(tb, books)
@@ -109,7 +109,7 @@ func (w *world) send(from, amount string, to payout.Payee, state ledger.State) r
 
 func (w *world) end(id ref.ID, state ledger.State) {
 	w.tb.Helper()
-	ctx, why := w.tb.Context(), phrase.Literal("the bank’s word")
+	ctx, why := w.tb.Context(), phrase.Literal("the bank’s answer")
 	w.Do(w.System, func(tx *db.Tx) error {
 		p, err := payoutdb.Lock(ctx, tx, id)
 		require.NoError(w.tb, err)

@@ -25,9 +25,9 @@ var toFees = reconcile.Choice{Remedy: reconcile.Charge, House: ledger.Fees}
 func TestUnexplainedDebitTouchesNoPrisonerUntilItIsBooked(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.book("-5.00", nobody, "账户管理费 "+reconcileZhang)
+	w.book("-5.00", nobody, "账户管理费 "+zhang)
 	require.Equal(t, yuan("5"), w.statement().Difference)
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 	d := w.only(discrepancy.UnexplainedDebit)
 
 	_, err := w.ask(d, reconcile.Choice{Remedy: reconcile.Accept})
@@ -51,9 +51,9 @@ func TestItemsThatCancelOutAreBothShown(t *testing.T) {
 	require.Equal(t, discrepancy.Tally{Count: 2, Gross: yuan("1800"), Net: 0, Unbooked: yuan("900")}, tally)
 
 	// A credit that the statements skip makes the difference itself net to nothing.
-	w.book("900.00", wang, reconcileLi)
+	w.book("900.00", wang, li)
 	w.imported++
-	w.book("1.00", wang, reconcileLi)
+	w.book("1.00", wang, li)
 	run := w.statement()
 	require.Zero(t, run.Difference)
 	require.Equal(t, yuan("1800"), run.Gross)
@@ -62,9 +62,9 @@ func TestItemsThatCancelOutAreBothShown(t *testing.T) {
 func TestPaidAfterTheMoneyWasGivenBackAndSpent(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(reconcileZhang, "300", wang, ledger.Timeout)
+	id := w.send(zhang, "300", wang, ledger.Timeout)
 	w.end(id, ledger.Failed)
-	w.spend(reconcileZhang, "450")
+	w.spend(zhang, "450")
 	w.book("-300.00", wang, "")
 	w.statement()
 	w.Do(w.System, func(tx *db.Tx) error { // Farm says so too, and that is the same discrepancy
@@ -75,16 +75,16 @@ func TestPaidAfterTheMoneyWasGivenBackAndSpent(t *testing.T) {
 	d := w.only(discrepancy.PaidAfterRefund)
 	require.Contains(t, d.Summary.String(), "250.00 short")
 	require.Equal(t, ledger.Failed, w.state(id))
-	require.Equal(t, "0.00 50.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "0.00 50.00 0.00", w.buckets(zhang))
 
-	w.remedy(d, reconcile.Choice{Remedy: reconcile.Charge, Prisoner: reconcileZhang})
+	w.remedy(d, reconcile.Choice{Remedy: reconcile.Charge, Prisoner: zhang})
 	w.clean()
-	require.Equal(t, "0.00 0.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "0.00 0.00 0.00", w.buckets(zhang))
 	require.Equal(t, yuan("-250"), w.House(ledger.Shortfall).Book)
 
 	w.book("300.00", wang, "退汇") // the bank recalls it after all
 	w.clean()
-	require.Equal(t, yuan("50"), w.Account(reconcileZhang).Book)
+	require.Equal(t, yuan("50"), w.Account(zhang).Book)
 	require.Zero(t, w.House(ledger.Shortfall).Book)
 }
 
@@ -94,7 +94,7 @@ func TestSecondPaymentIsWhatItsReturnUndoes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := pooled(t)
-			id := w.send(reconcileZhang, "100", wang, ledger.Success)
+			id := w.send(zhang, "100", wang, ledger.Success)
 			w.book("-100.00", wang, "")
 			w.book("-100.00", wang, "")
 			w.statement()
@@ -107,7 +107,7 @@ func TestSecondPaymentIsWhatItsReturnUndoes(t *testing.T) {
 			w.book("100.00", wang, "退汇")
 			w.clean()
 			require.Equal(t, ledger.Success, w.state(id))
-			require.Equal(t, "200.00 200.00 0.00", w.buckets(reconcileZhang))
+			require.Equal(t, "200.00 200.00 0.00", w.buckets(zhang))
 			require.Zero(t, w.House(ledger.Shortfall).Book)
 		})
 	}
@@ -116,7 +116,7 @@ func TestSecondPaymentIsWhatItsReturnUndoes(t *testing.T) {
 func TestWrongAmountIsMatchedWithItsDifference(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(reconcileLi, "500", wang, ledger.Success)
+	id := w.send(li, "500", wang, ledger.Success)
 	w.book("-505.00", wang, "")
 	w.statement()
 	d := w.only(discrepancy.WrongAmount)
@@ -134,29 +134,29 @@ func TestWrongAmountIsMatchedWithItsDifference(t *testing.T) {
 func TestShortReturnIsCreditedAndMadeGood(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(reconcileLi, "500", wang, ledger.Success)
+	w.send(li, "500", wang, ledger.Success)
 	w.book("-500.00", wang, "")
 	w.book("490.00", wang, "退汇")
 	require.Zero(t, w.statement().Difference)
 	d := w.only(discrepancy.ShortReturn)
-	require.Equal(t, yuan("4990"), w.Account(reconcileLi).Book)
+	require.Equal(t, yuan("4990"), w.Account(li).Book)
 	w.remedy(d, reconcile.Choice{Remedy: reconcile.MakeGood, House: ledger.Fees})
 	w.clean()
-	require.Equal(t, yuan("5000"), w.Account(reconcileLi).Book)
+	require.Equal(t, yuan("5000"), w.Account(li).Book)
 }
 
 func TestPaidButNotOnTheStatement(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(reconcileZhang, "400", wang, ledger.Success)
-	w.book("1.00", zhao, reconcileLi)
+	w.send(zhang, "400", wang, ledger.Success)
+	w.book("1.00", zhao, li)
 	require.True(t, w.statement().Clean(), "the bank has had no time yet")
 	w.wait(72 * time.Hour)
-	w.book("1.00", zhao, reconcileLi)
+	w.book("1.00", zhao, li)
 	w.statement()
 	w.remedy(w.only(discrepancy.NotOnStatement), reconcile.Choice{Remedy: reconcile.NeverPaid})
 	w.clean()
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 
 	w.book("-400.00", wang, "")
 	w.statement()
@@ -166,31 +166,31 @@ func TestPaidButNotOnTheStatement(t *testing.T) {
 func TestReversedPayoutThatWasNeverPaidRepaysTheHouse(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.reverse(w.send(reconcileZhang, "400", wang, ledger.Success), ledger.Shortfall)
+	w.reverse(w.send(zhang, "400", wang, ledger.Success), ledger.Shortfall)
 	w.wait(72 * time.Hour)
-	w.book("1.00", zhao, reconcileLi)
+	w.book("1.00", zhao, li)
 	w.statement()
 	w.remedy(w.only(discrepancy.NotOnStatement), reconcile.Choice{Remedy: reconcile.NeverPaid})
 	w.clean()
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 	require.Zero(t, w.House(ledger.Shortfall).Book)
 }
 
 func TestGapClosesWhenTheMissedDepositIsPosted(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.book("10.00", wang, reconcileLi)
+	w.book("10.00", wang, li)
 	w.statement()
-	w.book("200.00", zhao, reconcileZhang)
+	w.book("200.00", zhao, zhang)
 	w.imported++
 	w.wait(48 * time.Hour)
-	w.book("30.00", wang, reconcileLi)
+	w.book("30.00", wang, li)
 	require.Equal(t, yuan("-200"), w.statement().Difference)
 	w.only(discrepancy.StatementGap)
 	w.load(w.rows)
 	require.Equal(t, "Posted 1 credit that earlier statements had missed.", w.run().Repairs[0].String())
 	w.clean()
-	require.Equal(t, yuan("700"), w.Account(reconcileZhang).Book)
+	require.Equal(t, yuan("700"), w.Account(zhang).Book)
 }
 
 func TestWhatIsLeftOfTheDifferenceIsADiscrepancy(t *testing.T) {
@@ -198,7 +198,7 @@ func TestWhatIsLeftOfTheDifferenceIsADiscrepancy(t *testing.T) {
 	w := pooled(t)
 	w.reading("5480")
 	first := w.only(discrepancy.Unaccounted)
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang), "a pool is never synced")
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang), "a pool is never synced")
 	asked, err := w.ask(first, reconcile.Choice{Remedy: reconcile.WriteOff, House: ledger.Shortfall})
 	require.NoError(t, err)
 
@@ -216,7 +216,7 @@ func TestWhatIsLeftOfTheDifferenceIsADiscrepancy(t *testing.T) {
 func TestBooksThatDisagreeAreFoundUntilMended(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.MustPost(ledger.Transfer{ID: [16]byte{1}, Kind: ledger.KindPurchase, From: w.Account(reconcileLi).ID, To: w.House(ledger.Canteen).ID, Amount: 1}).ID
+	id := w.MustPost(ledger.Transfer{ID: [16]byte{1}, Kind: ledger.KindPurchase, From: w.Account(li).ID, To: w.House(ledger.Canteen).ID, Amount: 1}).ID
 	w.exec(`create table lost as select * from transactions where id = '` + id.String() + `'`)
 	w.exec(`delete from transactions where id = $1`, id)
 	w.run()
@@ -231,12 +231,12 @@ func TestBrokenSealStopsItsAccountAndNoOther(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
 	w.Tampered = true
-	w.exec(`update accounts set personal = personal - 1, labour = labour + 1 where number = $1`, reconcileZhang)
+	w.exec(`update accounts set personal = personal - 1, labour = labour + 1 where number = $1`, zhang)
 	w.run()
-	require.Equal(t, w.Account(reconcileZhang).ID, w.only(discrepancy.BrokenSeal).Account)
-	w.book("10.00", wang, reconcileLi)
+	require.Equal(t, w.Account(zhang).ID, w.only(discrepancy.BrokenSeal).Account)
+	w.book("10.00", wang, li)
 	w.statement()
-	require.Equal(t, yuan("5010"), w.Account(reconcileLi).Book)
+	require.Equal(t, yuan("5010"), w.Account(li).Book)
 }
 
 func TestRemedyForWhatHasJustClosedMovesNothing(t *testing.T) {

@@ -41,39 +41,39 @@ func (w *world) rule(kind ledger.Kind, words string) {
 func TestPulledDepositIsCreditedOnceTheFileShowsItsNumber(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.pullBare("200.00", wang, reconcileZhang)
+	w.pullBare("200.00", wang, zhang)
 	require.Equal(t, yuan("200"), w.House(ledger.Suspense).Book)
 	w.clean()
-	require.Equal(t, "500.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "500.00 200.00 0.00", w.buckets(zhang))
 }
 
 func TestPulledReturnOnADedicatedAccountWaitsForTheFile(t *testing.T) {
 	t.Parallel()
 	w := dedicated(t)
-	id := w.send(reconcileZhang, "120", wang, ledger.Success)
+	id := w.send(zhang, "120", wang, ledger.Success)
 	w.pullBare("-120.00", wang, "")
 	w.pullBare("120.00", wang, "退汇")
 	w.clean()
 	require.Equal(t, ledger.Reversed, w.state(id))
-	require.Equal(t, "100.00 50.00 30.00", w.buckets(reconcileZhang))
+	require.Equal(t, "100.00 50.00 30.00", w.buckets(zhang))
 }
 
 func TestLaterSightingDoubtsABookedLineAndHasTheCorrectionReady(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
 	w.Do(w.Clerk, func(tx *db.Tx) error {
-		return reconciledb.AddPayer(t.Context(), tx, match.Payer{Account: w.Account(reconcileZhang).ID, Name: wang.Name, Number: wang.Account})
+		return reconciledb.AddPayer(t.Context(), tx, match.Payer{Account: w.Account(zhang).ID, Name: wang.Name, Number: wang.Account})
 	})
-	w.pullBare("60.00", wang, reconcileZhang)
-	w.pullBare("70.00", wang, reconcileLi)
-	require.Equal(t, yuan("630"), w.Account(reconcileZhang).Book)
+	w.pullBare("60.00", wang, zhang)
+	w.pullBare("70.00", wang, li)
+	require.Equal(t, yuan("630"), w.Account(zhang).Book)
 	w.statement()
 	require.Equal(t, w.line(1).ID, w.only(discrepancy.DoubtfulBooking).Line)
-	require.Equal(t, "prisoner:"+reconcileLi, w.likeliest(1))
+	require.Equal(t, "prisoner:"+li, w.likeliest(1))
 
-	w.match(to(match.Share{Prisoner: reconcileLi}), 1)
+	w.match(to(match.Share{Prisoner: li}), 1)
 	w.clean()
-	require.Equal(t, yuan("560"), w.Account(reconcileZhang).Book)
+	require.Equal(t, yuan("560"), w.Account(zhang).Book)
 }
 
 func TestWaitingLinesAreBookedOnceTheirRuleOrReceiptExists(t *testing.T) {
@@ -94,17 +94,17 @@ func TestRuleOrReceiptNamesTheLabourBucket(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
 	w.rule(ledger.KindWage, "劳动报酬")
-	w.expect("30", ledger.ReceiptTerms{Account: w.Account(reconcileZhang).ID, Labour: yuan("30"), Payer: zhao.Name})
-	w.book("90.00", wang, reconcileZhang+" 劳动报酬")
-	w.book("30.00", zhao, reconcileZhang)
+	w.expect("30", ledger.ReceiptTerms{Account: w.Account(zhang).ID, Labour: yuan("30"), Payer: zhao.Name})
+	w.book("90.00", wang, zhang+" 劳动报酬")
+	w.book("30.00", zhao, zhang)
 	w.clean()
-	require.Equal(t, "300.00 320.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "300.00 320.00 0.00", w.buckets(zhang))
 }
 
 func TestUnpaidPayoutCanBeRuledFailedBesideAnEqualDebit(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(reconcileLi, "333", wang, ledger.Timeout)
+	id := w.send(li, "333", wang, ledger.Timeout)
 	w.Do(w.System, func(tx *db.Tx) error {
 		p, err := payoutdb.Lock(t.Context(), tx, id)
 		require.NoError(t, err)
@@ -122,7 +122,7 @@ func TestUnpaidPayoutCanBeRuledFailedBesideAnEqualDebit(t *testing.T) {
 	w.book("-333.00", zhao, "")
 	w.book("-333.00", nobody, "年费")
 	w.wait(48 * time.Hour)
-	w.book("1.00", zhao, reconcileLi)
+	w.book("1.00", zhao, li)
 	w.statement()
 	require.Equal(t, "debit_seen", fault.Code(check()))
 	w.rule(ledger.KindFee, "年费")
@@ -142,13 +142,13 @@ func TestUnexplainedDebitsAfterTheBanksFigureAreListed(t *testing.T) {
 func TestEarlierBookingsThatTheEvidenceDoesNotBearOutAreListedOnce(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(reconcileLi, "50", wang, ledger.Timeout)
+	id := w.send(li, "50", wang, ledger.Timeout)
 	w.book("-50.00", nobody, "账户管理费")
-	w.book("20.00", wang, reconcileZhang)
+	w.book("20.00", wang, zhang)
 	w.book("30.00", zhao, "生活费")
 	w.statement()
 	w.match(records(match.KindPayout, id), 0)
-	w.match(to(match.Share{Prisoner: reconcileLi}), 2)
+	w.match(to(match.Share{Prisoner: li}), 2)
 	// As an earlier release left them: booked, with no reasons.
 	for nth := range 2 {
 		line := w.line(nth)

@@ -32,5 +32,5 @@ func TestAnImportNeedsNoSecondConnection(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 	defer cancel()
 	require.NoError(t, reconciledb.ProcessFile(ctx, f.DB, f.System, file.ID))
-	assert.Equal(t, "1200.00", f.balance(importZhang))
+	assert.Equal(t, "1200.00", f.balance(zhang))
 }

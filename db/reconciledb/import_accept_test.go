@@ -15,13 +15,12 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/reconcile"
-	"bursar/domain/statement"
 )
 
 // mt940 is a day's statement with one deposit of 200.00, which has no serial.
 func mt940(account string, day, opening int) string {
 	return fmt.Sprintf(":20:S%[2]d\n:25:%[1]s\n:60F:C2512%02[2]dCNY%[3]d,00\n:61:2512%02[2]dC200,00NTRFNONREF\n:86:%[5]s\n:62F:C2512%02[2]dCNY%[4]d,00\n-",
-		account, day, opening, opening+200, importZhang)
+		account, day, opening, opening+200, zhang)
 }
 
 func TestStatementThatAFileRepeatsCountsOnce(t *testing.T) {
@@ -31,7 +30,7 @@ func TestStatementThatAFileRepeatsCountsOnce(t *testing.T) {
 	assert.Equal(t, 2, report.New)
 	assert.Contains(t, fmt.Sprint(report.Warnings), "twice")
 	assert.Zero(t, f.load(second, second).New)
-	assert.Equal(t, "1400.00", f.balance(importZhang))
+	assert.Equal(t, "1400.00", f.balance(zhang))
 	assert.Empty(t, f.Discrepancies())
 }
 
@@ -45,32 +44,24 @@ func TestFileOfSeveralAccountsGivesEachItsOwnLines(t *testing.T) {
 	report := f.load(mt940(other, 1, 0), mt940(f.Bank.Number, 1, 3000))
 	assert.Equal(t, 1, report.Lines)
 	assert.Contains(t, fmt.Sprint(report.Warnings), other)
-	assert.Equal(t, "1200.00", f.balance(importZhang))
+	assert.Equal(t, "1200.00", f.balance(zhang))
 }
 
 func TestUnsignedDebitIsNotTakenForADeposit(t *testing.T) {
 	f := setup(t)
-	debit := "2025-12-01,A1,王五,200.00,2800.00," + importZhang
-	for _, rows := range [][]string{{withBalances, debit}, {withBalances, debit, "2025-12-02,A2,王五,50.00,2850.00," + importLi}} {
+	debit := "2025-12-01,A1,王五,200.00,2800.00," + zhang
+	for _, rows := range [][]string{{withBalances, debit}, {withBalances, debit, "2025-12-02,A2,王五,50.00,2850.00," + li}} {
 		_, err := f.try(rows...)
 		assert.Equal(t, "unknown_direction", fault.Code(err))
 	}
-	assert.False(t, f.load(withBalances, "2025-12-01,A1,王五,200.00,3200.00,"+importZhang).Unsigned)
-	assert.Equal(t, "1200.00", f.balance(importZhang))
+	assert.False(t, f.load(withBalances, "2025-12-01,A1,王五,200.00,3200.00,"+zhang).Unsigned)
+	assert.Equal(t, "1200.00", f.balance(zhang))
 }
 
-func TestDepositThatTwoExportsDateDifferentlyWaits(t *testing.T) {
+func TestAmountsWithNoDirectionAreConfirmedEachTime(t *testing.T) {
 	f := setup(t)
-	f.load(withBalances, "2025-12-05,A1,王五,200.00,3200.00,"+importZhang)
-	f.load(withBalances, "2025-12-08,A1,王五,200.00,3200.00,"+importZhang)
-	assert.Len(t, f.lines(statement.Held), 1)
-	assert.Equal(t, "1200.00", f.balance(importZhang))
-}
-
-func TestAmountsWithNoDirectionNeedAPersonsWordEachTime(t *testing.T) {
-	f := setup(t)
-	f.load(plain, "2025-12-01,A1,王五,1.00,"+importZhang)
-	data := csv(plain, "2025-12-02,A2,王五,80.00,"+importZhang)
+	f.load(plain, "2025-12-01,A1,王五,1.00,"+zhang)
+	data := csv(plain, "2025-12-02,A2,王五,80.00,"+zhang)
 	err := f.DB.Write(t.Context(), f.Clerk, func(tx *db.Tx) error {
 		_, err := reconciledb.ImportFile(t.Context(), tx, f.Bank.ID, "unsigned.csv", data, bankfile.Options{})
 		return err
@@ -90,16 +81,16 @@ func TestAmountsWithNoDirectionNeedAPersonsWordEachTime(t *testing.T) {
 	assert.Len(t, f.allLines(), 1)
 	require.NoError(t, confirm(true))
 	require.NoError(t, reconciledb.ProcessFile(t.Context(), f.DB, f.System, file.ID))
-	assert.Equal(t, "1081.00", f.balance(importZhang))
+	assert.Equal(t, "1081.00", f.balance(zhang))
 }
 
 func TestLineFromTheFutureRefusesItsFileOrPull(t *testing.T) {
 	f := setup(t)
 	ahead := time.Now().AddDate(0, 11, 0).Format(time.DateOnly)
-	_, err := f.try(bare, "2025-12-01,1,王五,"+importZhang, ahead+",70000,王五,"+importZhang)
+	_, err := f.try(bare, "2025-12-01,1,王五,"+zhang, ahead+",70000,王五,"+zhang)
 	assert.Equal(t, "future_date", fault.Code(err))
 	err = f.DB.Write(t.Context(), f.System, func(tx *db.Tx) error {
-		_, err := reconciledb.ImportPull(t.Context(), tx, f.Bank.ID, []payout.Line{pulled("f1", ahead+" 10:00", "70000", "", importZhang)})
+		_, err := reconciledb.ImportPull(t.Context(), tx, f.Bank.ID, []payout.Line{pulled("f1", ahead+" 10:00", "70000", "", zhang)})
 		return err
 	})
 	assert.Equal(t, "future_date", fault.Code(err))

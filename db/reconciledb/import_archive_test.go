@@ -24,30 +24,30 @@ func (f fixture) tryFile(data []byte, options bankfile.Options) (reconcile.Impor
 
 func TestArchiveIsOneImport(t *testing.T) {
 	f := setup(t)
-	const first, twin, last = "2025-12-01,,王五,100.00,3100.00," + importZhang, "2025-12-01,,王五,100.00,3200.00," + importZhang, "2025-12-02,,赵六,50.00,3250.00," + importLi
+	const first, twin, last = "2025-12-01,,王五,100.00,3100.00," + zhang, "2025-12-01,,王五,100.00,3200.00," + zhang, "2025-12-02,,赵六,50.00,3250.00," + li
 	members := []string{
 		"a.csv", string(csv(withBalances, first, twin, last)), "b.csv", string(csv(withBalances, first, twin)),
-		"c.sta", ":20:1\n:25:" + f.Bank.Number + "\n:60F:C251202CNY3250,\n:61:251203C50,NTRF\n:86:" + importLi + "\n:62F:C251203CNY3300,\n-\n",
+		"c.sta", ":20:1\n:25:" + f.Bank.Number + "\n:60F:C251202CNY3250,\n:61:251203C50,NTRF\n:86:" + li + "\n:62F:C251203CNY3300,\n-\n",
 	}
 	_, err := f.tryFile(sheettest.ZIP(append(members, "d.csv", string(csv(withBalances, last, "2025-12-03,,赵六,1.00,9.00,")))...), bankfile.Options{})
 	require.ErrorContains(t, err, "d.csv: The balances do not add up")
-	assert.Equal(t, "1000.00", f.balance(importZhang))
+	assert.Equal(t, "1000.00", f.balance(zhang))
 
 	report, err := f.tryFile(sheettest.ZIP(members...), bankfile.Options{})
 	require.NoError(t, err)
 	assert.Equal(t, []int{3, 6, 4, 2}, []int{report.Members, report.Lines, report.New, report.Known})
 	assert.Equal(t, []string{"3000.00", "300.00", "3300.00"}, []string{report.Opening.String(), report.In.String(), report.Closing.String()})
-	assert.Equal(t, []string{"1200.00", "2100.00"}, []string{f.balance(importZhang), f.balance(importLi)})
+	assert.Equal(t, []string{"1200.00", "2100.00"}, []string{f.balance(zhang), f.balance(li)})
 	assert.Empty(t, f.lines(statement.Held))
 	assert.Empty(t, f.Discrepancies())
 }
 
 func TestArchiveWithACopyOfAPlainFile(t *testing.T) {
 	f := setup(t)
-	day := string(csv(plain, "2025-12-01,,王五,+100.00,"+importZhang, "2025-12-01,,王五,+100.00,"+importZhang))
+	day := string(csv(plain, "2025-12-01,,王五,+100.00,"+zhang, "2025-12-01,,王五,+100.00,"+zhang))
 	_, err := f.tryFile(sheettest.ZIP("a.csv", day, "a (1).csv", day), bankfile.Options{})
 	require.NoError(t, err)
-	assert.Equal(t, "1200.00", f.balance(importZhang))
+	assert.Equal(t, "1200.00", f.balance(zhang))
 }
 
 func TestEncodingIsRemembered(t *testing.T) {

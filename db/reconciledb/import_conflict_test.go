@@ -41,35 +41,35 @@ func (f fixture) rule(d discrepancy.Discrepancy) {
 func TestSerialThatComesAgainForAnotherPrisonerShowsBoth(t *testing.T) {
 	f := setup(t)
 	f.load(withBalances, lateFile)
-	other := "2025-12-01,A1,王五,200.00,3200.00," + importLi
+	other := "2025-12-01,A1,王五,200.00,3200.00," + li
 	assert.Len(t, f.load(withBalances, other).Conflicts, 1)
 	require.Equal(t, []string{"200.00"}, f.open(discrepancy.StatementConflict))
 	found := f.Discrepancies()[0]
-	assert.Regexp(t, importZhang+".*"+importLi, fmt.Sprint(found.Evidence))
-	assert.Equal(t, importZhang, f.allLines()[0].Memo)
-	assert.Equal(t, "2000.00", f.balance(importLi))
+	assert.Regexp(t, zhang+".*"+li, fmt.Sprint(found.Evidence))
+	assert.Equal(t, zhang, f.allLines()[0].Memo)
+	assert.Equal(t, "2000.00", f.balance(li))
 
 	f.rule(found)
 	assert.Empty(t, f.load("again", withBalances, other).Conflicts)
-	assert.Equal(t, importZhang, f.allLines()[0].Memo)
+	assert.Equal(t, zhang, f.allLines()[0].Memo)
 
-	f.load(withBalances, "2025-12-01,A1,王五,2000.00,5000.00,"+importZhang)
+	f.load(withBalances, "2025-12-01,A1,王五,2000.00,5000.00,"+zhang)
 	assert.Len(t, f.lines(statement.Held), 1, "the serial with another amount")
 }
 
 func TestLineThatTheBankWithdraws(t *testing.T) {
-	for name, memo := range map[string]string{"deposit": importLi, "suspense": "给弟弟"} {
+	for name, memo := range map[string]string{"deposit": li, "suspense": "给弟弟"} {
 		t.Run(name, func(t *testing.T) {
 			f := setup(t)
 			doubtful := "2025-12-02,A2,赵六,150.00,3350.00," + memo
 			f.load(withBalances, lateFile, doubtful)
-			f.load(withBalances, "2025-12-03,A3,王五,10.00,3360.00,"+importZhang)
+			f.load(withBalances, "2025-12-03,A3,王五,10.00,3360.00,"+zhang)
 			line := f.allLines()[1]
 			_, err := f.withdraw(line.ID)
 			assert.Equal(t, "line_not_omitted", fault.Code(err))
 
-			f.load(withBalances, lateFile, "2025-12-03,A3,王五,10.00,3210.00,"+importZhang)
-			assert.Empty(t, f.load(withBalances, "2025-12-04,A4,王五,1.00,3211.00,"+importZhang).Gaps)
+			f.load(withBalances, lateFile, "2025-12-03,A3,王五,10.00,3210.00,"+zhang)
+			assert.Empty(t, f.load(withBalances, "2025-12-04,A4,王五,1.00,3211.00,"+zhang).Gaps)
 			assert.Equal(t, "150.00", f.reconcile().Difference.String())
 			assert.Equal(t, []string{"150.00"}, f.open(discrepancy.StatementConflict))
 			assert.Empty(t, f.open(discrepancy.Unaccounted))
@@ -84,7 +84,7 @@ func TestLineThatTheBankWithdraws(t *testing.T) {
 			assert.Empty(t, f.Discrepancies())
 			assert.Zero(t, run.Difference)
 			assert.Zero(t, run.NetInTransit)
-			assert.Equal(t, "2000.00", f.balance(importLi))
+			assert.Equal(t, "2000.00", f.balance(li))
 			assert.Zero(t, f.House(ledger.Suspense).Book)
 			assert.Empty(t, f.Faults())
 
@@ -96,7 +96,7 @@ func TestLineThatTheBankWithdraws(t *testing.T) {
 
 func TestOmissionEndsWhenAFileShowsTheLine(t *testing.T) {
 	f := setup(t)
-	first, second, third := "2025-12-01,1,王五,"+importZhang, "2025-12-02,2,王五,"+importZhang, "2025-12-03,3,王五,"+importZhang
+	first, second, third := "2025-12-01,1,王五,"+zhang, "2025-12-02,2,王五,"+zhang, "2025-12-03,3,王五,"+zhang
 	f.load(bare, first, second, third)
 	f.load(bare, first, third)
 	assert.Equal(t, []string{"2.00"}, f.open(discrepancy.StatementConflict))
@@ -113,12 +113,12 @@ func TestPostedLinesThatNoBalanceBearsOut(t *testing.T) {
 		f.reconcile()
 		return f.open(discrepancy.Unconfirmed)
 	}
-	f.load(bare, "2025-12-01,200,王五,"+importZhang, "2025-12-02,50,王五,"+importLi)
+	f.load(bare, "2025-12-01,200,王五,"+zhang, "2025-12-02,50,王五,"+li)
 	assert.Empty(t, afterDays(4))
 	require.Equal(t, []string{"250.00"}, afterDays(2))
 
 	f.rule(f.Discrepancies()[0])
-	f.load(bare, "2025-12-03,7,王五,"+importZhang)
+	f.load(bare, "2025-12-03,7,王五,"+zhang)
 	assert.Equal(t, []string{"7.00"}, afterDays(6), "a ruling does not cover later lines")
 
 	f.load(":20:1\n:25:" + f.Bank.Number + "\n:60F:C251203CNY3257,\n:62F:C251205CNY3257,\n-")

@@ -20,8 +20,6 @@ import (
 )
 
 const (
-	importZhang = "4401000001"
-	importLi    = "4401000002"
 	// The books open on 2025-11-30 with 3,000.00.
 	withBalances = "交易日期,流水号,对方户名,交易金额,余额,摘要"
 	plain        = "交易日期,流水号,对方户名,交易金额,摘要"
@@ -35,7 +33,7 @@ type fixture struct {
 func setup(t *testing.T) fixture {
 	t.Helper()
 	t.Parallel()
-	return fixture{dbtest.NewBooks(t, dbtest.Prisoner(importZhang, "1000", "0"), dbtest.Prisoner(importLi, "2000", "0")), t}
+	return fixture{dbtest.NewBooks(t, dbtest.Prisoner(zhang, "1000", "0"), dbtest.Prisoner(li, "2000", "0")), t}
 }
 
 func csv(rows ...string) []byte { return []byte(strings.Join(rows, "\n") + "\n") }

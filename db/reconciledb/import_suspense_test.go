@@ -87,16 +87,16 @@ func TestCreditsAreAssignedOnceUnderReview(t *testing.T) {
 	credits := f.credits()
 	_, err := f.request("4401999999", credits[0])
 	assert.Equal(t, "unknown_account", fault.Code(err))
-	requested, err := f.request(importLi, credits[:2]...)
+	requested, err := f.request(li, credits[:2]...)
 	require.NoError(t, err)
-	assert.Equal(t, "2000.00", f.balance(importLi))
-	_, err = f.request(importZhang, credits[1])
+	assert.Equal(t, "2000.00", f.balance(li))
+	_, err = f.request(zhang, credits[1])
 	assert.Equal(t, "already_in_review", fault.Code(err))
 
 	require.NoError(t, f.approve(requested.ID))
-	_, err = f.request(importZhang, credits[1])
+	_, err = f.request(zhang, credits[1])
 	assert.Equal(t, "left_suspense", fault.Code(err))
-	assert.Equal(t, "2220.00", f.balance(importLi))
+	assert.Equal(t, "2220.00", f.balance(li))
 	assigned := dbtest.Get(f.Books, func(tx *db.Tx) ([]ledger.Transaction, error) {
 		return ledgerdb.TransactionsWhere(t.Context(), tx, `t.approver = $2`, f.Supervisor.Ref)
 	})
@@ -108,8 +108,8 @@ func TestCreditsAreAssignedOnceUnderReview(t *testing.T) {
 	ranked := dbtest.Get(f.Books, func(tx *db.Tx) (map[int64][]match.Candidate, error) {
 		return reconciledb.Suggest(t.Context(), tx, []statement.Stored{again})
 	})
-	assert.Equal(t, importLi, match.Favourite(ranked[again.ID]).Prisoner())
-	assert.Equal(t, "2220.00", f.balance(importLi), "a payer seen before is only a suggestion")
+	assert.Equal(t, li, match.Favourite(ranked[again.ID]).Prisoner())
+	assert.Equal(t, "2220.00", f.balance(li), "a payer seen before is only a suggestion")
 }
 
 func TestFailedRefundComesBackToSuspense(t *testing.T) {
@@ -133,8 +133,8 @@ func TestFailedRefundComesBackToSuspense(t *testing.T) {
 	_, err := reconciledb.Run(t.Context(), f.DB, f.System, credit.Line.BankAccount)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"150.00"}, f.open(discrepancy.UnidentifiedCredit), "a reconciliation does not wait for the sweep")
-	f.clear(importLi, f.credits()...)
-	assert.Equal(t, "2150.00", f.balance(importLi))
+	f.clear(li, f.credits()...)
+	assert.Equal(t, "2150.00", f.balance(li))
 }
 
 func TestReversalsMoveCreditsInAndOutOfSuspense(t *testing.T) {
@@ -143,16 +143,16 @@ func TestReversalsMoveCreditsInAndOutOfSuspense(t *testing.T) {
 	wrong, mistaken := f.lines(statement.AsDeposit)[0], f.credits()[0]
 	f.reverse(f.latest(wrong), ledger.Suspense)
 	f.reverse(mistaken.Entered, ledger.Fees)
-	_, err := f.request(importLi, mistaken)
+	_, err := f.request(li, mistaken)
 	assert.Equal(t, "left_suspense", fault.Code(err), "it would be paid from the other credits")
 	f.follow()
 	assert.ElementsMatch(t, []string{"200.00", "900.00"}, f.open(discrepancy.UnidentifiedCredit))
 
-	f.clear(importLi, f.credits()[0])
+	f.clear(li, f.credits()[0])
 	f.reverse(f.latest(wrong), "")
 	f.follow()
-	f.clear(importZhang, f.credits()[0])
-	assert.Equal(t, [3]string{"1200.00", "2000.00", "900.00"}, [3]string{f.balance(importZhang), f.balance(importLi), f.House(ledger.Suspense).Book.String()})
+	f.clear(zhang, f.credits()[0])
+	assert.Equal(t, [3]string{"1200.00", "2000.00", "900.00"}, [3]string{f.balance(zhang), f.balance(li), f.House(ledger.Suspense).Book.String()})
 }
 
 func TestCapsAndPayersSendDepositsToSuspense(t *testing.T) {
@@ -161,36 +161,36 @@ func TestCapsAndPayersSendDepositsToSuspense(t *testing.T) {
 		s.DepositCap, s.MonthlyDepositCap, s.BalanceCap = new(500*money.Yuan), new(600*money.Yuan), new(2100*money.Yuan)
 		s.RegisteredPayersOnly = true
 	})
-	for _, number := range []string{importZhang, importLi} {
+	for _, number := range []string{zhang, li} {
 		payer := match.Payer{Account: f.Account(number).ID, Name: "王 五"}
 		f.Do(f.Clerk, func(tx *db.Tx) error { return reconciledb.AddPayer(t.Context(), tx, payer) })
 	}
 	f.load(plain, "2025-12-01,A1,王五,500.00,4401000001", "2025-12-01,A2,王五,500.01,4401000001", "2025-12-01,A3,赵六,1.00,4401000001")
 	f.load(plain, "2025-12-30,A4,王五,100.00,4401000001", "2025-12-31,A5,王五,0.01,4401000001", "2026-01-01,A6,王五,5.00,4401000001",
 		"2026-01-01,A7,王五,100.00,4401000002", "2026-01-01,A8,王五,1.00,4401000002")
-	assert.Equal(t, [2]string{"1605.00", "2100.00"}, [2]string{f.balance(importZhang), f.balance(importLi)})
+	assert.Equal(t, [2]string{"1605.00", "2100.00"}, [2]string{f.balance(zhang), f.balance(li)})
 	assert.Equal(t, []string{
 		"It is over the cap of 500.00 for one deposit.", "The payer is not registered for account 4401000001.",
 		"It would take account 4401000001 over the cap of 600.00 in deposits a month.",
 		"It would take the balance of account 4401000002 over the cap of 2,100.00.",
 	}, f.reasons())
 
-	requested, err := f.request(importZhang, f.credits()[0])
+	requested, err := f.request(zhang, f.credits()[0])
 	require.NoError(t, err)
 	assert.Contains(t, requested.Warnings[0].String(), "over the cap of 500.00")
 }
 
 func TestDepositsByOwnerSubAccountAndStatus(t *testing.T) {
 	f := setup(t)
-	f.MustPost(ledger.Debit{ID: dbtest.NewID(), Kind: ledger.KindBankDebit, Account: f.Account(importZhang).ID, Amount: 1000 * money.Yuan})
-	f.MustPost(ledger.Amend{Account: f.Account(importZhang).ID, Status: ledger.Closed})
+	f.MustPost(ledger.Debit{ID: dbtest.NewID(), Kind: ledger.KindBankDebit, Account: f.Account(zhang).ID, Amount: 1000 * money.Yuan})
+	f.MustPost(ledger.Amend{Account: f.Account(zhang).ID, Status: ledger.Closed})
 	f.Do(f.Supervisor, func(tx *db.Tx) error {
-		return reconciledb.AddSubAccount(t.Context(), tx, reconciledb.SubAccountGrant{Account: importLi, Number: "9000-02"})
+		return reconciledb.AddSubAccount(t.Context(), tx, reconciledb.SubAccountGrant{Account: li, Number: "9000-02"})
 	})
 	dedicated := f.AddBank(ledger.BankAccount{Number: "1000000002", Kind: ledger.Dedicated}, dbtest.Prisoner("4401000003", "0", "0"))
 	f.load(plain+",子账号", "2025-12-01,A1,王五,10.00,,900002", "2025-12-01,A2,王五,20.00,4401000001,", "2025-12-01,A3,王五,30.00,4401000001,900002",
 		"2025-12-01,A4,王五,40.00,4401000003,")
-	assert.Equal(t, "2010.00", f.balance(importLi))
+	assert.Equal(t, "2010.00", f.balance(li))
 	assert.Equal(t, []string{
 		"Account 4401000001 is closed.", "It points to 4401000002 示例4401000002, but is in doubt. The line carries the number or sub-account of 4401000001 示例4401000001.", "Account 4401000003 is held at another bank account.",
 	}, f.reasons())
@@ -221,15 +221,15 @@ func TestRulesBookFeesAndInterest(t *testing.T) {
 
 func TestCashThatIsReversedAgainstSuspenseIsListedToAssign(t *testing.T) {
 	f := setup(t)
-	cash := f.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindCash, Account: f.Account(importZhang).ID, Amount: 370 * money.Yuan, Unbanked: true})
+	cash := f.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindCash, Account: f.Account(zhang).ID, Amount: 370 * money.Yuan, Unbanked: true})
 	f.reverse(cash.ID, ledger.Suspense)
 	f.follow()
 	assert.Equal(t, []string{"370.00"}, f.open(discrepancy.UnidentifiedCredit))
 	_, err := reconciledb.Run(t.Context(), f.DB, f.System, f.Bank.ID)
 	require.NoError(t, err)
 
-	f.clear(importLi, f.credits()...)
+	f.clear(li, f.credits()...)
 	f.follow()
-	assert.Equal(t, [3]string{"1000.00", "2370.00", "0.00"}, [3]string{f.balance(importZhang), f.balance(importLi), f.House(ledger.Suspense).Book.String()})
+	assert.Equal(t, [3]string{"1000.00", "2370.00", "0.00"}, [3]string{f.balance(zhang), f.balance(li), f.House(ledger.Suspense).Book.String()})
 	assert.Empty(t, f.Discrepancies())
 }

@@ -33,7 +33,7 @@ func TestImportCreditsSuspendsAndReportsOnce(t *testing.T) {
 	assert.Equal(t, [3]int{3, 0, 3}, [3]int{again.Lines, again.New, again.Known})
 	assert.Zero(t, f.load(append([]string{"exported again"}, ordinary...)...).New)
 
-	assert.Equal(t, "1200.00", f.balance(importZhang))
+	assert.Equal(t, "1200.00", f.balance(zhang))
 	assert.Equal(t, "150.00", f.House(ledger.Suspense).Book.String())
 	assert.Equal(t, []string{"150.00"}, f.open(discrepancy.UnidentifiedCredit))
 	assert.Equal(t, []string{"-5.00"}, f.open(discrepancy.UnexplainedDebit))
@@ -59,16 +59,9 @@ func TestEqualDepositsAreCounted(t *testing.T) {
 	const deposit = "2025-12-01,000000,王五,200.00,4401000001"
 	f.load(plain, deposit, deposit)
 	f.load(plain, deposit, deposit, "2025-12-02,,王五,50.00,4401000001")
-	assert.Equal(t, "1450.00", f.balance(importZhang))
+	assert.Equal(t, "1450.00", f.balance(zhang))
 	assert.Equal(t, 1, f.load(plain, deposit, deposit, deposit).New)
-	assert.Equal(t, "1650.00", f.balance(importZhang))
-}
-
-func TestNameCutShortIsOneDeposit(t *testing.T) {
-	f := setup(t)
-	f.load(plain, "2025-12-01,A1,示例贸易有限公司,200.00,4401000001")
-	assert.Equal(t, 1, f.load(plain, "2025-12-01,A1,示例贸易,200.00,4401000001").Known)
-	assert.Equal(t, "1200.00", f.balance(importZhang))
+	assert.Equal(t, "1650.00", f.balance(zhang))
 }
 
 func TestOverlappingImportsAtOnceCreditOnce(t *testing.T) {
@@ -81,7 +74,7 @@ func TestOverlappingImportsAtOnceCreditOnce(t *testing.T) {
 		})
 	}
 	imports.Wait()
-	assert.Equal(t, "1200.00", f.balance(importZhang))
+	assert.Equal(t, "1200.00", f.balance(zhang))
 }
 
 func TestRefusedFileStoresNothing(t *testing.T) {
@@ -105,7 +98,7 @@ func TestLinesUpToTheOpeningDateAreNeverPosted(t *testing.T) {
 	report := f.load(withBalances, "2025-11-30,A0,王五,70.00,3000.00,4401000001", ordinary[1])
 	assert.Empty(t, report.Gaps)
 	assert.Len(t, f.lines(statement.BeforeOpening), 1)
-	assert.Equal(t, "1200.00", f.balance(importZhang))
+	assert.Equal(t, "1200.00", f.balance(zhang))
 }
 
 func TestGapIsNamedUntilItIsFilled(t *testing.T) {
@@ -139,13 +132,13 @@ func TestPartsOfOneDayInAnyOrderGiveItsLastBalance(t *testing.T) {
 
 func TestPullsAndFilesShowOneMovement(t *testing.T) {
 	f := setup(t)
-	first, second := pulled("f1", "2025-12-01 10:00", "200", "王五", importZhang), pulled("f2", "2025-12-02 09:30", "150", "", "")
+	first, second := pulled("f1", "2025-12-01 10:00", "200", "王五", zhang), pulled("f2", "2025-12-02 09:30", "150", "", "")
 	assert.Equal(t, reconciledb.PullResult{Lines: 1, New: 1}, f.pull(first))
 	assert.Equal(t, 2, f.load(ordinary...).New)
 	assert.Equal(t, reconciledb.PullResult{Lines: 2, Known: 2}, f.pull(second, first))
-	assert.Equal(t, reconciledb.PullResult{Lines: 2, New: 1, Known: 1}, f.pull(pulled("f3", "2025-12-02 11:00", "150", "", importZhang), second))
+	assert.Equal(t, reconciledb.PullResult{Lines: 2, New: 1, Known: 1}, f.pull(pulled("f3", "2025-12-02 11:00", "150", "", zhang), second))
 
-	assert.Equal(t, "1350.00", f.balance(importZhang))
+	assert.Equal(t, "1350.00", f.balance(zhang))
 	line := f.lines(statement.AsDeposit)[0]
 	assert.Equal(t, [3]string{"A1", "f1", "10:00"}, [3]string{line.Serial, line.Fingerprint, line.Time.String()})
 }
@@ -154,11 +147,11 @@ func TestUnsureLineWaitsForAPerson(t *testing.T) {
 	for duplicate, balance := range map[bool]string{true: "1200.00", false: "1400.00"} {
 		t.Run(balance, func(t *testing.T) {
 			f := setup(t)
-			f.pull(pulled("f1", "2025-12-01 10:00", "200", "WANG WU", importZhang))
+			f.pull(pulled("f1", "2025-12-01 10:00", "200", "WANG WU", zhang))
 			f.load(plain, "2025-12-01,,王五,200.00,4401000001")
 			held := f.lines(statement.Held)
 			require.Len(t, held, 1)
-			assert.Equal(t, "1200.00", f.balance(importZhang))
+			assert.Equal(t, "1200.00", f.balance(zhang))
 			assert.Len(t, f.open(discrepancy.AmbiguousMatch), 1)
 
 			decide := func(tx *db.Tx) error {
@@ -167,7 +160,7 @@ func TestUnsureLineWaitsForAPerson(t *testing.T) {
 			f.Do(f.Clerk, decide)
 			assert.Equal(t, "line_explained", fault.Code(f.DB.Write(t.Context(), f.Clerk, decide)))
 			assert.Zero(t, f.load("again", plain, "2025-12-01,,王五,200.00,4401000001").New, "the answer is remembered")
-			assert.Equal(t, balance, f.balance(importZhang))
+			assert.Equal(t, balance, f.balance(zhang))
 			assert.Empty(t, f.Discrepancies())
 		})
 	}
@@ -178,7 +171,7 @@ func TestLineChangedOutsideIsNeverPosted(t *testing.T) {
 	f.load(ordinary...)
 	f.exec(`update statement_lines set amount = 50000, memo = '4401000001' where serial = 'A3'`)
 	f.load(plain, "2025-12-04,A4,王五,1.00,4401000002")
-	assert.Equal(t, "1200.00", f.balance(importZhang))
+	assert.Equal(t, "1200.00", f.balance(zhang))
 	assert.True(t, f.lines(statement.Unexplained)[0].Broken)
 }
 
@@ -197,9 +190,9 @@ func TestPreviewPostsNothingAndTheJobPostsOnce(t *testing.T) {
 		return err
 	})
 	assert.Equal(t, "december.csv", file.Name)
-	assert.Equal(t, importZhang, file.Report.Sample[2].Number)
+	assert.Equal(t, zhang, file.Report.Sample[2].Number)
 	require.NoError(t, reconciledb.ProcessFile(t.Context(), f.DB, f.System, file.ID))
-	assert.Equal(t, "1000.00", f.balance(importZhang))
+	assert.Equal(t, "1000.00", f.balance(zhang))
 	assert.Empty(t, f.Discrepancies())
 
 	confirm := func(reading string) error {
@@ -210,7 +203,7 @@ func TestPreviewPostsNothingAndTheJobPostsOnce(t *testing.T) {
 	for range 2 {
 		require.NoError(t, reconciledb.ProcessFile(t.Context(), f.DB, f.System, file.ID))
 	}
-	assert.Equal(t, "1200.00", f.balance(importZhang))
+	assert.Equal(t, "1200.00", f.balance(zhang))
 	imported := dbtest.Get(f.Books, func(tx *db.Tx) (reconcile.File, error) { return reconciledb.GetFile(t.Context(), tx, file.ID) })
 	assert.Equal(t, file.Report.Tallies, imported.Report.Tallies)
 	assert.Equal(t, "file_not_waiting", fault.Code(confirm(file.Reading())))

@@ -30,7 +30,7 @@ func TestReturnThatIsSeenBeforeItsDebitWaitsForIt(t *testing.T) {
 	t.Parallel()
 	for before, after := range map[ledger.State]ledger.State{ledger.Success: ledger.Reversed, ledger.Timeout: ledger.Failed} {
 		w := pooled(t)
-		id := w.send(reconcileZhang, "400", wang, before)
+		id := w.send(zhang, "400", wang, before)
 		w.book("-400.00", wang, "") // beyond the reach of the pull
 		w.pull("400.00", wang, "退汇")
 		w.run()
@@ -38,14 +38,14 @@ func TestReturnThatIsSeenBeforeItsDebitWaitsForIt(t *testing.T) {
 
 		w.clean()
 		require.Equal(t, after, w.state(id))
-		require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+		require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 	}
 }
 
 func TestShortReturnAfterAGapInTheStatementsWaitsForItsDebit(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(reconcileZhang, "400", wang, ledger.Success)
+	w.send(zhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
 	w.book("398.00", wang, "退汇")
 	w.load(w.rows[1:])
@@ -53,20 +53,20 @@ func TestShortReturnAfterAGapInTheStatementsWaitsForItsDebit(t *testing.T) {
 
 	w.statement()
 	w.only(discrepancy.ShortReturn)
-	require.Equal(t, yuan("498"), w.Account(reconcileZhang).Book)
+	require.Equal(t, yuan("498"), w.Account(zhang).Book)
 }
 
 func TestPayoutWhoseDebitMayBeAHeldLineIsNotCalledMissing(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(reconcileZhang, "100", wang, ledger.Success)
+	w.send(zhang, "100", wang, ledger.Success)
 	w.book("-100.00", wang, "")
 	w.clean()
 	card := payout.Payee{Bank: "SCB", Account: "4500000002", Name: wang.Name}
-	w.send(reconcileLi, "100", card, ledger.Success)
+	w.send(li, "100", card, ledger.Success)
 	w.pull("-100.00", card, "")
 	w.wait(96 * time.Hour)
-	w.book("1.00", zhao, reconcileLi)
+	w.book("1.00", zhao, li)
 	w.load(w.rows[2:])
 	w.run()
 	require.Contains(t, w.kinds(), discrepancy.AmbiguousMatch)
@@ -76,7 +76,7 @@ func TestPayoutWhoseDebitMayBeAHeldLineIsNotCalledMissing(t *testing.T) {
 func TestPulledReturnKeepsWaitingWhenAStatementWithAGapShowsIt(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(reconcileZhang, "400", wang, ledger.Success)
+	id := w.send(zhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
 	w.pull("400.00", wang, "退汇")
 	w.load(w.rows[1:])
@@ -89,7 +89,7 @@ func TestPulledReturnKeepsWaitingWhenAStatementWithAGapShowsIt(t *testing.T) {
 func TestReturnWithNoDebitOnAWholeChainGoesToSuspense(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(reconcileZhang, "400", wang, ledger.Success)
+	w.send(zhang, "400", wang, ledger.Success)
 	w.book("400.00", wang, "退汇")
 	w.statement()
 	require.Equal(t, yuan("400"), w.House(ledger.Suspense).Book)

@@ -17,7 +17,7 @@ import (
 func TestPaidPayoutReconcilesWithAndWithoutItsLine(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(reconcileLi, "100", wang, ledger.Success)
+	w.send(li, "100", wang, ledger.Success)
 	w.book("-100.00", wang, "")
 	run := w.run()
 	require.True(t, run.Clean())
@@ -28,7 +28,7 @@ func TestPaidPayoutReconcilesWithAndWithoutItsLine(t *testing.T) {
 func TestLineSettlesOnlyThePayoutThatItNames(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	first, second := w.send(reconcileLi, "500", wang, ledger.Timeout), w.send(reconcileLi, "500", wang, ledger.Timeout)
+	first, second := w.send(li, "500", wang, ledger.Timeout), w.send(li, "500", wang, ledger.Timeout)
 	w.book("-500.00", wang, "PO"+second.Short())
 	run := w.statement()
 	require.Equal(t, []ledger.State{ledger.Timeout, ledger.Success}, []ledger.State{w.state(first), w.state(second)})
@@ -42,7 +42,7 @@ func TestLineSettlesOnlyThePayoutThatItNames(t *testing.T) {
 func TestPersonDecidesBetweenPayoutsThatNothingTellsApart(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	first, second := w.send(reconcileLi, "500", wang, ledger.BankSubmitted), w.send(reconcileZhang, "500", zhao, ledger.BankSubmitted)
+	first, second := w.send(li, "500", wang, ledger.BankSubmitted), w.send(zhang, "500", zhao, ledger.BankSubmitted)
 	w.book("-500.00", nobody, "转账")
 	require.Equal(t, yuan("500"), w.statement().Difference)
 	d := w.only(discrepancy.AmbiguousMatch)
@@ -59,8 +59,8 @@ func TestPersonDecidesBetweenPayoutsThatNothingTellsApart(t *testing.T) {
 func TestMatchThatMovesNoMoneyNeedsNoReview(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(reconcileLi, "500", wang, ledger.Success)
-	second := w.send(reconcileLi, "500", wang, ledger.Success)
+	w.send(li, "500", wang, ledger.Success)
+	second := w.send(li, "500", wang, ledger.Success)
 	w.book("-500.00", wang, "")
 	w.statement()
 	w.only(discrepancy.AmbiguousMatch)
@@ -75,7 +75,7 @@ func TestLineThatWasKnownBeforeAPayoutNeverSettlesIt(t *testing.T) {
 	w := pooled(t)
 	w.book("-500.00", wang, "")
 	w.statement()
-	id := w.send(reconcileLi, "500", wang, ledger.BankSubmitted)
+	id := w.send(li, "500", wang, ledger.BankSubmitted)
 	w.only(discrepancy.UnexplainedDebit)
 	require.Equal(t, ledger.BankSubmitted, w.state(id))
 }
@@ -83,20 +83,20 @@ func TestLineThatWasKnownBeforeAPayoutNeverSettlesIt(t *testing.T) {
 func TestReturnIsCreditedOnceToTheBucketsThatPaid(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(reconcileZhang, "400", wang, ledger.Success)
+	id := w.send(zhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
 	w.statement()
-	w.book("400.00", wang, "退汇 "+reconcileZhang)
+	w.book("400.00", wang, "退汇 "+zhang)
 	w.clean()
 	w.load(w.rows) // the same line in another export
 	w.clean()
 	require.Equal(t, ledger.Reversed, w.state(id))
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 
-	w.book("400.00", wang, "退汇 "+reconcileZhang) // and the bank really credits it a second time
+	w.book("400.00", wang, "退汇 "+zhang) // and the bank really credits it a second time
 	w.statement()
 	w.only(discrepancy.UnidentifiedCredit)
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 	require.Equal(t, yuan("400"), w.House(ledger.Suspense).Book)
 }
 
@@ -104,36 +104,36 @@ func TestReturnGoesToPersonalIfTheSettingSaysSo(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
 	w.Set(func(s *settings.Settings) { s.ReturnToPersonal = true })
-	id := w.send(reconcileZhang, "400", wang, ledger.Success)
+	id := w.send(zhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
 	w.book("400.00", nobody, id.Short())
 	w.clean()
-	require.Equal(t, "400.00 100.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "400.00 100.00 0.00", w.buckets(zhang))
 }
 
 func TestEqualDepositFromThePayeeIsNoReturn(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(reconcileZhang, "400", wang, ledger.Success)
+	id := w.send(zhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
-	w.book("400.00", wang, reconcileZhang+" 生活费")
+	w.book("400.00", wang, zhang+" 生活费")
 	w.clean()
 	require.Equal(t, ledger.Success, w.state(id))
-	require.Equal(t, "400.00 100.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "400.00 100.00 0.00", w.buckets(zhang))
 }
 
 func TestReturnOfAPayoutInTransitFailsItOnlyAfterItsDebit(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(reconcileZhang, "400", wang, ledger.Timeout)
+	id := w.send(zhang, "400", wang, ledger.Timeout)
 	w.book("-400.00", wang, "")
 	w.book("400.00", wang, "退汇")
 	w.clean()
 	require.Equal(t, ledger.Failed, w.state(id))
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 
-	id = w.send(reconcileZhang, "100", zhao, ledger.BankSubmitted)
-	w.book("100.00", zhao, "退汇 "+id.Short()+" "+reconcileZhang)
+	id = w.send(zhang, "100", zhao, ledger.BankSubmitted)
+	w.book("100.00", zhao, "退汇 "+id.Short()+" "+zhang)
 	w.statement()
 	w.only(discrepancy.UnidentifiedCredit)
 	require.Equal(t, ledger.BankSubmitted, w.state(id))
@@ -142,14 +142,14 @@ func TestReturnOfAPayoutInTransitFailsItOnlyAfterItsDebit(t *testing.T) {
 func TestReturnOfAReversedPayoutGoesToTheHouseThatBoreIt(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(reconcileZhang, "400", wang, ledger.Success)
+	id := w.send(zhang, "400", wang, ledger.Success)
 	w.reverse(id, ledger.Shortfall)
 	w.book("-400.00", wang, "")
 	w.clean()
 	w.book("400.00", wang, "退汇")
 	w.clean()
 	require.Zero(t, w.House(ledger.Shortfall).Book)
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 }
 
 func TestExpectedReceiptPostsWhenItsLineArrives(t *testing.T) {
@@ -161,7 +161,7 @@ func TestExpectedReceiptPostsWhenItsLineArrives(t *testing.T) {
 	require.True(t, run.Clean())
 	require.Equal(t, yuan("1600"), run.Total(reconcile.StillExpected))
 
-	w.book("900.00", wang, reconcileLi) // a deposit that happens to be equal
+	w.book("900.00", wang, li) // a deposit that happens to be equal
 	w.book("900.00", zhao, "贴现 TX-2041")
 	w.book("700.00", zhao, "")
 	w.statement()
@@ -180,24 +180,24 @@ func TestBankedCashIsNotCreditedAgain(t *testing.T) {
 	take := func(number, amount string) {
 		w.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindCash, Account: w.Account(number).ID, Amount: yuan(amount), Unbanked: true})
 	}
-	take(reconcileZhang, "80")
-	take(reconcileLi, "20")
+	take(zhang, "80")
+	take(li, "20")
 	w.wait(24 * time.Hour)
-	take(reconcileZhang, "35")
+	take(zhang, "35")
 	require.Equal(t, yuan("135"), w.run().Total(reconcile.NotBanked))
 	w.book("100.00", nobody, "现金缴款")
 	w.book("35.00", nobody, "现金存入")
 	w.clean()
-	require.Equal(t, "415.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "415.00 200.00 0.00", w.buckets(zhang))
 }
 
 func TestLinesLaterThanTheBanksFigureAreInTransit(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(reconcileLi, "100", wang, ledger.Success)
+	w.send(li, "100", wang, ledger.Success)
 	day := w.today().String()
 	w.wait(time.Minute)
-	w.load([]string{day + ",N1,王五," + wang.Account + ",-100.00,,", day + ",N2,赵六,,60.00,," + reconcileZhang, day + ",N3,,,-5.00,,管理费"})
+	w.load([]string{day + ",N1,王五," + wang.Account + ",-100.00,,", day + ",N2,赵六,,60.00,," + zhang, day + ",N3,,,-5.00,,管理费"})
 	run := w.run()
 	require.True(t, run.Figure.Opening)
 	require.Equal(t, yuan("60"), run.Total(reconcile.LaterCredits))

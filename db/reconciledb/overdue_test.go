@@ -21,7 +21,7 @@ const week = 7 * 24 * time.Hour
 
 func (w *world) takeCash(amount string) (taken prisoner.CashReceipt) {
 	w.Do(w.Clerk, func(tx *db.Tx) (err error) {
-		taken, err = prisonerdb.TakeCash(w.tb.Context(), tx, amount, prisonerdb.CashDeposit{Account: reconcileZhang, Amount: yuan(amount), Payer: "赵六"})
+		taken, err = prisonerdb.TakeCash(w.tb.Context(), tx, amount, prisonerdb.CashDeposit{Account: zhang, Amount: yuan(amount), Payer: "赵六"})
 		return err
 	})
 	return taken
@@ -48,7 +48,7 @@ func TestCashThatNeverReachesTheBankIsBorneByAHouseAccount(t *testing.T) {
 	w.remedy(missing, reconcile.Choice{Remedy: reconcile.BearLoss, House: ledger.Shortfall})
 	w.clean()
 	require.Equal(t, -taken.Amount, w.House(ledger.Shortfall).Book)
-	require.Equal(t, yuan("500500"), w.Account(reconcileZhang).Book)
+	require.Equal(t, yuan("500500"), w.Account(zhang).Book)
 	require.Equal(t, prisoner.CashLost, dbtest.Get(w.Books, func(tx *db.Tx) (prisoner.CashSheet, error) { return prisonerdb.CashSheet(t.Context(), tx, taken.Batch) }).State())
 }
 
@@ -71,7 +71,7 @@ func TestCashLeftInTheDrawerIsADiscrepancyUntilItsLineComes(t *testing.T) {
 func TestExpectedReceiptsAgeWithOrWithoutADueDay(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	account := w.Account(reconcileLi).ID
+	account := w.Account(li).ID
 	for _, terms := range []ledger.ReceiptTerms{
 		{ID: dbtest.NewID(), Account: account, Amount: yuan("70"), Payer: wang.Name, PayerAccount: wang.Account, DueOn: w.today()},
 		{ID: dbtest.NewID(), Account: account, Amount: yuan("90"), Payer: zhao.Name},

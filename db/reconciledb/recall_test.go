@@ -13,17 +13,17 @@ import (
 func TestTheBanksReversalOfADepositWaitsForTwoPeople(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.book("400.00", wang, reconcileZhang)
-	w.book("400.00", zhao, reconcileLi)
+	w.book("400.00", wang, zhang)
+	w.book("400.00", zhao, li)
 	w.clean()
-	w.spend(reconcileZhang, "750")
+	w.spend(zhang, "750")
 	w.book("-400.00", wang, "冲正")
 	w.statement()
 	require.Contains(t, w.only(discrepancy.UnexplainedDebit).Summary.String(), "reversal of an earlier credit")
-	require.Equal(t, yuan("150"), w.Account(reconcileZhang).Book)
+	require.Equal(t, yuan("150"), w.Account(zhang).Book)
 
 	w.match(match.Request{Records: []string{w.likeliest(2)}}, 2)
-	require.Equal(t, "0.00 0.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "0.00 0.00 0.00", w.buckets(zhang))
 	require.Equal(t, yuan("-250"), w.House(ledger.Shortfall).Book)
 	w.clean()
 

@@ -59,16 +59,16 @@ func (w *world) happen(random *rand.Rand) {
 	shown := []payout.Payee{payee, payee, nobody}[random.IntN(3)]
 	switch random.IntN(10) {
 	case 0:
-		w.book(amount, shown, []string{reconcileZhang, "", "退汇"}[random.IntN(3)])
+		w.book(amount, shown, []string{zhang, "", "退汇"}[random.IntN(3)])
 	case 1:
 		w.book("-"+amount, shown, "")
 	case 2:
-		w.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindCash, Account: w.Account(reconcileZhang).ID, Amount: yuan(amount), Unbanked: true})
+		w.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindCash, Account: w.Account(zhang).ID, Amount: yuan(amount), Unbanked: true})
 		w.book(amount, nobody, "现金")
 	case 3:
 		w.wait(30 * time.Hour)
 	default:
-		id := w.send(reconcileLi, amount, payee, []ledger.State{ledger.Success, ledger.Success, ledger.Timeout, ledger.Failed, ledger.BankSubmitted}[random.IntN(5)])
+		id := w.send(li, amount, payee, []ledger.State{ledger.Success, ledger.Success, ledger.Timeout, ledger.Failed, ledger.BankSubmitted}[random.IntN(5)])
 		memo := []string{"", id.Short()}[random.IntN(2)]
 		for range []int{1, 1, 1, 0, 2}[random.IntN(5)] {
 			w.book("-"+amount, shown, memo)
@@ -101,7 +101,7 @@ func TestRunSeesOneInstantWhilePostingsGoOn(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
 	ctx, stop := context.WithCancel(t.Context())
-	account := w.Account(reconcileLi).ID
+	account := w.Account(li).ID
 	var posting sync.WaitGroup
 	posting.Go(func() {
 		for ctx.Err() == nil {
@@ -129,7 +129,7 @@ func TestScheduleCatchesUpAndCountsRunsThatSayNothingNew(t *testing.T) {
 	require.Empty(t, overdue())
 	require.Equal(t, first.ID, w.run().ID)
 
-	w.book("10.00", wang, reconcileLi)
+	w.book("10.00", wang, li)
 	w.load(w.rows)
 	require.Len(t, overdue(), 1, "an import makes a run due, even if its job is lost")
 	w.run()
@@ -149,13 +149,13 @@ func BenchmarkRun(b *testing.B) {
 		b.Run(fmt.Sprintf("history=%d/today=%d", size.history, size.today), func(b *testing.B) {
 			w := pooled(b)
 			w.Tampered = true // the final verification reads all history, and is not what is measured
-			from, to := w.Account(reconcileLi).ID, w.House(ledger.Canteen).ID
+			from, to := w.Account(li).ID, w.House(ledger.Canteen).ID
 			day := func(transactions int) {
 				w.wait(24 * time.Hour)
 				w.run() // the schedule's first of the day
 				var orders []ledger.Order
 				for range transactions / 2 {
-					w.book("1.00", wang, reconcileLi)
+					w.book("1.00", wang, li)
 					orders = append(orders, ledger.Transfer{ID: dbtest.NewID(), Kind: ledger.KindPurchase, From: from, To: to, Amount: money.Yuan})
 				}
 				w.statement()

@@ -49,27 +49,27 @@ func TestAnUnsentPayoutOfMoneyThatNeverExistedIsStopped(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
 	mistyped := w.takeCash("5000")
-	large, small := w.send(reconcileZhang, "4000", wang, ledger.Pending), w.send(reconcileZhang, "100", zhao, ledger.Pending)
-	other := w.send(reconcileLi, "4000", wang, ledger.Pending)
+	large, small := w.send(zhang, "4000", wang, ledger.Pending), w.send(zhang, "100", zhao, ledger.Pending)
+	other := w.send(li, "4000", wang, ledger.Pending)
 	w.reverse(mistyped.ID, "")
-	require.Equal(t, yuan("3600"), w.Account(reconcileZhang).Owed)
+	require.Equal(t, yuan("3600"), w.Account(zhang).Owed)
 	require.Equal(t, []bool{true, true, false}, []bool{w.stopped(large), w.stopped(small), w.stopped(other)})
 	_, err := w.askToSend(large)
 	require.Equal(t, "payer_in_debt", fault.Code(err))
 
 	w.cancel(large)
 	require.False(t, w.stopped(small))
-	require.Equal(t, yuan("400"), w.Account(reconcileZhang).Available())
+	require.Equal(t, yuan("400"), w.Account(zhang).Available())
 	require.Zero(t, w.House(ledger.Shortfall).Book)
 }
 
 func TestAPayoutOfADepositThatWasAnothersIsStopped(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.book("900.00", wang, reconcileZhang)
+	w.book("900.00", wang, zhang)
 	w.clean()
-	id := w.send(reconcileZhang, "1000", zhao, ledger.Pending)
-	w.match(match.Request{Shares: []match.Share{{Prisoner: reconcileLi}}}, 0)
+	id := w.send(zhang, "1000", zhao, ledger.Pending)
+	w.match(match.Request{Shares: []match.Share{{Prisoner: li}}}, 0)
 	require.True(t, w.stopped(id))
 
 	w.takeCash("500")
@@ -81,29 +81,29 @@ func TestADebitThatThePayerHasBorneStopsItsPayout(t *testing.T) {
 	w := dedicated(t)
 	w.book("-40.00", wang, "")
 	w.clean()
-	again := w.send(reconcileZhang, "40", wang, ledger.Pending)
+	again := w.send(zhang, "40", wang, ledger.Pending)
 	require.True(t, w.stopped(again))
-	require.False(t, w.stopped(w.send(reconcileZhang, "40", zhao, ledger.Pending)))
+	require.False(t, w.stopped(w.send(zhang, "40", zhao, ledger.Pending)))
 
 	w.match(records(match.KindPayout, again), 0)
 	require.Equal(t, ledger.Success, w.state(again))
-	require.Equal(t, yuan("70"), w.Account(reconcileZhang).Available(), "150.00, less Wang’s once and Zhao’s")
+	require.Equal(t, yuan("70"), w.Account(zhang).Available(), "150.00, less Wang’s once and Zhao’s")
 
 	w.book("-10.00", wang, "")
 	w.statement()
 	w.wait(6 * week)
-	require.False(t, w.stopped(w.send(reconcileZhang, "10", wang, ledger.Pending)), "it is long ago")
+	require.False(t, w.stopped(w.send(zhang, "10", wang, ledger.Pending)), "it is long ago")
 }
 
 func TestAPayoutEnteredAgainStaysStoppedOnceItsLateDebitIsCharged(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.end(w.send(reconcileZhang, "200", wang, ledger.Timeout), ledger.Failed)
-	again, other := w.send(reconcileZhang, "200", wang, ledger.Pending), w.send(reconcileLi, "200", wang, ledger.Pending)
+	w.end(w.send(zhang, "200", wang, ledger.Timeout), ledger.Failed)
+	again, other := w.send(zhang, "200", wang, ledger.Pending), w.send(li, "200", wang, ledger.Pending)
 	w.book("-200.00", wang, "")
 	w.statement()
 	require.True(t, w.stopped(again))
-	w.remedy(w.only(discrepancy.PaidAfterRefund), reconcile.Choice{Remedy: reconcile.Charge, Prisoner: reconcileZhang})
+	w.remedy(w.only(discrepancy.PaidAfterRefund), reconcile.Choice{Remedy: reconcile.Charge, Prisoner: zhang})
 	require.Equal(t, []bool{true, false}, []bool{w.stopped(again), w.stopped(other)})
 
 	asked, err := w.askToSend(again)
@@ -117,7 +117,7 @@ func TestWhoeverEnteredAStoppedPayoutDoesNotSendItOn(t *testing.T) {
 	w := pooled(t)
 	w.book("-40.00", wang, "")
 	w.statement()
-	id, from := dbtest.NewID(), w.Account(reconcileZhang).ID
+	id, from := dbtest.NewID(), w.Account(zhang).ID
 	w.Do(w.Supervisor, func(tx *db.Tx) error {
 		_, _, err := payoutdb.Create(t.Context(), tx, payoutdb.Request{ID: id, Account: from, Amount: yuan("40"), Payee: wang, Approved: true})
 		return err
@@ -130,7 +130,7 @@ func TestWhoeverEnteredAStoppedPayoutDoesNotSendItOn(t *testing.T) {
 func TestADebitToAnotherPayeeIsMatchedOnlyUnderReview(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(reconcileLi, "500", wang, ledger.Success)
+	id := w.send(li, "500", wang, ledger.Success)
 	w.book("-500.00", zhao, "")
 	w.statement()
 	asked, err := w.askMatch(records(match.KindPayout, id), 0)
@@ -155,6 +155,6 @@ func TestLostCashThatTurnsUpRepaysTheHouseAndNotThePrisoner(t *testing.T) {
 	w.only(discrepancy.UnidentifiedCredit)
 	w.match(match.Request{Shares: []match.Share{{House: ledger.Shortfall}}}, 0)
 	w.clean()
-	require.Equal(t, yuan("580"), w.Account(reconcileZhang).Book)
+	require.Equal(t, yuan("580"), w.Account(zhang).Book)
 	require.Zero(t, w.House(ledger.Shortfall).Book)
 }

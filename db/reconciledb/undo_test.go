@@ -109,31 +109,31 @@ func TestDiscountsAreMatchedManyToManyAndUndone(t *testing.T) {
 func TestDepositIsMatchedAgainToAnotherPrisonerOrSplit(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.book("200.00", wang, reconcileZhang)
+	w.book("200.00", wang, zhang)
 	w.clean()
 	require.True(t, match.ParseWhy(w.line(0).Why).Has(match.WholeNumber))
 
-	asked := w.match(to(match.Share{Prisoner: reconcileLi, Labour: true}), 0)
+	asked := w.match(to(match.Share{Prisoner: li, Labour: true}), 0)
 	require.Contains(t, asked.Warnings[0].String(), "carries the number")
-	require.Equal(t, []string{"300.00 200.00 0.00", "5000.00 200.00 0.00"}, []string{w.buckets(reconcileZhang), w.buckets(reconcileLi)})
+	require.Equal(t, []string{"300.00 200.00 0.00", "5000.00 200.00 0.00"}, []string{w.buckets(zhang), w.buckets(li)})
 
-	w.match(to(match.Share{Prisoner: reconcileLi, Amount: yuan("50")}, match.Share{Prisoner: reconcileZhang}), 0)
-	require.Equal(t, []string{"450.00 200.00 0.00", "5050.00 0.00 0.00"}, []string{w.buckets(reconcileZhang), w.buckets(reconcileLi)})
+	w.match(to(match.Share{Prisoner: li, Amount: yuan("50")}, match.Share{Prisoner: zhang}), 0)
+	require.Equal(t, []string{"450.00 200.00 0.00", "5050.00 0.00 0.00"}, []string{w.buckets(zhang), w.buckets(li)})
 	w.clean()
 
 	w.match(undo, 0)
 	w.only(discrepancy.UnidentifiedCredit) // and its number does not book it again
-	w.match(to(match.Share{Prisoner: reconcileZhang}), 0)
+	w.match(to(match.Share{Prisoner: zhang}), 0)
 	w.match(undo, 0)
 	w.match(to(match.Share{House: ledger.Payroll}), 0)
 	w.clean()
-	require.Equal(t, []string{"300.00 200.00 0.00", "5000.00 0.00 0.00"}, []string{w.buckets(reconcileZhang), w.buckets(reconcileLi)})
+	require.Equal(t, []string{"300.00 200.00 0.00", "5000.00 0.00 0.00"}, []string{w.buckets(zhang), w.buckets(li)})
 }
 
 func TestPayoutThatWasMatchedInErrorCanStillBeGivenBack(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	id := w.send(reconcileZhang, "50", wang, ledger.Timeout)
+	id := w.send(zhang, "50", wang, ledger.Timeout)
 	w.book("-50.00", nobody, "账户管理费")
 	w.statement()
 	require.Equal(t, ledger.Timeout, w.state(id), "a fee of the same amount settles nothing")
@@ -144,22 +144,22 @@ func TestPayoutThatWasMatchedInErrorCanStillBeGivenBack(t *testing.T) {
 	w.match(to(match.Share{House: ledger.Fees}), 0)
 	w.remedy(w.only(discrepancy.NotOnStatement), reconcile.Choice{Remedy: reconcile.NeverPaid})
 	w.clean()
-	require.Equal(t, "300.00 200.00 0.00", w.buckets(reconcileZhang))
+	require.Equal(t, "300.00 200.00 0.00", w.buckets(zhang))
 }
 
 func TestReturnThatWasNoneIsTakenBackAndTheRealOneRepays(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
-	w.send(reconcileZhang, "400", wang, ledger.Success)
+	w.send(zhang, "400", wang, ledger.Success)
 	w.book("-400.00", wang, "")
 	w.book("400.00", wang, "退汇")
 	w.clean()
-	w.match(to(match.Share{Prisoner: reconcileLi}), 1)
-	require.Equal(t, []string{"0.00 100.00 0.00", "5400.00 0.00 0.00"}, []string{w.buckets(reconcileZhang), w.buckets(reconcileLi)})
+	w.match(to(match.Share{Prisoner: li}), 1)
+	require.Equal(t, []string{"0.00 100.00 0.00", "5400.00 0.00 0.00"}, []string{w.buckets(zhang), w.buckets(li)})
 
 	w.book("400.00", wang, "退汇")
 	w.clean()
-	require.Equal(t, yuan("500"), w.Account(reconcileZhang).Book)
+	require.Equal(t, yuan("500"), w.Account(zhang).Book)
 }
 
 func TestMatchIsRefusedOnceItsLineHasChanged(t *testing.T) {

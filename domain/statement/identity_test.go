@@ -92,6 +92,7 @@ func TestSecondSighting(t *testing.T) {
 		{"two serials with one balance", table, table, line{Serial: "A1", Balance: balance(1200)}, line{Serial: "77", Balance: balance(1200)}, "held"},
 		{"a filler is no serial", table, table, line{Serial: "0000", Name: "王五"}, line{Serial: "0000", Name: "赵六"}, "held"},
 		{"wide letters and spaces", table, table, line{Name: "ｗａｎｇ　wu"}, line{Name: "WANGWU"}, "known"},
+		{"a name cut short", table, table, line{Name: "示例贸易有限公司"}, line{Name: "示例贸易"}, "known"},
 		{"a masked name", table, camt, line{Name: "王*五"}, line{Name: "王小五"}, "known"},
 		{"balances follow on", table, table, line{Balance: balance(1200)}, line{Balance: balance(1400)}, "new"},
 		{"balances do not meet", table, table, line{Balance: balance(1200)}, line{Balance: balance(1270)}, "held"},
@@ -322,6 +323,9 @@ func TestDayThatTwoExportsMayHaveSplitIsHeld(t *testing.T) {
 		"the second lacks a line": {0, lines{on(day, 1), on(day, 200)}, lines{on(day, 200), on(day, 2)}, []statement.Status{held, fresh}},
 		"the first has it whole":  {day, lines{on(day-1, 1), on(day, 200)}, lines{on(day, 200), on(day+1, 2)}, []statement.Status{fresh}},
 		"unlike lines overlap":    {0, lines{on(day-1, 1), on(day, 200), on(day, 3)}, lines{on(day, 200), on(day, 3), on(day+1, 2)}, []statement.Status{fresh}},
+		"the later file first":    {0, lines{on(day, 200), on(day+1, 2)}, lines{on(day-1, 1), on(day, 200)}, []statement.Status{fresh, held}},
+		"nothing else follows":    {0, lines{on(day-1, 1), on(day, 200)}, lines{on(day, 200)}, []statement.Status{held}},
+		"a longer export":         {0, lines{on(day, 200)}, lines{on(day, 200), on(day+1, 2)}, []statement.Status{fresh}},
 		"the same days again":     {0, lines{on(day-1, 1), on(day, 200)}, lines{on(day-1, 1), on(day, 200)}, nil},
 	} {
 		var s store
