@@ -24,11 +24,3 @@ func (w Workdays) Roll(day Day) Day {
 	}
 	return day
 }
-
-// After returns the working day that is count working days after the day.
-func (w Workdays) After(day Day, count int) Day {
-	for range count {
-		day = w.Roll(day + 1)
-	}
-	return day
-}

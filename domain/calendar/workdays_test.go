@@ -14,12 +14,12 @@ func TestWorkingDaysSkipWeekendsAndHolidaysAndCountMakeUpDays(t *testing.T) {
 		days         calendar.Workdays
 		rolled, next calendar.Day
 	}{
-		"a plain week":      {nil, friday, friday + 4},
-		"a long weekend":    {calendar.Workdays{friday: false, friday + 3: false}, friday + 4, friday + 5},
-		"a worked Saturday": {calendar.Workdays{friday + 1: true}, friday, friday + 3},
+		"a plain week":      {nil, friday, friday + 3},
+		"a long weekend":    {calendar.Workdays{friday: false, friday + 3: false}, friday + 4, friday + 4},
+		"a worked Saturday": {calendar.Workdays{friday + 1: true}, friday, friday + 1},
 	} {
 		assert.Equal(t, c.rolled, c.days.Roll(friday), name)
-		assert.Equal(t, c.next, c.days.After(friday, 2), name)
+		assert.Equal(t, c.next, c.days.Roll(friday+1), name)
 	}
 }
 
