@@ -26,7 +26,7 @@ func TestEveryLinkLeadsSomewhereAndEveryPageIsListed(t *testing.T) {
 		assert.NoError(t, err)
 		return codeBlock.ReplaceAllString(string(text), "")
 	}
-	pages := []string{"README.md"}
+	pages := []string{"README.md", "CHANGELOG.md"}
 	require.NoError(t, fs.WalkDir(root, "docs", func(name string, _ fs.DirEntry, err error) error {
 		if path.Ext(name) == ".md" {
 			pages = append(pages, name)
