@@ -14,16 +14,21 @@ import (
 // AboutBusiness is the subject of a business's audit records and reviews.
 func AboutBusiness(id ref.ID) db.Subject { return db.About("bill_business", id) }
 
+var businessRow = db.Row[bill.Business](func(b *bill.Business) db.Fields {
+	return db.Fields{
+		db.Into("id", &b.ID), db.Into("no", &b.No), db.Into("holder_id", &b.Holder), db.Into("kind", &b.Kind), db.Into("state", &b.State),
+		db.Into("counterparty", &b.Counterparty), db.Into("amount", &b.Amount), db.Into("terms", &b.Terms), db.Into("draft", &b.Draft),
+		db.Into("coalesce(request_id, 0)", &b.Request), db.Into("signs", &b.Signs), db.Into("paid_how", &b.PaidHow),
+		db.Into("withdrawing", &b.Withdrawing), db.Into("by_portal", &b.ByPortal), db.Into("maker", &b.Maker),
+		db.Into("made_at", &b.MadeAt),
+		db.Into("coalesce((select r.decider from reviews r where r.id = bill_businesses.id and r.state = 'approved'), '')", &b.Approver),
+	}
+})
+
+var selectBusinesses = `select ` + businessRow.SQL() + ` from bill_businesses where institution_id = $1 and `
+
 func businessesWhere(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Business, error) {
-	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (b bill.Business, err error) {
-		err = row.Scan(&b.ID, &b.No, &b.Holder, &b.Kind, &b.State, &b.Counterparty, &b.Amount, &b.Terms, &b.Draft,
-			&b.Request, &b.Signs, &b.PaidHow, &b.Withdrawing, &b.ByPortal, &b.Maker, &b.MadeAt, &b.Approver)
-		return b, err
-	}, `
-		select id, no, holder_id, kind, state, counterparty, amount, terms, draft,
-			coalesce(request_id, 0), signs, paid_how, withdrawing, by_portal, maker, made_at,
-			coalesce((select r.decider from reviews r where r.id = bill_businesses.id and r.state = 'approved'), '')
-		from bill_businesses where institution_id = $1 and `+where, append([]any{tx.Institution()}, args...)...)
+	return db.Collect(ctx, tx, businessRow.Scan, selectBusinesses+where, append([]any{tx.Institution()}, args...)...)
 }
 
 // GetBusiness returns a business, or db.ErrNotFound.

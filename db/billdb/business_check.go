@@ -22,7 +22,10 @@ func RecentCases(ctx context.Context, tx *db.Tx, limit int) (cases []settings.Ru
 		return nil, err
 	}
 	recent, err := businessesWhere(ctx, tx, `request_id is null order by no desc limit $2`, limit)
+	if err != nil {
+		return nil, err
+	}
 	return db.Map(recent, func(business bill.Business) settings.RuleCase {
 		return caseOf(tx, business, holders.ByID(business.Holder))
-	}), err
+	}), nil
 }

@@ -52,16 +52,22 @@ func (d deal) describe(ctx context.Context, tx *db.Tx) (review.Content, error) {
 			content.Warnings = append(content.Warnings, d.Kind.Early(d.request.Face, Today(tx))...)
 		}
 		repeats, err := d.signedBefore(ctx, tx)
+		if err != nil {
+			return review.Content{}, err
+		}
 		content.Warnings = append(content.Warnings, repeats...)
-		return content, err
+		return content, nil
 	}
 	portions, err := d.portions(ctx, tx)
+	if err != nil {
+		return review.Content{}, err
+	}
 	for _, portion := range portions {
 		content.Facts = append(content.Facts, phrase.Is("Bill locked", portion.Summary()))
 	}
 	content.Facts = append(content.Facts, d.Terms.Price(portions)...)
 	content.Warnings = d.Kind.Warnings(portions, Today(tx))
-	return content, err
+	return content, nil
 }
 
 // signedBefore warns of a signature that may answer one request a second time. A bill can
@@ -74,7 +80,10 @@ func (d deal) signedBefore(ctx context.Context, tx *db.Tx) ([]phrase.Message, er
 	earlier, err := requestsWhere(ctx, tx, `state = 'signed' and id <> $2 and holder_id = $3 and kind = $4
 		and face->>'number' = $5 and range_start <= $7 and range_end >= $6 order by id desc limit 1`,
 		r.ID, r.Holder, r.Kind, r.Face.Number, r.Range.Start, r.Range.End)
+	if err != nil {
+		return nil, err
+	}
 	return db.Map(earlier, func(e bill.Request) phrase.Message {
 		return phrase.Say("We have already signed request {0}, from {1}, for this range. Check at the portal that this is another.", e.Ref, e.From.Name)
-	}), err
+	}), nil
 }

@@ -24,10 +24,13 @@ func handleMaturity(ctx context.Context, tx *db.Tx, m bill.Message) error {
 	}
 	for _, piece := range slices.Concat(held, owed) {
 		event, err := piece.Presented(m.Type == bill.TypePaid, Today(tx))
-		if err == nil && event != "" {
-			err = applyMaturity(ctx, tx, holder, piece, event, m)
-		}
 		if err != nil {
+			return err
+		}
+		if event == "" {
+			continue
+		}
+		if err := applyMaturity(ctx, tx, holder, piece, event, m); err != nil {
 			return err
 		}
 	}
@@ -74,18 +77,28 @@ func presentedPieces(ctx context.Context, tx *db.Tx, holder bill.Holder, m bill.
 	}
 	ours := func(side bill.Side) ([]bill.Piece, error) {
 		pieces, err := overlappingPieces(ctx, tx, known.ID, side, units)
+		if err != nil {
+			return nil, err
+		}
 		return slices.DeleteFunc(pieces, func(p bill.Piece) bool {
 			return p.Holder != holder.ID || p.Stock != bill.InStock && p.Status != bill.Settled
-		}), err
+		}), nil
 	}
-	if held, err = ours(bill.Receivable); err == nil && len(held) == 0 {
-		held, err = ours(bill.Security) // a pledgee collects in the owner's place
+	if held, err = ours(bill.Receivable); err != nil {
+		return nil, nil, err
 	}
-	if err == nil && m.Type == bill.TypePaid {
-		owed, err = ours(bill.Payable)
+	if len(held) == 0 { // a pledgee collects in the owner's place
+		if held, err = ours(bill.Security); err != nil {
+			return nil, nil, err
+		}
 	}
-	if err == nil && !units.MadeUpBy(held, owed) {
-		err = fault.Conflict("unknown_bill", "The pieces that {0} holds do not make up this range.", holder.Name).At(known.Name(units))
+	if m.Type == bill.TypePaid {
+		if owed, err = ours(bill.Payable); err != nil {
+			return nil, nil, err
+		}
 	}
-	return held, owed, err
+	if !units.MadeUpBy(held, owed) {
+		return nil, nil, fault.Conflict("unknown_bill", "The pieces that {0} holds do not make up this range.", holder.Name).At(known.Name(units))
+	}
+	return held, owed, nil
 }

@@ -23,13 +23,6 @@ var paidReview = reviewdb.Kind[bill.Message]{
 	},
 }
 
-// AtMaturity is the portal's report on a piece, as the exchange would have sent it.
-func AtMaturity(holder bill.Holder, piece bill.Piece, outcome bill.MessageType, remark string) bill.Message {
-	return bill.Message{
-		Type: outcome, To: holder.Party, Number: piece.Face.Number, Range: piece.Face.Stated(piece.Range), Amount: piece.Amount(), Reason: remark,
-	}
-}
-
 // AskToMarkPaid puts to a supervisor that the portal shows a piece as paid.
 func AskToMarkPaid(ctx context.Context, tx *db.Tx, id ref.ID, piece bill.Piece, remark string) (review.Review, error) {
 	if piece.Stock != bill.InStock {
@@ -40,7 +33,7 @@ func AskToMarkPaid(ctx context.Context, tx *db.Tx, id ref.ID, piece bill.Piece, 
 		return review.Review{}, err
 	}
 	holder := holders.ByID(piece.Holder)
-	said := AtMaturity(holder, piece, bill.TypePaid, remark)
+	said := bill.AtMaturity(holder, piece, bill.TypePaid, remark)
 	if err := rehearse(ctx, tx, func(tx *db.Tx) error { return recordFromPortal(ctx, tx, id, said) }); err != nil {
 		return review.Review{}, err
 	}

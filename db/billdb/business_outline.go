@@ -54,10 +54,13 @@ func Outlines(ctx context.Context, tx *db.Tx, ids []ref.ID, requested []bill.Req
 	}
 	// A broken seal must not hide the audit trail.
 	asked, err := requestSeals.AsFound(ctx, tx, selectRequests+` and id = any($2)`, tx.Institution(), requested)
+	if err != nil {
+		return nil, err
+	}
 	for _, r := range asked {
 		outlines[AboutRequest(r.ID)] = Outline{Title: phrase.Say(r.Kind.Label()), Amount: r.Range.Amount(), Bills: []bill.Number{r.Face.Number}}
 	}
-	return outlines, err
+	return outlines, nil
 }
 
 // SubjectsOfBill returns the subjects of a bill, and of the businesses and requests that concern it.
@@ -68,5 +71,8 @@ func SubjectsOfBill(ctx context.Context, tx *db.Tx, number bill.Number) ([]db.Su
 		return nil, err
 	}
 	requested, err := db.Values[bill.RequestID](ctx, tx, `select id from bill_requests where institution_id = $1 and face->>'number' = $2`, tx.Institution(), number)
-	return slices.Concat([]db.Subject{db.About("bill", number)}, db.Map(ids, AboutBusiness), db.Map(requested, AboutRequest)), err
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat([]db.Subject{db.About("bill", number)}, db.Map(ids, AboutBusiness), db.Map(requested, AboutRequest)), nil
 }

@@ -17,13 +17,13 @@ import (
 )
 
 // businessReviewKind is BusinessReview without its actions, for those of them that read it back.
-var businessReviewKind = reviewdb.Kind[reviewed]{Name: "bill_business"}
+var businessReviewKind = reviewdb.Kind[bill.Reviewed]{Name: "bill_business"}
 
 // BusinessReview is a supervisor's approval of a business and its locks. It has the business's id.
-var BusinessReview = reviewdb.Kind[reviewed]{
+var BusinessReview = reviewdb.Kind[bill.Reviewed]{
 	Name: businessReviewKind.Name, Label: "Bill business", Permission: access.Review,
 	Approve: approveBusiness,
-	Abandon: func(ctx context.Context, tx *db.Tx, decided review.Review, _ reviewed) error {
+	Abandon: func(ctx context.Context, tx *db.Tx, decided review.Review, _ bill.Reviewed) error {
 		if err := checkNeverSent(ctx, tx, decided.ID); err != nil {
 			return err
 		}
@@ -61,6 +61,17 @@ func putToReview(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	return err
 }
 
+func (d deal) particulars() bill.Particulars { return d.Particulars(d.holder, d.request) }
+
+// toReview returns the business as it stands, priced by today's holiday calendar.
+func (d deal) toReview(ctx context.Context, tx *db.Tx) (bill.Reviewed, error) {
+	portions, err := d.portions(ctx, tx)
+	if err != nil {
+		return bill.Reviewed{}, err
+	}
+	return d.particulars().With(portions), nil
+}
+
 // recorders returns whoever typed in the request that the business answers, with the account that it may pay.
 func (d deal) recorders(ctx context.Context, tx *db.Tx) ([]string, error) {
 	if !d.IsAnswer() || !d.request.Origin.IsZero() {
@@ -87,16 +98,19 @@ func abandonBusiness(ctx context.Context, tx *db.Tx, id ref.ID, end bill.Busines
 	return saveBusiness(ctx, tx, d.Business)
 }
 
-func approveBusiness(ctx context.Context, tx *db.Tx, decided review.Review, made reviewed) error {
+func approveBusiness(ctx context.Context, tx *db.Tx, decided review.Review, made bill.Reviewed) error {
 	d, err := lockDeal(ctx, tx, decided.ID)
 	if err != nil {
 		return err
 	}
 	if d.State != bill.AwaitingReview {
-		return errChanged
+		return bill.ErrBusinessChanged
 	}
 	now, err := d.toReview(ctx, tx)
-	if err := cmp.Or(err, made.check(now)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := made.Check(now); err != nil {
 		return err
 	}
 	if err := d.checkAgain(ctx, tx); err != nil {
@@ -124,15 +138,18 @@ func (d deal) checkAgain(ctx context.Context, tx *db.Tx) error {
 }
 
 // begin sends the trades of what was reviewed.
-func (d deal) begin(ctx context.Context, tx *db.Tx, made reviewed) error {
-	if made.particulars != d.particulars() {
-		return errChanged
+func (d deal) begin(ctx context.Context, tx *db.Tx, made bill.Reviewed) error {
+	if made.Particulars != d.particulars() {
+		return bill.ErrBusinessChanged
 	}
 	trades, pieces, err := d.plan(ctx, tx)
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(saveLocks(ctx, tx, pieces...), made.checkTrades(trades)); err != nil {
+	if err := saveLocks(ctx, tx, pieces...); err != nil {
+		return err
+	}
+	if err := made.CheckTrades(trades); err != nil {
 		return err
 	}
 	return d.send(ctx, tx, trades)
@@ -192,5 +209,8 @@ func (d deal) issueTrade(ctx context.Context, tx *db.Tx) (bill.Trade, error) {
 		return bill.Trade{}, err
 	}
 	id, err := d.tradeID(ctx, tx, "", units)
-	return bill.Trade{ID: id, Range: units, Face: d.Draft}, err
+	if err != nil {
+		return bill.Trade{}, err
+	}
+	return bill.Trade{ID: id, Range: units, Face: d.Draft}, nil
 }

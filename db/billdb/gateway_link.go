@@ -17,11 +17,12 @@ import (
 // before stay with the portal.
 func Connect(ctx context.Context, tx *db.Tx, link bill.Link) (changed bool, err error) {
 	before, err := GetLink(ctx, tx)
-	if fault.Code(err) == "broken_seal" {
-		err = nil
-	}
-	if link.PolledAt, link.Failure = before.PolledAt, before.Failure; err != nil || link == before {
+	if err != nil && fault.Code(err) != "broken_seal" {
 		return false, err
+	}
+	link.PolledAt, link.Failure = before.PolledAt, before.Failure
+	if link == before {
+		return false, nil
 	}
 	tx.Audit(db.About("institution", tx.Institution()), "exchange.connected", phrase.Say("Connected to the bill exchange at {0}.", link.BaseURL))
 	_, err = tx.Exec(ctx, `

@@ -33,11 +33,13 @@ func handleMessage(ctx context.Context, tx *db.Tx, m bill.Message) error {
 	return fault.Invalid("unknown_message", "“{0}” is not a type of message that the exchange sends.", string(m.Type))
 }
 
+const codeUnknownTrade = "unknown_trade"
+
 func tradeOf(ctx context.Context, tx *db.Tx, m bill.Message) (bill.Trade, error) {
 	id, _ := ref.Parse(m.Trade)
 	trade, err := getTrade(ctx, tx, id)
 	if errors.Is(err, db.ErrNotFound) {
-		err = fault.Invalid("unknown_trade", "We sent no trade with the id “{0}”.", m.Trade)
+		err = fault.Invalid(codeUnknownTrade, "We sent no trade with the id “{0}”.", m.Trade)
 	}
 	return trade, err
 }
@@ -45,7 +47,7 @@ func tradeOf(ctx context.Context, tx *db.Tx, m bill.Message) (bill.Trade, error)
 func handleNews(ctx context.Context, tx *db.Tx, m bill.Message) error {
 	trade, err := tradeOf(ctx, tx, m)
 	switch {
-	case fault.Code(err) == "unknown_trade":
+	case fault.Code(err) == codeUnknownTrade:
 		return handleLost(ctx, tx, m, err)
 	case err != nil:
 		return err
@@ -59,11 +61,14 @@ func handleNews(ctx context.Context, tx *db.Tx, m bill.Message) error {
 
 func addressee(ctx context.Context, tx *db.Tx, m bill.Message) (bill.Holder, error) {
 	holders, err := ListHolders(ctx, tx)
-	holder, ours := holders.Named(m.To)
-	if err == nil && !ours {
-		err = fault.Invalid("unknown_holder", "It is addressed to “{0}”, who is not a holder of ours.", m.To.Name)
+	if err != nil {
+		return bill.Holder{}, err
 	}
-	return holder, err
+	holder, ours := holders.Named(m.To)
+	if !ours {
+		return bill.Holder{}, fault.Invalid("unknown_holder", "It is addressed to “{0}”, who is not a holder of ours.", m.To.Name)
+	}
+	return holder, nil
 }
 
 func handleRequest(ctx context.Context, tx *db.Tx, m bill.Message) error {

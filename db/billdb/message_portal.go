@@ -3,7 +3,6 @@ package billdb
 import (
 	"context"
 	"encoding/json"
-	"slices"
 
 	"bursar/db"
 	"bursar/domain/bill"
@@ -51,36 +50,25 @@ func recordFromPortal(ctx context.Context, tx *db.Tx, id ref.ID, m bill.Message)
 	return err
 }
 
-var errNotByPortal = fault.Conflict("not_by_portal", "This comes from the exchange, and cannot be recorded by hand.")
-
 func checkRecordable(ctx context.Context, tx *db.Tx, m bill.Message) error {
 	if err := fault.CheckText("reason", m.Reason, bill.MaxTextLength); err != nil {
 		return err
 	}
 	trade, err := tradeOf(ctx, tx, m)
-	if fault.Code(err) == "unknown_trade" {
+	if fault.Code(err) == codeUnknownTrade {
 		link, err := GetLink(ctx, tx)
-		// The exchange cannot be asked again for a request or a notice that the books have lost.
-		lost := tx.Behind && slices.Contains([]bill.MessageType{bill.TypeRequest, bill.TypeRevoked, bill.TypePaid, bill.TypeUnpaid}, m.Type)
-		if err == nil && !link.Portal() && !lost {
-			return errNotByPortal
+		if err != nil {
+			return err
 		}
-		return err
+		return link.CheckRecordable(m.Type, tx.Behind)
 	}
 	if err != nil {
 		return err
 	}
 	d, err := lockDeal(ctx, tx, trade.Business)
-	_, ours := d.inHouse()
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case !d.ByPortal || m.Type == bill.TypeRevoked:
-		return errNotByPortal
-	case ours && (m.Type == bill.TypeSigned || m.Type == bill.TypeRejected):
-		return fault.Invalid("answer_in_house", "The other side is a holder of ours. Record the confirmation, then answer the request in the inbox.").On("outcome")
-	case m.Type == bill.TypeWithdrawn && !d.Withdrawing:
-		return fault.Invalid("not_withdrawing", "Ask for the withdrawal first, and record it once a supervisor has approved.").On("outcome")
 	}
-	return nil
+	_, inHouse := d.inHouse()
+	return d.CheckRecordable(m.Type, inHouse)
 }

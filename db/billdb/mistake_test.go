@@ -167,7 +167,7 @@ func TestSecurityIsClosedAtMaturityUnderReview(t *testing.T) {
 	assert.Equal(t, "bill_not_matured", fault.Code(err))
 
 	r.waitUntil(matures)
-	assert.Equal(t, "review_needed", fault.Code(r.fromPortal(billdb.AtMaturity(bill.Holder{Party: first}, held, bill.TypePaid, ""))))
+	assert.Equal(t, "review_needed", fault.Code(r.fromPortal(bill.AtMaturity(bill.Holder{Party: first}, held, bill.TypePaid, ""))))
 	asked := r.ask(paid)
 	assert.Len(t, r.inStock(), 1)
 	assert.Empty(t, r.expected())

@@ -33,7 +33,7 @@ func handleLost(ctx context.Context, tx *db.Tx, m bill.Message, refusal error) e
 	case wanted && m.Type == bill.TypeRefused:
 		return nil // nothing came of it
 	case wanted || tx.Behind:
-		return fault.Invalid("unknown_trade", "Trade {0} is not in the books. Enter its business again.", m.Trade)
+		return fault.Invalid(codeUnknownTrade, "Trade {0} is not in the books. Enter its business again.", m.Trade)
 	}
 	return refusal
 }

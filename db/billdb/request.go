@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/jackc/pgx/v5"
-
 	"bursar/db"
 	"bursar/db/reviewdb"
 	"bursar/domain/bill"
@@ -16,18 +14,22 @@ import (
 // AboutRequest is the subject of a request's audit records.
 func AboutRequest(id bill.RequestID) db.Subject { return db.About("bill_request", id) }
 
-const selectRequests = `
-	select id, ref, holder_id, kind, from_party, face, range_start, range_end, terms, interest, back, state, business_id, origin_id, received_at, seal
-	from bill_requests where institution_id = $1`
+var requestRow = db.Row[bill.Request](func(r *bill.Request) db.Fields {
+	return db.Fields{
+		db.Into("id", &r.ID), db.Into("ref", &r.Ref), db.Into("holder_id", &r.Holder), db.Into("kind", &r.Kind),
+		db.Into("from_party", &r.From), db.Into("face", &r.Face), db.Into("range_start", &r.Range.Start),
+		db.Into("range_end", &r.Range.End), db.Into("terms", &r.Terms), db.Into("interest", &r.Interest), db.Into("back", &r.Back),
+		db.Into("state", &r.State), db.Into("business_id", &r.Business), db.Into("origin_id", &r.Origin),
+		db.Into("received_at", &r.ReceivedAt),
+	}
+})
+
+var selectRequests = `select ` + requestRow.SQL() + `, seal from bill_requests where institution_id = $1`
 
 var requestSeals = db.Seals[bill.Request]{
 	Content: bill.Request.Content,
 	Name:    func(r bill.Request) phrase.Message { return phrase.Say("Bill request {0}", r.Ref) },
-	Scan: func(row pgx.CollectableRow) (r bill.Request, err error) {
-		err = row.Scan(&r.ID, &r.Ref, &r.Holder, &r.Kind, &r.From, &r.Face, &r.Range.Start, &r.Range.End,
-			&r.Terms, &r.Interest, &r.Back, &r.State, &r.Business, &r.Origin, &r.ReceivedAt)
-		return r, err
-	},
+	Scan:    requestRow.Scan,
 }
 
 func requestsWhere(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Request, error) {
@@ -61,11 +63,13 @@ func receiveRequest(ctx context.Context, tx *db.Tx, r bill.Request) error {
 		return err
 	}
 	known, err := FindBill(ctx, tx, r.Face.Number)
-	if err == nil && known.ID != 0 {
-		err = known.Agrees(r.Face)
-	}
 	if err != nil {
 		return err
+	}
+	if known.ID != 0 {
+		if err := known.Agrees(r.Face); err != nil {
+			return err
+		}
 	}
 	r.State = bill.Waiting
 	r.ID, err = db.Value[bill.RequestID](ctx, tx, `
@@ -73,8 +77,11 @@ func receiveRequest(ctx context.Context, tx *db.Tx, r bill.Request) error {
 		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15) returning id`,
 		tx.Institution(), r.Ref, r.Holder, r.Kind, r.From, r.Face, r.Range.Start, r.Range.End, r.Terms, r.Interest, r.Back, r.State, r.Origin, tx.Now,
 		requestSeals.Of(tx, r))
+	if err != nil {
+		return err
+	}
 	tx.Audit(AboutRequest(r.ID), "bill_request.received", phrase.Say("Request received from {0}.", r.From.Name))
-	return err
+	return nil
 }
 
 // checkPortalRequest refuses a request, entered from the portal, that is dated ahead, has ended or

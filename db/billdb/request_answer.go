@@ -1,7 +1,6 @@
 package billdb
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -28,7 +27,10 @@ func AnswerRequest(ctx context.Context, tx *db.Tx, id ref.ID, asked bill.Request
 		return business, err
 	}
 	request.Business = id
-	if err := cmp.Or(insertBusiness(ctx, tx, &business, nil), saveRequest(ctx, tx, request)); err != nil {
+	if err := insertBusiness(ctx, tx, &business, nil); err != nil {
+		return business, err
+	}
+	if err := saveRequest(ctx, tx, request); err != nil {
 		return business, err
 	}
 
@@ -52,7 +54,10 @@ func AnswerRequest(ctx context.Context, tx *db.Tx, id ref.ID, asked bill.Request
 // checkAnswer is run when the answer is entered, and again when it is approved.
 func (d deal) checkAnswer(ctx context.Context, tx *db.Tx) (bill.Registered, error) {
 	known, err := FindBill(ctx, tx, d.request.Face.Number)
-	if err := cmp.Or(err, d.request.CheckOpen(d.ID)); err != nil || !d.Signs {
+	if err != nil {
+		return known, err
+	}
+	if err := d.request.CheckOpen(d.ID); err != nil || !d.Signs {
 		return known, err
 	}
 	if err := known.Agrees(d.request.Face); err != nil && known.ID != 0 {
@@ -66,10 +71,13 @@ func (d deal) checkAnswer(ctx context.Context, tx *db.Tx) (bill.Registered, erro
 		return known, nil
 	}
 	there, err := overlappingPieces(ctx, tx, known.ID, effect.Gains, d.request.Range)
+	if err != nil {
+		return bill.Registered{}, err
+	}
 	if i := slices.IndexFunc(there, known.Piece(d.Holder, effect.Gains, d.request.Range, effect.As).Clashes); i >= 0 {
 		return known, fault.Invalid("range_overlaps", "The range {0} overlaps {1}, which is in stock.", d.request.Range, there[i].Range)
 	}
-	return known, err
+	return known, nil
 }
 
 // lockAsked locks the units that we are asked to pay for, or to hand back.
@@ -112,5 +120,8 @@ func (d deal) answerTrade(ctx context.Context, tx *db.Tx) (bill.Trade, error) {
 		return bill.Trade{}, err
 	}
 	id, err := d.tradeID(ctx, tx, r.Face.Number, r.Range)
-	return bill.Trade{ID: id, Bill: known.ID, Range: r.Range, Interest: r.Interest, Face: r.Face}, err
+	if err != nil {
+		return bill.Trade{}, err
+	}
+	return bill.Trade{ID: id, Bill: known.ID, Range: r.Range, Interest: r.Interest, Face: r.Face}, nil
 }

@@ -11,30 +11,46 @@ import (
 	"bursar/domain/format/charset"
 )
 
-const faceColumns = `b.number, b.type, b.drawer, b.payee, b.acceptor, b.issued_on, b.matures_on, b.splittable, b.no_transfer`
+func faceFields(f *bill.Face) db.Fields {
+	return db.Fields{
+		db.Into("b.number", &f.Number), db.Into("b.type", &f.Type), db.Into("b.drawer", &f.Drawer), db.Into("b.payee", &f.Payee),
+		db.Into("b.acceptor", &f.Acceptor), db.Into("b.issued_on", &f.IssuedOn), db.Into("b.matures_on", &f.MaturesOn),
+		db.Into("b.splittable", &f.Splittable), db.Into("b.no_transfer", &f.NoTransfer),
+	}
+}
+
+var billRow = db.Row[bill.Registered](func(b *bill.Registered) db.Fields {
+	return append(faceFields(&b.Face), db.Into("b.id", &b.ID), db.Into("b.risk", &b.Risk), db.Into("b.risk = 'RS00' and b.risk_at is not null", &b.Cleared))
+})
 
 func findBills(ctx context.Context, tx *db.Tx, where string, arg any) ([]bill.Registered, error) {
-	return db.All[bill.Registered](ctx, tx, `select b.id, b.risk, b.risk = 'RS00' and b.risk_at is not null, `+faceColumns+` from bills b where b.institution_id = $1 and `+where, tx.Institution(), arg)
+	return db.Collect(ctx, tx, billRow.Scan, `select `+billRow.SQL()+` from bills b where b.institution_id = $1 and `+where, tx.Institution(), arg)
 }
 
 // facesByID returns the faces of the bills.
 func facesByID(ctx context.Context, tx *db.Tx, ids []bill.ID) (map[bill.ID]bill.Face, error) {
 	found, err := findBills(ctx, tx, `b.id = any($2)`, ids)
+	if err != nil {
+		return nil, err
+	}
 	faces := map[bill.ID]bill.Face{}
 	for _, b := range found {
 		faces[b.ID] = b.Face
 	}
-	return faces, err
+	return faces, nil
 }
 
 // FindBill returns the bill with the number. One that we have never had is returned
 // with no ID and no risk.
 func FindBill(ctx context.Context, tx *db.Tx, number bill.Number) (bill.Registered, error) {
 	found, err := findBills(ctx, tx, `b.number = $2 and not b.struck`, number)
-	if len(found) == 0 {
-		return bill.Registered{Risk: bill.NoRisk}, err
+	if err != nil {
+		return bill.Registered{}, err
 	}
-	return found[0], err
+	if len(found) == 0 {
+		return bill.Registered{Risk: bill.NoRisk}, nil
+	}
+	return found[0], nil
 }
 
 // registerBill returns the stored bill with the face's number, and stores it if it is
@@ -82,11 +98,14 @@ func numbersOf(faces []bill.Face) []string {
 // billsByNumber returns the stored bills that have the faces' numbers.
 func billsByNumber(ctx context.Context, tx *db.Tx, faces []bill.Face) (map[bill.Number]bill.Registered, error) {
 	found, err := findBills(ctx, tx, `b.number = any($2) and not b.struck`, numbersOf(faces))
+	if err != nil {
+		return nil, err
+	}
 	bills := make(map[bill.Number]bill.Registered, len(found))
 	for _, b := range found {
 		bills[b.Number] = b
 	}
-	return bills, err
+	return bills, nil
 }
 
 // addEndorsements writes entries on the back of a range.

@@ -54,9 +54,12 @@ func ListHolders(ctx context.Context, tx *db.Tx) (bill.Holders, error) {
 // HolderByCode refuses a code that is no holder's.
 func HolderByCode(ctx context.Context, tx *db.Tx, code string) (bill.Holder, error) {
 	holders, err := ListHolders(ctx, tx)
-	holder, found := holders.ByCode(code)
-	if err == nil && !found {
-		err = fault.Invalid("unknown_holder", "There is no holder with the code “{0}”.", code).On("holder")
+	if err != nil {
+		return bill.Holder{}, err
 	}
-	return holder, err
+	holder, found := holders.ByCode(code)
+	if !found {
+		return bill.Holder{}, fault.Invalid("unknown_holder", "There is no holder with the code “{0}”.", code).On("holder")
+	}
+	return holder, nil
 }

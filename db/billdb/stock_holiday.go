@@ -8,11 +8,8 @@ import (
 	"bursar/db"
 	"bursar/domain/bill"
 	"bursar/domain/calendar"
-	"bursar/domain/fault"
 	"bursar/domain/phrase"
 )
-
-const maxHolidayDays = 31
 
 var aboutHolidays = db.About("bills", "holidays")
 
@@ -44,10 +41,8 @@ func Calendar(ctx context.Context, tx *db.Tx) (calendar.Workdays, error) {
 
 // SetHolidays marks each day from first.Day to last as first is marked.
 func SetHolidays(ctx context.Context, tx *db.Tx, first bill.Holiday, last calendar.Day) error {
-	if last = cmp.Or(last, first.Day); last < first.Day || last >= first.Day+maxHolidayDays {
-		return fault.Invalid("invalid_date", "The last day must be from {0} to {1}.", first.Day, first.Day+maxHolidayDays-1).On("last")
-	}
-	if err := fault.RequireText("name", first.Name, bill.MaxTextLength); err != nil {
+	last = cmp.Or(last, first.Day)
+	if err := first.CheckThrough(last); err != nil {
 		return err
 	}
 	tx.Audit(aboutHolidays, "holidays.set", phrase.Say("{0} to {1} marked: {2} ({3}).", first.Day, last, first, first.Name))

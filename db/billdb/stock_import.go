@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"bursar/db"
 	"bursar/domain/bill"
 	"bursar/domain/fault"
@@ -78,10 +76,13 @@ func planImportAgainst(
 // checkNotRequested refuses a new piece that a waiting request is to bring. Imported
 // and passed on, it would come into stock again with the signature.
 func checkNotRequested(ctx context.Context, tx *db.Tx, rows []bill.ImportRow, planned bill.ImportPreview) error {
-	waiting, err := db.Collect(ctx, tx, func(row pgx.CollectableRow) (r bill.Request, err error) {
-		err = row.Scan(&r.Ref, &r.Holder, &r.Kind, &r.Face, &r.Range.Start, &r.Range.End)
-		return r, err
-	}, `select ref, holder_id, kind, face, range_start, range_end from bill_requests where institution_id = $1 and state = 'waiting' order by id`, tx.Institution())
+	row := db.Row[bill.Request](func(r *bill.Request) db.Fields {
+		return db.Fields{
+			db.Into("ref", &r.Ref), db.Into("holder_id", &r.Holder), db.Into("kind", &r.Kind), db.Into("face", &r.Face),
+			db.Into("range_start", &r.Range.Start), db.Into("range_end", &r.Range.End),
+		}
+	})
+	waiting, err := db.Collect(ctx, tx, row.Scan, `select `+row.SQL()+` from bill_requests where institution_id = $1 and state = 'waiting' order by id`, tx.Institution())
 	if err != nil {
 		return err
 	}

@@ -13,15 +13,24 @@ import (
 
 const fromPieces = ` from bill_pieces p join bills b on b.id = p.bill_id where p.institution_id = $1 and `
 
-var pieceSeals = db.Seals[bill.Piece]{Content: bill.Piece.Content, Scan: scanPiece, Broken: func(p *bill.Piece) *bool { return &p.Broken }}
+var pieceRow = db.Row[bill.Piece](func(p *bill.Piece) db.Fields {
+	return append(faceFields(&p.Face), db.Fields{
+		db.Into("p.id", &p.ID), db.Into("coalesce(p.parent_id, 0)", &p.Parent), db.Into("p.bill_id", &p.Bill),
+		db.Into("p.holder_id", &p.Holder), db.Into("p.side", &p.Side), db.Into("p.range_start", &p.Range.Start),
+		db.Into("p.range_end", &p.Range.End), db.Into("p.available", &p.Available), db.Into("p.status", &p.Status),
+		db.Into("p.circulation", &p.Circulation), db.Into("p.risk", &p.Risk), db.Into("p.stock", &p.Stock), db.Into("p.resume", &p.Resume),
+		db.Into("p.refused_on", &p.RefusedOn),
+	}...)
+})
+
+var selectPieces = `select ` + pieceRow.SQL() + `, p.seal` + fromPieces
+
+var pieceSeals = db.Seals[bill.Piece]{Content: bill.Piece.Content, Scan: pieceRow.Scan, Broken: func(p *bill.Piece) *bool { return &p.Broken }}
 
 // piecesWhere returns the pieces that a condition selects, with their live locks. The
 // condition's arguments start at $2, and it may end in an order and a limit.
 func piecesWhere(ctx context.Context, tx *db.Tx, where string, args ...any) ([]bill.Piece, error) {
-	found, err := pieceSeals.AsFound(ctx, tx, `
-		select p.id, coalesce(p.parent_id, 0), p.bill_id, p.holder_id, p.side, p.range_start, p.range_end, p.available,
-			p.status, p.circulation, p.risk, p.stock, p.resume, p.refused_on, `+faceColumns+`, p.seal`+fromPieces+where,
-		append([]any{tx.Institution()}, args...)...)
+	found, err := pieceSeals.AsFound(ctx, tx, selectPieces+where, append([]any{tx.Institution()}, args...)...)
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
@@ -29,29 +38,24 @@ func piecesWhere(ctx context.Context, tx *db.Tx, where string, args ...any) ([]b
 	for i := range found {
 		byID[found[i].ID] = &found[i]
 	}
-	rows, err := tx.Query(ctx, `
-		select piece_id, id, business_id, amount, coalesce(range_start, 0), coalesce(range_end, 0), trade_id
-		from bill_locks where piece_id = any($1) and ended_at is null order by id`, pieceIDs(found))
-	if err != nil {
-		return nil, err
-	}
 	var (
 		id   bill.PieceID
 		lock bill.Lock
 	)
-	_, err = pgx.ForEachRow(rows, []any{&id, &lock.ID, &lock.Business, &lock.Amount, &lock.Range.Start, &lock.Range.End, &lock.Trade}, func() error {
+	fields := db.Fields{
+		db.Into("piece_id", &id), db.Into("id", &lock.ID), db.Into("business_id", &lock.Business), db.Into("amount", &lock.Amount),
+		db.Into("trade_id", &lock.Trade), db.Into("coalesce(range_start, 0)", &lock.Range.Start),
+		db.Into("coalesce(range_end, 0)", &lock.Range.End),
+	}
+	rows, err := tx.Query(ctx, `select `+fields.SQL()+` from bill_locks where piece_id = any($1) and ended_at is null order by id`, pieceIDs(found))
+	if err != nil {
+		return nil, err
+	}
+	_, err = pgx.ForEachRow(rows, fields.Targets(), func() error {
 		byID[id].Locks = append(byID[id].Locks, lock)
 		return nil
 	})
 	return found, err
-}
-
-func scanPiece(row pgx.CollectableRow) (p bill.Piece, err error) {
-	f := &p.Face
-	err = row.Scan(&p.ID, &p.Parent, &p.Bill, &p.Holder, &p.Side, &p.Range.Start, &p.Range.End, &p.Available,
-		&p.Status, &p.Circulation, &p.Risk, &p.Stock, &p.Resume, &p.RefusedOn,
-		&f.Number, &f.Type, &f.Drawer, &f.Payee, &f.Acceptor, &f.IssuedOn, &f.MaturesOn, &f.Splittable, &f.NoTransfer)
-	return p, err
 }
 
 func pieceIDs(pieces []bill.Piece) []int64 {

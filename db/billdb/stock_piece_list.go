@@ -93,14 +93,17 @@ func Ladder(ctx context.Context, tx *db.Tx, filter PieceFilter) ([]Totals, error
 	}
 	c := filter.condition(tx)
 	days, err := db.All[day](ctx, tx, `select b.matures_on, `+pieceSums+fromPieces+c.String()+` group by b.matures_on`, arguments(tx, c)...)
+	if err != nil {
+		return nil, err
+	}
 	return db.Map(bill.Ladder, func(rung bill.Rung) (sum Totals) {
 		for _, d := range days {
-			if left := int(d.Matures - Today(tx)); rung.First <= left && left <= rung.Last {
+			if rung.Holds(d.Matures, Today(tx)) {
 				sum = Totals{sum.Count + d.Count, sum.Amount + d.Amount, sum.Available + d.Available}
 			}
 		}
 		return sum
-	}), err
+	}), nil
 }
 
 // maxCandidates bounds a proposal's work. Past it, the nearest maturities are used.
@@ -115,5 +118,8 @@ func Propose(ctx context.Context, tx *db.Tx, filter PieceFilter, want bill.Want)
 	divisible := c.Arg(filter.For.Flow().Partial)
 	candidates, err := db.All[bill.Candidate](ctx, tx,
 		`select p.id, p.amount, p.available, b.matures_on, b.splittable and `+divisible+fromPieces+c.Page(`b.matures_on`, maxCandidates), arguments(tx, c)...)
-	return bill.Propose(candidates, want), err
+	if err != nil {
+		return nil, err
+	}
+	return bill.Propose(candidates, want), nil
 }

@@ -34,10 +34,13 @@ func verifyStock(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
 	}
 	strayed, err := piecesWhere(ctx, tx, `(p.status, p.circulation, p.risk, p.stock) is distinct from (
 		select (status, circulation, risk, stock) from bill_history where piece_id = p.id order by id desc limit 1) order by p.id`)
+	if err != nil {
+		return nil, err
+	}
 	for _, piece := range strayed {
 		faults = append(faults, phrase.Say("{0}: {1}", piece.Name(), phrase.Say("Its state is not the one that its history ends in.")))
 	}
-	return faults, err
+	return faults, nil
 }
 
 func verifyFamilies(found []bill.Piece) (faults []phrase.Message) {

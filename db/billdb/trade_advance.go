@@ -60,9 +60,10 @@ func advanceTrade(ctx context.Context, tx *db.Tx, trade bill.Trade, latest news)
 	var queryAfter time.Duration
 	if !d.ByPortal {
 		link, err := GetLink(ctx, tx)
-		if queryAfter = link.QueryAfter; err != nil {
+		if err != nil {
 			return err
 		}
+		queryAfter = link.QueryAfter
 	}
 	if err := saveTrade(ctx, tx, trade, queryAfter); err != nil {
 		return err
@@ -77,7 +78,10 @@ func (d deal) cause(trade bill.Trade) bill.Cause {
 // unlockCarried returns the piece that carries the trade, with the trade's lock taken off.
 func unlockCarried(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Piece, error) {
 	piece, err := carriedPiece(ctx, tx, trade.ID)
-	return piece.Unlock(func(lock bill.Lock) bool { return lock.Trade == trade.ID }), err
+	if err != nil {
+		return bill.Piece{}, err
+	}
+	return piece.Unlock(func(lock bill.Lock) bool { return lock.Trade == trade.ID }), nil
 }
 
 // refused frees the trade's part of the lock. Nothing was cut for it.

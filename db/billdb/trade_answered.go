@@ -18,9 +18,10 @@ func (d deal) answered(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.I
 		return trade.Bill, err
 	}
 	known, err := registerBill(ctx, tx, d.request.Face)
-	if trade.Bill = known.ID; err != nil {
+	if err != nil {
 		return 0, err
 	}
+	trade.Bill = known.ID
 	return known.ID, d.signedFor(ctx, tx, trade, known)
 }
 

@@ -20,6 +20,9 @@ func BusinessesOfTrades(ctx context.Context, tx *db.Tx, names []string) (map[str
 		return nil, err
 	}
 	found, err := businessesWhere(ctx, tx, `id = any($2)`, db.IDs(db.Map(links, func(l link) ref.ID { return l.Business })))
+	if err != nil {
+		return nil, err
+	}
 	byID, byTrade := map[ref.ID]bill.Business{}, map[string]bill.Business{}
 	for _, b := range found {
 		byID[b.ID] = b
@@ -29,5 +32,5 @@ func BusinessesOfTrades(ctx context.Context, tx *db.Tx, names []string) (map[str
 			byTrade[l.Trade.String()] = b
 		}
 	}
-	return byTrade, err
+	return byTrade, nil
 }

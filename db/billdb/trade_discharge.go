@@ -14,19 +14,25 @@ import (
 // asked to pay: one holder may draw a bill that another accepts.
 func (d deal) alsoOwed(ctx context.Context, tx *db.Tx, id bill.ID) ([]bill.Piece, error) {
 	there, err := overlappingPieces(ctx, tx, id, bill.Payable, d.request.Range)
-	return slices.DeleteFunc(there, func(p bill.Piece) bool { return p.Holder == d.Holder || p.Stock != bill.InStock }), err
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(there, func(p bill.Piece) bool { return p.Holder == d.Holder || p.Stock != bill.InStock }), nil
 }
 
 // checkNobodyElsePays refuses to pay for units on which another holder of ours has
 // business open, since that may be a payment too.
 func (d deal) checkNobodyElsePays(ctx context.Context, tx *db.Tx, id bill.ID) error {
 	others, err := d.alsoOwed(ctx, tx, id)
+	if err != nil {
+		return err
+	}
 	for _, piece := range others {
 		if slices.ContainsFunc(piece.Locks, func(l bill.Lock) bool { return l.Range.Overlaps(d.request.Range) }) {
 			return fault.Invalid("range_taken", "{0} also owes this range, and has business open on it.", d.holders.ByID(piece.Holder).Name).At(piece.Name())
 		}
 	}
-	return err
+	return nil
 }
 
 // discharge pays off the drawer's debt along with the acceptor's. It does not work

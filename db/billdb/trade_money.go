@@ -73,10 +73,15 @@ func (d deal) pay(ctx context.Context, tx *db.Tx, trade bill.Trade) (bill.Trade,
 // payBy enters the trade's payout, or with paidHow records why it needs none. The
 // payout always awaits a supervisor, since the bank may have debited us by itself.
 func (d deal) payBy(ctx context.Context, tx *db.Tx, trade bill.Trade, paidHow string) (bill.Trade, error) {
-	if err := d.checkApproved(ctx, tx, trade); err != nil {
+	approved, err := businessReviewKind.Approved(ctx, tx, d.ID)
+	if err != nil {
 		return trade, err
 	}
-	if trade.Owing = false; paidHow != "" {
+	if err := approved.CheckPayment(d.particulars(), trade); err != nil {
+		return trade, err
+	}
+	trade.Owing = false
+	if paidHow != "" {
 		trade.Payout = ref.ID{}
 		tx.Audit(AboutBusiness(d.ID), "bill_trade.paid_otherwise", phrase.Say("Recorded as paid another way: {0}", paidHow))
 		return trade, nil
@@ -92,8 +97,11 @@ func (d deal) payBy(ctx context.Context, tx *db.Tx, trade bill.Trade, paidHow st
 		Payee:   payout.Payee{Bank: d.Counterparty.Bank, Account: d.Counterparty.Account, Name: d.Counterparty.Name},
 		Details: ledger.Details{Reference: string(trade.Face.Number), Memo: string(trade.Face.Number)},
 	})
+	if err != nil {
+		return bill.Trade{}, err
+	}
 	tx.Audit(AboutBusiness(d.ID), "bill_trade.payout", phrase.Say("A payout of {0} was entered.", trade.Proceeds()))
-	return trade, err
+	return trade, nil
 }
 
 // MaturityReceipt is the id that the receipt has, if the exchange collects the piece at maturity.

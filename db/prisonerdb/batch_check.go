@@ -13,7 +13,7 @@ import (
 	"bursar/domain/ref"
 )
 
-// RecheckBatch judges a draft's lines by the books as they now stand.
+// RecheckBatch checks a draft's lines by the books as they now stand.
 func RecheckBatch(ctx context.Context, tx *db.Tx, id ref.ID) (prisoner.Batch, error) {
 	b, err := lockBatchIn(ctx, tx, id, prisoner.BatchDraft)
 	if err != nil {
@@ -22,7 +22,7 @@ func RecheckBatch(ctx context.Context, tx *db.Tx, id ref.ID) (prisoner.Batch, er
 	return reviseBatch(ctx, tx, b, func(*prisoner.BatchLine) {})
 }
 
-// reviseBatch changes each line of a locked draft, judges them again and saves the result.
+// reviseBatch changes each line of a locked draft, checks them again and saves the result.
 func reviseBatch(ctx context.Context, tx *db.Tx, b prisoner.Batch, change func(*prisoner.BatchLine)) (prisoner.Batch, error) {
 	stored, err := allLines(ctx, tx, b.ID)
 	if err != nil {
@@ -82,6 +82,9 @@ func checkLines(ctx context.Context, tx *db.Tx, b *prisoner.Batch, lines []priso
 		return err
 	}
 	outcomes, err := ledgerdb.Rehearse(ctx, tx, orders...)
+	if err != nil {
+		return err
+	}
 	for i, outcome := range outcomes {
 		line := &lines[places[i]]
 		// A house account that runs short is the whole batch's matter, not its last rows'.
@@ -90,7 +93,7 @@ func checkLines(ctx context.Context, tx *db.Tx, b *prisoner.Batch, lines []priso
 		}
 	}
 	b.BatchTally, b.Digest = prisoner.TallyLines(lines), b.DigestOf(lines)
-	return err
+	return nil
 }
 
 // postingsOf returns the orders of the good lines, and the place of each one's line.
@@ -115,7 +118,8 @@ func postingsOf(ctx context.Context, tx *db.Tx, b prisoner.Batch, lines []prison
 				continue
 			}
 			order := b.Transfer(line, houseOf(line))
-			if order.ID = postingID(tx, id, line); b.Kind == prisoner.Charges {
+			order.ID = postingID(tx, id, line)
+			if b.Kind == prisoner.Charges {
 				order = limits.On(order)
 			}
 			orders, places = append(orders, ledger.By{Actor: b.Maker, Order: order}), append(places, i)
@@ -144,21 +148,30 @@ func housesOf(ctx context.Context, tx *db.Tx, b prisoner.Batch, lines []prisoner
 		}
 	}
 	houses, err := ledgerdb.OpenHouses(ctx, tx, wanted)
-	return func(line prisoner.BatchLine) ledger.AccountID { return houses[at(line)] }, err
+	if err != nil {
+		return nil, err
+	}
+	return func(line prisoner.BatchLine) ledger.AccountID { return houses[at(line)] }, nil
 }
 
 func banksOf(ctx context.Context, tx *db.Tx, lines []prisoner.BatchLine) (func(ledger.AccountID) ledger.BankAccountID, error) {
 	// Most institutions pool their money in one bank account.
 	only, err := db.Values[ledger.BankAccountID](ctx, tx, `select id from bank_accounts where institution_id = $1 limit 2`, tx.Institution())
-	if err != nil || len(only) == 1 {
-		return func(ledger.AccountID) ledger.BankAccountID { return only[0] }, err
+	if err != nil {
+		return nil, err
+	}
+	if len(only) == 1 {
+		return func(ledger.AccountID) ledger.BankAccountID { return only[0] }, nil
 	}
 	type pair struct{ Account, Bank int64 }
 	pairs, err := db.All[pair](ctx, tx, `select id, bank_account_id from accounts where institution_id = $1 and id = any($2)`,
 		tx.Institution(), db.Map(lines, func(line prisoner.BatchLine) int64 { return int64(line.Account) }))
+	if err != nil {
+		return nil, err
+	}
 	banks := make(map[ledger.AccountID]ledger.BankAccountID, len(pairs))
 	for _, one := range pairs {
 		banks[ledger.AccountID(one.Account)] = ledger.BankAccountID(one.Bank)
 	}
-	return func(id ledger.AccountID) ledger.BankAccountID { return banks[id] }, err
+	return func(id ledger.AccountID) ledger.BankAccountID { return banks[id] }, nil
 }

@@ -21,10 +21,13 @@ var errBatchChanged = fault.Conflict("batch_changed", "The batch has changed sin
 
 func lockDraft(ctx context.Context, tx *db.Tx, seen SeenBatch) (prisoner.Batch, error) {
 	b, err := lockBatchIn(ctx, tx, seen.ID, prisoner.BatchDraft)
-	if err == nil && b.Version != seen.Version {
-		err = errBatchChanged
+	if err != nil {
+		return prisoner.Batch{}, err
 	}
-	return b, err
+	if b.Version != seen.Version {
+		return prisoner.Batch{}, errBatchChanged
+	}
+	return b, nil
 }
 
 // LeaveOutLines keeps the lines with these Nos from being posted, on purpose. With none it takes every bad one.
@@ -40,14 +43,18 @@ func LeaveOutLines(ctx context.Context, tx *db.Tx, seen SeenBatch, rows []int, r
 	b, err = reviseBatch(ctx, tx, b, func(line *prisoner.BatchLine) {
 		if !line.LeftOut && (slices.Contains(rows, line.No) || len(rows) == 0 && !line.Good()) {
 			line.Repeats, line.Confirmed = "", ""
-			line.LeftOut, left.Count, left.Total = true, left.Count+1, left.Total+line.Amount
+			line.LeftOut = true
+			left.Add(line.Amount)
 		}
 	})
-	if err == nil && left.Count == 0 {
-		err = fault.Invalid("no_rows", "There is no such row to leave out.")
+	if err != nil {
+		return b, err
+	}
+	if left.Count == 0 {
+		return b, fault.Invalid("no_rows", "There is no such row to leave out.")
 	}
 	tx.Audit(AboutBatch(b.ID), "batch.rows_left_out", phrase.Say("Left out {0}: {1}", left.Say(), reason))
-	return b, err
+	return b, nil
 }
 
 // PutBackLines takes every row that was left out back into a draft.

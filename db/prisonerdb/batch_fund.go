@@ -37,9 +37,12 @@ func BatchFunding(ctx context.Context, tx *db.Tx, b prisoner.Batch) ([]prisoner.
 		return nil, err
 	}
 	houses, err := ledgerdb.AccountsByID(ctx, tx, db.Map(needs, func(n need) ledger.AccountID { return n.House })...)
+	if err != nil {
+		return nil, err
+	}
 	return db.Map(needs, func(n need) prisoner.BatchFunds {
 		return prisoner.BatchFunds{House: houses[n.House], BankAccount: n.BankAccount, Needs: n.Needs, Expected: n.Expected}
-	}), err
+	}), nil
 }
 
 // ExpectFunding records that money for a draft is on its way to a house account that

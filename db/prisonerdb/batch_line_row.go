@@ -10,43 +10,23 @@ import (
 	"bursar/db"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
-	"bursar/domain/phrase"
 	"bursar/domain/prisoner"
 	"bursar/domain/ref"
 	"bursar/domain/settings"
 )
 
-// Show picks lines by what would become of them. Its zero value is all.
-type Show string
-
-// The choices.
-const (
-	ShowGood      Show = "good"
-	ShowBad       Show = "bad"
-	ShowLeftOut   Show = "left_out"
-	ShowRejects   Show = "rejects" // bad or left out
-	ShowRepeated  Show = "repeated"
-	ShowConfirmed Show = "confirmed"
-)
-
-var shows = map[Show]struct {
-	label phrase.Text
-	term  string
-}{
-	ShowGood:      {"Good rows", `problem = '' and not left_out`},
-	ShowBad:       {"Bad rows", `problem <> '' and not left_out`},
-	ShowLeftOut:   {"Rows left out", `left_out`},
-	ShowRejects:   {"Rejected rows", `(problem <> '' or left_out)`},
-	ShowRepeated:  {"Already in another batch", `repeats <> '' and confirmed = ''`},
-	ShowConfirmed: {"Posted again", `confirmed <> '' and problem = '' and not left_out`},
+var groupTerms = map[prisoner.LineGroup]string{
+	prisoner.GoodLines:      `problem = '' and not left_out`,
+	prisoner.BadLines:       `problem <> '' and not left_out`,
+	prisoner.LeftOutLines:   `left_out`,
+	prisoner.RejectedLines:  `(problem <> '' or left_out)`,
+	prisoner.RepeatedLines:  `repeats <> '' and confirmed = ''`,
+	prisoner.ConfirmedLines: `confirmed <> '' and problem = '' and not left_out`,
 }
-
-// Label names the choice for people.
-func (s Show) Label() phrase.Text { return shows[s].label }
 
 // LineFilter narrows a batch's lines.
 type LineFilter struct {
-	Show Show
+	Group prisoner.LineGroup
 	// Search is a prisoner's number, or part of a name.
 	Search  string
 	Account ledger.AccountID
@@ -60,23 +40,33 @@ func BatchLines(ctx context.Context, tx *db.Tx, id ref.ID, filter LineFilter, af
 	c.AndIf(filter.Search != "", `number = ? or strpos(name, ?) > 0`, filter.Search)
 	c.AndIf(filter.Account != 0, `account_id = ?`, filter.Account)
 	term := ""
-	if show, ok := shows[filter.Show]; ok {
-		term = show.term + " and "
+	if show, ok := groupTerms[filter.Group]; ok {
+		term = show + " and "
 	}
-	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (l prisoner.BatchLine, err error) {
-		var problem, items string
-		err = row.Scan(&l.No, &l.Number, &l.Name, (*int64)(&l.Amount), (*string)(&l.Category), &l.Memo,
-			&l.Unreadable, &l.Typed, &l.TypedCategory, (*int64)(&l.Account), &problem, &l.LeftOut,
-			&l.Sheet, &l.Row, &l.Stated, (*int64)(&l.Reserve), (*string)(&l.House), &items, &l.Repeats, &l.Confirmed)
-		l.Row, l.Problem = cmp.Or(l.Row, l.No), decodeMessage(problem)
-		if err == nil && items != "" && json.Unmarshal([]byte(items), &l.Items) != nil {
-			err = prisoner.ErrBatchTampered
+	var (
+		l              prisoner.BatchLine
+		problem, items string
+	)
+	fields := db.Fields{
+		db.Into("row_no", &l.No), db.Into("sheet", &l.Sheet), db.Into("sheet_row", &l.Row), db.Into("number", &l.Number),
+		db.Into("name", &l.Name), db.Into("amount", (*int64)(&l.Amount)), db.Into("category", (*string)(&l.Category)),
+		db.Into("memo", &l.Memo), db.Into("stated", &l.Stated), db.Into("reserve", (*int64)(&l.Reserve)),
+		db.Into("house", (*string)(&l.House)), db.Into("items", &items), db.Into("unreadable", &l.Unreadable), db.Into("typed", &l.Typed),
+		db.Into("typed_category", &l.TypedCategory), db.Into("account_id", (*int64)(&l.Account)), db.Into("problem", &problem),
+		db.Into("left_out", &l.LeftOut), db.Into("repeats", &l.Repeats), db.Into("confirmed", &l.Confirmed),
+	}
+	targets := fields.Targets()
+	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (prisoner.BatchLine, error) {
+		l = prisoner.BatchLine{}
+		if err := row.Scan(targets...); err != nil {
+			return prisoner.BatchLine{}, err
 		}
-		return l, err
-	}, `
-		select row_no, number, name, amount, category, memo, unreadable, typed, typed_category, account_id, problem, left_out,
-			sheet, sheet_row, stated, reserve, house, items, repeats, confirmed
-		from batch_lines where `+term+c.Page("row_no", limit), append([]any{tx.Institution()}, c.Args...)...)
+		l.Row, l.Problem = cmp.Or(l.Row, l.No), decodeMessage(problem)
+		if items != "" && json.Unmarshal([]byte(items), &l.Items) != nil {
+			return prisoner.BatchLine{}, prisoner.ErrBatchTampered
+		}
+		return l, nil
+	}, `select `+fields.SQL()+` from batch_lines where `+term+c.Page("row_no", limit), append([]any{tx.Institution()}, c.Args...)...)
 }
 
 func allLines(ctx context.Context, tx *db.Tx, id ref.ID) ([]prisoner.BatchLine, error) {

@@ -42,7 +42,7 @@ func leaveOutRepeats(ctx context.Context, tx *db.Tx, b prisoner.Batch, lines []p
 
 // standingLines returns a batch's good lines, less those that were reversed or refunded in full.
 func standingLines(ctx context.Context, tx *db.Tx, b prisoner.Batch) ([]prisoner.BatchLine, error) {
-	lines, err := BatchLines(ctx, tx, b.ID, LineFilter{Show: ShowGood}, 0, prisoner.MaxBatchLines)
+	lines, err := BatchLines(ctx, tx, b.ID, LineFilter{Group: prisoner.GoodLines}, 0, prisoner.MaxBatchLines)
 	if err != nil {
 		return nil, err
 	}
@@ -50,10 +50,13 @@ func standingLines(ctx context.Context, tx *db.Tx, b prisoner.Batch) ([]prisoner
 		select id from transactions
 		where institution_id = $1 and day = $3 and batch_id = $2 and original_id is null and (state = 'reversed' or refunded >= amount)`,
 		tx.Institution(), b.ID, b.PostedOn)
-	if len(undone) == 0 {
-		return lines, err
+	if err != nil {
+		return nil, err
 	}
-	return slices.DeleteFunc(lines, func(line prisoner.BatchLine) bool { return slices.Contains(undone, postingID(tx, b.ID.String(), line)) }), err
+	if len(undone) == 0 {
+		return lines, nil
+	}
+	return slices.DeleteFunc(lines, func(line prisoner.BatchLine) bool { return slices.Contains(undone, postingID(tx, b.ID.String(), line)) }), nil
 }
 
 // ConfirmRepeats takes back the lines with these Nos, which were left out as repeats, for
@@ -71,22 +74,25 @@ func ConfirmRepeats(ctx context.Context, tx *db.Tx, seen SeenBatch, rows []int, 
 	b, err = reviseBatch(ctx, tx, b, func(line *prisoner.BatchLine) {
 		if line.Repeated() && (slices.Contains(rows, line.No) || len(rows) == 0 && b.Kind == prisoner.Charges) {
 			line.LeftOut, line.Confirmed = false, reason
-			confirmed.Count, confirmed.Total = confirmed.Count+1, confirmed.Total+line.Amount
+			confirmed.Add(line.Amount)
 		}
 	})
-	if err == nil && confirmed.Count == 0 {
-		err = fault.Invalid("no_rows", "Tick the rows that another batch already has.")
+	if err != nil {
+		return b, err
+	}
+	if confirmed.Count == 0 {
+		return b, fault.Invalid("no_rows", "Tick the rows that another batch already has.")
 	}
 	tx.Audit(AboutBatch(b.ID), "batch.repeats_confirmed", phrase.Say("Confirmed as due again: {0}. {1}", confirmed.Say(), reason))
-	return b, err
+	return b, nil
 }
 
 // RepeatedLines returns the lines that are left out as repeats, and those that were confirmed.
 func RepeatedLines(ctx context.Context, tx *db.Tx, id ref.ID) (repeated, confirmed []prisoner.BatchLine, err error) {
-	if repeated, err = BatchLines(ctx, tx, id, LineFilter{Show: ShowRepeated}, 0, prisoner.MaxBatchLines); err != nil {
+	if repeated, err = BatchLines(ctx, tx, id, LineFilter{Group: prisoner.RepeatedLines}, 0, prisoner.MaxBatchLines); err != nil {
 		return nil, nil, err
 	}
-	confirmed, err = BatchLines(ctx, tx, id, LineFilter{Show: ShowConfirmed}, 0, prisoner.MaxBatchLines)
+	confirmed, err = BatchLines(ctx, tx, id, LineFilter{Group: prisoner.ConfirmedLines}, 0, prisoner.MaxBatchLines)
 	return repeated, confirmed, err
 }
 
@@ -95,6 +101,9 @@ const repeatsNamed = 50
 
 func describeRepeats(ctx context.Context, tx *db.Tx, id ref.ID, content *review.Content) error {
 	repeated, confirmed, err := RepeatedLines(ctx, tx, id)
+	if err != nil {
+		return err
+	}
 	if len(repeated) > 0 {
 		content.Warnings = append(content.Warnings, prisoner.SayRepeated(repeated))
 	}
@@ -104,22 +113,17 @@ func describeRepeats(ctx context.Context, tx *db.Tx, id ref.ID, content *review.
 	for _, line := range confirmed[:min(len(confirmed), repeatsNamed)] {
 		content.Facts = append(content.Facts, phrase.Is("Posted again", line.SayRepeat()))
 	}
-	return err
+	return nil
 }
 
 // acceptRepeats records, in the reviewer's name, each duplicate that the approval lets through.
 func acceptRepeats(ctx context.Context, tx *db.Tx, id ref.ID) error {
-	confirmed, err := BatchLines(ctx, tx, id, LineFilter{Show: ShowConfirmed}, 0, prisoner.MaxBatchLines)
+	confirmed, err := BatchLines(ctx, tx, id, LineFilter{Group: prisoner.ConfirmedLines}, 0, prisoner.MaxBatchLines)
+	if err != nil {
+		return err
+	}
 	for _, line := range confirmed {
 		tx.Audit(AboutBatch(id), "batch.repeat_accepted", phrase.Say("Accepted as due again: {0}", line.SayRepeat()))
-	}
-	return err
-}
-
-// checkUnrepeated refuses lines of which another batch has come to have one.
-func checkUnrepeated(lines []prisoner.BatchLine) error {
-	if at := slices.IndexFunc(lines, prisoner.BatchLine.Repeated); at >= 0 {
-		return fault.Conflict("already_paid", "{0}: {1}", lines[at].Say(), lines[at].Problem)
 	}
 	return nil
 }

@@ -62,6 +62,9 @@ func DescribeBatchReversal(ctx context.Context, tx *db.Tx, reversal BatchReversa
 		return reviewdb.Proposal{}, err
 	}
 	outcomes, err := ledgerdb.Rehearse(ctx, tx, orders...)
+	if err != nil {
+		return reviewdb.Proposal{}, err
+	}
 	var (
 		undone, debts, unwound prisoner.LineSum
 		owing                  []ledger.AccountID
@@ -70,12 +73,13 @@ func DescribeBatchReversal(ctx context.Context, tx *db.Tx, reversal BatchReversa
 		if outcome.Refusal != nil {
 			return reviewdb.Proposal{}, outcome.Refusal
 		}
-		undone.Count, undone.Total = undone.Count+1, undone.Total+outcome.Amount
+		undone.Add(outcome.Amount)
 		if debt := outcome.Debt(); debt > 0 {
-			debts.Count, debts.Total, owing = debts.Count+1, debts.Total+debt, append(owing, outcome.From)
+			debts.Add(debt)
+			owing = append(owing, outcome.From)
 		}
 		if outcome.Unwound > 0 {
-			unwound.Count, unwound.Total = unwound.Count+1, unwound.Total+outcome.Unwound
+			unwound.Add(outcome.Unwound)
 		}
 	}
 
@@ -94,14 +98,14 @@ func DescribeBatchReversal(ctx context.Context, tx *db.Tx, reversal BatchReversa
 	if debts.Count > 0 {
 		content.Warnings = append(content.Warnings, phrase.Say("Some of the money is no longer there, and will be owed to the pool: {0}.", debts.Say()))
 	}
+	left, err := ledgerdb.AccountsWhere(ctx, tx, `a.id = any($2) and a.status = 'closed' order by a.number limit 50`, owing)
 	if err != nil {
 		return reviewdb.Proposal{}, err
 	}
-	left, err := ledgerdb.AccountsWhere(ctx, tx, `a.id = any($2) and a.status = 'closed' order by a.number limit 50`, owing)
 	for _, account := range left {
 		content.Warnings = append(content.Warnings, ledgerdb.HasLeft(account))
 	}
-	return reviewdb.Proposal{Subject: AboutBatch(b.ID), Amount: undone.Total, Content: content}, err
+	return reviewdb.Proposal{Subject: AboutBatch(b.ID), Amount: undone.Total, Content: content}, nil
 }
 
 // reversalsOf undoes what still stands, last first.
@@ -110,14 +114,17 @@ func reversalsOf(ctx context.Context, tx *db.Tx, b prisoner.Batch) ([]ledger.Ord
 		select id from transactions
 		where institution_id = $1 and day = $3 and batch_id = $2 and original_id is null and state = 'success' and refunded < amount
 		order by no desc`, tx.Institution(), b.ID, b.PostedOn)
-	if err == nil && len(standing) == 0 {
-		err = fault.Conflict("already_reversed", "Every row of this batch has already been reversed or refunded.")
+	if err != nil {
+		return nil, err
+	}
+	if len(standing) == 0 {
+		return nil, fault.Conflict("already_reversed", "Every row of this batch has already been reversed or refunded.")
 	}
 	return db.Map(standing, func(id ref.ID) ledger.Order {
 		return ledger.By{Actor: b.Maker, Order: ledger.Reverse{
 			ID: tx.DerivedID("reversal", id.String()), Original: id, Details: ledger.Details{Memo: b.Reason, Batch: b.ID},
 		}}
-	}), err
+	}), nil
 }
 
 func reverseBatch(ctx context.Context, tx *db.Tx, b prisoner.Batch) error {

@@ -58,11 +58,21 @@ func lockBatchIn(ctx context.Context, tx *db.Tx, id ref.ID, state prisoner.Batch
 	return b, b.Expect(state)
 }
 
-const selectBatches = `
-	select id, no, kind, title, category, against, file_name, fingerprint, made_at,
-		control_count, control_total, good_count, good_total, bad_count, bad_total, left_out_count, left_out_total,
-		reserve_percent, digest, state, version, maker, posted_on, reason, failure, paper, period, seal
-	from batches where institution_id = $1 and `
+// batchFields reads the failure as it is stored.
+func batchFields(b *prisoner.Batch, failure *string) db.Fields {
+	return db.Fields{
+		db.Into("id", &b.ID), db.Into("no", &b.No), db.Into("kind", &b.Kind), db.Into("title", &b.Title), db.Into("category", &b.Category),
+		db.Into("against", &b.Against), db.Into("period", &b.Period), db.Into("file_name", &b.FileName),
+		db.Into("fingerprint", &b.Fingerprint), db.Into("paper", &b.Paper), db.Into("control_count", &b.Control.Count),
+		db.Into("control_total", &b.Control.Total), db.Into("good_count", &b.Good.Count), db.Into("good_total", &b.Good.Total),
+		db.Into("bad_count", &b.Bad.Count), db.Into("bad_total", &b.Bad.Total), db.Into("left_out_count", &b.LeftOut.Count),
+		db.Into("left_out_total", &b.LeftOut.Total), db.Into("reserve_percent", &b.ReservePercent), db.Into("digest", &b.Digest),
+		db.Into("state", &b.State), db.Into("version", &b.Version), db.Into("maker", &b.Maker), db.Into("made_at", &b.MadeAt),
+		db.Into("posted_on", &b.PostedOn), db.Into("reason", &b.Reason), db.Into("failure", failure),
+	}
+}
+
+var selectBatches = `select ` + batchFields(new(prisoner.Batch), nil).SQL() + `, seal from batches where institution_id = $1 and `
 
 var batchSeals = db.Seals[prisoner.Batch]{
 	Content: prisoner.Batch.Content,
@@ -70,11 +80,11 @@ var batchSeals = db.Seals[prisoner.Batch]{
 	Broken:  func(b *prisoner.Batch) *bool { return &b.Broken },
 	Scan: func(row pgx.CollectableRow) (b prisoner.Batch, err error) {
 		var failure string
-		err = row.Scan(&b.ID, &b.No, &b.Kind, &b.Title, &b.Category, &b.Against, &b.FileName, &b.Fingerprint, &b.MadeAt,
-			&b.Control.Count, &b.Control.Total, &b.Good.Count, &b.Good.Total, &b.Bad.Count, &b.Bad.Total, &b.LeftOut.Count, &b.LeftOut.Total,
-			&b.ReservePercent, &b.Digest, &b.State, &b.Version, &b.Maker, &b.PostedOn, &b.Reason, &failure, &b.Paper, &b.Period)
+		if err := batchFields(&b, &failure).Scan(row); err != nil {
+			return prisoner.Batch{}, err
+		}
 		b.Failure = decodeMessage(failure)
-		return b, err
+		return b, nil
 	},
 }
 

@@ -2,7 +2,6 @@ package prisonerdb
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 
 	"bursar/db"
@@ -86,8 +85,11 @@ func DescribeBatch(ctx context.Context, tx *db.Tx, b prisoner.Batch) (reviewdb.P
 		content.Facts = append(content.Facts, phrase.Is("Given to prisoners", given.Grouped()), phrase.Is("Taken from prisoners", (moved.Total-given).Grouped()))
 	}
 	twins, err := TwinBatches(ctx, tx, b)
+	if err != nil {
+		return reviewdb.Proposal{}, err
+	}
 	content.Warnings = append(content.Warnings, db.Map(twins, func(twin prisoner.Batch) phrase.Message { return twin.AsTwin(tx.Zone) })...)
-	return reviewdb.Proposal{Subject: AboutBatch(b.ID), Amount: moved.Total, Content: content}, err
+	return reviewdb.Proposal{Subject: AboutBatch(b.ID), Amount: moved.Total, Content: content}, nil
 }
 
 func approveBatch(ctx context.Context, tx *db.Tx, _ review.Review, rows sealedRows) error {
@@ -120,8 +122,11 @@ func enqueueBatch(ctx context.Context, tx *db.Tx, b prisoner.Batch) error {
 // others, could be posted now.
 func checkPostable(ctx context.Context, tx *db.Tx, b prisoner.Batch) error {
 	funding, err := BatchFunding(ctx, tx, b)
-	if err = cmp.Or(err, cmp.Or(b.Obstacles(funding)...)); err != nil {
+	if err != nil {
 		return err
+	}
+	if obstacles := b.Obstacles(funding); len(obstacles) > 0 {
+		return obstacles[0]
 	}
 	lines, err := sealedLines(ctx, tx, b)
 	if err != nil {
@@ -131,7 +136,7 @@ func checkPostable(ctx context.Context, tx *db.Tx, b prisoner.Batch) error {
 	if err := checkLines(ctx, tx, &now, lines); err != nil {
 		return err
 	}
-	if err := checkUnrepeated(lines); err != nil {
+	if err := prisoner.CheckUnrepeated(lines); err != nil {
 		return err
 	}
 	for _, line := range lines {
@@ -147,9 +152,12 @@ func checkPostable(ctx context.Context, tx *db.Tx, b prisoner.Batch) error {
 
 // sealedLines returns the good lines, if they are still those of the batch's digest.
 func sealedLines(ctx context.Context, tx *db.Tx, b prisoner.Batch) ([]prisoner.BatchLine, error) {
-	lines, err := BatchLines(ctx, tx, b.ID, LineFilter{Show: ShowGood}, 0, prisoner.MaxBatchLines)
-	if err == nil && !bytes.Equal(b.DigestOf(lines), b.Digest) {
-		err = prisoner.ErrBatchTampered
+	lines, err := BatchLines(ctx, tx, b.ID, LineFilter{Group: prisoner.GoodLines}, 0, prisoner.MaxBatchLines)
+	if err != nil {
+		return nil, err
 	}
-	return lines, err
+	if !bytes.Equal(b.DigestOf(lines), b.Digest) {
+		return nil, prisoner.ErrBatchTampered
+	}
+	return lines, nil
 }

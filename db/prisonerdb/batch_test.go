@@ -121,7 +121,7 @@ func TestEveryBadRowIsNamedAndNothingPostsUntilItIsLeftOut(t *testing.T) {
 		"1,,21,\n1,,60,医疗\n2,,1,\n2,,2,\n3,,6,\n9,,1,\n3,李四,1,food\n4,,1,\n5,,1,\n2,,abc,phone\n2,,-1,books\n2,,1,toys\n", 12, "94")
 
 	lines := dbtest.Get(o.Books, func(tx *db.Tx) ([]prisoner.BatchLine, error) {
-		return prisonerdb.BatchLines(t.Context(), tx, b.ID, prisonerdb.LineFilter{Show: prisonerdb.ShowBad}, 0, 99)
+		return prisonerdb.BatchLines(t.Context(), tx, b.ID, prisonerdb.LineFilter{Group: prisoner.BadLines}, 0, 99)
 	})
 	causes := []string{"a month", "also in row 5", "also in row 4", "available", "no account 9", "not to 李四", "blocked", "closed", "abc", "Row 12", "not a category"}
 	require.Len(t, lines, len(causes))

@@ -13,7 +13,7 @@ import (
 	"bursar/domain/prisoner"
 )
 
-// BatchFile is a list of postings as a clerk hands it in.
+// BatchFile is a list of postings as a clerk uploads it.
 type BatchFile struct {
 	prisoner.BatchTerms
 	Name    string
@@ -22,7 +22,7 @@ type BatchFile struct {
 	Control prisoner.LineSum
 }
 
-// UploadBatch reads and checks a file, and keeps it as a draft with every row's problem.
+// UploadBatch reads and checks a file, and stores it as a draft with every row's problem.
 // It posts nothing. The same key again gives the first batch.
 func UploadBatch(ctx context.Context, tx *db.Tx, key string, file BatchFile) (prisoner.Batch, error) {
 	if err := cmp.Or(db.CheckKey(key), file.Check(tx.Settings.Categories), file.CheckPeriod(tx.Day), fault.CheckText("file", file.Name, prisoner.MaxTitleLength)); err != nil {

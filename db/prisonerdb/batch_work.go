@@ -39,7 +39,7 @@ func RunBatch(ctx context.Context, tx *db.Tx, id ref.ID) error {
 		b.State, b.Reason = prisoner.BatchPosted, ""
 		return saveBatch(ctx, tx, &b)
 	}
-	// Lines that were changed behind our back must not be judged and sealed anew.
+	// Lines that were changed behind our back must not be checked and sealed anew.
 	if refusal == prisoner.ErrBatchTampered {
 		b.State = prisoner.BatchDiscarded
 		return saveBatch(ctx, tx, &b)
@@ -57,7 +57,7 @@ func postBatch(ctx context.Context, tx *db.Tx, b prisoner.Batch) error {
 	if err := leaveOutRepeats(ctx, tx, b, lines); err != nil {
 		return err
 	}
-	if err := checkUnrepeated(lines); err != nil {
+	if err := prisoner.CheckUnrepeated(lines); err != nil {
 		return err
 	}
 	orders, _, err := postingsOf(ctx, tx, b, lines)

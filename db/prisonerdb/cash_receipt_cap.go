@@ -1,7 +1,6 @@
 package prisonerdb
 
 import (
-	"cmp"
 	"context"
 	"net/url"
 
@@ -32,17 +31,21 @@ var cashCapReview = reviewdb.Kind[CashDeposit]{
 	Name: "cash_over_cap", Label: "Cash over a cap", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, deposit CashDeposit) error {
 		clerk, err := tx.As(ctx, access.Actor{Institution: tx.Institution(), Ref: decided.Maker})
-		if err == nil {
-			_, err = issueReceipt(ctx, clerk, decided.ID, deposit, true)
+		if err != nil {
+			return err
 		}
+		_, err = issueReceipt(ctx, clerk, decided.ID, deposit, true)
 		return err
 	},
 }
 
-// RequestCashOverCap asks to take cash that Take refuses as "over_cap". The receipt gets the review's id.
+// RequestCashOverCap asks to take cash that TakeCash refuses with CodeOverCap. The receipt gets the review's id.
 func RequestCashOverCap(ctx context.Context, tx *db.Tx, key string, deposit CashDeposit) (review.Review, error) {
+	if err := deposit.check(); err != nil {
+		return review.Review{}, err
+	}
 	account, err := ledgerdb.Prisoner(ctx, tx, deposit.Account)
-	if err = cmp.Or(deposit.check(), err); err != nil {
+	if err != nil {
 		return review.Review{}, err
 	}
 	objection, err := CashCapObjection(ctx, tx, deposit)

@@ -17,9 +17,12 @@ func receiptsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any
 		return nil, err
 	}
 	accounts, err := ledgerdb.AccountsByID(ctx, tx, db.Map(transactions, func(t ledger.Transaction) ledger.AccountID { return t.Account })...)
+	if err != nil {
+		return nil, err
+	}
 	return db.Map(transactions, func(t ledger.Transaction) prisoner.CashReceipt {
 		return prisoner.CashReceipt{Transaction: t, Prisoner: accounts[t.Account]}
-	}), err
+	}), nil
 }
 
 // CashReceipt returns the receipt of a transaction, or db.ErrNotFound.

@@ -35,8 +35,11 @@ func lockCounter(ctx context.Context, tx *db.Tx) (int64, error) {
 		on conflict (institution_id) do update set last_no = c.last_no returning last_no`, tx.Institution())
 }
 
+// CodeOverCap refuses cash that a supervisor may still allow.
+const CodeOverCap = "over_cap"
+
 // TakeCash credits the cash at once, under the next receipt number, and puts it on the
-// actor's sheet. The same key again gives the first receipt. Cash over a cap is refused as "over_cap".
+// actor's sheet. The same key again gives the first receipt. Cash over a cap is refused with CodeOverCap.
 func TakeCash(ctx context.Context, tx *db.Tx, key string, deposit CashDeposit) (prisoner.CashReceipt, error) {
 	return issueReceipt(ctx, tx, tx.CallerID(key), deposit, false)
 }
@@ -68,7 +71,7 @@ func issueReceipt(ctx context.Context, tx *db.Tx, id ref.ID, deposit CashDeposit
 			return prisoner.CashReceipt{}, err
 		}
 		if !approved && !objection.IsZero() {
-			return prisoner.CashReceipt{}, fault.Invalid("over_cap", "{0} Hand the cash back, or send it for review.", objection).On("amount")
+			return prisoner.CashReceipt{}, fault.Invalid(CodeOverCap, "{0} Hand the cash back, or send it for review.", objection).On("amount")
 		}
 		if order.Batch, err = useReceiptNumber(ctx, tx, order.ID, last+1, account.BankAccount, tx.Day); err != nil {
 			return prisoner.CashReceipt{}, err
@@ -77,7 +80,10 @@ func issueReceipt(ctx context.Context, tx *db.Tx, id ref.ID, deposit CashDeposit
 		return prisoner.CashReceipt{}, err
 	}
 	posted, err := ledgerdb.PostOne(ctx, tx, order)
-	return prisoner.CashReceipt{Transaction: posted.Transaction, Prisoner: account}, err
+	if err != nil {
+		return prisoner.CashReceipt{}, err
+	}
+	return prisoner.CashReceipt{Transaction: posted.Transaction, Prisoner: account}, nil
 }
 
 // useReceiptNumber uses up a receipt number, and returns the sheet that it goes on.

@@ -1,7 +1,6 @@
 package prisonerdb
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -66,7 +65,7 @@ func lockNumbering(ctx context.Context, tx *db.Tx) (prisoner.ReceiptNumbering, e
 	return ReceiptNumbering(ctx, tx)
 }
 
-// ConfirmLastReceipt takes a person's word for the last receipt on paper.
+// ConfirmLastReceipt records which receipt a person says is the last on paper.
 // New receipts go on after it, and the numbers between are listed as lost.
 func ConfirmLastReceipt(ctx context.Context, tx *db.Tx, no int64) error {
 	numbering, err := lockNumbering(ctx, tx)
@@ -88,8 +87,11 @@ func ConfirmLastReceipt(ctx context.Context, tx *db.Tx, no int64) error {
 // ReenterReceipt credits a lost receipt under its own number, on the actor's sheet of the day that it bears.
 // No cap applies: the cash has been taken, and the reviewer of the recovery sees it.
 func ReenterReceipt(ctx context.Context, tx *db.Tx, no int64, day calendar.Day, deposit CashDeposit) (prisoner.CashReceipt, error) {
+	if err := deposit.check(); err != nil {
+		return prisoner.CashReceipt{}, err
+	}
 	account, err := ledgerdb.Prisoner(ctx, tx, deposit.Account)
-	if err := cmp.Or(deposit.check(), err); err != nil {
+	if err != nil {
 		return prisoner.CashReceipt{}, err
 	}
 	numbering, err := lockNumbering(ctx, tx)
@@ -99,13 +101,8 @@ func ReenterReceipt(ctx context.Context, tx *db.Tx, no int64, day calendar.Day, 
 	if err := numbering.CheckLost(no); err != nil {
 		return prisoner.CashReceipt{}, err
 	}
-	// Numbers run in the order of time, and an accounting day may lag the calendar's.
-	earliest := tx.Day - maxLostDays
-	if !numbering.KeptAt.IsZero() && numbering.Kept < no {
-		earliest = min(calendar.Of(numbering.KeptAt, tx.Zone)-1, tx.Day)
-	}
-	if day < earliest || day > tx.Day {
-		return prisoner.CashReceipt{}, fault.Invalid("invalid_day", "Choose a day from {0} to {1}.", earliest, tx.Day).On("day")
+	if err := numbering.CheckLostDay(no, day, tx.Day, tx.Zone); err != nil {
+		return prisoner.CashReceipt{}, err
 	}
 	order := deposit.credit(tx.DerivedID("lost receipt", prisoner.ReceiptNumber(no)), account.ID)
 	order.Reference, order.ValueDay = prisoner.ReceiptNumber(no), day
@@ -120,9 +117,6 @@ func ReenterReceipt(ctx context.Context, tx *db.Tx, no int64, day calendar.Day, 
 	// Its sheet may have been banked, and the credit be waiting in suspense.
 	return prisoner.CashReceipt{Transaction: posted.Transaction, Prisoner: account}, statementdb.WeighAgain(ctx, tx, account.BankAccount)
 }
-
-// maxLostDays is how far back a lost receipt may be dated when no earlier one bounds it.
-const maxLostDays = 366
 
 // VoidLostReceipts records that no money stands behind lost numbers. They are never given out again.
 func VoidLostReceipts(ctx context.Context, tx *db.Tx, numbers []int64, reason string) error {

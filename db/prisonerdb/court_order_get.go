@@ -3,8 +3,6 @@ package prisonerdb
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5"
-
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/domain/ledger"
@@ -14,26 +12,32 @@ import (
 	"bursar/domain/ref"
 )
 
+var orderRow = db.Row[prisoner.Order](func(o *prisoner.Order) db.Fields {
+	return db.Fields{
+		db.Into("o.id", &o.ID), db.Into("o.no", &o.No), db.Into("o.account_id", &o.Prisoner.ID), db.Into("o.kind", &o.Kind),
+		db.Into("o.total", &o.Total), db.Into("o.to_bank", &o.Creditor.Bank), db.Into("o.to_account", &o.Creditor.Account),
+		db.Into("o.to_name", &o.Creditor.Name), db.Into("h.reason", &o.Reason), db.Into("h.reference", &o.Reference),
+		db.Into("h.authority", &o.Authority), db.Into("h.priority", &o.Priority), db.Into("h.share_percent", &o.SharePercent),
+		db.Into("h.floor", &o.Floor), db.Into("h.personal + h.labour", &o.Held), db.Into("h.wanted", &o.Wanted),
+		db.Into("sums.paid", &o.Paid), db.Into("sums.paying", &o.Paying),
+	}
+})
+
 var selectOrders = `
-	select o.id, o.no, o.account_id, o.kind, o.total, o.to_bank, o.to_account, o.to_name,
-		h.reason, h.reference, h.authority, h.priority, h.share_percent, h.floor, h.personal + h.labour, h.wanted, sums.*, o.seal
+	select ` + orderRow.SQL() + `, o.seal
 	from court_orders o join holds h on h.id = o.id, lateral (
 		select coalesce(sum(t.amount - coalesce(back.amount, 0)) filter (where t.state in ('success', 'reversed')), 0)::bigint,
 			coalesce(sum(t.amount) filter (where ` + ledgerdb.InTransitSQL + `), 0)::bigint
 		from court_payments p join transactions t on t.id = p.payout_id
 		left join transactions back on back.original_id = t.id and back.kind in ('reversal', 'return')
-		where p.order_id = o.id) sums
+		where p.order_id = o.id) sums (paid, paying)
 	where o.institution_id = $1 and `
 
 var orderSeals = db.Seals[prisoner.Order]{
 	Content: prisoner.Order.Content,
 	Name:    func(o prisoner.Order) phrase.Message { return phrase.Say("Court order {0}", o.No) },
 	Broken:  func(o *prisoner.Order) *bool { return &o.Broken },
-	Scan: func(row pgx.CollectableRow) (o prisoner.Order, err error) {
-		err = row.Scan(&o.ID, &o.No, &o.Prisoner.ID, &o.Kind, &o.Total, &o.Creditor.Bank, &o.Creditor.Account, &o.Creditor.Name,
-			&o.Reason, &o.Reference, &o.Authority, &o.Priority, &o.SharePercent, &o.Floor, &o.Held, &o.Wanted, &o.Paid, &o.Paying)
-		return o, err
-	},
+	Scan:    orderRow.Scan,
 }
 
 // VerifyOrders is the db.Check of the orders' seals.
@@ -47,10 +51,13 @@ func ordersWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) 
 		return nil, err
 	}
 	accounts, err := ledgerdb.AccountsByID(ctx, tx, db.Map(orders, func(o prisoner.Order) ledger.AccountID { return o.Prisoner.ID })...)
+	if err != nil {
+		return nil, err
+	}
 	for i := range orders {
 		orders[i].Prisoner = accounts[orders[i].Prisoner.ID]
 	}
-	return orders, err
+	return orders, nil
 }
 
 // GetOrder returns an order, or db.ErrNotFound.
@@ -58,7 +65,7 @@ func GetOrder(ctx context.Context, tx *db.Tx, id ref.ID) (prisoner.Order, error)
 	return db.Only(ordersWhere(ctx, tx, `o.id = $2`, id))
 }
 
-// lockOrder is Get under the lock of the prisoner's account, which guards the hold.
+// lockOrder is GetOrder under the lock of the prisoner's account, which guards the hold.
 func lockOrder(ctx context.Context, tx *db.Tx, id ref.ID) (prisoner.Order, error) {
 	order, err := GetOrder(ctx, tx, id)
 	if err != nil {

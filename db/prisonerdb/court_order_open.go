@@ -31,7 +31,7 @@ func (r OrderRequest) Freeze(id ref.ID) ledger.Freeze {
 	return order
 }
 
-// OpenOrder starts to collect an order that needs no review here; staff use Enter. The same id again gives the first.
+// OpenOrder starts to collect an order that needs no review here; staff use EnterOrder. The same id again gives the first.
 func OpenOrder(ctx context.Context, tx *db.Tx, id ref.ID, request OrderRequest) (_ prisoner.Order, err error) {
 	if err := request.Check(); err != nil {
 		return prisoner.Order{}, err

@@ -11,6 +11,7 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
+	"bursar/domain/prisoner"
 	"bursar/domain/ref"
 )
 
@@ -23,7 +24,7 @@ func PayCreditor(ctx context.Context, tx *db.Tx, key string, id ref.ID, amount m
 		return payout.Payout{}, err
 	}
 	if order.Broken {
-		return payout.Payout{}, fault.Invalid("broken_seal", "This order was changed outside Bursar, so nothing is paid under it.")
+		return payout.Payout{}, prisoner.ErrOrderTampered
 	}
 	if err := checkOrderApproved(ctx, tx, order); err != nil {
 		return payout.Payout{}, err

@@ -105,14 +105,20 @@ func OpenToAdmission(ctx context.Context, tx *db.Tx) ([]ledger.BankAccount, erro
 	}
 	taken, err := db.Values[ledger.BankAccountID](ctx, tx, `
 		select distinct bank_account_id from accounts where institution_id = $1 and kind = 'prisoner' order by 1`, tx.Institution())
+	if err != nil {
+		return nil, err
+	}
 	return slices.DeleteFunc(banks, func(bank ledger.BankAccount) bool {
 		_, inUse := slices.BinarySearch(taken, bank.ID)
 		return inUse && bank.Kind == ledger.Dedicated
-	}), err
+	}), nil
 }
 
 // Pools returns the pooled bank accounts, at which a roster's prisoners can be admitted.
 func Pools(ctx context.Context, tx *db.Tx) ([]ledger.BankAccount, error) {
 	banks, err := ledgerdb.BankAccounts(ctx, tx)
-	return slices.DeleteFunc(banks, func(bank ledger.BankAccount) bool { return bank.Kind != ledger.Pooled }), err
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(banks, func(bank ledger.BankAccount) bool { return bank.Kind != ledger.Pooled }), nil
 }

@@ -18,10 +18,13 @@ var errNoChange = fault.Invalid("no_change", "The register already says this.")
 // lockPresent locks the account of a prisoner who has not left.
 func lockPresent(ctx context.Context, tx *db.Tx, id ledger.AccountID) (ledger.Account, error) {
 	account, err := ledgerdb.LockPrisoner(ctx, tx, id)
-	if err == nil && account.Status == ledger.Closed {
-		err = prisoner.ErrClosed(account.Number)
+	if err != nil {
+		return ledger.Account{}, err
 	}
-	return account, err
+	if account.Status == ledger.Closed {
+		return ledger.Account{}, prisoner.ErrClosed(account.Number)
+	}
+	return account, nil
 }
 
 func amendAccount(ctx context.Context, tx *db.Tx, id ledger.AccountID, describe func(ledger.Account) ledger.Amend) error {
@@ -32,10 +35,13 @@ func amendAccount(ctx context.Context, tx *db.Tx, id ledger.AccountID, describe 
 	order := describe(account)
 	order.Account = id
 	amended, err := ledgerdb.PostOne(ctx, tx, order)
+	if err != nil {
+		return err
+	}
 	if amended.Replayed {
 		return errNoChange
 	}
-	return err
+	return nil
 }
 
 func checkReason(reason string) error {

@@ -52,7 +52,10 @@ func Find(ctx context.Context, tx *db.Tx, search Search) ([]ledger.AccountID, er
 	}
 	found, err := db.All[candidate](ctx, tx, `select a.id, a.number, a.name from accounts a
 		where a.institution_id = $1 and a.kind = 'prisoner' and `+condition, append([]any{tx.Institution()}, where.Args...)...)
+	if err != nil {
+		return nil, err
+	}
 	query := prisoner.ParseNameQuery(search.Words)
 	found = slices.DeleteFunc(found, func(c candidate) bool { return !query.Matches(c.Number, c.Name) })
-	return db.Map(found, func(c candidate) ledger.AccountID { return c.ID }), err
+	return db.Map(found, func(c candidate) ledger.AccountID { return c.ID }), nil
 }

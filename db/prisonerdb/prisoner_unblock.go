@@ -1,7 +1,6 @@
 package prisonerdb
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -71,8 +70,11 @@ var unblockReview = reviewdb.Kind[unblocking]{
 // Unblock lets an account spend again if the actor blocked it. Anyone else's block stays
 // until the review that it returns is approved.
 func Unblock(ctx context.Context, tx *db.Tx, key string, id ledger.AccountID, reason string) (review.Review, error) {
+	if err := checkReason(reason); err != nil {
+		return review.Review{}, err
+	}
 	account, set, err := lockBlocked(ctx, tx, id)
-	if err = cmp.Or(checkReason(reason), err); err != nil {
+	if err != nil {
 		return review.Review{}, err
 	}
 	asked := unblocking{Account: id, Block: set.ID, Reason: reason}

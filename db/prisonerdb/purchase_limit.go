@@ -24,7 +24,10 @@ func spendingLimitsOf(ctx context.Context, tx *db.Tx, ids []ledger.AccountID) (s
 		return spendingLimits{tx: tx}, nil
 	}
 	grades, err := ledgerdb.GradesOn(ctx, tx, tx.Day, ids)
-	return spendingLimits{tx: tx, grades: grades}, err
+	if err != nil {
+		return spendingLimits{}, err
+	}
+	return spendingLimits{tx: tx, grades: grades}, nil
 }
 
 // Of returns what the account's month may come to, or nil for no limit.

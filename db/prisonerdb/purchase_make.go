@@ -96,10 +96,13 @@ func MakePurchases(ctx context.Context, tx *db.Tx, asked []db.Asked[Purchase]) (
 		})})
 	}
 	outcomes, err := ledgerdb.PostEach(ctx, tx, orders...)
+	if err != nil {
+		return nil, err
+	}
 	for i, outcome := range outcomes {
 		answers[places[i]] = db.Answer[ledger.Result]{Result: outcome.Result, Refusal: outcome.Refusal}
 	}
-	return answers, err
+	return answers, nil
 }
 
 type buyer struct {
@@ -116,9 +119,12 @@ func findBuyers(ctx context.Context, tx *db.Tx, numbers []string) (map[string]bu
 	found, err := db.All[buyer](ctx, tx, `
 		select a.number, a.bank_account_id, a.id, (select id from accounts where bank_account_id = a.bank_account_id and kind = 'canteen')
 		from accounts a where a.institution_id = $1 and a.number = any($2) and a.kind = 'prisoner'`, tx.Institution(), numbers)
+	if err != nil {
+		return nil, err
+	}
 	buyers := make(map[string]buyer, len(found))
 	for _, one := range found {
 		buyers[one.Number] = one
 	}
-	return buyers, err
+	return buyers, nil
 }

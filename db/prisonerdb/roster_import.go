@@ -30,8 +30,11 @@ func PlanRoster(ctx context.Context, tx *db.Tx, file RosterFile) (prisoner.Roste
 	}
 	known, err := db.All[prisoner.KnownPrisoner](ctx, tx, `select a.id, a.status, a.number, a.name, a.wing, `+ledgerdb.GradeSQL("a.id", "$2")+`
 		from accounts a where a.institution_id = $1 and a.kind = 'prisoner'`, tx.Institution(), tx.Day)
+	if err != nil {
+		return nil, err
+	}
 	roster.Plan(known, tx.Day)
-	return roster, err
+	return roster, nil
 }
 
 // ImportRoster admits, moves and regrades as the roster says: all of it, or nothing if a

@@ -49,6 +49,9 @@ func SettlementObstacles(ctx context.Context, tx *db.Tx, account ledger.Account)
 		})
 	}
 	expected, err := statementdb.ExpectedReceipts(ctx, tx, account.BankAccount)
+	if err != nil {
+		return nil, err
+	}
 	for _, receipt := range expected {
 		if receipt.Account == account.ID {
 			found = append(found, prisoner.Obstacle{
@@ -56,7 +59,7 @@ func SettlementObstacles(ctx context.Context, tx *db.Tx, account ledger.Account)
 			})
 		}
 	}
-	return found, err
+	return found, nil
 }
 
 // PendingSettlement returns the account's settlement that awaits review, if there is one.
@@ -81,5 +84,8 @@ func lockSettleable(ctx context.Context, tx *db.Tx, terms prisoner.SettlementTer
 		return account, fault.Conflict("not_settleable", "The account cannot be settled yet. {0}", obstacles[0].What)
 	}
 	admitted, err := AdmittedOn(ctx, tx, account.ID)
-	return account, cmp.Or(err, terms.Check(account, tx.Day), terms.CheckStay(admitted))
+	if err != nil {
+		return account, err
+	}
+	return account, cmp.Or(terms.Check(account, tx.Day), terms.CheckStay(admitted))
 }

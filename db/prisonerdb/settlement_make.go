@@ -65,11 +65,13 @@ func approveSettlement(ctx context.Context, tx *db.Tx, decided review.Review, as
 		Account: account.ID, Status: ledger.Closed, Action: "account.closed",
 		Why: phrase.Say("Account closed: {0} on {1}, under {2}.", done.Kind, done.Day, done.Reference),
 	})
-	if err == nil && done.Destination != "" {
-		err = transferAccount(ctx, tx, done, account, orders)
-	}
 	if err != nil {
 		return err
+	}
+	if done.Destination != "" {
+		if err := transferAccount(ctx, tx, done, account, orders); err != nil {
+			return err
+		}
 	}
 	return saveSettlement(ctx, tx, done)
 }

@@ -90,13 +90,16 @@ func DescribeSettlement(ctx context.Context, tx *db.Tx, terms prisoner.Settlemen
 // the account, so that the figures stand meanwhile.
 func RequestSettlement(ctx context.Context, tx *db.Tx, key string, terms prisoner.SettlementTerms) (review.Review, error) {
 	asked, proposal, err := prepareSettlement(ctx, tx, terms)
-	if err == nil && asked.Blocked {
-		_, err = ledgerdb.PostOne(ctx, tx, ledger.Amend{
-			Account: terms.Account, Status: ledger.Blocked, Action: "account.blocked", Why: phrase.Say("Account blocked while its settlement is reviewed."),
-		})
-	}
 	if err != nil {
 		return review.Review{}, err
+	}
+	if asked.Blocked {
+		_, err := ledgerdb.PostOne(ctx, tx, ledger.Amend{
+			Account: terms.Account, Status: ledger.Blocked, Action: "account.blocked", Why: phrase.Say("Account blocked while its settlement is reviewed."),
+		})
+		if err != nil {
+			return review.Review{}, err
+		}
 	}
 	return settlementReview.Request(ctx, tx, tx.CallerID(key), proposal, asked)
 }
@@ -119,7 +122,8 @@ func (r settlementRequest) proposal(account ledger.Account, returned prisoner.Re
 			phrase.Is("Account", account.Title()), phrase.Is("Why it is settled", r.Kind), phrase.Is(r.Kind.DayLabel(), r.Day), phrase.Is("Document number", r.Reference),
 			phrase.Is("Personal", r.Personal), phrase.Is("Labour", r.Labour), phrase.Is("Release reserve", r.Reserve),
 		},
-		Link: accountPath(account) + "/settle", Warnings: returned.Warnings(r.Shares(r.Payable())),
+		Link:     accountPath(account) + "/settle",
+		Warnings: append(returned.Warnings(r.Shares(r.Payable())), r.Warnings(r.SettlementFigures, account.Name)...),
 	}
 	content.Facts = append(content.Facts, returned.Facts()...)
 	if r.Recovered > 0 {
@@ -133,15 +137,5 @@ func (r settlementRequest) proposal(account ledger.Account, returned prisoner.Re
 			content.Facts = append(content.Facts, phrase.Is("This payee’s share", share.Amount))
 		}
 	}
-	warn := func(condition bool, message phrase.Message) {
-		if condition {
-			content.Warnings = append(content.Warnings, message)
-		}
-	}
-	warn(r.Kind == prisoner.Release && r.Payable() > 0 && (r.Payee.Name != account.Name || len(r.Others) > 0), phrase.Say("The payee is not the prisoner."))
-	warn(r.Kind == prisoner.Death && r.Payable() > 0, phrase.Say("Check the papers that show the payee to be the heir."))
-	warn(r.Unpaid > 0, phrase.Say("A debt of {0} to the pool is written off. The institution bears it.", r.Unpaid))
-	warn(r.Uncollected > 0 && r.Destination == "", phrase.Say("Court orders still want {0}. Collecting ends here: tell the court.", r.Uncollected))
-	warn(r.Uncollected > 0 && r.Destination != "", phrase.Say("Court orders still want {0}. They go with the prisoner.", r.Uncollected))
 	return reviewdb.Proposal{Subject: ledgerdb.AboutAccount(account.ID), Amount: r.Payable(), Content: content}
 }

@@ -23,5 +23,8 @@ func ReturnedShares(ctx context.Context, tx *db.Tx, account ledger.AccountID) (p
 		}
 	}
 	payouts, err := payoutdb.Where(ctx, tx, `t.id = any($2) order by t.no`, db.IDs(ids))
-	return prisoner.ReturnedSharesOf(earlier, payouts), err
+	if err != nil {
+		return nil, err
+	}
+	return prisoner.ReturnedSharesOf(earlier, payouts), nil
 }

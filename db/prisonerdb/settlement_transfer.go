@@ -42,9 +42,6 @@ func findDestination(ctx context.Context, tx *db.Tx, number string) (TransferDes
 	return TransferDestination{}, fault.Invalid("invalid_settlement", "Choose another institution of this installation.").On("destination")
 }
 
-// transferDays is how long the money may take before it is overdue there.
-const transferDays = 7
-
 // transferAccount admits the prisoner at the destination, which then collects the court
 // orders and expects the money, bucket by bucket.
 func transferAccount(ctx context.Context, tx *db.Tx, done prisoner.Settlement, from ledger.Account, orders []prisoner.Order) error {
@@ -74,7 +71,7 @@ func transferAccount(ctx context.Context, tx *db.Tx, done prisoner.Settlement, f
 	}
 	for _, order := range orders {
 		if order.Broken {
-			return fault.Invalid("broken_seal", "This order was changed outside Bursar, so nothing is paid under it.")
+			return prisoner.ErrOrderTampered
 		}
 		if err := checkOrderApproved(ctx, tx, order); err != nil {
 			return err
@@ -88,11 +85,11 @@ func transferAccount(ctx context.Context, tx *db.Tx, done prisoner.Settlement, f
 	if done.Payable() == 0 {
 		return nil
 	}
-	reserve := done.Reserve - done.Recovered
-	_, err = statementdb.ExpectReceipt(ctx, there, ledger.ReceiptTerms{
-		ID: there.DerivedID("transfer", done.ID.String()), Account: account, Amount: done.Payable(), Labour: done.Labour + reserve, Reserve: reserve,
-		Carried: true, Payer: sender.Name, PayerAccount: bank.Number, Reference: remittance(done.ID), Memo: done.Reference, DueOn: there.Day + transferDays,
-	})
+	expected := done.Carried(there.Day)
+	expected.ID, expected.Account = there.DerivedID("transfer", done.ID.String()), account
+	expected.Payer, expected.PayerAccount = sender.Name, bank.Number
+	expected.Reference, expected.Memo = remittance(done.ID), done.Reference
+	_, err = statementdb.ExpectReceipt(ctx, there, expected)
 	return err
 }
 

@@ -70,6 +70,12 @@ func (r Rung) Days(today calendar.Day) (first, last calendar.Day) {
 	return first, last
 }
 
+// Holds reports whether a maturity falls on the rung.
+func (r Rung) Holds(matures, today calendar.Day) bool {
+	left := int(matures - today)
+	return r.First <= left && left <= r.Last
+}
+
 // Ladder lists the rungs, nearest first.
 var Ladder = []Rung{
 	{"Due or overdue", -farOff, 0},

@@ -8,6 +8,7 @@ import (
 	"github.com/6tail/lunar-go/HolidayUtil"
 
 	"bursar/domain/calendar"
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
 )
 
@@ -27,6 +28,16 @@ func (h Holiday) Label() phrase.Text {
 		return "Make-up working day"
 	}
 	return "Holiday"
+}
+
+const maxHolidayDays = 31
+
+// CheckThrough refuses to mark the days from this one to the last alike, if they are too many or have no name.
+func (h Holiday) CheckThrough(last calendar.Day) error {
+	if last < h.Day || last >= h.Day+maxHolidayDays {
+		return fault.Invalid("invalid_date", "The last day must be from {0} to {1}.", h.Day, h.Day+maxHolidayDays-1).On("last")
+	}
+	return fault.RequireText("name", h.Name, MaxTextLength)
 }
 
 const firstPublishedYear = 2020

@@ -21,7 +21,7 @@ type ImportRow struct {
 	State State
 }
 
-// ImportSchema is the columns of an export.
+// ImportSchema is the columns of a portal's export.
 var ImportSchema = table.Schema{
 	{Key: "number", Label: "Bill number", Identifies: true, Required: true, Names: []string{"票据（包）号", "票据包号", "票据号码", "电子票据号", "票据（包）号码", "电子票据号码", "票据号", "票号", "Bill number"}},
 	{Key: "range", Label: "Range", Required: true, Names: []string{"子票区间", "票据区间", "子票据区间", "Range"}},

@@ -149,14 +149,3 @@ func (m Message) AsRequest(holder HolderID) (Request, error) {
 	}
 	return request, request.Check()
 }
-
-// PortalOutcomes are what a portal can say of the business's trades.
-func PortalOutcomes(b Business) []MessageType {
-	switch {
-	case b.OneSided():
-		return []MessageType{TypeConfirmed, TypeRefused}
-	case b.Withdrawing:
-		return []MessageType{TypeWithdrawn, TypeSigned, TypeRejected, TypeRefused}
-	}
-	return []MessageType{TypeConfirmed, TypeSigned, TypeRejected, TypeRefused}
-}

@@ -124,9 +124,10 @@ func (e Effect) Permits(p Piece) error {
 		return errAtRisk(p.Risk).At(p.Name())
 	}
 	sent, err := p.After(OnSend)
-	if err == nil {
-		_, err = sent.After(e.By)
+	if err != nil {
+		return fault.At(p.Name(), err)
 	}
+	_, err = sent.After(e.By)
 	return fault.At(p.Name(), err)
 }
 
@@ -148,7 +149,8 @@ func (r Request) Answer(id ref.ID, reply Reply) (Business, error) {
 	answer := Business{
 		ID: id, Holder: r.Holder, Kind: r.Kind, Counterparty: r.From, Amount: r.Range.Amount(), Terms: r.Terms, Request: r.ID, Signs: reply.Signs,
 	}
-	if answer.Terms.Memo = reply.Memo; reply.Signs && r.Kind.Flow().Paid {
+	answer.Terms.Memo = reply.Memo
+	if reply.Signs && r.Kind.Flow().Paid {
 		answer.PaidHow = reply.PaidHow
 	}
 	return answer, cmp.Or(r.CheckOpen(id), check("memo", reply.Memo, MaxTextLength), fault.CheckText("paid_how", reply.PaidHow, MaxTextLength))

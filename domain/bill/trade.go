@@ -58,6 +58,9 @@ func (s TradeState) Label() phrase.Text {
 	}[s]
 }
 
+// ConfirmationDue is how long the exchange may take to confirm a trade before staff are told.
+const ConfirmationDue = time.Hour
+
 // Open reports whether an answer is still to come.
 func (s TradeState) Open() bool { return s == Sent || s == Confirmed }
 

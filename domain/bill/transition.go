@@ -120,10 +120,11 @@ func (s State) Flagged(risk Risk) (State, error) {
 		return s, fault.Invalid("invalid_risk", "“{0}” is not a risk flag.", charset.Excerpt(string(risk))).On("risk")
 	}
 	next, err := s.After(OnFlag)
-	if err == nil {
-		next.Risk = risk
+	if err != nil {
+		return s, err
 	}
-	return next, err
+	next.Risk = risk
+	return next, nil
 }
 
 // Fresh is the state of a piece as it enters stock.

@@ -60,7 +60,10 @@ var batchStateLabels = map[BatchState]phrase.Text{
 // Label names the state for people.
 func (s BatchState) Label() phrase.Text { return batchStateLabels[s] }
 
-// Working reports whether a job has the batch in hand.
+// Undecided reports whether the batch may yet be approved.
+func (s BatchState) Undecided() bool { return s == BatchDraft || s == BatchInReview }
+
+// Working reports whether a job is posting or reversing the batch.
 func (s BatchState) Working() bool { return s == BatchPosting || s == BatchReversing }
 
 // AgainstKinds lists the house accounts that can bear adjustments. Suspense is left
@@ -110,6 +113,9 @@ type LineSum struct {
 	Count int
 	Total money.Amount
 }
+
+// Add counts one more line.
+func (s *LineSum) Add(amount money.Amount) { s.Count, s.Total = s.Count+1, s.Total+amount }
 
 // Say puts the sum in words.
 func (s LineSum) Say() phrase.Message {
@@ -194,28 +200,35 @@ func (b Batch) Expect(state BatchState) error {
 	return nil
 }
 
+// The codes of those obstacles that a page offers a way round.
+const (
+	CodeBadRows      = "bad_rows"
+	CodeWrongControl = "wrong_control"
+	CodeUnfunded     = "unfunded"
+)
+
 // CheckControl refuses control figures that are neither the file's, nor those of
 // what remains once rows are left out.
 func (b Batch) CheckControl() error {
 	if b.Paper.fits(b.Control, b.File()) || b.LeftOut.Count > 0 && b.Control == b.Good {
 		return nil
 	}
-	return fault.Invalid("wrong_control", "The control figures say {0}, but the file has {1}.", b.Control.Say(), b.File().Say())
+	return fault.Invalid(CodeWrongControl, "The control figures say {0}, but the file has {1}.", b.Control.Say(), b.File().Say())
 }
 
 // Obstacles lists what keeps the batch from being posted, as it was last checked.
-func (b Batch) Obstacles(funding []BatchFunds) (obstacles []error) {
+func (b Batch) Obstacles(funding []BatchFunds) (obstacles []*fault.Error) {
 	if b.Bad.Count > 0 {
-		obstacles = append(obstacles, fault.Invalid("bad_rows", "{0|row|rows} cannot be posted. Correct the file, or leave out what is wrong.", b.Bad.Count))
+		obstacles = append(obstacles, fault.Invalid(CodeBadRows, "{0|row|rows} cannot be posted. Correct the file, or leave out what is wrong.", b.Bad.Count))
 	} else if b.Good.Count == 0 {
 		obstacles = append(obstacles, fault.Invalid("empty_batch", "Every row is left out, so there is nothing to post."))
 	}
-	if err := b.CheckControl(); err != nil {
-		obstacles = append(obstacles, err)
+	if refusal, wrong := fault.As(b.CheckControl()); wrong {
+		obstacles = append(obstacles, refusal)
 	}
 	for _, funds := range funding {
 		if funds.Missing() > 0 {
-			obstacles = append(obstacles, fault.Invalid("unfunded", "“{0}” at bank account {1} holds {2} and this batch needs {3}: {4} is missing.",
+			obstacles = append(obstacles, fault.Invalid(CodeUnfunded, "“{0}” at bank account {1} holds {2} and this batch needs {3}: {4} is missing.",
 				funds.House.Kind, funds.BankAccount, funds.House.Available(), funds.Needs, funds.Missing()))
 		}
 	}

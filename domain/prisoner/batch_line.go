@@ -59,6 +59,27 @@ type BatchLine struct {
 // Good reports whether the line would be posted.
 func (l BatchLine) Good() bool { return !l.LeftOut && l.Problem.IsZero() }
 
+// LineGroup picks a batch's lines by what would become of them. Its zero value is all.
+type LineGroup string
+
+// The groups.
+const (
+	GoodLines      LineGroup = "good"
+	BadLines       LineGroup = "bad"
+	LeftOutLines   LineGroup = "left_out"
+	RejectedLines  LineGroup = "rejects" // bad or left out
+	RepeatedLines  LineGroup = "repeated"
+	ConfirmedLines LineGroup = "confirmed"
+)
+
+var lineGroupLabels = map[LineGroup]phrase.Text{
+	GoodLines: "Good rows", BadLines: "Bad rows", LeftOutLines: "Rows left out", RejectedLines: "Rejected rows",
+	RepeatedLines: "Already in another batch", ConfirmedLines: "Posted again",
+}
+
+// Label names the group for people.
+func (g LineGroup) Label() phrase.Text { return lineGroupLabels[g] }
+
 // TallyLines tallies the lines.
 func TallyLines(lines []BatchLine) (tally BatchTally) {
 	for _, line := range lines {
@@ -68,7 +89,7 @@ func TallyLines(lines []BatchLine) (tally BatchTally) {
 		} else if line.Good() {
 			sum = &tally.Good
 		}
-		sum.Count, sum.Total = sum.Count+1, sum.Total+line.Amount
+		sum.Add(line.Amount)
 	}
 	return tally
 }

@@ -12,7 +12,7 @@ import (
 // payColumns says which column holds each figure of a sheet's wages. An empty key is none.
 type payColumns struct {
 	gross, deduction, reserve, net table.Key
-	// stated means that the list has settled the reserve, so the setting takes nothing more.
+	// stated means that the list has fixed the reserve, so the setting takes nothing more.
 	stated bool
 	// withheld is the percent that lies between gross and net, where the reserve has no column.
 	withheld int

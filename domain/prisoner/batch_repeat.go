@@ -147,3 +147,11 @@ func SayRepeated(lines []BatchLine) phrase.Message {
 func SayConfirmed(lines []BatchLine) phrase.Message {
 	return phrase.Say("To be posted although another batch has them for this period: {0}. Approval accepts each duplicate.", TallyLines(lines).File().Say())
 }
+
+// CheckUnrepeated refuses lines of which another batch has come to have one.
+func CheckUnrepeated(lines []BatchLine) error {
+	if at := slices.IndexFunc(lines, BatchLine.Repeated); at >= 0 {
+		return fault.Conflict("already_paid", "{0}: {1}", lines[at].Say(), lines[at].Problem)
+	}
+	return nil
+}

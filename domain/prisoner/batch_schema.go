@@ -62,7 +62,7 @@ var (
 )
 
 // BatchSchema is the columns of a kind of batch. Wages and charges can give their amounts in
-// several ways, so Read says what they lack.
+// several ways, so ReadBatch says what they lack.
 func BatchSchema(kind BatchKind) table.Schema {
 	own := table.Schema{{Key: amountKey, Label: "Amount", Required: true, Sum: true, Names: amountNames}}
 	switch kind {

@@ -88,7 +88,7 @@ func (s CashSheet) State() CashState {
 	return CashInDrawer
 }
 
-// Banking is a clerk's word that a sheet's cash went to the bank.
+// Banking is a clerk's statement that a sheet's cash went to the bank.
 type Banking struct {
 	Day     calendar.Day
 	Counted money.Amount

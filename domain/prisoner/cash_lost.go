@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/money"
 	"bursar/domain/ref"
@@ -65,6 +66,22 @@ func (n ReceiptNumbering) CheckLastOnPaper(no int64) error {
 func (n ReceiptNumbering) CheckLost(no int64) error {
 	if !slices.ContainsFunc(n.Lost, func(lost LostReceipt) bool { return lost.No == no && !lost.Entered() }) {
 		return fault.Conflict("receipt_not_lost", "Receipt {0} does not wait to be entered again.", ReceiptNumber(no))
+	}
+	return nil
+}
+
+// maxLostDays is how far back a lost receipt may be dated when no earlier one bounds it.
+const maxLostDays = 366
+
+// CheckLostDay refuses a day on which the lost receipt cannot have been issued. Numbers run in the
+// order of time, and an accounting day may lag the calendar's by one.
+func (n ReceiptNumbering) CheckLostDay(no int64, day, today calendar.Day, zone *time.Location) error {
+	earliest := today - maxLostDays
+	if !n.KeptAt.IsZero() && n.Kept < no {
+		earliest = min(calendar.Of(n.KeptAt, zone)-1, today)
+	}
+	if day < earliest || day > today {
+		return fault.Invalid("invalid_day", "Choose a day from {0} to {1}.", earliest, today).On("day")
 	}
 	return nil
 }

@@ -69,6 +69,16 @@ func (f SettlementFigures) Payable() money.Amount {
 	return f.Personal + f.Labour + f.Reserve - f.Recovered
 }
 
+// transferDays is how long the money of a transfer may take before it is overdue.
+const transferDays = 7
+
+// Carried is what the institution that a prisoner is transferred to expects. Each bucket stays
+// what it was, and so does the reserve that a debt has left.
+func (f SettlementFigures) Carried(today calendar.Day) ledger.ReceiptTerms {
+	reserve := f.Reserve - f.Recovered
+	return ledger.ReceiptTerms{Amount: f.Payable(), Labour: f.Labour + reserve, Reserve: reserve, Carried: true, DueOn: today + transferDays}
+}
+
 // FiguresOf works out the figures of an account, which needs its holds.
 func FiguresOf(account ledger.Account) SettlementFigures {
 	f := SettlementFigures{Personal: account.Personal, Labour: account.Labour}
@@ -123,6 +133,21 @@ func (t SettlementTerms) CheckStay(admitted calendar.Day) error {
 		return fault.Invalid("invalid_day", "The prisoner was only admitted on {0}.", admitted).On("day")
 	}
 	return nil
+}
+
+// Warnings are what the reviewer must not overlook in settling the named prisoner's account.
+func (t SettlementTerms) Warnings(f SettlementFigures, name string) (warnings []phrase.Message) {
+	warn := func(condition bool, message phrase.Message) {
+		if condition {
+			warnings = append(warnings, message)
+		}
+	}
+	warn(t.Kind == Release && f.Payable() > 0 && (t.Payee.Name != name || len(t.Others) > 0), phrase.Say("The payee is not the prisoner."))
+	warn(t.Kind == Death && f.Payable() > 0, phrase.Say("Check the papers that show the payee to be the heir."))
+	warn(f.Unpaid > 0, phrase.Say("A debt of {0} to the pool is written off. The institution bears it.", f.Unpaid))
+	warn(f.Uncollected > 0 && t.Destination == "", phrase.Say("Court orders still want {0}. Collecting ends here: tell the court.", f.Uncollected))
+	warn(f.Uncollected > 0 && t.Destination != "", phrase.Say("Court orders still want {0}. They go with the prisoner.", f.Uncollected))
+	return warnings
 }
 
 // Obstacle is something to see to before an account can be settled.

@@ -10,8 +10,8 @@ import (
 	"bursar/domain/ref"
 )
 
-// MaxPayees is how many can be paid by one settlement.
-const MaxPayees = 8
+// maxPayees is how many can be paid by one settlement.
+const maxPayees = 8
 
 // Share is what one payee gets.
 type Share struct {
@@ -19,7 +19,7 @@ type Share struct {
 	Amount money.Amount `json:"amount"`
 }
 
-// ShareField names the input of a field of the share at an index of Terms.Others.
+// ShareField names the input of a field of the share at an index of SettlementTerms.Others.
 func ShareField(index int, field string) string { return fmt.Sprintf("%s_%d", field, index+2) }
 
 // Shares returns who gets what. The first payee has what the others leave, so no fen is left over.
@@ -33,10 +33,18 @@ func (t SettlementTerms) Shares(payable money.Amount) []Share {
 	return append([]Share{{Payee: t.Payee, Amount: payable}}, t.Others...)
 }
 
+// MostPayees is how many the settlement can pay: a transfer only one, and so one with nothing to share.
+func (t SettlementTerms) MostPayees(payable money.Amount) int {
+	if t.Kind == Transfer || payable == 0 {
+		return 1
+	}
+	return maxPayees
+}
+
 // ParseOthers returns the further payees as they are paid, or refuses shares that do not fit.
 func (t SettlementTerms) ParseOthers(payable money.Amount) ([]Share, error) {
-	if len(t.Others) >= MaxPayees || len(t.Others) > 0 && t.Kind == Transfer {
-		return nil, fault.Invalid("invalid_settlement", "A settlement pays up to {0} payees, and a transfer only one.", MaxPayees)
+	if len(t.Others) >= maxPayees || len(t.Others) > 0 && t.Kind == Transfer {
+		return nil, fault.Invalid("invalid_settlement", "A settlement pays up to {0} payees, and a transfer only one.", maxPayees)
 	}
 	shares := []Share{{Payee: t.Payee}}
 	for i, other := range t.Others {

@@ -19,6 +19,9 @@ func pieceHeading(title phrase.Text, piece bill.Piece) ui.Heading {
 
 func flagBill(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	piece, err := pieceOf(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	var (
 		risk   bill.Risk
 		reason string
@@ -33,11 +36,14 @@ func flagBill(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		Run: func(string) (page.Done, error) {
 			return page.Success(billview.PiecePath(piece.ID), "The bill is flagged."), billdb.FlagBill(ctx, tx, piece.Face.Number, risk, tx.Now, reason)
 		},
-	}, err
+	}, nil
 }
 
 func unflagBill(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	piece, err := pieceOf(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	var reason string
 	return page.Form{
 		Heading: pieceHeading("Clear the flag", piece),
@@ -45,7 +51,10 @@ func unflagBill(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, err
 		Submit:  "Send for review",
 		Run: func(key string) (page.Done, error) {
 			asked, err := billdb.AskToUnflag(ctx, tx, tx.CallerID(key), piece, reason)
-			return page.Success(billview.PiecePath(piece.ID), "The flag stays until a supervisor approves.").Link("See the review", reviewview.Path(asked)), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(billview.PiecePath(piece.ID), "The flag stays until a supervisor approves.").Link("See the review", reviewview.Path(asked)), nil
 		},
-	}, err
+	}, nil
 }

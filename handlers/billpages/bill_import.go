@@ -41,6 +41,9 @@ var billLists = page.ListKind[billsForm]{
 
 func uploadBills(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	holders, err := billdb.ListHolders(ctx, tx)
+	if err != nil {
+		return page.Form{}, err
+	}
 	var sent ui.Upload
 	form := billsForm{Side: bill.Receivable}
 	return page.Form{
@@ -57,7 +60,7 @@ func uploadBills(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 		Run: func(key string) (page.Done, error) {
 			return billLists.Receive(ctx, tx, key, form, sent)
 		},
-	}, err
+	}, nil
 }
 
 func previewBills(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
@@ -78,35 +81,10 @@ func previewBills(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	if err != nil {
 		return nil, err
 	}
-	var above []templ.Component
-	if len(plan.Misfits) > 0 {
-		above = append(above, ui.Notice{
-			Tone: ui.Bad, Title: phrase.Say("Check the holder and the side of the books: {0|bill seems|bills seem} not to fit.", len(plan.Misfits)), Detail: plan.Misfits[0],
-		})
-	}
-	if len(plan.Flags) > 0 {
-		above = append(above, ui.Say(ui.Warn, "The file sets a risk flag on {0|bill|bills}.", len(plan.Flags)))
-	}
-	if len(plan.Reflagged) > 0 {
-		above = append(above, ui.Notice{Tone: ui.Bad, Title: plan.Reflagged[0]})
-	}
-	if len(plan.Doubtful) > 0 {
-		above = append(above, ui.Notice{
-			Tone:  ui.Warn,
-			Title: phrase.Say("Numbers whose check digit does not fit: {0}. The first is {1}.", len(plan.Doubtful), plan.Doubtful[0]),
-		})
-	}
 	return page.List[bill.PlannedRow]{
-		Heading: ui.Heading{
-			Name: phrase.Say("Bills in {0}", file.Name), Lead: phrase.Say("{0}: {1}", holder.Name, file.Side),
-			Back: ui.Action{Label: "Import bills", Href: "/bills/import"},
-			Actions: []ui.Action{{
-				Label: "Import these bills", Href: ui.Path("/bill-imports", r.ID("id"), "import"), Post: true,
-				Needs: access.HandleBills, Primary: true, Hidden: plan.New == 0 && len(plan.Flags) == 0,
-			}},
-		},
-		Above: templ.Join(append(above, ui.Stats(billview.ImportCounts(plan.New, plan.Known, plan.Amount)...), reading)...),
-		Table: billview.Planned,
+		Heading: billview.ImportHeading(upload.ID, file.Name, holder, file.Side, plan),
+		Above:   templ.Join(billview.ImportSummary(plan), reading),
+		Table:   billview.Planned,
 		Fetch: func(after page.Cursor, limit int) ([]bill.PlannedRow, error) {
 			rest := plan.Pieces[min(max(after.Int(), 0), int64(len(plan.Pieces))):]
 			return rest[:min(limit, len(rest))], nil
@@ -122,6 +100,9 @@ func importBills(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (pag
 	}
 	file := billsFile(upload)
 	imported, err := file.Import(ctx, tx)
+	if err != nil {
+		return page.Done{}, err
+	}
 	return page.Success(ui.Href("/bills", "side", string(file.Side)),
-		"Imported {0|new bill|new bills} worth {1}. Already known: {2}.", imported.New, imported.Amount, imported.Known), err
+		"Imported {0|new bill|new bills} worth {1}. Already known: {2}.", imported.New, imported.Amount, imported.Known), nil
 }

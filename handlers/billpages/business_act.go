@@ -18,6 +18,9 @@ func businessHeading(title phrase.Text, b bill.Business) ui.Heading {
 
 func withdrawBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	business, err := billdb.GetBusiness(ctx, tx, r.ID("id"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	var reason string
 	return page.Form{
 		Heading: businessHeading("Ask to withdraw", business),
@@ -27,7 +30,7 @@ func withdrawBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (page.For
 			_, err := billdb.AskToWithdraw(ctx, tx, tx.CallerID(key), business.ID, reason)
 			return page.Success(billview.BusinessPath(business.ID), "The withdrawal is sent once a supervisor approves."), err
 		},
-	}, err
+	}, nil
 }
 
 func queryBusiness(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
@@ -41,6 +44,9 @@ func paidHowField(paidHow *string) *ui.Field {
 
 func payOwing(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	v, err := businessView(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	business := v.Business
 	amount, interest := v.Standing(v.Trades)
 	var paidHow string
@@ -56,9 +62,12 @@ func payOwing(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		Run: func(key string) (page.Done, error) {
 			if paidHow != "" {
 				asked, err := billdb.AskPaidOtherwise(ctx, tx, tx.CallerID(key), business.ID, paidHow)
-				return sentForReview(billview.BusinessPath(business.ID), asked), err
+				if err != nil {
+					return page.Done{}, err
+				}
+				return sentForReview(billview.BusinessPath(business.ID), asked), nil
 			}
 			return page.Success(billview.BusinessPath(business.ID), "Nothing is owing on this business."), billdb.PayOwing(ctx, tx, business.ID)
 		},
-	}, err
+	}, nil
 }

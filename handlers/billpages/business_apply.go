@@ -24,7 +24,10 @@ func applyForBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (page.For
 		Confirm: true, Rehearse: true, Submit: "Lock and send for review",
 		Run: func(key string) (page.Done, error) {
 			made, err := billdb.Apply(ctx, tx, tx.CallerID(key), application)
-			return page.Success(billview.BusinessPath(made.ID), "Entered for {0}. Nothing is sent until a supervisor approves.", made.Amount), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(billview.BusinessPath(made.ID), "Entered for {0}. Nothing is sent until a supervisor approves.", made.Amount), nil
 		},
 	}
 	if flow.Kind == bill.Issue {
@@ -51,19 +54,25 @@ func applyForBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (page.For
 		application.Terms.DiscountOn = billdb.Today(tx)
 	}
 	parties, err := likelyParties(ctx, tx, flow, holder, application.Counterparty.Name)
+	if err != nil {
+		return page.Form{}, err
+	}
 	form.Heading.Back = ui.Action{Label: "Pick bills", Href: billview.TickedPath(flow.Kind, holder, portions, 0)}
 	form.Above = billview.Picked(billview.ApplyPath(flow.Kind, holder, application.Lines), portions, parties)
 	form.Fields = applicationFields(flow, &application)
 	form.Summary = func(summary *ui.Summary) error {
 		priced, err := billdb.Portions(ctx, tx, application.Lines, application.Terms)
+		if err != nil {
+			return err
+		}
 		summary.Facts = append(summary.Facts, ui.Stated(application.Terms.Price(priced))...)
 		if flow.Kind == bill.Discount {
 			summary.Detail = billview.Portions(application.Terms).Of(priced)
 		}
 		summary.Warnings = append(summary.Warnings, flow.Kind.Warnings(priced, billdb.Today(tx))...)
-		return err
+		return nil
 	}
-	return form, err
+	return form, nil
 }
 
 func applicationFields(flow bill.Flow, application *bill.Application) (fields ui.Fields) {
@@ -106,10 +115,13 @@ func likelyParties(ctx context.Context, tx *db.Tx, flow bill.Flow, holder bill.H
 		return nil, err
 	}
 	holders, err := billdb.ListHolders(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	for _, other := range holders {
 		if (other.ID != holder.ID || named != "") && !slices.Contains(parties, other.Party) {
 			parties = append(parties, other.Party)
 		}
 	}
-	return slices.DeleteFunc(parties, func(party bill.Party) bool { return named != "" && !bill.SameName(party.Name, named) }), err
+	return slices.DeleteFunc(parties, func(party bill.Party) bool { return named != "" && !bill.SameName(party.Name, named) }), nil
 }

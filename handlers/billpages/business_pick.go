@@ -24,29 +24,36 @@ const listedChoices = 100
 
 func chooseKind(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	holders, err := billdb.ListHolders(ctx, tx)
-	if err != nil || len(holders) == 0 {
-		return billview.Kinds(nil, bill.Holder{}, nil), err
+	if err != nil {
+		return nil, err
+	}
+	if len(holders) == 0 {
+		return billview.Kinds(nil, bill.Holder{}, nil), nil
 	}
 	holder, _ := holders.ByCode(r.Query("holder"))
 	holder = cmp.Or(holder, holders[0])
 	usable := map[bill.Kind]int{}
 	for _, flow := range bill.Flows {
 		total, err := billdb.SumPieces(ctx, tx, billdb.PieceFilter{Holder: holder.ID, For: flow.Kind})
-		if usable[flow.Kind] = total.Count; err != nil {
+		if err != nil {
 			return nil, err
 		}
+		usable[flow.Kind] = total.Count
 	}
 	return billview.Kinds(holders, holder, usable), nil
 }
 
 func kindAndHolder(ctx context.Context, tx *db.Tx, r *page.Request) (bill.Flow, bill.Holder, error) {
 	holders, err := billdb.ListHolders(ctx, tx)
+	if err != nil {
+		return bill.Flow{}, bill.Holder{}, err
+	}
 	holder, found := holders.ByCode(r.Param("holder"))
 	flow := bill.Kind(r.Param("kind")).Flow()
-	if err == nil && (!found || flow.Kind == "") {
-		err = db.ErrNotFound
+	if !found || flow.Kind == "" {
+		return bill.Flow{}, bill.Holder{}, db.ErrNotFound
 	}
-	return flow, holder, err
+	return flow, holder, nil
 }
 
 func pickBills(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.Component, err error) {
@@ -85,9 +92,11 @@ func pickBills(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.Compone
 		return nil, err
 	}
 	if v.Want > 0 {
-		err = propose(ctx, tx, &v, filter, want)
+		if err := propose(ctx, tx, &v, filter, want); err != nil {
+			return nil, err
+		}
 	}
-	return billview.Picker(v), err
+	return billview.Picker(v), nil
 }
 
 // readTicks tries each ticked row against the rules, without locking it.
@@ -132,12 +141,15 @@ func listChoices(ctx context.Context, tx *db.Tx, v *billview.PickerView, filter 
 	}
 	v.Matches, v.Available = total.Count, total.Available
 	pieces, err := billdb.Pieces(ctx, tx, filter, 0, listedChoices)
+	if err != nil {
+		return err
+	}
 	for _, piece := range pieces {
 		if !slices.ContainsFunc(v.Choices, func(c billview.Choice) bool { return c.ID == piece.ID }) {
 			v.Choices = append(v.Choices, billview.Choice{Piece: piece, Typed: query.Get(billview.TakeName(piece.ID))})
 		}
 	}
-	return err
+	return nil
 }
 
 func propose(ctx context.Context, tx *db.Tx, v *billview.PickerView, filter billdb.PieceFilter, want bill.Want) (err error) {
@@ -149,9 +161,12 @@ func propose(ctx context.Context, tx *db.Tx, v *billview.PickerView, filter bill
 		ids = append(ids, db.Map(proposal.Picks, func(p bill.Pick) bill.PieceID { return p.Piece })...)
 	}
 	pieces, err := billdb.GetPieces(ctx, tx, ids)
+	if err != nil {
+		return err
+	}
 	v.Proposed = map[bill.PieceID]bill.Piece{}
 	for _, piece := range pieces {
 		v.Proposed[piece.ID] = piece
 	}
-	return err
+	return nil
 }

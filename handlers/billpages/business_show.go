@@ -32,10 +32,13 @@ func businessView(ctx context.Context, tx *db.Tx, r *page.Request) (v billview.B
 	}
 	v.Owner = holders.ByID(v.Holder)
 	v.Trades, err = billdb.Trades(ctx, tx, v.ID)
+	if err != nil {
+		return billview.BusinessView{}, err
+	}
 	if v.Kind == bill.Issue && len(v.Trades) > 0 {
 		v.Draft = v.Trades[0].Face // as it was drawn, or corrected since
 	}
-	return v, err
+	return v, nil
 }
 
 func showVoucher(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
@@ -70,10 +73,13 @@ func showBusiness(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	v.Fresh = !v.ByPortal && slices.ContainsFunc(v.Trades, func(t bill.Trade) bool { return t.State.Open() && tx.Now.Sub(t.MovedAt) < freshFor })
 
 	reviews, err := reviewdb.Of(ctx, tx, billdb.AboutBusiness(v.ID))
+	if err != nil {
+		return nil, err
+	}
 	if len(reviews) > 0 && reviews[0].State == review.Pending && reviews[0].ID != v.ID {
 		v.Pending = reviewview.Path(reviews[0])
 	}
-	return billview.Business(v), err
+	return billview.Business(v), nil
 }
 
 func addLocksToReview(ctx context.Context, tx *db.Tx, asked review.Review, extras *ui.Extras) error {
@@ -81,8 +87,11 @@ func addLocksToReview(ctx context.Context, tx *db.Tx, asked review.Review, extra
 		return nil
 	}
 	pieces, err := billdb.PiecesLockedBy(ctx, tx, asked.ID)
+	if err != nil {
+		return err
+	}
 	if len(pieces) > 0 {
 		extras.Panels = append(extras.Panels, billview.Locks(asked.ID, pieces))
 	}
-	return err
+	return nil
 }

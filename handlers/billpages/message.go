@@ -35,8 +35,11 @@ func listMessages(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 				return nil, err
 			}
 			found, err := billdb.BusinessesOfTrades(ctx, tx, db.Map(messages, func(m bill.StoredMessage) string { return m.Trade }))
+			if err != nil {
+				return nil, err
+			}
 			maps.Copy(businesses, found)
-			return messages, err
+			return messages, nil
 		},
 		Cursor: func(m bill.StoredMessage) page.Cursor { return page.IntCursor(m.No) },
 	}.Show(ctx, tx, r)
@@ -55,6 +58,9 @@ func retryMessage(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (pa
 
 func dismissMessage(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	parked, err := billdb.GetMessage(ctx, tx, r.Int("no"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	var reason string
 	return page.Form{
 		Heading: ui.Heading{Title: "Set the message aside", Lead: parked.Reason, Back: billview.ToMessages},
@@ -63,5 +69,5 @@ func dismissMessage(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 		Run: func(string) (page.Done, error) {
 			return page.Success(parkedMessages, "Message {0} set aside: {1}", parked.No, reason), billdb.DismissMessage(ctx, tx, parked.No, reason)
 		},
-	}, err
+	}, nil
 }

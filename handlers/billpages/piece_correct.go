@@ -32,7 +32,10 @@ func correctPiece(remove bool) page.FormBuilder {
 			Heading: pieceHeading("Remove this bill", piece), Submit: "Send for review",
 			Run: func(key string) (page.Done, error) {
 				asked, err := billdb.AskToCorrect(ctx, tx, tx.CallerID(key), c)
-				return sentForReview(billview.PiecePath(piece.ID), asked), err
+				if err != nil {
+					return page.Done{}, err
+				}
+				return sentForReview(billview.PiecePath(piece.ID), asked), nil
 			},
 		}
 		if !remove {

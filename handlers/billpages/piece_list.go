@@ -69,6 +69,9 @@ func listPieces(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Componen
 func maturityLadder(ctx context.Context, tx *db.Tx, filter billdb.PieceFilter, query url.Values) (templ.Component, error) {
 	filter.MaturesFrom, filter.MaturesTo = 0, 0
 	totals, err := billdb.Ladder(ctx, tx, filter)
+	if err != nil {
+		return nil, err
+	}
 	steps, today := make([]billview.Step, len(totals)), billdb.Today(tx)
 	for i, rung := range bill.Ladder {
 		link := maps.Clone(query)
@@ -78,5 +81,5 @@ func maturityLadder(ctx context.Context, tx *db.Tx, filter billdb.PieceFilter, q
 		link.Set("to", to.String())
 		steps[i] = billview.Step{Label: rung.Label, Count: totals[i].Count, Amount: totals[i].Amount, Href: "/bills?" + link.Encode()}
 	}
-	return billview.Ladder(steps), err
+	return billview.Ladder(steps), nil
 }

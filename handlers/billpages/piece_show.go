@@ -49,8 +49,11 @@ func showPiece(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.Compone
 		return nil, err
 	}
 	collected, err := statementdb.GetReceipts(ctx, tx, billdb.MaturityReceipt(tx, v.Holders.ByID(v.Holder), v.Piece))
+	if err != nil {
+		return nil, err
+	}
 	if len(collected) > 0 && v.Side != bill.Payable {
 		v.Receipt = ui.Path("/receipts", collected[0].ID)
 	}
-	return billview.Piece(v), err
+	return billview.Piece(v), nil
 }

@@ -17,10 +17,13 @@ import (
 
 func recordAnswer(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	v, err := businessView(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	open := slices.DeleteFunc(v.Trades, func(t bill.Trade) bool { return !t.State.Open() })
 	chosen, said := db.Map(open, func(t bill.Trade) ref.ID { return t.ID }), bill.Message{}
-	if err == nil && len(open) == 0 {
-		err = fault.Conflict("nothing_open", "This business has no open trade.")
+	if len(open) == 0 {
+		return page.Form{}, fault.Conflict("nothing_open", "This business has no open trade.")
 	}
 	fields := ui.Fields{
 		ui.ChecksField("trades", "Trades", &chosen, ui.OptionsOf(open, func(t bill.Trade) (ref.ID, phrase.Message) {
@@ -44,7 +47,7 @@ func recordAnswer(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 			}
 			return page.Success(billview.BusinessPath(v.ID), "Recorded: {0}.", said.Type), nil
 		},
-	}, err
+	}, nil
 }
 
 func recordMaturity(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
@@ -53,6 +56,9 @@ func recordMaturity(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 		return page.Form{}, err
 	}
 	holders, err := billdb.ListHolders(ctx, tx)
+	if err != nil {
+		return page.Form{}, err
+	}
 	var said bill.Message
 	outcome := ui.RadioField("outcome", "What the portal says", &said.Type, ui.Options(bill.TypePaid, bill.TypeUnpaid)).
 		Hint("The exchange presents a bill by itself on the day it matures. A paid one becomes an expected receipt.")
@@ -67,16 +73,22 @@ func recordMaturity(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 		Run: func(key string) (page.Done, error) {
 			if said.Type == bill.TypePaid {
 				asked, err := billdb.AskToMarkPaid(ctx, tx, tx.CallerID(key), piece, said.Reason)
-				return sentForReview(billview.PiecePath(piece.ID), asked), err
+				if err != nil {
+					return page.Done{}, err
+				}
+				return sentForReview(billview.PiecePath(piece.ID), asked), nil
 			}
-			said = billdb.AtMaturity(holders.ByID(piece.Holder), piece, said.Type, said.Reason)
+			said = bill.AtMaturity(holders.ByID(piece.Holder), piece, said.Type, said.Reason)
 			return page.Success(billview.PiecePath(piece.ID), "Recorded: {0}.", said.Type), billdb.RecordPortalOutcome(ctx, tx, tx.CallerID(key), said)
 		},
-	}, err
+	}, nil
 }
 
 func recordRevocation(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	request, err := requestOf(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	said := bill.Message{Type: bill.TypeRevoked, Trade: request.Ref}
 	return page.Form{
 		Heading: requestHeading("Record that it was withdrawn", request),
@@ -85,5 +97,5 @@ func recordRevocation(ctx context.Context, tx *db.Tx, r *page.Request) (page.For
 		Run: func(key string) (page.Done, error) {
 			return page.Success(billview.RequestPath(request.ID), "Recorded: {0}.", said.Type), billdb.RecordPortalOutcome(ctx, tx, tx.CallerID(key), said)
 		},
-	}, err
+	}, nil
 }

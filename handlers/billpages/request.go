@@ -60,12 +60,18 @@ func showRequest(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 		return nil, err
 	}
 	events, err := page.Timeline(ctx, tx, billdb.AboutRequest(request.ID))
-	return billview.Request(request, holders.ByID(request.Holder), events, link.Portal() || tx.Behind), err
+	if err != nil {
+		return nil, err
+	}
+	return billview.Request(request, holders.ByID(request.Holder), events, link.Portal() || tx.Behind), nil
 }
 
 func answerRequest(signs bool) page.FormBuilder {
 	return func(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 		request, err := requestOf(ctx, tx, r)
+		if err != nil {
+			return page.Form{}, err
+		}
 		reply, pays := bill.Reply{Signs: signs}, signs && request.Kind.Flow().Paid
 		heading, fields := requestHeading("Sign for it", request), ui.Fields{ui.TextField("memo", "Memo", &reply.Memo).Optional()}
 		switch {
@@ -86,8 +92,11 @@ func answerRequest(signs bool) page.FormBuilder {
 			},
 			Run: func(key string) (page.Done, error) {
 				made, err := billdb.AnswerRequest(ctx, tx, tx.CallerID(key), request.ID, reply)
-				return page.Success(billview.BusinessPath(made.ID), "Entered for {0}. Nothing is sent until a supervisor approves.", made.Amount), err
+				if err != nil {
+					return page.Done{}, err
+				}
+				return page.Success(billview.BusinessPath(made.ID), "Entered for {0}. Nothing is sent until a supervisor approves.", made.Amount), nil
 			},
-		}, err
+		}, nil
 	}
 }

@@ -16,6 +16,9 @@ import (
 
 func recordRequest(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	holders, err := billdb.ListHolders(ctx, tx)
+	if err != nil {
+		return page.Form{}, err
+	}
 	var (
 		said                   = bill.Message{Type: bill.TypeRequest, Kind: bill.Endorse}
 		holderCode, typedRange string
@@ -49,7 +52,10 @@ func recordRequest(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 				return page.Done{}, err
 			}
 			request, err := billdb.RequestByRef(ctx, tx, said.Trade)
-			return page.Success(billview.RequestPath(request.ID), "Recorded: {0}.", said.Type), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(billview.RequestPath(request.ID), "Recorded: {0}.", said.Type), nil
 		},
-	}, err
+	}, nil
 }

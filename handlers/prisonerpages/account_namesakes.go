@@ -14,6 +14,9 @@ import (
 // account's name. Every form on which a clerk picks a prisoner calls it.
 func WarnOfNamesakes(ctx context.Context, tx *db.Tx, summary *ui.Summary, account ledger.Account) error {
 	others, err := ledgerdb.Namesakes(ctx, tx, account)
+	if err != nil {
+		return err
+	}
 	summary.Warnings = append(summary.Warnings, prisonerview.Namesakes(others)...)
-	return err
+	return nil
 }

@@ -60,7 +60,10 @@ func searchAccounts(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Comp
 		Cursor: func(a ledger.Account) page.Cursor { return page.Cursor(a.Number) },
 		Totals: func() ([]ui.Fact, error) {
 			totals, err := ledgerdb.TotalAccounts(ctx, tx, filter)
-			return prisonerview.AccountTotals(totals), err
+			if err != nil {
+				return nil, err
+			}
+			return prisonerview.AccountTotals(totals), nil
 		},
 	}.Show(ctx, tx, r)
 }

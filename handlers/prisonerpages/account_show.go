@@ -29,8 +29,11 @@ func AccountFrame(ctx context.Context, tx *db.Tx, r *page.Request) (frame prison
 		return frame, err
 	}
 	alarm, err := UnknownOutcomes(ctx, tx, frame.Account)
+	if err != nil {
+		return prisonerview.AccountFrame{}, err
+	}
 	frame.Extras.Notices = append(alarm, frame.Extras.Notices...)
-	return frame, err
+	return frame, nil
 }
 
 // UnknownOutcomes returns a warning if the account has payouts that the bank may or may not have made.
@@ -103,5 +106,8 @@ func showAccountHistory(ctx context.Context, tx *db.Tx, r *page.Request) (templ.
 		return nil, err
 	}
 	events, err := page.Timeline(ctx, tx, ledgerdb.AboutAccount(frame.Account.ID))
-	return prisonerview.AccountHistory(frame, append(events, frame.Extras.Events...)), err
+	if err != nil {
+		return nil, err
+	}
+	return prisonerview.AccountHistory(frame, append(events, frame.Extras.Events...)), nil
 }

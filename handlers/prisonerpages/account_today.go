@@ -49,10 +49,13 @@ func addAccountsToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		ui.Money("The institution’s debt to the pool", debt).Flag(debt > 0, ui.Warn).Link("/bank-accounts"))
 
 	unknown, err := ledgerdb.ListTransactions(ctx, tx, ledgerdb.TransactionFilter{State: ledger.Timeout}, ref.ID{}, unknownShown)
+	if err != nil {
+		return err
+	}
 	if len(unknown) > 0 {
 		work.Alarms = append(work.Alarms, prisonerview.UnknownOutcomes(unknown))
 	}
-	return err
+	return nil
 }
 
 var lateStates = map[ledger.State]phrase.Text{

@@ -50,5 +50,8 @@ func showBankAccount(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 		return nil, err
 	}
 	extras, err := page.Extras(ctx, tx, r, bank)
-	return reconcileview.BankAccountPage(listed[0], house, events, extras), err
+	if err != nil {
+		return nil, err
+	}
+	return reconcileview.BankAccountPage(listed[0], house, events, extras), nil
 }

@@ -1,7 +1,6 @@
 package prisonerpages
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -25,7 +24,10 @@ type batchDraft struct {
 
 func findDraft(ctx context.Context, tx *db.Tx, r *page.Request) (*batchDraft, error) {
 	b, err := prisonerdb.GetBatch(ctx, tx, r.ID("id"))
-	return &batchDraft{Batch: b, seen: prisonerdb.SeenBatch{ID: b.ID, Version: b.Version}}, cmp.Or(err, b.Expect(prisoner.BatchDraft))
+	if err != nil {
+		return nil, err
+	}
+	return &batchDraft{Batch: b, seen: prisonerdb.SeenBatch{ID: b.ID, Version: b.Version}}, b.Expect(prisoner.BatchDraft)
 }
 
 func (d *batchDraft) form(title phrase.Text, fields ui.Fields, run func(key string) error, done phrase.Text) page.Form {
@@ -41,12 +43,18 @@ func batchHeading(b prisoner.Batch, title phrase.Text) ui.Heading {
 
 func recheckBatch(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
 	b, err := prisonerdb.RecheckBatch(ctx, tx, r.ID("id"))
-	return page.Success(prisonerview.BatchPath(b.ID), "Every row has been checked again."), err
+	if err != nil {
+		return page.Done{}, err
+	}
+	return page.Success(prisonerview.BatchPath(b.ID), "Every row has been checked again."), nil
 }
 
 func putBackLines(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
 	b, err := prisonerdb.PutBackLines(ctx, tx, r.ID("id"))
-	return page.Success(prisonerview.BatchPath(b.ID), "Every row has been checked again."), err
+	if err != nil {
+		return page.Done{}, err
+	}
+	return page.Success(prisonerview.BatchPath(b.ID), "Every row has been checked again."), nil
 }
 
 // leaveOutLines is for the ticked rows, or with none ticked for every bad row.
@@ -56,6 +64,9 @@ func leaveOutLines(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, 
 		return page.Form{}, err
 	}
 	rows, err := tickedRows(r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	what := phrase.Say("Every bad row will be left out: {0}.", d.Bad.Say())
 	if len(rows) > 0 {
 		what = phrase.Say("The ticked rows will be left out: {0|row|rows}.", len(rows))
@@ -66,7 +77,7 @@ func leaveOutLines(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, 
 		return err
 	}, "The rows are left out. They can be downloaded, corrected and sent as another batch.")
 	form.Above = ui.Notice{Tone: ui.Warn, Title: what}
-	return form, err
+	return form, nil
 }
 
 func tickedRows(r *page.Request) ([]int, error) {
@@ -84,28 +95,37 @@ func confirmRepeats(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 		return page.Form{}, err
 	}
 	rows, err := tickedRows(r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	var reason string
 	form := d.form("Confirm as due again", ui.Fields{ui.TextField("reason", "Reason", &reason).Focused()}, func(string) error {
 		_, err := prisonerdb.ConfirmRepeats(ctx, tx, d.seen, rows, reason)
 		return err
 	}, "The rows are back in the batch. The reviewer is asked to accept each duplicate.")
 	form.Above = ui.Say(ui.Warn, "Another batch has these rows for this period. Confirm them only if the money is due a second time.")
-	return form, err
+	return form, nil
 }
 
 func correctControl(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	d, err := findDraft(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	var reason string
 	return d.form("Correct the control figures", append(controlFields(&d.Control), ui.TextField("reason", "Reason", &reason)), func(string) error {
 		return prisonerdb.CorrectControl(ctx, tx, d.seen, d.Control, reason)
-	}, "The control figures have been corrected."), err
+	}, "The control figures have been corrected."), nil
 }
 
 func discardBatch(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	d, err := findDraft(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	form := d.form("Discard the batch", nil, func(string) error { return prisonerdb.DiscardBatch(ctx, tx, d.ID) }, "The batch is discarded. Nothing was posted.")
 	form.Above = ui.Say(ui.Warn, "A discarded batch is never posted. Its file can be uploaded again as a new one.")
-	return form, err
+	return form, nil
 }
 
 func expectFunding(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
@@ -114,9 +134,12 @@ func expectFunding(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, 
 		return page.Form{}, err
 	}
 	funding, err := prisonerdb.BatchFunding(ctx, tx, d.Batch)
+	if err != nil {
+		return page.Form{}, err
+	}
 	at := slices.IndexFunc(funding, func(funds prisoner.BatchFunds) bool { return funds.BankAccount == r.Query("bank_account") })
-	if err != nil || at < 0 {
-		return page.Form{}, cmp.Or[error](err, db.ErrNotFound)
+	if at < 0 {
+		return page.Form{}, db.ErrNotFound
 	}
 	terms := ledger.ReceiptTerms{Account: funding[at].House.ID, Amount: funding[at].Unexpected()}
 	return d.form("Expect the funding", ui.Fields{
@@ -136,16 +159,22 @@ func submitBatch(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, er
 		return page.Form{}, err
 	}
 	proposal, err := prisonerdb.DescribeBatch(ctx, tx, d.Batch)
+	if err != nil {
+		return page.Form{}, err
+	}
 	form := d.form("Send for review", nil, func(key string) error {
 		_, err := prisonerdb.SubmitBatch(ctx, tx, key, d.seen)
 		return err
 	}, "The batch awaits review, and is posted once it is approved.")
 	form.Above = prisonerview.BatchProposal(proposal.Content)
-	return form, err
+	return form, nil
 }
 
 func reverseBatch(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	b, err := prisonerdb.GetBatch(ctx, tx, r.ID("id"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	reversal := prisonerdb.BatchReversal{Batch: b.ID}
 	return page.Form{
 		Heading: batchHeading(b, "Reverse the batch"), Fields: ui.Fields{ui.TextField("reason", "Reason", &reversal.Reason).Focused()},
@@ -153,12 +182,15 @@ func reverseBatch(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 		Summary: func(summary *ui.Summary) (err error) {
 			var proposal reviewdb.Proposal
 			proposal, err = prisonerdb.DescribeBatchReversal(ctx, tx, reversal)
+			if err != nil {
+				return err
+			}
 			summary.Facts, summary.Warnings = ui.Stated(proposal.Facts), proposal.Warnings
-			return err
+			return nil
 		},
 		Run: func(key string) (page.Done, error) {
 			_, err := prisonerdb.RequestBatchReversal(ctx, tx, key, reversal)
 			return page.Success(prisonerview.BatchPath(b.ID), "The reversal of the batch awaits review."), err
 		},
-	}, cmp.Or(err, b.Expect(prisoner.BatchPosted))
+	}, b.Expect(prisoner.BatchPosted)
 }

@@ -39,13 +39,16 @@ func registerBatches(router *page.Router) {
 func addBatchesToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	const most = 1000
 	drafts, err := prisonerdb.Batches(ctx, tx, prisonerdb.BatchFilter{State: prisoner.BatchDraft}, 0, most)
+	if err != nil {
+		return err
+	}
 	task := ui.Task{What: phrase.Say("Batches not yet sent for review"), Count: len(drafts), Href: ui.Href("/batches", "state", string(prisoner.BatchDraft))}
 	for _, draft := range drafts {
 		task.Amount += draft.Good.Total.Abs()
 	}
 	work.Awaiting = append(work.Awaiting, task)
 	work.Shortcuts = append(work.Shortcuts, ui.Action{Label: "New batch", Href: "/batches/new"})
-	return err
+	return nil
 }
 
 func addBatchToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
@@ -60,8 +63,11 @@ func addBatchToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction,
 	}
 	extras.Facts = append(extras.Facts, ui.Text("Batch", b.Title).Link(prisonerview.BatchPath(b.ID)))
 	items, err := prisonerdb.ItemsOf(ctx, tx, b, t)
+	if err != nil {
+		return err
+	}
 	if len(items) > 0 {
 		extras.Panels = append(extras.Panels, ui.CardOf(prisonerview.ChargeItems.Title, prisonerview.ChargeItems.Of(items)))
 	}
-	return err
+	return nil
 }

@@ -59,11 +59,14 @@ var batchLists = page.ListKind[batchForm]{
 	},
 	Accept: func(ctx context.Context, tx *db.Tx, key string, u admindb.Upload[batchForm]) (page.Done, error) {
 		b, err := prisonerdb.UploadBatch(ctx, tx, key, prisonerdb.BatchFile{BatchTerms: u.Terms.Terms, Control: u.Terms.Control, Name: u.Name, Data: u.Data, Options: u.Options})
+		if err != nil {
+			return page.Done{}, err
+		}
 		to := prisonerview.BatchPath(b.ID)
 		if b.Bad.Count > 0 {
-			to = ui.Href(to, "show", string(prisonerdb.ShowBad))
+			to = ui.Href(to, "show", string(prisoner.BadLines))
 		}
-		return page.Success(to, "The file has been read. Nothing is posted yet."), err
+		return page.Success(to, "The file has been read. Nothing is posted yet."), nil
 	},
 }
 
@@ -124,7 +127,7 @@ func downloadRejects(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 	if err != nil {
 		return nil, err
 	}
-	lines, err := prisonerdb.BatchLines(ctx, tx, b.ID, prisonerdb.LineFilter{Show: prisonerdb.ShowRejects}, 0, prisoner.MaxBatchLines)
+	lines, err := prisonerdb.BatchLines(ctx, tx, b.ID, prisonerdb.LineFilter{Group: prisoner.RejectedLines}, 0, prisoner.MaxBatchLines)
 	if err != nil {
 		return nil, err
 	}

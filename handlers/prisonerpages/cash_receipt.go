@@ -49,9 +49,12 @@ func takeCash(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		},
 		Run: func(key string) (page.Done, error) {
 			receipt, err := prisonerdb.TakeCash(ctx, tx, key, deposit)
-			if fault.Code(err) == "over_cap" {
+			if fault.Code(err) == prisonerdb.CodeOverCap {
 				asked, err := prisonerdb.RequestCashOverCap(ctx, tx, key, deposit)
-				return page.Success(reviewview.Path(asked), "The request awaits a second person."), err
+				if err != nil {
+					return page.Done{}, err
+				}
+				return page.Success(reviewview.Path(asked), "The request awaits a second person."), nil
 			}
 			return page.Success(prisonerview.ReceiptPath(receipt.ID), "Receipt {0} issued. Print it for the payer.", receipt.Reference), err
 		},
@@ -61,9 +64,12 @@ func takeCash(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		return form, nil
 	}
 	account, err := ledgerdb.Prisoner(ctx, tx, deposit.Account)
+	if err != nil {
+		return page.Form{}, err
+	}
 	form.Fields[0].Focused()
 	form.Heading.Back, form.Above = prisonerview.BackToAccount(account), prisonerview.AccountHeader(account)
-	return form, err
+	return form, nil
 }
 
 func showReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
@@ -88,6 +94,9 @@ func showReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 
 func voidReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	receipt, err := prisonerdb.CashReceipt(ctx, tx, r.ID("id"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	var reason string
 	return page.Form{
 		Heading: ui.Heading{
@@ -100,7 +109,10 @@ func voidReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, er
 		Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
 			asked, err := prisonerdb.RequestVoidReceipt(ctx, tx, key, receipt.ID, reason)
-			return page.Success(reviewview.Path(asked), "The reversal awaits review."), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(reviewview.Path(asked), "The reversal awaits review."), nil
 		},
-	}, err
+	}, nil
 }

@@ -45,6 +45,9 @@ const maxUnbanked = 1000
 
 func addCashToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	sheets, err := prisonerdb.CashSheets(ctx, tx, prisonerdb.CashSheetFilter{Unbanked: true}, 0, maxUnbanked)
+	if err != nil {
+		return err
+	}
 	own := ui.Task{What: phrase.Say("Your cash of today, to bank"), Href: "/cash?unbanked=true&own=true"}
 	late := ui.Task{What: phrase.Say("Cash of earlier days, not yet banked"), Href: "/cash?unbanked=true"}
 	for _, sheet := range sheets {
@@ -56,5 +59,5 @@ func addCashToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	}
 	work.Awaiting, work.Late = append(work.Awaiting, own), append(work.Late, late)
 	work.Shortcuts = append(work.Shortcuts, ui.Action{Label: "Take cash", Href: "/cash/new", Needs: access.TakeCash})
-	return err
+	return nil
 }

@@ -45,13 +45,19 @@ func showSheet(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 		},
 		Make: func() ([]ui.Document, error) {
 			receipts, err := prisonerdb.CashReceipts(ctx, tx, sheet.ID)
-			return []ui.Document{prisonerview.CashSheet(tx.Currency, sheet, receipts)}, err
+			if err != nil {
+				return nil, err
+			}
+			return []ui.Document{prisonerview.CashSheet(tx.Currency, sheet, receipts)}, nil
 		},
 	}.Show(ctx, tx, r)
 }
 
 func bankCash(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	sheet, err := prisonerdb.CashSheet(ctx, tx, r.ID("id"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	banking := prisoner.Banking{Day: tx.Day}
 	return page.Form{
 		Heading: ui.Heading{
@@ -69,5 +75,5 @@ func bankCash(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 			return page.Success(prisonerview.CashSheetPath(sheet.ID), "{0} banked. It is in transit until the statement shows it.", banking.Counted),
 				prisonerdb.BankCash(ctx, tx, sheet.ID, banking)
 		},
-	}, err
+	}, nil
 }

@@ -62,11 +62,14 @@ func showOrder(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component
 		return nil, err
 	}
 	events, err := page.Timeline(ctx, tx, ledgerdb.AboutTransaction(order.ID))
+	if err != nil {
+		return nil, err
+	}
 	// The trail begins with the success of the order's freeze, which would read as if the money had been collected.
 	if len(events) > 0 && events[0].Tone == ui.Good {
 		events[0].What, events[0].Tone = phrase.Say("{0} of {1} entered under {2}.", order.Kind, order.Total, order.Reference), ui.Info
 	}
-	return prisonerview.OrderPage(order, payments, events), err
+	return prisonerview.OrderPage(order, payments, events), nil
 }
 
 func addOrdersToAccount(_ context.Context, _ *db.Tx, account ledger.Account, extras *ui.Extras) error {
@@ -85,8 +88,11 @@ func addOrdersToAccount(_ context.Context, _ *db.Tx, account ledger.Account, ext
 
 func addOrdersToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	count, held, err := prisonerdb.CountPayableOrders(ctx, tx)
+	if err != nil {
+		return err
+	}
 	work.Awaiting = append(work.Awaiting, ui.Task{
 		What: phrase.Say("Court orders with money for the creditor"), Count: count, Amount: held, Href: "/court-orders?payable=true",
 	})
-	return err
+	return nil
 }

@@ -16,6 +16,9 @@ import (
 
 func writeOffDebt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, debt, err := openHold(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	asked := ledgerdb.WriteOff{Account: account.ID, Debt: debt.ID}
 	return page.Form{
 		Heading: ui.Heading{
@@ -27,7 +30,10 @@ func writeOffDebt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 		Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
 			requested, err := ledgerdb.RequestWriteOff(ctx, tx, key, asked)
-			return page.Success(reviewview.Path(requested), "Sent for review: {0}", requested.Title), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(reviewview.Path(requested), "Sent for review: {0}", requested.Title), nil
 		},
-	}, err
+	}, nil
 }

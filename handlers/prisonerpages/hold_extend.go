@@ -15,6 +15,9 @@ import (
 
 func extendHold(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, hold, err := openHold(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	order := ledger.Extend{Account: account.ID, Hold: hold.ID}
 	return page.Form{
 		Heading: ui.Heading{Title: "Extend the hold", Back: prisonerview.BackToAccount(account)},
@@ -28,5 +31,5 @@ func extendHold(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, err
 			_, err := ledgerdb.PostOne(ctx, tx, order)
 			return page.Success(prisonerview.AccountPath(account, "holds"), "The hold now lasts through {0}.", order.ExpiresOn), err
 		},
-	}, err
+	}, nil
 }

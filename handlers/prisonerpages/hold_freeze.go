@@ -14,6 +14,9 @@ import (
 
 func freezeMoney(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	order := ledger.Freeze{Account: account.ID}
 	expiry := ui.DayField("expires_on", "Last day", &order.Terms.ExpiresOn).Optional().Hint("Left empty, it holds until someone releases it.")
 	if tx.Settings.HoldDays > 0 {
@@ -43,15 +46,21 @@ func freezeMoney(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, er
 		Run: func(key string) (page.Done, error) {
 			order.ID = tx.CallerID(key)
 			frozen, err := ledgerdb.Freeze(ctx, tx, order)
+			if err != nil {
+				return page.Done{}, err
+			}
 			return page.Success(prisonerview.AccountPath(account, "holds"), "A hold of {0} is in place.", order.Amount).
-				Link("See the transaction", prisonerview.TransactionPath(frozen.ID)), err
+				Link("See the transaction", prisonerview.TransactionPath(frozen.ID)), nil
 		},
-	}, err
+	}, nil
 }
 
 // previewPostings adds what the order would post to a summary, or refuses as posting would.
 func previewPostings(ctx context.Context, tx *db.Tx, summary *ui.Summary, order ledger.Order) error {
 	postings, err := ledgerdb.Preview(ctx, tx, order)
+	if err != nil {
+		return err
+	}
 	summary.Facts = append(summary.Facts, ui.Stated(postings)...)
-	return err
+	return nil
 }

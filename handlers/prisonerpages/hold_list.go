@@ -40,10 +40,13 @@ const maxLapsing = 1000
 func addLapsingToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	soon := tx.Day + lapseNoticeDays
 	holds, err := ledgerdb.ListHolds(ctx, tx, ledgerdb.HoldFilter{LapsesBy: soon}, maxLapsing)
+	if err != nil {
+		return err
+	}
 	task := ui.Task{What: phrase.Say("Holds that lapse within {0} days", int(lapseNoticeDays)), Count: len(holds), Href: ui.Href("/holds", "lapses_by", soon.String())}
 	for _, hold := range holds {
 		task.Amount += hold.Held()
 	}
 	work.Await(tx.Actor, access.ManageHolds, task)
-	return err
+	return nil
 }

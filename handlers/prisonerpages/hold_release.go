@@ -50,15 +50,21 @@ func releaseHold(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, er
 		Run: func(key string) (page.Done, error) {
 			order.ID = tx.CallerID(key)
 			released, err := ledgerdb.Release(ctx, tx, order)
+			if err != nil {
+				return page.Done{}, err
+			}
 			return page.Success(prisonerview.AccountPath(account, "holds"), "{0} released.", released.Amount).
-				Link("See the transaction", prisonerview.TransactionPath(released.ID)), err
+				Link("See the transaction", prisonerview.TransactionPath(released.ID)), nil
 		},
 	}
 	if hold.Reason.MayBeCourts() {
 		form.Heading.Lead, form.Submit = phrase.Say("Nothing moves until a supervisor approves it."), "Send for review"
 		form.Run = func(key string) (page.Done, error) {
 			asked, err := ledgerdb.RequestUnfreezing(ctx, tx, key, ledgerdb.Unfreezing{Account: account.ID, Hold: hold.ID, Amount: order.Amount, Reason: order.Memo})
-			return page.Success(reviewview.Path(asked), "The request awaits a second person."), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(reviewview.Path(asked), "The request awaits a second person."), nil
 		}
 	}
 	return form, nil
@@ -78,13 +84,19 @@ func releaseEarly(ctx context.Context, tx *db.Tx, account ledger.Account, reserv
 		Confirm: true,
 		Summary: func(summary *ui.Summary) error {
 			proposal, err := ledgerdb.DescribeEarlyRelease(ctx, tx, early)
+			if err != nil {
+				return err
+			}
 			summary.Facts = ui.Stated(proposal.Facts)
-			return err
+			return nil
 		},
 		Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
 			asked, err := ledgerdb.RequestEarlyRelease(ctx, tx, key, early)
-			return page.Success(reviewview.Path(asked), "The early use of the reserve awaits review."), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(reviewview.Path(asked), "The early use of the reserve awaits review."), nil
 		},
 	}
 }

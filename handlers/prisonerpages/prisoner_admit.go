@@ -21,6 +21,9 @@ func admitPrisoner(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 		bank     ledger.BankAccountID
 	)
 	banks, err := prisonerdb.OpenToAdmission(ctx, tx)
+	if err != nil {
+		return page.Form{}, err
+	}
 	fields := append(ui.Fields{
 		ui.CodeField("number", "Prisoner number", &prisoner.Number).Focused(),
 		ui.TextField("name", "Name", &prisoner.Name),
@@ -36,15 +39,18 @@ func admitPrisoner(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, 
 			_, err := prisonerdb.Admit(ctx, tx, bank, prisoner)
 			return page.Success(ui.Path("/accounts", prisoner.Number), "Account opened for {0}.", prisoner.Name), err
 		},
-	}, err
+	}, nil
 }
 
 func readmitPrisoner(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	account, err := ledgerdb.Prisoner(ctx, tx, r.Param("number"))
+	if err != nil {
+		return page.Form{}, err
+	}
 	prisoner := prisoner.Prisoner{Wing: account.Wing}
 	return registerForm(account, "Readmit", arrivalFields(tx, &prisoner), func() error {
 		return prisonerdb.Readmit(ctx, tx, account.ID, prisoner)
-	}), err
+	}), nil
 }
 
 func arrivalFields(tx *db.Tx, prisoner *prisoner.Prisoner) ui.Fields {

@@ -26,7 +26,10 @@ func showPrisoner(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.Comp
 		return nil, err
 	}
 	entry.Grades, err = ledgerdb.GradeHistory(ctx, tx, entry.Account.ID)
-	return prisonerview.RegisterPage(entry), err
+	if err != nil {
+		return nil, err
+	}
+	return prisonerview.RegisterPage(entry), nil
 }
 
 func addRegisterToAccount(ctx context.Context, tx *db.Tx, account ledger.Account, extras *ui.Extras) error {
@@ -40,8 +43,11 @@ func addRegisterToAccount(ctx context.Context, tx *db.Tx, account ledger.Account
 	extras.Facts = append(extras.Facts, ui.Label("Grade", grades[account.ID].Label()))
 	extras.Tabs = append(extras.Tabs, ui.Tab{Label: "Register entry", Href: prisonerview.AccountPath(account, "register")})
 	others, err := ledgerdb.Namesakes(ctx, tx, account)
+	if err != nil {
+		return err
+	}
 	for _, warning := range prisonerview.Namesakes(others) {
 		extras.Notices = append(extras.Notices, ui.Notice{Tone: ui.Warn, Title: warning})
 	}
-	return err
+	return nil
 }

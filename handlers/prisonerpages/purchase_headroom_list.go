@@ -15,23 +15,6 @@ import (
 	"bursar/views/ui"
 )
 
-var headroomTable = ui.Table[prisoner.Headroom]{
-	Title: "What each may still spend",
-	Empty: "No row matches.",
-	Columns: func(h prisoner.Headroom) []ui.Fact {
-		limit := ui.Label("Limit this month", "No limit")
-		if h.Limit != nil {
-			limit = ui.Money("Limit this month", *h.Limit)
-		}
-		return []ui.Fact{
-			ui.Code("Prisoner number", h.Account.Number).Link(ui.Path("/accounts", h.Account.Number)),
-			ui.Text("Name", h.Account.Name), ui.Text("Wing", h.Account.Wing), prisonerview.AccountStatus(h.Account),
-			limit, ui.Money("Spent this month", h.Spent), ui.Money("Available to spend", h.Account.Available()),
-			ui.Money("May still spend this month", h.Left()).Strong(),
-		}
-	},
-}
-
 func listHeadroom(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
 	var wing string
 	wings, err := ledgerdb.Wings(ctx, tx)
@@ -40,11 +23,11 @@ func listHeadroom(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compon
 	}
 	return page.List[prisoner.Headroom]{
 		Heading: ui.Heading{
-			Title: headroomTable.Title, Back: ui.Action{Label: "Canteen", Href: "/canteen"},
+			Title: prisonerview.Headroom.Title, Back: ui.Action{Label: "Canteen", Href: "/canteen"},
 			Lead: phrase.Say("The least of what the monthly limit and the balance allow. Exempt categories are outside the limit."),
 		},
 		Filters: ui.Fields{prisonerview.WingField(wings, &wing)},
-		Table:   headroomTable,
+		Table:   prisonerview.Headroom,
 		Fetch: func(after page.Cursor, limit int) ([]prisoner.Headroom, error) {
 			accounts, err := ledgerdb.SearchAccounts(ctx, tx, ledgerdb.AccountFilter{Wing: wing, Present: true}, string(after), limit)
 			if err != nil {

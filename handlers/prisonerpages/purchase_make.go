@@ -40,8 +40,11 @@ func makePurchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 		Run: func(key string) (page.Done, error) {
 			order.Key = key
 			made, err := prisonerdb.MakePurchase(ctx, tx, order)
+			if err != nil {
+				return page.Done{}, err
+			}
 			return page.Success(ui.Path("/accounts", order.Account), "Purchase of {0} recorded.", order.Amount).
-				Link("See the transaction", prisonerview.TransactionPath(made.ID)), err
+				Link("See the transaction", prisonerview.TransactionPath(made.ID)), nil
 		},
 	}
 	if order.Account == "" {
@@ -49,7 +52,10 @@ func makePurchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 		return form, nil
 	}
 	err := findBuyer()
+	if err != nil {
+		return page.Form{}, err
+	}
 	amount.Focused()
 	form.Heading.Back, form.Above = prisonerview.BackToAccount(buyer), prisonerview.AccountHeader(buyer)
-	return form, err
+	return form, nil
 }

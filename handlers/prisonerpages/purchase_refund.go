@@ -1,7 +1,6 @@
 package prisonerpages
 
 import (
-	"cmp"
 	"context"
 
 	"bursar/db"
@@ -18,6 +17,9 @@ func refundPurchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 		return page.Form{}, err
 	}
 	buyer, err := ledgerdb.Account(ctx, tx, sale.Account)
+	if err != nil {
+		return page.Form{}, err
+	}
 	order, path := prisonerdb.Refund{Purchase: sale.ID}, prisonerview.TransactionPath(sale.ID)
 	return page.Form{
 		Heading: ui.Heading{Title: "Give a refund", Back: ui.Action{Label: "Back to the transaction", Href: path}},
@@ -31,7 +33,10 @@ func refundPurchase(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 		Run: func(key string) (page.Done, error) {
 			order.Key = key
 			made, err := prisonerdb.MakeRefund(ctx, tx, order)
-			return page.Success(path, "Refund of {0} recorded.", order.Amount).Link("See the transaction", prisonerview.TransactionPath(made.ID)), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(path, "Refund of {0} recorded.", order.Amount).Link("See the transaction", prisonerview.TransactionPath(made.ID)), nil
 		},
-	}, cmp.Or(err, sale.CheckReversible())
+	}, sale.CheckReversible()
 }

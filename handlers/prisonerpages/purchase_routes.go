@@ -32,11 +32,14 @@ func addHeadroomToAccount(ctx context.Context, tx *db.Tx, account ledger.Account
 		return nil
 	}
 	room, err := db.Only(prisonerdb.HeadroomOf(ctx, tx, account))
+	if err != nil {
+		return err
+	}
 	if room.Limit != nil {
 		extras.Facts = append(extras.Facts, ui.Money("May still spend this month", room.Left()).
 			Note(phrase.Say("{0} spent of a limit of {1}", room.Spent.Grouped(), room.Limit.Grouped())))
 	}
-	return err
+	return nil
 }
 
 func addPurchaseToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transaction, extras *ui.Extras) error {
@@ -56,6 +59,9 @@ func addPurchaseToTransaction(ctx context.Context, tx *db.Tx, t ledger.Transacti
 		return err
 	}
 	takings, err := prisonerdb.Takings(ctx, tx, payment.SupplierPeriod)
-	extras.Panels = append(extras.Panels, ui.CardOf("Takings by category", takingsTable(tx).Of(takings)))
-	return err
+	if err != nil {
+		return err
+	}
+	extras.Panels = append(extras.Panels, ui.CardOf("Takings by category", prisonerview.Takings(tx.Settings.Categories).Of(takings)))
+	return nil
 }

@@ -22,34 +22,16 @@ import (
 	"bursar/views/ui"
 )
 
-func takingsTable(tx *db.Tx) ui.Table[settings.Takings] {
-	return ui.Table[settings.Takings]{
-		Title: "Takings by category",
-		Empty: "Nothing was sold in this period.",
-		Columns: func(t settings.Takings) []ui.Fact {
-			return []ui.Fact{
-				ui.Message("Category", tx.Settings.Categories.Name(t.Category)), ui.Count("Sales", t.Count).Total(), ui.Money("Sold", t.Sold).Total(),
-				ui.Money("Refunded or reversed", t.GivenBack).Total(), ui.Money("Net takings", t.Net()).Total(),
-			}
-		},
-	}
-}
-
-var paymentsTable = ui.Table[prisoner.SupplierPayment]{
-	Title: "Paid to suppliers for this period",
-	Empty: "No supplier has been paid for this period.",
-	Columns: func(p prisoner.SupplierPayment) []ui.Fact {
-		return []ui.Fact{
-			ui.Day("Day", p.Day), ui.Text("Supplier", p.Supplier).Link(prisonerview.TransactionPath(p.ID)), ui.Day("From", p.From),
-			ui.Day("To", p.Through), prisonerview.TransactionState(p.State), ui.Money("Amount", p.Amount),
-		}
-	},
-}
-
 // periodFields starts the period on this month of the fullest canteen account, and asks which only if there are several.
 func periodFields(ctx context.Context, tx *db.Tx, period *prisoner.SupplierPeriod) (ui.Fields, error) {
 	canteens, err := ledgerdb.TakingAccounts(ctx, tx)
-	fullest, err := db.Only(canteens, err)
+	if err != nil {
+		return nil, err
+	}
+	fullest, err := db.Only(canteens, nil)
+	if err != nil {
+		return nil, err
+	}
 	*period = prisoner.SupplierPeriod{Canteen: fullest.ID, From: tx.Day.MonthStart(), Through: tx.Day}
 	fields := ui.Fields{ui.DayField("from", "From", &period.From), ui.DayField("through", "To", &period.Through)}
 	if len(canteens) > 1 {
@@ -58,7 +40,7 @@ func periodFields(ctx context.Context, tx *db.Tx, period *prisoner.SupplierPerio
 				return a.ID, prisonerview.HouseName(a)
 			})))
 	}
-	return fields, err
+	return fields, nil
 }
 
 func showTakings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
@@ -79,13 +61,16 @@ func showTakings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 	return page.List[settings.Takings]{
 		Heading: ui.Heading{Title: "Canteen", Actions: []ui.Action{
 			{Label: "Pay a supplier", Href: pay, Needs: access.PayOut, Primary: true},
-			{Label: "New purchase", Href: "/purchases/new", Needs: access.Purchase}, {Label: headroomTable.Title, Href: "/canteen/limits"},
+			{Label: "New purchase", Href: "/purchases/new", Needs: access.Purchase}, {Label: prisonerview.Headroom.Title, Href: "/canteen/limits"},
 		}},
-		Filters: filters, Table: takingsTable(tx), Below: ui.CardOf(paymentsTable.Title, paymentsTable.Of(paid)),
+		Filters: filters, Table: prisonerview.Takings(tx.Settings.Categories), Below: ui.CardOf(prisonerview.SupplierPayments.Title, prisonerview.SupplierPayments.Of(paid)),
 		Fetch: func(page.Cursor, int) ([]settings.Takings, error) { return prisonerdb.Takings(ctx, tx, period) },
 		Totals: func() ([]ui.Fact, error) {
 			account, err := ledgerdb.Account(ctx, tx, period.Canteen)
-			return []ui.Fact{ui.Money("In the house account now", account.Available())}, err
+			if err != nil {
+				return nil, err
+			}
+			return []ui.Fact{ui.Money("In the house account now", account.Available())}, nil
 		},
 	}.Show(ctx, tx, r)
 }
@@ -93,6 +78,9 @@ func showTakings(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compone
 func paySupplier(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, error) {
 	var order prisoner.SupplierOrder
 	fields, err := periodFields(ctx, tx, &order.SupplierPeriod)
+	if err != nil {
+		return page.Form{}, err
+	}
 	return page.Form{
 		Heading: ui.Heading{
 			Title: "Pay a supplier", Lead: phrase.Say("Give the days of the takings that this payment is for."), Back: ui.Action{Label: "Canteen", Href: "/canteen"},
@@ -106,9 +94,12 @@ func paySupplier(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, er
 		Summary: func(summary *ui.Summary) error { return summariseSupplierOrder(ctx, tx, order, summary) },
 		Run: func(key string) (page.Done, error) {
 			made, err := prisonerdb.PaySupplier(ctx, tx, key, order)
-			return page.Success(prisonerview.TransactionPath(made.ID), "The payment of {0} to the supplier is entered.", order.Amount), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(prisonerview.TransactionPath(made.ID), "The payment of {0} to the supplier is entered.", order.Amount), nil
 		},
-	}, err
+	}, nil
 }
 
 // summariseSupplierOrder puts the period's takings beside a payment, and warns of one that they do not bear out.
@@ -122,7 +113,10 @@ func summariseSupplierOrder(ctx context.Context, tx *db.Tx, order prisoner.Suppl
 		return err
 	}
 	overlaps, err := order.Overlaps(earlier)
+	if err != nil {
+		return err
+	}
 	summary.Warnings = slices.Concat(summary.Warnings, overlaps, order.Warnings(takings, earlier))
-	summary.Detail = takingsTable(tx).Of(takings)
-	return err
+	summary.Detail = prisonerview.Takings(tx.Settings.Categories).Of(takings)
+	return nil
 }

@@ -36,6 +36,9 @@ func uploadRoster(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, e
 		sent ui.Upload
 	)
 	pools, err := prisonerdb.Pools(ctx, tx)
+	if err != nil {
+		return page.Form{}, err
+	}
 	return page.Form{
 		Heading: ui.Heading{
 			Title:   "Import the roster",
@@ -51,7 +54,7 @@ func uploadRoster(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form, e
 		Run: func(key string) (page.Done, error) {
 			return rosters.Receive(ctx, tx, key, pool, sent)
 		},
-	}, err
+	}, nil
 }
 
 func rosterTemplate(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
@@ -60,10 +63,10 @@ func rosterTemplate(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Comp
 
 func plannedRoster(ctx context.Context, tx *db.Tx, r *page.Request) (prisonerdb.RosterFile, prisoner.Roster, error) {
 	u, err := rosters.Settled(ctx, tx, r.ID("id"))
-	file := prisonerdb.RosterFile{BankAccount: u.Terms, Name: u.Name, Data: u.Data, Options: u.Options}
 	if err != nil {
-		return file, nil, err
+		return prisonerdb.RosterFile{}, nil, err
 	}
+	file := prisonerdb.RosterFile{BankAccount: u.Terms, Name: u.Name, Data: u.Data, Options: u.Options}
 	roster, err := prisonerdb.PlanRoster(ctx, tx, file)
 	return file, roster, err
 }
@@ -77,27 +80,13 @@ func previewRoster(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compo
 	if err != nil {
 		return nil, err
 	}
-	var (
-		only  prisoner.RosterEffect
-		above []templ.Component
-	)
-	bad := len(roster.With(prisoner.RosterBad))
-	if bad > 0 {
+	var only prisoner.RosterEffect
+	if len(roster.With(prisoner.RosterBad)) > 0 {
 		only = prisoner.RosterBad
-		above = append(above, ui.Notice{
-			Tone: ui.Bad, Title: phrase.Say("Nothing was imported: {0|row|rows} must be corrected first.", bad),
-			Link: ui.Action{Label: "Upload the corrected file", Href: "/rosters/new"},
-		})
 	}
 	return page.List[prisoner.RosterRow]{
-		Heading: ui.Heading{
-			Name: phrase.Say("Roster {0}", file.Name), Back: ui.Action{Label: "Import the roster", Href: "/rosters/new"},
-			Actions: []ui.Action{{
-				Label: "Import this roster", Href: ui.Href(ui.Path("/rosters", r.ID("id"), "import"), "seen", roster.Digest()),
-				Needs: access.KeepRegister, Primary: true, Hidden: bad > 0 || len(roster.With(prisoner.RosterUnchanged)) == len(roster),
-			}},
-		},
-		Above:   templ.Join(append(above, ui.Stats(prisonerview.RosterCounts(roster)...), reading)...),
+		Heading: prisonerview.RosterHeading(r.ID("id"), file.Name, roster),
+		Above:   templ.Join(prisonerview.RosterSummary(roster), reading),
 		Filters: ui.Fields{ui.SelectField("effect", "Effect of the row", &only, ui.Options(prisoner.RosterEffects...))},
 		Table:   prisonerview.Roster,
 		Fetch: func(after page.Cursor, limit int) ([]prisoner.RosterRow, error) {
@@ -112,6 +101,9 @@ func previewRoster(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Compo
 
 func importRoster(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
 	file, roster, err := plannedRoster(ctx, tx, r)
+	if err != nil {
+		return page.Form{}, err
+	}
 	seen := roster.Digest()
 	return page.Form{
 		Heading: ui.Heading{Title: "Import this roster", Back: ui.Action{Label: "Back to the roster", Href: ui.Path("/rosters", r.ID("id"))}},
@@ -120,8 +112,11 @@ func importRoster(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 		Submit:  "Update the register",
 		Run: func(string) (page.Done, error) {
 			done, err := prisonerdb.ImportRoster(ctx, tx, file, seen)
+			if err != nil {
+				return page.Done{}, err
+			}
 			return page.Success("/accounts", "Roster {0} imported: {1} admitted, {2} changed.",
-				file.Name, len(done.With(prisoner.RosterAdmits)), len(done.With(prisoner.RosterChanges))), err
+				file.Name, len(done.With(prisoner.RosterAdmits)), len(done.With(prisoner.RosterChanges))), nil
 		},
-	}, err
+	}, nil
 }

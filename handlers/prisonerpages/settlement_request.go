@@ -41,10 +41,8 @@ func requestSettlement(ctx context.Context, tx *db.Tx, r *page.Request) (page.Fo
 	default:
 		return page.Form{}, db.ErrNotFound
 	}
-	figures, most := prisoner.FiguresOf(account), prisoner.MaxPayees
-	if terms.Kind == prisoner.Transfer || figures.Payable() == 0 {
-		most = 1
-	}
+	figures := prisoner.FiguresOf(account)
+	most := terms.MostPayees(figures.Payable())
 	payees, _ := strconv.Atoi(r.Query("payees")) // anything else means one
 	payees = min(max(payees, 1), most)
 	terms.Others = make([]prisoner.Share, payees-1)
@@ -52,6 +50,9 @@ func requestSettlement(ctx context.Context, tx *db.Tx, r *page.Request) (page.Fo
 		return ui.Href(prisonerview.AccountPath(account, "settle", terms.Kind), "payees", strconv.Itoa(count))
 	}
 	fields, err := settlementFields(ctx, tx, &terms, figures)
+	if err != nil {
+		return page.Form{}, err
+	}
 	return page.Form{
 		Heading: ui.Heading{
 			Title: terms.Kind.Label(), Lead: phrase.Say("Nothing moves until a supervisor approves it."),
@@ -73,9 +74,12 @@ func requestSettlement(ctx context.Context, tx *db.Tx, r *page.Request) (page.Fo
 		},
 		Run: func(key string) (page.Done, error) {
 			asked, err := prisonerdb.RequestSettlement(ctx, tx, key, terms)
-			return page.Success(reviewview.Path(asked), "The settlement awaits review."), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(reviewview.Path(asked), "The settlement awaits review."), nil
 		},
-	}, err
+	}, nil
 }
 
 func settlementFields(ctx context.Context, tx *db.Tx, terms *prisoner.SettlementTerms, figures prisoner.SettlementFigures) (ui.Fields, error) {
@@ -83,6 +87,9 @@ func settlementFields(ctx context.Context, tx *db.Tx, terms *prisoner.Settlement
 	first := fields[0]
 	payee := payoutview.PayeeFields(&terms.Payee)
 	others, err := prisonerdb.TransferDestinations(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	if terms.Kind == prisoner.Transfer && len(others) > 0 {
 		fields = append(fields, ui.SelectField("destination", "Institution of this installation", &terms.Destination,
 			ui.OptionsOf(others, func(d prisonerdb.TransferDestination) (string, phrase.Message) {
@@ -105,7 +112,7 @@ func settlementFields(ctx context.Context, tx *db.Tx, terms *prisoner.Settlement
 	if figures.Unpaid > 0 {
 		fields = append(fields, ui.CheckField("write_off", "Write off the debt that the reserve does not cover", &terms.WriteOff))
 	}
-	return fields, err
+	return fields, nil
 }
 
 func shareFields(index int, share *prisoner.Share) ui.Fields {

@@ -33,17 +33,23 @@ func showSettlementStanding(ctx context.Context, tx *db.Tx, r *page.Request) (_ 
 		return nil, err
 	}
 	standing.Notices, err = pendingNotices(ctx, tx, standing.Account)
-	return prisonerview.SettlementPage(standing), err
+	if err != nil {
+		return nil, err
+	}
+	return prisonerview.SettlementPage(standing), nil
 }
 
 func pendingNotices(ctx context.Context, tx *db.Tx, account ledger.Account) (notices []templ.Component, _ error) {
 	pending, err := prisonerdb.PendingSettlement(ctx, tx, account.ID)
+	if err != nil {
+		return nil, err
+	}
 	for _, asked := range pending {
 		notices = append(notices, ui.Notice{
 			Tone: ui.Info, Title: phrase.Say("The settlement awaits review."), Link: ui.Action{Label: "See the request", Href: reviewview.Path(asked)},
 		})
 	}
-	return notices, err
+	return notices, nil
 }
 
 func showSettlementPaper(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {
@@ -99,14 +105,20 @@ func addSettlementToAccount(ctx context.Context, tx *db.Tx, account ledger.Accou
 	}
 	extras.Notices = append(extras.Notices, notices...)
 	all, err := prisonerdb.Settlements(ctx, tx, account.ID)
+	if err != nil {
+		return err
+	}
 	if len(all) > 0 {
 		extras.Actions = append(extras.Actions, ui.Action{Label: "Settlement statement", Href: prisonerview.AccountPath(account, "settlement")})
 	}
-	return err
+	return nil
 }
 
 func addSettlementsToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	totals, err := ledgerdb.TotalAccounts(ctx, tx, leftBehind)
+	if err != nil {
+		return err
+	}
 	work.Late = append(work.Late, ui.Task{What: phrase.Say("Closed accounts with money"), Count: totals.Accounts, Amount: totals.Book, Href: "/closed-accounts"})
-	return err
+	return nil
 }

@@ -1,7 +1,6 @@
 package prisonerpages
 
 import (
-	"cmp"
 	"context"
 
 	"bursar/db"
@@ -20,6 +19,9 @@ func reverseTransaction(ctx context.Context, tx *db.Tx, r *page.Request) (page.F
 		return page.Form{}, err
 	}
 	account, err := ledgerdb.Account(ctx, tx, original.Account)
+	if err != nil {
+		return page.Form{}, err
+	}
 	reversal := ledgerdb.Reversal{Transaction: original.ID}
 	fields := ui.Fields{ui.TextField("reason", "Reason", &reversal.Reason).MaxLength(ledger.MaxTextLength).Focused()}
 	if original.From == 0 || original.To == 0 {
@@ -37,13 +39,19 @@ func reverseTransaction(ctx context.Context, tx *db.Tx, r *page.Request) (page.F
 		Confirm: true,
 		Summary: func(summary *ui.Summary) error {
 			proposal, err := ledgerdb.DescribeReversal(ctx, tx, reversal)
+			if err != nil {
+				return err
+			}
 			summary.Facts, summary.Warnings = ui.Stated(proposal.Facts), proposal.Warnings
-			return err
+			return nil
 		},
 		Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
 			asked, err := ledgerdb.RequestReversal(ctx, tx, key, reversal)
-			return page.Success(reviewview.Path(asked), "The reversal awaits review."), err
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(reviewview.Path(asked), "The reversal awaits review."), nil
 		},
-	}, cmp.Or(err, original.CheckReversible())
+	}, original.CheckReversible()
 }

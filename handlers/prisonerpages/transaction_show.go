@@ -42,5 +42,8 @@ func showTransaction(ctx context.Context, tx *db.Tx, r *page.Request) (_ templ.C
 	}
 	d.Pending = slices.DeleteFunc(reviews, func(r review.Review) bool { return r.State != review.Pending })
 	d.Extras, err = page.Extras(ctx, tx, r, d.Transaction)
-	return prisonerview.TransactionPage(d), err
+	if err != nil {
+		return nil, err
+	}
+	return prisonerview.TransactionPage(d), nil
 }

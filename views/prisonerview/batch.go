@@ -22,8 +22,8 @@ var batchTones = map[prisoner.BatchState]ui.Tone{
 	prisoner.BatchDraft: ui.Warn, prisoner.BatchInReview: ui.Info, prisoner.BatchPosting: ui.Info, prisoner.BatchReversing: ui.Info, prisoner.BatchPosted: ui.Good,
 }
 
-// BatchState is the batch's badge.
-func BatchState(b prisoner.Batch) ui.Fact {
+// batchState is the batch's badge.
+func batchState(b prisoner.Batch) ui.Fact {
 	return ui.State("State", b.State.Label(), batchTones[b.State])
 }
 
@@ -33,7 +33,7 @@ var Batches = ui.Table[prisoner.Batch]{
 	Empty: "No batch matches. Upload a file of wages, allowances, charges or adjustments.",
 	Columns: func(b prisoner.Batch) []ui.Fact {
 		return []ui.Fact{
-			ui.Text("Title of the batch", b.Title).Link(BatchPath(b.ID)), ui.Label("Kind", b.Kind.Label()), BatchState(b),
+			ui.Text("Title of the batch", b.Title).Link(BatchPath(b.ID)), ui.Label("Kind", b.Kind.Label()), batchState(b),
 			ui.Time("Uploaded at", b.MadeAt), ui.Day("Posted on", b.PostedOn), ui.Count("Good rows", b.Good.Count),
 			ui.Count("Rejected rows", b.Bad.Count+b.LeftOut.Count).BlankZero(), ui.Money("Amount", b.Good.Total),
 		}

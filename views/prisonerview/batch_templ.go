@@ -14,8 +14,8 @@ import (
 	"bursar/views/ui"
 )
 
-// BatchRecord is what the clerk said about a batch, beside what has happened to it.
-func BatchRecord(facts []ui.Fact, events []ui.Event) templ.Component {
+// batchRecord sets the details beside the timeline.
+func batchRecord(facts []ui.Fact, events []ui.Event) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

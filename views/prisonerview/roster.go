@@ -3,9 +3,13 @@ package prisonerview
 import (
 	"context"
 
+	"github.com/a-h/templ"
+
+	"bursar/domain/access"
 	"bursar/domain/format/export"
 	"bursar/domain/phrase"
 	"bursar/domain/prisoner"
+	"bursar/domain/ref"
 	"bursar/views/i18n"
 	"bursar/views/ui"
 )
@@ -50,4 +54,27 @@ func RosterTemplate(ctx context.Context) export.Sheet {
 		sheet.Header = append(sheet.Header, i18n.T(ctx, column))
 	}
 	return sheet
+}
+
+// RosterHeading heads the preview of an uploaded roster, and offers its import if that would change something.
+func RosterHeading(upload ref.ID, fileName string, roster prisoner.Roster) ui.Heading {
+	return ui.Heading{
+		Name: phrase.Say("Roster {0}", fileName), Back: ui.Action{Label: "Import the roster", Href: "/rosters/new"},
+		Actions: []ui.Action{{
+			Label: "Import this roster", Href: ui.Href(ui.Path("/rosters", upload, "import"), "seen", roster.Digest()), Needs: access.KeepRegister, Primary: true,
+			Hidden: len(roster.With(prisoner.RosterBad)) > 0 || len(roster.With(prisoner.RosterUnchanged)) == len(roster),
+		}},
+	}
+}
+
+// RosterSummary counts the rows by their effect, under a notice if bad ones stop the import.
+func RosterSummary(roster prisoner.Roster) templ.Component {
+	counts, bad := ui.Stats(RosterCounts(roster)...), len(roster.With(prisoner.RosterBad))
+	if bad == 0 {
+		return counts
+	}
+	return templ.Join(ui.Notice{
+		Tone: ui.Bad, Title: phrase.Say("Nothing was imported: {0|row|rows} must be corrected first.", bad),
+		Link: ui.Action{Label: "Upload the corrected file", Href: "/rosters/new"},
+	}, counts)
 }
