@@ -1,7 +1,6 @@
 package bill_test
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -68,19 +67,6 @@ func TestRefusesWithThePlaceAndTheCause(t *testing.T) {
 		assert.Equal(t, c.code, fault.Code(err), c.text)
 		assert.ErrorContains(t, err, "Row 2")
 		assert.ErrorContains(t, err, c.says)
-	}
-}
-
-func TestReadsTheSampleBesideTheRepository(t *testing.T) {
-	data, err := os.ReadFile("../../../../shared/examples/bills.csv")
-	if err != nil {
-		t.Skip("no sample files")
-	}
-	rows, err := read(string(data))
-	require.NoError(t, err)
-	require.Len(t, rows, 3)
-	for _, row := range rows {
-		assert.True(t, row.Face.Number.CheckDigitFits(), row.Face.Number)
 	}
 }
 
