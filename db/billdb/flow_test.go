@@ -82,7 +82,7 @@ func TestALockDividedByASplitIsSentAsTwoTrades(t *testing.T) {
 	assert.Equal(t, []string{"H01 receivable 1–200 CS03 TF0301 200", "H01 receivable 951–1000 CS03 TF0301 50"}, r.shelf())
 }
 
-func TestWithdrawalRestoresOnlyOnTheExchangesWord(t *testing.T) {
+func TestWithdrawalRestoresOnlyOnceTheExchangeConfirms(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, exchangesim.Options{})
 	id := r.run(application(bill.Pledge, acceptor, r.hold(1000), 1000, exchangesim.Silent))

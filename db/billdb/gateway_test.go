@@ -115,7 +115,7 @@ func (r *rig) record(trade bill.Trade, outcome bill.MessageType) error {
 	})
 }
 
-func TestPortalModeTakesTheClerksWord(t *testing.T) {
+func TestInPortalModeAClerkRecordsTheAnswer(t *testing.T) {
 	t.Parallel()
 	r := newPortal(t)
 	out := r.trades(r.run(application(bill.Endorse, second, r.hold(1000), 300, "")))[0]

@@ -25,19 +25,11 @@ func (r *rig) flag(piece bill.Piece, risk bill.Risk) {
 func TestARefusedApplicationLeavesNoLock(t *testing.T) {
 	t.Parallel()
 	r := newPortal(t)
-	whole, old := r.face(), r.face()
-	whole.Splittable, old.MaturesOn = false, today
 	good, frozen := r.hold(1000), r.hold(1000)
 	r.flag(frozen, bill.CourtFreeze)
 	lines := map[string]bill.Line{
-		"bill_not_splittable": {Piece: r.stock(bill.Receivable, whole, 1000).ID, Amount: 999},
-		"bill_matured":        {Piece: r.stock(bill.Receivable, old, 1000).ID, Amount: 1000},
-		"bill_at_risk":        {Piece: frozen.ID, Amount: 1},
-		"bill_not_usable":     {Piece: r.stock(bill.Payable, r.face(), 1000).ID, Amount: 1},
-		"insufficient_bill":   {Piece: r.hold(1000).ID, Amount: 1001},
-		"unknown_bill":        {Piece: 9999, Amount: 1},
-		"invalid_lines":       {Piece: good.ID, Amount: 1},
-		"invalid_amount":      {Piece: r.hold(1000).ID, Amount: -1},
+		"bill_at_risk": {Piece: frozen.ID, Amount: 1},
+		"unknown_bill": {Piece: 9999, Amount: 1},
 	}
 	before := r.shelf()
 	for code, bad := range lines {

@@ -18,7 +18,7 @@ import (
 )
 
 func TestCourtOrdersCollectInTurnAndBlockReleaseUntilPaid(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	r.Set(func(s *settings.Settings) { s.ReviewOver = 1000 * money.Yuan })
 	second := r.fine("第2号", 500, ledger.HoldTerms{Priority: 2, SharePercent: 50, Floor: 200 * money.Yuan})
 	first := r.fine("第1号", 60, ledger.HoldTerms{Priority: 1, SharePercent: 70})

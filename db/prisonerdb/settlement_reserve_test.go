@@ -15,7 +15,7 @@ import (
 )
 
 func TestTheReserveIsFreedEarlyOnlyByTwoPeople(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	reserve := r.Account("1").Holds[0].ID
 	_, err := r.Post(ledger.Release{ID: dbtest.NewID(), Account: r.id, Hold: reserve})
 	require.Equal(t, "invalid_hold", fault.Code(err))

@@ -25,16 +25,16 @@ var (
 	creditor       = payout.Payee{Bank: "SCB", Account: "9200000001", Name: "示例县人民法院"}
 )
 
-// rig has prisoner 1, with 100.00 personal, 80.00 labour and a reserve of 20.00.
-type rig struct {
+// settlementRig has prisoner 1, with 100.00 personal, 80.00 labour and a reserve of 20.00.
+type settlementRig struct {
 	*dbtest.Books
 	t  *testing.T
 	id ledger.AccountID
 }
 
-func settlementSetup(t *testing.T) rig {
+func newSettlementRig(t *testing.T) settlementRig {
 	t.Parallel()
-	r := rig{Books: dbtest.NewBooks(t, dbtest.Prisoner("1", "100", "0")), t: t}
+	r := settlementRig{Books: dbtest.NewBooks(t, dbtest.Prisoner("1", "100", "0")), t: t}
 	r.id = r.Account("1").ID
 	r.Do(r.System, func(tx *db.Tx) error {
 		_, err := payoutdb.SaveChannel(t.Context(), tx, payout.Channel{Code: "farm", Kind: payout.ByFarm, Settings: payout.DefaultSettings(payout.ByFarm)})
@@ -46,25 +46,25 @@ func settlementSetup(t *testing.T) rig {
 	return r
 }
 
-func (r rig) deposit(yuan money.Amount) ledger.Transaction {
+func (r settlementRig) deposit(yuan money.Amount) ledger.Transaction {
 	return r.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindDeposit, Account: r.id, Amount: yuan * money.Yuan})
 }
 
-func (r rig) request(terms prisoner.SettlementTerms) (review.Review, error) {
+func (r settlementRig) request(terms prisoner.SettlementTerms) (review.Review, error) {
 	return db.Write(r.t.Context(), r.DB, r.Clerk, func(tx *db.Tx) (review.Review, error) {
 		terms.Account, terms.Day, terms.Reference, terms.Payee = r.id, tx.Day, "示例释字第1号", himself
 		return prisonerdb.RequestSettlement(r.t.Context(), tx, dbtest.NewID().String(), terms)
 	})
 }
 
-func (r rig) approve(id ref.ID) error {
+func (r settlementRig) approve(id ref.ID) error {
 	return r.DB.Write(r.t.Context(), r.Supervisor, func(tx *db.Tx) error {
 		_, err := settlementDesk.Approve(r.t.Context(), tx, id, "")
 		return err
 	})
 }
 
-func (r rig) settle(terms prisoner.SettlementTerms) prisoner.Settlement {
+func (r settlementRig) settle(terms prisoner.SettlementTerms) prisoner.Settlement {
 	r.t.Helper()
 	asked, err := r.request(terms)
 	require.NoError(r.t, err)
@@ -72,15 +72,15 @@ func (r rig) settle(terms prisoner.SettlementTerms) prisoner.Settlement {
 	return r.latest()
 }
 
-func (r rig) latest() prisoner.Settlement {
+func (r settlementRig) latest() prisoner.Settlement {
 	return dbtest.Get(r.Books, func(tx *db.Tx) ([]prisoner.Settlement, error) { return prisonerdb.Settlements(r.t.Context(), tx, r.id) })[0]
 }
 
-func (r rig) cancel(id ref.ID) {
+func (r settlementRig) cancel(id ref.ID) {
 	r.Do(r.Clerk, func(tx *db.Tx) error { return payoutdb.Cancel(r.t.Context(), tx, id, "账号有误") })
 }
 
-func (r rig) fine(reference string, yuan money.Amount, terms ledger.HoldTerms) ref.ID {
+func (r settlementRig) fine(reference string, yuan money.Amount, terms ledger.HoldTerms) ref.ID {
 	id := dbtest.NewID()
 	terms.Reference, terms.Authority = reference, creditor.Name
 	r.Do(r.Clerk, func(tx *db.Tx) error {
@@ -92,6 +92,6 @@ func (r rig) fine(reference string, yuan money.Amount, terms ledger.HoldTerms) r
 	return id
 }
 
-func (r rig) order(id ref.ID) prisoner.Order {
+func (r settlementRig) order(id ref.ID) prisoner.Order {
 	return dbtest.Get(r.Books, func(tx *db.Tx) (prisoner.Order, error) { return prisonerdb.GetOrder(r.t.Context(), tx, id) })
 }

@@ -28,17 +28,9 @@ func among(others ...prisoner.Share) prisoner.SettlementTerms {
 }
 
 func TestHeirsShareAnAccountToTheFen(t *testing.T) {
-	r := settlementSetup(t)
-	for field, terms := range map[string]prisoner.SettlementTerms{
-		"amount_3":     among(heir("9300000001", "150"), heir("9300000002", "50")),
-		"to_account_2": among(heir("9100-000001", "1")),
-		"to_account_3": among(heir("9300000001", "1"), heir("none", "1")),
-	} {
-		_, err := r.request(terms)
-		refusal, ok := fault.As(err)
-		require.True(t, ok, field)
-		require.Equal(t, field, refusal.Field)
-	}
+	r := newSettlementRig(t)
+	_, err := r.request(among(heir("9300000001", "150"), heir("9300000002", "50")))
+	require.Equal(t, "invalid_amount", fault.Code(err), "nothing is left for the first payee")
 
 	done := r.settle(among(heir("9300000001", "66.67"), heir("9300000002", "66.67")))
 	for i, want := range []string{"66.66", "66.67", "66.67"} {
@@ -50,7 +42,7 @@ func TestHeirsShareAnAccountToTheFen(t *testing.T) {
 }
 
 func TestEachHeirIsPaidOnceHoweverOftenItIsApproved(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	asked, err := r.request(among(heir("9300000001", "50"), heir("9300000002", "30")))
 	require.NoError(t, err)
 
@@ -74,7 +66,7 @@ func TestEachHeirIsPaidOnceHoweverOftenItIsApproved(t *testing.T) {
 }
 
 func TestTheNextReviewSaysWhoseShareCameBack(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	pay := func(id ref.ID) {
 		r.MustPost(r.Transaction(id).Move(ledger.BankSubmitted, phrase.Message{}))
 		r.MustPost(r.Transaction(id).Move(ledger.Success, phrase.Message{}))

@@ -16,7 +16,7 @@ import (
 )
 
 func TestTheRegisterRefusesWhatCannotHaveHappened(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	ctx := t.Context()
 	refusal := func(work func(*db.Tx) error) string { return fault.Code(r.DB.Write(ctx, r.Clerk, work)) }
 	admit := func(numbers ...string) string {
@@ -45,7 +45,7 @@ func TestTheRegisterRefusesWhatCannotHaveHappened(t *testing.T) {
 }
 
 func TestARosterAndAnOpeningHoldNumbersToTheFormsRule(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	for number, code := range map[string]string{"01": "lost_zeros", "..": "invalid_number"} {
 		require.Equal(t, "bad_rows", fault.Code(r.DB.Write(t.Context(), r.Clerk, func(tx *db.Tx) error {
 			_, err := prisonerdb.ImportRoster(t.Context(), tx, prisonerdb.RosterFile{BankAccount: r.Bank.ID, Data: []byte("编号,姓名\n" + number + ",示例\n")}, "")

@@ -24,7 +24,7 @@ import (
 var release = prisoner.SettlementTerms{Kind: prisoner.Release}
 
 func TestEveryObstacleIsNamed(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	r.MustPost(ledger.Freeze{ID: dbtest.NewID(), Account: r.id, Amount: money.Yuan, Terms: ledger.HoldTerms{Reason: ledger.HoldInvestigation}})
 	deposit := r.deposit(5)
 	waiting := r.MustPost(ledger.Payout{ID: dbtest.NewID(), Account: r.id, Amount: 900 * money.Yuan, Source: ledger.Source{Wait: true}})
@@ -51,7 +51,7 @@ func TestEveryObstacleIsNamed(t *testing.T) {
 }
 
 func TestApprovalIsOfTheFiguresThatWereShown(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	asked, err := r.request(release)
 	require.NoError(t, err)
 	require.Equal(t, ledger.Blocked, r.Account("1").Status)
@@ -67,7 +67,7 @@ func TestApprovalIsOfTheFiguresThatWereShown(t *testing.T) {
 }
 
 func TestASettlementsPostingsNameMakerAndApprover(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	r.settle(release)
 	paid := dbtest.Get(r.Books, func(tx *db.Tx) ([]ledger.Transaction, error) {
 		return ledgerdb.TransactionsWhere(t.Context(), tx, `t.kind = $2`, ledger.KindPayout)
@@ -77,7 +77,7 @@ func TestASettlementsPostingsNameMakerAndApprover(t *testing.T) {
 }
 
 func TestAFailedPayoutIsPaidAgainAndReadmissionReopens(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	r.fine("第1号", 300, ledger.HoldTerms{Priority: 1, SharePercent: 10})
 	done := r.settle(release)
 	require.Equal(t, []prisoner.OwingOrder{{Reference: "第1号", Creditor: creditor.Name, Amount: 300 * money.Yuan}}, done.Owing)
@@ -106,7 +106,7 @@ func TestAFailedPayoutIsPaidAgainAndReadmissionReopens(t *testing.T) {
 }
 
 func TestADebtComesOutOfTheReserveAndTheRestIsWrittenOffOnPurpose(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	mistaken := r.deposit(50)
 	r.MustPost(ledger.Transfer{ID: dbtest.NewID(), Kind: ledger.KindPurchase, From: r.id, To: r.House(ledger.Canteen).ID, Amount: 230 * money.Yuan})
 	r.MustPost(ledger.Reverse{ID: dbtest.NewID(), Original: mistaken.ID, Against: r.House(ledger.Suspense).ID})
@@ -120,7 +120,7 @@ func TestADebtComesOutOfTheReserveAndTheRestIsWrittenOffOnPurpose(t *testing.T) 
 }
 
 func TestATransferKeepsBucketsAndCourtOrders(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	there := r.Another("P02", "1000000002")
 	r.fine("第1号", 300, ledger.HoldTerms{Priority: 1, SharePercent: 10})
 	done := r.settle(prisoner.SettlementTerms{Kind: prisoner.Transfer, Destination: there.Bank.Number})
@@ -143,7 +143,7 @@ func TestATransferKeepsBucketsAndCourtOrders(t *testing.T) {
 }
 
 func TestWhoeverSavedThePayeeCannotApproveTheSettlement(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	r.Do(r.Supervisor, func(tx *db.Tx) error { return payoutdb.SavePayee(t.Context(), tx, r.id, himself) })
 	asked, err := r.request(release)
 	require.NoError(t, err)

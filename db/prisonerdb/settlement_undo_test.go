@@ -24,27 +24,27 @@ import (
 	"bursar/domain/review"
 )
 
-func must[T any](r rig, actor access.Actor, work func(context.Context, *db.Tx) (T, error)) T {
+func must[T any](r settlementRig, actor access.Actor, work func(context.Context, *db.Tx) (T, error)) T {
 	r.t.Helper()
 	result, err := db.Write(r.t.Context(), r.DB, actor, func(tx *db.Tx) (T, error) { return work(r.t.Context(), tx) })
 	require.NoError(r.t, err)
 	return result
 }
 
-func (r rig) pass(asked review.Review) {
+func (r settlementRig) pass(asked review.Review) {
 	r.t.Helper()
 	require.NoError(r.t, r.approve(asked.ID))
 }
 
 // carryOut approves a request about a batch, and does the job's part.
-func (r rig) carryOut(asked review.Review, id ref.ID) {
+func (r settlementRig) carryOut(asked review.Review, id ref.ID) {
 	r.t.Helper()
 	r.pass(asked)
 	r.Do(r.System, func(tx *db.Tx) error { return prisonerdb.RunBatch(r.t.Context(), tx, id) })
 }
 
 // payWage posts a batch that pays the prisoner 400.00.
-func (r rig) payWage() (id ref.ID) {
+func (r settlementRig) payWage() (id ref.ID) {
 	r.t.Helper()
 	r.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindReceipt, Account: r.House(ledger.Payroll).ID, Amount: 400 * money.Yuan})
 	asked := must(r, r.Clerk, func(ctx context.Context, tx *db.Tx) (review.Review, error) {
@@ -59,33 +59,33 @@ func (r rig) payWage() (id ref.ID) {
 	return id
 }
 
-func (r rig) askToReverse(id ref.ID) review.Review {
+func (r settlementRig) askToReverse(id ref.ID) review.Review {
 	return must(r, r.Clerk, func(ctx context.Context, tx *db.Tx) (review.Review, error) {
 		return prisonerdb.RequestBatchReversal(ctx, tx, rand.Text(), prisonerdb.BatchReversal{Batch: id, Reason: "错月"})
 	})
 }
 
-func (r rig) takeCash(yuan money.Amount) ref.ID {
+func (r settlementRig) takeCash(yuan money.Amount) ref.ID {
 	return must(r, r.Clerk, func(ctx context.Context, tx *db.Tx) (prisoner.CashReceipt, error) {
 		return prisonerdb.TakeCash(ctx, tx, rand.Text(), prisonerdb.CashDeposit{Account: "1", Amount: yuan * money.Yuan, Payer: "赵六"})
 	}).ID
 }
 
-func (r rig) void(id ref.ID) {
+func (r settlementRig) void(id ref.ID) {
 	r.t.Helper()
 	r.pass(must(r, r.Clerk, func(ctx context.Context, tx *db.Tx) (review.Review, error) {
 		return prisonerdb.RequestVoidReceipt(ctx, tx, rand.Text(), id, "录错")
 	}))
 }
 
-func (r rig) payCreditor(order ref.ID, yuan money.Amount) ref.ID {
+func (r settlementRig) payCreditor(order ref.ID, yuan money.Amount) ref.ID {
 	return must(r, r.Clerk, func(ctx context.Context, tx *db.Tx) (payout.Payout, error) {
 		return prisonerdb.PayCreditor(ctx, tx, rand.Text(), order, yuan*money.Yuan, payout.Payee{})
 	}).ID
 }
 
 func TestAReversedBatchAndAVoidReceiptLeaveAnOrderAsItWas(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	order := r.fine("第1号", 3000, ledger.HoldTerms{Priority: 1, SharePercent: 30})
 	before := r.Account("1")
 	for range 2 {
@@ -100,7 +100,7 @@ func TestAReversedBatchAndAVoidReceiptLeaveAnOrderAsItWas(t *testing.T) {
 }
 
 func TestARejectedPaymentOfAnEndedOrderGoesToThePrisoner(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	order := r.fine("第1号", 3000, ledger.HoldTerms{Priority: 1, SharePercent: 30})
 	r.deposit(400)
 	payment := r.payCreditor(order, 120)
@@ -117,7 +117,7 @@ func TestARejectedPaymentOfAnEndedOrderGoesToThePrisoner(t *testing.T) {
 }
 
 func TestNobodyLeavesWhileTheReversalOfHisWageAwaitsReview(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	wage := r.payWage()
 	asked := r.askToReverse(wage)
 	_, err := r.request(release)
@@ -127,7 +127,7 @@ func TestNobodyLeavesWhileTheReversalOfHisWageAwaitsReview(t *testing.T) {
 }
 
 func TestTheWageOfAPrisonerWhoHasLeftIsPaidBackOrWrittenOff(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	wage := r.payWage()
 	r.settle(release)
 	asked := r.askToReverse(wage)
@@ -146,7 +146,7 @@ func TestTheWageOfAPrisonerWhoHasLeftIsPaidBackOrWrittenOff(t *testing.T) {
 }
 
 func TestAnUnsentSettlementGivesUpAReversedWage(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	wage := r.payWage()
 	leaving := r.settle(release).Payouts()[0]
 	r.carryOut(r.askToReverse(wage), wage)
@@ -161,7 +161,7 @@ func TestAnUnsentSettlementGivesUpAReversedWage(t *testing.T) {
 }
 
 func TestAWithdrawnSettlementLiftsOnlyItsOwnBlock(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	asked, err := r.request(release)
 	require.NoError(t, err)
 	must(r, r.Clerk, func(ctx context.Context, tx *db.Tx) (review.Review, error) {
@@ -175,7 +175,7 @@ func TestAWithdrawnSettlementLiftsOnlyItsOwnBlock(t *testing.T) {
 }
 
 func TestAnOrderEnteredAgainShowsWhatTheFirstHasCollected(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	first := r.fine("第1号", 100, ledger.HoldTerms{Priority: 1, SharePercent: 100})
 	r.deposit(100)
 	r.payCreditor(first, 100)
@@ -187,7 +187,7 @@ func TestAnOrderEnteredAgainShowsWhatTheFirstHasCollected(t *testing.T) {
 }
 
 func TestAVoidReceiptsShareDoesNotReturnToTheOrderWithItsCancelledPayment(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	r.deposit(5000)
 	order := r.fine("第1号", 3000, ledger.HoldTerms{Priority: 1, SharePercent: 50})
 	before := r.Account("1").Balances
@@ -200,7 +200,7 @@ func TestAVoidReceiptsShareDoesNotReturnToTheOrderWithItsCancelledPayment(t *tes
 }
 
 func TestALaterOrderIsNotLeftWithMoneyThatNeverExisted(t *testing.T) {
-	r := settlementSetup(t)
+	r := newSettlementRig(t)
 	mistyped, order := r.takeCash(5000), dbtest.NewID()
 	r.Do(r.Clerk, func(tx *db.Tx) error {
 		terms := ledger.HoldTerms{Reference: "第1号", Authority: creditor.Name, Priority: 1, SharePercent: 50}
