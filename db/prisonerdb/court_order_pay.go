@@ -41,7 +41,7 @@ func PayCreditor(ctx context.Context, tx *db.Tx, key string, id ref.ID, amount m
 		Details: ledger.Details{Reference: order.Reference, Memo: order.Prisoner.Name + " " + order.Reference},
 	})
 	if fault.Code(err) == ledger.CodeInsufficientFunds {
-		return made, fault.Invalid("insufficient_funds", "This hold has only {0}.", order.Held).On("amount")
+		return made, fault.Invalid(ledger.CodeInsufficientFunds, "This hold has only {0}.", order.Held).On("amount")
 	}
 	if err != nil || replayed {
 		return made, err
