@@ -11,13 +11,14 @@ import (
 	"bursar/domain/bill"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
+	"bursar/domain/seal"
 )
 
 // Connect takes the institution out of portal mode. Businesses that were approved
 // before stay with the portal.
 func Connect(ctx context.Context, tx *db.Tx, link bill.Link) (changed bool, err error) {
 	before, err := GetLink(ctx, tx)
-	if err != nil && fault.Code(err) != "broken_seal" {
+	if err != nil && fault.Code(err) != seal.CodeBroken {
 		return false, err
 	}
 	link.PolledAt, link.Failure = before.PolledAt, before.Failure

@@ -8,6 +8,7 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
+	"bursar/domain/seal"
 )
 
 // Piece is a range of one bill in one holder's books.
@@ -161,7 +162,7 @@ func (p Piece) Check() error {
 		next = lock.Range.End + 1
 	}
 	if p.Broken {
-		return fault.Invalid("broken_seal", "{0} was changed outside Bursar, and is not used.", p.Name())
+		return fault.Invalid(seal.CodeBroken, "{0} was changed outside Bursar, and is not used.", p.Name())
 	}
 	return nil
 }

@@ -187,7 +187,7 @@ func (b Batch) Content() seal.Content {
 }
 
 // ErrBatchTampered stops a batch whose records no longer fit their seal.
-var ErrBatchTampered = fault.Invalid("broken_seal", "This batch was changed outside Bursar, so nothing is posted for it.")
+var ErrBatchTampered = fault.Invalid(seal.CodeBroken, "This batch was changed outside Bursar, so nothing is posted for it.")
 
 // Expect refuses a batch that is not in the state.
 func (b Batch) Expect(state BatchState) error {

@@ -125,7 +125,7 @@ func TestWhatALinePosts(t *testing.T) {
 		assert.Equal(t, []ledger.AccountID{c.from, c.to}, []ledger.AccountID{order.From, order.To}, name)
 		assert.EqualValues(t, 500, order.Amount, name)
 		assert.Equal(t, "三月", order.Memo, name)
-		assert.Equal(t, c.batch == prisoner.Adjustments, order.Source.Compelled, name)
+		assert.Equal(t, c.batch == prisoner.Adjustments, order.Compelled, name)
 	}
 }
 

@@ -69,7 +69,7 @@ type Order struct {
 }
 
 // ErrOrderTampered stops an order whose record no longer fits its seal.
-var ErrOrderTampered = fault.Invalid("broken_seal", "This order was changed outside Bursar, so nothing is paid under it.")
+var ErrOrderTampered = fault.Invalid(seal.CodeBroken, "This order was changed outside Bursar, so nothing is paid under it.")
 
 // Dropped is the part that will not be collected, since the order was ended early.
 func (o Order) Dropped() money.Amount { return o.Total - o.Paid - o.Paying - o.Held - o.Wanted }
