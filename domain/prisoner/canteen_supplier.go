@@ -25,7 +25,7 @@ type SupplierPeriod struct {
 // Check refuses a period that is incomplete, backwards or too long.
 func (p SupplierPeriod) Check() error {
 	if p.From == 0 || p.Through < p.From || p.Through-p.From >= MaxPeriodDays {
-		return fault.Invalid("invalid_period", "Give a first and a last day, in that order and at most {0} days apart.", MaxPeriodDays).On("through")
+		return fault.Invalid("invalid_period", "Give a first and a last day, in that order and at most {0} days apart.", MaxPeriodDays-1).On("through")
 	}
 	return nil
 }

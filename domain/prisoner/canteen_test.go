@@ -40,6 +40,7 @@ func TestASuppliersPeriodIsFromADayToALeapYear(t *testing.T) {
 	for period, fits := range map[prisoner.SupplierPeriod]bool{days(0, 0): true, days(0, 365): true, days(0, 366): false, days(1, 0): false, {}: false} {
 		assert.Equal(t, fits, period.Check() == nil, period)
 	}
+	assert.ErrorContains(t, days(0, 366).Check(), "at most 365 days apart")
 }
 
 func TestASupplierIsPaidAgainForADayOnlyWithAReason(t *testing.T) {
