@@ -92,7 +92,7 @@ func DiscrepancyPage(s Shown) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if s.IsOpen() && s.Bank.ID != 0 {
-				templ_7745c5c3_Err = Why(s.Bank, s.Fitting).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = whyBooked(s.Bank, s.Fitting).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -179,7 +179,7 @@ func LinePage(d LineDetail) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Why(d.Stored, d.Candidates).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = whyBooked(d.Stored, d.Candidates).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -120,7 +120,7 @@ var MatchableRecords = ui.Table[match.Candidate]{
 		if c.IsAccount() {
 			amount = ui.Money("Amount", 0).BlankZero().Note(phrase.Say("Takes the difference"))
 		}
-		return []ui.Fact{record(c), ui.Day("Day", c.Day), ui.Custom("Clues", Clues(c.Clues)), amount}
+		return []ui.Fact{record(c), ui.Day("Day", c.Day), ui.Custom("Clues", clueList(c.Clues)), amount}
 	},
 }
 

@@ -28,7 +28,7 @@ func Suspense(today calendar.Day, tickable bool) ui.Table[WaitingCredit] {
 			return strconv.FormatInt(w.Line.ID, 10)
 		},
 		Columns: func(w WaitingCredit) []ui.Fact {
-			next := ui.Custom("Suggestions", Candidates(w.Suggestions, 1))
+			next := ui.Custom("Suggestions", rankedCandidates(w.Suggestions, 1))
 			if !w.Review.IsZero() {
 				next = ui.Custom("Suggestions", ui.State("State", "Awaiting review", ui.Info).Link(ui.Path("/reviews", w.Review)))
 			}
