@@ -16,13 +16,6 @@ import (
 	"bursar/domain/phrase"
 )
 
-const (
-	// vouchWithin is how long a promoted standby waits for the other servers before staff are called on.
-	vouchWithin = 30 * time.Second
-	// A server that was silent for longer than this before a promotion is taken for retired.
-	retiredAfter = 24 * time.Hour
-)
-
 // restoredIdentity is the identity that a restore leaves, which is no database's.
 var restoredIdentity = db.Identity{Origin: "backup"}
 
@@ -150,7 +143,7 @@ func vouch(ctx context.Context, tx *db.Tx, standby db.Identity) (all, overdue bo
 	err = tx.QueryRow(ctx, `
 		update installation set doubted_since = coalesce(doubted_since, $2) returning
 			(select coalesce(bool_and(vouched_for = $1), false) from witnesses where seen_at > (select max(seen_at) from witnesses) - $3::interval),
-			doubted_since < $2::timestamptz - $4::interval`, standby.String(), tx.Now, retiredAfter, vouchWithin).Scan(&all, &overdue)
+			doubted_since < $2::timestamptz - $4::interval`, standby.String(), tx.Now, evidence.ServerRetiredAfter, evidence.VouchWithin).Scan(&all, &overdue)
 	return all, overdue, err
 }
 

@@ -2,7 +2,6 @@ package admindb
 
 import (
 	"context"
-	"slices"
 
 	"bursar/db"
 	"bursar/db/reviewdb"
@@ -13,8 +12,6 @@ import (
 	"bursar/domain/review"
 	"bursar/domain/site"
 )
-
-const maxEndpoints = 10
 
 // EndpointChange adds an endpoint, or removes the one that Remove names.
 type EndpointChange struct {
@@ -68,13 +65,7 @@ func checkNewEndpoint(ctx context.Context, tx *db.Tx, url string) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(all, func(e site.Endpoint) bool { return e.URL == url }) {
-		return fault.Conflict("duplicate_webhook", "Webhooks already go to this address.").On("url")
-	}
-	if len(all) >= maxEndpoints {
-		return fault.TooLarge("too_many_webhooks", "An institution may have {0} webhooks. Remove one first.", maxEndpoints)
-	}
-	return nil
+	return site.CheckNewEndpoint(all, url)
 }
 
 // addEndpoint starts the endpoint at the end of the trail: it is not told of the past.

@@ -126,7 +126,7 @@ func LoadOpening(ctx context.Context, tx *db.Tx, file OpeningFile) error {
 	if !opening.Leaves.Whole && len(opening.Leaves.Wings) == 0 {
 		return nil
 	}
-	err = applySwitch(ctx, tx, SwitchRequest{Switch: opening.Leaves, Reason: file.Name})
+	err = applySwitch(ctx, tx, site.SwitchRequest{Switch: opening.Leaves, Reason: file.Name})
 	if errors.Is(err, site.ErrAlreadySwitched) {
 		return nil
 	}

@@ -12,7 +12,6 @@ import (
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
-	"bursar/domain/ref"
 	"bursar/domain/review"
 	"bursar/domain/site"
 )
@@ -48,18 +47,8 @@ func WingStandings(ctx context.Context, tx *db.Tx, plan site.ParallelPlan, lates
 	return wings, nil
 }
 
-// SwitchRequest asks for a switch.
-type SwitchRequest struct {
-	site.Switch
-	Reason string `json:"reason"`
-	// Accepted is how many differences may remain.
-	Accepted int `json:"accepted"`
-	// Comparison is the one whose differences the reviewer is shown.
-	Comparison ref.ID `json:"comparison,omitzero"`
-}
-
 // CheckSwitch refuses a switch that is not safe now, and says what else its reviewer must know.
-func CheckSwitch(ctx context.Context, tx *db.Tx, request SwitchRequest) (warnings []phrase.Message, err error) {
+func CheckSwitch(ctx context.Context, tx *db.Tx, request site.SwitchRequest) (warnings []phrase.Message, err error) {
 	if err := fault.RequireText("reason", request.Reason, ledger.MaxTextLength); err != nil {
 		return nil, err
 	}
@@ -77,22 +66,20 @@ func CheckSwitch(ctx context.Context, tx *db.Tx, request SwitchRequest) (warning
 		return nil, err
 	case plan.Broken && !request.Whole:
 		return nil, payoutdb.ErrPlanBroken
-	case !request.Comparison.IsZero() && request.Comparison != latest.ID:
-		request.Accepted = 0 // nobody has seen a later comparison's differences
 	}
-	return request.Check(plan, wings, latest.Day, tx.Day, request.Accepted)
+	return request.Check(plan, wings, latest.Day, tx.Day, request.AcceptedOf(latest))
 }
 
 // switchReview is the second signature on a switch, either way.
-var switchReview = reviewdb.Kind[SwitchRequest]{
+var switchReview = reviewdb.Kind[site.SwitchRequest]{
 	Name: "switch", Label: "Switch of system", Permission: access.Review,
-	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, request SwitchRequest) error {
+	Approve: func(ctx context.Context, tx *db.Tx, _ review.Review, request site.SwitchRequest) error {
 		return applySwitch(ctx, tx, request)
 	},
 }
 
 // RequestSwitch sends a switch to review.
-func RequestSwitch(ctx context.Context, tx *db.Tx, key string, request SwitchRequest) (review.Review, error) {
+func RequestSwitch(ctx context.Context, tx *db.Tx, key string, request site.SwitchRequest) (review.Review, error) {
 	warnings, err := CheckSwitch(ctx, tx, request)
 	if err != nil {
 		return review.Review{}, err
@@ -110,7 +97,7 @@ func RequestSwitch(ctx context.Context, tx *db.Tx, key string, request SwitchReq
 const maxDifferencesShown = 200
 
 // showDifferences lists the differences that a switch accepts, and ties the request to their comparison.
-func showDifferences(ctx context.Context, tx *db.Tx, request *SwitchRequest) ([]phrase.Fact, error) {
+func showDifferences(ctx context.Context, tx *db.Tx, request *site.SwitchRequest) ([]phrase.Fact, error) {
 	plan, err := payoutdb.ParallelPlan(ctx, tx)
 	if err != nil {
 		return nil, err
@@ -132,7 +119,7 @@ func showDifferences(ctx context.Context, tx *db.Tx, request *SwitchRequest) ([]
 	return facts, nil
 }
 
-func applySwitch(ctx context.Context, tx *db.Tx, request SwitchRequest) error {
+func applySwitch(ctx context.Context, tx *db.Tx, request site.SwitchRequest) error {
 	if err := tx.TakeDay(); err != nil {
 		return err
 	}

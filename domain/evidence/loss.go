@@ -31,6 +31,13 @@ func (c LossCause) Say() phrase.Message {
 	}[c])
 }
 
+const (
+	// VouchWithin is how long a promoted standby waits for the other servers before staff are called on.
+	VouchWithin = 30 * time.Second
+	// ServerRetiredAfter is the silence before a promotion after which a server is not waited for.
+	ServerRetiredAfter = 24 * time.Hour
+)
+
 // Loss is one sign that the books may lack the work of a period.
 type Loss struct {
 	// Sign tells it from any other, so that each is accepted once, whatever the clocks said.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"bursar/domain/ref"
+
 	"bursar/domain/calendar"
 	"bursar/domain/fault"
 	"bursar/domain/money"
@@ -48,6 +50,25 @@ func (s Switch) Title() phrase.Message {
 // TakesOver reports whether a difference is one that the switch has to accept.
 func (s Switch) TakesOver(plan ParallelPlan, d Difference) bool {
 	return s.To == Bursar && (d.Wing == "" || (plan.Parallel(d.Wing) || plan.Broken) && (s.Whole || slices.Contains(s.Wings, d.Wing)))
+}
+
+// SwitchRequest asks for a switch.
+type SwitchRequest struct {
+	Switch
+	Reason string `json:"reason"`
+	// Accepted is how many differences may remain.
+	Accepted int `json:"accepted"`
+	// Comparison is the one whose differences the reviewer is shown.
+	Comparison ref.ID `json:"comparison,omitzero"`
+}
+
+// AcceptedOf returns how many differences of the latest comparison may remain. None may of one that
+// was made after the request, since nobody has seen them.
+func (r SwitchRequest) AcceptedOf(latest Comparison) int {
+	if !r.Comparison.IsZero() && r.Comparison != latest.ID {
+		return 0
+	}
+	return r.Accepted
 }
 
 // ErrAlreadySwitched refuses a switch to the system that is in force.

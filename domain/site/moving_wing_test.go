@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"bursar/domain/ref"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -74,4 +76,13 @@ func TestASwitchAnswersForTheDifferencesOfWhatItTakesOver(t *testing.T) {
 			return !c.asked.TakesOver(plan, site.Difference{Wing: wing})
 		}), title)
 	}
+}
+
+func TestDifferencesThatNobodySawAreNotAccepted(t *testing.T) {
+	shown, later := site.Comparison{ID: ref.ID{1}}, site.Comparison{ID: ref.ID{2}}
+	request := site.SwitchRequest{Accepted: 3}
+	assert.Equal(t, 3, request.AcceptedOf(shown), "while it is being made")
+	request.Comparison = shown.ID
+	assert.Equal(t, 3, request.AcceptedOf(shown))
+	assert.Zero(t, request.AcceptedOf(later))
 }

@@ -2,7 +2,10 @@ package site
 
 import (
 	"encoding/base64"
+	"slices"
 	"time"
+
+	"bursar/domain/fault"
 
 	"bursar/domain/access"
 	"bursar/domain/calendar"
@@ -35,6 +38,19 @@ func (e Endpoint) Content() seal.Content {
 // Secret signs the endpoint's messages. It is derived from the keys, so the database never holds it.
 func (e Endpoint) Secret(keys *seal.Keyring) string {
 	return "whsec_" + base64.StdEncoding.EncodeToString(keys.Secret("webhook "+e.ID.String()))
+}
+
+const maxEndpoints = 10
+
+// CheckNewEndpoint refuses an address that is among an institution's endpoints, or one too many.
+func CheckNewEndpoint(all []Endpoint, url string) error {
+	if slices.ContainsFunc(all, func(e Endpoint) bool { return e.URL == url }) {
+		return fault.Conflict("duplicate_webhook", "Webhooks already go to this address.").On("url")
+	}
+	if len(all) >= maxEndpoints {
+		return fault.TooLarge("too_many_webhooks", "An institution may have {0} webhooks. Remove one first.", maxEndpoints)
+	}
+	return nil
 }
 
 // Event is the body of a message.

@@ -50,3 +50,10 @@ func TestAnEndpointCannotBeRedirectedUnseen(t *testing.T) {
 	keys := seal.Generate()
 	require.NotEqual(t, Endpoint{}.Secret(keys), Endpoint{ID: ref.ID{1}}.Secret(keys))
 }
+
+func TestAnInstitutionHasTenEndpointsEachOnce(t *testing.T) {
+	const address = "https://shop.example"
+	require.NoError(t, CheckNewEndpoint(make([]Endpoint, 9), address))
+	require.ErrorContains(t, CheckNewEndpoint(make([]Endpoint, 10), address), "may have 10 webhooks")
+	require.ErrorContains(t, CheckNewEndpoint([]Endpoint{{URL: address}}, address), "already go")
+}

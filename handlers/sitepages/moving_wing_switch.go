@@ -64,7 +64,7 @@ func showParallelRun(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Com
 }
 
 func switchWings(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error) {
-	request := sitedb.SwitchRequest{Switch: site.Switch{To: site.OldSystem}}
+	request := site.SwitchRequest{Switch: site.Switch{To: site.OldSystem}}
 	title := phrase.Text("Leave to the old system")
 	if r.Query("to") == string(site.Bursar) {
 		request.To, title = site.Bursar, "Switch to Bursar"

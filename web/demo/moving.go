@@ -61,7 +61,7 @@ func (a *annexe) askToOpen(ctx context.Context, tx *db.Tx) (review.Review, error
 
 func (a *annexe) switchWing(daysAgo int, to site.System, reason string) {
 	a.reviewed(daysAgo, 8, access.Clerk, func(ctx context.Context, tx *db.Tx) (review.Review, error) {
-		return sitedb.RequestSwitch(ctx, tx, reason, sitedb.SwitchRequest{Switch: site.Switch{To: to, Wings: []string{annexeWing}}, Reason: reason})
+		return sitedb.RequestSwitch(ctx, tx, reason, site.SwitchRequest{Switch: site.Switch{To: to, Wings: []string{annexeWing}}, Reason: reason})
 	})
 }
 

@@ -29,7 +29,7 @@ func (s evidenceRig) sweep() {
 func (s evidenceRig) switchTo(system site.System) {
 	var asked ref.ID
 	s.Write(access.Clerk, func(tx *db.Tx) error {
-		made, err := sitedb.RequestSwitch(s.t.Context(), tx, string(system), sitedb.SwitchRequest{Switch: site.Switch{To: system, Whole: true}, Reason: "trial"})
+		made, err := sitedb.RequestSwitch(s.t.Context(), tx, string(system), site.SwitchRequest{Switch: site.Switch{To: system, Whole: true}, Reason: "trial"})
 		asked = made.ID
 		return err
 	})

@@ -212,7 +212,7 @@ func TestASwitchShowsItsReviewerTheDifferencesThatItAccepts(t *testing.T) {
 	}
 	compare("1012.50")
 	r.Write(access.Clerk, func(tx *db.Tx) error {
-		_, err := sitedb.RequestSwitch(t.Context(), tx, "one", sitedb.SwitchRequest{
+		_, err := sitedb.RequestSwitch(t.Context(), tx, "one", site.SwitchRequest{
 			Switch: site.Switch{To: site.Bursar, Wings: []string{firstWing}}, Reason: "按计划", Accepted: 1,
 		})
 		return err

@@ -45,7 +45,7 @@ func (r movingRig) try(role access.Role, work func(*db.Tx) error) error {
 func (r movingRig) switchWing(to site.System, accepted int) error {
 	var id ref.ID
 	err := r.try(access.Clerk, func(tx *db.Tx) error {
-		asked, err := sitedb.RequestSwitch(r.t.Context(), tx, rand.Text(), sitedb.SwitchRequest{
+		asked, err := sitedb.RequestSwitch(r.t.Context(), tx, rand.Text(), site.SwitchRequest{
 			Switch: site.Switch{To: to, Wings: []string{firstWing}}, Reason: "按计划", Accepted: accepted,
 		})
 		id = asked.ID
