@@ -112,7 +112,7 @@ func (s Seals[R]) Check(sql string) Check {
 
 // Tampered refuses a record whose seal is broken.
 func Tampered(name phrase.Message) *fault.Error {
-	return fault.Invalid("broken_seal", "{0} was changed outside Bursar, and is not used.", name)
+	return fault.Invalid(seal.CodeBroken, "{0} was changed outside Bursar, and is not used.", name)
 }
 
 // Check names what is wrong with some of the institution's records. Run it in Read.

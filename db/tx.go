@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -131,6 +132,18 @@ func (tx *Tx) Try(ctx context.Context, work func(*Tx) error) error {
 	})
 	if err != nil {
 		*tx.audited, tx.leaving.entries = (*tx.audited)[:audited], tx.leaving.entries[:left]
+	}
+	return err
+}
+
+var errRehearsed = errors.New("the rehearsal is rolled back")
+
+// Rehearse does the work, rolls it back, and returns the work's own error. What people are shown
+// beforehand thus comes from the code that will run, and cannot promise what that would not do.
+func (tx *Tx) Rehearse(ctx context.Context, work func(*Tx) error) error {
+	err := tx.Try(ctx, func(tx *Tx) error { return cmp.Or(work(tx), errRehearsed) })
+	if errors.Is(err, errRehearsed) {
+		return nil
 	}
 	return err
 }

@@ -45,11 +45,11 @@ func (tx *Tx) Audit(subject Subject, action string, message phrase.Message) {
 
 // AuditAs is Audit on behalf of another actor, whose work this transaction carries.
 func (tx *Tx) AuditAs(actor string, subject Subject, action string, message phrase.Message) {
-	tx.AuditEach(1, func(int) Deed { return Deed{actor, subject, action, message} })
+	tx.AuditEach(1, func(int) AuditEvent { return AuditEvent{actor, subject, action, message} })
 }
 
-// Deed is an audit record in the making.
-type Deed struct {
+// AuditEvent is an audit record in the making.
+type AuditEvent struct {
 	Actor   string
 	Subject Subject
 	Action  string
@@ -57,14 +57,14 @@ type Deed struct {
 }
 
 // AuditEach is AuditAs for many records, most of which say the same.
-func (tx *Tx) AuditEach(count int, deed func(i int) Deed) {
+func (tx *Tx) AuditEach(count int, event func(i int) AuditEvent) {
 	var (
 		records = slices.Grow(*tx.audited, count)
 		last    phrase.Message
 		encoded string
 	)
 	for i := range count {
-		d := deed(i)
+		d := event(i)
 		if i == 0 || len(d.Message.Args)+len(last.Args) > 0 || d.Message.Text != last.Text || d.Message.Literal != last.Literal {
 			raw, _ := json.Marshal(d.Message) // only strings
 			last, encoded = d.Message, string(raw)

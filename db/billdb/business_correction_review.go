@@ -1,9 +1,7 @@
 package billdb
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -51,7 +49,7 @@ func AskToCorrect(ctx context.Context, tx *db.Tx, id ref.ID, c bill.Correction) 
 		return review.Review{}, err
 	}
 	var wrong, right bill.Piece
-	err := rehearse(ctx, tx, func(tx *db.Tx) (err error) {
+	err := tx.Rehearse(ctx, func(tx *db.Tx) (err error) {
 		wrong, right, err = correctPiece(ctx, tx, c)
 		return err
 	})
@@ -73,15 +71,4 @@ func AskToCorrect(ctx context.Context, tx *db.Tx, id ref.ID, c bill.Correction) 
 		content.Warnings = slices.DeleteFunc(append(holders.Changes(wrong, right), holders.Misfit(right), right.Face.Number.Doubt()), phrase.Message.IsZero)
 	}
 	return correctionReview.Request(ctx, tx, id, reviewdb.Proposal{Subject: aboutPiece(wrong.ID), Amount: wrong.Amount(), Content: content}, c)
-}
-
-var errRehearsed = errors.New("rehearsed")
-
-// rehearse returns the refusal that the work would meet, and keeps nothing of it.
-func rehearse(ctx context.Context, tx *db.Tx, work func(*db.Tx) error) error {
-	err := tx.Try(ctx, func(tx *db.Tx) error { return cmp.Or(work(tx), errRehearsed) })
-	if errors.Is(err, errRehearsed) {
-		return nil
-	}
-	return err
 }

@@ -34,7 +34,7 @@ func AskToMarkPaid(ctx context.Context, tx *db.Tx, id ref.ID, piece bill.Piece, 
 	}
 	holder := holders.ByID(piece.Holder)
 	said := bill.AtMaturity(holder, piece, bill.TypePaid, remark)
-	if err := rehearse(ctx, tx, func(tx *db.Tx) error { return recordFromPortal(ctx, tx, id, said) }); err != nil {
+	if err := tx.Rehearse(ctx, func(tx *db.Tx) error { return recordFromPortal(ctx, tx, id, said) }); err != nil {
 		return review.Review{}, err
 	}
 	effect := phrase.Say("The bill leaves stock, and {0} is expected at the bank.", piece.Amount())

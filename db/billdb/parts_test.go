@@ -33,13 +33,13 @@ func TestTheStockAndTheGatewayUseNoOtherPart(t *testing.T) {
 		file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
 		require.NoError(t, err)
 		files[name] = file
-		for declared := range file.Scope.Objects { //nolint:staticcheck // names at the top level need no type checker
+		for declared := range file.Scope.Objects {
 			declaredIn[declared] = name
 		}
 	}
 	uses := map[string]bool{}
 	for name, file := range files {
-		for _, used := range file.Unresolved { //nolint:staticcheck // as above
+		for _, used := range file.Unresolved {
 			if from, to := partOf(name), declaredIn[used.Name]; to != "" && partOf(to) != from {
 				uses[from+" use "+partOf(to)] = true
 				assert.Equal(t, "businesses", from, "%s uses %s of %s", name, used.Name, to)

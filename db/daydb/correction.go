@@ -11,6 +11,7 @@ import (
 	"bursar/domain/day"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
+	"bursar/domain/seal"
 )
 
 // corrector returns a day's activity as its sheet takes it. held is what the accounts began the day with.
@@ -36,7 +37,7 @@ func (r restarted) corrector(ctx context.Context, tx *db.Tx) corrector {
 				return day.Activity{}, err
 			}
 			if !account.Usable() {
-				return day.Activity{}, fault.Invalid("broken_seal", "{0} was changed outside Bursar, and is stopped.", account.Title())
+				return day.Activity{}, fault.Invalid(seal.CodeBroken, "{0} was changed outside Bursar, and is stopped.", account.Title())
 			}
 			own, err := BalancesAt(ctx, tx, date, id)
 			if err != nil {

@@ -105,13 +105,13 @@ func write(ctx context.Context, tx *db.Tx, changes ledger.Changes) error {
 	if err != nil {
 		return fmt.Errorf("write the books: %w", err)
 	}
-	tx.AuditEach(len(changes.Events), func(i int) db.Deed {
+	tx.AuditEach(len(changes.Events), func(i int) db.AuditEvent {
 		event := changes.Events[i]
-		deed := db.Deed{Actor: event.Actor, Subject: AboutTransaction(event.Transaction), Action: event.Action, Message: event.Message}
+		record := db.AuditEvent{Actor: event.Actor, Subject: AboutTransaction(event.Transaction), Action: event.Action, Message: event.Message}
 		if event.Account != 0 {
-			deed.Subject = AboutAccount(event.Account)
+			record.Subject = AboutAccount(event.Account)
 		}
-		return deed
+		return record
 	})
 	return nil
 }

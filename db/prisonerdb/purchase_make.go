@@ -50,9 +50,11 @@ func MakePurchases(ctx context.Context, tx *db.Tx, asked []db.Asked[Purchase]) (
 		var unknown error
 		receivers[i], unknown = tx.Settings.Categories.House(one.Request.Category)
 		err := cmp.Or(db.CheckKey(one.Request.Key), fault.CheckText("account", one.Request.Account, ledger.MaxNameLength), unknown)
-		if answers[i].Refusal, _ = fault.As(err); err == nil {
-			numbers = append(numbers, one.Request.Account)
+		if err != nil {
+			answers[i].Refusal, _ = fault.As(err)
+			continue
 		}
+		numbers = append(numbers, one.Request.Account)
 	}
 	buyers, err := findBuyers(ctx, tx, numbers)
 	if err != nil {

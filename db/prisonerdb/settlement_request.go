@@ -1,9 +1,7 @@
 package prisonerdb
 
 import (
-	"cmp"
 	"context"
-	"errors"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
@@ -46,8 +44,6 @@ var settlementReview = reviewdb.Kind[settlementRequest]{
 	},
 }
 
-var errRehearsed = errors.New("the rehearsal is undone")
-
 // prepareSettlement refuses whatever approval would, by carrying the settlement out and undoing it.
 func prepareSettlement(ctx context.Context, tx *db.Tx, terms prisoner.SettlementTerms) (settlementRequest, reviewdb.Proposal, error) {
 	account, err := lockSettleable(ctx, tx, terms)
@@ -61,10 +57,10 @@ func prepareSettlement(ctx context.Context, tx *db.Tx, terms prisoner.Settlement
 	if asked.Others, err = asked.ParseOthers(asked.Payable()); err != nil {
 		return settlementRequest{}, reviewdb.Proposal{}, err
 	}
-	err = tx.Try(ctx, func(tx *db.Tx) error {
-		return cmp.Or(approveSettlement(ctx, tx, review.Review{ID: tx.DerivedID("preview", account.Number)}, asked), errRehearsed)
+	err = tx.Rehearse(ctx, func(tx *db.Tx) error {
+		return approveSettlement(ctx, tx, review.Review{ID: tx.DerivedID("preview", account.Number)}, asked)
 	})
-	if !errors.Is(err, errRehearsed) {
+	if err != nil {
 		return settlementRequest{}, reviewdb.Proposal{}, err
 	}
 	var returned prisoner.ReturnedShares

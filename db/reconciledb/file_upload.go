@@ -120,7 +120,7 @@ func advanceFile(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, file r
 	}
 	var err error
 	if file.State == reconcile.FileChecking {
-		err = rehearse(ctx, tx, work)
+		err = tx.Rehearse(ctx, work)
 	} else {
 		err = tx.Try(ctx, work)
 	}

@@ -51,7 +51,7 @@ func RequestWithdrawal(ctx context.Context, tx *db.Tx, key string, w Withdrawal)
 	line := prepared.line
 	facts := append(line.Facts(), phrase.Is("What was found", prepared.omission.Summary), phrase.Is("Reason", w.Reason))
 	var postings []phrase.Fact
-	err = rehearse(ctx, tx, func(tx *db.Tx) (err error) {
+	err = tx.Rehearse(ctx, func(tx *db.Tx) (err error) {
 		postings, err = unbook(ctx, tx, prepared.bank, line, w.Reason)
 		return err
 	})

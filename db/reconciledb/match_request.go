@@ -60,7 +60,7 @@ type matching struct {
 
 func rehearseMatch(ctx context.Context, tx *db.Tx, request match.Request) (matching, error) {
 	m := matching{request: request}
-	if err := rehearse(ctx, tx, func(tx *db.Tx) error { return m.carryOut(ctx, tx) }); err != nil {
+	if err := tx.Rehearse(ctx, func(tx *db.Tx) error { return m.carryOut(ctx, tx) }); err != nil {
 		return matching{}, err
 	}
 	if len(m.posts) == 0 {

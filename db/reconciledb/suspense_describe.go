@@ -31,7 +31,7 @@ func DescribeClearing(ctx context.Context, tx *db.Tx, clearing Clearing) (propos
 			return proposal, fault.Conflict(reviewdb.CodeAlreadyInReview, "The credit of {0} on {1} already awaits review.", credit.Amount, credit.Line.BookedOn)
 		}
 	}
-	if err := rehearse(ctx, tx, func(tx *db.Tx) error { return clearAll(ctx, tx, clearing, credits) }); err != nil {
+	if err := tx.Rehearse(ctx, func(tx *db.Tx) error { return clearAll(ctx, tx, clearing, credits) }); err != nil {
 		return proposal, err
 	}
 

@@ -10,6 +10,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/ref"
+	"bursar/domain/seal"
 	"bursar/domain/statement"
 )
 
@@ -92,7 +93,7 @@ func unlink(ctx context.Context, tx *db.Tx, links []LineLink) error {
 }
 
 func errBroken(line statement.Stored) error {
-	return fault.Conflict("broken_seal", "The seal of statement line {0} is broken, so nothing can be done with it.", line.ID)
+	return fault.Conflict(seal.CodeBroken, "The seal of statement line {0} is broken, so nothing can be done with it.", line.ID)
 }
 
 var linkTable = db.Table[LineLink]{Name: "line_links", Columns: []db.Column[LineLink]{

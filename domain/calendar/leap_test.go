@@ -11,7 +11,7 @@ import (
 
 func TestAWeekendIsNoLeap(t *testing.T) {
 	seen := time.Date(2026, time.March, 6, 17, 0, 0, 0, time.UTC)
-	for hours, leapt := range map[time.Duration]bool{0: false, 64: false, 73: true, 8760: true, -8: false, -25: true} {
-		assert.Equal(t, leapt, calendar.Leapt(seen, seen.Add(hours*time.Hour)), hours)
+	for hours, leapt := range map[int]bool{0: false, 64: false, 73: true, 8760: true, -8: false, -25: true} {
+		assert.Equal(t, leapt, calendar.Leapt(seen, seen.Add(time.Duration(hours)*time.Hour)), hours)
 	}
 }

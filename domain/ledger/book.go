@@ -10,6 +10,7 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
+	"bursar/domain/seal"
 	"bursar/domain/settings"
 )
 
@@ -159,7 +160,7 @@ func (b *Book) account(id AccountID) (*Account, error) {
 		return nil, fault.NotFound("unknown_account", "There is no such account.").On("account")
 	}
 	if !account.Usable() {
-		return nil, fault.Invalid("broken_seal", "Account {0} is stopped: its records were changed outside Bursar.", account.Number)
+		return nil, fault.Invalid(seal.CodeBroken, "Account {0} is stopped: its records were changed outside Bursar.", account.Number)
 	}
 	if _, ok := b.before.accounts[id]; !ok {
 		b.before.accounts[id] = *account
@@ -175,7 +176,7 @@ func (b *Book) transaction(id ref.ID) (*Transaction, error) {
 		return nil, fault.NotFound("unknown_transaction", "There is no such transaction.")
 	}
 	if transaction.Broken {
-		return nil, fault.Invalid("broken_seal", "Transaction {0} is stopped: it was changed outside Bursar.", id.Short())
+		return nil, fault.Invalid(seal.CodeBroken, "Transaction {0} is stopped: it was changed outside Bursar.", id.Short())
 	}
 	if _, ok := b.before.transactions[id]; !ok {
 		b.before.transactions[id] = *transaction

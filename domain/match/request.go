@@ -12,6 +12,7 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
+	"bursar/domain/seal"
 	"bursar/domain/statement"
 )
 
@@ -89,7 +90,7 @@ func CheckTogether(lines []statement.Stored) error {
 		case line.BankAccount != lines[0].BankAccount:
 			return fault.Invalid("other_bank_account", "Lines of different bank accounts cannot be matched together.")
 		case line.Broken:
-			return fault.Conflict("broken_seal", "The seal of statement line {0} is broken, so nothing can be done with it.", line.ID)
+			return fault.Conflict(seal.CodeBroken, "The seal of statement line {0} is broken, so nothing can be done with it.", line.ID)
 		case !line.Status.Waits() && !line.Status.Booked():
 			return fault.Conflict("not_matchable", "Line {0} is “{1}”, so it cannot be matched.", line.ID, line.Status)
 		}
@@ -203,7 +204,7 @@ func (d Decision) Overridden() (warnings []phrase.Message) {
 // Match books all the matcher's lines, which must be waiting, as a person says. accounts are those that the shares name.
 func (m *Matcher) Match(request Request, accounts []ledger.Account) (Decision, error) {
 	if len(m.lines) < max(1, len(request.Lines)) {
-		return Decision{}, fault.Conflict("broken_seal", "A credit’s record in suspense was changed outside Bursar, so nothing can be done with it.")
+		return Decision{}, fault.Conflict(seal.CodeBroken, "A credit’s record in suspense was changed outside Bursar, so nothing can be done with it.")
 	}
 	booking := &Booking{byStaff: true}
 	for i := range m.lines {

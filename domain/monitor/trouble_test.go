@@ -12,7 +12,7 @@ import (
 func TestACheckIsLateOnlyIfThereWasTimeForIt(t *testing.T) {
 	t.Parallel()
 	now := time.Date(2026, 3, 10, 9, 0, 0, 0, time.UTC)
-	ago := func(hours time.Duration) time.Time { return now.Add(-hours * time.Hour) }
+	ago := func(hours int) time.Time { return now.Add(-time.Duration(hours) * time.Hour) }
 	assert.False(t, monitor.CheckIsLate(ago(47), ago(100), now))
 	assert.True(t, monitor.CheckIsLate(ago(49), ago(100), now))
 	assert.False(t, monitor.CheckIsLate(ago(200), ago(1), now), "back from a holiday")

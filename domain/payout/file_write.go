@@ -11,13 +11,14 @@ import (
 
 	"bursar/domain/fault"
 	"bursar/domain/format/export"
+	"bursar/domain/seal"
 )
 
 // maxMemoLetters is within what interbank transfers carry.
 const maxMemoLetters = 30
 
 // ErrFileBroken refuses to act on a file whose seal does not fit.
-var ErrFileBroken = fault.Invalid("broken_seal", "This file or one of its payouts was changed outside Bursar, so it cannot be used.")
+var ErrFileBroken = fault.Invalid(seal.CodeBroken, "This file or one of its payouts was changed outside Bursar, so it cannot be used.")
 
 // Download is a file's bytes, as they are handed over once.
 type Download struct {

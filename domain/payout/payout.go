@@ -90,7 +90,7 @@ func (p Payout) Order(from ledger.BankAccount) Order {
 // transaction's own sealed state shows that the payout never left.
 func (p Payout) CheckRefund() error {
 	if p.Tampered && p.State.WithBank() {
-		return fault.Invalid("broken_seal", "This payout was changed outside Bursar after it was sent, so its money cannot be given back.")
+		return fault.Invalid(seal.CodeBroken, "This payout was changed outside Bursar after it was sent, so its money cannot be given back.")
 	}
 	return nil
 }

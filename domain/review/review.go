@@ -11,6 +11,7 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
+	"bursar/domain/seal"
 )
 
 // State is where a review stands.
@@ -117,7 +118,7 @@ func (r Review) Allows(actor access.Actor, needs access.Permission, outcome Stat
 	case outcome == Withdrawn:
 		return r.checkPending()
 	case outcome == Approved && r.Broken:
-		return fault.Invalid("broken_seal", "This request was changed outside Bursar, and cannot be approved.")
+		return fault.Invalid(seal.CodeBroken, "This request was changed outside Bursar, and cannot be approved.")
 	case outcome == Approved && r.MakerDisabled:
 		return cmp.Or[error](r.MayDecide(actor, needs), ErrMakerDisabled)
 	default:

@@ -10,9 +10,10 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/ref"
+	"bursar/domain/seal"
 )
 
-var errBrokenSeal = fault.Conflict("broken_seal", "This record was changed outside Bursar, so its figures cannot be trusted.")
+var errBrokenSeal = fault.Conflict(seal.CodeBroken, "This record was changed outside Bursar, so its figures cannot be trusted.")
 
 type transaction struct {
 	ID      ref.ID       `json:"id"`

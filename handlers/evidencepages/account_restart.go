@@ -23,7 +23,7 @@ func (p checkpointPages) restart(ctx context.Context, tx *db.Tx, r *page.Request
 		Fields:  ui.Fields{ui.TextArea("reason", "What happened, and what was checked", &reason)},
 		Submit:  "Send for review",
 		Run: func(key string) (page.Done, error) {
-			return sentForReview(evidencedb.RequestRestart(ctx, tx, p.folder, key, account.ID, reason))
+			return page.SentForReview(evidencedb.RequestRestart(ctx, tx, p.folder, key, account.ID, reason))
 		},
 	}, nil
 }

@@ -42,7 +42,7 @@ func changeThresholds(ctx context.Context, tx *db.Tx, _ *page.Request) (page.For
 			for i, threshold := range monitor.AllThresholds {
 				wanted[threshold.Name] = values[i]
 			}
-			return sentForReview(monitordb.RequestThresholds(ctx, tx, key, wanted))
+			return page.SentForReview(monitordb.RequestThresholds(ctx, tx, key, wanted))
 		},
 	}.From(tx, db.Map(values, strconv.Itoa)...), nil
 }

@@ -84,7 +84,7 @@ func acceptRecovery(ctx context.Context, tx *db.Tx, _ *page.Request) (page.Form,
 		Fields:  ui.Fields{ui.TextArea("reason", "What happened, and what was checked", &reason)},
 		Submit:  "Send for review",
 		Run: func(key string) (page.Done, error) {
-			return sentForReview(evidencedb.RequestAcceptance(ctx, tx, key, reason, checked))
+			return page.SentForReview(evidencedb.RequestAcceptance(ctx, tx, key, reason, checked))
 		},
 	}
 	if len(c.MayHaveLeft) > 0 {

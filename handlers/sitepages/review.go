@@ -2,18 +2,8 @@ package sitepages
 
 import (
 	"bursar/domain/review"
-	"bursar/handlers/page"
-	"bursar/views/reviewview"
 	"bursar/views/ui"
 )
-
-// sentForReview answers a form with the review that it asked for.
-func sentForReview(asked review.Review, err error) (page.Done, error) {
-	if err != nil {
-		return page.Done{}, err
-	}
-	return page.Success(reviewview.Path(asked), "Sent for review: {0}", asked.Title), nil
-}
 
 func reasonField(into *string) *ui.Field {
 	return ui.TextField("reason", "Reason", into).MaxLength(review.MaxReasonLength)

@@ -69,6 +69,6 @@ func removeRule(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, err
 
 func requestRule(ctx context.Context, tx *db.Tx, change *sitedb.RuleChange) func(string) (page.Done, error) {
 	return func(key string) (page.Done, error) {
-		return sentForReview(sitedb.RequestRuleChange(ctx, tx, key, *change))
+		return page.SentForReview(sitedb.RequestRuleChange(ctx, tx, key, *change))
 	}
 }

@@ -57,7 +57,7 @@ func settingsForm[S any](tx *db.Tx, heading ui.Heading, fields site.Fields[S], c
 			if err != nil {
 				return page.Done{}, err
 			}
-			return sentForReview(send(key, asked, reason))
+			return page.SentForReview(send(key, asked, reason))
 		},
 	}.From(tx, db.Map(fields, func(f site.Field[S]) string { return f.Text(current) })...)
 }

@@ -23,7 +23,7 @@ func requestSetup(title, lead phrase.Message, fields ui.Fields, send func(key st
 		Heading: ui.Heading{Name: title, Lead: lead, Back: siteview.BackToSetup},
 		Fields:  fields, Confirm: true, Rehearse: true, Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
-			return sentForReview(send(key))
+			return page.SentForReview(send(key))
 		},
 	}
 }

@@ -35,7 +35,7 @@ func requestStaffChange(ctx context.Context, tx *db.Tx, heading ui.Heading, chan
 	return page.Form{
 		Heading: heading, Fields: append(fields, reasonField(&reason)), Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
-			return sentForReview(admindb.RequestStaffChange(ctx, tx, key, *change, reason))
+			return page.SentForReview(admindb.RequestStaffChange(ctx, tx, key, *change, reason))
 		},
 	}
 }

@@ -58,7 +58,7 @@ func (p webhookPages) add(ctx context.Context, tx *db.Tx, _ *page.Request) (page
 		},
 		Submit: "Send for review",
 		Run: func(key string) (page.Done, error) {
-			return sentForReview(admindb.RequestAddEndpoint(ctx, tx, key, p.Webhooks, e.URL, e.Topics))
+			return page.SentForReview(admindb.RequestAddEndpoint(ctx, tx, key, p.Webhooks, e.URL, e.Topics))
 		},
 	}, nil
 }
@@ -73,7 +73,7 @@ func removeEndpoint(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form,
 		Above:   ui.Facts(siteview.EndpointFacts(e)...),
 		Submit:  "Send for review",
 		Run: func(key string) (page.Done, error) {
-			return sentForReview(admindb.RequestRemoveEndpoint(ctx, tx, key, e))
+			return page.SentForReview(admindb.RequestRemoveEndpoint(ctx, tx, key, e))
 		},
 	}, nil
 }

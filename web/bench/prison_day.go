@@ -143,9 +143,11 @@ func (w *workday) payOut(ctx context.Context) error {
 			return err
 		}
 		queue, id, err := payoutdb.ExportQueue(ctx, tx, bank)
-		if w.sent = queue.Payouts; err == nil {
-			_, err = payoutdb.ExportFile(ctx, tx, bank.ID, id)
+		if err != nil {
+			return err
 		}
+		w.sent = queue.Payouts
+		_, err = payoutdb.ExportFile(ctx, tx, bank.ID, id)
 		return err
 	})
 }
