@@ -83,7 +83,7 @@ func setStatus(ctx context.Context, tx *db.Tx, id ledger.AccountID, reason strin
 }
 
 // Regrade gives a prisoner a grade from a day on, in place of any change that was
-// planned for later.
+// planned for later. The day is from the first of this month to a year ahead.
 func Regrade(ctx context.Context, tx *db.Tx, id ledger.AccountID, change settings.GradeChange, reason string) error {
 	if err := cmp.Or(change.Check(tx.Day), checkReason(reason)); err != nil {
 		return err

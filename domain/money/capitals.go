@@ -12,7 +12,7 @@ var (
 
 // Capitals writes an amount of yuan in the Chinese numerals that cannot be altered
 // by a stroke, as a voucher or a receipt needs: 8,409.00 is 捌仟肆佰零玖元整. One with no
-// fen ends in 整, so that nothing can be added to it.
+// fen ends in 整, so that nothing can be added to it. There is no 零 between 元 and 角.
 func (a Amount) Capitals() string {
 	digits, negative := strings.CutPrefix(strconv.FormatInt(int64(a), 10), "-")
 	digits = strings.Repeat("0", max(2-len(digits), 0)) + digits

@@ -22,10 +22,11 @@ const FarmCallbackPattern = "POST /callbacks/farm/{channel}/{secret}"
 const (
 	maxCallbackBytes = 1 << 20
 	maxKeptBytes     = 16 << 10
-	maxPerSecond     = 200
+	// maxPerSecond is a limit of their own, since callbacks are unsigned.
+	maxPerSecond = 200
 )
 
-// FarmCallback answers Pattern.
+// FarmCallback answers FarmCallbackPattern.
 func FarmCallback(books *db.DB, log *slog.Logger) http.HandlerFunc {
 	limiter := rate.NewLimiter(maxPerSecond, maxPerSecond)
 	return func(w http.ResponseWriter, r *http.Request) {

@@ -30,8 +30,7 @@ paths:
                 memo: { type: string, maxLength: 500 }
                 category:
                   type: string
-                  enum: ["", food, daily, books, postage, phone, medical]
-                  description: Left out, it is the canteen's goods at large. An exempt category is outside the monthly limit.
+                  description: The code of one of the site's categories, such as food, daily, books, postage, phone or medical. Left out, it is the canteen's goods at large. An exempt category is outside the monthly limit.
       responses:
         "201": { $ref: "#/components/responses/Transaction", description: Charged. }
         "200": { $ref: "#/components/responses/Transaction", description: Charged when this key was first sent. }
