@@ -3,6 +3,7 @@ package ledgerdb
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"bursar/db"
 	"bursar/domain/fault"
@@ -36,10 +37,16 @@ func Release(ctx context.Context, tx *db.Tx, order ledger.Release) (ledger.Resul
 
 const lapsesPerSweep = 1000
 
-// ReleaseLapsed ends holds whose last day has passed, and says how many.
+// ReleaseLapsed ends holds whose last day has passed, and says how many. None ends while the
+// books may lack the latest work, since it may have been extended in that time.
 func ReleaseLapsed(ctx context.Context, tx *db.Tx) (int, error) {
 	holds, err := holdsWhere(ctx, tx, `h.open and h.expires_on < $2 order by h.expires_on limit $3`, tx.Day, lapsesPerSweep)
-	if err != nil {
+	if err != nil || len(holds) == 0 {
+		return 0, err
+	}
+	if err := tx.CheckNewest(ctx); errors.Is(err, db.ErrBehind) {
+		return 0, nil
+	} else if err != nil {
 		return 0, err
 	}
 	// The instant is part of the id because a payout that fails can reopen a hold.

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
+	"bursar/db/admindb"
 	"bursar/db/dbtest"
 	"bursar/db/evidencedb"
 	"bursar/db/ledgerdb"
@@ -190,7 +191,13 @@ func TestAHoldLapsesAfterItsLastDay(t *testing.T) {
 		require.NoError(t, err)
 		return released
 	}
+	setBehind := func(behind bool) {
+		require.NoError(t, books.DB.Write(t.Context(), books.System, func(tx *db.Tx) error { return admindb.SetBehind(t.Context(), tx, behind) }))
+	}
 
+	setBehind(true)
+	require.Zero(t, sweep(3), "the books may have lost its extension")
+	setBehind(false)
 	require.Equal(t, []int{0, 1, 0}, []int{sweep(2), sweep(3), sweep(3)})
 	require.Equal(t, ledger.Balances{Personal: 10 * yuan, Labour: 20 * yuan, Book: 30 * yuan}, books.Account("1").Balances)
 }
