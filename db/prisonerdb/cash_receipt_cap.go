@@ -3,11 +3,13 @@ package prisonerdb
 import (
 	"context"
 	"net/url"
+	"time"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
 	"bursar/domain/review"
 )
@@ -30,6 +32,9 @@ func CashCapObjection(ctx context.Context, tx *db.Tx, deposit CashDeposit) (phra
 var cashCapReview = reviewdb.Kind[CashDeposit]{
 	Name: "cash_over_cap", Label: "Cash over a cap", Permission: access.Review,
 	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, deposit CashDeposit) error {
+		if err := checkNoneLostSince(ctx, tx, decided.MadeAt); err != nil {
+			return err
+		}
 		clerk, err := tx.As(ctx, access.Actor{Institution: tx.Institution(), Ref: decided.Maker})
 		if err != nil {
 			return err
@@ -37,6 +42,19 @@ var cashCapReview = reviewdb.Kind[CashDeposit]{
 		_, err = issueReceipt(ctx, clerk, decided.ID, deposit, true)
 		return err
 	},
+}
+
+// checkNoneLostSince refuses a request that may have been approved, and given its receipt, in time that the books lost.
+func checkNoneLostSince(ctx context.Context, tx *db.Tx, asked time.Time) error {
+	if _, err := lockCounter(ctx, tx); err != nil {
+		return err
+	}
+	lost, err := db.Value[bool](ctx, tx, `select exists (select from lost_receipts where institution_id = $1 and listed_at > $2)`, tx.Institution(), asked)
+	if err != nil || !lost {
+		return err
+	}
+	return fault.Conflict("stale",
+		"Receipts were lost after this was requested, and it may be one of them. Reject it. Enter its receipt again under Recovery or, if it never had one, take the cash anew.")
 }
 
 // RequestCashOverCap asks to take cash that TakeCash refuses with CodeOverCap. The receipt gets the review's id.

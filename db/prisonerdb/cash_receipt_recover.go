@@ -37,8 +37,10 @@ func ReceiptNumbering(ctx context.Context, tx *db.Tx) (n prisoner.ReceiptNumberi
 	}
 	// Those still open from an earlier loss stay listed.
 	n.Lost, err = db.All[prisoner.LostReceipt](ctx, tx, `
-		select l.no, t.id, coalesce(t.amount, 0), coalesce(t.maker, ''), l.voided_by, l.reason
+		select l.no, t.id, coalesce(t.amount, 0), concat_ws(' ', a.number, a.name), coalesce(t.maker, ''),
+			t.state is not distinct from 'reversed', l.voided_by, l.reason
 		from lost_receipts l left join cash_receipts r using (institution_id, no) left join transactions t on t.id = r.transaction_id
+			left join accounts a on a.id = t.account_id
 		where l.institution_id = $1 and (l.listed_at >= $2 or t.id is null and l.voided_by = '') order by l.no`, tx.Institution(), gap.From)
 	return n, err
 }
@@ -81,7 +83,15 @@ func ConfirmLastReceipt(ctx context.Context, tx *db.Tx, no int64) error {
 		with listed as (insert into lost_receipts select $1, generate_series($2::bigint + 1, $3::bigint), $4)
 		update cash_counters set last_no = $3, confirmed_at = $4, confirmed_by = $5 where institution_id = $1`,
 		tx.Institution(), numbering.Last, no, tx.Now, tx.Actor.Ref)
-	return err
+	if err != nil {
+		return err
+	}
+	return weighWaitingCash(ctx, tx)
+}
+
+// weighWaitingCash looks again at the credits of every bank account, since any may have waited for the lost receipts.
+func weighWaitingCash(ctx context.Context, tx *db.Tx) error {
+	return statementdb.WeighAgain(ctx, tx, 0)
 }
 
 // ReenterReceipt credits a lost receipt under its own number, on the actor's sheet of the day that it bears.
@@ -98,7 +108,7 @@ func ReenterReceipt(ctx context.Context, tx *db.Tx, no int64, day calendar.Day, 
 	if err != nil {
 		return prisoner.CashReceipt{}, err
 	}
-	if err := numbering.CheckLost(no); err != nil {
+	if err := numbering.CheckUnused(no); err != nil {
 		return prisoner.CashReceipt{}, err
 	}
 	if err := numbering.CheckLostDay(no, day, tx.Day, tx.Zone); err != nil {
@@ -114,8 +124,11 @@ func ReenterReceipt(ctx context.Context, tx *db.Tx, no int64, day calendar.Day, 
 		return prisoner.CashReceipt{}, err
 	}
 	tx.Audit(admindb.AboutRestore, "cash.entered_again", phrase.Say("Entered receipt {0} again: {1} for {2}.", order.Reference, deposit.Amount, account.Title()))
-	// Its sheet may have been banked, and the credit be waiting in suspense.
-	return prisoner.CashReceipt{Transaction: posted.Transaction, Prisoner: account}, statementdb.WeighAgain(ctx, tx, account.BankAccount)
+	// It may have been marked as void by mistake.
+	if _, err := tx.Exec(ctx, `update lost_receipts set voided_by = '', reason = '' where institution_id = $1 and no = $2`, tx.Institution(), no); err != nil {
+		return prisoner.CashReceipt{}, err
+	}
+	return prisoner.CashReceipt{Transaction: posted.Transaction, Prisoner: account}, weighWaitingCash(ctx, tx)
 }
 
 // VoidLostReceipts records that no money stands behind lost numbers. They are never given out again.
@@ -135,5 +148,8 @@ func VoidLostReceipts(ctx context.Context, tx *db.Tx, numbers []int64, reason st
 	}
 	_, err = tx.Exec(ctx, `update lost_receipts set voided_by = $3, reason = $4 where institution_id = $1 and no = any($2)`,
 		tx.Institution(), numbers, tx.Actor.Ref, reason)
-	return err
+	if err != nil {
+		return err
+	}
+	return weighWaitingCash(ctx, tx)
 }

@@ -10,6 +10,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/prisonerdb"
 	"bursar/db/statementdb"
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
@@ -135,6 +136,13 @@ func (w *work) loadPayers(ctx context.Context, records *match.Records, lines []m
 func (w *work) loadExpected(ctx context.Context, records *match.Records) (err error) {
 	if records.Receipts, err = statementdb.ExpectedReceipts(ctx, w.tx, w.bank.ID); err != nil {
 		return err
+	}
+	if w.tx.Behind {
+		numbering, err := prisonerdb.ReceiptNumbering(ctx, w.tx)
+		if err != nil {
+			return err
+		}
+		records.ReceiptsLost = !numbering.AccountedFor()
 	}
 	uncleared, err := ledgerdb.TransactionsWhere(ctx, w.tx, `t.bank_account_id = $2 and t.uncleared <> 0 and t.kind <> 'payout' order by t.no`, w.bank.ID)
 	if err != nil {

@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"cmp"
 	"encoding/hex"
 	"slices"
 	"time"
@@ -138,7 +137,7 @@ func (c Recovery) Claimants() []string {
 		staff = append(staff, b.Seen.By)
 	}
 	for _, lost := range c.Receipts.Lost {
-		staff = append(staff, cmp.Or(lost.EnteredBy, lost.VoidedBy))
+		staff = append(staff, lost.EnteredBy, lost.VoidedBy)
 	}
 	slices.Sort(staff)
 	return slices.DeleteFunc(slices.Compact(staff), func(who string) bool { return who == "" })

@@ -41,7 +41,7 @@ func (c Recovery) Content(reason string) review.Content {
 	}
 	for _, lost := range c.Receipts.Lost {
 		if lost.Entered() {
-			add("Receipt entered again", phrase.Say("{0}: {1}", prisoner.ReceiptNumber(lost.No), lost.Amount))
+			add("Receipt entered again", phrase.Say("{0}: {1} for {2}", prisoner.ReceiptNumber(lost.No), lost.Amount, lost.Prisoner))
 		} else {
 			add("Receipt void or unused", phrase.Say("{0}: {1}", prisoner.ReceiptNumber(lost.No), lost.Reason))
 		}

@@ -98,6 +98,7 @@ const (
 	TextUnseen       Name = "text_unseen"
 	MayBeOurs        Name = "may_be_ours"
 	CreditedAlready  Name = "credited_already"
+	ReceiptsLost     Name = "receipts_lost"
 	Contested        Name = "contested"
 	Undone           Name = "undone"
 	CannotBeCredited Name = "cannot_be_credited"
@@ -170,6 +171,7 @@ var meanings = map[Name]meaning{
 	TextUnseen:       {Holds, 0, fromFarm, "Farm shows no memo, and it may be the return of payout {0}. The bank’s file will tell."},
 	MayBeOurs:        {Holds, -15, fromBooks, "It may be one of our own records: {0}."},
 	CreditedAlready:  {Holds, 0, fromBooks, "Taking a credit back needs two people."},
+	ReceiptsLost:     {Holds, 0, fromBooks, "It may be cash whose receipts were lost. It waits until they are accounted for under Recovery."},
 	Contested:        {Holds, 0, fromBooks, "Another line or record fits just as well."},
 	Undone:           {Holds, 0, fromStaff, "An earlier booking of this line was undone, so staff decide on it."},
 	CannotBeCredited: {Holds, 0, fromBooks, "{0}"},

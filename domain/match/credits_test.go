@@ -117,3 +117,10 @@ func TestDedicatedAccountIsItsOwnersUnlessTheLineMayBeOurs(t *testing.T) {
 	assert.Equal(t, []string{"deposit 1", "bank_debit", ask, "suspense"},
 		w.outcomes(line(7, father, ""), line(-7, nobody, "取款"), line(-amount, nobody, "账户管理费"), pulled))
 }
+
+func TestCashIsNoDepositWhileItsReceiptMayBeLost(t *testing.T) {
+	t.Parallel()
+	var w world
+	w.Bank.Kind, w.ReceiptsLost = ledger.Dedicated, true
+	assert.Equal(t, []string{"suspense", "deposit 1"}, w.outcomes(line(amount, nobody, "现金存入"), line(7, father, "")))
+}

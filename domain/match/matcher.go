@@ -132,8 +132,10 @@ func (m *Matcher) candidates(r reading, records []Candidate) []Candidate {
 	all := append(records, m.offerRule(r, records)...)
 	all = append(all, m.offerPrisoners(r, all)...)
 	undone := r.wasUndone()
+	mayBeLostCash := m.ReceiptsLost && r.Amount > 0 && (!r.showsParty() || hasAny(r.Memo, cashWords))
 	for i := range all {
 		all[i].noteIf(r.bare() && r.Account == "" && all[i].Clues.Has(BankPaid, FileTotal, CashTotal) && !all[i].Clues.Has(FarmFingerprint), OnlyPulled)
+		all[i].noteIf(mayBeLostCash && (all[i].Kind == KindCash || all[i].Kind == KindPrisoner), ReceiptsLost)
 		all[i].noteIf(undone, Undone)
 		all[i].noteIf(r.contested && all[i].contends(), Contested)
 	}

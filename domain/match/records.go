@@ -44,6 +44,9 @@ type Records struct {
 	Payers    *Payers
 	Limits    *DepositLimits
 	Houses    map[ledger.AccountKind]*ledger.Account
+	// ReceiptsLost means that Cash may lack receipts, after a restore. A sheet's total may then be too small,
+	// and banked cash may pass for a deposit.
+	ReceiptsLost bool
 }
 
 // Payout is a payout, with what statements show of it.

@@ -27,16 +27,19 @@ type ReceiptNumbering struct {
 // LostReceipt is a number that was given out in the time that the books lack.
 type LostReceipt struct {
 	No int64
-	// Receipt, Amount and EnteredBy are set once it has been entered again.
+	// Receipt, Amount, Prisoner and EnteredBy are set once it has been entered again.
 	Receipt   ref.ID
 	Amount    money.Amount
+	Prisoner  string // number and name
 	EnteredBy string
+	// Reversed means that this entry has been taken back, so that nobody has the money.
+	Reversed bool
 	// VoidedBy says that no money stands behind it.
 	VoidedBy, Reason string
 }
 
-// Entered reports whether the books have the receipt again.
-func (l LostReceipt) Entered() bool { return !l.Receipt.IsZero() }
+// Entered reports whether the books have the receipt again, and it stands.
+func (l LostReceipt) Entered() bool { return !l.Receipt.IsZero() && !l.Reversed }
 
 // Open counts the lost receipts that are neither entered again nor void.
 func (n ReceiptNumbering) Open() (count int) {
@@ -47,6 +50,9 @@ func (n ReceiptNumbering) Open() (count int) {
 	}
 	return count
 }
+
+// AccountedFor reports whether the books have every receipt on paper, or know it to be void.
+func (n ReceiptNumbering) AccountedFor() bool { return n.ConfirmedBy != "" && n.Open() == 0 }
 
 // MaxLostReceipts bounds the numbers that one answer skips, so that a slip of the finger lists no millions.
 const MaxLostReceipts = 1000
@@ -62,12 +68,24 @@ func (n ReceiptNumbering) CheckLastOnPaper(no int64) error {
 	return nil
 }
 
-// CheckLost refuses a number that does not wait to be entered again.
+// CheckLost refuses a number that was not lost, or that stands in the books again.
 func (n ReceiptNumbering) CheckLost(no int64) error {
 	if !slices.ContainsFunc(n.Lost, func(lost LostReceipt) bool { return lost.No == no && !lost.Entered() }) {
-		return fault.Conflict("receipt_not_lost", "Receipt {0} does not wait to be entered again.", ReceiptNumber(no))
+		return errNotLost(no)
 	}
 	return nil
+}
+
+// CheckUnused refuses a number that cannot be entered again. One whose entry was reversed is used up.
+func (n ReceiptNumbering) CheckUnused(no int64) error {
+	if slices.ContainsFunc(n.Lost, func(lost LostReceipt) bool { return lost.No == no && lost.Reversed }) {
+		return errNotLost(no)
+	}
+	return n.CheckLost(no)
+}
+
+func errNotLost(no int64) error {
+	return fault.Conflict("receipt_not_lost", "Receipt {0} does not wait to be entered again.", ReceiptNumber(no))
 }
 
 // maxLostDays is how far back a lost receipt may be dated when no earlier one bounds it.

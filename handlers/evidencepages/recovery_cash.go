@@ -69,7 +69,7 @@ func enterReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 		return page.Form{}, err
 	}
 	no := r.Int("no")
-	if err := numbering.CheckLost(no); err != nil {
+	if err := numbering.CheckUnused(no); err != nil {
 		return page.Form{}, err
 	}
 	var (

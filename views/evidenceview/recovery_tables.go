@@ -120,10 +120,13 @@ var receipts = ui.Table[prisoner.LostReceipt]{
 			state = ui.State("State", "Receipt entered again", ui.Good).Link(prisonerview.ReceiptPath(l.Receipt))
 		case l.VoidedBy != "":
 			state = ui.State("State", "Receipt void or unused", ui.Plain).Note(phrase.Literal(l.Reason))
+		case l.Reversed:
+			state = ui.State("State", "Reversed", ui.Warn).Link(prisonerview.ReceiptPath(l.Receipt)).
+				Note(phrase.Say("Correct it as you would any wrong receipt. Then mark this number as void, and say how."))
 		}
 		return []ui.Fact{
-			ui.Code("Receipt number", prisoner.ReceiptNumber(l.No)), state, ui.Money("Amount", l.Amount).BlankZero(),
-			ui.Custom("What to do", ui.Action{Label: "Enter again", Href: ui.Path(ReceiptsPath, l.No), Needs: access.TakeCash, Hidden: l.Entered()}),
+			ui.Code("Receipt number", prisoner.ReceiptNumber(l.No)), state, ui.Text("Prisoner", l.Prisoner), ui.Money("Amount", l.Amount).BlankZero(),
+			ui.Custom("What to do", ui.Action{Label: "Enter again", Href: ui.Path(ReceiptsPath, l.No), Needs: access.TakeCash, Hidden: !l.Receipt.IsZero()}),
 		}
 	},
 }

@@ -56,6 +56,7 @@
 "Text that a payer typed": "汇款人自填的文字"
 "The amount is the same.": "金额一致。"
 "The amount is the total of the exported file.": "金额等于导出文件的合计。"
+"It may be cash whose receipts were lost. It waits until they are accounted for under Recovery.": "这可能是收据已丢失的现金。须待“数据恢复”中的收据核实完毕后再入账。"
 "The amount is the total of this cash, which had not reached the bank.": "金额等于这批尚未缴存银行的现金合计。"
 "The amounts agree, so nothing is left for an account to take.": "金额已经一致，没有差额需要记入账户。"
 "The bank account is this prisoner’s own.": "该银行账户是此人的专用账户。"

@@ -122,3 +122,6 @@
 "The server’s own record shows that this payout was exported on {0}, in work that the books lost.": "服务器自身的记录显示，本笔付款已于 {0} 导出，而账上丢失了这段业务。"
 "The server’s own record shows that it was downloaded in the time that the database lacks.": "服务器自身的记录显示，该文件已在数据库缺失的时段内下载。"
 "Staff found that it was downloaded in the time that the database lacks.": "工作人员查明，该文件已在数据库缺失的时段内下载。"
+"{0}: {1} for {2}": "{0}：为 {2} 存入 {1}"
+"Correct it as you would any wrong receipt. Then mark this number as void, and say how.": "请按错误收据的通常办法更正，再将此号码标记作废，并说明如何更正。"
+"Receipts were lost after this was requested, and it may be one of them. Reject it. Enter its receipt again under Recovery or, if it never had one, take the cash anew.": "此申请提出后有收据丢失，本笔可能就在其中。请驳回。已开收据的，在“数据恢复”中补录；未开收据的，重新办理收款。"
