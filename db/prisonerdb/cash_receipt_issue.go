@@ -20,6 +20,8 @@ type CashDeposit struct {
 	Amount  money.Amount `json:"amount"`
 	Payer   string       `json:"payer"`
 	Memo    string       `json:"memo"`
+	// OtherCash is the clerk's answer, during a recovery, that an equal receipt is for another payment.
+	OtherCash bool `json:"other_cash,omitempty"`
 }
 
 func (d CashDeposit) check() error { return fault.RequireText("payer", d.Payer, ledger.MaxNameLength) }
@@ -64,6 +66,9 @@ func issueReceipt(ctx context.Context, tx *db.Tx, id ref.ID, deposit CashDeposit
 		order.Reference, order.Batch = first.Reference, first.Batch
 	case errors.Is(err, db.ErrNotFound):
 		if err := checkNumbering(ctx, tx); err != nil {
+			return prisoner.CashReceipt{}, err
+		}
+		if err := checkNotEnteredTwice(ctx, tx, account, deposit, false); err != nil {
 			return prisoner.CashReceipt{}, err
 		}
 		objection, err := CashCapObjection(ctx, tx, deposit)

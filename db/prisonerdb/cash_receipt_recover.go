@@ -57,6 +57,33 @@ func checkNumbering(ctx context.Context, tx *db.Tx) error {
 	return fault.Conflict("receipts_unconfirmed", "The books may lack the latest receipts. First say under Recovery which is the last on paper, so that no number is used twice.")
 }
 
+// checkNotEnteredTwice keeps a lost receipt from being both entered again and taken as new cash. It refuses
+// the second of two equal receipts, of which one has a lost number, until the clerk says that they differ.
+func checkNotEnteredTwice(ctx context.Context, tx *db.Tx, account ledger.Account, deposit CashDeposit, lostNumber bool) error {
+	if !tx.Behind {
+		return nil
+	}
+	gap, err := admindb.LostPeriod(ctx, tx)
+	if err != nil {
+		return err
+	}
+	equal, err := db.Values[int64](ctx, tx, `
+		select r.no from cash_receipts r join transactions t on t.id = r.transaction_id left join lost_receipts l on (l.institution_id, l.no) = (r.institution_id, r.no)
+		where r.institution_id = $1 and t.account_id = $2 and t.amount = $3 and t.state = 'success' and t.created_at >= $4 and (l.no is null) = $5
+		order by r.no limit 1`, tx.Institution(), account.ID, deposit.Amount, gap.To, lostNumber)
+	if err != nil || len(equal) == 0 {
+		return err
+	}
+	if !deposit.OtherCash {
+		return fault.Conflict("possible_duplicate",
+			"Receipt {0}, entered since the loss, has the same prisoner and amount. If it is this cash, do not enter it twice. If not, tick “This is other cash”.",
+			prisoner.ReceiptNumber(equal[0])).On("other_cash")
+	}
+	tx.Audit(admindb.AboutRestore, "cash.said_to_differ",
+		phrase.Say("Said that {0} for {1} is other cash than receipt {2}.", deposit.Amount, account.Title(), prisoner.ReceiptNumber(equal[0])))
+	return nil
+}
+
 func lockNumbering(ctx context.Context, tx *db.Tx) (prisoner.ReceiptNumbering, error) {
 	if !tx.Behind {
 		return prisoner.ReceiptNumbering{}, admindb.ErrNotBehind
@@ -112,6 +139,9 @@ func ReenterReceipt(ctx context.Context, tx *db.Tx, no int64, day calendar.Day, 
 		return prisoner.CashReceipt{}, err
 	}
 	if err := numbering.CheckLostDay(no, day, tx.Day, tx.Zone); err != nil {
+		return prisoner.CashReceipt{}, err
+	}
+	if err := checkNotEnteredTwice(ctx, tx, account, deposit, true); err != nil {
 		return prisoner.CashReceipt{}, err
 	}
 	order := deposit.credit(tx.DerivedID("lost receipt", prisoner.ReceiptNumber(no)), account.ID)

@@ -87,6 +87,7 @@ func enterReceipt(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 			ui.TextField("payer", "Handed in by", &deposit.Payer),
 			ui.DayField("day", "Date on the receipt", &day),
 			ui.TextField("memo", "Memo", &deposit.Memo).Optional(),
+			prisonerview.OtherCashField(&deposit.OtherCash),
 		},
 		Confirm: true, Rehearse: true, Submit: "Enter the receipt again",
 		Summary: func(summary *ui.Summary) error {

@@ -59,6 +59,9 @@ func takeCash(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 			return page.Success(prisonerview.ReceiptPath(receipt.ID), "Receipt {0} issued. Print it for the payer.", receipt.Reference), err
 		},
 	}
+	if tx.Behind {
+		form.Fields = append(form.Fields, prisonerview.OtherCashField(&deposit.OtherCash))
+	}
 	if deposit.Account == "" {
 		form.Fields = append(ui.Fields{ui.CodeField("account", "Prisoner number", &deposit.Account).Focused()}, form.Fields...)
 		return form, nil

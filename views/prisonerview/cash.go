@@ -92,3 +92,8 @@ func CashSheet(currency string, s prisoner.CashSheet, issued []prisoner.CashRece
 		Sections:   []ui.Section{{Grid: receipts.Of(issued)}, sums},
 	}
 }
+
+// OtherCashField lets a clerk, during a recovery, go on past an equal receipt.
+func OtherCashField(into *bool) *ui.Field {
+	return ui.CheckField("other_cash", "This is other cash", into).Hint("Only if you are told of an equal receipt, and it is for another payment.")
+}

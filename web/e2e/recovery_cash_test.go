@@ -97,3 +97,24 @@ func TestBankedCashWaitsForAllOfItsLostReceipts(t *testing.T) {
 	o.awaitLines("assigned suspense receipt")
 	o.holds(7000 + 30 + 400)
 }
+
+func TestALostReceiptIsNotAlsoTakenAsNewCash(t *testing.T) {
+	t.Parallel()
+	m := cashMachine(t)
+	o := m.copied().on(m.Dump()()).staffed()
+	o.sayLastReceipt(recoveryFields{"last": "2"})
+	take := func(fields recoveryFields) *webtest.Page {
+		fields["account"], fields["payer"] = webtest.Wang, "示例"
+		return o.clerk.Get("/cash/new").Submit("Continue", fields)
+	}
+	take(recoveryFields{"amount": "200"}).Submit("Issue the receipt", nil).Expect("C00000003")
+	o.clerk.Get("/recovery/receipts/1").
+		Submit("Continue", recoveryFields{"account": webtest.Wang, "amount": "200", "payer": "示例", "day": recoveryToday()}).
+		Expect("Receipt C00000003, entered since the loss")
+
+	o.enterAgain("2", "300")
+	take(recoveryFields{"amount": "300"}).Expect("Receipt C00000002, entered since the loss")
+	o.holds(7000 + 200 + 300)
+	take(recoveryFields{"amount": "300", "other_cash": "true"}).Submit("Issue the receipt", nil).Expect("C00000004")
+	o.holds(7000 + 200 + 300 + 300)
+}
