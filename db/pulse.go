@@ -71,12 +71,18 @@ func (p *Pulse) Run(ctx context.Context, heard func(error)) {
 func (p *Pulse) take(ctx context.Context) (frozen bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, pulsePatience)
 	defer cancel()
-	if p.conn != nil && p.conn.Ping(ctx) == nil {
+	if p.conn != nil && p.sync(ctx) == nil {
 		return false, nil
 	}
 	p.hangUp(ctx)
 	p.conn, err = pgx.ConnectConfig(ctx, p.config)
 	return err != nil && (ctx.Err() != nil || errors.Is(err, context.DeadlineExceeded)), err
+}
+
+// sync asks for an answer as a ping does, but costs the database no transaction.
+func (p *Pulse) sync(ctx context.Context) error {
+	pipeline := p.conn.PgConn().StartPipeline(ctx)
+	return errors.Join(pipeline.Sync(), pipeline.Close())
 }
 
 func (p *Pulse) hangUp(ctx context.Context) {

@@ -30,8 +30,19 @@ func ExchangeMessages(ctx context.Context, books *db.DB, system access.Actor, ge
 	}
 	r := exchangeRound{books, system, link, exchange.New(link, getenv(link.APIKeyEnv))}
 	failure := errors.Join(r.send(ctx), r.fetch(ctx), r.retryEarly(ctx))
-	return errors.Join(failure, r.write(ctx, func(tx *db.Tx) error { return billdb.NoteExchangeCall(ctx, tx, failure) }))
+	if err := r.write(ctx, func(tx *db.Tx) error { return billdb.NoteExchangeCall(ctx, tx, failure) }); err != nil {
+		return errors.Join(failure, err)
+	}
+	if failure != nil {
+		return notedFailure{failure}
+	}
+	return nil
 }
+
+// notedFailure is one that the link now shows. The next poll is its retry, so the job has not failed.
+type notedFailure struct{ error }
+
+func (f notedFailure) Unwrap() error { return f.error }
 
 func (r exchangeRound) write(ctx context.Context, work func(*db.Tx) error) error {
 	return r.books.Write(ctx, r.system, work)

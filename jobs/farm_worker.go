@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -17,56 +18,100 @@ import (
 	"bursar/jobs/farm"
 )
 
-const recordTimeout = 30 * time.Second
+const (
+	recordTimeout = 30 * time.Second
+	// retryAfterError is the wait after a failure of our own. Those of Farm follow the channel's settings.
+	retryAfterError = 5 * time.Second
+)
 
-// farmWorker makes one call to Farm.
+// farmWorker follows one task at Farm. It snoozes between calls, and fails when a compensation does.
 type farmWorker struct {
-	river.WorkerDefaults[jobargs.FarmCall]
+	river.WorkerDefaults[jobargs.FollowTask]
 	site Site
+	// waits takes a failed compensation's wait from Work to NextRetry, by the job's id.
+	waits sync.Map
 }
 
-// Timeout is far off, since the channel's request_timeout bounds the call. Without one,
-// River would show a killed server's jobs as running for ever.
-func (*farmWorker) Timeout(*river.Job[jobargs.FarmCall]) time.Duration { return time.Hour }
-
-func (w *farmWorker) Work(ctx context.Context, job *river.Job[jobargs.FarmCall]) error {
-	return w.work(ctx, payoutdb.TaskID(job.Args.Task))
+// failedCompensation is a try at settling a timeout that settled nothing.
+type failedCompensation struct {
+	number int
+	answer string
+	wait   time.Duration
 }
 
-func (w *farmWorker) work(ctx context.Context, task payoutdb.TaskID) error {
-	books := w.site.DB
-	slot, err := db.Write(ctx, books, installation, func(tx *db.Tx) (payoutdb.Slot, error) {
-		return payoutdb.ClaimTask(ctx, tx, task)
-	})
+func (f *failedCompensation) Error() string {
+	return fmt.Sprintf("compensation %d settled nothing: %s", f.number, f.answer)
+}
+
+func (w *farmWorker) Work(ctx context.Context, job *river.Job[jobargs.FollowTask]) error {
+	err := keepTime(ctx, func() (time.Duration, error) { return w.site.callFarm(ctx, payoutdb.TaskID(job.Args.Task), job.ID) })
+	if failed, ok := errors.AsType[*failedCompensation](err); ok {
+		if failed.wait == finished {
+			return river.JobCancel(err) // the payout is now a dead letter
+		}
+		w.waits.Store(job.ID, failed.wait)
+	}
+	return err
+}
+
+func (w *farmWorker) NextRetry(job *river.Job[jobargs.FollowTask]) time.Time {
+	stored, _ := w.waits.LoadAndDelete(job.ID)
+	if wait, ok := stored.(time.Duration); ok {
+		return time.Now().Add(max(wait, callPoll/2)) // River takes a time that has passed for a mistake
+	}
+	return time.Now().Add(retryAfterError)
+}
+
+// callFarm makes a task's next call if that is due and the channel can take it. It returns how soon to look again.
+func (s Site) callFarm(ctx context.Context, task payoutdb.TaskID, job int64) (time.Duration, error) {
+	slot, err := db.Write(ctx, s.DB, installation, func(tx *db.Tx) (payoutdb.Slot, error) { return payoutdb.ClaimTask(ctx, tx, task, job) })
 	if errors.Is(err, db.ErrNotFound) {
-		return nil
+		return finished, nil
 	}
 	if err != nil {
-		return err
+		return 0, err
 	}
-	defer w.renewLease(ctx, slot.Task)()
+	if !slot.Reserved {
+		return slot.At.Sub(s.DB.Clock()), nil
+	}
+	recorded, err := s.useSlot(ctx, slot)
+	if err != nil {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
+		defer cancel()
+		return 0, errors.Join(err, s.DB.Write(ctx, installation, func(tx *db.Tx) error { return payoutdb.AbandonCall(ctx, tx, task) }))
+	}
+	if recorded.Pause != "" {
+		s.Log.WarnContext(ctx, "paused", "channel", slot.Channel.Code, "task", task, "reason", recorded.Pause)
+	}
+	wait := finished
+	if recorded.DueAt != nil {
+		wait = max(recorded.DueAt.Sub(s.DB.Clock()), 0)
+	}
+	if recorded.FailedCompensation > 0 {
+		return 0, &failedCompensation{number: recorded.FailedCompensation, answer: recorded.Answer, wait: wait}
+	}
+	return wait, nil
+}
 
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(slot.At.Sub(books.Clock())):
+func (s Site) useSlot(ctx context.Context, slot payoutdb.Slot) (payoutdb.Recorded, error) {
+	if err := sleep(ctx, slot.At.Sub(s.DB.Clock())); err != nil {
+		return payoutdb.Recorded{}, err
 	}
-	call, err := db.Write(ctx, books, slot.Actor, func(tx *db.Tx) (payoutdb.FarmCall, error) { return payoutdb.PrepareCall(ctx, tx, slot) })
-	if err != nil || call.Kind == "" {
-		return err
+	call, err := db.Write(ctx, s.DB, slot.Actor, func(tx *db.Tx) (payoutdb.FarmCall, error) { return payoutdb.PrepareCall(ctx, tx, slot) })
+	if err != nil {
+		return payoutdb.Recorded{}, err
 	}
-	exchange := w.call(ctx, call)
+	if call.Kind == "" {
+		return payoutdb.Recorded{DueAt: &slot.At}, nil // the next claim finds out what is left
+	}
+	exchange := s.askFarm(ctx, call)
 
 	// An answer that has come is kept, even while the server stops.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 	defer cancel()
-	paused, err := db.Write(ctx, books, slot.Actor, func(tx *db.Tx) (payout.Pause, error) {
+	return db.Write(ctx, s.DB, slot.Actor, func(tx *db.Tx) (payoutdb.Recorded, error) {
 		return payoutdb.RecordCall(ctx, tx, call, exchange, reconciler)
 	})
-	if paused != "" {
-		w.site.Log.WarnContext(ctx, "paused", "channel", slot.Channel.Code, "device", call.Order.Device, "reason", paused)
-	}
-	return err
 }
 
 var reconciler = payoutdb.Reconciler{
@@ -77,40 +122,16 @@ var reconciler = payoutdb.Reconciler{
 	RoundEnded: reconciledb.RoundEnded,
 }
 
-func (w *farmWorker) call(ctx context.Context, call payoutdb.FarmCall) payout.Exchange {
+func (s Site) askFarm(ctx context.Context, call payoutdb.FarmCall) payout.Exchange {
 	channel := call.Channel
-	callback := w.site.PublicURL + payout.CallbackPath(w.site.DB.Keys, channel.Code)
-	client := farm.New(channel.BaseURL, w.site.Getenv(channel.APIKeyEnv), callback, channel.RequestTimeout)
+	callback := s.PublicURL + payout.CallbackPath(s.DB.Keys, channel.Code)
+	client := farm.New(channel.BaseURL, s.Getenv(channel.APIKeyEnv), callback, channel.RequestTimeout)
 	switch {
 	case call.Kind == payout.Send:
-		return client.Submit(ctx, call.Order, call.Callback && w.site.PublicURL != "")
+		return client.Submit(ctx, call.Order, call.Callback && s.PublicURL != "")
 	case call.FarmID != "":
 		return client.Task(ctx, call.FarmID)
 	default:
 		return client.TaskByKey(ctx, call.Order.Key)
-	}
-}
-
-// renewLease renews a task's lease until the function that it returns is called.
-// A short lease that is renewed lets a killed server's work pass on quickly.
-func (w *farmWorker) renewLease(ctx context.Context, task payoutdb.TaskID) (stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	var renewing sync.WaitGroup
-	renewing.Go(func() {
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(payoutdb.TaskLease / 3):
-			}
-			err := w.site.DB.Write(ctx, installation, func(tx *db.Tx) error { return payoutdb.RenewLease(ctx, tx, task) })
-			if err != nil && ctx.Err() == nil {
-				w.site.Log.WarnContext(ctx, "a lease was not renewed", "task", task, "error", err)
-			}
-		}
-	})
-	return func() {
-		cancel()
-		renewing.Wait()
 	}
 }

@@ -7,21 +7,24 @@ import (
 	"go/types"
 	"io/fs"
 	"log/slog"
+	"maps"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
+	"bursar/domain/monitor"
 	"bursar/domain/seal"
 )
 
 // A job with no worker would be enqueued without complaint, and never done.
 func TestEveryKindOfJobHasAWorker(t *testing.T) {
 	site := Site{DB: &db.DB{Keys: seal.Generate()}, Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Getenv: os.Getenv}
-	require.ElementsMatch(t, declaredJobs(t), planAll(site).jobs)
+	require.ElementsMatch(t, declaredJobs(t), site.workers().types)
 }
 
 // declaredJobs finds the types in db and jobs that have river.JobArgs's one method.
@@ -47,4 +50,8 @@ func declaredJobs(t *testing.T) (jobs []string) {
 	require.NoError(t, fs.WalkDir(root, "db", visit))
 	require.NoError(t, fs.WalkDir(root, "jobs", visit))
 	return jobs
+}
+
+func TestEveryScheduleHasItsWork(t *testing.T) {
+	require.ElementsMatch(t, monitor.Schedules, slices.Collect(maps.Keys(Site{}.schedules())))
 }

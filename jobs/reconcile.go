@@ -3,41 +3,46 @@ package jobs
 import (
 	"context"
 	"errors"
-	"time"
 
 	"bursar/db"
 	"bursar/db/jobargs"
+	"bursar/db/payoutdb"
 	"bursar/db/reconciledb"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
 )
 
-// planReconciliation adds the job that follows an import or a pull, and the sweep that keeps
-// the schedule and makes up for any job that was lost.
-func planReconciliation(plan *Plan) {
-	Handle(plan, func(ctx context.Context, job jobargs.Reconcile) error {
-		actor := access.System(job.Institution)
-		due, err := db.Read(ctx, plan.DB, actor, func(tx *db.Tx) (bool, error) { return reconciledb.IsDue(ctx, tx, job.BankAccount, job.EvidenceAt) })
-		if err != nil {
-			return err
-		}
-		if due {
-			_, err = reconciledb.Run(ctx, plan.DB, actor, job.BankAccount)
-		}
+// reconcile follows an import or a pull.
+func (s Site) reconcile(ctx context.Context, job jobargs.Reconcile) error {
+	system := access.System(job.Institution)
+	due, err := db.Read(ctx, s.DB, system, func(tx *db.Tx) (bool, error) { return reconciledb.IsDue(ctx, tx, job.BankAccount, job.EvidenceAt) })
+	if err != nil {
 		return err
-	})
-	plan.SweepEach("reconcile", time.Minute, func(ctx context.Context, actor access.Actor) error {
-		banks, err := db.Read(ctx, plan.DB, actor, func(tx *db.Tx) ([]ledger.BankAccountID, error) { return reconciledb.Overdue(ctx, tx) })
-		if err != nil {
-			return err
-		}
-		for _, bank := range banks {
-			_, failed := reconciledb.Run(ctx, plan.DB, actor, bank)
-			err = errors.Join(err, failed)
-			if ctx.Err() != nil {
-				break
-			}
-		}
+	}
+	if err := s.inTransaction(payoutdb.ClosePullGaps)(ctx, system); err != nil || !due {
 		return err
+	}
+	_, err = reconciledb.Run(ctx, s.DB, system, job.BankAccount)
+	return err
+}
+
+// reconcileOverdue keeps the regular runs, and makes up for any job that was lost.
+func (s Site) reconcileOverdue(ctx context.Context, system access.Actor) error {
+	banks, err := db.Write(ctx, s.DB, system, func(tx *db.Tx) ([]ledger.BankAccountID, error) {
+		if err := payoutdb.ClosePullGaps(ctx, tx); err != nil {
+			return nil, err
+		}
+		return reconciledb.Overdue(ctx, tx)
 	})
+	if err != nil {
+		return err
+	}
+	for _, bank := range banks {
+		_, failure := reconciledb.Run(ctx, s.DB, system, bank)
+		err = errors.Join(err, failure)
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return err
 }

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"log/slog"
 	"sync"
@@ -13,67 +14,127 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"bursar/db"
+	"bursar/db/jobargs"
+	"bursar/domain/fault"
+	"bursar/domain/monitor"
+	"bursar/domain/payout"
 )
 
 const (
-	jobTimeout = time.Minute
-	// rescueAfter is when a job left running by a killed server is tried again. Sweeps get there sooner.
-	rescueAfter = 2 * time.Minute
+	// jobTimeout allows for the largest statement. A killed server's jobs do not wait for it: the repair frees them.
+	jobTimeout = 30 * time.Minute
 	// stopGrace is how long running jobs may go on after a stop.
 	stopGrace = 10 * time.Second
+	// longestRetry bounds the wait between the tries of a job that fails.
+	longestRetry = 5 * time.Minute
 )
 
-// Runner works a plan.
-type Runner struct {
-	// Client is the working River client.
-	Client *river.Client[pgx.Tx]
+// Every insert is announced, so polls are only for jobs that snooze or retry. Each costs an idle server a transaction.
+var queues = map[string]river.QueueConfig{
+	river.QueueDefault:     {MaxWorkers: 10, FetchPollInterval: time.Second},
+	jobargs.CallQueue:      {MaxWorkers: 8 * payout.MaxCalls, FetchPollInterval: callPoll},
+	jobargs.StatementQueue: {MaxWorkers: 1, FetchPollInterval: 5 * time.Second},
+	jobargs.ScheduleQueue:  {MaxWorkers: 2 * len(monitor.Schedules), FetchPollInterval: 5 * time.Second},
+}
 
-	plan    *Plan
+// Runner works the jobs and loops of one server.
+type Runner struct {
+	site    Site
+	client  *river.Client[pgx.Tx]
+	loops   []*loop
 	started chan struct{}
 }
 
-// NewRunner prepares to work the plan.
-func NewRunner(plan *Plan) (*Runner, error) {
-	config := &river.Config{
-		Workers:              plan.workers,
-		JobTimeout:           jobTimeout,
-		RescueStuckJobsAfter: rescueAfter,
-		FetchCooldown:        db.JobCooldown,
-		SoftStopTimeout:      stopGrace,
-		Logger:               slog.New(warningsOnly{plan.Log.Handler()}),
-		ErrorHandler:         failureLog{plan.Log},
-	}
-	if len(plan.jobs) > 0 { // River refuses queues with no worker
-		config.Queues = plan.queues
-	}
-	client, err := river.NewClient(riverpgxv5.New(plan.DB.Pool), config)
+// New prepares a server's background work.
+func New(site Site) (*Runner, error) {
+	// However many jobs there are, they leave half of the database's connections to people and programs.
+	forJobs := site
+	forJobs.DB = site.DB.Half()
+	client, err := river.NewClient(riverpgxv5.New(site.DB.Pool), &river.Config{
+		ID:                          "bursar-" + rand.Text(),
+		Workers:                     forJobs.workers().Workers,
+		Queues:                      queues,
+		PeriodicJobs:                periodicJobs(),
+		Middleware:                  []rivertype.Middleware{river.WorkerMiddlewareFunc(snoozeWhileWaiting)},
+		RetryPolicy:                 doubling{},
+		JobTimeout:                  jobTimeout,
+		CompletedJobRetentionPeriod: time.Hour,
+		FetchCooldown:               db.JobCooldown,
+		SoftStopTimeout:             stopGrace,
+		Logger:                      slog.New(warningsOnly{site.Log.Handler()}),
+		ErrorHandler:                failureLog{site.Log},
+	})
 	if err != nil {
 		return nil, fmt.Errorf("prepare the jobs: %w", err)
 	}
-	return &Runner{Client: client, plan: plan, started: make(chan struct{})}, nil
+	return &Runner{site: site, client: client, loops: site.loops(), started: make(chan struct{})}, nil
 }
 
 // Started is closed once Run has begun to work.
 func (r *Runner) Started() <-chan struct{} { return r.started }
 
-// Run works jobs and sweeps until ctx ends, and returns once they have all stopped.
+// Loops returns how each of this server's loops has fared.
+func (r *Runner) Loops() []LoopStatus { return db.Map(r.loops, (*loop).status) }
+
+// Run works until ctx ends, and returns once all work has stopped.
 func (r *Runner) Run(ctx context.Context) error {
-	if len(r.plan.jobs) > 0 {
-		if err := r.Client.Start(ctx); err != nil {
-			return fmt.Errorf("start the jobs: %w", err)
-		}
-		defer func() { <-r.Client.Stopped() }()
+	presence, err := r.site.DB.Attend(ctx, r.client.ID())
+	if err != nil {
+		return fmt.Errorf("start the jobs: %w", err)
 	}
-	locks := &sweepLocks{config: r.plan.DB.Pool.Config().ConnConfig}
-	defer locks.close()
-	var sweeping sync.WaitGroup
-	for _, sweep := range r.plan.sweeps {
-		sweeping.Go(func() { sweep.repeat(ctx, locks, r.plan.Log) })
+	var running sync.WaitGroup
+	defer running.Wait()
+	// The presence outlasts ctx, since jobs do.
+	present, leave := context.WithCancel(context.WithoutCancel(ctx))
+	defer leave()
+	running.Go(func() { r.stayPresent(present, presence) })
+
+	// A server that restarts after a kill need not wait for its own old leadership to expire.
+	if err := r.site.repair(ctx, installation); err != nil {
+		r.site.Log.WarnContext(ctx, "the first repair failed", "error", err)
+	}
+	if err := r.client.Start(ctx); err != nil {
+		return fmt.Errorf("start the jobs: %w", err)
+	}
+	for _, loop := range r.loops {
+		running.Go(func() { loop.repeat(ctx, r.site) })
 	}
 	close(r.started)
-	<-ctx.Done()
-	sweeping.Wait()
+	<-r.client.Stopped()
 	return nil
+}
+
+// stayPresent holds the connection open, and opens another whenever it breaks.
+func (r *Runner) stayPresent(ctx context.Context, conn *pgx.Conn) {
+	for {
+		if conn != nil {
+			_, _ = conn.WaitForNotification(ctx) // none comes, so this returns when either ends
+			_ = conn.Close(context.WithoutCancel(ctx))
+		}
+		if sleep(ctx, callPoll/2) != nil {
+			return
+		}
+		conn, _ = r.site.DB.Attend(ctx, r.client.ID()) // the server's pulse reports a database that is away
+	}
+}
+
+// mustWait reports whether work was refused for a reason that is not its own, and that all work shares.
+func mustWait(err error) bool { return fault.Code(err) == db.ClockLeapt || db.IsAway(err) }
+
+// snoozeWhileWaiting keeps such a refusal from counting as a job's failure, so that it goes on as soon as it can.
+func snoozeWhileWaiting(ctx context.Context, _ *rivertype.JobRow, work func(context.Context) error) error {
+	err := work(ctx)
+	if mustWait(err) {
+		return river.JobSnooze(failurePause)
+	}
+	return err
+}
+
+// doubling retries after a second, then two, and so on.
+type doubling struct{}
+
+func (doubling) NextRetry(job *rivertype.JobRow) time.Time {
+	return time.Now().Add(min(time.Second<<min(len(job.Errors), 10), longestRetry))
 }
 
 // warningsOnly drops River's account of its routine.

@@ -6,10 +6,12 @@ import (
 	"sync"
 	"time"
 
+	"github.com/riverqueue/river"
 	"golang.org/x/sync/errgroup"
 
 	"bursar/db"
 	"bursar/db/admindb"
+	"bursar/db/jobargs"
 	"bursar/domain/access"
 	"bursar/domain/site"
 )
@@ -20,31 +22,30 @@ const (
 	timePerEndpoint = 5 * time.Second
 )
 
-// planWebhooks adds the sweeps.
-func planWebhooks(plan *Plan) {
-	plan.Sweep("webhooks", time.Second, NewWebhookSender(plan.DB, plan.Webhooks).Round)
-	plan.Sweep("old webhooks", time.Hour, func(ctx context.Context) error { return admindb.PruneDeliveries(ctx, plan.DB) })
-}
-
-// Round sends to each endpoint that has work. Any number of servers may do so at once.
-func (s *WebhookSender) Round(ctx context.Context) error {
-	busy, err := admindb.BusyEndpoints(ctx, s.books)
-	if err != nil {
+// work goes on for as long as any endpoint is busy. The repair starts it again when one is.
+func (s *WebhookSender) work(ctx context.Context, _ jobargs.DeliverWebhooks) error {
+	busy, err := s.Round(ctx)
+	if err != nil || !busy {
 		return err
 	}
-	busy = slices.DeleteFunc(busy, func(e site.Endpoint) bool { return e.Broken })
-	if len(busy) == 0 {
-		return nil
+	return river.JobSnooze(time.Second)
+}
+
+// Round sends to each endpoint that has work, and reports whether any had. Any number of servers may do so at once.
+func (s *WebhookSender) Round(ctx context.Context) (bool, error) {
+	busy, err := db.Read(ctx, s.books, installation, func(tx *db.Tx) ([]site.Endpoint, error) { return admindb.BusyEndpoints(ctx, tx) })
+	if err != nil || len(busy) == 0 {
+		return false, err
 	}
 	settled, err := s.books.SettledAuditID(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
 	var group errgroup.Group
 	for _, endpoint := range busy {
 		group.Go(func() error { return s.sendDue(ctx, endpoint, settled) })
 	}
-	return group.Wait()
+	return true, group.Wait()
 }
 
 func (s *WebhookSender) sendDue(ctx context.Context, e site.Endpoint, settled int64) error {

@@ -2,10 +2,12 @@ package admindb
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
 	"bursar/db"
+	"bursar/db/jobargs"
 	"bursar/domain/ref"
 	"bursar/domain/seal"
 	"bursar/domain/site"
@@ -41,12 +43,18 @@ func Endpoint(ctx context.Context, tx *db.Tx, id ref.ID) (site.Endpoint, error) 
 	return db.CollectOne(ctx, tx, scanEndpoint(tx.Keys), selectEndpoints+`and institution_id = $1 and id = $2`, tx.Institution(), id)
 }
 
-// BusyEndpoints returns the endpoints of any institution that are behind the audit trail, or have a delivery due.
-func BusyEndpoints(ctx context.Context, books *db.DB) ([]site.Endpoint, error) {
-	rows, err := books.Pool.Query(ctx, selectEndpoints+`and (followed < (select max(id) from audit_records) or exists (
-		select from webhook_deliveries where endpoint_id = webhook_endpoints.id and state = 'waiting' and due_at <= $1))`, books.Clock())
-	if err != nil {
-		return nil, err
+// BusyEndpoints returns the intact endpoints of any institution that are behind the audit trail, or have a delivery due.
+func BusyEndpoints(ctx context.Context, tx *db.Tx) ([]site.Endpoint, error) {
+	busy, err := db.Collect(ctx, tx, scanEndpoint(tx.Keys), selectEndpoints+`and (followed < (select max(id) from audit_records) or exists (
+		select from webhook_deliveries where endpoint_id = webhook_endpoints.id and state = 'waiting' and due_at <= $1))`, tx.Now)
+	return slices.DeleteFunc(busy, func(e site.Endpoint) bool { return e.Broken }), err
+}
+
+// Repair adds the job that delivers webhooks, if it is needed and missing. Posting inserts none, so that it stays fast.
+func Repair(ctx context.Context, tx *db.Tx) error {
+	busy, err := BusyEndpoints(ctx, tx)
+	if err != nil || len(busy) == 0 {
+		return err
 	}
-	return pgx.CollectRows(rows, scanEndpoint(books.Keys))
+	return db.EnqueueMissing(ctx, tx, jobargs.DeliverWebhooks{})
 }

@@ -3,11 +3,10 @@ package billdb
 import (
 	"context"
 	"errors"
-
-	"github.com/jackc/pgx/v5"
+	"time"
 
 	"bursar/db"
-	"bursar/domain/access"
+	"bursar/db/jobargs"
 	"bursar/domain/bill"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
@@ -51,18 +50,28 @@ func GetLink(ctx context.Context, tx *db.Tx) (bill.Link, error) {
 	return link, err
 }
 
-// InstitutionsDueToCall returns the institutions that should call the exchange now: to poll it, or
-// because a message is waiting to be sent.
-func InstitutionsDueToCall(ctx context.Context, books *db.DB) ([]access.InstitutionID, error) {
-	rows, err := books.Pool.Query(ctx, `
-		select institution_id from bill_exchanges e
-		where polled_at is null or polled_at + poll_every / 1000 * interval '1 microsecond' <= $1
-			or failure = '' and exists (select from bill_messages where institution_id = e.institution_id and state = 'queued' and due_at <= $1)`,
-		books.Clock())
+// nextPoll is when the exchange e is next called: to poll it, or sooner for a message that waits to be sent again.
+const nextPoll = `least(coalesce(polled_at + poll_every / 1000 * interval '1 microsecond', $1), (
+	select greatest(min(due_at), polled_at + interval '1 second') from bill_messages
+	where institution_id = e.institution_id and state = 'queued' and e.failure = '' having count(*) > 0))`
+
+// NextPoll returns how soon the institution should call its exchange. In portal mode it gives db.ErrNotFound.
+func NextPoll(ctx context.Context, tx *db.Tx) (time.Duration, error) {
+	at, err := db.Value[time.Time](ctx, tx, `select `+nextPoll+` from bill_exchanges e where institution_id = $2`, tx.Now, tx.Institution())
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	return pgx.CollectRows(rows, pgx.RowTo[access.InstitutionID])
+	return at.Sub(tx.Now), nil
+}
+
+// Repair adds a job for each exchange that is to be called before the next repair, and has none.
+func Repair(ctx context.Context, tx *db.Tx) error {
+	owed, err := db.All[jobargs.PollExchange](ctx, tx, `select institution_id from bill_exchanges e where `+nextPoll+` <= $2`,
+		tx.Now, tx.Now.Add(db.JobsDueWithin))
+	if err != nil {
+		return err
+	}
+	return db.EnqueueMissing(ctx, tx, owed...)
 }
 
 // NoteExchangeCall notes a round of calls to the exchange, and what went wrong if anything did.

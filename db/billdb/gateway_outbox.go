@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"bursar/db"
+	"bursar/db/jobargs"
 	"bursar/db/sentlog"
 	"bursar/domain/bill"
 	"bursar/domain/phrase"
@@ -18,19 +19,30 @@ func queueMessage(ctx context.Context, tx *db.Tx, m bill.Message, state bill.Mes
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec(ctx, `
+	inserted, err := tx.Exec(ctx, `
 		insert into bill_messages (institution_id, incoming, id, at, type, trade, state, due_at, body, seal)
 		values ($1, false, $2, $3, $4, $5, $6, $3, $7, $8) on conflict do nothing`,
 		tx.Institution(), m.ID, tx.Now, m.Type, m.Trade, state, body, messageSeal(tx, false, body))
-	return err
+	if err != nil || inserted.RowsAffected() == 0 || state != bill.MessageQueued {
+		return err
+	}
+	return enqueueSending(ctx, tx)
+}
+
+// enqueueSending has the outbox sent without waiting for the next poll.
+func enqueueSending(ctx context.Context, tx *db.Tx) error {
+	return tx.Enqueue(ctx, jobargs.SendBillMessages{Institution: tx.Institution()})
 }
 
 // requeueMessages queues a trade's messages again, under their own ids.
 func requeueMessages(ctx context.Context, tx *db.Tx, trade string) error {
-	_, err := tx.Exec(ctx, `
+	requeued, err := tx.Exec(ctx, `
 		update bill_messages set state = 'queued', due_at = $3
 		where institution_id = $1 and trade = $2 and state = 'delivered' and type <> 'query'`, tx.Institution(), trade, tx.Now)
-	return err
+	if err != nil || requeued.RowsAffected() == 0 {
+		return err
+	}
+	return enqueueSending(ctx, tx)
 }
 
 // hasUnsentMessage reports whether a message about the trade has yet to leave.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"bursar/db"
+	"bursar/db/jobargs"
 	"bursar/db/sentlog"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
@@ -69,6 +70,9 @@ func RecordSend(ctx context.Context, tx *db.Tx, p *payout.Payout, channel payout
 	}
 	if attempt.OpenSends == 0 {
 		attempt.SentAt, p.TimeoutAt = tx.Now, tx.Now.Add(channel.Timeout)
+		if err := tx.EnqueueIn(ctx, jobargs.PayoutTimer{Institution: p.Institution, Payout: p.ID}, channel.Timeout); err != nil {
+			return err
+		}
 	}
 	attempt.OpenSends++
 	if p.State == ledger.Pending {

@@ -43,8 +43,16 @@ func Screen(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	return save(ctx, tx, p)
 }
 
+// Ref names a payout of any institution.
+type Ref struct {
+	Institution access.InstitutionID
+	ID          ref.ID
+}
+
+const screenLimit = 200
+
 // ToScreen names the payouts of any institution that are stopped, or that wait beside a debt, with the amount
-// of a debit that no payout has, or with that of a payout entered soon after a loss. Past the limit of a sweep they are chosen at random.
+// of a debit that no payout has, or with that of a payout entered soon after a loss. Past a limit they are chosen at random.
 func ToScreen(ctx context.Context, tx *db.Tx) ([]Ref, error) {
 	return db.All[Ref](ctx, tx, `
 		select * from (
@@ -64,7 +72,7 @@ func ToScreen(ctx context.Context, tx *db.Tx) ([]Ref, error) {
 					where l.institution_id = t.institution_id and d.account_id = t.from_id and d.kind = 'payout' and d.amount = t.amount
 					and d.id <> t.id and d.day >= t.day - $3::int)
 				or exists (select from holds h where h.account_id = t.from_id and h.open and h.reason = 'debt'))
-		) found order by random() limit $1`, sweepLimit, payout.BorneDays, payout.RecoveredDays)
+		) found order by random() limit $1`, screenLimit, payout.BorneDays, payout.RecoveredDays)
 }
 
 // Acceptance is two people's decision that a payout is another payment than those it is suspected of repeating.

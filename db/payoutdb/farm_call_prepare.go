@@ -72,11 +72,14 @@ func PrepareCall(ctx context.Context, tx *db.Tx, slot Slot) (FarmCall, error) {
 			return FarmCall{}, err
 		}
 	}
+	if err := clearHint(ctx, tx, t.ID); err != nil {
+		return FarmCall{}, err
+	}
 	if call.Kind == "" {
 		return call, releaseTask(ctx, tx, t)
 	}
 	call.compensation = t.Purpose == payout.ToPay && paused == "" && p.Compensating(tx.Now)
-	return call, clearHint(ctx, tx, t.ID)
+	return call, nil
 }
 
 // lockCall locks a task, and before it the payout that it is about, if any.

@@ -2,6 +2,7 @@ package payoutdb
 
 import (
 	"context"
+	"time"
 
 	"bursar/db"
 	"bursar/domain/payout"
@@ -15,24 +16,36 @@ type callResult struct {
 	Pause payout.Pause
 }
 
+// Recorded is what came of a call.
+type Recorded struct {
+	// Pause is the one that the answer called for, if any.
+	Pause payout.Pause
+	// FailedCompensation is the number of the compensation that the call was, if it settled nothing.
+	FailedCompensation int
+	// Answer describes what Farm said.
+	Answer string
+	// DueAt is when the task needs its next call, if it does.
+	DueAt *time.Time
+}
+
 // RecordCall stores a call's answer, acts on it, and says when the task is next due.
-// It returns the pause that the answer called for, if any.
-func RecordCall(ctx context.Context, tx *db.Tx, call FarmCall, exchange payout.Exchange, reconciler Reconciler) (payout.Pause, error) {
+func RecordCall(ctx context.Context, tx *db.Tx, call FarmCall, exchange payout.Exchange, reconciler Reconciler) (Recorded, error) {
 	p, t, err := lockCall(ctx, tx, call.Task)
 	if err != nil {
-		return "", err
+		return Recorded{}, err
 	}
+	compensations := p.Compensations
 	got := callResult{Answer: exchange.Answer, Call: call}
 	got.Reply, got.Pause = got.Interpret(call.Kind, call.Callback)
 	if err := saveEvidence(ctx, tx, call, exchange, got.Reply); err != nil {
-		return "", err
+		return Recorded{}, err
 	}
 	t.Tries++
 	t.LookUp = payout.LookUpAfter(call.Kind, t.Tries)
 	if got.Task != nil && t.FarmID == "" {
 		t.FarmID, t.Tries = got.Task.ID, 0
 		if err := applyEarlyCallback(ctx, tx, t); err != nil {
-			return "", err
+			return Recorded{}, err
 		}
 	}
 	if t.Purpose != payout.ToPay {
@@ -50,15 +63,27 @@ func RecordCall(ctx context.Context, tx *db.Tx, call FarmCall, exchange payout.E
 		err = followOther(ctx, tx, reconciler, p, &t, got)
 	}
 	if err != nil {
-		return "", err
+		return Recorded{}, err
 	}
 	if err := pauseDevice(ctx, tx, call.Channel, t, got.Pause, false); err != nil {
-		return "", err
+		return Recorded{}, err
 	}
 	if err := releaseTask(ctx, tx, t); err != nil {
-		return "", err
+		return Recorded{}, err
 	}
-	return got.Pause, updateBreaker(ctx, tx, call.Channel, got.Answer, got.Reply)
+	if t.Purpose == payout.ToProbe {
+		if err := orderProbes(ctx, tx, call.Channel); err != nil {
+			return Recorded{}, err
+		}
+	}
+	recorded := Recorded{Pause: got.Pause, Answer: got.Describe()}
+	if p.Compensations > compensations {
+		recorded.FailedCompensation = p.Compensations
+	}
+	if recorded.DueAt, err = db.Value[*time.Time](ctx, tx, `select due_at from farm_tasks where id = $1`, t.ID); err != nil {
+		return Recorded{}, err
+	}
+	return recorded, updateBreaker(ctx, tx, call.Channel, got.Answer, got.Reply)
 }
 
 // saveEvidence stores the evidence. A look-up that says what the last one said is counted,

@@ -32,8 +32,8 @@ func HandleCallback(ctx context.Context, tx *db.Tx, channel, farmID, body string
 func hintTask(ctx context.Context, tx *db.Tx, channel, farmID, body string) error {
 	const wake = `
 		update farm_tasks set hinted = true, due_at = least(due_at, $3)
-		where id = (select id from farm_tasks where channel = $1 and task_id = $2 order by purpose = 'foreign' limit 1) returning id`
-	woken, err := db.Values[TaskID](ctx, tx, wake, channel, farmID, tx.Now)
+		where id = (select id from farm_tasks where channel = $1 and task_id = $2 order by purpose = 'foreign' limit 1)`
+	woken, err := startJobs(ctx, tx, wake, channel, farmID, tx.Now)
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func hintTask(ctx context.Context, tx *db.Tx, channel, farmID, body string) erro
 		if err := addTask(ctx, tx, task{Channel: channel, Purpose: payout.Foreign, FarmID: farmID}, 0); err != nil {
 			return err
 		}
-		if woken, err = db.Values[TaskID](ctx, tx, wake, channel, farmID, tx.Now); err != nil || len(woken) == 0 {
+		if woken, err = startJobs(ctx, tx, wake, channel, farmID, tx.Now); err != nil || len(woken) == 0 {
 			return err
 		}
 	}
@@ -70,10 +70,10 @@ func applyEarlyCallback(ctx context.Context, tx *db.Tx, t task) error {
 // forwardHint reports whether a task that a callback named has turned out to be ours,
 // and passes the hint on.
 func forwardHint(ctx context.Context, tx *db.Tx, t task) (bool, error) {
-	ours, err := tx.Exec(ctx, `
+	ours, err := startJobs(ctx, tx, `
 		update farm_tasks set hinted = true, due_at = least(due_at, $3) where channel = $1 and task_id = $2 and purpose <> 'foreign'`,
 		t.Channel, t.FarmID, tx.Now)
-	return ours.RowsAffected() > 0, err
+	return len(ours) > 0, err
 }
 
 // applyForeignTask uses an ended task that we did not order, or not knowingly.
@@ -82,9 +82,9 @@ func applyForeignTask(ctx context.Context, tx *db.Tx, reconciler Reconciler, cha
 		return importForeign(ctx, tx, reconciler, channel, ended)
 	}
 	// Farm does not say a task's key, so any send that went unanswered may be this one.
-	_, err := tx.Exec(ctx, `
+	_, err := startJobs(ctx, tx, `
 		update farm_tasks set hinted = true, look_up = true, due_at = least(due_at, $2) where id in (
 			select id from farm_tasks where channel = $1 and task_id = '' and purpose = 'pay' and unanswered
-			order by id desc limit $3 for no key update skip locked)`, channel.Code, tx.Now, MaxClaimedTasks)
+			order by id desc limit $3 for no key update skip locked)`, channel.Code, tx.Now, payout.MaxCalls)
 	return err
 }

@@ -2,21 +2,10 @@ package payoutdb
 
 import (
 	"context"
-	"time"
 
 	"bursar/db"
 	"bursar/domain/payout"
 )
-
-// reserveCall takes the channel's next free instant under its rate limit.
-func reserveCall(ctx context.Context, tx *db.Tx, channel payout.Channel) (time.Time, error) {
-	// A server whose clock ran ahead must not block the channel.
-	const longestWait = TaskLease / 2
-	return db.Value[time.Time](ctx, tx, `
-		insert into farm_links as l (channel, next_call_at) values ($1, $2::timestamptz + $3::interval)
-		on conflict (channel) do update set next_call_at = least(greatest(l.next_call_at, $2), $4) + $3::interval
-		returning next_call_at - $3::interval`, channel.Code, tx.Now, channel.CallGap(), tx.Now.Add(longestWait))
-}
 
 type linkState struct {
 	Open            bool // the breaker is, and it is too early to try again
@@ -36,8 +25,12 @@ func updateBreaker(ctx context.Context, tx *db.Tx, channel payout.Channel, answe
 			channel.Code, tx.Now.Add(channel.Backoff), answer.Describe())
 		return err
 	}
-	_, err := tx.Exec(ctx, `
-		update farm_links set failures = 0, answered_at = $2, callback_refused_at = case when $3 then $2 else callback_refused_at end
-		where channel = $1`, channel.Code, tx.Now, reply == payout.CallbackRefused)
-	return err
+	wasOpen, err := db.Value[bool](ctx, tx, `
+		update farm_links l set failures = 0, answered_at = $2, callback_refused_at = case when $3 then $2 else l.callback_refused_at end
+		from farm_links was where l.channel = $1 and was.channel = $1 returning was.failures >= $4`,
+		channel.Code, tx.Now, reply == payout.CallbackRefused, payout.BreakerFailures)
+	if err != nil || !wasOpen {
+		return err
+	}
+	return wakeLine(ctx, tx, channel.Code)
 }

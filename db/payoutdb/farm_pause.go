@@ -30,12 +30,12 @@ func pauseDevice(ctx context.Context, tx *db.Tx, channel payout.Channel, t task,
 	if probes == 0 {
 		tx.Audit(ChannelSubject(channel.Code), "channel.paused", phrase.Say("Device {0} paused: {1}", t.Order.Device, reason))
 	}
-	return nil
+	return orderProbes(ctx, tx, channel)
 }
 
-// Probe orders a probe for each pause of the channel that has none on its way. A
+// orderProbes orders a probe for each pause of the channel that has none on its way. A
 // probe is a balance task, so it moves no money and uses up no attempt.
-func Probe(ctx context.Context, tx *db.Tx, channel payout.Channel) error {
+func orderProbes(ctx context.Context, tx *db.Tx, channel payout.Channel) error {
 	unprobed, err := db.All[struct {
 		Device, Bank string
 		Probes       int
@@ -60,10 +60,13 @@ func Probe(ctx context.Context, tx *db.Tx, channel payout.Channel) error {
 // ProbeNow tries a channel's paused devices and its open breaker without waiting.
 func ProbeNow(ctx context.Context, tx *db.Tx, channel string) error {
 	tx.Audit(ChannelSubject(channel), "channel.probed", phrase.Say("Asked to try the channel now."))
-	_, err := tx.Exec(ctx, `
-		with probes as (update farm_tasks set due_at = $2 where channel = $1 and purpose = 'probe' and due_at > $2)
-		update farm_links set retry_at = $2, callback_refused_at = null where channel = $1`, channel, tx.Now)
-	return err
+	if _, err := startJobs(ctx, tx, `update farm_tasks set due_at = $2 where channel = $1 and purpose = 'probe' and due_at > $2`, channel, tx.Now); err != nil {
+		return err
+	}
+	if _, err := tx.Exec(ctx, `update farm_links set retry_at = $2, callback_refused_at = null where channel = $1`, channel, tx.Now); err != nil {
+		return err
+	}
+	return wakeLine(ctx, tx, channel)
 }
 
 // pausedFor returns why the task's device takes no new tasks, or "".
@@ -78,7 +81,7 @@ func pausedFor(ctx context.Context, tx *db.Tx, t task) (payout.Pause, error) {
 }
 
 // followProbe lifts the pause once the probe has got past what caused it. A probe
-// that has not is over, and Probe orders the next.
+// that has not is over, and RecordCall orders the next.
 func followProbe(ctx context.Context, tx *db.Tx, channel payout.Channel, t *task, reply payout.Reply, seen *payout.Task) error {
 	ended := seen != nil && seen.Ended()
 	switch {
@@ -99,6 +102,9 @@ func followProbe(ctx context.Context, tx *db.Tx, channel payout.Channel, t *task
 	}
 	if lifted.RowsAffected() > 0 {
 		tx.Audit(ChannelSubject(t.Channel), "channel.resumed", phrase.Say("Device {0} resumed: a probe got through.", t.Order.Device))
+		if err := wakeLine(ctx, tx, t.Channel); err != nil {
+			return err
+		}
 	}
 	if lifted.RowsAffected() > 0 || ended || reply == payout.Rejected {
 		t.unschedule()

@@ -3,6 +3,7 @@ package payoutdb
 import (
 	"context"
 	"errors"
+	"time"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
@@ -96,3 +97,15 @@ var pullTarget = db.Row[ledger.BankAccount](func(b *ledger.BankAccount) db.Field
 })
 
 var selectPullTargets = `select ` + pullTarget.SQL() + ` from bank_accounts b`
+
+// NextPull returns how soon one of the channel's bank accounts is due for a round, if any will be.
+// One whose round is under way counts as due when its time comes.
+func NextPull(ctx context.Context, tx *db.Tx, channel payout.Channel) (wait time.Duration, due bool, _ error) {
+	last, err := db.Value[*time.Time](ctx, tx, `
+		select min(ordered_at) from farm_pulls u join bank_accounts b on b.id = u.bank_account_id
+		where b.channel = $1 and (ordered_at > $2 or not exists (`+openPull+`b.id))`, channel.Code, tx.Now.Add(-channel.PullEvery))
+	if err != nil || last == nil || channel.PullEvery == 0 {
+		return 0, false, err
+	}
+	return last.Add(channel.PullEvery).Sub(tx.Now), true, nil
+}

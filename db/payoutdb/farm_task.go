@@ -63,7 +63,7 @@ func addTask(ctx context.Context, tx *db.Tx, t task, wait time.Duration) error {
 	if t.Order.Key == "" && t.Purpose != payout.Foreign {
 		t.Order.Key = string(t.Purpose) + "-" + rand.Text()
 	}
-	_, err := tx.Exec(ctx, `
+	_, err := startJobs(ctx, tx, `
 		insert into farm_tasks (institution_id, channel, device, purpose, bank_account_id, payout_id, attempt, number,
 			request, created_at, task_id, due_at)
 		values ($1, $2, $3, $4, nullif($5::bigint, 0), $6, $7, $8, $9, $10, $11, $12) on conflict do nothing`,
@@ -72,11 +72,20 @@ func addTask(ctx context.Context, tx *db.Tx, t task, wait time.Duration) error {
 	return err
 }
 
-// releaseTask stores the task and ends its lease. A hint that came meanwhile keeps it due.
+// releaseTask stores the task and ends its call. A hint that came meanwhile keeps it due.
 func releaseTask(ctx context.Context, tx *db.Tx, t task) error {
 	_, err := tx.Exec(ctx, `
 		update farm_tasks set task_id = $2, unanswered = $3, look_up = $4 or hinted, conflict = $5, outcome = $6, tries = $7,
-			due_at = case when hinted then least($8, $9::timestamptz) else $8 end, leased_until = null, claimed = false
+			due_at = case when hinted then least($8, $9::timestamptz) else $8 end, calling = false
 		where id = $1`, t.ID, t.FarmID, t.Unanswered, t.LookUp, t.Conflict, t.Outcome, t.Tries, t.DueAt, tx.Now)
+	return err
+}
+
+const keepTasksFor = 30 * 24 * time.Hour
+
+// PruneTasks deletes finished pulls, probes and tasks that we did not order, after
+// thirty days. Evidence about a payout is kept for good.
+func PruneTasks(ctx context.Context, tx *db.Tx) error {
+	_, err := tx.Exec(ctx, `delete from farm_tasks where payout_id is null and due_at is null and created_at < $1`, tx.Now.Add(-keepTasksFor))
 	return err
 }

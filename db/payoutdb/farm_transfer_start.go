@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bursar/db"
+	"bursar/db/jobargs"
 	"bursar/db/ledgerdb"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
@@ -12,16 +13,37 @@ import (
 	"bursar/domain/ref"
 )
 
-// StartTransfer gives an approved payout its first attempt, unless it has one or may have been paid already.
-func StartTransfer(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
-	if len(p.Attempts) > 0 || !p.State.InTransit() {
-		return nil
+// enqueueIfReady has a payout sent, if it is ready and goes by Farm.
+func enqueueIfReady(ctx context.Context, tx *db.Tx, p payout.Payout) error {
+	ready, err := readyForFarm(ctx, tx, p)
+	if err != nil || !ready {
+		return err
 	}
-	_, err := Guarded(ctx, tx, p, func(tx *db.Tx) error {
-		if err := Screen(ctx, tx, p); err != nil || p.Suspect {
+	return tx.Enqueue(ctx, jobargs.SendPayout{Institution: p.Institution, Payout: p.ID})
+}
+
+func readyForFarm(ctx context.Context, tx *db.Tx, p payout.Payout) (bool, error) {
+	if !p.Ready() {
+		return false, nil
+	}
+	return db.Value[bool](ctx, tx, `select exists (select from channels where code = $1 and kind = $2)`, p.Channel, payout.ByFarm)
+}
+
+// StartTransfer gives a payout its first attempt at Farm, unless it is not ready or may have been paid already.
+func StartTransfer(ctx context.Context, tx *db.Tx, id ref.ID) error {
+	p, err := Lock(ctx, tx, id)
+	if err != nil {
+		return err
+	}
+	ready, err := readyForFarm(ctx, tx, p)
+	if err != nil || !ready {
+		return err
+	}
+	_, err = Guarded(ctx, tx, &p, func(tx *db.Tx) error {
+		if err := Screen(ctx, tx, &p); err != nil || p.Suspect {
 			return err
 		}
-		return startAttempt(ctx, tx, p, 0)
+		return startAttempt(ctx, tx, &p, 0)
 	})
 	return err
 }
@@ -62,7 +84,7 @@ func AskFarmAgain(ctx context.Context, tx *db.Tx, id ref.ID) error {
 
 // askAboutAttempt makes the current attempt of a locked payout due now, if it is at Farm.
 func askAboutAttempt(ctx context.Context, tx *db.Tx, p payout.Payout) error {
-	_, err := tx.Exec(ctx, `
+	_, err := startJobs(ctx, tx, `
 		update farm_tasks set hinted = true, tries = 0, due_at = $3 where payout_id = $1 and attempt = $2 and purpose = 'pay'`,
 		p.ID, len(p.Attempts), tx.Now)
 	return err

@@ -9,7 +9,6 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
-	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
@@ -141,7 +140,10 @@ func save(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 		update payouts set approved = $2, attempts = $3, seal = coalesce($4, seal), timeout_at = $5, compensations = $6,
 			dead_at = $7, trouble = $8, suspect = $9
 		where id = $1`, p.ID, p.Approved, len(p.Attempts), sealed, nullTime(p.TimeoutAt), p.Compensations, nullTime(p.DeadAt), p.Trouble, p.Suspect)
-	return err
+	if err != nil {
+		return err
+	}
+	return enqueueIfReady(ctx, tx, *p)
 }
 
 func moveTo(ctx context.Context, tx *db.Tx, p *payout.Payout, to ledger.State, why phrase.Message) error {
@@ -153,15 +155,7 @@ func moveTo(ctx context.Context, tx *db.Tx, p *payout.Payout, to ledger.State, w
 	return nil
 }
 
-// Ref names a payout of any institution, for a sweep.
-type Ref struct {
-	Institution access.InstitutionID
-	ID          ref.ID
-}
-
-const sweepLimit = 200
-
-// isReady is the condition of readyPayouts, on a transaction t and its payout p.
+// isReady is payout.Payout.Ready, on a transaction t and its payout p.
 const isReady = `t.state = 'pending' and p.approved and not p.parallel and not p.suspect and p.attempts = 0 and p.dead_at is null`
 
 // readyPayouts returns up to limit payouts of a bank account that are approved and funded
@@ -169,13 +163,6 @@ const isReady = `t.state = 'pending' and p.approved and not p.parallel and not p
 func readyPayouts(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, limit int) ([]payout.Payout, error) {
 	return Where(ctx, tx, `t.bank_account_id = $2 and t.state = 'pending' and exists (
 		select from payouts p where p.id = t.id and `+isReady+`) order by t.no limit $3`, bank, limit)
-}
-
-// ReadyAnywhere names some ready payouts of any institution, on channels of a kind.
-func ReadyAnywhere(ctx context.Context, tx *db.Tx, kind payout.ChannelKind) ([]Ref, error) {
-	return db.All[Ref](ctx, tx, `
-		select t.institution_id, t.id from transactions t join payouts p using (id) join channels c on c.code = p.channel
-		where `+isReady+` and c.kind = $1 order by t.no limit $2`, kind, sweepLimit)
 }
 
 // orZero scans NULL as the zero time, and nullTime stores it so.

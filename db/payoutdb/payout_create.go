@@ -89,8 +89,11 @@ func Create(ctx context.Context, tx *db.Tx, request Request) (created payout.Pay
 	if err != nil {
 		return created, false, err
 	}
-	if err := Screen(ctx, tx, &created); err != nil || created.Approved {
+	if err := Screen(ctx, tx, &created); err != nil {
 		return created, false, err
+	}
+	if created.Approved {
+		return created, false, enqueueIfReady(ctx, tx, created)
 	}
 	return created, false, requestReview(ctx, tx, created, account, request)
 }

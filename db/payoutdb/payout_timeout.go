@@ -9,6 +9,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
 )
 
 // timeOut marks the outcome of a payout that is with the bank as unknown. Its
@@ -29,12 +30,19 @@ func timeOut(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Messag
 	return save(ctx, tx, p)
 }
 
-// Overdue returns some payouts of any institution whose timer has run out.
-func Overdue(ctx context.Context, tx *db.Tx) ([]Ref, error) {
-	return db.All[Ref](ctx, tx, `
-		select p.institution_id, p.id from payouts p join transactions t using (id)
-		where p.timeout_at <= $1 and p.dead_at is null and t.state = 'bank_submitted'
-		order by p.timeout_at limit $2`, tx.Now, sweepLimit)
+// RunTimer times a payout out if its timer has run out. Otherwise it returns how long the timer still has, if it runs.
+func RunTimer(ctx context.Context, tx *db.Tx, id ref.ID) (left time.Duration, _ error) {
+	p, err := Lock(ctx, tx, id)
+	if err != nil {
+		return 0, err
+	}
+	if p.State == ledger.BankSubmitted && p.TimeoutAt.After(tx.Now) {
+		return p.TimeoutAt.Sub(tx.Now), nil
+	}
+	if _, err := Guarded(ctx, tx, &p, func(tx *db.Tx) error { return Expire(ctx, tx, &p) }); err != nil {
+		return 0, err
+	}
+	return 0, escalateFileLine(ctx, tx, &p)
 }
 
 // Expire times a payout out if its timer has run out. The outcome of one that the bank

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"bursar/db"
+	"bursar/db/jobargs"
 	"bursar/domain/phrase"
 	"bursar/domain/prisoner"
 	"bursar/domain/ref"
@@ -41,9 +42,13 @@ func TwinBatches(ctx context.Context, tx *db.Tx, b prisoner.Batch) ([]prisoner.B
 	return batchesWhere(ctx, tx, `fingerprint = $2 and id <> $3 and state not in ('discarded', 'reversed') order by no desc limit 3`, b.Fingerprint, b.ID)
 }
 
-// UnfinishedBatches returns the batches that await their job.
-func UnfinishedBatches(ctx context.Context, tx *db.Tx) ([]ref.ID, error) {
-	return db.Values[ref.ID](ctx, tx, `select id from batches where institution_id = $1 and state in ('posting', 'reversing') order by no`, tx.Institution())
+// Repair adds the jobs that approved batches of any institution are owed, and lack.
+func Repair(ctx context.Context, tx *db.Tx) error {
+	owed, err := db.All[jobargs.WorkBatch](ctx, tx, `select institution_id, id from batches where state in ('posting', 'reversing') order by no`)
+	if err != nil {
+		return err
+	}
+	return db.EnqueueMissing(ctx, tx, owed...)
 }
 
 func lockBatch(ctx context.Context, tx *db.Tx, id ref.ID) (prisoner.Batch, error) {

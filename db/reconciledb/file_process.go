@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bursar/db"
+	"bursar/db/jobargs"
 	"bursar/domain/access"
 	"bursar/domain/reconcile"
 )
@@ -43,8 +44,11 @@ func showProgress(ctx context.Context, books *db.DB, id int64, step reconcile.Im
 		update statement_files set step = $2 where id = (select id from statement_files where id = $1 for no key update skip locked)`, id, step)
 }
 
-// WaitingFiles returns the files that ProcessFile has yet to finish.
-func WaitingFiles(ctx context.Context, tx *db.Tx) ([]int64, error) {
-	return db.Values[int64](ctx, tx, `
-		select id from statement_files where institution_id = $1 and state in ('checking', 'importing') order by id`, tx.Institution())
+// Repair adds the jobs that uploaded statements of any institution are owed, and lack.
+func Repair(ctx context.Context, tx *db.Tx) error {
+	owed, err := db.All[jobargs.StatementFile](ctx, tx, `select institution_id, id from statement_files where state in ('checking', 'importing') order by id`)
+	if err != nil {
+		return err
+	}
+	return db.EnqueueMissing(ctx, tx, owed...)
 }

@@ -195,3 +195,8 @@ func (p Payout) Stage() phrase.Text {
 		return p.State.Label()
 	}
 }
+
+// Ready reports whether the payout is approved and funded, and awaits its channel.
+func (p Payout) Ready() bool {
+	return p.State == ledger.Pending && p.Approved && !p.Parallel && !p.Suspect && len(p.Attempts) == 0 && !p.Dead()
+}

@@ -105,11 +105,7 @@ func TestADebitStopsItsPayoutAndSettlesIt(t *testing.T) {
 func TestADebitThatComesAfterTheAttemptStopsTheSend(t *testing.T) {
 	r := movingLoad(t, webtest.SiteFile)
 	id := r.pay(webtest.Zhang, 250)
-	r.Write(access.Clerk, func(tx *db.Tx) error {
-		p, err := payoutdb.Lock(t.Context(), tx, id)
-		require.NoError(t, err)
-		return payoutdb.StartTransfer(t.Context(), tx, &p)
-	})
+	r.Write(access.Clerk, func(tx *db.Tx) error { return payoutdb.StartTransfer(t.Context(), tx, id) })
 	r.oldSystemPays(250)
 	r.Serve()
 	r.Await("the payout to be stopped", func() bool { return r.stopped(id) })

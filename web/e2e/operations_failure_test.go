@@ -196,7 +196,7 @@ func TestUnwrittenCheckpointsShowUntilTheyAreWritten(t *testing.T) {
 	w.awaitAlerts(monitor.NoCheckpoints, 1)
 	w.awaitAlerts(monitor.HistoryUnchecked, 1)
 
-	sound := server.NewHealth(server.HealthConfig{DB: site.DB, Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Server: "other", Sweeps: noSweeps})
+	sound := server.NewHealth(server.HealthConfig{DB: site.DB, Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Server: "other", Loops: noLoops})
 	require.NoError(t, sound.Check(t.Context()))
 	require.Equal(t, 1, openAlerts(site, monitor.NoCheckpoints), "a sound server leaves another's alert")
 
@@ -207,12 +207,12 @@ func TestUnwrittenCheckpointsShowUntilTheyAreWritten(t *testing.T) {
 	w.awaitAlerts(monitor.HistoryUnchecked, 0)
 }
 
-func noSweeps() []jobs.SweepStatus { return nil }
+func noLoops() []jobs.LoopStatus { return nil }
 
 func TestACheckOfHistoryThatNeverEndsShows(t *testing.T) {
 	t.Parallel()
 	site := webtest.New(t)
-	health := server.NewHealth(server.HealthConfig{DB: site.DB, Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Server: "one", Sweeps: noSweeps})
+	health := server.NewHealth(server.HealthConfig{DB: site.DB, Log: slog.New(slog.DiscardHandler), DataDir: t.TempDir(), Server: "one", Loops: noLoops})
 	require.NoError(t, health.Check(t.Context()))
 	require.False(t, health.Has(monitor.HistoryUnchecked))
 

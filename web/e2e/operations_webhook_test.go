@@ -81,7 +81,10 @@ func deliverWebhooks(t *testing.T, s *webtest.Site, allow string, later time.Dur
 	sender := jobs.NewWebhookSender(s.DB.At(time.Now().Add(later)), allowed)
 	var servers sync.WaitGroup
 	for range 3 {
-		servers.Go(func() { assert.NoError(t, sender.Round(t.Context())) })
+		servers.Go(func() {
+			_, err := sender.Round(t.Context())
+			assert.NoError(t, err)
+		})
 	}
 	servers.Wait()
 }

@@ -108,7 +108,7 @@ func TestTheBreakerLetsOneCallThroughAtATime(t *testing.T) {
 	}
 	r.Await("the breaker to open, and the calls under way to end", func() bool {
 		return webtest.Value[bool](r.Site, `
-			select exists (select from farm_links where failures >= $1) and not exists (select from farm_tasks where leased_until is not null)`,
+			select exists (select from farm_links where failures >= $1) and not exists (select from farm_tasks where calling)`,
 			payout.BreakerFailures)
 	})
 	before := len(r.Farm.Calls())

@@ -21,7 +21,6 @@ import (
 
 	"bursar/db"
 	"bursar/db/admindb"
-	"bursar/db/jobargs"
 	"bursar/db/payoutdb"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
@@ -165,16 +164,4 @@ func TestARestoredDatabaseDoesNotPayAgain(t *testing.T) {
 
 	r.await(order("new", webtest.Wang, amount), ledger.Success)
 	assert.Len(t, r.Farm.Payments(), 4, "a new payout gets no old key")
-}
-
-func TestAJobRunAgainMakesNoCall(t *testing.T) {
-	r := payoutStart(t, "callbacks: false")
-	r.settle(r.pay())
-	calls := len(r.Farm.Calls())
-	task := webtest.Value[int64](r.Site, `select id from farm_tasks`)
-	r.Write(access.Admin, func(tx *db.Tx) error { return tx.Enqueue(t.Context(), jobargs.FarmCall{Task: task}) })
-	r.Await("the job", func() bool {
-		return !webtest.Value[bool](r.Site, `select exists (select from river_job where kind = 'farm_call' and state <> 'completed')`)
-	})
-	assert.Len(t, r.Farm.Calls(), calls)
 }

@@ -24,8 +24,8 @@ type HealthConfig struct {
 	DataDir string
 	// Server tells this server's alerts from another's.
 	Server string
-	// Sweeps returns how the server's sweeps have fared.
-	Sweeps func() []jobs.SweepStatus
+	// Loops returns how the server's loops have fared.
+	Loops func() []jobs.LoopStatus
 }
 
 // Health is what is wrong with a server, if anything.

@@ -68,11 +68,11 @@ func checkRoom(dataDir string, least uint64) error {
 	return nil
 }
 
-// failing returns the error of a sweep that has this duty and keeps failing.
+// failing returns the error of a loop that has this duty and keeps failing.
 func (h *Health) failing(duty monitor.Kind) error {
-	for _, sweep := range h.Sweeps() {
-		if sweep.Trouble == duty && sweep.Failures >= failuresInARow {
-			return sweep.Err
+	for _, loop := range h.Loops() {
+		if loop.Trouble == duty && loop.Failures >= failuresInARow {
+			return loop.Err
 		}
 	}
 	return nil

@@ -7,9 +7,9 @@ import (
 )
 
 var (
-	trouble       = prometheus.NewDesc("bursar_trouble", "1 while this server has the trouble, and so is not ready.", []string{"kind"}, nil)
-	sweepSuccess  = prometheus.NewDesc("bursar_sweep_last_success_timestamp_seconds", "When a sweep last ended well on this server, or 0.", []string{"sweep"}, nil)
-	sweepFailures = prometheus.NewDesc("bursar_sweep_failures", "Runs of a sweep that have failed in a row on this server.", []string{"sweep"}, nil)
+	trouble      = prometheus.NewDesc("bursar_trouble", "1 while this server has the trouble, and so is not ready.", []string{"kind"}, nil)
+	loopSuccess  = prometheus.NewDesc("bursar_loop_last_success_timestamp_seconds", "When a loop last ended well on this server, or 0.", []string{"loop"}, nil)
+	loopFailures = prometheus.NewDesc("bursar_loop_failures", "Runs of a loop that have failed in a row on this server.", []string{"loop"}, nil)
 )
 
 // healthCollector needs no database.
@@ -21,9 +21,9 @@ func (c healthCollector) Collect(out chan<- prometheus.Metric) {
 	for _, kind := range monitor.Troubles {
 		out <- prometheus.MustNewConstMetric(trouble, prometheus.GaugeValue, flag(c.health.Has(kind)), string(kind))
 	}
-	for _, sweep := range c.health.Sweeps() {
-		out <- prometheus.MustNewConstMetric(sweepSuccess, prometheus.GaugeValue, float64(max(sweep.Succeeded.Unix(), 0)), sweep.Name)
-		out <- prometheus.MustNewConstMetric(sweepFailures, prometheus.GaugeValue, float64(sweep.Failures), sweep.Name)
+	for _, loop := range c.health.Loops() {
+		out <- prometheus.MustNewConstMetric(loopSuccess, prometheus.GaugeValue, float64(max(loop.Succeeded.Unix(), 0)), loop.Name)
+		out <- prometheus.MustNewConstMetric(loopFailures, prometheus.GaugeValue, float64(loop.Failures), loop.Name)
 	}
 }
 

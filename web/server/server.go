@@ -44,7 +44,7 @@ func (c Config) Serve(ctx context.Context, site *installation.Installation, list
 	}
 
 	host, _ := os.Hostname() // the address alone will do
-	health := NewHealth(HealthConfig{DB: books, Log: c.log, DataDir: c.dataDir, Server: host + "/" + listener.Addr().String(), Sweeps: runner.SweepStatuses})
+	health := NewHealth(HealthConfig{DB: books, Log: c.log, DataDir: c.dataDir, Server: host + "/" + listener.Addr().String(), Loops: runner.Loops})
 	measures := newMetrics(health)
 	handler := front.Front{Log: c.log, Proxies: c.proxies, Secure: c.secure(), Guard: health.Pulse.Guard, Observe: measures.Observe}.Before(c.routes(health))
 
