@@ -35,12 +35,12 @@ func Release(ctx context.Context, tx *db.Tx, order ledger.Release) (ledger.Resul
 	return PostOne(ctx, tx, order)
 }
 
-const lapsesPerSweep = 1000
+const lapsesPerRun = 1000
 
 // ReleaseLapsed ends holds whose last day has passed, and says how many. None ends while the
 // books may lack the latest work, since it may have been extended in that time.
 func ReleaseLapsed(ctx context.Context, tx *db.Tx) (int, error) {
-	holds, err := holdsWhere(ctx, tx, `h.open and h.expires_on < $2 order by h.expires_on limit $3`, tx.Day, lapsesPerSweep)
+	holds, err := holdsWhere(ctx, tx, `h.open and h.expires_on < $2 order by h.expires_on limit $3`, tx.Day, lapsesPerRun)
 	if err != nil || len(holds) == 0 {
 		return 0, err
 	}

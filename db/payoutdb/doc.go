@@ -8,10 +8,10 @@
 //
 // # Farm
 //
-// The files farm_*.go follow tasks at Farm. Every task is a row that says when it next needs a call, so
-// nothing is lost with a server. One call is four steps, of which only the third leaves the database:
+// The files farm_*.go follow tasks at Farm. Every task is a row that says when it next needs a call, and which
+// job follows it, so nothing is lost with a server. One call is four steps, of which only the third leaves the database:
 //
-//	ClaimTask    claims the task, and a slot under the rate limit
+//	ClaimTask    reserves a slot under the rate limit, or puts the task in line
 //	PrepareCall  decides on the call, and records a send before it leaves
 //	             (package jobs/farm makes the call)
 //	RecordCall   stores the answer as evidence and acts on it

@@ -112,8 +112,8 @@ func (d Delivery) Content() seal.Content {
 }
 
 const (
-	// DeliveryLease is how long a server has to send what it has claimed, before another may.
-	DeliveryLease = time.Minute
+	// DeliveryLease is how long a server has to send what it has claimed, before another may: twice the time of a try.
+	DeliveryLease = 20 * time.Second
 	// DeliveryRetention is how long the log has a delivery that has ended.
 	DeliveryRetention = 30 * 24 * time.Hour
 )

@@ -158,7 +158,7 @@ func (b *bench) timePages(ctx context.Context, prisons [2]*prison) (_ []timings,
 			return nil, failure
 		}
 		defer other.Close(ctx)
-		if _, err := other.Exec(ctx, `select pg_advisory_lock(hashtextextended('sweep seals', 0))`); err != nil {
+		if _, err := other.Exec(ctx, `select pg_advisory_lock(hashtextextended('loop seals', 0))`); err != nil {
 			return nil, err
 		}
 		if err := p.addStaff(ctx, "supervisor", access.Supervisor); err != nil {
