@@ -80,6 +80,8 @@ func NoteExchangeCall(ctx context.Context, tx *db.Tx, failure error) error {
 	if failure != nil {
 		text = failure.Error()
 	}
-	_, err := tx.Exec(ctx, `update bill_exchanges set polled_at = $2, failure = $3 where institution_id = $1`, tx.Institution(), tx.Now, text)
+	_, err := tx.Exec(ctx, `
+		update bill_exchanges set polled_at = $2, failure = $3, failures = case when $3 = '' then 0 when failure = '' then 1 else failures + 1 end
+		where institution_id = $1`, tx.Institution(), tx.Now, text)
 	return err
 }

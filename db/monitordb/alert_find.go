@@ -30,7 +30,7 @@ func findings(ctx context.Context, tx *db.Tx) ([]monitor.Finding, error) {
 	s := &search{tx: tx, limits: limits}
 	for _, check := range []func(context.Context) error{
 		s.rates, s.longInTransit, s.deadLetters, s.discrepancies, s.channels, s.statements, s.days, s.webhooks,
-		s.onePayer, s.manyPayers, s.onePayee, s.backups, s.troubles, s.behind,
+		s.onePayer, s.manyPayers, s.onePayee, s.backups, s.troubles, s.behind, s.failingWork,
 	} {
 		if err := check(ctx); err != nil {
 			return nil, err

@@ -138,7 +138,8 @@ func save(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 	}
 	_, err := tx.Exec(ctx, `
 		update payouts set approved = $2, attempts = $3, seal = coalesce($4, seal), timeout_at = $5, compensations = $6,
-			dead_at = $7, trouble = $8, suspect = $9
+			dead_at = $7, trouble = $8, suspect = $9,
+			compensation_failed = compensation_failed or $6::int > 0 or $7::timestamptz is not null
 		where id = $1`, p.ID, p.Approved, len(p.Attempts), sealed, nullTime(p.TimeoutAt), p.Compensations, nullTime(p.DeadAt), p.Trouble, p.Suspect)
 	if err != nil {
 		return err

@@ -48,6 +48,9 @@ func fail(ctx context.Context, tx *db.Tx, p *payout.Payout, why phrase.Message) 
 	if attempt.NeverArrived() {
 		attempt.Standing = payout.Void
 	}
+	if err := tellMaker(ctx, tx, p.ID, why); err != nil {
+		return err
+	}
 	return endPayout(ctx, tx, p, attempt, ledger.Failed, why)
 }
 
@@ -88,5 +91,5 @@ func Cancel(ctx context.Context, tx *db.Tx, id ref.ID, reason string) error {
 	if err := checkUnsent(ctx, tx, p); err != nil {
 		return err
 	}
-	return Fail(ctx, tx, &p, phrase.Say("Cancelled: {0}", reason))
+	return callOff(ctx, tx, &p, phrase.Say("Cancelled: {0}", reason))
 }

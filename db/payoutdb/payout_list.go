@@ -57,6 +57,10 @@ func Unfinished(ctx context.Context, tx *db.Tx, filter Filter, after ref.ID, lim
 	if err != nil {
 		return nil, err
 	}
+	return withPayers(ctx, tx, found)
+}
+
+func withPayers(ctx context.Context, tx *db.Tx, found []payout.Payout) ([]payout.Listed, error) {
 	payers, err := ledgerdb.AccountsByID(ctx, tx, db.Map(found, func(p payout.Payout) ledger.AccountID { return p.From })...)
 	if err != nil {
 		return nil, err

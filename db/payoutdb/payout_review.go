@@ -98,5 +98,5 @@ func abandon(ctx context.Context, tx *db.Tx, _ review.Review, approval Approval)
 	if err := checkUnsent(ctx, tx, p); err != nil {
 		return err
 	}
-	return Fail(ctx, tx, &p, phrase.Say("It was not approved."))
+	return callOff(ctx, tx, &p, phrase.Say("It was not approved."))
 }

@@ -126,7 +126,7 @@ var Acts = []Act{
 	// The second person's own part, notes, and one's own login.
 	{Oversight: Harmless, Patterns: []string{
 		"/reviews/:id/approve", "/reviews/approve", "/reviews/reject", "/reviews/withdraw",
-		"/discrepancies/:id/attach", "/discrepancies/take", "/discrepancies/assign", "/discrepancies/comment",
+		"/discrepancies/:id/attach", "/discrepancies/take", "/discrepancies/assign", "/discrepancies/comment", "/payouts/:id/dismiss",
 		"/login", "/logout", "/me/password", "/me/authenticator", "/me/authenticator/remove",
 	}},
 	// Commands that leave the books as they are.

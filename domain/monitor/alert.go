@@ -22,6 +22,7 @@ const (
 	OverdueStatement Kind = "overdue_statement"
 	DaysUnclosed     Kind = "unclosed_days"
 	FailingWebhook   Kind = "failing_webhook"
+	FailingWork      Kind = "failing_job"
 	BooksBehind      Kind = "books_behind"
 	DiskFull         Kind = "disk_full"
 	DatabaseFull     Kind = "database_full"
@@ -41,7 +42,7 @@ var Notices = []Kind{OnePayer, ManyPayers, OnePayee}
 // Kinds lists every kind.
 var Kinds = append([]Kind{
 	LongInTransit, ManyTimeouts, ManyReturns, FewCompensations, OldDiscrepancy, DeadLetter, PausedChannel,
-	OverdueStatement, DaysUnclosed, FailingWebhook,
+	OverdueStatement, DaysUnclosed, FailingWebhook, FailingWork,
 	BooksBehind, DiskFull, DatabaseFull, DatabaseAway, NoCheckpoints, HistoryUnchecked,
 	BackupAtRisk, BackupFailing,
 }, Notices...)
@@ -52,7 +53,7 @@ var kindLabels = map[Kind]phrase.Text{
 	PausedChannel: "Channel at a standstill", OverdueStatement: "No recent statement", DaysUnclosed: "Days left unclosed",
 	FailingWebhook: "Webhook not getting through", OnePayer: "One payer, many prisoners",
 	ManyPayers: "Many payers, one prisoner", OnePayee: "Many prisoners, one payee",
-	BackupAtRisk: "Backups at risk", BackupFailing: "Backups are failing",
+	BackupAtRisk: "Backups at risk", BackupFailing: "Backups are failing", FailingWork: "Background work is failing",
 	BooksBehind: "Books may lack work", DiskFull: "Server’s disk full", DatabaseFull: "Database’s disk full",
 	DatabaseAway: "Database did not answer", NoCheckpoints: "Checkpoints not written", HistoryUnchecked: "History not checked",
 }

@@ -69,3 +69,8 @@ func (r ScheduleRun) NextAt() time.Time { return r.RanAt.Add(r.Schedule.Every())
 
 // Failing reports whether the schedule keeps failing.
 func (r ScheduleRun) Failing() bool { return r.Failures >= FailuresInARow }
+
+// Overdue reports whether a schedule that has run should long since have run again.
+func (r ScheduleRun) Overdue(now time.Time) bool {
+	return !r.RanAt.IsZero() && now.Sub(r.NextAt()) > max(overdueAfter, r.Schedule.Every())
+}

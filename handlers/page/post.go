@@ -69,9 +69,15 @@ func (r *Request) once(posted Posted, work func(tx *db.Tx, key string) (Done, er
 	if err := json.Unmarshal([]byte(result), &done); err != nil {
 		return fmt.Errorf("read the result of a form: %w", err)
 	}
+	if r.InPlace() {
+		return r.Render(http.StatusOK, done.Notice)
+	}
 	r.Flash(done.Notice)
 	return r.Redirect(done.To)
 }
+
+// InPlace reports whether the request came from a ui.Action with AnswerIn, whose page stays.
+func (r *Request) InPlace() bool { return r.Echo.Request().Header.Get(ui.InPlaceHeader) != "" }
 
 // digest is the same for a form and for its summary, which leaves out empty fields.
 func (p Posted) digest(address string) []byte {

@@ -24,7 +24,7 @@ func (r *Request) Render(status int, component templ.Component) error {
 		return err
 	}
 	var html bytes.Buffer // so that a failure halfway still gets its error page
-	if target := r.Echo.Request().Header.Get("HX-Target"); r.fromHTMX() && target != "" {
+	if target := r.Echo.Request().Header.Get("HX-Target"); r.fromHTMX() && target != "" && !r.InPlace() {
 		err = templ.RenderFragments(ctx, &html, component, target)
 		if err == nil && html.Len() == 0 && status == http.StatusOK {
 			r.Echo.Response().Header().Set("HX-Refresh", "true")

@@ -14,6 +14,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/site"
 	"bursar/static"
+	"bursar/views/ui"
 )
 
 // Config is what a Router works with.
@@ -95,6 +96,10 @@ func (router *Router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Cache-Control", "no-store")
+	if r.Method == http.MethodGet && r.Header.Get(ui.PollHeader) != "" {
+		router.servePoll(w, r)
+		return
+	}
 	router.handler.ServeHTTP(w, r)
 }
 

@@ -48,6 +48,20 @@ func newSessions(config Config) *scs.SessionManager {
 	return sessions
 }
 
+// servePoll reads the session and does not save it, so that a page left open does not put off its end.
+func (router *Router) servePoll(w http.ResponseWriter, r *http.Request) {
+	var token string
+	if cookie, err := r.Cookie(sessionCookie); err == nil {
+		token = cookie.Value
+	}
+	ctx, err := router.sessions.Load(r.Context(), token)
+	if err != nil {
+		router.sessionFailed(w, r, err)
+		return
+	}
+	router.echo.ServeHTTP(w, r.WithContext(ctx))
+}
+
 func (router *Router) sessionFailed(w http.ResponseWriter, r *http.Request, err error) {
 	if front.SayOutage(w, r, languageOf(r), err) {
 		return

@@ -17,15 +17,15 @@ import (
 )
 
 func askAgain(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
-	return onItsWay(r.ID("id")), payoutdb.AskFarmAgain(ctx, tx, r.ID("id"))
+	return onItsWay(r), payoutdb.AskFarmAgain(ctx, tx, r.ID("id"))
 }
 
 func verifyAgain(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (page.Done, error) {
-	return onItsWay(r.ID("id")), payoutdb.VerifyAgain(ctx, tx, r.ID("id"))
+	return onItsWay(r), payoutdb.VerifyAgain(ctx, tx, r.ID("id"))
 }
 
-func onItsWay(id ref.ID) page.Done {
-	return page.Success(prisonerview.TransactionPath(id), "Bursar is asking Farm. Reload this page for the answer.")
+func onItsWay(r *page.Request) page.Done {
+	return page.Success(prisonerview.TransactionPath(r.ID("id")), payoutview.Asking(r.InPlace()))
 }
 
 // decision is a form that asks why something is to be done to a payout.

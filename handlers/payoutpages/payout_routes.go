@@ -2,6 +2,7 @@ package payoutpages
 
 import (
 	"bursar/domain/access"
+	"bursar/domain/monitor"
 	"bursar/handlers/page"
 )
 
@@ -11,10 +12,13 @@ func registerPayouts(router *page.Router) {
 	router.Get("/payouts/stuck", access.ReadBooks, listStuck)
 	router.Post("/payouts/:id/ask", access.PayOut, askAgain)
 	router.Post("/payouts/:id/verify", access.PayOut, verifyAgain)
+	router.Post("/payouts/:id/dismiss", access.PayOut, dismissNotice)
 	router.Form("/payouts/:id/cancel", access.PayOut, cancelPayout)
 	router.Form("/payouts/:id/accept", access.PayOut, askToAccept)
 	router.Form("/payouts/:id/stop", access.PayOut, askToStop)
 	router.Form("/payouts/:id/rule", access.PayOut, askToFail)
+
+	router.Get(monitor.DashboardPath, access.ReadHealth, showDashboard)
 
 	router.Get("/accounts/:number/payees", access.ReadBooks, listPayees)
 	router.Post("/accounts/:number/payees/:id/remove", access.PayOut, removePayee)
@@ -22,5 +26,6 @@ func registerPayouts(router *page.Router) {
 	page.Extend(router, access.ReadBooks, extendTransaction)
 	page.Extend(router, access.ReadBooks, extendAccount)
 	router.Today(access.ReadBooks, addPayoutsToToday)
+	router.Today(access.PayOut, addNoticesToToday)
 	router.Count("/payouts/stuck", access.ReadBooks, countStuck)
 }

@@ -1,4 +1,4 @@
-// Package payoutpages serves payouts, payout files and pauses.
+// Package payoutpages serves payouts, payout files, pauses and the job dashboard.
 package payoutpages
 
 import "bursar/handlers/page"

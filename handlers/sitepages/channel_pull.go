@@ -18,7 +18,7 @@ func pullStatement(ctx context.Context, tx *db.Tx, r *page.Request, _ string) (p
 	if err != nil {
 		return page.Done{}, err
 	}
-	return page.Success("/channels", "Bursar is asking Farm. Reload this page for the answer."), payoutdb.RequestPull(ctx, tx, bank.ID)
+	return page.Success("/channels", payoutview.Asking(r.InPlace())), payoutdb.RequestPull(ctx, tx, bank.ID)
 }
 
 func extendBankAccount(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, extras *ui.Extras) error {

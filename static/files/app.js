@@ -67,6 +67,55 @@ function addUp(sheet) {
   }
 }
 
+/**
+ * Tells apart the children of one element. Those with neither an id nor an action go by their place.
+ * @param {Node} node
+ */
+function keyOf(node) {
+  return node instanceof Element ? (node.getAttribute("id") ?? node.getAttribute("action")) : null;
+}
+
+/**
+ * Makes what is shown say what is fresh. Nodes that stay keep their focus, selection and scrolling, and stay open.
+ * @param {Node} shown
+ * @param {Node} fresh
+ */
+function patch(shown, fresh) {
+  if (!(shown instanceof Element && fresh instanceof Element)) {
+    if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
+    return;
+  }
+  if (shown.hasAttribute("data-answer")) return;
+  for (const { name } of [...shown.attributes]) if (name !== "open" && !fresh.hasAttribute(name)) shown.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
+
+  const children = [...fresh.childNodes];
+  const keys = children.map(keyOf);
+  [...shown.childNodes].filter((old) => keyOf(old) && !keys.includes(keyOf(old))).forEach((old) => old.remove());
+  const rest = [...shown.childNodes];
+  for (const child of children) {
+    const candidates = keyOf(child) ? rest : rest.slice(0, 1);
+    const at = candidates.findIndex((old) => old.nodeName === child.nodeName && keyOf(old) === keyOf(child));
+    if (at < 0) {
+      shown.insertBefore(child, rest[0] ?? null);
+      continue;
+    }
+    rest.splice(0, at).forEach((old) => old.remove());
+    patch(/** @type {Node} */ (rest.shift()), child);
+  }
+  rest.forEach((old) => old.remove());
+}
+
+document.addEventListener("htmx:beforeSwap", (event) => {
+  const { detail } = /** @type {CustomEvent} */ (event);
+  if (!detail.shouldSwap || !detail.requestConfig.elt.hasAttribute("data-poll")) return;
+  detail.shouldSwap = false;
+  const fresh = new DOMParser().parseFromString(detail.serverResponse, "text/html").getElementById(detail.target.id);
+  if (!fresh) return;
+  patch(detail.target, fresh);
+  /** @type {any} */ (window).htmx.process(detail.target);
+});
+
 document.addEventListener("DOMContentLoaded", focusTask);
 
 document.addEventListener("htmx:afterSettle", (event) => {
@@ -104,9 +153,12 @@ document.addEventListener("click", (event) => {
 
 // htmx swaps nothing in after a failure, so whatever was typed is still there.
 document.addEventListener("htmx:afterRequest", (event) => {
-  /** @type {{xhr: XMLHttpRequest, requestConfig: {verb: string}}} */
+  /** @type {{xhr: XMLHttpRequest, requestConfig: {verb: string, elt: Element}}} */
   const { xhr, requestConfig } = /** @type {CustomEvent} */ (event).detail;
   const inWords = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  // A poll that went well says nothing about what the reader sent.
+  const aboutSending = document.querySelector("[data-trouble=refused]:not([hidden]), [data-trouble=unanswered]:not([hidden])");
+  if (aboutSending && xhr.status === 200 && requestConfig.elt.hasAttribute("data-poll")) return;
   if (xhr.status === 401) showTrouble("expired");
   else if (xhr.status >= 400 && inWords) showTrouble("refused", xhr.responseText);
   else if (xhr.status === 0 || (xhr.status >= 400 && xhr.status !== 422)) showTrouble(requestConfig.verb === "post" ? "unanswered" : "failed");

@@ -35,7 +35,7 @@ func Alerts(reader access.Actor, cleared bool) ui.Table[monitor.Alert] {
 			case a.Kind.IsNotice():
 				tone = ui.Warn
 			}
-			if !reader.May(access.ReadBooks) {
+			if !reader.May(access.ReadBooks) && a.Link != monitor.DashboardPath {
 				a.Link = ""
 			}
 			return []ui.Fact{

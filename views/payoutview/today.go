@@ -2,6 +2,7 @@ package payoutview
 
 import (
 	"bursar/domain/access"
+	"bursar/domain/monitor"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/views/ui"
@@ -17,7 +18,7 @@ func AddPayoutsToToday(work *ui.Work, reader access.Actor, troubles payout.Troub
 	}
 	work.Shortcuts = append(work.Shortcuts, New(""))
 	work.Await(reader, access.PayOut,
-		ui.Task{What: phrase.Say("Payouts that Bursar could not settle"), Count: troubles.Dead, Amount: troubles.DeadAmount, Href: "/payouts/stuck"},
+		ui.Task{What: phrase.Say("Payouts that Bursar could not settle"), Count: troubles.Dead, Amount: troubles.DeadAmount, Href: monitor.DashboardPath},
 		ui.Task{What: phrase.Say("Payouts stopped as possible duplicates, or for a debt"), Count: troubles.Suspect, Amount: troubles.SuspectAmount, Href: "/payouts/stuck"})
 	work.Late = append(work.Late, late)
 }

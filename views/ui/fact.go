@@ -43,7 +43,7 @@ type Fact struct {
 	href    string
 	note    phrase.Message
 
-	strong, total, blank, exportOnly bool
+	strong, total, blank, exportOnly, seconds bool
 }
 
 // Text is what a person typed or a bank sent, such as a name.
@@ -145,6 +145,9 @@ func (f Fact) Total() Fact { f.total = true; return f }
 // BlankZero shows nothing for zero, as in a ledger's columns for money in and out.
 func (f Fact) BlankZero() Fact { f.blank = true; return f }
 
+// ToTheSecond shows a Time with its seconds.
+func (f Fact) ToTheSecond() Fact { f.seconds = true; return f }
+
 // ExportOnly keeps a column off the screen.
 func (f Fact) ExportOnly() Fact { f.exportOnly = true; return f }
 
@@ -168,6 +171,8 @@ func (f Fact) text(ctx context.Context) string {
 		return money.Amount(f.number).Grouped()
 	case f.kind == factCount:
 		return groupCount(f.number)
+	case f.seconds && !f.instant.IsZero():
+		return f.instant.In(i18n.Zone(ctx)).Format(time.DateTime)
 	case f.kind == factTime:
 		return i18n.Time(ctx, f.instant)
 	case f.who != "":

@@ -48,6 +48,7 @@ var navigation = []menu{
 		{"Suspense", "/suspense", "circle-help", access.ReadBooks},
 		{"Bank accounts", "/bank-accounts", "landmark", access.ReadBooks},
 		{"Channels", "/channels", "plug", access.ReadHealth},
+		{"Job dashboard", "/job-dashboard", "wrench", access.ReadHealth},
 	}},
 	{"Closing and papers", []destination{
 		{"Accounting days", "/days", "calendar-check", access.ReadBooks},
@@ -73,7 +74,6 @@ var navigation = []menu{
 		{"Seals and checkpoints", "/evidence", "shield-check", access.ReadBooks},
 		{"Monitoring", "/monitoring", "activity", access.ReadHealth},
 		{"Webhooks", "/webhooks", "send", access.ReadSettings},
-		{"Background jobs", "/jobs", "wrench", access.ManageJobs},
 	}},
 }
 

@@ -75,6 +75,8 @@ type Action struct {
 	Danger  bool
 	Post    bool // posts to Href, for what needs neither input nor confirming
 	Submit  bool // sends the enclosing form, such as Ticked, to Href
+	// AnswerIn names the Answer in which a Post shows its result, without leaving the page.
+	AnswerIn string
 }
 
 func (a Action) shown(ctx context.Context) bool {

@@ -100,7 +100,9 @@ func TestRiversPagesAreForAdmins(t *testing.T) {
 	r.Visitor().Get("/jobs/api/jobs").Expect("Password")
 	admin := r.SignIn(access.Admin)
 	admin.Get("/jobs").Expect("River")
-	r.Await("the job to be listed", func() bool { return strings.Contains(admin.Get("/jobs/api/jobs?state=completed").Text(), "farm_call") })
+	r.Await("the job to be listed", func() bool {
+		return strings.Contains(admin.Get("/jobs/api/jobs?state=completed").Text(), "follow_task")
+	})
 	admin.Get("/channels").Expect(payout.CallbackSecret(r.DB.Keys, "farm"))
 }
 

@@ -202,7 +202,6 @@
 "Payout of {0} to {1}": "向 {1} 支付 {0}"
 "A statement now covers those days.": "对账单现已覆盖这些日期。"
 "Asked Farm for the bank’s lines.": "已请 Farm 拉取银行明细。"
-"Background jobs": "后台任务"
 "Bank account {0} has no Farm channel. Import its statement instead.": "银行账户 {0} 未接入 Farm，请改为导入对账单。"
 "Changed background jobs: {0}": "已变更后台任务：{0}"
 "Farm cannot read back far enough, so lines may be missing. Import a statement for {0} to {1}.": "Farm 无法回溯足够多的明细，可能存在遗漏。请导入 {0} 至 {1} 的对账单。"
