@@ -2,6 +2,9 @@ package sitepages
 
 import (
 	"net/http"
+	"path"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/riverqueue/river"
@@ -11,6 +14,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
+	"bursar/views/i18n"
 )
 
 const jobsPath = "/jobs"
@@ -18,6 +22,33 @@ const jobsPath = "/jobs"
 // River's pages set styles from scripts. Scripts still come only from this site.
 const jobsSecurityPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; " +
 	"object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+// allowedOfRiver is the part of River's API that can neither stop work nor delete it. What a later
+// version of River adds is refused until it is listed.
+var allowedOfRiver = []string{
+	"GET /jobs/api/autocomplete", "GET /jobs/api/features", "GET /jobs/api/health-checks/*", "GET /jobs/api/jobs", "GET /jobs/api/jobs/*",
+	"GET /jobs/api/queues", "GET /jobs/api/queues/*", "GET /jobs/api/states", "GET /jobs/api/version",
+	"POST /jobs/api/jobs/retry", "PUT /jobs/api/queues/*/resume",
+}
+
+func riverAllows(request *http.Request) bool {
+	if request.Method == http.MethodGet && !strings.HasPrefix(request.URL.Path, jobsPath+"/api/") {
+		return true // a page, or one of its files
+	}
+	return slices.ContainsFunc(allowedOfRiver, func(pattern string) bool {
+		matched, _ := path.Match(pattern, request.Method+" "+request.URL.Path) // the patterns are well formed
+		return matched
+	})
+}
+
+// refuseRiver answers in the form that River's pages read.
+func refuseRiver(r *page.Request) error {
+	refusal := phrase.Say("Here you can only read, retry a job or resume a queue, since every institution shares this work. To stop payouts, use Pauses.")
+	if err := r.Audit("access.refused", phrase.Say("Refused at {0}: {1}", r.Echo.Request().URL.EscapedPath(), refusal)); err != nil {
+		return err
+	}
+	return r.Echo.JSON(http.StatusForbidden, map[string]string{"message": i18n.Say(r.Context(), refusal)})
+}
 
 // registerJobs adds the routes. A job's arguments are only ids, and every worker is safe
 // to run again, so nothing here can show or move money.
@@ -29,6 +60,9 @@ func registerJobs(router *page.Router) {
 			return err
 		}
 		request := r.Echo.Request()
+		if !riverAllows(request) {
+			return refuseRiver(r)
+		}
 		if request.Method != http.MethodGet {
 			if err := r.Audit("jobs.changed", phrase.Say("Changed background jobs: {0}", request.URL.EscapedPath())); err != nil {
 				return err
