@@ -12,6 +12,7 @@ channels:
     base_url: http://127.0.0.1:8091
     api_key_env: FARM_API_KEY
     poll_every: 15s
+    currency: CNY
 
 bank_accounts:
   - number: "9000000001"

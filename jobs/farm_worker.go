@@ -97,7 +97,9 @@ func (s Site) useSlot(ctx context.Context, slot payoutdb.Slot) (payoutdb.Recorde
 	if err := sleep(ctx, slot.At.Sub(s.DB.Clock())); err != nil {
 		return payoutdb.Recorded{}, err
 	}
-	call, err := db.Write(ctx, s.DB, slot.Actor, func(tx *db.Tx) (payoutdb.FarmCall, error) { return payoutdb.PrepareCall(ctx, tx, slot) })
+	call, err := db.Write(ctx, s.DB, slot.Actor, func(tx *db.Tx) (payoutdb.FarmCall, error) {
+		return payoutdb.PrepareCall(ctx, tx, slot, s.PublicURL)
+	})
 	if err != nil {
 		return payoutdb.Recorded{}, err
 	}
@@ -128,7 +130,7 @@ func (s Site) askFarm(ctx context.Context, call payoutdb.FarmCall) payout.Exchan
 	client := farm.New(channel.BaseURL, s.Getenv(channel.APIKeyEnv), callback, channel.RequestTimeout)
 	switch {
 	case call.Kind == payout.Send:
-		return client.Submit(ctx, call.Order, call.Callback && s.PublicURL != "")
+		return client.Submit(ctx, call.Order, call.Callback)
 	case call.FarmID != "":
 		return client.Task(ctx, call.FarmID)
 	default:

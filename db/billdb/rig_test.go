@@ -43,7 +43,7 @@ var (
 
 	first    = bill.Party{Name: "示例一厂", Bank: "SCB", Account: "1000000001"}
 	second   = bill.Party{Name: "示例二厂", Bank: "SCB", Account: "1000000001"}
-	supplier = bill.Party{Name: "示例面料有限公司", Bank: "示例银行", Account: "8800000001"}
+	supplier = bill.Party{Name: "示例面料有限公司", Bank: "KTB", Account: "8800000001"}
 	acceptor = bill.Party{Name: "示例银行", Bank: "示例银行", Account: "8800000003"}
 )
 

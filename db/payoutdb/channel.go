@@ -90,7 +90,7 @@ func SaveChannel(ctx context.Context, tx *db.Tx, channel payout.Channel) (change
 		return false, err
 	}
 	tx.NoteVersion(ChannelSubject(row.Code), versions, row.content())
-	return true, nil
+	return true, applyCurrency(ctx, tx, before, channel)
 }
 
 // NoteFirstChannelVersions notes the channels that were stored before versions were.

@@ -21,11 +21,13 @@ type FarmCall struct {
 
 	evidence     int64 // the record of a send
 	compensation bool
+	// testsCallback says that the send repeats, without callback_url, one that was refused with it.
+	testsCallback bool
 }
 
 // PrepareCall decides on the call for a claimed task. A send is on record once this
 // commits, whether or not it then leaves.
-func PrepareCall(ctx context.Context, tx *db.Tx, slot Slot) (FarmCall, error) {
+func PrepareCall(ctx context.Context, tx *db.Tx, slot Slot, publicURL string) (FarmCall, error) {
 	p, t, err := lockCall(ctx, tx, slot.Task)
 	if err != nil {
 		return FarmCall{}, err
@@ -36,6 +38,10 @@ func PrepareCall(ctx context.Context, tx *db.Tx, slot Slot) (FarmCall, error) {
 	}
 	link, err := readLink(ctx, tx, t.Channel)
 	if err != nil {
+		return FarmCall{}, err
+	}
+	// The settings are sealed and the pause is not, so the settings have the last word.
+	if err := pauseForCurrency(ctx, tx, t.Channel, slot.Channel.Currency, tx.Currency); err != nil {
 		return FarmCall{}, err
 	}
 	paused, err := pausedFor(ctx, tx, t)
@@ -54,16 +60,22 @@ func PrepareCall(ctx context.Context, tx *db.Tx, slot Slot) (FarmCall, error) {
 			return FarmCall{}, finishTask(ctx, tx, t)
 		}
 	}
-	call := FarmCall{Slot: slot, Order: t.Order, FarmID: t.FarmID, Callback: slot.Channel.Callbacks && !link.CallbackRefused}
+	call := FarmCall{Slot: slot, Order: t.Order, FarmID: t.FarmID, Callback: slot.Channel.CallsBack(t.Order, publicURL) && !link.CallbackRefused}
 	maySend := t.Purpose != payout.ToPay || p.MaySend(t.Attempt)
-	mayResend := maySend && paused == "" && (t.Purpose != payout.ToPay || !tx.Behind)
+	lacksCode := t.Purpose == payout.ToPay && !p.Tampered && payout.ByFarm.CheckPayee(p.Payee) != nil
+	mayResend := maySend && paused == "" && !lacksCode && (t.Purpose != payout.ToPay || !tx.Behind)
 	switch {
-	case link.Open || paused.WholeChannel():
+	case link.Open || paused.StopsLookUps():
 	case t.Purpose == payout.ToRecall && !tx.Behind:
 		return call, finishTask(ctx, tx, t)
 	case t.Purpose == payout.ToRecall, t.FarmID != "", t.Conflict, t.Unanswered && (t.LookUp || !mayResend):
 		call.Kind = payout.LookUp
 	case !maySend:
+		return call, finishTask(ctx, tx, t)
+	case lacksCode:
+		if err := stopForBankCode(ctx, tx, p); err != nil {
+			return FarmCall{}, err
+		}
 		return call, finishTask(ctx, tx, t)
 	case t.Purpose == payout.ToPay && checkSending(ctx, tx, t.Channel) != nil:
 		t.dueIn(tx, slot.Channel.Backoff)
@@ -135,6 +147,12 @@ func prepareSend(ctx context.Context, tx *db.Tx, call *FarmCall, p *payout.Payou
 	if err != nil {
 		return "", err
 	}
+	call.testsCallback, err = db.Value[bool](ctx, tx,
+		`select coalesce((select reply = $2 from farm_calls where task = $1 and kind = 'send' order by id desc limit 1), false)`, t.ID, payout.CallbackDoubted)
+	if err != nil {
+		return "", err
+	}
+	call.Callback = call.Callback && !call.testsCallback
 	call.evidence, err = db.Value[int64](ctx, tx, `
 		with marked as (update farm_tasks set unanswered = true where id = $1)
 		insert into farm_calls (task, kind, at, last_at, request) values ($1, 'send', $2, $2, $3) returning id`, t.ID, tx.Now, string(order))

@@ -34,7 +34,7 @@ func RecordCall(ctx context.Context, tx *db.Tx, call FarmCall, exchange payout.E
 	if err != nil {
 		return Recorded{}, err
 	}
-	compensations := p.Compensations
+	compensations, judged := p.Compensations, t.Outcome != ""
 	got := callResult{Answer: exchange.Answer, Call: call}
 	got.Reply, got.Pause = got.Interpret(call.Kind, call.Callback)
 	if err := saveEvidence(ctx, tx, call, exchange, got.Reply); err != nil {
@@ -68,6 +68,11 @@ func RecordCall(ctx context.Context, tx *db.Tx, call FarmCall, exchange payout.E
 	if err := pauseDevice(ctx, tx, call.Channel, t, got.Pause, false); err != nil {
 		return Recorded{}, err
 	}
+	if got.Task != nil && !judged {
+		if err := pauseForCurrency(ctx, tx, t.Channel, got.Task.Transfer.Currency, tx.Currency); err != nil {
+			return Recorded{}, err
+		}
+	}
 	if err := releaseTask(ctx, tx, t); err != nil {
 		return Recorded{}, err
 	}
@@ -83,7 +88,8 @@ func RecordCall(ctx context.Context, tx *db.Tx, call FarmCall, exchange payout.E
 	if recorded.DueAt, err = db.Value[*time.Time](ctx, tx, `select due_at from farm_tasks where id = $1`, t.ID); err != nil {
 		return Recorded{}, err
 	}
-	return recorded, updateBreaker(ctx, tx, call.Channel, got.Answer, got.Reply)
+	callbackRefused := got.Reply == payout.CallbackRefused || call.testsCallback && got.Reply == payout.Accepted
+	return recorded, updateBreaker(ctx, tx, call.Channel, got.Answer, callbackRefused)
 }
 
 // saveEvidence stores the evidence. A look-up that says what the last one said is counted,
@@ -119,9 +125,9 @@ func followOther(ctx context.Context, tx *db.Tx, reconciler Reconciler, p *payou
 		ended = *got.Task
 	case got.Reply == payout.Rejected || got.Reply == payout.KeyConflict || got.Reply == payout.NotFound && t.FarmID != "":
 		ended.Errors = []string{got.Describe()}
-	case got.Reply == payout.Accepted && t.retry(tx, channel, channel.PollEvery):
+	case got.Reply == payout.Accepted && t.retry(tx, channel, channel.PollEvery, got.Task.Live()):
 		return nil
-	case got.Reply != payout.Accepted && t.retry(tx, channel, channel.Wait(t.Tries)):
+	case got.Reply != payout.Accepted && t.retry(tx, channel, channel.Wait(t.Tries), false):
 		return nil
 	default:
 		ended.Errors = []string{"timeout"}
@@ -131,12 +137,15 @@ func followOther(ctx context.Context, tx *db.Tx, reconciler Reconciler, p *payou
 	if err := pauseDevice(ctx, tx, channel, *t, ended.DeviceFault(), true); err != nil {
 		return err
 	}
-	switch t.Purpose {
-	case payout.ToVerify:
+	if t.Purpose == payout.ToVerify {
 		return applyVerification(ctx, tx, channel, p, t, ended)
-	case payout.Foreign:
-		return applyForeignTask(ctx, tx, reconciler, channel, ended)
-	default:
-		return advanceRound(ctx, tx, reconciler, *t, ended)
 	}
+	// Lines and balances in another currency must not reach the books.
+	if paused, err := isPausedForCurrency(ctx, tx, t.Channel); err != nil || paused && ended.Type != payout.Transfer {
+		return err
+	}
+	if t.Purpose == payout.Foreign {
+		return applyForeignTask(ctx, tx, reconciler, channel, ended)
+	}
+	return advanceRound(ctx, tx, reconciler, *t, ended)
 }

@@ -19,7 +19,7 @@ func readLink(ctx context.Context, tx *db.Tx, channel string) (linkState, error)
 }
 
 // updateBreaker moves the breaker: any real answer closes it.
-func updateBreaker(ctx context.Context, tx *db.Tx, channel payout.Channel, answer payout.Answer, reply payout.Reply) error {
+func updateBreaker(ctx context.Context, tx *db.Tx, channel payout.Channel, answer payout.Answer, callbackRefused bool) error {
 	if answer.Down() {
 		_, err := tx.Exec(ctx, `update farm_links set failures = failures + 1, retry_at = $2, last_failure = $3 where channel = $1`,
 			channel.Code, tx.Now.Add(channel.Backoff), answer.Describe())
@@ -28,7 +28,7 @@ func updateBreaker(ctx context.Context, tx *db.Tx, channel payout.Channel, answe
 	wasOpen, err := db.Value[bool](ctx, tx, `
 		update farm_links l set failures = 0, answered_at = $2, callback_refused_at = case when $3 then $2 else l.callback_refused_at end
 		from farm_links was where l.channel = $1 and was.channel = $1 returning was.failures >= $4`,
-		channel.Code, tx.Now, reply == payout.CallbackRefused, payout.BreakerFailures)
+		channel.Code, tx.Now, callbackRefused, payout.BreakerFailures)
 	if err != nil || !wasOpen {
 		return err
 	}

@@ -42,7 +42,7 @@ func orderProbes(ctx context.Context, tx *db.Tx, channel payout.Channel) error {
 	}](ctx, tx, `
 		select p.device, coalesce((select min(bank) from bank_accounts b where b.channel = p.channel and b.device_code = p.device), ''), p.probes
 		from farm_pauses p
-		where p.channel = $1 and not exists (
+		where p.channel = $1 and p.device <> '' and not exists (
 			select from farm_tasks t where t.channel = $1 and t.due_at is not null and t.purpose = 'probe' and t.device = p.device)`,
 		channel.Code)
 	if err != nil {
@@ -73,7 +73,7 @@ func ProbeNow(ctx context.Context, tx *db.Tx, channel string) error {
 func pausedFor(ctx context.Context, tx *db.Tx, t task) (payout.Pause, error) {
 	reason, err := db.Value[payout.Pause](ctx, tx, `
 		select reason from farm_pauses where channel = $1 and (whole_channel or device = $2)
-		order by whole_channel desc limit 1`, t.Channel, t.Order.Device)
+		order by whole_channel desc, device desc limit 1`, t.Channel, t.Order.Device)
 	if errors.Is(err, db.ErrNotFound) {
 		return "", nil
 	}
@@ -92,7 +92,7 @@ func followProbe(ctx context.Context, tx *db.Tx, channel payout.Channel, t *task
 		t.unschedule()
 		return pauseDevice(ctx, tx, channel, *t, seen.DeviceFault(), true)
 	case reply != payout.Accepted && reply != payout.Rejected:
-		t.retry(tx, channel, channel.ProbeWait(t.Tries))
+		t.retry(tx, channel, channel.ProbeWait(t.Tries), false)
 		return nil
 	}
 	lifted, err := tx.Exec(ctx, `delete from farm_pauses where channel = $1 and device = $2 and ($3 or not from_task)`,
@@ -109,15 +109,18 @@ func followProbe(ctx context.Context, tx *db.Tx, channel payout.Channel, t *task
 	if lifted.RowsAffected() > 0 || ended || reply == payout.Rejected {
 		t.unschedule()
 	} else {
-		t.retry(tx, channel, min(channel.PollEvery, channel.Backoff))
+		t.retry(tx, channel, min(channel.PollEvery, channel.Backoff), seen.Live())
 	}
 	return nil
 }
 
 // retry schedules another call for a task that moves no money, and reports false
-// once it has had both its time and its tries.
-func (t *task) retry(tx *db.Tx, channel payout.Channel, wait time.Duration) bool {
-	if channel.GivesUp(t.Tries, tx.Now.Sub(t.CreatedAt)) {
+// once it has had both its time and its tries. live says that Farm has just reported it queued or running.
+func (t *task) retry(tx *db.Tx, channel payout.Channel, wait time.Duration, live bool) bool {
+	if live {
+		t.Tries = 0
+	}
+	if channel.GivesUp(t.Tries, tx.Now.Sub(t.CreatedAt), live) {
 		t.unschedule()
 		return false
 	}

@@ -17,93 +17,88 @@ import (
 	"bursar/domain/statement"
 )
 
-// reachesKnownLines reports whether a pull's lines reach back to what was known without a gap.
-// That some of them are known is not enough: the pull before may have brought those.
-func reachesKnownLines(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, lines []payout.Line) (bool, error) {
-	if len(lines) == 0 {
-		return false, nil
+// readWindow sets a pull beside what the books know of its bank account.
+func readWindow(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, order payout.Order, result payout.PullResult) (payout.Window, error) {
+	window := payout.Window{Order: order, Result: result, Today: calendar.Of(tx.Now, tx.Zone), OpeningDate: bank.OpeningDate}
+	window.Days = db.Map(result.Lines, func(line payout.Line) calendar.Day {
+		if line.BookedAt.IsZero() {
+			return 0
+		}
+		return reconcile.PulledDay(line, tx.Zone)
+	})
+	known := db.Fields{
+		db.Into(`coalesce(anchor, '')`, &window.Anchor), db.Into(`anchor_day`, &window.AnchorDay),
+		db.Into(`(select max(booked_on) from statement_lines where bank_account_id = $1 and booked_on <= $2)`, &window.Earlier),
 	}
-	anchored, err := db.Value[bool](ctx, tx, `select exists (select from farm_pulls where bank_account_id = $1 and anchor = any($2))`,
-		bank.ID, db.Map(lines, func(line payout.Line) string { return line.Fingerprint }))
-	if err != nil || anchored {
-		return anchored, err
-	}
-	coverage, err := statementdb.Coverage(ctx, tx, bank)
+	err := known.Scan(tx.QueryRow(ctx, `select `+known.SQL()+` from (select) one left join farm_pulls on bank_account_id = $1`,
+		bank.ID, max(window.Behind(), 0)))
 	if err != nil {
-		return false, err
+		return payout.Window{}, err
 	}
-	oldest := oldestDay(tx, lines)
-	return oldest <= bank.OpeningDate || oldest < coverage.Last || coverage.Covers(oldest, oldest), nil
+	window.Files, err = statementdb.Coverage(ctx, tx, bank)
+	return window, err
 }
 
-func oldestDay(tx *db.Tx, lines []payout.Line) calendar.Day {
-	return slices.Min(db.Map(lines, func(line payout.Line) calendar.Day { return reconcile.PulledDay(line, tx.Zone) }))
-}
-
-// pullForGap returns a deeper pull if lines may be missing and one could find them.
+// pullForGap returns a deeper pull if lines may be missing behind those just imported, and one could find them.
 // If none could, it asks for a statement file.
-func pullForGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, t task, result payout.PullResult, imported bool) (*payout.Order, error) {
-	if !imported {
-		return nil, recordGap(ctx, tx, bank, tx.Day, "")
-	}
-	joined, err := reachesKnownLines(ctx, tx, bank, result.Lines)
-	if err != nil {
-		return nil, err
-	}
-	if len(result.Lines) > 0 && t.Order.Paging == nil {
-		newest := result.Lines[0]
+func pullForGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, purpose payout.Purpose, window payout.Window) (*payout.Order, error) {
+	lines := window.Result.Lines
+	if len(lines) > 0 && window.Order.Paging == nil {
 		_, err := tx.Exec(ctx, `update farm_pulls set next_anchor = $2, next_anchor_day = $3 where bank_account_id = $1`,
-			bank.ID, newest.Fingerprint, reconcile.PulledDay(newest, tx.Zone))
+			bank, lines[0].Fingerprint, window.Days[0])
 		if err != nil {
 			return nil, err
 		}
 	}
 	// A quiet day is no gap just after a pull that left none.
-	quiet := t.Purpose == payout.ToConfirm && len(result.Lines) == 0
-	deeper, gap := payout.AfterPull(t.Order, result, joined || quiet, t.Number)
-	switch {
-	case deeper != nil:
-		return deeper, nil
-	case gap && len(result.Lines) > 0:
-		return nil, recordGap(ctx, tx, bank, oldestDay(tx, result.Lines), result.Lines[len(result.Lines)-1].Fingerprint)
-	case gap:
-		return nil, nil
-	default:
-		return nil, moveAnchor(ctx, tx, bank.ID)
+	quiet := purpose == payout.ToConfirm && len(lines) == 0 && window.Order.Through == 0
+	if quiet || window.Joins() {
+		return nil, moveAnchor(ctx, tx, bank)
 	}
+	deeper, gap := window.Next()
+	if deeper != nil {
+		return deeper, nil
+	}
+	days := window.Since(window.Missed())
+	if !gap || window.Filed(days) == payout.FiledWholly {
+		return nil, moveAnchor(ctx, tx, bank)
+	}
+	before := ""
+	if last := len(lines) - 1; last >= 0 && window.Days[last] == days.Through {
+		before = lines[last].Fingerprint
+	}
+	return nil, recordGap(ctx, tx, bank, days, before)
 }
 
+// moveAnchor notes that all up to the round's newest line is either known or on record as a gap.
 func moveAnchor(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) error {
-	_, err := tx.Exec(ctx, `update farm_pulls set anchor = next_anchor, anchor_day = next_anchor_day where bank_account_id = $1`, bank)
-	return err
+	_, err := tx.Exec(ctx, `update farm_pulls set anchor = next_anchor, anchor_day = next_anchor_day, failed_rounds = 0 where bank_account_id = $1`, bank)
+	if err != nil {
+		return err
+	}
+	return closeUnread(ctx, tx, bank, phrase.Say("Farm’s lines can be read again."))
 }
 
 func gapKey(bank ledger.BankAccountID, from calendar.Day) discrepancy.Key {
 	return discrepancy.Key{BankAccount: bank, Kind: discrepancy.StatementGap, Cause: "pull:" + from.String()}
 }
 
-// recordGap puts the days from the last known line through the given one on record, with the
-// fingerprint of the line that follows the gap, if that is known.
-func recordGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, through calendar.Day, before string) error {
-	coverage, err := statementdb.Coverage(ctx, tx, bank)
-	if err != nil {
-		return err
-	}
+// recordGap puts days on record as a gap, with the fingerprint of the line that follows it, if that is known.
+func recordGap(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, days statement.Period, before string) error {
 	gap, err := db.One[statement.Period](ctx, tx, `
-		update farm_pulls set gap_from = coalesce(gap_from, least(greatest(anchor_day, $2::date), $3::date)), gap_through = greatest(gap_through, $3),
-			gap_before = $4
-		where bank_account_id = $1 returning gap_from, gap_through`, bank.ID, max(coverage.Last, bank.OpeningDate+1), through, before)
+		update farm_pulls set gap_from = coalesce(gap_from, $2), gap_through = greatest(gap_through, $3), gap_before = $4
+		where bank_account_id = $1 returning gap_from, gap_through`, bank, days.From, days.Through, before)
 	if err != nil {
 		return err
 	}
 	err = discrepancydb.Open(ctx, tx, discrepancy.Finding{
-		Key:     gapKey(bank.ID, gap.From),
+		Key:     gapKey(bank, gap.From),
 		Summary: phrase.Say("Farm cannot read back far enough, so lines may be missing. Import a statement for {0} to {1}.", gap.From, gap.Through),
 	})
 	if err != nil {
 		return err
 	}
-	return moveAnchor(ctx, tx, bank.ID)
+	return moveAnchor(ctx, tx, bank)
 }
 
 // pullGap is the days on which pulls may have missed lines.
@@ -127,7 +122,7 @@ func ClosePullGaps(ctx context.Context, tx *db.Tx) error {
 			return err
 		}
 	}
-	return nil
+	return closeFiledUnread(ctx, tx)
 }
 
 func (g pullGap) close(ctx context.Context, tx *db.Tx) error {
@@ -137,7 +132,7 @@ func (g pullGap) close(ctx context.Context, tx *db.Tx) error {
 	if _, err := tx.Exec(ctx, `update farm_pulls set gap_from = null, gap_through = null, gap_before = '' where bank_account_id = $1`, g.Bank); err != nil {
 		return err
 	}
-	return discrepancydb.Close(ctx, tx, phrase.Say("A statement now covers those days."), gapKey(g.Bank, g.From))
+	return discrepancydb.Close(ctx, tx, coveredByFile, gapKey(g.Bank, g.From))
 }
 
 // filled reports whether statements show what the pulls missed. They need not have all of the last day, which may

@@ -45,13 +45,27 @@ func advanceRound(ctx context.Context, tx *db.Tx, reconciler Reconciler, t task,
 	if err != nil {
 		return err
 	}
-	if !trouble.IsZero() && t.Order.Paging == nil {
-		return endRound(ctx, tx, bank, trouble)
+	window, err := readWindow(ctx, tx, bank, t.Order, ended.Pull)
+	if err != nil {
+		return err
 	}
-	deeper, err := pullForGap(ctx, tx, bank, t, ended.Pull, trouble.IsZero())
+	window.Pages = t.Number
+	var deeper *payout.Order
+	filed := payout.FiledWholly
+	switch {
+	case trouble.IsZero():
+		deeper, err = pullForGap(ctx, tx, bank.ID, t.Purpose, window)
+	case t.Order.Paging != nil:
+		err = recordGap(ctx, tx, bank.ID, window.Unread(false), "")
+	default:
+		filed, err = askForFile(ctx, tx, bank.ID, window, ended.ListedWhole(), trouble)
+	}
 	switch {
 	case err != nil:
 		return err
+	// A balance is trusted only with whole lines on either side of it.
+	case filed == payout.NotFiled, filed == payout.FiledSoFar && t.Purpose == payout.ToConfirm:
+		return endRound(ctx, tx, bank, trouble)
 	case deeper != nil:
 		next.Order, next.Number = *deeper, t.Number
 		if deeper.Paging != nil {
@@ -127,5 +141,6 @@ func importForeignLines(ctx context.Context, tx *db.Tx, reconciler Reconciler, i
 	if trouble, err := importLines(ctx, tx, reconciler, bank, ended); err != nil || !trouble.IsZero() {
 		return false, err
 	}
-	return reachesKnownLines(ctx, tx, bank, ended.Pull.Lines)
+	window, err := readWindow(ctx, tx, bank, payout.Order{}, ended.Pull)
+	return window.Joins(), err
 }

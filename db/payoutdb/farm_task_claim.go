@@ -49,9 +49,10 @@ func ClaimTask(ctx context.Context, tx *db.Tx, id TaskID, job int64) (Slot, erro
 	return slot, err
 }
 
-// isPaused holds of a task t that waits for a pause to end. A device's pause lets look-ups through.
+// isPaused holds of a task t that waits for a pause to end. All but a refused key let look-ups through.
 const isPaused = `(t.purpose <> 'probe' and exists (
-	select from farm_pauses p where p.channel = t.channel and (p.whole_channel or p.device = t.device and t.task_id = '' and not t.unanswered)))`
+	select from farm_pauses p where p.channel = t.channel and (p.reason = 'key_refused'
+		or (p.whole_channel or p.device = t.device) and t.task_id = '' and not t.unanswered and t.purpose <> 'recall')))`
 
 // lockTraffic locks the task's link, so that all servers admit calls one at a time.
 func lockTraffic(ctx context.Context, tx *db.Tx, t task) (payout.Traffic, error) {

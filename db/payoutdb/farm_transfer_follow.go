@@ -23,6 +23,9 @@ func followTransfer(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, g
 		if err := applyReply(ctx, tx, p, t, got); err != nil {
 			return err
 		}
+		if lastCall(*p, *t, got).Live {
+			return awaitLiveTask(ctx, tx, p)
+		}
 		return compensate(ctx, tx, p, *t, got)
 	})
 	if !done {
@@ -30,13 +33,29 @@ func followTransfer(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, g
 		t.unschedule()
 		return err
 	}
-	last := payout.LastCall{Attempt: t.Attempt, Reply: got.Reply, Tries: t.Tries, Judged: t.Outcome != ""}
-	if wait, needed := p.NextCall(tx.Now, got.Call.Channel.Settings, last); needed {
+	if wait, needed := p.NextCall(tx.Now, got.Call.Channel.Settings, lastCall(*p, *t, got)); needed {
 		t.dueIn(tx, wait)
 	} else {
 		t.unschedule()
 	}
 	return nil
+}
+
+func lastCall(p payout.Payout, t task, got callResult) payout.LastCall {
+	judged := t.Outcome != ""
+	return payout.LastCall{
+		Attempt: t.Attempt, Reply: got.Reply, Tries: t.Tries, Judged: judged,
+		Live: !judged && !t.Conflict && p.Attempts[t.Attempt-1].Standing == payout.Working,
+	}
+}
+
+// awaitLiveTask keeps a payout that Farm may yet pay from being a dead letter, and gives it an owner once it is overdue.
+func awaitLiveTask(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
+	if err := revive(ctx, tx, p); err != nil || !p.Overdue(tx.Now) {
+		return err
+	}
+	return openDoubt(ctx, tx, p, outcomeUnknown,
+		phrase.Say("Farm has not finished this transfer a day after its timeout, and may yet pay it. Ask whoever runs Farm."))
 }
 
 // aboutAttempt reports whether a call asked about the sealed attempt. The row of a
@@ -146,7 +165,7 @@ func applyNotFound(ctx context.Context, tx *db.Tx, p *payout.Payout, a payout.At
 
 // compensate counts a call that did not settle a timeout.
 func compensate(ctx context.Context, tx *db.Tx, p *payout.Payout, t task, got callResult) error {
-	fruitless := got.Call.compensation && got.Reply != payout.Barred && p.State == ledger.Timeout && t.Attempt == len(p.Attempts)
+	fruitless := got.Call.compensation && lastCall(*p, t, got).UsesCompensation() && p.State == ledger.Timeout && t.Attempt == len(p.Attempts)
 	if !fruitless || p.Dead() || p.Current().Standing == payout.Void {
 		return nil
 	}

@@ -39,6 +39,9 @@ func StartTransfer(ctx context.Context, tx *db.Tx, id ref.ID) error {
 	if err != nil || !ready {
 		return err
 	}
+	if payout.ByFarm.CheckPayee(p.Payee) != nil && !p.Tampered {
+		return stopForBankCode(ctx, tx, &p)
+	}
 	_, err = Guarded(ctx, tx, &p, func(tx *db.Tx) error {
 		if err := Screen(ctx, tx, &p); err != nil || p.Suspect {
 			return err
@@ -46,6 +49,12 @@ func StartTransfer(ctx context.Context, tx *db.Tx, id ref.ID) error {
 		return startAttempt(ctx, tx, &p, 0)
 	})
 	return err
+}
+
+// stopForBankCode sets aside an unsent payout that was stored with its bank's name, for a person to cancel.
+func stopForBankCode(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
+	return giveUp(ctx, tx, p, unsendable,
+		phrase.Say("This payout is not sent, because “{0}” is not a bank’s code. Cancel it, and enter it again with the code.", p.Payee.Bank))
 }
 
 // startAttempt stores the payout's next attempt with its whole request.

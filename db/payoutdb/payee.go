@@ -68,3 +68,16 @@ func RemovePayee(ctx context.Context, tx *db.Tx, account ledger.AccountID, id in
 	tx.Audit(ledgerdb.AboutAccount(account), "payee.removed", phrase.Say("Payee removed: {0}, {1} {2}", payee.Name, payee.Bank, payee.Account))
 	return nil
 }
+
+// CheckPayee refuses a payee whom the account's channel could not pay, for a form that comes before the payout itself.
+func CheckPayee(ctx context.Context, tx *db.Tx, account ledger.Account, payee payout.Payee) error {
+	if parallel, err := Parallel(ctx, tx, account.Wing); err != nil || parallel {
+		return err
+	}
+	kind, err := db.Value[payout.ChannelKind](ctx, tx,
+		`select coalesce((select c.kind from bank_accounts b join channels c on c.code = b.channel where b.id = $1), '')`, account.BankAccount)
+	if err != nil {
+		return err
+	}
+	return kind.CheckPayee(payee)
+}

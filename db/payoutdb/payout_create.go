@@ -81,6 +81,10 @@ func Create(ctx context.Context, tx *db.Tx, request Request) (created payout.Pay
 	if created.Parallel, err = Parallel(ctx, tx, account.Wing); err != nil {
 		return created, false, err
 	}
+	// This comes after the replay, which must still answer for a payout that was stored without a code.
+	if err := channel.Kind.CheckPayee(payee); err != nil && !created.Parallel {
+		return payout.Payout{}, false, err
+	}
 	_, err = tx.Exec(ctx, `
 		insert into payouts (id, institution_id, bank_account_id, channel, to_bank, to_account, to_name, approved, parallel, seal)
 		values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,

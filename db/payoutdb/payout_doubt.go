@@ -23,6 +23,7 @@ var (
 	paidWithDoubt  = doubtKind{discrepancy.ChannelConflict, "doubt:"}
 	unverified     = doubtKind{discrepancy.ChannelConflict, "unverified:"}
 	changedAnswer  = doubtKind{discrepancy.ChannelConflict, "changed:"}
+	unsendable     = doubtKind{discrepancy.ChannelConflict, "payee:"}
 	paidAfterAll   = doubtKind{kind: discrepancy.PaidAfterRefund}
 	paidTwice      = doubtKind{kind: discrepancy.PaidTwice}
 	brokenSeal     = doubtKind{discrepancy.BrokenSeal, "payout:"}

@@ -67,6 +67,11 @@ func endPayout(ctx context.Context, tx *db.Tx, p *payout.Payout, last payout.Att
 	if err := save(ctx, tx, p); err != nil {
 		return err
 	}
+	if payout.ByFarm.CheckPayee(p.Payee) != nil {
+		if err := closeDoubt(ctx, tx, p, unsendable, why); err != nil {
+			return err
+		}
+	}
 	return closeUnknown(ctx, tx, p, why)
 }
 

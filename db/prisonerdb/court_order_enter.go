@@ -5,6 +5,7 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
 	"bursar/domain/fault"
@@ -46,6 +47,9 @@ var orderReview = reviewdb.Kind[ref.ID]{
 func EnterOrder(ctx context.Context, tx *db.Tx, key string, request OrderRequest) (prisoner.Order, review.Review, error) {
 	order, err := OpenOrder(ctx, tx, tx.CallerID(key), request)
 	if err != nil {
+		return order, review.Review{}, err
+	}
+	if err := payoutdb.CheckPayee(ctx, tx, order.Prisoner, order.Creditor); err != nil {
 		return order, review.Review{}, err
 	}
 	earlier, err := ordersWhere(ctx, tx, `o.account_id = $2 and o.no < $3 and h.reference = $4 order by o.no limit 20`, request.Account, order.No, order.Reference)

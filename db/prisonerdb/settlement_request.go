@@ -8,6 +8,7 @@ import (
 	"bursar/db/payoutdb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
+	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
@@ -56,6 +57,14 @@ func prepareSettlement(ctx context.Context, tx *db.Tx, terms prisoner.Settlement
 	}
 	if asked.Others, err = asked.ParseOthers(asked.Payable()); err != nil {
 		return settlementRequest{}, reviewdb.Proposal{}, err
+	}
+	for i, share := range asked.Others {
+		if err := payoutdb.CheckPayee(ctx, tx, account, share.Payee); err != nil {
+			if refusal, ok := fault.As(err); ok {
+				err = refusal.On(prisoner.ShareField(i, refusal.Field))
+			}
+			return settlementRequest{}, reviewdb.Proposal{}, err
+		}
 	}
 	err = tx.Rehearse(ctx, func(tx *db.Tx) error {
 		return approveSettlement(ctx, tx, review.Review{ID: tx.DerivedID("preview", account.Number)}, asked)

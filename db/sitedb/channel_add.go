@@ -21,6 +21,7 @@ type NewChannel struct {
 	// A Farm channel has these too.
 	BaseURL   string `json:"base_url,omitempty"`
 	APIKeyEnv string `json:"api_key_env,omitempty"`
+	Currency  string `json:"currency,omitempty"`
 }
 
 // addChannelReview is the second signature on a new channel.
@@ -36,7 +37,7 @@ var addChannelReview = reviewdb.Kind[NewChannel]{
 		}
 		channel := payout.Channel{Code: asked.Code, Kind: asked.Kind, Settings: payout.DefaultSettings(asked.Kind)}
 		if asked.Kind == payout.ByFarm {
-			channel.BaseURL, channel.APIKeyEnv = asked.BaseURL, asked.APIKeyEnv
+			channel.BaseURL, channel.APIKeyEnv, channel.Currency = asked.BaseURL, asked.APIKeyEnv, asked.Currency
 		}
 		_, err := payoutdb.SaveChannel(ctx, tx, channel)
 		return err
@@ -59,7 +60,11 @@ func RequestChannel(ctx context.Context, tx *db.Tx, key string, allowed site.All
 		if err := allowed.CheckLink(asked.BaseURL, asked.APIKeyEnv); err != nil {
 			return review.Review{}, err
 		}
-		content.Facts = append(content.Facts, phrase.Is("Farm’s address", asked.BaseURL), phrase.Is("Variable that holds the key", asked.APIKeyEnv))
+		if asked.Currency, err = site.ParseChannelCurrency(asked.Currency); err != nil {
+			return review.Review{}, fault.On("currency", err)
+		}
+		content.Facts = append(content.Facts, phrase.Is("Farm’s address", asked.BaseURL), phrase.Is("Variable that holds the key", asked.APIKeyEnv),
+			phrase.Is("Currency that Farm pays in", asked.Currency))
 		content.Warnings = []phrase.Message{redirectWarning}
 	}
 	return addChannelReview.Request(ctx, tx, tx.CallerID(key), reviewdb.Proposal{Subject: payoutdb.ChannelSubject(asked.Code), Content: content}, asked)

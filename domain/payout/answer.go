@@ -56,6 +56,7 @@ const (
 	Rejected        Reply = "rejected"         // this send queued nothing, and no other would
 	Barred          Reply = "barred"           // this send queued nothing: pause, and keep the key
 	CallbackRefused Reply = "callback_refused" // this send queued nothing: the same key without callback_url
+	CallbackDoubted Reply = "callback_doubted" // the same, though Farm's words do not blame the callback
 	KeyConflict     Reply = "key_conflict"     // the key belongs to another request
 	NotFound        Reply = "not_found"        // a look-up found nothing, which proves nothing
 )
@@ -71,6 +72,8 @@ func (r Reply) Label() phrase.Text {
 		return "Farm would not take the request"
 	case CallbackRefused:
 		return "Farm would not take our callback address"
+	case CallbackDoubted:
+		return "Farm refused the request, perhaps for its callback address"
 	case KeyConflict:
 		return "Farm knows this key for another request"
 	case NotFound:
@@ -81,7 +84,10 @@ func (r Reply) Label() phrase.Text {
 }
 
 // QueuedNothing reports whether the send that got this reply left no task behind.
-func (r Reply) QueuedNothing() bool { return r == Rejected || r == Barred || r == CallbackRefused }
+func (r Reply) QueuedNothing() bool { return r == Rejected || r == Barred || r.BlamesCallback() }
+
+// BlamesCallback reports whether the send is to be repeated without callback_url before its refusal counts.
+func (r Reply) BlamesCallback() bool { return r == CallbackRefused || r == CallbackDoubted }
 
 // Pause is why a device or a channel takes no new tasks.
 type Pause string
@@ -92,10 +98,15 @@ const (
 	PINMissing    Pause = "pin_not_configured"
 	DeviceUnknown Pause = "device_unknown"
 	KeyRefused    Pause = "key_refused"
+	// WrongCurrency is the one pause that no probe lifts, since a balance names no currency.
+	WrongCurrency Pause = "wrong_currency"
 )
 
 // WholeChannel reports whether the pause stops every device of the channel.
-func (p Pause) WholeChannel() bool { return p == KeyRefused }
+func (p Pause) WholeChannel() bool { return p == KeyRefused || p == WrongCurrency }
+
+// StopsLookUps reports whether even the tasks that Farm already has must wait.
+func (p Pause) StopsLookUps() bool { return p == KeyRefused }
 
 // Label says what is wrong.
 func (p Pause) Label() phrase.Text {
@@ -106,6 +117,8 @@ func (p Pause) Label() phrase.Text {
 		return "The bank device has no PIN set"
 	case DeviceUnknown:
 		return "Farm does not know this device as ours"
+	case WrongCurrency:
+		return "Farm pays in another currency than the books are kept in"
 	default:
 		return "Farm refuses our API key"
 	}
@@ -123,7 +136,11 @@ func (a Answer) Interpret(kind CallKind, sentCallback bool) (Reply, Pause) {
 		return a.toLookUp()
 	}
 	// Farm takes only its tenant's origin, and does not document how it says no.
-	return a.toSend(sentCallback && strings.Contains(strings.ToLower(a.Detail), "callback"))
+	blamed := sentCallback && strings.Contains(strings.ToLower(a.Detail), "callback")
+	if sentCallback && !blamed && (a.Status == statusUnprocessableEntity || a.Status == statusForbidden) {
+		return CallbackDoubted, ""
+	}
+	return a.toSend(blamed)
 }
 
 func (a Answer) toSend(blamesCallback bool) (Reply, Pause) {

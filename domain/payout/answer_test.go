@@ -26,11 +26,11 @@ func TestWhatEachAnswerMeans(t *testing.T) {
 		{payout.Answer{Status: 400}, payout.Unanswered, payout.Unanswered, "", false},
 		{payout.Answer{Status: 429}, payout.Unanswered, payout.Unanswered, "", true},
 		{payout.Answer{Status: 500, Detail: blame}, payout.Unanswered, payout.Unanswered, "", true},
-		{payout.Answer{Status: 422, Detail: "amount invalid"}, payout.Rejected, payout.Unanswered, "", false},
+		{payout.Answer{Status: 422, Detail: "origin not allowed"}, payout.CallbackDoubted, payout.Unanswered, "", false},
 		{payout.Answer{Status: 423}, payout.Barred, payout.Unanswered, payout.DeviceLocked, false},
 		{payout.Answer{Status: 404}, payout.Barred, payout.NotFound, payout.DeviceUnknown, false},
 		{payout.Answer{Status: 401}, payout.Barred, payout.Barred, payout.KeyRefused, false},
-		{payout.Answer{Status: 403}, payout.Barred, payout.Barred, payout.KeyRefused, false},
+		{payout.Answer{Status: 403}, payout.CallbackDoubted, payout.Barred, "", false},
 		{payout.Answer{Status: 400, Detail: blame}, payout.CallbackRefused, payout.Unanswered, "", false},
 		{payout.Answer{Status: 401, Detail: blame}, payout.CallbackRefused, payout.Barred, "", false},
 		{payout.Answer{Status: 403, Detail: blame}, payout.CallbackRefused, payout.Barred, "", false},
@@ -49,6 +49,18 @@ func TestWhatEachAnswerMeans(t *testing.T) {
 func TestACallbackAddressThatWasNotSentIsNotBlamed(t *testing.T) {
 	reply, _ := payout.Answer{Status: 422, Detail: "callback_url"}.Interpret(payout.Send, false)
 	assert.Equal(t, payout.Rejected, reply)
+	_, pause := payout.Answer{Status: 403}.Interpret(payout.Send, false)
+	assert.Equal(t, payout.KeyRefused, pause)
+}
+
+func TestALoopbackAddressIsNotSentToAFarmElsewhere(t *testing.T) {
+	here, elsewhere := payout.Settings{Callbacks: true, BaseURL: "http://localhost:8091"}, payout.Settings{Callbacks: true, BaseURL: "https://farm.example"}
+	for _, address := range []string{"http://127.0.0.1:8080", "http://[::1]:8080", "http://LOCALHOST", "http://0.0.0.0:8080", "http://:8080"} {
+		assert.True(t, here.CallsBack(transfer, address), address)
+		assert.False(t, elsewhere.CallsBack(transfer, address), address)
+	}
+	assert.True(t, elsewhere.CallsBack(transfer, "https://bursar.example"))
+	assert.False(t, here.CallsBack(transfer, ""))
 }
 
 // A send that queued nothing stops counting against a cancellation, so no doubtful answer may be one.
@@ -62,9 +74,9 @@ func TestOnlyAPlainRefusalQueuedNothing(t *testing.T) {
 	assert.Equal(t, []int{401, 403, 404, 422, 423}, statuses)
 }
 
-func TestOnlyARefusedKeyPausesTheWholeChannel(t *testing.T) {
+func TestWhichPausesStopTheWholeChannel(t *testing.T) {
 	for pause, want := range map[payout.Pause]bool{
-		payout.KeyRefused: true, payout.DeviceLocked: false, payout.PINMissing: false, payout.DeviceUnknown: false,
+		payout.KeyRefused: true, payout.WrongCurrency: true, payout.DeviceLocked: false, payout.PINMissing: false, payout.DeviceUnknown: false,
 	} {
 		assert.Equal(t, want, pause.WholeChannel(), pause)
 	}

@@ -1,6 +1,8 @@
 package payout
 
 import (
+	"net/netip"
+	"net/url"
 	"strings"
 	"time"
 
@@ -16,6 +18,25 @@ func CallbackSecret(keys *seal.Keyring, channel string) string {
 // CallbackPath is where Farm calls back about a channel's tasks.
 func CallbackPath(keys *seal.Keyring, channel string) string {
 	return "/callbacks/farm/" + channel + "/" + CallbackSecret(keys, channel)
+}
+
+// CallsBack reports whether the order's send may carry a callback to our public address. To a Farm on
+// another machine, a loopback address would name that machine.
+func (s Settings) CallsBack(order Order, publicURL string) bool {
+	// The route of a recovery takes no callback_url.
+	return s.Callbacks && !order.Recovery && publicURL != "" && (!isLoopback(publicURL) || isLoopback(s.BaseURL))
+}
+
+func isLoopback(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	host := strings.TrimSuffix(strings.ToLower(parsed.Hostname()), ".")
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.IsLoopback() || ip.IsUnspecified()
+	}
+	return host == "" || host == "localhost" || strings.HasSuffix(host, ".localhost")
 }
 
 // Purpose is why we follow a task.

@@ -1,6 +1,8 @@
 package payout
 
 import (
+	"regexp"
+	"strings"
 	"time"
 
 	"bursar/domain/fault"
@@ -43,11 +45,22 @@ func (k ChannelKind) CheckAmount(amount money.Amount) error {
 	return fault.On("amount", amount.CheckPositive())
 }
 
+var bankCode = regexp.MustCompile(`^[0-9A-Z][0-9A-Z_-]{1,19}$`)
+
+// CheckPayee refuses a payee whom the channel cannot pay. A file carries any name of a bank, but Farm takes only a code.
+func (k ChannelKind) CheckPayee(payee Payee) error {
+	if k == ByFarm && !bankCode.MatchString(payee.Bank) {
+		return fault.Invalid("invalid_payee", "Farm needs the code of the payee’s bank, such as KTB, and “{0}” is not one.", payee.Bank).On("to_bank")
+	}
+	return nil
+}
+
 // Settings are a channel's address, clocks and limits.
 type Settings struct {
 	BaseURL          string        `json:"base_url"`
-	APIKeyEnv        string        `json:"api_key_env"` // the variable that holds the bearer key
-	Callbacks        bool          `json:"callbacks"`   // whether tasks carry callback_url
+	APIKeyEnv        string        `json:"api_key_env"`        // the variable that holds the bearer key
+	Currency         string        `json:"currency,omitempty"` // in which Farm pays; "" if nobody has said
+	Callbacks        bool          `json:"callbacks"`          // whether tasks carry callback_url
 	RequestTimeout   time.Duration `json:"request_timeout"`
 	Backoff          time.Duration `json:"backoff"`
 	PollEvery        time.Duration `json:"poll_every"`
@@ -57,6 +70,11 @@ type Settings struct {
 	MaxCompensations int           `json:"max_compensations"`
 	CallsPerSecond   int           `json:"calls_per_second"`
 	Layout           *Layout       `json:"layout,omitempty"` // of a file channel
+}
+
+// OtherCurrency reports whether a currency is stated, and is not that of the books.
+func OtherCurrency(stated, books string) bool {
+	return stated != "" && !strings.EqualFold(stated, books)
 }
 
 // DefaultSettings returns what a channel of the kind has unless it says otherwise.

@@ -75,6 +75,19 @@ func TestEveryValueHasALabelOfItsOwn(t *testing.T) {
 	requireOwnLabels(t, payout.ByFarm, payout.ByFile)
 	requireOwnLabels(t, payout.Open, payout.Working, payout.Unclear, payout.Paid, payout.Void)
 	requireOwnLabels(t, payout.DeviceLocked, payout.PINMissing, payout.DeviceUnknown, payout.KeyRefused)
-	requireOwnLabels(t, payout.Accepted, payout.Unanswered, payout.Rejected, payout.Barred, payout.CallbackRefused, payout.KeyConflict, payout.NotFound)
+	requireOwnLabels(t, payout.Accepted, payout.Unanswered, payout.Rejected, payout.Barred, payout.CallbackRefused, payout.CallbackDoubted, payout.KeyConflict, payout.NotFound)
 	requireOwnLabels(t, payout.ResultChangesNothing, payout.ResultKnown, payout.ResultSettles, payout.ResultReleases, payout.ResultDoubts, payout.ResultContradicts)
+}
+
+func TestOnlyFarmNeedsABankCode(t *testing.T) {
+	for bank, isCode := range map[string]bool{"KTB": true, "102100099996": true, "工商银行 北京分行": false, "工商银行": false, "BANK OF EXAMPLE": false} {
+		assert.Equal(t, isCode, payout.ByFarm.CheckPayee(payout.Payee{Bank: bank}) == nil, bank)
+		assert.NoError(t, payout.ByFile.CheckPayee(payout.Payee{Bank: bank}))
+	}
+}
+
+func TestOnlyAStatedCurrencyCanDiffer(t *testing.T) {
+	for stated, want := range map[string]bool{"": false, "cny": false, "THB": true} {
+		assert.Equal(t, want, payout.OtherCurrency(stated, "CNY"), stated)
+	}
 }

@@ -18,6 +18,8 @@
 //	401, 403                        Barred           pauses the channel
 //	400, 401, 403 or 422 that       CallbackRefused  sends the same key without callback_url, and leaves
 //	blames the callback                              that out for a day
+//	any other 403 or 422 to a send  CallbackDoubted  sends the same key without callback_url. If Farm
+//	with callback_url                                takes that, leaves it out for a day
 //	409                             KeyConflict      timeout and a discrepancy, and never a new key
 //
 // A body is unreadable if it is over 1 MiB or gives a field twice, too. The timer starts with the first send
@@ -55,7 +57,8 @@
 // # An unknown outcome
 //
 // After its timeout, each call about a payout is a compensation, with a doubling wait ([Payout.NextCall]).
-// After max_compensations it is a dead letter, whose money stays in transit.
+// After max_compensations it is a dead letter, whose money stays in transit. A task that Farm last
+// reported as queued or running uses up none: it is followed to its end, and after a day has a discrepancy.
 //
 //	Farm has                             the payout can be ended as unpaid
 //	nothing, and every send was refused  by one person, who cancels it ([Payout.CheckCancel])

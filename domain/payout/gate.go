@@ -38,7 +38,7 @@ var beforeConfirm = []string{
 func Gate(order Order, currency string, task Task) Verdict {
 	result := task.Transfer
 	switch {
-	case task.State == Queued || task.State == Running:
+	case task.Live():
 		return Verdict{Outcome: Unfinished}
 	case !task.Ended():
 		return unknown("Farm reports a state that Bursar does not know: {0}.", string(task.State))
@@ -93,7 +93,7 @@ func doubtAboutPaid(order Order, currency string, task Task) phrase.Message {
 }
 
 func echoDiffers(order Order, currency string, result TransferResult) phrase.Message {
-	if result.Currency != "" && !strings.EqualFold(result.Currency, currency) {
+	if OtherCurrency(result.Currency, currency) {
 		return phrase.Say("Farm reports a payment in {0}, but the books are kept in {1}.", result.Currency, currency)
 	}
 	for _, echo := range []string{result.Amount, result.SlipAmount} {

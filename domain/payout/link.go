@@ -47,6 +47,9 @@ func (o Outage) Say() phrase.Message {
 	switch {
 	case o.Pause == "":
 		return phrase.Say("Channel {0} is not answering. Its payouts wait, and go out when it is back.", o.Channel)
+	case o.Pause == WrongCurrency:
+		return phrase.Say("Channel {0} is paused. {1}. Once Farm is put right, change the channel’s currency. Otherwise cancel its payouts and use another channel.",
+			o.Channel, o.Pause)
 	case o.Device == "":
 		return phrase.Say("Channel {0} is paused. {1}.", o.Channel, o.Pause)
 	default:

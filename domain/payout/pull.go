@@ -11,9 +11,6 @@ import (
 // WindowLines is the most lines that one pull returns.
 const WindowLines = 50
 
-// MaxPages bounds the paging that follows one gap.
-const MaxPages = 20
-
 // UsableLines reports whether a pull's lines may be imported.
 func (t Task) UsableLines() bool {
 	return t.State == Succeeded && len(t.Errors) == 0 && !t.Garbled && !t.Pull.Incomplete
@@ -23,6 +20,8 @@ func (t Task) UsableLines() bool {
 // with the number. It is zero if all of them may.
 func (t Task) PullTrouble(number string) phrase.Message {
 	switch other := t.Pull.Account; {
+	case t.Pull.Collision:
+		return phrase.Say("Farm cannot tell two lines apart, so none of its list was taken.")
 	case len(t.Errors) > 0:
 		return phrase.Say("Farm could not read the lines ({0}).", t.Cause())
 	case t.Type != Pull || !t.UsableLines():
@@ -45,35 +44,4 @@ func (t Task) BalanceOf(number string, orderedAt time.Time) (reading statement.R
 		reading.Balance = ours[0].Balance
 	}
 	return reading, true
-}
-
-// reachedEnd reports whether the pull saw the account's oldest line. A daily pull
-// never knows: it stops at the start of the day.
-func reachedEnd(order Order, result PullResult) bool {
-	deep := order.Recovery || order.Paging != nil
-	// Farm's list of reasons is open, so one that we do not know may have cut it short.
-	cutShort := !slices.Contains([]string{"", "no_advance", "empty", "day_floor"}, result.Stop)
-	return deep && !cutShort && len(result.Lines) < WindowLines && result.NextPage == nil
-}
-
-// AfterPull decides what follows a pull whose lines were imported. joined says that
-// they meet what was known before, and pages counts the paged pulls so far. It
-// returns the next pull, if one could close a possible gap; gap is true when
-// none can, and only a statement file will do.
-func AfterPull(order Order, result PullResult, joined bool, pages int) (next *Order, gap bool) {
-	if joined || reachedEnd(order, result) {
-		return nil, false
-	}
-	deeper := Order{Type: Pull, Device: order.Device, Bank: order.Bank, Account: order.Account}
-	switch {
-	case !order.Recovery && order.Paging == nil:
-		deeper.Recovery = true
-	case order.Paging == nil && order.Bank == PagingBank:
-		deeper.Paging = &Paging{RequireDescriptions: true}
-	case order.Paging != nil && result.NextPage != nil && pages < MaxPages:
-		deeper.Paging = &Paging{RequireDescriptions: true, Cursor: result.NextPage}
-	default:
-		return nil, true
-	}
-	return &deeper, false
 }

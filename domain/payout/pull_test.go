@@ -1,11 +1,9 @@
 package payout_test
 
 import (
-	"encoding/json"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"bursar/domain/money"
 	"bursar/domain/payout"
@@ -53,37 +51,4 @@ func TestABalanceIsOursOnlyIfTheScreenShowsOurAccountOnce(t *testing.T) {
 	}
 	_, read := with(screen(ours), func(task *payout.Task) { task.Errors = []string{"timeout"} }).BalanceOf(ours.Account, noon)
 	assert.False(t, read)
-}
-
-func TestAGapIsChasedThenHandedOver(t *testing.T) {
-	daily := payout.Order{Type: payout.Pull, Bank: payout.PagingBank}
-	full := payout.PullResult{Lines: make([]payout.Line, payout.WindowLines), Stop: "limit"}
-
-	next, gap := payout.AfterPull(daily, full, true, 0)
-	assert.True(t, next == nil && !gap, "lines that meet known ones leave no gap")
-
-	recovery, _ := payout.AfterPull(daily, payout.PullResult{Stop: "no_advance"}, false, 0)
-	require.True(t, recovery.Recovery, "a daily pull cannot know that it saw everything")
-	next, gap = payout.AfterPull(*recovery, payout.PullResult{Stop: "no_advance"}, false, 0)
-	assert.True(t, next == nil && !gap, "a recovery that ran out of lines saw them all")
-
-	paged, _ := payout.AfterPull(*recovery, full, false, 0)
-	require.NotNil(t, paged.Paging)
-	full.NextPage = json.RawMessage(`{"page":2}`)
-	next, _ = payout.AfterPull(*paged, full, false, 1)
-	assert.Equal(t, full.NextPage, next.Paging.Cursor)
-	_, gap = payout.AfterPull(*paged, full, false, payout.MaxPages)
-	assert.True(t, gap)
-
-	recovery.Bank = "SCB"
-	_, gap = payout.AfterPull(*recovery, full, false, 0)
-	assert.True(t, gap, "other banks have no paging")
-}
-
-func TestAnUnknownReasonToStopIsNotTheEndOfTheLines(t *testing.T) {
-	recovery := payout.Order{Type: payout.Pull, Bank: "SCB", Recovery: true}
-	for stop, want := range map[string]bool{"no_advance": false, "app_crashed": true} {
-		_, gap := payout.AfterPull(recovery, payout.PullResult{Stop: stop}, false, 0)
-		assert.Equal(t, want, gap, stop)
-	}
 }

@@ -11,6 +11,8 @@ const (
 	BreakerFailures = 5
 	// CallbackRest is how long callback_url is left out after Farm has refused it.
 	CallbackRest = 24 * time.Hour
+	// longestQueue is how long a task may live before that is itself a fault. A device works one task at a time.
+	longestQueue = 24 * time.Hour
 
 	// An attempt that was stopped, or whose payout ended without Farm's answer, is
 	// still looked up, since a request may arrive late: eagerly at first, and then hourly.
@@ -49,8 +51,12 @@ func (s Settings) PullAfter(compensations int) bool {
 }
 
 // GivesUp reports whether a task that moves no money has had both its tries and its time.
-func (s Settings) GivesUp(tries int, age time.Duration) bool {
+// One that Farm says is live has a day.
+func (s Settings) GivesUp(tries int, age time.Duration, live bool) bool {
 	const leastTries = 10
+	if live {
+		return age > max(longestQueue, s.Timeout)
+	}
 	return tries >= max(s.MaxCompensations, leastTries) && age > s.Timeout
 }
 
@@ -59,12 +65,23 @@ func (p Payout) MayRetry(channel Settings) bool {
 	return len(p.Attempts) < channel.MaxAttempts && !p.Current().Stopped
 }
 
+// Overdue reports whether a payout has been timed out for so long that it needs an owner, even if its task lives.
+func (p Payout) Overdue(now time.Time) bool {
+	return p.Compensating(now) && now.Sub(p.TimeoutAt) >= longestQueue
+}
+
 // LastCall is how the latest call about an attempt went.
 type LastCall struct {
 	Attempt int
 	Reply   Reply
 	Tries   int  // calls in a row that brought no news
 	Judged  bool // the attempt's task has ended, and has been through the Gate
+	Live    bool // Farm's last word, in this call or before, is that the task is queued or running
+}
+
+// UsesCompensation reports whether the call counts towards a dead letter, if it was made after the timeout and settled nothing.
+func (c LastCall) UsesCompensation() bool {
+	return !c.Live && c.Reply != Barred && !c.Reply.BlamesCallback()
 }
 
 // NextCall returns how soon an attempt needs another call, if it does.
@@ -82,10 +99,14 @@ func (p Payout) NextCall(now time.Time, channel Settings, last LastCall) (wait t
 		return channel.Wait(last.Tries), true
 	case p.Dead():
 		return 0, false
-	case last.Reply == CallbackRefused:
+	case last.Reply.BlamesCallback():
 		return 0, true
 	case last.Reply == Barred:
 		return channel.ProbeWait(last.Tries), true
+	case last.Live && p.Overdue(now):
+		return max(channel.PollEvery, watchEvery), true
+	case last.Live && p.Compensating(now) && last.Reply == Accepted:
+		return channel.PollEvery, true
 	case p.Compensating(now) && last.Reply == Accepted:
 		return channel.Wait(p.Compensations + 1), true
 	case p.Compensating(now):

@@ -42,13 +42,13 @@ func TestEveryFourthCompensationPullsUnlessPullsAreOff(t *testing.T) {
 
 func TestATaskThatMovesNoMoneyGetsBothItsTriesAndItsTime(t *testing.T) {
 	settings := payout.Settings{MaxCompensations: 20, Timeout: time.Minute}
-	assert.True(t, settings.GivesUp(20, 2*time.Minute))
-	assert.False(t, settings.GivesUp(19, time.Hour))
-	assert.False(t, settings.GivesUp(500, time.Minute))
+	assert.True(t, settings.GivesUp(20, 2*time.Minute, false))
+	assert.False(t, settings.GivesUp(19, time.Hour, false))
+	assert.False(t, settings.GivesUp(500, time.Minute, false))
 
 	settings.MaxCompensations = 1
-	assert.False(t, settings.GivesUp(9, time.Hour), "never fewer than ten")
-	assert.True(t, settings.GivesUp(10, time.Hour))
+	assert.False(t, settings.GivesUp(9, time.Hour, false), "never fewer than ten")
+	assert.True(t, settings.GivesUp(10, time.Hour, false))
 }
 
 func TestRetriesEndAtTheLimitOrAStop(t *testing.T) {
@@ -104,4 +104,24 @@ func TestNextCall(t *testing.T) {
 		}
 		assert.Equal(t, c.want, wait, name)
 	}
+}
+
+func TestALiveTaskIsFollowedToItsEnd(t *testing.T) {
+	const day = 24 * time.Hour
+	channel := payout.DefaultSettings(payout.ByFarm)
+	p := with(approved(ledger.Timeout, working), func(p *payout.Payout) { p.TimeoutAt, p.Compensations = noon, 4 })
+	live := payout.LastCall{Attempt: 1, Reply: payout.Accepted, Live: true}
+	for late, want := range map[time.Duration]time.Duration{0: channel.PollEvery, day - 1: channel.PollEvery, day: time.Hour, 30 * day: time.Hour} {
+		wait, needed := p.NextCall(noon.Add(late), channel, live)
+		assert.True(t, needed, late)
+		assert.Equal(t, want, wait, late)
+		assert.Equal(t, late >= day, p.Overdue(noon.Add(late)), late)
+	}
+	assert.False(t, live.UsesCompensation())
+	assert.False(t, payout.LastCall{Reply: payout.Unanswered, Live: true}.UsesCompensation(), "an outage does not end the task")
+	assert.False(t, payout.LastCall{Reply: payout.CallbackDoubted}.UsesCompensation())
+	assert.True(t, payout.LastCall{Reply: payout.Unanswered}.UsesCompensation())
+
+	assert.False(t, channel.GivesUp(5000, day, true), "nor is one that moves no money given up")
+	assert.True(t, channel.GivesUp(0, day+1, true))
 }

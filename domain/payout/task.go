@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"bursar/domain/calendar"
 	"bursar/domain/money"
 )
 
@@ -39,6 +40,8 @@ type Order struct {
 	// For a pull.
 	Recovery bool    `json:"recovery,omitempty"`
 	Paging   *Paging `json:"paging,omitempty"`
+	// Through is the last day on which the round's earlier pulls may have missed lines. It is not sent.
+	Through calendar.Day `json:"through,omitzero"`
 }
 
 // Snapshot is what Farm saw on the account before a transfer. A verification
@@ -54,8 +57,9 @@ type Snapshot struct {
 // PagingBank is the one bank whose lines can be read page by page.
 const PagingBank = "KTB"
 
-// Paging asks PagingBank for lines beyond the newest fifty.
+// Paging asks PagingBank for lines beyond the newest fifty, a month at a time.
 type Paging struct {
+	Month               string          `json:"month,omitempty"`  // as 2026-08
 	Cursor              json.RawMessage `json:"cursor,omitempty"` // as the last page gave it
 	RequireDescriptions bool            `json:"require_descriptions,omitempty"`
 }
@@ -107,6 +111,9 @@ func IsTaskID(id string) bool {
 // Ended reports whether Farm has finished with the task.
 func (t Task) Ended() bool { return t.State == Succeeded || t.State == Failed }
 
+// Live reports whether Farm has the task queued or running.
+func (t Task) Live() bool { return t.State == Queued || t.State == Running }
+
 // Cause returns the task's errors as one string.
 func (t Task) Cause() string { return strings.Join(t.Errors, ", ") }
 
@@ -144,6 +151,7 @@ type PullResult struct {
 	Account    string
 	Lines      []Line // newest first
 	Incomplete bool   // Farm itself would not store them
+	Collision  bool   // because two of them look alike
 	Stop       string // why Farm stopped scrolling
 	NextPage   json.RawMessage
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bursar/domain/bill"
+	"bursar/domain/fault"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 )
@@ -33,7 +34,23 @@ const (
 var (
 	spanCodec     = durationCodec(time.Millisecond)
 	variableCodec = codec[string]{format: same, parse: parseVariable}
+	currencyCodec = codec[string]{FieldKind: FieldKind{Blank: "Not set"}, format: same, parse: ParseChannelCurrency}
 )
+
+// CurrencyHint explains a channel's currency.
+const CurrencyHint phrase.Text = "Confirm it with the provider. If it is not the currency of the books, nothing is sent."
+
+// ParseChannelCurrency reads the currency in which Farm pays, which may be left unstated.
+func ParseChannelCurrency(text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	code, err := parseCurrency(text)
+	if err != nil {
+		return "", fault.Invalid("invalid_setting", "This must be the code of a currency with two decimals, like CNY or THB.")
+	}
+	return code, nil
+}
 
 func addressCodec(blank phrase.Text) codec[string] {
 	return codec[string]{FieldKind: FieldKind{Blank: blank}, format: same, parse: func(text string) (string, error) {
@@ -73,6 +90,7 @@ func ChannelFields(kind payout.ChannelKind) Fields[link] {
 	return append(fields,
 		newField(AddressField, "Farm’s address", "", addressCodec(""), func(s *link) *string { return &s.BaseURL }),
 		newField(KeyVariableField, "Variable that holds the key", keyHint, variableCodec, func(s *link) *string { return &s.APIKeyEnv }),
+		newField("currency", "Currency that Farm pays in", CurrencyHint, currencyCodec, func(s *link) *string { return &s.Currency }),
 		newField("callbacks", "Callbacks", "", boolCodec("Bursar only polls", "Farm also calls back"), func(s *link) *bool { return &s.Callbacks }),
 		newField("request_timeout", "Time to wait for an answer", unitsHint, spanCodec, func(s *link) *time.Duration { return &s.RequestTimeout }),
 		newField("backoff", "First pause before a retry", "It doubles with each try, up to 32 times this.", spanCodec, func(s *link) *time.Duration { return &s.Backoff }),

@@ -23,6 +23,11 @@ func Merge[S any](current S, before, after []byte) (merged S, _ error) {
 			values[name] = value
 		}
 	}
+	for name := range old {
+		if _, kept := next[name]; !kept {
+			delete(values, name)
+		}
+	}
 	both, err := json.Marshal(values)
 	if err != nil {
 		return merged, err

@@ -13,10 +13,11 @@ import (
 )
 
 func TestALoadChangesOnlyWhatTheFileChanged(t *testing.T) {
-	before := payout.Settings{BaseURL: "https://farm.example", Callbacks: true, MaxAttempts: 3, PullEvery: time.Hour}
+	before := payout.Settings{BaseURL: "https://farm.example", Callbacks: true, MaxAttempts: 3, PullEvery: time.Hour, Currency: "THB"}
 	inForce, after := before, before
 	inForce.MaxAttempts, inForce.BaseURL = 9, "https://staff.example"
 	after.BaseURL, after.Callbacks, after.PullEvery = "https://file.example", false, 0
+	after.Currency = ""
 	asJSON := func(s payout.Settings) []byte {
 		text, err := json.Marshal(s)
 		require.NoError(t, err)

@@ -87,36 +87,36 @@ func TestFilesAsPeopleSaveThemReadTheSame(t *testing.T) {
 
 func TestRefusalsNameLineAndField(t *testing.T) {
 	for _, c := range []struct{ from, to, want string }{
-		{`"800.10"`, `1.005`, "line 31: accounts.personal: 1.005 has more than two decimals"},
-		{`"800.10"`, `8e2`, "line 31: accounts.personal: “8e2” is not an amount"},
-		{`"800.10"`, `-1`, "line 31: accounts.personal: -1.00 may not be negative"},
-		{`"800.10"`, `[1]`, "line 31: accounts.personal: expected one value"},
-		{`"800.10"`, `800.11`, "line 24: bank_accounts.opening_balance: this is 2450.10, but the accounts held at 9000000001 add up to 2450.11"},
-		{"labour:", "labor:", "line 32: accounts.labor: there is no such field"},
-		{"labour:", "personal:", "line 32: accounts.personal: this is already given on line 31"},
-		{"name: 张三", "name:", "line 28: accounts.name: this is required"},
-		{"name: 张三", `name: "张\0三"`, "line 28: accounts.name: this must be one line of text"},
-		{"name: 张三", "name: " + strings.Repeat("张", 201), "line 28: accounts.name: this may be at most 200"},
-		{`"3301000002"`, `"3301000001"`, "line 33: accounts: 3301000001 is already listed on line 27"},
-		{`"3301000002"`, `3.301E+09`, "line 33: accounts.number: “3.301E+09” must be"},
-		{`bank_account: "9000000001"`, `bank_account: "9"`, "line 30: accounts.bank_account: 9 is not listed under bank_accounts"},
-		{"institution: EX1", "institution: EX2", "line 18: bank_accounts.institution: EX2 is not listed"},
-		{"channel: farm", "channel: barn", "line 21: bank_accounts.channel: barn is not listed"},
-		{"DEVICE-1", "", "line 22: bank_accounts.device_code: this is required"},
-		{"kind: pooled", "kind: dedicated", "line 20: bank_accounts.kind: a dedicated bank account holds exactly one"},
-		{"kind: pooled", "kind: shared", "line 20: bank_accounts.kind: “shared” must be pooled or dedicated"},
-		{"2025-06-30", "2025-06-31", "line 23: bank_accounts.opening_date: “2025-06-31” is not a date"},
+		{`"800.10"`, `1.005`, "line 32: accounts.personal: 1.005 has more than two decimals"},
+		{`"800.10"`, `8e2`, "line 32: accounts.personal: “8e2” is not an amount"},
+		{`"800.10"`, `-1`, "line 32: accounts.personal: -1.00 may not be negative"},
+		{`"800.10"`, `[1]`, "line 32: accounts.personal: expected one value"},
+		{`"800.10"`, `800.11`, "line 25: bank_accounts.opening_balance: this is 2450.10, but the accounts held at 9000000001 add up to 2450.11"},
+		{"labour:", "labor:", "line 33: accounts.labor: there is no such field"},
+		{"labour:", "personal:", "line 33: accounts.personal: this is already given on line 32"},
+		{"name: 张三", "name:", "line 29: accounts.name: this is required"},
+		{"name: 张三", `name: "张\0三"`, "line 29: accounts.name: this must be one line of text"},
+		{"name: 张三", "name: " + strings.Repeat("张", 201), "line 29: accounts.name: this may be at most 200"},
+		{`"3301000002"`, `"3301000001"`, "line 34: accounts: 3301000001 is already listed on line 28"},
+		{`"3301000002"`, `3.301E+09`, "line 34: accounts.number: “3.301E+09” must be"},
+		{`bank_account: "9000000001"`, `bank_account: "9"`, "line 31: accounts.bank_account: 9 is not listed under bank_accounts"},
+		{"institution: EX1", "institution: EX2", "line 19: bank_accounts.institution: EX2 is not listed"},
+		{"channel: farm", "channel: barn", "line 22: bank_accounts.channel: barn is not listed"},
+		{"DEVICE-1", "", "line 23: bank_accounts.device_code: this is required"},
+		{"kind: pooled", "kind: dedicated", "line 21: bank_accounts.kind: a dedicated bank account holds exactly one"},
+		{"kind: pooled", "kind: shared", "line 21: bank_accounts.kind: “shared” must be pooled or dedicated"},
+		{"2025-06-30", "2025-06-31", "line 24: bank_accounts.opening_date: “2025-06-31” is not a date"},
 		{"15s", "15", "line 14: channels.poll_every: “15” must be a time"},
 		{"15s", "0s", "line 14: channels.poll_every: “0s” must be a time from 1ms"},
 		{"CNY", "JPY", "line 2: currency: “JPY” must be the code of a currency with two decimals"},
 		{"Asia/Shanghai", "Local", "line 3: time_zone: “Local” must be"},
-		{"[read, purchases]", "[read, all]", "line 49: api_clients.may: “all” is nothing"},
-		{"[read, purchases]", "read", "line 49: api_clients.may: expected a list"},
-		{"public_key: ", "public_key: AAAA", "line 48: api_clients.public_key: A public key must be the 32 bytes"},
-		{"\naccounts:", "\nprisoners:", "accounts: this is required.\nline 26: prisoners: there is no such field"},
+		{"[read, purchases]", "[read, all]", "line 50: api_clients.may: “all” is nothing"},
+		{"[read, purchases]", "read", "line 50: api_clients.may: expected a list"},
+		{"public_key: ", "public_key: AAAA", "line 49: api_clients.public_key: A public key must be the 32 bytes"},
+		{"\naccounts:", "\nprisoners:", "accounts: this is required.\nline 27: prisoners: there is no such field"},
 		{"# A small", "```yaml\n#", "line 1: found character"},
-		{"2025-06-30", "01/06/2025", "line 23: bank_accounts.opening_date: “01/06/2025” is not a date"},
-		{"settings:", "---\nsettings:", "line 51: a second document"},
+		{"2025-06-30", "01/06/2025", "line 24: bank_accounts.opening_date: “01/06/2025” is not a date"},
+		{"settings:", "---\nsettings:", "line 52: a second document"},
 		{"    name: 张三", "\tname: 张三", "indent with spaces"},
 	} {
 		_, err := site.Parse([]byte(example(t, c.from, c.to)))
@@ -145,7 +145,7 @@ func TestChangesIgnoreSpelling(t *testing.T) {
 	loaded := parse(t, example(t)).Accounts[1].Values
 	require.Empty(t, parse(t, example(t, `personal: "1000.00"`, "personal: 1,000")).Accounts[1].Changes(loaded))
 	require.ErrorContains(t, parse(t, example(t, "李四", "李思")).Accounts[1].Changes(loaded),
-		`line 34: accounts.name: 3301000002 was loaded with "李四", and this file says "李思"`)
+		`line 35: accounts.name: 3301000002 was loaded with "李四", and this file says "李思"`)
 }
 
 func FuzzParse(f *testing.F) {

@@ -65,6 +65,7 @@ func readChannel(r *record) Channel {
 	link := payout.Settings{
 		BaseURL:          read(r, "base_url", "", ParseBaseURL),
 		APIKeyEnv:        read(r, "api_key_env", usual.APIKeyEnv, parseVariable),
+		Currency:         read(r, "currency", "", parseCurrency),
 		Callbacks:        r.choice("callbacks", "true", "false") == "true",
 		RequestTimeout:   r.duration("request_timeout", usual.RequestTimeout, instant),
 		Backoff:          r.duration("backoff", usual.Backoff, instant),
@@ -78,6 +79,9 @@ func readChannel(r *record) Channel {
 	if kind == payout.ByFarm {
 		r.require("base_url")
 	} else {
+		if link.Currency != "" {
+			r.refuse("currency", "only a Farm channel has one.")
+		}
 		link.Layout = readLayout(r)
 	}
 	// A later file may change a channel's settings, but not its kind.

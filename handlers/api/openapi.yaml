@@ -82,7 +82,7 @@ paths:
               properties:
                 account: { type: string, description: The prisoner's number. }
                 amount: { $ref: "#/components/schemas/Amount" }
-                to_bank: { type: string, maxLength: 60 }
+                to_bank: { type: string, maxLength: 60, description: "Through Farm, the bank's code: 2 to 20 Latin letters, digits, - or _." }
                 to_account: { type: string, description: "4 to 34 digits, or an IBAN." }
                 to_name: { type: string, maxLength: 100 }
                 memo: { type: string, maxLength: 500 }

@@ -96,6 +96,9 @@ func (d *draft) summarise(ctx context.Context, tx *db.Tx, summary *ui.Summary) e
 	if err != nil {
 		return err
 	}
+	if err := payoutdb.CheckPayee(ctx, tx, d.payer, payee); err != nil {
+		return err
+	}
 	parallel, err := payoutdb.Parallel(ctx, tx, d.payer.Wing)
 	if err != nil {
 		return err

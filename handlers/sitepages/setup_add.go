@@ -40,11 +40,12 @@ func addChannel(kind payout.ChannelKind, allowed site.AllowList) page.FormBuilde
 			lead := phrase.Say("Clerks carry files of payouts to the bank’s portal. The file’s columns can be changed once the channel is approved.")
 			return requestSetup(phrase.Say("Add a file channel"), lead, ui.Fields{codeField(&asked.Code)}, send), nil
 		}
-		asked.APIKeyEnv = payout.DefaultSettings(kind).APIKeyEnv
+		asked.APIKeyEnv, asked.Currency = payout.DefaultSettings(kind).APIKeyEnv, tx.Currency
 		form := requestSetup(phrase.Say("Add a Farm channel"), phrase.Say("Bursar sends payouts to Farm, and reads the bank’s lines from it."), ui.Fields{
 			codeField(&asked.Code),
 			ui.TextField("base_url", "Farm’s address", &asked.BaseURL),
 			ui.TextField("api_key_env", "Variable that holds the key", &asked.APIKeyEnv).Hint("The name of a variable on the server, never the key itself."),
+			ui.CodeField("currency", "Currency that Farm pays in", &asked.Currency).Hint(site.CurrencyHint),
 		}, send)
 		form.Above = siteview.AllowedAddresses(allowed)
 		return form, nil

@@ -165,7 +165,7 @@ func TestEvidenceHoldsNoSecret(t *testing.T) {
 	assert.NotContains(t, printed, apiKey)
 	assert.NotContains(t, printed, "secret-part")
 	reply, _ := exchange.Answer.Interpret(payout.Send, true)
-	assert.Equal(t, payout.Rejected, reply, "an echo of callback_url does not blame it")
+	assert.Equal(t, payout.CallbackDoubted, reply, "an echo of callback_url does not blame it")
 }
 
 func FuzzAnswer(f *testing.F) {

@@ -117,6 +117,7 @@ func decodePull(result fields) payout.PullResult {
 	pull := payout.PullResult{
 		Account:    payout.PlainNumber(result.object("account").text("number")),
 		Incomplete: result.yes("tx_store_incomplete") || result.yes("list_partial") || result.yes("fingerprint_collision"),
+		Collision:  result.yes("fingerprint_collision"),
 		Stop:       result.text("scroll_stop"),
 	}
 	// Only beside tx_store_cursor is cursor the bank's own, for the next page.

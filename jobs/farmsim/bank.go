@@ -35,6 +35,10 @@ type Movement struct {
 	PartyName    string       `json:"party_name"`
 	Memo         string       `json:"memo"`
 	Serial       string       `json:"serial"` // the bank makes one up if it is empty
+	// LooksLike is the fingerprint of a line from which Farm cannot tell this one.
+	LooksLike string `json:"looks_like,omitempty"`
+	// Direction is the word that a pull shows in place of deposit or withdraw.
+	Direction string `json:"direction,omitempty"`
 
 	// The bank fills these in.
 	Fingerprint string       `json:"fingerprint"`
@@ -95,7 +99,7 @@ func (f *Farm) book(held *account, movement Movement) Movement {
 	}
 	movement.Account, movement.Balance = held.Number, held.Balance
 	movement.Serial = cmp.Or(movement.Serial, fmt.Sprintf("S%s%05d", movement.At.In(f.options.Zone).Format("060102150405"), f.serial))
-	movement.Fingerprint = "fp-" + strings.ToLower(rand.Text())
+	movement.Fingerprint = cmp.Or(movement.LooksLike, "fp-"+strings.ToLower(rand.Text()))
 	held.lines = append(held.lines, movement)
 	return movement
 }

@@ -21,6 +21,10 @@ type (
 		Device string `json:"device"`
 		Locked bool   `json:"locked"`
 	}
+	holdRequest struct {
+		Device string `json:"device"`
+		Held   bool   `json:"held"`
+	}
 	outageRequest struct {
 		Down bool `json:"down"`
 	}
@@ -40,6 +44,7 @@ func (f *Farm) mountControls() {
 		"POST /control/returns":            control(func(r returnRequest) error { _, err := f.Return(r.Key, r.Fee); return err }),
 		"POST /control/misreads":           control(func(r Account) error { return f.Misread(r.Number, r.Balance) }),
 		"POST /control/locks":              control(func(r lockRequest) error { f.SetLocked(r.Device, r.Locked); return nil }),
+		"POST /control/holds":              control(func(r holdRequest) error { f.Hold(r.Device, r.Held); return nil }),
 		"POST /control/outage":             control(func(r outageRequest) error { f.SetDown(r.Down); return nil }),
 		"POST /control/release":            control(func(struct{}) error { f.Release(); return nil }),
 	} {

@@ -51,6 +51,8 @@ type Farm struct {
 	locked   map[string]time.Time // by device
 	tasks    map[string]*task
 	byKey    map[string]*task
+	queues   map[string]*queue // by device
+	rejected map[string]bool   // the keys whose next request is rejected too
 	script   []Fault
 	held     []func()
 	calls    []Call
@@ -86,6 +88,8 @@ func New(options Options) *Farm {
 		locked:   map[string]time.Time{},
 		tasks:    map[string]*task{},
 		byKey:    map[string]*task{},
+		queues:   map[string]*queue{},
+		rejected: map[string]bool{},
 	}
 	f.closed, f.cancel = context.WithCancel(context.Background())
 	f.routes.HandleFunc("POST /v1/tasks", f.api(f.postTask))
@@ -168,6 +172,13 @@ func (f *Farm) SetCallbackURL(address string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.options.CallbackURL = address
+}
+
+// SetCurrency changes the currency in which the bank pays.
+func (f *Farm) SetCurrency(code string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.options.Currency = code
 }
 
 // SetLocked locks or unlocks a device.

@@ -68,9 +68,10 @@ const (
 // Faults of the other tasks.
 const (
 	NotInLedger    Fault = "not_in_ledger" // a verification
-	ListPartial    Fault = "list_partial"  // a pull, like the next two
+	ListPartial    Fault = "list_partial"  // a pull, like the next three
 	ExpandPartial  Fault = "expand_partial"
 	Collision      Fault = "fingerprint_collision"
+	StopsShort     Fault = "stops_short" // the app stalls half-way, and Farm takes that for the end
 	BalanceNull    Fault = "balance_null"
 	BalancePartial Fault = "balance_partial"
 )
@@ -85,7 +86,7 @@ var (
 			DeferredNoFlag, SlipMismatch, OtherAmount, OtherPayee, NullResult, NoCallback, DoubleCallback,
 		},
 		typeVerify:  {NotInLedger},
-		typePull:    {ListPartial, ExpandPartial, Collision},
+		typePull:    {ListPartial, ExpandPartial, Collision, StopsShort},
 		typeBalance: {BalanceNull, BalancePartial},
 	}
 	// Seeded faults are those that need nobody to unlock or release anything, and

@@ -76,9 +76,15 @@ func (f *Farm) postTask(_ *http.Request, request taskRequest) reply {
 	if request.Type != typeTransfer {
 		return f.submit(request)
 	}
-	f.rollFault()
-	fault := f.take(transferFaults, slices.Concat(requestFaults, answerFaults))
+	fault := Reject
+	if !f.rejected[request.Key] {
+		f.rollFault()
+		fault = f.take(transferFaults, slices.Concat(requestFaults, answerFaults))
+	}
+	delete(f.rejected, request.Key)
 	switch {
+	case fault == Reject && request.CallbackURL != "":
+		f.rejected[request.Key] = true // what is wrong is not the callback, so leaving that out does not help
 	case fault == LateRequest:
 		f.held = append(f.held, func() { f.submit(request) })
 	case fault == Locked && f.byKey[request.Key] == nil:
@@ -125,7 +131,7 @@ func (f *Farm) submit(request taskRequest) reply {
 		return refuse(http.StatusUnprocessableEntity, err.Error())
 	}
 	if request.CallbackURL != "" && !f.mayCall(request.CallbackURL) {
-		return refuse(http.StatusUnprocessableEntity, "callback_url origin not allowed")
+		return refuse(http.StatusUnprocessableEntity, "origin not allowed")
 	}
 	t.callbackURL = request.CallbackURL
 	if first := f.byKey[t.key]; first != nil {
@@ -180,19 +186,7 @@ func (f *Farm) enqueue(t *task) {
 		family = transferFaults
 	}
 	t.fault = f.take(family, taskFaults[t.taskType])
-	finish := func() { f.later(f.options.Delay/2, func() { f.run(t) }) }
-	f.later(f.options.Delay/2, func() {
-		if t.state != "queued" {
-			return // released before it had started
-		}
-		t.state, t.updated = "running", f.now()
-		if t.fault != Stuck {
-			finish()
-		}
-	})
-	if t.fault == Stuck {
-		f.held = append(f.held, func() { f.later(f.options.Delay, func() { f.run(t) }) })
-	}
+	f.schedule(t)
 }
 
 func (f *Farm) run(t *task) {

@@ -1,6 +1,7 @@
 package farmsim
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -52,16 +53,22 @@ func (f *Farm) runPull(t *task, held *account) {
 	if t.fault == ListPartial {
 		lines, stop = lines[:(len(lines)+1)/2], "wda_error"
 	}
+	if t.fault == StopsShort {
+		lines, stop = lines[:(len(lines)+1)/2], "no_advance"
+	}
 	rows, fresh := []object{}, []object{}
+	collision, seen := t.fault == Collision, map[string]bool{}
 	for index, line := range lines {
+		collision = collision || seen[line.Fingerprint]
+		seen[line.Fingerprint] = true
 		rows = append(rows, f.row(index, line, t.fault))
 	}
 	result := object{
 		"status": "ok", "bank_code": t.bank, "account": object{"number": held.Number}, "limit": *t.payload.Limit,
 		"fetched_count": len(rows), "transactions": rows, "scroll_mode": t.payload.Mode, "scroll_stop": stop,
-		"list_partial": t.fault == ListPartial, "expand_partial": t.fault == ExpandPartial, "fingerprint_collision": t.fault == Collision,
+		"list_partial": t.fault == ListPartial, "expand_partial": t.fault == ExpandPartial, "fingerprint_collision": collision,
 	}
-	if t.fault == ListPartial || t.fault == Collision {
+	if t.fault == ListPartial || collision {
 		result["tx_store_incomplete"] = true
 		t.fail("tx_store_incomplete", result)
 		return
@@ -93,6 +100,9 @@ func (f *Farm) scroll(order payload, held *account) ([]Movement, string) {
 		list = list[1+slices.IndexFunc(list, func(line Movement) bool { return line.Fingerprint == order.Cursor.After }):]
 	}
 	today := f.now().In(f.options.Zone).Format(time.DateOnly)
+	if order.asked() {
+		order.Month = cmp.Or(order.Month, today[:len("2006-01")]) // the app pages through one month at a time
+	}
 	var lines []Movement
 	for _, line := range list {
 		day := line.At.In(f.options.Zone).Format(time.DateOnly)
@@ -119,6 +129,9 @@ func (f *Farm) row(index int, line Movement, fault Fault) object {
 	}
 	if line.Amount < 0 {
 		row["direction"] = "withdraw"
+	}
+	if line.Direction != "" {
+		row["direction"] = line.Direction
 	}
 	if f.options.Details && fault != ExpandPartial {
 		row["description"], party["name"] = line.Memo, line.PartyName

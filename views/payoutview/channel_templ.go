@@ -50,6 +50,7 @@ func settingsFacts(link payout.Link) []ui.Fact {
 	}
 	return []ui.Fact{
 		ui.Code("Farm’s address", link.BaseURL),
+		ui.Code("Currency that Farm pays in", link.Currency).If(link.Currency != ""),
 		ui.Message("Time until an outcome is unknown", site.SayDuration(link.Timeout)),
 		ui.Count("Most attempts at a payout", link.MaxAttempts),
 		ui.Count("Most look-ups after a timeout", link.MaxCompensations),
@@ -67,7 +68,9 @@ var devices = ui.Table[payout.Device]{
 	Title: "Devices",
 	Columns: func(d payout.Device) []ui.Fact {
 		state := ui.State("State", "In service", ui.Good)
-		if d.Pause != "" {
+		if d.Pause == payout.WrongCurrency {
+			state = ui.State("State", "Paused", ui.Bad).Note(phrase.Say(d.Pause.Label()))
+		} else if d.Pause != "" {
 			state = ui.State("State", "Paused", ui.Bad).Note(phrase.Say("{0}. Probed {1|time|times}.", d.Pause, d.Probes))
 		}
 		pulled := ui.Time("Lines last read", d.PulledAt).Note(d.PullTrouble)

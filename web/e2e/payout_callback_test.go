@@ -39,6 +39,19 @@ func TestARefusedCallbackAddressIsLeftOut(t *testing.T) {
 	r.await(r.pay(), ledger.Success)
 	assert.Len(t, r.keys(), 1)
 	assert.Len(t, r.posts(payout.Transfer), 2)
+
+	r.await(r.payFrom(webtest.Wang, amount), ledger.Success)
+	assert.Len(t, r.posts(payout.Transfer), 3, "and from the next payout too")
+}
+
+func TestARequestThatIsRejectedAnywayDoesNotEndCallbacks(t *testing.T) {
+	r := payoutStart(t)
+	r.await(r.pay(farmsim.Reject), ledger.Failed)
+	r.await(r.pay(), ledger.Success)
+	sends := r.posts(payout.Transfer)
+	require.Len(t, sends, 3)
+	assert.NotContains(t, sends[1].Body, "callback_url")
+	assert.Contains(t, sends[2].Body, "callback_url")
 }
 
 func TestNothingInACallbackMovesMoney(t *testing.T) {

@@ -27,15 +27,13 @@ func (r payoutRig) cancel(id ref.ID) error {
 
 func TestAPayoutEnteredAgainWhileTheOutcomeIsUnknownIsNotSent(t *testing.T) {
 	r := payoutStart(t, "timeout: 0.2s", "max_compensations: 1", "callbacks: false")
-	r.Farm.Script(farmsim.Stuck)
+	r.Farm.Hold(device, true)
 	first := r.payFrom(r.payer, amount/2)
-	require.Equal(t, ledger.Timeout, r.settle(first).State)
+	r.await(first, ledger.Timeout)
 	again := r.payFrom(r.payer, amount/2)
 	require.True(t, r.get(again).Suspect)
 
-	r.Farm.Release()
-	r.Await("the bank to pay", func() bool { return len(r.Farm.Payments()) == 1 })
-	r.Write(access.Clerk, func(tx *db.Tx) error { return payoutdb.AskFarmAgain(t.Context(), tx, first) })
+	r.Farm.Hold(device, false)
 	r.await(first, ledger.Success)
 	r.Write(access.Clerk, func(tx *db.Tx) error {
 		p, err := payoutdb.Lock(t.Context(), tx, again)
@@ -49,20 +47,20 @@ func TestAPayoutEnteredAgainWhileTheOutcomeIsUnknownIsNotSent(t *testing.T) {
 
 func TestATimeoutIsCompensatedThenADeadLetter(t *testing.T) {
 	r := payoutStart(t, "timeout: 0.2s", "max_compensations: 3", "callbacks: false")
-	id := r.pay(farmsim.Stuck)
+	r.Farm.SetDown(true)
+	id := r.pay()
 	dead := r.settle(id)
 	require.True(t, dead.Dead())
 	assert.Equal(t, ledger.Timeout, dead.State)
 	assert.Equal(t, 3, dead.Compensations)
 	assert.Equal(t, []string{unknown}, r.doubts(id))
 	assert.Equal(t, "payout_with_bank", fault.Code(r.cancel(id)))
-	assert.Equal(t, "payout_running", fault.Code(dead.CheckRuling()))
+	assert.Equal(t, "payout_sending", fault.Code(dead.CheckRuling()))
 	r.requireMoney(ledger.Timeout)
 
+	r.Farm.SetDown(false)
 	r.await(r.payFrom(webtest.Wang, amount), ledger.Success) // it holds up no other
 
-	r.Farm.Release()
-	r.Await("the bank to pay", func() bool { return len(r.Farm.Payments()) == 2 })
 	r.Write(access.Clerk, func(tx *db.Tx) error { return payoutdb.AskFarmAgain(t.Context(), tx, id) })
 	r.await(id, ledger.Success)
 	assert.Empty(t, r.doubts(id))

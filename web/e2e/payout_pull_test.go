@@ -32,6 +32,11 @@ func (r payoutRig) deposit(count int, ago time.Duration) (sum money.Amount) {
 }
 
 func (r payoutRig) pull() {
+	r.requestPull()
+	r.idle()
+}
+
+func (r payoutRig) requestPull() {
 	r.Write(access.Clerk, func(tx *db.Tx) error {
 		bank, err := ledgerdb.BankAccountByNumber(r.t.Context(), tx, webtest.BankAccount)
 		if err != nil {
@@ -39,7 +44,6 @@ func (r payoutRig) pull() {
 		}
 		return payoutdb.RequestPull(r.t.Context(), tx, bank.ID)
 	})
-	r.idle()
 }
 
 // deposited is what has reached the books. Farm shows no memo, so it waits in suspense until a file does.
@@ -132,5 +136,83 @@ func TestPagingClosesAGapAtKTB(t *testing.T) {
 	sum := r.deposit(120, 3*day)
 	r.pull()
 	assert.Equal(t, sum, r.deposited())
+	assert.Zero(t, r.gaps())
+}
+
+func TestPagingCrossesTheEndOfAMonth(t *testing.T) {
+	r := payoutLoad(t, strings.Replace(payoutSiteFile(), "bank: SCB", "bank: KTB", 1))
+	r.Serve()
+	sum := r.deposit(1, 100*day)
+	r.pull()
+	sum += r.deposit(10, 66*day) + r.deposit(55, 33*day)
+	r.pull()
+	assert.Equal(t, sum, r.deposited())
+	assert.Zero(t, r.gaps())
+}
+
+func TestAPullThatStopsShortOfTheLastKnownLineIsAGap(t *testing.T) {
+	r := payoutStart(t)
+	r.deposit(1, 9*day)
+	r.pull()
+	r.deposit(6, 3*day)
+	r.Farm.Script(farmsim.StopsShort, farmsim.StopsShort)
+	r.pull()
+	assert.Equal(t, 1, r.gaps())
+}
+
+func TestALookAlikeAtTheEdgeOfAPullIsAGap(t *testing.T) {
+	r := payoutStart(t)
+	r.deposit(1, 3*day)
+	r.pull()
+	twin := r.Farm.Ledger()[0]
+	twin.LooksLike, twin.Serial = twin.Fingerprint, ""
+	_, err := r.Farm.Book(twin)
+	require.NoError(t, err)
+	r.deposit(payout.WindowLines-1, 2*day)
+	r.pull()
+	assert.Equal(t, 1, r.gaps())
+}
+
+func TestLinesThatNoPullCanTakeAskForAFile(t *testing.T) {
+	t.Parallel()
+	for name, spoil := range map[string]func(*farmsim.Movement){
+		"a collision":          func(line *farmsim.Movement) { line.LooksLike = line.Fingerprint },
+		"an unknown direction": func(line *farmsim.Movement) { line.Direction = "transfer_in" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := payoutStart(t)
+			sum := 2 * r.deposit(1, 3*day)
+			odd := r.Farm.Ledger()[0]
+			odd.Serial = ""
+			spoil(&odd)
+			_, err := r.Farm.Book(odd)
+			require.NoError(t, err)
+			sum += r.deposit(1, 0)
+			r.pull()
+			r.pull()
+			assert.Equal(t, 1, r.gaps())
+			assert.Empty(t, r.posts(payout.Balance))
+
+			r.importStatement()
+			r.Await("the request to close", func() bool { return r.gaps() == 0 })
+			sum += r.deposit(1, 0)
+			r.pull()
+			assert.Equal(t, sum, r.deposited())
+			assert.Equal(t, r.Farm.Accounts()[0].Balance, webtest.Value[money.Amount](r.Site, `select balance from balance_readings`))
+			assert.Zero(t, r.gaps())
+		})
+	}
+}
+
+func TestPullsThatKeepFailingAskForAFile(t *testing.T) {
+	r := payoutStart(t)
+	r.deposit(2, 0)
+	for range payout.MaxFailedRounds {
+		assert.Zero(t, r.gaps())
+		r.Farm.Script(farmsim.ListPartial)
+		r.pull()
+	}
+	assert.Equal(t, 1, r.gaps())
+	r.pull()
 	assert.Zero(t, r.gaps())
 }
