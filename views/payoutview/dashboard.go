@@ -107,7 +107,8 @@ var endedCompensations = ui.Table[payout.Payout]{
 	Title: "Lately settled",
 	Columns: func(p payout.Payout) []ui.Fact {
 		return []ui.Fact{
-			prisonerview.TransactionLink("Transaction", p.ID), ui.Text("Payee’s name", p.Payee.Name), ui.Money("Amount", p.Amount), stage(p),
+			prisonerview.TransactionLink("Transaction", p.ID), ui.Text("Payee’s name", p.Payee.Name), ui.Money("Amount", p.Amount),
+			prisonerview.TransactionState(p.State),
 		}
 	},
 }
