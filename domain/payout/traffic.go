@@ -7,6 +7,9 @@ const (
 	MaxCalls = 32
 	// slotsAhead is how far ahead a call may reserve its instant. Those further back in line wait with none.
 	slotsAhead = time.Second
+	// How long a call is guessed to take: usually, and while all MaxCalls are under way. Too long a guess holds
+	// a line below its rate limit, and too short a one wakes tasks that can only wait again.
+	usualCall, slowCall = 250 * time.Millisecond, 500 * time.Millisecond
 	// longestWait bounds a task's wait in line, which is only an estimate.
 	longestWait = time.Minute
 )
@@ -43,7 +46,11 @@ func (s Settings) Admit(now time.Time, t Traffic) (at time.Time, admitted bool) 
 		line = s.CallGap() // a server whose clock ran ahead must not block the channel
 	}
 	// However high the rate limit, a long line moves no faster than its calls end.
-	queue := time.Duration(t.Ahead) * max(s.CallGap(), slotsAhead/MaxCalls)
+	call := usualCall
+	if t.Calling >= MaxCalls {
+		call = slowCall
+	}
+	queue := time.Duration(t.Ahead) * max(s.CallGap(), call/MaxCalls)
 	if t.Calling >= MaxCalls || t.Failures < BreakerFailures && queue >= slotsAhead || line > slotsAhead {
 		return later(max(line+queue-slotsAhead/2, slotsAhead/2))
 	}

@@ -38,3 +38,11 @@ func TestAdmit(t *testing.T) {
 		assert.Equal(t, c.wait, at.Sub(noon), name)
 	}
 }
+
+func TestALineUnderAHighRateLimitMovesAsFastAsItsCallsEnd(t *testing.T) {
+	channel := payout.Settings{CallsPerSecond: 1000}
+	free, _ := channel.Admit(noon, payout.Traffic{Ahead: 640})
+	assert.Equal(t, 4500*time.Millisecond, free.Sub(noon))
+	full, _ := channel.Admit(noon, payout.Traffic{Ahead: 640, Calling: payout.MaxCalls})
+	assert.Equal(t, 9500*time.Millisecond, full.Sub(noon))
+}

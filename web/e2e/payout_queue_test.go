@@ -1,13 +1,21 @@
 package e2e_test
 
 import (
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"bursar/db"
+	"bursar/db/ledgerdb"
+	"bursar/db/payoutdb"
+	"bursar/domain/access"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
+	"bursar/domain/money"
 	"bursar/domain/payout"
+	"bursar/web/webtest"
 )
 
 func (r payoutRig) awaitCalls(more int) {
@@ -56,4 +64,42 @@ func TestAQueuedPullIsNotGivenUp(t *testing.T) {
 	r.Farm.Hold(device, false)
 	r.idle()
 	assert.Equal(t, sum, r.deposited())
+}
+
+func TestAQueuedBatchOfFiveHundredIsPaidOnceEach(t *testing.T) {
+	const count = 500
+	r := payoutLoad(t, payoutSiteFile("timeout: 0.2s", "max_compensations: 1", "backoff: 2s", "poll_every: 15s", "calls_per_second: 1000"))
+	r.Farm.Hold(device, true)
+	want := map[string]money.Amount{}
+	r.Write(access.Clerk, func(tx *db.Tx) error {
+		account, err := ledgerdb.AccountByNumber(t.Context(), tx, webtest.Wang)
+		require.NoError(t, err)
+		for i := range count {
+			request := payoutdb.Request{ID: tx.CallerID(strconv.Itoa(i)), Account: account.ID, Amount: money.Yuan + money.Amount(i), Payee: payoutPayee}
+			if _, _, err := payoutdb.Create(t.Context(), tx, request); err != nil {
+				return err
+			}
+			want[payout.AttemptKey(request.ID.String(), 1)] = -request.Amount
+		}
+		return nil
+	})
+	r.Serve()
+	all := func(what, query string) {
+		r.Await(what, func() bool { return webtest.Value[int](r.Site, query) == count })
+	}
+	all("each to be found queued after its timeout", `select count(*) from payouts where trouble::text like '%has not finished%'`)
+	require.Empty(t, r.Farm.Payments())
+
+	r.Farm.Hold(device, false)
+	all("each to succeed", `select count(*) from transactions where kind = 'payout' and state = 'success'`)
+	paid := map[string]money.Amount{}
+	for _, payment := range r.Farm.Payments() {
+		paid[payment.Key] += payment.Amount
+	}
+	assert.Equal(t, want, paid)
+	assert.Len(t, r.posts(payout.Transfer), count)
+	assert.Zero(t, webtest.Value[int](r.Site, `select count(*) from audit_records where action = 'payout.dead_letter'`))
+	assert.Zero(t, webtest.Value[int](r.Site, `select count(*) from discrepancies where transaction_id is not null`))
+	t.Log(len(r.Farm.Calls()), "calls and", webtest.Value[int](r.Site,
+		`select coalesce(sum((metadata->>'snoozes')::int), 0) from river_job where kind = 'follow_task'`), "snoozes")
 }
