@@ -6,9 +6,11 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -52,11 +54,16 @@ func eachRelease(t *testing.T, test func(*testing.T, fixture)) {
 	for _, release := range releases {
 		t.Run(release.Name(), func(t *testing.T) {
 			t.Parallel()
-			f := fixture{dir: filepath.Join("testdata", release.Name())}
-			require.NoError(t, json.Unmarshal(f.read(t, factsFile), &f.facts))
-			test(t, f)
+			test(t, fixtureOf(t, release.Name()))
 		})
 	}
+}
+
+func fixtureOf(t *testing.T, release string) fixture {
+	t.Helper()
+	f := fixture{dir: filepath.Join("testdata", release)}
+	require.NoError(t, json.Unmarshal(f.read(t, factsFile), &f.facts))
+	return f
 }
 
 func (f fixture) read(t *testing.T, name string) []byte {
@@ -67,15 +74,16 @@ func (f fixture) read(t *testing.T, name string) []byte {
 }
 
 // restore returns the site, migrated and open. Do not serve it: its channels name
-// the ports of simulators that are long gone.
-func (f fixture) restore(t *testing.T) *webtest.Site {
+// the ports of simulators that are long gone. The statements run before the migrations.
+func (f fixture) restore(t *testing.T, statements ...string) *webtest.Site {
 	t.Helper()
 	site := webtest.Blank(t)
 	site.Env["DATABASE_URL"] = dbtest.EmptyURL(t)
 	load, err := pgserver.Client(t.Context(), "psql", site.Env["DATABASE_URL"], "--no-psqlrc", "--quiet", "--single-transaction", "--set=ON_ERROR_STOP=1", "--file=-")
 	require.NoError(t, err)
-	load.Stdin, err = gzip.NewReader(bytes.NewReader(f.read(t, dumpFile)))
+	dump, err := gzip.NewReader(bytes.NewReader(f.read(t, dumpFile)))
 	require.NoError(t, err)
+	load.Stdin = io.MultiReader(dump, strings.NewReader(strings.Join(statements, ";\n")))
 	output, err := load.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 
