@@ -15,6 +15,9 @@ import (
 // JobsDueWithin is how far ahead the repair job looks, so that what falls due before its next run is on time.
 const JobsDueWithin = monitor.RepairEvery + time.Second
 
+// LongestRetry bounds the wait between the tries of a job that fails.
+const LongestRetry = 5 * time.Minute
+
 // LiveJobSQL holds of a job j that River has yet to finish.
 const LiveJobSQL = `j.state in ('available', 'running', 'scheduled', 'retryable')`
 
@@ -64,8 +67,8 @@ func EnqueueMissing[Args river.JobArgs](ctx context.Context, tx *Tx, jobs ...Arg
 		select jsonb_array_elements($2)
 		except
 		select args from river_job j
-		where kind = $1 and `+LiveJobSQL+` and (errors is not null or scheduled_at <= now() + $3::interval)`,
-		jobs[0].Kind(), owed, JobsDueWithin)
+		where kind = $1 and `+LiveJobSQL+` and scheduled_at <= now() + case when errors is null then $3::interval else $4::interval end`,
+		jobs[0].Kind(), owed, JobsDueWithin, LongestRetry+JobsDueWithin)
 	if err != nil {
 		return err
 	}

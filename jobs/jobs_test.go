@@ -13,10 +13,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 	"github.com/stretchr/testify/require"
 
 	"bursar/db"
+	"bursar/db/jobargs"
 	"bursar/domain/monitor"
 	"bursar/domain/seal"
 )
@@ -54,4 +58,13 @@ func declaredJobs(t *testing.T) (jobs []string) {
 
 func TestEveryScheduleHasItsWork(t *testing.T) {
 	require.ElementsMatch(t, monitor.Schedules, slices.Collect(maps.Keys(Site{}.schedules())))
+}
+
+func TestOneFailingEndpointDoesNotPutOffEveryWebhook(t *testing.T) {
+	nextTry := func(job river.JobArgs) time.Time {
+		return doubling{}.NextRetry(&rivertype.JobRow{Kind: job.Kind(), Errors: make([]rivertype.AttemptError, 20)})
+	}
+	soon := time.Now().Add(db.LongestRetry / 2)
+	require.True(t, nextTry(jobargs.DeliverWebhooks{}).Before(soon))
+	require.True(t, nextTry(jobargs.WorkBatch{}).After(soon))
 }

@@ -68,11 +68,7 @@ func (l *loop) repeat(ctx context.Context, site Site) {
 }
 
 func (l *loop) runOnce(ctx context.Context, books *db.DB) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
-		}
-	}()
+	defer panicInto(&err)
 	ctx, cancel := context.WithTimeout(ctx, jobTimeout)
 	defer cancel()
 	if !l.alone {
@@ -111,4 +107,11 @@ func (l *loop) status() LoopStatus {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	return l.LoopStatus
+}
+
+// panicInto, when deferred, turns a panic into an error.
+func panicInto(err *error) {
+	if value := recover(); value != nil {
+		*err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
+	}
 }

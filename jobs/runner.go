@@ -25,8 +25,6 @@ const (
 	jobTimeout = 30 * time.Minute
 	// stopGrace is how long running jobs may go on after a stop.
 	stopGrace = 10 * time.Second
-	// longestRetry bounds the wait between the tries of a job that fails.
-	longestRetry = 5 * time.Minute
 )
 
 // Every insert is announced, so polls are only for jobs that snooze or retry. Each costs an idle server a transaction.
@@ -134,7 +132,11 @@ func snoozeWhileWaiting(ctx context.Context, _ *rivertype.JobRow, work func(cont
 type doubling struct{}
 
 func (doubling) NextRetry(job *rivertype.JobRow) time.Time {
-	return time.Now().Add(min(time.Second<<min(len(job.Errors), 10), longestRetry))
+	longest := db.LongestRetry
+	if job.Kind == (jobargs.DeliverWebhooks{}).Kind() {
+		longest = retryAfterError // it serves every endpoint, and the others must not wait for one that fails
+	}
+	return time.Now().Add(min(time.Second<<min(len(job.Errors), 10), longest))
 }
 
 // warningsOnly drops River's account of its routine.

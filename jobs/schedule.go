@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
@@ -28,6 +29,11 @@ type schedule struct {
 	shared bool
 }
 
+func (s schedule) runFor(ctx context.Context, institution access.InstitutionID) (err error) {
+	defer panicInto(&err)
+	return s.do(ctx, access.System(institution))
+}
+
 func (s Site) schedules() map[monitor.Schedule]schedule {
 	return map[monitor.Schedule]schedule{
 		monitor.Reconciliation: {do: s.reconcileOverdue},
@@ -45,16 +51,29 @@ func (s Site) schedules() map[monitor.Schedule]schedule {
 func periodicJobs() []*river.PeriodicJob {
 	return db.Map(monitor.Schedules, func(name monitor.Schedule) *river.PeriodicJob {
 		insert := func() (river.JobArgs, *river.InsertOpts) { return jobargs.RunSchedule{Schedule: name}, nil }
-		return river.NewPeriodicJob(river.PeriodicInterval(name.Every()), insert, &river.PeriodicJobOpts{RunOnStart: true})
+		return river.NewPeriodicJob(interval(name.Every()), insert, &river.PeriodicJobOpts{RunOnStart: true})
 	})
 }
 
-// runSchedule runs a schedule, and records how it went. An institution that fails does not stop the others.
+// interval is river.PeriodicInterval, but dates each run by the clock as it now stands. River's own goes on
+// from the first reading, so once the clock is set back it dates every run that far ahead.
+type interval time.Duration
+
+func (i interval) Next(last time.Time) time.Time {
+	now := time.Now()
+	return now.Add(last.Sub(now) + time.Duration(i)) // Sub goes by the monotonic clock
+}
+
 func (s Site) runSchedule(ctx context.Context, job jobargs.RunSchedule) error {
 	work, known := s.schedules()[job.Schedule]
 	if !known {
 		return fmt.Errorf("there is no schedule %q", job.Schedule)
 	}
+	return s.runAndRecord(ctx, job.Schedule, work)
+}
+
+// runAndRecord counts a panic or a timeout as a failure too. An institution that fails does not stop the others.
+func (s Site) runAndRecord(ctx context.Context, name monitor.Schedule, work schedule) error {
 	institutions := []admindb.Institution{{}}
 	if !work.shared {
 		var err error
@@ -65,8 +84,8 @@ func (s Site) runSchedule(ctx context.Context, job jobargs.RunSchedule) error {
 	var result error
 	outcomes := map[access.InstitutionID]error{}
 	for _, institution := range institutions {
-		err := work.do(ctx, access.System(institution.ID))
-		if mustWait(err) || ctx.Err() != nil {
+		err := work.runFor(ctx, institution.ID)
+		if ctx.Err() == nil && mustWait(err) || errors.Is(ctx.Err(), context.Canceled) {
 			return err
 		}
 		result = errors.Join(result, err)
@@ -75,7 +94,9 @@ func (s Site) runSchedule(ctx context.Context, job jobargs.RunSchedule) error {
 		}
 		outcomes[institution.ID] = err
 	}
-	if err := monitordb.RecordRun(ctx, s.DB, job.Schedule, outcomes); err != nil {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
+	defer cancel()
+	if err := monitordb.RecordRun(ctx, s.DB, name, outcomes); err != nil {
 		return err
 	}
 	return result

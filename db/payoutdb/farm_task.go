@@ -73,10 +73,11 @@ func addTask(ctx context.Context, tx *db.Tx, t task, wait time.Duration) error {
 }
 
 // releaseTask stores the task and ends its call. A hint that came meanwhile keeps it due.
+// It also leaves the line, where a second run of its job may have put it: others would wait behind it for good.
 func releaseTask(ctx context.Context, tx *db.Tx, t task) error {
 	_, err := tx.Exec(ctx, `
 		update farm_tasks set task_id = $2, unanswered = $3, look_up = $4 or hinted, conflict = $5, outcome = $6, tries = $7,
-			due_at = case when hinted then least($8, $9::timestamptz) else $8 end, calling = false
+			due_at = case when hinted then least($8, $9::timestamptz) else $8 end, calling = false, waiting_since = null
 		where id = $1`, t.ID, t.FarmID, t.Unanswered, t.LookUp, t.Conflict, t.Outcome, t.Tries, t.DueAt, tx.Now)
 	return err
 }

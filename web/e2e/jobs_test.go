@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"net/http"
 	"testing"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"bursar/db"
 	"bursar/db/jobargs"
 	"bursar/db/monitordb"
+	"bursar/db/payoutdb"
 	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
@@ -94,6 +96,45 @@ func TestAJobThatIsLostOrStoppedCostsOnlyTime(t *testing.T) {
 			assert.Len(t, r.Farm.Payments(), 2)
 		})
 	}
+}
+
+// A job is freed when its server loses the database, though its call may still be under way.
+func TestATaskThatEndsWhileItsJobRunsAgainHoldsUpNoOther(t *testing.T) {
+	r := payoutLoad(t, payoutSiteFile("callbacks: false", "calls_per_second: 1"))
+	ctx, refused := t.Context(), r.pay()
+	r.Write(access.Admin, func(tx *db.Tx) error { return payoutdb.StartTransfer(ctx, tx, refused) })
+	task, job := webtest.Value[payoutdb.TaskID](r.Site, `select id from farm_tasks`), webtest.Value[int64](r.Site, `select job_id from farm_tasks`)
+	claim := func() payoutdb.Slot {
+		slot, err := db.Write(ctx, r.DB, access.System(0), func(tx *db.Tx) (payoutdb.Slot, error) { return payoutdb.ClaimTask(ctx, tx, task, job) })
+		require.NoError(t, err)
+		return slot
+	}
+	slot := claim()
+	call, err := db.Write(ctx, r.DB, slot.Actor, func(tx *db.Tx) (payoutdb.FarmCall, error) { return payoutdb.PrepareCall(ctx, tx, slot, "") })
+	require.NoError(t, err)
+	r.sql(`update farm_links set failures = 5, retry_at = now() + interval '1 hour'`)
+	require.False(t, claim().Reserved)
+	require.NoError(t, r.DB.Write(ctx, slot.Actor, func(tx *db.Tx) error {
+		_, err := payoutdb.RecordCall(ctx, tx, call, payout.Exchange{Answer: payout.Answer{Status: http.StatusUnprocessableEntity}}, payoutdb.Reconciler{})
+		return err
+	}))
+	r.requireMoney(ledger.Failed)
+
+	r.Serve()
+	r.await(r.payFrom(webtest.Wang, amount), ledger.Success)
+}
+
+func TestWorkThatWasDatedByAClockThatRanAheadIsDone(t *testing.T) {
+	r := payoutLoad(t, payoutSiteFile())
+	id := r.pay()
+	r.Write(access.Admin, func(tx *db.Tx) error {
+		return tx.Enqueue(t.Context(), jobargs.RunSchedule{Schedule: monitor.Reconciliation})
+	})
+	r.sql(`update river_job set state = 'scheduled', scheduled_at = now() + interval '1 year';
+		update river_job set errors = array['{"attempt": 1, "error": "busy"}'::jsonb] where kind = 'send_payout'`)
+	r.Serve()
+	r.await(id, ledger.Success)
+	r.Await("the schedule", func() bool { return !r.scheduleRun(monitor.Reconciliation).SucceededAt.IsZero() })
 }
 
 func TestAFailedCompensationIsAFailureInRiver(t *testing.T) {
