@@ -16,6 +16,7 @@ import (
 	"bursar/db"
 	"bursar/domain/fault"
 	"bursar/domain/phrase"
+	"bursar/domain/seal"
 	"bursar/domain/site"
 )
 
@@ -63,7 +64,7 @@ func (s *WebhookSender) deliver(ctx context.Context, e site.Endpoint, d site.Del
 
 func (s *WebhookSender) post(ctx context.Context, e site.Endpoint, d site.Delivery) (status int, err error) {
 	if !s.books.Keys.Check(d.Content(), d.Seal) {
-		return 0, fault.Conflict("broken_seal", "This was changed outside Bursar, so nothing is sent.")
+		return 0, fault.Conflict(seal.CodeBroken, "This was changed outside Bursar, so nothing is sent.")
 	}
 	if err := s.allowed.Check(e.URL); err != nil {
 		return 0, err

@@ -12,6 +12,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
+	"bursar/domain/seal"
 )
 
 // The functions here are what a channel does with a locked payout. Each keeps the
@@ -23,10 +24,8 @@ func checkSending(ctx context.Context, tx *db.Tx, channel string) error {
 	return cmp.Or(tx.CheckNewest(ctx), tx.Settings.Pauses.CheckSending(channel))
 }
 
-const codeBrokenSeal = "broken_seal"
-
 // errTampered refuses to send a payout whose seal does not fit.
-var errTampered = fault.Invalid(codeBrokenSeal, "This payout was changed outside Bursar, so it is not sent.")
+var errTampered = fault.Invalid(seal.CodeBroken, "This payout was changed outside Bursar, so it is not sent.")
 
 // BeginAttempt adds the next attempt. The database refuses it unless every earlier one
 // is proven unmoved.

@@ -35,7 +35,7 @@ func (r channelRow) content() seal.Content {
 
 func (r channelRow) open(tx *db.Tx) (payout.Channel, error) {
 	if !tx.Keys.Check(r.content(), r.Seal) || !tx.IsLatest(ChannelSubject(r.Code), r.Versions, r.content()) {
-		return payout.Channel{}, fault.Invalid(codeBrokenSeal,
+		return payout.Channel{}, fault.Invalid(seal.CodeBroken,
 			"Channel {0} is stopped: it was changed outside Bursar. Load the site file again.", r.Code)
 	}
 	channel := payout.Channel{Code: r.Code, Kind: r.Kind}
@@ -55,7 +55,7 @@ func SaveChannel(ctx context.Context, tx *db.Tx, channel payout.Channel) (change
 	if known && reflect.DeepEqual(before, channel) {
 		return false, nil
 	}
-	if err != nil && !errors.Is(err, db.ErrNotFound) && fault.Code(err) != codeBrokenSeal {
+	if err != nil && !errors.Is(err, db.ErrNotFound) && fault.Code(err) != seal.CodeBroken {
 		return false, err
 	}
 	settings, err := json.Marshal(channel.Settings)

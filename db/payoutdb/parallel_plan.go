@@ -12,7 +12,7 @@ import (
 )
 
 // ErrPlanBroken refuses a payout while nobody knows which system is to pay it.
-var ErrPlanBroken = fault.Invalid("broken_seal",
+var ErrPlanBroken = fault.Invalid(seal.CodeBroken,
 	"The record of the parallel run was changed outside Bursar. No payout can be entered until the whole institution is switched again.")
 
 // ParallelSubject is where the audit trail has a record of each version of the plan.

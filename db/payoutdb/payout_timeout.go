@@ -10,6 +10,7 @@ import (
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
+	"bursar/domain/seal"
 )
 
 // timeOut marks the outcome of a payout that is with the bank as unknown. Its
@@ -111,7 +112,7 @@ func Guarded(ctx context.Context, tx *db.Tx, p *payout.Payout, work func(*db.Tx)
 		return false, err
 	}
 	concern := outcomeUnknown
-	if refusal.Code == codeBrokenSeal {
+	if refusal.Code == seal.CodeBroken {
 		concern = brokenSeal
 	}
 	return false, giveUp(ctx, tx, p, concern, refusal.Message)

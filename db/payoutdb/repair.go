@@ -7,6 +7,7 @@ import (
 	"bursar/db/jobargs"
 	"bursar/domain/fault"
 	"bursar/domain/payout"
+	"bursar/domain/seal"
 )
 
 // repairLimit bounds the jobs of one kind that a run of the repair adds. The next run adds more.
@@ -62,7 +63,7 @@ func repairProbes(ctx context.Context, tx *db.Tx) error {
 	}
 	for _, code := range paused {
 		channel, err := Channel(ctx, tx, code)
-		if fault.Code(err) == codeBrokenSeal {
+		if fault.Code(err) == seal.CodeBroken {
 			continue // nothing may be sent there, and the other channels must not wait for it
 		}
 		if err != nil {

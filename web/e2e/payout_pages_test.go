@@ -101,7 +101,7 @@ func TestRiversPagesAreForAdmins(t *testing.T) {
 	admin := r.SignIn(access.Admin)
 	admin.Get("/jobs").Expect("River")
 	r.Await("the job to be listed", func() bool {
-		return strings.Contains(admin.Get("/jobs/api/jobs?state=completed").Text(), "follow_task")
+		return strings.Contains(admin.Get("/jobs/api/jobs?state=completed&kinds=follow_task").Text(), "follow_task")
 	})
 	admin.Get("/channels").Expect(payout.CallbackSecret(r.DB.Keys, "farm"))
 }
