@@ -137,9 +137,10 @@ func TestAStretchShowsAnyChangeOfItsRecords(t *testing.T) {
 		return stretch.Chain
 	}
 	a, b, c := record{1, "a"}, record{3, "b"}, record{4, "c"}
-	assert.Equal(t, chain(a, b, c), chain(a, b, c))
+	whole := chain(a, b, c)
+	assert.Equal(t, whole, chain(record{1, "a"}, record{3, "b"}, record{4, "c"}))
 	for _, other := range [][]record{{a, c}, {b, c}, {a, b}, {b, a, c}, {a, {3, "x"}, c}, {a, {2, "b"}, c}} {
-		assert.NotEqual(t, chain(a, b, c), chain(other...), other)
+		assert.NotEqual(t, whole, chain(other...), other)
 	}
 
 	var broken evidence.AuditStretch

@@ -10,7 +10,7 @@ import (
 	"bursar/domain/monitor"
 )
 
-func minute(n time.Duration) time.Time { return start.Add(n * time.Minute) }
+func minute(n int) time.Time { return start.Add(time.Duration(n) * time.Minute) }
 
 func TestATroubleThatWasAlertedClearsWhenItEnds(t *testing.T) {
 	var log monitor.TroubleLog

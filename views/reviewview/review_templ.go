@@ -2,8 +2,6 @@
 
 // templ: version: v0.3.1118
 
-// Package reviewview shows requests for a second person's approval, of every kind alike.
-
 package reviewview
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
