@@ -36,9 +36,9 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 		"bank_account": "9000000099", "bank": "示例银行", "day": today, "balance": "5.00", "count": "1", "total": "5.00",
 		"file": site.File("期初.csv", "编号,姓名,余额\n9902,李四,5.00\n"),
 	}))
-	keep(clerk.Get("/batches/new").Submit("Check the file", fields{
-		"title": "示例", "period": calendar.MustParse(today).AddMonths(-6).String()[:len("2006-01")],
-		"count": "1", "total": "900000", "file": site.File("报酬.csv", "编号,金额\n"+prisoner+",900000\n"),
+	keep(clerk.Get("/batches/new?kind=allowances").Submit("Check the file", fields{
+		"title": "示例",
+		"count": "1", "total": "900000", "file": site.File("零花钱.csv", "编号,金额\n"+prisoner+",900000\n"),
 	}))
 	keep(clerk.Get("/batches/" + value(`select id::text from batches order by no desc limit 1`)).Follow("Expect the funding"))
 	addresses = append(addresses, "/batches/"+value(`select id::text from batches where state = 'draft' order by no limit 1`)+"/confirm")
