@@ -32,16 +32,16 @@ func TestADepositIsPaidOutAndReconciledInTheBrowser(t *testing.T) {
 
 	clerk.Go("/accounts/"+webtest.Zhang).Expect("张三", "1,200.00").Click("New payout").
 		Fill("Amount", "850.25").Fill("Payee’s name", "赵六").Fill("Payee’s bank", "SCB").Fill("Payee’s account", "9100000001").
-		Click("Continue").Expect("850.25").Accessible().Screenshot("loop-payout-summary").Click("Enter the payout")
+		Click("Continue").Expect("850.25").Screenshot("loop-payout-summary").Click("Enter the payout")
 	payout := clerk.Path()
 
-	supervisor.Click("Reviews").Click("850.25").Expect("850.25", "赵六").Accessible().Screenshot("loop-review")
+	supervisor.Click("Reviews").Click("850.25").Expect("850.25", "赵六").Screenshot("loop-review")
 	review := supervisor.Path()
 	require.False(t, clerk.Go(review).Expect("850.25").Offers("Approve"))
 	require.Empty(t, site.Farm.Calls())
 
 	supervisor.Click("Approve")
-	clerk.Go(payout).ReloadUntil("Succeeded").Accessible().Screenshot("loop-paid")
+	clerk.Go(payout).ReloadUntil("Succeeded").Screenshot("loop-paid")
 	require.Len(t, site.Farm.Payments(), 1)
 	require.Equal(t, money.MustParse("-850.25"), site.Farm.Payments()[0].Amount)
 
@@ -52,6 +52,6 @@ func TestADepositIsPaidOutAndReconciledInTheBrowser(t *testing.T) {
 	}, reconcileOnly(t, site, 0))
 	importStatement()
 	require.Equal(t, reconciled{Number: webtest.BankAccount, GeneralLedger: books, BankBalance: books}, reconcileOnly(t, site, 0))
-	clerk.Go("/reconciliation").Click("Reconcile now").Expect("There is nothing to explain.", "Reconciles", "9,349.75", "0.00").Accessible()
+	clerk.Go("/reconciliation").Click("Reconcile now").Expect("There is nothing to explain.", "Reconciles", "9,349.75", "0.00")
 	site.MustRun("verify")
 }

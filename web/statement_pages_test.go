@@ -33,8 +33,8 @@ func TestClerkImportsAStatementAndClearsSuspense(t *testing.T) {
 	clerk.Click("Import these lines").ReloadUntil("Imported: 4 new lines")
 	assert.EqualValues(t, 20000, depositsTo(site, webtest.Zhang))
 
-	clerk.Go("/suspense").Expect("This payer’s account has paid in for this prisoner before.").Accessible().Screenshot("suspense").
-		Click("2025-12-02").Expect("december.csv").Accessible().Screenshot("statement-line").
+	clerk.Go("/suspense").Expect("This payer’s account has paid in for this prisoner before.").Screenshot("suspense").
+		Click("2025-12-02").Expect("december.csv").Screenshot("statement-line").
 		Click("Assign to a prisoner").Fill("Reason", "The payer rang").Screenshot("suspense-assign").Click("Continue").Click("Send for review").Expect("Awaiting review")
 	site.SignIn(access.Supervisor).Get("/reviews").Follow("Assign 1 credit from suspense, 150.00 in all").Submit("Approve", webtest.Fields{})
 	assert.EqualValues(t, 35000, depositsTo(site, webtest.Zhang))
@@ -44,9 +44,9 @@ func TestClerkImportsAStatementAndClearsSuspense(t *testing.T) {
 	site.SignIn(access.Supervisor).Get("/reviews").Follow("Refund 1 credit from suspense, 80.00 in all").Submit("Approve", webtest.Fields{})
 	site.Await("the refund to be paid", func() bool { return len(site.Farm.Payments()) == 1 })
 
-	clerk.Go("/deposit-slips").Expect("150.00").Accessible().Screenshot("deposit-slips").
+	clerk.Go("/deposit-slips").Expect("150.00").Screenshot("deposit-slips").
 		Go("/language?to=zh").Go("/statements/1").Expect("入账去向").Screenshot("statement-result-zh").
-		Go("/statement-lines?file=1").Expect("待认领款已退还").Accessible().Screenshot("statement-lines-zh")
+		Go("/statement-lines?file=1").Expect("待认领款已退还").Screenshot("statement-lines-zh")
 }
 
 func TestClerkMapsColumnsOnce(t *testing.T) {

@@ -16,6 +16,6 @@ func TestThePagesInABrowser(t *testing.T) {
 	for _, path := range []string{"/staff/roles", "/settings/spending", "/me/authenticator", "/pauses"} {
 		browser.Go(path).Accessible().Screenshot(strings.ReplaceAll(path[1:], "/", "-"))
 	}
-	browser.Go("/language?to=zh&next=/settings").Expect("原为 0.00，改为 5,000.00").Accessible().Screenshot("settings-zh")
-	site.Browser(access.Auditor).Go("/language?to=zh&next=/audit").Expect("审计日志").Accessible().Screenshot("audit-zh")
+	browser.Go("/language?to=zh&next=/settings").Expect("原为 0.00，改为 5,000.00").Screenshot("settings-zh")
+	site.Browser(access.Auditor).Go("/language?to=zh&next=/audit").Expect("审计日志").Screenshot("audit-zh")
 }

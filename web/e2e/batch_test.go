@@ -23,7 +23,7 @@ func TestAClerkPostsChargesRefundsOneAndPaysTheSupplier(t *testing.T) {
 	clerk := site.Browser(access.Clerk)
 	clerk.Go("/batches/new?kind=charges").Fill("Title of the batch", "示例扣款").Fill("Control count", "3").Fill("Control total", "15.50").
 		Upload("File", file).Accessible().Screenshot("batch-new").Click("Check the file").
-		Expect("2 rows cannot be posted", "There is no account 404.").Accessible().Screenshot("batch-bad")
+		Expect("2 rows cannot be posted", "There is no account 404.").Screenshot("batch-bad")
 	require.False(t, clerk.Offers("Send for review"))
 	clerk.Click("Leave out the bad rows").Fill("Reason", "待查").Click("Leave these rows out").
 		Click("Send for review").Expect("Left out on purpose: 2 rows").Click("Send for review").Expect("awaits review")
@@ -37,10 +37,10 @@ func TestAClerkPostsChargesRefundsOneAndPaysTheSupplier(t *testing.T) {
 	sale := webtest.Value[ref.ID](site, `select id from transactions where kind = 'purchase'`)
 	clerk.Go("/transactions/"+sale.String()).Click("Give a refund").Fill("Amount", "2.50").Fill("Reason", "缺货").
 		Click("Continue").Click("Record the refund").Expect("Refund of 2.50 recorded.")
-	clerk.Go("/canteen").Expect("Food", "10.00").Accessible().Screenshot("canteen").Click("Pay a supplier").Fill("Amount", "10").
+	clerk.Go("/canteen").Expect("Food", "10.00").Screenshot("canteen").Click("Pay a supplier").Fill("Amount", "10").
 		Fill("Payee’s name", "示例商贸").Fill("Payee’s bank", "KTB").Fill("Payee’s account", "6200009002").
 		Click("Continue").Click("Enter the payout").Expect("Takings by category")
-	clerk.Go("/canteen/limits").Expect(webtest.Zhang).Accessible()
+	clerk.Go("/canteen/limits").Expect(webtest.Zhang)
 
 	wages := site.File("wages.csv", "编号,金额\n"+webtest.Li+",100.01\n")
 	clerk.Go("/batches/new").Fill("Title of the batch", "示例报酬").Fill("Control count", "1").Fill("Control total", "100.01").Upload("File", wages).

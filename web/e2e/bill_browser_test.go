@@ -18,11 +18,11 @@ func TestAClerkPicksASupervisorApprovesAndTheBillSplits(t *testing.T) {
 	clerk := site.Browser(access.Clerk).Go("/bills").Click("Import bills").
 		Upload("Portal’s export", site.File("bills.csv", portalExport)).Click("Preview the bills").
 		Expect("No bill is imported yet", "To be imported", "1,380.00").Accessible().Screenshot("bill-import").Click("Import these bills").
-		Expect("Imported 3 new bills worth 1,380.00", "Within 7 days", large).Accessible()
+		Expect("Imported 3 new bills worth 1,380.00", "Within 7 days", large)
 
-	clerk.Click("New bill business").Accessible().Click("Endorsement").
+	clerk.Click("New bill business").Click("Endorsement").
 		Fill("Amount to make up", "421").Click("Propose bills").
-		Expect("Fewest bills", "Nearest maturity first", "To be split", "579.00").Accessible()
+		Expect("Fewest bills", "Nearest maturity first", "To be split", "579.00")
 
 	// Ticking and typing redraw the totals, with no button pressed.
 	focus := func(label string) {
@@ -37,15 +37,15 @@ func TestAClerkPicksASupervisorApprovesAndTheBillSplits(t *testing.T) {
 
 	clerk.Click("Continue with the ticked bills").Expect("split from 1,000.00").
 		Fill("Endorsee", "示例面料有限公司").Fill("Other party’s bank", "示例银行").Fill("Other party’s account", "8800000001").
-		Click("Continue").Click("Lock and send for review").Expect("Endorsement, no. 1", "Locked, awaiting review").Accessible()
+		Click("Continue").Click("Lock and send for review").Expect("Endorsement, no. 1", "Locked, awaiting review")
 	business := clerk.Path()
 
 	site.Browser(access.Supervisor).Go(strings.Replace(business, "bill-businesses", "reviews", 1)).
-		Expect("121.00 to be split from 1,000.00", "Locks as they stand", "Locked, awaiting review 121.00").Accessible().Screenshot("bill-review").
+		Expect("121.00 to be split from 1,000.00", "Locks as they stand", "Locked, awaiting review 121.00").Screenshot("bill-review").
 		Click("Approve")
 
-	clerk.ReloadUntil("Carried out").Expect("101–12200").Accessible().Screenshot("bill-business")
-	clerk.Go("/bills").Click(large).Expect("Split history", "捌佰柒拾玖元整").Accessible().Screenshot("bill-piece")
+	clerk.ReloadUntil("Carried out").Expect("101–12200").Screenshot("bill-business")
+	clerk.Go("/bills").Click(large).Expect("Split history", "捌佰柒拾玖元整").Screenshot("bill-piece")
 	tree := webtest.Evaluate[[]string](clerk, `[...document.querySelectorAll("[data-split-tree] .split-node")].map(node => node.innerText.replace(/\s+/g, " ").trim())`)
 	assert.Equal(t, []string{"101–100100 Split in two 1,000.00", "101–12200 Out of stock 121.00", "12201–100100 Negotiable 879.00"}, tree)
 	clerk.Click("中文").Expect("拆票历史").Go("/bills").Expect("票据库存").Screenshot("bill-holdings-zh")

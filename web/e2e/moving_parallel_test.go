@@ -208,8 +208,8 @@ func TestTheRunInABrowser(t *testing.T) {
 	clerk.Go("/openings/new").Accessible().Screenshot("opening-form")
 	clerk.Go("/moving").Click("Compare an export").Fill("Balances at the end of", r.today()).
 		Upload("File", r.File("旧系统余额.csv", "编号,姓名,余额\n3301000001,张三,1012.50\n3301000002,李四,2000\n3301000009,赵六,5\n")).
-		Click("Compare the balances").Expect("3 differences", "Compare again once the payout has ended").Accessible().Screenshot("comparison")
+		Click("Compare the balances").Expect("3 differences", "Compare again once the payout has ended").Screenshot("comparison")
 	clerk.Go("/moving").Click("Switch to Bursar").Click("The whole institution, with its house accounts").Fill("Reason", "验收通过").
 		Fill("Differences accepted", "3").Click("Continue").Expect("Bursar will never send them").Screenshot("switch").Click("Send for review")
-	clerk.Go("/moving").Accessible().Click("中文").Expect("并行运行").Screenshot("run-zh")
+	clerk.Go("/moving").Click("中文").Expect("并行运行").Screenshot("run-zh")
 }

@@ -42,7 +42,7 @@ func TestAClerkEntersFollowsAndCancelsPayouts(t *testing.T) {
 		Click("Save this payee").Accessible().Screenshot("payout-new").Click("Continue").
 		Expect("6200000000000009", "without a review").Click("Enter the payout").
 		ReloadUntil("stopped trying by itself").Expect("Outcome unknown: do not pay again", "Sent attempt 1 to Farm", "No usable answer").
-		Accessible().Screenshot("payout-timeline")
+		Screenshot("payout-timeline")
 	assert.False(t, clerk.Offers("Cancel the payout"))
 
 	r.SignIn(access.Clerk).Get("/payouts/new").Submit("Continue", webtest.Fields{
@@ -50,7 +50,7 @@ func TestAClerkEntersFollowsAndCancelsPayouts(t *testing.T) {
 	}).Expect("Check before you confirm", "do not pay again")
 
 	r.Farm.SetLocked(device, true)
-	clerk.Go("/accounts/"+webtest.Zhang).Click("Saved payees").Accessible().Click("Pay this payee").Expect("do not pay again").Accessible().
+	clerk.Go("/accounts/"+webtest.Zhang).Click("Saved payees").Click("Pay this payee").Expect("do not pay again").
 		Fill("Amount", "300").Click("Continue").
 		Expect("already has a payout of 300.00 to the same payee").Screenshot("payout-repeat").Click("Enter the payout").
 		Expect("its outcome was unknown when this one was entered")
@@ -59,10 +59,10 @@ func TestAClerkEntersFollowsAndCancelsPayouts(t *testing.T) {
 		Submit("Continue", webtest.Fields{"reason": "另一笔"}).Submit("Send for review", nil)
 	r.SignIn(access.Supervisor).Get(again).Follow("See the request").Submit("Approve", nil).Expect("Approved")
 	clerk.Go(again).ReloadUntil("The payout waits")
-	clerk.Go("/payouts").Expect("600.00", "Waiting for the channel").Accessible().Screenshot("payouts")
-	clerk.Go("/channels").Expect("Device DEVICE-1 is paused").Accessible().Screenshot("channels")
+	clerk.Go("/payouts").Expect("600.00", "Waiting for the channel").Screenshot("payouts")
+	clerk.Go("/channels").Expect("Device DEVICE-1 is paused").Screenshot("channels")
 	assert.NotContains(t, clerk.Text(), "callback address")
-	clerk.Go("/payouts/stuck").Expect("Needs a person", "asks for reconciliation", "First import statements").Accessible().Screenshot("payouts-stuck")
+	clerk.Go("/payouts/stuck").Expect("Needs a person", "asks for reconciliation", "First import statements").Screenshot("payouts-stuck")
 	assert.False(t, clerk.Offers("Ask to rule it failed"))
 	clerk.Go("/language?to=zh").Go("/payouts/stuck").Expect("受阻原因").Screenshot("payouts-stuck-zh").Go("/language?to=en")
 

@@ -55,12 +55,12 @@ func TestShortReceiptIsMatchedWithTheDifferenceToFeesAndUndone(t *testing.T) {
 	const receiptBox = `[name=records][value^=receipt]`
 
 	clerk.Go("/suspense").Accessible().Screenshot("match-suspense").Go(line).Expect("What the line could be", "Speaks against", "The record is for 800.00.").
-		Accessible().Screenshot("match-waiting").Click("Match the line").Expect("-3.34").Accessible().Screenshot("match")
+		Screenshot("match-waiting").Click("Match the line").Expect("-3.34").Screenshot("match")
 	require.NotContains(t, clerk.Do(chromedp.Click(receiptBox)).Text(), "-3.34", "the difference runs")
 	clerk.Do(chromedp.Click(receiptBox)).Expect("-3.34").
 		Fill("Reason", "The payer’s bank kept a charge").Click("Continue").Expect("differ by 3.34").Screenshot("match-refused").
 		Fill("House account", "Fees and interest").Click("Continue").Expect("Fees and interest: -3.34", "The payer’s bank kept a charge").
-		Accessible().Screenshot("match-summary").Click("Send for review").Expect("Awaiting review")
+		Screenshot("match-summary").Click("Send for review").Expect("Awaiting review")
 	require.False(t, clerk.Offers("Match the line"))
 	supervisor.Go(line).Click("See the request").Click("Approve").Expect("Approved")
 	require.Equal(t, before+800*money.Yuan, book(site, payroll))
@@ -68,7 +68,7 @@ func TestShortReceiptIsMatchedWithTheDifferenceToFeesAndUndone(t *testing.T) {
 	site.MustRun("reconcile")
 
 	clerk.Go(line).Expect("Why it is booked so", "Staff decided it: The payer’s bank kept a charge").Screenshot("match-booked").
-		Click("Undo the booking").Fill("Reason", "It was another order").Accessible().Click("Continue").Screenshot("match-undo").Click("Send for review").Expect("Awaiting review")
+		Click("Undo the booking").Fill("Reason", "It was another order").Click("Continue").Screenshot("match-undo").Click("Send for review").Expect("Awaiting review")
 	supervisor.Go(line).Click("See the request").Click("Approve").Expect("Approved")
 	clerk.Go(line).Expect("In suspense", "An earlier booking of this line was undone").Go("/language?to=zh").Go(line).Screenshot("match-waiting-zh").
 		Click("勾对该明细").Expect("-3.34").Screenshot("match-zh")

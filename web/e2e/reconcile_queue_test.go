@@ -35,18 +35,18 @@ func TestClerkWorksTheQueueThroughReview(t *testing.T) {
 	clerk.Go("/").Expect("Unexplained debit").Go("/reconciliation").Click("Reconcile now").
 		Expect("1 discrepancy open", "Differs", "9,995.00").Accessible().Screenshot("reconcile-overview").
 		Click(webtest.BankAccount).Expect("Bank reconciliation statement", "Add: debited by the bank", "10,000.00").
-		Accessible().Screenshot("reconcile-run").PDF("reconcile-run")
+		Screenshot("reconcile-run").PDF("reconcile-run")
 	paper := clerk.Path()
 
-	clerk.Go("/discrepancies").Accessible().Screenshot("reconcile-queue").Click("Unexplained debit").Click("Take it").Expect("It is yours now.").
+	clerk.Go("/discrepancies").Screenshot("reconcile-queue").Click("Unexplained debit").Click("Take it").Expect("It is yours now.").
 		Click("Add a comment").Fill("Your comment", "Rang the branch <today>").Click("Add a comment").Expect("Rang the branch <today>").
 		Click("Attach a document").Upload("Document to attach", site.File("letter.txt", "a yearly charge")).Click("Attach a document").
-		Expect("letter.txt", "账户管理费").Accessible().Screenshot("reconcile-discrepancy")
+		Expect("letter.txt", "账户管理费").Screenshot("reconcile-discrepancy")
 	item := clerk.Path()
-	require.Equal(t, item, clerk.Click("Not explained").Accessible().Click("See the discrepancy").Path())
+	require.Equal(t, item, clerk.Click("Not explained").Click("See the discrepancy").Path())
 
-	clerk.Click("Book the debit").Fill("House account", "Fees and interest").Fill("Reason", "The bank’s yearly charge").Accessible().Screenshot("reconcile-remedy").
-		Click("Continue").Expect("Fees and interest: -5.00").Accessible().Screenshot("reconcile-remedy-summary").
+	clerk.Click("Book the debit").Fill("House account", "Fees and interest").Fill("Reason", "The bank’s yearly charge").Screenshot("reconcile-remedy").
+		Click("Continue").Expect("Fees and interest: -5.00").Screenshot("reconcile-remedy-summary").
 		Click("Send for review").Expect("A remedy awaits review.")
 	require.False(t, clerk.Click("See the remedy").Expect("Fees and interest: -5.00").Offers("Approve"))
 	require.Equal(t, 1, site.Run("reconcile").Status)

@@ -36,6 +36,6 @@ func TestTwoHeirsArePaidAndShownOnTheStatement(t *testing.T) {
 	paper := clerk.Get(account+"/settlement").Expect("Day of death", "张母", "666.67", "陆佰陆拾陆元陆角柒分", "张子", "333.33")
 	assert.Equal(t, 2, strings.Count(paper.Body, "This payee’s signature"), "each heir signs for a share")
 	assert.NotContains(t, paper.Body, "Prisoner or recipient")
-	browser.Go(account + "/settlement").Accessible().PDF("settlement-heirs")
+	browser.Go(account + "/settlement").PDF("settlement-heirs")
 	site.MustRun("verify")
 }

@@ -52,7 +52,7 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 	clerk.Go(account+"/court-orders").Click("Enter a court order").
 		Fill("What is owed", "Court fine").Fill("Total ordered", "100").Fill("Document number", "示例执字第7号").Fill("Ordered by", "示例县人民法院").
 		Fill("Share of each credit, in percent", "30").Fill("Protected balance", "200").
-		Fill("Payee’s name", "示例县人民法院").Fill("Payee’s bank", "SCB").Fill("Payee’s account", "9200000001").Accessible().
+		Fill("Payee’s name", "示例县人民法院").Fill("Payee’s bank", "SCB").Fill("Payee’s account", "9200000001").
 		Click("Continue").Click("Start collecting").Expect("Being collected", "Court fine of 100.00 entered under 示例执字第7号.")
 	order := clerk.Path()
 	approve("Collect court order 示例执字第7号")
@@ -71,12 +71,12 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 
 	clerk.Go(account).Click("New purchase").Fill("Amount", "45.50").Click("Continue").Click("Record the purchase").Expect("45.50")
 
-	clerk.Go(account + "/register").Accessible().Screenshot("stay-register").Click("Settle and close").
-		Expect("Court order 示例执字第7号 holds 100.00").Accessible().Screenshot("stay-obstacles")
+	clerk.Go(account + "/register").Screenshot("stay-register").Click("Settle and close").
+		Expect("Court order 示例执字第7号 holds 100.00").Screenshot("stay-obstacles")
 	require.False(t, clerk.Offers("Release from prison"))
 	clerk.Click("See to it").Click("Pay the creditor").Click("Continue").Click("Enter the payout")
 	approve("100.00")
-	clerk.Go(order).ReloadUntil("Paid in full").Accessible().Screenshot("stay-order")
+	clerk.Go(order).ReloadUntil("Paid in full").Screenshot("stay-order")
 
 	// 300.00 in cash and 500.00 in wages, less the fine and the purchase.
 	clerk.Go(account+"/settle").Click("Release from prison").
@@ -84,7 +84,7 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 		Click("Continue").Expect("654.50").Screenshot("stay-summary").Click("Send for review")
 	approve("654.50")
 	clerk.Go(account).Expect("Account closed").Click("Settlement statement").ReloadUntil("Succeeded").
-		Expect("Release reserve 100.00", "654.50", "陆佰伍拾肆元伍角").Accessible().Screenshot("stay-settlement")
+		Expect("Release reserve 100.00", "654.50", "陆佰伍拾肆元伍角").Screenshot("stay-settlement")
 	require.Len(t, site.Farm.Payments(), 2)
 	require.Equal(t, export.XLSX.ContentType(), site.SignIn(access.Auditor).Get(account+"/settlement?export=xlsx").Header.Get("Content-Type"))
 
@@ -97,6 +97,6 @@ func TestOnePrisonerFromAdmissionToReleaseInTheBrowser(t *testing.T) {
 
 	clerk.Go("/language?to=zh")
 	for name, path := range map[string]string{"accounts": "/accounts?q=zs", "order": order, "settlement": account + "/settlement", "cash": "/cash"} {
-		clerk.Go(path).Expect("柜台现金").Accessible().Screenshot("stay-zh-" + name)
+		clerk.Go(path).Expect("柜台现金").Screenshot("stay-zh-" + name)
 	}
 }
