@@ -28,6 +28,9 @@ func (s *Site) OpenBrowser() *Browser {
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		chromedp.Flag("accept-lang", "en"),
+		// Chromium's own toolbar and spare processes would otherwise take over half of the time that it needs to start.
+		chromedp.Flag("disable-features", "Translate,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton,"+
+			"PreloadTopChromeWebUI,SpareRendererForSitePerProcess,RenderDocument,OptimizationHints,MediaRouter"),
 	)
 	b := &Browser{site: s}
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
