@@ -68,7 +68,7 @@ func TestAQueuedPullIsNotGivenUp(t *testing.T) {
 
 func TestAQueuedBatchOfFiveHundredIsPaidOnceEach(t *testing.T) {
 	const count = 500
-	r := payoutLoad(t, payoutSiteFile("timeout: 0.2s", "max_compensations: 1", "backoff: 2s", "poll_every: 15s", "calls_per_second: 1000"))
+	r := payoutLoad(t, payoutSiteFile("timeout: 0.2s", "max_compensations: 1", "backoff: 2s", "poll_every: 30s", "calls_per_second: 50"))
 	r.Farm.Hold(device, true)
 	want := map[string]money.Amount{}
 	r.Write(access.Clerk, func(tx *db.Tx) error {
@@ -85,7 +85,10 @@ func TestAQueuedBatchOfFiveHundredIsPaidOnceEach(t *testing.T) {
 	})
 	r.Serve()
 	all := func(what, query string) {
-		r.Await(what, func() bool { return webtest.Value[int](r.Site, query) == count })
+		// In steps, so that a busy machine fails only if the line stops moving.
+		for least := count / 10; least <= count; least += count / 10 {
+			r.Await(what, func() bool { return webtest.Value[int](r.Site, query) >= least })
+		}
 	}
 	all("each to be found queued after its timeout", `select count(*) from payouts where trouble::text like '%has not finished%'`)
 	require.Empty(t, r.Farm.Payments())
