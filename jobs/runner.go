@@ -29,10 +29,10 @@ const (
 
 // Every insert is announced, so polls are only for jobs that snooze or retry. Each costs an idle server a transaction.
 var queues = map[string]river.QueueConfig{
-	river.QueueDefault:     {MaxWorkers: 10, FetchPollInterval: time.Second},
+	river.QueueDefault:     {MaxWorkers: 10, FetchPollInterval: 2 * time.Second},
 	jobargs.CallQueue:      {MaxWorkers: 8 * payout.MaxCalls, FetchPollInterval: callPoll},
 	jobargs.StatementQueue: {MaxWorkers: 1, FetchPollInterval: 5 * time.Second},
-	jobargs.ScheduleQueue:  {MaxWorkers: 2 * len(monitor.Schedules), FetchPollInterval: 5 * time.Second},
+	jobargs.ScheduleQueue:  {MaxWorkers: 2 * len(monitor.Schedules), FetchPollInterval: 10 * time.Second},
 }
 
 // Runner works the jobs and loops of one server.

@@ -38,8 +38,8 @@ var schedules = map[Schedule]struct {
 }{
 	Reconciliation: {"Reconcile the bank accounts that are due", time.Minute},
 	Pulls:          {"Order the pulls that are due from Farm", 15 * time.Second},
-	Suspense:       {"List money that came back to suspense", 10 * time.Second},
-	Screening:      {"Check waiting payouts for duplicates", 10 * time.Second},
+	Suspense:       {"List money that came back to suspense", 15 * time.Second},
+	Screening:      {"Check waiting payouts for duplicates", 15 * time.Second},
 	LapsedHolds:    {"Release holds that have lapsed", time.Minute},
 	Maturities:     {"Mark bills that have matured", time.Minute},
 	Alerts:         {"Raise and clear alerts", time.Minute},

@@ -137,6 +137,22 @@ func TestWorkThatWasDatedByAClockThatRanAheadIsDone(t *testing.T) {
 	r.Await("the schedule", func() bool { return !r.scheduleRun(monitor.Reconciliation).SucceededAt.IsZero() })
 }
 
+// The worst case: the server that is killed is in the middle of a send, and is also the one that starts repairs.
+func TestAnotherServerTakesUpTheCallOfAKilledLeader(t *testing.T) {
+	r := payoutLoad(t, payoutSiteFile("request_timeout: 2m", "callbacks: false"))
+	leader := r.ServeProcess()
+	r.Await("its first repair", func() bool { return !r.scheduleRun(monitor.Repair).RanAt.IsZero() })
+	id := r.pay(farmsim.Hang)
+	r.Await("the send", func() bool { return len(r.posts(payout.Transfer)) == 1 })
+	r.Serve()
+	leader.Kill()
+	killed := time.Now()
+	r.await(id, ledger.Success)
+	t.Log("paid", time.Since(killed).Round(time.Second), "after the kill")
+	assert.Len(t, r.Farm.Payments(), 1)
+	assert.Len(t, r.keys(), 1)
+}
+
 func TestAFailedCompensationIsAFailureInRiver(t *testing.T) {
 	r := payoutStart(t, "timeout: 0.2s", "max_compensations: 3")
 	r.Farm.SetDown(true)

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	checkEvery   = 5 * time.Second
+	checkEvery   = 10 * time.Second
 	checkTimeout = time.Minute
 )
 
