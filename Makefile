@@ -21,6 +21,8 @@ quick: ## the rules alone: go vet and the tests of domain, with no database
 	go vet ./domain/...
 	go test ./domain/...
 
+# Compiling, linting and the race detector otherwise spend much of their time collecting garbage.
+test: export GOGC ?= 300
 test: lint ## every check: lint, then tests with the race detector, real PostgreSQL and a real browser
 	@scripts/need postgresql chromium fonts
 	$(WITH_DB) go test -race -timeout 30m $(PACKAGES)

@@ -145,7 +145,7 @@ func TestNoReceiptNumberIsGivenOutTwice(t *testing.T) {
 
 	o.sayLastReceipt(recoveryFields{"last": "C00000003"}).Expect("mark as void, 2 cash receipts")
 	o.clerk.Get("/cash/new").Submit("Continue", deposit).Submit("Issue the receipt", nil).Expect("Receipt C00000004 issued")
-	deposit["day"] = recoveryToday()
+	deposit["day"], deposit["amount"] = recoveryToday(), "6"
 	otherTab := o.clerk.Get("/recovery/receipts/2").Submit("Continue", deposit)
 	o.clerk.Get("/recovery/receipts/2").Submit("Continue", deposit).Submit("Enter the receipt again", nil).Expect("C00000002 is in the books again")
 	otherTab.Submit("Enter the receipt again", nil).Expect("does not wait to be entered again")
