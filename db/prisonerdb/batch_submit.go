@@ -98,7 +98,7 @@ func DescribeBatch(ctx context.Context, tx *db.Tx, b prisoner.Batch) (reviewdb.P
 	if err != nil {
 		return reviewdb.Proposal{}, err
 	}
-	content.Warnings = append(content.Warnings, db.Map(twins, func(twin prisoner.Batch) phrase.Message { return twin.AsTwin(tx.Zone) })...)
+	content.Warnings = append(content.Warnings, db.Map(twins, func(twin prisoner.Batch) phrase.Message { return b.WarnOfTwin(twin, tx.Zone) })...)
 	return reviewdb.Proposal{Subject: AboutBatch(b.ID), Amount: moved.Total, Content: content}, nil
 }
 

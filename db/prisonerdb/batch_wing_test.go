@@ -2,6 +2,9 @@ package prisonerdb_test
 
 import (
 	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -151,4 +154,55 @@ func TestRowsThatTheWingAndTheOfficeBothUploadAreDueOnce(t *testing.T) {
 	offices, err = r.recheckAs(r.Clerk, offices)
 	require.NoError(t, err)
 	assert.Equal(t, 1, offices.Good.Count)
+}
+
+func TestAWingIsWarnedOfARepeatWithoutTheTitleOfABatchThatItCannotSee(t *testing.T) {
+	const title = "示例机密"
+	for name, c := range map[string]struct {
+		wings []string
+		named bool
+	}{"the office's": {}, "another wing's": {wings: []string{"B"}}, "two wings'": {wings: []string{"A", "B"}}, "its own": {[]string{"A"}, true}} {
+		t.Run(name, func(t *testing.T) {
+			r := newWingRig(t)
+			arrives := slices.Equal(c.wings, r.b.Wings)
+			if arrives {
+				r.move("1", "B")
+			}
+			first, err := db.Write(t.Context(), r.DB, r.Clerk, func(tx *db.Tx) (prisoner.Batch, error) {
+				return prisonerdb.UploadBatch(t.Context(), tx, rand.Text(), prisonerdb.BatchFile{
+					BatchTerms: prisoner.BatchTerms{Kind: prisoner.Charges, Title: title}, Wings: c.wings,
+					Data: []byte("编号,金额\n1,1\n"), Control: prisoner.LineSum{Count: 1, Total: amount("1")},
+				})
+			})
+			require.NoError(t, err)
+			if arrives {
+				r.move("1", "A")
+			}
+			own, err := r.send(prisoner.Charges, "1,1\n", 1)
+			require.NoError(t, err)
+			r.post(first)
+			warns := func(said string) {
+				t.Helper()
+				assert.Equal(t, c.named, strings.Contains(said, title), said)
+				assert.Equal(t, !c.named, strings.Contains(said, fmt.Sprintf("atch %d, which is not this wing’s", first.No)), said)
+			}
+
+			// The clerk sees both batches, but the wing reads what the clerk's work leaves behind.
+			_, err = r.submit(own)
+			require.Equal(t, "already_paid", fault.Code(err))
+			warns(err.Error())
+			for _, checker := range []access.Actor{r.a, r.Clerk} {
+				own, err = r.recheckAs(checker, own)
+				require.NoError(t, err)
+				assert.Zero(t, own.Good)
+				warns(r.linesFor(r.a, own)[0].Problem.String())
+			}
+			own, err = r.confirm(own)
+			require.NoError(t, err)
+			asked, err := r.submit(own)
+			require.NoError(t, err)
+			assert.Contains(t, fmt.Sprint(asked.Warnings), "This list was seen before")
+			warns(fmt.Sprint(asked.Content))
+		})
+	}
 }

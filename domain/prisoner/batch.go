@@ -285,6 +285,14 @@ func (f BatchFunds) Missing() money.Amount {
 // Unexpected is what it would still lack once the expected receipts had come.
 func (f BatchFunds) Unexpected() money.Amount { return max(0, f.Missing()-f.Expected) }
 
+// WarnOfTwin is the twin's AsTwin, as all who see this batch may read it.
+func (b Batch) WarnOfTwin(twin Batch, zone *time.Location) phrase.Message {
+	if !b.mayName(twin) {
+		return phrase.Say("This list was seen before: batch {0}, which is not this wing’s, has the same prisoners and amounts.", twin.No)
+	}
+	return twin.AsTwin(zone)
+}
+
 // AsTwin warns that another file repeats this batch.
 func (b Batch) AsTwin(zone *time.Location) phrase.Message {
 	return phrase.Say("This list was seen before: “{0}” of {1} has the same prisoners and amounts, and is “{2}”.", b.Title, calendar.Of(b.MadeAt, zone), b.State)

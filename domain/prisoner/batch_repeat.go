@@ -85,7 +85,7 @@ func (b Batch) LeaveOutRepeats(lines []BatchLine, earlier []EarlierBatch) {
 		for i, first := range b.repeatsOf(lines, other) {
 			repeats[i] = append(repeats[i], strconv.FormatInt(other.No, 10))
 			if !lines[i].accepts(other.Batch) {
-				problems[i] = phrase.Say("Batch {0}, “{1}”, already has {2} for this prisoner and period.", other.No, other.Title, first.Amount)
+				problems[i] = b.sayAlreadyIn(other.Batch, first)
 			}
 		}
 	}
@@ -93,6 +93,13 @@ func (b Batch) LeaveOutRepeats(lines []BatchLine, earlier []EarlierBatch) {
 		line := &lines[i]
 		line.LeftOut, line.Problem, line.Repeats, line.Confirmed = true, problem, strings.Join(repeats[i], repeatSeparator), ""
 	}
+}
+
+func (b Batch) sayAlreadyIn(other Batch, first BatchLine) phrase.Message {
+	if !b.mayName(other) {
+		return phrase.Say("Batch {0}, which is not this wing’s, already has {1} for this prisoner and period.", other.No, first.Amount)
+	}
+	return phrase.Say("Batch {0}, “{1}”, already has {2} for this prisoner and period.", other.No, other.Title, first.Amount)
 }
 
 // repeatsOf returns the other batch's line for the place of each line that repeats one.

@@ -16,6 +16,12 @@ func (b Batch) SeenBy(actor access.Actor) bool {
 	return !actor.KeptToWings() || len(b.Wings) > 0 && !slices.ContainsFunc(b.Wings, func(wing string) bool { return !actor.Sees(wing) })
 }
 
+// mayName reports whether all who see the batch see the other too. What is said of a batch is stored for each of its
+// readers, so it depends on them and not on who checks it. Where this is false, the other is given by its No alone.
+func (b Batch) mayName(other Batch) bool {
+	return len(b.Wings) == 0 || other.SeenBy(access.Actor{Role: access.WingOfficer, Wings: b.Wings})
+}
+
 // Identify is IdentifyLines among the accounts that the batch may name. In a wing's batch, whoever checks it, a prisoner
 // of another wing is as unknown as a wrong number. One who moved after the line was identified still has it due.
 func (b Batch) Identify(lines []BatchLine, accounts []ledger.Account) {

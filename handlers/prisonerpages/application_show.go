@@ -2,13 +2,18 @@ package prisonerpages
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/a-h/templ"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/prisonerdb"
+	"bursar/domain/ledger"
+	"bursar/domain/phrase"
 	"bursar/domain/prisoner"
+	"bursar/domain/review"
 	"bursar/handlers/page"
 	"bursar/views/prisonerview"
 	"bursar/views/ui"
@@ -63,6 +68,9 @@ func showApplication(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 	if err != nil {
 		return nil, err
 	}
+	if tx.Actor.KeptToWings() {
+		events = eventsForWing(events)
+	}
 	shown := prisonerview.ApplicationCase{Application: a, Reader: tx.Actor, Categories: tx.Settings.Categories, Events: events}
 	if shown.SeesReview, err = prisonerdb.SeesReviewOf(ctx, tx, a); err != nil {
 		return nil, err
@@ -73,6 +81,26 @@ func showApplication(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 		}
 	}
 	return prisonerview.ApplicationPage(shown), nil
+}
+
+// eventsForWing keeps an application's own review and the states of its money. The rest is the finance office's work on
+// the transaction, which names bank lines, payout files and later requests, with reasons that may be about anyone.
+func eventsForWing(events []ui.Event) (kept []ui.Event) {
+	decided := false
+	for _, event := range events {
+		area, what, _ := strings.Cut(event.Action, ".")
+		switch state := ledger.State(what); {
+		case area == "application":
+		case !decided && (area == "review" || area == "document"):
+			decided = slices.Contains([]review.State{review.Approved, review.Rejected, review.Withdrawn}, review.State(what))
+		case slices.Contains(ledger.States, state):
+			event.What = phrase.Say(state.Label())
+		default:
+			continue
+		}
+		kept = append(kept, event)
+	}
+	return kept
 }
 
 func printApplication(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Component, error) {

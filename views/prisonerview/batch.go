@@ -3,6 +3,7 @@ package prisonerview
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"bursar/domain/access"
@@ -28,6 +29,9 @@ func batchState(b prisoner.Batch) ui.Fact {
 	return ui.State("State", b.State.Label(), batchTones[b.State])
 }
 
+// batchNumber is what a warning of a repeat calls the batch.
+func batchNumber(b prisoner.Batch) ui.Fact { return ui.Code("Batch", strconv.FormatInt(b.No, 10)) }
+
 // Batches lists batches.
 var Batches = ui.Table[prisoner.Batch]{
 	Title: "Batches",
@@ -35,7 +39,7 @@ var Batches = ui.Table[prisoner.Batch]{
 	Columns: func(b prisoner.Batch) []ui.Fact {
 		return []ui.Fact{
 			ui.Text("Title of the batch", b.Title).Link(BatchPath(b.ID)), ui.Label("Kind", b.Kind.Label()),
-			ui.Text("Wing", access.SayWings(b.Wings)), batchState(b),
+			ui.Text("Wing", access.SayWings(b.Wings)), batchState(b), batchNumber(b),
 			ui.Time("Uploaded at", b.MadeAt), ui.Day("Posted on", b.PostedOn), ui.Count("Good rows", b.Good.Count),
 			ui.Count("Rejected rows", b.Bad.Count+b.LeftOut.Count).BlankZero(), ui.Money("Amount", b.Good.Total),
 		}

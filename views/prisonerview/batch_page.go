@@ -65,7 +65,7 @@ func (v BatchPage) Summary() templ.Component {
 // Record is what the clerk said about the batch, beside what has happened to it.
 func (v BatchPage) Record() templ.Component {
 	return batchRecord(slices.Concat(
-		[]ui.Fact{ui.Text("File", v.FileName), ui.Text("Wing", access.SayWings(v.Wings)), ui.Code("For the month", v.Month(v.Today)).If(!v.Kind.Derived())},
+		[]ui.Fact{batchNumber(v.Batch), ui.Text("File", v.FileName), ui.Text("Wing", access.SayWings(v.Wings)), ui.Code("For the month", v.Month(v.Today)).If(!v.Kind.Derived())},
 		ui.Stated(v.Split.Facts()),
 		[]ui.Fact{ui.Day("Posted on", v.PostedOn), ui.Text("Reason", v.Reason)},
 	), v.Events)

@@ -38,7 +38,7 @@ var navigation = []menu{
 		{"Deposit slips", "/deposit-slips", "receipt", access.ReadWing},
 		{"Batches", "/batches", "layers", access.ReadWing},
 		{"Canteen", "/canteen", "shopping-basket", access.ReadBooks},
-		{"What each may still spend", "/canteen/limits", "scale", access.ReadWing},
+		{"Left to spend", "/canteen/limits", "scale", access.ReadWing},
 		{"Payouts", "/payouts", "send", access.ReadBooks},
 		{"Payout files", "/payout-files", "file-text", access.ReadBooks},
 		{"Stuck payouts", "/payouts/stuck", "triangle-alert", access.ReadBooks},

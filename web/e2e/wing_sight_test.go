@@ -68,9 +68,14 @@ func TestAnApplicationDoesNotTellTheWingWhyItWasReversed(t *testing.T) {
 	site, clerk, officer, supervisor, _ := startWings(t)
 	application := applyToSpend(officer, webtest.Zhang, "50").URL.Path
 	supervisor.Get(newestReview(site)).Submit("Approve", nil)
-	clerk.Get("/transactions/"+webtest.Value[string](site, `select id::text from applications`)+"/reverse").
-		Submit("Continue", webtest.Fields{"reason": "应为王五"}).Submit("Send for review", nil)
-	supervisor.Get(newestReview(site)).Expect("应为王五").Submit("Approve", nil)
+	askToReverse := func() *webtest.Page {
+		clerk.Get("/transactions/"+webtest.Value[string](site, `select id::text from applications`)+"/reverse").
+			Submit("Continue", webtest.Fields{"reason": "应为王五"}).Submit("Send for review", nil)
+		return supervisor.Get(newestReview(site)).Expect("应为王五")
+	}
+	askToReverse().Follow("Reject").Submit("Reject", webtest.Fields{"reason": "先问王五"})
+	askToReverse().Submit("Approve", nil)
+	clerk.Get(application).Expect("先问王五")
 	clerk.Get("/accounts/" + webtest.Zhang).Expect("应为王五")
 	for _, path := range []string{application, "/", "/applications", "/accounts/" + webtest.Zhang, "/reviews/history"} {
 		assert.NotContains(t, officer.Get(path).Body, "王五", path)

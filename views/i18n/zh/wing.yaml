@@ -24,3 +24,6 @@
 "Not shown, as the prisoner has moved to another wing: {0|row|rows}.": "因人员已调往其他监区，{0} 行不予显示。"
 "The finance office can still send those rows for review. If you check the batch again, they become bad rows.": "这些行仍可由财务部门提交复核；如由您重新检查批次，它们将成为有误的行。"
 "They must set one up before they can do anything else. What holds for supervisors holds for heads.": "这些角色须先设置动态口令，才能进行其他操作。对主管的要求同样适用于分管领导。"
+"Batch {0}, which is not this wing’s, already has {1} for this prisoner and period.": "批次 {0}（非本监区的批次）中已有该人员同期的 {1}。"
+"This list was seen before: batch {0}, which is not this wing’s, has the same prisoners and amounts.": "这份清单曾经上传过：批次 {0}（非本监区的批次）的人员和金额完全相同。"
+"Left to spend": "个人可消费额度"
