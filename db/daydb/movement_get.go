@@ -17,13 +17,13 @@ func Movement(ctx context.Context, tx *db.Tx) (ledger.Flow, error) {
 	// could be planned as a loop over both. Instead, an undoing's entries are moved to their original.
 	return db.One[ledger.Flow](ctx, tx, `
 		with apart as materialized (
-			select e.account_id, e.book, t.id, t.original_id,
-				coalesce((select kind from transactions where id = t.original_id), t.kind) = $4 as opening
+			select e.account_id, e.book, t.id, t.original_id, (select kind from transactions where id = t.original_id) = $4 as opening
 			from transactions t, lateral (select account_id, book from entries where transaction_id = t.id and day = $2 offset 0) e
-			where t.institution_id = $1 and t.day = $2 and (t.kind = $4 or t.original_id is not null and t.kind <> $5)
+			where t.institution_id = $1 and t.day = $2 and t.original_id is not null and t.kind not in ($4, $5)
 		), businesses as (
-			select sum(book) as net from (
+			select sum(book)::bigint as net from (
 				select account_id, transaction_id, book from `+posted+`
+					and transaction_id not in (select id from transactions where institution_id = $1 and day = $2 and kind = 'opening')
 				union all select account_id, id, -book from apart
 				union all select account_id, original_id, book from apart where not opening
 			) moves

@@ -37,12 +37,12 @@ func Overview(ctx context.Context, tx *db.Tx) (o day.Overview, err error) {
 		return o, err
 	}
 	o.AddBanks(banks, runs)
-	open, err := discrepancydb.CountByKind(ctx, tx)
+	open, err := discrepancydb.OpenGroups(ctx, tx)
 	if err != nil {
 		return o, err
 	}
-	for _, kind := range open {
-		o.Discrepancies += kind.Count
+	for _, group := range open {
+		o.Discrepancies += group.Count
 	}
 	o.Due, err = Due(ctx, tx)
 	return o, err

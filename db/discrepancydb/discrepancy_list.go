@@ -2,7 +2,7 @@ package discrepancydb
 
 import (
 	"context"
-	"time"
+	"strconv"
 
 	"bursar/db"
 	"bursar/domain/discrepancy"
@@ -14,12 +14,11 @@ const Nobody = "nobody"
 
 // Filter narrows the queue. Its zero value is every open discrepancy.
 type Filter struct {
-	Closed       bool
-	Kind         discrepancy.Kind
-	BankAccount  string // its number
-	Owner        string // an actor's Ref
-	AtLeast      money.Amount
-	OpenedBefore time.Time
+	Closed      bool
+	Kind        discrepancy.Kind
+	BankAccount string // its number
+	Owner       string // an actor's Ref
+	AtLeast     money.Amount
 	// NoCredits leaves out unidentified credits, which pages count under Suspense.
 	NoCredits bool
 }
@@ -36,7 +35,6 @@ func (f Filter) condition() *db.Condition {
 	c.AndIf(f.BankAccount != "", `d.bank_account_id = (select id from bank_accounts where number = ?)`, f.BankAccount)
 	c.AndIf(f.Owner != "", `coalesce(nullif(d.owner, ''), '`+Nobody+`') = ?`, f.Owner)
 	c.AndIf(f.AtLeast > 0, `abs(d.amount) >= ?`, f.AtLeast)
-	c.AndIf(!f.OpenedBefore.IsZero(), `d.opened_at < ?`, f.OpenedBefore)
 	return &c
 }
 
@@ -51,7 +49,12 @@ func List(ctx context.Context, tx *db.Tx, filter Filter, order discrepancy.Order
 	}
 	c.AndIf(after != 0, `(`+key+`, d.id) > (select `+key+`, d.id from discrepancies d where d.id = ? and d.institution_id = $1)`, after)
 	// Sorting the ids alone reads no whole rows.
-	page := `d.id = any(array(select d.id` + from + c.Page(key+`, d.id`, limit) + `)) order by ` + key + `, d.id`
+	ids := `select d.id` + from + c.Page(key+`, d.id`, limit)
+	if !sorted { // each kind's first are at hand in an index
+		ids = `select id from unnest(` + c.Arg(discrepancy.Kinds) + `::text[]) with ordinality kinds (kind, rank), lateral (
+			select d.id` + from + `d.kind = kinds.kind and ` + c.Page(`d.id`, limit) + `) first order by rank, id limit ` + strconv.Itoa(limit)
+	}
+	page := `d.id = any(array(` + ids + `)) order by ` + key + `, d.id`
 	return db.Collect(ctx, tx, listedRow.Scan, selectListed+page, append([]any{tx.Institution()}, c.Args...)...)
 }
 
@@ -76,15 +79,14 @@ func Count(ctx context.Context, tx *db.Tx, filter Filter) (discrepancy.Tally, er
 		append([]any{tx.Institution()}, c.Args...)...)
 }
 
-// KindTally is the open discrepancies of one kind.
-type KindTally struct {
-	Kind  discrepancy.Kind
-	Count int
-	Gross money.Amount
+// CountQueued counts the open discrepancies other than unidentified credits. It is cheap enough for every page.
+func CountQueued(ctx context.Context, tx *db.Tx) (int, error) {
+	c := Filter{NoCredits: true}.condition()
+	return db.Value[int](ctx, tx, `select count(*)`+from+c.String(), append([]any{tx.Institution()}, c.Args...)...)
 }
 
-// CountByKind sums up the open discrepancies by kind, the gravest first.
-func CountByKind(ctx context.Context, tx *db.Tx) ([]KindTally, error) {
-	return db.All[KindTally](ctx, tx, `select kind, count(*), sum(abs(amount))::bigint`+from+`d.closed_at is null
-		group by kind order by array_position($2::text[], kind)`, tx.Institution(), discrepancy.Kinds)
+// OpenGroups sums up the open discrepancies.
+func OpenGroups(ctx context.Context, tx *db.Tx) (discrepancy.Groups, error) {
+	return db.Remembered[discrepancy.Group](ctx, tx, `select kind, owner, opened_at < $2, count(*), sum(abs(amount))::bigint`+from+`d.closed_at is null group by 1, 2, 3`,
+		tx.Institution(), tx.Now.Add(-discrepancy.LateAfter))
 }

@@ -18,8 +18,14 @@ func Roll(ctx context.Context, tx *db.Tx) ([]ledger.Account, error) {
 		db.Into("wing", &a.Wing), db.Into("status", (*string)(&a.Status)), db.Into("book", (*int64)(&a.Book)), db.Into("owed", (*int64)(&a.Owed)),
 	}
 	targets := fields.Targets()
-	return db.Collect(ctx, tx, func(row pgx.CollectableRow) (ledger.Account, error) {
+	const prisoners = ` from accounts where institution_id = $1 and kind = 'prisoner'`
+	count, err := db.Value[int](ctx, tx, `select count(*)`+prisoners, tx.Institution())
+	if err != nil {
+		return nil, err
+	}
+	rows, _ := tx.Query(ctx, `select `+fields.SQL()+prisoners+` order by id`, tx.Institution()) // the rows carry its error
+	return pgx.AppendRows(make([]ledger.Account, 0, count), rows, func(row pgx.CollectableRow) (ledger.Account, error) {
 		err := row.Scan(targets...)
 		return a, err
-	}, `select `+fields.SQL()+` from accounts where institution_id = $1 and kind = 'prisoner' order by id`, tx.Institution())
+	})
 }

@@ -59,8 +59,11 @@ var heldUp = `
 	left join farm_links link on link.channel = k.channel and link.failures >= ` + strconv.Itoa(payout.BreakerFailures) + `
 	where k.purpose = 'pay' and k.due_at is not null and coalesce(pause.channel, link.channel) is not null`
 
-var stuck = `(t.state = 'timeout' or exists (select from payouts p where p.id = t.id and p.trouble <> '{}')
-	or t.id in (select payout_id from (` + heldUp + `) held))`
+// stuck starts from the few that are, so that it need not read all the unfinished.
+var stuck = `(t.id = any(array(
+	select id from transactions where institution_id = $1 and state = 'timeout'
+	union select id from payouts where institution_id = $1 and trouble <> '{}'
+	union select payout_id from (` + heldUp + `) held)))`
 
 // WhyStuck returns a payout's own trouble, or else what it waits behind, if anything.
 func WhyStuck(ctx context.Context, tx *db.Tx, p payout.Payout) (phrase.Message, error) {
@@ -122,6 +125,13 @@ func ByAge(ctx context.Context, tx *db.Tx, filter Filter) ([]payout.AgeBand, err
 		bands[sum.Band-1].Count, bands[sum.Band-1].Amount = sum.Count, sum.Amount
 	}
 	return bands, nil
+}
+
+// Late sums the payouts that have been in transit for over a day.
+func Late(ctx context.Context, tx *db.Tx) (db.Sum, error) {
+	where := Filter{}.condition()
+	where.And(ledgerdb.InTransitSQL+` and t.created_at <= ?`, tx.Now.Add(-payout.LateAfter))
+	return db.SumOf(ctx, tx, `t.amount`, `from transactions t where t.institution_id = $1 and `, where)
 }
 
 var troublesRow = db.Row[payout.Troubles](func(t *payout.Troubles) db.Fields {

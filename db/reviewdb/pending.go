@@ -3,6 +3,7 @@ package reviewdb
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"bursar/db"
 	"bursar/domain/access"
@@ -13,35 +14,51 @@ import (
 // alike is some pending reviews that the same people may decide. Its Review has what they share.
 type alike struct {
 	review.Review
-	late    bool
-	count   int
-	total   money.Amount
-	numbers []int64
+	late  bool
+	count int
+	total money.Amount
+	// first is the number of one of them.
+	first int64
+}
+
+// likeness is the SQL for what decides whose turn a pending review is, given that for its wing.
+func likeness(tx *db.Tx, where *db.Condition, wing string) string {
+	rulesMet := `''`
+	for _, rule := range tx.Settings.ApprovalSteps {
+		rulesMet += ` || ` + meets(where, rule) + `::int`
+	}
+	// A null is quicker to group than an empty array.
+	return `kind, maker, nullif(shapers, '{}'), nullif(steps, '{}'), pays_out, signatures, case when ` + hasWingStep(tx, where) + ` then ` + wing + ` else '' end, ` + rulesMet
+}
+
+type alikeRow struct {
+	Kind, Maker                string
+	Shapers                    []string
+	Steps                      review.Steps
+	PaysOut                    bool
+	Signatures, Wing, RulesMet string
+	Late                       bool
+	Count                      int
+	Largest, Total             money.Amount
+	First                      int64
+}
+
+func groupPending(ctx context.Context, tx *db.Tx, where db.Condition, wing string) ([]alikeRow, error) {
+	where.Args = slices.Clone(where.Args)
+	return db.Remembered[alikeRow](ctx, tx, `
+		select `+likeness(tx, &where, wing)+`, made_at < `+where.Arg(tx.Now.Add(-review.LateAfter))+`, count(*), max(abs(amount)), sum(abs(amount))::bigint, min(no)
+		from reviews where institution_id = $1 and state = 'pending' and `+where.String()+` group by 1, 2, 3, 4, 5, 6, 7, 8, 9`,
+		append([]any{tx.Institution()}, where.Args...)...)
 }
 
 // pendingAlike sorts the pending reviews that meet a condition into sets, so that the rules
 // of whose turn it is are asked once a set and need no copy in SQL.
 func pendingAlike(ctx context.Context, tx *db.Tx, where *db.Condition) ([]alike, error) {
-	rulesMet := `''`
-	for _, rule := range tx.Settings.ApprovalSteps {
-		rulesMet += ` || ` + meets(where, rule) + `::int`
+	// Merely planning for the look-up of wings doubles the time, so it waits until a set is seen to need it.
+	sets, err := groupPending(ctx, tx, *where, `'needed'`)
+	if slices.ContainsFunc(sets, func(set alikeRow) bool { return set.Wing != "" }) {
+		sets, err = groupPending(ctx, tx, *where, wingOfSubject)
 	}
-	sets, err := db.All[struct {
-		Kind, Maker      string
-		Shapers          []string
-		Steps            review.Steps
-		PaysOut          bool
-		Signatures, Wing string
-		Late             bool
-		Count            int
-		Largest, Total   money.Amount
-		Numbers          []int64
-	}](ctx, tx, `
-		select kind, maker, shapers, steps, pays_out, signatures, case when `+hasWingStep(tx, where)+` then `+wingOfSubject+` else '' end,
-			made_at < `+where.Arg(tx.Now.Add(-review.LateAfter))+`, count(*), max(abs(amount)), sum(abs(amount))::bigint, array_agg(no)
-		from reviews where institution_id = $1 and state = 'pending' and `+where.String()+`
-		group by 1, 2, 3, 4, 5, 6, 7, 8, `+rulesMet+` || kind order by 1`,
-		append([]any{tx.Institution()}, where.Args...)...)
 	if err != nil || len(sets) == 0 {
 		return nil, err
 	}
@@ -53,7 +70,7 @@ func pendingAlike(ctx context.Context, tx *db.Tx, where *db.Condition) ([]alike,
 	for i, s := range sets {
 		shared := review.Review{State: review.Pending, Kind: s.Kind, Amount: s.Largest, Maker: s.Maker, Shapers: s.Shapers, Steps: s.Steps, PaysOut: s.PaysOut}
 		shared.Broken = s.Signatures != "" && json.Unmarshal([]byte(s.Signatures), &shared.Signatures) != nil
-		all[i] = alike{Review: shared.Plan(tx.Settings.ApprovalSteps, s.Wing, staff), late: s.Late, count: s.Count, total: s.Total, numbers: s.Numbers}
+		all[i] = alike{Review: shared.Plan(tx.Settings.ApprovalSteps, s.Wing, staff), late: s.Late, count: s.Count, total: s.Total, first: s.First}
 	}
 	return all, nil
 }
@@ -80,18 +97,15 @@ func (d Desk) keepToTurn(ctx context.Context, tx *db.Tx, where *db.Condition) er
 	if err != nil {
 		return err
 	}
-	own, others := []int64{}, []int64{}
+	var others []int64
 	for _, set := range sets {
-		if d.awaitsActor(tx, set) {
-			own = append(own, set.numbers...)
-		} else {
-			others = append(others, set.numbers...)
+		if !d.awaitsActor(tx, set) {
+			others = append(others, set.first)
 		}
 	}
-	if len(own) <= len(others) { // the shorter list is the quicker
-		where.And(`no in (select unnest(?::bigint[]))`, own)
-	} else {
-		where.And(`no not in (select unnest(?::bigint[]))`, others)
+	if len(others) > 0 {
+		key := `row(` + likeness(tx, where, wingOfSubject) + `)::text`
+		where.And(key+` not in (select `+key+` from reviews where institution_id = $1 and no = any(?))`, others)
 	}
 	return nil
 }

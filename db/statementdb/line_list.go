@@ -82,10 +82,19 @@ func Sum(ctx context.Context, tx *db.Tx, filter Filter) (Sums, error) {
 		from statement_lines l where `+ofOwnBanks+where.String(), append([]any{tx.Institution()}, where.Args...)...)
 }
 
+// CountInSuspense is cheap enough for every page.
+func CountInSuspense(ctx context.Context, tx *db.Tx) (int, error) {
+	return db.Value[int](ctx, tx, `select count(*) from statement_lines where institution_id = $1 and status = 'suspense'`, tx.Institution())
+}
+
 // Waiting sums up the institution's lines that are held, or those in suspense.
 func Waiting(ctx context.Context, tx *db.Tx, status statement.Status) (reconcile.StatusTally, error) {
+	amount := `l.amount`
+	if status == statement.InSuspense { // only then is the join made
+		amount = `coalesce(c.amount, l.amount)`
+	}
 	return db.One[reconcile.StatusTally](ctx, tx, `
-		select $2::text, count(*), coalesce(sum(coalesce(c.amount, l.amount)), 0)::bigint
+		select $2::text, count(*), coalesce(sum(`+amount+`), 0)::bigint
 		from statement_lines l left join suspense_credits c on c.line_id = l.id
 		where l.institution_id = $1 and l.status = $2 and l.status in ('held', 'suspense')`, tx.Institution(), status)
 }

@@ -61,3 +61,25 @@ type Tally struct {
 	Count                int
 	Gross, Net, Unbooked money.Amount
 }
+
+// Group is the open discrepancies of one kind and owner that are late, or those that are not.
+type Group struct {
+	Kind  Kind
+	Owner string
+	Late  bool
+	Count int
+	Gross money.Amount
+}
+
+// Groups are all the open discrepancies.
+type Groups []Group
+
+// Sum adds up the chosen groups.
+func (groups Groups) Sum(chosen func(Group) bool) (count int, gross money.Amount) {
+	for _, group := range groups {
+		if chosen(group) {
+			count, gross = count+group.Count, gross+group.Gross
+		}
+	}
+	return count, gross
+}

@@ -40,7 +40,7 @@ type SubAccountOwner struct {
 // NewDirectory indexes prisoners' accounts, closed ones too.
 func NewDirectory(accounts []ledger.Account, subAccounts []SubAccountOwner) *Directory {
 	d := &Directory{
-		accounts: accounts, byID: map[ledger.AccountID]*ledger.Account{}, byNumber: map[string][]*ledger.Account{},
+		accounts: accounts, byID: make(map[ledger.AccountID]*ledger.Account, len(accounts)), byNumber: make(map[string][]*ledger.Account, len(accounts)),
 		bySubAccount: map[SubAccountKey]*ledger.Account{}, owners: map[ledger.BankAccountID]*ledger.Account{},
 	}
 	for i := range accounts {
@@ -49,7 +49,7 @@ func NewDirectory(accounts []ledger.Account, subAccounts []SubAccountOwner) *Dir
 		if owner := d.owners[account.BankAccount]; owner == nil || owner.Status == ledger.Closed {
 			d.owners[account.BankAccount] = account
 		}
-		if length := len([]rune(number)); length > 0 && !slices.Contains(d.lengths, length) {
+		if length := utf8.RuneCountInString(number); length > 0 && !slices.Contains(d.lengths, length) {
 			d.lengths = append(d.lengths, length)
 		}
 	}

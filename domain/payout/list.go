@@ -19,8 +19,11 @@ type AgeBand struct {
 
 const oneDay = 24 * time.Hour
 
+// LateAfter is how long a payout may be in transit before it is late.
+const LateAfter = oneDay
+
 // Late reports whether the band's payouts have been in transit for over a day.
-func (b AgeBand) Late() bool { return b.From >= oneDay }
+func (b AgeBand) Late() bool { return b.From >= LateAfter }
 
 // AgeBands returns the empty bands, youngest first.
 func AgeBands() []AgeBand {

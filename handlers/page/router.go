@@ -116,7 +116,15 @@ type View func(ctx context.Context, tx *db.Tx, r *Request) (templ.Component, err
 func (router *Router) Get(path string, needs access.Permission, view View) *Route {
 	return router.Handle(path, needs, func(r *Request) error {
 		shown, err := db.Read(r.Context(), router.DB, r.Actor, func(tx *db.Tx) (templ.Component, error) {
-			return view(r.Context(), tx, r)
+			shown, err := view(r.Context(), tx, r)
+			switch shown.(type) {
+			case File, Elsewhere:
+			default:
+				if err == nil && r.Actor.IsStaff() {
+					err = r.readFrame(tx)
+				}
+			}
+			return shown, err
 		})
 		if err != nil {
 			return err

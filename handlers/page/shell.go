@@ -76,24 +76,31 @@ func (router *Router) Work(ctx context.Context, tx *db.Tx) (ui.Work, error) {
 	return work, err
 }
 
+// readFrame fills in what surrounds the page. In the page's own snapshot, the menu's counts agree with it and share its queries.
+func (r *Request) readFrame(tx *db.Tx) error {
+	shell := r.shell
+	shell.Actor, shell.Counts, shell.Opens = r.Actor, map[string]int{}, r.router.opens(r.Actor)
+	institution, err := admindb.OwnInstitution(r.Context(), tx)
+	if err != nil {
+		return err
+	}
+	shell.Institution = institution.Name
+	if err := gather(r.Context(), tx, r.router.shell.frame, &shell); err != nil {
+		return err
+	}
+	r.shell = shell
+	return nil
+}
+
 // framed returns the context in which the request's page is rendered.
-func (r *Request) framed() (context.Context, error) {
-	ctx, shell := r.Context(), r.shell
-	shell.Actor, shell.Counts = r.Actor, map[string]int{}
+func (r *Request) framed() (_ context.Context, err error) {
+	if r.Actor.IsStaff() && r.shell.Counts == nil {
+		err = r.router.DB.Read(r.Context(), r.Actor, r.readFrame)
+	}
+	shell := r.shell
+	shell.Actor = r.Actor
 	if !r.fromHTMX() {
 		shell.Flash = r.takeFlash()
 	}
-	if !r.Actor.IsStaff() {
-		return ui.WithShell(ctx, shell), nil
-	}
-	shell.Opens = r.router.opens(r.Actor)
-	err := r.router.DB.Read(ctx, r.Actor, func(tx *db.Tx) error {
-		institution, err := admindb.OwnInstitution(ctx, tx)
-		if err != nil {
-			return err
-		}
-		shell.Institution = institution.Name
-		return gather(ctx, tx, r.router.shell.frame, &shell)
-	})
-	return ui.WithShell(ctx, shell), err
+	return ui.WithShell(r.Context(), shell), err
 }

@@ -83,10 +83,10 @@ func addPayoutsToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	if err != nil {
 		return err
 	}
-	bands, err := payoutdb.ByAge(ctx, tx, payoutdb.Filter{})
+	late, err := payoutdb.Late(ctx, tx)
 	if err != nil {
 		return err
 	}
-	payoutview.AddPayoutsToToday(work, tx.Actor, troubles, bands)
+	payoutview.AddPayoutsToToday(work, tx.Actor, troubles, late.Count, late.Amount)
 	return nil
 }

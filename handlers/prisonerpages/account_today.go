@@ -53,13 +53,14 @@ func addAccountsToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 		ui.Money("In transit", inTransit),
 		ui.Money("The institution’s debt to the pool", debt).Flag(debt > 0, ui.Warn).Link("/bank-accounts"))
 
+	if allUnknown == 0 {
+		return nil
+	}
 	unknown, err := ledgerdb.ListTransactions(ctx, tx, ledgerdb.TransactionFilter{State: ledger.Timeout}, db.Page{Limit: unknownShown})
 	if err != nil {
 		return err
 	}
-	if len(unknown) > 0 {
-		work.Alarms = append(work.Alarms, prisonerview.UnknownOutcomes(unknown, allUnknown, ui.Href("/transactions", "state", string(ledger.Timeout))))
-	}
+	work.Alarms = append(work.Alarms, prisonerview.UnknownOutcomes(unknown, allUnknown, ui.Href("/transactions", "state", string(ledger.Timeout))))
 	return nil
 }
 

@@ -10,7 +10,6 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/review"
-	"bursar/domain/statement"
 	"bursar/handlers/page"
 	"bursar/views/prisonerview"
 	"bursar/views/reconcileview"
@@ -42,10 +41,7 @@ func registerDeposits(router *page.Router) {
 	router.Get("/payer-lists/:id", access.ReadBooks, showPayerList)
 	router.Form("/payer-lists/:id/submit", access.KeepRegister, submitPayers)
 
-	router.Count("/suspense", access.ReadBooks, func(ctx context.Context, tx *db.Tx) (int, error) {
-		waiting, err := statementdb.Waiting(ctx, tx, statement.InSuspense)
-		return waiting.Lines, err
-	})
+	router.Count("/suspense", access.ReadBooks, statementdb.CountInSuspense)
 	router.Today(access.ReadBooks, addSuspenseToToday)
 	router.Today(access.Review, addSureToToday)
 	page.Extend(router, access.ReadBooks, func(_ context.Context, _ *db.Tx, account ledger.Account, extras *ui.Extras) error {

@@ -17,47 +17,31 @@ import (
 	"bursar/views/ui"
 )
 
-func countOpen(ctx context.Context, tx *db.Tx) (int, error) {
-	tally, err := discrepancydb.Count(ctx, tx, discrepancydb.Filter{NoCredits: true})
-	return tally.Count, err
-}
-
 func addDiscrepanciesToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
-	kinds, err := discrepancydb.CountByKind(ctx, tx)
+	open, err := discrepancydb.OpenGroups(ctx, tx)
 	if err != nil {
 		return err
 	}
-	for _, tally := range kinds {
-		if tally.Kind == discrepancy.UnidentifiedCredit {
-			continue // addSuspenseToToday has them
+	task := func(what phrase.Text, filter, value string, chosen func(discrepancy.Group) bool) ui.Task {
+		count, gross := open.Sum(func(g discrepancy.Group) bool { return g.Kind != discrepancy.UnidentifiedCredit && chosen(g) }) // addSuspenseToToday has those
+		return ui.Task{What: phrase.Say(what), Count: count, Amount: gross, Href: ui.Href(reconcileview.QueuePath, filter, value)}
+	}
+	for _, kind := range discrepancy.Kinds {
+		all := task(kind.Label(), "kind", string(kind), func(g discrepancy.Group) bool { return g.Kind == kind })
+		if all.Count == 0 {
+			continue
 		}
-		href := ui.Href(reconcileview.QueuePath, "kind", string(tally.Kind))
-		work.Unreconciled = append(work.Unreconciled, ui.Task{What: phrase.Say(tally.Kind.Label()), Count: tally.Count, Amount: tally.Gross, Href: href})
-		if tally.Kind == discrepancy.PaidAfterRefund || tally.Kind == discrepancy.PaidTwice {
+		work.Unreconciled = append(work.Unreconciled, all)
+		if kind == discrepancy.PaidAfterRefund || kind == discrepancy.PaidTwice {
 			work.Alarms = append(work.Alarms, ui.Notice{
-				Tone: ui.Bad, Title: phrase.Say("{0}: {1}", tally.Kind, tally.Gross), Link: ui.Action{Label: "See the discrepancies", Href: href},
+				Tone: ui.Bad, Title: phrase.Say("{0}: {1}", kind, all.Amount), Link: ui.Action{Label: "See the discrepancies", Href: all.Href},
 			})
 		}
 	}
-	var open []ui.Task
-	for _, queue := range []struct {
-		into   *[]ui.Task
-		what   phrase.Text
-		filter discrepancydb.Filter
-		query  []string
-	}{
-		{&open, "Discrepancies that you own", discrepancydb.Filter{Owner: tx.Actor.Ref}, []string{"owner", tx.Actor.Ref}},
-		{&open, "Discrepancies that nobody has taken", discrepancydb.Filter{Owner: discrepancydb.Nobody}, []string{"owner", discrepancydb.Nobody}},
-		{&work.Late, "Discrepancies open for over a week", discrepancydb.Filter{OpenedBefore: tx.Now.Add(-discrepancy.LateAfter)}, []string{"order", string(discrepancy.Oldest)}},
-	} {
-		queue.filter.NoCredits = true
-		tally, err := discrepancydb.Count(ctx, tx, queue.filter)
-		if err != nil {
-			return err
-		}
-		*queue.into = append(*queue.into, ui.Task{What: phrase.Say(queue.what), Count: tally.Count, Amount: tally.Gross, Href: ui.Href(reconcileview.QueuePath, queue.query...)})
-	}
-	work.Await(tx.Actor, access.Reconcile, open...)
+	work.Await(tx.Actor, access.Reconcile,
+		task("Discrepancies that you own", "owner", tx.Actor.Ref, func(g discrepancy.Group) bool { return g.Owner == tx.Actor.Ref }),
+		task("Discrepancies that nobody has taken", "owner", discrepancydb.Nobody, func(g discrepancy.Group) bool { return g.Owner == "" }))
+	work.Late = append(work.Late, task("Discrepancies open for over a week", "order", string(discrepancy.Oldest), func(g discrepancy.Group) bool { return g.Late }))
 	return addStandings(ctx, tx, work)
 }
 
@@ -67,13 +51,13 @@ func addSuspenseToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	if err != nil {
 		return err
 	}
-	late, err := discrepancydb.Count(ctx, tx, discrepancydb.Filter{Kind: discrepancy.UnidentifiedCredit, OpenedBefore: tx.Now.Add(-discrepancy.LateAfter)})
+	open, err := discrepancydb.OpenGroups(ctx, tx)
 	if err != nil {
 		return err
 	}
 	task := ui.Task{What: phrase.Say("Credits in suspense"), Count: waiting.Lines, Amount: waiting.Amount, Href: reconcileview.SuspensePath}
-	if late.Count > 0 {
-		task.What = phrase.Say("Credits in suspense, {0} of them for over a week", late.Count)
+	if late, _ := open.Sum(func(g discrepancy.Group) bool { return g.Kind == discrepancy.UnidentifiedCredit && g.Late }); late > 0 {
+		task.What = phrase.Say("Credits in suspense, {0} of them for over a week", late)
 	}
 	if tx.Actor.May(access.Reconcile) {
 		work.Awaiting = append(work.Awaiting, task)

@@ -3,6 +3,7 @@ package reconcilepages
 import (
 	"net/http"
 
+	"bursar/db/discrepancydb"
 	"bursar/domain/access"
 	"bursar/domain/review"
 	"bursar/handlers/page"
@@ -35,7 +36,7 @@ func registerRuns(router *page.Router) {
 	router.Get(receipts+"/:id", access.ReadBooks, showReceipt)
 	router.Form(receipts+"/:id/cancel", access.Reconcile, cancelReceipt)
 
-	router.Count(queue, access.ReadBooks, countOpen)
+	router.Count(queue, access.ReadBooks, discrepancydb.CountQueued)
 	router.Today(access.ReadBooks, addDiscrepanciesToToday)
 	page.Extend(router, access.ReadBooks, addToTransaction)
 	page.Extend(router, access.ReadBooks, addToAccount)

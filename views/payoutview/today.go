@@ -2,6 +2,7 @@ package payoutview
 
 import (
 	"bursar/domain/access"
+	"bursar/domain/money"
 	"bursar/domain/monitor"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
@@ -9,18 +10,12 @@ import (
 )
 
 // AddPayoutsToToday adds the payouts that need a person, and those that are late, to the home page.
-func AddPayoutsToToday(work *ui.Work, reader access.Actor, troubles payout.Troubles, bands []payout.AgeBand) {
-	late := ui.Task{What: phrase.Say("Payouts in transit for over a day"), Href: "/payouts"}
-	for _, band := range bands {
-		if band.Late() {
-			late.Count, late.Amount = late.Count+band.Count, late.Amount+band.Amount
-		}
-	}
+func AddPayoutsToToday(work *ui.Work, reader access.Actor, troubles payout.Troubles, late int, lateAmount money.Amount) {
 	work.Shortcuts = append(work.Shortcuts, New(""))
 	work.Await(reader, access.PayOut,
 		ui.Task{What: phrase.Say("Payouts that Bursar could not settle"), Count: troubles.Dead, Amount: troubles.DeadAmount, Href: monitor.DashboardPath},
 		ui.Task{What: phrase.Say("Payouts stopped as possible duplicates, or for a debt"), Count: troubles.Suspect, Amount: troubles.SuspectAmount, Href: "/payouts/stuck"})
-	work.Late = append(work.Late, late)
+	work.Late = append(work.Late, ui.Task{What: phrase.Say("Payouts in transit for over a day"), Count: late, Amount: lateAmount, Href: "/payouts"})
 }
 
 // AddFilesToToday adds what is ready to export, and the unsettled files, to the home page.

@@ -155,7 +155,7 @@ func timePage(b *testing.B, name string, reader *webtest.Client, path, text stri
 			for range 100 {
 				start := time.Now()
 				shown := reader.Get(path)
-				took = append(took, time.Since(start))
+				took = append(took, shown.Received.Sub(start))
 				require.Equal(b, http.StatusOK, shown.Status)
 				require.Contains(b, shown.Body, text)
 			}

@@ -6,6 +6,7 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/net/html"
@@ -68,7 +69,7 @@ func (c *Client) send(method, address, contentType string, body io.Reader) *Page
 	defer response.Body.Close()
 	content, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
-	page := &Page{Status: response.StatusCode, URL: response.Request.URL, Header: response.Header, Body: string(content), client: c}
+	page := &Page{Status: response.StatusCode, URL: response.Request.URL, Header: response.Header, Body: string(content), Received: time.Now(), client: c}
 	page.root, err = html.Parse(strings.NewReader(page.Body))
 	require.NoError(t, err)
 	return page

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/net/html"
@@ -24,6 +25,8 @@ type Page struct {
 	URL    *url.URL
 	Header http.Header
 	Body   string
+	// Received is when the last byte came.
+	Received time.Time
 
 	client *Client
 	root   *html.Node
