@@ -53,8 +53,6 @@ type Tx struct {
 	audited *[]AuditRecord
 	leaving *leaving
 	lock    dayLock
-
-	remembered map[string]any // the rows of each Remembered query
 }
 
 // Institution is the institution that every query of this transaction is
@@ -210,7 +208,7 @@ func (d *DB) run(ctx context.Context, actor access.Actor, options pgx.TxOptions,
 	}
 	defer func() { _ = begun.Rollback(ctx) }() // which does nothing after a commit
 
-	tx := &Tx{Tx: begun, Actor: actor, Keys: d.Keys, db: d, audited: new([]AuditRecord), leaving: new(leaving), remembered: map[string]any{}}
+	tx := &Tx{Tx: begun, Actor: actor, Keys: d.Keys, db: d, audited: new([]AuditRecord), leaving: new(leaving)}
 	if err := tx.enter(ctx, lock); err != nil {
 		return fmt.Errorf("begin: %w", err)
 	}

@@ -87,6 +87,6 @@ func CountQueued(ctx context.Context, tx *db.Tx) (int, error) {
 
 // OpenGroups sums up the open discrepancies.
 func OpenGroups(ctx context.Context, tx *db.Tx) (discrepancy.Groups, error) {
-	return db.Remembered[discrepancy.Group](ctx, tx, `select kind, owner, opened_at < $2, count(*), sum(abs(amount))::bigint`+from+`d.closed_at is null group by 1, 2, 3`,
+	return db.All[discrepancy.Group](ctx, tx, `select kind, owner, opened_at < $2, count(*), sum(abs(amount))::bigint`+from+`d.closed_at is null group by 1, 2, 3`,
 		tx.Institution(), tx.Now.Add(-discrepancy.LateAfter))
 }

@@ -82,7 +82,7 @@ type Backlog struct {
 
 // Backlogs returns a Backlog for each state that has one.
 func Backlogs(ctx context.Context, tx *db.Tx) ([]Backlog, error) {
-	return db.Remembered[Backlog](ctx, tx, `
+	return db.All[Backlog](ctx, tx, `
 		select t.state, count(*), sum(t.amount)::bigint from transactions t
 		where t.institution_id = $1 and `+UnfinishedSQL+` group by t.state order by t.state desc`, tx.Institution())
 }

@@ -45,7 +45,7 @@ type alikeRow struct {
 
 func groupPending(ctx context.Context, tx *db.Tx, where db.Condition, wing string) ([]alikeRow, error) {
 	where.Args = slices.Clone(where.Args)
-	return db.Remembered[alikeRow](ctx, tx, `
+	return db.All[alikeRow](ctx, tx, `
 		select `+likeness(tx, &where, wing)+`, made_at < `+where.Arg(tx.Now.Add(-review.LateAfter))+`, count(*), max(abs(amount)), sum(abs(amount))::bigint, min(no)
 		from reviews where institution_id = $1 and state = 'pending' and `+where.String()+` group by 1, 2, 3, 4, 5, 6, 7, 8, 9`,
 		append([]any{tx.Institution()}, where.Args...)...)

@@ -8,7 +8,6 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/phrase"
 	"bursar/handlers/page"
-	"bursar/views/dayview"
 	"bursar/views/ui"
 )
 
@@ -25,7 +24,7 @@ var backToDays = ui.Action{Label: "Accounting days", Href: "/days"}
 
 func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	if tx.Actor.Role == access.Bureau {
-		return nil // its page has a column for the days, and no charts
+		return nil // its page has a column for the days
 	}
 	due, err := daydb.Due(ctx, tx)
 	if err != nil {
@@ -42,15 +41,5 @@ func addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	case len(pending) == 0:
 		work.Await(tx.Actor, access.CloseDay, task)
 	}
-	moved, err := daydb.Movement(ctx, tx)
-	if err != nil {
-		return err
-	}
-	work.Figures = append(work.Figures, dayview.Movement(tx.Day, moved)...)
-	trends, err := daydb.Trends(ctx, tx)
-	if err != nil {
-		return err
-	}
-	work.Panels = append(work.Panels, dayview.Trends(trends)...)
 	return nil
 }

@@ -2,11 +2,9 @@ package page
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
-	"runtime/debug"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -45,11 +43,8 @@ func (router *Router) guard(route *Route, handle func(*Request) error) echo.Hand
 }
 
 func (r *Request) serve(handle func(*Request) error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
+	defer recoverInto(&err)
+	defer r.beside.Wait()
 	request := r.Echo.Request()
 	if new(http.CrossOriginProtection).Check(request) != nil {
 		return fault.Forbidden("cross_origin", "This was sent from another site, so nothing was done.")

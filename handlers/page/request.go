@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"sync"
 	"syscall"
 
 	"github.com/labstack/echo/v4"
@@ -35,6 +36,9 @@ type Request struct {
 	log    *slog.Logger
 	shell  ui.Shell
 	held   struct{ bytes, slots int64 } // of the router's fileRoom
+
+	beside sync.WaitGroup
+	frame  func() (ui.Shell, error) // waits for what StartFrame reads
 }
 
 func (router *Router) newRequest(c echo.Context, route *Route) *Request {

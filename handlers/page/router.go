@@ -115,16 +115,9 @@ type View func(ctx context.Context, tx *db.Tx, r *Request) (templ.Component, err
 // Get adds a page.
 func (router *Router) Get(path string, needs access.Permission, view View) *Route {
 	return router.Handle(path, needs, func(r *Request) error {
+		r.StartFrame()
 		shown, err := db.Read(r.Context(), router.DB, r.Actor, func(tx *db.Tx) (templ.Component, error) {
-			shown, err := view(r.Context(), tx, r)
-			switch shown.(type) {
-			case File, Elsewhere:
-			default:
-				if err == nil && r.Actor.IsStaff() {
-					err = r.readFrame(tx)
-				}
-			}
-			return shown, err
+			return view(r.Context(), tx, r)
 		})
 		if err != nil {
 			return err

@@ -76,28 +76,34 @@ func (router *Router) Work(ctx context.Context, tx *db.Tx) (ui.Work, error) {
 	return work, err
 }
 
-// readFrame fills in what surrounds the page. In the page's own snapshot, the menu's counts agree with it and share its queries.
-func (r *Request) readFrame(tx *db.Tx) error {
-	shell := r.shell
+// StartFrame begins to read what surrounds the page. A request that changes nothing calls it before its own reads.
+func (r *Request) StartFrame() {
+	if r.frame != nil || !r.Actor.IsStaff() {
+		return
+	}
+	ctx, shell := r.Context(), r.shell
 	shell.Actor, shell.Counts, shell.Opens = r.Actor, map[string]int{}, r.router.opens(r.Actor)
-	institution, err := admindb.OwnInstitution(r.Context(), tx)
-	if err != nil {
-		return err
-	}
-	shell.Institution = institution.Name
-	if err := gather(r.Context(), tx, r.router.shell.frame, &shell); err != nil {
-		return err
-	}
-	r.shell = shell
-	return nil
+	r.frame = Beside(r, func(tx *db.Tx) (ui.Shell, error) {
+		institution, err := admindb.OwnInstitution(ctx, tx)
+		if err != nil {
+			return shell, err
+		}
+		shell.Institution = institution.Name
+		err = gather(ctx, tx, r.router.shell.frame, &shell)
+		return shell, err
+	})
 }
 
 // framed returns the context in which the request's page is rendered.
-func (r *Request) framed() (_ context.Context, err error) {
-	if r.Actor.IsStaff() && r.shell.Counts == nil {
-		err = r.router.DB.Read(r.Context(), r.Actor, r.readFrame)
-	}
+func (r *Request) framed() (context.Context, error) {
+	var err error
 	shell := r.shell
+	if r.StartFrame(); r.frame != nil {
+		var read ui.Shell
+		if read, err = r.frame(); err == nil {
+			shell = read
+		}
+	}
 	shell.Actor = r.Actor
 	if !r.fromHTMX() {
 		shell.Flash = r.takeFlash()

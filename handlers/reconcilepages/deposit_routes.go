@@ -42,7 +42,6 @@ func registerDeposits(router *page.Router) {
 	router.Form("/payer-lists/:id/submit", access.KeepRegister, submitPayers)
 
 	router.Count("/suspense", access.ReadBooks, statementdb.CountInSuspense)
-	router.Today(access.ReadBooks, addSuspenseToToday)
 	router.Today(access.Review, addSureToToday)
 	page.Extend(router, access.ReadBooks, func(_ context.Context, _ *db.Tx, account ledger.Account, extras *ui.Extras) error {
 		if account.Kind == ledger.Prisoner {

@@ -23,7 +23,7 @@ func addDiscrepanciesToToday(ctx context.Context, tx *db.Tx, work *ui.Work) erro
 		return err
 	}
 	task := func(what phrase.Text, filter, value string, chosen func(discrepancy.Group) bool) ui.Task {
-		count, gross := open.Sum(func(g discrepancy.Group) bool { return g.Kind != discrepancy.UnidentifiedCredit && chosen(g) }) // addSuspenseToToday has those
+		count, gross := open.Sum(func(g discrepancy.Group) bool { return g.Kind != discrepancy.UnidentifiedCredit && chosen(g) }) // addSuspense has those
 		return ui.Task{What: phrase.Say(what), Count: count, Amount: gross, Href: ui.Href(reconcileview.QueuePath, filter, value)}
 	}
 	for _, kind := range discrepancy.Kinds {
@@ -42,16 +42,15 @@ func addDiscrepanciesToToday(ctx context.Context, tx *db.Tx, work *ui.Work) erro
 		task("Discrepancies that you own", "owner", tx.Actor.Ref, func(g discrepancy.Group) bool { return g.Owner == tx.Actor.Ref }),
 		task("Discrepancies that nobody has taken", "owner", discrepancydb.Nobody, func(g discrepancy.Group) bool { return g.Owner == "" }))
 	work.Late = append(work.Late, task("Discrepancies open for over a week", "order", string(discrepancy.Oldest), func(g discrepancy.Group) bool { return g.Late }))
+	if err := addSuspense(ctx, tx, work, open); err != nil {
+		return err
+	}
 	return addStandings(ctx, tx, work)
 }
 
-// addSuspenseToToday gives the credits in suspense one row: as work for one who can do it, and else as what does not reconcile.
-func addSuspenseToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
+// addSuspense gives the credits in suspense one row: as work for one who can do it, and else as what does not reconcile.
+func addSuspense(ctx context.Context, tx *db.Tx, work *ui.Work, open discrepancy.Groups) error {
 	waiting, err := statementdb.Waiting(ctx, tx, statement.InSuspense)
-	if err != nil {
-		return err
-	}
-	open, err := discrepancydb.OpenGroups(ctx, tx)
 	if err != nil {
 		return err
 	}
