@@ -53,6 +53,10 @@ func InterestOf(ctx context.Context, tx *db.Tx, bank ledger.BankAccount) (prison
 	return interestBeside(ctx, tx, bank, ref.ID{})
 }
 
+// unreversedSQL is false of a posted batch whose rows have all been reversed one by one, which is as good as reversed whole.
+const unreversedSQL = `(state <> 'posted' or exists (select from transactions t
+	where t.institution_id = $1 and t.day = batches.posted_on and t.batch_id = batches.id and t.original_id is null and t.state <> 'reversed' and t.refunded < t.amount))`
+
 func interestBeside(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, own ref.ID) (prisoner.PoolInterest, error) {
 	pool := prisoner.PoolInterest{Bank: bank}
 	fees, err := ledgerdb.House(ctx, tx, bank.ID, ledger.Fees)
@@ -68,7 +72,7 @@ func interestBeside(ctx context.Context, tx *db.Tx, bank ledger.BankAccount, own
 			pool.Received, pool.LastPaid = pool.Received+credit.Amount-credit.Refunded, max(pool.LastPaid, credit.ValueDay)
 		}
 	}
-	pool.Shared, err = batchesWhere(ctx, tx, `kind = 'interest' and pool = $2 and id is distinct from $3 and `+standingSQL+` order by no`, bank.Number, own)
+	pool.Shared, err = batchesWhere(ctx, tx, `kind = 'interest' and pool = $2 and id is distinct from $3 and `+standingSQL+` and `+unreversedSQL+` order by no`, bank.Number, own)
 	return pool, err
 }
 

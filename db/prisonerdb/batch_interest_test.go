@@ -94,6 +94,34 @@ func TestInterestFollowsDailyBalancesAndIsSharedOnce(t *testing.T) {
 	assert.Equal(t, "104.00 41.90 0.20", r.balances())
 }
 
+func TestInterestIsSharedAgainOnceEveryShareIsReversedSingly(t *testing.T) {
+	r := newBatchRig(t)
+	day := passDays(r.Books, 2) - 1
+	earn(r.Books, "2.05")
+	b, err := r.share(day, day, "2.05")
+	require.NoError(t, err)
+	require.NoError(t, r.approve(r.submit(b)))
+	r.work(b.ID)
+	shares := dbtest.Get(r.Books, func(tx *db.Tx) ([]ledger.Transaction, error) {
+		return ledgerdb.TransactionsWhere(t.Context(), tx, `t.batch_id = $2`, b.ID)
+	})
+	require.Len(t, shares, 3)
+	for _, share := range shares {
+		_, err = r.share(day, day, "0.01")
+		require.Equal(t, "already_shared", fault.Code(err))
+		undone := r.MustPost(ledger.Reverse{ID: dbtest.NewID(), Original: share.ID})
+		_, err = r.Post(ledger.Reverse{ID: dbtest.NewID(), Original: undone.ID})
+		require.Error(t, err, "a reversed share never comes back")
+	}
+	b, err = r.share(day, day, "2.05")
+	require.NoError(t, err)
+	require.NoError(t, r.approve(r.submit(b)))
+	r.work(b.ID)
+	assert.Equal(t, "101.00 101.00 5.05", r.balances())
+	_, err = r.share(day, day, "0.01")
+	assert.Equal(t, "already_shared", fault.Code(err))
+}
+
 func TestALeaversInterestIsUnclaimedMoneyThatCanBePaid(t *testing.T) {
 	r := newSettlementRig(t)
 	batches := batchRig{Books: r.Books, t: t}
