@@ -29,6 +29,10 @@ var (
 	longNumber = regexp.MustCompile(`(?:[0-9０-９][ -]?){14,}[0-9０-９XxＸｘ]`)
 	// residentNumber has a region, a date of birth, a serial and a check character.
 	residentNumber = regexp.MustCompile(`[1-8]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])\d{3}[\dXx]`)
+	// oldResidentNumber has a province, a date of birth with no century, and no check character, so an account's can look the same.
+	oldResidentNumber = regexp.MustCompile(`(?:^|\D)(?:1[1-5]|2[1-3]|3[1-7]|4[1-6]|5[0-4]|6[1-5])\d{6}(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])\d{3}(?:\D|$)`)
+	// vouchedAccount is how a person says that such a number is an account's.
+	vouchedAccount = regexp.MustCompile(`^(?i:账号|帐号|account):?(\d{15})$`)
 	digitRun       = regexp.MustCompile(`\d+[Xx]?`)
 )
 

@@ -50,6 +50,22 @@ func TestNoWholeIdentityNumberSurvivesReadingWhereverItStands(t *testing.T) {
 	assert.NotRegexp(t, `19000101|110101|E1234`, string(kept))
 }
 
+func TestAnAccountThatMayBeAnOldIdentityNumberIsKeptOnlyOnAPersonsWord(t *testing.T) {
+	t.Parallel()
+	for cell, kept := range map[string]string{
+		"110101000101001": "", "110101 000101 001": "", "１１０１０１０００１０１００１": "", "身份证110101000101001": "", "6200 0001/110101000101001": "",
+		"账号 6200 0001/110101000101001": "", "账号110101190001010014": "",
+		"账号110101000101001": "110101000101001", "Account: 110101 000101 001": "110101000101001",
+		"110101001301001": "110101001301001", "990101000101001": "990101000101001", "1101010001010012": "1101010001010012",
+	} {
+		rows, _, err := match.ReadPayers([]byte(payerHeadings+"1,,甲,"+cell+",,,\n"), table.Options{})
+		require.NoError(t, err)
+		assert.Equal(t, kept, rows[0].Number, cell)
+		assert.Equal(t, kept != "", rows[0].Unreadable.IsZero(), cell)
+		assert.NotContains(t, rows[0].Unreadable.String(), "000101", cell)
+	}
+}
+
 func TestAListOfPayersIsHeldAgainstTheRegisterAndItself(t *testing.T) {
 	t.Parallel()
 	register := match.Register{

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"bursar/domain/fault"
 	"bursar/domain/format/table"
 	"bursar/domain/ledger"
@@ -80,7 +82,7 @@ func readPayerRow(row table.Row, no int) PayerRow {
 	listed := PayerRow{
 		No: no, Place: hideInMessage(row.Place()), Prisoner: c.number(prisonerKey), PrisonerName: c.words(prisonerNameKey),
 		Name: c.words(payerKey), Relation: c.words(relationKey), Identity: c.identity(),
-		Number: statement.PlainAccount(c.number(payerAccountKey)), SubAccount: statement.PlainAccount(c.number(subAccountKey)),
+		Number: c.payerAccount(), SubAccount: statement.PlainAccount(c.number(subAccountKey)),
 	}
 	if listed.Prisoner == "" {
 		c.fail(prisonerKey, fault.Invalid("blank_cell", "The cell is empty."))
@@ -104,6 +106,7 @@ func (c *payerCells) fail(key table.Key, err error) { c.err = cmp.Or(c.err, c.At
 
 var (
 	errStrayIdentity = fault.Invalid("stray_identity", "This looks like an identity number, which belongs only in its own column.")
+	errOldIdentity   = fault.Invalid("stray_identity", "This may be a 15-digit identity number. Move it to its own column or, if it is an account, write “account” before it.")
 	errRoundedNumber = fault.Invalid("rounded_number", "The spreadsheet has rounded this number. Format the column as text, and type it again.")
 )
 
@@ -134,6 +137,19 @@ func (c *payerCells) number(key table.Key) string {
 		stray = stray || residentNumber.FindString(plain) == plain && plain != ""
 	}
 	return c.checked(key, number, ledger.MaxNumberLength, stray)
+}
+
+// payerAccount asks about a number that only a person can tell from an old identity number.
+func (c *payerCells) payerAccount() string {
+	number := statement.PlainAccount(c.number(payerAccountKey))
+	if vouched := vouchedAccount.FindStringSubmatch(number); vouched != nil {
+		return vouched[1]
+	}
+	if oldResidentNumber.MatchString(number) || oldResidentNumber.MatchString(width.Fold.String(c.Text(payerAccountKey))) {
+		c.fail(payerAccountKey, errOldIdentity)
+		return ""
+	}
+	return number
 }
 
 // id has a refusal of its own, since the reader's would quote the number.
