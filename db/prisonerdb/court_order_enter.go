@@ -65,6 +65,11 @@ func EnterOrder(ctx context.Context, tx *db.Tx, key string, request OrderRequest
 	warnings := db.Map(earlier, func(o prisoner.Order) phrase.Message {
 		return phrase.Say("Court order {0} has the same document number, and has collected {1} of {2}.", o.No, o.Held+o.Paying+o.Paid, o.Total)
 	})
+	asked, err := reviewOrder(ctx, tx, tx.DerivedID("court order review", order.ID.String()), order, warnings...)
+	return order, asked, err
+}
+
+func reviewOrder(ctx context.Context, tx *db.Tx, id ref.ID, order prisoner.Order, warnings ...phrase.Message) (review.Review, error) {
 	facts := []phrase.Fact{
 		phrase.Is("What is owed", order.Kind), phrase.Is("Total ordered", order.Total), phrase.Is("Ordered by", order.Authority),
 		phrase.Is("Creditor", order.Creditor.Name), phrase.Is("Payee’s bank", order.Creditor.Bank), phrase.Is("Payee’s account", order.Creditor.Account),
@@ -74,7 +79,7 @@ func EnterOrder(ctx context.Context, tx *db.Tx, key string, request OrderRequest
 	if order.StartsOn != 0 {
 		facts = append(facts, phrase.Is("In force from", order.StartsOn))
 	}
-	asked, err := orderReview.Request(ctx, tx, tx.DerivedID("court order review", order.ID.String()), reviewdb.Proposal{
+	return orderReview.Request(ctx, tx, id, reviewdb.Proposal{
 		Subject: ledgerdb.AboutTransaction(order.ID), Amount: order.Total,
 		Content: review.Content{
 			Title:    phrase.Say("Collect court order {0} from {1}", order.Reference, order.Prisoner.Title()),
@@ -83,12 +88,11 @@ func EnterOrder(ctx context.Context, tx *db.Tx, key string, request OrderRequest
 			Link:     "/court-orders/" + order.ID.String(),
 		},
 	}, order.ID)
-	return order, asked, err
 }
 
-// checkOrderApproved refuses an order whose entry has a review that is not an intact approval.
+// checkOrderApproved refuses an order whose latest review, of its entry or its resumption, is not an intact approval.
 func checkOrderApproved(ctx context.Context, tx *db.Tx, order prisoner.Order) error {
-	entries, err := reviewdb.Where(ctx, tx, `subject = $2 and kind = $3`, ledgerdb.AboutTransaction(order.ID), orderReviewName)
+	entries, err := reviewdb.Where(ctx, tx, `subject = $2 and kind = $3 order by no desc limit 1`, ledgerdb.AboutTransaction(order.ID), orderReviewName)
 	if err == nil && len(entries) > 0 && (entries[0].Broken || entries[0].State != review.Approved) {
 		return fault.Conflict("not_approved", "Court order {0} has not been approved. Until it is, it only collects.", order.Reference)
 	}

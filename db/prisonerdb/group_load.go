@@ -56,15 +56,26 @@ func LoadHandover(ctx context.Context, tx *db.Tx, key string, file HandoverFile)
 	if g.Numbers, err = g.List.ParseNumbers(file.Numbers); err != nil {
 		return g, false, err
 	}
-	earlier, err := lastLoading(ctx, tx, g)
+	earlier, err := loadings(ctx, tx, g)
 	if err != nil {
 		return g, false, err
 	}
-	for _, was := range earlier {
-		if again, err := was.Repeats(g.List); err != nil || again {
+	if len(earlier) > 0 {
+		was := earlier[0]
+		g.BankAccount, g.Wing = was.BankAccount, was.Wing
+		came, err := moneyCame(ctx, tx, g)
+		if err != nil {
+			return g, false, err
+		}
+		if again, err := was.Repeats(g.List, came); err != nil || again {
 			return was, again, err
 		}
-		g.BankAccount, g.Wing, g.Numbers = was.BankAccount, was.Wing, was.Numbers
+	}
+	for _, was := range earlier { // whoever is admitted keeps their number
+		for _, line := range was.List.Prisoners {
+			delete(g.Numbers, line.Number)
+		}
+		maps.Copy(g.Numbers, was.Numbers)
 	}
 	if err := checkAddressee(ctx, tx, g, len(earlier) == 0); err != nil {
 		return g, false, err
@@ -99,21 +110,26 @@ func checkAddressee(ctx context.Context, tx *db.Tx, g prisoner.GroupRecord, firs
 		return nil
 	}
 	// A prisoner's account never moves to another bank account. A payment that was made again may have gone elsewhere.
-	came, err := db.Value[bool](ctx, tx, `select exists (select from statement_lines where bank_account_id = $1 and amount = $2 and status = $3)`,
-		g.BankAccount, g.List.Total, statement.InSuspense)
+	came, err := moneyCame(ctx, tx, g)
 	if err != nil || came {
 		return err
 	}
 	return fault.Invalid("other_bank_account", "The money of this list is paid into {0}. Choose that bank account.", g.List.ToAccount).On("bank_account")
 }
 
-// lastLoading returns the latest other loading of the list that stands, if there is one. Loadings of one list wait for each other.
-func lastLoading(ctx context.Context, tx *db.Tx, g prisoner.GroupRecord) ([]prisoner.GroupRecord, error) {
+// moneyCame reports whether a credit of the list's total waits in suspense.
+func moneyCame(ctx context.Context, tx *db.Tx, g prisoner.GroupRecord) (bool, error) {
+	return db.Value[bool](ctx, tx, `select exists (select from statement_lines where bank_account_id = $1 and amount = $2 and status = $3)`,
+		g.BankAccount, g.List.Total, statement.InSuspense)
+}
+
+// loadings returns the earlier loadings of the list that stand, latest first. Loadings of one list wait for each other.
+func loadings(ctx context.Context, tx *db.Tx, g prisoner.GroupRecord) ([]prisoner.GroupRecord, error) {
 	if _, err := tx.Exec(ctx, `select pg_advisory_xact_lock(hashtextextended('handover ' || $2::text, $1))`, tx.Institution(), g.List.ID.String()); err != nil {
 		return nil, err
 	}
 	return groupsWhere(ctx, tx, `g.incoming and g.list_id = $2 and ($3::bigint = 0 or g.no < $3)
-		and exists (select from reviews where id = g.id and state in ('pending', 'approved')) order by g.no desc limit 1`, g.List.ID, g.No)
+		and exists (select from reviews where id = g.id and state in ('pending', 'approved')) order by g.no desc`, g.List.ID, g.No)
 }
 
 func handoverProposal(ctx context.Context, tx *db.Tx, g prisoner.GroupRecord, replaces bool) (reviewdb.Proposal, error) {
@@ -136,7 +152,7 @@ func handoverProposal(ctx context.Context, tx *db.Tx, g prisoner.GroupRecord, re
 		content.Warnings = append(content.Warnings, phrase.Say("The list is addressed to {0}.", g.List.To))
 	}
 	if replaces {
-		content.Warnings = append(content.Warnings, phrase.Say("These prisoners were admitted by an earlier loading of this list. Only the expected receipt is replaced."))
+		content.Warnings = append(content.Warnings, phrase.Say("This list was loaded before. The expected receipt is replaced, and only those who are new on it are admitted."))
 	}
 	return reviewdb.Proposal{Subject: AboutGroup(g.ID), Amount: g.List.Total, Content: content}, nil
 }

@@ -19,9 +19,9 @@ func OfferedHandovers(ctx context.Context, tx *db.Tx) ([]prisoner.Handover, erro
 		select g.institution_id, g.id from group_transfers g join reviews r on r.id = g.id and r.state = 'approved'
 		where g.institution_id <> $1 and not g.incoming
 		and g.content::json #>> '{payee,account}' in (select number from bank_accounts where institution_id = $1 and kind = 'pooled')
-		and not exists (select from group_transfers own join reviews loaded on loaded.id = own.id and loaded.state in ('pending', 'approved')
-			where own.institution_id = $1 and own.list_id = g.list_id
-			and (own.content::json #>> '{list,revision}')::int >= (g.content::json #>> '{list,revision}')::int)
+		and g.content::json #>> '{list,revision}' is distinct from (
+			select own.content::json #>> '{list,revision}' from group_transfers own join reviews loaded on loaded.id = own.id and loaded.state in ('pending', 'approved')
+			where own.institution_id = $1 and own.list_id = g.list_id order by own.no desc limit 1)
 		order by g.no`, tx.Institution())
 	if err != nil {
 		return nil, err

@@ -22,16 +22,17 @@ func receiveGroup(ctx context.Context, tx *db.Tx, g prisoner.GroupRecord) error 
 	if _, err := ledgerdb.LockBankAccount(ctx, tx, g.BankAccount); err != nil {
 		return err
 	}
-	earlier, err := lastLoading(ctx, tx, g)
+	earlier, err := loadings(ctx, tx, g)
 	if err != nil {
 		return err
 	}
-	if len(earlier) == 0 {
-		g.Accounts, err = admitGroup(ctx, tx, g)
-	} else {
-		g.Accounts, err = replaceLoading(ctx, tx, earlier[0], g.List)
+	if len(earlier) > 0 {
+		// This refuses once that money has been credited, so only one revision ever is.
+		if err := statementdb.CancelReceipt(ctx, tx, earlier[0].ID, phrase.Say("The handover list was loaded again.")); err != nil {
+			return err
+		}
 	}
-	if err != nil {
+	if g.Accounts, err = admitMissing(ctx, tx, g, earlier); err != nil {
 		return err
 	}
 	if err := saveGroup(ctx, tx, g); err != nil || g.List.Total == 0 {
@@ -46,11 +47,27 @@ func receiveGroup(ctx context.Context, tx *db.Tx, g prisoner.GroupRecord) error 
 	return err
 }
 
-func replaceLoading(ctx context.Context, tx *db.Tx, earlier prisoner.GroupRecord, list prisoner.Handover) ([]ledger.AccountID, error) {
-	if err := statementdb.CancelReceipt(ctx, tx, earlier.ID, phrase.Say("The handover list was loaded again.")); err != nil {
+// admitMissing returns the accounts of a list's prisoners, and admits those whom no earlier loading of it did.
+func admitMissing(ctx context.Context, tx *db.Tx, g prisoner.GroupRecord, earlier []prisoner.GroupRecord) ([]ledger.AccountID, error) {
+	accounts, err := g.List.Admitted(earlier)
+	if err != nil {
 		return nil, err
 	}
-	return earlier.AccountsFor(list)
+	if _, err := g.Arriving(tx.Day); err != nil { // no newcomer may be given another's number
+		return nil, err
+	}
+	missing := g
+	missing.List = g.List.With(slices.DeleteFunc(slices.Clone(g.List.Prisoners), func(line prisoner.HandoverLine) bool { return accounts[line.Number] != 0 }))
+	if missing.List.Count > 0 {
+		opened, err := admitGroup(ctx, tx, missing)
+		if err != nil {
+			return nil, err
+		}
+		for i, line := range missing.List.Prisoners {
+			accounts[line.Number] = opened[i]
+		}
+	}
+	return db.Map(g.List.Prisoners, func(line prisoner.HandoverLine) ledger.AccountID { return accounts[line.Number] }), nil
 }
 
 // admitGroup opens the accounts, with their holds and court orders.

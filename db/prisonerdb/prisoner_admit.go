@@ -39,9 +39,17 @@ func Admit(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, prisoners 
 	return ids, recordArrivals(ctx, tx, ids, prisoners)
 }
 
-// Readmit reopens a closed account, with its history and any money left on it. The
-// prisoner's number and name stay the account's.
+// Readmit reopens a closed account, with its history, any money left on it, and the court orders and freezes
+// that ended with it. The prisoner's number and name stay the account's.
 func Readmit(ctx context.Context, tx *db.Tx, id ledger.AccountID, back prisoner.Prisoner) error {
+	if err := reopen(ctx, tx, id, back); err != nil {
+		return err
+	}
+	return resumeHolds(ctx, tx, id)
+}
+
+// reopen resumes nothing, since whoever comes by a transfer brings their orders and freezes as they now stand.
+func reopen(ctx context.Context, tx *db.Tx, id ledger.AccountID, back prisoner.Prisoner) error {
 	account, err := ledgerdb.LockPrisoner(ctx, tx, id)
 	if err != nil {
 		return err

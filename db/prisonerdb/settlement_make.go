@@ -105,9 +105,13 @@ func endingOf(tx *db.Tx, done prisoner.Settlement, hold ledger.Hold) ledger.Rele
 		tx.Audit(ledgerdb.AboutTransaction(hold.ID), "court_order.ended", phrase.Say("Ended early: {0}", done.Kind))
 	}
 	return ledger.Release{
-		ID: tx.DerivedID("settled hold", done.ID.String(), hold.ID.String()), Account: done.Account, Hold: hold.ID, Waive: true,
+		ID: endingID(tx, done, hold.ID), Account: done.Account, Hold: hold.ID, Waive: true,
 		Details: ledger.Details{Reference: done.Reference},
 	}
+}
+
+func endingID(tx *db.Tx, done prisoner.Settlement, hold ref.ID) ref.ID {
+	return tx.DerivedID("settled hold", done.ID.String(), hold.String())
 }
 
 func closingOf(done prisoner.Settlement) ledger.Order {

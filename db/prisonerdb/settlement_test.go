@@ -102,7 +102,7 @@ func TestAFailedPayoutIsPaidAgainAndReadmissionReopens(t *testing.T) {
 		return prisonerdb.Readmit(t.Context(), tx, r.id, prisoner.Prisoner{Wing: "入监队"})
 	})
 	require.Equal(t, ledger.Active, r.Account("1").Status)
-	require.Equal(t, 100*money.Yuan, r.Account("1").Labour)
+	require.Equal(t, []money.Amount{80 * money.Yuan, 20 * money.Yuan}, []money.Amount{r.Account("1").Labour, r.Account("1").Frozen})
 }
 
 func TestADebtComesOutOfTheReserveAndTheRestIsWrittenOffOnPurpose(t *testing.T) {

@@ -117,7 +117,7 @@ func openAtDestination(ctx context.Context, there *db.Tx, to TransferDestination
 		case known.BankAccount != to.BankAccount:
 			return nil, fault.Conflict("other_bank_account", "At {0}, account {1} is held at another bank account.", to.Name, p.Number).On("destination")
 		case known.Status == ledger.Closed:
-			if err := Readmit(ctx, there, known.ID, p); err != nil {
+			if err := reopen(ctx, there, known.ID, p); err != nil {
 				return nil, err
 			}
 		}

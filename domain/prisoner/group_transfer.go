@@ -132,6 +132,9 @@ func (g GroupRecord) Keeping(keeps func(ledger.AccountID, HandoverLine) bool) Gr
 		}
 	}
 	if list := g.List.With(lines); list.Total != g.List.Total {
+		for _, other := range g.Others {
+			list.Revision = max(list.Revision, other.List.Revision)
+		}
 		list.Revision++
 		g.List, g.Accounts = list, accounts
 	}
@@ -139,7 +142,8 @@ func (g GroupRecord) Keeping(keeps func(ledger.AccountID, HandoverLine) bool) Gr
 }
 
 // Repeats reports whether loading a list would only repeat this earlier loading of it. It refuses a list that cannot take its place.
-func (g GroupRecord) Repeats(list Handover) (bool, error) {
+// An earlier revision can once its money has come, or this one's is no longer expected.
+func (g GroupRecord) Repeats(list Handover, came bool) (bool, error) {
 	_, had, err := g.List.File()
 	if err != nil {
 		return false, err
@@ -150,30 +154,35 @@ func (g GroupRecord) Repeats(list Handover) (bool, error) {
 		return false, err
 	case has == had:
 		return g.State != GroupGivenUp, nil
-	case list.Revision < g.List.Revision:
-		return false, fault.Conflict("handover_outdated", "A later revision of this list has been loaded.").On("file")
 	case list.Revision == g.List.Revision:
 		return false, ErrHandoverChanged
 	case g.State == GroupInReview:
-		return false, fault.Conflict("handover_in_review", "An earlier revision of this list awaits review. Withdraw that first.").On("file")
+		return false, fault.Conflict("handover_in_review", "Another revision of this list awaits review. Withdraw that first.").On("file")
 	case g.State == GroupDone:
-		return false, fault.Conflict("handover_received", "The money of an earlier revision of this list has been credited. Ask the sender before anything else is paid.").On("file")
+		return false, fault.Conflict("handover_received", "The money of another revision of this list has been credited. Undo that match if it is mistaken, or else send the second payment back.").On("file")
+	case list.Revision < g.List.Revision && g.State != GroupGivenUp && !came:
+		return false, fault.Conflict("handover_outdated",
+			"A later revision of this list has been loaded. Load this one only once the statement shows its {0}, or after cancelling the expected receipt.", list.Total).On("file")
 	}
 	return false, nil
 }
 
-// AccountsFor returns the accounts of a later revision's prisoners, who must be among these and unchanged.
-func (g GroupRecord) AccountsFor(later Handover) (accounts []ledger.AccountID, _ error) {
-	at := make(map[string]int, len(g.Accounts))
-	for i, line := range g.List.Prisoners {
-		at[line.Number] = i
+// Admitted returns, by their numbers on the list, the accounts of those whom earlier loadings of it admitted.
+// It refuses a revision that gives any of them something else.
+func (h Handover) Admitted(earlier []GroupRecord) (map[string]ledger.AccountID, error) {
+	lines := make(map[string]HandoverLine, len(h.Prisoners))
+	for _, line := range h.Prisoners {
+		lines[line.Number] = line
 	}
-	for _, line := range later.Prisoners {
-		i, known := at[line.Number]
-		if !known || !line.Equal(g.List.Prisoners[i]) {
-			return nil, ErrHandoverChanged
+	accounts := map[string]ledger.AccountID{}
+	for _, g := range earlier {
+		for i, account := range g.Accounts {
+			was := g.List.Prisoners[i]
+			if line, listed := lines[was.Number]; listed && !line.Equal(was) {
+				return nil, ErrHandoverChanged
+			}
+			accounts[was.Number] = account
 		}
-		accounts = append(accounts, g.Accounts[i])
 	}
 	return accounts, nil
 }
