@@ -74,7 +74,6 @@ func (c journalCommand) Run(ctx context.Context, a *app) error {
 		report := journalReport{File: c.Output, From: book.From, To: book.To, Vouchers: len(book.Vouchers), Final: why.IsZero()}
 		if which := book.Replaces(); !which.IsZero() {
 			report.Replaces = which.String()
-			text += "\n" + report.Replaces
 		}
 		return a.report(report, text)
 	})

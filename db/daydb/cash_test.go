@@ -151,3 +151,12 @@ func TestAMonthWarnsOnlyOfCashThatIsStillInTheDrawer(t *testing.T) {
 	outlook := read(r, func(tx *db.Tx) (day.TermOutlook, error) { return daydb.SurveyTerm(t.Context(), tx, day.Month.Of(last)) })
 	assert.Contains(t, db.Map(outlook.Warnings, phrase.Message.String), "Not banked: 1 cash sheet of 70.00.")
 }
+
+func TestABankedReceiptThatIsTakenOutOfTheCashBookIsFound(t *testing.T) {
+	t.Parallel()
+	r, first := newRig(t), parseDay("2026-03-02")
+	taken := r.on(first).receipt(100)
+	r.on(first+1).bankSheet(taken, 100)
+	r.tamper(`alter table cash_moves disable trigger user; delete from cash_moves`)
+	assert.Len(t, read(r, func(tx *db.Tx) ([]phrase.Message, error) { return ledgerdb.VerifyCashMoves(t.Context(), tx) }), 1)
+}

@@ -3,7 +3,6 @@ package daydb
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"bursar/db"
 	"bursar/db/admindb"
@@ -39,7 +38,7 @@ func Vouchers(ctx context.Context, tx *db.Tx, period day.Period) (day.VoucherBoo
 	if book.Closing, err = headsAt(ctx, tx, used.To); err != nil {
 		return day.VoucherBook{}, err
 	}
-	if book.Losses, err = lostDays(ctx, tx); err != nil {
+	if book.Losses, err = VoucherLosses(ctx, tx); err != nil {
 		return day.VoucherBook{}, err
 	}
 	versions, err := admindb.SettingsVersions(ctx, tx)
@@ -60,16 +59,6 @@ func Vouchers(ctx context.Context, tx *db.Tx, period day.Period) (day.VoucherBoo
 		book.AddMonth(spans)
 	}
 	return book, nil
-}
-
-func lostDays(ctx context.Context, tx *db.Tx) ([]day.Period, error) {
-	losses, err := db.All[struct{ KnownUntil, FoundAt time.Time }](ctx, tx,
-		`select known_until, found_at from losses where institution_id = $1 order by 1, 2`, tx.Institution())
-	periods := make([]day.Period, len(losses))
-	for i, loss := range losses {
-		periods[i] = day.Period{From: tx.Settings.AccountingDay(loss.KnownUntil, tx.Zone), To: tx.Settings.AccountingDay(loss.FoundAt, tx.Zone)}
-	}
-	return periods, err
 }
 
 // vouchedMonthly holds a month to the setting under which its first day was closed. From then on its

@@ -11,6 +11,7 @@ import (
 	"bursar/db/daydb"
 	"bursar/domain/calendar"
 	"bursar/domain/day"
+	"bursar/domain/evidence"
 	"bursar/domain/fault"
 )
 
@@ -83,4 +84,36 @@ func TestAMonthKeepsItsVouchersWhenTheSettingChanges(t *testing.T) {
 	part, listed := r.vouchers(february+1, february+27)
 	assert.Equal(t, []string{"0 2026-02-28 cash 20.00"}, listed)
 	assert.ErrorContains(t, part.Refusal(day.VouchersKingdee), "2026-02-01 to 2026-02-28 are by month")
+}
+
+func TestVouchersAfterALossWaitForTheOldOnesToGoAndTakeNewNumbers(t *testing.T) {
+	t.Parallel()
+	r, first := newRig(t), parseDay("2026-03-01")
+	lose := func(sign string) {
+		r.Do(r.System, func(tx *db.Tx) error {
+			_, err := admindb.HoldForLoss(t.Context(), tx, evidence.Loss{Sign: sign, Cause: evidence.Restored, KnownUntil: tx.Now.Add(-1000)})
+			return err
+		})
+		r.Do(r.Supervisor, func(tx *db.Tx) error { return admindb.AcceptLoss(t.Context(), tx) })
+	}
+	r.on(first).cash("A", "1", 0)
+	r.on(first + 1).close(first)
+	r.cash("A", "2", 0)
+	r.on(first+2).cash("A", "3", 0)
+	r.on(first + 4)
+	lose("one")
+	r.close(first + 2)
+
+	book, listed := r.vouchers(first, first+2)
+	assert.Equal(t, []string{"1 2026-03-01 cash 1.00", "0 2026-03-02 cash 2.00", "0 2026-03-03 cash 3.00"}, listed)
+	assert.ErrorContains(t, book.Refusal(day.VouchersYonyou), "covers 2026-03-02 or a later day")
+	book, _ = r.vouchers(first, first)
+	assert.NoError(t, book.Refusal(day.VouchersYonyou))
+
+	r.Do(r.Clerk, func(tx *db.Tx) error { return daydb.ConfirmVouchersTakenOut(t.Context(), tx, first+1) })
+	r.on(first+31).cash("A", "4", 0)
+	r.on(first + 32).close(first + 31)
+	book, listed = r.vouchers(first, first+31)
+	assert.Equal(t, []string{"1 2026-03-01 cash 1.00", "5001 2026-03-02 cash 2.00", "5002 2026-03-03 cash 3.00", "1 2026-04-01 cash 4.00"}, listed)
+	assert.NoError(t, book.Refusal(day.VouchersYonyou))
 }

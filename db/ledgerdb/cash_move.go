@@ -89,6 +89,8 @@ func VerifyCashMoves(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
 }
 
 // verifyCashSums checks that the cash on hand is that of the receipts, and so finds a move that is gone.
+// Moves that cancel out leave the sum right, so each receipt must also have the move that brought it in. Only
+// the upgrade excuses one from that, and none that is newer than a receipt which has its own.
 func verifyCashSums(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
 	wrong, err := db.Values[ref.ID](ctx, tx, `
 		select id from (
@@ -96,7 +98,14 @@ func verifyCashSums(ctx context.Context, tx *db.Tx) ([]phrase.Message, error) {
 			union all
 			select t.id, -t.uncleared from transactions t left join cash_sheets s on s.id = t.batch_id
 			where t.institution_id = $1 and t.kind = 'cash' and t.uncleared <> 0 and s.banked_on is null
-		) sides group by id having sum(amount) <> 0 order by id limit $2`, tx.Institution(), db.MaxFaults)
+		) sides group by id having sum(amount) <> 0
+		union
+		select t.id from transactions t where t.institution_id = $1 and t.kind = 'cash' and t.batch_id is not null
+			and not exists (select from cash_moves where receipt_id = t.id and (transaction_id = t.id or kind = 'opening'))
+			and (not exists (select from cash_before_moves where receipt_id = t.id)
+				or t.no > (select min(own.no) from cash_moves m join transactions own on own.id = m.receipt_id
+					where m.institution_id = $1 and m.transaction_id = m.receipt_id))
+		order by id limit $2`, tx.Institution(), db.MaxFaults)
 	return db.Map(wrong, func(id ref.ID) phrase.Message {
 		return phrase.Say("The cash book does not agree with transaction {0} and its sheet.", id.Short())
 	}), err

@@ -71,6 +71,9 @@ func reopen(ctx context.Context, tx *db.Tx, id ledger.AccountID, back prisoner.P
 	if err := back.CheckReturn(died, left, tx.Day); err != nil {
 		return err
 	}
+	if err := checkCashStillInBox(ctx, tx, account); err != nil {
+		return err
+	}
 	if _, err := ledgerdb.PostOne(ctx, tx, wingChange(id, account.Wing, back.Wing)); err != nil {
 		return err
 	}

@@ -19,14 +19,11 @@ import (
 
 // promiseCash says which box pays a settlement's cash, and refuses unless it could do so now.
 func promiseCash(ctx context.Context, tx *db.Tx, done *prisoner.Settlement, account ledger.Account) error {
-	if done.InCash() == 0 {
-		return nil
-	}
 	left, err := LeftOn(ctx, tx, account)
 	if err != nil {
 		return err
 	}
-	if err := left.CheckCash(done.SettlementTerms); err != nil {
+	if err := left.CheckCash(done.SettlementTerms); err != nil || done.InCash() == 0 {
 		return err
 	}
 	bank, err := ledgerdb.BankAccount(ctx, tx, account.BankAccount)

@@ -95,7 +95,9 @@ func TestCashThatAReversalHasTakenInPartIsPromisedAnew(t *testing.T) {
 	r.MustPost(ledger.Reverse{ID: dbtest.NewID(), Original: mistake.ID, Mistaken: true})
 	assert.Equal(t, ledger.CodeInsufficientFunds, fault.Code(r.handOver(true)))
 	assert.Equal(t, "200.00", r.unclaimed()[0].Amount().String())
-	r.settle(remainderWith(200, 40))
+	less := remainderWith(200, 40)
+	less.NotHanded = true
+	r.settle(less)
 	require.NoError(t, r.handOver(true))
 	assert.Equal(t, "0.00 -260.00 50.00", r.cashBooks())
 }
@@ -119,22 +121,39 @@ func TestAnEstateIsNotPaidInCash(t *testing.T) {
 	assert.Equal(t, "invalid_settlement", r.refusalOf(remainderWith(200, 0)))
 }
 
-func TestAReadmissionEndsCashDueAndASecondAllowanceIsPointedOut(t *testing.T) {
+func TestAReadmissionEndsCashDueAndASecondAllowanceMustBeMeant(t *testing.T) {
 	r := newSettlementRig(t).withCash(500, 90)
 	readmit := func() {
 		r.Do(r.Clerk, func(tx *db.Tx) error { return prisonerdb.Readmit(t.Context(), tx, r.id, prisoner.Prisoner{}) })
 	}
+	refusal := func(counted money.Amount) string {
+		if counted > 0 {
+			r.Do(r.Clerk, func(tx *db.Tx) error {
+				_, err := prisonerdb.CountCash(t.Context(), tx, r.Bank.ID, counted*money.Yuan)
+				return err
+			})
+		}
+		return fault.Code(r.DB.Write(t.Context(), r.Clerk, func(tx *db.Tx) error { return prisonerdb.Readmit(t.Context(), tx, r.id, prisoner.Prisoner{}) }))
+	}
 	r.settle(releaseWith(200, 40))
-	readmit()
+	assert.Equal(t, "count_first", refusal(0))
+	assert.Equal(t, "count_first", refusal(260), "the cash may be what the box lacks")
+	assert.Empty(t, refusal(500))
 	assert.Equal(t, "no_cash_due", fault.Code(r.handOver(true)))
 	r.settle(releaseWith(200, 40))
 	require.NoError(t, r.handOver(true))
 	assert.Equal(t, "0.00 -260.00 50.00", r.cashBooks())
 
 	readmit()
-	asked, err := r.request(releaseWith(0, 40))
+	again := releaseWith(0, 40)
+	require.Equal(t, "second_allowance", r.refusalOf(again))
+	again.FurtherTravel = true
+	asked, err := r.request(again)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"The prisoner has had a travel allowance of 40.00 before, under 示例释字第1号."}, db.Map(asked.Warnings, phrase.Message.String))
+	require.NoError(t, r.approve(asked.ID))
+	require.NoError(t, r.handOver(true))
+	assert.Equal(t, "0.00 -220.00 10.00", r.cashBooks())
 }
 
 func TestADedicatedAccountGetsItsAllowanceFromAPoolThatHasIt(t *testing.T) {

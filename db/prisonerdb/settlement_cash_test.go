@@ -101,7 +101,10 @@ func TestAReleaseIsRefusedCashThatIsNotThere(t *testing.T) {
 func TestCashThatWentThroughTheBankInsteadIsNotHandedOver(t *testing.T) {
 	r := newSettlementRig(t).withCash(500, 90)
 	r.settle(releaseWith(200, 40))
-	assert.Equal(t, "200.00", r.settle(prisoner.SettlementTerms{Kind: prisoner.Remainder}).Payable().String())
+	byBank := prisoner.SettlementTerms{Kind: prisoner.Remainder}
+	require.Equal(t, "cash_outstanding", r.refusalOf(byBank))
+	byBank.NotHanded = true
+	assert.Equal(t, "200.00", r.settle(byBank).Payable().String())
 	assert.Equal(t, "no_cash_due", fault.Code(r.handOver(true)))
 	assert.Empty(t, r.cashDue())
 }

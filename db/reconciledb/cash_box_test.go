@@ -15,7 +15,6 @@ import (
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
-	"bursar/domain/phrase"
 	"bursar/domain/prisoner"
 	"bursar/domain/reconcile"
 	"bursar/domain/review"
@@ -96,27 +95,44 @@ func TestACountIsNotBookedOnceAnotherHasTakenItsPlace(t *testing.T) {
 	}
 }
 
-func TestBookingAShortCountNamesTheCashThatMayHaveBeenHandedOver(t *testing.T) {
+func (w *world) releaseInCash(number, amount string) prisoner.Settlement {
+	id := w.Account(number).ID
+	release, err := db.Write(w.tb.Context(), w.DB, w.Clerk, func(tx *db.Tx) (review.Review, error) {
+		return prisonerdb.RequestSettlement(w.tb.Context(), tx, "release", prisoner.SettlementTerms{
+			Account: id, Kind: prisoner.Release, Day: tx.Day, Reference: "示例释字第1号", Cash: yuan(amount),
+		})
+	})
+	require.NoError(w.tb, err)
+	require.NoError(w.tb, w.approve(release.ID))
+	return dbtest.Get(w.Books, func(tx *db.Tx) ([]prisoner.Settlement, error) { return prisonerdb.Settlements(w.tb.Context(), tx, id) })[0]
+}
+
+func TestAShortCountIsBookedOnlyOnceEachHandoverIsAnsweredFor(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
 	w.drawFloat("800")
-	leaver := w.Account(zhang)
-	release, err := db.Write(t.Context(), w.DB, w.Clerk, func(tx *db.Tx) (review.Review, error) {
-		return prisonerdb.RequestSettlement(t.Context(), tx, "release", prisoner.SettlementTerms{
-			Account: leaver.ID, Kind: prisoner.Release, Day: tx.Day, Reference: "示例释字第1号", Cash: yuan("500"),
-		})
-	})
-	require.NoError(t, err)
-	require.NoError(t, w.approve(release.ID))
-
+	choice := reconcile.Choice{Remedy: reconcile.BookCount, House: ledger.Shortfall}
+	ask := func() (review.Review, error) { return w.ask(w.only(discrepancy.CashMiscount), choice) }
 	w.count("300")
-	asked, err := w.ask(w.only(discrepancy.CashMiscount), reconcile.Choice{Remedy: reconcile.BookCount, House: ledger.Shortfall})
+	early, err := ask()
 	require.NoError(t, err)
-	assert.Equal(t, []string{"500.00 in cash is still due to " + leaver.Title().String() + ". If it has been handed over, record that instead, or it can be paid again."},
-		db.Map(asked.Warnings, phrase.Message.String))
+	done := w.releaseInCash(zhang, "500")
+	require.Equal(t, "cash_outstanding", fault.Code(w.approve(early.ID)), "approval checks again")
 
-	w.Do(w.Clerk, func(tx *db.Tx) error { return prisonerdb.HandOverCash(t.Context(), tx, leaver.ID, true) })
-	require.Error(t, w.approve(asked.ID))
+	w.count("800")
+	w.Do(w.Clerk, func(tx *db.Tx) error { return prisonerdb.HandOverCash(t.Context(), tx, done.Account, true) })
 	w.count("300")
 	w.clean()
+
+	// A handover that was undone is outstanding again, whatever the size of the shortfall.
+	w.MustPost(ledger.Reverse{ID: dbtest.NewID(), Original: done.Handover})
+	w.count("790")
+	_, err = ask()
+	require.Equal(t, "cash_outstanding", fault.Code(err))
+	choice.NotHanded = append(choice.NotHanded, done.ID)
+	asked, err := ask()
+	require.NoError(t, err)
+	assert.Contains(t, asked.Warnings[0].String(), "has not had 500.00")
+	require.NoError(t, w.approve(asked.ID))
+	assert.Equal(t, "-790.00", w.House(ledger.CashBox).Book.String())
 }

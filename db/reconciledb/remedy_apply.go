@@ -182,12 +182,6 @@ func (r *remedy) describe(ctx context.Context) (reviewdb.Proposal, error) {
 		Title: phrase.Say("{0}: discrepancy {1}, “{2}”", r.choice.Remedy, d.ID, d.Kind), Facts: append(facts, postings...), Warnings: r.overridden,
 		Link: "/discrepancies/" + strconv.FormatInt(int64(d.ID), 10),
 	}
-	if r.choice.Remedy == reconcile.BookCount {
-		due, err := prisonerdb.CashDue(ctx, r.tx)
-		if err != nil {
-			return reviewdb.Proposal{}, err
-		}
-		content.Warnings = r.of.MayBeHandedOver(due)
-	}
+	content.Warnings = append(content.Warnings, r.of.NotHandedWarnings()...)
 	return reviewdb.Proposal{Subject: discrepancydb.About(d.ID), Amount: d.Amount.Abs(), Content: content}, nil
 }

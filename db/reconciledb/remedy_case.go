@@ -7,9 +7,11 @@ import (
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/db/payoutdb"
+	"bursar/db/prisonerdb"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
+	"bursar/domain/prisoner"
 	"bursar/domain/reconcile"
 )
 
@@ -41,6 +43,9 @@ func caseOf(ctx context.Context, tx *db.Tx, d discrepancy.Discrepancy) (reconcil
 		if c.Box, err = ledgerdb.Account(ctx, tx, d.Account); err != nil {
 			return c, err
 		}
+		if c.Outstanding, err = MayExplainCount(ctx, tx, d); err != nil {
+			return c, err
+		}
 	case d.Kind == discrepancy.ShortReturn && d.Account != 0:
 		short, err := ledgerdb.Account(ctx, tx, d.Account)
 		if err != nil {
@@ -58,6 +63,14 @@ func caseOf(ctx context.Context, tx *db.Tx, d discrepancy.Discrepancy) (reconcil
 		}
 	}
 	return c, nil
+}
+
+// MayExplainCount returns the outstanding cash of a box that was counted short.
+func MayExplainCount(ctx context.Context, tx *db.Tx, d discrepancy.Discrepancy) ([]prisoner.Outstanding, error) {
+	if d.Kind != discrepancy.CashMiscount || d.Amount > 0 {
+		return nil, nil
+	}
+	return prisonerdb.OutstandingCash(ctx, tx, d.BankAccount)
 }
 
 // account returns the house account, or the prisoner's with the number, or else the zero account.

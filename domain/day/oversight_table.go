@@ -83,6 +83,7 @@ var Acts = []Act{
 	reviewed("receipt_cancel", "/receipts/:id/cancel"),
 	reviewed("remedy", "/discrepancies/remedy/:remedy", "/discrepancies/:id/remedy/:remedy"),
 	reviewed("day_close", "/days/close"),
+	records(Listed, "Old vouchers taken out", []string{"vouchers.taken_out"}, "/papers/vouchers/taken-out"),
 	reviewed("term_close", "/months/:term/close"),
 	reviewed("account_restart", "/accounts/:number/restart"),
 

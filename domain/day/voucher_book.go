@@ -15,7 +15,7 @@ import (
 type Voucher struct {
 	// Period is what it covers. It is dated the last of those days.
 	Period
-	// Number counts from 1 in each month. It is zero while the voucher could still come out otherwise.
+	// Number counts from 1 in each month, and in a new series after lost work. It is zero while the voucher could still come out otherwise.
 	Number int
 	Kind   ledger.Kind
 	// Lines each have a debit or a credit, the debits first.
@@ -69,32 +69,31 @@ type VoucherBook struct {
 	Chart                 Chart
 	Opening, Closing      ledger.HeadBalances
 	Vouchers              []Voucher
-	// Losses are the times that the books lost, oldest first: from the day that was cut short to the day when that was found.
-	Losses []Period
+	Losses                VoucherLosses
 }
 
-// reentryDays is how long after a loss was found its work is taken to be still entered again.
-const reentryDays = 31
-
-// Replaces says which vouchers that were exported earlier no longer stand, or nothing. After a loss their
-// numbers are given out again, and their money comes again on the day of its new entry.
+// Replaces says which vouchers must leave the general accounts before this book's can go in, or nothing.
+// Lost work comes again on the day of its new entry, so any later voucher may repeat it.
 func (b VoucherBook) Replaces() phrase.Message {
-	near := slices.DeleteFunc(slices.Clone(b.Losses), func(lost Period) bool { return b.To < lost.From || b.From > lost.To+reentryDays })
-	if len(near) == 0 {
-		return phrase.Message{}
+	if awaited, waits := b.Losses.Awaited(); waits && b.To >= awaited.From {
+		return awaited.Instruction()
 	}
-	return phrase.Say("Work was found lost on {0}. Take out of the general accounts any voucher that was exported before then and covers {1} or a later day, and enter the new ones.",
-		near[len(near)-1].To, near[0].From)
+	return phrase.Message{}
 }
 
 // AddMonth adds the vouchers of one month's spans. Days close in order and never change, so a
 // number depends on nothing that can: not on the period, nor on the account codes.
 func (b *VoucherBook) AddMonth(spans []VoucherSpan) {
-	var count int
+	var series, count int
+	awaited, waits := b.Losses.Awaited()
 	for _, span := range spans {
+		if next := b.Losses.series(span.To); next != series {
+			series, count = next, 0
+		}
+		final := !span.Cut && span.To <= b.ClosedThrough && (!waits || span.To < awaited.From)
 		for _, voucher := range span.vouchers() {
-			if count++; !span.Cut && span.To <= b.ClosedThrough {
-				voucher.Number = count
+			if count++; final {
+				voucher.Number = series + count
 			}
 			if span.From >= b.From {
 				b.Vouchers = append(b.Vouchers, voucher)
@@ -165,6 +164,9 @@ func (b VoucherBook) Faults() []phrase.Message {
 
 // Provisional says why the vouchers are not final, or nothing if they are.
 func (b VoucherBook) Provisional() phrase.Message {
+	if first := b.Replaces(); !first.IsZero() {
+		return first
+	}
 	if b.To > b.ClosedThrough {
 		return phrase.Say("{0} is not closed. Close the days, or end the period earlier.", max(b.From, b.ClosedThrough+1))
 	}

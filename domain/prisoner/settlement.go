@@ -51,6 +51,10 @@ type SettlementTerms struct {
 	Cash money.Amount `json:"cash,omitzero"`
 	// Travel is an allowance in cash, from the institution's money.
 	Travel money.Amount `json:"travel,omitzero"`
+	// FurtherTravel says that Travel is due although an earlier release had an allowance too.
+	FurtherTravel bool `json:"further_travel,omitempty"`
+	// NotHanded says that the prisoner has not had the cash that this settlement calls off.
+	NotHanded bool `json:"not_handed,omitempty"`
 	// Destination is a pooled bank account of another institution of this
 	// installation. It stands in for Payee.
 	Destination string `json:"destination,omitempty"`

@@ -43,6 +43,12 @@ func (t SettlementTerms) CashFacts() (facts []phrase.Fact) {
 	if t.Travel > 0 {
 		facts = append(facts, phrase.Is("Travel allowance", phrase.Say("{0}, in cash, from the institution’s money", t.Travel)))
 	}
+	if t.Travel > 0 && t.FurtherTravel {
+		facts = append(facts, phrase.Is("A further travel allowance is due", phrase.Say("Yes")))
+	}
+	if t.NotHanded {
+		facts = append(facts, phrase.Is("The earlier cash was not handed over", phrase.Say("Yes")))
+	}
 	return facts
 }
 

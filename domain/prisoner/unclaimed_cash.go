@@ -39,15 +39,53 @@ func (u Unclaimed) TravelOwed() money.Amount {
 	return owed
 }
 
-// CheckCash refuses cash for what is left unless the prisoner was released, and a second travel allowance.
+// Outstanding is cash that a settlement promised, and that the books do not show as handed over.
+type Outstanding struct {
+	Prisoner   ledger.Account
+	Settlement Settlement
+	Amount     money.Amount
+}
+
+// Denial is what someone must vouch for before the books rely on the cash being unpaid.
+func (o Outstanding) Denial() phrase.Message {
+	return phrase.Say("{0} has not had {1} in cash under {2}.", o.Prisoner.Title(), o.Amount, o.Settlement.Reference)
+}
+
+// Outstanding returns that of the last settlement, or zero.
+func (u Unclaimed) Outstanding() Outstanding {
+	cash, travel := u.uncollected()
+	if cash+travel == 0 {
+		return Outstanding{}
+	}
+	return Outstanding{Prisoner: u.Account, Settlement: u.Settlements[0], Amount: cash + travel}
+}
+
+// TravelHad is what the prisoner has had in travel allowances, over all stays.
+func (u Unclaimed) TravelHad() (had money.Amount) {
+	for _, done := range u.Settlements {
+		had += u.Handed[done.ID].Stands(ledger.KindTravel)
+	}
+	return had
+}
+
+// CheckCash refuses cash for what is left unless the prisoner was released. It also refuses what may pay
+// twice, unless the terms vouch for it: a second travel allowance, and calling off outstanding cash.
 func (u Unclaimed) CheckCash(t SettlementTerms) error {
+	cash, travel := u.uncollected()
 	switch {
-	case t.Kind != Remainder || t.InCash() == 0:
+	case t.Kind == Release && t.Travel > 0 && u.TravelHad() > 0 && !t.FurtherTravel:
+		return fault.Invalid("second_allowance",
+			"The prisoner has had {0} in travel allowances. If that release was entered by mistake, leave this allowance out. Otherwise say that a further one is due.",
+			u.TravelHad()).On("travel")
+	case t.Kind != Remainder:
 		return nil
-	case u.Departure().Kind != Release:
+	case t.InCash() > 0 && u.Departure().Kind != Release:
 		return errNotReleased()
-	case t.Travel > u.TravelOwed():
+	case t.Travel > 0 && t.Travel > u.TravelOwed():
 		return fault.Invalid("invalid_amount", "Only {0} of the travel allowance has not been handed over.", u.TravelOwed()).On("travel")
+	case (t.Cash < cash || t.Travel < travel) && !t.NotHanded:
+		return fault.Invalid("cash_outstanding",
+			"{0} in cash for {1} is not recorded as handed over. If it was, record that first. If not, say so here.", cash+travel, u.Account.Title()).On("not_handed")
 	}
 	return nil
 }

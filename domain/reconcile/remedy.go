@@ -9,6 +9,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
 )
 
 // Remedy is a way in which a person ends a discrepancy.
@@ -108,6 +109,8 @@ type Choice struct {
 	House    ledger.AccountKind `json:"house,omitempty"`
 	Prisoner string             `json:"prisoner,omitempty"`
 	Reason   string             `json:"reason"`
+	// NotHanded are the settlements whose cash, they say, is not what a short count lacks.
+	NotHanded []ref.ID `json:"not_handed,omitempty"`
 }
 
 // CheckApplies refuses a remedy that does not suit the discrepancy as it now stands.

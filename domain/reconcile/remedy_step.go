@@ -31,6 +31,8 @@ type Case struct {
 	Cash    []prisoner.CashReceipt
 	// Box is the cash box whose count differs.
 	Box ledger.Account
+	// Outstanding is the cash that may be what the box lacks.
+	Outstanding []prisoner.Outstanding
 	// OfGroup means that what came back short was the payment for a group of prisoners.
 	OfGroup bool
 }
@@ -70,7 +72,7 @@ func (c Case) Decide(choice Choice, account ledger.Account) (step match.Step, er
 	case BearLoss:
 		step.Orders, err = c.bearLoss(id, account, details)
 	case BookCount:
-		step.Orders, err = c.bookCount(id, account, details)
+		step.Orders, err = c.bookCount(id, choice, account, details)
 	case GiveUp:
 		if c.Awaited.IsZero() {
 			err = errMoved

@@ -27,6 +27,7 @@ func registerPapers(router *page.Router) {
 	router.Get("/papers/trial-balance", access.ReadBooks, showTrial)
 	router.Get("/papers/journal", access.ReadBooks, showJournal)
 	router.Get(dayview.VouchersPath, access.ReadBooks, showVoucherBook)
+	router.Form(takenOut.Href, takenOut.Needs, confirmVouchersTakenOut)
 
 	page.Extend(router, access.ReadWing, func(_ context.Context, _ *db.Tx, a ledger.Account, extras *ui.Extras) error {
 		extras.Actions = append(extras.Actions,

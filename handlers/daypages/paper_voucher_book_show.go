@@ -32,6 +32,12 @@ func showVoucherBook(ctx context.Context, tx *db.Tx, r *page.Request) (templ.Com
 		return []ui.Document{dayview.VoucherBook(cover, book)}, nil
 	})
 	papers.Heading.Actions = []ui.Action{{Label: "Account codes", Href: "/settings/account-codes"}, {Label: "Numbering and layout of vouchers", Href: "/settings/vouchers"}}
+	losses, err := daydb.VoucherLosses(ctx, tx)
+	if _, waits := losses.Awaited(); waits {
+		papers.Heading.Actions = append(papers.Heading.Actions, takenOut)
+	} else if err != nil {
+		return nil, err
+	}
 	shown, err := papers.Show(ctx, tx, r)
 	if err != nil || file.Name == "" {
 		return shown, err

@@ -33,6 +33,14 @@ func cashFields(terms *prisoner.SettlementTerms, left prisoner.Unclaimed, payee 
 	if leaving || left.TravelOwed() > 0 {
 		fields = append(fields, ui.MoneyField("travel", "Travel allowance", &terms.Travel).Optional().Hint("Paid in cash, from the institution’s money."))
 	}
+	if had := left.TravelHad(); leaving && had > 0 {
+		fields = append(fields, ui.CheckField("further_travel", "A further travel allowance is due", &terms.FurtherTravel).
+			Hint("The prisoner has had {0}. Tick this only if that was for another journey, or too little.", had))
+	}
+	if earlier := left.Outstanding(); !leaving && earlier.Amount > 0 {
+		fields = append(fields, ui.CheckField("not_handed", "The earlier cash was not handed over", &terms.NotHanded).
+			Hint("Needed unless all {0} is offered in cash again.", earlier.Amount))
+	}
 	return fields
 }
 

@@ -9,6 +9,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
+	"bursar/domain/ref"
 	"bursar/handlers/page"
 	"bursar/views/reconcileview"
 	"bursar/views/reviewview"
@@ -94,6 +95,20 @@ func remedyFields(ctx context.Context, tx *db.Tx, t ticked, choice *reconcile.Ch
 		fields = append(fields, house.Optional(), prisoner)
 	case len(choice.Remedy.Houses()) > 0:
 		fields = append(fields, house)
+	}
+	var unpaid []ui.Option[ref.ID]
+	for _, d := range t.all {
+		outstanding, err := reconciledb.MayExplainCount(ctx, tx, d.Discrepancy)
+		if err != nil {
+			return nil, err
+		}
+		for _, one := range outstanding {
+			unpaid = append(unpaid, ui.Option[ref.ID]{Value: one.Settlement.ID, Label: one.Denial()})
+		}
+	}
+	if len(unpaid) > 0 {
+		fields = append(fields, ui.ChecksField("not_handed", "Cash that was not handed over", &choice.NotHanded, unpaid).Optional().
+			Hint("Check each against its settlement statement. If one was signed for, record that handover instead."))
 	}
 	return append(fields, ui.TextField("reason", "Reason", &choice.Reason).MaxLength(ledger.MaxTextLength)), nil
 }

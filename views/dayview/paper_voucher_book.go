@@ -50,9 +50,6 @@ func VoucherBook(cover PaperCover, book day.VoucherBook) ui.Document {
 	if why := book.Provisional(); !why.IsZero() {
 		sections = append(sections, ui.Section{Notice: ui.Notice{Tone: ui.Warn, Title: phrase.Say("Enter no provisional voucher in the general accounts."), Detail: why}})
 	}
-	if which := book.Replaces(); !which.IsZero() {
-		sections = append(sections, ui.Section{Notice: ui.Notice{Tone: ui.Warn, Title: phrase.Say("These vouchers may repeat earlier ones."), Detail: which}})
-	}
 	return ui.Document{
 		Letterhead: ui.Letterhead{Title: phrase.Say(lines.Title), Facts: cover.facts(), Signatures: accountants},
 		Sections:   append(sections, ui.Section{Grid: lines.Of(rows)}, trial),

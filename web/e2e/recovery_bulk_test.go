@@ -165,5 +165,7 @@ func TestVouchersAfterALossSayWhichEarlierOnesTheyReplace(t *testing.T) {
 	o.accept()
 	require.Contains(t, journal(o.recoveryMachine, today, today), notice)
 	require.NotContains(t, journal(o.recoveryMachine, "2020-02-01", "2020-02-29"), notice)
-	o.clerk.Get("/papers/vouchers?from=" + today + "&to=" + today).Expect(notice)
+	o.clerk.Get("/papers/vouchers?from="+today+"&to="+today).Expect(notice).Follow("Confirm that old vouchers are taken out").
+		Submit("Confirm that old vouchers are taken out", webtest.Fields{"from": "2020-02-01"}).Expect("can be exported again")
+	require.NotContains(t, journal(o.recoveryMachine, today, today), notice)
 }

@@ -36,9 +36,9 @@ func TestAPrisonerLeavesWithCashFromACountedBox(t *testing.T) {
 	clerk.Get("/accounts/"+webtest.Zhang+"/settlement").Expect("Cash received by", "1,120.00")
 	again := clerk.Get("/accounts/" + webtest.Zhang + "/settlement").Follow("Pay out what is left")
 	again.Submit("Continue", nil).Expect("Of that, in cash", "120.00, in cash", "takes the place of 1,120.00")
-	require.NotContains(t, again.Submit("Continue", webtest.Fields{"cash": "", "to_name": "张三", "to_bank": "SCB", "to_account": "9100000001"}).
+	require.NotContains(t, again.Submit("Continue", webtest.Fields{"cash": "", "not_handed": "on", "to_name": "张三", "to_bank": "SCB", "to_account": "9100000001"}).
 		Expect("120.00, in cash").Text(), "Of that, in cash")
-	clerk.Get("/accounts/"+webtest.Zhang+"/settle/remainder?keep=1").Submit("Continue", nil).Expect("Kept until it is claimed", "120.00, in cash")
+	clerk.Get("/accounts/"+webtest.Zhang+"/settle/remainder?keep=1").Submit("Continue", webtest.Fields{"not_handed": "on"}).Expect("Kept until it is claimed", "120.00, in cash")
 	site.Browser(access.Clerk).Go("/papers/cash-book").Expect("Cash that awaits a signature", "Cash drawn from the bank").Accessible()
 	clerk.Get("/papers/cash-book").Follow("Hand over the cash").Submit("Continue", webtest.Fields{"signed": "on"}).
 		Submit("Record the handover", nil).Expect("Handed over at")
