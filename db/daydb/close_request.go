@@ -17,7 +17,6 @@ import (
 
 // RequestClose reconciles, and asks a second person to close every day that is due up to
 // the given one. It locks the open day, so that no posting of those days is under way.
-// No discrepancy is carried forward without an owner: those that have none become the asker's.
 func RequestClose(ctx context.Context, tx *db.Tx, key string, through calendar.Day, note string) (review.Review, error) {
 	if err := fault.CheckText("note", note, day.MaxNoteLength); err != nil {
 		return review.Review{}, err
@@ -29,10 +28,7 @@ func RequestClose(ctx context.Context, tx *db.Tx, key string, through calendar.D
 	if err != nil {
 		return review.Review{}, err
 	}
-	if err := reconcileSince(ctx, tx, through); err != nil {
-		return review.Review{}, err
-	}
-	if err := discrepancydb.TakeUnowned(ctx, tx); err != nil {
+	if err := prepareClose(ctx, tx, through); err != nil {
 		return review.Review{}, err
 	}
 	outlook, err := Survey(ctx, tx, through)
@@ -53,9 +49,10 @@ func Pending(ctx context.Context, tx *db.Tx) ([]review.Review, error) {
 	return reviewdb.Where(ctx, tx, `kind = $2 and state = 'pending'`, reviewName)
 }
 
-// reconcileSince reconciles every pooled bank account. Dedicated ones may be thousands, so
-// one that was reconciled after the day ended is left as it is.
-func reconcileSince(ctx context.Context, tx *db.Tx, day calendar.Day) error {
+// prepareClose begins the close of days, a month or a year. It reconciles every pooled bank account. Dedicated
+// ones may be thousands, so one that was reconciled after the day ended is left as it is.
+// No discrepancy is carried forward without an owner: those that have none become the asker's.
+func prepareClose(ctx context.Context, tx *db.Tx, day calendar.Day) error {
 	accounts, err := ledgerdb.BankAccounts(ctx, tx)
 	if err != nil {
 		return err
@@ -79,5 +76,5 @@ func reconcileSince(ctx context.Context, tx *db.Tx, day calendar.Day) error {
 			return err
 		}
 	}
-	return nil
+	return discrepancydb.TakeUnowned(ctx, tx)
 }

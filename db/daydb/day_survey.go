@@ -14,6 +14,7 @@ import (
 	"bursar/domain/day"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
+	"bursar/domain/reconcile"
 )
 
 // Survey goes through the checklist for the days that are due, up to the given one.
@@ -31,7 +32,11 @@ func Survey(ctx context.Context, tx *db.Tx, through calendar.Day) (day.Outlook, 
 	if survey.Faults, err = draft.faults(ctx, tx); err != nil {
 		return day.Outlook{}, err
 	}
-	if outlook.Banks, err = surveyBanks(ctx, tx, &survey); err != nil {
+	runs, err := reconciledb.LatestRuns(ctx, tx)
+	if err != nil {
+		return day.Outlook{}, err
+	}
+	if outlook.Banks, err = surveyBanks(ctx, tx, &survey, runs); err != nil {
 		return day.Outlook{}, err
 	}
 	if err := countUndecided(ctx, tx, &survey); err != nil {
@@ -73,17 +78,18 @@ func draftDue(ctx context.Context, tx *db.Tx, through calendar.Day) (day.SignedS
 	return last, drafted, nil
 }
 
-// surveyBanks returns the latest reconciliations, and notes what they leave open.
-func surveyBanks(ctx context.Context, tx *db.Tx, survey *day.Survey) (banks []day.Bank, _ error) {
+// surveyBanks sums up the runs for a sheet, and notes what the latest reconciliations leave open.
+func surveyBanks(ctx context.Context, tx *db.Tx, survey *day.Survey, runs map[ledger.BankAccountID]reconcile.Run) ([]day.Bank, error) {
 	accounts, err := ledgerdb.BankAccounts(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	runs, err := reconciledb.LatestRuns(ctx, tx)
+	latest, err := reconciledb.LatestRuns(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	banks, survey.WithoutFigure = day.SumBanks(accounts, runs, survey.Through)
+	banks, _ := day.SumBanks(accounts, runs, survey.Through)
+	_, survey.WithoutFigure = day.SumBanks(accounts, latest, survey.Through)
 	survey.Carried, err = carried(ctx, tx)
 	return banks, err
 }

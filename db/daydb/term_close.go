@@ -9,7 +9,6 @@ import (
 
 	"bursar/db"
 	"bursar/db/admindb"
-	"bursar/db/discrepancydb"
 	"bursar/db/reviewdb"
 	"bursar/domain/access"
 	"bursar/domain/day"
@@ -37,10 +36,7 @@ var termReview = reviewdb.Kind[termRequest]{Name: termReviewName, Label: "Month 
 // RequestTermClose reconciles, and asks a second person to close a month or a year. Its days
 // are closed and cannot change, so posting goes on meanwhile.
 func RequestTermClose(ctx context.Context, tx *db.Tx, key string, term day.Term, note string) (review.Review, error) {
-	if err := reconcileSince(ctx, tx, term.Last()); err != nil {
-		return review.Review{}, err
-	}
-	if err := discrepancydb.TakeUnowned(ctx, tx); err != nil {
+	if err := prepareClose(ctx, tx, term.Last()); err != nil {
 		return review.Review{}, err
 	}
 	outlook, digest, err := closable(ctx, tx, term)

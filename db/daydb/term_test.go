@@ -14,8 +14,10 @@ import (
 	"bursar/db/dbtest"
 	"bursar/db/ledgerdb"
 	"bursar/db/prisonerdb"
+	"bursar/db/reconciledb"
 	"bursar/domain/day"
 	"bursar/domain/fault"
+	"bursar/domain/format/bankfile"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
 	"bursar/domain/prisoner"
@@ -170,6 +172,44 @@ func TestTheChecklistCountsWhatIsLeftFromTheMonth(t *testing.T) {
 	}
 	outlook := read(r, func(tx *db.Tx) (day.TermOutlook, error) { return daydb.SurveyTerm(t.Context(), tx, r.term("2025-12")) })
 	assert.Contains(t, fmt.Sprint(outlook.Warnings), "Not banked: 1 cash sheet of 80.00.")
+}
+
+func TestAMonthIsReconciledAsAtItsLastDay(t *testing.T) {
+	t.Parallel()
+	r := newRig(t).on(parseDay("2025-11-20"))
+	const number = "1000000002"
+	r.AddBank(ledger.BankAccount{Number: number, Kind: ledger.Pooled, Channel: "farm", OpeningDate: parseDay("2025-11-19")}, dbtest.Prisoner("3301000001", "100", "0"))
+	load := func(lines string) {
+		r.Do(r.Clerk, func(tx *db.Tx) error {
+			file := "交易日期,对方户名,借方发生额,贷方发生额,余额,摘要\n" + lines
+			bank, err := ledgerdb.BankAccountByNumber(t.Context(), tx, number)
+			if err == nil {
+				_, err = reconciledb.ImportFile(t.Context(), tx, bank.ID, "lines.csv", []byte(file), bankfile.Options{})
+			}
+			return err
+		})
+	}
+	r.on(parseDay("2025-11-28"))
+	load("2025-11-27,示例甲,,200.00,300.00,3301000001\n")
+	r.cash("3301000001", "50", 0)
+	// Each month has a deposit and an unexplained debit that the books first see in December.
+	r.on(parseDay("2025-12-05")).cash("3301000001", "9", 0)
+	load(`2025-11-29,示例乙,,30.00,330.00,3301000001
+2025-11-30,示例丙,7.00,,323.00,其他
+2025-12-02,示例丁,,400.00,723.00,3301000001
+2025-12-03,示例戊,11.00,,712.00,其他
+`)
+	r.close(parseDay("2025-12-04"))
+	r.closeTerms("2025-11")
+
+	sheet := r.termSheet("2025-11")
+	assert.Contains(t, sheet.Banks, day.Bank{
+		Number: number, FigureDay: parseDay("2025-11-30"), GeneralLedger: 350 * money.Yuan, BankBalance: 323 * money.Yuan,
+		NetInTransit: (50 - 30) * money.Yuan, Difference: 7 * money.Yuan, Gross: 7 * money.Yuan,
+	})
+	assert.Equal(t, 350*money.Yuan, sheet.Closing[ledger.BankHead]+sheet.Closing[ledger.CashHead])
+	assert.Contains(t, fmt.Sprint(sheet.Warnings), "The gross difference from the bank is 7.00.")
+	assert.Equal(t, []money.Amount{-7 * money.Yuan}, db.Map(sheet.Carried, func(c day.Carried) money.Amount { return c.Amount }))
 }
 
 func TestVerifyFindsAMonthThatWasChangedOutside(t *testing.T) {

@@ -62,11 +62,22 @@ const lastYear = 9999
 
 // figure returns the bank's latest balance.
 func (w *work) figure(ctx context.Context) (reconcile.Figure, error) {
-	stated, err := statementdb.LastFigure(ctx, w.tx, w.bank, calendar.Date(lastYear, time.January, 1))
+	return w.figureThrough(ctx, calendar.Date(lastYear, time.January, 1), `read_at = (select read_at from reconciliation_states where bank_account_id = $1)`)
+}
+
+// figureOn returns the bank's last balance up to the end of a day. A reading counts if a run relied on it.
+func (w *work) figureOn(ctx context.Context, day calendar.Day) (reconcile.Figure, error) {
+	return w.figureThrough(ctx, day, `read_at = (select figure_read_at from reconciliations
+		where bank_account_id = $1 and figure_day <= $2 and figure_read_at is not null order by id desc limit 1)`, day)
+}
+
+// figureThrough returns the later of the statements' balance up to a day, and the reading that meets a condition.
+func (w *work) figureThrough(ctx context.Context, day calendar.Day, reading string, args ...any) (reconcile.Figure, error) {
+	stated, err := statementdb.LastFigure(ctx, w.tx, w.bank, day)
 	if err != nil {
 		return reconcile.Figure{}, err
 	}
-	readings, err := statementdb.ReadingsWhere(ctx, w.tx, w.bank.ID, `read_at = (select read_at from reconciliation_states where bank_account_id = $1)`)
+	readings, err := statementdb.ReadingsWhere(ctx, w.tx, w.bank.ID, reading, args...)
 	if err != nil || len(readings) == 0 {
 		return reconcile.Figure{Figure: stated}, err
 	}

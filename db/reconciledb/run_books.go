@@ -16,10 +16,21 @@ import (
 // readBooks reads the three books as they stand at one instant. The bank account's
 // lock holds the lines and the bank's figure still. Payouts and cash go on meanwhile,
 // so balances and transactions are read by one statement, which has one snapshot.
-func (w *work) readBooks(ctx context.Context) (books reconcile.Books, err error) {
-	if books.Figure, err = w.figure(ctx); err != nil {
-		return books, err
+func (w *work) readBooks(ctx context.Context) (reconcile.Books, error) {
+	figure, err := w.figure(ctx)
+	if err != nil {
+		return reconcile.Books{}, err
 	}
+	later, err := w.linesAfter(ctx, figure)
+	if err != nil {
+		return reconcile.Books{}, err
+	}
+	return w.booksAgainst(ctx, figure, later)
+}
+
+// booksAgainst sets today's books against any figure of the bank's, given the lines that it does not include.
+func (w *work) booksAgainst(ctx context.Context, figure reconcile.Figure, later []statement.Stored) (reconcile.Books, error) {
+	books := reconcile.Books{Figure: figure}
 	var t ledger.Transaction
 	fields := db.Fields{
 		db.Into("total.book", &books.GeneralLedger),
@@ -37,11 +48,6 @@ func (w *work) readBooks(ctx context.Context) (books reconcile.Books, err error)
 		books.AddUncleared(t)
 		return nil
 	})
-	if err != nil {
-		return books, err
-	}
-
-	later, err := w.linesAfter(ctx, books.Figure)
 	if err != nil || len(later) == 0 {
 		return books, err
 	}

@@ -31,7 +31,8 @@ func (c Carried) OwnedBy() phrase.Message {
 	return phrase.Literal(access.Actor{Ref: c.Owner}.Name())
 }
 
-// Standing is how the books stood against the bank when the close was asked for.
+// Standing is how the books stood against the bank when the close was asked for. The Banks of a
+// month or year are as at its last day.
 type Standing struct {
 	Banks    []Bank           `json:"banks"`
 	Carried  []Carried        `json:"carried"`

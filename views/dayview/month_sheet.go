@@ -82,6 +82,6 @@ func TermSheet(currency string, s day.SignedTerm) []ui.Document {
 			ui.Text("Prepared by", s.Maker.Name), ui.Time("Requested at", s.Maker.At), ui.Text("Checked by", s.Reviewer.Name), ui.Time("Books closed at", s.Reviewer.At),
 		},
 		append(unchecked(s.Standing),
-			ui.Section{Title: banks.Title, Grid: banks.Of(s.Banks), Text: phrase.Say("As the books stood when this close was asked for.")},
+			ui.Section{Title: banks.Title, Grid: banks.Of(s.Banks), Text: phrase.Say("As at the end of {0}. What the books or the bank took up only later is in transit.", s.Last())},
 			ui.Section{Title: carried.Title, Grid: carried.Of(s.Carried)}, ui.Section{Facts: signing})...)
 }

@@ -3,7 +3,7 @@
 "A draft: none of this period is closed yet.": "草稿：本期尚无已结账的部分。"
 "A month closes after its days, and a year after its months.": "各日日结后办理月结，各月月结后办理年结。"
 "All cash has been banked": "现金已全部缴存"
-"As the books stood when this close was asked for.": "以申请结账时的账目为准。"
+"As at the end of {0}. What the books or the bank took up only later is in transit.": "截至 {0} 日终。本方或银行此后才入账的款项列为在途。"
 "Awaits a second signature": "待复核签字"
 "Books closed at": "结账时间"
 "Checklist of the close": "结账检查清单"
