@@ -110,26 +110,27 @@ func (d Desk) keepToTurn(ctx context.Context, tx *db.Tx, where *db.Condition) er
 	return nil
 }
 
-// Survey is PendingGroups, with the number of pending reviews that the enabled logins cannot take to their end.
-// An administrator's number includes those that they cannot see, since it takes one to add a reviewer.
-func (d Desk) Survey(ctx context.Context, tx *db.Tx) (groups review.Groups, stranded int, _ error) {
+// Survey is PendingGroups, and counts the pending reviews that the enabled logins cannot take to their end, by the
+// permission that they need. An administrator's count includes those that they cannot see, since it takes one to add a reviewer.
+func (d Desk) Survey(ctx context.Context, tx *db.Tx) (groups review.Groups, stranded map[access.Permission]int, _ error) {
 	sets, err := pendingAlike(ctx, tx, d.visible(tx, Filter{}))
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
 	groups = d.groups(tx, sets)
 	if !tx.Actor.May(access.ReadBooks) && !tx.Actor.KeptToWings() {
 		if sets, err = pendingAlike(ctx, tx, new(db.Condition)); err != nil {
-			return nil, 0, err
+			return nil, nil, err
 		}
 	}
 	staff, err := Staff(ctx, tx)
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
+	stranded = map[access.Permission]int{}
 	for _, set := range sets {
-		if set.Stranded(staff, d.Kind(set.Kind).Permission) {
-			stranded += set.count
+		if needs := d.Kind(set.Kind).Permission; set.Stranded(staff, needs) {
+			stranded[needs] += set.count
 		}
 	}
 	return groups, stranded, nil

@@ -135,6 +135,6 @@ func TestARequestWithNoWingIsStrandedWithoutASecondSupervisor(t *testing.T) {
 	s.ask("", money.Yuan)
 	require.Equal(t, 1, dbtest.Get(s.Books, func(tx *db.Tx) (int, error) {
 		_, stranded, err := s.desk.Survey(t.Context(), tx)
-		return stranded, err
+		return stranded[access.Review], err
 	}))
 }

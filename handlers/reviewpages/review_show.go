@@ -54,7 +54,9 @@ func (p pages) caseOf(ctx context.Context, tx *db.Tx, r *page.Request) (shown re
 		return shown, err
 	}
 	shown.Row = rows[0]
-	shown.Stranded = found.Stranded(staff, p.desk.Kind(found.Kind).Permission)
+	if needs := p.desk.Kind(found.Kind).Permission; found.Stranded(staff, needs) {
+		shown.Lacks = needs
+	}
 	shown.Extras, err = page.Extras(ctx, tx, r, found)
 	return shown, err
 }

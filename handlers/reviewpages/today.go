@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"bursar/db"
-	"bursar/domain/phrase"
 	"bursar/views/reviewview"
 	"bursar/views/ui"
 )
@@ -22,9 +21,7 @@ func (p pages) addToToday(ctx context.Context, tx *db.Tx, work *ui.Work) error {
 	if err != nil {
 		return err
 	}
-	if stranded > 0 {
-		work.Alarms = append(work.Alarms, reviewview.NoReviewer(phrase.Say("Nobody can review {0|request|requests}.", stranded)))
-	}
+	work.Alarms = append(work.Alarms, reviewview.Stranded(stranded)...)
 	for _, name := range p.desk.Decidable(tx.Actor) {
 		work.Awaiting = append(work.Awaiting, reviewview.ToReview(name, p.desk.Kind(name).Label, groups.Awaiting(name)))
 	}

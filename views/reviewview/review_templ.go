@@ -26,14 +26,36 @@ type Request struct {
 	Own       bool // the reader made it
 	Shaped    bool // the reader had a hand in it
 	Decidable bool // the reader may approve or reject it now
-	Stranded  bool // nobody may
-	Twins     []review.Twin
+	// Lacks is the permission that it needs, if nobody who could decide it has that.
+	Lacks access.Permission
+	Twins []review.Twin
 	// Attachments are those that an approval answers for.
 	Attachments []review.Attachment
 }
 
-// NoReviewer says that requests have nobody to decide them, and how to get someone.
-func NoReviewer(title phrase.Message) ui.Notice {
+// Stranded tells of the requests that nobody can decide, which are counted by the permission that they need.
+func Stranded(counts map[access.Permission]int) (notices []templ.Component) {
+	byBureau := map[bool]int{}
+	for needs, count := range counts {
+		byBureau[needs == access.AddInstitutions] += count
+	}
+	for _, ofBureau := range []bool{false, true} {
+		if count := byBureau[ofBureau]; count > 0 {
+			notices = append(notices, noReviewer(phrase.Say("Nobody can review {0|request|requests}.", count), ofBureau))
+		}
+	}
+	return notices
+}
+
+// noReviewer says that requests have nobody to decide them, and the way forward.
+func noReviewer(title phrase.Message, ofBureau bool) ui.Notice {
+	if ofBureau {
+		return ui.Notice{
+			Tone: ui.Bad, Title: title,
+			Detail: phrase.Say("Only the bureau adds an institution, and only the server’s operator makes its logins. Whoever asked should withdraw the request, or a login of the bureau reject it. The operator can then add the institution from a site file with {0}, or make two logins to ask and approve with {1}.",
+				"bursar init", "bursar user add"),
+		}
+	}
 	return ui.Notice{
 		Tone: ui.Bad, Title: title,
 		Detail: phrase.Say("Too few enabled reviewers are left who had no hand in the request: each step takes another, and a head’s step takes a head. An administrator can enable or add one under Staff. If nobody is left to approve that, the server’s operator runs {0} or {1}.",
@@ -309,8 +331,8 @@ func Page(r Case) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if r.Stranded {
-				templ_7745c5c3_Err = NoReviewer(phrase.Say("Nobody can review this request.")).Render(ctx, templ_7745c5c3_Buffer)
+			if r.Lacks != "" {
+				templ_7745c5c3_Err = noReviewer(phrase.Say("Nobody can review this request."), r.Lacks == access.AddInstitutions).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

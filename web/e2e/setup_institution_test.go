@@ -88,3 +88,14 @@ func TestASecondInstitutionIsAddedInTheBrowser(t *testing.T) {
 	assert.Zero(t, webtest.Value[int](r.Site, `select count(*) from settings join institutions i on i.id = institution_id where i.code = 'T02'`))
 	r.MustRun("verify")
 }
+
+func TestARequestForAnInstitutionThatNobodyCanReviewPointsToTheOperator(t *testing.T) {
+	r := setupStart(t, webtest.SiteFile)
+	bureau := setupRig{Site: r.Site, admin: r.SignIn(access.Bureau)}
+	r.AddUser("deputy", access.Bureau)
+	review := bureau.ask("/setup/new-institution", webtest.Fields{"code": "T02", "name": "示例第二监狱", "admin": "admin-2", "supervisor": "supervisor-2"})
+	r.MustRun("user", "disable", "deputy", "--reason", "示例")
+	for _, shown := range []*webtest.Page{r.admin.Get("/"), bureau.admin.Get(review)} {
+		assert.NotContains(t, shown.Expect("Nobody can review", "withdraw the request", "bursar init").Text(), "under Staff")
+	}
+}

@@ -17,3 +17,4 @@
 "Unclosed days": "未日结天数"
 "What is late": "超期事项"
 "Late items": "超期数量"
+"Only the bureau adds an institution, and only the server’s operator makes its logins. Whoever asked should withdraw the request, or a login of the bureau reject it. The operator can then add the institution from a site file with {0}, or make two logins to ask and approve with {1}.": "只有监狱管理局可以添加单位，其登录名只能由服务器运维人员添加。请申请人撤回该申请，或由管理局人员驳回。此后运维人员可用 {0} 通过站点文件添加该单位，或用 {1} 添加两个管理局登录名，分别申请和批准。"
