@@ -29,7 +29,7 @@ func TestTheDemoServesItsLoginsAndStartsAfresh(t *testing.T) {
 	require.Contains(t, site.Run("demo").Err, "another command is using")
 	refused(t, site.Run("init", site.File("site.yaml", offlineSite)), "belongs to the demo")
 	addGuest := func() int {
-		return site.RunWithInput(webtest.Password, "user", "add", "guest", "--role", "auditor").Status
+		return site.RunWithInput(webtest.Password, "user", "add", "guest", "--role", "auditor", "--institution", "DEMO").Status
 	}
 	require.Zero(t, addGuest())
 	stop()

@@ -31,6 +31,7 @@ var notCrawled = map[string]string{
 	"/recovery/last-receipt":     "web/e2e/recovery_pages_test.go",
 	"/recovery/receipts/:no":     "web/e2e/recovery_pages_test.go",
 	"/recovery/void-receipts":    "web/e2e/recovery_pages_test.go",
+	"/evidence/checkpoint":       "web/e2e/evidence_page_test.go",
 }
 
 // TestEveryPage reads the demo in Chinese, where a raw code or a missing translation stands out.

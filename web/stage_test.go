@@ -71,7 +71,7 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 	approve(admin.Get("/rules/edit").Submit("Continue", fields{"name": "示例", "businesses": "purchase", "condition": "1 < 2", "message": "示例"}))
 
 	approve(clerk.Get("/accounts/"+leaver+"/settle/release").
-		Submit("Continue", fields{"reference": "示例释字第1号", "to_name": "示例", "to_bank": "SCB", "to_account": "9100000001"}))
+		Submit("Continue", fields{"reference": "示例释字第1号", "to_name": "示例", "to_bank": "CCB", "to_account": "9100000001"}))
 	addresses = append(addresses, "/accounts/"+leaver, "/accounts/"+leaver+"/register", "/accounts/"+leaver+"/settlement")
 
 	wing := value(`select max(wing) from accounts where status = 'active' and wing not in (
@@ -100,7 +100,7 @@ func stage(site *webtest.Site, staff map[access.Role]*webtest.Client) (addresses
 
 	// One record of each kind, since their pages differ.
 	return append(addresses, webtest.Value[[]string](site, `select
-		array(select distinct on (kind, state) '/transactions/' || id from transactions) ||
+		array(select distinct on (kind, state) '/transactions/' || id from transactions order by kind, state, no) ||
 		array(select distinct on (kind, state) '/reviews/' || id from reviews) ||
 		array(select '/payout-lists/' || id from payout_lists union all select '/standing-orders/' || id from standing_orders) ||
 		array(select distinct on (kind) '/discrepancies/' || id from discrepancies where closed_at is null) ||

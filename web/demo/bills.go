@@ -30,7 +30,7 @@ var (
 	haulier  = bill.Party{Name: "示例物流有限公司", Bank: "示例银行", Account: "8800000002"}
 	lender   = bill.Party{Name: "示例银行", Bank: "示例银行", Account: "8800000003"}
 	customer = bill.Party{Name: "示例贸易有限公司", Bank: "示例农商银行", Account: "8800000004"}
-	workshop = bill.Party{Name: "示例制衣厂", Bank: "SCB", Account: PooledAccount}
+	workshop = bill.Party{Name: "示例制衣厂", Bank: "CCB", Account: PooledAccount}
 )
 
 // heldBills are the opening stock, by their serials from 1: yuan, and days to maturity.

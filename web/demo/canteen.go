@@ -70,7 +70,7 @@ func canteenTrade(p *Prison) {
 	p.Do(p.Ago(10, 10, 0), access.Clerk, func(ctx context.Context, tx *db.Tx) error {
 		order := prisoner.SupplierOrder{
 			SupplierPeriod: prisoner.SupplierPeriod{Canteen: sale.To, From: p.Today - HistoryDays, Through: tx.Day - 1},
-			Payee:          payout.Payee{Bank: "KTB", Account: "6200009002", Name: "示例商贸公司"}, Memo: "超市货款",
+			Payee:          payout.Payee{Bank: "ABC", Account: "6200009002", Name: "示例商贸公司"}, Memo: "超市货款",
 		}
 		takings, err := prisonerdb.Takings(ctx, tx, order.SupplierPeriod)
 		if err != nil {

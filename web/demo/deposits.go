@@ -38,6 +38,12 @@ func deposits(p *Prison) {
 			pay(p.Ago(days, 9+2*i, p.Rand.IntN(60)), to, money.Amount(100*(1+p.Rand.IntN(5))), prisoners[to].Number+" 生活费")
 		}
 	}
+	// The months before have a little business too, so that their sheets are not blank.
+	for days := HistoryDays + 7; days < openingDays; days += 14 {
+		to := days % len(prisoners)
+		pay(p.Ago(days, 10, 0), to, 200, prisoners[to].Number+" 生活费")
+		p.Do(p.Ago(days, 17, 30), access.Clerk, p.importStatement)
+	}
 	pay(p.Ago(16, 10, 5), 6, 300, prisoners[6].Number)
 	pay(p.Ago(6, 10, 5), 6, 300, "给弟弟")
 	pay(p.Ago(4, 14, 20), 17, 200, prisoners[17].Number[1:]+" "+prisoners[17].Name)

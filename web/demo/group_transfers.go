@@ -26,7 +26,7 @@ func groupTransfers(p *Prison) {
 			Reason: ledger.HoldInvestigation, Personal: 200 * money.Yuan, Collection: prisoner.Collection{Reference: "示例侦字第3号", Authority: "狱内侦查科"},
 		}}},
 		{Number: "3302000013", Name: "孟示例", Grade: settings.Ordinary, Labour: 186 * money.Yuan, Orders: []prisoner.CarriedOrder{{
-			Kind: prisoner.Fine, Creditor: payout.Payee{Bank: "SCB", Account: "9200000001", Name: "示例县人民法院"},
+			Kind: prisoner.Fine, Creditor: payout.Payee{Bank: "CCB", Account: "9200000001", Name: "示例县人民法院"},
 			Collection: prisoner.Collection{Reference: "示例执字第34号", Authority: "示例县人民法院", Wanted: 1400 * money.Yuan, Priority: 1, SharePercent: 30},
 		}}},
 	})
@@ -62,7 +62,7 @@ func groupTransfers(p *Prison) {
 		}
 		review, err := prisonerdb.RequestGroup(ctx, tx, "group transfer", prisonerdb.GroupRequest{
 			GroupTerms: prisoner.GroupTerms{BankAccount: bank.ID, Day: tx.Day, Reference: "示例调字第9号"},
-			Roster:     roster, Payee: payout.Payee{Bank: "SCB", Account: "9300000003", Name: "示例第三监狱"},
+			Roster:     roster, Payee: payout.Payee{Bank: "CCB", Account: "9300000003", Name: "示例第三监狱"},
 		})
 		asked = review.ID
 		return err

@@ -9,14 +9,15 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/calendar"
 	"bursar/domain/day"
+	"bursar/domain/prisoner"
 	"bursar/domain/review"
 	"bursar/web/server"
 )
 
-// openingDay is early enough for the story to close a month, on whatever date it is told.
-func (p *Prison) openingDay() calendar.Day {
-	return min(p.Today-HistoryDays, (p.Today-1).MonthStart()-1)
-}
+// openingDays is long enough ago for months to have ended, and for an account to have gone dormant.
+const openingDays = prisoner.DormantDays + 2
+
+func (p *Prison) openingDay() calendar.Day { return p.Today - openingDays }
 
 // months closes each month that has ended, and in January the year, once yesterday's close of days is signed.
 func months(p *Prison) {
@@ -36,7 +37,7 @@ func months(p *Prison) {
 
 func (p *Prison) closeTerm(ctx context.Context, books *db.DB, term day.Term) error {
 	asked, err := db.Write(ctx, books, p.Staff(access.Clerk), func(tx *db.Tx) (review.Review, error) {
-		return daydb.RequestTermClose(ctx, tx, "close "+term.String(), term, "未了事项已交负责人跟进")
+		return daydb.RequestTermClose(ctx, tx, "close "+term.String(), term, "如有未了事项，由负责人跟进")
 	})
 	if err != nil {
 		return err

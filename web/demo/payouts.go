@@ -66,7 +66,7 @@ func (p *Prison) remit(ctx context.Context, tx *db.Tx, id ref.ID, r remittance) 
 	if err != nil {
 		return err
 	}
-	payee := payout.Payee{Bank: "KTB", Account: fmt.Sprintf("62000000000002%02d", r.prisoner), Name: prisoner.Name + "之" + r.relative}
+	payee := payout.Payee{Bank: "ABC", Account: fmt.Sprintf("62000000000002%02d", r.prisoner), Name: prisoner.Name + "之" + r.relative}
 	if err := payoutdb.SavePayee(ctx, tx, prisoner.ID, payee, "家属"); err != nil {
 		return err
 	}

@@ -50,9 +50,10 @@ var parts = []func(*Prison){
 	days,
 	months,
 	operations,
+	neighbour,
 }
 
-// HistoryDays is how long ago the prison's business began.
+// HistoryDays is how long ago the prison's daily business began.
 const HistoryDays = 21
 
 // Prison is the sample institution and the script of its past.
@@ -94,7 +95,7 @@ func New(now time.Time, farm *farmsim.Farm, farmURL string) (*Prison, error) {
 }
 
 // Opened is when the prison's books were opened: the time to Load them at.
-func (p *Prison) Opened() time.Time { return p.Ago(int(p.Today-p.openingDay()), 7, 0) }
+func (p *Prison) Opened() time.Time { return p.Ago(openingDays, 7, 0) }
 
 // Load stores the site that the story starts from.
 func (p *Prison) Load(ctx context.Context, tx *db.Tx) error {

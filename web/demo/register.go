@@ -83,7 +83,7 @@ func courtAndRelease(p *Prison) {
 	var entered ref.ID
 	p.withPrisoner(p.Ago(18, 10, 0), fined, func(ctx context.Context, tx *db.Tx, id ledger.AccountID) error {
 		_, review, err := prisonerdb.EnterOrder(ctx, tx, "fine", prisonerdb.OrderRequest{Account: id, OrderTerms: prisoner.OrderTerms{
-			Kind: prisoner.Fine, Total: 3000 * money.Yuan, Creditor: payout.Payee{Bank: "SCB", Account: "9200000001", Name: "示例县人民法院"},
+			Kind: prisoner.Fine, Total: 3000 * money.Yuan, Creditor: payout.Payee{Bank: "CCB", Account: "9200000001", Name: "示例县人民法院"},
 			HoldTerms: ledger.HoldTerms{Reference: "示例执字第21号", Authority: "示例县人民法院", Priority: 1, SharePercent: 30, Floor: 200 * money.Yuan},
 		}})
 		entered = review.ID
@@ -97,7 +97,7 @@ func courtAndRelease(p *Prison) {
 	var asked ref.ID
 	p.withPrisoner(p.Ago(6, 9, 0), shortStay, func(ctx context.Context, tx *db.Tx, id ledger.AccountID) error {
 		review, err := prisonerdb.RequestSettlement(ctx, tx, "release of "+shortStay, prisoner.SettlementTerms{
-			Account: id, Kind: prisoner.Release, Day: tx.Day, Reference: "示例释字第4号", Payee: payout.Payee{Bank: "SCB", Account: "9100000061", Name: "单示例"},
+			Account: id, Kind: prisoner.Release, Day: tx.Day, Reference: "示例释字第4号", Payee: payout.Payee{Bank: "CCB", Account: "9100000061", Name: "单示例"},
 		})
 		asked = review.ID
 		return err

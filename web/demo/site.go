@@ -56,7 +56,7 @@ func (p *Prison) roster() (prisoners []site.Account, total money.Amount) {
 	const size = 60
 	var (
 		surnames = []rune("张李王赵钱孙周吴郑冯")
-		ordinals = []rune("三四五六七八九")
+		ordinals = []rune("三四五六七九十")
 		wings    = []string{"一监区", "二监区", "三监区", "四监区"}
 	)
 	for i := range size {
