@@ -17,7 +17,7 @@ type kind struct {
 }
 
 var kinds = []kind{
-	{name: "purchase", cards: 216, make: (*caller).purchase},
+	{name: "purchase", cards: 201, make: (*caller).purchase},
 	{name: "refund", cards: 15, make: (*caller).refund},
 	{name: "reversal", cards: 3, make: (*caller).reversePurchase},
 	{name: "old request again", cards: 32, make: (*caller).repeat},
@@ -51,6 +51,18 @@ var kinds = []kind{
 	{name: "payout cancelled", cards: 1, make: (*caller).cancelPayout, rare: true},
 	{name: "stuck payout asked, stopped or ruled", cards: 3, make: (*caller).chasePayout, rare: true},
 
+	{name: "payout list", cards: 2, make: (*caller).payList},
+	{name: "payout list again", cards: 1, make: (*caller).payListAgain, rare: true},
+	{name: "standing order", cards: 1, make: (*caller).setUpStanding},
+	{name: "standing order replaced", cards: 2, make: (*caller).replaceStanding, rare: true},
+	{name: "group transfer", cards: 1, make: (*caller).transferGroup},
+	{name: "group followed up", cards: 3, make: (*caller).followGroups, rare: true},
+	{name: "interest shared", cards: 1, make: (*caller).shareInterest},
+	{name: "undelivered goods refunded", cards: 1, make: (*caller).refundGoods},
+	{name: "release with cash", cards: 1, make: (*caller).releaseWithCash},
+	{name: "money left unclaimed", cards: 1, make: (*caller).leaveUnclaimed},
+	{name: "unclaimed money claimed", cards: 1, make: (*caller).claim, rare: true},
+
 	{name: "deposit", cards: 14, make: (*caller).deposit},
 	{name: "credit of unknown owner", cards: 1, make: (*caller).strayCredit},
 	{name: "suspense cleared", cards: 1, make: (*caller).clearSuspense, rare: true},
@@ -78,6 +90,8 @@ type caller struct {
 	number      uint64
 	count, made int
 	deck        []kind
+	// These are the world's, but while the caller plays the other institution.
+	clerk, supervisor *staff
 
 	repeats     recent[func()]
 	reviews     []request
@@ -93,10 +107,11 @@ type caller struct {
 	closed      []string
 	wing        *wing
 	dedicated   *dedicated
+	own         ownBulk
 }
 
 func (w *world) newCaller(number uint64) *caller {
-	return &caller{world: w, Rand: rand.New(rand.NewPCG(*seed, number)), number: number}
+	return &caller{world: w, Rand: rand.New(rand.NewPCG(*seed, number)), number: number, clerk: w.clerk, supervisor: w.supervisor}
 }
 
 // act deals from a deck, so that even a short run has every kind of operation.
@@ -116,6 +131,7 @@ func (c *caller) finish() {
 	if !c.stalled.Load() {
 		c.finishWing()
 		c.finishBills()
+		c.finishBulk()
 	}
 	for len(c.reviews) > 0 && !c.stalled.Load() {
 		c.decide()

@@ -33,6 +33,7 @@ func (w *world) calm() {
 	}
 	clerk := w.newCaller(callers + 4)
 	w.settle(clerk)
+	clerk.finishGroups()
 	clerk.bankCash()
 	w.payTransfersAndDues()
 	for _, account := range slices.Sorted(maps.Keys(w.bank.balances())) {

@@ -16,7 +16,12 @@
 // refused. Give a new operation that moves money a card in the deck in caller_test.go, and
 // tell the model what it does.
 //
+// Bulk work has pools of its own (bulk_site_test.go), and is tried twice over: a payout list is
+// uploaded again, a standing order entered again, a handover list loaded again, and refunds and
+// interest drafted again. Standing orders alone then go through three months (months_test.go).
+//
 // The workload leaves out:
+//   - confirming a list's row as due again, and a group with court orders or a short return
 //   - the forms for purchases, refunds and payouts; deciding several reviews, or withdrawing one
 //   - orders that wait for funds, the release reserve, caps and monthly limits
 //   - readmission, rosters, writing off a debt, and editing a batch or expecting its funding

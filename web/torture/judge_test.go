@@ -15,6 +15,7 @@ func (w *world) judge() {
 	worth := maps.Clone(w.model.worth)
 	inTransit := w.judgePayouts(worth)
 	w.judgeBatches(worth)
+	w.judgeGroups(worth)
 	w.judgeBalances(worth, inTransit)
 	w.judgePurses()
 	w.judgePromises()

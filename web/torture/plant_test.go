@@ -42,6 +42,10 @@ var plants = []plant{{
 	name: "wrong-bucket", breaks: buckets,
 	edits: []edit{{"domain/ledger/part.go", "	if labourFirst {\n", "	if !labourFirst {\n"}},
 }, {
+	name: "list-again", breaks: paidOnce,
+	// A payout list that is uploaded again is not held against what was paid.
+	edits: []edit{{"domain/payout/bulk_check.go", "found.Repeats, found.Repeat = past.ID, past.AsRepeat()", "_ = past"}},
+}, {
 	name: "early-split", breaks: cutOnWord,
 	edits: []edit{{"db/billdb/business_review.go", "	return d.send(ctx, tx, trades)\n", `
 	if err := d.send(ctx, tx, trades); err != nil {

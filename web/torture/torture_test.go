@@ -26,8 +26,10 @@ var (
 	commonOutcomes = []string{
 		"payouts success", "payouts reversed", "batches posted", "trades signed", "pieces split", "callbacks taken",
 		"pools moved in", "dedicated accounts opened", "result files applied",
+		"listed payouts entered", "monthly payments by the bank",
 	}
 	rareOutcomes = []string{
+		"listed payouts short at the approval", "standing orders paid", "groups arrived", "groups paid for again", "claims paid",
 		"settlements with several payees", "payouts failed by a result file", "payout files left to the statement", "payouts for bills",
 		"balance syncs", "bills paid at maturity", "bills unpaid at maturity", "signed reply: endorse", "signed reply: present",
 		"signed application: issue", "signed application: accept", "signed application: deliver", "signed application: void",
@@ -92,6 +94,7 @@ func (w *world) torture() {
 	w.work()
 	w.calm()
 	w.judge()
+	w.passMonths()
 }
 
 func flags() string {

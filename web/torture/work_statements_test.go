@@ -89,7 +89,7 @@ func (c *caller) returnPayment() bool {
 	}
 	back := pick(c, paid[max(0, len(paid)-30):]...)
 	kept := pick(c, 0, 0, 0, back.fen/10)
-	if back.payee == otherPool || back.key == "" || !c.model.sendBack(back.payment, kept) {
+	if back.payee == otherPool || paysGroup(back.payee) || back.key == "" || !c.model.sendBack(back.payment, kept) {
 		return false
 	}
 	c.bank.sendBack(back, kept)

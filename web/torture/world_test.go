@@ -59,6 +59,7 @@ type world struct {
 	clerk, supervisor *staff
 	transport         http.RoundTripper
 
+	bulk    bulk
 	model   *model
 	verdict *verdict
 	tally   *tally
@@ -88,6 +89,7 @@ func newWorld(t *testing.T, bug plant) *world {
 	w.site.AddUser("clerk", "clerk")
 	w.site.AddUser("supervisor", "supervisor")
 	w.clerk, w.supervisor = w.newStaff("clerk"), w.newStaff("supervisor")
+	w.hireAtArrivals()
 	bug.weaken(w)
 
 	for i := range w.servers {
@@ -105,6 +107,7 @@ func (w *world) listen(handler http.Handler) string {
 
 func (w *world) siteFile(farm, exchange string) string {
 	var site strings.Builder
+	bulkPools, bulkAccounts := w.openBulkPools()
 	fmt.Fprintf(&site, `
 institutions: [{code: T01, name: %[1]s}, {code: T02, name: 示例第二监狱}]
 channels:
@@ -117,18 +120,18 @@ channels:
 exchanges: [{institution: T01, member: M01, base_url: %[3]q, request_timeout: 2s, poll_every: 300ms, query_after: 1s}]
 bank_accounts:
   - {number: %[4]q, institution: T01, bank: SCB, channel: farm, device_code: %[5]s, opening_date: 2020-01-31, opening_balance: %[6]q}
-  - {number: %[7]q, institution: T02, bank: SCB, opening_date: 2020-01-31}
+  - {number: %[7]q, institution: T02, bank: SCB, opening_date: 2020-01-31}%[9]s
 holders: [{code: H01, institution: T01, name: 示例服装厂, bank_account: %[4]q}]
 api_clients: [{id: till, institution: T01, public_key: %[8]q, may: [read, purchases, payouts, bills]}]
-settings: {review_over: "60.00"}
+settings: {review_over: "60.00", interest: shared}
 accounts:
-`, prison, farm, exchange, pool, device, yuan(prisoners*openingFen), otherPool, apiclient.PublicKey(w.till))
+`, prison, farm, exchange, pool, device, yuan(prisoners*openingFen), otherPool, apiclient.PublicKey(w.till), bulkPools)
 	for i := range prisoners {
 		fmt.Fprintf(&site, "  - {number: %q, name: 示例%d, bank_account: %q, personal: %q, labour: %q}\n",
 			prisoner(i), i, pool, yuan(openingFen/3), yuan(openingFen-openingFen/3))
 		w.model.credit(prisoner(i), openingFen)
 	}
-	return site.String()
+	return site.String() + bulkAccounts
 }
 
 const billsHeading = "票据（包）号,子票区间,票据（包）金额(元),出票日期,汇票到期日,能否转让,出票人全称,收款人全称,承兑人全称,票据状态,流通标志\n"
