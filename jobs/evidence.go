@@ -9,7 +9,7 @@ import (
 	"bursar/domain/monitor"
 )
 
-// The check of all history works for checkHistoryFor at a time, and knows itself when it is due.
+// The check of history works for checkHistoryFor at a time, and knows itself when it is due.
 const checkHistoryFor = 10 * time.Minute
 
 // loops are the work on this server's own data directory.

@@ -90,8 +90,12 @@ func (f Folder) State() (state evidence.CheckpointState, err error) {
 	if err != nil || len(numbers) == 0 {
 		return state, err
 	}
+	return f.stateAt(numbers[len(numbers)-1])
+}
+
+func (f Folder) stateAt(no int) (state evidence.CheckpointState, _ error) {
 	var steps []func()
-	for no, full := numbers[len(numbers)-1], false; !full; no-- {
+	for full := false; !full; no-- {
 		read, file, err := f.read(no)
 		if err != nil {
 			return state, err

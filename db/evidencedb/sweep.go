@@ -21,12 +21,22 @@ import (
 const (
 	// SliceRows is about how many rows a slice of a sweep reads.
 	SliceRows = 50_000
-	// rowsPerFile is the cost of reading a checkpoint, in rows.
-	rowsPerFile = 100
+	// dailySlices is how many of them a sweep reads of history, for each institution.
+	dailySlices = 20
+	// LongestRound is the most sweeps that a round takes. The last reads all that is left, so
+	// that nobody can put off the end by adding rows.
+	LongestRound = 90
+
+	// What it costs, in rows, to read a checkpoint, and to hold a transaction against its entries.
+	rowsPerFile        = 100
+	rowsPerTransaction = 5
 )
 
-// Sweep verifies all of history, which TakeCheckpoint does not look at again, and stops what it finds
-// changed. It goes on with the sweep that is under way, or begins one. After each slice of so many rows it
+// Sweep is the daily check of what TakeCheckpoint does not look at again, and stops what it finds changed.
+// It reads a fixed share of a round through all of history, and then every account's head and what is new
+// since the last sweep. If it cannot tell what that one saw, it makes a whole round.
+//
+// It goes on with the sweep that is under way, or begins one. After each slice of so many rows it
 // stores its position, and asks whether to check another. The audit trail keeps the result.
 func Sweep(ctx context.Context, d *db.DB, folder Folder, rows int64, another func() bool) error {
 	s, err := resume(ctx, d, folder, rows)
@@ -104,14 +114,15 @@ func resume(ctx context.Context, d *db.DB, folder Folder, rows int64) (s *sweep,
 }
 
 func (s *sweep) run(ctx context.Context, another func() bool) error {
-	stages := stages()
-	next := slices.IndexFunc(stages, func(one stage) bool { return one.name == s.at.Stage })
-	// After a restore, the position is about other books.
-	if next < 0 || s.at.Behind != s.behind || s.folder.freshAfter(s.at.Signed, s.signed.Last.No) {
-		next, s.at = 0, position{Stage: stages[0].name, Behind: s.behind, Tallies: map[access.InstitutionID]tally{}}
+	if len(s.institutions) == 0 {
+		return nil
 	}
-	s.at.Signed = s.signed.Last.No
-	for len(s.institutions) > 0 {
+	stages := stages()
+	next, err := s.begin(ctx, stages)
+	if err != nil {
+		return err
+	}
+	for s.hasShareLeft() {
 		done, err := s.step(ctx, stages[next])
 		if err != nil {
 			return fmt.Errorf("check %s: %w", stages[next].name, err)
@@ -119,22 +130,45 @@ func (s *sweep) run(ctx context.Context, another func() bool) error {
 		if done {
 			next++
 			if next == len(stages) {
-				return s.finish(ctx)
+				return s.finish(ctx, true)
 			}
-			s.at.Stage, s.at.Institution = stages[next].name, 0
+			s.at.Round.Stage, s.at.Round.Institution = stages[next].name, 0
 		}
 		if err := s.folder.savePosition(s.d.Keys, s.at); err != nil || !another() {
 			return err
 		}
 	}
-	return nil
+	return s.finish(ctx, false)
+}
+
+// begin starts a round and a sweep, unless they are under way, and returns the stage that is next.
+func (s *sweep) begin(ctx context.Context, stages []stage) (next int, err error) {
+	// After a restore, the position is about other books.
+	if s.at.Behind != s.behind || s.folder.freshAfter(s.at.Signed, s.signed.Last.No) {
+		s.at = position{Behind: s.behind}
+	}
+	s.at.Finished, s.at.Signed = time.Time{}, s.signed.Last.No
+	if next = slices.IndexFunc(stages, func(one stage) bool { return one.name == s.at.Round.Stage }); next < 0 {
+		next, s.at.Round = 0, round{Stage: stages[0].name, Tallies: map[access.InstitutionID]tally{}}
+	}
+	if s.at.Today.Began.At.IsZero() {
+		s.at.Today = share{Began: extent{At: s.d.Clock(), Checkpoint: s.signed.Last.No}, Faults: map[access.InstitutionID]int{}}
+		s.at.Today.Began.Line, err = db.Read(ctx, s.d, access.System(0), func(tx *db.Tx) (int64, error) {
+			return db.Value[int64](ctx, tx, `select coalesce(max(id), 0) from statement_lines`)
+		})
+	}
+	return next, err
+}
+
+func (s *sweep) hasShareLeft() bool {
+	return s.at.Seen.Checkpoint == 0 || s.at.Round.Sweeps+1 >= LongestRound || s.at.Today.Rows < s.rows*dailySlices*int64(len(s.institutions))
 }
 
 // step checks one slice and acts on what it finds, which is safe to repeat.
 func (s *sweep) step(ctx context.Context, current stage) (done bool, _ error) {
-	actor, concerned := access.System(0), s.institutions
+	at, actor, concerned := &s.at.Round, access.System(0), s.institutions
 	if !current.shared {
-		next, _ := slices.BinarySearch(s.institutions, s.at.Institution+1)
+		next, _ := slices.BinarySearch(s.institutions, at.Institution+1)
 		if next == len(s.institutions) {
 			return true, nil
 		}
@@ -145,46 +179,70 @@ func (s *sweep) step(ctx context.Context, current stage) (done bool, _ error) {
 		return false, err
 	}
 	for _, institution := range concerned {
-		if err := s.act(ctx, access.System(institution), found); err != nil {
+		faults, err := s.act(ctx, access.System(institution), found)
+		if err != nil {
 			return false, err
 		}
+		at.Tallies[institution] = at.Tallies[institution].plus(found.Report, faults)
+		s.at.Today.Faults[institution] += faults
 	}
+	s.at.Today.Rows += found.rows
 	if found.more {
 		return false, nil
 	}
-	s.at.Cursor, s.at.Institution = cursor{}, actor.Institution
+	at.Cursor, at.Institution = cursor{}, actor.Institution
 	return concerned[len(concerned)-1] == s.institutions[len(s.institutions)-1], nil
 }
 
-func (s *sweep) act(ctx context.Context, system access.Actor, found slice) error {
-	sum := s.at.Tallies[system.Institution]
-	sum.Accounts, sum.Transactions, sum.Entries = sum.Accounts+found.Accounts, sum.Transactions+found.Transactions, sum.Entries+found.Entries
+// act stops what was found changed, and counts the faults that concern the institution.
+func (s *sweep) act(ctx context.Context, system access.Actor, found slice) (faults int, _ error) {
 	if len(found.Faults) > 0 {
 		ours, err := db.Read(ctx, s.d, system, func(tx *db.Tx) ([]ledgerdb.Fault, error) { return withoutOthers(ctx, tx, found.Faults) })
 		if err = errors.Join(err, discrepancydb.Quarantine(ctx, s.d, system, ours)); err != nil {
-			return err
+			return 0, err
 		}
-		sum.Faults += len(ours)
+		faults = len(ours)
 	}
 	for _, change := range found.payouts {
 		if !change.Harmless {
-			sum.Faults++
+			faults++
 		}
 	}
-	s.at.Tallies[system.Institution] = sum
 	if len(found.payouts) == 0 {
-		return nil
+		return faults, nil
 	}
-	return s.d.Write(ctx, system, func(tx *db.Tx) error { return payoutdb.ReportChanges(ctx, tx, found.payouts) })
+	return faults, s.d.Write(ctx, system, func(tx *db.Tx) error { return payoutdb.ReportChanges(ctx, tx, found.payouts) })
 }
 
-func (s *sweep) finish(ctx context.Context) error {
-	finished := position{Finished: s.d.Clock().Truncate(time.Microsecond)}
+// finish ends the sweep, and perhaps the round with it.
+func (s *sweep) finish(ctx context.Context, roundEnded bool) error {
+	s.at.Round.Sweeps++
+	var news map[access.InstitutionID]tally
+	// A round that one sweep made has seen what is new too.
+	if !roundEnded || s.at.Round.Sweeps > 1 {
+		var err error
+		if news, err = s.checkNews(ctx); err != nil {
+			return fmt.Errorf("check what is new: %w", err)
+		}
+	}
+	finished := position{Finished: s.d.Clock().Truncate(time.Microsecond), Seen: s.at.Today.Began, Behind: s.behind, Signed: s.at.Signed}
+	if !roundEnded {
+		finished.Round = s.at.Round
+	}
 	for _, institution := range s.institutions {
 		if s.behind {
 			break
 		}
-		if err := noteSweep(ctx, s.d, access.System(institution), s.at.Tallies[institution]); err != nil {
+		err := s.d.Write(ctx, access.System(institution), func(tx *db.Tx) error {
+			if roundEnded {
+				noteRound(tx, s.at.Round.Tallies[institution], s.at.Round.Sweeps)
+			}
+			if news != nil {
+				noteShare(tx, news[institution], s.at.Round.Sweeps)
+			}
+			return nil
+		})
+		if err != nil {
 			return err
 		}
 	}

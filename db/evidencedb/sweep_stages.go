@@ -26,6 +26,8 @@ type stage struct {
 type slice struct {
 	ledgerdb.Report
 	payouts []payoutdb.Change
+	// rows is about what it cost.
+	rows int64
 	// more means that the stage has further slices.
 	more bool
 }
@@ -63,12 +65,12 @@ func (s *sweep) files(context.Context, *db.Tx) (found slice, _ error) {
 	if err != nil || s.behind {
 		return found, err
 	}
-	last, rows := &s.at.Cursor.File, int64(0)
+	last := &s.at.Round.Cursor.File
 	if last.No > 0 {
 		report.Faults = nil // the first slice told of the folder's own
 	}
 	for _, no := range series.after(last.No) {
-		if rows >= s.rows {
+		if found.rows >= s.rows {
 			found.more = true
 			break
 		}
@@ -77,9 +79,9 @@ func (s *sweep) files(context.Context, *db.Tx) (found slice, _ error) {
 			return found, err
 		}
 		if sound && read.Fresh {
-			s.at.Fresh = no
+			s.at.Round.Fresh = no
 		}
-		rows += rowsPerFile + int64(len(read.Accounts))
+		found.rows += rowsPerFile + int64(len(read.Accounts))
 	}
 	found.Faults = report.Faults
 	return found, nil
@@ -92,9 +94,9 @@ func (s *sweep) trail(ctx context.Context, tx *db.Tx) (found slice, _ error) {
 	if err != nil || s.behind {
 		return found, err
 	}
-	last, rows := &s.at.Cursor.File, int64(0)
-	for _, no := range series.after(max(last.No, s.at.Fresh-1, series.archived.First-1)) {
-		if rows >= s.rows {
+	last := &s.at.Round.Cursor.File
+	for _, no := range series.after(max(last.No, s.at.Round.Fresh-1, series.archived.First-1)) {
+		if found.rows >= s.rows {
 			found.more = true
 			break
 		}
@@ -105,7 +107,7 @@ func (s *sweep) trail(ctx context.Context, tx *db.Tx) (found slice, _ error) {
 		if err != nil {
 			return found, err
 		}
-		rows += rowsPerFile + read.Audit.Through - read.Audit.After
+		found.rows += rowsPerFile + read.Audit.Through - read.Audit.After
 	}
 	found.Faults = report.Faults
 	return found, nil
@@ -117,16 +119,16 @@ func (s *sweep) archived(ctx context.Context, tx *db.Tx) (found slice, _ error) 
 	if err != nil {
 		return slice{}, err
 	}
-	trail, next := series.archived.Trail, s.at.Cursor.No
-	if s.behind || s.at.Fresh >= series.archived.First || next >= int64(len(trail)) {
+	trail, next := series.archived.Trail, s.at.Round.Cursor.No
+	if s.behind || s.at.Round.Fresh >= series.archived.First || next >= int64(len(trail)) {
 		return slice{}, nil
 	}
 	var report Report
 	if err := compareTrail(ctx, tx, &report, series.archived.First-1, trail[next]); err != nil {
 		return slice{}, err
 	}
-	s.at.Cursor.No++
-	found.Faults, found.more = report.Faults, true
+	s.at.Round.Cursor.No++
+	found.Faults, found.rows, found.more = report.Faults, trail[next].Through-trail[next].After, true
 	return found, nil
 }
 
@@ -134,15 +136,14 @@ func (s *sweep) archived(ctx context.Context, tx *db.Tx) (found slice, _ error) 
 // covers all earlier ones. A long chain takes several slices.
 func (s *sweep) entries(ctx context.Context, tx *db.Tx) (found slice, _ error) {
 	var (
-		at    = &s.at.Cursor
+		at    = &s.at.Round.Cursor
 		spans []ledgerdb.Span
-		rows  = s.rows
 	)
 	for _, id := range slices.Sorted(maps.Keys(s.signed.Marks)) {
 		if id <= at.Account {
 			continue
 		}
-		if rows <= 0 {
+		if found.rows >= s.rows {
 			found.more = true
 			break
 		}
@@ -150,8 +151,8 @@ func (s *sweep) entries(ctx context.Context, tx *db.Tx) (found slice, _ error) {
 		if at.Chain != nil && at.Chain.Good.Account == id {
 			chain, from = at.Chain, at.No
 		}
-		through := min(s.signed.Marks[id].Entries, from+rows)
-		spans, rows = append(spans, ledgerdb.Span{Chain: chain, Through: through}), rows-max(through-from, 1)
+		through := min(s.signed.Marks[id].Entries, from+s.rows-found.rows)
+		spans, found.rows = append(spans, ledgerdb.Span{Chain: chain, Through: through}), found.rows+max(through-from, 1)
 	}
 	if _, err := ledgerdb.Follow(ctx, tx, spans); err != nil {
 		return found, err
@@ -168,7 +169,7 @@ func (s *sweep) entries(ctx context.Context, tx *db.Tx) (found slice, _ error) {
 			report.addCut(s.signed.Last.No, mark)
 		}
 		if !span.Chain.Fault.IsZero() { // the ledger knows whether a restart excuses it
-			s.at.Reread = append(s.at.Reread, mark.Account)
+			s.at.Round.Reread = append(s.at.Round.Reread, mark.Account)
 		}
 	}
 	found.Faults = report.Faults
@@ -178,7 +179,7 @@ func (s *sweep) entries(ctx context.Context, tx *db.Tx) (found slice, _ error) {
 // accounts checks what the entries stage left: the accounts themselves, and their unsigned entries.
 func (s *sweep) accounts(ctx context.Context, tx *db.Tx) (slice, error) {
 	known := maps.Clone(s.signed.Marks)
-	for _, id := range s.at.Reread {
+	for _, id := range s.at.Round.Reread {
 		delete(known, id)
 	}
 	report, err := ledgerdb.VerifyPast(ctx, tx, known, func(ledger.Mark) {})
@@ -189,30 +190,33 @@ func (s *sweep) accounts(ctx context.Context, tx *db.Tx) (slice, error) {
 	return slice{Report: report}, err
 }
 
-// transactions checks a range of ids, with the payouts among them.
-func (s *sweep) transactions(ctx context.Context, tx *db.Tx) (found slice, err error) {
-	within, more, err := ledgerdb.NextRange(ctx, tx, s.at.Cursor.ID, s.rows)
-	if err != nil {
-		return found, err
-	}
-	if found.Report, err = ledgerdb.VerifyRange(ctx, tx, within); err != nil {
-		return found, err
-	}
-	found.payouts, err = payoutdb.VerifyRange(ctx, tx, within)
+// transactions checks some days' transactions.
+func (s *sweep) transactions(ctx context.Context, tx *db.Tx) (slice, error) {
+	within, err := ledgerdb.NextRange(ctx, tx, s.at.Round.Cursor.Day, max(s.rows/rowsPerTransaction, 1))
 	if err != nil {
 		return slice{}, err
 	}
-	s.at.Cursor.ID, found.more = within.Through, more
-	return found, nil
+	found, err := checkDays(ctx, tx, within)
+	s.at.Round.Cursor.Day, found.more = within.Through+1, within.Through != 0
+	return found, err
+}
+
+func checkDays(ctx context.Context, tx *db.Tx, within ledgerdb.Range) (found slice, err error) {
+	if found.Report, err = ledgerdb.VerifyRange(ctx, tx, within); err != nil {
+		return found, err
+	}
+	found.rows = found.Transactions * rowsPerTransaction
+	found.payouts, err = payoutdb.VerifyRange(ctx, tx, within)
+	return found, err
 }
 
 // lines checks statement lines by the page, and then their files.
 func (s *sweep) lines(ctx context.Context, tx *db.Tx) (found slice, err error) {
-	after := s.at.Cursor.No
-	if found.Faults, s.at.Cursor.No, err = statementdb.VerifyLines(ctx, tx, after, s.rows); err != nil {
+	after := s.at.Round.Cursor.No
+	if found.Faults, s.at.Round.Cursor.No, err = statementdb.VerifyLines(ctx, tx, after, s.rows); err != nil {
 		return found, err
 	}
-	found.more = s.at.Cursor.No > after
+	found.rows, found.more = min(s.at.Round.Cursor.No-after, s.rows), s.at.Round.Cursor.No > after
 	if !found.more {
 		found.Faults, err = statementdb.VerifyFiles(ctx, tx)
 	}

@@ -13,16 +13,19 @@ import (
 )
 
 const (
-	postedSince = `select distinct transaction_id from entries where bank_account_id = $2 and day >= $3`
-	postedTo    = `select transaction_id from entries where account_id = $2 union select id from transactions where account_id = $2`
+	postedSince  = `select distinct transaction_id from entries where bank_account_id = $2 and day >= $3`
+	postedWithin = `select id from transactions where institution_id = $1 and day` + InRangeSQL + `
+		union select transaction_id from entries where bank_account_id = any(array(` + ownBanks + `)) and day` + InRangeSQL
+	ownBanks = `select id from bank_accounts where institution_id = $1`
+	postedTo = `select transaction_id from entries where account_id = $2 union select id from transactions where account_id = $2`
 )
 
 // scope limits the comparison of transactions with entries, by a condition on each.
 type scope struct{ transactions, entries string }
 
 var (
-	allBooks    = scope{`true`, `bank_account_id in (select id from bank_accounts where institution_id = $1)`}
-	oneRange    = scope{`id > $2 and id <= $3`, `transaction_id > $2 and transaction_id <= $3 and ` + allBooks.entries}
+	allBooks    = scope{`true`, `bank_account_id in (` + ownBanks + `)`}
+	oneRange    = scope{`id = any(array(` + postedWithin + `))`, `transaction_id = any(array(` + postedWithin + `))`}
 	recentBooks = scope{`id = any(array(` + postedSince + `))`, `transaction_id = any(array(` + postedSince + `))`}
 	oneAccount  = scope{`id in (` + postedTo + `)`, `transaction_id in (` + postedTo + `)`}
 )

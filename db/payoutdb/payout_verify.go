@@ -9,6 +9,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
+	"bursar/domain/ref"
 )
 
 // Change is a payout whose record was changed or removed outside Bursar.
@@ -24,17 +25,23 @@ const verifiedPerPage = 1000
 // Verify checks the seals of the institution's payouts and their attempts, and leaves
 // their transactions' to ledgerdb. Run it in db.Read, so that it sees one snapshot.
 func Verify(ctx context.Context, tx *db.Tx) ([]Change, error) {
-	return VerifyRange(ctx, tx, ledgerdb.Everything)
+	return VerifyRange(ctx, tx, ledgerdb.Range{})
 }
 
 // VerifyRange is Verify for some of them.
 func VerifyRange(ctx context.Context, tx *db.Tx, within ledgerdb.Range) (changes []Change, err error) {
-	for after := within.After; len(changes) < db.MaxFaults; {
-		transactions, err := ledgerdb.TransactionsWhere(ctx, tx,
-			`t.kind = 'payout' and t.id > coalesce($2::uuid, '00000000-0000-0000-0000-000000000000') and t.id <= $3 order by t.id limit $4`,
-			after, within.Through, verifiedPerPage)
-		if err != nil || len(transactions) == 0 {
-			return changes, err
+	ids, err := db.Values[ref.ID](ctx, tx,
+		`select id from transactions where institution_id = $1 and kind = 'payout' and day`+ledgerdb.InRangeSQL, tx.Institution(), within.From, within.Through)
+	if err != nil {
+		return nil, err
+	}
+	for page := range slices.Chunk(ids, verifiedPerPage) {
+		if len(changes) >= db.MaxFaults {
+			break
+		}
+		transactions, err := ledgerdb.TransactionsWhere(ctx, tx, `t.id = any($2) order by t.id`, db.IDs(page))
+		if err != nil {
+			return nil, err
 		}
 		payouts, err := payoutsOf(ctx, tx, transactions)
 		if err != nil {
@@ -50,7 +57,6 @@ func VerifyRange(ctx context.Context, tx *db.Tx, within ledgerdb.Range) (changes
 			}
 			payouts = payouts[1:]
 		}
-		after = transactions[len(transactions)-1].ID
 	}
 	return changes, nil
 }

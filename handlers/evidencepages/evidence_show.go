@@ -43,6 +43,10 @@ func (p checkpointPages) show(ctx context.Context, tx *db.Tx, _ *page.Request) (
 	if err != nil {
 		return nil, err
 	}
+	round, err := evidencedb.LastRound(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
 	shared, err := admindb.HasSeveralInstitutions(ctx, tx)
 	if err != nil {
 		return nil, err
@@ -50,8 +54,12 @@ func (p checkpointPages) show(ctx context.Context, tx *db.Tx, _ *page.Request) (
 	state, unreadable := p.folder.State()
 	return evidenceview.Evidence(evidenceview.Standing{
 		Last: state.Last, Hash: state.Hash, Unreadable: unreadable != nil, PublicKey: p.folder.Key, Stopped: stopped,
-		Shared: shared, Verified: evidenceview.Verification{At: swept.At, Result: swept.Message, Sound: swept.Sound, Broken: swept.Broken},
+		Shared: shared, Verified: verification(swept), Round: verification(round), LongestRound: evidencedb.LongestRound,
 	}), nil
+}
+
+func verification(swept evidencedb.Swept) evidenceview.Verification {
+	return evidenceview.Verification{Record: swept.ID, At: swept.At, Result: swept.Message, Sound: swept.Sound, Broken: swept.Broken}
 }
 
 func (p checkpointPages) download(ctx context.Context, tx *db.Tx, _ *page.Request) (templ.Component, error) {
