@@ -7,7 +7,9 @@ import (
 
 	"golang.org/x/text/width"
 
+	"bursar/domain/fault"
 	"bursar/domain/phrase"
+	"bursar/domain/statement"
 )
 
 // IdentityEnd is how many characters of an identity number are kept.
@@ -50,6 +52,40 @@ func hideInMessage(message phrase.Message) phrase.Message {
 // holdsResidentNumber finds one beside words or another number too, as in “6200 0001/110101190001010014”.
 func holdsResidentNumber(text string) bool {
 	return slices.ContainsFunc(digitRun.FindAllString(width.Fold.String(text), -1), isResidentNumber)
+}
+
+func shapedAsResidentNumber(plain string) bool {
+	return plain != "" && residentNumber.FindString(plain) == plain
+}
+
+// certainAccount returns an account's plain number, unless it may be an old identity number and nobody has vouched for it.
+func certainAccount(plain, typed string) (number string, certain bool) {
+	if vouched := vouchedAccount.FindStringSubmatch(plain); vouched != nil {
+		return vouched[1], true
+	}
+	if oldResidentNumber.MatchString(plain) || oldResidentNumber.MatchString(width.Fold.String(typed)) {
+		return "", false
+	}
+	return plain, true
+}
+
+// Typed returns a payer whom a person has typed in, and refuses an identity number that would be stored whole.
+func (p Payer) Typed() (Payer, error) {
+	stray := fault.Invalid("stray_identity", "This looks like an identity number. Enter only its end, in its own field.")
+	plain := statement.PlainAccount(p.Number)
+	switch {
+	case longNumber.MatchString(p.Name):
+		return Payer{}, stray.On("name")
+	case holdsResidentNumber(p.Number) || holdsResidentNumber(plain) || shapedAsResidentNumber(plain):
+		return Payer{}, stray.On("number")
+	case longNumber.MatchString(p.Relation):
+		return Payer{}, stray.On("relation")
+	}
+	var certain bool
+	if p.Number, certain = certainAccount(plain, p.Number); !certain {
+		return Payer{}, fault.Invalid("stray_identity", "This may be a 15-digit identity number. If it is an account, write “account” before it.").On("number")
+	}
+	return p, nil
 }
 
 // isResidentNumber tells a resident's identity number from an account's, by its shape and its check character (GB 11643).

@@ -105,3 +105,18 @@ func TestAListOfPayersIsHeldAgainstTheRegisterAndItself(t *testing.T) {
 	assert.Empty(t, taken.Plan(register))
 	assert.Contains(t, taken[0].Problem.String(), "belongs to another prisoner")
 }
+
+func TestATypedPayerHasNoWholeIdentityNumber(t *testing.T) {
+	t.Parallel()
+	for _, identity := range []string{"110101190001010014", "110101 19000101 001x", "１１０１０１０００１０１００１"} {
+		for _, payer := range []match.Payer{{Name: "甲" + identity}, {Name: "甲", Number: identity}, {Name: "甲", Relation: identity}} {
+			_, err := payer.Typed()
+			assert.ErrorContains(t, err, "identity number", payer)
+		}
+	}
+	for typed, stored := range map[string]string{"": "", "6200 0000 0000 0000 01": "620000000000000001", "账号 110101000101001": "110101000101001"} {
+		payer, err := match.Payer{Name: "甲", Number: typed}.Typed()
+		require.NoError(t, err)
+		assert.Equal(t, stored, payer.Number)
+	}
+}

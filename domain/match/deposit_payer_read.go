@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"golang.org/x/text/width"
-
 	"bursar/domain/fault"
 	"bursar/domain/format/table"
 	"bursar/domain/ledger"
@@ -134,20 +132,16 @@ func (c *payerCells) number(key table.Key) string {
 	case prisonerKey:
 		stray = residentNumber.MatchString(plain)
 	case payerAccountKey:
-		stray = stray || residentNumber.FindString(plain) == plain && plain != ""
+		stray = stray || shapedAsResidentNumber(plain)
 	}
 	return c.checked(key, number, ledger.MaxNumberLength, stray)
 }
 
 // payerAccount asks about a number that only a person can tell from an old identity number.
 func (c *payerCells) payerAccount() string {
-	number := statement.PlainAccount(c.number(payerAccountKey))
-	if vouched := vouchedAccount.FindStringSubmatch(number); vouched != nil {
-		return vouched[1]
-	}
-	if oldResidentNumber.MatchString(number) || oldResidentNumber.MatchString(width.Fold.String(c.Text(payerAccountKey))) {
+	number, certain := certainAccount(statement.PlainAccount(c.number(payerAccountKey)), c.Text(payerAccountKey))
+	if !certain {
 		c.fail(payerAccountKey, errOldIdentity)
-		return ""
 	}
 	return number
 }

@@ -55,7 +55,11 @@ func addPayer(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, error
 		},
 		Submit: "Register a payer",
 		Run: func(string) (page.Done, error) {
-			return page.Success(back.Href, "Payer registered: {0}", payer.Name), reconciledb.AddPayer(ctx, tx, payer)
+			typed, err := payer.Typed()
+			if err != nil {
+				return page.Done{}, err
+			}
+			return page.Success(back.Href, "Payer registered: {0}", typed.Name), reconciledb.AddPayer(ctx, tx, typed)
 		},
 	}, nil
 }

@@ -24,6 +24,8 @@
 "The same payer is listed again for this prisoner. See: {0}.": "该人员的同一汇款人重复出现。见：{0}。"
 "The spreadsheet has rounded this number. Format the column as text, and type it again.": "此号码已被电子表格舍入。请将该列设为文本格式后重新输入。"
 "This looks like an identity number, which belongs only in its own column.": "此内容像是身份证号。身份证号只能填在专门的一列。"
+"This looks like an identity number. Enter only its end, in its own field.": "此内容像是身份证号。请只在身份证号一栏填写末几位。"
+"This may be a 15-digit identity number. If it is an account, write “account” before it.": "此内容可能是 15 位身份证号；如确为账号，请在号码前写上“账号”。"
 "This may be a 15-digit identity number. Move it to its own column or, if it is an account, write “account” before it.": "此内容可能是 15 位身份证号，请移至专门的一列；如确为账号，请在号码前写上“账号”。"
 "To be registered": "待登记"
 "{0} {1}, {2}, as well as an earlier refund: {3}": "{0} {1}，{2}，此前已有退款：{3}"
