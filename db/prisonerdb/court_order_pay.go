@@ -29,6 +29,9 @@ func PayCreditor(ctx context.Context, tx *db.Tx, key string, id ref.ID, amount m
 	if err := checkOrderApproved(ctx, tx, order); err != nil {
 		return payout.Payout{}, err
 	}
+	if err := checkCollectedOnlyHere(ctx, tx, order); err != nil {
+		return payout.Payout{}, err
+	}
 	if payee == (payout.Payee{}) {
 		payee = order.Creditor
 	}

@@ -149,9 +149,11 @@ func TestAGroupsReturnIsUndoneAfterOneOfThemWasPaidAlone(t *testing.T) {
 	assert.Equal(t, "nothing_to_pay", fault.Code(err))
 	s.bankReturns(g, 290*money.Yuan)
 	s.approved(s.settleAlone("1", prisoner.Remainder))
-	s.Do(s.Clerk, func(tx *db.Tx) error {
-		return prisonerdb.Readmit(t.Context(), tx, s.Account("1").ID, prisoner.Prisoner{})
-	})
+	alone := settlementRig{Books: s.Books, t: t, id: s.Account("1").ID}.latest()
+	for _, state := range []ledger.State{ledger.BankSubmitted, ledger.Success} {
+		s.MustPost(s.Transaction(alone.ID).Move(state, phrase.Message{}))
+	}
+	readmit(t, s.Books, "1")
 	s.MustPost(ledger.Credit{ID: dbtest.NewID(), Kind: ledger.KindDeposit, Account: s.Account("1").ID, Amount: 30 * money.Yuan})
 
 	s.undoLast()

@@ -72,7 +72,7 @@ func TestTheListOfLeaversFollowsTheRegisterAndSaysWhatIsInTheWay(t *testing.T) {
 
 	r.Do(r.Clerk, func(tx *db.Tx) error { return prisonerdb.Readmit(t.Context(), tx, r.id, prisoner.Prisoner{}) })
 	assert.Equal(t, []string{"2"}, numbers(today), "the last stay’s date is gone")
-	assert.Equal(t, 200*money.Yuan, r.Account("1").Available(), "what was unclaimed is theirs again")
+	assert.Equal(t, 180*money.Yuan, r.Account("1").Available(), "what was unclaimed is theirs again, and the reserve frozen")
 }
 
 func TestTheExpectedReleaseGoesWithATransfer(t *testing.T) {

@@ -39,7 +39,7 @@ func Admit(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID, prisoners 
 	return ids, recordArrivals(ctx, tx, ids, prisoners)
 }
 
-// Readmit reopens a closed account, with its history, any money left on it, and the court orders and freezes
+// Readmit reopens a closed account, with its history, any money left on it, and the court orders, freezes and debts
 // that ended with it. The prisoner's number and name stay the account's.
 func Readmit(ctx context.Context, tx *db.Tx, id ledger.AccountID, back prisoner.Prisoner) error {
 	if err := reopen(ctx, tx, id, back); err != nil {

@@ -12,6 +12,7 @@ import (
 	"bursar/domain/format/charset"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
+	"bursar/domain/phrase"
 	"bursar/domain/prisoner"
 )
 
@@ -76,18 +77,17 @@ func transferAccount(ctx context.Context, tx *db.Tx, done prisoner.Settlement, f
 	if err != nil {
 		return err
 	}
-	for _, order := range orders {
+	carried := make([]prisoner.Order, len(orders))
+	for i, order := range orders {
 		if err := checkOrderCarries(ctx, tx, order); err != nil {
 			return err
 		}
 		order.Total = order.Wanted
 		id := there.DerivedID("transferred order", done.ID.String(), order.ID.String())
-		if _, err := OpenOrder(ctx, there, id, OrderRequest{Account: account, OrderTerms: order.OrderTerms}); err != nil {
-			return err
-		}
+		carried[i] = prisoner.Order{ID: id, Prisoner: ledger.Account{ID: account}, OrderTerms: order.OrderTerms}
 	}
-	if done.Payable() == 0 {
-		return nil
+	if err := continueOrders(ctx, there, []ledger.AccountID{account}, carried); err != nil || done.Payable() == 0 {
+		return err
 	}
 	expected := done.Carried(there.Day)
 	expected.ID, expected.Account = there.DerivedID("transfer", done.ID.String()), account
@@ -118,7 +118,7 @@ func openAtDestination(ctx context.Context, there *db.Tx, to TransferDestination
 			return nil, fault.Conflict("other_bank_account", "At {0}, account {1} is held at another bank account.", to.Name, p.Number).On("destination")
 		case known.Status == ledger.Closed:
 			if err := reopen(ctx, there, known.ID, p); err != nil {
-				return nil, err
+				return nil, fault.At(phrase.Literal(to.Name), err)
 			}
 		}
 	}
