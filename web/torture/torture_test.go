@@ -44,6 +44,7 @@ func TestTorture(t *testing.T) {
 	}
 	w := newWorld(t, plant{})
 	w.torture()
+	w.passMonths()
 	t.Log(w.report())
 	if len(w.verdict.broken) > 0 {
 		t.Error(w.verdict)
@@ -94,7 +95,6 @@ func (w *world) torture() {
 	w.work()
 	w.calm()
 	w.judge()
-	w.passMonths()
 }
 
 func flags() string {
