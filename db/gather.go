@@ -46,9 +46,8 @@ func (a Answer[Result]) Unpack() (Result, error) {
 // institution idle runs at once; those that arrive meanwhile go together in the
 // next transaction. No caller hears of success before it is committed.
 type Gatherer[Request, Result any] struct {
-	db *DB
 	// work answers each request, in order, and refuses one without affecting another.
-	work func(context.Context, *Tx, []Asked[Request]) ([]Answer[Result], error)
+	work func(context.Context, []Asked[Request]) ([]Answer[Result], error)
 
 	mutex sync.Mutex
 	// waiting has an entry for each institution whose queue is being drained.
@@ -66,7 +65,23 @@ type gathered[Request, Result any] struct {
 func NewGatherer[Request, Result any](
 	d *DB, work func(context.Context, *Tx, []Asked[Request]) ([]Answer[Result], error),
 ) *Gatherer[Request, Result] {
-	return &Gatherer[Request, Result]{db: d, work: work, waiting: map[access.InstitutionID]chan *gathered[Request, Result]{}}
+	return NewBareGatherer(func(ctx context.Context, asked []Asked[Request]) ([]Answer[Result], error) {
+		system := access.System(asked[0].By.Institution)
+		return withResult(ctx, d.writeGathered, system, func(tx *Tx) ([]Answer[Result], error) { return work(ctx, tx, asked) })
+	})
+}
+
+// NewBareGatherer returns a gatherer for work that is outside the books, and commits for itself.
+func NewBareGatherer[Request, Result any](work func(context.Context, []Asked[Request]) ([]Answer[Result], error)) *Gatherer[Request, Result] {
+	return &Gatherer[Request, Result]{work: work, waiting: map[access.InstitutionID]chan *gathered[Request, Result]{}}
+}
+
+// KeepPlans has a transaction reuse its statements' plans. PostgreSQL costs a kept plan for arrays
+// of ten, and so would plan afresh for each smaller batch.
+const KeepPlans = `set local plan_cache_mode = force_generic_plan`
+
+func (d *DB) writeGathered(ctx context.Context, actor access.Actor, work func(*Tx) error) error {
+	return d.retry(ctx, actor, BeginWrite+"; "+KeepPlans, shareDay, work)
 }
 
 // Do has the request done and waits for the outcome. If ctx ends first, the
@@ -111,7 +126,7 @@ func (g *Gatherer[Request, Result]) drain(ctx context.Context, institution acces
 		if len(batch) == 0 {
 			return
 		}
-		answers, err := g.run(ctx, institution, Map(batch, func(one *gathered[Request, Result]) Asked[Request] { return one.asked }))
+		answers, err := g.run(ctx, Map(batch, func(one *gathered[Request, Result]) Asked[Request] { return one.asked }))
 		callers = min(len(batch)+len(queue), maxGathered)
 		for i, one := range batch {
 			if err != nil {
@@ -148,7 +163,7 @@ func (g *Gatherer[Request, Result]) next(
 	return batch
 }
 
-func (g *Gatherer[Request, Result]) run(ctx context.Context, institution access.InstitutionID, asked []Asked[Request]) (answers []Answer[Result], err error) {
+func (g *Gatherer[Request, Result]) run(ctx context.Context, asked []Asked[Request]) (answers []Answer[Result], err error) {
 	// No server's recovery covers this goroutine.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -157,5 +172,5 @@ func (g *Gatherer[Request, Result]) run(ctx context.Context, institution access.
 	}()
 	ctx, cancel := context.WithTimeout(ctx, gatherTimeout)
 	defer cancel()
-	return Write(ctx, g.db, access.System(institution), func(tx *Tx) ([]Answer[Result], error) { return g.work(ctx, tx, asked) })
+	return g.work(ctx, asked)
 }

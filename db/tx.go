@@ -67,19 +67,23 @@ var errBusy = fault.Unavailable("busy", "The books are busy. Nothing was changed
 
 const maxTries = 6
 
+// BeginWrite states the isolation level because each statement after a lock must
+// see what the lock's last holder committed.
+const BeginWrite = `begin isolation level read committed`
+
 // Write runs work in a transaction that commits unless work returns an error.
 // It holds the institution's open day, shared, which is first in the lock order.
 //
 // After a deadlock or ErrRaced it runs work again, so work must have no effect
 // outside the transaction.
 func (d *DB) Write(ctx context.Context, actor access.Actor, work func(*Tx) error) error {
-	return d.retry(ctx, actor, shareDay, work)
+	return d.retry(ctx, actor, BeginWrite, shareDay, work)
 }
 
 // WriteAlone is Write with the open day held alone: it waits for the
 // institution's other writes, and later ones wait for it.
 func (d *DB) WriteAlone(ctx context.Context, actor access.Actor, work func(*Tx) error) error {
-	return d.retry(ctx, actor, takeDay, work)
+	return d.retry(ctx, actor, BeginWrite, takeDay, work)
 }
 
 var errDayShared = errors.New("the open day must be held alone")
@@ -172,11 +176,9 @@ func (tx *Tx) Carrying(approval access.Signers) *Tx {
 	return &other
 }
 
-func (d *DB) retry(ctx context.Context, actor access.Actor, lock dayLock, work func(*Tx) error) error {
+func (d *DB) retry(ctx context.Context, actor access.Actor, begin string, lock dayLock, work func(*Tx) error) error {
 	for try := range maxTries {
-		// The isolation level is stated because each statement after a lock must
-		// see what the lock's last holder committed.
-		err := d.run(ctx, actor, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, lock, work)
+		err := d.run(ctx, actor, pgx.TxOptions{BeginQuery: begin}, lock, work)
 		if errors.Is(err, errDayShared) {
 			lock = takeDay
 			continue

@@ -3,7 +3,10 @@ package admindb
 import (
 	"context"
 	"encoding/hex"
+	"fmt"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"bursar/db"
 	"bursar/domain/access"
@@ -26,10 +29,18 @@ var nonceUses = db.Table[nonceUse]{Columns: []db.Column[nonceUse]{
 
 // useNonces grants each nonce to one request at most, and none to a client whose
 // record has changed. The order keeps two servers' inserts from deadlocking.
-func useNonces(ctx context.Context, tx *db.Tx, asked []db.Asked[nonceUse]) ([]db.Answer[struct{}], error) {
+//
+// It comes before every request, so it takes one round trip and does not wait for the open day.
+func (g *ClientGate) useNonces(ctx context.Context, asked []db.Asked[nonceUse]) ([]db.Answer[struct{}], error) {
 	source, arrays := nonceUses.Source(db.Map(asked, func(one db.Asked[nonceUse]) nonceUse { return one.Request }))
 	type grant struct{ Seal, Nonce string } // a seal names one version of one client
-	granted, err := db.All[grant](ctx, tx, `
+	var (
+		batch   pgx.Batch
+		granted []grant
+	)
+	batch.Queue(db.BeginWrite)
+	batch.Queue(db.KeepPlans)
+	batch.Queue(`
 		with live as materialized (
 			select id, seal, public_key, cardinality(`+selectClientVersions+`) as versions from api_clients where id = any($1) and revoked_at is null
 		), claimed as (
@@ -38,9 +49,14 @@ func useNonces(ctx context.Context, tx *db.Tx, asked []db.Asked[nonceUse]) ([]db
 		), inserted as (
 			insert into api_nonces select public_key, nonce, signed_at from claimed on conflict do nothing returning public_key, nonce
 		)
-		select encode(seal, 'hex'), nonce from claimed join inserted using (public_key, nonce)`, arrays...)
-	if err != nil {
-		return nil, err
+		select encode(seal, 'hex'), nonce from claimed join inserted using (public_key, nonce)`, arrays...,
+	).Query(func(rows pgx.Rows) (err error) {
+		granted, err = pgx.CollectRows(rows, pgx.RowToStructByPos[grant])
+		return err
+	})
+	batch.Queue(`commit`)
+	if err := g.books.Pool.SendBatch(ctx, &batch).Close(); err != nil {
+		return nil, fmt.Errorf("use the nonces: %w", err)
 	}
 
 	fresh := map[grant]bool{}

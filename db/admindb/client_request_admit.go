@@ -24,7 +24,9 @@ type ClientGate struct {
 
 // NewClientGate returns a gate. One serves a whole server.
 func NewClientGate(books *db.DB) *ClientGate {
-	return &ClientGate{books: books, nonces: db.NewGatherer(books, useNonces)}
+	g := &ClientGate{books: books}
+	g.nonces = db.NewBareGatherer(g.useNonces)
+	return g
 }
 
 // Admit checks a request's proof and uses up its nonce. The nonce is committed before
@@ -49,7 +51,8 @@ func (g *ClientGate) admit(ctx context.Context, sender access.Client, request ac
 	if err := sender.Admit(request, proof, g.books.Clock()); err != nil {
 		return err
 	}
-	_, err := g.nonces.Do(ctx, sender.Actor(), nonceUse{sender, proof})
+	// As nobody, so that all institutions share one queue and one connection.
+	_, err := g.nonces.Do(ctx, access.Actor{}, nonceUse{sender, proof})
 	return err
 }
 

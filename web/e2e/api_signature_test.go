@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"bursar/db"
 	"bursar/db/admindb"
 	"bursar/domain/access"
 	"bursar/web/apiclient"
@@ -75,6 +76,15 @@ func TestANonceIsUsedOnceEvenByARefusedRequest(t *testing.T) {
 		require.NoError(t, admindb.PurgeNonces(t.Context(), till.site.DB.At(time.Now().Add(c.after))))
 		require.Equal(t, c.left, webtest.Value[int](till.site, `select count(*) from api_nonces`))
 	}
+}
+
+func TestASignedReadDoesNotWaitForTheOpenDay(t *testing.T) {
+	till := apiStart(t)
+	institution := webtest.Value[access.InstitutionID](till.site, `select institution_id from api_clients where id = 'till'`)
+	require.NoError(t, till.site.DB.WriteAlone(t.Context(), access.System(institution), func(*db.Tx) error {
+		till.expect(till.get(apiZhang), 200, "")
+		return nil
+	}))
 }
 
 func TestAServerHeedsRekeyingRevokingAndSeals(t *testing.T) {
