@@ -32,6 +32,8 @@ type bench struct {
 	programs string // where PostgreSQL's own are
 	bursar   string
 	sites    []*installed
+	// afterRow, if set, stops what the row in hand has started.
+	afterRow func() error
 }
 
 func newBench(ctx context.Context, o options, dir, address string) (*bench, error) {

@@ -112,17 +112,19 @@ func (f *phase) browse(ctx context.Context, u user, pause time.Duration) {
 func (f *phase) sell(ctx context.Context, till apiclient.Client, pause time.Duration) {
 	client := newClient(nil)
 	f.repeat(ctx, client, pause, func() time.Duration {
-		return f.sales.time(func() error {
-			purchase := randomPurchase()
-			body, err := json.Marshal(apiclient.Order{Account: purchase.Account, Amount: purchase.Amount.String(), Memo: purchase.Memo})
-			if err != nil {
-				return err
-			}
-			request, err := till.NewRequest(ctx, http.MethodPost, "/api/v1/purchases", purchase.Key, body)
-			if err != nil {
-				return err
-			}
-			return send(client, request, http.StatusCreated)
-		})
+		return f.sales.time(func() error { return sendPurchase(ctx, client, till) })
 	})
+}
+
+func sendPurchase(ctx context.Context, client *http.Client, till apiclient.Client) error {
+	purchase := randomPurchase()
+	body, err := json.Marshal(apiclient.Order{Account: purchase.Account, Amount: purchase.Amount.String(), Memo: purchase.Memo})
+	if err != nil {
+		return err
+	}
+	request, err := till.NewRequest(ctx, http.MethodPost, "/api/v1/purchases", purchase.Key, body)
+	if err != nil {
+		return err
+	}
+	return send(client, request, http.StatusCreated)
 }

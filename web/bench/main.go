@@ -48,8 +48,9 @@ type measured struct {
 }
 
 var rows = []row{
-	{"purchases over 100 bank accounts", 0.6, purchases(100)},
-	{"purchases into one canteen", 0.6, purchases(1)},
+	{"purchases over 100 bank accounts", 0.9, purchases(100)},
+	{"purchases into one canteen", 0.9, purchases(1)},
+	{"signed purchases over HTTP", 0.6, signedPurchases},
 	{"wage batches, postings", 6, wages},
 	{"statement import, lines", 3, statementFile},
 	{"verify, entries", 30, verify},
@@ -121,6 +122,9 @@ func (b *bench) writeRatios(ctx context.Context) error {
 	fmt.Fprintf(table, "work, on %d accounts\ta second\tpgbench\tratio\trange\ttarget\tpeak memory\n", accounts)
 	for _, r := range chosen {
 		line, err := b.compare(ctx, r)
+		if b.afterRow != nil {
+			err, b.afterRow = errors.Join(err, b.afterRow()), nil
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
