@@ -25,6 +25,7 @@ quick: ## the rules alone: go vet and the tests of domain, with no database
 test: export GOGC ?= 300
 test: lint ## every check: lint, then tests with the race detector, real PostgreSQL and a real browser
 	@scripts/need postgresql chromium fonts hledger
+	@test -d ../shared || echo 'The three tests of sample files kept outside the repository, in ../shared, are skipped; go test -v names the files.'
 	$(WITH_DB) go test -race -timeout 60m $(PACKAGES)
 
 lint: ## generated code is current, go vet, golangci-lint with the import rules

@@ -205,7 +205,7 @@ func Shared(t testing.TB, name string) string {
 	t.Helper()
 	path := filepath.Join(root(t), "..", "shared", name)
 	if _, err := os.Stat(path); err != nil {
-		t.Skipf("no sample file %s", name)
+		t.Skipf("needs the made-up sample file %s, which is kept outside the repository: %v", name, err)
 	}
 	return path
 }

@@ -18,12 +18,16 @@ import (
 )
 
 // Public sample files are kept beside the repository, not in it.
-const publicSamples = "../../../../shared/statements"
+const (
+	publicSamples = "../../../../shared/statements"
+	publicSources = "WoLpH/mt940, deb-sig/double-entry-generator, genkgo/camt, viafintech/camt_parser and sebastienrousseau/bankstatementparser"
+)
 
 func TestPublicSamplesGiveTheirTotals(t *testing.T) {
 	listing, err := os.Open(filepath.Join(publicSamples, "expected.tsv"))
 	if os.IsNotExist(err) {
-		t.Skip("no public samples beside the repository")
+		t.Skipf("needs public statement files and their totals, which are kept outside the repository: %v. The files come from %s on GitHub",
+			err, publicSources)
 	}
 	require.NoError(t, err)
 	defer listing.Close()
