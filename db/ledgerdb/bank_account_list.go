@@ -51,8 +51,8 @@ func HouseAccounts(ctx context.Context, tx *db.Tx, bank ledger.BankAccountID) ([
 	return AccountsWhere(ctx, tx, `a.bank_account_id = $2 and a.kind <> 'prisoner' order by a.id`, bank)
 }
 
-// DebtToPool is how far the institution's house accounts are below zero.
+// DebtToPool is how far the institution's house accounts are below zero, but for the cash box, whose money is there.
 func DebtToPool(ctx context.Context, tx *db.Tx) (money.Amount, error) {
 	return db.Value[money.Amount](ctx, tx, `
-		select coalesce(-sum(book), 0)::bigint from accounts where institution_id = $1 and kind <> 'prisoner' and book < 0`, tx.Institution())
+		select coalesce(-sum(book), 0)::bigint from accounts where institution_id = $1 and kind not in ('prisoner', 'cash') and book < 0`, tx.Institution())
 }

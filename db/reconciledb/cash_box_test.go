@@ -9,12 +9,14 @@ import (
 	"bursar/db"
 	"bursar/db/daydb"
 	"bursar/db/dbtest"
+	"bursar/db/ledgerdb"
 	"bursar/db/prisonerdb"
 	"bursar/domain/day"
 	"bursar/domain/discrepancy"
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
+	"bursar/domain/money"
 	"bursar/domain/prisoner"
 	"bursar/domain/reconcile"
 	"bursar/domain/review"
@@ -60,6 +62,8 @@ func TestTheCashBoxIsFilledFromTheBankAndFollowsItsCounts(t *testing.T) {
 	w.count("290.50")
 	w.remedy(w.only(discrepancy.CashMiscount), bookCount)
 	assert.Equal(t, "-9.50", w.House(ledger.Shortfall).Book.String())
+	debt := dbtest.Get(w.Books, func(tx *db.Tx) (money.Amount, error) { return ledgerdb.DebtToPool(t.Context(), tx) })
+	assert.Equal(t, "9.50", debt.String(), "the cash in the box is no debt")
 
 	// Neither an undo nor a paying-in takes out more than is there.
 	_, err = w.askMatch(match.Request{Undo: true}, 0)

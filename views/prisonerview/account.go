@@ -74,9 +74,14 @@ func Balances(b ledger.Balances) []ui.Fact {
 	}
 }
 
+// HouseBalance warns of a debt to the pool. The cash box is below zero by the cash that it holds.
+func HouseBalance(a ledger.Account) ui.Fact {
+	return ui.Money("Book balance", a.Book).Flag(a.Book < 0 && a.Kind != ledger.CashBox, ui.Warn)
+}
+
 func tiles(a ledger.Account) []ui.Fact {
 	if a.Kind != ledger.Prisoner {
-		return []ui.Fact{ui.Money("Book balance", a.Book).Flag(a.Book < 0, ui.Warn), ui.Money("In transit", a.InTransit)}
+		return []ui.Fact{HouseBalance(a), ui.Money("In transit", a.InTransit)}
 	}
 	return append(Balances(a.Balances), ui.Money("Still to collect", a.Owed).Flag(true, ui.Warn).If(a.Owed > 0))
 }

@@ -55,7 +55,7 @@ var houseAccounts = ui.Table[ledger.Account]{
 		return []ui.Fact{
 			prisonerview.AccountLink("Account", a),
 			ui.Label("What it holds", purposes[a.Kind]),
-			ui.Money("Book balance", a.Book).Flag(a.Book < 0, ui.Warn).Total(),
+			prisonerview.HouseBalance(a).Total(),
 			ui.Money("In transit", a.InTransit).BlankZero().Total(),
 		}
 	},
