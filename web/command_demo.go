@@ -150,6 +150,8 @@ func reportDemo(a *app, url, statementFile, farmURL string) error {
 	}
 	text.WriteString("\nSign in as clerk, and take the tour from the home page.\n")
 	fmt.Fprintf(&text, "The bank's latest statement, to import into bank account %s: %s\n", demo.PooledAccount, statementFile)
-	fmt.Fprintf(&text, "\nEveryone in it is made up, and its bank is a simulator at %s.\nCtrl-C stops it; the next run starts afresh.", farmURL)
+	fmt.Fprintf(&text, "\nEveryone in it is made up, and its bank is a simulator at %s.\n", farmURL)
+	text.WriteString("The bank cannot say what became of one payout, so a job that asks it will log warnings here.\n")
+	text.WriteString("Ctrl-C stops the demo; the next run starts afresh.")
 	return a.report(report, text.String())
 }
