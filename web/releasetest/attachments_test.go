@@ -18,7 +18,7 @@ import (
 
 func TestADiscrepancysEarlierDocumentStillOpens(t *testing.T) {
 	t.Parallel()
-	ctx, f := t.Context(), fixtureOf(t, "0.1.0")
+	ctx, f := t.Context(), fixtureOf(t, firstRelease)
 	old, at := review.File{Name: "回单.doc", Content: []byte("\xd0\xcf\x11\xe0\x00")}, f.Made.Truncate(time.Second)
 	site := f.restore(t, fmt.Sprintf(`
 		insert into public.discrepancy_documents (discrepancy_id, name, sha256, added_by, added_at, content)

@@ -13,13 +13,14 @@ import (
 	"bursar/domain/day"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
+	"bursar/web/webtest"
 )
 
 func TestSignedDaysKeepTheirHeadsAndCashInADrawerGetsItsOwn(t *testing.T) {
 	eachRelease(t, func(t *testing.T, f fixture) {
 		t.Helper()
 		ctx, site := t.Context(), f.restore(t)
-		require.NoError(t, site.DB.At(f.Made).Read(ctx, access.Operator(firstInstitution), func(tx *db.Tx) error {
+		require.NoError(t, site.DB.Read(ctx, access.Operator(firstInstitution), func(tx *db.Tx) error {
 			sheets, err := daydb.Sheets(ctx, tx, tx.Day, day.MaxPaperDays)
 			require.NoError(t, err)
 			require.NotEmpty(t, sheets)
@@ -39,7 +40,8 @@ func TestSignedDaysKeepTheirHeadsAndCashInADrawerGetsItsOwn(t *testing.T) {
 			require.NoError(t, err)
 			assert.Empty(t, trial.Faults())
 			require.Equal(t, ledger.CashHead, trial[0].Head)
-			assert.Equal(t, inDrawers, trial[0].Closing)
+			inBox := webtest.Value[money.Amount](site, `select coalesce(-sum(book), 0)::bigint from accounts where kind = 'cash'`)
+			assert.Equal(t, inDrawers+inBox, trial[0].Closing)
 			return nil
 		}))
 	})

@@ -16,9 +16,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"bursar/db"
+	"bursar/db/admindb"
+	"bursar/db/daydb"
 	"bursar/db/dbtest"
 	"bursar/db/evidencedb"
 	"bursar/db/pgserver"
+	"bursar/domain/access"
+	"bursar/domain/day"
 	"bursar/domain/ledger"
 	"bursar/migrations"
 	"bursar/web/webtest"
@@ -37,6 +42,8 @@ type facts struct {
 	Migrations map[string]string `json:"migrations"`
 	// Balances are by institution and account: "EX1 3301000001".
 	Balances map[string]ledger.Balances `json:"balances"`
+	// Vouchers are the first institution's numbered ones, by reference. Release 0.1.0 had none.
+	Vouchers map[string][]ledger.JournalLine `json:"vouchers,omitempty"`
 }
 
 type fixture struct {
@@ -73,8 +80,9 @@ func (f fixture) read(t *testing.T, name string) []byte {
 	return content
 }
 
-// restore returns the site, migrated and open. Do not serve it: its channels name
-// the ports of simulators that are long gone. The statements run before the migrations.
+// restore returns the site, migrated and open. Its clock stands where the fixture was made, so that
+// a test is the same on any date. Do not serve it: its channels name the ports of simulators that are
+// long gone. The statements run before the migrations.
 func (f fixture) restore(t *testing.T, statements ...string) *webtest.Site {
 	t.Helper()
 	site := webtest.Blank(t)
@@ -91,7 +99,28 @@ func (f fixture) restore(t *testing.T, statements ...string) *webtest.Site {
 	require.NoError(t, os.CopyFS(filepath.Join(data, evidencedb.FolderName), os.DirFS(filepath.Join(f.dir, evidencedb.FolderName))))
 	require.NoError(t, os.WriteFile(filepath.Join(data, keysFile), f.read(t, keysFile), 0o600))
 	site.Connect()
+	site.DB = site.DB.At(f.Made)
+	// It stands for the site's own database, and not for a copy, which would start a recovery.
+	require.NoError(t, site.DB.Write(t.Context(), access.System(0), func(tx *db.Tx) error {
+		return admindb.NoteRestore(t.Context(), tx, true)
+	}))
 	return site
+}
+
+// numberedVouchers returns the last half year's, of the first institution.
+func numberedVouchers(t *testing.T, books *db.DB) map[string][]ledger.JournalLine {
+	t.Helper()
+	book, err := db.Read(t.Context(), books, access.Operator(firstInstitution), func(tx *db.Tx) (day.VoucherBook, error) {
+		return daydb.Vouchers(t.Context(), tx, day.Period{From: tx.Day.MonthStart().AddMonths(-6), To: tx.ClosedThrough})
+	})
+	require.NoError(t, err)
+	numbered := map[string][]ledger.JournalLine{}
+	for _, voucher := range book.Vouchers {
+		if voucher.Number > 0 {
+			numbered[voucher.Reference()] = voucher.Lines
+		}
+	}
+	return numbered
 }
 
 func migrationSums(t *testing.T) map[string]string {

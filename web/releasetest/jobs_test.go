@@ -19,12 +19,11 @@ import (
 // Release 0.1.0 leased each task to a job of a kind that no longer has a worker.
 func TestTasksThatWereLeasedAreTakenUp(t *testing.T) {
 	t.Parallel()
-	ctx, f := t.Context(), fixtureOf(t, "0.1.0")
+	ctx, f := t.Context(), fixtureOf(t, firstRelease)
 	site := f.restore(t,
 		`update public.farm_tasks set claimed = true, leased_until = 'infinity' where due_at is not null`,
 		`insert into public.river_job (kind, queue, state, max_attempts, args)
 		select 'farm_call', 'farm', 'running', 1, jsonb_build_object('task', id) from public.farm_tasks where claimed`)
-	site.DB = site.DB.At(f.Made)
 	open := webtest.Value[[]int64](site, `select array(select id from farm_tasks where due_at is not null order by id)`)
 	require.NotEmpty(t, open)
 	assert.Zero(t, webtest.Value[int](site, `select count(*) from river_job where kind = 'farm_call'`))

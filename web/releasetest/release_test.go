@@ -3,6 +3,7 @@ package releasetest_test
 import (
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +21,7 @@ import (
 	"bursar/domain/fault"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
+	"bursar/domain/ref"
 	"bursar/domain/review"
 	"bursar/web/demo"
 	"bursar/web/server"
@@ -27,6 +29,7 @@ import (
 )
 
 const (
+	firstRelease     = "0.1.0"
 	firstInstitution = 1
 	activePrisoner   = `a.kind = 'prisoner' and a.status = 'active' and a.owed = 0 order by a.id limit 1`
 )
@@ -65,18 +68,19 @@ func TestAReleasedSiteOpensAndVerifies(t *testing.T) {
 			})
 		}))
 		assert.Equal(t, f.Balances, balances)
+		if f.Vouchers != nil {
+			assert.Equal(t, f.Vouchers, numberedVouchers(t, site.DB))
+		}
 
 		_, err := admindb.SignIn(ctx, site.DB, admindb.Credentials{Login: "clerk", Password: demo.Password}, "127.0.0.1")
 		require.NoError(t, err)
 	})
 }
 
-// The clock stands where the fixture was made, so the test is the same on any date.
 func TestAReleasedSiteGoesOnWorking(t *testing.T) {
 	eachRelease(t, func(t *testing.T, f fixture) {
 		t.Helper()
 		ctx, site := t.Context(), f.restore(t)
-		site.DB = site.DB.At(f.Made)
 		site.Write(access.Clerk, func(tx *db.Tx) error {
 			before, err := db.Only(ledgerdb.AccountsWhere(ctx, tx, activePrisoner))
 			require.NoError(t, err)
@@ -112,21 +116,43 @@ func decideAll(t *testing.T, site *webtest.Site) (approved int) {
 	})
 	require.NoError(t, err)
 	for _, asked := range waiting {
-		_, err := db.Write(ctx, site.DB, supervisor, func(tx *db.Tx) (review.Review, error) { return server.Desk.Approve(ctx, tx, asked.ID, "") })
-		if refusal, ok := fault.As(err); ok && refusal.Code != "broken_seal" {
-			_, err = db.Write(ctx, site.DB, supervisor, func(tx *db.Tx) (review.Review, error) {
-				return server.Desk.Reject(ctx, tx, asked.ID, refusal.Code)
-			})
-		} else {
-			approved++
+		signers := []access.Actor{supervisor}
+		if len(asked.Steps) > 0 {
+			signers = db.Map(asked.Steps[len(asked.Signatures):], demoLogin)
 		}
-		require.NoError(t, err, asked.Title)
+		for _, signer := range signers {
+			decided, err := db.Write(ctx, site.DB, signer, func(tx *db.Tx) (review.Review, error) {
+				documents, err := reviewdb.AttachmentsByReview(ctx, tx, asked.ID)
+				require.NoError(t, err)
+				return server.Desk.ApproveAsShown(ctx, tx, asked.ID, "", reviewdb.Shown{Documents: len(documents[asked.ID])})
+			})
+			if refusal, ok := fault.As(err); ok && refusal.Code != "broken_seal" {
+				t.Logf("rejecting a request of the kind %s: %s", asked.Kind, refusal.Code)
+				decided, err = db.Write(ctx, site.DB, signer, func(tx *db.Tx) (review.Review, error) {
+					return server.Desk.Reject(ctx, tx, asked.ID, refusal.Code)
+				})
+			}
+			require.NoError(t, err, asked.Title)
+			if decided.State == review.Rejected {
+				break
+			}
+			if decided.State == review.Approved {
+				approved++
+			}
+		}
 	}
+	assert.Zero(t, webtest.Value[int](site, `select count(*) from reviews where state = 'pending' and id = any($1)`,
+		db.Map(waiting, func(asked review.Review) ref.ID { return asked.ID })))
 	return approved
 }
 
+func demoLogin(role access.Role) access.Actor {
+	return (&demo.Prison{Institution: firstInstitution}).Staff(role)
+}
+
 func TestEachEditOfAReleasedSiteIsNamed(t *testing.T) {
-	edits := []struct{ table, change, named string }{
+	type edit struct{ table, change, named string }
+	inFirst := []edit{
 		{"accounts", `wing = 'elsewhere'`, "seal on the account"},
 		{"api_clients", `rate_limit = rate_limit + 1`, "API client"},
 		{"balance_readings", `balance = 1`, "The balance read at"},
@@ -151,17 +177,29 @@ func TestEachEditOfAReleasedSiteIsNamed(t *testing.T) {
 		{"sub_accounts", `number = number || '1'`, "Sub-account"},
 		{"suspense_credits", `amount = amount + 1`, "The credit in suspense"},
 	}
+	inLater := []edit{
+		{"applications", `content = content || ' '`, "Application"},
+		{"attachments", `content = content || ' '::bytea`, "The document"},
+		{"cash_moves", `at = at + interval '1 hour'`, "A line of the cash book"},
+		{"closed_terms", `sheet = sheet || ' '`, "The sheet of"},
+		{"group_transfers", `content = content || ' '`, "Group transfer"},
+		{"payout_lists", `content = content || ' '`, "Payout list"},
+		{"standing_orders", `content = content || ' '`, "Standing order"},
+	}
 	eachRelease(t, func(t *testing.T, f fixture) {
 		t.Helper()
-		site := f.restore(t)
+		site, edits := f.restore(t), inFirst
+		if filepath.Base(f.dir) != firstRelease {
+			edits = slices.Concat(inFirst, inLater)
+		}
 		exec := func(sql string) {
 			changed, err := site.DB.Pool.Exec(t.Context(), sql)
 			require.NoError(t, err)
 			assert.Positive(t, changed.RowsAffected(), sql)
 		}
-		_, err := site.DB.Pool.Exec(t.Context(), `alter table settlements disable trigger append_only`)
-		require.NoError(t, err)
 		for _, edit := range edits {
+			_, err := site.DB.Pool.Exec(t.Context(), `alter table `+edit.table+` disable trigger user`)
+			require.NoError(t, err)
 			exec(`update ` + edit.table + ` set ` + edit.change)
 		}
 		exec(`update discrepancies set closed_at = now() where id = (select min(id) from discrepancies where closed_at is null)`)
