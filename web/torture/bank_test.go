@@ -57,6 +57,9 @@ func (b *bank) misbehave() {
 	b.farm.Script(next)
 }
 
+// loseNextPayout has the next transfer end unpaid, with nothing to prove that.
+func (b *bank) loseNextPayout() { b.farm.Script(farmsim.UnknownUnpaid) }
+
 func (b *bank) unlock() {
 	for _, account := range b.farm.Accounts() {
 		b.farm.SetLocked(account.Device, false)
@@ -91,7 +94,17 @@ func (b *bank) book(m movement) {
 	assert.NoError(b.t, err)
 }
 
-// paid is money that left by a transfer, or with no key by a row of a payout file.
+// movements has each under its serial and under its fingerprint.
+func (b *bank) movements() map[string]movement {
+	all := map[string]movement{}
+	for _, m := range b.farm.Ledger() {
+		all[m.Serial] = movement{m.Account, int64(m.Amount), m.PartyName, m.PartyAccount, m.Memo}
+		all[m.Fingerprint] = all[m.Serial]
+	}
+	return all
+}
+
+// paid is money that left by a transfer, or with no key by a row of a payout file or by the old system.
 type paid struct {
 	payment
 	key string
@@ -99,7 +112,9 @@ type paid struct {
 
 // payments come oldest first.
 func (b *bank) payments() (all []paid) {
-	ledger := slices.DeleteFunc(b.farm.Ledger(), func(m farmsim.Movement) bool { return m.Key == "" && !strings.HasPrefix(m.Memo, "PO") })
+	ledger := slices.DeleteFunc(b.farm.Ledger(), func(m farmsim.Movement) bool {
+		return m.Key == "" && !strings.HasPrefix(m.Memo, "PO") && m.Memo != oldSystemMemo
+	})
 	slices.SortFunc(ledger, func(a, b farmsim.Movement) int { return a.At.Compare(b.At) })
 	for _, m := range ledger {
 		all = append(all, paid{payment{m.PartyAccount, -int64(m.Amount)}, m.Key})

@@ -17,7 +17,7 @@ type kind struct {
 }
 
 var kinds = []kind{
-	{name: "purchase", cards: 201, make: (*caller).purchase},
+	{name: "purchase", cards: 177, make: (*caller).purchase},
 	{name: "refund", cards: 15, make: (*caller).refund},
 	{name: "reversal", cards: 3, make: (*caller).reversePurchase},
 	{name: "old request again", cards: 32, make: (*caller).repeat},
@@ -73,6 +73,15 @@ var kinds = []kind{
 	{name: "statement", cards: 1, make: (*caller).importRecent},
 	{name: "held lines answered", cards: 3, make: (*caller).answerHeld, rare: true},
 
+	{name: "careless deposit", cards: 10, make: (*caller).carelessDeposit},
+	{name: "payout given back by its payee", cards: 2, make: (*caller).giveBack},
+	{name: "debit equal to a stuck payout", cards: 3, make: (*caller).equalDebit},
+	{name: "waiting line worked", cards: 4, make: (*caller).workLine},
+	{name: "cash voided under a court order", cards: 1, make: (*caller).voidUnderOrder, rare: true},
+	{name: "wages reversed under a court order", cards: 1, make: inWing((*caller).reverseUnderOrder)},
+	{name: "wages mended", cards: 1, make: inWing((*caller).mendWages)},
+	{name: "payout across a switch or a move", cards: 2, make: (*caller).payAcrossSwitch},
+
 	{name: "bill business", cards: 4, make: (*caller).applyBill},
 	{name: "pledge released", cards: 1, make: (*caller).releasePledge, rare: true},
 	{name: "step in a whole bill's life", cards: 10, make: (*caller).liveBill},
@@ -101,7 +110,6 @@ type caller struct {
 	courtOrders []string
 	batches     recent[*batch]
 	strays      []stray
-	charges     []int64
 	businesses  recent[string]
 	lives       []*life
 	closed      []string

@@ -11,20 +11,21 @@ import (
 	"bursar/jobs/exchangesim"
 )
 
-// unsettled counts the work that Bursar must still finish by itself. A payout may stay in transit only if it is no
-// longer sent, and has a discrepancy. Nothing moves on a stopped account, which the judge fails by itself.
+// unsettled counts the work that Bursar must still finish by itself. A payout may stay in transit only if it is held
+// back from the bank, or is no longer sent and has a discrepancy. Nothing moves on a stopped account, which the judge fails by itself.
 const unsettled = `
 	select 'bill businesses', count(*) from bill_businesses where state = 'underway'
 	union all select 'batches', count(*) from batches where state in ('posting', 'reversing')
 	union all select 'payouts', count(*) from transactions t join payouts p using (id)
-		where state in ('created', 'pending', 'bank_submitted', 'timeout')
+		where state in ('created', 'pending', 'bank_submitted', 'timeout') and not suspect and not parallel
 		and not exists (select from accounts where id = t.account_id and stopped) and not (
 			exists (select from discrepancies where transaction_id = t.id and closed_at is null)
 			and (p.dead_at is not null or exists (select from payout_attempts where payout_id = t.id and stopped)))`
 
-// calm stops the faults, lets Bursar settle what it can, and gives it the bank's whole statements.
+// calm stops the faults, lets Bursar settle what it can, gives it the bank's whole statements, and has staff end the rest.
 func (w *world) calm() {
 	w.network.healed.Store(true)
+	w.bank.farm.ClearScript()
 	for _, account := range w.model.misread {
 		w.bank.misread(account, 0)
 	}
@@ -35,6 +36,7 @@ func (w *world) calm() {
 	w.settle(clerk)
 	clerk.finishGroups()
 	clerk.bankCash()
+	clerk.endPayouts()
 	w.payTransfersAndDues()
 	for _, account := range slices.Sorted(maps.Keys(w.bank.balances())) {
 		w.importWhole(account)
@@ -52,6 +54,7 @@ func (w *world) calm() {
 			return value[int](w, `select count(*) from discrepancies where closed_at is null and cause like 'pull:%'`) == 0
 		})
 	}
+	clerk.clearDesk()
 }
 
 func (w *world) importWhole(account string) {
@@ -111,7 +114,8 @@ func (w *world) signOpenTrades() {
 // payTransfersAndDues has the money arrive that other institutions and other banks owe by now.
 func (w *world) payTransfersAndDues() {
 	for _, p := range w.bank.payments() {
-		if p.payee == otherPool {
+		if p.payee == otherPool && !w.model.received[p.key] {
+			w.model.locked(func() { w.model.received[p.key] = true })
 			w.bank.book(movement{account: otherPool, fen: p.fen, name: prison, party: pool, memo: "转账"})
 			w.model.credit(transferred(w.model.payouts[p.payment]), p.fen)
 		}

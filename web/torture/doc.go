@@ -20,16 +20,20 @@
 // uploaded again, a standing order entered again, a handover list loaded again, and refunds and
 // interest drafted again. Standing orders alone then go through three months (months_test.go).
 //
+// Payers are as careless as those of package accuracy, and other debits equal payouts that are
+// stuck. Farm's pulls show no memo and no name, so a deposit waits for the file. A movement that
+// Bursar may leave to people has a truth (truth_test.go), from which staff book it.
+//
 // The workload leaves out:
 //   - confirming a list's row as due again, and a group with court orders or a short return
 //   - the forms for purchases, refunds and payouts; deciding several reviews, or withdrawing one
 //   - orders that wait for funds, the release reserve, caps and monthly limits
-//   - readmission, rosters, writing off a debt, and editing a batch or expecting its funding
+//   - readmission, rosters, writing off a debt, and expecting a batch's funding
 //   - verifying a payout by hand, file payouts that are returned, contradicted or ruled
 //     failed, pauses, and changing a channel
 //   - statements other than CSV, booking rules, sub-accounts, registered payers, cancelling
-//     an expected receipt, and every remedy but booking a debit or clearing suspense
-//   - the parallel run, accepting a restored database, and restarting an account
+//     an expected receipt, and every remedy but booking a debit or closing with an explanation
+//   - a parallel run's comparisons, accepting a restored database, and restarting an account
 //   - bills in portal mode or between two holders, risk flags, "paid another way", and any
 //     answer to a request but signing an endorsement or a presentation
 //
@@ -47,8 +51,12 @@
 // The model is sums of integers from what was acknowledged. The judge calls none of Bursar's
 // code: it holds the tables and the commands' output against the model and the simulators' own
 // ledgers. Nothing may be paid twice, given back after it left, or lost once acknowledged.
-// Each bank line is taken once, each balance is the model's, each difference from the bank has
-// its name, a closed day never changes, and a bill is split only where the exchange confirmed.
+// Each bank line is taken once, each account has what is truly its own, each payout ends as the bank
+// has it, a closed day never changes, and a bill is split only where the exchange confirmed.
+//
+// Before that, staff have some days to end all that waits, by the pages and the bank's statements
+// (calm_staff_test.go). A payout in transit, a waiting line, a pending review or an open
+// discrepancy that is left breaks a rule. They close no discrepancy that the workload gave no cause for.
 //
 // On a shared account the model cannot say how a balance divides, or whether an order should
 // have been refused, so a run also fails if a kind of operation was never accepted.

@@ -15,11 +15,12 @@ func (w *world) judgePayouts(worth map[string]int64) (inTransit map[string]int64
 	type booked struct {
 		ID, State, Payee string
 		Fen              int64
-		Open             []string
+		// Open has its discrepancies, with those that staff explained at the end.
+		Open []string
 	}
 	books := map[payment]booked{}
 	for _, b := range rows[booked](w, `
-		select `+hex("id")+`, state, to_account, amount, array(select kind from discrepancies where transaction_id = t.id and closed_at is null)
+		select `+hex("id")+`, state, to_account, amount, array(select kind from discrepancies where transaction_id = t.id and (closed_at is null or ruled and kind <> 'outcome_unknown'))
 		from transactions t join payouts using (id)`) {
 		to := payment{b.Payee, b.Fen}
 		if _, twice := books[to]; twice || w.model.payouts[to] == "" {
@@ -54,9 +55,6 @@ func (w *world) judgePayouts(worth map[string]int64) (inTransit map[string]int64
 		case b.State != "failed":
 			worth[from] -= to.fen
 			inTransit[from] += to.fen
-			if len(b.Open) == 0 {
-				w.verdict.add(ends, "payout %s is %s, with no discrepancy", b.ID, b.State)
-			}
 		}
 		if times[to] == 0 && slices.Contains(b.Open, "channel_conflict") {
 			w.verdict.add(agree, "the bank never paid payout %s, so none of its answers conflict", b.ID)

@@ -18,11 +18,13 @@ func (w *world) judge() {
 	w.judgeGroups(worth)
 	w.judgeBalances(worth, inTransit)
 	w.judgePurses()
+	w.judgeDebtors()
 	w.judgePromises()
 	w.judgeLines()
 	w.judgeBills()
 	w.judgeDays()
 	w.judgeReconciliation(worth, inTransit)
+	w.judgeLeft()
 
 	if output, err := w.program.command("verify").Output(); err != nil {
 		w.verdict.add(verifies, "%v: %.600s", err, output)
@@ -81,9 +83,9 @@ func (w *world) judgeBalances(worth, inTransit map[string]int64) {
 	}](w, `
 		select a.number, a.kind, b.number, book, in_transit, (select coalesce(sum(wanted), 0)::bigint from holds where account_id = a.id and reason = 'debt')
 		from accounts a join bank_accounts b on b.id = a.bank_account_id`)
-	var debts int64
+	debts := map[string]int64{}
 	for _, a := range accounts {
-		debts += a.Debt
+		debts[a.Bank] += a.Debt
 	}
 	for range value[int](w, `select count(*) from transactions where kind = 'sync'`) {
 		w.tally.count("balance syncs")
@@ -92,8 +94,8 @@ func (w *world) judgeBalances(worth, inTransit map[string]int64) {
 	for _, a := range accounts {
 		has := a.Book - a.Debt
 		switch {
-		case a.Kind == "shortfall" && a.Bank == pool:
-			has += debts // it has advanced them
+		case a.Kind == "shortfall":
+			has += debts[a.Bank] // it has advanced them
 		case a.Kind == "prisoner" && a.Bank == otherPool:
 			a.Number = transferred(a.Number)
 		}
@@ -141,6 +143,11 @@ func (w *world) judgeLines() {
 			w.verdict.add(credited, "the books lack %d of %v", -count, moved)
 		}
 	}
+	for range value[int](w, `
+		select count(*) from statement_lines l join suspense_credits c on c.line_id = l.id
+		where status = 'assigned' and fingerprint <> '' and serial <> '' and review_id is null`) {
+		w.tally.count("bare pulled lines that a file completed")
+	}
 	if refused := value[string](w, `select refusal::text from statement_files where state = 'refused'`); refused != "" {
 		w.verdict.add(credited, "an honest statement was refused: %s", refused)
 	}
@@ -159,8 +166,7 @@ func (w *world) judgeDays() {
 	}
 }
 
-// judgeReconciliation works out each term of the equation by itself, and allows only the discrepancies that the
-// workload gave cause for.
+// judgeReconciliation works out each term of the equation by itself.
 func (w *world) judgeReconciliation(worth, inTransit map[string]int64) {
 	ledger, transit := map[string]int64{}, map[string]int64{}
 	for account, fen := range worth {
@@ -179,10 +185,10 @@ func (w *world) judgeReconciliation(worth, inTransit map[string]int64) {
 		BankAccounts []equation `json:"bank_accounts"`
 	}
 	output, _ := w.program.command("reconcile", "--json").Output() // its status is 1 while any discrepancy is open
-	want, unbooked := map[string]equation{}, map[string]int64{pool: w.model.unbooked}
+	want := map[string]equation{}
 	for bank, balance := range w.bank.balances() {
-		want[bank] = equation{bank, yuan(ledger[bank]), yuan(balance), yuan(transit[bank]), yuan(unbooked[bank])}
-		if ledger[bank] != balance+transit[bank]+unbooked[bank] {
+		want[bank] = equation{bank, yuan(ledger[bank]), yuan(balance), yuan(transit[bank]), yuan(0)}
+		if ledger[bank] != balance+transit[bank] {
 			w.verdict.add(agree, "the model and the bank do not come out even: %+v", want[bank])
 		}
 	}
@@ -192,26 +198,6 @@ func (w *world) judgeReconciliation(worth, inTransit map[string]int64) {
 	for _, got := range stated.BankAccounts {
 		if got != want[got.Number] {
 			w.verdict.add(agree, "reconcile states %+v, and the model %+v", got, want[got.Number])
-		}
-	}
-
-	left := map[string]int64{"unexplained_debit": -w.model.unbooked, "unidentified_credit": worth[suspense]}
-	for _, open := range rows[struct {
-		Kind, Summary string
-		Fen           int64
-	}](w, `select kind, summary::text, amount from discrepancies where closed_at is null`) {
-		w.tally.count("open at the end: " + open.Kind)
-		switch open.Kind {
-		case "unexplained_debit", "unidentified_credit":
-			left[open.Kind] -= open.Fen
-		case "outcome_unknown", "channel_conflict", "short_return": // judged with their payouts
-		default:
-			w.verdict.add(agree, "%s of %s is open: %s", open.Kind, yuan(open.Fen), open.Summary)
-		}
-	}
-	for kind, fen := range left {
-		if fen != 0 {
-			w.verdict.add(agree, "the discrepancies of the kind %s are %s off", kind, yuan(fen))
 		}
 	}
 }

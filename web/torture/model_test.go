@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// model is what was asked for and acknowledged, in plain integers. Of the accounts that callers share it knows
+// model is what was acknowledged and whose each movement is, in plain integers. Of the accounts that callers share it knows
 // only the worth: not what a debit takes first, nor what a hold collects, nor whether an order should be refused.
 type model struct {
 	mu sync.Mutex
@@ -27,9 +27,11 @@ type model struct {
 	collected  []due             // what the exchange has collected at maturity
 	received   map[string]bool   // the dues that have reached the bank
 	closed     map[string]string // each day's figures when it was closed
-	// unbooked is what the bank has charged and nobody has booked.
-	unbooked int64
-	serials  int64
+	truths     map[movement]truth
+	debtors    []*debtor
+	// arrived has the payments that the payee has shown he got, and that his bank can no longer send back.
+	arrived map[payment]bool
+	serials int64
 }
 
 // payment is all that the bank's ledger says of a payout.
@@ -67,6 +69,7 @@ func newModel() *model {
 	return &model{
 		worth: map[string]int64{}, promised: map[promise][]string{}, payouts: map[payment]string{}, returned: map[payment]int64{},
 		businesses: map[string]*business{}, closed: map[string]string{}, homes: map[string]string{}, received: map[string]bool{},
+		truths: map[movement]truth{}, arrived: map[payment]bool{},
 	}
 }
 
@@ -111,12 +114,20 @@ func (m *model) apply(memo string, b *business) { m.locked(func() { m.businesses
 
 func (m *model) close(day, figures string) { m.locked(func() { m.closed[day] = figures }) }
 
-func (m *model) charge(fen int64) { m.locked(func() { m.unbooked += fen }) }
+// keep reports whether the payee has the payment, and has not spoken of it before.
+func (m *model) keep(p payment) (first bool) {
+	m.locked(func() {
+		if _, returned := m.returned[p]; !returned && !m.arrived[p] {
+			m.arrived[p], first = true, true
+		}
+	})
+	return first
+}
 
 // sendBack reports whether the payment has not been sent back before.
 func (m *model) sendBack(p payment, kept int64) (first bool) {
 	m.locked(func() {
-		if _, before := m.returned[p]; !before {
+		if _, before := m.returned[p]; !before && !m.arrived[p] {
 			m.returned[p], first = kept, true
 		}
 	})

@@ -62,6 +62,25 @@ var plants = []plant{{
 	}
 	return nil
 `}},
+}, {
+	name: "number-over-name", breaks: balances,
+	edits: []edit{{"domain/match/offer_accounts.go", "		c.quote(OtherName, others[0].Name)\n", ""}},
+}, {
+	name: "fee-settles-payout", breaks: ends,
+	// The amount alone ties a line to a payout of unknown outcome, whatever the bank calls the line.
+	edits: []edit{
+		{"domain/match/offer_payouts.go", "if p.State.Ended() && !p.Missing {", "if !p.Missing {"},
+		{"domain/match/offer_payouts.go", "r.rule != nil || r.speaksOfFee() && !r.carries(p.Memo), LooksLikeFee", "false, LooksLikeFee"},
+	},
+}, {
+	name: "share-stays-held", breaks: shares,
+	edits: []edit{{"domain/ledger/book_unwind.go", "if account.Hold(hold) == nil {", "if account.Hold(hold) == nil || by.Kind == KindReversal {"}},
+}, {
+	name: "mended-pays-twice", breaks: balances,
+	edits: []edit{{"db/prisonerdb/batch_repeat.go", "b.LeaveOutRepeats(lines, earlier)", "b.LeaveOutRepeats(lines, earlier[:0])"}},
+}, {
+	name: "old-system-forgotten", breaks: paidOnce,
+	edits: []edit{{"db/payoutdb/duplicate_find.go", "	if len(s.history) == 0 {\n", "	if len(s.history) >= 0 {\n"}},
 }}
 
 func (p plant) weaken(w *world) {

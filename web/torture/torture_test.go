@@ -26,7 +26,7 @@ var (
 	commonOutcomes = []string{
 		"payouts success", "payouts reversed", "batches posted", "trades signed", "pieces split", "callbacks taken",
 		"pools moved in", "dedicated accounts opened", "result files applied",
-		"listed payouts entered", "monthly payments by the bank",
+		"listed payouts entered", "monthly payments by the bank", "bare pulled lines that a file completed",
 	}
 	rareOutcomes = []string{
 		"listed payouts short at the approval", "standing orders paid", "groups arrived", "groups paid for again", "claims paid",

@@ -28,6 +28,8 @@ func (c *caller) uploadBatch() bool {
 // batchesSent spreads the batches over the months, so that few rows are left out as repeats.
 var batchesSent atomic.Int64
 
+const batchMonths = 60
+
 func (c *caller) sendBatch(kind string, b *batch) bool {
 	file, total := "编号,金额\n", int64(0)
 	for _, account := range slices.Sorted(maps.Keys(b.gives)) {
@@ -40,7 +42,7 @@ func (c *caller) sendBatch(kind string, b *batch) bool {
 	var accepted bool
 	b.id, accepted = c.submit(c.clerk, "/batches/new?kind="+kind, form{
 		"title": "示例批次", "count": strconv.Itoa(len(b.gives)), "total": yuan(total), "against": "fees", "file": file,
-		"period": calendar.Of(time.Now(), time.UTC).MonthStart().AddMonths(-int(batchesSent.Add(1) % 100)).String()[:len("2006-01")],
+		"period": calendar.Of(time.Now(), time.UTC).MonthStart().AddMonths(-int(batchesSent.Add(1) % batchMonths)).String()[:len("2006-01")],
 	})
 	if !accepted {
 		return false

@@ -20,6 +20,8 @@ type wing struct {
 	// unsent has the way to give back each payout that no file has taken yet, by payee.
 	unsent map[string]func()
 	wages  int64
+	// periods counts the months that nextPeriod has given out.
+	periods int
 }
 
 // inWing does the work on the caller's newest wing, after moving one in if that is due.

@@ -70,7 +70,7 @@ func (c *caller) cancelUncovered() {
 // chasePayout is a clerk who does not know what the bank did, and tries whatever the page of a stuck payout offers.
 func (c *caller) chasePayout() bool {
 	stuck := rows[struct{ ID string }](c.world, `
-		select `+hex("id")+` from transactions join payouts using (id) where state = 'timeout' and channel <> 'portal' order by no limit 50`)
+		select `+hex("id")+` from transactions join payouts using (id) where state = 'timeout' and channel <> 'portal' and not parallel order by no limit 50`)
 	if len(stuck) == 0 {
 		return false
 	}

@@ -2,15 +2,24 @@ package torture_test
 
 import "fmt"
 
+// admit returns the number of a new prisoner, or none if he was refused.
+func (c *caller) admit(bank, wing string) string {
+	number := "44" + c.unique()
+	if _, admitted := c.submit(c.clerk, "/admissions/new", form{
+		"number": number, "name": "示例" + number, "wing": wing, "admitted_on": c.clock.date(0),
+		"bank_account": value[string](c.world, `select id::text from bank_accounts where number = $1`, bank),
+	}); !admitted {
+		return ""
+	}
+	c.model.open(number, bank, 0)
+	return number
+}
+
 // shortStay admits a prisoner, lets him have and spend some money, and asks to settle his account. Nobody else
 // touches it, so the model knows what must be paid out.
 func (c *caller) shortStay() bool {
-	number := "44" + c.unique()
-	bankAccount := value[string](c.world, `select id::text from bank_accounts where number = $1`, pool)
-	_, admitted := c.submit(c.clerk, "/admissions/new", form{
-		"number": number, "name": "示例" + number, "wing": "入监队", "admitted_on": c.clock.date(0), "bank_account": bankAccount,
-	})
-	if !admitted {
+	number := c.admit(pool, "入监队")
+	if number == "" {
 		return false
 	}
 	// Transfers all have one payee, so their amounts must tell them apart.

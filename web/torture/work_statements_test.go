@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"regexp"
+	"slices"
 )
 
 // deposit has few payers and few amounts, so that many lines are alike.
@@ -22,8 +23,7 @@ type stray struct {
 
 func (c *caller) strayCredit() bool {
 	s := stray{"67" + c.unique(), c.upTo(9000)}
-	c.bank.book(movement{account: pool, fen: s.fen, name: "示例路人" + s.payer, party: s.payer, memo: "生活费"})
-	c.model.credit(suspense, s.fen)
+	c.happen(movement{account: pool, fen: s.fen, name: "示例路人" + s.payer, party: s.payer, memo: "生活费"}, truth{owner: suspense})
 	c.strays = append(c.strays, s)
 	return true
 }
@@ -52,33 +52,24 @@ func (c *caller) clearSuspense() (accepted bool) {
 	return accepted
 }
 
-// bankCharge is a debit that nothing in the books explains. Its amount tells it from the others.
+// bankCharge is a debit that nothing in the books explains.
 func (c *caller) bankCharge() bool {
-	fen := 100 + c.model.serial()
-	c.bank.book(movement{account: pool, fen: -fen, name: "示例银行", party: "660000000001", memo: "服务费"})
-	c.model.charge(fen)
-	c.charges = append(c.charges, fen)
+	c.happen(movement{account: pool, fen: -100 - c.upTo(100), name: "示例银行", party: "660000000001", memo: "服务费"}, truth{owner: fees})
 	return true
 }
 
 func (c *caller) bookCharge() bool {
-	if len(c.charges) == 0 {
-		return false
+	waiting := c.linesThatAre("unexplained")
+	for _, f := range c.findings() {
+		if f.Kind != "unexplained_debit" || !slices.ContainsFunc(waiting, func(l knownLine) bool { return l.ID == f.Line && l.owner == fees }) {
+			continue
+		}
+		if review := c.remedy(f, "charge", form{"house": "fees"}); review != "" {
+			c.await(review, nil)
+			return true
+		}
 	}
-	found := rows[struct{ ID, Version string }](c.world, `
-		select id::text, version::text from discrepancies where closed_at is null and kind = 'unexplained_debit' and amount = $1`, -c.charges[0])
-	if len(found) == 0 {
-		return false
-	}
-	fen, _ := shift(&c.charges)
-	_, accepted := c.submit(c.clerk, "/discrepancies/remedy/charge?id="+found[0].ID+"."+found[0].Version, form{"house": "fees", "reason": "已向开户行核实"})
-	if accepted {
-		c.awaitAbout("discrepancy:"+found[0].ID, func() {
-			c.model.charge(-fen)
-			c.model.credit(fees, -fen)
-		})
-	}
-	return accepted
+	return false
 }
 
 // returnPayment has a payee's bank send one of the latest payments back, now and then less a charge.

@@ -131,7 +131,7 @@ accounts:
 			prisoner(i), i, pool, yuan(openingFen/3), yuan(openingFen-openingFen/3))
 		w.model.credit(prisoner(i), openingFen)
 	}
-	return site.String() + bulkAccounts
+	return site.String() + sonsAccounts() + bulkAccounts
 }
 
 const billsHeading = "票据（包）号,子票区间,票据（包）金额(元),出票日期,汇票到期日,能否转让,出票人全称,收款人全称,承兑人全称,票据状态,流通标志\n"

@@ -1,0 +1,62 @@
+package torture_test
+
+import "regexp"
+
+// workLine takes one waiting line and leaves its request to wait, so that a file or another clerk may come first.
+func (c *caller) workLine() bool {
+	waiting := c.linesThatAre("suspense", "unexplained")
+	if len(waiting) == 0 {
+		return false
+	}
+	l := pick(c, waiting...)
+	if l.owner == suspense || l.plain && l.Serial != "" {
+		return false
+	}
+	review, accepted := c.explain(l)
+	if review != "" {
+		c.await(review, nil)
+	}
+	return accepted
+}
+
+// explain asks that a waiting line be booked as what it is.
+func (c *caller) explain(l knownLine) (review string, accepted bool) {
+	switch {
+	case l.payout != "":
+		return c.match(l.ID, form{"records": "payout:" + l.payout})
+	case l.owner == fees:
+		return c.match(l.ID, form{"house": "fees"})
+	}
+	if _, accepted = c.submit(c.clerk, "/suspense/assign?id="+l.ID+"&round="+l.Round, form{"account_" + l.ID: l.owner, "reason": "已向汇款人核实"}); !accepted {
+		return "", false
+	}
+	return value[string](c.world, `select coalesce(`+hex("review_id")+`, '') from suspense_credits where line_id = $1::text::bigint`, l.ID), true
+}
+
+// match fills in the match page for one line. Not every match needs a review.
+func (c *caller) match(line string, as form) (review string, accepted bool) {
+	route := "/match?id=" + line
+	tick := regexp.MustCompile(`value="(` + line + `\.\w+)"`).FindStringSubmatch(c.clerk.read(route))
+	if tick == nil {
+		return "", false
+	}
+	if _, accepted = c.submit(c.clerk, route, as.with(form{"lines": tick[1], "reason": "已向开户行核实"})); !accepted {
+		return "", false
+	}
+	return value[string](c.world, `
+		select `+hex("id")+` from reviews where state = 'pending' and kind = 'match' and payload::jsonb #>> '{lines,0,id}' = $1`, line), true
+}
+
+// finding is an open discrepancy.
+type finding struct{ ID, Version, Kind, Line string }
+
+func (w *world) findings() []finding {
+	return rows[finding](w, `select id::text, version::text, kind, coalesce(line_id::text, '') from discrepancies where closed_at is null order by id`)
+}
+
+func (c *caller) remedy(f finding, remedy string, typed form) (review string) {
+	if _, accepted := c.submit(c.clerk, "/discrepancies/remedy/"+remedy+"?id="+f.ID+"."+f.Version, typed.with(form{"reason": "已向开户行核实"})); !accepted {
+		return ""
+	}
+	return c.pendingAbout("discrepancy:" + f.ID)
+}
