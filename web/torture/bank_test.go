@@ -60,6 +60,11 @@ func (b *bank) misbehave() {
 // loseNextPayout has the next transfer end unpaid, with nothing to prove that.
 func (b *bank) loseNextPayout() { b.farm.Script(farmsim.UnknownUnpaid) }
 
+// abort ends a task with no word on whether it paid.
+func (b *bank) abort(key string) {
+	assert.NoError(b.t, b.farm.Rewrite(key, "failed", "interrupted_needs_reconciliation", "null"))
+}
+
 func (b *bank) unlock() {
 	for _, account := range b.farm.Accounts() {
 		b.farm.SetLocked(account.Device, false)

@@ -12,12 +12,15 @@ type openPayout struct {
 	ID, Bank, From, Payee string
 	Fen                   int64
 	Suspect, AskAgain     bool
+	// Suspended is the key of its task, if Farm has that in a state which it does not document.
+	Suspended string
 }
 
 func (w *world) openPayouts() []openPayout {
 	return rows[openPayout](w, `
 		select `+hex("t.id")+`, b.number, a.number, to_account, amount, suspect,
-			exists (select from payout_attempts where payout_id = t.id and standing in ('open', 'working') and not stopped)
+			exists (select from payout_attempts where payout_id = t.id and standing in ('open', 'working') and not stopped),
+			coalesce((select max(key) from payout_attempts where payout_id = t.id and standing = 'working' and trouble::text like '%suspended%'), '')
 		from transactions t join payouts p using (id) join bank_accounts b on b.id = t.bank_account_id join accounts a on a.id = t.from_id
 		where state not in ('success', 'failed', 'reversed') order by t.no`)
 }
@@ -47,6 +50,9 @@ func (c *caller) endPayouts() {
 
 // endPayout asks for a ruling without ringing the bank first, since it is for Bursar to refuse a wrong one.
 func (c *caller) endPayout(p openPayout) {
+	if p.Suspended != "" { // it may yet pay, so only whoever runs Farm can end it
+		c.bank.abort(p.Suspended)
+	}
 	step := "rule"
 	switch {
 	case p.Suspect && slices.ContainsFunc(c.bank.payments(), func(made paid) bool { return made.payment == payment{p.Payee, p.Fen} }):
