@@ -9,16 +9,16 @@ import (
 const lastDays = 4
 
 type openPayout struct {
-	ID, Bank, From, Payee string
-	Fen                   int64
-	Suspect, AskAgain     bool
+	ID, Bank, From, Payee        string
+	Fen                          int64
+	Dedicated, Suspect, AskAgain bool
 	// Suspended is the key of its task, if Farm has that in a state which it does not document.
 	Suspended string
 }
 
 func (w *world) openPayouts() []openPayout {
 	return rows[openPayout](w, `
-		select `+hex("t.id")+`, b.number, a.number, to_account, amount, suspect,
+		select `+hex("t.id")+`, b.number, a.number, to_account, amount, b.kind = 'dedicated', suspect,
 			exists (select from payout_attempts where payout_id = t.id and standing in ('open', 'working') and not stopped),
 			coalesce((select max(key) from payout_attempts where payout_id = t.id and standing = 'working' and trouble::text like '%suspended%'), '')
 		from transactions t join payouts p using (id) join bank_accounts b on b.id = t.bank_account_id join accounts a on a.id = t.from_id
@@ -27,7 +27,7 @@ func (w *world) openPayouts() []openPayout {
 
 // endPayouts works day by day on those that Bursar cannot end by itself. The judge finds any that are left.
 func (c *caller) endPayouts() {
-	for days := 0; !c.stalled.Load(); days++ {
+	for days := 0; !c.stalled.Load() && len(c.openPayouts()) > 0; days++ {
 		imported := map[string]bool{}
 		for _, p := range c.openPayouts() {
 			if !imported[p.Bank] {
@@ -39,7 +39,7 @@ func (c *caller) endPayouts() {
 		for _, p := range c.openPayouts() {
 			c.endPayout(p)
 		}
-		c.settle(c)
+		c.finishGroups() // which settles all else too
 		left := c.openPayouts()
 		if len(left) == 0 || days == lastDays {
 			return
@@ -77,16 +77,14 @@ func (c *caller) nextMorning(open []openPayout) {
 	})
 	c.clock.jump(day)
 	c.tally.count("days that staff needed at the end")
-	payees := map[string]string{}
+	owners := map[string]string{}
 	for _, p := range open {
-		payees[p.Bank] = p.From
-	}
-	payees[pool] = prisoner(0)
-	for bank, number := range payees {
-		if !slices.Contains(c.model.byFile, bank) {
-			c.bank.book(movement{account: bank, fen: 100, name: "示例早起的家属", party: "612000000001", memo: number})
-			c.model.credit(number, 100)
+		if owners[p.Bank] = p.Bank + "-fees"; p.Dedicated {
+			owners[p.Bank] = p.From
 		}
+	}
+	for bank, owner := range owners {
+		c.happen(movement{account: bank, fen: 1, name: "示例银行", party: "660000000001", memo: "结息"}, truth{owner: owner})
 	}
 }
 

@@ -1,6 +1,9 @@
 package torture_test
 
-import "regexp"
+import (
+	"regexp"
+	"strings"
+)
 
 // workLine takes one waiting line and leaves its request to wait, so that a file or another clerk may come first.
 func (c *caller) workLine() bool {
@@ -24,7 +27,7 @@ func (c *caller) explain(l knownLine) (review string, accepted bool) {
 	switch {
 	case l.payout != "":
 		return c.match(l.ID, form{"records": "payout:" + l.payout})
-	case l.owner == fees:
+	case strings.HasSuffix(l.owner, "-fees"):
 		return c.match(l.ID, form{"house": "fees"})
 	}
 	if _, accepted = c.submit(c.clerk, "/suspense/assign?id="+l.ID+"&round="+l.Round, form{"account_" + l.ID: l.owner, "reason": "已向汇款人核实"}); !accepted {

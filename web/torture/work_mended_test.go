@@ -47,13 +47,10 @@ func (c *caller) payNow(w *wing, period string, listed, due map[string]int64) *b
 	})
 	if b.approved {
 		c.model.upload(b)
-		seen := func() form {
-			return form{"version": value[string](c.world, `select version::text from batches where id = $1`, b.id)}
-		}
 		if len(listed) > len(due) {
-			c.submit(c.clerk, "/batches/"+b.id+"/leave-out", seen().with(form{"reason": "编号有误"}))
+			c.submit(c.clerk, "/batches/"+b.id+"/leave-out", c.versionOf(b).with(form{"reason": "编号有误"}))
 		}
-		_, sent := c.submit(c.clerk, "/batches/"+b.id+"/submit", seen())
+		_, sent := c.submit(c.clerk, "/batches/"+b.id+"/submit", c.versionOf(b))
 		b.approved = sent && c.approve(c.pendingAbout("batch:"+b.id))
 	}
 	if !b.approved {

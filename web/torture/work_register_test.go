@@ -7,7 +7,7 @@ func (c *caller) admit(bank, wing string) string {
 	number := "44" + c.unique()
 	if _, admitted := c.submit(c.clerk, "/admissions/new", form{
 		"number": number, "name": "示例" + number, "wing": wing, "admitted_on": c.clock.date(0),
-		"bank_account": value[string](c.world, `select id::text from bank_accounts where number = $1`, bank),
+		"bank_account": c.bankAccountID(bank),
 	}); !admitted {
 		return ""
 	}
