@@ -102,11 +102,12 @@ func unreviewedRecords(ctx context.Context, tx *db.Tx, from, through calendar.Da
 	}
 	byAction := day.ActsByAction()
 	// After the cut-off, an accounting day begins on the date before. An extension is recorded
-	// for the hold and again for its account.
+	// for the hold and again for its account. Postings are left out as the index spells it.
 	records, err := db.All[record](ctx, tx, `
 		select e.at, e.actor, e.action, e.subject, e.message::json, coalesce(a.number, ''), coalesce(a.name, '')
 		from audit_records e left join accounts a on a.id = substring(e.subject from '^account:(\d+)$')::bigint
-		where e.institution_id = $1 and e.at >= $2 and e.at < $3 and e.action = any($4) and e.actor <> $5
+		where e.institution_id = $1 and e.at >= $2 and e.at < $3 and e.action not like '%.success'
+			and e.action = any($4) and e.actor <> $5
 			and (e.action <> 'hold.extended' or a.id is not null) and `+noApprovalSQL("e.actor", "e.at")+` order by e.id`,
 		tx.Institution(), (from - 1).Start(tx.Zone), (through + 1).Start(tx.Zone), slices.Collect(maps.Keys(byAction)), access.System(tx.Institution()).Ref)
 	if err != nil {

@@ -52,7 +52,9 @@ func knownPayers(ctx context.Context, tx *db.Tx, lines []*statement.Stored) (*ma
 	// rest is looked up from them, or the planner would rather read every line of those days.
 	seen, err := db.All[match.Payer](ctx, tx, `
 		with theirs as materialized (
-			select id from statement_lines where account <> '' and account collate "C" = any($4)
+			select l.id from unnest($4::text[]) number, lateral (
+				select id from statement_lines
+				where account <> '' and account collate "C" = number and bank_account_id = $1 and booked_on >= $2 offset 0) l
 			union
 			select k.line_id from transactions t, lateral (select line_id from line_links where transaction_id = t.id offset 0) k
 			where t.institution_id = $5 and t.kind = 'deposit'

@@ -27,3 +27,10 @@ func TestAPatternCoversOneSegment(t *testing.T) {
 	assert.True(t, day.Covers("/settings/limits"))
 	assert.False(t, day.Covers("/settings/limits/wipe"))
 }
+
+// The day's sheet finds actions through an index that leaves these out.
+func TestNoActIsKnownByAPostingsAction(t *testing.T) {
+	for action := range day.ActsByAction() {
+		assert.NotRegexp(t, `\.success$`, action)
+	}
+}
