@@ -105,7 +105,9 @@ type installed struct {
 	clerk, supervisor access.Actor
 }
 
-func prisonerNumber(i int) string { return strconv.Itoa(3301000000 + i%accounts) }
+const firstNumber = 3301000000
+
+func prisonerNumber(i int) string { return strconv.Itoa(firstNumber + i%accounts) }
 
 func bankAccount(i int) string { return strconv.Itoa(9000000000 + i) }
 

@@ -19,8 +19,9 @@ import (
 
 const (
 	entriesPerDay = 10_000
-	// maxGrowth is how much longer a page or a day close may take on the larger books.
+	// maxGrowth is how much longer work may take on the larger books.
 	maxGrowth     = 1.5
+	warmUpViews   = 10
 	viewsPerRound = 20
 )
 
@@ -62,7 +63,7 @@ func growth(ctx context.Context, b *bench, table io.Writer) error {
 	)
 	for i, entries := range []int{b.smaller, b.larger} {
 		start := time.Now()
-		p, err := b.oldPrison(ctx, entries)
+		p, err := b.oldPrison(ctx, entries, 0)
 		if err != nil {
 			return err
 		}
@@ -85,13 +86,18 @@ func growth(ctx context.Context, b *bench, table io.Writer) error {
 	}
 
 	fmt.Fprintf(table, "milliseconds, by entries\tmedian at %d\tat %d\tratio\ttarget\tp95 at %[1]d\tat %[2]d\n", sizes[0], sizes[1])
+	writeTimings(table, views, wholeWorkday, steps)
+	return nil
+}
+
+func writeTimings(table io.Writer, views []timings, steps []step, took []timings) {
 	for i, t := range views {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", pages[i].name, t.compare(true), milliseconds(p95(t[0])), milliseconds(p95(t[1])))
 	}
-	for i, t := range steps {
-		fmt.Fprintf(table, "%s\t%s\t\t\n", wholeWorkday[i].name, t.compare(wholeWorkday[i].name == closing.name))
+	for i, t := range took {
+		hasTarget := slices.Contains([]string{buying.name, importing.name, closing.name}, steps[i].name)
+		fmt.Fprintf(table, "%s\t%s\t\t\n", steps[i].name, t.compare(hasTarget))
 	}
-	return nil
 }
 
 func (t timings) compare(hasTarget bool) string {
@@ -112,7 +118,8 @@ func p95(times []time.Duration) time.Duration {
 func milliseconds(d time.Duration) string { return fmt.Sprintf("%.1f", d.Seconds()*1000) }
 
 // oldPrison has about that many entries, in closed days up to yesterday, and work in every queue.
-func (b *bench) oldPrison(ctx context.Context, entries int) (*prison, error) {
+// Its database has so many other prisons.
+func (b *bench) oldPrison(ctx context.Context, entries, others int) (*prison, error) {
 	copies := max(entries/(sampleDays*entriesPerDay)-1, 0)
 	p, err := b.newPrison(ctx, sampleDays+1, copies*sampleDays)
 	if err != nil {
@@ -134,10 +141,8 @@ func (b *bench) oldPrison(ctx context.Context, entries int) (*prison, error) {
 	if err := p.expectNothingOpen(ctx); err != nil {
 		return nil, err
 	}
-	if copies > 0 {
-		if err := p.fillPast(ctx, copies); err != nil {
-			return nil, err
-		}
+	if err := errors.Join(p.fill(ctx, copies, earlier), p.addNeighbours(ctx, others)); err != nil {
+		return nil, err
 	}
 	if err := p.analyse(ctx); err != nil {
 		return nil, err
@@ -145,46 +150,65 @@ func (b *bench) oldPrison(ctx context.Context, entries int) (*prison, error) {
 	if _, err := p.play(ctx, unresolvedWorkday); err != nil {
 		return nil, err
 	}
-	return p, p.orderPayouts(ctx, p.DB)
+	return p, errors.Join(p.orderPayouts(ctx, p.DB), p.addStaff(ctx, "supervisor", access.Supervisor))
+}
+
+// visit starts the prison's server and signs in, until leave is called.
+func (p *prison) visit(ctx context.Context) (_ user, leave func() error, _ error) {
+	// The daily check would refuse the copies' seals. This takes its turn, as another server would.
+	other, err := pgx.Connect(ctx, p.place.DatabaseURL)
+	if err != nil {
+		return user{}, nil, err
+	}
+	_, err = other.Exec(ctx, `select pg_advisory_lock(hashtextextended('loop seals', 0))`)
+	if err != nil {
+		return user{}, nil, errors.Join(err, other.Close(ctx))
+	}
+	served, err := p.serve(ctx)
+	if err != nil {
+		return user{}, nil, errors.Join(err, other.Close(ctx))
+	}
+	leave = func() error { return errors.Join(served.stop(), other.Close(ctx)) }
+	u, err := served.signIn(ctx, "supervisor")
+	if err == nil {
+		err = u.view(ctx, warmUpViews, make([]timings, len(pages)), 0)
+	}
+	if err != nil {
+		return user{}, nil, errors.Join(err, leave())
+	}
+	return u, leave, nil
+}
+
+// view fetches each page so many times, and adds how long that took to one side of its timings.
+func (u user) view(ctx context.Context, views int, times []timings, side int) error {
+	for range views {
+		for i, page := range pages {
+			path, start := page.path(), time.Now()
+			if err := u.get(ctx, path); err != nil {
+				return err
+			}
+			times[i][side] = append(times[i][side], time.Since(start))
+		}
+	}
+	return nil
 }
 
 // timePages asks the two servers in turn, so that a machine whose speed drifts affects both.
 func (b *bench) timePages(ctx context.Context, prisons [2]*prison) (_ []timings, err error) {
 	var users [2]user
 	for i, p := range prisons {
-		// The daily check of all history would refuse the copies' seals. This takes its turn, as another server would.
-		other, failure := pgx.Connect(ctx, p.place.DatabaseURL)
+		u, leave, failure := p.visit(ctx)
 		if failure != nil {
 			return nil, failure
 		}
-		defer other.Close(ctx)
-		if _, err := other.Exec(ctx, `select pg_advisory_lock(hashtextextended('loop seals', 0))`); err != nil {
-			return nil, err
-		}
-		if err := p.addStaff(ctx, "supervisor", access.Supervisor); err != nil {
-			return nil, err
-		}
-		served, failure := p.serve(ctx)
-		if failure != nil {
-			return nil, failure
-		}
-		defer func() { err = errors.Join(err, served.stop()) }()
-		if users[i], err = served.signIn(ctx, "supervisor"); err != nil {
-			return nil, err
-		}
+		defer func() { err = errors.Join(err, leave()) }()
+		users[i] = u
 	}
-	const warmUp = 10
 	times := make([]timings, len(pages))
-	for view := range warmUp + b.rounds*viewsPerRound {
-		for i, page := range pages {
-			for size, u := range users {
-				path, start := page.path(), time.Now()
-				if err := u.get(ctx, path); err != nil {
-					return nil, err
-				}
-				if view >= warmUp {
-					times[i][size] = append(times[i][size], time.Since(start))
-				}
+	for range b.rounds * viewsPerRound {
+		for size, u := range users {
+			if err := u.view(ctx, 1, times, size); err != nil {
+				return nil, err
 			}
 		}
 	}

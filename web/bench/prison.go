@@ -77,12 +77,17 @@ api_clients:
 		p.tills = append(p.tills, apiclient.Client{ID: "till-" + strconv.Itoa(i), Key: key})
 		fmt.Fprintf(&file, "- {id: %s, public_key: %q, may: [purchases]}\n", p.tills[i].ID, apiclient.PublicKey(key))
 	}
-	file.WriteString("accounts:\n")
+	return withAccounts(file.String(), 0)
+}
+
+// withAccounts is the site file that begins so, and has the accounts of the kth prison.
+func withAccounts(start string, k int) (*site.Site, error) {
+	file := []byte(start + "accounts:\n")
 	for i := range accounts {
-		fmt.Fprintf(&file, "- {number: %q, name: 示例%d, wing: %d监区, bank_account: %q, personal: \"60000\", labour: \"40000\"}\n",
-			prisonerNumber(i), i, i%10+1, bankAccount(0))
+		file = fmt.Appendf(file, "- {number: %q, name: 示例%d, wing: %d监区, bank_account: %q, personal: \"60000\", labour: \"40000\"}\n",
+			strconv.Itoa(firstNumber+k*accounts+i), i, i%10+1, bankAccount(k))
 	}
-	return site.Parse([]byte(file.String()))
+	return site.Parse(file)
 }
 
 func (p *prison) firstDay() calendar.Day { return calendar.Of(p.opened, time.UTC) }

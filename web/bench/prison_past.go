@@ -32,37 +32,46 @@ var pastTables = []struct{ name, time string }{
 	{name: "reviews"}, {name: "discrepancies"}, {name: "reconciliations"},
 }
 
-// copied is the SQL for a column in copy k.
-func copied(name, kind string) string {
-	var sql string
+// A copier returns the SQL for a column in copy k, with @ for its value in the sample.
+type copier func(name, kind string) string
+
+// earlier copies the sample into the same prison's past.
+func earlier(name, kind string) string {
+	switch kind {
+	case "date":
+		return fmt.Sprintf(`@ - k * %d`, sampleDays)
+	case "timestamptz":
+		return fmt.Sprintf(`@ - k * interval '%d hours'`, sampleDays*24)
+	}
+	return renumbered(name, kind)
+}
+
+func renumbered(name, kind string) string {
 	switch {
 	case kind == "uuid":
 		// The first half keeps the ids spread over the whole index. The second is long
 		// enough that no id of the sample ends in k by chance.
-		sql = `encode(substr(uuid_send(@), 1, 8) || int8send(k), 'hex')::uuid`
-	case kind == "date":
-		sql = fmt.Sprintf(`@ - k * %d`, sampleDays)
-	case kind == "timestamptz":
-		sql = fmt.Sprintf(`@ - k * interval '%d hours'`, sampleDays*24)
+		return `encode(substr(uuid_send(@), 1, 8) || int8send(k), 'hex')::uuid`
 	case kind == "int8" && (slices.Contains([]string{"id", "no", "seq", "file_id"}, name) || strings.HasSuffix(name, "line_id")):
-		sql = `@ - k * 1000000::bigint`
+		return `@ - k * 1000000::bigint`
 	case name == "subject":
-		sql = `case when @ like '%account:%' then @ when length(@) > 32 then left(@, -16) || lpad(to_hex(k), 16, '0') else @ || '-' || k end`
+		return `case when @ like '%account:%' then @ when length(@) > 32 then left(@, -16) || lpad(to_hex(k), 16, '0') else @ || '-' || k end`
 	case slices.Contains([]string{"key", "sha256", "cause"}, name):
-		sql = `@ || '-' || k`
-	default:
-		sql = `@`
+		return `@ || '-' || k`
 	}
-	return strings.ReplaceAll(sql, "@", pgx.Identifier{name}.Sanitize())
+	return `@`
 }
 
-// fillPast puts copies of the sample before it.
-func (p *prison) fillPast(ctx context.Context, copies int) error {
+// fill adds copies of the sample.
+func (p *prison) fill(ctx context.Context, copies int, copied copier) error {
+	if copies == 0 {
+		return nil
+	}
 	var group errgroup.Group
 	group.SetLimit(runtime.NumCPU())
 	for _, table := range pastTables {
 		group.Go(func() error {
-			if err := p.fillTable(ctx, table.name, table.time, copies); err != nil {
+			if err := p.fillTable(ctx, table.name, table.time, copies, copied); err != nil {
 				return fmt.Errorf("fill %s: %w", table.name, err)
 			}
 			return nil
@@ -88,7 +97,7 @@ func (p *prison) addPastStatements(ctx context.Context, days int) error {
 	})
 }
 
-func (p *prison) fillTable(ctx context.Context, table, timeColumn string, copies int) error {
+func (p *prison) fillTable(ctx context.Context, table, timeColumn string, copies int, copied copier) error {
 	conn, err := pgx.Connect(ctx, p.place.DatabaseURL)
 	if err != nil {
 		return err
@@ -100,7 +109,8 @@ func (p *prison) fillTable(ctx context.Context, table, timeColumn string, copies
 	)
 	columns, _ := conn.Query(ctx, `select column_name, udt_name from information_schema.columns where table_name = $1 and is_generated = 'NEVER'`, table)
 	_, err = pgx.ForEachRow(columns, []any{&name, &kind}, func() error {
-		names, values = append(names, pgx.Identifier{name}.Sanitize()), append(values, copied(name, kind))
+		column := pgx.Identifier{name}.Sanitize()
+		names, values = append(names, column), append(values, strings.ReplaceAll(copied(name, kind), "@", column))
 		return nil
 	})
 	if err != nil {

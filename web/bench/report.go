@@ -14,12 +14,16 @@ import (
 // scale is how large the reports' work is.
 type scale struct {
 	smaller, larger int
+	checked         int
+	prisons         int
 	soak            time.Duration
 }
 
 func (s *scale) addFlags() {
 	flag.IntVar(&s.smaller, "smaller", 1_000_000, "entries of the smaller books in the growth report, in steps of 100,000")
 	flag.IntVar(&s.larger, "larger", 10_000_000, "entries of the larger books")
+	flag.IntVar(&s.checked, "checked", oneShare, "entries of the smaller books in the daily check report")
+	flag.IntVar(&s.prisons, "prisons", 40, "prisons in the province report")
 	flag.DurationVar(&s.soak, "soak", 5*time.Minute, "length of the soak")
 }
 
@@ -27,7 +31,7 @@ func (s *scale) addFlags() {
 var reports = []struct {
 	name  string
 	write func(ctx context.Context, b *bench, table io.Writer) error
-}{{"storage", storage}, {"soak", soak}, {"growth", growth}}
+}{{"storage", storage}, {"soak", soak}, {"growth", growth}, {"daily check", dailyCheck}, {"province", province}}
 
 func (b *bench) writeReports(ctx context.Context) error {
 	for _, report := range reports {

@@ -28,7 +28,7 @@ const (
 
 // soak holds a steady load on a real server, then more than it can take, then the steady load again.
 func soak(ctx context.Context, b *bench, table io.Writer) (err error) {
-	p, err := b.oldPrison(ctx, 0)
+	p, err := b.oldPrison(ctx, 0, 0)
 	if err != nil {
 		return err
 	}
