@@ -133,7 +133,8 @@ func (c *caller) must(route string, typed form) (id string, accepted bool) {
 func (c *caller) mustApprove(review string) bool {
 	approved := c.approve(review)
 	if !approved {
-		c.verdict.add(answers, "review %s could not be approved", review)
+		c.verdict.add(answers, "review %s could not be approved: %s", review,
+			value[string](c.world, `select kind || ', ' || state from reviews where `+hex("id")+` = $1`, review))
 	}
 	return approved
 }

@@ -12,7 +12,7 @@ type openPayout struct {
 	ID, Bank, From, Payee        string
 	Fen                          int64
 	Dedicated, Suspect, AskAgain bool
-	// Suspended is the key of its task, if Farm has that in a state which it does not document.
+	// Suspended is the key of its task, if Farm has that in a state which it does not document, or is a day late with it.
 	Suspended string
 }
 
@@ -20,7 +20,8 @@ func (w *world) openPayouts() []openPayout {
 	return rows[openPayout](w, `
 		select `+hex("t.id")+`, b.number, a.number, to_account, amount, b.kind = 'dedicated', suspect,
 			exists (select from payout_attempts where payout_id = t.id and standing in ('open', 'working') and not stopped),
-			coalesce((select max(key) from payout_attempts where payout_id = t.id and standing = 'working' and trouble::text like '%suspended%'), '')
+			coalesce((select max(key) from payout_attempts where payout_id = t.id and standing = 'working' and (trouble::text like '%suspended%'
+				or exists (select from discrepancies where transaction_id = t.id and closed_at is null))), '')
 		from transactions t join payouts p using (id) join bank_accounts b on b.id = t.bank_account_id join accounts a on a.id = t.from_id
 		where state not in ('success', 'failed', 'reversed') order by t.no`)
 }

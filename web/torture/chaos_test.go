@@ -14,7 +14,7 @@ import (
 const maxDays = 100
 
 // disturb kills a server whenever that is due, and brings the other misfortunes in their turn.
-func (w *world) disturb(due <-chan int64) {
+func (w *world) disturb(due <-chan int64, busy *sync.WaitGroup) {
 	chaos, nights := w.newCaller(callers), w.newCaller(callers+3)
 	var closing sync.WaitGroup
 	defer closing.Wait()
@@ -25,7 +25,11 @@ func (w *world) disturb(due <-chan int64) {
 		if kill%killsADay == 0 {
 			closing.Wait()
 			w.clock.jump(day)
-			closing.Go(nights.closeDay) // and is killed like any other work
+			busy.Add(1)
+			closing.Go(func() { // and is killed like any other work
+				defer busy.Done()
+				nights.closeDay()
+			})
 			time.Sleep(time.Duration(chaos.IntN(500)) * time.Millisecond)
 		}
 
@@ -39,12 +43,14 @@ func (w *world) disturb(due <-chan int64) {
 			w.crashDatabase()
 		case 4:
 			w.stopDatabase()
+			w.tally.count("database restarts")
 		}
 		w.bank.farm.SetDown(chaos.IntN(8) == 0)
 		for _, victim := range victims {
 			w.start(&w.servers[victim])
 		}
 		w.bank.farm.SetDown(false)
+		busy.Done()
 	}
 }
 
@@ -64,7 +70,6 @@ func (w *world) stopDatabase() {
 	first, _, _ := strings.Cut(value[string](w, `select pg_read_file('postmaster.pid')`), "\n")
 	if pid, err := strconv.Atoi(first); assert.NoError(w.t, err) && pid > 1 {
 		assert.NoError(w.t, syscall.Kill(pid, syscall.SIGQUIT))
-		w.tally.count("database restarts")
 	}
 }
 

@@ -42,6 +42,13 @@ func (c *clock) jump(by time.Duration) {
 	assert.NoError(c.t, os.Truncate(c.file, int64(c.ahead/time.Second)))
 }
 
+// mislead sets the servers' clock, and no other, so far ahead of the true time.
+func (c *clock) mislead(by time.Duration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	assert.NoError(c.t, os.Truncate(c.file, int64((c.ahead+by)/time.Second)))
+}
+
 func (c *clock) now() time.Time {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -33,7 +33,7 @@
 //     failed, pauses, and changing a channel
 //   - statements other than CSV, booking rules, sub-accounts, registered payers, cancelling
 //     an expected receipt, and every remedy but booking a debit or closing with an explanation
-//   - a parallel run's comparisons, accepting a restored database, and restarting an account
+//   - a parallel run's comparisons, and restarting an account
 //   - bills in portal mode or between two holders, risk flags, "paid another way", and any
 //     answer to a request but signing an endorsement or a presentation
 //
@@ -45,6 +45,18 @@
 // repeats and shuffles its messages. With every third kill the clock jumps a day, so that
 // every timer runs out at once. That clock comes from go build -overlay, and is the one way
 // in which these servers differ from a release.
+//
+// # The disasters
+//
+// Once in 5,000 operations, and at least once, the callers wait while a disaster strikes; -disasters=N
+// says otherwise, and the seed picks the first. In one, the servers start with their clock a year ahead.
+// In the others the database is lost, and replaced by a lagging standby, an older backup or a plain dump.
+// Those lack a morning's work, some of it still in flight. A clerk who knows nothing first tries to pay
+// again and to cancel what was paid. Then the staff of both institutions follow the guide, with only
+// paper, the tills' repeats and the bank. The model keeps what really happened.
+//
+// That morning has no bill business, settlement or purchase entered from paper, and the other
+// callers resume only once the recovery is accepted.
 //
 // # The judge
 //

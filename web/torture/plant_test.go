@@ -13,6 +13,8 @@ type plant struct {
 	edits  []edit
 	// sql takes away a second line of defence that would stop the bug before the judge saw it.
 	sql string
+	// disaster names the one that brings the bug out, if it takes one.
+	disaster string
 }
 
 var plants = []plant{{
@@ -45,6 +47,13 @@ var plants = []plant{{
 	name: "list-again", breaks: paidOnce,
 	// A payout list that is uploaded again is not held against what was paid.
 	edits: []edit{{"domain/payout/bulk_check.go", "found.Repeats, found.Repeat = past.ID, past.AsRepeat()", "_ = past"}},
+}, {
+	name: "dump-not-held", breaks: paidOnce, disaster: "plain dump",
+	edits: []edit{{"db/identity.go", "	return i.Origin == other.Origin &&", "	return true || i.Origin == other.Origin &&"}},
+}, {
+	name: "cancel-unasked", breaks: staysPaid, disaster: "older backup",
+	// After a restore, a payout is cancelled without Farm's word that it never had it.
+	edits: []edit{{"db/payoutdb/payout_recall.go", "	if err != nil || absent {\n", "	if err != nil || absent || tx.Behind {\n"}},
 }, {
 	name: "early-split", breaks: cutOnWord,
 	edits: []edit{{"db/billdb/business_review.go", "	return d.send(ctx, tx, trades)\n", `

@@ -98,6 +98,9 @@ func (w *world) newStaff(login string) *staff {
 // form is what is typed into a page. The field "file" holds a file's content.
 type form map[string]string
 
+// anotherTick parts the values of a field that has several.
+const anotherTick = "\x00"
+
 func (f form) with(more form) form {
 	for name, text := range more {
 		f[name] = text
@@ -109,7 +112,7 @@ func (f form) encode() (contentType string, body []byte) {
 	if _, uploads := f["file"]; !uploads {
 		values := url.Values{}
 		for name, text := range f {
-			values.Set(name, text)
+			values[name] = strings.Split(text, anotherTick)
 		}
 		return "application/x-www-form-urlencoded", []byte(values.Encode())
 	}

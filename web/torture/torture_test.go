@@ -12,11 +12,12 @@ import (
 )
 
 var (
-	seed       = flag.Uint64("seed", 1, "fixes each caller's choices and the faults, but not how they interleave")
-	operations = flag.Int64("operations", 3200, "how many to make")
-	kills      = flag.Int64("kills", 6, "how many times to kill a server")
-	planted    = flag.String("plant", "", "the bug to plant for TestJudgeCatches, or all")
-	logs       = flag.String("logs", "", "a folder in which to keep the servers' log")
+	seed          = flag.Uint64("seed", 1, "fixes each caller's choices and the faults, but not how they interleave")
+	operations    = flag.Int64("operations", 3200, "how many to make")
+	kills         = flag.Int64("kills", 6, "how many times to kill a server")
+	disasterCount = flag.Int64("disasters", -1, "how many disasters strike; by default one in 5,000 operations, from one to eight")
+	planted       = flag.String("plant", "", "the bug to plant for TestJudgeCatches, or all")
+	logs          = flag.String("logs", "", "a folder in which to keep the servers' log")
 )
 
 // A run that did little proves little. From longRun operations on, it must also have met what is rare.
@@ -43,7 +44,7 @@ func TestTorture(t *testing.T) {
 		t.Skip("a bug is planted")
 	}
 	w := newWorld(t, plant{})
-	w.torture()
+	w.torture(disastersDue(plant{}))
 	w.passMonths()
 	t.Log(w.report())
 	if len(w.verdict.broken) > 0 {
@@ -75,7 +76,7 @@ func TestJudgeCatches(t *testing.T) {
 	for _, bug := range chosen {
 		t.Run(bug.name, func(t *testing.T) {
 			w := newWorld(t, bug)
-			w.torture()
+			w.torture(disastersDue(bug))
 			t.Log(w.verdict)
 			require.False(t, w.stalled.Load() && !bug.breaks.final(), "the run stalled, so what the judge found may only be unfinished work")
 			require.NotEmpty(t, w.verdict.broken[bug.breaks], "the judge did not find that this is broken: %s", bug.breaks)
@@ -84,7 +85,7 @@ func TestJudgeCatches(t *testing.T) {
 }
 
 // torture works, disturbs, calms and judges.
-func (w *world) torture() {
+func (w *world) torture(coming []disaster) {
 	w.t.Cleanup(func() {
 		if w.t.Failed() {
 			w.t.Logf("the end of the servers' log:\n%s", w.program.tail())
@@ -92,40 +93,49 @@ func (w *world) torture() {
 		}
 	})
 	w.t.Log(flags())
-	w.work()
+	w.work(coming)
 	w.calm()
 	w.judge()
 }
 
 func flags() string {
-	return fmt.Sprintf("-seed=%d -operations=%d -kills=%d", *seed, *operations, *kills)
+	return fmt.Sprintf("-seed=%d -operations=%d -kills=%d -disasters=%d", *seed, *operations, *kills, *disasterCount)
 }
 
-// work has the callers make their operations, and spreads the kills evenly over them.
-func (w *world) work() {
-	var working sync.WaitGroup
+// work has the callers make their operations, and spreads the kills and the disasters evenly over them.
+func (w *world) work(coming []disaster) {
+	// busy counts the operations and disturbances under way, for which a disaster waits.
+	var working, busy sync.WaitGroup
 	turns := make(chan struct{})
 	for i := range uint64(callers) {
 		c := w.newCaller(i)
+		w.working = append(w.working, c)
 		working.Go(func() {
 			for range turns {
 				c.act()
+				busy.Done()
 			}
 			c.finish()
 		})
 	}
 	// One disturbance goes on beside the work, which waits only when the next is due.
 	due, began := make(chan int64), time.Now()
-	working.Go(func() { w.disturb(due) })
-	for made, kill := int64(0), int64(0); made < *operations && !w.stalled.Load(); made++ {
+	working.Go(func() { w.disturb(due, &busy) })
+	defer working.Wait()
+	defer close(due)
+	defer close(turns)
+	for made, kill, struck := int64(0), int64(0), int64(0); made < *operations && !w.stalled.Load(); made++ {
 		for ; kill < *kills && made >= (kill+1)**operations/(*kills+1); kill++ {
+			busy.Add(1)
 			due <- kill
 		}
+		for all := int64(len(coming)); struck < all && made >= (struck+1)**operations/(all+1) && !w.stalled.Load(); struck++ {
+			busy.Wait()
+			w.suffer(coming[struck])
+		}
+		busy.Add(1)
 		if turns <- struct{}{}; made%10_000 == 0 && made > 0 {
 			w.t.Logf("%d operations and %d kills after %s%s", made, kill, time.Since(began).Round(time.Second), w.verdict)
 		}
 	}
-	close(turns)
-	close(due)
-	working.Wait()
 }

@@ -29,11 +29,12 @@ const (
 	billsMatch rule = "the bills in stock are those that the exchange has not moved"
 	cutOnWord  rule = "a bill is split only where the exchange confirmed"
 	answers    rule = "a request is accepted or refused as it should be, and only a lost database makes one fail"
+	recovers   rule = "a disaster holds the books, and staff can always recover them"
 	progresses rule = "the system makes progress"
 )
 
 // final reports whether no further work could mend a breach of the rule, so that a stall cannot be its cause.
-func (r rule) final() bool { return r == paidOnce || r == notTwice }
+func (r rule) final() bool { return r == paidOnce || r == staysPaid || r == notTwice }
 
 // verdict is what was found broken.
 type verdict struct {

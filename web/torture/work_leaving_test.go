@@ -49,6 +49,10 @@ func (c *caller) handOver(number string, cash, travel int64) {
 	if _, again := c.submit(c.clerk, route, signed); again {
 		c.verdict.add(paidOnce, "the cash of %s was handed over twice", number)
 	}
+	c.countBox()
+}
+
+func (c *caller) countBox() {
 	var left int64
 	c.model.locked(func() { left = -c.model.worth[cashBox] })
 	c.must("/cash/count", form{"bank_account": leaversPool, "counted": yuan(left)})

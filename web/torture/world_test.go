@@ -67,6 +67,9 @@ type world struct {
 	patience time.Duration
 	// stalled means that something waited in vain, so that more work would only wait again.
 	stalled atomic.Bool
+	// working are the callers of the workload, and rescuers counts those that disasters have had.
+	working  []*caller
+	rescuers uint64
 }
 
 func newWorld(t *testing.T, bug plant) *world {
