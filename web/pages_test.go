@@ -19,19 +19,18 @@ import (
 
 // notCrawled are the routes that the demo cannot show, each with the test that does.
 var notCrawled = map[string]string{
-	"/jobs/*":                    "River's own pages",
-	"/papers/vouchers/taken-out": "web/e2e/recovery_bulk_test.go",
-	"/payouts/:id/stop":          "web/e2e/payout_pages_test.go",
-	"/reviews/approve":           "web/e2e/review_attachment_test.go",
-	"/transfers/:id/pay":         "web/e2e/group_transfer_test.go",
-	"/recovery/accept":           "web/e2e/recovery_pages_test.go",
-	"/recovery/balances":         "web/e2e/recovery_pages_test.go",
-	"/recovery/cancel":           "web/e2e/recovery_undone_test.go",
-	"/recovery/sent":             "web/e2e/recovery_pages_test.go",
-	"/recovery/last-receipt":     "web/e2e/recovery_pages_test.go",
-	"/recovery/receipts/:no":     "web/e2e/recovery_pages_test.go",
-	"/recovery/void-receipts":    "web/e2e/recovery_pages_test.go",
-	"/evidence/checkpoint":       "web/e2e/evidence_page_test.go",
+	"/jobs/*":                 "River's own pages",
+	"/payouts/:id/stop":       "web/e2e/payout_pages_test.go",
+	"/reviews/approve":        "web/e2e/review_attachment_test.go",
+	"/transfers/:id/pay":      "web/e2e/group_transfer_test.go",
+	"/recovery/accept":        "web/e2e/recovery_pages_test.go",
+	"/recovery/balances":      "web/e2e/recovery_pages_test.go",
+	"/recovery/cancel":        "web/e2e/recovery_undone_test.go",
+	"/recovery/sent":          "web/e2e/recovery_pages_test.go",
+	"/recovery/last-receipt":  "web/e2e/recovery_pages_test.go",
+	"/recovery/receipts/:no":  "web/e2e/recovery_pages_test.go",
+	"/recovery/void-receipts": "web/e2e/recovery_pages_test.go",
+	"/evidence/checkpoint":    "web/e2e/evidence_page_test.go",
 }
 
 // TestEveryPage reads the demo in Chinese, where a raw code or a missing translation stands out.
