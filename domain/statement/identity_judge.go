@@ -34,6 +34,8 @@ func traitsOf(line *Line, source Source) traits {
 	return t
 }
 
+func (t *traits) hasParty() bool { return t.name != "" || t.account != "" }
+
 // plainSerial drops the leading zeros that a spreadsheet would. A fingerprint is opaque.
 func plainSerial(serial string, source Source) string {
 	switch {
@@ -62,6 +64,8 @@ type evidence struct {
 	steadyBalances bool
 	// oneChain: the balances of the day need both lines, though they are equal.
 	oneChain bool
+	// partiesLeftOut: the source of the sighting without another party shows none on any line.
+	partiesLeftOut bool
 }
 
 // judge compares two sightings of one day and amount.
@@ -94,11 +98,20 @@ func judge(a, b *traits, given evidence) verdict {
 		return different
 	case otherBalance, otherAccount, otherTime, otherPurpose, oneSource && textsDiffer(a.memo, b.memo):
 		return unsure
+	case a.hasParty() != b.hasParty() && !given.partiesLeftOut:
+		// One may be the bank's own entry, such as a fee, and the other a transfer of the same amount.
+		return choose(tied(a, b), same, unsure)
 	case otherName:
 		// A name may come in another script or encoding, so alone it never makes two lines differ.
 		return choose(a.account != "" && a.account == b.account, same, unsure)
 	}
 	return same
+}
+
+// tied reports whether two sightings that differ in nothing both carry something by which they could have.
+func tied(a, b *traits) bool {
+	return !a.time.IsZero() && !b.time.IsZero() || a.reference != "" && b.reference != "" ||
+		a.memo != "" && b.memo != "" && !textsDiffer(a.memo, b.memo) || longNumber.MatchString(a.memo) && longNumber.MatchString(b.memo)
 }
 
 func choose[T any](condition bool, yes, no T) T {
