@@ -3,6 +3,8 @@ package jobs
 import (
 	"context"
 	"errors"
+	"sync"
+	"time"
 
 	"bursar/db"
 	"bursar/db/jobargs"
@@ -12,8 +14,34 @@ import (
 	"bursar/domain/ledger"
 )
 
-// reconcile follows an import or a pull.
-func (s Site) reconcile(ctx context.Context, job jobargs.Reconcile) error {
+// A run holds up other work on its bank account's lines, and each such work asks for another. So a
+// server rests for some times as long as the last run took, and one run then serves all that asked.
+const (
+	restsPerRun = 6
+	longestRest = 10 * time.Second
+)
+
+// reconcileWorker follows each change to a bank account's lines.
+type reconcileWorker struct {
+	site Site
+	// restUntil has a time by bank account.
+	restUntil sync.Map
+}
+
+func (w *reconcileWorker) work(ctx context.Context, job jobargs.Reconcile) error {
+	return keepTime(ctx, func() (time.Duration, error) {
+		stored, _ := w.restUntil.Load(job.BankAccount)
+		if until, ok := stored.(time.Time); ok && time.Now().Before(until) {
+			return time.Until(until), nil
+		}
+		began := time.Now()
+		err := w.site.reconcileIfDue(ctx, job)
+		w.restUntil.Store(job.BankAccount, time.Now().Add(min(restsPerRun*time.Since(began), longestRest)))
+		return finished, err
+	})
+}
+
+func (s Site) reconcileIfDue(ctx context.Context, job jobargs.Reconcile) error {
 	system := access.System(job.Institution)
 	due, err := db.Read(ctx, s.DB, system, func(tx *db.Tx) (bool, error) { return reconciledb.IsDue(ctx, tx, job.BankAccount, job.EvidenceAt) })
 	if err != nil {
