@@ -18,8 +18,13 @@ import (
 // CheckpointFormat is the version of the file format.
 const CheckpointFormat = 1
 
-// fullEvery bounds how many files must be read to know every account's mark.
-const fullEvery = 200
+// These bound what must be read to know every account's mark: so many files, and so many marks for each account.
+const (
+	fullEvery = 200
+	fullAfter = 4
+	// fewMarks are read in no time, however few the accounts.
+	fewMarks = 10_000
+)
 
 // Checkpoint is one file's content.
 type Checkpoint struct {
@@ -101,13 +106,16 @@ type CheckpointState struct {
 	// Hash is that of Last's file.
 	Hash  []byte
 	Marks map[ledger.AccountID]ledger.Mark
+	// applied counts the marks from the last full checkpoint on.
+	applied int
 }
 
 // Apply adds the next checkpoint of the series.
 func (s *CheckpointState) Apply(checkpoint Checkpoint, file []byte) {
 	if s.Marks == nil || checkpoint.Full {
-		s.Marks = map[ledger.AccountID]ledger.Mark{}
+		s.Marks, s.applied = map[ledger.AccountID]ledger.Mark{}, 0
 	}
+	s.applied += len(checkpoint.Accounts)
 	for _, mark := range checkpoint.Accounts {
 		s.Marks[mark.Account] = mark
 	}
@@ -123,7 +131,7 @@ func (s CheckpointState) Afresh() CheckpointState {
 // account that is not among the sound ones keeps its last mark.
 func (s CheckpointState) Next(now time.Time, sound []ledger.Mark, audit AuditStretch) (next Checkpoint, news bool) {
 	next = Checkpoint{Format: CheckpointFormat, No: s.Last.No + 1, At: now.UTC(), Previous: s.Hash, Fresh: s.Marks == nil, Audit: audit}
-	next.Full = next.Fresh || next.No%fullEvery == 0
+	next.Full = next.Fresh || next.No%fullEvery == 0 || s.applied > max(fullAfter*len(s.Marks), fewMarks)
 
 	marks := map[ledger.AccountID]ledger.Mark{}
 	if next.Full {

@@ -151,3 +151,21 @@ func TestAStretchShowsAnyChangeOfItsRecords(t *testing.T) {
 	assert.Equal(t, int64(2), broken.Unsealed[0])
 	assert.Equal(t, evidence.AuditStretch{After: 150, Through: 150, Last: seal.Of("a").Hash()}, broken.Next())
 }
+
+func TestBusyDaysBringAFullCheckpointSooner(t *testing.T) {
+	var (
+		state evidence.CheckpointState
+		full  []int
+	)
+	books := make([]ledger.Mark, 3000)
+	for day := range int64(12) {
+		for i := range books {
+			books[i] = mark(ledger.AccountID(i+1), day+1)
+		}
+		next, _ := state.Next(found, books, evidence.AuditStretch{})
+		if state.Apply(next, nil); next.Full {
+			full = append(full, next.No)
+		}
+	}
+	assert.Equal(t, []int{1, 6, 11}, full)
+}
