@@ -38,7 +38,7 @@ type bank struct {
 }
 
 func newBank(t *testing.T, key string, c *clock) *bank {
-	farm := farmsim.New(farmsim.Options{APIKey: key, Seed: *seed, Delay: 20 * time.Millisecond, Now: c.now})
+	farm := farmsim.New(farmsim.Options{APIKey: key, Seed: *seed, Delay: 120 * time.Millisecond, Now: c.now})
 	farm.Open(farmsim.Account{Number: pool, Bank: "SCB", Device: device, Balance: prisoners * openingFen})
 	farm.Open(farmsim.Account{Number: otherPool, Bank: "SCB", Device: "DEVICE-2"})
 	t.Cleanup(farm.Close)

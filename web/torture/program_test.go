@@ -66,7 +66,7 @@ func build(t *testing.T, env map[string]string, c *clock, bug plant) *program {
 
 func (p *program) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(p.path, args...)
-	cmd.Dir, cmd.Stderr, cmd.Env = filepath.Dir(p.path), p.log, []string{clockVariable + "=" + p.clock.file}
+	cmd.Dir, cmd.Stderr, cmd.Env = filepath.Dir(p.path), p.log, []string{clockVariable + "=" + p.clock.file, "GOGC=400"}
 	for _, name := range []string{"PATH", "HOME", "BURSAR_POSTGRES_BIN"} {
 		cmd.Env = append(cmd.Env, name+"="+os.Getenv(name))
 	}

@@ -93,9 +93,14 @@ func (w *world) torture(coming []disaster) {
 		}
 	})
 	w.t.Log(flags())
-	w.work(coming)
-	w.calm()
-	w.judge()
+	began := time.Now()
+	for _, phase := range []struct {
+		name string
+		run  func()
+	}{{"worked", func() { w.work(coming) }}, {"calmed", w.calm}, {"judged", w.judge}} {
+		phase.run()
+		w.t.Logf("%s after %s", phase.name, time.Since(began).Round(time.Second))
+	}
 }
 
 func flags() string {
@@ -134,7 +139,7 @@ func (w *world) work(coming []disaster) {
 			w.suffer(coming[struck])
 		}
 		busy.Add(1)
-		if turns <- struct{}{}; made%10_000 == 0 && made > 0 {
+		if turns <- struct{}{}; made%operationsADisaster == 0 && made > 0 {
 			w.t.Logf("%d operations and %d kills after %s%s", made, kill, time.Since(began).Round(time.Second), w.verdict)
 		}
 	}

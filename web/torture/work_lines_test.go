@@ -2,24 +2,24 @@ package torture_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
-// workLine takes one waiting line and leaves its request to wait, so that a file or another clerk may come first.
-func (c *caller) workLine() bool {
-	waiting := c.linesThatAre("suspense", "unexplained")
-	if len(waiting) == 0 {
-		return false
+// workLine takes a waiting line, and more if they pile up. It leaves its requests to wait, so that a file or
+// another clerk may come first.
+func (c *caller) workLine() (some bool) {
+	const pile = 15
+	waiting := slices.DeleteFunc(c.linesThatAre("suspense", "unexplained"), func(l knownLine) bool {
+		return l.owner == suspense || l.plain && l.Serial != ""
+	})
+	for _, at := range c.Perm(len(waiting))[:(len(waiting)+pile-1)/pile] {
+		review, accepted := c.explain(waiting[at])
+		if some = some || accepted; review != "" {
+			c.await(review, nil)
+		}
 	}
-	l := pick(c, waiting...)
-	if l.owner == suspense || l.plain && l.Serial != "" {
-		return false
-	}
-	review, accepted := c.explain(l)
-	if review != "" {
-		c.await(review, nil)
-	}
-	return accepted
+	return some
 }
 
 // explain asks that a waiting line be booked as what it is.

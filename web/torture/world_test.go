@@ -114,9 +114,9 @@ func (w *world) siteFile(farm, exchange string) string {
 	fmt.Fprintf(&site, `
 institutions: [{code: T01, name: %[1]s}, {code: T02, name: 示例第二监狱}]
 channels:
-  - {code: farm, base_url: %[2]q, request_timeout: 2s, backoff: 50ms, poll_every: 200ms, timeout: 5s, pull_every: 3s,
+  - {code: farm, base_url: %[2]q, request_timeout: 2s, backoff: 50ms, poll_every: 700ms, timeout: 5s, pull_every: 3s,
      calls_per_second: 500, max_compensations: 5}
-  - {code: branch, base_url: %[2]q, request_timeout: 2s, backoff: 50ms, poll_every: 200ms, timeout: 5s, pull_every: 5m,
+  - {code: branch, base_url: %[2]q, request_timeout: 2s, backoff: 50ms, poll_every: 700ms, timeout: 5s, pull_every: 5m,
      calls_per_second: 500, max_compensations: 5}
   - {code: portal, kind: file, format: csv,
      columns: [{field: to_account}, {field: to_name}, {field: amount}, {field: memo}, {field: reference}]}
