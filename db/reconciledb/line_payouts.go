@@ -20,7 +20,6 @@ func (w *work) loadPayouts(ctx context.Context, lines []match.Line, scope scope)
 	since, amounts := w.tx.Day, make([]money.Amount, len(lines))
 	for i := range lines {
 		since, amounts[i] = min(since, lines[i].BookedOn), lines[i].Open.Abs()
-		scope.everyPayout = scope.everyPayout || lines[i].MayReturnAnyAmount()
 	}
 	since -= match.LookBackDays
 	members, err := payoutdb.FileMembers(ctx, w.tx, w.bank.ID, since, scope.payouts)
@@ -34,6 +33,12 @@ func (w *work) loadPayouts(ctx context.Context, lines []match.Line, scope scope)
 	ofAmount := `amount = any($4)`
 	if scope.everyPayout {
 		ofAmount = `institution_id = $1 and $4::bigint[] is not null`
+	} else if slices.ContainsFunc(lines, func(line match.Line) bool { return line.MayReturnAnyAmount() }) {
+		outlines, err := w.outlinePayouts(ctx, since)
+		if err != nil {
+			return nil, err
+		}
+		wanted = append(wanted, match.MayBeReturned(lines, outlines)...)
 	}
 	found, err := payoutdb.Where(ctx, w.tx, `t.id = any($5::uuid[] || array(
 			select id from transactions where kind = 'payout' and bank_account_id = $2 and uncleared <> 0
@@ -54,6 +59,15 @@ func (w *work) loadPayouts(ctx context.Context, lines []match.Line, scope scope)
 		return nil, err
 	}
 	return payouts, w.addHistory(ctx, payouts)
+}
+
+// outlinePayouts is far quicker than reading each whole, with its seals and history.
+func (w *work) outlinePayouts(ctx context.Context, since calendar.Day) ([]match.Outline, error) {
+	return db.All[match.Outline](ctx, w.tx, `
+		select t.id, t.amount, p.to_account,
+			array(select unnest(array[reference, fingerprint]) from payout_attempts where payout_id = t.id) ||
+			array(select l.serial from line_links k join statement_lines l on l.id = k.line_id where k.transaction_id = t.id and k.amount < 0)
+		from transactions t join payouts p using (id) where t.kind = 'payout' and t.bank_account_id = $1 and t.day >= $2`, w.bank.ID, since)
 }
 
 // markForgotten lets a debit settle an unsent payout while the books may have forgotten sending it.

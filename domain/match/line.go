@@ -149,13 +149,6 @@ func (l *Line) shortIDs() (ids []string) {
 	return ids
 }
 
-// MayReturnAnyAmount reports whether the line could be the return of a payout of another amount,
-// so that ended payouts of every amount must be among the records.
-func (l *Line) MayReturnAnyAmount() bool {
-	return l.Amount > 0 && (l.MarkedReturn() || l.speaksOfReturn() ||
-		slices.ContainsFunc(l.shortIDs(), func(id string) bool { return strings.ContainsAny(id, "ABCDEF") }))
-}
-
 // MayTakeBack reports whether the line shows enough to be tied to an earlier credit.
 func (l *Line) MayTakeBack() bool { return l.Amount < 0 && (l.MarkedReturn() || l.showsParty()) }
 
