@@ -44,7 +44,7 @@ func (s Site) workers() *workers {
 	handle(all, s.runBatch)
 	handle(all, s.returnGroups)
 	handle(all, s.processStatement)
-	handle(all, (&reconcileWorker{site: s}).work)
+	handle(all, newReconcileWorker(s).work)
 	handle(all, func(ctx context.Context, _ jobargs.TakeCheckpoint) error { return s.takeCheckpoint(ctx) })
 	handle(all, s.runSchedule)
 	return all

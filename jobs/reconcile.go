@@ -24,34 +24,50 @@ const (
 // reconcileWorker follows each change to a bank account's lines.
 type reconcileWorker struct {
 	site Site
-	// restUntil has a time by bank account.
-	restUntil sync.Map
+
+	mutex     sync.Mutex
+	running   map[ledger.BankAccountID]bool
+	restUntil map[ledger.BankAccountID]time.Time
+}
+
+func newReconcileWorker(site Site) *reconcileWorker {
+	return &reconcileWorker{site: site, running: map[ledger.BankAccountID]bool{}, restUntil: map[ledger.BankAccountID]time.Time{}}
 }
 
 func (w *reconcileWorker) work(ctx context.Context, job jobargs.Reconcile) error {
+	system := access.System(job.Institution)
 	return keepTime(ctx, func() (time.Duration, error) {
-		stored, _ := w.restUntil.Load(job.BankAccount)
-		if until, ok := stored.(time.Time); ok && time.Now().Before(until) {
-			return time.Until(until), nil
+		due, err := db.Read(ctx, w.site.DB, system, func(tx *db.Tx) (bool, error) { return reconciledb.IsDue(ctx, tx, job.BankAccount, job.EvidenceAt) })
+		if err != nil {
+			return finished, err
 		}
-		began := time.Now()
-		err := w.site.reconcileIfDue(ctx, job)
-		w.restUntil.Store(job.BankAccount, time.Now().Add(min(restsPerRun*time.Since(began), longestRest)))
-		return finished, err
+		if !due {
+			return finished, w.site.reconcileEach(ctx, system, nil)
+		}
+		if wait := w.takeTurn(job.BankAccount); wait > 0 {
+			return wait, nil
+		}
+		defer w.rest(job.BankAccount, time.Now())
+		return finished, w.site.reconcileEach(ctx, system, []ledger.BankAccountID{job.BankAccount})
 	})
 }
 
-func (s Site) reconcileIfDue(ctx context.Context, job jobargs.Reconcile) error {
-	system := access.System(job.Institution)
-	due, err := db.Read(ctx, s.DB, system, func(tx *db.Tx) (bool, error) { return reconciledb.IsDue(ctx, tx, job.BankAccount, job.EvidenceAt) })
-	if err != nil {
-		return err
+// takeTurn returns how long to wait, or else begins a run, which rest ends.
+func (w *reconcileWorker) takeTurn(bank ledger.BankAccountID) time.Duration {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.running[bank] {
+		return callPoll
 	}
-	var banks []ledger.BankAccountID
-	if due {
-		banks = append(banks, job.BankAccount)
-	}
-	return s.reconcileEach(ctx, system, banks)
+	wait := time.Until(w.restUntil[bank])
+	w.running[bank] = wait <= 0
+	return wait
+}
+
+func (w *reconcileWorker) rest(bank ledger.BankAccountID, began time.Time) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.running[bank], w.restUntil[bank] = false, time.Now().Add(min(restsPerRun*time.Since(began), longestRest))
 }
 
 // reconcileOverdue keeps the regular runs, and makes up for any job that was lost.
