@@ -124,7 +124,9 @@ func (a *archive) load(ctx context.Context, url string) error {
 	}
 	failure := run(load)
 	if failure == nil {
-		return nil
+		// A dump has no statistics, and without them the first queries get poor plans.
+		_, err = database.Pool.Exec(ctx, `analyze`)
+		return err
 	}
 	// The mark stays if the load did commit, and only its answer was lost.
 	_, err = database.Pool.Exec(context.WithoutCancel(ctx), `do $$ begin if not `+anyTable+` then drop table `+unfinished+`; end if; end $$`)
