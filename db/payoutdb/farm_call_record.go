@@ -42,7 +42,8 @@ func RecordCall(ctx context.Context, tx *db.Tx, call FarmCall, exchange payout.E
 	}
 	t.Tries++
 	t.LookUp = payout.LookUpAfter(call.Kind, t.Tries)
-	if got.Task != nil && t.FarmID == "" {
+	// A recall leaves Farm's task, and any callback about it, to the task that follows the attempt.
+	if got.Task != nil && t.FarmID == "" && t.Purpose != payout.ToRecall {
 		t.FarmID, t.Tries = got.Task.ID, 0
 		if err := applyEarlyCallback(ctx, tx, t); err != nil {
 			return Recorded{}, err

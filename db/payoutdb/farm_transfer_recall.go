@@ -78,7 +78,6 @@ func RecallFromFarm(ctx context.Context, tx *db.Tx) error {
 
 // followRecall hands a payout that Farm has to the task that follows its attempt.
 func followRecall(ctx context.Context, tx *db.Tx, p *payout.Payout, t *task, got callResult) error {
-	t.FarmID = ""
 	t.unschedule()
 	switch {
 	case p.State.Ended() || t.Attempt != max(len(p.Attempts), 1):

@@ -133,3 +133,29 @@ func TestFarmSaysWhatBecameOfEachOpenPayout(t *testing.T) {
 	require.Len(t, m.Farm.Payments(), 3)
 	require.Equal(t, 700000-1000-3000-150000-200000, webtest.Value[int](after.Site, `select personal from accounts where number = $1`, webtest.Wang))
 }
+
+func TestACallbackAboutALostSendDoesNotKeepItsRecallGoing(t *testing.T) {
+	t.Parallel()
+	m := farmMachine(t)
+	m.pay("of unknown outcome", 10)
+	load, lastNight := m.Dump(), m.copied()
+	m.Farm.Script(farmsim.UnknownUnpaid)
+	stop := m.Serve()
+	m.awaitStates("timeout")
+	stop()
+
+	after := lastNight.on(load())
+	channel := webtest.Value[string](m.Site, `select channel from payouts`)
+	task := webtest.Value[string](m.Site, `select task_id from payout_attempts`)
+	require.NoError(t, after.DB.Write(t.Context(), access.System(0), func(tx *db.Tx) error {
+		return payoutdb.HandleCallback(t.Context(), tx, channel, task, "{}")
+	}))
+	after.watch()
+	after.Serve()
+	after.awaitStates("timeout")
+	after.Await("the recall to end", func() bool {
+		return webtest.Value[bool](after.Site, `select coalesce(bool_and(due_at is null), false) from farm_tasks where purpose = 'recall'`)
+	})
+	require.Equal(t, 1, webtest.Value[int](after.Site, `
+		select sum(times)::int from farm_calls where task = (select id from farm_tasks where purpose = 'recall')`))
+}
