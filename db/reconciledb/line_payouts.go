@@ -33,12 +33,12 @@ func (w *work) loadPayouts(ctx context.Context, lines []match.Line, scope scope)
 	ofAmount := `amount = any($4)`
 	if scope.everyPayout {
 		ofAmount = `institution_id = $1 and $4::bigint[] is not null`
-	} else if slices.ContainsFunc(lines, func(line match.Line) bool { return line.MayReturnAnyAmount() }) {
+	} else if slices.ContainsFunc(lines, func(line match.Line) bool { return line.MayConcernAnyAmount() }) {
 		outlines, err := w.outlinePayouts(ctx, since)
 		if err != nil {
 			return nil, err
 		}
-		wanted = append(wanted, match.MayBeReturned(lines, outlines)...)
+		wanted = append(wanted, match.Concerned(lines, outlines)...)
 	}
 	found, err := payoutdb.Where(ctx, w.tx, `t.id = any($5::uuid[] || array(
 			select id from transactions where kind = 'payout' and bank_account_id = $2 and uncleared <> 0

@@ -35,7 +35,9 @@ func SurveyLines(ctx context.Context, tx *db.Tx, ids []int64) (Survey, error) {
 		return Survey{}, err
 	}
 	w := &work{tx: tx, bank: bank}
-	matcher, err := w.matcher(ctx, lines, scope{others: true, everyPayout: true})
+	// People may take a credit for the return of any payout.
+	credited := slices.ContainsFunc(lines, func(line statement.Stored) bool { return line.Amount > 0 })
+	matcher, err := w.matcher(ctx, lines, scope{others: true, everyPayout: credited})
 	if err != nil {
 		return Survey{}, err
 	}

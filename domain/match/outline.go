@@ -10,7 +10,7 @@ import (
 	"bursar/domain/statement"
 )
 
-// Outline is as much of a payout as shows whether a line of another amount could be its return.
+// Outline is as much of a payout as shows whether a line of another amount could concern it.
 type Outline struct {
 	ID           ref.ID
 	Amount       money.Amount
@@ -19,24 +19,27 @@ type Outline struct {
 	Names []string
 }
 
-// MayReturnAnyAmount reports whether the line could be the return of a payout of another amount.
-func (l *Line) MayReturnAnyAmount() bool {
-	return l.Amount > 0 && (l.MarkedReturn() || l.speaksOfReturn() ||
-		slices.ContainsFunc(l.shortIDs(), func(id string) bool { return strings.ContainsAny(id, "ABCDEF") }))
+// MayConcernAnyAmount reports whether the line could name, or be the return of, a payout of another amount.
+func (l *Line) MayConcernAnyAmount() bool {
+	return l.Amount > 0 && (l.MarkedReturn() || l.speaksOfReturn()) ||
+		slices.ContainsFunc(l.shortIDs(), func(id string) bool { return strings.ContainsAny(id, "ABCDEF") })
 }
 
-// MayBeReturned picks the payouts that must be among the records besides those of the lines' own amounts: the
+// Concerned picks the payouts that must be among the records besides those of the lines' own amounts: the
 // ones that such a line names, whose payee sent it, or that the bank may have sent back less its charges.
-func MayBeReturned(lines []Line, outlines []Outline) (ids []ref.ID) {
+func Concerned(lines []Line, outlines []Outline) (ids []ref.ID) {
 	tokens, payers := map[string]bool{}, map[string]bool{}
 	least, most := money.Amount(math.MaxInt64), money.Amount(0)
 	for i := range lines {
 		line := &lines[i]
-		if !line.MayReturnAnyAmount() {
+		if !line.MayConcernAnyAmount() {
 			continue
 		}
 		for _, token := range line.tokens() {
 			tokens[token] = token != ""
+		}
+		if line.Amount < 0 {
+			continue
 		}
 		if payers[line.party().account] = true; line.MarkedReturn() && line.showsParty() {
 			least, most = min(least, line.Open), max(most, line.Open)

@@ -27,6 +27,6 @@ func TestOnlyThePayoutsThatALineCouldReturnAreWanted(t *testing.T) {
 	} {
 		c.line.Amount = 100
 		lines := []match.Line{{Stored: &statement.Stored{Line: c.line}, Open: c.line.Amount}}
-		assert.Equal(t, c.want, match.MayBeReturned(lines, []match.Outline{toFather, toMother}), name)
+		assert.Equal(t, c.want, match.Concerned(lines, []match.Outline{toFather, toMother}), name)
 	}
 }

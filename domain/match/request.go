@@ -109,6 +109,17 @@ func LineOfKey(key string) (id int64, ok bool) {
 	return id, ok && err == nil
 }
 
+// Transactions returns the ids of those that the request's records stand for.
+func (r Request) Transactions() (ids []ref.ID) {
+	for _, key := range r.Records {
+		_, name, _ := strings.Cut(key, ":")
+		if id, err := ref.Parse(name); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
 // Total is what the lines leave to be explained.
 func (m *Matcher) Total() (total money.Amount) {
 	for i := range m.lines {
