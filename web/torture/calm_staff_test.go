@@ -141,7 +141,16 @@ func (c *caller) explainFindings() {
 		if doubted || f.Kind == "short_return" || f.Kind == "channel_conflict" {
 			c.approveLast(c.remedy(f, "accept", form{}), "explained at the end: "+f.Kind)
 		}
+		if f.Kind == "receipt_overdue" && c.transferFailed(f.Fen) {
+			c.approveLast(c.remedy(f, "give-up", form{}), "transfers no longer expected")
+		}
 	}
+}
+
+// transferFailed reports whether so much was ordered for the other institution, and the bank never paid it.
+func (w *world) transferFailed(fen int64) bool {
+	to := payment{otherPool, fen}
+	return w.model.payouts[to] != "" && !slices.ContainsFunc(w.bank.payments(), func(made paid) bool { return made.payment == to })
 }
 
 // approveLast approves a request, if one was made, and counts it.

@@ -1,14 +1,19 @@
 package torture_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"bursar/db/pgserver"
 )
 
 var (
@@ -17,7 +22,7 @@ var (
 	kills         = flag.Int64("kills", 6, "how many times to kill a server")
 	disasterCount = flag.Int64("disasters", -1, "how many disasters strike; by default one in 5,000 operations, from one to eight")
 	planted       = flag.String("plant", "", "the bug to plant for TestJudgeCatches, or all")
-	logs          = flag.String("logs", "", "a folder in which to keep the servers' log")
+	logs          = flag.String("logs", "", "a folder in which to keep the servers' log, and a failed run's database")
 )
 
 // A run that did little proves little. From longRun operations on, it must also have met what is rare.
@@ -88,6 +93,7 @@ func TestJudgeCatches(t *testing.T) {
 func (w *world) torture(coming []disaster) {
 	w.t.Cleanup(func() {
 		if w.t.Failed() {
+			w.keepDatabase()
 			w.t.Logf("the end of the servers' log:\n%s", w.program.tail())
 			w.t.Logf("failed with seed %d; run it again with: make torture TORTURE='%s'", *seed, flags())
 		}
@@ -100,6 +106,17 @@ func (w *world) torture(coming []disaster) {
 	}{{"worked", func() { w.work(coming) }}, {"calmed", w.calm}, {"judged", w.judge}} {
 		phase.run()
 		w.t.Logf("%s after %s", phase.name, time.Since(began).Round(time.Second))
+	}
+}
+
+// keepDatabase leaves a dump beside the log, if that is kept.
+func (w *world) keepDatabase() {
+	if *logs == "" {
+		return
+	}
+	dump, err := pgserver.Client(context.WithoutCancel(w.t.Context()), "pg_dump", w.databaseURL(), "--no-owner", "--file", filepath.Join(*logs, "torture.sql"))
+	if assert.NoError(w.t, err) {
+		assert.NoError(w.t, dump.Run())
 	}
 }
 

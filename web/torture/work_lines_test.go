@@ -51,10 +51,13 @@ func (c *caller) match(line string, as form) (review string, accepted bool) {
 }
 
 // finding is an open discrepancy.
-type finding struct{ ID, Version, Kind, Line string }
+type finding struct {
+	ID, Version, Kind, Line string
+	Fen                     int64
+}
 
 func (w *world) findings() []finding {
-	return rows[finding](w, `select id::text, version::text, kind, coalesce(line_id::text, '') from discrepancies where closed_at is null order by id`)
+	return rows[finding](w, `select id::text, version::text, kind, coalesce(line_id::text, ''), amount from discrepancies where closed_at is null order by id`)
 }
 
 func (c *caller) remedy(f finding, remedy string, typed form) (review string) {
