@@ -25,6 +25,9 @@ import (
 // matchReview is the second signature on a match that moves money, ends a payout or overrides a clue.
 var matchReview = reviewdb.Kind[match.Request]{
 	Name: "match", Label: "Match of statement lines", Permission: access.Review,
+	Lines: func(request match.Request) []int64 {
+		return db.Map(request.Lines, func(line match.Seen) int64 { return line.ID })
+	},
 	Posts: func(ctx context.Context, tx *db.Tx, request match.Request) ([]phrase.Fact, error) {
 		proposal, _, err := DescribeMatch(ctx, tx, request)
 		return proposal.Facts, err

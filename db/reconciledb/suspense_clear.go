@@ -49,6 +49,9 @@ func (e SuspenseExit) Field(name string) string { return name + "_" + strconv.Fo
 // clearingReview is the review through which all money leaves suspense.
 var clearingReview = reviewdb.Kind[Clearing]{
 	Name: "suspense", Label: "Money leaving suspense", Permission: access.Review,
+	Lines: func(clearing Clearing) []int64 {
+		return db.Map(clearing.Exits, func(exit SuspenseExit) int64 { return exit.Line })
+	},
 	Approve: func(ctx context.Context, tx *db.Tx, decided review.Review, clearing Clearing) error {
 		clearing, err := lessOvertaken(ctx, tx, clearing)
 		if err != nil || len(clearing.Exits) == 0 {

@@ -35,6 +35,8 @@ type Kind[P any] struct {
 	// Party, if set, says whom a request concerns. After lost work it finds the twin of a
 	// request that has a subject of its own, however its title was typed.
 	Party func(ctx context.Context, tx *db.Tx, payload P) (string, error)
+	// Lines, if set, names the statement lines that a request books. Requests that share none are no twins.
+	Lines func(payload P) []int64
 	// Unreviewed, if set, finds the twins of a request that took no review.
 	Unreviewed func(ctx context.Context, tx *db.Tx, asked review.Review, payload P) ([]review.Twin, error)
 	// Posts works out afresh the postings among a request's facts. A kind whose facts have any must set it.

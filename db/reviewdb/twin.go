@@ -100,6 +100,9 @@ func (k Kind[P]) entry(ctx context.Context, tx *db.Tx, r row) (entry review.Entr
 	if err := json.Unmarshal([]byte(r.payload), &payload); err != nil {
 		return entry, payload, err
 	}
+	if k.Lines != nil {
+		entry.Lines = k.Lines(payload)
+	}
 	if k.Party != nil {
 		entry.Party, err = k.Party(ctx, tx, payload)
 	}

@@ -16,6 +16,8 @@ type Entry struct {
 	Review
 	// Party is whom it concerns, where each request has a subject of its own and a title that is partly typed.
 	Party string
+	// Lines are the statement lines that it books, if any.
+	Lines []int64
 }
 
 // IsTwin reports whether the two may be one request entered twice: one was open when a
@@ -27,7 +29,8 @@ func (e Entry) IsTwin(other Entry, lossesFound []time.Time) bool {
 }
 
 func (e Entry) asksTheSame(other Entry) bool {
-	if e.Kind != other.Kind || e.Amount != other.Amount {
+	sharesALine := slices.ContainsFunc(e.Lines, func(line int64) bool { return slices.Contains(other.Lines, line) })
+	if e.Kind != other.Kind || e.Amount != other.Amount || len(e.Lines) > 0 && len(other.Lines) > 0 && !sharesALine {
 		return false
 	}
 	sameSubject := e.Subject == other.Subject || e.Title.String() == other.Title.String() || e.Party != "" && e.Party == other.Party

@@ -22,6 +22,8 @@ func TestWhichRequestsAreTwins(t *testing.T) {
 		"another subject":    {func(_, n entry) { n.Subject = "b" }, false},
 		"one title":          {func(o, n entry) { n.Subject, n.Title = "b", o.Title }, true},
 		"one party":          {func(o, n entry) { n.Subject, n.Party, o.Party = "b", "p", "p" }, true},
+		"one line":           {func(o, n entry) { o.Lines, n.Lines = []int64{1, 2}, []int64{2} }, true},
+		"another line":       {func(o, n entry) { o.Lines, n.Lines = []int64{1}, []int64{2} }, false},
 		"another kind":       {func(_, n entry) { n.Kind = "b" }, false},
 		"another amount":     {func(_, n entry) { n.Amount++ }, false},
 		"both made before":   {func(o, n entry) { n.MadeAt = o.MadeAt }, false},
