@@ -132,7 +132,7 @@ func TestPartsOfOneDayInAnyOrderGiveItsLastBalance(t *testing.T) {
 
 func TestPullsAndFilesShowOneMovement(t *testing.T) {
 	f := setup(t)
-	first, second := pulled("f1", "2025-12-01 10:00", "200", "王五", zhang), pulled("f2", "2025-12-02 09:30", "150", "", "")
+	first, second := pulled("f1", "2025-12-01 10:00", "200", "王五", zhang), pulled("f2", "2025-12-02 09:30", "150", "赵六", "")
 	assert.Equal(t, reconciledb.PullResult{Lines: 1, New: 1}, f.pull(first))
 	assert.Equal(t, 2, f.load(ordinary...).New)
 	assert.Equal(t, reconciledb.PullResult{Lines: 2, Known: 2}, f.pull(second, first))

@@ -20,6 +20,13 @@ type traits struct {
 	time                        TimeOfDay
 	serial, name, account, memo string
 	subAccount, reference       string
+	// ownEntry means that it has no other party, and reads like the bank's fee or interest.
+	ownEntry bool
+}
+
+var ownEntryTerms = []string{
+	"手续费", "管理费", "服务费", "年费", "月费", "工本费", "短信费", "汇费", "扣收", "利息", "结息",
+	"FEE", "CHARGE", "COMMISSION", "INTEREST", Normalise("ค่าธรรมเนียม"), Normalise("ดอกเบี้ย"),
 }
 
 func traitsOf(line *Line, source Source) traits {
@@ -30,6 +37,10 @@ func traitsOf(line *Line, source Source) traits {
 	}
 	if line.Balance != nil {
 		t.hasBalance, t.balance = true, *line.Balance
+	}
+	if !t.hasParty() {
+		text := t.memo + Normalise(line.Summary)
+		t.ownEntry = slices.ContainsFunc(ownEntryTerms, func(term string) bool { return strings.Contains(text, term) })
 	}
 	return t
 }
@@ -64,8 +75,8 @@ type evidence struct {
 	steadyBalances bool
 	// oneChain: the balances of the day need both lines, though they are equal.
 	oneChain bool
-	// partiesLeftOut: the source of the sighting without another party shows none on any line.
-	partiesLeftOut bool
+	// partiesShown: if one sighting has no other party, its source shows one on other lines.
+	partiesShown bool
 }
 
 // judge compares two sightings of one day and amount.
@@ -98,7 +109,7 @@ func judge(a, b *traits, given evidence) verdict {
 		return different
 	case otherBalance, otherAccount, otherTime, otherPurpose, oneSource && textsDiffer(a.memo, b.memo):
 		return unsure
-	case a.hasParty() != b.hasParty() && !given.partiesLeftOut:
+	case a.hasParty() != b.hasParty() && (given.partiesShown || a.ownEntry || b.ownEntry):
 		// One may be the bank's own entry, such as a fee, and the other a transfer of the same amount.
 		return choose(tied(a, b), same, unsure)
 	case otherName:
@@ -108,10 +119,9 @@ func judge(a, b *traits, given evidence) verdict {
 	return same
 }
 
-// tied reports whether two sightings that differ in nothing both carry something by which they could have.
+// tied reports whether two sightings have the very same memo or time.
 func tied(a, b *traits) bool {
-	return !a.time.IsZero() && !b.time.IsZero() || a.reference != "" && b.reference != "" ||
-		a.memo != "" && b.memo != "" && !textsDiffer(a.memo, b.memo) || longNumber.MatchString(a.memo) && longNumber.MatchString(b.memo)
+	return a.memo != "" && a.memo == b.memo || !a.time.IsZero() && !b.time.IsZero() && !timesDiffer(a.time, b.time, 0)
 }
 
 func choose[T any](condition bool, yes, no T) T {

@@ -1,12 +1,12 @@
 package statement_test
 
 import (
-	"fmt"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
-	"bursar/domain/money"
 	"bursar/domain/statement"
 )
 
@@ -31,43 +31,40 @@ func TestAnotherAccountAloneDoesNotMakeAPulledDepositNew(t *testing.T) {
 
 func TestALineWithoutAPartyIsNotTakenForAnEqualTransfer(t *testing.T) {
 	const payee = "6200000000112233445"
-	var (
-		filedFee     = statement.Line{BookedOn: day, Amount: -3735, Serial: "A1", Memo: "网银年费"}
-		pulledFee    = statement.Line{BookedOn: day, Amount: -3735, Serial: "f1"}
-		filedPayout  = statement.Line{BookedOn: day, Amount: -3735, Serial: "A2", Account: payee, Name: "王五"}
-		pulledPayout = statement.Line{BookedOn: day, Amount: -3735, Serial: "f2", Account: payee}
-	)
-	type seen struct {
-		source statement.Source
-		line   statement.Line
+	debit := func(serial, account, memo string) statement.Line {
+		return statement.Line{BookedOn: day, Amount: -3735, Serial: serial, Account: account, Memo: memo}
 	}
-	for name, pair := range map[string][2]seen{
-		"a filed fee, then a pulled payout": {{statement.FromTable, filedFee}, {statement.FromFarm, pulledPayout}},
-		"a pulled payout, then a filed fee": {{statement.FromFarm, pulledPayout}, {statement.FromTable, filedFee}},
-		"a pulled fee, then a filed payout": {{statement.FromFarm, pulledFee}, {statement.FromTable, filedPayout}},
-		"a filed payout, then a pulled fee": {{statement.FromTable, filedPayout}, {statement.FromFarm, pulledFee}},
+	at := func(line statement.Line, minute time.Duration) statement.Line {
+		line.Time = statement.TimeOfDay{SinceMidnight: 10*time.Hour + minute*time.Minute, Precision: time.Minute}
+		return line
+	}
+	another := statement.Line{BookedOn: day, Amount: -100, Serial: "X9", Account: "6200000000009999"}
+	for name, c := range map[string]struct {
+		filed, pulled []statement.Line
+		held          bool
+	}{
+		"a filed fee":               {[]statement.Line{debit("A1", "", "网银年费")}, []statement.Line{debit("f1", payee, "")}, true},
+		"a fee three minutes apart": {[]statement.Line{at(debit("A1", "", "网银年费"), 0)}, []statement.Line{at(debit("f1", payee, ""), 3)}, true},
+		"a fee with a longer memo":  {[]statement.Line{debit("A1", "", "转账手续费")}, []statement.Line{debit("f1", payee, "转账")}, true},
+		"a batch's sum":             {[]statement.Line{another, debit("A1", "", "批量代发")}, []statement.Line{debit("f1", payee, "")}, true},
+		"a pulled fee":              {[]statement.Line{debit("A1", payee, "")}, []statement.Line{another, debit("f1", "", "")}, true},
+		"a fee in the same minute":  {[]statement.Line{at(debit("A1", "", "网银年费"), 0)}, []statement.Line{at(debit("f1", payee, ""), 0)}, false},
+		"a file without parties":    {[]statement.Line{debit("A1", "", "赡养费")}, []statement.Line{debit("f1", payee, "")}, false},
+		"pulls without parties":     {[]statement.Line{debit("A1", payee, "")}, []statement.Line{debit("f1", "", "")}, false},
+		"each with its own": {
+			[]statement.Line{debit("A1", "", "网银年费"), debit("A2", payee, "")}, []statement.Line{debit("f2", payee, ""), debit("f1", "", "")}, false,
+		},
 	} {
-		var s store
-		s.add(pair[0].source, pair[0].line)
-		if added := s.add(pair[1].source, pair[1].line); assert.Len(t, added, 1, name) {
-			assert.Equal(t, statement.Held, added[0].Status, name)
+		var fileFirst, pullFirst store
+		fileFirst.add(statement.FromTable, c.filed...)
+		pullFirst.add(statement.FromFarm, c.pulled...)
+		for _, added := range [][]statement.Stored{fileFirst.add(statement.FromFarm, c.pulled...), pullFirst.add(statement.FromTable, c.filed...)} {
+			added = slices.DeleteFunc(added, func(line statement.Stored) bool { return line.Amount == another.Amount })
+			if !c.held {
+				assert.Empty(t, added, name)
+			} else if assert.Len(t, added, 1, name) {
+				assert.Equal(t, statement.Held, added[0].Status, name)
+			}
 		}
 	}
-
-	var s store
-	s.add(statement.FromTable, filedFee, filedPayout)
-	assert.Empty(t, s.add(statement.FromFarm, pulledPayout, pulledFee), "each has its own to pair with")
-}
-
-func TestAFileThatNamesNoPartyStillPairsWithPulls(t *testing.T) {
-	var filed, pulled []statement.Line
-	for i := range 5 {
-		line := statement.Line{BookedOn: day, Amount: money.Amount(-100 - i), Serial: fmt.Sprint("A", i+1), Memo: "转账"}
-		filed = append(filed, line)
-		line.Serial, line.Memo, line.Account = fmt.Sprint("f", i+1), "", "6200000000112233445"
-		pulled = append(pulled, line)
-	}
-	var s store
-	s.add(statement.FromFarm, pulled...)
-	assert.Empty(t, s.add(statement.FromTable, filed...))
 }

@@ -32,8 +32,8 @@ type pairing struct {
 	steady  map[calendar.Day]bool
 	looped  map[calendar.Day]bool
 	sharing map[Source]bool
-	// nameless are the sides whose lines never show another party.
-	nameless map[side]bool
+	// naming are the sides on which some line shows another party.
+	naming map[side]bool
 }
 
 // A clue is something that a pair has in common besides day and amount. Lines
@@ -98,7 +98,7 @@ func pair(known []KnownLine, batch Batch) (is, mayBe []int) {
 		}
 	}
 	setAsideWithdrawn(true)
-	p.findNamelessSides()
+	p.findNamingSides()
 	p.match(byEverything, false)
 	p.findSharedSerials()
 	p.match(byBalance, false)
@@ -200,7 +200,7 @@ func (p *pairing) judge(line, k int) verdict {
 		seen := &p.known[k][i]
 		found := judge(t, seen, evidence{
 			sharedSerials: p.sharing[seen.source], steadyBalances: p.steady[t.day], oneChain: p.looped[t.day],
-			partiesLeftOut: p.nameless[sideOf(choose(t.hasParty(), seen, t))],
+			partiesShown: p.naming[sideOf(choose(t.hasParty(), seen, t))],
 		})
 		if *t == *seen || found == same && t.serial != "" && t.serial == seen.serial {
 			return same
@@ -234,25 +234,14 @@ type side struct {
 
 func sideOf(t *traits) side { return side{t.source, t.amount < 0} }
 
-// ownEntries is the most lines that are taken for the bank's own, such as fees, when none beside them shows a party.
-const ownEntries = 4
-
-func (p *pairing) findNamelessSides() {
-	named, lines := map[side]bool{}, map[side]map[traits]bool{}
+func (p *pairing) findNamingSides() {
+	p.naming = map[side]bool{}
 	for _, sightings := range append([][]traits{p.lines}, p.known...) {
 		for i := range sightings {
-			t, at := &sightings[i], sideOf(&sightings[i])
-			if named[at] = named[at] || t.hasParty(); lines[at] == nil {
-				lines[at] = map[traits]bool{}
-			}
-			if len(lines[at]) <= ownEntries {
-				lines[at][*t] = true
+			if t := &sightings[i]; t.hasParty() {
+				p.naming[sideOf(t)] = true
 			}
 		}
-	}
-	p.nameless = map[side]bool{}
-	for at := range lines {
-		p.nameless[at] = !named[at] && len(lines[at]) > ownEntries
 	}
 }
 
