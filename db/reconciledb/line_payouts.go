@@ -33,7 +33,7 @@ func (w *work) loadPayouts(ctx context.Context, lines []match.Line, scope scope)
 	ofAmount := `amount = any($4)`
 	if scope.everyPayout {
 		ofAmount = `institution_id = $1 and $4::bigint[] is not null`
-	} else if slices.ContainsFunc(lines, func(line match.Line) bool { return line.MayConcernAnyAmount() }) {
+	} else if scope.byHand || slices.ContainsFunc(lines, func(line match.Line) bool { return line.MayConcernAnyAmount() }) {
 		outlines, err := w.outlinePayouts(ctx, since)
 		if err != nil {
 			return nil, err

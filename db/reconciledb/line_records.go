@@ -26,6 +26,8 @@ type scope struct {
 	others bool
 	// toShow says that nothing will be booked, so the prisoners' seals need no check.
 	toShow bool
+	// byHand says that a person decides, and must be told of any payout that a line names.
+	byHand bool
 	// everyPayout adds the recent payouts of every amount.
 	everyPayout bool
 	// payouts are wanted however old they are.

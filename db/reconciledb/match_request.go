@@ -226,7 +226,7 @@ func (w *work) decide(ctx context.Context, lines []statement.Stored, request mat
 		}
 		accounts[i] = account
 	}
-	matcher, err := w.matcher(ctx, lines, scope{others: true, payouts: request.Transactions()})
+	matcher, err := w.matcher(ctx, lines, scope{others: true, byHand: true, payouts: request.Transactions()})
 	if err != nil {
 		return match.Decision{}, err
 	}

@@ -37,7 +37,7 @@ func SurveyLines(ctx context.Context, tx *db.Tx, ids []int64) (Survey, error) {
 	w := &work{tx: tx, bank: bank}
 	// People may take a credit for the return of any payout.
 	credited := slices.ContainsFunc(lines, func(line statement.Stored) bool { return line.Amount > 0 })
-	matcher, err := w.matcher(ctx, lines, scope{others: true, everyPayout: credited})
+	matcher, err := w.matcher(ctx, lines, scope{others: true, byHand: true, everyPayout: credited})
 	if err != nil {
 		return Survey{}, err
 	}

@@ -26,19 +26,16 @@ func (l *Line) MayConcernAnyAmount() bool {
 }
 
 // Concerned picks the payouts that must be among the records besides those of the lines' own amounts: the
-// ones that such a line names, whose payee sent it, or that the bank may have sent back less its charges.
+// ones that a line names, whose payee sent something back, or that the bank may have sent back less its charges.
 func Concerned(lines []Line, outlines []Outline) (ids []ref.ID) {
 	tokens, payers := map[string]bool{}, map[string]bool{}
 	least, most := money.Amount(math.MaxInt64), money.Amount(0)
 	for i := range lines {
 		line := &lines[i]
-		if !line.MayConcernAnyAmount() {
-			continue
-		}
 		for _, token := range line.tokens() {
 			tokens[token] = token != ""
 		}
-		if line.Amount < 0 {
+		if line.Amount < 0 || !line.MayConcernAnyAmount() {
 			continue
 		}
 		if payers[line.party().account] = true; line.MarkedReturn() && line.showsParty() {

@@ -20,7 +20,7 @@ func TestOnlyThePayoutsThatALineCouldReturnAreWanted(t *testing.T) {
 		"a deposit from a payee":      {statement.Line{Account: father.Account, Memo: "生活费"}, nil},
 		"a stranger who says 退回":      {statement.Line{Account: "6200000000009999", Memo: "退回"}, nil},
 		"a payee who says 退回":         {statement.Line{Account: "6200 0000 0000 1234", Memo: "退回"}, []ref.ID{toFather.ID}},
-		"the serial of its debit":     {statement.Line{Account: "6200000000009999", Memo: "退回 S2026001"}, []ref.ID{toMother.ID}},
+		"the serial of its debit":     {statement.Line{Account: "6200000000009999", Memo: "S2026001"}, []ref.ID{toMother.ID}},
 		"our reference":               {statement.Line{Memo: "PO" + toFather.ID.Short()}, []ref.ID{toFather.ID}},
 		"the bank's return, by name":  {statement.Line{Name: mother.Name, Memo: "退汇"}, []ref.ID{toMother.ID}},
 		"the bank's return, by a sum": {statement.Line{Memo: "退汇"}, nil},
