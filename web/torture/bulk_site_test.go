@@ -2,8 +2,6 @@ package torture_test
 
 import (
 	"fmt"
-	"html"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -161,19 +159,14 @@ func (c *caller) bookToHouse(m movement, house string) bool {
 	}) {
 		return false
 	}
-	route := "/match?id=" + line
-	tick := regexp.MustCompile(`value="(` + line + `\.[^"]+)"`).FindStringSubmatch(c.clerk.read(route))
-	if tick == nil {
-		c.verdict.add(answers, "%s does not offer its line", route)
-		return false
-	}
-	reason := "已核实 " + m.memo
-	if _, asked := c.must(route, form{"lines": html.UnescapeString(tick[1]), "house": house, "reason": reason}); !asked {
-		return false
-	}
-	review := value[string](c.world, `select `+hex("id")+` from reviews r where state = 'pending' and strpos(r::text, $1) > 0`, reason)
-	if review != "" && !c.mustApprove(review) {
-		return false
+	// A pull may tell more of the line meanwhile, and then the clerk must look again.
+	for booked := false; !booked; {
+		seen := c.tickOf(line)
+		review, asked := c.matchAsSeen(line, seen, form{"house": house})
+		if booked = asked && (review == "" || c.approveOrReject(review)); !booked && c.tickOf(line) == seen {
+			c.verdict.add(answers, "line %s could not be booked to %s, though it has not changed", line, house)
+			return false
+		}
 	}
 	c.model.credit(m.account+"-"+house, m.fen)
 	return true

@@ -38,12 +38,19 @@ func (c *caller) explain(l knownLine) (review string, accepted bool) {
 
 // match fills in the match page for one line. Not every match needs a review.
 func (c *caller) match(line string, as form) (review string, accepted bool) {
-	route := "/match?id=" + line
-	tick := regexp.MustCompile(`value="(` + line + `\.\w+)"`).FindStringSubmatch(c.clerk.read(route))
-	if tick == nil {
+	return c.matchAsSeen(line, c.tickOf(line), as)
+}
+
+// tickOf returns the line as the match page names it, with its version, or nothing if the page does not offer it.
+func (c *caller) tickOf(line string) string {
+	return append(regexp.MustCompile(`value="(`+line+`\.\w+)"`).FindStringSubmatch(c.clerk.read("/match?id="+line)), "", "")[1]
+}
+
+func (c *caller) matchAsSeen(line, tick string, as form) (review string, accepted bool) {
+	if tick == "" {
 		return "", false
 	}
-	if _, accepted = c.submit(c.clerk, route, as.with(form{"lines": tick[1], "reason": "已向开户行核实"})); !accepted {
+	if _, accepted = c.submit(c.clerk, "/match?id="+line, as.with(form{"lines": tick, "reason": "已向开户行核实"})); !accepted {
 		return "", false
 	}
 	return value[string](c.world, `
