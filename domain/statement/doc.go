@@ -26,6 +26,8 @@
 //	another name and nothing else                             held; the same if the account is equal
 //	any other change of the memo's number, the reference
 //	  or the sub-account, or in one source of the memo        held
+//	another party on just one, and the other speaks of a fee
+//	  or comes from a source that shows parties               held; the same if balance, memo or time is equal
 //	nothing that conflicts                                    the same, so equal lines are counted
 //
 // Fillers such as 0000 are no serial. A name may be cut short or masked, and two sources' clocks may differ
