@@ -142,7 +142,8 @@ func (c *caller) explainFindings() {
 			c.approveLast(c.remedy(f, "accept", form{}), "explained at the end: "+f.Kind)
 		}
 		if f.Kind == "receipt_overdue" && c.transferFailed(f.Fen) {
-			c.approveLast(c.remedy(f, "give-up", form{}), "transfers no longer expected")
+			other := c.otherInstitution()
+			other.approveLast(other.remedy(f, "give-up", form{}), "transfers no longer expected")
 		}
 	}
 }

@@ -11,8 +11,7 @@ import (
 
 // recover follows "After lost work" in the guide.
 func (l *lostWork) recover() {
-	other := l.newRescuer()
-	other.clerk, other.supervisor = l.bulk.clerk, l.bulk.supervisor
+	other := l.otherInstitution()
 	for _, step := range []func(){
 		l.awaitRecovery,
 		l.enterPapers,

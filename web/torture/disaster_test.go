@@ -60,6 +60,13 @@ func (w *world) newRescuer() *caller {
 	return w.newCaller(100 - w.rescuers)
 }
 
+// otherInstitution is a caller with the staff of the one to which prisoners are transferred.
+func (w *world) otherInstitution() *caller {
+	other := w.newRescuer()
+	other.clerk, other.supervisor = w.bulk.clerk, w.bulk.supervisor
+	return other
+}
+
 func (w *world) inData(names ...string) string {
 	return filepath.Join(w.site.Env["BURSAR_DATA"], filepath.Join(names...))
 }
