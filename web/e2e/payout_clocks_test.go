@@ -113,6 +113,9 @@ func TestTheBreakerLetsOneCallThroughAtATime(t *testing.T) {
 	r.Await("three probes", func() bool { return len(r.Farm.Calls()) >= before+3 })
 	probes := r.Farm.Calls()[before:]
 	assert.GreaterOrEqual(t, probes[2].At.Sub(probes[0].At), 2*backoff)
+	r.Await("a task for each payout", func() bool {
+		return webtest.Value[int](r.Site, `select count(*) from farm_tasks where purpose = 'pay'`) == len(ids)
+	})
 	stuck := r.SignIn(access.Clerk).Get("/payouts/stuck")
 	for _, id := range ids {
 		stuck.Expect(id.Short())
