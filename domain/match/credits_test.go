@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"bursar/domain/calendar"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/money"
@@ -116,6 +117,27 @@ func TestDedicatedAccountIsItsOwnersUnlessTheLineMayBeOurs(t *testing.T) {
 	pulled.Fingerprint = "f1"
 	assert.Equal(t, []string{"deposit 1", "bank_debit", ask, "suspense"},
 		w.outcomes(line(7, father, ""), line(-7, nobody, "取款"), line(-amount, nobody, "账户管理费"), pulled))
+}
+
+func TestAPulledCreditThatMayBeAShortReturnWaitsForTheFile(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		amount money.Amount
+		from   payout.Payee
+		days   calendar.Day
+		want   string
+	}{
+		"less a charge":     {amount - 5*money.Yuan, father, 1, "suspense"},
+		"under half":        {amount/2 - 1, father, 1, "deposit 1"},
+		"over a week later": {amount - 5*money.Yuan, father, 8, "deposit 1"},
+		"from someone else": {amount - 5*money.Yuan, mother, 1, "deposit 1"},
+	} {
+		w := with(debited("a", father))
+		w.Bank.Kind = ledger.Dedicated
+		pulled := line(c.amount, payout.Payee{Account: c.from.Account}, "")
+		pulled.Fingerprint, pulled.BookedOn = "f1", day+c.days
+		assert.Equal(t, []string{c.want}, w.outcomes(pulled), name)
+	}
 }
 
 func TestCashIsNoDepositWhileItsReceiptMayBeLost(t *testing.T) {

@@ -181,8 +181,9 @@ func (m *Matcher) weighRecords(c *Candidate, r reading, others []Candidate) {
 	for i := range others {
 		other, clues := &others[i], others[i].Clues
 		equal := clues.Has(SameAmount) && !clues.Has(ReturnedAlready)
+		short := other.Kind == KindReturn && mayBeShortOf(r.Line, other.about) && !clues.Has(ReturnedAlready)
 		switch {
-		case other.Kind == KindReturn && equal && r.bare() && r.daysAfter(other.about, m.Zone) <= repeatDays:
+		case other.Kind == KindReturn && (equal || short) && r.bare() && r.daysAfter(other.about, m.Zone) <= repeatDays:
 			c.quote(TextUnseen, other.Transaction.Short())
 		case other.Kind == KindReturn && equal && clues.Has(PartyName) && (clues.Has(ReturnWords) || !r.names.Any() && r.daysAfter(other.about, m.Zone) <= tieDays):
 			c.say(MayBeOurs, other.What)

@@ -11,6 +11,9 @@ import (
 	"bursar/domain/statement"
 )
 
+// bounceDays is how long after a payout a smaller credit from its payee, which has no text yet, may be its return.
+const bounceDays = 7
+
 // offerReturns offers a credit the payouts that it could give back. debits are the unexplained
 // debits that it could cancel, since a debit that should never have been is undone before any payout is.
 func (m *Matcher) offerReturns(r reading, debits []Candidate) (offered []Candidate) {
@@ -32,7 +35,9 @@ func (m *Matcher) offerReturns(r reading, debits []Candidate) (offered []Candida
 			}
 		}
 	}
-	among = union(r.named, among)
+	among = union(r.named, among, limited(m.payoutsByPayee[r.party.account], func(p *Payout) bool {
+		return r.bare() && mayBeShortOf(r.Line, p) && r.daysAfter(p, m.Zone) <= bounceDays
+	}))
 	// What has the amount of one payout, even one that has come back already, is no short return of another.
 	whole := slices.ContainsFunc(among, func(p *Payout) bool {
 		return p.Amount == r.Open && (p.returnable() || p.DebitedOn != 0) && r.party.compare(p.payee) == agrees

@@ -21,7 +21,7 @@ type Outline struct {
 
 // MayConcernAnyAmount reports whether the line could name, or be the return of, a payout of another amount.
 func (l *Line) MayConcernAnyAmount() bool {
-	return l.Amount > 0 && (l.MarkedReturn() || l.speaksOfReturn()) ||
+	return l.Amount > 0 && (l.MarkedReturn() || l.speaksOfReturn() || l.bare() && l.Account != "") ||
 		slices.ContainsFunc(l.shortIDs(), func(id string) bool { return strings.ContainsAny(id, "ABCDEF") })
 }
 

@@ -29,4 +29,7 @@ func TestOnlyThePayoutsThatALineCouldReturnAreWanted(t *testing.T) {
 		lines := []match.Line{{Stored: &statement.Stored{Line: c.line}, Open: c.line.Amount}}
 		assert.Equal(t, c.want, match.Concerned(lines, []match.Outline{toFather, toMother}), name)
 	}
+
+	pulled := statement.Stored{Line: statement.Line{Amount: 100, Account: father.Account}, Fingerprint: "f1"}
+	assert.Equal(t, []ref.ID{toFather.ID}, match.Concerned([]match.Line{{Stored: &pulled, Open: 100}}, []match.Outline{toFather, toMother}))
 }
