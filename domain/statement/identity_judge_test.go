@@ -34,8 +34,8 @@ func TestALineWithoutAPartyIsNotTakenForAnEqualTransfer(t *testing.T) {
 	debit := func(serial, account, memo string) statement.Line {
 		return statement.Line{BookedOn: day, Amount: -3735, Serial: serial, Account: account, Memo: memo}
 	}
-	at := func(line statement.Line, minute time.Duration) statement.Line {
-		line.Time = statement.TimeOfDay{SinceMidnight: 10*time.Hour + minute*time.Minute, Precision: time.Minute}
+	at := func(line statement.Line, after time.Duration) statement.Line {
+		line.Time = statement.TimeOfDay{SinceMidnight: 10*time.Hour + after, Precision: time.Minute}
 		return line
 	}
 	another := statement.Line{BookedOn: day, Amount: -100, Serial: "X9", Account: "6200000000009999"}
@@ -44,7 +44,7 @@ func TestALineWithoutAPartyIsNotTakenForAnEqualTransfer(t *testing.T) {
 		held          bool
 	}{
 		"a filed fee":               {[]statement.Line{debit("A1", "", "网银年费")}, []statement.Line{debit("f1", payee, "")}, true},
-		"a fee three minutes apart": {[]statement.Line{at(debit("A1", "", "网银年费"), 0)}, []statement.Line{at(debit("f1", payee, ""), 3)}, true},
+		"a fee three minutes apart": {[]statement.Line{at(debit("A1", "", "网银年费"), 0)}, []statement.Line{at(debit("f1", payee, ""), 3*time.Minute)}, true},
 		"a fee with a longer memo":  {[]statement.Line{debit("A1", "", "转账手续费")}, []statement.Line{debit("f1", payee, "转账")}, true},
 		"a batch's sum":             {[]statement.Line{another, debit("A1", "", "批量代发")}, []statement.Line{debit("f1", payee, "")}, true},
 		"a pulled fee":              {[]statement.Line{debit("A1", payee, "")}, []statement.Line{another, debit("f1", "", "")}, true},
