@@ -6,7 +6,8 @@
 //	make torture-plants          a short run for each planted bug; PLANT=name picks one
 //
 // The seed fixes each caller's choices and the order of the faults, but not how they
-// interleave, so a rare failure may take several runs to repeat.
+// interleave, so a rare failure may take several runs to repeat. With -logs a run keeps the servers'
+// log, and a dump of its database if it fails.
 //
 // # The workload
 //
@@ -31,8 +32,8 @@
 //   - readmission, rosters, writing off a debt, and expecting a batch's funding
 //   - verifying a payout by hand, file payouts that are returned, contradicted or ruled
 //     failed, pauses, and changing a channel
-//   - statements other than CSV, booking rules, sub-accounts, registered payers, cancelling
-//     an expected receipt, and every remedy but booking a debit or closing with an explanation
+//   - statements other than CSV, booking rules, sub-accounts, registered payers, and every
+//     remedy but booking a debit, giving up a failed transfer's receipt or closing with an explanation
 //   - a parallel run's comparisons, and restarting an account
 //   - bills in portal mode or between two holders, risk flags, "paid another way", and any
 //     answer to a request but signing an endorsement or a presentation
@@ -44,7 +45,7 @@
 // locked devices and scripted faults, though none pays another amount or payee. The exchange
 // repeats and shuffles its messages. With every third kill the clock jumps a day, so that
 // every timer runs out at once. That clock comes from go build -overlay, and is the one way
-// in which these servers differ from a release.
+// in which these servers' code differs from a release. They run with GOGC=400, to save time.
 //
 // # The disasters
 //
