@@ -13,6 +13,7 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/payout"
 	"bursar/domain/ref"
+	"bursar/domain/statement"
 )
 
 // loadPayouts returns the payouts that await their debit, and those ended ones that the lines could concern.
@@ -100,18 +101,22 @@ func (w *work) addHistory(ctx context.Context, payouts []match.Payout) error {
 	}
 	ids := db.IDs(db.Map(payouts, func(p match.Payout) ref.ID { return p.ID }))
 	debits, err := db.All[struct {
-		At     int
-		Day    calendar.Day
-		Serial string
+		At                                                  int
+		Day                                                 calendar.Day
+		Amount                                              money.Amount
+		Serial, Name, Account, Memo, Reference, Fingerprint string
 	}](ctx, w.tx, `
 		select given.at - 1, first.* from unnest($1::uuid[]) with ordinality given (id, at), lateral (
-			select l.booked_on, l.serial from line_links k join statement_lines l on l.id = k.line_id
+			select l.booked_on, l.amount, l.serial, l.name, l.account, l.memo, l.reference, l.fingerprint
+			from line_links k join statement_lines l on l.id = k.line_id
 			where k.transaction_id = given.id and k.amount < 0 order by l.id limit 1) first`, ids)
 	if err != nil {
 		return err
 	}
-	for _, debit := range debits {
-		payouts[debit.At].DebitedOn, payouts[debit.At].DebitSerial = debit.Day, debit.Serial
+	for _, d := range debits {
+		payouts[d.At].NoteDebit(&statement.Stored{Fingerprint: d.Fingerprint, Line: statement.Line{
+			BookedOn: d.Day, Amount: d.Amount, Serial: d.Serial, Name: d.Name, Account: d.Account, Memo: d.Memo, Reference: d.Reference,
+		}})
 	}
 	return w.addLosses(ctx, payouts)
 }

@@ -29,6 +29,7 @@
 // A credit is a return only if the bank marks it as one or it names the payout, and the payout's own
 // debit is on the statement. Anyone can type "refund", so words that may be a payer's only suggest.
 // A pull may have no text at all, so a credit that could be a return, whole or short, waits for the file.
+// A debit's serial names each of the equal payouts that could have had that debit (equals.go).
 //
 //	the payout                            its return
 //	succeeded                             reverses it

@@ -115,6 +115,9 @@ func (m *Matcher) read(line *Line) reading {
 			}
 		}
 	}
+	if line.Amount > 0 {
+		r.named = m.withEquals(r)
+	}
 	return r
 }
 

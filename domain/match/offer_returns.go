@@ -97,6 +97,9 @@ func (m *Matcher) asReturn(r reading, p *Payout) Candidate {
 			return id == p.From && r.marked && (!short || r.Reversal || r.Summary != "")
 		})
 	}
+	if debit := m.unexplainedEqual(p); debit != nil && c.loss == nil && !r.tells(p) {
+		c.quote(EqualDebit, debit.BookedOn.String())
+	}
 	c.noteIf(c.loss == nil && !p.returnable() && !m.owesRefund(p), ReturnedAlready)
 	c.noteIf((c.loss == nil || c.loss.OwnDebit) && (p.DebitedOn == 0 || p.DebitedOn > r.BookedOn), DebitUnseen)
 	return c

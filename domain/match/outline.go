@@ -26,7 +26,7 @@ func (l *Line) MayConcernAnyAmount() bool {
 }
 
 // Concerned picks the payouts that must be among the records besides those of the lines' own amounts: the
-// ones that a line names, whose payee sent something back, or that the bank may have sent back less its charges.
+// ones that a line names and their equals, whose payee sent something back, or that the bank may have sent back less its charges.
 func Concerned(lines []Line, outlines []Outline) (ids []ref.ID) {
 	tokens, payers := map[string]bool{}, map[string]bool{}
 	least, most := money.Amount(math.MaxInt64), money.Amount(0)
@@ -42,9 +42,14 @@ func Concerned(lines []Line, outlines []Outline) (ids []ref.ID) {
 			least, most = min(least, line.Open), max(most, line.Open)
 		}
 	}
+	named := map[money.Amount]bool{}
 	for _, p := range outlines {
-		named := tokens[strings.ToUpper(p.ID.Short())] || slices.ContainsFunc(p.Names, func(name string) bool { return tokens[statement.Normalise(name)] })
-		if named || payers[newParty("", p.PayeeAccount).account] || least < p.Amount && p.Amount <= 2*most {
+		if tokens[strings.ToUpper(p.ID.Short())] || slices.ContainsFunc(p.Names, func(name string) bool { return tokens[statement.Normalise(name)] }) {
+			named[p.Amount] = true
+		}
+	}
+	for _, p := range outlines {
+		if named[p.Amount] || payers[newParty("", p.PayeeAccount).account] || least < p.Amount && p.Amount <= 2*most {
 			ids = append(ids, p.ID)
 		}
 	}

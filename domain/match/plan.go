@@ -192,7 +192,7 @@ func (m *Matcher) addBooking(bookings []*Booking, line *Line, c *Candidate) []*B
 	booking.records, booking.why = append(booking.records, *c), append(booking.why, c.Clues...)
 	m.use(c, booking)
 	for _, p := range slices.Concat(c.paid, c.bounced) {
-		p.DebitedOn = line.BookedOn
+		p.NoteDebit(line.Stored)
 		if len(c.paid) == 1 && c.bounced == nil {
 			m.index(statement.Normalise(line.Serial), p)
 		}

@@ -157,9 +157,7 @@ func (m *Matcher) asPaid(r reading, booked Booked, posted []Posted) *Candidate {
 	}
 	// Its own serial names the payout only because it was booked so.
 	r.named = slices.DeleteFunc(slices.Clone(r.named), func(p *Payout) bool {
-		own := Line{Stored: &statement.Stored{Line: statement.Line{Memo: r.Memo, Reference: r.Reference}, Fingerprint: r.Fingerprint}}
-		return r.Serial != "" && p.DebitSerial == r.Serial && p.sent().Reference != r.Serial &&
-			!slices.ContainsFunc(own.tokens(), func(token string) bool { return token != "" && slices.Contains(p.names(), token) })
+		return r.Serial != "" && p.DebitSerial == r.Serial && !r.namesItself(p)
 	})
 	if len(paid) == 1 && (paid[0].File == "" || r.showsParty() || !hasAny(r.Memo, batchWords)) {
 		return new(m.asPayout(r, paid[0]))

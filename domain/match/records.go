@@ -66,7 +66,9 @@ type Payout struct {
 	// Losses are what others have borne for it and the bank has not sent back.
 	Losses []Loss
 
-	payee party
+	payee, debitParty party
+	// debitSure means that its debit names it or is a batch's sum, and so can be no other payout's.
+	debitSure bool
 	// shared means that its file has other payouts too.
 	shared bool
 	// debit is the booking of this pass that has its debit, and returned means that one has its return.
@@ -158,7 +160,11 @@ func (p *Payout) sent() payout.Attempt {
 }
 
 // left reports whether the bank may have had the payout from us, or from the old system.
+// One that was entered again after lost work has nothing but its debit to show for that.
 func (p *Payout) left() bool {
+	if p.DebitedOn != 0 {
+		return true
+	}
 	if p.Parallel || !p.Forgotten.IsZero() {
 		return p.Approved
 	}
@@ -168,8 +174,11 @@ func (p *Payout) left() bool {
 }
 
 // names returns each text by which a line can name it.
-func (p *Payout) names() []string {
-	names := []string{strings.ToUpper(p.ID.Short()), statement.Normalise(p.DebitSerial)}
+func (p *Payout) names() []string { return append(p.ownNames(), statement.Normalise(p.DebitSerial)) }
+
+// ownNames are those that it has whichever debit it is given.
+func (p *Payout) ownNames() []string {
+	names := []string{strings.ToUpper(p.ID.Short())}
 	for _, attempt := range p.Attempts {
 		names = append(names, statement.Normalise(attempt.Reference), statement.Normalise(attempt.Fingerprint))
 	}

@@ -1,0 +1,61 @@
+package match
+
+import (
+	"slices"
+
+	"bursar/domain/statement"
+)
+
+// NoteDebit records that the line is the payout's own debit.
+func (p *Payout) NoteDebit(debit *statement.Stored) {
+	line := Line{Stored: debit}
+	p.DebitedOn, p.DebitSerial, p.debitParty = debit.BookedOn, debit.Serial, line.party()
+	p.debitSure = debit.Amount != -p.Amount || line.namesItself(p)
+}
+
+// namesItself reports whether the line names the payout by more than the serial of the debit that it was given.
+func (l *Line) namesItself(p *Payout) bool {
+	own := p.ownNames()
+	return slices.ContainsFunc(l.tokens(), func(token string) bool { return token != "" && slices.Contains(own, token) })
+}
+
+// tells reports whether the credit names the payout, and would whichever way equal debits had been paired.
+func (r reading) tells(p *Payout) bool {
+	return slices.Contains(r.named, p) && (p.debitSure || r.namesItself(p))
+}
+
+// withEquals returns the payouts that a credit names, and those that may have had the debit whose serial it quotes.
+// Equal debits are paired with equal payouts in their order, which changes no balance until one of them comes back.
+func (m *Matcher) withEquals(r reading) []*Payout {
+	all := r.named
+	for _, p := range r.named {
+		if !r.tells(p) && len(all) <= MaxCandidates {
+			all = union(all, limited(m.payoutsByAmount[p.Amount], func(other *Payout) bool {
+				alike := other.From == p.From && other.payee.account == p.payee.account
+				return !alike && other.left() && !other.givenBack() && !other.debitSure && m.fitsDebitOf(other, p) && m.fitsDebitOf(p, other)
+			}))
+		}
+	}
+	if len(all) == len(r.named) {
+		return all
+	}
+	if fromPayee := limited(all, func(p *Payout) bool { return r.party.compare(p.payee) == agrees }); len(fromPayee) > 0 {
+		return fromPayee
+	}
+	return all
+}
+
+// fitsDebitOf reports whether the debit that another payout was given, or has yet to get, could be the payout's.
+func (m *Matcher) fitsDebitOf(p, other *Payout) bool {
+	return other.DebitedOn == 0 || other.debitParty.compare(p.payee) != differs && p.sent().SentAt.Before((other.DebitedOn+1).Start(m.Zone))
+}
+
+// unexplainedEqual returns a debit like the payout's that nothing explains yet, or nil. After lost work
+// it may be another prisoner's payout, which is still to be entered again.
+func (m *Matcher) unexplainedEqual(p *Payout) *Line {
+	debits := m.opposites[-p.Amount]
+	if at := slices.IndexFunc(debits, func(debit *Line) bool { return debit.free() && debit.party().compare(p.payee) == agrees }); at >= 0 {
+		return debits[at]
+	}
+	return nil
+}
