@@ -71,7 +71,8 @@ func (c *caller) fallDue(orders []standingOrder, period int) {
 	c.awaitBank(orders)
 }
 
-// awaitBank waits for the orders' payouts to end. One whose outcome is unknown holds up those that follow it.
+// awaitBank waits for the orders' payouts to end. One whose outcome is unknown holds up those that follow it,
+// and should it then succeed, staff say that they are other months'.
 func (c *caller) awaitBank(orders []standingOrder) {
 	hurried := time.Now()
 	c.patiently("the standing orders' payouts to end", func() bool {
@@ -79,6 +80,7 @@ func (c *caller) awaitBank(orders []standingOrder) {
 		c.bank.farm.Release()
 		if time.Since(hurried) > time.Second {
 			c.clock.jump(time.Minute)
+			c.sendStopped(orders)
 			hurried = time.Now()
 		}
 		return !slices.ContainsFunc(orders, func(o standingOrder) bool {
@@ -86,6 +88,18 @@ func (c *caller) awaitBank(orders []standingOrder) {
 			return states["timeout"] == 0 && states["created"]+states["pending"]+states["bank_submitted"] > 0
 		})
 	})
+}
+
+func (c *caller) sendStopped(orders []standingOrder) {
+	for _, p := range c.openPayouts() {
+		ours := slices.IndexFunc(orders, func(o standingOrder) bool { return o.to.payee == p.Payee })
+		if !p.Suspect || ours < 0 || c.statesOf(orders[ours].to)["timeout"] > 0 {
+			continue
+		}
+		if _, asked := c.submit(c.clerk, "/payouts/"+p.ID+"/accept", form{"reason": "另一个月的汇款"}); asked {
+			c.approveLast(c.pendingAbout("transaction:"+p.ID), "monthly payouts sent all the same")
+		}
+	}
 }
 
 func (w *world) statesOf(to payment) map[string]int {
