@@ -2,6 +2,7 @@ package ledgerdb
 
 import (
 	"context"
+	"slices"
 
 	"bursar/db"
 	"bursar/domain/ledger"
@@ -12,12 +13,20 @@ import (
 // condition. The condition's arguments start at $2, and it may end in ORDER BY and
 // LIMIT.
 func TransactionsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]ledger.Transaction, error) {
-	return db.Collect(ctx, tx, scanTransaction(tx), selectTransactions+condition, append([]any{tx.Institution()}, args...)...)
+	found, err := db.Collect(ctx, tx, scanTransaction(tx), selectTransactions+condition, append([]any{tx.Institution()}, args...)...)
+	if err != nil || !slices.ContainsFunc(found, func(t ledger.Transaction) bool { return t.Kind == ledger.KindPayout && t.Unpaid() }) {
+		return found, err
+	}
+	paid, err := db.Values[ref.ID](ctx, tx, paidAfterAll+` and p.institution_id = $1`, tx.Institution())
+	for i := range found {
+		found[i].PaidAfterAll = slices.Contains(paid, found[i].ID)
+	}
+	return found, err
 }
 
 // Transaction returns a transaction, or db.ErrNotFound.
 func Transaction(ctx context.Context, tx *db.Tx, id ref.ID) (ledger.Transaction, error) {
-	return db.CollectOne(ctx, tx, scanTransaction(tx), selectTransactions+`t.id = $2`, tx.Institution(), id)
+	return db.Only(TransactionsWhere(ctx, tx, `t.id = $2`, id))
 }
 
 // TransactionsByID returns those of the transactions that exist, oldest first.
@@ -28,5 +37,5 @@ func TransactionsByID(ctx context.Context, tx *db.Tx, ids []ref.ID) ([]ledger.Tr
 // LockTransaction is Transaction for one that is about to be decided on. Take it
 // after a bank account's lock and before Post.
 func LockTransaction(ctx context.Context, tx *db.Tx, id ref.ID) (ledger.Transaction, error) {
-	return db.CollectOne(ctx, tx, scanTransaction(tx), selectTransactions+`t.id = $2 for no key update`, tx.Institution(), id)
+	return db.Only(TransactionsWhere(ctx, tx, `t.id = $2 for no key update`, id))
 }

@@ -81,7 +81,7 @@ type pastRow struct {
 var pastRows = db.Row[pastRow](func(r *pastRow) db.Fields {
 	return db.Fields{
 		db.Into(`t.account_id`, &r.account), db.Into(`t.id`, &r.ID), db.Into(`t.day`, &r.Day), db.Into(`t.amount`, &r.Amount),
-		db.Into(`t.state`, &r.State), db.Into(`p.approved`, &r.Approved),
+		db.Into(ledgerdb.OutcomeSQL, &r.State), db.Into(`p.approved`, &r.Approved),
 		db.Into(`p.to_bank`, &r.Payee.Bank), db.Into(`p.to_account`, &r.Payee.Account), db.Into(`p.to_name`, &r.Payee.Name),
 	}
 })

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bursar/db"
+	"bursar/db/ledgerdb"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -30,16 +31,16 @@ func dismiss(ctx context.Context, tx *db.Tx, id ref.ID) error {
 }
 
 // Notices returns the payouts that lately failed or came back, newest first: the actor's own, and those
-// that no member of staff made. A return that was undone is no longer one.
+// that no member of staff made. One that proved to be paid after all is not among them.
 func Notices(ctx context.Context, tx *db.Tx) ([]payout.Notice, error) {
 	return db.All[payout.Notice](ctx, tx, `
-		select id, t.amount, p.to_name, unpaid.at, unpaid.reason from (
+		select id, t.amount, p.to_name, unpaid.at, unpaid.reason from (select distinct on (id) * from (
 			select id, failed_at as at, failure as reason from payouts where institution_id = $1 and failed_at > $2
 			union all
-			select original_id, created_at, $4::jsonb from transactions
-			where institution_id = $1 and kind = 'return' and created_at > $2 and state = 'success'
-		) unpaid join payouts p using (id) join transactions t using (id)
-		where not p.notice_dismissed and (t.maker = $3 or t.maker not like 'staff:%') order by unpaid.at desc, t.no desc`,
+			select coalesce(original_id, (select id from payouts where return_id = r.id)), created_at, $4::jsonb from transactions r
+			where institution_id = $1 and kind = 'return' and created_at > $2
+		) news order by id, at desc) unpaid join payouts p using (id) join transactions t using (id)
+		where not p.notice_dismissed and `+ledgerdb.UnpaidSQL+` and (t.maker = $3 or t.maker not like 'staff:%') order by unpaid.at desc, t.no desc`,
 		tx.Institution(), tx.Now.Add(-payout.NoticeFor), tx.Actor.Ref, phrase.Say("The bank sent it back."))
 }
 

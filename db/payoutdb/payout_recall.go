@@ -77,7 +77,7 @@ func offerToDebits(ctx context.Context, tx *db.Tx, p *payout.Payout) error {
 func recoveredTwins(ctx context.Context, tx *db.Tx, p payout.Payout) ([]payout.Payout, error) {
 	return Where(ctx, tx, `t.id in (select id from payouts where institution_id = $1 and to_account = $2 and not parallel)
 		and (t.from_id = $3 or (select kind from accounts where id = $3) <> 'prisoner')
-		and t.amount = $4 and t.id <> $5 and t.day >= $6 and t.state not in ('failed', 'reversed')
+		and t.amount = $4 and t.id <> $5 and t.day >= $6 and not `+ledgerdb.UnpaidSQL+`
 		and exists (select from losses where institution_id = $1 and t.created_at between found_at and found_at + make_interval(days => $7))
 		and coalesce((select min(sent_at) from payout_attempts where payout_id = t.id) < t.created_at, t.state = 'success') order by t.no`,
 		p.Payee.Account, p.From, p.Amount, p.ID, p.Day-payout.RecoveredDays, payout.RecoveredDays)

@@ -188,7 +188,7 @@ func afterUnpaid(ctx context.Context, tx *db.Tx, id ref.ID) (ref.ID, error) {
 		if errors.Is(err, db.ErrNotFound) {
 			return id, nil
 		}
-		if err != nil || earlier.Broken || earlier.State != ledger.Failed && earlier.State != ledger.Reversed {
+		if err != nil || earlier.Broken || !earlier.Unpaid() {
 			return id, err
 		}
 		id = tx.DerivedID("standing payout again", id.String())

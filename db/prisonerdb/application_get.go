@@ -33,14 +33,17 @@ type applicationRow struct {
 	content string
 }
 
-// undoneBy is prisoner.ApplicationProgress.UndoneBy.
-const undoneBy = `case when t.refunded = t.amount then 'refund' else coalesce(back.kind, '') end`
+// These are the Money and UndoneBy of a prisoner.ApplicationProgress.
+const (
+	moneyState = `coalesce(` + ledgerdb.OutcomeSQL + `, '')`
+	undoneBy   = `case when t.refunded = t.amount then 'refund' else coalesce(back.kind, '') end`
+)
 
 var applicationRows = db.Row[applicationRow](func(r *applicationRow) db.Fields {
 	return db.Fields{
 		db.Into(`x.id`, &r.ID), db.Into(`x.no`, &r.No), db.Into(`x.account_id`, &r.Prisoner.ID), db.Into(`x.review_id`, &r.Review.ID),
 		db.Into(`x.kind`, &r.Kind), db.Into(`x.content`, &r.content),
-		db.Into(`r.state`, &r.Progress.Review), db.Into(`coalesce(t.state, '')`, &r.Progress.Money), db.Into(undoneBy, &r.Progress.UndoneBy),
+		db.Into(`r.state`, &r.Progress.Review), db.Into(moneyState, &r.Progress.Money), db.Into(undoneBy, &r.Progress.UndoneBy),
 		db.Into(`coalesce((select failure from payouts where id = x.id), '{}')`, &r.Failure),
 	}
 })
@@ -48,7 +51,7 @@ var applicationRows = db.Row[applicationRow](func(r *applicationRow) db.Fields {
 const fromApplications = `
 	from applications x join accounts a on a.id = x.account_id join reviews r on r.id = x.review_id
 	left join transactions t on t.id = x.id
-	left join transactions back on back.original_id = x.id and back.kind in ('reversal', 'return') and back.state = 'success'
+	left join transactions back on back.original_id = x.id and back.kind in ('reversal', 'return') and back.state = 'success' and ` + ledgerdb.UnpaidSQL + `
 	where x.institution_id = $1 and `
 
 var selectApplications = `select ` + applicationRows.SQL() + `, x.seal` + fromApplications
@@ -98,7 +101,7 @@ func (f ApplicationFilter) condition(tx *db.Tx) *db.Condition {
 	c.AndIf(!f.EnteredAfter.IsZero(), `r.made_at > ?`, f.EnteredAfter)
 	c.AndIf(f.Before != 0, `x.no < ?`, f.Before)
 	if len(f.States) > 0 {
-		c.And(`concat_ws('/', r.state, coalesce(t.state, ''), `+undoneBy+`) = any(?)`,
+		c.And(`concat_ws('/', r.state, `+moneyState+`, `+undoneBy+`) = any(?)`,
 			db.Map(prisoner.ProgressesIn(f.States...), func(p prisoner.ApplicationProgress) string {
 				return strings.Join([]string{string(p.Review), string(p.Money), string(p.UndoneBy)}, "/")
 			}))

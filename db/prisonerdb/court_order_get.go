@@ -30,7 +30,7 @@ var fromOrders = `
 		select coalesce(sum(t.amount - coalesce(back.amount, 0)) filter (where t.state in ('success', 'reversed')), 0)::bigint,
 			coalesce(sum(t.amount) filter (where ` + ledgerdb.InTransitSQL + `), 0)::bigint
 		from court_payments p join transactions t on t.id = p.payout_id
-		left join transactions back on back.original_id = t.id and back.kind in ('reversal', 'return')
+		left join transactions back on back.original_id = t.id and back.kind in ('reversal', 'return') and ` + ledgerdb.UnpaidSQL + `
 		where p.order_id = o.id) sums (paid, paying)
 	where o.institution_id = $1 and `
 

@@ -108,7 +108,7 @@ func reserveLeft(ctx context.Context, tx *db.Tx, done prisoner.Settlement, freed
 		return 0, err
 	}
 	handed, err := Handovers(ctx, tx, []prisoner.Settlement{done})
-	failed := slices.ContainsFunc(payouts, func(t ledger.Transaction) bool { return t.State == ledger.Failed || t.State == ledger.Reversed })
+	failed := slices.ContainsFunc(payouts, ledger.Transaction.Unpaid)
 	if failed || done.Unclaimed || done.Cash > handed[done.ID].Stands(ledger.KindCashOut) {
 		return min(freed, account.Labour), err
 	}

@@ -84,7 +84,7 @@ func SupplierPaymentOf(ctx context.Context, tx *db.Tx, id ref.ID) (prisoner.Supp
 
 func supplierPaymentsWhere(ctx context.Context, tx *db.Tx, condition string, args ...any) ([]prisoner.SupplierPayment, error) {
 	return db.All[prisoner.SupplierPayment](ctx, tx, `
-		select t.id, t.from_id, s.from_day, s.through_day, t.party, p.to_account, t.amount, t.state, t.day
+		select t.id, t.from_id, s.from_day, s.through_day, t.party, p.to_account, t.amount, `+ledgerdb.OutcomeSQL+`, t.day
 		from supplier_payments s join transactions t on t.id = s.payout_id join payouts p on p.id = t.id
 		where s.institution_id = $1 and `+condition, append([]any{tx.Institution()}, args...)...)
 }

@@ -137,7 +137,7 @@ func (w *work) noteRepairs(done match.Step) {
 
 // apply carries out a step, or refuses.
 func apply(ctx context.Context, tx *db.Tx, step match.Step) error {
-	for _, part := range []func(context.Context, *db.Tx, match.Step) error{endPayouts, post, updateRecords, explainLines, confirmPaid} {
+	for _, part := range []func(context.Context, *db.Tx, match.Step) error{endPayouts, post, updateRecords, payoutdb.FollowBooking, explainLines, confirmPaid} {
 		if err := part(ctx, tx, step); err != nil {
 			return err
 		}

@@ -52,6 +52,9 @@ func (s State) WithBank() bool { return s == BankSubmitted || s == Timeout }
 // Ended reports whether the outcome is known.
 func (s State) Ended() bool { return s == Success || s == Failed || s == Reversed }
 
+// Unpaid reports whether a transaction that ended in this state has been given back.
+func (s State) Unpaid() bool { return s == Failed || s == Reversed }
+
 // Unfinished reports whether the outcome is still to come.
 func (s State) Unfinished() bool { return !s.Ended() }
 

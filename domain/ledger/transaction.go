@@ -142,6 +142,19 @@ type Transaction struct {
 
 	// Broken means that its seal did not fit.
 	Broken bool
+	// PaidAfterAll means that a payout which failed or came back has since proved to be paid.
+	PaidAfterAll bool
+}
+
+// Unpaid reports whether a payout failed or came back, so that its payee may be paid anew.
+func (t Transaction) Unpaid() bool { return t.Outcome().Unpaid() }
+
+// Outcome is its state, but Success for one that is PaidAfterAll.
+func (t Transaction) Outcome() State {
+	if t.PaidAfterAll {
+		return Success
+	}
+	return t.State
 }
 
 // Debt is the part that From could not pay, and the shortfall account carried.

@@ -94,7 +94,7 @@ func (f ListFacts) find(row Row, places []phrase.Message) (found Finding) {
 // equal since a day, or of any amount in the last few days, as from a corrected list, or of unknown outcome.
 func (h History) Repeated(terms Terms, equalSince, today calendar.Day) (Past, bool) {
 	for _, past := range h {
-		if past.Payee.Account != terms.Payee.Account || past.State == ledger.Failed || past.State == ledger.Reversed {
+		if past.Payee.Account != terms.Payee.Account || past.State.Unpaid() {
 			continue
 		}
 		if past.Amount == terms.Amount && past.Day >= equalSince || past.Day >= today-RepeatDays || past.State == ledger.Timeout {

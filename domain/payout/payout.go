@@ -171,7 +171,7 @@ func (p Payout) Facts() []phrase.Fact {
 
 // AsRepeat warns that a new payout may repeat this one.
 func (p Payout) AsRepeat() phrase.Message {
-	return Past{ID: p.ID, Day: p.Day, Amount: p.Amount, State: p.State}.AsRepeat()
+	return Past{ID: p.ID, Day: p.Day, Amount: p.Amount, State: p.Outcome()}.AsRepeat()
 }
 
 // clockRoom allows for the bank's clock differing from ours.

@@ -53,7 +53,7 @@ type SupplierPayment struct {
 }
 
 // Stands reports whether the money has gone, or may yet go.
-func (p SupplierPayment) Stands() bool { return p.State != ledger.Failed && p.State != ledger.Reversed }
+func (p SupplierPayment) Stands() bool { return !p.State.Unpaid() }
 
 // Overlaps names the payments that the supplier has for any of the order's days, for a reviewer to
 // accept. If there are some, it refuses an order that gives no reason.

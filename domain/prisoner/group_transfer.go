@@ -108,7 +108,7 @@ func (g GroupRecord) StateBy(decided review.State, paid ledger.State, received l
 		return GroupRefused
 	case g.Returned:
 		return GroupReturned
-	case paid == ledger.Failed || paid == ledger.Reversed:
+	case paid.Unpaid():
 		return GroupOwed
 	case paid.InTransit():
 		return GroupPaying

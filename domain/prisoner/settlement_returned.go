@@ -3,7 +3,6 @@ package prisoner
 import (
 	"slices"
 
-	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -17,7 +16,7 @@ type ReturnedShares []payout.Payout
 func ReturnedSharesOf(earlier []Settlement, payouts []payout.Payout) (returned ReturnedShares) {
 	for _, p := range payouts {
 		paidAgain := slices.ContainsFunc(earlier, func(s Settlement) bool { return slices.Contains(s.CameBack, p.ID) })
-		if (p.State == ledger.Failed || p.State == ledger.Reversed) && !paidAgain {
+		if p.Unpaid() && !paidAgain {
 			returned = append(returned, p)
 		}
 	}

@@ -26,7 +26,7 @@ type transaction struct {
 }
 
 func transactionOf(t ledger.Transaction, account string) transaction {
-	return transaction{ID: t.ID, Kind: t.Kind, Account: account, Amount: t.Amount, State: t.State, Memo: t.Memo, Day: t.Day}
+	return transaction{ID: t.ID, Kind: t.Kind, Account: account, Amount: t.Amount, State: t.Outcome(), Memo: t.Memo, Day: t.Day}
 }
 
 func madeTransaction(result ledger.Result, account string) made[transaction] {

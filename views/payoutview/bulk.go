@@ -131,7 +131,7 @@ func Rows(made map[ref.ID]payout.Payout, tickable bool) ui.Table[payout.Row] {
 func payoutOutcome(p payout.Payout) ui.Fact {
 	outcome := stage(p)
 	if p.State.Ended() {
-		outcome = prisonerview.TransactionState(p.State)
+		outcome = prisonerview.TransactionState(p.Transaction)
 	}
 	return outcome.Link(prisonerview.TransactionPath(p.ID))
 }

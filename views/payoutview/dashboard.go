@@ -108,7 +108,7 @@ var endedCompensations = ui.Table[payout.Payout]{
 	Columns: func(p payout.Payout) []ui.Fact {
 		return []ui.Fact{
 			prisonerview.TransactionLink("Transaction", p.ID), ui.Text("Payee’s name", p.Payee.Name), ui.Money("Amount", p.Amount),
-			prisonerview.TransactionState(p.State),
+			prisonerview.TransactionState(p.Transaction),
 		}
 	},
 }

@@ -97,7 +97,7 @@ var queued = ui.Table[payout.Payout]{
 var lines = ui.Table[payout.FileLine]{
 	Title: "Payouts in this file",
 	Columns: func(line payout.FileLine) []ui.Fact {
-		standing := prisonerview.TransactionState(line.State)
+		standing := prisonerview.TransactionState(line.Transaction)
 		if !line.Review.IsZero() && line.State.InTransit() {
 			standing = standing.Note(phrase.Say("Its failure awaits review.")).Link(ui.Path("/reviews", line.Review))
 		} else if line.State == ledger.Timeout || line.Suspect {

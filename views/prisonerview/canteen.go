@@ -1,6 +1,7 @@
 package prisonerview
 
 import (
+	"bursar/domain/ledger"
 	"bursar/domain/prisoner"
 	"bursar/domain/settings"
 	"bursar/views/ui"
@@ -45,7 +46,7 @@ var SupplierPayments = ui.Table[prisoner.SupplierPayment]{
 	Columns: func(p prisoner.SupplierPayment) []ui.Fact {
 		return []ui.Fact{
 			ui.Day("Day", p.Day), ui.Text("Supplier", p.Supplier).Link(TransactionPath(p.ID)), ui.Day("From", p.From),
-			ui.Day("To", p.Through), TransactionState(p.State), ui.Money("Amount", p.Amount),
+			ui.Day("To", p.Through), TransactionState(ledger.Transaction{State: p.State}), ui.Money("Amount", p.Amount),
 		}
 	},
 }

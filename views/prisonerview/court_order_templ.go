@@ -64,7 +64,7 @@ var payments = ui.Table[ledger.Transaction]{
 	Empty: "Nothing has been paid yet.",
 	Columns: func(t ledger.Transaction) []ui.Fact {
 		return []ui.Fact{
-			ui.Day("Day", t.Day).Link(TransactionPath(t.ID)), ui.Text("Payee’s name", t.Party), TransactionState(t.State), ui.Money("Amount", t.Amount),
+			ui.Day("Day", t.Day).Link(TransactionPath(t.ID)), ui.Text("Payee’s name", t.Party), TransactionState(t), ui.Money("Amount", t.Amount),
 		}
 	},
 }

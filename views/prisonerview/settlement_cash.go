@@ -40,7 +40,7 @@ func cashSection(currency string, s prisoner.Settlement, handed []ledger.Transac
 	case len(handed) > 0:
 		section.Facts = append(section.Facts, ui.Time("Handed over at", handed[0].CreatedAt), ui.Who("Handed over by", handed[0].Maker))
 		for _, part := range handed {
-			section.Facts = append(section.Facts, TransactionLink(part.Kind.Label(), part.ID), TransactionState(part.State))
+			section.Facts = append(section.Facts, TransactionLink(part.Kind.Label(), part.ID), TransactionState(part))
 		}
 	case due:
 		section.Signatures = []phrase.Text{"Cash received by", "Handed over by"}

@@ -48,7 +48,7 @@ func SettlementPaper(currency string, account ledger.Account, s prisoner.Settlem
 		section := ui.Section{Title: "Payout", Facts: []ui.Fact{
 			ui.Text("Payee’s name", to.Name), ui.Text("Payee’s bank", to.Bank), ui.Code("Payee’s account", to.Account),
 			ui.Money("This payee’s share", payout.Amount).Strong().If(shared || s.Cash > 0), ui.Capitals(currency, payout.Amount).If(shared || s.Cash > 0),
-			TransactionLink("Transaction", payout.ID), TransactionState(payout.State),
+			TransactionLink("Transaction", payout.ID), TransactionState(payout),
 		}}
 		if shared {
 			section.Signatures = []phrase.Text{"This payee’s signature"}

@@ -29,8 +29,11 @@ var transactionTones = map[ledger.State]ui.Tone{
 }
 
 // TransactionState is a transaction's badge.
-func TransactionState(state ledger.State) ui.Fact {
-	return ui.State("State", state.Label(), transactionTones[state])
+func TransactionState(t ledger.Transaction) ui.Fact {
+	if t.PaidAfterAll {
+		return ui.State("State", "Paid after all", ui.Warn)
+	}
+	return ui.State("State", t.State.Label(), transactionTones[t.State])
 }
 
 // HoldCause says why money was frozen.
@@ -74,7 +77,7 @@ func Transactions(shown TransactionColumns) ui.Table[ledger.ListedTransaction] {
 			return append(append(cells, details(t)...),
 				ui.Who("Entered by", t.Maker).ExportOnly(), ui.Who("Approved by", t.Approver).ExportOnly(),
 				ui.Time("Entered at", t.CreatedAt).ExportOnly(),
-				TransactionState(t.State), amount)
+				TransactionState(t.Transaction), amount)
 		},
 	}
 }

@@ -37,7 +37,7 @@ func (d TransactionDetail) heading() ui.Heading {
 	}
 	return ui.Heading{
 		Name:    phrase.Say("{0}: {1}", d.Kind, d.Amount),
-		State:   TransactionState(d.State),
+		State:   TransactionState(d.Transaction),
 		Back:    BackToAccount(d.Accounts[d.Account]),
 		Actions: append(slices.Clone(d.Extras.Actions), reverse),
 	}
@@ -276,7 +276,7 @@ func TransactionBrief(t ledger.Transaction, account ledger.Account) templ.Compon
 		ctx = templ.ClearChildren(ctx)
 		templ_7745c5c3_Err = ui.InlineFacts(
 			TransactionLink("Transaction", t.ID), ui.Label("Kind", t.Kind.Label()), ui.Money("Amount", t.Amount).Strong(),
-			AccountLink("Account", account), ui.Day("Accounting day", t.Day), TransactionState(t.State),
+			AccountLink("Account", account), ui.Day("Accounting day", t.Day), TransactionState(t),
 		).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

@@ -150,7 +150,7 @@ func (s Shown) remedies() (actions []ui.Action) {
 
 func (s Shown) ours() (facts []ui.Fact) {
 	if t := s.Ours; !t.ID.IsZero() {
-		facts = append(facts, prisonerview.TransactionLink("Transaction", t.ID), ui.Label("Kind", t.Kind.Label()), prisonerview.TransactionState(t.State),
+		facts = append(facts, prisonerview.TransactionLink("Transaction", t.ID), ui.Label("Kind", t.Kind.Label()), prisonerview.TransactionState(t),
 			ui.Day("Day", t.Day), ui.Money("Amount", t.Amount), ui.Text("Other party", t.Party), ui.Text("Memo", t.Memo))
 	}
 	for _, id := range s.Booked {
