@@ -13,7 +13,8 @@ import (
 )
 
 // isOwing is true of a signed trade t whose payout could not be entered, has failed or has come back.
-const isOwing = `(t.owing or exists (select from (select t.payout_id) trade join transactions t on t.id = trade.payout_id where ` + ledgerdb.UnpaidSQL + `))`
+const isOwing = `(t.owing or exists (
+	select from transactions where id = t.payout_id and state in ('failed', 'reversed') and id not in (` + ledgerdb.PaidAfterAllSQL + `)))`
 
 // storedTrade is a trade as it is stored. Unpaid adds what has become of its payout since.
 type storedTrade struct {

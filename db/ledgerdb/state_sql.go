@@ -14,12 +14,13 @@ var (
 	UnfinishedSQL = stateIn(ledger.State.Unfinished)
 )
 
-const paidAfterAll = `select p.id from payouts p where p.return_id is not null and not exists (select from transactions where id = p.return_id)`
+// PaidAfterAllSQL selects the payouts, aliased p, that failed or came back and have since proved to be paid.
+const PaidAfterAllSQL = `select p.id from payouts p where p.return_id is not null and not exists (select from transactions where id = p.return_id)`
 
 // Of a transaction t, OutcomeSQL is ledger.Transaction.Outcome, and UnpaidSQL is its Unpaid.
 const (
-	OutcomeSQL = `case when t.id in (` + paidAfterAll + `) then 'success' else t.state end`
-	UnpaidSQL  = `(t.state in ('failed', 'reversed') and t.id not in (` + paidAfterAll + `))`
+	OutcomeSQL = `case when t.id in (` + PaidAfterAllSQL + `) then 'success' else t.state end`
+	UnpaidSQL  = `(t.state in ('failed', 'reversed') and t.id not in (` + PaidAfterAllSQL + `))`
 )
 
 func stateIn(holds func(ledger.State) bool) string {

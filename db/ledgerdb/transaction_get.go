@@ -17,7 +17,7 @@ func TransactionsWhere(ctx context.Context, tx *db.Tx, condition string, args ..
 	if err != nil || !slices.ContainsFunc(found, func(t ledger.Transaction) bool { return t.Kind == ledger.KindPayout && t.Unpaid() }) {
 		return found, err
 	}
-	paid, err := db.Values[ref.ID](ctx, tx, paidAfterAll+` and p.institution_id = $1`, tx.Institution())
+	paid, err := db.Values[ref.ID](ctx, tx, PaidAfterAllSQL+` and p.institution_id = $1`, tx.Institution())
 	for i := range found {
 		found[i].PaidAfterAll = slices.Contains(paid, found[i].ID)
 	}
