@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"bursar/db"
-	"bursar/db/ledgerdb"
 	"bursar/domain/ledger"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
@@ -57,7 +56,7 @@ func FailByLine(ctx context.Context, tx *db.Tx, id ref.ID, why phrase.Message) e
 func Repeats(ctx context.Context, tx *db.Tx, p payout.Payout) ([]payout.Payout, error) {
 	const most = 3
 	return Where(ctx, tx, `t.id in (select id from payouts where institution_id = $1 and to_account = $2)
-		and t.account_id = $3 and t.id is distinct from $4 and not `+ledgerdb.UnpaidSQL+`
+		and t.account_id = $3 and t.id is distinct from $4 and not `+surelyUnpaid+`
 		and (t.state = 'timeout' or t.amount = $5 and t.created_at > $6) order by t.no desc limit $7`,
 		p.Payee.Account, p.Account, p.ID, p.Amount, tx.Now.AddDate(0, 0, -payout.RepeatDays), most)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"bursar/db"
-	"bursar/db/ledgerdb"
 	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
@@ -40,7 +39,7 @@ func Notices(ctx context.Context, tx *db.Tx) ([]payout.Notice, error) {
 			select coalesce(original_id, (select id from payouts where return_id = r.id)), created_at, $4::jsonb from transactions r
 			where institution_id = $1 and kind = 'return' and created_at > $2
 		) news order by id, at desc) unpaid join payouts p using (id) join transactions t using (id)
-		where not p.notice_dismissed and `+ledgerdb.UnpaidSQL+` and (t.maker = $3 or t.maker not like 'staff:%') order by unpaid.at desc, t.no desc`,
+		where not p.notice_dismissed and `+surelyUnpaid+` and (t.maker = $3 or t.maker not like 'staff:%') order by unpaid.at desc, t.no desc`,
 		tx.Institution(), tx.Now.Add(-payout.NoticeFor), tx.Actor.Ref, phrase.Say("The bank sent it back."))
 }
 

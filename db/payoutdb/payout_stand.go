@@ -5,10 +5,15 @@ import (
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
+	"bursar/domain/discrepancy"
 	"bursar/domain/match"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 )
+
+// surelyUnpaid holds of a payout t that failed or came back, unless the bank has since said that it paid.
+const surelyUnpaid = `(` + ledgerdb.UnpaidSQL + ` and not exists (
+	select from discrepancies where transaction_id = t.id and kind = '` + string(discrepancy.PaidAfterRefund) + `' and closed_at is null))`
 
 // FollowBooking notes the payouts that a step shows to have been paid after all, or no longer does.
 // Their states are final, so this is what keeps them from being offered for payment again.
