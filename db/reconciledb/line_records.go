@@ -60,6 +60,9 @@ func (w *work) matcher(ctx context.Context, stored []statement.Stored, scope sco
 	if records.Others, err = w.loadOthers(ctx, lines, scope); err != nil {
 		return nil, fmt.Errorf("load the other lines: %w", err)
 	}
+	if records.Strays, err = w.loadStrays(ctx, lines, records.Payouts); err != nil {
+		return nil, fmt.Errorf("load the debits that are like payouts: %w", err)
+	}
 	return match.New(records, lines), nil
 }
 
@@ -196,6 +199,23 @@ func (w *work) loadOthers(ctx context.Context, lines []match.Line, scope scope) 
 	}
 	slices.Reverse(others)
 	return others, nil
+}
+
+// loadStrays returns the debits that a credit among the lines may be the return of, though it seems to be a payout's.
+func (w *work) loadStrays(ctx context.Context, lines []match.Line, payouts []match.Payout) ([]statement.Stored, error) {
+	if len(payouts) == 0 || !slices.ContainsFunc(lines, func(line match.Line) bool { return line.Amount > 0 }) {
+		return nil, nil
+	}
+	var weighed []int64
+	for _, line := range lines {
+		if line.Amount < 0 && !line.Fresh {
+			weighed = append(weighed, line.ID)
+		}
+	}
+	return statementdb.LinesWhere(ctx, w.tx, `l.bank_account_id = $2 and l.booked_on >= $3 and l.amount = any($4)
+		and l.status in ('unexplained', 'bank_debit', 'sync', 'adjusted') and l.id <> all(coalesce($5::bigint[], '{}'))
+		order by l.booked_on desc, l.position desc limit $6`,
+		w.bank.ID, lines[0].BookedOn-match.LookBackDays, distinct(db.Map(payouts, func(p match.Payout) money.Amount { return -p.Amount })), weighed, maxOthers)
 }
 
 func distinct(amounts []money.Amount) []int64 {

@@ -14,16 +14,24 @@ import (
 	"bursar/domain/payout"
 	"bursar/domain/reconcile"
 	"bursar/domain/ref"
+	"bursar/domain/statement"
 )
 
-// requirePaid checks all that could lead a clerk to pay the payout again.
-func (w *world) requirePaid(id ref.ID, paid bool) {
+type standing int
+
+const (
+	unpaid standing = iota
+	debitUnbooked
+	paidAfterAll
+)
+
+// requireThat checks all that could lead a clerk to pay the payout again.
+func (w *world) requireThat(id ref.ID, want standing) {
 	w.tb.Helper()
 	ctx := w.tb.Context()
 	w.Do(w.Clerk, func(tx *db.Tx) error {
 		again, err := payoutdb.Get(ctx, tx, id)
 		require.NoError(w.tb, err)
-		require.Equal(w.tb, paid, again.PaidAfterAll)
 		again.ID = dbtest.NewID()
 
 		notices, err := payoutdb.Notices(ctx, tx)
@@ -34,12 +42,10 @@ func (w *world) requirePaid(id ref.ID, paid bool) {
 		require.NoError(w.tb, err)
 		_, listed := histories[again.Account].Repeated(payout.Terms{Payee: again.Payee, Amount: again.Amount}, 0, tx.Day)
 
-		if paid {
-			require.Equal(w.tb, []int{0, 1}, []int{len(notices), len(repeats)})
-		} else {
-			require.Equal(w.tb, []int{1, 0}, []int{len(notices), len(repeats)})
-		}
-		require.Equal(w.tb, paid, listed)
+		require.Equal(w.tb, want == unpaid, len(notices) == 1, "Today says that it did not arrive")
+		require.Equal(w.tb, want != unpaid, len(repeats) == 1, "the form warns of a repeat")
+		require.Equal(w.tb, want == paidAfterAll, listed, "a list's row waits")
+		require.Equal(w.tb, want == paidAfterAll, again.PaidAfterAll)
 		return nil
 	})
 }
@@ -49,34 +55,35 @@ func TestAPayoutWhoseReturnWasUndoneCountsAsPaidUntilItTrulyComesBack(t *testing
 	w := pooled(t)
 	id := w.returned("400.00")
 	for range 2 {
-		w.requirePaid(id, false)
+		w.requireThat(id, unpaid)
 		w.match(undo, 1)
-		w.requirePaid(id, true)
+		w.requireThat(id, paidAfterAll)
 		w.match(records(match.KindReturn, id), 1)
 	}
-	w.requirePaid(id, false)
+	w.requireThat(id, unpaid)
 }
 
 func TestAFailedPayoutThatTheBankPaidCountsAsPaid(t *testing.T) {
 	t.Parallel()
 	w := pooled(t)
 	id := w.send(zhang, "400", wang, ledger.Failed)
+	w.requireThat(id, unpaid)
 	w.book("-400.00", wang, "")
 	w.statement()
-	w.requirePaid(id, false)
+	w.requireThat(id, debitUnbooked)
 	charge := func() {
 		w.remedy(w.only(discrepancy.PaidAfterRefund), reconcile.Choice{Remedy: reconcile.Charge, Prisoner: zhang})
 	}
 	charge()
-	w.requirePaid(id, true)
+	w.requireThat(id, paidAfterAll)
 
 	w.match(undo, 0)
-	w.requirePaid(id, false)
 	w.run()
+	w.requireThat(id, debitUnbooked)
 	charge()
 	w.book("400.00", wang, "退汇")
 	w.statement()
-	w.requirePaid(id, false)
+	w.requireThat(id, unpaid)
 }
 
 func TestTheReturnOfOneOfTwoEqualPayoutsIsNotGivenByTheirOrder(t *testing.T) {
@@ -96,4 +103,19 @@ func TestTheReturnOfOneOfTwoEqualPayoutsIsNotGivenByTheirOrder(t *testing.T) {
 	w.match(records(match.KindReturn, lis), 2)
 	require.Equal(t, ledger.Reversed, w.state(lis))
 	require.Equal(t, before, w.buckets(zhang))
+}
+
+func TestAReturnWaitsThoughTheEqualDebitWasBookedToAnAccount(t *testing.T) {
+	t.Parallel()
+	w := pooled(t)
+	id := w.send(zhang, "55", wang, ledger.Success)
+	w.book("-55.00", wang, "")
+	w.book("-55.00", wang, "")
+	w.statement()
+	w.match(match.Request{Shares: []match.Share{{Prisoner: li}}}, 1)
+
+	w.book("55.00", wang, "退汇 S10000")
+	w.statement()
+	require.Equal(t, statement.InSuspense, w.line(2).Status, "the first debit may have been Li's")
+	require.Equal(t, ledger.Success, w.state(id))
 }

@@ -166,7 +166,7 @@ var meanings = map[Name]meaning{
 
 	FailureReported:  {Holds, 0, fromBank, "A result file reports that this payout failed."},
 	DebitUnseen:      {Holds, -5, fromBooks, "The statement shows no debit for this payout before the line."},
-	EqualDebit:       {Holds, 0, fromBooks, "An equal debit to this payee, of {0}, is unexplained. It may be that one which came back."},
+	EqualDebit:       {Holds, 0, fromBooks, "An equal debit to this payee, of {0}, belongs to no payout. It may be that one which came back."},
 	RefundUnseen:     {Holds, 0, fromBooks, "The bank has not returned the {0} that it took for failed payouts."},
 	OnlyAmount:       {Holds, 0, fromBank, "Only the amount says which payout it is."},
 	OnlyPulled:       {Holds, 0, fromFarm, "Farm shows only the amount. The bank’s file will tell more."},

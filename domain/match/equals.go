@@ -50,12 +50,35 @@ func (m *Matcher) fitsDebitOf(p, other *Payout) bool {
 	return other.DebitedOn == 0 || other.debitParty.compare(p.payee) != differs && p.sent().SentAt.Before((other.DebitedOn+1).Start(m.Zone))
 }
 
-// unexplainedEqual returns a debit like the payout's that nothing explains yet, or nil. After lost work
-// it may be another prisoner's payout, which is still to be entered again.
-func (m *Matcher) unexplainedEqual(p *Payout) *Line {
-	debits := m.opposites[-p.Amount]
-	if at := slices.IndexFunc(debits, func(debit *Line) bool { return debit.free() && debit.party().compare(p.payee) == agrees }); at >= 0 {
-		return debits[at]
+// stray is a debit that has a payout's amount and, unless this pass takes it, belongs to no payout.
+type stray struct {
+	*Line
+	party party
+}
+
+func (m *Matcher) indexStrays() {
+	add := func(line *Line) {
+		if len(m.payoutsByAmount[-line.Amount]) > 0 {
+			m.strays[-line.Amount] = append(m.strays[-line.Amount], stray{line, line.party()})
+		}
+	}
+	for i := range m.lines {
+		if m.lines[i].free() {
+			add(&m.lines[i])
+		}
+	}
+	for i := range m.Strays {
+		add(&Line{Stored: &m.Strays[i]})
+	}
+}
+
+// strayEqual returns a debit like the payout's that belongs to no payout, or nil. After lost work it
+// may be another prisoner's, whose payout is still to be entered again or was booked as a plain debit.
+func (m *Matcher) strayEqual(p *Payout) *Line {
+	for _, debit := range m.strays[p.Amount] {
+		if !debit.taken && debit.party.compare(p.payee) == agrees {
+			return debit.Line
+		}
 	}
 	return nil
 }

@@ -39,6 +39,12 @@ func TestASerialNamesEachPayoutThatCouldHaveHadItsDebit(t *testing.T) {
 		assert.Equal(t, []string{c.want}, posts(c.world.plan(back)...), name)
 	}
 
+	asked := with(zhangs, paidBy(2, "b", father, "S1002", debit(father))).matcher(back).Open()
+	for i, payer := range []string{zhang, li} {
+		assert.Contains(t, asked[i].Party, payer)
+		assert.Equal(t, "The line carries the reference S1001.", asked[i].Clues[0].Say().String())
+	}
+
 	blank := with(paidBy(1, "a", mother, "S1001", debit(nobody)), paidBy(2, "b", father, "S1002", debit(nobody)))
 	assert.Equal(t, ids("b"), blank.plan(back)[0].Orders[0].(ledger.Reverse).Original, "the payee tells what the debits did not")
 
@@ -49,11 +55,16 @@ func TestASerialNamesEachPayoutThatCouldHaveHadItsDebit(t *testing.T) {
 	assert.Equal(t, []string{"payout 0", "payout 1", "suspense"}, with(sent("a", father, ledger.Success), lis).outcomes(first, second, back), "in one statement")
 }
 
-func TestAReturnWaitsWhileAnEqualDebitIsUnexplained(t *testing.T) {
+func TestAReturnWaitsWhileAnEqualDebitHasNoPayout(t *testing.T) {
 	t.Parallel()
 	w := with(paidBy(1, "a", father, "S1001", debit(father)))
 	assert.Equal(t, "suspense", w.outcomes(debit(father), line(amount-500, father, "退汇 S1001"))[1])
 	assert.Equal(t, "return", w.outcomes(debit(father), line(amount-500, father, "退汇 "+ids("a").Short()))[1], "our own reference leaves no doubt")
+
+	w.Strays = lines(inStatus(statement.AsBankDebit, debit(father)))
+	back := line(amount, father, "退汇 S1001")
+	assert.Equal(t, []string{"suspense"}, w.outcomes(back))
+	assert.Nil(t, match.Favourite(w.matcher(back).Suggest()[0]))
 }
 
 func TestAPayoutEnteredAfterLostWorkCanComeBack(t *testing.T) {

@@ -25,12 +25,13 @@ type Matcher struct {
 	used map[ref.ID]bool
 	// opposites has the lines that another could cancel, by their amount.
 	opposites map[money.Amount][]*Line
+	strays    map[money.Amount][]stray
 }
 
 // New returns a matcher for the lines, which are in the bank's order.
 func New(records Records, lines []Line) *Matcher {
 	m := &Matcher{
-		Records: records, lines: lines, used: map[ref.ID]bool{}, opposites: map[money.Amount][]*Line{},
+		Records: records, lines: lines, used: map[ref.ID]bool{}, opposites: map[money.Amount][]*Line{}, strays: map[money.Amount][]stray{},
 		payoutsByName: map[string][]*Payout{}, payoutsByAmount: map[money.Amount][]*Payout{}, payoutsByPayee: map[string][]*Payout{},
 	}
 	for i := range m.Payouts {
@@ -54,6 +55,7 @@ func New(records Records, lines []Line) *Matcher {
 		}
 	}
 	m.indexOpposites()
+	m.indexStrays()
 	return m
 }
 
@@ -90,6 +92,8 @@ type reading struct {
 	text string
 	// named are the payouts that it names.
 	named []*Payout
+	// debitSerial is that of a payout's debit, if it quotes one.
+	debitSerial string
 	// rule is a fee or interest rule that has its words.
 	rule   *Rule
 	marked bool
@@ -112,6 +116,9 @@ func (m *Matcher) read(line *Line) reading {
 		for _, p := range m.payoutsByName[token] {
 			if !slices.Contains(r.named, p) {
 				r.named = append(r.named, p)
+			}
+			if token == statement.Normalise(p.DebitSerial) {
+				r.debitSerial = p.DebitSerial
 			}
 		}
 	}

@@ -39,11 +39,16 @@ func (m *Matcher) offerPayouts(r reading) (offered []Candidate) {
 	return offered
 }
 
-func aboutPayout(kind Kind, p *Payout, what phrase.Message) Candidate {
-	return Candidate{
+// aboutPayout names the payer too, since nothing else may tell equal payouts apart.
+func (m *Matcher) aboutPayout(kind Kind, p *Payout, what phrase.Message) Candidate {
+	c := Candidate{
 		Kind: kind, Key: key(kind, p.ID.String()), What: what, Day: p.Day, Party: p.Payee.Name + " " + p.Payee.Account,
 		Amount: -p.Amount, Account: p.From, Transaction: p.ID,
 	}
+	if payer := m.Prisoners.Account(p.From); payer != nil {
+		c.Party += " ← " + payer.Name + " " + payer.Number
+	}
+	return c
 }
 
 // noteNaming notes whether the line names the payout or another one, and reports the former.
@@ -51,6 +56,8 @@ func (c *Candidate) noteNaming(r reading, p *Payout) bool {
 	switch named := slices.Contains(r.named, p); {
 	case named && r.Fingerprint != "" && r.Fingerprint == p.sent().Fingerprint:
 		c.note(FarmFingerprint)
+	case named && r.debitSerial != "" && !r.namesItself(p):
+		c.quote(OurReference, r.debitSerial)
 	case named:
 		c.quote(OurReference, p.ID.Short())
 	case len(r.named) > 0:
@@ -82,7 +89,7 @@ func (m *Matcher) weighDebit(c *Candidate, r reading, p *Payout) {
 }
 
 func (m *Matcher) asPayout(r reading, p *Payout) Candidate {
-	c := aboutPayout(KindPayout, p, phrase.Say("{0} {1}, {2}", p.Kind, p.ID.Short(), p.State))
+	c := m.aboutPayout(KindPayout, p, phrase.Say("{0} {1}, {2}", p.Kind, p.ID.Short(), p.State))
 	c.Amount, c.paid, c.class = p.Uncleared, []*Payout{p}, "paid"
 	m.weighDebit(&c, r, p)
 	verified := p.sent().Fingerprint
@@ -114,7 +121,7 @@ func (m *Matcher) mayRepeat(r reading, p *Payout) bool {
 
 // asRepeat is never booked unaided: someone must say who bears it.
 func (m *Matcher) asRepeat(r reading, p *Payout) Candidate {
-	c := aboutPayout(KindRepeat, p, phrase.Say("A further payment of payout {0}", p.ID.Short()))
+	c := m.aboutPayout(KindRepeat, p, phrase.Say("A further payment of payout {0}", p.ID.Short()))
 	m.weighDebit(&c, r, p)
 	if c.Amount, c.about = 0, p; p.givenBack() {
 		c.note(GivenBack)

@@ -67,7 +67,7 @@ func (m *Matcher) offerReturns(r reading, debits []Candidate) (offered []Candida
 func mayBeShortOf(line *Line, p *Payout) bool { return line.Open < p.Amount && 2*line.Open >= p.Amount }
 
 func (m *Matcher) asReturn(r reading, p *Payout) Candidate {
-	c := aboutPayout(KindReturn, p, phrase.Say("Return of payout {0}", p.ID.Short()))
+	c := m.aboutPayout(KindReturn, p, phrase.Say("Return of payout {0}", p.ID.Short()))
 	c.about, c.loss, c.Amount, c.class = p, p.lossOf(r.Open), p.Amount, p.payee.account+"/"+strconv.FormatInt(int64(p.From), 10)
 	if c.loss != nil {
 		c.Amount, c.Account = c.loss.Amount, c.loss.Account
@@ -97,7 +97,7 @@ func (m *Matcher) asReturn(r reading, p *Payout) Candidate {
 			return id == p.From && r.marked && (!short || r.Reversal || r.Summary != "")
 		})
 	}
-	if debit := m.unexplainedEqual(p); debit != nil && c.loss == nil && !r.tells(p) {
+	if debit := m.strayEqual(p); debit != nil && c.loss == nil && !r.tells(p) {
 		c.quote(EqualDebit, debit.BookedOn.String())
 	}
 	c.noteIf(c.loss == nil && !p.returnable() && !m.owesRefund(p), ReturnedAlready)

@@ -38,7 +38,9 @@ type Records struct {
 	Syncs    []ledger.Transaction // not yet borne out by lines
 	Receipts []ledger.Receipt     // still expected
 	// Others are lines that are not being weighed, and that one of those which are could cancel.
-	Others    []statement.Stored
+	Others []statement.Stored
+	// Strays are debits that are not being weighed, have the amount of one of the Payouts, and belong to none.
+	Strays    []statement.Stored
 	Rules     []Rule
 	Prisoners *Directory
 	Payers    *Payers
