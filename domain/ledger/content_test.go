@@ -47,7 +47,7 @@ func content[R interface{ Content() seal.Content }](record R) []byte { return re
 func TestSealsCoverEveryFieldButThese(t *testing.T) {
 	assert.Equal(t, []string{"Holds", "Broken"}, unsealed(ledger.Account{}, content), "holds have seals of their own")
 	assert.Empty(t, unsealed(ledger.Hold{}, content))
-	assert.Equal(t, []string{"Broken"}, unsealed(ledger.Transaction{}, content))
+	assert.Equal(t, []string{"Broken", "PaidAfterAll"}, unsealed(ledger.Transaction{}, content), "these are worked out as it is read")
 	assert.Equal(t, []string{"Hash"}, unsealed(ledger.Entry{}, func(e ledger.Entry) []byte { return e.Link(nil) }))
 	assert.Equal(t, []string{"Institution"}, unsealed(ledger.BankAccount{}, content), "db.Seals adds it")
 	assert.Equal(t, []string{"Memo", "DueOn", "No", "MadeOn", "Maker", "ReceivedOn", "Broken"}, unsealed(ledger.Receipt{}, content),
