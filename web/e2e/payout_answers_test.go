@@ -40,7 +40,8 @@ type payoutRow struct {
 func faults(list ...farmsim.Fault) []farmsim.Fault { return list }
 
 // runRows plays the rows in turn on one site, which takes longer to set up than any of
-// them to play. Each has a payer of its own.
+// them to play. Each has a payer of its own, and a payee too: a probe's early callback can prompt
+// a pull, and an earlier row's debit to the same payee would then stop the payout as a duplicate.
 func runRows(t *testing.T, rows map[string]payoutRow) {
 	var payers strings.Builder
 	for i := range len(rows) {
@@ -53,7 +54,8 @@ func runRows(t *testing.T, rows map[string]payoutRow) {
 	site.Serve()
 	for i, name := range slices.Sorted(maps.Keys(rows)) {
 		t.Run(name, func(t *testing.T) {
-			r := payoutRig{Site: site.Site, t: t, payer: strconv.Itoa(firstPayer + i), firstCall: len(site.Farm.Calls())}
+			r := payoutRig{Site: site.Site, t: t, payer: strconv.Itoa(firstPayer + i), payee: payoutPayee, firstCall: len(site.Farm.Calls())}
+			r.payee.Account = "620000" + r.payer
 			// A callback can settle a payout before the send that its next fault was meant for.
 			defer r.Farm.ClearScript()
 			want, paid := rows[name], len(r.Farm.Payments())

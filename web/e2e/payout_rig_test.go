@@ -33,8 +33,9 @@ var payoutPayee = payout.Payee{Bank: "KTB", Account: "6200000000000009", Name: "
 type payoutRig struct {
 	*webtest.Site
 	t *testing.T
-	// payer makes the usual payout. Calls to Farm before the one at firstCall are not counted.
+	// payer makes the usual payout, to payee. Calls to Farm before the one at firstCall are not counted.
 	payer     string
+	payee     payout.Payee
 	firstCall int
 }
 
@@ -51,7 +52,7 @@ func payoutSiteFile(settings ...string) string {
 
 func payoutLoad(t *testing.T, file string) payoutRig {
 	t.Parallel()
-	return payoutRig{Site: webtest.NewFrom(t, file), t: t, payer: webtest.Zhang}
+	return payoutRig{Site: webtest.NewFrom(t, file), t: t, payer: webtest.Zhang, payee: payoutPayee}
 }
 
 func payoutStart(t *testing.T, settings ...string) payoutRig {
@@ -72,7 +73,7 @@ func (r payoutRig) order(key, number string, request payoutdb.Request) (id ref.I
 			return err
 		}
 		id = tx.CallerID(key)
-		request.ID, request.Account, request.Payee = id, account.ID, payoutPayee
+		request.ID, request.Account, request.Payee = id, account.ID, r.payee
 		_, _, err = payoutdb.Create(r.t.Context(), tx, request)
 		return err
 	})
