@@ -49,7 +49,11 @@ func Suspicions(ctx context.Context, tx *db.Tx, payouts ...payout.Payout) (map[r
 	if err != nil {
 		return nil, err
 	}
-	s := suspicionSearch{tx: tx, doubted: doubted, debits: debits, debts: debts, history: history, hadLoss: hadLoss, covered: map[handover]bool{}}
+	late, err := latePayments(ctx, tx, payers)
+	if err != nil {
+		return nil, err
+	}
+	s := suspicionSearch{tx: tx, doubted: doubted, late: late, debits: debits, debts: debts, history: history, hadLoss: hadLoss, covered: map[handover]bool{}}
 	found := map[ref.ID][]payout.Suspicion{}
 	for _, p := range unsent {
 		if found[p.ID], err = s.suspicions(ctx, p); err != nil {
@@ -106,6 +110,7 @@ type suspicionSearch struct {
 	debits  []statement.Stored
 	debts   map[ledger.AccountID]money.Amount
 	doubted map[ledger.AccountID]bool
+	late    []payout.LatePayment
 	history site.PlanHistory
 	hadLoss bool
 	covered map[handover]bool
@@ -125,6 +130,11 @@ func (s suspicionSearch) suspicions(ctx context.Context, p payout.Payout) ([]pay
 	found, err := s.ofUnknownOutcome(ctx, p)
 	if err != nil {
 		return nil, err
+	}
+	for _, late := range s.late {
+		if late.MayBeReplacedBy(p) {
+			found = append(found, payout.Suspicion{Late: late.ID, Day: late.Day})
+		}
 	}
 	borne, err := s.borne(ctx, p)
 	if err != nil {

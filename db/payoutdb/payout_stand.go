@@ -2,27 +2,46 @@ package payoutdb
 
 import (
 	"context"
+	"time"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
 	"bursar/domain/discrepancy"
+	"bursar/domain/ledger"
 	"bursar/domain/match"
+	"bursar/domain/payout"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
 )
 
-// surelyUnpaid holds of a payout t that failed or came back, unless the bank has since said that it paid.
-const surelyUnpaid = `(` + ledgerdb.UnpaidSQL + ` and not exists (
-	select from discrepancies where transaction_id = t.id and kind = '` + string(discrepancy.PaidAfterRefund) + `' and closed_at is null))`
+// The audit actions that say when a payout which failed or came back began and ceased to count as paid.
+const (
+	nowPaid   = "payout.paid_after_all"
+	nowUnpaid = "payout.unpaid_again"
+)
+
+const (
+	// saidPaid selects the failed payouts that the bank says it paid, while no debit is booked for them.
+	saidPaid = `select transaction_id from discrepancies
+		where kind = '` + string(discrepancy.PaidAfterRefund) + `' and closed_at is null and transaction_id is not null`
+	// surelyUnpaid holds of a payout t that failed or came back, unless the bank has since said that it paid.
+	surelyUnpaid = `(` + ledgerdb.UnpaidSQL + ` and t.id not in (` + saidPaid + `))`
+	// paidLate selects the payouts that failed or came back and are not surelyUnpaid.
+	paidLate = ledgerdb.PaidAfterAllSQL + ` union ` + saidPaid
+	// ofStanding finds the audit records of whether a payout t counts as paid.
+	ofStanding = `from audit_records where subject = 'transaction:' || replace(t.id::text, '-', '') and action in ('` + nowPaid + `', '` + nowUnpaid + `')`
+)
 
 // FollowBooking notes the payouts that a step shows to have been paid after all, or no longer does.
 // Their states are final, so this is what keeps them from being offered for payment again.
 func FollowBooking(ctx context.Context, tx *db.Tx, step match.Step) error {
 	for _, undone := range step.Undone {
-		if _, err := tx.Exec(ctx, `update payouts set return_id = null where return_id = $1`, match.RepaymentID(tx.DerivedID, undone)); err != nil {
+		err := noteStanding(ctx, tx, nowUnpaid, phrase.Say("Its debit was booked in error and has been undone, so it no longer counts as paid."),
+			`update payouts set return_id = null where return_id = $1 returning id`, match.RepaymentID(tx.DerivedID, undone))
+		if err != nil {
 			return err
 		}
-		err := letStand(ctx, tx, match.UndoingID(tx.DerivedID, undone), phrase.Say("Its return was booked in error and has been undone, so it counts as paid."),
+		err = letStand(ctx, tx, match.UndoingID(tx.DerivedID, undone), phrase.Say("Its return was booked in error and has been undone, so it counts as paid."),
 			`select id from payouts where return_id = $2 union select original_id from transactions where id = $2 and kind = 'return'`, undone)
 		if err != nil {
 			return err
@@ -35,15 +54,55 @@ func FollowBooking(ctx context.Context, tx *db.Tx, step match.Step) error {
 			return err
 		}
 	}
-	return nil
+	var returns []ref.ID
+	for _, order := range step.Orders {
+		if credit, ok := order.(ledger.Credit); ok && credit.Kind == ledger.KindReturn {
+			returns = append(returns, credit.ID)
+		}
+	}
+	if len(returns) == 0 {
+		return nil
+	}
+	return noteStanding(ctx, tx, nowUnpaid, phrase.Say("The bank sent it back."), `select id from payouts where return_id = any($1)`, db.IDs(returns))
 }
 
 // letStand has the payouts that a query picks by an id count as paid, until the bank repays the debit.
 func letStand(ctx context.Context, tx *db.Tx, debit ref.ID, why phrase.Message, query string, by ref.ID) error {
-	ids, err := db.Values[ref.ID](ctx, tx, `update payouts set return_id = $1, notice_dismissed = false where id = any(array(`+query+`)) returning id`,
+	return noteStanding(ctx, tx, nowPaid, why, `update payouts set return_id = $1, notice_dismissed = false where id = any(array(`+query+`)) returning id`,
 		match.RepaymentID(tx.DerivedID, debit), by)
+}
+
+func noteStanding(ctx context.Context, tx *db.Tx, action string, why phrase.Message, query string, args ...any) error {
+	ids, err := db.Values[ref.ID](ctx, tx, query, args...)
 	for _, id := range ids {
-		tx.Audit(About(id), "payout.paid_after_all", why)
+		tx.Audit(About(id), action, why)
 	}
 	return err
+}
+
+// changedStanding returns those of the payouts that count as paid after all against their audit trail, or the
+// other way round. The trail stands in for a seal, since that of a payout cannot come to cover more.
+func changedStanding(ctx context.Context, tx *db.Tx, ids []ref.ID) ([]ref.ID, error) {
+	return db.Values[ref.ID](ctx, tx, `select t.id from transactions t where t.id = any($1) and t.state in ('failed', 'reversed')
+		and `+ledgerdb.UnpaidSQL+` = coalesce((select action = $2 `+ofStanding+` order by id desc limit 1), false)`, db.IDs(ids), nowPaid)
+}
+
+// latePayments returns the accounts' payouts that failed or came back, and that the bank has paid or says it has.
+func latePayments(ctx context.Context, tx *db.Tx, payers []ledger.AccountID) ([]payout.LatePayment, error) {
+	found, err := db.All[struct {
+		ID    ref.ID
+		Known time.Time
+	}](ctx, tx, `select t.id, case when t.id in (`+saidPaid+`) then $2 else coalesce((select max(at) `+ofStanding+`), $2) end
+		from transactions t where t.id = any(array(`+paidLate+`)) and t.from_id = any($1) order by t.no`, payers, tx.Now)
+	if err != nil {
+		return nil, err
+	}
+	late := make([]payout.LatePayment, len(found))
+	for i, one := range found {
+		late[i].Known = one.Known
+		if late[i].Payout, err = Get(ctx, tx, one.ID); err != nil {
+			return nil, err
+		}
+	}
+	return late, nil
 }

@@ -47,6 +47,10 @@ func VerifyRange(ctx context.Context, tx *db.Tx, within ledgerdb.Range) (changes
 		if err != nil {
 			return nil, err
 		}
+		changed, err := changedStanding(ctx, tx, page)
+		if err != nil {
+			return nil, err
+		}
 		for _, t := range transactions {
 			if len(payouts) == 0 || payouts[0].ID != t.ID {
 				changes = append(changes, Change{Payout: payout.Payout{Transaction: t}, Message: phrase.Say("The record of payout {0} is gone.", t.ID)})
@@ -54,6 +58,8 @@ func VerifyRange(ctx context.Context, tx *db.Tx, within ledgerdb.Range) (changes
 			}
 			if p := payouts[0]; p.Tampered && !p.Broken {
 				changes = append(changes, changeOf(p))
+			} else if !p.Broken && slices.Contains(changed, p.ID) {
+				changes = append(changes, Change{Payout: p, Message: phrase.Say("Payout {0} and its audit trail disagree on whether it was paid after all.", p.ID)})
 			}
 			payouts = payouts[1:]
 		}

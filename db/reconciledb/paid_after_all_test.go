@@ -2,6 +2,7 @@ package reconciledb_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -12,6 +13,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/payout"
+	"bursar/domain/phrase"
 	"bursar/domain/reconcile"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
@@ -46,6 +48,10 @@ func (w *world) requireThat(id ref.ID, want standing) {
 		require.Equal(w.tb, want != unpaid, len(repeats) == 1, "the form warns of a repeat")
 		require.Equal(w.tb, want == paidAfterAll, listed, "a list's row waits")
 		require.Equal(w.tb, want == paidAfterAll, again.PaidAfterAll)
+
+		changes, err := payoutdb.Verify(ctx, tx)
+		require.NoError(w.tb, err)
+		require.Empty(w.tb, changes, "the audit trail agrees")
 		return nil
 	})
 }
@@ -84,6 +90,65 @@ func TestAFailedPayoutThatTheBankPaidCountsAsPaid(t *testing.T) {
 	w.book("400.00", wang, "退汇")
 	w.statement()
 	w.requireThat(id, unpaid)
+}
+
+func TestAPayoutEnteredInPlaceOfOneThatWasPaidAfterAllIsStopped(t *testing.T) {
+	t.Parallel()
+	w := pooled(t)
+	id := w.returned("400.00")
+	w.book("1000.00", payout.Payee{}, zhang) // so that no debt stops them
+	w.statement()
+	otherCard := wang
+	otherCard.Account = "6222000000009999"
+	again, anothers := w.send(zhang, "400", otherCard, ledger.Pending), w.send(li, "400", wang, ledger.Pending)
+	require.False(t, w.stopped(again))
+
+	w.match(undo, 1)
+	require.True(t, w.stopped(again))
+	require.False(t, w.stopped(anothers))
+
+	w.wait((payout.BorneDays + 1) * 24 * time.Hour)
+	require.True(t, w.stopped(again), "time does not lift it")
+	require.False(t, w.stopped(w.send(zhang, "400", wang, ledger.Pending)), "a later month’s is another payment")
+
+	w.match(records(match.KindReturn, id), 1)
+	require.False(t, w.stopped(again))
+}
+
+func TestTheBanksWordStopsARepeatBeforeAnyLineShowsIt(t *testing.T) {
+	t.Parallel()
+	w := pooled(t)
+	id := w.send(zhang, "400", wang, ledger.Failed)
+	again := w.send(zhang, "400", wang, ledger.Pending)
+	require.False(t, w.stopped(again))
+
+	w.Do(w.System, func(tx *db.Tx) error {
+		p, err := payoutdb.Lock(t.Context(), tx, id)
+		require.NoError(t, err)
+		return payoutdb.RecordContradiction(t.Context(), tx, &p, true, phrase.Literal("paid"))
+	})
+	require.True(t, w.stopped(again))
+}
+
+func TestAChangeToWhetherAPayoutWasPaidAfterAllIsSeen(t *testing.T) {
+	t.Parallel()
+	for name, to := range map[string]string{"hidden": "null", "given a return": "id", "made up": "gen_random_uuid()"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := pooled(t)
+			id := w.returned("400.00")
+			if name != "made up" {
+				w.match(undo, 1)
+			}
+			w.Do(w.System, func(tx *db.Tx) error {
+				_, err := tx.Exec(t.Context(), `update payouts set return_id = `+to)
+				return err
+			})
+			changes := dbtest.Get(w.Books, func(tx *db.Tx) ([]payoutdb.Change, error) { return payoutdb.Verify(t.Context(), tx) })
+			require.Len(t, changes, 1)
+			require.Equal(t, id, changes[0].ID)
+		})
+	}
 }
 
 func TestTheReturnOfOneOfTwoEqualPayoutsIsNotGivenByTheirOrder(t *testing.T) {

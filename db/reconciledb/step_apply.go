@@ -74,7 +74,6 @@ func (w *work) applyEach(ctx context.Context, matcher *match.Matcher, steps []ma
 		if len(step.Orders) > 0 {
 			refusal, outcomes = cmp.Or(outcomes[0].Refusal, checkNew(outcomes[0].Result)), outcomes[1:]
 		}
-		step.Orders = nil
 		if refusal == nil {
 			done.Add(step)
 		} else {
@@ -82,7 +81,7 @@ func (w *work) applyEach(ctx context.Context, matcher *match.Matcher, steps []ma
 		}
 	}
 	w.noteRepairs(done)
-	return instead, apply(ctx, w.tx, done)
+	return instead, record(ctx, w.tx, done)
 }
 
 // applyOrHalve tries the steps at once, and narrows down on any that is refused.
@@ -137,7 +136,18 @@ func (w *work) noteRepairs(done match.Step) {
 
 // apply carries out a step, or refuses.
 func apply(ctx context.Context, tx *db.Tx, step match.Step) error {
-	for _, part := range []func(context.Context, *db.Tx, match.Step) error{endPayouts, post, updateRecords, payoutdb.FollowBooking, explainLines, confirmPaid} {
+	if err := endPayouts(ctx, tx, step); err != nil {
+		return err
+	}
+	if err := post(ctx, tx, step); err != nil {
+		return err
+	}
+	return record(ctx, tx, step)
+}
+
+// record does the rest of a step whose orders have been posted.
+func record(ctx context.Context, tx *db.Tx, step match.Step) error {
+	for _, part := range []func(context.Context, *db.Tx, match.Step) error{updateRecords, payoutdb.FollowBooking, explainLines, confirmPaid} {
 		if err := part(ctx, tx, step); err != nil {
 			return err
 		}

@@ -74,9 +74,10 @@ func (m *Matcher) indexStrays() {
 
 // strayEqual returns a debit like the payout's that belongs to no payout, or nil. After lost work it
 // may be another prisoner's, whose payout is still to be entered again or was booked as a plain debit.
+// One that shows no party is like it only if the payout's own showed none.
 func (m *Matcher) strayEqual(p *Payout) *Line {
 	for _, debit := range m.strays[p.Amount] {
-		if !debit.taken && debit.party.compare(p.payee) == agrees {
+		if !debit.taken && debit.party.compare(p.payee) >= max(silent, p.debitParty.compare(p.payee)) {
 			return debit.Line
 		}
 	}

@@ -25,6 +25,8 @@ func TestASerialNamesEachPayoutThatCouldHaveHadItsDebit(t *testing.T) {
 	zhangs := paidBy(1, "a", father, "S1001", debit(father))
 	later := paidBy(2, "b", father, "S1002", debit(father))
 	later.Attempts = []payout.Attempt{{OpenSends: 1, SentAt: noon.AddDate(0, 0, 1)}}
+	unseen := sent("b", father, ledger.Success)
+	unseen.From = 2
 	back := line(amount-500, father, "退汇 S1001")
 	for name, c := range map[string]struct {
 		world world
@@ -34,6 +36,7 @@ func TestASerialNamesEachPayoutThatCouldHaveHadItsDebit(t *testing.T) {
 		"the same prisoner's":             {with(zhangs, paidBy(1, "b", father, "S1002", debit(father))), "reverse"},
 		"to another payee":                {with(zhangs, paidBy(2, "b", mother, "S1002", debit(mother))), "reverse"},
 		"sent after that debit":           {with(zhangs, later), "reverse"},
+		"whose debit is still to come":    {with(zhangs, unseen), "deposit 495.00 to 11"},
 		"whose debit names it":            {with(zhangs, paidBy(2, "b", father, "S1002", line(-amount, father, ids("b").Short()))), "reverse"},
 	} {
 		assert.Equal(t, []string{c.want}, posts(c.world.plan(back)...), name)
@@ -65,6 +68,11 @@ func TestAReturnWaitsWhileAnEqualDebitHasNoPayout(t *testing.T) {
 	back := line(amount, father, "退汇 S1001")
 	assert.Equal(t, []string{"suspense"}, w.outcomes(back))
 	assert.Nil(t, match.Favourite(w.matcher(back).Suggest()[0]))
+
+	w.Strays = lines(inStatus(statement.AsBankDebit, debit(nobody)))
+	assert.Equal(t, []string{"return"}, w.outcomes(back), "this bank shows a payout's payee")
+	w.Payouts = []match.Payout{paidBy(1, "a", father, "S1001", debit(nobody))}
+	assert.Equal(t, []string{"suspense"}, w.outcomes(back), "this one shows none")
 }
 
 func TestAPayoutEnteredAfterLostWorkCanComeBack(t *testing.T) {

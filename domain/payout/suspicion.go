@@ -2,6 +2,7 @@ package payout
 
 import (
 	"slices"
+	"time"
 
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
@@ -14,7 +15,7 @@ import (
 const (
 	// RepeatDays is how far back the form warns of an equal payout.
 	RepeatDays = 7
-	// BorneDays is how long before a payout was entered a debit that its payer bore may have paid it.
+	// BorneDays is how long before a payout was entered a debit that its payer bore, or a LatePayment, may have paid it.
 	BorneDays = 31
 	// RecoveredDays is how long after a loss its payouts are taken to be entered again, and how long after that to be repeated.
 	RecoveredDays = 21
@@ -33,6 +34,8 @@ type Suspicion struct {
 	Unknown ref.ID `json:"unknown,omitzero"`
 	// Recovered is an equal payout, entered on the Day for a payment that the books had lost.
 	Recovered ref.ID `json:"recovered,omitzero"`
+	// Late is an equal payout, entered on the Day, that failed or came back and is a LatePayment.
+	Late ref.ID `json:"late,omitzero"`
 	// Exported means that a server put this very payout in a file on the Day, which the books have lost.
 	Exported bool `json:"exported,omitempty"`
 	// Day alone is when the payer left the old system, which no statement covers yet.
@@ -54,11 +57,27 @@ func (s Suspicion) Say() phrase.Message {
 		return phrase.Say("Payout {0} of {1} has the same amount and payee, and its outcome was unknown when this one was entered.", s.Unknown.Short(), s.Day)
 	case !s.Recovered.IsZero():
 		return phrase.Say("Payout {0} of {1} has the same amount and payee, and was entered for a payment that the books had lost.", s.Recovered.Short(), s.Day)
+	case !s.Late.IsZero():
+		return phrase.Say("Payout {0} of {1} has the same amount and payee. It failed or came back, but the bank seems to have paid it after all.", s.Late.Short(), s.Day)
 	case s.Exported:
 		return phrase.Say("The server’s own record shows that this payout was exported on {0}, in work that the books lost.", s.Day)
 	default:
 		return phrase.Say("Did the old system pay this? It may have paid for this account until {0}, and statements do not yet cover that day.", s.Day)
 	}
+}
+
+// LatePayment is a payout that failed or came back, and that the bank has paid or says it has.
+type LatePayment struct {
+	Payout
+	// Known is when that was booked, or now while it has not been.
+	Known time.Time
+}
+
+// MayBeReplacedBy reports whether a payout may have been entered in its place. The payee's name
+// is enough, since whoever tries again often tries another of the payee's accounts.
+func (l LatePayment) MayBeReplacedBy(p Payout) bool {
+	return p.From == l.From && p.Amount == l.Amount && (p.Payee.Account == l.Payee.Account || p.Payee.Name == l.Payee.Name) &&
+		p.CreatedAt.After(l.CreatedAt) && p.CreatedAt.Before(l.Known.AddDate(0, 0, BorneDays))
 }
 
 // WithLostWork adds the suspicions that come of a loss. A twin that is Recovered is not also

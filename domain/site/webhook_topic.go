@@ -41,7 +41,9 @@ var topicOfKind = map[ledger.Kind]Topic{
 // EventTypes returns the types of the topics' events. Each is the action of an audit record.
 func EventTypes(topics ...Topic) (types []string) {
 	all := map[Topic][]string{
-		TopicPayouts:       {"payout.pending", "payout.bank_submitted", "payout.timeout", "payout.dead_letter"},
+		TopicPayouts: {
+			"payout.pending", "payout.bank_submitted", "payout.timeout", "payout.dead_letter", "payout.paid_after_all", "payout.unpaid_again",
+		},
 		TopicDiscrepancies: {"discrepancy.opened", "discrepancy.closed"},
 		TopicBills: {
 			"bill_business.applied", "bill_business.done", "bill_business.partly_done", "bill_business.not_done",

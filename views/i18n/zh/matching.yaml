@@ -25,6 +25,7 @@
 "An earlier booking of this line was undone, so staff decide on it.": "该明细此前的入账已被撤销，须人工处理。"
 "An undo names no record and no account.": "撤销时不能指定记录或账户。"
 "An equal debit to this payee, of {0}, belongs to no payout. It may be that one which came back.": "{0} 另有一笔付给该收款人的等额扣款，不对应任何付款，退回的可能是那一笔。"
+"Its debit was booked in error and has been undone, so it no longer counts as paid.": "其扣款系误记，已撤销入账，该笔付款不再按已付处理。"
 "Its return was booked in error and has been undone, so it counts as paid.": "其退汇系误记，已撤销入账，该笔付款按已付处理。"
 "The bank paid it after its money had been given back, so it counts as paid.": "款项退回账户后银行仍付出了该笔付款，按已付处理。"
 "Paid after all": "实际已付"

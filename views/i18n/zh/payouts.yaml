@@ -39,6 +39,8 @@
 "This is the bank account that would pay.": "这是付款方自己的银行账号。"
 "This payout was changed outside Bursar, so it is not sent.": "此付款在系统之外被改动，不予发送。"
 "This payout was changed outside Bursar after it was sent, so its money cannot be given back.": "此付款发出后在系统之外被改动，款项不能退回。"
+"Payout {0} of {1} has the same amount and payee. It failed or came back, but the bank seems to have paid it after all.": "{1} 的付款 {0} 金额和收款人均相同。该笔付款曾失败或被退回，但银行可能实际已付出。"
+"Payout {0} and its audit trail disagree on whether it was paid after all.": "付款 {0} 是否实际已付，其记录与审计日志不一致。"
 "The record of payout {0} is gone.": "付款 {0} 的记录已缺失。"
 "The seal on attempt {0} of payout {1} is broken.": "付款 {1} 第 {0} 次尝试的签封已损坏。"
 "The seal on payout {0} is broken: its payee, approval or attempts were changed. It now names {1}, {2} {3}.": "付款 {0} 的签封已损坏：收款人、审批状态或尝试记录被改动。现记录的收款人为 {1}，{2} {3}。"
