@@ -129,7 +129,7 @@ var meanings = map[Name]meaning{
 	BankPaid:        {Ties, 10, fromFarm, "The bank had already said that it paid this."},
 	SameAmount:      {Suggests, 30, fromBank, "The amount is the same."},
 	SameDay:         {Suggests, 15, fromBooks, "The payout was sent on the line’s day."},
-	PartyName:       {Suggests, 50, fromBank, "The other party’s name is {0}, as on the record."},
+	PartyName:       {Suggests, 50, fromBank, "The other party is {0}, as on the record."},
 	ReturnWords:     {Suggests, 30, fromPayer, "The memo speaks of a return, in words that may be the payer’s."},
 	CashWords:       {Suggests, 40, fromBank, "The memo speaks of cash."},
 	BankWords:       {Suggests, 70, fromBank, "It shows no other party, and the memo speaks of a fee or interest."},

@@ -10,18 +10,23 @@ import (
 func (p *Payout) NoteDebit(debit *statement.Stored) {
 	line := Line{Stored: debit}
 	p.DebitedOn, p.DebitSerial, p.debitParty = debit.BookedOn, debit.Serial, line.party()
-	p.debitSure = debit.Amount != -p.Amount || line.namesItself(p)
+	p.debitSure = debit.Amount != -p.Amount || line.ownName(p) != ""
 }
 
-// namesItself reports whether the line names the payout by more than the serial of the debit that it was given.
-func (l *Line) namesItself(p *Payout) bool {
-	own := p.ownNames()
-	return slices.ContainsFunc(l.tokens(), func(token string) bool { return token != "" && slices.Contains(own, token) })
+// ownName returns that by which the line names the payout, apart from the serial of the debit that it was given.
+func (l *Line) ownName(p *Payout) string {
+	tokens := l.tokens()
+	for _, name := range p.ownNames() {
+		if name != "" && slices.Contains(tokens, statement.Normalise(name)) {
+			return name
+		}
+	}
+	return ""
 }
 
 // tells reports whether the credit names the payout, and would whichever way equal debits had been paired.
 func (r reading) tells(p *Payout) bool {
-	return slices.Contains(r.named, p) && (p.debitSure || r.namesItself(p))
+	return slices.Contains(r.named, p) && (p.debitSure || r.ownName(p) != "")
 }
 
 // withEquals returns the payouts that a credit names, and those that may have had the debit whose serial it quotes.

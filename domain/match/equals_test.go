@@ -58,6 +58,16 @@ func TestASerialNamesEachPayoutThatCouldHaveHadItsDebit(t *testing.T) {
 	assert.Equal(t, []string{"payout 0", "payout 1", "suspense"}, with(sent("a", father, ledger.Success), lis).outcomes(first, second, back), "in one statement")
 }
 
+func TestAClueQuotesTheReferenceThatTheLineHas(t *testing.T) {
+	t.Parallel()
+	p := paidBy(1, "a", father, "S1001", debit(father))
+	p.Attempts[0].Reference = "BANK-77001"
+	for _, reference := range []string{"S1001", "BANK-77001", p.ID.Short()} {
+		open := with(p).matcher(line(amount, father, "退汇 "+reference)).Open()
+		assert.Equal(t, "The line carries the reference "+reference+".", open[0].Clues[0].Say().String())
+	}
+}
+
 func TestAReturnWaitsWhileAnEqualDebitHasNoPayout(t *testing.T) {
 	t.Parallel()
 	w := with(paidBy(1, "a", father, "S1001", debit(father)))

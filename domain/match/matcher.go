@@ -40,7 +40,7 @@ func New(records Records, lines []Line) *Matcher {
 		m.payoutsByAmount[p.Amount] = append(m.payoutsByAmount[p.Amount], p)
 		m.payoutsByPayee[p.payee.account] = append(m.payoutsByPayee[p.payee.account], p)
 		for _, name := range p.names() {
-			m.index(name, p)
+			m.index(statement.Normalise(name), p)
 		}
 	}
 	m.files, m.cashGroups = filesOf(m.Payouts), cashGroupsOf(m.Cash, m.used)

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -56,10 +57,8 @@ func (c *Candidate) noteNaming(r reading, p *Payout) bool {
 	switch named := slices.Contains(r.named, p); {
 	case named && r.Fingerprint != "" && r.Fingerprint == p.sent().Fingerprint:
 		c.note(FarmFingerprint)
-	case named && r.debitSerial != "" && !r.namesItself(p):
-		c.quote(OurReference, r.debitSerial)
 	case named:
-		c.quote(OurReference, p.ID.Short())
+		c.quote(OurReference, cmp.Or(r.ownName(p), r.debitSerial))
 	case len(r.named) > 0:
 		c.quote(OtherPayout, r.named[0].ID.Short())
 		return false

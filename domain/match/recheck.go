@@ -157,7 +157,7 @@ func (m *Matcher) asPaid(r reading, booked Booked, posted []Posted) *Candidate {
 	}
 	// Its own serial names the payout only because it was booked so.
 	r.named = slices.DeleteFunc(slices.Clone(r.named), func(p *Payout) bool {
-		return r.Serial != "" && p.DebitSerial == r.Serial && !r.namesItself(p)
+		return r.Serial != "" && p.DebitSerial == r.Serial && r.ownName(p) == ""
 	})
 	if len(paid) == 1 && (paid[0].File == "" || r.showsParty() || !hasAny(r.Memo, batchWords)) {
 		return new(m.asPayout(r, paid[0]))

@@ -2,7 +2,6 @@ package match
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"bursar/domain/calendar"
@@ -176,13 +175,13 @@ func (p *Payout) left() bool {
 }
 
 // names returns each text by which a line can name it.
-func (p *Payout) names() []string { return append(p.ownNames(), statement.Normalise(p.DebitSerial)) }
+func (p *Payout) names() []string { return append(p.ownNames(), p.DebitSerial) }
 
 // ownNames are those that it has whichever debit it is given.
 func (p *Payout) ownNames() []string {
-	names := []string{strings.ToUpper(p.ID.Short())}
+	names := []string{p.ID.Short()}
 	for _, attempt := range p.Attempts {
-		names = append(names, statement.Normalise(attempt.Reference), statement.Normalise(attempt.Fingerprint))
+		names = append(names, attempt.Reference, attempt.Fingerprint)
 	}
 	return names
 }

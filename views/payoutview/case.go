@@ -55,7 +55,7 @@ func (c Case) Advice() phrase.Message {
 	case c.Uncovered():
 		return phrase.Say("Cancel it, and its money pays the debt. Otherwise it goes on once the debt is paid or written off.")
 	case c.Suspect && !(c.InReview && c.Approved):
-		return phrase.Say("If it has been paid, match it to its debit once a statement shows that. If not, two people can send it all the same.")
+		return phrase.Say("If this payout has been paid, match it to its debit. If another has paid the same, cancel this one. Otherwise two people can send it all the same.")
 	case c.InReview:
 		return phrase.Say("A supervisor has been asked to decide.")
 	case c.CheckCancel() == nil:

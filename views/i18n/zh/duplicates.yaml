@@ -14,7 +14,7 @@
 "Say how you know that nobody has paid this payout. Once a supervisor agrees, it goes on to the bank.": "请说明如何确认此款尚未支付。主管同意后，付款将继续发往银行。"
 "Payouts stopped as possible duplicates, or for a debt": "因疑似重复或欠款被拦截的付款"
 "Payout of {0} entered, and stopped as a possible duplicate.": "{0} 的付款已录入，因疑似重复被拦截。"
-"If it has been paid, match it to its debit once a statement shows that. If not, two people can send it all the same.": "如已付过，请在对账单出现该笔支出后将两者匹配；如未付过，经两人确认后仍可发送。"
+"If this payout has been paid, match it to its debit. If another has paid the same, cancel this one. Otherwise two people can send it all the same.": "本笔已付出的，请与其扣款勾对；已由另一笔付过的，请撤销本笔；否则经两人确认后仍可发送。"
 "This supplier’s account already has payment {0} of {1}, as {2}, for {3} to {4}.": "该供应商账号已有 {3} 至 {4} 的付款 {0}，金额 {1}，户名{2}。"
 "{0} To pay it again, say why. A supervisor must accept that.": "{0}如需再次付款，请说明原因，并须经主管同意。"
 "It is paid again because: {0}": "再次付款的原因：{0}"

@@ -91,7 +91,7 @@
 "The memo speaks of a return, in words that may be the payer’s.": "摘要提到退回，但可能是汇款人自己写的。"
 "The memo speaks of cash.": "摘要提到现金。"
 "The other party’s account is {0}, as on the record.": "对方账号为 {0}，与记录一致。"
-"The other party’s name is {0}, as on the record.": "对方户名为 {0}，与记录一致。"
+"The other party is {0}, as on the record.": "对方为 {0}，与记录一致。"
 "The record is for {0}.": "记录的金额为 {0}。"
 "The record is later than the line.": "记录的时间晚于该明细。"
 "The statement has shown this payout already, on {0}.": "该笔付款已见于 {0} 的对账单明细。"
