@@ -16,10 +16,9 @@ import (
 // addLosses fills in what accounts have borne for the payouts, and the bank has not sent back.
 func (w *work) addLosses(ctx context.Context, payouts []match.Payout) error {
 	type borne struct {
-		At      int
-		Debit   ref.ID
-		Account ledger.AccountID
-		Amount  money.Amount
+		At     int
+		Debit  ref.ID
+		Amount money.Amount
 		// Settled is what people have ruled on of the payout's short returns.
 		Settled money.Amount
 	}
@@ -28,9 +27,9 @@ func (w *work) addLosses(ctx context.Context, payouts []match.Payout) error {
 		select given.at - 1, loss.*,
 			(select coalesce(-sum(amount), 0)::bigint from discrepancies where transaction_id = given.id and kind = $2 and ruled)
 		from unnest($1::uuid[]) with ordinality given (id, at), lateral (
-			select t.id, t.from_id, t.amount from payout_losses s join transactions t on t.id = s.transaction_id where s.payout_id = given.id
+			select t.id, t.amount from payout_losses s join transactions t on t.id = s.transaction_id where s.payout_id = given.id
 			union all
-			select p.id, coalesce(u.from_id, p.from_id), p.amount from transactions u join transactions p on p.id = u.original_id
+			select p.id, p.amount from transactions u join transactions p on p.id = u.original_id
 			where u.original_id = given.id and u.kind in ('reversal', 'return')) loss`,
 		db.IDs(db.Map(payouts, func(p match.Payout) ref.ID { return p.ID })), discrepancy.ShortReturn)
 	if err != nil {
@@ -40,9 +39,19 @@ func (w *work) addLosses(ctx context.Context, payouts []match.Payout) error {
 	if err != nil {
 		return err
 	}
+	reversals, err := ledgerdb.TransactionsWhere(ctx, w.tx, `t.original_id = any($2) and t.kind = 'reversal'`,
+		db.IDs(db.Map(losses, func(loss borne) ref.ID { return repayments[loss.Debit].last.ID })))
+	if err != nil {
+		return err
+	}
+	// Whoever has paid for a debit's reversal bears it since.
+	bearers := make(map[ref.ID]ledger.AccountID, len(reversals))
+	for _, reversal := range reversals {
+		bearers[reversal.Original] = reversal.From
+	}
 	for _, borne := range losses {
 		p, repayment := &payouts[borne.At], repayments[borne.Debit]
-		loss := match.Loss{Repayment: repayment.id, Account: borne.Account, Amount: borne.Amount, OwnDebit: borne.Debit == p.ID}
+		loss := match.Loss{Repayment: repayment.id, Account: cmp.Or(bearers[repayment.last.ID], repayment.last.From), Amount: borne.Amount, OwnDebit: borne.Debit == p.ID}
 		if repayment.undone != nil {
 			loss.Amount = max(repayment.undone.Amount, loss.Amount-borne.Settled)
 		}
@@ -60,9 +69,10 @@ func (w *work) addLosses(ctx context.Context, payouts []match.Payout) error {
 
 // repayment is the credit that gives a debit back, or would.
 type repayment struct {
-	debit  ledger.Transaction
-	id     ref.ID
-	stands bool
+	// last is the debit, or the latest undoing of such a credit.
+	debit, last ledger.Transaction
+	id          ref.ID
+	stands      bool
 	// undone is the first such credit, if that was taken back.
 	undone *ledger.Transaction
 }
@@ -89,11 +99,13 @@ func (w *work) repayments(ctx context.Context, debits []ref.ID) (map[ref.ID]repa
 		var again []ref.ID
 		for _, debit := range debits {
 			one := all[debit]
-			one.debit = *posted[debit]
+			if one.debit = *posted[debit]; one.undone == nil {
+				one.last = one.debit
+			}
 			if undoing := posted[match.UndoingID(w.tx.DerivedID, one.id)]; undoing == nil {
 				one.stands = posted[one.id] != nil
 			} else {
-				one.undone = cmp.Or(one.undone, posted[one.id])
+				one.undone, one.last = cmp.Or(one.undone, posted[one.id]), *undoing
 				one.id, again = match.RepaymentID(w.tx.DerivedID, undoing.ID), append(again, debit)
 			}
 			all[debit] = one
