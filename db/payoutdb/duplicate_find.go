@@ -159,7 +159,7 @@ func (s suspicionSearch) suspicions(ctx context.Context, p payout.Payout) ([]pay
 		}
 		found = payout.WithLostWork(found, lost)
 	}
-	// Last, since a payout that has been paid must not be cancelled for the debt. An exported one cannot be.
+	// Last, since a payout that has been paid must not be cancelled for the debt.
 	if debt := s.debts[p.From]; debt > 0 && !p.FromHold() && p.Unsent() {
 		found = append(found, payout.Suspicion{Debt: debt})
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"bursar/db"
 	"bursar/db/ledgerdb"
@@ -75,7 +76,7 @@ func makeOriginal(ctx context.Context, tx *db.Tx, file payout.File) (payout.File
 	for _, line := range file.Lines {
 		if found := suspicions[line.ID]; len(found) > 0 {
 			return file, fault.Conflict("payout_suspect",
-				"The file cannot be downloaded yet, because of payout {0}. {1} Open that payout, and match it to its debit or ask to send it all the same.",
+				"The file cannot be downloaded yet, because of payout {0}. {1} Open that payout, and match it to its debit, cancel it or ask to send it all the same.",
 				line.ID.Short(), found[0].Say())
 		}
 	}
@@ -88,4 +89,24 @@ func makeOriginal(ctx context.Context, tx *db.Tx, file payout.File) (payout.File
 		}
 	}
 	return file, nil
+}
+
+// outOfFile returns a stopped payout as unsent if nobody can have downloaded its file, which it would otherwise
+// hold up for good. It returns any other as it is. A download locks its payouts, so the answer holds for a locked one.
+func outOfFile(ctx context.Context, tx *db.Tx, p payout.Payout) (payout.Payout, error) {
+	if !p.Suspect || p.Unsent() {
+		return p, nil
+	}
+	ids, err := db.Values[ref.ID](ctx, tx, `select file_id from payout_file_lines where payout_id = $1`, p.ID)
+	if err != nil || len(ids) == 0 {
+		return p, err
+	}
+	file, err := GetFile(ctx, tx, ids[0])
+	if err != nil || file.Downloads > 0 || file.Restored || file.Broken {
+		return p, err
+	}
+	p.Attempts = slices.Clone(p.Attempts)
+	last := &p.Attempts[len(p.Attempts)-1]
+	last.Standing, last.OpenSends = payout.Open, 0
+	return p, nil
 }

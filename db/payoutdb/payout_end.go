@@ -1,6 +1,7 @@
 package payoutdb
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -93,8 +94,17 @@ func Cancel(ctx context.Context, tx *db.Tx, id ref.ID, reason string) error {
 	if err != nil {
 		return err
 	}
+	if p, err = outOfFile(ctx, tx, p); err != nil {
+		return err
+	}
 	if err := checkUnsent(ctx, tx, p); err != nil {
 		return err
 	}
 	return callOff(ctx, tx, &p, phrase.Say("Cancelled: {0}", reason))
+}
+
+// CheckCancel refuses to cancel a payout that has ended or that the bank may have.
+func CheckCancel(ctx context.Context, tx *db.Tx, p payout.Payout) error {
+	p, err := outOfFile(ctx, tx, p)
+	return cmp.Or(err, p.CheckCancel())
 }

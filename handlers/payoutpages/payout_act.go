@@ -64,7 +64,7 @@ func cancelPayout(ctx context.Context, tx *db.Tx, r *page.Request) (page.Form, e
 	return decision{
 		title: "Cancel the payout", submit: "Cancel the payout", done: "The payout is cancelled, and its money is back in the account.",
 		explanation: "The bank does not have this payout. Cancelling gives its money back at once.",
-		check:       payout.Payout.CheckCancel,
+		check:       func(p payout.Payout) error { return payoutdb.CheckCancel(ctx, tx, p) },
 		run:         func(_ string, id ref.ID, reason string) error { return payoutdb.Cancel(ctx, tx, id, reason) },
 	}.form(ctx, tx, r)
 }

@@ -63,6 +63,12 @@ func caseOf(ctx context.Context, tx *db.Tx, listed payout.Listed) (payoutview.Ca
 	}
 	c.InReview = slices.ContainsFunc(reviews, func(r review.Review) bool { return r.State == review.Pending })
 
+	err = payoutdb.CheckCancel(ctx, tx, c.Payout)
+	if _, refused := fault.As(err); err != nil && !refused {
+		return c, err
+	}
+	c.CanCancel = err == nil
+
 	err = payoutdb.CheckFail(ctx, tx, c.Payout)
 	if refusal, ok := fault.As(err); ok {
 		c.NoRuling, err = refusal.Message, nil

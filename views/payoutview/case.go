@@ -21,6 +21,7 @@ type Case struct {
 	BankNumber string
 	ViaFarm    bool
 	CanVerify  bool
+	CanCancel  bool
 	InReview   bool
 	// NoRuling is why it cannot be ruled failed now; it is zero if it can.
 	NoRuling phrase.Message
@@ -41,7 +42,7 @@ func (c Case) Actions() []ui.Action {
 		{Label: "Ask to send it all the same", Href: actionPath(c.ID, "accept"), Needs: access.PayOut, Hidden: !open || !c.Suspect || c.Uncovered() || c.InReview && c.Approved},
 		{Label: "Ask to stop sending", Href: actionPath(c.ID, "stop"), Needs: access.PayOut, Hidden: c.InReview || c.Trouble.IsZero() || c.CheckStop() != nil},
 		{Label: "Ask to rule it failed", Href: actionPath(c.ID, "rule"), Needs: access.PayOut, Hidden: c.InReview || !c.NoRuling.IsZero()},
-		{Label: "Cancel the payout", Href: actionPath(c.ID, "cancel"), Needs: access.PayOut, Danger: true, Hidden: c.CheckCancel() != nil},
+		{Label: "Cancel the payout", Href: actionPath(c.ID, "cancel"), Needs: access.PayOut, Danger: true, Hidden: !c.CanCancel},
 	}
 }
 
@@ -58,7 +59,7 @@ func (c Case) Advice() phrase.Message {
 		return phrase.Say("If this payout has been paid, match it to its debit. If another has paid the same, cancel this one. Otherwise two people can send it all the same.")
 	case c.InReview:
 		return phrase.Say("A supervisor has been asked to decide.")
-	case c.CheckCancel() == nil:
+	case c.CanCancel:
 		return phrase.Say("The bank does not have it, so it can still be cancelled.")
 	case c.NoRuling.IsZero():
 		return phrase.Say("The statements show no such debit. Two people may rule it failed.")

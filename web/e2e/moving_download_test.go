@@ -53,6 +53,25 @@ func TestADebitAfterTheExportStopsTheFirstDownload(t *testing.T) {
 	r.MustRun("verify")
 }
 
+func TestAStoppedPayoutCanBeCancelledUntilItsFileIsDownloaded(t *testing.T) {
+	r := movingLoad(t, byCSV)
+	before := book(r.Site, webtest.Zhang)
+	repeat, plain := r.pay(webtest.Zhang, 250), r.pay(webtest.Li, 30)
+	file, clerk := r.export(), r.SignIn(access.Clerk)
+	r.bankShows(farmsim.Movement{Account: webtest.BankAccount, Amount: -250 * money.Yuan, PartyName: movingPayee.Name})
+	r.Await("the payout to be stopped", func() bool { return r.stopped(repeat) })
+
+	clerk.Get("/payouts/" + plain.String() + "/cancel").Expect("cannot be cancelled")
+	clerk.Get("/transactions/"+repeat.String()).Follow("Cancel the payout").
+		Submit("Continue", webtest.Fields{"reason": "重复"}).Submit("Cancel the payout", nil).Expect("The payout is cancelled")
+	require.Equal(t, before, book(r.Site, webtest.Zhang))
+	original := file.Submit("Download the file", nil).Body
+	require.NotContains(t, original, payout.Reference(repeat))
+	require.NotContains(t, original, "COPY")
+	require.Contains(t, original, payout.Reference(plain))
+	r.MustRun("verify")
+}
+
 func TestAFileLeavesOutAPayoutThatTheStatementSettledBeforeItsDownload(t *testing.T) {
 	for name, restored := range map[string]bool{"as it was": false, "restored since": true} {
 		t.Run(name, func(t *testing.T) {
