@@ -71,7 +71,7 @@ func ToScreen(ctx context.Context, tx *db.Tx) ([]Ref, error) {
 				or exists (select from losses l join transactions d on d.created_at between l.found_at and l.found_at + make_interval(days => $3)
 					where l.institution_id = t.institution_id and d.account_id = t.from_id and d.kind = 'payout' and d.amount = t.amount
 					and d.id <> t.id and d.day >= t.day - $3::int)
-				or (t.from_id, t.amount) in (select from_id, amount from transactions where id = any(array(`+paidLate+`)))
+				or (t.from_id, t.amount) in (select from_id, amount from transactions where id = any(array(`+ledgerdb.PaidAfterAllSQL+` union `+saidPaid+`)))
 				or exists (select from holds h where h.account_id = t.from_id and h.open and h.reason = 'debt'))
 		) found order by random() limit $1`, screenLimit, payout.BorneDays, payout.RecoveredDays)
 }

@@ -21,13 +21,16 @@ const (
 )
 
 const (
-	// saidPaid selects the failed payouts that the bank says it paid, while no debit is booked for them.
-	saidPaid = `select transaction_id from discrepancies
-		where kind = '` + string(discrepancy.PaidAfterRefund) + `' and closed_at is null and transaction_id is not null`
-	// surelyUnpaid holds of a payout t that failed or came back, unless the bank has since said that it paid.
-	surelyUnpaid = `(` + ledgerdb.UnpaidSQL + ` and t.id not in (` + saidPaid + `))`
-	// paidLate selects the payouts that failed or came back and are not surelyUnpaid.
-	paidLate = ledgerdb.PaidAfterAllSQL + ` union ` + saidPaid
+	// saidPaid selects the payouts that were given back, while the bank says that it paid them or shows a debit that fits.
+	saidPaid = `select id from (
+		select institution_id, transaction_id as id from discrepancies
+		where kind = '` + string(discrepancy.PaidAfterRefund) + `' and closed_at is null and transaction_id is not null
+		union all
+		select d.institution_id, fits.id from discrepancies d, regexp_matches(d.candidates, '[0-9a-f]{32}', 'g') found, lateral (
+			select id from transactions where id = found[1]::uuid and state in ('failed', 'reversed') and uncleared = 0 limit 1) fits
+		where d.closed_at is null and d.candidates <> '') said`
+	// surelyUnpaid holds of a payout t of institution $1 that failed or came back, unless the bank may have paid it since.
+	surelyUnpaid = `(` + ledgerdb.UnpaidSQL + ` and t.id not in (` + saidPaid + ` where institution_id = $1))`
 	// ofStanding finds the audit records of whether a payout t counts as paid.
 	ofStanding = `from audit_records where subject = 'transaction:' || replace(t.id::text, '-', '') and action in ('` + nowPaid + `', '` + nowUnpaid + `')`
 )
@@ -92,8 +95,10 @@ func latePayments(ctx context.Context, tx *db.Tx, payers []ledger.AccountID) ([]
 	found, err := db.All[struct {
 		ID    ref.ID
 		Known time.Time
-	}](ctx, tx, `select t.id, case when t.id in (`+saidPaid+`) then $2 else coalesce((select max(at) `+ofStanding+`), $2) end
-		from transactions t where t.id = any(array(`+paidLate+`)) and t.from_id = any($1) order by t.no`, payers, tx.Now)
+	}](ctx, tx, `select t.id, case when bool_or(unbooked) then $3 else coalesce((select max(at) `+ofStanding+`), $3) end from (
+			select id, false as unbooked from (`+ledgerdb.PaidAfterAllSQL+` and p.institution_id = $1) booked
+			union all select id, true from (`+saidPaid+` where institution_id = $1) unbooked
+		) late join transactions t using (id) where t.from_id = any($2) group by t.id order by min(t.no)`, tx.Institution(), payers, tx.Now)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"bursar/domain/ledger"
 	"bursar/domain/match"
 	"bursar/domain/money"
+	"bursar/domain/ref"
 	"bursar/domain/statement"
 )
 
@@ -22,6 +23,8 @@ type Survey struct {
 	// Records are all that they could be, the likeliest first, and Suggested the few likeliest for each, accounts too.
 	Records   []match.Candidate
 	Suggested map[int64][]match.Candidate
+	// Repeats are the keys of the records of which they are booked as a further payment.
+	Repeats []string
 }
 
 // SurveyLines returns what a person needs to say what the lines are.
@@ -45,7 +48,11 @@ func SurveyLines(ctx context.Context, tx *db.Tx, ids []int64) (Survey, error) {
 	if err != nil {
 		return Survey{}, err
 	}
-	return Survey{Bank: bank, Lines: lines, Total: matcher.Total(), Records: matcher.Open(), Suggested: suggested}, nil
+	repeated, err := db.Values[ref.ID](ctx, tx, `select distinct payout_id from payout_losses join line_links using (transaction_id) where line_id = any($1)`, ids)
+	return Survey{
+		Bank: bank, Lines: lines, Total: matcher.Total(), Records: matcher.Open(), Suggested: suggested,
+		Repeats: db.Map(repeated, func(id ref.ID) string { return match.RecordKey(match.KindRepeat, id) }),
+	}, err
 }
 
 // linesOfOneBank returns the lines in the bank's order, or refuses unless each can be matched or undone with the others.

@@ -1,6 +1,7 @@
 package reconciledb_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"bursar/db"
 	"bursar/db/dbtest"
 	"bursar/db/payoutdb"
+	"bursar/db/reconciledb"
 	"bursar/domain/discrepancy"
 	"bursar/domain/ledger"
 	"bursar/domain/match"
@@ -149,6 +151,51 @@ func TestAChangeToWhetherAPayoutWasPaidAfterAllIsSeen(t *testing.T) {
 			require.Equal(t, id, changes[0].ID)
 		})
 	}
+}
+
+func TestATrueReturnRepaysWhoeverPaidForTheReversalOfALateDebit(t *testing.T) {
+	t.Parallel()
+	w := pooled(t)
+	before := w.buckets(zhang)
+	id := w.send(zhang, "400", wang, ledger.Failed)
+	w.book("-400.00", wang, "")
+	w.statement()
+	w.remedy(w.only(discrepancy.PaidAfterRefund), reconcile.Choice{Remedy: reconcile.Charge, Prisoner: zhang})
+	w.reverse(dbtest.Get(w.Books, func(tx *db.Tx) (ref.ID, error) {
+		return db.Value[ref.ID](t.Context(), tx, `select transaction_id from payout_losses`)
+	}), ledger.Shortfall)
+	w.book("400.00", wang, "退汇")
+	w.statement()
+	for range 2 {
+		require.Equal(t, before, w.buckets(zhang))
+		require.Zero(t, w.House(ledger.Shortfall).Book)
+		w.match(undo, 1)
+		require.Equal(t, before, w.buckets(zhang))
+		w.match(records(match.KindReturn, id), 1)
+	}
+}
+
+func TestALateDebitThatFitsTwoFailedPayoutsIsTheirsWhoBearsIt(t *testing.T) {
+	t.Parallel()
+	w := pooled(t)
+	zhangs, lis := w.send(zhang, "55", wang, ledger.Failed), w.send(li, "55", wang, ledger.Failed)
+	zhangAgain, liAgain := w.send(zhang, "55", wang, ledger.Pending), w.send(li, "55", wang, ledger.Pending)
+	w.book("-55.00", payout.Payee{}, "")
+	w.statement()
+	require.True(t, w.stopped(zhangAgain))
+	require.True(t, w.stopped(liAgain))
+
+	w.remedy(w.only(discrepancy.AmbiguousMatch), reconcile.Choice{Remedy: reconcile.Charge, Prisoner: li})
+	require.False(t, w.stopped(zhangAgain))
+	require.True(t, w.stopped(liAgain))
+
+	survey := dbtest.Get(w.Books, func(tx *db.Tx) (reconciledb.Survey, error) {
+		return reconciledb.SurveyLines(t.Context(), tx, []int64{w.line(0).ID})
+	})
+	require.Equal(t, []string{match.RecordKey(match.KindRepeat, lis)}, survey.Repeats)
+
+	asked := w.match(match.Request{Records: []string{match.RecordKey(match.KindRepeat, zhangs)}, Shares: []match.Share{{Prisoner: li}}}, 0)
+	require.Contains(t, fmt.Sprint(asked.Warnings), "was not this prisoner’s")
 }
 
 func TestTheReturnOfOneOfTwoEqualPayoutsIsNotGivenByTheirOrder(t *testing.T) {

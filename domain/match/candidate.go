@@ -129,9 +129,9 @@ func rank(candidates []Candidate) {
 	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Clues.points(), a.Clues.points()) })
 }
 
-// Favourite returns the ranked candidate that is ahead of all others, or nil. A rival may also be missing from the books.
+// Favourite returns the ranked candidate that is ahead of all others, or nil. A clue may also tell of a rival that is not ranked.
 func Favourite(ranked []Candidate) *Candidate {
-	if len(ranked) == 0 || ranked[0].Clues.Has(EqualDebit) || len(ranked) > 1 && ranked[1].Clues.points() == ranked[0].Clues.points() {
+	if len(ranked) == 0 || ranked[0].Clues.Has(EqualDebit, MayBeOurs) || len(ranked) > 1 && ranked[1].Clues.points() == ranked[0].Clues.points() {
 		return nil
 	}
 	return &ranked[0]

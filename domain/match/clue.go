@@ -102,6 +102,7 @@ const (
 	ReceiptsLost     Name = "receipts_lost"
 	Contested        Name = "contested"
 	Undone           Name = "undone"
+	NotThePayer      Name = "not_the_payer"
 	CannotBeCredited Name = "cannot_be_credited"
 )
 
@@ -176,6 +177,7 @@ var meanings = map[Name]meaning{
 	ReceiptsLost:     {Holds, 0, fromBooks, "It may be cash whose receipts were lost. It waits until they are accounted for under Recovery."},
 	Contested:        {Holds, 0, fromBooks, "Another line or record fits just as well."},
 	Undone:           {Holds, 0, fromStaff, "An earlier booking of this line was undone, so staff decide on it."},
+	NotThePayer:      {Holds, 0, fromBooks, "Payout {0} was not this prisoner’s."},
 	CannotBeCredited: {Holds, 0, fromBooks, "{0}"},
 }
 

@@ -203,10 +203,15 @@ type Decision struct {
 	Records []Candidate
 	// Shares are the request's, each with its amount.
 	Shares []Share
+	// doubts speak against lines that only cancel each other.
+	doubts Clues
 }
 
 // Overridden returns the clues that the decision goes against.
 func (d Decision) Overridden() (warnings []phrase.Message) {
+	for _, clue := range d.doubts {
+		warnings = append(warnings, clue.Say())
+	}
 	for _, c := range d.Records {
 		for _, clue := range c.Clues.Obstacles() {
 			warnings = append(warnings, phrase.Say("{0}: {1}", c.What, clue.Say()))
@@ -228,6 +233,9 @@ func (m *Matcher) Match(request Request, accounts []ledger.Account) (Decision, e
 	if err != nil {
 		return Decision{}, err
 	}
+	if err := m.tieToPayer(booking, accounts); err != nil {
+		return Decision{}, err
+	}
 	shares, err := shareOut(request.Shares, left)
 	if err != nil {
 		return Decision{}, err
@@ -243,7 +251,13 @@ func (m *Matcher) Match(request Request, accounts []ledger.Account) (Decision, e
 	for _, c := range booking.records[:min(len(booking.records), MaxSuggestions)] {
 		booking.why = append(booking.why, c.Clues...)
 	}
-	return Decision{Step: m.step(booking), Records: booking.records, Shares: shares}, nil
+	var doubts Clues
+	for _, line := range booking.lines {
+		if len(booking.records) == 0 && line.Amount < 0 {
+			doubts = append(doubts, m.mayBeOurs(m.read(line))...)
+		}
+	}
+	return Decision{Step: m.step(booking), Records: booking.records, Shares: shares, doubts: doubts}, nil
 }
 
 // pick adds the records to the booking, and returns what they leave of its lines.
@@ -332,12 +346,23 @@ func (m *Matcher) asShare(booking *Booking, share Share, account *ledger.Account
 		c.posts = ledger.KindReceipt
 	}
 	if whole && share.Amount < 0 && !repeats {
-		for _, other := range m.records(r) {
-			if other.mayBe() {
-				c.say(MayBeOurs, other.What)
-			}
+		c.Clues = append(c.Clues, m.mayBeOurs(r)...)
+	}
+	for _, other := range booking.records {
+		if other.Kind == KindRepeat && account.Kind == ledger.Prisoner && other.Account != account.ID {
+			c.quote(NotThePayer, other.Transaction.Short())
 		}
 	}
 	c.Amount, c.labour = share.Amount, share.Labour
 	return c, nil
+}
+
+// mayBeOurs names the records that a debit could be, as clues against taking it for anything else.
+func (m *Matcher) mayBeOurs(r reading) (clues Clues) {
+	for _, other := range m.records(r) {
+		if other.mayBe() {
+			clues = append(clues, Clue{MayBeOurs, other.What})
+		}
+	}
+	return clues
 }

@@ -163,3 +163,31 @@ func TestOnlySoundLinesOfOneBankAccountGoTogether(t *testing.T) {
 	}
 	assert.NotEqual(t, match.See(waiting), match.See(inStatus(statement.AsFee, waiting)), "a line that has changed is told from the one that was seen")
 }
+
+func TestAReturnIsNotLightlyCancelledAgainstADebitThatMayBeAPayouts(t *testing.T) {
+	t.Parallel()
+	mothers := sent("b", mother, ledger.Success)
+	mothers.From = 2
+	w, taken := with(sent("a", father, ledger.Success), mothers), debit(nobody)
+	taken.Serial = "S1001"
+	back := line(amount, mother, "退汇 S1001")
+
+	ranked := w.matcher(taken, back).Suggest()[1]
+	require.Equal(t, match.KindLine, ranked[0].Kind)
+	assert.Nil(t, match.Favourite(ranked))
+	decision, err := w.match(lines(taken, back), nil)
+	require.NoError(t, err)
+	assert.Len(t, decision.Overridden(), 2, "a supervisor is told of both payouts")
+}
+
+func TestADebitThatFitsTwoOfItsBearersFailedPayoutsNeedsOneTicked(t *testing.T) {
+	t.Parallel()
+	w, late := with(sent("a", father, ledger.Failed), sent("b", mother, ledger.Failed)), lines(debit(nobody))
+	_, err := w.match(late, nil, share{zhangs, 0})
+	require.ErrorContains(t, err, "fits 2 of the prisoner’s failed payouts")
+
+	decision, err := w.match(late, keyOf(match.KindRepeat, "b"), share{zhangs, 0})
+	require.NoError(t, err)
+	require.Len(t, decision.Borne, 1)
+	assert.Equal(t, ids("b"), decision.Borne[0].Payout)
+}

@@ -9,6 +9,7 @@ import (
 	"bursar/domain/money"
 	"bursar/domain/phrase"
 	"bursar/domain/ref"
+	"bursar/domain/statement"
 )
 
 // How far apart two payments may be and still be taken for one, in days.
@@ -76,8 +77,8 @@ type LatePayment struct {
 // MayBeReplacedBy reports whether a payout may have been entered in its place. The payee's name
 // is enough, since whoever tries again often tries another of the payee's accounts.
 func (l LatePayment) MayBeReplacedBy(p Payout) bool {
-	return p.From == l.From && p.Amount == l.Amount && (p.Payee.Account == l.Payee.Account || p.Payee.Name == l.Payee.Name) &&
-		p.CreatedAt.After(l.CreatedAt) && p.CreatedAt.Before(l.Known.AddDate(0, 0, BorneDays))
+	samePayee := p.Payee.Account == l.Payee.Account || statement.Normalise(p.Payee.Name) == statement.Normalise(l.Payee.Name)
+	return samePayee && p.From == l.From && p.Amount == l.Amount && p.CreatedAt.After(l.CreatedAt) && p.CreatedAt.Before(l.Known.AddDate(0, 0, BorneDays))
 }
 
 // WithLostWork adds the suspicions that come of a loss. A twin that is Recovered is not also

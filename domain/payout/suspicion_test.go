@@ -79,7 +79,7 @@ func TestWhatMayReplaceALatePayment(t *testing.T) {
 		"entered soon after":          {func(p *payout.Payout) { p.CreatedAt = late.Known.AddDate(0, 0, payout.BorneDays-1) }, true},
 		"entered long after":          {func(p *payout.Payout) { p.CreatedAt = late.Known.AddDate(0, 0, payout.BorneDays) }, false},
 		"entered first":               {func(p *payout.Payout) { p.CreatedAt = first.CreatedAt.Add(-time.Hour) }, false},
-		"to another of the accounts":  {func(p *payout.Payout) { p.Payee.Account = "6222000000000002" }, true},
+		"to another of the accounts":  {func(p *payout.Payout) { p.Payee = payout.Payee{Name: "王 五", Account: "6222000000000002"} }, true},
 		"with the name corrected":     {func(p *payout.Payout) { p.Payee.Name = "王伍" }, true},
 		"to someone else":             {func(p *payout.Payout) { p.Payee = payout.Payee{Name: "赵六", Account: "6222000000000002"} }, false},
 		"of another amount":           {func(p *payout.Payout) { p.Amount++ }, false},

@@ -142,7 +142,7 @@ func (c Choice) Check(d discrepancy.Discrepancy) error {
 func (c Choice) AsMatch(d discrepancy.Discrepancy) match.Request {
 	request := match.Request{Shares: []match.Share{{House: c.House, Prisoner: c.Prisoner}}, Reason: c.Reason}
 	if d.Kind == discrepancy.PaidTwice || d.Kind == discrepancy.PaidAfterRefund {
-		request.Records = []string{string(match.KindRepeat) + ":" + d.Transaction.String()}
+		request.Records = []string{match.RecordKey(match.KindRepeat, d.Transaction)}
 	}
 	return request
 }

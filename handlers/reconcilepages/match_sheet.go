@@ -147,6 +147,9 @@ func (s *sheet) weigh(ctx context.Context, tx *db.Tx, opening bool) (err error) 
 		return nil
 	}
 	s.lineTicks = db.Map(s.survey.Lines, reconcileview.LineTick)
+	if len(s.recordTicks) == 0 {
+		s.recordTicks = s.survey.Repeats // a change of who bears a payment leaves it a payment
+	}
 	best := match.Favourite(suggested)
 	if best == nil || len(s.lineTicks) > 1 || len(s.recordTicks) > 0 {
 		return nil

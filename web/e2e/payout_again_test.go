@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -9,6 +10,7 @@ import (
 	"bursar/domain/access"
 	"bursar/domain/ledger"
 	"bursar/domain/money"
+	"bursar/jobs/farmsim"
 	"bursar/web/webtest"
 )
 
@@ -35,5 +37,22 @@ func TestAnUndoneReturnStopsThePayoutEnteredInItsPlace(t *testing.T) {
 	clerk.Go(line).Click("勾对该明细").Expect(first.ID.Short()).Screenshot("paid-after-all-match-zh")
 	require.Len(t, r.Farm.Payments(), 1)
 	require.Equal(t, opening-2*first.Amount, r.balances(webtest.Zhang).Book)
+	r.MustRun("verify")
+}
+
+func TestMatchingALateDebitAgainKeepsItsPayoutPaid(t *testing.T) {
+	r := payoutStart(t)
+	first := r.await(r.pay(slices.Repeat(faults(farmsim.ReviewMismatch), 3)...), ledger.Failed)
+	line := credited(t, r.Site, farmsim.Movement{Amount: -first.Amount, PartyName: r.payee.Name, PartyAccount: r.payee.Account})
+	for _, step := range []struct {
+		link   string
+		bearer webtest.Fields
+	}{{"Match the line", webtest.Fields{"account": webtest.Zhang}}, {"Match again", webtest.Fields{"house": "shortfall"}}} {
+		step.bearer["reason"] = "银行已付"
+		r.SignIn(access.Clerk).Get(line).Follow(step.link).Submit("Continue", step.bearer).Submit("Send for review", nil)
+		r.SignIn(access.Supervisor).Get(line).Follow("See the request").Submit("Approve", nil).Expect("Approved")
+		require.True(t, r.get(first.ID).PaidAfterAll, step.link)
+	}
+	require.Equal(t, opening, r.balances(webtest.Zhang).Book)
 	r.MustRun("verify")
 }
