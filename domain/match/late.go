@@ -25,17 +25,20 @@ func alike(late []Candidate) bool {
 	})
 }
 
-// tieToPayer takes a debit that is booked to the very prisoner whose equal payout was given back for that
-// payout's, so that it is not paid again.
-func (m *Matcher) tieToPayer(booking *Booking, bearers []ledger.Account) error {
-	if len(booking.records) > 0 || len(booking.lines) > 1 || len(bearers) != 1 || bearers[0].Kind != ledger.Prisoner || booking.lines[0].Amount > 0 {
+// tieToPayout takes a debit for that of an equal payout that was given back, if that payout's own prisoner bears
+// it or the institution does as a loss. Otherwise the payout would be paid again.
+func (m *Matcher) tieToPayout(booking *Booking, bearers []ledger.Account) error {
+	if len(booking.records) > 0 || len(booking.lines) > 1 || len(bearers) != 1 || booking.lines[0].Amount > 0 {
 		return nil
 	}
-	own := limited(m.offerPayouts(m.read(booking.lines[0])), func(c Candidate) bool { return c.Account == bearers[0].ID })
-	rank(own)
-	switch late := latePayments(own); {
+	bearer := &bearers[0]
+	fitting := limited(m.offerPayouts(m.read(booking.lines[0])), func(c Candidate) bool {
+		return bearer.Kind == ledger.Shortfall || bearer.Kind == ledger.Prisoner && c.Account == bearer.ID
+	})
+	rank(fitting)
+	switch late := latePayments(fitting); {
 	case !alike(late):
-		return fault.Invalid("invalid_match", "This debit fits {0} of the prisoner’s failed payouts. Choose “Match the line”, and tick the one that the bank paid.", len(late)).On("records")
+		return fault.Invalid("invalid_match", "This debit fits {0} failed payouts. Choose “Match the line”, and tick the one that the bank paid.", len(late)).On("records")
 	case len(late) > 0:
 		booking.records = append(booking.records, late[0])
 	}

@@ -115,7 +115,7 @@ func (m *Matcher) mayRepeat(r reading, p *Payout) bool {
 	}
 	agreed := r.party.compare(p.payee)
 	recent := p.Current().SentAt.AddDate(0, 0, repeatDays).After(r.BookedOn.Start(m.Zone))
-	return recent && (agreed == agrees || agreed == silent && p.givenBack() && !p.shared && r.rule == nil && !r.speaksOfFee())
+	return recent && (agreed == agrees || agreed == silent && p.givenBack() && r.rule == nil && !r.speaksOfFee())
 }
 
 // asRepeat is never booked unaided: someone must say who bears it.

@@ -135,11 +135,11 @@ func (p *Payout) CameBack() bool {
 	return p.State == ledger.Reversed && !slices.ContainsFunc(p.Losses, func(loss Loss) bool { return loss.OwnDebit })
 }
 
-// lossOf returns a loss that a return of the amount would repay, or nil. While the
-// payout itself can come back, a loss takes only a return of its own size.
+// lossOf returns a loss that a return of the amount would repay, or nil. While the payout
+// itself can come back, only a whole second payment takes a smaller return, since the payee keeps the other.
 func (p *Payout) lossOf(amount money.Amount) *Loss {
 	for _, loss := range p.Losses {
-		if loss.Amount == amount || amount < loss.Amount && !p.returnable() {
+		if loss.Amount == amount || amount < loss.Amount && (!p.returnable() || loss.Amount == p.Amount) {
 			return &loss
 		}
 	}

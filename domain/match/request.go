@@ -233,7 +233,7 @@ func (m *Matcher) Match(request Request, accounts []ledger.Account) (Decision, e
 	if err != nil {
 		return Decision{}, err
 	}
-	if err := m.tieToPayer(booking, accounts); err != nil {
+	if err := m.tieToPayout(booking, accounts); err != nil {
 		return Decision{}, err
 	}
 	shares, err := shareOut(request.Shares, left)

@@ -180,14 +180,30 @@ func TestAReturnIsNotLightlyCancelledAgainstADebitThatMayBeAPayouts(t *testing.T
 	assert.Len(t, decision.Overridden(), 2, "a supervisor is told of both payouts")
 }
 
-func TestADebitThatFitsTwoOfItsBearersFailedPayoutsNeedsOneTicked(t *testing.T) {
+func TestADebitThatFitsTwoFailedPayoutsNeedsOneTicked(t *testing.T) {
 	t.Parallel()
 	w, late := with(sent("a", father, ledger.Failed), sent("b", mother, ledger.Failed)), lines(debit(nobody))
-	_, err := w.match(late, nil, share{zhangs, 0})
-	require.ErrorContains(t, err, "fits 2 of the prisoner’s failed payouts")
+	w.Payouts[0].File, w.Payouts[1].File = "P1", "P1"
+	shortfall := ledger.Account{ID: 20, BankAccount: 1, Kind: ledger.Shortfall}
+	for _, bearer := range []ledger.Account{zhangs, shortfall} {
+		_, err := w.match(late, nil, share{bearer, 0})
+		require.ErrorContains(t, err, "fits 2 failed payouts")
+	}
+	asFee, err := w.match(late, nil, share{fees, 0})
+	require.NoError(t, err)
+	assert.Empty(t, asFee.Borne)
 
 	decision, err := w.match(late, keyOf(match.KindRepeat, "b"), share{zhangs, 0})
 	require.NoError(t, err)
 	require.Len(t, decision.Borne, 1)
 	assert.Equal(t, ids("b"), decision.Borne[0].Payout)
+}
+
+func TestAShortReturnRepaysWhoeverBoreASecondPayment(t *testing.T) {
+	t.Parallel()
+	twice := debited("a", father)
+	twice.Losses = []match.Loss{{Repayment: ids("repaid"), Account: canteen.ID, Amount: amount}}
+	decision, err := with(twice).match(lines(line(amount-200, father, "退汇")), keyOf(match.KindReturn, "a"))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"return 498.00 to 12"}, posts(decision.Step))
 }

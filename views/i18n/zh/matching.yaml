@@ -44,7 +44,7 @@
 "It fits the reviewed rule for “{0}”.": "符合已复核的规则“{0}”。"
 "It goes to labour, by the reviewed rule for “{0}”.": "按已复核的规则“{0}”记入劳动报酬。"
 "Payout {0} was not this prisoner’s.": "付款 {0} 并非该人员的付款。"
-"This debit fits {0} of the prisoner’s failed payouts. Choose “Match the line”, and tick the one that the bank paid.": "该笔扣款与此人的 {0} 笔失败付款均相符。请选择“勾对该明细”，勾选银行实际付出的那一笔。"
+"This debit fits {0} failed payouts. Choose “Match the line”, and tick the one that the bank paid.": "该笔扣款与 {0} 笔失败付款均相符。请选择“勾对该明细”，勾选银行实际付出的那一笔。"
 "The bank took {0} on {1}. That fits {2} payouts which have failed, and nothing tells which it paid. Pay none of them again yet.": "银行于 {1} 扣款 {0}，与 {2} 笔已失败的付款均相符，无法判断付的是哪一笔。查明前请勿重付。"
 "It may be one of our own records: {0}.": "可能对应我方的一笔记录：{0}。"
 "It points to {0}, but is in doubt. {1}": "线索指向 {0}，但存在疑点。{1}"
