@@ -94,15 +94,17 @@ func makeOriginal(ctx context.Context, tx *db.Tx, file payout.File) (payout.File
 // outOfFile returns a stopped payout as unsent if nobody can have downloaded its file, which it would otherwise
 // hold up for good. It returns any other as it is. A download locks its payouts, so the answer holds for a locked one.
 func outOfFile(ctx context.Context, tx *db.Tx, p payout.Payout) (payout.Payout, error) {
-	if !p.Suspect || p.Unsent() {
-		return p, nil
-	}
-	ids, err := db.Values[ref.ID](ctx, tx, `select file_id from payout_file_lines where payout_id = $1`, p.ID)
+	ids, err := db.Values[ref.ID](ctx, tx, `
+		select f.id from payout_files f join payout_file_lines l on l.file_id = f.id where l.payout_id = $1 and f.downloads = 0`, p.ID)
 	if err != nil || len(ids) == 0 {
 		return p, err
 	}
+	suspicions, err := Suspicions(ctx, tx, p)
+	if err != nil || len(suspicions[p.ID]) == 0 {
+		return p, err
+	}
 	file, err := GetFile(ctx, tx, ids[0])
-	if err != nil || file.Downloads > 0 || file.Restored || file.Broken {
+	if err != nil || file.Restored || file.Broken {
 		return p, err
 	}
 	p.Attempts = slices.Clone(p.Attempts)

@@ -48,7 +48,7 @@ func FileQueue(queue payout.FileQueue) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Say(ui.Warn, "Once exported, these payouts count as sent to the bank. They cannot be cancelled or exported again.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Say(ui.Warn, "Once exported, these payouts count as sent to the bank. They cannot be exported again, nor cancelled unless Bursar stops one before the download.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

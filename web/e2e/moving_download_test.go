@@ -59,7 +59,7 @@ func TestAStoppedPayoutCanBeCancelledUntilItsFileIsDownloaded(t *testing.T) {
 	repeat, plain := r.pay(webtest.Zhang, 250), r.pay(webtest.Li, 30)
 	file, clerk := r.export(), r.SignIn(access.Clerk)
 	r.bankShows(farmsim.Movement{Account: webtest.BankAccount, Amount: -250 * money.Yuan, PartyName: movingPayee.Name})
-	r.Await("the payout to be stopped", func() bool { return r.stopped(repeat) })
+	file.Submit("Download the file", nil).Expect("cannot be downloaded yet", repeat.Short())
 
 	clerk.Get("/payouts/" + plain.String() + "/cancel").Expect("cannot be cancelled")
 	clerk.Get("/transactions/"+repeat.String()).Follow("Cancel the payout").

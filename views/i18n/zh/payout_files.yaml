@@ -74,7 +74,7 @@
 "Not downloaded yet": "尚未下载"
 "Nothing has changed yet. Check the rows, then apply the result.": "目前尚未作任何更改。请逐行核对后再处理。"
 "Number of payouts": "付款笔数"
-"Once exported, these payouts count as sent to the bank. They cannot be cancelled or exported again.": "一经导出即视为已提交银行，不能撤销，也不能再次导出。"
+"Once exported, these payouts count as sent to the bank. They cannot be exported again, nor cancelled unless Bursar stops one before the download.": "一经导出即视为已提交银行，不能再次导出；除下载前被拦截的付款外，也不能撤销。"
 "Payout file": "付款文件"
 "Payout file {0}": "付款文件 {0}"
 "Payouts in this file": "本文件中的付款"
