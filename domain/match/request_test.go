@@ -184,6 +184,7 @@ func TestADebitThatFitsTwoFailedPayoutsNeedsOneTicked(t *testing.T) {
 	t.Parallel()
 	w, late := with(sent("a", father, ledger.Failed), sent("b", mother, ledger.Failed)), lines(debit(nobody))
 	w.Payouts[0].File, w.Payouts[1].File = "P1", "P1"
+	w.Payouts[0].Attempts[0].SentAt = noon.AddDate(0, 0, -1)
 	shortfall := ledger.Account{ID: 20, BankAccount: 1, Kind: ledger.Shortfall}
 	for _, bearer := range []ledger.Account{zhangs, shortfall} {
 		_, err := w.match(late, nil, share{bearer, 0})
@@ -197,6 +198,14 @@ func TestADebitThatFitsTwoFailedPayoutsNeedsOneTicked(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, decision.Borne, 1)
 	assert.Equal(t, ids("b"), decision.Borne[0].Payout)
+}
+
+func TestALateDebitThatMayBeTheReplacementsIsTiedWithAWarning(t *testing.T) {
+	t.Parallel()
+	decision, err := with(sent("a", father, ledger.Failed), sent("b", father, ledger.Timeout)).match(lines(debit(nobody)), nil, share{zhangs, 0})
+	require.NoError(t, err)
+	require.Len(t, decision.Borne, 1)
+	assert.True(t, decision.Records[0].Clues.Has(match.MayBeOurs))
 }
 
 func TestAShortReturnRepaysWhoeverBoreASecondPayment(t *testing.T) {
