@@ -19,6 +19,7 @@ func (w *work) addLosses(ctx context.Context, payouts []match.Payout) error {
 		At     int
 		Debit  ref.ID
 		Amount money.Amount
+		Line   int64
 		// Settled is what people have ruled on of the payout's short returns.
 		Settled money.Amount
 	}
@@ -27,10 +28,12 @@ func (w *work) addLosses(ctx context.Context, payouts []match.Payout) error {
 		select given.at - 1, loss.*,
 			(select coalesce(-sum(amount), 0)::bigint from discrepancies where transaction_id = given.id and kind = $2 and ruled)
 		from unnest($1::uuid[]) with ordinality given (id, at), lateral (
-			select t.id, t.amount from payout_losses s join transactions t on t.id = s.transaction_id where s.payout_id = given.id
+			select t.id, t.amount, (select coalesce(min(line_id), 0) from line_links where transaction_id = t.id)
+			from payout_losses s join transactions t on t.id = s.transaction_id where s.payout_id = given.id
 			union all
-			select p.id, p.amount from transactions u join transactions p on p.id = u.original_id
-			where u.original_id = given.id and u.kind in ('reversal', 'return')) loss`,
+			select p.id, p.amount, 0 from transactions u join transactions p on p.id = u.original_id
+			where u.original_id = given.id and u.kind in ('reversal', 'return')) loss
+		order by loss.amount desc, loss.id`,
 		db.IDs(db.Map(payouts, func(p match.Payout) ref.ID { return p.ID })), discrepancy.ShortReturn)
 	if err != nil {
 		return err
@@ -51,7 +54,7 @@ func (w *work) addLosses(ctx context.Context, payouts []match.Payout) error {
 	}
 	for _, borne := range losses {
 		p, repayment := &payouts[borne.At], repayments[borne.Debit]
-		loss := match.Loss{Repayment: repayment.id, Account: cmp.Or(bearers[repayment.last.ID], repayment.last.From), Amount: borne.Amount, OwnDebit: borne.Debit == p.ID}
+		loss := match.Loss{Repayment: repayment.id, Account: cmp.Or(bearers[repayment.last.ID], repayment.last.From), Amount: borne.Amount, Line: borne.Line, OwnDebit: borne.Debit == p.ID}
 		if repayment.undone != nil {
 			loss.Amount = max(repayment.undone.Amount, loss.Amount-borne.Settled)
 		}

@@ -231,3 +231,45 @@ func TestAReturnWaitsThoughTheEqualDebitWasBookedToAnAccount(t *testing.T) {
 	require.Equal(t, statement.InSuspense, w.line(2).Status, "the first debit may have been Li's")
 	require.Equal(t, ledger.Success, w.state(id))
 }
+
+func TestAReturnRepaysEveryAccountThatBoreAShareOfThePayment(t *testing.T) {
+	t.Parallel()
+	for _, ended := range []ledger.State{ledger.Success, ledger.Failed} {
+		for returned, short := range map[string]string{"200.00": "0", "198.00": "2"} {
+			t.Run(string(ended)+" "+returned, func(t *testing.T) {
+				t.Parallel()
+				w := pooled(t)
+				id, extra := w.send(zhang, "200", wang, ended), 0
+				if ended == ledger.Success {
+					w.book("-200.00", wang, "")
+					extra++
+				}
+				before := w.Account(zhang).Book
+				w.book("-200.00", wang, "")
+				w.statement()
+				split := records(match.KindRepeat, id)
+				split.Shares = []match.Share{{House: ledger.Shortfall}, {Prisoner: zhang, Amount: yuan("-120")}}
+				w.match(split, extra)
+				w.book(returned, wang, "退汇")
+				w.statement()
+				if w.line(extra + 1).Status.Waits() {
+					w.match(records(match.KindReturn, id), extra+1)
+				}
+				for range 2 {
+					require.Equal(t, ended, w.state(id))
+					require.False(t, w.Transaction(id).PaidAfterAll)
+					require.Equal(t, before, w.Account(zhang).Book)
+					require.Equal(t, -yuan(short), w.House(ledger.Shortfall).Book)
+					if short != "0" {
+						require.Equal(t, w.House(ledger.Shortfall).ID, w.only(discrepancy.ShortReturn).Account)
+					}
+					w.match(undo, extra+1)
+					require.Equal(t, before-yuan("120"), w.Account(zhang).Book)
+					require.Equal(t, yuan("-80"), w.House(ledger.Shortfall).Book)
+					require.Equal(t, ended == ledger.Failed, w.Transaction(id).PaidAfterAll)
+					w.match(records(match.KindReturn, id), extra+1)
+				}
+			})
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -133,7 +134,7 @@ func (w *writer) release(line *Line, explanation *statement.Explanation) {
 // bounces reports whether the booking has both the debit and the whole return of a payout that is still in transit.
 func (w *writer) bounces(p *Payout) bool {
 	return p.State.InTransit() && p.debit == w.Booking && slices.ContainsFunc(w.Booking.records, func(c Candidate) bool {
-		return c.Kind == KindReturn && c.about == p && c.loss == nil && c.Amount == p.Amount
+		return c.Kind == KindReturn && c.about == p && c.losses == nil && c.Amount == p.Amount
 	})
 }
 
@@ -184,15 +185,17 @@ func (w *writer) book(c *Candidate) {
 // giveBack books the return of a payout. Whoever has borne a loss for it is repaid first.
 func (w *writer) giveBack(c *Candidate) {
 	p, line := c.about, w.lineOf(+1)
-	id, owed := RepaymentID(w.IDs, p.ID), p.Amount
-	if c.loss != nil {
-		id, owed = c.loss.Repayment, c.loss.Amount
-		w.post(c.loss.Repay(c.Amount, line.Details()), id, c.Amount)
-	} else {
+	owed, left, short := cmp.Or(borne(c.losses), p.Amount), c.Amount, c.Account
+	if c.losses == nil {
+		id := RepaymentID(w.IDs, p.ID)
 		w.post(ledger.Reverse{ID: id, Original: p.ID, Returned: c.Amount, Details: line.Details()}, id, c.Amount)
 	}
+	for _, loss := range c.losses {
+		share := min(left, loss.Amount)
+		w.post(loss.Repay(share, line.Details()), loss.Repayment, share)
+		left, short = left-share, loss.Account
+	}
 	if c.Amount < owed {
-		short := c.Account
 		if short == w.Houses[ledger.Suspense].ID {
 			short = 0 // suspense holds only what a line accounts for, so it cannot be made good
 		}

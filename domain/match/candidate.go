@@ -54,9 +54,9 @@ type Candidate struct {
 	// took and sent back by the lines in with.
 	paid, bounced []*Payout
 	with          []*Line
-	// about is the payout that is returned or paid again, and loss what its return repays.
+	// about is the payout that is returned or paid again, and losses what its return repays.
 	about    *Payout
-	loss     *Loss
+	losses   []Loss
 	expected *ledger.Receipt
 	cash     []*ledger.Transaction
 	// account takes the money as a transaction of the kind.

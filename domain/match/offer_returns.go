@@ -68,9 +68,9 @@ func mayBeShortOf(line *Line, p *Payout) bool { return line.Open < p.Amount && 2
 
 func (m *Matcher) asReturn(r reading, p *Payout) Candidate {
 	c := m.aboutPayout(KindReturn, p, phrase.Say("Return of payout {0}", p.ID.Short()))
-	c.about, c.loss, c.Amount, c.class = p, p.lossOf(r.Open), p.Amount, p.payee.account+"/"+strconv.FormatInt(int64(p.From), 10)
-	if c.loss != nil {
-		c.Amount, c.Account = c.loss.Amount, c.loss.Account
+	c.about, c.losses, c.Amount, c.class = p, p.repaidBy(r.Open), p.Amount, p.payee.account+"/"+strconv.FormatInt(int64(p.From), 10)
+	if c.losses != nil {
+		c.Amount, c.Account = borne(c.losses), c.losses[0].Account
 	}
 	named := c.noteNaming(r, p)
 	// The payee's account says whose payout it would be, and not that the credit is a return.
@@ -97,11 +97,11 @@ func (m *Matcher) asReturn(r reading, p *Payout) Candidate {
 			return id == p.From && r.marked && (!short || r.Reversal || r.Summary != "")
 		})
 	}
-	if debit := m.strayEqual(p); debit != nil && c.loss == nil && !r.tells(p) {
+	if debit := m.strayEqual(p); debit != nil && c.losses == nil && !r.tells(p) {
 		c.quote(EqualDebit, debit.BookedOn.String())
 	}
-	c.noteIf(c.loss == nil && !p.returnable() && !m.owesRefund(p), ReturnedAlready)
-	c.noteIf((c.loss == nil || c.loss.OwnDebit) && (p.DebitedOn == 0 || p.DebitedOn > r.BookedOn), DebitUnseen)
+	c.noteIf(c.losses == nil && !p.returnable() && !m.owesRefund(p), ReturnedAlready)
+	c.noteIf((c.losses == nil || c.losses[0].OwnDebit) && (p.DebitedOn == 0 || p.DebitedOn > r.BookedOn), DebitUnseen)
 	return c
 }
 

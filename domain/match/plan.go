@@ -171,16 +171,17 @@ func (m *Matcher) claims(lines []*Line) (claims []*claim, active []*Line) {
 
 // available reports whether nothing that the candidate stands for has been taken, under whatever key.
 func (m *Matcher) available(c *Candidate) bool {
+	repaid := func(loss Loss) bool { return !slices.Contains(c.about.Losses, loss) }
 	return !slices.ContainsFunc(slices.Concat(c.paid, c.bounced), func(p *Payout) bool { return p.debit != nil }) &&
 		!slices.ContainsFunc(c.cash, func(t *ledger.Transaction) bool { return m.used[t.ID] }) &&
 		!slices.ContainsFunc(c.with, func(l *Line) bool { return l.taken }) && !m.used[c.Receipt] &&
-		(c.Kind != KindReturn || c.loss != nil && slices.Contains(c.about.Losses, *c.loss) || c.loss == nil && !c.about.returned)
+		(c.Kind != KindReturn || c.losses != nil && !slices.ContainsFunc(c.losses, repaid) || c.losses == nil && !c.about.returned)
 }
 
 // addBooking books the line as the candidate, and returns the bookings with that.
 func (m *Matcher) addBooking(bookings []*Booking, line *Line, c *Candidate) []*Booking {
 	var booking *Booking
-	if p := c.about; c.Kind == KindReturn && c.loss == nil && p.debit != nil && p.State.InTransit() && c.Amount == p.Amount {
+	if p := c.about; c.Kind == KindReturn && c.losses == nil && p.debit != nil && p.State.InTransit() && c.Amount == p.Amount {
 		booking = p.debit // it came back while still in transit, so it fails and never succeeds
 	} else {
 		booking = &Booking{}
@@ -213,9 +214,8 @@ func (m *Matcher) use(c *Candidate, booking *Booking) {
 	switch {
 	case c.expected != nil:
 		m.used[c.Receipt] = true
-	case c.loss != nil:
-		at := slices.Index(c.about.Losses, *c.loss)
-		c.about.Losses = slices.Delete(slices.Clone(c.about.Losses), at, at+1)
+	case c.losses != nil:
+		c.about.Losses = slices.DeleteFunc(slices.Clone(c.about.Losses), func(loss Loss) bool { return slices.Contains(c.losses, loss) })
 	case c.Kind == KindReturn:
 		c.about.returned = true
 	}

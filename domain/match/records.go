@@ -6,7 +6,6 @@ import (
 
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
-	"bursar/domain/money"
 	"bursar/domain/payout"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
@@ -64,7 +63,7 @@ type Payout struct {
 	// DebitedOn and DebitSerial are those of its own debit, once a statement has it.
 	DebitedOn   calendar.Day
 	DebitSerial string
-	// Losses are what others have borne for it and the bank has not sent back.
+	// Losses are what others have borne for it and the bank has not sent back, largest first.
 	Losses []Loss
 
 	payee, debitParty party
@@ -75,27 +74,6 @@ type Payout struct {
 	// debit is the booking of this pass that has its debit, and returned means that one has its return.
 	debit    *Booking
 	returned bool
-}
-
-// Loss is money that an account has borne for a payout: a second payment, a payment
-// after the money was given back, a reversal that the bank had no part in, or a return that was undone.
-type Loss struct {
-	// Repayment is the id that the credit will have.
-	Repayment ref.ID
-	Account   ledger.AccountID
-	Amount    money.Amount
-	// Labour is the part that goes back to that bucket.
-	Labour money.Amount
-	// OwnDebit means that it stands for the payout's own debit, which the bank
-	// cannot return before the statement shows it.
-	OwnDebit bool
-}
-
-// Repay returns the credit that gives back so much of the loss. It is no income, so no hold takes a share.
-func (l Loss) Repay(amount money.Amount, details ledger.Details) ledger.Credit {
-	return ledger.Credit{
-		ID: l.Repayment, Kind: ledger.KindReturn, Account: l.Account, Amount: amount, Into: ledger.Into{Labour: min(l.Labour, amount)}, Carried: true, Details: details,
-	}
 }
 
 // UndoingID returns the id of the transaction that takes back one which was posted for a line.
@@ -133,17 +111,6 @@ func (p *Payout) returnable() bool {
 // CameBack reports whether a return of the payout's own debit stands in the books.
 func (p *Payout) CameBack() bool {
 	return p.State == ledger.Reversed && !slices.ContainsFunc(p.Losses, func(loss Loss) bool { return loss.OwnDebit })
-}
-
-// lossOf returns a loss that a return of the amount would repay, or nil. While the payout
-// itself can come back, only a whole second payment takes a smaller return, since the payee keeps the other.
-func (p *Payout) lossOf(amount money.Amount) *Loss {
-	for _, loss := range p.Losses {
-		if loss.Amount == amount || amount < loss.Amount && (!p.returnable() || loss.Amount == p.Amount) {
-			return &loss
-		}
-	}
-	return nil
 }
 
 // sent returns the attempt that a line is weighed against: the current one while the payout

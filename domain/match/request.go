@@ -165,10 +165,10 @@ func (m *Matcher) everyRecord(r reading, onlyCredit bool) []Candidate {
 		switch p := &m.Payouts[i]; {
 		case r.Amount < 0 && p.awaitsDebit() && !r.seenBefore(p):
 			all = append(all, m.asPayout(r, p))
-		case r.Amount > 0 && (p.left() && p.returnable() || p.lossOf(r.Open) != nil):
+		case r.Amount > 0 && (p.left() && p.returnable() || p.repaidBy(r.Open) != nil):
 			c := m.asReturn(r, p)
 			if !onlyCredit {
-				c.Amount = cmp.Or(c.loss, &Loss{Amount: p.Amount}).Amount
+				c.Amount = cmp.Or(borne(c.losses), p.Amount)
 			}
 			all = append(all, c)
 		}

@@ -1,6 +1,7 @@
 package match_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -215,4 +216,25 @@ func TestAShortReturnRepaysWhoeverBoreASecondPayment(t *testing.T) {
 	decision, err := with(twice).match(lines(line(amount-200, father, "退汇")), keyOf(match.KindReturn, "a"))
 	require.NoError(t, err)
 	assert.Equal(t, []string{"return 498.00 to 12"}, posts(decision.Step))
+}
+
+func TestAReturnRepaysTheSharesOfOnePaymentLargestFirst(t *testing.T) {
+	t.Parallel()
+	thrice := debited("a", father)
+	thrice.Losses = []match.Loss{
+		{Repayment: ids("his"), Account: zhangs.ID, Amount: 300_00, Line: 7},
+		{Repayment: ids("another payment’s"), Account: fees.ID, Amount: 250_00, Line: 8},
+		{Repayment: ids("ours"), Account: canteen.ID, Amount: 200_00, Line: 7},
+		{Repayment: ids("charge"), Account: fees.ID, Amount: 2_00, Line: 7},
+	}
+	his := fmt.Sprint("return 300.00 to ", zhangs.ID)
+	for returned, want := range map[money.Amount][]string{
+		500_00: {his, "return 200.00 to 12"},
+		498_00: {his, "return 198.00 to 12"},
+		200_00: {"return 200.00 to 12"},
+	} {
+		decision, err := with(thrice).match(lines(line(returned, father, "退汇")), keyOf(match.KindReturn, "a"))
+		require.NoError(t, err)
+		assert.Equal(t, want, posts(decision.Step))
+	}
 }
