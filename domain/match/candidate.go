@@ -134,5 +134,8 @@ func Favourite(ranked []Candidate) *Candidate {
 	if len(ranked) == 0 || ranked[0].Clues.Has(EqualDebit, MayBeOurs) || len(ranked) > 1 && ranked[1].Clues.points() == ranked[0].Clues.points() {
 		return nil
 	}
+	if !ranked[0].Clues.weigh(Identifies) && len(latePayments(ranked[1:])) > 0 {
+		return nil
+	}
 	return &ranked[0]
 }

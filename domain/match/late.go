@@ -24,17 +24,29 @@ func alike(late []Candidate) bool {
 	})
 }
 
-// tieToPayout takes a debit for that of an equal payout that was given back, if that payout's own prisoner bears
-// it or the institution does as a loss. Otherwise the payout would be paid again.
+// paymentsBorneBy returns what a debit is a further payment of, to judge by the accounts that bear it: the payout that
+// it names, or else the payouts given back to one of them, or else any given back if the institution takes it as a loss.
+func paymentsBorneBy(offered []Candidate, bearers []ledger.Account) []Candidate {
+	if named := limited(offered, func(c Candidate) bool { return c.Kind == KindRepeat && c.Clues.Has(OurReference, FarmFingerprint) }); len(named) == 1 {
+		return named
+	}
+	theirs := latePayments(limited(offered, func(c Candidate) bool {
+		return slices.ContainsFunc(bearers, func(a ledger.Account) bool { return a.ID == c.Account })
+	}))
+	if len(theirs) == 0 && slices.ContainsFunc(bearers, func(a ledger.Account) bool { return a.Kind == ledger.Shortfall }) {
+		return latePayments(offered)
+	}
+	return theirs
+}
+
+// tieToPayout ties a debit that is booked only to accounts to the payout that it paid.
+// Otherwise that would be paid again, or the debit's return would be taken for the payout's.
 func (m *Matcher) tieToPayout(booking *Booking, bearers []ledger.Account) error {
-	if len(booking.records) > 0 || len(booking.lines) > 1 || len(bearers) != 1 || booking.lines[0].Amount > 0 {
+	if len(booking.records) > 0 || len(booking.lines) > 1 || len(bearers) == 0 || booking.lines[0].Amount > 0 {
 		return nil
 	}
-	bearer, offered := &bearers[0], m.offerPayouts(m.read(booking.lines[0]))
-	fitting := limited(offered, func(c Candidate) bool {
-		return bearer.Kind == ledger.Shortfall || bearer.Kind == ledger.Prisoner && c.Account == bearer.ID
-	})
-	switch late := latePayments(fitting); {
+	offered := m.offerPayouts(m.read(booking.lines[0]))
+	switch late := paymentsBorneBy(offered, bearers); {
 	case !alike(late):
 		return fault.Invalid("invalid_match", "This debit fits {0} failed payouts. Choose “Match the line”, and tick the one that the bank paid.", len(late)).On("records")
 	case len(late) > 0:

@@ -118,7 +118,11 @@ func debitFinding(line *Line, ranked []Candidate) discrepancy.Finding {
 		return finding
 	}
 	first := likely[0]
+	// Whatever is likeliest, these must not be paid again while the debit waits.
 	late := latePayments(likely)
+	for _, c := range late {
+		finding.Candidates = append(finding.Candidates, c.Transaction.String())
+	}
 	if first.Kind == KindRepeat && len(late) > 0 {
 		first = late[0]
 	}
@@ -127,9 +131,6 @@ func debitFinding(line *Line, ranked []Candidate) discrepancy.Finding {
 		finding.Kind = discrepancy.AmbiguousMatch
 		finding.Summary = phrase.Say("The bank took {0} on {1}. That fits {2} payouts which have failed, and nothing tells which it paid. Pay none of them again yet.",
 			-line.Amount, line.BookedOn, len(late))
-		for _, c := range late {
-			finding.Candidates = append(finding.Candidates, c.Transaction.String())
-		}
 	case first.Kind == KindRepeat:
 		finding.Key, finding.Account, finding.Transaction = repeatKey(p), p.From, p.ID
 		finding.Summary = phrase.Say("The statement shows payout {0} to {1} a second time: {2} on {3}.", p.ID.Short(), p.Payee.Name, p.Amount, line.BookedOn)
