@@ -202,9 +202,9 @@ func TestAGroupsFailedPaymentLeavesAfterAll(t *testing.T) {
 
 	s.undoLast()
 	assert.Equal(t, asTheyWere, s.buckets("1", "2", "3"))
-	_, err = s.askMatch(1, match.Request{Shares: []match.Share{{House: ledger.Handover}}})
+	_, err = s.askMatch(1, match.Request{Shares: []match.Share{{House: ledger.Handover}, {House: ledger.Shortfall, Amount: -money.Yuan}}})
 	assert.Equal(t, "invalid_match", fault.Code(err))
-	s.matchLast(match.Request{Records: []string{match.RecordKey(match.KindRepeat, g.Payout)}, Shares: []match.Share{{House: ledger.Handover}}})
+	s.matchLast(match.Request{Shares: []match.Share{{House: ledger.Handover}}})
 	assert.Equal(t, emptied, s.buckets("1", "2", "3"))
 	s.bankReturns(g, g.List.Total)
 	assert.Equal(t, asTheyWere, s.buckets("1", "2", "3"))

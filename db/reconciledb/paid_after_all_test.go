@@ -273,3 +273,34 @@ func TestAReturnRepaysEveryAccountThatBoreAShareOfThePayment(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortReturnWaitsUntilTheSecondPaymentIsBooked(t *testing.T) {
+	t.Parallel()
+	w := pooled(t)
+	id := w.send(zhang, "200", wang, ledger.Success)
+	before := w.Account(zhang).Book
+	w.book("-200.00", wang, id.Short())
+	w.book("-200.00", wang, id.Short())
+	w.statement()
+	w.book("195.00", wang, "退汇 "+id.Short())
+	w.statement()
+	require.Equal(t, statement.InSuspense, w.line(2).Status)
+
+	w.match(match.Request{Shares: []match.Share{{House: ledger.Shortfall}, {Prisoner: zhang, Amount: yuan("-120")}}}, 1)
+	w.run()
+	require.Equal(t, ledger.Success, w.state(id))
+	require.Equal(t, before, w.Account(zhang).Book)
+	require.Equal(t, yuan("-5"), w.House(ledger.Shortfall).Book)
+	require.Equal(t, yuan("-5"), w.only(discrepancy.ShortReturn).Amount)
+}
+
+func TestADebitThatBetterFitsAPayoutInTransitStillStopsAFailedOnesReplacement(t *testing.T) {
+	t.Parallel()
+	w := pooled(t)
+	w.send(zhang, "55", wang, ledger.Failed)
+	again := w.send(zhang, "55", wang, ledger.Pending)
+	w.send(li, "55", zhao, ledger.Timeout)
+	w.book("-55.00", payout.Payee{}, "")
+	w.statement()
+	require.True(t, w.stopped(again))
+}

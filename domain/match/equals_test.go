@@ -72,9 +72,11 @@ func TestAReturnWaitsWhileAnEqualDebitHasNoPayout(t *testing.T) {
 	t.Parallel()
 	w := with(paidBy(1, "a", father, "S1001", debit(father)))
 	assert.Equal(t, "suspense", w.outcomes(debit(father), line(amount-500, father, "退汇 S1001"))[1])
-	assert.Equal(t, "return", w.outcomes(debit(father), line(amount-500, father, "退汇 "+ids("a").Short()))[1], "our own reference leaves no doubt")
+	named := line(amount-500, father, "退汇 "+ids("a").Short())
+	assert.Equal(t, "suspense", w.outcomes(debit(father), named)[1], "it may be the return of a second payment")
 
 	w.Strays = lines(inStatus(statement.AsBankDebit, debit(father)))
+	assert.Equal(t, []string{"return"}, w.outcomes(named), "staff have said that the debit is none")
 	back := line(amount, father, "退汇 S1001")
 	assert.Equal(t, []string{"suspense"}, w.outcomes(back))
 	assert.Nil(t, match.Favourite(w.matcher(back).Suggest()[0]))

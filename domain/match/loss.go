@@ -40,20 +40,34 @@ func borne(losses []Loss) (sum money.Amount) {
 
 // repaidBy returns the losses that a return of the amount would repay, of which only the last can fall short.
 // While the payout itself can come back, only a whole second payment takes a smaller return, since the payee keeps the other.
-func (p *Payout) repaidBy(amount money.Amount) []Loss {
-	if at := slices.IndexFunc(p.Losses, func(loss Loss) bool { return loss.Amount == amount }); at >= 0 {
-		return []Loss{p.Losses[at]}
-	}
+func (p *Payout) repaidBy(amount money.Amount) (repaid []Loss) {
 	for _, one := range p.Losses {
 		shares := slices.DeleteFunc(slices.Clone(p.Losses), func(loss Loss) bool { return loss.Line != one.Line })
-		if paid := borne(shares); amount > paid || amount < paid && paid < p.Amount && p.returnable() {
-			continue
-		}
-		for i := range shares {
-			if borne(shares[:i+1]) >= amount {
-				return shares[:i+1]
-			}
+		switch paid := borne(shares); {
+		case amount == paid:
+			return shares
+		case amount < paid && repaid == nil && (paid >= p.Amount || !p.returnable()):
+			repaid = p.fallShort(shares, paid-amount)
 		}
 	}
-	return nil
+	return repaid
+}
+
+// fallShort puts last a share that can take all that is missing, and rather another's than the payer's.
+// Where none can, it leaves out those that get nothing.
+func (p *Payout) fallShort(shares []Loss, missing money.Amount) []Loss {
+	place := func(loss Loss) int {
+		switch {
+		case loss.Amount <= missing:
+			return 0
+		case loss.Account == p.From:
+			return 1
+		}
+		return 2
+	}
+	slices.SortStableFunc(shares, func(a, b Loss) int { return place(a) - place(b) })
+	for last := len(shares) - 1; shares[last].Amount <= missing; last-- {
+		shares, missing = shares[:last], missing-shares[last].Amount
+	}
+	return shares
 }

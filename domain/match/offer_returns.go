@@ -97,7 +97,7 @@ func (m *Matcher) asReturn(r reading, p *Payout) Candidate {
 			return id == p.From && r.marked && (!short || r.Reversal || r.Summary != "")
 		})
 	}
-	if debit := m.strayEqual(p); debit != nil && c.losses == nil && !r.tells(p) {
+	if debit := m.strayEqual(r, p); debit != nil && c.losses == nil {
 		c.quote(EqualDebit, debit.BookedOn.String())
 	}
 	c.noteIf(c.losses == nil && !p.returnable() && !m.owesRefund(p), ReturnedAlready)

@@ -1,7 +1,6 @@
 package match_test
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -218,23 +217,54 @@ func TestAShortReturnRepaysWhoeverBoreASecondPayment(t *testing.T) {
 	assert.Equal(t, []string{"return 498.00 to 12"}, posts(decision.Step))
 }
 
-func TestAReturnRepaysTheSharesOfOnePaymentLargestFirst(t *testing.T) {
+func TestWhatIsMissingOfASplitPaymentsReturnFallsOnOneShare(t *testing.T) {
 	t.Parallel()
-	thrice := debited("a", father)
-	thrice.Losses = []match.Loss{
-		{Repayment: ids("his"), Account: zhangs.ID, Amount: 300_00, Line: 7},
-		{Repayment: ids("another payment’s"), Account: fees.ID, Amount: 250_00, Line: 8},
-		{Repayment: ids("ours"), Account: canteen.ID, Amount: 200_00, Line: 7},
-		{Repayment: ids("charge"), Account: fees.ID, Amount: 2_00, Line: 7},
-	}
-	his := fmt.Sprint("return 300.00 to ", zhangs.ID)
-	for returned, want := range map[money.Amount][]string{
-		500_00: {his, "return 200.00 to 12"},
-		498_00: {his, "return 198.00 to 12"},
-		200_00: {"return 200.00 to 12"},
+	for name, c := range map[string]struct {
+		his, ours, returned money.Amount
+		want                []string
+		short               ledger.AccountID
+	}{
+		"whole":                   {300_00, 200_00, 500_00, []string{"return 200.00 to 12", "return 300.00 to 1"}, 0},
+		"the house waits":         {300_00, 200_00, 498_00, []string{"return 300.00 to 1", "return 198.00 to 12"}, canteen.ID},
+		"his share is the charge": {3_00, 497_00, 497_00, []string{"return 3.00 to 1", "return 494.00 to 12"}, canteen.ID},
+		"ours is less than that":  {497_00, 3_00, 495_00, []string{"return 3.00 to 12", "return 492.00 to 1"}, zhangs.ID},
 	} {
-		decision, err := with(thrice).match(lines(line(returned, father, "退汇")), keyOf(match.KindReturn, "a"))
-		require.NoError(t, err)
-		assert.Equal(t, want, posts(decision.Step))
+		thrice := debited("a", father)
+		thrice.Losses = []match.Loss{
+			{Repayment: ids("ours"), Account: canteen.ID, Amount: c.ours, Line: 7},
+			{Repayment: ids("another payment’s"), Account: fees.ID, Amount: amount, Line: 8},
+			{Repayment: ids("his"), Account: zhangs.ID, Amount: c.his, Line: 7},
+		}
+		decision, err := with(thrice).match(lines(line(c.returned, father, "退汇")), keyOf(match.KindReturn, "a"))
+		require.NoError(t, err, name)
+		assert.Equal(t, c.want, posts(decision.Step), name)
+		if c.short != 0 {
+			require.Len(t, decision.Opens, 1, name)
+			assert.Equal(t, c.short, decision.Opens[0].Account, name)
+			assert.Equal(t, c.returned-amount, decision.Opens[0].Amount, name)
+		}
 	}
+}
+
+func TestASplitLateDebitIsTiedToItsPayout(t *testing.T) {
+	t.Parallel()
+	shortfall := ledger.Account{ID: 20, BankAccount: 1, Kind: ledger.Shortfall}
+	w, late := with(sent("a", father, ledger.Failed), sent("b", mother, ledger.Failed)), lines(debit(nobody))
+	w.Payouts[0].From = zhangs.ID + 1
+	assert.Nil(t, match.Favourite(with(sent("a", father, ledger.Failed), sent("b", father, ledger.Timeout)).matcher(late...).Suggest()[0]))
+	_, err := w.match(late, nil, share{fees, -2_00}, share{shortfall, 0})
+	require.ErrorContains(t, err, "fits 2 failed payouts")
+
+	decision, err := w.match(late, nil, share{zhangs, -120_00}, share{shortfall, 0})
+	require.NoError(t, err)
+	require.Len(t, decision.Borne, 2)
+	assert.Equal(t, ids("b"), decision.Borne[1].Payout)
+}
+
+func TestADebitThatNamesItsPayoutIsTiedToItWhoeverBearsIt(t *testing.T) {
+	t.Parallel()
+	decision, err := with(debited("a", father)).match(lines(line(-amount, nobody, ids("a").Short())), nil, share{fees, 0})
+	require.NoError(t, err)
+	require.Len(t, decision.Borne, 1)
+	assert.Equal(t, ids("a"), decision.Borne[0].Payout)
 }
