@@ -92,7 +92,7 @@ func (w *work) markRepaid(ctx context.Context, lines []match.Booked) error {
 	}
 	for _, line := range lines {
 		for i := range line.Posted {
-			line.Posted[i].Repaid = repayments[line.Posted[i].ID].stands
+			line.Posted[i].Repaid = repayments[line.Posted[i].ID].standing != nil
 		}
 	}
 	return nil

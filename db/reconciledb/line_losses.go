@@ -63,8 +63,10 @@ func (w *work) addLosses(ctx context.Context, payouts []match.Payout) error {
 				loss.Labour += part.Labour
 			}
 		}
-		if !repayment.stands {
+		if repayment.standing == nil {
 			p.Losses = append(p.Losses, loss)
+		} else if !loss.OwnDebit {
+			p.Lacking += borne.Amount - repayment.standing.Amount
 		}
 	}
 	return nil
@@ -75,9 +77,8 @@ type repayment struct {
 	// last is the debit, or the latest undoing of such a credit.
 	debit, last ledger.Transaction
 	id          ref.ID
-	stands      bool
-	// undone is the first such credit, if that was taken back.
-	undone *ledger.Transaction
+	// standing is the credit, if it is posted, and undone the first such, if that was taken back.
+	standing, undone *ledger.Transaction
 }
 
 // repayments returns that of each debit. Where one was undone, the next repays its undoing.
@@ -106,7 +107,7 @@ func (w *work) repayments(ctx context.Context, debits []ref.ID) (map[ref.ID]repa
 				one.last = one.debit
 			}
 			if undoing := posted[match.UndoingID(w.tx.DerivedID, one.id)]; undoing == nil {
-				one.stands = posted[one.id] != nil
+				one.standing = posted[one.id]
 			} else {
 				one.undone, one.last = cmp.Or(one.undone, posted[one.id]), *undoing
 				one.id, again = match.RepaymentID(w.tx.DerivedID, undoing.ID), append(again, debit)

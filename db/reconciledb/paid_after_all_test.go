@@ -304,3 +304,33 @@ func TestADebitThatBetterFitsAPayoutInTransitStillStopsAFailedOnesReplacement(t 
 	w.statement()
 	require.True(t, w.stopped(again))
 }
+
+func TestTheRestOfASecondPaymentsReturnDoesNotReverseThePayout(t *testing.T) {
+	t.Parallel()
+	for name, together := range map[string]bool{"in one statement": true, "in two": false} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := pooled(t)
+			id := w.send(zhang, "200", wang, ledger.Success)
+			before := w.Account(zhang).Book
+			w.book("-200.00", wang, id.Short())
+			w.book("-200.00", wang, id.Short())
+			w.statement()
+			w.match(to(match.Share{House: ledger.Shortfall}), 1)
+			w.book("150.00", wang, "退汇 "+id.Short())
+			if !together {
+				w.statement()
+			}
+			w.book("50.00", wang, "退汇 "+id.Short())
+			w.statement()
+			require.Equal(t, ledger.Success, w.state(id))
+			require.Equal(t, statement.InSuspense, w.line(3).Status)
+
+			w.match(to(match.Share{House: ledger.Shortfall}), 3)
+			w.remedy(w.only(discrepancy.ShortReturn), reconcile.Choice{Remedy: reconcile.Accept})
+			w.clean()
+			require.Equal(t, before, w.Account(zhang).Book)
+			require.Zero(t, w.House(ledger.Shortfall).Book)
+		})
+	}
+}

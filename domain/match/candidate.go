@@ -131,7 +131,7 @@ func rank(candidates []Candidate) {
 
 // Favourite returns the ranked candidate that is ahead of all others, or nil. A clue may also tell of a rival that is not ranked.
 func Favourite(ranked []Candidate) *Candidate {
-	if len(ranked) == 0 || ranked[0].Clues.Has(EqualDebit, MayBeOurs) || len(ranked) > 1 && ranked[1].Clues.points() == ranked[0].Clues.points() {
+	if len(ranked) == 0 || ranked[0].Clues.Has(EqualDebit, RestOfReturn, MayBeOurs) || len(ranked) > 1 && ranked[1].Clues.points() == ranked[0].Clues.points() {
 		return nil
 	}
 	if !ranked[0].Clues.weigh(Identifies) && len(latePayments(ranked[1:])) > 0 {

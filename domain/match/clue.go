@@ -95,6 +95,7 @@ const (
 	FailureReported  Name = "failure_reported"
 	DebitUnseen      Name = "debit_unseen"
 	EqualDebit       Name = "equal_debit"
+	RestOfReturn     Name = "rest_of_return"
 	RefundUnseen     Name = "refund_unseen"
 	TextUnseen       Name = "text_unseen"
 	MayBeOurs        Name = "may_be_ours"
@@ -167,7 +168,8 @@ var meanings = map[Name]meaning{
 
 	FailureReported:  {Holds, 0, fromBank, "A result file reports that this payout failed."},
 	DebitUnseen:      {Holds, -5, fromBooks, "The statement shows no debit for this payout before the line."},
-	EqualDebit:       {Holds, 0, fromBooks, "An equal debit to this payee, of {0}, belongs to no payout. It may be that one which came back."},
+	EqualDebit:       {Holds, 0, fromBooks, "An equal debit to this payee, of {0}, belongs to no payout. It may be that one which came back. If it still waits, book it first."},
+	RestOfReturn:     {Holds, 0, fromBooks, "An earlier return of this payout lacked {0}. If this is the rest, book it to the account that bore that."},
 	RefundUnseen:     {Holds, 0, fromBooks, "The bank has not returned the {0} that it took for failed payouts."},
 	OnlyAmount:       {Holds, 0, fromBank, "Only the amount says which payout it is."},
 	OnlyPulled:       {Holds, 0, fromFarm, "Farm shows only the amount. The bank’s file will tell more."},

@@ -79,14 +79,14 @@ func (m *Matcher) indexStrays() {
 
 // strayEqual returns a debit like the payout's that belongs to no payout, or nil. After lost work it
 // may be another prisoner's, whose payout is still to be entered again or was booked as a plain debit.
-// One that shows no party is like it only if the payout's own showed none. A credit that tells its
-// payout leaves one doubt: if it is short, it cannot cancel a second payment that nobody has booked yet.
+// One that shows no party is like it only if the payout's own showed none. Whatever a short
+// credit tells, it may also be the return of a second payment that nobody has booked yet.
 func (m *Matcher) strayEqual(r reading, p *Payout) *Line {
 	for _, debit := range m.strays[p.Amount] {
-		if debit.taken || r.tells(p) && (r.Open >= p.Amount || !debit.Status.Waits()) {
-			continue
-		}
-		if debit.party.compare(p.payee) >= max(silent, p.debitParty.compare(p.payee)) || debit.ownName(p) != "" {
+		agreed := debit.party.compare(p.payee)
+		anothers := !r.tells(p) && agreed >= max(silent, p.debitParty.compare(p.payee))
+		second := r.Open < p.Amount && debit.Status.Waits() && (agreed != differs || debit.ownName(p) != "")
+		if !debit.taken && (anothers || second) {
 			return debit.Line
 		}
 	}

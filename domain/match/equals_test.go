@@ -74,6 +74,7 @@ func TestAReturnWaitsWhileAnEqualDebitHasNoPayout(t *testing.T) {
 	assert.Equal(t, "suspense", w.outcomes(debit(father), line(amount-500, father, "退汇 S1001"))[1])
 	named := line(amount-500, father, "退汇 "+ids("a").Short())
 	assert.Equal(t, "suspense", w.outcomes(debit(father), named)[1], "it may be the return of a second payment")
+	assert.Equal(t, "suspense", w.outcomes(debit(nobody), named)[1])
 
 	w.Strays = lines(inStatus(statement.AsBankDebit, debit(father)))
 	assert.Equal(t, []string{"return"}, w.outcomes(named), "staff have said that the debit is none")

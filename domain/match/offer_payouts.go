@@ -107,7 +107,7 @@ func (m *Matcher) asPayout(r reading, p *Payout) Candidate {
 }
 
 func (m *Matcher) mayRepeat(r reading, p *Payout) bool {
-	if p.Amount != -r.Amount || !p.left() || r.precedes(p, m.Zone) {
+	if p.Amount != -r.Amount || !p.left() {
 		return false
 	}
 	if len(r.named) > 0 {
@@ -115,7 +115,7 @@ func (m *Matcher) mayRepeat(r reading, p *Payout) bool {
 	}
 	agreed := r.party.compare(p.payee)
 	recent := p.Current().SentAt.AddDate(0, 0, repeatDays).After(r.BookedOn.Start(m.Zone))
-	return recent && (agreed == agrees || agreed == silent && p.givenBack() && r.rule == nil && !r.speaksOfFee())
+	return recent && !r.precedes(p, m.Zone) && (agreed == agrees || agreed == silent && p.givenBack() && r.rule == nil && !r.speaksOfFee())
 }
 
 // asRepeat is never booked unaided: someone must say who bears it.

@@ -100,6 +100,9 @@ func (m *Matcher) asReturn(r reading, p *Payout) Candidate {
 	if debit := m.strayEqual(r, p); debit != nil && c.losses == nil {
 		c.quote(EqualDebit, debit.BookedOn.String())
 	}
+	if c.losses == nil && r.Open <= p.Lacking {
+		c.quote(RestOfReturn, p.Lacking.String())
+	}
 	c.noteIf(c.losses == nil && !p.returnable() && !m.owesRefund(p), ReturnedAlready)
 	c.noteIf((c.losses == nil || c.losses[0].OwnDebit) && (p.DebitedOn == 0 || p.DebitedOn > r.BookedOn), DebitUnseen)
 	return c

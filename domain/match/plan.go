@@ -216,6 +216,7 @@ func (m *Matcher) use(c *Candidate, booking *Booking) {
 		m.used[c.Receipt] = true
 	case c.losses != nil:
 		c.about.Losses = slices.DeleteFunc(slices.Clone(c.about.Losses), func(loss Loss) bool { return slices.Contains(c.losses, loss) })
+		c.about.Lacking += borne(c.losses) - c.Amount
 	case c.Kind == KindReturn:
 		c.about.returned = true
 	}

@@ -6,6 +6,7 @@ import (
 
 	"bursar/domain/calendar"
 	"bursar/domain/ledger"
+	"bursar/domain/money"
 	"bursar/domain/payout"
 	"bursar/domain/ref"
 	"bursar/domain/statement"
@@ -65,6 +66,8 @@ type Payout struct {
 	DebitSerial string
 	// Losses are what others have borne for it and the bank has not sent back, largest first.
 	Losses []Loss
+	// Lacking is what the bank kept back of the losses that it has repaid.
+	Lacking money.Amount
 
 	payee, debitParty party
 	// debitSure means that its debit names it or is a batch's sum, and so can be no other payout's.

@@ -268,3 +268,13 @@ func TestADebitThatNamesItsPayoutIsTiedToItWhoeverBearsIt(t *testing.T) {
 	require.Len(t, decision.Borne, 1)
 	assert.Equal(t, ids("a"), decision.Borne[0].Payout)
 }
+
+func TestADebitThatNamesItsPayoutRepeatsItWhateverTheBanksClockSays(t *testing.T) {
+	t.Parallel()
+	p := debited("a", father)
+	p.Attempts[0].SentAt = noon.AddDate(0, 0, 2)
+	assert.Empty(t, with(p).matcher(debit(father)).Open())
+	open := with(p).matcher(line(-amount, father, p.ID.Short())).Open()
+	require.Len(t, open, 1)
+	assert.Equal(t, match.KindRepeat, open[0].Kind)
+}
